@@ -1,0 +1,150 @@
+package dev.varve.expression.check;
+
+import dev.varve.expression.grammar.Mistake;
+import dev.varve.expression.grammar.Node;
+import dev.varve.expression.kernel.Arithmetic;
+import dev.varve.expression.kernel.Failure;
+import dev.varve.expression.kernel.Numbers;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the parts of a tree that are the same for every row: literals, and a few names from Python. */
+final class Constants {
+    private static final Set<String> MISSING = Set.of("pd.NA", "pd.NaT", "np.nan");
+    private static final Set<String> TYPES = Set.of("str", "int", "float", "bool");
+    /** With the values that they have in Python. */
+    private static final Map<String, Long> FLAGS = Map.of(
+            "re.I",
+            2L,
+            "re.IGNORECASE",
+            2L,
+            "re.M",
+            8L,
+            "re.MULTILINE",
+            8L,
+            "re.S",
+            16L,
+            "re.DOTALL",
+            16L,
+            "re.X",
+            64L,
+            "re.VERBOSE",
+            64L,
+            "re.A",
+            256L,
+            "re.ASCII",
+            256L);
+
+    private Constants() {}
+
+    /** Whether the node is one fixed value. */
+    static boolean isSingle(Node node) {
+        return node instanceof Node.Literal || isNegativeNumber(node) || MISSING.contains(name(node));
+    }
+
+    /** Whether the node is meant as a fixed argument. */
+    static boolean isConstant(Node node) {
+        return isSingle(node)
+                || node instanceof Node.Sequence
+                || node instanceof Node.Dictionary
+                || TYPES.contains(name(node))
+                || isFlags(node);
+    }
+
+    static @Nullable Object value(Node node) {
+        if (node instanceof Node.Sequence sequence) {
+            return sequence.items().stream().map(Constants::item).toList();
+        }
+        if (node instanceof Node.Dictionary dictionary) {
+            Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+            for (int i = 0; i < dictionary.keys().size(); i++) {
+                entries.put(
+                        item(dictionary.keys().get(i)), item(dictionary.values().get(i)));
+            }
+            return entries;
+        }
+        if (isFlags(node)) {
+            return flags(node);
+        }
+        return TYPES.contains(name(node)) ? name(node) : item(node);
+    }
+
+    static Mistake unknown(Node.Word word) {
+        String name = word.name();
+        String remedy = switch (name.toLowerCase(Locale.ROOT)) {
+            case "true" -> "Write True.";
+            case "false" -> "Write False.";
+            case "none", "null", "nan" -> "Write None.";
+            case "pd", "to_datetime" -> "Write pd.to_datetime(...).";
+            case "np" -> "Functions follow their value, as in `a`.where(`a` > 0, 0).";
+            case "str", "int", "float", "bool" -> "To convert a value, write .astype('" + name + "') after it.";
+            default ->
+                "A property or column goes in backticks (`" + name
+                        + "`), text in quotes, and a function after its value, as in `name`.str.upper().";
+        };
+        return new Mistake(word.position(), "The word '" + name + "' has no meaning here. " + remedy);
+    }
+
+    private static @Nullable Object item(Node node) {
+        if (node instanceof Node.Word word) {
+            throw unknown(word);
+        }
+        if (!isSingle(node)) {
+            throw new Mistake(
+                    node.position(), "A list or a dictionary can hold only fixed values, such as 'a', 5 or None.");
+        }
+        if (node instanceof Node.Unary minus) {
+            return Arithmetic.negate((Number) Objects.requireNonNull(item(minus.operand())));
+        }
+        Object value = node instanceof Node.Literal literal ? literal.value() : null;
+        try {
+            if (value instanceof BigDecimal decimal) {
+                return Numbers.bounded(decimal);
+            }
+            return value instanceof BigInteger integer ? Numbers.integer(integer) : value;
+        } catch (Failure failure) {
+            throw new Mistake(node.position(), failure.sentence());
+        }
+    }
+
+    private static boolean isNegativeNumber(Node node) {
+        return node instanceof Node.Unary unary
+                && unary.operator().equals("-")
+                && unary.operand() instanceof Node.Literal literal
+                && literal.value() instanceof Number;
+    }
+
+    private static boolean isFlags(Node node) {
+        return node instanceof Node.Binary either
+                ? either.operator().equals("|") && isFlags(either.right()) && isFlags(either.left())
+                : name(node).startsWith("re.");
+    }
+
+    private static long flags(Node node) {
+        if (node instanceof Node.Binary either) {
+            return flags(either.left()) | flags(either.right());
+        }
+        Long flag = FLAGS.get(name(node));
+        if (flag == null) {
+            throw new Mistake(
+                    node.position(),
+                    "There is no flag '" + name(node)
+                            + "'. The flags are re.IGNORECASE, re.MULTILINE, re.DOTALL, re.VERBOSE and re.ASCII.");
+        }
+        return flag;
+    }
+
+    /** A bare or dotted name, such as {@code int} or {@code pd.NA}, or nothing for any other node. */
+    private static String name(Node node) {
+        if (node instanceof Node.Attribute attribute && attribute.target() instanceof Node.Word module) {
+            return module.name() + "." + attribute.name();
+        }
+        return node instanceof Node.Word word ? word.name() : "";
+    }
+}

@@ -1,0 +1,67 @@
+package dev.varve.expression.function;
+
+import dev.varve.expression.kernel.Numbers;
+import dev.varve.expression.kernel.Timestamp;
+import dev.varve.expression.kernel.Values;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+/** The types that {@code astype} knows, under their names in pandas. */
+final class Conversions {
+    private static final List<String> NAMES = List.of(
+            "str",
+            "string",
+            "int",
+            "int64",
+            "Int64",
+            "int32",
+            "Int32",
+            "float",
+            "float64",
+            "Float64",
+            "bool",
+            "datetime64[ns]",
+            "datetime64[us]",
+            "datetime64[ms]",
+            "datetime64[s]");
+
+    private Conversions() {}
+
+    static Term convert(Call call) {
+        String name = call.choice("dtype", NAMES);
+        Type from = call.receiver().type();
+        if (name.startsWith("str")) {
+            return new Term(
+                    Type.TEXT,
+                    call.map(value -> value instanceof Timestamp time ? time.printShort() : Values.text(value)));
+        }
+        boolean toTime = name.startsWith("datetime");
+        if (toTime ? !from.mayBeText() && !from.isTime() : !Receiver.NUMBER.accepts(from)) {
+            String remedy =
+                    toTime && from.isNumber() ? " Write pd.to_datetime(..., unit='s'), with the number's unit." : "";
+            throw call.mistake("dtype", "Can't convert " + from.phrase() + " to '" + name + "'." + remedy);
+        }
+        return switch (name) {
+            case "bool" ->
+                new Term(
+                        Type.TRUTH,
+                        call.map(value ->
+                                value instanceof String text ? !text.isEmpty() : Values.compare(value, 0L) != 0));
+            case "float", "float64", "Float64" ->
+                new Term(Type.NUMBER, call.receiver().numbers().map(number -> Numbers.toDecimal((Number) number)));
+            case "datetime64[ns]" -> timestamps(call, ChronoUnit.NANOS);
+            case "datetime64[us]" -> timestamps(call, ChronoUnit.MICROS);
+            case "datetime64[ms]" -> timestamps(call, ChronoUnit.MILLIS);
+            case "datetime64[s]" -> timestamps(call, ChronoUnit.SECONDS);
+            default -> new Term(Type.INTEGER, call.map(Numbers::toInteger));
+        };
+    }
+
+    private static Term timestamps(Call call, ChronoUnit unit) {
+        return new Term(
+                Type.TIMESTAMP,
+                call.map(value -> Timestamp.isMissing(value)
+                        ? null
+                        : new Timestamp(Timestamp.of(value).utc().truncatedTo(unit), null)));
+    }
+}

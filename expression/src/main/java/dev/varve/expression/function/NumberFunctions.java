@@ -1,0 +1,62 @@
+package dev.varve.expression.function;
+
+import static dev.varve.expression.function.Member.method;
+import static dev.varve.expression.function.Parameter.optional;
+
+import dev.varve.expression.function.Parameter.Kind;
+import dev.varve.expression.kernel.Arithmetic;
+import dev.varve.expression.kernel.Kernel;
+import dev.varve.expression.kernel.Logic;
+import dev.varve.expression.kernel.Numbers;
+import dev.varve.expression.kernel.Values;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The functions of numbers, which read text as a number. */
+final class NumberFunctions {
+    static final List<Member> MEMBERS = List.of(
+            method(Receiver.NUMBER, "round", optional("decimals", Kind.INTEGER, 0L))
+                    .about("Rounds, with ties to the even digit. `-2` rounds to hundreds.")
+                    .gives("a number", NumberFunctions::round),
+            method(Receiver.NUMBER, "abs")
+                    .about("The number without its sign.")
+                    .gives("a number", call -> mapNumbers(call, Arithmetic::abs)),
+            method(Receiver.NUMBER, "clip", optional("lower", Kind.VALUE, null), optional("upper", Kind.VALUE, null))
+                    .about("Moves a number that is outside the bounds to the nearer one. Null is no bound.")
+                    .gives("a number", NumberFunctions::clip));
+
+    private NumberFunctions() {}
+
+    private static Term round(Call call) {
+        int places = call.integer("decimals");
+        return mapNumbers(call, number -> Arithmetic.round(number, places));
+    }
+
+    private static Term mapNumbers(Call call, UnaryOperator<Number> step) {
+        return new Term(type(call), call.receiver().numbers().map(number -> step.apply((Number) number)));
+    }
+
+    private static Term clip(Call call) {
+        // As in pandas, fixed bounds may come in either order.
+        boolean swapped = call.value("lower") instanceof Number lower
+                && call.value("upper") instanceof Number upper
+                && Values.compare(lower, upper) > 0;
+        Kernel raised = Logic.clip(call.receiver().numbers(), bound(call, swapped ? "upper" : "lower"), -1);
+        return new Term(type(call), Logic.clip(raised, bound(call, swapped ? "lower" : "upper"), 1));
+    }
+
+    private static Kernel bound(Call call, String name) {
+        Term bound = call.term(name);
+        if (!Receiver.NUMBER.accepts(bound.type())) {
+            throw call.mistake(
+                    name, "A bound must be a number, not " + bound.type().phrase() + ".");
+        }
+        return call.value(name) instanceof String text
+                ? Kernel.constant(call.prepare(name, () -> Numbers.of(text)))
+                : bound.numbers();
+    }
+
+    private static Type type(Call call) {
+        return call.receiver().type() == Type.INTEGER ? Type.INTEGER : Type.NUMBER;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.varve.expression.function;
+
+/** What a function can be applied to. */
+public enum Receiver {
+    TEXT("text"),
+    TEXT_OR_LIST("text or a list"),
+    /** Text is read as a number. */
+    NUMBER("a number"),
+    TIMESTAMP("a timestamp"),
+    SINGLE("a single value"),
+    ANY("any value");
+
+    private final String phrase;
+
+    Receiver(String phrase) {
+        this.phrase = phrase;
+    }
+
+    public String phrase() {
+        return phrase;
+    }
+
+    public boolean accepts(Type type) {
+        return switch (this) {
+            case TEXT -> type.mayBeText();
+            case TEXT_OR_LIST -> type.mayBeText() || type == Type.LIST;
+            case NUMBER -> type != Type.LIST && !type.isTime();
+            case TIMESTAMP -> type == Type.TIMESTAMP;
+            case SINGLE -> type != Type.LIST;
+            case ANY -> true;
+        };
+    }
+}
