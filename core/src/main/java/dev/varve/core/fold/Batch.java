@@ -1,0 +1,40 @@
+package dev.varve.core.fold;
+
+import java.util.List;
+
+/**
+ * What one transaction added to an entity's staging. An entity's batches count up from 1 in the order of their
+ * commits, so "all up to n" is a state that staging has had.
+ *
+ * @param dryRun counts for its own load alone, which is rolled back
+ * @param read source rows, as is {@code rejected}
+ */
+public record Batch(
+        long number,
+        long job,
+        Kind kind,
+        Scope scope,
+        boolean dryRun,
+        long read,
+        long rejected,
+        List<String> warnings) {
+
+    public enum Kind {
+        /** Part of a stream. Neighbours of one job may be loaded together. */
+        EVENTS,
+        FILE,
+        /** An undo, a retry, a reprocessing or an erasure. */
+        CORRECTION,
+        /** Stages nothing, and has its load name the rows that differ. */
+        CHECK
+    }
+
+    /** The keys whose history the batch may have changed. */
+    public enum Scope {
+        LISTED,
+        /** The listed keys first, then all others. */
+        ALL,
+        /** Staging holds this batch alone, with one row for each key, and no keys are listed. */
+        SOLE
+    }
+}

@@ -1,0 +1,87 @@
+package dev.varve.core.fold;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.WireFormat;
+import dev.varve.core.value.ValueType;
+import dev.varve.core.value.Values;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An observation's values as staging stores them, in the Protocol Buffers wire format. Property id + 1 is the field
+ * number; a value is a string, null is a varint, and what is not stated is left out, as are the keys. One instance
+ * serves one thread.
+ */
+public final class RowCodec {
+    private static final int DATE_LENGTH = 10;
+
+    private final Layout layout;
+    private final int[] statable;
+    private final int[] slotOfId;
+    private final boolean[] timestamp;
+    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private final CodedOutputStream out = CodedOutputStream.newInstance(buffer);
+
+    public RowCodec(Layout layout) {
+        this.layout = layout;
+        this.statable = layout.statable();
+        this.slotOfId = new int[Arrays.stream(statable).map(layout::id).max().orElse(0) + 1];
+        this.timestamp = new boolean[layout.width()];
+        Arrays.fill(slotOfId, -1);
+        for (int slot : statable) {
+            slotOfId[layout.id(slot)] = slot;
+            timestamp[slot] = layout.type(slot) == ValueType.TIMESTAMP;
+        }
+    }
+
+    public byte[] encode(@Nullable String[] row) {
+        try {
+            buffer.reset();
+            for (int slot : statable) {
+                String value = row[slot];
+                if (value == null) {
+                    out.writeBool(layout.id(slot) + 1, false);
+                } else if (Values.stated(value)) {
+                    out.writeString(layout.id(slot) + 1, value);
+                }
+            }
+            out.flush();
+            return buffer.toByteArray();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The row in today's layout: dropped properties are passed over, and added ones are not stated. */
+    public @Nullable String[] decode(byte[] stored) {
+        @Nullable String[] row = new String[layout.width()];
+        Arrays.fill(row, Values.UNSTATED);
+        try {
+            CodedInputStream in = CodedInputStream.newInstance(stored);
+            for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+                int id = WireFormat.getTagFieldNumber(tag) - 1;
+                int slot = id < slotOfId.length ? slotOfId[id] : -1;
+                if (slot >= 0 && WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
+                    row[slot] = widen(slot, in.readString());
+                } else {
+                    in.skipField(tag);
+                    if (slot >= 0) {
+                        row[slot] = null;
+                    }
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return row;
+    }
+
+    /** Of the widenings of a type, only that from date to timestamp changes the canonical text. */
+    private String widen(int slot, String value) {
+        return timestamp[slot] && value.length() == DATE_LENGTH ? value + " 00:00:00" : value;
+    }
+}

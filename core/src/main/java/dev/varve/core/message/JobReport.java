@@ -1,0 +1,32 @@
+package dev.varve.core.message;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a job is getting on. Reports may repeat, and may arrive after the job's load log.
+ *
+ * @param detail the step that runs, what the job waits for, why it failed, or what it did
+ * @param progress how much of the step is done, from 0 to 1
+ * @param read source rows so far
+ */
+public record JobReport(
+        long job,
+        JobState state,
+        String detail,
+        @Nullable Double progress,
+        @Nullable Long read) implements Message {
+
+    public static JobReport of(long job, JobState state, String detail) {
+        return new JobReport(job, state, detail, null, null);
+    }
+
+    @Override
+    public Topic topic() {
+        return Topic.JOB_REPORTS;
+    }
+
+    @Override
+    public String key() {
+        return Long.toString(job);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.varve.core.message;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/** What one service tells another, as JSON. */
+public interface Message {
+    int FORMAT = 1;
+
+    Topic topic();
+
+    /** Messages with one key keep their order. */
+    String key();
+
+    @JsonProperty(value = "format", access = JsonProperty.Access.READ_ONLY)
+    default int format() {
+        return FORMAT;
+    }
+}

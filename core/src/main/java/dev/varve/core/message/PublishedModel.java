@@ -1,0 +1,24 @@
+package dev.varve.core.message;
+
+import dev.varve.core.model.Model;
+
+/**
+ * A model version, published twice. The load service migrates the tables to the proposed one and reports on the
+ * job; only then does it become the current one, which the import workers follow.
+ */
+public record PublishedModel(Stage stage, long job, Model model) implements Message {
+    public enum Stage {
+        PROPOSED,
+        CURRENT
+    }
+
+    @Override
+    public Topic topic() {
+        return Topic.MODELS;
+    }
+
+    @Override
+    public String key() {
+        return stage.name();
+    }
+}

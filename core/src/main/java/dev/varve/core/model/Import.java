@@ -1,0 +1,55 @@
+package dev.varve.core.model;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one source entity fills an entity.
+ *
+ * @param streamJob the lasting job of an import from topics or a database; 0 for files
+ * @param source null for the implicit import
+ * @param from the primary source entity: a table, a topic or a file's name
+ * @param mappings by property name or {@link #SOURCE_SYSTEM}; other properties take the column of their name
+ * @param time the column that dates each row
+ * @param deduplicate the sort order whose first row of each key is kept; null for no deduplication
+ */
+public record Import(
+        int id,
+        long streamJob,
+        String name,
+        @Nullable String source,
+        String from,
+        List<Join> joins,
+        Map<String, Mapping> mappings,
+        List<String> omit,
+        Mode mode,
+        boolean clear,
+        boolean distinct,
+        Mapping.@Nullable Column time,
+        BadRows badRows,
+        @Nullable List<SortKey> deduplicate) {
+
+    public static final String SOURCE_SYSTEM = "BG_SourceSystem";
+
+    public enum Mode {
+        INSERT,
+        UPDATE,
+        MERGE
+    }
+
+    public enum BadRows {
+        FAIL,
+        REJECT
+    }
+
+    public record SortKey(String column, boolean descending) {}
+
+    /**
+     * An equi-join whose columns are known as {@code alias.column}.
+     *
+     * @param left columns of the primary source entity, or {@code alias.column} of an earlier join
+     * @param right as many columns of {@code from}
+     */
+    public record Join(String from, String alias, List<String> left, List<String> right, boolean inner) {}
+}

@@ -1,0 +1,36 @@
+package dev.varve.core.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One numbered version of everything that users have defined.
+ *
+ * @param lastId the highest id that any version has given to an entity, a property or an import. Staging stores
+ *     ids, not names, so they survive a rename and are never reused.
+ */
+public record Model(int version, int lastId, Settings settings, List<Source> sources, List<Entity> entities) {
+    public static final Model EMPTY = new Model(0, 0, Settings.DEFAULT, List.of(), List.of());
+
+    public Optional<Entity> entity(String slug) {
+        return entities.stream().filter(entity -> entity.slug().equals(slug)).findFirst();
+    }
+
+    public Optional<Entity> entity(int id) {
+        return entities.stream().filter(entity -> entity.id() == id).findFirst();
+    }
+
+    public Optional<Source> source(String name) {
+        return sources.stream().filter(source -> source.name().equals(name)).findFirst();
+    }
+
+    /** The implicit import reads files with no settings. */
+    public Source sourceOf(Import feed) {
+        String name = feed.source();
+        return name == null ? Source.Files.DEFAULT : source(name).orElseThrow();
+    }
+
+    public Entity parentOf(Relationship relationship) {
+        return entity(relationship.to()).orElseThrow();
+    }
+}

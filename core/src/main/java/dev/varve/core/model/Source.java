@@ -1,0 +1,73 @@
+package dev.varve.core.model;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Where data comes from. A component that ends in {@code Secret} names a file in the secrets folder. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(Source.Database.class),
+    @JsonSubTypes.Type(Source.Topics.class),
+    @JsonSubTypes.Type(Source.Files.class)
+})
+public sealed interface Source {
+    String name();
+
+    /** A database that Varve captures itself. */
+    record Database(
+            String name,
+            Engine engine,
+            String host,
+            int port,
+            String database,
+            String user,
+            @Nullable String passwordSecret,
+            @Nullable Tls tls)
+            implements Source {
+        public enum Engine {
+            POSTGRES,
+            MYSQL,
+            MARIADB
+        }
+    }
+
+    /** Topics that others write; without {@code bootstrap}, on Varve's own cluster. */
+    record Topics(
+            String name,
+            Format format,
+            @Nullable String bootstrap,
+            @Nullable Registry schemaRegistry,
+            @Nullable Tls tls,
+            @Nullable Sasl sasl)
+            implements Source {
+        public enum Format {
+            DEBEZIUM,
+            JSON
+        }
+
+        public record Registry(
+                String url, @Nullable String user, @Nullable String passwordSecret) {}
+
+        /** The mechanism is PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512. */
+        public record Sasl(String mechanism, String user, String passwordSecret) {}
+    }
+
+    /** Uploads. Each setting is needed only where a file is ambiguous. */
+    record Files(
+            String name,
+            @Nullable String delimiter,
+            @Nullable String decimal,
+            @Nullable String dateFormat,
+            @Nullable String encoding,
+            @Nullable String sheet)
+            implements Source {
+        public static final Files DEFAULT = new Files("", null, null, null, null, null);
+    }
+
+    /** A verified TLS connection. The secrets are PEM files; without a CA, the JVM's trust store counts. */
+    record Tls(
+            @Nullable String caSecret,
+            @Nullable String certificateSecret,
+            @Nullable String keySecret) {}
+}

@@ -1,0 +1,132 @@
+package dev.varve.core.value;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.Objects;
+
+/** Points in time, which are always UTC and, as numbers, microseconds since 1970. */
+public final class Times {
+    /** Where every key's first version starts. */
+    public static final long BEGIN = micros(LocalDate.of(1900, 1, 1).atStartOfDay());
+
+    /** Where every key's last version ends. */
+    public static final long END = micros(LocalDate.of(9999, 12, 31).atStartOfDay());
+
+    static final int DATE_LENGTH = 10;
+    private static final int SECONDS_LENGTH = 19;
+    private static final long MILLION = 1_000_000;
+
+    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .appendPattern("uuuu-MM-dd['T'][' ']")
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .appendPattern("[' ']['UTC']")
+            .parseLenient()
+            .optionalStart()
+            .appendOffset("+HH:mm", "Z")
+            .optionalEnd()
+            .optionalStart()
+            .appendOffset("+HHmm", "Z")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
+    private static final DateTimeFormatter CANONICAL = new DateTimeFormatterBuilder()
+            .appendPattern("uuuu-MM-dd HH:mm:ss")
+            .appendFraction(ChronoField.MICRO_OF_SECOND, 0, 6, true)
+            .toFormatter(Locale.ROOT);
+
+    private Times() {}
+
+    public static long micros(LocalDateTime time) {
+        return time.toEpochSecond(ZoneOffset.UTC) * MILLION + time.get(ChronoField.MICRO_OF_SECOND);
+    }
+
+    public static long micros(Instant time) {
+        return micros(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
+    }
+
+    /** Of a date or a timestamp in ISO form. */
+    public static long micros(String text) {
+        return micros(parse(text, "is not a time such as 2026-10-28 08:00:00"));
+    }
+
+    public static Instant instant(long micros) {
+        return Instant.EPOCH.plusSeconds(micros / MILLION).plus(micros % MILLION, ChronoUnit.MICROS);
+    }
+
+    /** A timestamp's canonical text. */
+    public static String text(long micros) {
+        return text(LocalDateTime.ofInstant(instant(micros), ZoneOffset.UTC));
+    }
+
+    static String text(LocalDateTime time) {
+        return CANONICAL.format(time);
+    }
+
+    /**
+     * The time, if an observation can have it.
+     *
+     * @throws BadValue if a version that starts then would be empty
+     */
+    public static long observable(long micros) {
+        if (micros <= BEGIN || micros >= END) {
+            throw new BadValue(
+                    instant(micros).toString(), "is not between 1900-01-01 and 9999-12-31, where history lies");
+        }
+        return micros;
+    }
+
+    static LocalDateTime parse(String text, String complaint) {
+        LocalDateTime time;
+        try {
+            time = parse(text.strip());
+        } catch (DateTimeException e) {
+            throw new BadValue(text, complaint);
+        }
+        if (time.getYear() < 1 || time.getYear() > 9999) {
+            throw new BadValue(text, "is outside the years 1 to 9999");
+        }
+        return time;
+    }
+
+    /** The two canonical forms skip the formatter, which costs more than all else that is done to a row. */
+    private static LocalDateTime parse(String text) {
+        if (hasShape(text, "0000-00-00 00:00:00")) {
+            LocalDate date = LocalDate.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10));
+            return text.length() == DATE_LENGTH
+                    ? date.atStartOfDay()
+                    : date.atTime(number(text, 11, 13), number(text, 14, 16), number(text, 17, 19));
+        }
+        TemporalAccessor parsed = ISO.parse(text);
+        ZoneOffset offset = Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
+        return LocalDateTime.from(parsed).minusSeconds(offset.getTotalSeconds());
+    }
+
+    private static boolean hasShape(String text, String shape) {
+        if (text.length() != DATE_LENGTH && text.length() != SECONDS_LENGTH) {
+            return false;
+        }
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (shape.charAt(i) == '0' ? c < '0' || c > '9' : c != shape.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static int number(String text, int from, int to) {
+        return Integer.parseInt(text, from, to, 10);
+    }
+}

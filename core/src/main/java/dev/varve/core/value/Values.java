@@ -1,0 +1,23 @@
+package dev.varve.core.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** A value is its type's canonical text, null, or {@link #UNSTATED}. So equal values are equal strings. */
+public final class Values {
+    /** What a source did not say. No value can be this, since text that holds NUL is refused. */
+    public static final String UNSTATED = "\0";
+
+    private Values() {}
+
+    public static boolean stated(@Nullable String value) {
+        return !UNSTATED.equals(value);
+    }
+
+    /** For messages and rejects: the text with whatever PostgreSQL can't store replaced. */
+    public static String storable(String text) {
+        StringBuilder safe = new StringBuilder(text.length());
+        text.codePoints()
+                .forEach(c -> safe.appendCodePoint(c == 0 || Character.getType(c) == Character.SURROGATE ? 0xFFFD : c));
+        return safe.toString();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.varve.importworker.job;
+
+import com.google.common.util.concurrent.RateLimiter;
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
+import dev.varve.core.message.Order;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.sql.ModelViews;
+import dev.varve.platform.kafka.Bus;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** A job while it runs. Each report also ends it, by an exception, if a user has cancelled it. */
+public final class Job {
+    private final Order order;
+    private final Model model;
+    private final Entity entity;
+    private final Bus bus;
+    private final ModelViews views;
+    private final RateLimiter reports = RateLimiter.create(4);
+    private @Nullable String step;
+
+    Job(Order order, Model model, Entity entity, Bus bus, ModelViews views) {
+        this.order = order;
+        this.model = model;
+        this.entity = entity;
+        this.bus = bus;
+        this.views = views;
+    }
+
+    public long id() {
+        return order.job();
+    }
+
+    public boolean dryRun() {
+        return order.dryRun();
+    }
+
+    public Model model() {
+        return model;
+    }
+
+    public Entity entity() {
+        return entity;
+    }
+
+    /** May be called for every batch of rows: within a step, only a few reports a second are sent. */
+    public void progress(String step, @Nullable Double done, @Nullable Long read) {
+        if (!step.equals(this.step) || reports.tryAcquire()) {
+            this.step = step;
+            report(new JobReport(id(), JobState.RUNNING, step, done, read));
+        }
+    }
+
+    /** The next {@link #progress} shows the job as running again. */
+    public void waitsForExpressions() {
+        step = null;
+        report(JobReport.of(id(), JobState.WAITING, "waiting for the expression worker"));
+    }
+
+    private void report(JobReport report) {
+        if (views.wish(id()) == ModelViews.Wish.CANCEL) {
+            throw new CancellationException();
+        }
+        var unused = bus.send(report); // the next report makes up for a lost one
+    }
+}

@@ -1,0 +1,122 @@
+package dev.varve.importworker.job;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
+import dev.varve.core.message.Json;
+import dev.varve.core.message.Order;
+import dev.varve.core.message.Task;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.sql.JobLocks;
+import dev.varve.importworker.sql.ModelViews;
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.work.Lanes;
+import dev.varve.platform.work.Retry;
+import io.quarkus.arc.All;
+import io.quarkus.runtime.ShutdownEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Semaphore;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.eclipse.microprofile.reactive.messaging.Message;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Takes jobs from the queue and runs them, an entity's in their order. */
+@Singleton
+class Orders {
+    private static final Logger LOG = Logger.getLogger(Orders.class);
+
+    /** Bounds the memory and the connections that jobs take. */
+    private final Semaphore running = new Semaphore(4, true);
+
+    private final Lanes lanes = new Lanes("import-job");
+    private final List<TaskHandler<?>> handlers;
+    private final CurrentModel models;
+    private final ModelViews views;
+    private final JobLocks locks;
+    private final Bus bus;
+
+    Orders(@All List<TaskHandler<?>> handlers, CurrentModel models, ModelViews views, JobLocks locks, Bus bus) {
+        this.handlers = handlers;
+        this.models = models;
+        this.views = views;
+        this.locks = locks;
+        this.bus = bus;
+    }
+
+    @Incoming("orders")
+    CompletionStage<Void> take(Message<String> message) {
+        Order order = Json.read(message.getPayload(), Order.class);
+        var unused = lanes.submit(order.entity(), () -> runToItsEnd(order)).thenRun(message::ack);
+        return CompletableFuture.completedFuture(null);
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        lanes.close();
+    }
+
+    private void runToItsEnd(Order order) throws InterruptedException {
+        running.acquire();
+        try {
+            Retry.untilDone(
+                    "job " + order.job(),
+                    () -> locks.holding(order.job(), () -> {
+                        JobReport end = attempt(order);
+                        if (end != null) {
+                            bus.send(end).get();
+                        }
+                    }),
+                    cause -> {
+                        var unused = bus.send(JobReport.of(order.job(), JobState.WAITING, "trying again: " + cause));
+                    });
+        } finally {
+            running.release();
+        }
+    }
+
+    /** The report that ends the job, unless a load log will. */
+    private @Nullable JobReport attempt(Order order) throws Exception {
+        try {
+            ModelViews.Wish wish = views.wish(order.job());
+            if (wish == ModelViews.Wish.CANCEL) {
+                throw new CancellationException();
+            }
+            String done = wish == ModelViews.Wish.RUN ? run(order) : null;
+            return done == null ? null : JobReport.of(order.job(), JobState.SUCCEEDED, done);
+        } catch (CancellationException e) {
+            return JobReport.of(order.job(), JobState.CANCELLED, "cancelled before it changed anything");
+        } catch (Refusal e) {
+            return JobReport.of(order.job(), JobState.FAILED, e.getMessage());
+        } catch (Exception | OutOfMemoryError | StackOverflowError e) {
+            if (e instanceof Exception failure && Retry.passes(failure)) {
+                throw failure;
+            }
+            LOG.errorf(e, "job %d failed", order.job());
+            return JobReport.of(
+                    order.job(),
+                    JobState.FAILED,
+                    "The import worker failed, and changed nothing; its log has the details: " + Retry.cause(e));
+        }
+    }
+
+    private @Nullable String run(Order order) throws Exception {
+        Model model = models.atLeast(order.modelVersion());
+        Entity entity = model.entity(order.entity()).orElseThrow(() -> new Refusal("The job's entity was deleted."));
+        TaskHandler<?> handler = handlers.stream()
+                .filter(candidate -> candidate.type().isInstance(order.task()))
+                .findFirst()
+                .orElseThrow();
+        return run(handler, order.task(), new Job(order, model, entity, bus, views));
+    }
+
+    private static <T extends Task> @Nullable String run(TaskHandler<T> handler, Task task, Job job) throws Exception {
+        return handler.run(handler.type().cast(task), job);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.varve.importworker.mapping;
+
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.fold.Layout;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.model.Property;
+import dev.varve.core.model.Rule;
+import dev.varve.core.value.Keys;
+import dev.varve.core.value.ValueType;
+import dev.varve.core.value.Values;
+import dev.varve.importworker.mapping.Program.Node;
+import dev.varve.platform.kafka.Expressions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a source's rows into an entity's: mappings, derived properties, the business key and the rules. */
+public final class Mapper {
+    private final Entity entity;
+    private final Expressions expressions;
+    private final List<Node> slots = new ArrayList<>();
+    private final List<Node> keys;
+    private final List<Node> checks;
+
+    public Mapper(Entity entity, Import feed, Expressions expressions) {
+        this.entity = entity;
+        this.expressions = expressions;
+        Program program = new Program(entity, feed);
+        entity.properties().forEach(property -> slots.add(program.property(property.name())));
+        slots.add(program.sourceSystem());
+        keys = entity.keys().stream().map(key -> program.property(key.name())).toList();
+        checks = entity.rules().stream()
+                .map(rule -> program.derived("rule " + rule.name(), rule.check(), ValueType.BOOLEAN))
+                .toList();
+    }
+
+    /** Every source column that the import reads. */
+    public List<Mapping.Column> columns() {
+        return columnsOf(everything());
+    }
+
+    /** The source columns that make the business key. */
+    public List<Mapping.Column> keyColumns() {
+        return columnsOf(keys.stream());
+    }
+
+    /** The source columns that reach an expression, directly or through a property. */
+    public List<Mapping.Column> expressionColumns() {
+        return columnsOf(everything().filter(Program.Compute.class::isInstance));
+    }
+
+    /** Runs {@code unanswered} again and again while the expression worker is down. */
+    public MappedRows map(SourceRows rows, Runnable unanswered) throws InterruptedException {
+        Run run = new Run(rows, everything().toList(), expressions, unanswered);
+        @Nullable String[] businessKeys = businessKeys(run, rows.size());
+        List<@Nullable String[]> columns = slots.stream().map(run::column).toList();
+        return new MappedRows(
+                businessKeys, columns, run.errors(), ruleErrors(run, businessKeys, columns), run.incomplete());
+    }
+
+    /** Only the business keys, as for deletes; the result has no columns. */
+    public MappedRows mapKeys(SourceRows rows, Runnable unanswered) throws InterruptedException {
+        Run run = new Run(rows, keys, expressions, unanswered);
+        return new MappedRows(businessKeys(run, rows.size()), List.of(), run.errors(), List.of(), run.incomplete());
+    }
+
+    private Stream<Node> everything() {
+        return Stream.of(keys, slots, checks).flatMap(List::stream);
+    }
+
+    private static List<Mapping.Column> columnsOf(Stream<Node> nodes) {
+        return nodes.flatMap(node -> node instanceof Program.Compute compute
+                        ? columnsOf(compute.inputs().values().stream()).stream()
+                        : node instanceof Program.Read read ? Stream.of(read.column()) : Stream.empty())
+                .distinct()
+                .toList();
+    }
+
+    private @Nullable String[] businessKeys(Run run, int size) {
+        List<Property> properties = entity.keys();
+        List<@Nullable String[]> columns = keys.stream().map(run::column).toList();
+        @Nullable String[] joined = new String[size];
+        List<String> parts = new ArrayList<>();
+        for (int row = 0; row < size; row++) {
+            parts.clear();
+            for (int part = 0; part < columns.size(); part++) {
+                String value = columns.get(part)[row];
+                if (value != null && Values.stated(value)) {
+                    parts.add(value);
+                } else {
+                    run.errors().add(row, "the key " + properties.get(part).name() + " has no value, and needs one");
+                }
+            }
+            if (parts.size() == columns.size()) {
+                String key = Keys.join(parts);
+                if (Keys.fits(key)) {
+                    joined[row] = key;
+                } else {
+                    run.errors().add(row, "the business key is past the limit of " + Keys.MOST_BYTES + " bytes");
+                }
+            }
+        }
+        return joined;
+    }
+
+    private List<RuleError> ruleErrors(Run run, @Nullable String[] businessKeys, List<@Nullable String[]> columns) {
+        List<RuleError> errors = new ArrayList<>();
+        List<@Nullable String[]> verdicts = checks.stream().map(run::column).toList();
+        for (int row = 0; row < businessKeys.length && !verdicts.isEmpty(); row++) {
+            List<Rule> broken = new ArrayList<>();
+            for (int rule = 0; rule < verdicts.size(); rule++) {
+                String verdict = verdicts.get(rule)[row];
+                if (Values.stated(verdict) && !"true".equals(verdict)) {
+                    broken.add(entity.rules().get(rule));
+                }
+            }
+            if (!broken.isEmpty() && !run.errors().has(row)) {
+                errors.add(new RuleError(row, businessKeys[row], broken, stated(columns, row)));
+            }
+        }
+        return errors;
+    }
+
+    private Map<Integer, @Nullable String> stated(List<@Nullable String[]> columns, int row) {
+        Map<Integer, @Nullable String> values = new LinkedHashMap<>();
+        for (int slot = 0; slot < entity.properties().size(); slot++) {
+            if (Values.stated(columns.get(slot)[row])) {
+                values.put(entity.properties().get(slot).id(), columns.get(slot)[row]);
+            }
+        }
+        return values;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.varve.importworker.mapping;
+
+import dev.varve.core.batch.Evaluation;
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.value.Values;
+import dev.varve.importworker.mapping.Program.Compute;
+import dev.varve.importworker.mapping.Program.Node;
+import dev.varve.importworker.mapping.Program.Read;
+import dev.varve.platform.kafka.Expressions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out nodes of a {@link Program} for one batch, with one request for all their expressions. */
+final class Run {
+    private final SourceRows rows;
+    private final RowErrors errors = new RowErrors();
+    private final BitSet incomplete = new BitSet();
+    private final Map<Node, @Nullable String[]> columns = new HashMap<>();
+
+    /** Inputs come before the expressions that read them. */
+    private final Set<Compute> steps = new LinkedHashSet<>();
+
+    Run(SourceRows rows, List<Node> wanted, Expressions expressions, Runnable unanswered) throws InterruptedException {
+        this.rows = rows;
+        wanted.forEach(this::visit);
+        if (!steps.isEmpty() && rows.size() > 0) {
+            List<Evaluation.Result> results = expressions.evaluate(request(), unanswered);
+            int index = 0;
+            for (Compute step : steps) {
+                columns.put(step, accept(step, results.get(index++)));
+            }
+        }
+    }
+
+    @Nullable
+    String[] column(Node node) {
+        return columns.getOrDefault(node, new String[0]);
+    }
+
+    RowErrors errors() {
+        return errors;
+    }
+
+    BitSet incomplete() {
+        return incomplete;
+    }
+
+    private void visit(Node node) {
+        if (node instanceof Compute compute) {
+            compute.inputs().values().forEach(this::visit);
+            steps.add(compute);
+        } else if (node instanceof Read read) {
+            columns.computeIfAbsent(read, unused -> rows.read(read.column(), read.type(), errors));
+        } else {
+            String[] unstated = new String[rows.size()];
+            Arrays.fill(unstated, Values.UNSTATED);
+            columns.put(node, unstated);
+        }
+    }
+
+    private Evaluation request() {
+        List<Node> order = new ArrayList<>(steps.stream()
+                .flatMap(step -> step.inputs().values().stream())
+                .filter(Read.class::isInstance)
+                .distinct()
+                .toList());
+        List<@Nullable String[]> sent = order.stream().map(this::withoutUnstated).toList();
+        order.addAll(steps);
+        List<Evaluation.Step> program = new ArrayList<>();
+        for (Compute step : steps) {
+            Map<String, Integer> inputs = new HashMap<>();
+            step.inputs().forEach((name, input) -> inputs.put(name, order.indexOf(input)));
+            program.add(new Evaluation.Step(step.expression(), inputs, step.type()));
+        }
+        return new Evaluation(rows.size(), sent, program);
+    }
+
+    private @Nullable String[] withoutUnstated(Node node) {
+        @Nullable String[] values = column(node).clone();
+        for (int row = 0; row < values.length; row++) {
+            values[row] = Values.stated(values[row]) ? values[row] : null;
+        }
+        return values;
+    }
+
+    /** Keeps a result only for the rows that state all of its inputs. */
+    private @Nullable String[] accept(Compute step, Evaluation.Result result) {
+        List<@Nullable String[]> inputs =
+                step.inputs().values().stream().map(this::column).toList();
+        @Nullable String[] values = result.values();
+        for (int row = 0; row < values.length; row++) {
+            int unstated = 0;
+            for (@Nullable String[] input : inputs) {
+                unstated += Values.stated(input[row]) ? 0 : 1;
+            }
+            if (unstated > 0) {
+                values[row] = Values.UNSTATED;
+                if (unstated < inputs.size()) {
+                    incomplete.set(row);
+                }
+            }
+        }
+        result.errors().forEach((row, reason) -> {
+            if (Values.stated(values[row])) {
+                errors.add(row, step.label() + ": " + reason);
+            }
+        });
+        return values;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.varve.importworker.mapping;
+
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.value.ValueType;
+import org.jspecify.annotations.Nullable;
+
+/** A batch of a source's rows. Each kind of source knows how its own values are spelled. */
+public interface SourceRows {
+    int size();
+
+    /**
+     * A column as that type's canonical text, null or {@link dev.varve.core.value.Values#UNSTATED}, in an array that
+     * the caller may keep. A cell that is no such value is null, and its row gets an error that names column and value.
+     */
+    @Nullable
+    String[] read(Mapping.Column column, ValueType type, RowErrors errors);
+}

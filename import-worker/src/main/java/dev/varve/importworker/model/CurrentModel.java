@@ -1,0 +1,63 @@
+package dev.varve.importworker.model;
+
+import dev.varve.core.message.Json;
+import dev.varve.core.message.PublishedModel;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.sql.ModelViews;
+import dev.varve.importworker.sql.StagingTables;
+import dev.varve.platform.work.Retry;
+import io.smallrye.reactive.messaging.annotations.Blocking;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+
+/** Follows the published model. Whatever version it hands out has its staging tables. */
+@Singleton
+public class CurrentModel {
+    private final ModelViews views;
+    private final StagingTables tables;
+    private volatile Model model = Model.EMPTY;
+
+    CurrentModel(ModelViews views, StagingTables tables) {
+        this.views = views;
+        this.tables = tables;
+    }
+
+    @Incoming("current-model")
+    @Blocking
+    void follow(String json) throws InterruptedException {
+        PublishedModel published = Json.read(json, PublishedModel.class);
+        Model next = published.model();
+        if (published.stage() == PublishedModel.Stage.CURRENT && next.version() > model.version()) {
+            Retry.untilDone("preparing staging for model version " + next.version(), () -> tables.follow(next));
+            synchronized (this) {
+                model = next;
+                notifyAll();
+            }
+        }
+    }
+
+    /**
+     * The model that is current now. The topic may lag behind, so this asks the database for the version: whatever
+     * was read before the call and follows an apply meets the applied model.
+     */
+    public Model latest() throws InterruptedException {
+        return atLeast(views.currentVersion());
+    }
+
+    public synchronized Model atLeast(int version) throws InterruptedException {
+        while (model.version() < version) {
+            wait();
+        }
+        return model;
+    }
+
+    /** Returns when there is a later version than that or the time has passed. */
+    public synchronized void awaitAfter(int version, Duration timeout) throws InterruptedException {
+        long end = System.nanoTime() + timeout.toNanos();
+        while (model.version() <= version && System.nanoTime() < end) {
+            TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.varve.importworker.model;
+
+import dev.varve.core.Refusal;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+
+/** The files of the secrets folder, which a model names. They are read at each use, so they can be rotated. */
+@Singleton
+public class Secrets {
+    private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*");
+
+    private final Path folder;
+
+    Secrets(@ConfigProperty(name = "varve.secrets", defaultValue = "/run/secrets/varve") Path folder) {
+        this.folder = folder;
+    }
+
+    /** The secret's text, without the line break that an editor leaves at its end. */
+    public String read(String name) {
+        try {
+            return StringUtils.chomp(Files.readString(file(name)));
+        } catch (IOException e) {
+            throw new Refusal("The secret '" + name + "' can't be read as UTF-8 text from " + file(name) + ".");
+        }
+    }
+
+    public Path file(String name) {
+        if (!NAME.matcher(name).matches() || !Files.isRegularFile(folder.resolve(name))) {
+            throw new Refusal("There is no secret '" + name + "'. Put it in a file of that name in " + folder + ".");
+        }
+        return folder.resolve(name);
+    }
+}

@@ -1,0 +1,170 @@
+package dev.varve.importworker.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterables;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
+import dev.varve.core.fold.Batch;
+import dev.varve.core.fold.Observation;
+import dev.varve.core.fold.Truncation;
+import dev.varve.core.message.Staged;
+import dev.varve.core.model.Entity;
+import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.sql.Outbox;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/** One batch of an entity, inside its transaction. */
+public final class BatchWriter {
+    static final int KEYS_A_PART = 10_000;
+
+    private final Handle transaction;
+    private final Outbox outbox;
+    private final Entity entity;
+    private final long number;
+    private Batch.Scope scope = Batch.Scope.LISTED;
+
+    /** What the batch's job did, for the load log. */
+    public record Summary(long job, Batch.Kind kind, boolean dryRun, long read, long rejected, List<String> warnings) {}
+
+    BatchWriter(Handle transaction, Outbox outbox, Entity entity, long number) {
+        this.transaction = transaction;
+        this.outbox = outbox;
+        this.entity = entity;
+        this.number = number;
+    }
+
+    public long number() {
+        return number;
+    }
+
+    Handle transaction() {
+        return transaction;
+    }
+
+    Entity entity() {
+        return entity;
+    }
+
+    String observations() {
+        return "stg.observation_" + entity.id();
+    }
+
+    /** Stages events' observations, except those from before their key was forgotten. May be called many times. */
+    public void observe(List<Observation> observations) {
+        List<Observation> kept = withoutForgotten(observations);
+        if (kept.isEmpty()) {
+            return;
+        }
+        CopyWriter.copy(transaction, observations(), copy -> {
+            for (Observation observation : kept) {
+                copy.row()
+                        .bigint(number)
+                        .nullableBigint(observation.time())
+                        .bigint(observation.offset())
+                        .integer(observation.importId())
+                        .integer(observation.lane())
+                        .smallint(observation.kind().code())
+                        .bool(observation.lifts())
+                        .uuid(observation.digest())
+                        .text(observation.key())
+                        .bytea(observation.position())
+                        .bytea(observation.values());
+            }
+        });
+        list(new LinkedHashSet<>(kept.stream().map(Observation::key).toList()));
+    }
+
+    public void truncate(Truncation truncation) {
+        transaction.execute(
+                """
+                INSERT INTO stg.truncation (entity, batch, import_id, micros, lane, "offset", position)
+                VALUES (?, ?, ?, ?, ?, ?, ?::bytea) ON CONFLICT DO NOTHING""",
+                entity.id(),
+                number,
+                truncation.importId(),
+                truncation.time(),
+                truncation.lane(),
+                truncation.offset(),
+                truncation.position());
+        scope(Batch.Scope.ALL);
+    }
+
+    /** Makes the batch visible with the commit, and tells the load service after it. */
+    public void finish(Summary summary) {
+        if (number == 1) {
+            // Building the index once is far cheaper than keeping it up during a first load.
+            transaction.execute("CREATE INDEX ON " + observations() + " (key)");
+        }
+        transaction
+                .createUpdate("""
+                        WITH numbered AS (UPDATE stg.entity SET last_batch = :number WHERE id = :entity)
+                        INSERT INTO stg.batch (entity, number, job, kind, scope, dry_run, read, rejected, warnings)
+                        VALUES (:entity, :number, :job, :kind, :scope, :dryRun, :read, :rejected, :warnings)""")
+                .bind("entity", entity.id())
+                .bind("number", number)
+                .bind("scope", scope)
+                .bindMethods(summary)
+                .bindArray("warnings", String.class, summary.warnings())
+                .execute();
+        outbox.add(transaction, new Staged(entity.id(), number));
+    }
+
+    void scope(Batch.Scope scope) {
+        this.scope = scope;
+    }
+
+    void list(Collection<String> keys) {
+        for (List<String> part : Iterables.partition(keys, KEYS_A_PART)) {
+            transaction
+                    .createUpdate("""
+                            INSERT INTO stg.batch_part (entity, batch, part, keys)
+                            SELECT :entity, :batch, coalesce(max(part), 0) + 1, :keys
+                            FROM stg.batch_part WHERE entity = :entity AND batch = :batch""")
+                    .bind("entity", entity.id())
+                    .bind("batch", number)
+                    .bindArray("keys", String.class, part)
+                    .execute();
+        }
+    }
+
+    /** Lists the keys of a query that gives {@code key} and {@code line}, in the order of the lines. */
+    void list(String query) {
+        transaction
+                .createUpdate("""
+                        INSERT INTO stg.batch_part (entity, batch, part, keys)
+                        SELECT :entity, :batch, part + (
+                                   SELECT coalesce(max(part), 0) + 1 FROM stg.batch_part
+                                   WHERE entity = :entity AND batch = :batch),
+                               array_agg(key ORDER BY n)
+                        FROM (SELECT key, n, n / :size AS part
+                              FROM (SELECT key, row_number() OVER (ORDER BY line) AS n FROM (%s) listed) numbered) parts
+                        GROUP BY part""".formatted(query))
+                .bind("entity", entity.id())
+                .bind("batch", number)
+                .bind("size", KEYS_A_PART)
+                .execute();
+    }
+
+    private List<Observation> withoutForgotten(List<Observation> observations) {
+        Map<HashCode, Long> forgotten = new HashMap<>();
+        transaction
+                .select("SELECT digest, micros FROM stg.forgotten WHERE entity = ?", entity.id())
+                .map((row, context) -> Map.entry(HashCode.fromBytes(row.getBytes(1)), row.getLong(2)))
+                .forEach(entry -> forgotten.put(entry.getKey(), entry.getValue()));
+        if (forgotten.isEmpty()) {
+            return observations;
+        }
+        return observations.stream()
+                .filter(observation -> {
+                    Long until = forgotten.get(Hashing.sha256().hashString(observation.key(), UTF_8));
+                    return until == null || (observation.time() != null && observation.time() > until);
+                })
+                .toList();
+    }
+}

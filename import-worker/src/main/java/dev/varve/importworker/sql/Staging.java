@@ -1,0 +1,37 @@
+package dev.varve.importworker.sql;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Entity;
+import jakarta.inject.Singleton;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+
+/** Opens the transactions that add batches to an entity's staging. */
+@Singleton
+public class Staging {
+    private final StagingDatabase database;
+
+    Staging(StagingDatabase database) {
+        this.database = database;
+    }
+
+    /**
+     * Runs {@code work} in one transaction, while no other batch of the entity is written. The work adds a batch
+     * only if it calls {@link BatchWriter#finish}. It must not wait for another service.
+     */
+    public <T> T append(Entity entity, Function<BatchWriter, T> work) {
+        return database.jdbi().withHandle(handle -> append(handle, entity, work));
+    }
+
+    /** The same on a connection that holds temporary tables. */
+    <T> T append(Handle connection, Entity entity, Function<BatchWriter, T> work) {
+        return connection.inTransaction(transaction -> {
+            long last = transaction
+                    .select("SELECT last_batch FROM stg.entity WHERE id = ? FOR NO KEY UPDATE", entity.id())
+                    .mapTo(long.class)
+                    .findOne()
+                    .orElseThrow(() -> new Refusal("The entity " + entity.slug() + " was deleted."));
+            return work.apply(new BatchWriter(transaction, database.outbox(), entity, last + 1));
+        });
+    }
+}

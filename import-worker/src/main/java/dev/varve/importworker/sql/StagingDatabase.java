@@ -1,0 +1,39 @@
+package dev.varve.importworker.sql;
+
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.sql.Databases;
+import dev.varve.platform.sql.Outbox;
+import io.quarkus.agroal.DataSource;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import org.jdbi.v3.core.Jdbi;
+
+/** The import worker's connections and its outbox. */
+@Singleton
+public class StagingDatabase {
+    private final Jdbi jdbi;
+    private final Outbox outbox;
+
+    StagingDatabase(@DataSource("staging") javax.sql.DataSource source, Bus bus) {
+        this.jdbi = Databases.open(source);
+        this.outbox = new Outbox(jdbi, "stg", bus);
+    }
+
+    Jdbi jdbi() {
+        return jdbi;
+    }
+
+    Outbox outbox() {
+        return outbox;
+    }
+
+    void start(@Observes StartupEvent event) {
+        outbox.start();
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        outbox.close();
+    }
+}

@@ -1,0 +1,60 @@
+package dev.varve.platform.work;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jboss.logging.Logger;
+
+/** Runs work off the Kafka poll thread: in order for one key, and side by side for different keys. */
+public final class Lanes implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(Lanes.class);
+
+    private final ExecutorService threads;
+    private final Map<Object, Executor> lanes = new ConcurrentHashMap<>();
+
+    public Lanes(String name) {
+        threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+                .setNameFormat(name + "-%d")
+                .setDaemon(true)
+                .build());
+    }
+
+    /**
+     * Completes when the work is done. Work that a shutdown cuts short never completes, so its message stays
+     * unacknowledged and comes again.
+     */
+    public CompletableFuture<Void> submit(Object key, Retry.Work work) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        if (!threads.isShutdown()) {
+            lanes.computeIfAbsent(key, unused -> MoreExecutors.newSequentialExecutor(threads))
+                    .execute(() -> run(work, done));
+        }
+        return done;
+    }
+
+    private void run(Retry.Work work, CompletableFuture<Void> done) {
+        try {
+            if (!threads.isShutdown()) {
+                work.run();
+                done.complete(null);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (Exception e) {
+            LOG.error("work failed", e);
+            done.completeExceptionally(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        MoreExecutors.shutdownAndAwaitTermination(threads, Duration.ofSeconds(5));
+    }
+}
