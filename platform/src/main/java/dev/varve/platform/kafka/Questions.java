@@ -1,0 +1,64 @@
+package dev.varve.platform.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Answer;
+import dev.varve.core.message.Json;
+import dev.varve.core.message.Query;
+import dev.varve.core.message.Question;
+import dev.varve.core.message.Topic;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+
+/** Asks an import worker what only it can find out. */
+@Singleton
+public class Questions {
+    private static final Duration FIRST_RESEND = Duration.ofSeconds(2);
+    private static final Duration LONGEST_RESEND = Duration.ofSeconds(30);
+
+    private final Bus bus;
+    private final Replies answers;
+
+    Questions(Bus bus, OwnCluster cluster) {
+        this.bus = bus;
+        this.answers = new Replies(cluster, Topic.ANSWERS);
+    }
+
+    /**
+     * Asks until a worker that knows that version of the model answers.
+     *
+     * @throws Refusal with the worker's reason, or if none has answered in time
+     */
+    public <A> A ask(Query<A> query, int modelVersion, Duration timeout) throws InterruptedException {
+        Stopwatch asking = Stopwatch.createStarted();
+        try (Replies.Mailbox mailbox = answers.open(timeout)) {
+            Duration patience = FIRST_RESEND;
+            do {
+                var unused = bus.send(new Question(mailbox.id(), modelVersion, query)); // a lost one is sent again
+                byte[] reply = mailbox.await(Comparators.min(patience, timeout.minus(asking.elapsed())));
+                if (reply != null) {
+                    return body(Json.read(new String(reply, UTF_8), Answer.class), query.answerType());
+                }
+                patience = Comparators.min(patience.multipliedBy(2), LONGEST_RESEND);
+            } while (asking.elapsed().compareTo(timeout) < 0);
+        }
+        throw new Refusal("No import worker answered within " + timeout.toSeconds()
+                + " s. Check that one is running and reaches Kafka, then try again.");
+    }
+
+    private static <A> A body(Answer answer, Class<A> type) {
+        if (answer.refusal() != null) {
+            throw new Refusal(answer.refusal());
+        }
+        return Json.MAPPER.convertValue(answer.body(), type);
+    }
+
+    @PreDestroy
+    void close() {
+        answers.close();
+    }
+}

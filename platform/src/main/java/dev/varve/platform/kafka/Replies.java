@@ -1,0 +1,104 @@
+package dev.varve.platform.kafka;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.varve.core.message.Topic;
+import dev.varve.platform.work.Retry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands each message of a reply topic to the thread that waits for its key. Every instance that asks reads the whole
+ * topic. It is a plain consumer, since a channel would also run in the services that never ask.
+ */
+final class Replies implements AutoCloseable {
+    private final OwnCluster cluster;
+    private final Topic topic;
+    private final Thread reader;
+    private final CountDownLatch listening = new CountDownLatch(1);
+    private final Map<String, Mailbox> mailboxes = new ConcurrentHashMap<>();
+
+    /** Where the reply to one request arrives. */
+    final class Mailbox implements AutoCloseable {
+        private final String id = UUID.randomUUID().toString();
+        private final BlockingQueue<byte[]> reply = new ArrayBlockingQueue<>(1);
+
+        /** The key of the request and of its reply. */
+        String id() {
+            return id;
+        }
+
+        byte @Nullable [] await(Duration timeout) throws InterruptedException {
+            return reply.poll(timeout.toNanos(), TimeUnit.NANOSECONDS);
+        }
+
+        @Override
+        public void close() {
+            mailboxes.remove(id);
+        }
+    }
+
+    Replies(OwnCluster cluster, Topic topic) {
+        this.cluster = cluster;
+        this.topic = topic;
+        this.reader = new ThreadFactoryBuilder()
+                .setNameFormat(topic.kafkaName())
+                .setDaemon(true)
+                .build()
+                .newThread(this::readUntilClosed);
+        reader.start();
+    }
+
+    /** Waits at most that long for Kafka; a reply that is missed meanwhile is made up for by asking again. */
+    Mailbox open(Duration patience) throws InterruptedException {
+        var unused = listening.await(patience.toNanos(), TimeUnit.NANOSECONDS);
+        Mailbox mailbox = new Mailbox();
+        mailboxes.put(mailbox.id, mailbox);
+        return mailbox;
+    }
+
+    private void readUntilClosed() {
+        try {
+            Retry.untilDone("reading " + topic.kafkaName(), this::read);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void read() {
+        try (var consumer =
+                new KafkaConsumer<>(cluster.connection(), new StringDeserializer(), new ByteArrayDeserializer())) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic.kafkaName()).stream()
+                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            consumer.endOffsets(partitions).forEach(consumer::seek);
+            listening.countDown();
+            while (true) {
+                for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMinutes(1))) {
+                    Mailbox mailbox = record.key() == null ? null : mailboxes.get(record.key());
+                    if (mailbox != null) {
+                        mailbox.reply.offer(record.value());
+                    }
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        reader.interrupt();
+    }
+}
