@@ -96,7 +96,7 @@ public final class Expression {
             Object[] cells = checked.kernel().run(new Batch(inputs, start, Math.min(ROWS_AT_A_TIME, rows - start)));
             for (int row = 0; row < cells.length; row++) {
                 if (cells[row] instanceof Failure failure) {
-                    errors.put(start + row, failure.getMessage());
+                    errors.put(start + row, failure.sentence());
                 } else if (cells[row] != null) {
                     values[start + row] = Values.text(cells[row]);
                 }

@@ -138,7 +138,7 @@ public final class Checker {
             receiver = first instanceof Term term ? term : Term.constant(first);
         }
         Members.requireReceiver(member, receiver.type(), attribute.position());
-        Term result = member.binder().apply(new Call(receiver, arguments));
+        Term result = member.binder().apply(new Call(attribute.position(), receiver, arguments));
         if (PASS_VALUES_ON.contains(member.name())) {
             result = madeOf(result, receiver);
             for (Call.Argument argument : arguments.values()) {

@@ -5,6 +5,7 @@ import dev.varve.expression.grammar.Node;
 import dev.varve.expression.kernel.Arithmetic;
 import dev.varve.expression.kernel.Failure;
 import dev.varve.expression.kernel.Numbers;
+import dev.varve.expression.regex.Flags;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
@@ -18,28 +19,27 @@ import org.jspecify.annotations.Nullable;
 final class Constants {
     private static final Set<String> MISSING = Set.of("pd.NA", "pd.NaT", "np.nan");
     private static final Set<String> TYPES = Set.of("str", "int", "float", "bool");
-    /** With the values that they have in Python. */
-    private static final Map<String, Long> FLAGS = Map.of(
+    private static final Map<String, Integer> FLAGS = Map.of(
             "re.I",
-            2L,
+            Flags.IGNORECASE,
             "re.IGNORECASE",
-            2L,
+            Flags.IGNORECASE,
             "re.M",
-            8L,
+            Flags.MULTILINE,
             "re.MULTILINE",
-            8L,
+            Flags.MULTILINE,
             "re.S",
-            16L,
+            Flags.DOTALL,
             "re.DOTALL",
-            16L,
+            Flags.DOTALL,
             "re.X",
-            64L,
+            Flags.VERBOSE,
             "re.VERBOSE",
-            64L,
+            Flags.VERBOSE,
             "re.A",
-            256L,
+            Flags.ASCII,
             "re.ASCII",
-            256L);
+            Flags.ASCII);
 
     private Constants() {}
 
@@ -130,7 +130,7 @@ final class Constants {
         if (node instanceof Node.Binary either) {
             return flags(either.left()) | flags(either.right());
         }
-        Long flag = FLAGS.get(name(node));
+        Integer flag = FLAGS.get(name(node));
         if (flag == null) {
             throw new Mistake(
                     node.position(),

@@ -4,6 +4,7 @@ import dev.varve.core.text.Suggestions;
 import dev.varve.expression.grammar.Mistake;
 import dev.varve.expression.kernel.Failure;
 import dev.varve.expression.kernel.Kernel;
+import dev.varve.expression.kernel.Timestamp;
 import dev.varve.expression.kernel.Values;
 import java.util.Collections;
 import java.util.List;
@@ -15,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A function's receiver and its arguments, which the checker has matched to the declared parameters. */
-public record Call(Term receiver, Map<String, Argument> arguments) {
+public record Call(int position, Term receiver, Map<String, Argument> arguments) {
     /**
      * One argument, or a default that points at the function's name.
      *
@@ -28,14 +29,35 @@ public record Call(Term receiver, Map<String, Argument> arguments) {
         return receiver.kernel().map(step);
     }
 
+    /** The receiver read as numbers. */
+    Kernel numbers() {
+        return receiver.numbers(position);
+    }
+
     Kernel mapText(Function<String, @Nullable Object> step) {
         return map(value -> step.apply(Values.text(value)));
     }
 
     /** A test of each text, which gives the argument {@code na} for null, or false if there is none. */
     Kernel test(Predicate<String> test) {
-        return receiver.kernel()
-                .map(value -> test.test(Values.text(value)), arguments.containsKey("na") && truth("na"));
+        return receiver.kernel().map(value -> test.test(Values.text(value)), declares("na") && truth("na"));
+    }
+
+    /** Next to timestamps, fixed text that is a timestamp counts as one. */
+    @Nullable
+    Object likeReceiver(@Nullable Object constant) {
+        if (receiver.type() != Type.TIMESTAMP || !(constant instanceof String)) {
+            return constant;
+        }
+        try {
+            return Timestamp.of(constant);
+        } catch (Failure notATimestamp) {
+            return constant;
+        }
+    }
+
+    boolean declares(String name) {
+        return arguments.containsKey(name);
     }
 
     boolean isGiven(String name) {

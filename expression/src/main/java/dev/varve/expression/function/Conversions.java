@@ -48,7 +48,7 @@ final class Conversions {
                         call.map(value ->
                                 value instanceof String text ? !text.isEmpty() : Values.compare(value, 0L) != 0));
             case "float", "float64", "Float64" ->
-                new Term(Type.NUMBER, call.receiver().numbers().map(number -> Numbers.toDecimal((Number) number)));
+                new Term(Type.NUMBER, call.numbers().map(number -> Numbers.toDecimal((Number) number)));
             case "datetime64[ns]" -> timestamps(call, ChronoUnit.NANOS);
             case "datetime64[us]" -> timestamps(call, ChronoUnit.MICROS);
             case "datetime64[ms]" -> timestamps(call, ChronoUnit.MILLIS);

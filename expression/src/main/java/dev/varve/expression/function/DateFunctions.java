@@ -2,19 +2,40 @@ package dev.varve.expression.function;
 
 import static dev.varve.expression.function.Member.method;
 import static dev.varve.expression.function.Member.property;
+import static dev.varve.expression.function.Parameter.optional;
 import static dev.varve.expression.function.Parameter.required;
 
 import dev.varve.expression.function.Parameter.Kind;
+import dev.varve.expression.kernel.Failure;
 import dev.varve.expression.kernel.Kernel;
 import dev.varve.expression.kernel.Timestamp;
+import dev.varve.expression.kernel.TimestampParser;
 import dev.varve.expression.kernel.TimestampPrinter;
+import dev.varve.expression.kernel.Values;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
 /** The functions that read, print and take apart timestamps. */
 final class DateFunctions {
+    private static final List<String> ISO_FORMATS = List.of("ISO8601", "mixed");
+
     static final List<Member> MEMBERS = List.of(
+            method(
+                            Receiver.SINGLE,
+                            "pd.to_datetime",
+                            required("arg", Kind.VALUE),
+                            optional("errors", Kind.TEXT, "raise"),
+                            optional("utc", Kind.TRUTH, false),
+                            optional("format", Kind.TEXT, null),
+                            optional("exact", Kind.TRUTH, true),
+                            optional("unit", Kind.TEXT, null))
+                    .about(
+                            "Reads text in an ISO form or in `format`, or a number of `D`, `s`, `ms`, `us` or `ns` since 1970. `errors='coerce'` gives null for a bad value, `utc=True` converts to UTC, and `exact=False` looks for the format anywhere.")
+                    .gives(Type.TIMESTAMP, DateFunctions::toTimestamp),
             method(Receiver.TIMESTAMP, "dt.strftime", required("date_format", Kind.TEXT))
                     .about("Prints it in a format, such as `'%d.%m.%Y'`.")
                     .gives(Type.TEXT, DateFunctions::print),
@@ -37,6 +58,45 @@ final class DateFunctions {
             part("dt.second", "The second.", LocalDateTime::getSecond));
 
     private DateFunctions() {}
+
+    private static Kernel toTimestamp(Call call) {
+        Function<Object, Timestamp> reader = reader(call);
+        boolean utc = call.truth("utc");
+        boolean coerce = call.choice("errors", List.of("raise", "coerce")).equals("coerce");
+        return call.map(value -> {
+            try {
+                Timestamp read = Timestamp.isMissing(value) ? null : reader.apply(value);
+                return read != null && utc ? new Timestamp(read.utc(), ZoneOffset.UTC) : read;
+            } catch (Failure failure) {
+                return coerce ? null : failure;
+            }
+        });
+    }
+
+    private static Function<Object, Timestamp> reader(Call call) {
+        Type from = call.receiver().type();
+        if (call.value("unit") != null) {
+            if (call.value("format") != null) {
+                throw call.mistake("unit", "Give either a format or a unit.");
+            }
+            ChronoUnit unit = switch (call.choice("unit", List.of("D", "s", "ms", "us", "ns"))) {
+                case "D" -> ChronoUnit.DAYS;
+                case "s" -> ChronoUnit.SECONDS;
+                case "ms" -> ChronoUnit.MILLIS;
+                case "us" -> ChronoUnit.MICROS;
+                default -> ChronoUnit.NANOS;
+            };
+            return value -> Timestamp.sinceEpoch(value, unit);
+        }
+        if (call.value("format") instanceof String format && !ISO_FORMATS.contains(format) && !from.isTime()) {
+            TimestampParser parser = call.prepare("format", () -> new TimestampParser(format, call.truth("exact")));
+            return value -> parser.parse(Values.text(value));
+        }
+        if (from.isNumber()) {
+            throw call.mistake("arg", "A number needs a unit, as in unit='s', or a format, as in format='%Y%m%d'.");
+        }
+        return Timestamp::of;
+    }
 
     private static Member part(String name, String description, ToIntFunction<LocalDateTime> part) {
         return property(Receiver.TIMESTAMP, name)

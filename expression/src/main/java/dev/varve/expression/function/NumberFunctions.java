@@ -7,7 +7,6 @@ import dev.varve.expression.function.Parameter.Kind;
 import dev.varve.expression.kernel.Arithmetic;
 import dev.varve.expression.kernel.Kernel;
 import dev.varve.expression.kernel.Logic;
-import dev.varve.expression.kernel.Numbers;
 import dev.varve.expression.kernel.Values;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -33,7 +32,7 @@ final class NumberFunctions {
     }
 
     private static Term mapNumbers(Call call, UnaryOperator<Number> step) {
-        return new Term(type(call), call.receiver().numbers().map(number -> step.apply((Number) number)));
+        return new Term(type(call), call.numbers().map(number -> step.apply((Number) number)));
     }
 
     private static Term clip(Call call) {
@@ -41,7 +40,7 @@ final class NumberFunctions {
         boolean swapped = call.value("lower") instanceof Number lower
                 && call.value("upper") instanceof Number upper
                 && Values.compare(lower, upper) > 0;
-        Kernel raised = Logic.clip(call.receiver().numbers(), bound(call, swapped ? "upper" : "lower"), -1);
+        Kernel raised = Logic.clip(call.numbers(), bound(call, swapped ? "upper" : "lower"), -1);
         return new Term(type(call), Logic.clip(raised, bound(call, swapped ? "lower" : "upper"), 1));
     }
 
@@ -51,9 +50,7 @@ final class NumberFunctions {
             throw call.mistake(
                     name, "A bound must be a number, not " + bound.type().phrase() + ".");
         }
-        return call.value(name) instanceof String text
-                ? Kernel.constant(call.prepare(name, () -> Numbers.of(text)))
-                : bound.numbers();
+        return bound.numbers(call.position(name));
     }
 
     private static Type type(Call call) {

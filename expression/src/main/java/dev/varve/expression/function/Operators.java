@@ -4,7 +4,6 @@ import dev.varve.expression.grammar.Mistake;
 import dev.varve.expression.kernel.Arithmetic;
 import dev.varve.expression.kernel.Kernel;
 import dev.varve.expression.kernel.Logic;
-import dev.varve.expression.kernel.Timestamp;
 import dev.varve.expression.kernel.Values;
 import java.util.function.BinaryOperator;
 import java.util.function.IntPredicate;
@@ -19,7 +18,7 @@ public final class Operators {
             return new Term(Type.TRUTH, operand.kernel().map(truth -> !(Boolean) truth));
         }
         requireNumber(position, operator, operand);
-        Kernel numbers = operand.numbers();
+        Kernel numbers = operand.numbers(position);
         return new Term(
                 numberType(operand, operand),
                 operator.equals("+") ? numbers : numbers.map(number -> Arithmetic.negate((Number) number)));
@@ -62,7 +61,8 @@ public final class Operators {
         }
         return new Term(
                 operator.equals("/") ? Type.NUMBER : numberType(left, right),
-                left.numbers().combine(right.numbers(), (a, b) -> step.apply((Number) a, (Number) b), null));
+                left.numbers(position)
+                        .combine(right.numbers(position), (a, b) -> step.apply((Number) a, (Number) b), null));
     }
 
     private static Term logic(int position, String operator, Term left, Term right, BinaryOperator<Kernel> logic) {
@@ -90,18 +90,18 @@ public final class Operators {
         };
         return new Term(
                 Type.TRUTH,
-                readLike(left, right)
+                readLike(position, left, right)
                         .combine(
-                                readLike(right, left),
+                                readLike(position, right, left),
                                 (a, b) -> holds.test(Values.compare(a, b)),
                                 operator.equals("!=")));
     }
 
-    private static Kernel readLike(Term side, Term other) {
+    private static Kernel readLike(int position, Term side, Term other) {
         if (side.type() == Type.TEXT && other.type().isTime()) {
-            return side.kernel().map(value -> Timestamp.isMissing(value) ? null : Timestamp.of(value));
+            return side.timestamps(position);
         }
-        return side.type() == Type.TEXT && other.type().isNumber() ? side.numbers() : side.kernel();
+        return side.type() == Type.TEXT && other.type().isNumber() ? side.numbers(position) : side.kernel();
     }
 
     private static boolean comparable(Type one, Type other) {

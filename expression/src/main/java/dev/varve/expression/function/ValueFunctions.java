@@ -6,18 +6,13 @@ import static dev.varve.expression.function.Parameter.required;
 
 import dev.varve.expression.function.Parameter.Kind;
 import dev.varve.expression.kernel.Batch;
-import dev.varve.expression.kernel.Failure;
 import dev.varve.expression.kernel.Kernel;
 import dev.varve.expression.kernel.Logic;
 import dev.varve.expression.kernel.Lookup;
-import dev.varve.expression.kernel.Timestamp;
 import java.math.BigDecimal;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /** The functions that convert, test and exchange whole values. */
 final class ValueFunctions {
@@ -62,16 +57,18 @@ final class ValueFunctions {
                             Receiver.SINGLE,
                             "replace",
                             required("to_replace", Kind.CONSTANT),
-                            optional("value", Kind.CONSTANT, null))
-                    .about("Exchanges whole values, given as old and new, as lists, or as a dictionary. Others stay.")
-                    .gives("either's type", ValueFunctions::replace));
+                            optional("value", Kind.CONSTANT, null),
+                            optional("regex", Kind.TRUTH, false))
+                    .about(
+                            "Exchanges whole values, given as old and new, as lists, or as a dictionary. Others stay. `regex=True` replaces matches.")
+                    .gives("either's type", Replacing::replace));
 
     private ValueFunctions() {}
 
     private static Kernel isIn(Call call) {
         Lookup listed = new Lookup();
         for (Object item : call.items("values")) {
-            listed.put(like(call, item), true);
+            listed.put(call.likeReceiver(item), true);
         }
         return call.receiver().kernel().map(value -> listed.get(value, false), listed.get(null, false));
     }
@@ -120,7 +117,7 @@ final class ValueFunctions {
         boolean decimals = type == Type.NUMBER || (type == Type.INTEGER && entries.containsValue(null));
         Lookup lookup = new Lookup();
         entries.forEach((key, value) ->
-                lookup.put(like(call, key), decimals ? Logic.inPlaceOf(BigDecimal.ZERO, value) : value));
+                lookup.put(call.likeReceiver(key), decimals ? Logic.inPlaceOf(BigDecimal.ZERO, value) : value));
         boolean skipsNull = call.value("na_action") != null
                 && call.choice("na_action", List.of("ignore")).equals("ignore");
         return new Term(
@@ -130,55 +127,7 @@ final class ValueFunctions {
                         .map(value -> lookup.get(value, null), skipsNull ? null : lookup.get(null, null)));
     }
 
-    private static Term replace(Call call) {
-        Map<?, ?> pairs = pairs(call);
-        Type type = pairs.values().stream()
-                .map(value -> Type.of(like(call, value)))
-                .reduce(call.receiver().type(), Type::or);
-        Lookup lookup = new Lookup();
-        pairs.forEach((old, value) -> lookup.put(like(call, old), like(call, value)));
-        Object forNull = Logic.inPlaceOf(type == Type.NUMBER ? BigDecimal.ZERO : null, lookup.get(null, null));
-        return new Term(
-                type, call.receiver().kernel().map(value -> Logic.inPlaceOf(value, lookup.get(value, value)), forNull));
-    }
-
-    private static Map<?, ?> pairs(Call call) {
-        if (call.value("to_replace") instanceof Map<?, ?> pairs) {
-            if (call.value("value") != null) {
-                throw call.mistake("value", "The dictionary already holds the new values. Leave this argument out.");
-            }
-            return pairs;
-        }
-        if (!call.isGiven("value") || call.value("value") instanceof Map) {
-            throw call.mistake("value", "replace needs the new value too, as in .replace('old', 'new').");
-        }
-        List<?> olds = call.items("to_replace");
-        List<?> news = call.value("value") instanceof List<?> list
-                ? list
-                : Collections.nCopies(olds.size(), call.value("value"));
-        if (news.size() != olds.size()) {
-            throw call.mistake("value", "There must be as many new values as old ones: " + olds.size() + ".");
-        }
-        Map<@Nullable Object, @Nullable Object> pairs = new LinkedHashMap<>();
-        for (int i = 0; i < olds.size(); i++) {
-            pairs.put(olds.get(i), news.get(i));
-        }
-        return pairs;
-    }
-
     private static Term other(Call call, String name) {
-        return call.value(name) instanceof Term term ? term : Term.constant(like(call, call.value(name)));
-    }
-
-    /** Next to timestamps, fixed text that is a timestamp counts as one. */
-    private static @Nullable Object like(Call call, @Nullable Object constant) {
-        if (call.receiver().type() != Type.TIMESTAMP || !(constant instanceof String)) {
-            return constant;
-        }
-        try {
-            return Timestamp.of(constant);
-        } catch (Failure notATimestamp) {
-            return constant;
-        }
+        return call.value(name) instanceof Term term ? term : Term.constant(call.likeReceiver(call.value(name)));
     }
 }

@@ -139,6 +139,9 @@ public final class Parser {
     }
 
     private Node parenthesised(int position) {
+        if (accept(")")) {
+            return new Node.Sequence(position, List.of());
+        }
         Node first = expression();
         if (!accept(",")) {
             expect(")");

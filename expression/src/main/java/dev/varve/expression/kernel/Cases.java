@@ -6,6 +6,7 @@ import java.util.function.IntPredicate;
 /** Unicode's full case mappings, as Python applies them. */
 public final class Cases {
     private static final char SIGMA = 'Σ';
+    private static final char IOTA_SUBSCRIPT = 0x345;
 
     private Cases() {}
 
@@ -62,7 +63,8 @@ public final class Cases {
             out.appendCodePoint(c);
         } else {
             int first = Character.isUpperCase(upper.charAt(0)) ? 1 : 2;
-            out.append(upper, 0, first).append(lower(upper.substring(first)));
+            // A Greek iota subscript stays one under a capital.
+            out.append(upper, 0, first).append(lower(upper.substring(first)).replace('ι', IOTA_SUBSCRIPT));
         }
     }
 

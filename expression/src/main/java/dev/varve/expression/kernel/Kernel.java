@@ -114,6 +114,7 @@ public interface Kernel {
     /** A function of a text and the length that its result may have. */
     @FunctionalInterface
     interface Growth {
-        String apply(String text, long room);
+        @Nullable
+        Object apply(String text, long room);
     }
 }

@@ -37,14 +37,18 @@ public final class Numbers {
 
     /** As {@link #of}, but null for the text {@code nan}, which is how Python writes a missing number. */
     public static @Nullable Number orMissing(Object value) {
-        boolean missing = value instanceof String text && Texts.strip(text).equalsIgnoreCase("nan");
-        return missing ? null : of(value);
+        if (!(value instanceof String text)) {
+            return of(value);
+        }
+        Number plain = plain(text);
+        return plain != null ? plain : Texts.strip(text).equalsIgnoreCase("nan") ? null : parse(text);
     }
 
     /** As Python's {@code int}: a decimal loses its fraction, but text must be written as an integer. */
     public static Number toInteger(Object value) {
-        if (!(of(value) instanceof BigDecimal decimal)) {
-            return of(value);
+        Number number = of(value);
+        if (!(number instanceof BigDecimal decimal)) {
+            return number;
         }
         if (value instanceof String) {
             throw new Failure(Values.quoted(value)

@@ -2,12 +2,20 @@ package dev.varve.expression.kernel;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.IntPredicate;
 
 /** Python's operations on text, which count code points. */
 public final class Texts {
+    /** Unicode's Numeric_Type=Digit, which the JDK lacks, as pairs of a first code point and the one after the last. */
+    private static final int[] DECORATED_DIGITS = {
+        0xB2, 0xB4, 0xB9, 0xBA, 0x1369, 0x1372, 0x19DA, 0x19DB, 0x2070, 0x2071, 0x2074, 0x207A, 0x2080, 0x208A, 0x2460,
+        0x2469, 0x2474, 0x247D, 0x2488, 0x2491, 0x24EA, 0x24EB, 0x24F5, 0x24FE, 0x24FF, 0x2500, 0x2776, 0x277F, 0x2780,
+        0x2789, 0x278A, 0x2793, 0x10A40, 0x10A44, 0x10E60, 0x10E69, 0x11052, 0x1105B, 0x1F100, 0x1F10B
+    };
+
     private Texts() {}
 
     public static int length(String text) {
@@ -20,7 +28,11 @@ public final class Texts {
 
     /** Decimal digits of any script, and single digits that are raised, lowered, circled or the like. */
     public static boolean isDigit(int c) {
-        return Character.isDigit(c) || (Character.getType(c) == Character.OTHER_NUMBER && isDecoratedDigit(c));
+        if (Character.getType(c) != Character.OTHER_NUMBER) {
+            return Character.isDigit(c);
+        }
+        int found = Arrays.binarySearch(DECORATED_DIGITS, c);
+        return (found >= 0 ? found : -found - 2) % 2 == 0;
     }
 
     /** Whether the text has a character, and all of them pass the test. */
@@ -66,7 +78,7 @@ public final class Texts {
         int copied = 0;
         int found = text.indexOf(part);
         for (int count = 0; found >= 0 && count < most; count++) {
-            requireRoom(out.append(text, copied, found).append(replacement), text, room);
+            requireRoom(out.append(text, copied, found).append(replacement).length(), text, room);
             copied = found + part.length();
             if (part.isEmpty()) {
                 found = found < text.length() ? text.offsetByCodePoints(found, 1) : -1;
@@ -74,12 +86,13 @@ public final class Texts {
                 found = text.indexOf(part, copied);
             }
         }
-        return out.append(text, copied, text.length()).toString();
+        requireRoom(out.append(text, copied, text.length()).length(), text, room);
+        return out.toString();
     }
 
     /** Fails the row where what has been made of a text is longer than its room. */
-    public static void requireRoom(StringBuilder made, String text, long room) {
-        if (made.length() > room) {
+    public static void requireRoom(long made, String text, long room) {
+        if (made > room) {
             throw Batch.outgrown(text);
         }
     }
@@ -159,18 +172,6 @@ public final class Texts {
             }
         }
         return left.length() - right.length();
-    }
-
-    private static boolean isDecoratedDigit(int c) {
-        String name = String.valueOf(Character.getName(c));
-        return (name.contains("DIGIT ")
-                        && !name.startsWith("COUNTING ROD")
-                        && !name.startsWith("MENDE")
-                        && !name.startsWith("MEDEFAIDRIN")
-                        && !name.startsWith("COPTIC")
-                        && !name.contains("FRACTION"))
-                || name.startsWith("SUPERSCRIPT")
-                || name.startsWith("SUBSCRIPT");
     }
 
     private static int skip(String text, int start, IntPredicate skipped) {
