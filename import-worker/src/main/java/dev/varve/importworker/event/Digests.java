@@ -1,0 +1,38 @@
+package dev.varve.importworker.event;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.varve.importworker.event.cell.Cell;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+
+/** Digests of what the source said in an event, and of nothing that a replay changes. One serves one thread. */
+final class Digests {
+    /** Of a flattened record's fields, these hold the envelope's time. */
+    private static final String ENVELOPE_TIME = Columns.ADDED + "ts_";
+
+    private final StringBuilder text = new StringBuilder();
+
+    UUID of(Event.Op op, long sourceTime, Row key, Row row) {
+        text.setLength(0);
+        text.append(op.name()).append(sourceTime);
+        append(key);
+        append(row);
+        ByteBuffer hash = ByteBuffer.wrap(
+                Hashing.murmur3_128().hashBytes(text.toString().getBytes(UTF_8)).asBytes());
+        return new UUID(hash.getLong(), hash.getLong());
+    }
+
+    private void append(Row row) {
+        text.append('{');
+        for (int index : row.columns().sorted()) {
+            String name = row.names().get(index);
+            if (!name.startsWith(ENVELOPE_TIME)) {
+                Cell cell = row.cell(index);
+                text.append(name).append('\0').append((char) cell.kind().code());
+                text.append(cell.text().length()).append(':').append(cell.text());
+            }
+        }
+    }
+}

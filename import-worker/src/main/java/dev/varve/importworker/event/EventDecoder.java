@@ -1,0 +1,201 @@
+package dev.varve.importworker.event;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Source;
+import dev.varve.core.value.Values;
+import dev.varve.importworker.event.avro.AvroReader;
+import dev.varve.importworker.event.avro.RegistryUnavailable;
+import dev.varve.importworker.event.cell.Cells;
+import dev.varve.importworker.event.cell.Document;
+import dev.varve.importworker.event.cell.FieldSchema;
+import dev.varve.importworker.event.json.JsonReader;
+import dev.varve.importworker.model.Secrets;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the records of a source's topics into events. One instance serves one thread. */
+public final class EventDecoder {
+    /** Far above what Kafka passes by default, and small enough for a worker's memory. */
+    static final int MOST_BYTES = 64 << 20;
+
+    private static final String OLD_KEY = "__debezium.oldkey";
+    private static final Event NOT_A_ROW = new Event.NotARow();
+
+    private final boolean debezium;
+    private final @Nullable AvroReader avro;
+    private final JsonReader json = new JsonReader();
+    private final Digests digests = new Digests();
+    private final RowReader keys;
+    private final RowReader rows;
+
+    /** Whether the last value had an envelope. Then a tombstone only repeats a delete, and needs no key. */
+    private boolean enveloped;
+
+    /** The source is a {@link Source.Topics} or a {@link Source.Database}. */
+    public EventDecoder(Source source, Secrets secrets) {
+        if (source instanceof Source.Topics topics) {
+            Source.Topics.Registry registry = topics.schemaRegistry();
+            debezium = topics.format() == Source.Topics.Format.DEBEZIUM;
+            avro = registry == null ? null : new AvroReader(registry, topics.tls(), secrets);
+        } else {
+            debezium = true;
+            avro = null;
+            enveloped = true;
+        }
+        Cells cells = new Cells(debezium);
+        keys = new RowReader(cells);
+        rows = new RowReader(cells);
+    }
+
+    /**
+     * What the record says; bad data is an {@link Event.Bad}.
+     *
+     * @throws RegistryUnavailable if the same record should be tried again later
+     */
+    public Event decode(RawRecord record) {
+        try {
+            Document value = read(record.value(), record.headers().get(AvroReader.VALUE_SCHEMA_HEADER));
+            if (!value.isNull() && !value.node().isObject()) {
+                throw new Refusal("the value is a bare "
+                        + value.node().getNodeType().name().toLowerCase(Locale.ROOT)
+                        + "; its producer must send one object a record, with a field for each column");
+            }
+            Document key = key(record.key(), record.headers().get(AvroReader.KEY_SCHEMA_HEADER));
+            return debezium ? debezium(record, key, value) : plain(record, key, value);
+        } catch (Refusal e) {
+            return new Event.Bad(Values.storable(e.getMessage()));
+        }
+    }
+
+    private Event plain(RawRecord record, Document key, Document value) {
+        if (value.isNull()) {
+            return tombstone(record, key);
+        }
+        Row messageKey = keys.read(key);
+        Row row = rows.read(value);
+        return new Event.Change(
+                Event.Op.UPDATE,
+                EventTimes.of(record),
+                false,
+                null,
+                digests.of(Event.Op.UPDATE, EventTimes.NONE, messageKey, row),
+                row,
+                Row.EMPTY,
+                messageKey,
+                Row.EMPTY);
+    }
+
+    private Event debezium(RawRecord record, Document key, Document value) {
+        if (value.isNull()) {
+            // Flattening turns a delete into a tombstone, whose headers may still tell when it happened.
+            Envelope delete = Envelope.flattened(value, addedHeaders(record));
+            if (EventTimes.stated(delete.source()) != EventTimes.NONE) {
+                return event(record, key, delete);
+            }
+            return key.isNull() && enveloped ? NOT_A_ROW : tombstone(record, key);
+        }
+        boolean wraps = Envelope.wraps(value.node());
+        if (!wraps && Envelope.isNotice(value.node())) {
+            return NOT_A_ROW;
+        }
+        enveloped = wraps;
+        return event(record, key, wraps ? Envelope.of(value) : Envelope.flattened(value, addedHeaders(record)));
+    }
+
+    private Event event(RawRecord record, Document key, Envelope envelope) {
+        if (envelope.op().equals("m")) {
+            return NOT_A_ROW;
+        }
+        long sourceTime = EventTimes.stated(envelope.source());
+        long time = EventTimes.of(sourceTime, envelope.time(), record);
+        byte[] position = Positions.of(envelope.source(), envelope.op().equals("r"));
+        if (envelope.op().equals("t")) {
+            return new Event.Truncate(time, position);
+        }
+        Event.Op op = envelope.change();
+        boolean delete = op == Event.Op.DELETE;
+        Row messageKey = keys.read(key);
+        Row before = envelope.before().node().isObject() ? rows.read(envelope.before()) : Row.EMPTY;
+        if (delete && messageKey.isEmpty() && before.isEmpty()) {
+            throw new Refusal("the delete has neither a message key nor a `before` row, so it names no row;"
+                    + " give the table a primary key or REPLICA IDENTITY FULL");
+        }
+        if (!delete && !envelope.after().node().isObject()) {
+            throw new Refusal("the event has no row in `after`; Varve reads Debezium's relational connectors,"
+                    + " and plain rows from a source with `format: json`");
+        }
+        Row after = delete ? Row.EMPTY : rows.read(envelope.after());
+        return new Event.Change(
+                op,
+                time,
+                true,
+                position,
+                digests.of(op, sourceTime, messageKey, delete ? before : after),
+                after,
+                before,
+                messageKey,
+                oldKey(record, key));
+    }
+
+    private Event tombstone(RawRecord record, Document key) {
+        if (key.isNull()) {
+            throw new Refusal("the record has neither a value nor a key, so it names no row to delete;"
+                    + " its producer must give each record a key");
+        }
+        return new Event.Tombstone(EventTimes.of(record), keys.read(key));
+    }
+
+    /** Connect writes headers without schemas by default, but the old key is of the new key's type. */
+    private Row oldKey(RawRecord record, Document key) {
+        Document old = key(record.headers().get(OLD_KEY), null);
+        return keys.read(old.schema().declared() ? old : new Document(old.node(), key.schema()));
+    }
+
+    private Map<String, JsonNode> addedHeaders(RawRecord record) {
+        Map<String, JsonNode> added = new HashMap<>();
+        record.headers().forEach((name, bytes) -> {
+            if (name.startsWith(Columns.ADDED)) {
+                JsonNode node = jsonOrText(bytes).node();
+                added.put(name, node.isContainerNode() ? TextNode.valueOf(node.toString()) : node);
+            }
+        });
+        return added;
+    }
+
+    /** Producers key their records with anything: bytes that are no JSON or Avro still tell one key from another. */
+    private Document key(byte @Nullable [] bytes, byte @Nullable [] schemaHeader) {
+        if (bytes == null || bytes.length == 0) {
+            return Document.NULL;
+        }
+        return avro != null && avro.hasSchema(bytes, schemaHeader) ? read(bytes, schemaHeader) : jsonOrText(bytes);
+    }
+
+    private Document jsonOrText(byte[] bytes) {
+        try {
+            return json.read(bytes);
+        } catch (Refusal noJson) {
+            return new Document(TextNode.valueOf(RawRecord.text(bytes)), FieldSchema.NONE);
+        }
+    }
+
+    private Document read(byte @Nullable [] bytes, byte @Nullable [] schemaHeader) {
+        if (bytes == null) {
+            return Document.NULL;
+        }
+        if (bytes.length > MOST_BYTES) {
+            throw new Refusal("the record is past the limit of " + (MOST_BYTES >> 20)
+                    + " MiB; leave its largest columns out of the topic");
+        }
+        if (!AvroReader.frames(bytes, schemaHeader)) {
+            return json.read(bytes);
+        }
+        if (avro == null) {
+            throw new Refusal("the value is no JSON and looks like Avro; give the source a `schema_registry`");
+        }
+        return avro.read(bytes, schemaHeader);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.varve.importworker.event;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
+import dev.varve.core.model.Mapping;
+import dev.varve.importworker.event.cell.Cell;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A source's row, whose values keep their logical types. It never changes; {@link EventRows} reads its values. */
+public final class Row {
+    public static final Row EMPTY = new Row(Columns.of(List.of()), new Cell[0]);
+
+    private static final int BUFFER_BYTES = 256;
+
+    private final Columns columns;
+    private final Cell[] cells;
+
+    Row(Columns columns, Cell[] cells) {
+        this.columns = columns;
+        this.cells = cells;
+    }
+
+    private Row(List<String> names, List<Cell> cells) {
+        this(Columns.of(names), cells.toArray(Cell[]::new));
+    }
+
+    public static Row fromBytes(byte[] stored) {
+        List<String> names = new ArrayList<>();
+        List<Cell> cells = new ArrayList<>();
+        try {
+            CodedInputStream in = CodedInputStream.newInstance(stored);
+            while (!in.isAtEnd()) {
+                names.add(in.readString());
+                cells.add(new Cell(Cell.Kind.of(in.readRawByte()), in.readString()));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new Row(names, cells);
+    }
+
+    /** For each column its name, a byte for its kind and its text, the texts in UTF-8 after their length. */
+    public byte[] toBytes() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(BUFFER_BYTES);
+        try {
+            CodedOutputStream out = CodedOutputStream.newInstance(bytes, BUFFER_BYTES);
+            for (int i = 0; i < cells.length; i++) {
+                Cell cell = cells[i].storable();
+                out.writeStringNoTag(names().get(i));
+                out.writeRawByte(cell.kind().code());
+                out.writeStringNoTag(cell.text());
+            }
+            out.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    public boolean isEmpty() {
+        return cells.length == 0;
+    }
+
+    /** A message key that is one bare value has one column, with the empty name. */
+    public List<String> names() {
+        return columns.names();
+    }
+
+    /** Whether the row has that column, be it only with a placeholder. */
+    public boolean has(Mapping.Column column) {
+        return columns.find(column).length > 0;
+    }
+
+    /** Whether the row gives that column a value or null. */
+    public boolean states(Mapping.Column column) {
+        int[] found = columns.find(column);
+        return found.length > 0 && cells[found[0]].stated();
+    }
+
+    /** A JSON array of the values in the order of their names: equal for equal message keys. */
+    public String identity() {
+        StringBuilder text = new StringBuilder("[");
+        for (int index : columns.sorted()) {
+            text.append(text.length() > 1 ? "," : "");
+            if (cells[index].kind() == Cell.Kind.NULL) {
+                text.append("null");
+            } else {
+                JsonStringEncoder.getInstance().quoteAsString(cells[index].text(), text.append('"'));
+                text.append('"');
+            }
+        }
+        return text.append(']').toString();
+    }
+
+    /** This row, with the earlier row's value in each column that it lacks or does not state. */
+    public Row filledFrom(Row earlier) {
+        if (columns.equals(earlier.columns)) {
+            Cell[] filled = new Cell[cells.length];
+            Arrays.setAll(filled, i -> cells[i].stated() ? cells[i] : earlier.cells[i]);
+            return new Row(columns, filled);
+        }
+        List<String> names = new ArrayList<>(names());
+        List<Cell> filled = new ArrayList<>(List.of(cells));
+        for (int i = 0; i < earlier.cells.length; i++) {
+            String name = earlier.names().get(i);
+            int index = names().indexOf(name);
+            if (index < 0) {
+                names.add(name);
+                filled.add(earlier.cells[i]);
+            } else if (!cells[index].stated()) {
+                filled.set(index, earlier.cells[i]);
+            }
+        }
+        return new Row(names, filled);
+    }
+
+    /** This row and the partner's columns as {@code alias.column}; without a partner, each such column is null. */
+    public Row joined(String alias, @Nullable Row partner) {
+        List<String> names = new ArrayList<>(names());
+        List<Cell> joined = new ArrayList<>(List.of(cells));
+        if (partner == null) {
+            names.add(alias + Columns.ANY);
+            joined.add(Cell.NULL);
+        } else {
+            partner.names().forEach(name -> names.add(alias + "." + name));
+            joined.addAll(List.of(partner.cells));
+        }
+        return new Row(names, joined);
+    }
+
+    Columns columns() {
+        return columns;
+    }
+
+    Cell cell(int index) {
+        return cells[index];
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Row row && columns.equals(row.columns) && Arrays.equals(cells, row.cells);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(cells);
+    }
+}

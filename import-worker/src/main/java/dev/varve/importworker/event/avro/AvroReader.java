@@ -1,0 +1,95 @@
+package dev.varve.importworker.event.avro;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Source;
+import dev.varve.importworker.event.cell.Document;
+import dev.varve.importworker.model.Secrets;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.UUID;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Avro in Confluent's wire format. One instance serves one thread. */
+public final class AvroReader {
+    /** Newer clients can name the schema in these headers, and leave the body bare. */
+    public static final String KEY_SCHEMA_HEADER = "__key_schema_id";
+
+    public static final String VALUE_SCHEMA_HEADER = "__value_schema_id";
+
+    private static final int ID_BYTES = 1 + Integer.BYTES;
+    private static final int GUID_BYTES = 1 + 2 * Long.BYTES;
+    private static final int MOST_SCHEMAS = 1000;
+
+    private final SchemaRegistry registry;
+    private final Cache<String, AvroDatums> known =
+            CacheBuilder.newBuilder().maximumSize(MOST_SCHEMAS).build();
+
+    /** Kept for a short while, so that a run of bad records doesn't ask the registry for each. */
+    private final Cache<String, Refusal> unusable = CacheBuilder.newBuilder()
+            .maximumSize(MOST_SCHEMAS)
+            .expireAfterWrite(Duration.ofSeconds(10))
+            .build();
+
+    public AvroReader(Source.Topics.Registry settings, Source.@Nullable Tls tls, Secrets secrets) {
+        registry = new SchemaRegistry(settings, tls, secrets);
+    }
+
+    /** Whether a header or the body names a schema. No JSON starts with a zero byte. */
+    public static boolean frames(byte[] body, byte @Nullable [] header) {
+        return isId(header) || (body.length >= ID_BYTES && body[0] == 0);
+    }
+
+    /** Whether the bytes are Avro of a usable schema, and don't just look so, as a 64-bit number does. */
+    public boolean hasSchema(byte[] body, byte @Nullable [] header) {
+        try {
+            if (frames(body, header)) {
+                datums(header != null && isId(header) ? header : body);
+                return true;
+            }
+            return false;
+        } catch (Refusal e) {
+            return false;
+        }
+    }
+
+    /** Refuses a body whose schema the registry lacks, or which does not fit it. */
+    public Document read(byte[] body, byte @Nullable [] header) {
+        return header != null && isId(header)
+                ? datums(header).read(body, 0)
+                : datums(body).read(body, ID_BYTES);
+    }
+
+    private static boolean isId(byte @Nullable [] header) {
+        return header != null
+                && ((header.length == GUID_BYTES && header[0] == 1) || (header.length == ID_BYTES && header[0] == 0));
+    }
+
+    private AvroDatums datums(byte[] start) {
+        ByteBuffer bytes = ByteBuffer.wrap(start);
+        String id = bytes.get() == 0 ? "ids/" + bytes.getInt() : "guids/" + new UUID(bytes.getLong(), bytes.getLong());
+        AvroDatums datums = known.getIfPresent(id);
+        if (datums == null) {
+            datums = new AvroDatums(fetch(id));
+            known.put(id, datums);
+        }
+        return datums;
+    }
+
+    private Schema fetch(String id) {
+        Refusal recent = unusable.getIfPresent(id);
+        if (recent != null) {
+            throw recent;
+        }
+        try {
+            return registry.schema(id)
+                    .orElseThrow(() -> new Refusal("the registry has no schema " + id.substring(id.indexOf('/') + 1)
+                            + "; check that `schema_registry` is the producer's, then retry"));
+        } catch (Refusal e) {
+            unusable.put(id, e);
+            throw e;
+        }
+    }
+}

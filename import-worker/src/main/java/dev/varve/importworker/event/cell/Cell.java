@@ -1,0 +1,159 @@
+package dev.varve.importworker.event.cell;
+
+import dev.varve.core.model.Mapping;
+import dev.varve.core.value.BadValue;
+import dev.varve.core.value.ValueType;
+import dev.varve.core.value.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One value of a source's row: its text, and as much as the event told about what that text is. */
+public record Cell(Kind kind, String text) {
+    public static final Cell NULL = new Cell(Kind.NULL, "");
+    static final Cell UNSTATED = new Cell(Kind.UNSTATED, "");
+
+    public enum Kind {
+        UNSTATED('?'),
+        NULL('-'),
+        /** Text by its schema, which includes dates and times in their ISO form. */
+        TEXT('t'),
+        /** A string without a schema: text, or the base64 of bytes or of a decimal. */
+        STRING('s'),
+        /** A number by its schema, or one with a fraction. */
+        NUMBER('n'),
+        /** A whole number without a schema, which may count days or any unit of time. */
+        WHOLE('w'),
+        BOOLEAN('b'),
+        /** In base64. */
+        BYTES('y'),
+        /** As ones and zeros. */
+        BITS('i'),
+        /** In microseconds. */
+        DURATION('d'),
+        /** An array, a struct or a map. */
+        JSON('j'),
+        /** It does not fit its schema. That is an error only where an import reads its column. */
+        MALFORMED('!');
+
+        private static final Kind[] BY_CODE = new Kind[Byte.MAX_VALUE];
+
+        static {
+            for (Kind kind : values()) {
+                BY_CODE[kind.code] = kind;
+            }
+        }
+
+        private final byte code;
+
+        Kind(char code) {
+            this.code = (byte) code;
+        }
+
+        /** The byte that a stored row holds. */
+        public byte code() {
+            return code;
+        }
+
+        public static Kind of(byte code) {
+            return BY_CODE[code];
+        }
+    }
+
+    public boolean stated() {
+        return kind != Kind.UNSTATED;
+    }
+
+    /** The cell, or a malformed one where UTF-8 would silently change its text. */
+    public Cell storable() {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+                return new Cell(Kind.MALFORMED, Values.storable(text));
+            }
+        }
+        return this;
+    }
+
+    /**
+     * The type's canonical text, null or {@link Values#UNSTATED}. A schema overrules the column's unit and scale.
+     *
+     * @throws BadValue if the type can't hold the value, or the column doesn't say how to read it
+     */
+    public @Nullable String as(ValueType type, Mapping.Column column) {
+        return switch (kind) {
+            case UNSTATED -> Values.UNSTATED;
+            case NULL -> null;
+            case TEXT, STRING, BYTES -> string(type, column);
+            case NUMBER, WHOLE -> number(type, column.unit());
+            case BOOLEAN, JSON -> type.canonical(text);
+            case BITS -> type.canonical(numeric(type) ? new BigInteger("0" + text, 2).toString() : text);
+            case DURATION ->
+                type.canonical(
+                        numeric(type)
+                                ? text
+                                : Duration.of(Long.parseLong(text), ChronoUnit.MICROS)
+                                        .toString());
+            case MALFORMED ->
+                throw new BadValue(text, "is not what its schema declares, or is no valid text or number");
+        };
+    }
+
+    private String string(ValueType type, Mapping.Column column) {
+        Integer scale = column.scale();
+        if (scale != null && kind != Kind.TEXT) {
+            BigInteger unscaled = Decimals.unscaled(text);
+            if (unscaled == null) {
+                throw new BadValue(text, "is no decimal in base64; take `scale` out of the mapping");
+            }
+            return type.canonical(Decimals.text(new BigDecimal(unscaled, scale)));
+        }
+        if (kind == Kind.BYTES && type != ValueType.TEXT) {
+            throw new BadValue(text, "is binary; a text property holds it as base64, and " + scaleHint(column));
+        }
+        if (column.unit() != null && Decimals.isPlain(text)) {
+            return number(type, column.unit());
+        }
+        try {
+            return temporal(type) ? Moments.canonical(text, type) : type.canonical(text);
+        } catch (BadValue e) {
+            if (kind == Kind.STRING && numeric(type) && Decimals.unscaled(text) != null) {
+                throw new BadValue(text, "is not a number; if the source sends base64, " + scaleHint(column));
+            }
+            throw e;
+        }
+    }
+
+    private static String scaleHint(Mapping.Column column) {
+        return "the mapping {column: " + column.names().get(0) + ", scale: N} reads it as a decimal with N places";
+    }
+
+    private String number(ValueType type, Mapping.@Nullable Unit unit) {
+        if (unit != null && type == ValueType.TEXT) {
+            return Moments.timestamp(new BigDecimal(text), unit);
+        }
+        if (!temporal(type)) {
+            return type.canonical(text);
+        }
+        if (unit != null) {
+            return Moments.canonical(Moments.timestamp(new BigDecimal(text), unit), type);
+        }
+        String date = kind == Kind.WHOLE && type == ValueType.DATE ? Moments.dateIfAny(text) : null;
+        if (date == null) {
+            throw new BadValue(
+                    text,
+                    "is a number, and the event doesn't say what it counts;"
+                            + " add `unit: s`, `ms`, `us` or `ns` to the column's mapping");
+        }
+        return Moments.canonical(date, type);
+    }
+
+    private static boolean numeric(ValueType type) {
+        return type == ValueType.INTEGER || type == ValueType.DECIMAL;
+    }
+
+    private static boolean temporal(ValueType type) {
+        return type == ValueType.DATE || type == ValueType.TIMESTAMP;
+    }
+}

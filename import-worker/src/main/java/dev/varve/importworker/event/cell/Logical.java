@@ -1,0 +1,50 @@
+package dev.varve.importworker.event.cell;
+
+import com.google.common.collect.ImmutableList;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The ways in which schemas spell values, each with its names in Debezium, Kafka Connect and Avro. */
+public enum Logical {
+    /** There is no schema. */
+    UNKNOWN,
+    /** Text, a whole number, a boolean or a container; so are JSON, UUIDs, enums, years and ISO intervals. */
+    PLAIN,
+    FLOAT("float"),
+    DOUBLE("double"),
+    BYTES("bytes", "fixed"),
+    BITS("io.debezium.data.Bits"),
+    DECIMAL("org.apache.kafka.connect.data.Decimal", "decimal"),
+    VARIABLE_DECIMAL("io.debezium.data.VariableScaleDecimal"),
+    DATE("io.debezium.time.Date", "org.apache.kafka.connect.data.Date", "date"),
+    MILLI_TIME("io.debezium.time.Time", "org.apache.kafka.connect.data.Time", "time-millis"),
+    MICRO_TIME("io.debezium.time.MicroTime", "time-micros"),
+    NANO_TIME("io.debezium.time.NanoTime"),
+    MILLI_TIMESTAMP(
+            "io.debezium.time.Timestamp",
+            "org.apache.kafka.connect.data.Timestamp",
+            "timestamp-millis",
+            "local-timestamp-millis"),
+    MICRO_TIMESTAMP("io.debezium.time.MicroTimestamp", "timestamp-micros", "local-timestamp-micros"),
+    NANO_TIMESTAMP("io.debezium.time.NanoTimestamp", "timestamp-nanos", "local-timestamp-nanos"),
+    MICRO_DURATION("io.debezium.time.MicroDuration");
+
+    private static final Map<String, Logical> BY_NAME = new HashMap<>();
+
+    static {
+        for (Logical logical : values()) {
+            logical.names.forEach(name -> BY_NAME.put(name, logical));
+        }
+    }
+
+    private final ImmutableList<String> names;
+
+    Logical(String... names) {
+        this.names = ImmutableList.copyOf(names);
+    }
+
+    /** By the logical type's name, else by the name of the type that carries it. */
+    public static Logical of(String name, String type) {
+        return BY_NAME.getOrDefault(name, BY_NAME.getOrDefault(type, PLAIN));
+    }
+}

@@ -1,0 +1,109 @@
+package dev.varve.importworker.event.cell;
+
+import com.google.common.primitives.Ints;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.value.BadValue;
+import dev.varve.core.value.ValueType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Turns counts since 1970, or since midnight, into ISO 8601. */
+final class Moments {
+    private static final String INFINITY = "infinity";
+    private static final String MINUS_INFINITY = "-infinity";
+
+    /** The PostgreSQL driver's numbers for the infinities, which Debezium passes on whatever the unit. */
+    private static final long INFINITE = 9223372036825200000L;
+
+    private static final long MINUS_INFINITE = -9223372036832400000L;
+
+    private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+    private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+    private static final long MOST_SECONDS = LocalDateTime.MAX.toEpochSecond(ZoneOffset.UTC) / 2;
+    private static final long NANOS = 1_000_000_000;
+
+    private Moments() {}
+
+    /** A property's years are 1 to 9999, so the infinities become its first and its last day. */
+    static String canonical(String iso, ValueType type) {
+        return type.canonical(
+                switch (iso) {
+                    case INFINITY -> "9999-12-31";
+                    case MINUS_INFINITY -> "0001-01-01";
+                    default -> iso;
+                });
+    }
+
+    static String date(int days) {
+        return LocalDate.ofEpochDay(days).toString();
+    }
+
+    /** Null where that many days are no date, as a count of seconds or less would be. */
+    static @Nullable String dateIfAny(String count) {
+        Integer days = Ints.tryParse(count);
+        return days != null && days >= FIRST_DAY && days <= LAST_DAY ? date(days) : null;
+    }
+
+    static String timestamp(long count, Mapping.Unit unit) {
+        if (count == INFINITE || count == Long.MAX_VALUE) {
+            return INFINITY;
+        }
+        if (count == MINUS_INFINITE || count == Long.MIN_VALUE) {
+            return MINUS_INFINITY;
+        }
+        long perSecond = perSecond(unit);
+        long seconds = Math.floorDiv(count, perSecond);
+        if (Math.abs(seconds) > MOST_SECONDS) {
+            throw outOfRange(Long.toString(count));
+        }
+        int nanos = (int) (Math.floorMod(count, perSecond) * (NANOS / perSecond));
+        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
+                LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC));
+    }
+
+    static String timestamp(BigDecimal count, Mapping.Unit unit) {
+        if (Math.abs((long) count.scale()) > ValueType.MOST_DIGITS) {
+            throw outOfRange(count.toString());
+        }
+        try {
+            if (count.scale() <= 0) {
+                return timestamp(count.longValueExact(), unit);
+            }
+            BigDecimal micros =
+                    count.movePointRight(6).divide(BigDecimal.valueOf(perSecond(unit)), 0, RoundingMode.FLOOR);
+            return timestamp(micros.longValueExact(), Mapping.Unit.US);
+        } catch (ArithmeticException e) {
+            throw outOfRange(count.toString());
+        }
+    }
+
+    /** PostgreSQL has 24:00:00, and MySQL's times run from -838:59:59 to 838:59:59. */
+    static String time(long count, ChronoUnit unit) {
+        Duration time = Duration.of(count, unit).abs();
+        LocalTime withinHour = LocalTime.of(0, time.toMinutesPart(), time.toSecondsPart(), time.toNanosPart());
+        return String.format(Locale.ROOT, "%s%02d", count < 0 ? "-" : "", time.toHours())
+                + DateTimeFormatter.ISO_LOCAL_TIME.format(withinHour).substring(2);
+    }
+
+    private static long perSecond(Mapping.Unit unit) {
+        return switch (unit) {
+            case S -> 1;
+            case MS -> 1_000;
+            case US -> 1_000_000;
+            case NS -> NANOS;
+        };
+    }
+
+    private static BadValue outOfRange(String count) {
+        return new BadValue(count, "is outside the years 1 to 9999; check the mapping's `unit`");
+    }
+}
