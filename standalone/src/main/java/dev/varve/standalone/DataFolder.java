@@ -1,0 +1,141 @@
+package dev.varve.standalone;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Json;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+
+/** Where one Varve keeps everything. It is locked for as long as it is open, or until the process dies. */
+final class DataFolder implements AutoCloseable {
+    /** Kafka reads its folder as a list, and PostgreSQL's programs pass theirs through a shell. */
+    private static final String UNUSABLE = ",\"$`\\\n";
+
+    private final Path path;
+    private final FileChannel lock;
+
+    private DataFolder(Path path, FileChannel lock) {
+        this.path = path;
+        this.lock = lock;
+    }
+
+    /** The folder in which the other commands look. */
+    static Path usual() {
+        return variable("VARVE_DATA")
+                .or(() -> variable("XDG_DATA_HOME").map(home -> home.resolve("varve")))
+                .orElseGet(() -> variable("HOME")
+                        .orElse(Path.of(System.getProperty("user.home")))
+                        .resolve(".local/share/varve"));
+    }
+
+    private static Optional<Path> variable(String name) {
+        return Optional.ofNullable(System.getenv(name))
+                .filter(value -> !value.isEmpty())
+                .map(Path::of);
+    }
+
+    static DataFolder lock(Path path) throws IOException {
+        return tryLock(path)
+                .orElseThrow(() -> new Refusal("Another Varve is running in " + path.toAbsolutePath()
+                        + ". Stop it, or choose another folder with --data."));
+    }
+
+    /** Empty if a Varve is running there. */
+    static Optional<DataFolder> tryLock(Path path) throws IOException {
+        if (StringUtils.containsAny(path.toAbsolutePath().toString(), UNUSABLE)) {
+            throw unusable(path, "its path holds one of , \" $ ` \\ or a line break");
+        }
+        try {
+            Path real = createPrivately(path).toRealPath();
+            FileChannel lock = FileChannel.open(real.resolve("lock"), CREATE, WRITE);
+            if (lock.tryLock() == null) {
+                lock.close();
+                return Optional.empty();
+            }
+            return Optional.of(new DataFolder(real, lock));
+        } catch (AccessDeniedException e) {
+            throw unusable(path, "you may not write " + e.getFile());
+        } catch (FileAlreadyExistsException e) {
+            throw unusable(path, e.getFile() + " is a file");
+        }
+    }
+
+    private static Refusal unusable(Path path, String cause) {
+        return new Refusal("Varve can't keep its data in " + path.toAbsolutePath() + ": " + cause
+                + ". Choose another folder with --data.");
+    }
+
+    private static Path createPrivately(Path folder) throws IOException {
+        return Files.isDirectory(folder)
+                ? folder
+                : Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    Path path() {
+        return path;
+    }
+
+    boolean isUsual() throws IOException {
+        return Files.exists(usual()) && Files.isSameFile(usual(), path);
+    }
+
+    /** What makes a shell's commands find this folder. */
+    String shellAssignment() {
+        String text = path.toString();
+        return "VARVE_DATA=" + (text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'");
+    }
+
+    /** A folder inside this one, which only its owner can enter. */
+    Path folder(String name) throws IOException {
+        return createPrivately(path.resolve(name));
+    }
+
+    /** A random secret that is made once. It lies outside {@code secrets/}, where a model could name it. */
+    String credential(String name) throws IOException {
+        Path file = folder("credentials").resolve(name);
+        if (!Files.exists(file)) {
+            byte[] random = new byte[24];
+            new SecureRandom().nextBytes(random);
+            writePrivately(file, HexFormat.of().formatHex(random));
+        }
+        return Files.readString(file).strip();
+    }
+
+    void publish(Connection connection) throws IOException {
+        writePrivately(
+                connectionFile(), Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(connection) + "\n");
+    }
+
+    void withdrawConnection() throws IOException {
+        Files.deleteIfExists(connectionFile());
+    }
+
+    private Path connectionFile() {
+        return path.resolve("connection.json");
+    }
+
+    /** The file appears whole, and with a temporary file's mode 600. */
+    static void writePrivately(Path file, String text) throws IOException {
+        Path draft = Files.createTempFile(file.getParent(), ".", ".tmp");
+        Files.move(Files.writeString(draft, text, WRITE, SYNC), file, ATOMIC_MOVE);
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.varve.standalone;
+
+import com.google.common.io.Resources;
+import dev.varve.platform.kafka.OwnCluster;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.admin.ListGroupsOptions;
+import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
+import org.apache.kafka.common.GroupState;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.jboss.logging.Logger;
+
+/** A real Kafka broker in this JVM. */
+final class EmbeddedKafka implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(EmbeddedKafka.class);
+
+    private final String address;
+    private final KafkaRaftServer server;
+
+    EmbeddedKafka(Path folder, Ports ports) throws Exception {
+        address = Ports.HOST + ":" + ports.kafka();
+        KafkaConfig config = KafkaConfig.fromProps(settings(folder, Ports.HOST + ":" + ports.kafkaController()), false);
+        if (!Files.exists(folder.resolve("meta.properties"))) {
+            new Formatter()
+                    .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
+                    .setNodeId(config.nodeId())
+                    .setClusterId(Uuid.randomUuid().toString())
+                    .setControllerListenerName("CONTROLLER")
+                    .setDirectories(List.of(folder.toString()))
+                    .setMetadataLogDirectory(folder.toString())
+                    .run();
+        }
+        server = new KafkaRaftServer(config, Time.SYSTEM);
+    }
+
+    private Properties settings(Path folder, String controller) throws IOException {
+        Properties settings = new Properties();
+        try (InputStream file = Resources.getResource(EmbeddedKafka.class, "/embedded/kafka.properties")
+                .openStream()) {
+            settings.load(file);
+        }
+        settings.setProperty("log.dirs", folder.toString());
+        settings.setProperty("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
+        settings.setProperty("controller.quorum.voters", settings.getProperty("node.id") + "@" + controller);
+        settings.setProperty("message.max.bytes", Integer.toString(OwnCluster.MESSAGE_BYTES));
+        return settings;
+    }
+
+    String address() {
+        return address;
+    }
+
+    void start() {
+        server.startup();
+    }
+
+    /** A killed Varve's consumers would keep their partitions until their sessions run out. */
+    void dismissFormerConsumers() throws InterruptedException {
+        try (Admin admin = Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, address))) {
+            for (GroupListing group : admin.listGroups(ListGroupsOptions.forConsumerGroups())
+                    .all()
+                    .get()) {
+                if (group.groupId().startsWith("varve-")
+                        && group.groupState().orElse(GroupState.EMPTY) != GroupState.EMPTY) {
+                    admin.removeMembersFromConsumerGroup(group.groupId(), new RemoveMembersFromConsumerGroupOptions())
+                            .all()
+                            .get();
+                }
+            }
+        } catch (ExecutionException e) {
+            LOG.warn("former consumers are left to time out", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        server.shutdown();
+        server.awaitShutdown();
+    }
+}

@@ -1,0 +1,73 @@
+package dev.varve.standalone;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "up",
+        sortOptions = false,
+        description = {
+            "Runs Varve with a Kafka broker and a PostgreSQL of its own, on 127.0.0.1, until it is stopped.",
+            "Once it is ready, the other commands find it through connection.json in the data folder."
+        })
+final class Up implements Callable<Integer> {
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Where everything is kept. Default: $VARVE_DATA, else varve in $XDG_DATA_HOME or"
+                    + " ~/.local/share.")
+    Path data = DataFolder.usual();
+
+    @Option(
+            names = "--port",
+            paramLabel = "N",
+            converter = Ports.Number.class,
+            description = "The API's port; 0 takes a free one. Default: ${DEFAULT-VALUE}.")
+    int port = 7480;
+
+    @Option(
+            names = "--kafka-port",
+            paramLabel = "N",
+            converter = Ports.Number.class,
+            description = "Kafka's port. Default: ${DEFAULT-VALUE}.")
+    int kafkaPort = 7492;
+
+    @Option(
+            names = "--db-port",
+            paramLabel = "N",
+            converter = Ports.Number.class,
+            description = "PostgreSQL's port. Default: ${DEFAULT-VALUE}.")
+    int databasePort = 7432;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    @Override
+    public Integer call() throws Exception {
+        try (StopSignal stop = new StopSignal();
+                DataFolder folder = DataFolder.lock(data)) {
+            Server.run(folder, new Ports(port, kafkaPort, databasePort), stop, connection -> announce(folder, connection));
+        }
+        return 0;
+    }
+
+    private static void announce(DataFolder folder, Connection connection) throws IOException {
+        System.err.printf("""
+                Varve is up. Ctrl-C stops it.
+                  API         %s
+                  Kafka       %s
+                  PostgreSQL  %s
+                  Data        %s
+                The token and the database's password are in connection.json there.
+                """, connection.url(), connection.kafka(), connection.databaseWithoutPassword(), folder.path());
+        if (!folder.isUsual()) {
+            System.err.println("For the other commands: export " + folder.shellAssignment());
+        }
+    }
+}
