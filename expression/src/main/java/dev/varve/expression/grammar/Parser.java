@@ -274,6 +274,7 @@ public final class Parser {
             case "or", "||" -> " Write (...) | (...), or + to join text.";
             case "not", "!" -> " Write ~(...).";
             case "=" -> " To compare, write ==.";
+            case "**" -> " There is no power operator.";
             case "<>" -> " Write !=.";
             case "in" -> " Write .isin([...]) or .str.contains(...).";
             case "is" -> " Write .isna() or .notna().";

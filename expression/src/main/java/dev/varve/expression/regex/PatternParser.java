@@ -6,6 +6,7 @@ import dev.varve.expression.regex.Syntax.LineEnds;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,9 @@ final class PatternParser {
     private final Cursor pattern;
     private final List<Syntax.Piece> pieces = new ArrayList<>();
     private final Map<String, Integer> groupNames = new LinkedHashMap<>();
+    /** A set can span all of Unicode, so equal ones are kept once. */
+    private final Map<BitSet, Syntax.OneOf> sets = new HashMap<>();
+
     private Flags flags;
     private int groups;
     private @Nullable BitSet word;
@@ -121,7 +125,7 @@ final class PatternParser {
         if (pattern.take(BACKREFERENCE) != null) {
             throw notLinear();
         }
-        pieces.add(new Syntax.OneOf(characters()));
+        pieces.add(sets.computeIfAbsent(characters(), Syntax.OneOf::new));
         return 1;
     }
 
