@@ -25,6 +25,7 @@ CREATE TABLE stg.batch (
     PRIMARY KEY (entity, number)
 );
 CREATE INDEX ON stg.batch (job);
+CREATE INDEX ON stg.batch (entity) WHERE dry_run;
 
 -- The keys that a batch may have changed, in the order of its source, until the batch is loaded.
 CREATE TABLE stg.batch_part (
@@ -46,7 +47,13 @@ CREATE TABLE stg.file_job (
     clear     boolean NOT NULL,
     chained   boolean NOT NULL,
     row_count bigint NOT NULL,
-    undone_by bigint, -- the batch of the undo
+    PRIMARY KEY (entity, batch)
+);
+
+CREATE TABLE stg.undo (
+    entity int REFERENCES stg.entity ON DELETE CASCADE,
+    batch  bigint,
+    target bigint NOT NULL, -- the file job's batch
     PRIMARY KEY (entity, batch)
 );
 
@@ -109,5 +116,6 @@ CREATE VIEW stg.entities AS SELECT id, last_batch FROM stg.entity;
 CREATE VIEW stg.batches AS SELECT * FROM stg.batch;
 CREATE VIEW stg.batch_parts AS SELECT * FROM stg.batch_part;
 CREATE VIEW stg.file_jobs AS SELECT * FROM stg.file_job;
+CREATE VIEW stg.undos AS SELECT * FROM stg.undo;
 CREATE VIEW stg.truncations AS SELECT * FROM stg.truncation;
 CREATE VIEW stg.rejects AS SELECT id, entity, job, import_id, position, reason, data, at FROM stg.reject;

@@ -1,6 +1,12 @@
 package dev.varve.platform.sql;
 
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import javax.sql.DataSource;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.postgresql.PGStatement;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jdbi.v3.core.statement.TemplateEngine;
@@ -14,6 +20,16 @@ public final class Databases {
         // Bound values are users' data, which must stay out of exceptions and logs.
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         return jdbi;
+    }
+
+    /** Has a query's many rows sent in binary from its first run on; the driver would wait for the fifth. */
+    public static Query binary(Query query) {
+        return query.addCustomizer(new StatementCustomizer() {
+            @Override
+            public void beforeBinding(PreparedStatement statement, StatementContext context) throws SQLException {
+                statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
+            }
+        });
     }
 
     /** A name as a quoted identifier. */

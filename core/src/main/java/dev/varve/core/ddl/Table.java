@@ -1,0 +1,151 @@
+package dev.varve.core.ddl;
+
+import dev.varve.core.fold.RowHash;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Names;
+import dev.varve.core.model.Property;
+import dev.varve.core.model.Relationship;
+import dev.varve.core.model.Scd;
+import dev.varve.core.model.Settings;
+import dev.varve.core.value.Times;
+import dev.varve.core.value.ValueType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An entity's table in PostgreSQL. All names that it gives are quoted where they need it. */
+public record Table(Entity entity, Settings settings) {
+    public static final String FROM = "bg_validfromtimestamp";
+    public static final String TO = "bg_validtotimestamp";
+    public static final String EFFECTIVE = "bg_effectivetimestamp";
+    public static final String DELETED = "bg_isdeleted";
+    public static final String LOADED = "bg_loadtimestamp";
+    public static final String UPDATED = "bg_updatetimestamp";
+    public static final String SOURCE_SYSTEM = "bg_sourcesystem";
+    public static final String SCD1_HASH = "bg_rowhashscd1";
+    public static final String SCD2_HASH = "bg_rowhashscd2";
+
+    static final String BEGIN = literal(Times.text(Times.BEGIN));
+    static final String END = literal(Times.text(Times.END));
+    private static final String NOW = "now() AT TIME ZONE 'UTC'";
+
+    /**
+     * One column.
+     *
+     * @param id stays the same through a rename
+     * @param unknown SQL for its value in the unknown member
+     */
+    record Column(String id, String name, String type, boolean required, String unknown) {}
+
+    /** An index, and what it covers in a form that a rename doesn't change. */
+    public record Index(String name, String create, String covers) {
+        public String drop() {
+            return "DROP INDEX IF EXISTS cor." + name;
+        }
+    }
+
+    public String name() {
+        return "cor." + quote(Names.table(entity.slug()));
+    }
+
+    public String surrogateKey() {
+        return quote(Names.surrogateKey(entity.slug()));
+    }
+
+    public boolean storesEnd() {
+        return entity.historized() && settings.persistValidity();
+    }
+
+    public static String column(Property property) {
+        return quote(property.column());
+    }
+
+    public static String column(Relationship relationship) {
+        return quote(relationship.column());
+    }
+
+    public static String type(ValueType type) {
+        return switch (type) {
+            case TEXT -> "text";
+            case INTEGER -> "bigint";
+            case DECIMAL -> "numeric";
+            case BOOLEAN -> "boolean";
+            case DATE -> "date";
+            case TIMESTAMP -> "timestamp";
+        };
+    }
+
+    public static String columns(List<Property> properties) {
+        return properties.stream().map(Table::column).collect(Collectors.joining(", "));
+    }
+
+    public List<Property> via(Relationship relationship) {
+        return relationship.via().stream()
+                .map(name -> entity.property(name).orElseThrow())
+                .toList();
+    }
+
+    /** The unique key, whose last part lets a real member have the unknown member's values, and one on each via. */
+    public List<Index> indexes() {
+        List<Index> indexes = new ArrayList<>();
+        String start = entity.historized() ? ", " + FROM : "";
+        String unique = "entity_" + entity.id() + "_key";
+        indexes.add(new Index(
+                unique,
+                "CREATE UNIQUE INDEX %s ON %s (%s%s, (%s = -1))"
+                        .formatted(unique, name(), columns(entity.keys()), start, surrogateKey()),
+                start));
+        entity.relationships().stream().map(this::via).distinct().forEach(via -> {
+            String ids = via.stream().map(property -> "_" + property.id()).collect(Collectors.joining());
+            String name = Names.fit("entity_" + entity.id() + "_via" + ids, "");
+            indexes.add(new Index(name, "CREATE INDEX %s ON %s (%s)".formatted(name, name(), columns(via)), ids));
+        });
+        return indexes;
+    }
+
+    List<Column> columns() {
+        List<Column> columns = new ArrayList<>();
+        columns.add(new Column("key", surrogateKey(), "bigint", true, "-1"));
+        for (Property property : entity.properties()) {
+            columns.add(new Column(
+                    "property " + property.id(),
+                    column(property),
+                    type(property.type()),
+                    property.key(),
+                    literal(property.unknownValue())));
+        }
+        entity.relationships().forEach(relationship -> columns.add(fixed(column(relationship), "bigint", "-1")));
+        if (entity.historized()) {
+            columns.add(fixed(FROM, "timestamp", BEGIN));
+        }
+        if (storesEnd()) {
+            columns.add(fixed(TO, "timestamp", END));
+        }
+        columns.add(fixed(EFFECTIVE, "timestamp", BEGIN));
+        columns.add(fixed(DELETED, "boolean", "false"));
+        columns.add(fixed(LOADED, "timestamp", NOW));
+        columns.add(fixed(UPDATED, "timestamp", NOW));
+        columns.add(fixed(SOURCE_SYSTEM, "text", null));
+        if (RowHash.stored(entity, Scd.SCD1)) {
+            columns.add(fixed(SCD1_HASH, "bytea", null));
+        }
+        if (RowHash.stored(entity, Scd.SCD2)) {
+            columns.add(fixed(SCD2_HASH, "bytea", null));
+        }
+        return columns;
+    }
+
+    private static Column fixed(String name, String type, @Nullable String unknown) {
+        return new Column(name, name, type, unknown != null, unknown == null ? "NULL" : unknown);
+    }
+
+    static String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** Reads the same whatever {@code standard_conforming_strings} is. */
+    static String literal(String text) {
+        return (text.contains("\\") ? "E'" : "'") + text.replace("\\", "\\\\").replace("'", "''") + "'";
+    }
+}

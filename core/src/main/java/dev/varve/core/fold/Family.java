@@ -1,0 +1,170 @@
+package dev.varve.core.fold;
+
+import dev.varve.core.fold.Reference.Parent;
+import dev.varve.core.model.Scd;
+import dev.varve.core.model.Settings;
+import dev.varve.core.value.Times;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes table rows from the versions of some keys of an entity: splits them where their parents change, gives them
+ * surrogate keys and resolves their references. One instance serves one thread.
+ */
+public final class Family {
+    private final List<Reference> references;
+    private final SurrogateKeys surrogateKeys;
+    private final RowHash scd1Hash;
+    private final RowHash scd2Hash;
+    private final int effective;
+
+    public Family(Layout layout, Settings settings, LongSupplier nextSurrogateKey) {
+        this.references = layout.entity().relationships().stream()
+                .map(relationship -> new Reference(layout, relationship))
+                .toList();
+        this.surrogateKeys = new SurrogateKeys(layout, nextSurrogateKey);
+        this.scd1Hash = new RowHash(layout, Scd.SCD1, settings.hashAlgorithm());
+        this.scd2Hash = new RowHash(layout, Scd.SCD2, settings.hashAlgorithm());
+        String property = layout.entity().effective();
+        this.effective = property == null ? -1 : layout.slot(property);
+    }
+
+    public List<Reference> references() {
+        return references;
+    }
+
+    /**
+     * The rows that each key should have. New rows are numbered in the order of {@code histories}.
+     *
+     * @param histories in a hierarchy, with all ancestors of each key
+     * @param parents for each reference to another entity, the keys that the histories name and that it has
+     */
+    public Map<String, List<TableRow>> rows(
+            Map<String, List<Version>> histories,
+            Map<Reference, Map<String, Parent>> parents,
+            Map<String, List<TableRow>> stored) {
+        Map<String, List<Version>> split =
+                references.stream().anyMatch(Reference::follows) ? follow(histories, parents) : histories;
+        boolean hierarchy = references.stream().anyMatch(Reference::toItself);
+        Map<String, Parent> own = new HashMap<>();
+        List<long[]> keys = new ArrayList<>(split.size());
+        split.forEach((key, versions) -> {
+            long[] assigned = surrogateKeys.assign(versions, stored.getOrDefault(key, List.of()));
+            keys.add(assigned);
+            if (hierarchy && !versions.isEmpty()) {
+                own.put(key, new Parent(starts(versions), assigned));
+            }
+        });
+        List<Map<String, Parent>> lookups = references.stream()
+                .map(reference -> reference.toItself() ? own : Objects.requireNonNull(parents.get(reference)))
+                .toList();
+        Map<String, List<TableRow>> rows = new LinkedHashMap<>(2 * split.size());
+        split.forEach((key, versions) -> rows.put(key, rows(versions, keys.get(rows.size()), lookups)));
+        return rows;
+    }
+
+    private List<TableRow> rows(List<Version> versions, long[] keys, List<Map<String, Parent>> lookups) {
+        List<TableRow> rows = new ArrayList<>(keys.length);
+        for (int i = 0; i < keys.length; i++) {
+            Version version = versions.get(i);
+            @Nullable String[] values = version.values();
+            long[] resolved = new long[references.size()];
+            for (int r = 0; r < resolved.length; r++) {
+                Parent parent = lookups.get(r).get(references.get(r).parentKey(values));
+                resolved[r] =
+                        parent == null ? TableRow.UNKNOWN : references.get(r).resolve(version, versions.get(0), parent);
+            }
+            String stated = effective < 0 ? null : values[effective];
+            rows.add(new TableRow(
+                    keys[i],
+                    version.from(),
+                    version.to(),
+                    stated == null ? version.started() : Times.micros(stated),
+                    version.deleted(),
+                    values,
+                    resolved,
+                    scd1Hash.of(values),
+                    scd2Hash.of(values)));
+        }
+        return rows;
+    }
+
+    /** Starts from the observed versions and only adds what a parent demands, so a loop in the data adds nothing. */
+    private Map<String, List<Version>> follow(
+            Map<String, List<Version>> histories, Map<Reference, Map<String, Parent>> parents) {
+        Map<String, List<Version>> split = new LinkedHashMap<>(histories);
+        Map<String, Set<String>> children = children(histories);
+        Deque<String> open = new ArrayDeque<>(histories.keySet());
+        Set<String> queued = new HashSet<>(open);
+        while (!open.isEmpty()) {
+            String key = open.removeFirst();
+            queued.remove(key);
+            List<Version> before = Objects.requireNonNull(split.get(key));
+            List<Version> after = new ArrayList<>();
+            before.forEach(version -> splitInto(after, version, parentStarts(version, split, parents)));
+            if (after.size() > before.size()) {
+                split.put(key, after);
+                children.getOrDefault(key, Set.of()).stream().filter(queued::add).forEach(open::addLast);
+            }
+        }
+        return split;
+    }
+
+    private Map<String, Set<String>> children(Map<String, List<Version>> histories) {
+        Map<String, Set<String>> children = new HashMap<>();
+        references.stream().filter(Reference::toItself).forEach(reference -> histories.forEach((key, versions) -> {
+            for (Version version : versions) {
+                String parent = reference.parentKey(version.values());
+                if (parent != null) {
+                    children.computeIfAbsent(parent, unused -> new HashSet<>()).add(key);
+                }
+            }
+        }));
+        return children;
+    }
+
+    private SortedSet<Long> parentStarts(
+            Version version, Map<String, List<Version>> own, Map<Reference, Map<String, Parent>> parents) {
+        SortedSet<Long> within = new TreeSet<>();
+        for (Reference reference : references) {
+            String key = reference.follows() && !version.deleted() ? reference.parentKey(version.values()) : null;
+            if (key == null) {
+                continue;
+            }
+            Parent parent = parents.getOrDefault(reference, Map.of()).get(key);
+            for (long start : parent != null
+                    ? parent.starts()
+                    : starts(reference.toItself() ? own.getOrDefault(key, List.of()) : List.of())) {
+                if (version.started() < start && start < version.to()) {
+                    within.add(start);
+                }
+            }
+        }
+        return within;
+    }
+
+    private static void splitInto(List<Version> versions, Version version, SortedSet<Long> starts) {
+        Version rest = version;
+        for (long start : starts) {
+            versions.add(rest.until(start));
+            rest = new Version(start, version.to(), start, false, version.values(), null);
+        }
+        versions.add(rest);
+    }
+
+    private static long[] starts(List<Version> versions) {
+        return versions.stream().mapToLong(Version::from).toArray();
+    }
+}

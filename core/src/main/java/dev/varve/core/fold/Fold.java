@@ -1,0 +1,136 @@
+package dev.varve.core.fold;
+
+import dev.varve.core.model.Scd;
+import dev.varve.core.value.Keys;
+import dev.varve.core.value.Times;
+import dev.varve.core.value.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a key's statements into its versions. */
+public final class Fold {
+    private final Layout layout;
+    private final boolean historized;
+    private final int[] keys;
+    private final int[] scd0;
+    private final int[] scd1;
+    private final int[] scd2;
+
+    public Fold(Layout layout) {
+        this.layout = layout;
+        this.historized = layout.entity().historized();
+        this.keys = layout.keys();
+        this.scd0 = layout.slots(Scd.SCD0);
+        this.scd1 = layout.slots(Scd.SCD1);
+        this.scd2 = layout.slots(Scd.SCD2);
+    }
+
+    /** The versions in order of time; none for a key that was only ever deleted. */
+    public List<Version> versions(String key, List<Statement> statements) {
+        List<Version> versions = new ArrayList<>(1);
+        @Nullable String[] latest = unstated();
+        @Nullable String[] earliest = unstated();
+        boolean known = false;
+        Statement adopted = null;
+        for (int i = 0; i < statements.size(); i++) {
+            Statement statement = statements.get(i);
+            known |= overlay(latest, statement);
+            adopted = statement.adopted() ? statement : adopted;
+            if (known && (i + 1 == statements.size() || statements.get(i + 1).time() != statement.time())) {
+                fill(earliest, latest, scd0);
+                advance(versions, latest, statement.deletes(), adopted == null ? statement : adopted);
+                adopted = null;
+            }
+        }
+        List<String> parts = Keys.split(key, keys.length);
+        for (Version version : versions) {
+            complete(version.values(), parts, earliest, latest);
+        }
+        return versions;
+    }
+
+    /** The last stated value of each property, whatever its historization; null if the key doesn't exist now. */
+    public @Nullable String @Nullable [] latest(String key, List<Statement> statements) {
+        if (statements.isEmpty() || statements.get(statements.size() - 1).deletes()) {
+            return null;
+        }
+        @Nullable String[] latest = unstated();
+        statements.forEach(statement -> overlay(latest, statement));
+        complete(latest, Keys.split(key, keys.length), latest, latest);
+        return latest;
+    }
+
+    /** Takes in the state at the end of an instant. */
+    private void advance(List<Version> versions, @Nullable String[] state, boolean deleted, Statement cause) {
+        long time = cause.time();
+        if (versions.isEmpty()) {
+            versions.add(new Version(Times.BEGIN, Times.END, time, deleted, state.clone(), cause));
+            return;
+        }
+        int last = versions.size() - 1;
+        Version open = versions.get(last);
+        if (!historized) {
+            versions.set(last, new Version(open.from(), open.to(), open.started(), deleted, state.clone(), open.cause()));
+        } else if (deleted != open.deleted() || cause.adopted() || changes(open.values(), state)) {
+            versions.set(last, open.until(time));
+            versions.add(new Version(time, Times.END, time, deleted, state.clone(), cause));
+        } else {
+            fill(open.values(), state, scd2);
+            fill(open.values(), state, layout.sourceSystem());
+        }
+    }
+
+    /** The first time that a property is stated is no change. */
+    private boolean changes(@Nullable String[] open, @Nullable String[] state) {
+        for (int slot : scd2) {
+            if (Values.stated(open[slot]) && !Objects.equals(open[slot], state[slot])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void complete(
+            @Nullable String[] values, List<String> key, @Nullable String[] earliest, @Nullable String[] latest) {
+        for (int part = 0; part < keys.length; part++) {
+            values[keys[part]] = key.get(part);
+        }
+        for (int slot : scd0) {
+            values[slot] = earliest[slot];
+        }
+        for (int slot : scd1) {
+            values[slot] = latest[slot];
+        }
+        for (int slot = 0; slot < values.length; slot++) {
+            values[slot] = Values.stated(values[slot]) ? values[slot] : null;
+        }
+    }
+
+    /** Returns whether the statement has values. */
+    private static boolean overlay(@Nullable String[] state, Statement statement) {
+        @Nullable String[] values = statement.values();
+        for (int slot = 0; values != null && slot < values.length; slot++) {
+            if (Values.stated(values[slot])) {
+                state[slot] = values[slot];
+            }
+        }
+        return values != null;
+    }
+
+    private static void fill(@Nullable String[] gaps, @Nullable String[] state, int... slots) {
+        for (int slot : slots) {
+            if (!Values.stated(gaps[slot])) {
+                gaps[slot] = state[slot];
+            }
+        }
+    }
+
+    private @Nullable String[] unstated() {
+        String[] values = new String[layout.width()];
+        Arrays.fill(values, Values.UNSTATED);
+        return values;
+    }
+}

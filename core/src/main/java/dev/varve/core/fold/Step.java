@@ -1,0 +1,73 @@
+package dev.varve.core.fold;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that may happen to a key, at its place in time. Whether it counts depends on the steps before it.
+ *
+ * @param leaves whether the key's last event in this lane with this time and position is a delete
+ */
+@SuppressWarnings("ArrayRecordComponent") // ordered by ORDER, never compared for equality
+record Step(
+        Action action,
+        long time,
+        int importId,
+        @Nullable FileJob job,
+        byte @Nullable [] position,
+        boolean leaves,
+        int lane,
+        long offset,
+        @Nullable Observation observation) {
+
+    /**
+     * At one instant, events come before files. A changed primary key is a delete and a create at one position, often
+     * in two partitions: the one that the key leaves comes first.
+     */
+    static final Comparator<Step> ORDER = Comparator.comparingLong(Step::time)
+            .thenComparingLong(step -> step.job == null ? 0 : step.job.job())
+            .thenComparingInt(Step::importId)
+            .thenComparing(Step::position, Arrays::compareUnsigned)
+            .thenComparing(step -> !step.leaves)
+            .thenComparingInt(Step::lane)
+            .thenComparingLong(Step::offset);
+
+    enum Action {
+        STATE,
+        DELETE,
+        /** Deletes the key if its import holds it. */
+        SWEEP,
+        /** Brings the key back if its import no longer holds it. */
+        HOLD
+    }
+
+    static Step of(Observation row, @Nullable FileJob job, long time) {
+        Action action = row.kind() == Observation.Kind.STATED || row.kind() == Observation.Kind.ADOPTED
+                ? Action.STATE
+                : Action.DELETE;
+        return new Step(action, time, row.importId(), job, row.position(), false, row.lane(), row.offset(), row);
+    }
+
+    /** At the job's time, after all of its rows. */
+    static Step of(Action action, FileJob job) {
+        return new Step(action, job.time(), job.importId(), job, null, false, 0, Long.MAX_VALUE, null);
+    }
+
+    static Step of(Truncation cut) {
+        return new Step(
+                Action.SWEEP, cut.time(), cut.importId(), null, cut.position(), false, cut.lane(), cut.offset(), null);
+    }
+
+    Step at(long newTime, byte @Nullable [] newPosition) {
+        return new Step(action, newTime, importId, job, newPosition, leaves, lane, offset, observation);
+    }
+
+    Step leaving() {
+        return new Step(action, time, importId, job, position, true, lane, offset, observation);
+    }
+
+    boolean tombstone() {
+        return observation != null && observation.kind() == Observation.Kind.TOMBSTONE;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.varve.core.fold;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A version as its entity's table holds it, without the clock times of its loads.
+ *
+ * @param values by the slots of the {@link Layout}
+ * @param references the parents' surrogate keys, in the order of the relationships
+ */
+@SuppressWarnings("ArrayRecordComponent") // compared by sameBesidesEnd, and copies would cost
+public record TableRow(
+        long surrogateKey,
+        long from,
+        long to,
+        long effective,
+        boolean deleted,
+        @Nullable String[] values,
+        long[] references,
+        byte @Nullable [] scd1Hash,
+        byte @Nullable [] scd2Hash) {
+
+    /** The surrogate key of the unknown member. */
+    public static final long UNKNOWN = -1;
+
+    public boolean sameBesidesEnd(TableRow other) {
+        return from == other.from
+                && effective == other.effective
+                && deleted == other.deleted
+                && Arrays.equals(values, other.values)
+                && Arrays.equals(references, other.references)
+                && Arrays.equals(scd1Hash, other.scd1Hash)
+                && Arrays.equals(scd2Hash, other.scd2Hash);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.varve.core.fold;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key's state over a span of time, in microseconds.
+ *
+ * @param started the time of what started it, which is {@code from} except in a key's first version
+ * @param values by the slots of the {@link Layout}
+ * @param cause the last statement of the instant that started it; null where a parent's new version did
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
+public record Version(
+        long from, long to, long started, boolean deleted, @Nullable String[] values, @Nullable Statement cause) {
+
+    Version until(long end) {
+        return new Version(from, end, started, deleted, values, cause);
+    }
+
+    /** The surrogate key that it had in an adopted table, or 0. */
+    long adoptedKey() {
+        return cause != null && cause.adopted() && cause.observation() != null
+                ? cause.observation().offset()
+                : 0;
+    }
+}

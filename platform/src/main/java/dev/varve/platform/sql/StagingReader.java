@@ -1,0 +1,173 @@
+package dev.varve.platform.sql;
+
+import com.google.common.collect.Iterators;
+import dev.varve.core.fold.FileJob;
+import dev.varve.core.fold.Layout;
+import dev.varve.core.fold.Observation;
+import dev.varve.core.fold.Timeline;
+import dev.varve.core.fold.Truncation;
+import dev.varve.core.model.Import;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterator;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
+
+/** An entity's staging as it stood after one of its batches, read through the import worker's views. */
+public final class StagingReader {
+    private static final String COLUMNS =
+            "key, batch, import_id, kind, micros, lane, \"offset\", position, lifts, digest, \"values\"";
+    private static final String VISIBLE = "batch <= :upTo AND batch <> ALL(:hidden)";
+
+    private final Handle handle;
+    private final int entity;
+    private final long upTo;
+    private final List<Long> hidden;
+
+    private StagingReader(Handle handle, int entity, long upTo, long dryRun) {
+        this.handle = handle;
+        this.entity = entity;
+        this.upTo = upTo;
+        this.hidden = upTo == 0
+                ? List.of()
+                : handle.select(
+                                "SELECT number FROM stg.batches WHERE entity = ? AND dry_run AND number <> ?",
+                                entity,
+                                dryRun)
+                        .mapTo(long.class)
+                        .list();
+    }
+
+    /** With every batch that is staged now, loaded or not. */
+    public static StagingReader latest(Handle handle, int entity) {
+        return after(
+                handle,
+                entity,
+                handle.select("SELECT last_batch FROM stg.entities WHERE id = ?", entity)
+                        .mapTo(long.class)
+                        .findOne()
+                        .orElse(0L));
+    }
+
+    public static StagingReader after(Handle handle, int entity, long batch) {
+        return new StagingReader(handle, entity, batch, 0);
+    }
+
+    /** For the load of that batch, which counts even if it is a dry run. */
+    public static StagingReader loading(Handle handle, int entity, long batch) {
+        return new StagingReader(handle, entity, batch, batch);
+    }
+
+    public Timeline timeline(Layout layout) {
+        return upTo == 0
+                ? new Timeline(layout, List.of(), List.of())
+                : new Timeline(layout, fileJobs(), truncations());
+    }
+
+    /** The observations of each key, in the order of the keys. */
+    public Map<String, List<Observation>> observations(Collection<String> keys) {
+        Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
+        keys.forEach(key -> found.put(key, new ArrayList<>(2)));
+        if (upTo > 0 && !keys.isEmpty()) {
+            query("SELECT %s FROM %s WHERE key = ANY(:keys::text[]) AND %s".formatted(COLUMNS, view(), VISIBLE))
+                    .bindArray("keys", String.class, keys)
+                    .map(StagingReader::observation)
+                    .forEach(observation -> found.computeIfAbsent(observation.key(), key -> new ArrayList<>())
+                            .add(observation));
+        }
+        return found;
+    }
+
+    /** The next keys in byte order, from the first if {@code last} is absent. Some may have no versions. */
+    public List<String> keysAfter(Optional<String> last, int limit) {
+        if (upTo == 0) {
+            return List.of();
+        }
+        return handle.createQuery("SELECT DISTINCT key FROM %s WHERE key %s :last ORDER BY key LIMIT :limit"
+                        .formatted(view(), last.isPresent() ? ">" : ">="))
+                .bind("last", last.orElse(""))
+                .bind("limit", limit)
+                .mapTo(String.class)
+                .list();
+    }
+
+    /** All observations, some at a time, in the order of their file. It needs a transaction. */
+    public void scan(int size, Consumer<List<Observation>> chunks) {
+        try (ResultIterator<Observation> rows = query(
+                        "SELECT %s FROM %s WHERE %s ORDER BY \"offset\"".formatted(COLUMNS, view(), VISIBLE))
+                .setFetchSize(size)
+                .map(StagingReader::observation)
+                .iterator()) {
+            Iterators.partition(rows, size).forEachRemaining(chunks);
+        }
+    }
+
+    /** The highest surrogate key that an adopted table brought, or 0. */
+    public long highestAdoptedKey() {
+        return query("SELECT coalesce(max(\"offset\"), 0) FROM %s WHERE kind = :kind AND %s".formatted(view(), VISIBLE))
+                .bind("kind", Observation.Kind.ADOPTED.code())
+                .mapTo(long.class)
+                .one();
+    }
+
+    public List<FileJob> fileJobs() {
+        return query("""
+                        SELECT batch, job, import_id, micros, mode, clear, chained,
+                               batch IN (SELECT target FROM stg.undos WHERE entity = :entity AND %1$s)
+                        FROM stg.file_jobs WHERE entity = :entity AND %1$s ORDER BY batch""".formatted(VISIBLE))
+                .bind("entity", entity)
+                .map((row, context) -> new FileJob(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getInt(3),
+                        row.getLong(4),
+                        Import.Mode.valueOf(row.getString(5)),
+                        row.getBoolean(6),
+                        row.getBoolean(7),
+                        row.getBoolean(8)))
+                .list();
+    }
+
+    public List<Truncation> truncations() {
+        return query("SELECT import_id, micros, lane, \"offset\", position FROM stg.truncations WHERE entity = :entity AND "
+                        + VISIBLE)
+                .bind("entity", entity)
+                .map((row, context) ->
+                        new Truncation(row.getInt(1), row.getLong(2), row.getInt(3), row.getLong(4), row.getBytes(5)))
+                .list();
+    }
+
+    private Query query(String sql) {
+        return Databases.binary(handle.createQuery(sql)).bind("upTo", upTo).bindArray("hidden", Long.class, hidden);
+    }
+
+    private String view() {
+        return "stg.observations_" + entity;
+    }
+
+    private static Observation observation(ResultSet row, StatementContext context) throws SQLException {
+        long micros = row.getLong(5);
+        Long time = row.wasNull() ? null : micros;
+        return new Observation(
+                row.getString(1),
+                row.getLong(2),
+                row.getInt(3),
+                Observation.Kind.of(row.getShort(4)),
+                time,
+                row.getInt(6),
+                row.getLong(7),
+                row.getBytes(8),
+                row.getBoolean(9),
+                (UUID) row.getObject(10),
+                row.getBytes(11));
+    }
+}
