@@ -173,7 +173,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
@@ -208,6 +207,7 @@
         </plugins>
       </build>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.varve</nullaway>
       </properties>
     </profile>

@@ -69,7 +69,9 @@ public final class Migration {
                 entity.deltaDetection(),
                 model.settings().hashAlgorithm(),
                 table.storesEnd(),
-                Optional.ofNullable(entity.effective()).flatMap(entity::property).map(property -> property.id()),
+                Optional.ofNullable(entity.effective())
+                        .flatMap(entity::property)
+                        .map(property -> property.id()),
                 entity.properties().stream()
                         .map(property -> List.of(property.id(), property.type(), property.scd()))
                         .toList(),
@@ -77,7 +79,9 @@ public final class Migration {
                         .map(relationship -> List.of(
                                 relationship.column(),
                                 relationship.scd(),
-                                table.via(relationship).stream().map(via -> via.id()).toList(),
+                                table.via(relationship).stream()
+                                        .map(via -> via.id())
+                                        .toList(),
                                 model.parentOf(relationship).id(),
                                 model.parentOf(relationship).historized()))
                         .toList());
@@ -93,8 +97,9 @@ public final class Migration {
     private static List<ForeignKey> foreignKeys(Model model) {
         List<ForeignKey> keys = new ArrayList<>();
         for (Entity entity : model.entities()) {
-            for (Relationship relationship :
-                    entity.foreignKeys() == Entity.ForeignKeys.NONE ? List.<Relationship>of() : entity.relationships()) {
+            for (Relationship relationship : entity.foreignKeys() == Entity.ForeignKeys.NONE
+                    ? List.<Relationship>of()
+                    : entity.relationships()) {
                 Table parent = new Table(model.parentOf(relationship), model.settings());
                 String alter = "ALTER TABLE " + new Table(entity, model.settings()).name();
                 String name = Table.quote(Names.fit(relationship.column(), "_fkey"));
@@ -108,7 +113,12 @@ public final class Migration {
                                         ? "DEFERRABLE INITIALLY DEFERRED"
                                         : "NOT ENFORCED");
                 keys.add(new ForeignKey(
-                        List.of(entity.id(), parent.entity().id(), parent.entity().historized()), add, alter + " DROP CONSTRAINT IF EXISTS " + name));
+                        List.of(
+                                entity.id(),
+                                parent.entity().id(),
+                                parent.entity().historized()),
+                        add,
+                        alter + " DROP CONSTRAINT IF EXISTS " + name));
             }
         }
         return keys;

@@ -25,8 +25,9 @@ final class TableChange {
                 .map(column -> "    " + column.name() + " " + column.type() + (column.required() ? " NOT NULL" : ""))
                 .collect(joining(",\n"));
         // Free space in each page lets closing a version leave the indexes alone.
-        statements.add("CREATE TABLE %s (\n%s,\n    CONSTRAINT entity_%d_pkey PRIMARY KEY (%s)\n) WITH (fillfactor = 90)"
-                .formatted(table.name(), columns, table.entity().id(), table.surrogateKey()));
+        statements.add(
+                "CREATE TABLE %s (\n%s,\n    CONSTRAINT entity_%d_pkey PRIMARY KEY (%s)\n) WITH (fillfactor = 90)"
+                        .formatted(table.name(), columns, table.entity().id(), table.surrogateKey()));
         table.indexes().forEach(index -> statements.add(index.create()));
         statements.add("INSERT INTO %s VALUES (%s)"
                 .formatted(
@@ -53,9 +54,10 @@ final class TableChange {
         // A view can gain columns and rename them in place; for all else it must go.
         boolean viewsSurvive = before.storesEnd() == after.storesEnd()
                 && before.entity().historized() == after.entity().historized()
-                && before.columns().stream().allMatch(column -> in(after, column)
-                        .filter(next -> next.type().equals(column.type()))
-                        .isPresent());
+                && before.columns().stream()
+                        .allMatch(column -> in(after, column)
+                                .filter(next -> next.type().equals(column.type()))
+                                .isPresent());
         List<String> keptViews = new ArrayList<>();
         for (String view : Views.of(before).keySet()) {
             if (viewsSurvive && newViews.containsKey(view)) {
@@ -75,7 +77,8 @@ final class TableChange {
         addAndWiden();
         after.indexes().stream().filter(index -> lacks(before, index)).forEach(index -> statements.add(index.create()));
 
-        boolean gains = after.columns().stream().anyMatch(column -> in(before, column).isEmpty());
+        boolean gains =
+                after.columns().stream().anyMatch(column -> in(before, column).isEmpty());
         newViews.forEach((view, query) -> {
             if (gains || !keptViews.contains(view)) {
                 statements.add("CREATE OR REPLACE VIEW " + view + " AS " + query);
@@ -91,7 +94,8 @@ final class TableChange {
                         .isPresent())
                 .toList();
         boolean swaps = renamed.stream()
-                .anyMatch(column -> renamed.stream().anyMatch(other -> other.name().equals(newName(column))));
+                .anyMatch(column ->
+                        renamed.stream().anyMatch(other -> other.name().equals(newName(column))));
         if (swaps) {
             renamed.forEach(column -> rename(views, column.name(), Table.quote(column.id())));
         }

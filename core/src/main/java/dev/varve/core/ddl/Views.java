@@ -25,7 +25,8 @@ public final class Views {
                                 FROM, Table.columns(table.entity().keys()), table.surrogateKey(), END, TO, table.name())
                 : "SELECT * FROM " + table.name();
         String exists = "%s <> -1 AND NOT %s%s"
-                .formatted(table.surrogateKey(), DELETED, table.entity().historized() ? " AND " + TO + " = " + END : "");
+                .formatted(
+                        table.surrogateKey(), DELETED, table.entity().historized() ? " AND " + TO + " = " + END : "");
 
         Map<String, String> views = new LinkedHashMap<>();
         if (table.settings().resultViews()) {

@@ -116,7 +116,9 @@ public final class Family {
             before.forEach(version -> splitInto(after, version, parentStarts(version, split, parents)));
             if (after.size() > before.size()) {
                 split.put(key, after);
-                children.getOrDefault(key, Set.of()).stream().filter(queued::add).forEach(open::addLast);
+                children.getOrDefault(key, Set.of()).stream()
+                        .filter(queued::add)
+                        .forEach(open::addLast);
             }
         }
         return split;
@@ -124,14 +126,17 @@ public final class Family {
 
     private Map<String, Set<String>> children(Map<String, List<Version>> histories) {
         Map<String, Set<String>> children = new HashMap<>();
-        references.stream().filter(Reference::toItself).forEach(reference -> histories.forEach((key, versions) -> {
-            for (Version version : versions) {
-                String parent = reference.parentKey(version.values());
-                if (parent != null) {
-                    children.computeIfAbsent(parent, unused -> new HashSet<>()).add(key);
-                }
-            }
-        }));
+        references.stream()
+                .filter(Reference::toItself)
+                .forEach(reference -> histories.forEach((key, versions) -> {
+                    for (Version version : versions) {
+                        String parent = reference.parentKey(version.values());
+                        if (parent != null) {
+                            children.computeIfAbsent(parent, unused -> new HashSet<>())
+                                    .add(key);
+                        }
+                    }
+                }));
         return children;
     }
 

@@ -73,7 +73,8 @@ public final class Fold {
         int last = versions.size() - 1;
         Version open = versions.get(last);
         if (!historized) {
-            versions.set(last, new Version(open.from(), open.to(), open.started(), deleted, state.clone(), open.cause()));
+            versions.set(
+                    last, new Version(open.from(), open.to(), open.started(), deleted, state.clone(), open.cause()));
         } else if (deleted != open.deleted() || cause.adopted() || changes(open.values(), state)) {
             versions.set(last, open.until(time));
             versions.add(new Version(time, Times.END, time, deleted, state.clone(), cause));

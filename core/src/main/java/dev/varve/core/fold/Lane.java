@@ -19,7 +19,11 @@ final class Lane {
     /** For a replay, the index of the event that it repeats; else -1. */
     private final int[] original;
 
-    private record Identity(ByteBuffer position, long time, Step.Action action, @Nullable UUID digest) {}
+    private record Identity(
+            ByteBuffer position,
+            long time,
+            Step.Action action,
+            @Nullable UUID digest) {}
 
     private Lane(List<Step> steps) {
         this.steps = steps;
@@ -63,7 +67,9 @@ final class Lane {
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             byte[] position = step.position();
-            if (position == null || original[i] >= 0 || (step.observation() != null && !step.observation().lifts())) {
+            if (position == null
+                    || original[i] >= 0
+                    || (step.observation() != null && !step.observation().lifts())) {
                 continue;
             }
             Map.Entry<byte[], Long> before = latest.floorEntry(position);
@@ -103,8 +109,12 @@ final class Lane {
         int before = tombstone - 1;
         int after = tombstone + 1;
         return (before >= 0 && steps.get(before).action() == Step.Action.DELETE)
-                || (before >= 0 && original[before] >= 0 && steps.get(original[before] + 1).tombstone())
-                || (after < steps.size() && original[after] > 0 && steps.get(original[after] - 1).tombstone());
+                || (before >= 0
+                        && original[before] >= 0
+                        && steps.get(original[before] + 1).tombstone())
+                || (after < steps.size()
+                        && original[after] > 0
+                        && steps.get(original[after] - 1).tombstone());
     }
 
     private long timeOfNextEvent(int index) {
@@ -120,9 +130,11 @@ final class Lane {
         Step next = null;
         for (int i = steps.size() - 1; i >= 0; i--) {
             Step step = steps.get(i);
-            if (next != null && next.time() == step.time() && Arrays.equals(next.position(), step.position())
-                    ? next.leaves()
-                    : step.action() != Step.Action.STATE) {
+            boolean leaves = step.action() != Step.Action.STATE;
+            if (next != null && next.time() == step.time() && Arrays.equals(next.position(), step.position())) {
+                leaves = next.leaves();
+            }
+            if (leaves) {
                 steps.set(i, step.leaving());
             }
             next = steps.get(i);

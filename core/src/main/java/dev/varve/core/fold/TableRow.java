@@ -24,6 +24,10 @@ public record TableRow(
     /** The surrogate key of the unknown member. */
     public static final long UNKNOWN = -1;
 
+    public TableRow until(long end) {
+        return new TableRow(surrogateKey, from, end, effective, deleted, values, references, scd1Hash, scd2Hash);
+    }
+
     public boolean sameBesidesEnd(TableRow other) {
         return from == other.from
                 && effective == other.effective

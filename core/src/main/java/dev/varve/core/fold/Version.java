@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
 public record Version(
-        long from, long to, long started, boolean deleted, @Nullable String[] values, @Nullable Statement cause) {
+        long from,
+        long to,
+        long started,
+        boolean deleted,
+        @Nullable String[] values,
+        @Nullable Statement cause) {
 
     Version until(long end) {
         return new Version(from, end, started, deleted, values, cause);

@@ -100,6 +100,11 @@ public final class StagingReader {
                 .list();
     }
 
+    /** A query of the key of every observation; empty while staging may have no table yet. */
+    public Optional<String> keysQuery() {
+        return upTo == 0 ? Optional.empty() : Optional.of("SELECT key FROM " + view());
+    }
+
     /** All observations, some at a time, in the order of their file. It needs a transaction. */
     public void scan(int size, Consumer<List<Observation>> chunks) {
         try (ResultIterator<Observation> rows = query(

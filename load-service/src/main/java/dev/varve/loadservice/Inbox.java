@@ -1,0 +1,78 @@
+package dev.varve.loadservice;
+
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
+import dev.varve.core.message.Json;
+import dev.varve.core.message.PublishedModel;
+import dev.varve.core.message.Staged;
+import dev.varve.loadservice.load.Loader;
+import dev.varve.loadservice.load.Migrator;
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.work.Lanes;
+import dev.varve.platform.work.Retry;
+import io.quarkus.runtime.ShutdownEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.eclipse.microprofile.reactive.messaging.Message;
+
+/** Takes the load service's messages, and acknowledges each when its work is committed. */
+@Singleton
+class Inbox {
+    private final Lanes lanes = new Lanes("load");
+    private final Loader loader;
+    private final Migrator migrator;
+    private final Bus bus;
+
+    Inbox(Loader loader, Migrator migrator, Bus bus) {
+        this.loader = loader;
+        this.migrator = migrator;
+        this.bus = bus;
+    }
+
+    @Incoming("staged")
+    CompletionStage<Void> staged(Message<String> message) {
+        Staged staged = Json.read(message.getPayload(), Staged.class);
+        AtomicLong job = new AtomicLong();
+        return run(
+                message,
+                staged.entity(),
+                () -> Retry.untilDone(
+                        "loading entity " + staged.entity(),
+                        () -> loader.loadUpTo(staged.entity(), staged.batch(), job::set),
+                        cause -> waiting(job.get(), "The load failed, and is tried again: " + cause)));
+    }
+
+    @Incoming("proposed-model")
+    CompletionStage<Void> model(Message<String> message) {
+        PublishedModel published = Json.read(message.getPayload(), PublishedModel.class);
+        if (published.stage() != PublishedModel.Stage.PROPOSED) {
+            return message.ack();
+        }
+        return run(
+                message,
+                "model",
+                () -> Retry.untilDone(
+                        "migrating to model version " + published.model().version(),
+                        () -> migrator.migrate(published.model(), published.job()),
+                        cause -> waiting(published.job(), "The migration is tried again: " + cause)));
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        lanes.close();
+    }
+
+    private CompletionStage<Void> run(Message<String> message, Object lane, Retry.Work work) {
+        var unused = lanes.submit(lane, work).thenRun(message::ack);
+        return CompletableFuture.completedFuture(null);
+    }
+
+    private void waiting(long job, String why) {
+        if (job != 0) {
+            var unused = bus.send(JobReport.of(job, JobState.WAITING, why)); // sent again with each failure
+        }
+    }
+}

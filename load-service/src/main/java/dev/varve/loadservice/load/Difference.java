@@ -1,0 +1,65 @@
+package dev.varve.loadservice.load;
+
+import dev.varve.core.fold.TableRow;
+import dev.varve.loadservice.sql.EntityWriter.Changes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What must be written to turn some keys' stored rows into their folded ones. */
+final class Difference {
+    private final boolean storesEnd;
+    private final Findings findings;
+    private final Changes changes = new Changes();
+    private final List<String> movedKeys = new ArrayList<>();
+
+    Difference(boolean storesEnd, Findings findings) {
+        this.storesEnd = storesEnd;
+        this.findings = findings;
+    }
+
+    void add(String key, List<TableRow> stored, List<TableRow> folded) {
+        Map<Long, TableRow> left = new HashMap<>();
+        stored.forEach(row -> left.put(row.surrogateKey(), row));
+        boolean moved = false;
+        for (TableRow row : folded) {
+            TableRow old = left.remove(row.surrogateKey());
+            moved |= old == null || old.from() != row.from();
+            if (old == null) {
+                changes.inserted().add(row);
+                findings.inserted(key, row);
+            } else if (!old.sameBesidesEnd(row)) {
+                changes.rewritten().add(row);
+                findings.updated(key, old, row);
+                if (old.from() != row.from()) {
+                    changes.moved().add(row);
+                }
+            } else if (storesEnd && old.to() != row.to()) {
+                changes.ended().add(row);
+                findings.updated(key, old, row);
+            }
+        }
+        for (TableRow old : stored) {
+            if (left.containsKey(old.surrogateKey())) {
+                changes.removed().add(old);
+                findings.removed(key, old);
+            }
+        }
+        if (moved || !left.isEmpty()) {
+            movedKeys.add(key);
+        }
+        if (!stored.isEmpty() && !folded.isEmpty()) {
+            findings.compare(stored.get(stored.size() - 1), folded.get(folded.size() - 1));
+        }
+    }
+
+    Changes changes() {
+        return changes;
+    }
+
+    /** The keys that gained, lost or moved a version, so that rows which refer to them may be wrong now. */
+    List<String> movedKeys() {
+        return movedKeys;
+    }
+}

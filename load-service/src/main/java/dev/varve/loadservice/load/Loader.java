@@ -1,0 +1,133 @@
+package dev.varve.loadservice.load;
+
+import dev.varve.core.fold.Batch;
+import dev.varve.core.message.LoadLog;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.loadservice.sql.LoadDatabase;
+import dev.varve.loadservice.sql.LoadTransaction;
+import dev.varve.platform.sql.StagingReader;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.function.LongConsumer;
+
+/** Loads an entity's staged batches in their order, each with its descendants and its log in one transaction. */
+@Singleton
+public class Loader {
+    /** A stream's neighbouring batches are loaded together up to about this many events. */
+    private static final int EVENTS_A_LOAD = 100_000;
+
+    /** Bounds the memory and the connections that loads take. */
+    private final Semaphore running = new Semaphore(4, true);
+
+    private final LoadDatabase database;
+
+    Loader(LoadDatabase database) {
+        this.database = database;
+    }
+
+    /** Does nothing for what is loaded already. {@code onJob} learns the job of each load before it starts. */
+    public void loadUpTo(int entity, long batch, LongConsumer onJob) throws InterruptedException {
+        boolean more = true;
+        while (more) {
+            running.acquire();
+            try {
+                more = database.inTransaction(transaction -> loadNext(transaction, entity, batch, onJob));
+            } finally {
+                running.release();
+            }
+        }
+    }
+
+    /** Returns whether batches up to {@code wanted} are left. */
+    private static boolean loadNext(LoadTransaction transaction, int id, long wanted, LongConsumer onJob) {
+        Model model = transaction.shareModel();
+        Entity entity = model.entity(id).orElse(null);
+        if (entity == null || transaction.loadedBatch(id) >= wanted) {
+            return false;
+        }
+        List<Entity> family = Lineage.withDescendants(model, entity);
+        transaction.lock(Lineage.locks(model, family));
+        List<Batch> batches = together(transaction.batchesAfter(id, transaction.loadedBatch(id)));
+        if (batches.isEmpty()) {
+            return false;
+        }
+        Batch last = batches.get(batches.size() - 1);
+        onJob.accept(last.job());
+        Instant start = Instant.now();
+        Findings findings = transaction.rolledBackIf(last.dryRun(), () -> load(transaction, model, family, batches));
+        transaction.finish(id, log(model, entity, batches, start, findings));
+        return last.number() < wanted;
+    }
+
+    private static List<Batch> together(List<Batch> pending) {
+        List<Batch> batches = new ArrayList<>();
+        long events = 0;
+        for (Batch batch : pending) {
+            if (!batches.isEmpty()
+                    && (batch.kind() != Batch.Kind.EVENTS
+                            || batch.job() != batches.get(0).job()
+                            || events >= EVENTS_A_LOAD)) {
+                break;
+            }
+            batches.add(batch);
+            events += batch.read();
+        }
+        return batches;
+    }
+
+    private static Findings load(LoadTransaction transaction, Model model, List<Entity> family, List<Batch> batches) {
+        Entity entity = family.get(0);
+        Batch last = batches.get(batches.size() - 1);
+        Findings findings = new Findings(entity, last);
+        StagingReader staging = transaction.stagingFor(entity.id(), last.number());
+        EntityLoad load = new EntityLoad(transaction, model, entity, staging, findings);
+        if (last.scope() == Batch.Scope.SOLE) {
+            load.fill(last.read());
+        } else {
+            transaction.listedKeys(entity.id(), batches.get(0).number(), last.number(), load::fold);
+        }
+        if (batches.stream().anyMatch(batch -> batch.scope() == Batch.Scope.ALL)) {
+            load.foldAll();
+        }
+        load.finish();
+        for (Entity descendant : family.subList(1, family.size())) {
+            if (transaction.repairs().holds(descendant)) {
+                Findings repairs = new Findings(descendant, null);
+                new EntityLoad(transaction, model, descendant, transaction.loadedStaging(descendant.id()), repairs)
+                        .finish();
+                findings.repaired += repairs.written();
+            }
+        }
+        return findings;
+    }
+
+    private static LoadLog log(Model model, Entity entity, List<Batch> batches, Instant start, Findings findings) {
+        Batch last = batches.get(batches.size() - 1);
+        List<String> warnings = new ArrayList<>();
+        batches.forEach(batch -> warnings.addAll(batch.warnings()));
+        warnings.addAll(findings.warnings());
+        return new LoadLog(
+                entity.slug() + "-" + entity.id() + "-" + last.number(),
+                last.job(),
+                entity.slug(),
+                last.number(),
+                model.version(),
+                last.dryRun(),
+                start,
+                Instant.now(),
+                batches.stream().mapToLong(Batch::read).sum(),
+                batches.stream().mapToLong(Batch::rejected).sum(),
+                findings.inserted,
+                findings.updated,
+                findings.removed,
+                findings.repaired,
+                findings.unresolved,
+                findings.removedKeys,
+                findings.differences,
+                warnings.stream().distinct().toList());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.varve.loadservice.load;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.ddl.Migration;
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.loadservice.sql.LoadDatabase;
+import dev.varve.loadservice.sql.LoadTransaction;
+import dev.varve.loadservice.sql.Schema;
+import dev.varve.platform.work.Retry;
+import jakarta.inject.Singleton;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
+
+/** Brings all entity tables to a new model version in one transaction, or leaves them as they were. */
+@Singleton
+public class Migrator {
+    private static final Logger LOG = Logger.getLogger(Migrator.class);
+
+    private final LoadDatabase database;
+
+    Migrator(LoadDatabase database) {
+        this.database = database;
+    }
+
+    /** Reports how it ended, once: a version that comes again is passed over. */
+    public void migrate(Model next, long job) {
+        try {
+            attempt(next, transaction -> JobReport.of(job, JobState.SUCCEEDED, migrate(transaction, next)));
+        } catch (RuntimeException e) {
+            if (Retry.passes(e)) {
+                throw e;
+            }
+            if (!(e instanceof Refusal)) {
+                LOG.errorf(e, "the migration to model version %d failed", next.version());
+            }
+            String why = e instanceof Refusal refusal ? refusal.getMessage() : Retry.cause(e);
+            attempt(next, transaction -> JobReport.of(job, JobState.FAILED, "The tables were left as they were. " + why));
+        }
+    }
+
+    private void attempt(Model next, Function<LoadTransaction, JobReport> work) {
+        database.inTransaction(transaction -> {
+            boolean first = transaction.claimMigration(next.version());
+            if (first) {
+                transaction.send(work.apply(transaction));
+            }
+            return first;
+        });
+    }
+
+    private static String migrate(LoadTransaction transaction, Model next) {
+        Model current = transaction.shareModel();
+        Migration migration = new Migration(current, next);
+        Schema schema = transaction.schema();
+        schema.change(migration.beforeFold());
+        transaction.saveModel(next);
+        long written = 0;
+        for (Entity entity : Lineage.parentsFirst(next)) {
+            if (migration.refolds(entity) || transaction.repairs().holds(entity)) {
+                Findings findings = new Findings(entity, null);
+                EntityLoad load =
+                        new EntityLoad(transaction, next, entity, transaction.loadedStaging(entity.id()), findings);
+                if (migration.refolds(entity)) {
+                    load.foldAll();
+                }
+                load.finish();
+                written += findings.written();
+            }
+        }
+        schema.change(migration.afterFold());
+        return "model version " + next.version() + (written == 0 ? "" : "; " + written + " rows written");
+    }
+}

@@ -1,0 +1,153 @@
+package dev.varve.loadservice.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.core.ddl.Table;
+import dev.varve.core.fold.RowHash;
+import dev.varve.core.fold.TableRow;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Property;
+import dev.varve.core.model.Scd;
+import dev.varve.core.value.Times;
+import dev.varve.platform.sql.CopyWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.ToLongFunction;
+import org.jdbi.v3.core.Handle;
+
+/** Writes an entity's table in bulk. */
+public final class EntityWriter {
+    private final Handle handle;
+    private final Table table;
+    private final long clock;
+    private final List<Field> fields = new ArrayList<>();
+
+    /**
+     * Rows to write.
+     *
+     * @param moved those of the rewritten rows whose start changes
+     * @param ended rows of which only the end changes
+     */
+    public record Changes(
+            List<TableRow> removed,
+            List<TableRow> rewritten,
+            List<TableRow> moved,
+            List<TableRow> ended,
+            List<TableRow> inserted) {
+        public Changes() {
+            this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        }
+    }
+
+    private record Field(String column, BiConsumer<CopyWriter, TableRow> write) {}
+
+    EntityWriter(Handle handle, Table table, long clock) {
+        this.handle = handle;
+        this.table = table;
+        this.clock = clock;
+        Entity entity = table.entity();
+        add(table.surrogateKey(), (copy, row) -> copy.bigint(row.surrogateKey()));
+        for (Property property : entity.properties()) {
+            int slot = entity.properties().indexOf(property);
+            add(Table.column(property), (copy, row) -> copy.value(property.type(), row.values()[slot]));
+        }
+        add(Table.SOURCE_SYSTEM, (copy, row) -> copy.text(row.values()[row.values().length - 1]));
+        entity.relationships().forEach(relationship -> {
+            int index = entity.relationships().indexOf(relationship);
+            add(Table.column(relationship), (copy, row) -> copy.bigint(row.references()[index]));
+        });
+        if (entity.historized()) {
+            add(Table.FROM, (copy, row) -> copy.timestamp(row.from()));
+        }
+        if (table.storesEnd()) {
+            add(Table.TO, (copy, row) -> copy.timestamp(row.to()));
+        }
+        if (RowHash.stored(entity, Scd.SCD1)) {
+            add(Table.SCD1_HASH, (copy, row) -> copy.bytea(row.scd1Hash()));
+        }
+        if (RowHash.stored(entity, Scd.SCD2)) {
+            add(Table.SCD2_HASH, (copy, row) -> copy.bytea(row.scd2Hash()));
+        }
+        add(Table.EFFECTIVE, (copy, row) -> copy.timestamp(row.effective()));
+        add(Table.DELETED, (copy, row) -> copy.bool(row.deleted()));
+        add(Table.UPDATED, (copy, row) -> copy.timestamp(clock));
+        add(Table.LOADED, (copy, row) -> copy.timestamp(clock));
+    }
+
+    /** In an order in which no two rows of a key ever share a start. */
+    public void write(Changes changes) {
+        execute("DELETE FROM %s WHERE %s = ANY(?)", changes.removed());
+        execute(
+                "UPDATE %s SET " + Table.FROM + " = timestamp '10000-01-01' + %2$s * interval '1 microsecond' WHERE %2$s = ANY(?)",
+                changes.moved());
+        rewrite(changes.rewritten());
+        end(changes.ended());
+        copy(table.name(), changes.inserted());
+    }
+
+    /** For filling the empty table: building an index once is far cheaper than keeping it up. */
+    public void withoutIndexes(Runnable fill) {
+        table.indexes().forEach(index -> handle.execute(index.drop()));
+        fill.run();
+        // An index can't be built while checks of foreign keys are pending.
+        handle.execute("SET CONSTRAINTS ALL IMMEDIATE");
+        handle.execute("SET CONSTRAINTS ALL DEFERRED");
+        table.indexes().forEach(index -> handle.execute(index.create()));
+    }
+
+    private void rewrite(List<TableRow> rows) {
+        if (rows.isEmpty()) {
+            return;
+        }
+        handle.execute("CREATE TEMP TABLE rewritten (LIKE " + table.name() + ")");
+        copy("rewritten", rows);
+        List<Field> changing = fields.subList(1, fields.size() - 1);
+        handle.execute("UPDATE %s t SET (%s) = (%s) FROM rewritten r WHERE t.%s = r.%4$s; DROP TABLE rewritten"
+                .formatted(table.name(), columns("", changing), columns("r.", changing), table.surrogateKey()));
+    }
+
+    /** The commonest change, which needs no table of its own. */
+    private void end(List<TableRow> rows) {
+        if (!rows.isEmpty()) {
+            handle.execute(
+                    """
+                    UPDATE %s t SET %s = e.until, %s = ?::timestamp
+                    FROM unnest(?, ?::timestamp[]) e (key, until) WHERE t.%s = e.key""".formatted(table.name(), Table.TO, Table.UPDATED, table.surrogateKey()),
+                    Times.text(clock),
+                    surrogateKeys(rows),
+                    rows.stream().map(row -> Times.text(row.to())).toArray(String[]::new));
+        }
+    }
+
+    private void copy(String target, List<TableRow> rows) {
+        if (!rows.isEmpty()) {
+            CopyWriter.copy(handle, target + " (" + columns("", fields) + ")", copy -> {
+                for (TableRow row : rows) {
+                    copy.row();
+                    for (Field field : fields) {
+                        field.write().accept(copy, row);
+                    }
+                }
+            });
+        }
+    }
+
+    private void execute(String template, List<TableRow> rows) {
+        if (!rows.isEmpty()) {
+            handle.execute(template.formatted(table.name(), table.surrogateKey()), (Object) surrogateKeys(rows));
+        }
+    }
+
+    private void add(String column, BiConsumer<CopyWriter, TableRow> write) {
+        fields.add(new Field(column, write));
+    }
+
+    private static long[] surrogateKeys(List<TableRow> rows) {
+        return rows.stream().mapToLong(TableRow::surrogateKey).toArray();
+    }
+
+    private static String columns(String prefix, List<Field> some) {
+        return some.stream().map(field -> prefix + field.column()).collect(joining(", "));
+    }
+}

@@ -1,0 +1,196 @@
+package dev.varve.loadservice.sql;
+
+import com.google.common.collect.Iterators;
+import dev.varve.core.ddl.Table;
+import dev.varve.core.fold.Batch;
+import dev.varve.core.message.Json;
+import dev.varve.core.message.LoadLog;
+import dev.varve.core.message.Message;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.core.value.Times;
+import dev.varve.platform.sql.Outbox;
+import dev.varve.platform.sql.StagingReader;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterator;
+
+/** One load or migration: its locks, its bookkeeping, and its way to the tables. */
+public final class LoadTransaction {
+    /** How many keys are folded together, which bounds a load's memory. */
+    public static final int KEYS_AT_A_TIME = 10_000;
+
+    /** Advisory locks are taken on entity ids, which start at 1. */
+    private static final int MODEL_LOCK = 0;
+
+    private final Handle handle;
+    private final Outbox outbox;
+    private final AtomicReference<Model> lastRead;
+    private final Repairs repairs;
+    private final long clock = Times.micros(Instant.now());
+
+    LoadTransaction(Handle handle, Outbox outbox, AtomicReference<Model> lastRead) {
+        this.handle = handle;
+        this.outbox = outbox;
+        this.lastRead = lastRead;
+        this.repairs = new Repairs(handle);
+    }
+
+    /** The model that the tables have, and keep until this transaction ends. */
+    public Model shareModel() {
+        lock(MODEL_LOCK, false);
+        Model known = Objects.requireNonNull(lastRead.get());
+        Model model = handle.select("SELECT document FROM cor.model WHERE version <> ?", known.version())
+                .mapTo(String.class)
+                .findOne()
+                .map(document -> Json.read(document, Model.class))
+                .orElse(known);
+        lastRead.set(model);
+        return model;
+    }
+
+    /** Waits for all loads to end. Returns false if that version was attempted before. */
+    public boolean claimMigration(int version) {
+        lock(MODEL_LOCK, true);
+        return handle.execute("UPDATE cor.model SET attempted = ? WHERE attempted < ?", version, version) == 1;
+    }
+
+    public void saveModel(Model model) {
+        handle.createUpdate("""
+                        WITH gone AS (DELETE FROM cor.entity WHERE id <> ALL(:ids)),
+                             added AS (INSERT INTO cor.entity (id) SELECT unnest(:ids) ON CONFLICT DO NOTHING)
+                        UPDATE cor.model SET version = :version, document = :document""")
+                .bindArray("ids", Integer.class, model.entities().stream().map(Entity::id).toList())
+                .bind("version", model.version())
+                .bind("document", Json.write(model))
+                .execute();
+    }
+
+    /** Every load locks in the order of ids, so none waits for another in a circle. True is exclusive. */
+    public void lock(SortedMap<Integer, Boolean> entities) {
+        entities.forEach(this::lock);
+    }
+
+    public long loadedBatch(int entity) {
+        return number("SELECT loaded_batch FROM cor.entity WHERE id = ?", entity);
+    }
+
+    public long lastSurrogateKey(int entity) {
+        return number("SELECT last_surrogate_key FROM cor.entity WHERE id = ?", entity);
+    }
+
+    public void saveLastSurrogateKey(int entity, long key) {
+        handle.execute(
+                "UPDATE cor.entity SET last_surrogate_key = ? WHERE id = ? AND last_surrogate_key < ?",
+                key,
+                entity,
+                key);
+    }
+
+    public List<Batch> batchesAfter(int entity, long number) {
+        return handle.select("""
+                        SELECT number, job, kind, scope, dry_run, read, rejected, warnings FROM stg.batches
+                        WHERE entity = ? AND number > ? ORDER BY number LIMIT 1000""", entity, number)
+                .map((row, context) -> new Batch(
+                        row.getLong(1),
+                        row.getLong(2),
+                        Batch.Kind.valueOf(row.getString(3)),
+                        Batch.Scope.valueOf(row.getString(4)),
+                        row.getBoolean(5),
+                        row.getLong(6),
+                        row.getLong(7),
+                        List.of((String[]) row.getArray(8).getArray())))
+                .list();
+    }
+
+    /** The keys that those batches list, some at a time and in their order. */
+    public void listedKeys(int entity, long first, long last, Consumer<Collection<String>> chunks) {
+        Set<String> chunk = new LinkedHashSet<>();
+        try (ResultIterator<String[]> parts = handle.select("""
+                        SELECT keys FROM stg.batch_parts
+                        WHERE entity = ? AND batch BETWEEN ? AND ? ORDER BY batch, part""", entity, first, last)
+                .setFetchSize(10)
+                .map((row, context) -> (String[]) row.getArray(1).getArray())
+                .iterator()) {
+            Iterators.concat(Iterators.transform(parts, Iterators::forArray)).forEachRemaining(key -> {
+                if (chunk.add(key) && chunk.size() == KEYS_AT_A_TIME) {
+                    chunks.accept(chunk);
+                    chunk.clear();
+                }
+            });
+        }
+        if (!chunk.isEmpty()) {
+            chunks.accept(chunk);
+        }
+    }
+
+    public StagingReader stagingFor(int entity, long batch) {
+        return StagingReader.loading(handle, entity, batch);
+    }
+
+    /** Staging as far as the entity's table shows it. */
+    public StagingReader loadedStaging(int entity) {
+        return StagingReader.after(handle, entity, loadedBatch(entity));
+    }
+
+    public EntityReader reader(Table table) {
+        return new EntityReader(handle, table);
+    }
+
+    public EntityWriter writer(Table table) {
+        return new EntityWriter(handle, table, clock);
+    }
+
+    public Repairs repairs() {
+        return repairs;
+    }
+
+    public Schema schema() {
+        return new Schema(handle);
+    }
+
+    public <T> T rolledBackIf(boolean dryRun, Supplier<T> work) {
+        if (!dryRun) {
+            return work.get();
+        }
+        handle.savepoint("dry_run");
+        T result = work.get();
+        handle.rollbackToSavepoint("dry_run");
+        return result;
+    }
+
+    /** Marks the log's batches as loaded, and sends it after the commit. */
+    public void finish(int entityId, LoadLog log) {
+        handle.createUpdate("""
+                        WITH loaded AS (UPDATE cor.entity SET loaded_batch = :batch WHERE id = :entityId)
+                        INSERT INTO cor.load_log VALUES (
+                            :id, :job, :entity, :batch, :modelVersion, :dryRun, :startedAt, :endedAt, :read, :rejected,
+                            :inserted, :updated, :removed, :repaired, :unresolved, :warnings)""")
+                .bind("entityId", entityId)
+                .bindMethods(log)
+                .bindArray("warnings", String.class, log.warnings())
+                .execute();
+        send(log);
+    }
+
+    public void send(Message message) {
+        outbox.add(handle, message);
+    }
+
+    private void lock(int id, boolean exclusive) {
+        handle.execute("SELECT pg_advisory_xact_lock" + (exclusive ? "" : "_shared") + "(hashtext('varve load'), ?)", id);
+    }
+
+    private long number(String query, int entity) {
+        return handle.select(query, entity).mapTo(long.class).one();
+    }
+}

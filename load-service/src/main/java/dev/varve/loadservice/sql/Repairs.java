@@ -1,0 +1,78 @@
+package dev.varve.loadservice.sql;
+
+import dev.varve.core.ddl.Table;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Relationship;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+
+/** The keys that a transaction has yet to fold because their parents changed. They may be too many for memory. */
+public final class Repairs {
+    private final Handle handle;
+    private final Set<Integer> entities = new HashSet<>();
+    private boolean created;
+
+    Repairs(Handle handle) {
+        this.handle = handle;
+    }
+
+    /** Adds the child's keys that have a row which names one of the parent's keys. */
+    public void add(Table child, Entity parent, List<String> parentKeys) {
+        for (Relationship relationship : child.entity().relationships()) {
+            if (parentKeys.isEmpty() || !relationship.to().equals(parent.slug())) {
+                continue;
+            }
+            create();
+            KeyList via = new KeyList(child.via(relationship));
+            String sql = "INSERT INTO repair (entity, key) SELECT DISTINCT %d, %s FROM %s WHERE %s AND %s <> -1"
+                    .formatted(
+                            child.entity().id(),
+                            new KeyList(child.entity().keys()).text(),
+                            child.name(),
+                            via.contains(),
+                            child.surrogateKey());
+            if (via.bind(handle.createUpdate(sql), parentKeys).execute() > 0) {
+                entities.add(child.entity().id());
+            }
+        }
+    }
+
+    public boolean holds(Entity entity) {
+        return entities.contains(entity.id());
+    }
+
+    /** Hands out the entity's keys some at a time, including those that are added meanwhile. */
+    public void drain(Entity entity, Consumer<Collection<String>> chunks) {
+        long last = 0;
+        while (holds(entity)) {
+            List<Map.Entry<Long, String>> next = handle.select(
+                            "SELECT number, key FROM repair WHERE entity = ? AND number > ? ORDER BY number LIMIT ?",
+                            entity.id(),
+                            last,
+                            LoadTransaction.KEYS_AT_A_TIME)
+                    .map((row, context) -> Map.entry(row.getLong(1), row.getString(2)))
+                    .list();
+            if (next.isEmpty()) {
+                entities.remove(entity.id());
+            } else {
+                last = next.get(next.size() - 1).getKey();
+                chunks.accept(next.stream().map(Map.Entry::getValue).distinct().toList());
+            }
+        }
+    }
+
+    private void create() {
+        if (!created) {
+            handle.execute("""
+                    CREATE TEMP TABLE IF NOT EXISTS repair (
+                        entity int, number bigint GENERATED ALWAYS AS IDENTITY, key text, PRIMARY KEY (entity, number))
+                    ON COMMIT DELETE ROWS""");
+            created = true;
+        }
+    }
+}
