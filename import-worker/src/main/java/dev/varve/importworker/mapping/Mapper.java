@@ -1,7 +1,5 @@
 package dev.varve.importworker.mapping;
 
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.fold.Layout;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Mapping;

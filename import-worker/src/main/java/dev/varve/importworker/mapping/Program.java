@@ -1,17 +1,13 @@
 package dev.varve.importworker.mapping;
 
-import dev.varve.core.batch.Evaluation;
-import dev.varve.core.batch.RowErrors;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Mapping;
 import dev.varve.core.model.Property;
 import dev.varve.core.value.ValueType;
 import dev.varve.expression.Expression;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -62,7 +58,8 @@ final class Program {
         if (mapping == null && property.expression() != null) {
             return derived(property.name(), property.expression(), property.type());
         }
-        return mapped(property.name(), mapping == null ? Mapping.Column.named(property.name()) : mapping, property.type());
+        return mapped(
+                property.name(), mapping == null ? Mapping.Column.named(property.name()) : mapping, property.type());
     }
 
     private static Node mapped(String label, Mapping mapping, ValueType type) {

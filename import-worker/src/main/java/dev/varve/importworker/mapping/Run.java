@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +71,8 @@ final class Run {
                 .filter(Read.class::isInstance)
                 .distinct()
                 .toList());
-        List<@Nullable String[]> sent = order.stream().map(this::withoutUnstated).toList();
+        List<@Nullable String[]> sent =
+                order.stream().map(this::withoutUnstated).toList();
         order.addAll(steps);
         List<Evaluation.Step> program = new ArrayList<>();
         for (Compute step : steps) {

@@ -35,7 +35,11 @@ final class ExportChain {
                 SELECT key, digest FROM %1$s o
                 WHERE batch = ANY(%2$s) AND kind <> %3$d AND NOT EXISTS (
                     SELECT FROM %1$s later
-                    WHERE later.batch = ANY(%4$s) AND later.key = o.key AND later.batch > o.batch)""".formatted(observations, batches(upTo.stream()), Kind.ABSENT.code(), batches(upTo.stream().skip(1)));
+                    WHERE later.batch = ANY(%4$s) AND later.key = o.key AND later.batch > o.batch)""".formatted(
+                        observations,
+                        batches(upTo.stream()),
+                        Kind.ABSENT.code(),
+                        batches(upTo.stream().skip(1)));
     }
 
     /** The keys of the last job with {@code clear} up to that time and of those after it; null if there is no job. */

@@ -8,7 +8,6 @@ import dev.varve.core.model.Import;
 import dev.varve.platform.sql.StagingReader;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Stages a file's rows. An import's full exports form a chain, in which each stores only how it differs from the one

@@ -26,13 +26,14 @@ public class ModelViews {
 
     /** What is wanted of a job: nothing once it has ended or has staged its batch. */
     public Wish wish(long job) {
-        return database.jdbi().withHandle(handle -> handle.createQuery("""
+        return database.jdbi()
+                .withHandle(handle -> handle.createQuery("""
                         SELECT cancel_requested FROM model.open_jobs
                         WHERE id = :job AND NOT EXISTS (SELECT FROM stg.batch WHERE job = :job)""")
-                .bind("job", job)
-                .mapTo(boolean.class)
-                .findOne()
-                .map(cancel -> cancel ? Wish.CANCEL : Wish.RUN)
-                .orElse(Wish.NOTHING));
+                        .bind("job", job)
+                        .mapTo(boolean.class)
+                        .findOne()
+                        .map(cancel -> cancel ? Wish.CANCEL : Wish.RUN)
+                        .orElse(Wish.NOTHING));
     }
 }

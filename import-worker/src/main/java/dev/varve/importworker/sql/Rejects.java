@@ -22,7 +22,12 @@ public final class Rejects {
      * @param data the row as the source sent it
      */
     public record Reject(
-            int importId, @Nullable String key, String position, String reason, String data, @Nullable Event event) {}
+            int importId,
+            @Nullable String key,
+            String position,
+            String reason,
+            String data,
+            @Nullable Event event) {}
 
     /** What it takes to send a rejected event through the model again. */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole

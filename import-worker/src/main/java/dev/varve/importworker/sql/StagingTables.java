@@ -22,7 +22,8 @@ public class StagingTables {
     /** Does nothing where another worker has followed this version or a later one. */
     public void follow(Model model) {
         database.jdbi().useTransaction(transaction -> {
-            if (transaction.execute("UPDATE stg.model SET version = ? WHERE version < ?", model.version(), model.version())
+            if (transaction.execute(
+                            "UPDATE stg.model SET version = ? WHERE version < ?", model.version(), model.version())
                     == 0) {
                 return;
             }
@@ -80,7 +81,10 @@ public class StagingTables {
             dropRuleErrors(transaction, entity.id());
             transaction.execute(definition);
             transaction.execute(
-                    "UPDATE stg.entity SET rule_view = ?, rule_view_sql = ? WHERE id = ?", view, definition, entity.id());
+                    "UPDATE stg.entity SET rule_view = ?, rule_view_sql = ? WHERE id = ?",
+                    view,
+                    definition,
+                    entity.id());
         }
     }
 

@@ -6,20 +6,17 @@ import dev.varve.core.fold.Reference;
 import dev.varve.core.fold.Statement;
 import dev.varve.core.fold.TableRow;
 import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
 import dev.varve.core.value.BadValue;
 import dev.varve.core.value.Times;
 import dev.varve.core.value.Values;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.Objects;
-import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a load did to one entity and noticed on the way, for its log. */
@@ -66,7 +63,8 @@ final class Findings {
         inserted++;
         countUnresolved(row, null);
         if (lists()) {
-            differences.add("key %s: the version from %s is missing".formatted(BadValue.quote(key), Times.text(row.from())));
+            differences.add(
+                    "key %s: the version from %s is missing".formatted(BadValue.quote(key), Times.text(row.from())));
         }
     }
 
@@ -84,7 +82,8 @@ final class Findings {
             removedKeys.add(old.surrogateKey());
         }
         if (lists()) {
-            differences.add("key %s: row %d follows from nothing in staging".formatted(BadValue.quote(key), old.surrogateKey()));
+            differences.add("key %s: row %d follows from nothing in staging"
+                    .formatted(BadValue.quote(key), old.surrogateKey()));
         }
     }
 
@@ -122,8 +121,13 @@ final class Findings {
         }
         for (int slot = 0; slot < changed.length; slot++) {
             if (batch.kind() == Batch.Kind.FILE && batch.read() >= MANY_ROWS && 2 * changed[slot] > batch.read()) {
-                warnings.add("%s changes in %d of %d rows. If the file's format changed, not the data, `varve undo %d` takes it back."
-                        .formatted(entity.properties().get(slot).name(), changed[slot], batch.read(), batch.job()));
+                warnings.add(
+                        "%s changes in %d of %d rows. If the file's format changed, not the data, `varve undo %d` takes it back."
+                                .formatted(
+                                        entity.properties().get(slot).name(),
+                                        changed[slot],
+                                        batch.read(),
+                                        batch.job()));
             }
         }
         contests.forEach((pair, slots) -> warnings.add(
@@ -132,7 +136,8 @@ final class Findings {
                                 name(pair.one()),
                                 name(pair.other()),
                                 slots.stream()
-                                        .mapToObj(slot -> entity.properties().get(slot).name())
+                                        .mapToObj(slot ->
+                                                entity.properties().get(slot).name())
                                         .collect(Collectors.joining(", ")))));
         return warnings;
     }
@@ -167,7 +172,10 @@ final class Findings {
         for (int slot = 0; slot < changed.length; slot++) {
             if (!Objects.equals(old.values()[slot], row.values()[slot])) {
                 return "has %s %s where staging gives %s"
-                        .formatted(entity.properties().get(slot).name(), show(old.values()[slot]), show(row.values()[slot]));
+                        .formatted(
+                                entity.properties().get(slot).name(),
+                                show(old.values()[slot]),
+                                show(row.values()[slot]));
             }
         }
         if (old.from() != row.from() || old.to() != row.to()) {

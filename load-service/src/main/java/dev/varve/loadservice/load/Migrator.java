@@ -37,7 +37,9 @@ public class Migrator {
                 LOG.errorf(e, "the migration to model version %d failed", next.version());
             }
             String why = e instanceof Refusal refusal ? refusal.getMessage() : Retry.cause(e);
-            attempt(next, transaction -> JobReport.of(job, JobState.FAILED, "The tables were left as they were. " + why));
+            attempt(
+                    next,
+                    transaction -> JobReport.of(job, JobState.FAILED, "The tables were left as they were. " + why));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.varve.loadservice.sql;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterators;
+import com.google.common.primitives.Longs;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Reference;
 import dev.varve.core.fold.RowHash;
@@ -22,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import com.google.common.primitives.Longs;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.result.ResultIterator;
@@ -57,7 +57,8 @@ public final class EntityReader {
 
         Map<String, List<TableRow>> rows = new HashMap<>(2 * wanted.size());
         select(wanted, columns).reduceResultSet(rows, (found, result, context) -> {
-            found.computeIfAbsent(result.getString(1), key -> new ArrayList<>(2)).add(row(result));
+            found.computeIfAbsent(result.getString(1), key -> new ArrayList<>(2))
+                    .add(row(result));
             return found;
         });
         rows.values().forEach(this::order);
@@ -73,16 +74,17 @@ public final class EntityReader {
                     return found;
                 });
         Map<String, Reference.Parent> parents = new HashMap<>();
-        versions.forEach((key, byStart) ->
-                parents.put(key, new Reference.Parent(Longs.toArray(byStart.keySet()), Longs.toArray(byStart.values()))));
+        versions.forEach((key, byStart) -> parents.put(
+                key, new Reference.Parent(Longs.toArray(byStart.keySet()), Longs.toArray(byStart.values()))));
         return parents;
     }
 
     /** Every key that the table or staging has, some at a time. */
     public void allKeys(StagingReader staging, Consumer<Collection<String>> chunks) {
         String staged = staging.keysQuery().map(query -> " UNION " + query).orElse("");
-        try (ResultIterator<String> all = handle.createQuery("SELECT DISTINCT (%s) COLLATE \"C\" FROM %s WHERE %s <> -1%s ORDER BY 1"
-                        .formatted(keys.text(), table.name(), table.surrogateKey(), staged))
+        try (ResultIterator<String> all = handle.createQuery(
+                        "SELECT DISTINCT (%s) COLLATE \"C\" FROM %s WHERE %s <> -1%s ORDER BY 1"
+                                .formatted(keys.text(), table.name(), table.surrogateKey(), staged))
                 .setFetchSize(LoadTransaction.KEYS_AT_A_TIME)
                 .mapTo(String.class)
                 .iterator()) {

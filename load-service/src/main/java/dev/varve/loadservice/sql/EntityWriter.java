@@ -13,7 +13,6 @@ import dev.varve.platform.sql.CopyWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.function.ToLongFunction;
 import org.jdbi.v3.core.Handle;
 
 /** Writes an entity's table in bulk. */
@@ -79,7 +78,8 @@ public final class EntityWriter {
     public void write(Changes changes) {
         execute("DELETE FROM %s WHERE %s = ANY(?)", changes.removed());
         execute(
-                "UPDATE %s SET " + Table.FROM + " = timestamp '10000-01-01' + %2$s * interval '1 microsecond' WHERE %2$s = ANY(?)",
+                "UPDATE %s SET " + Table.FROM
+                        + " = timestamp '10000-01-01' + %2$s * interval '1 microsecond' WHERE %2$s = ANY(?)",
                 changes.moved());
         rewrite(changes.rewritten());
         end(changes.ended());

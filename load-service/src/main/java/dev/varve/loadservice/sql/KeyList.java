@@ -28,7 +28,10 @@ record KeyList(List<Property> columns) {
                 keys.stream().map(key -> Keys.split(key, columns.size())).toList();
         for (int i = 0; i < columns.size(); i++) {
             int part = i;
-            statement.bindArray("part" + i, String.class, split.stream().map(parts -> parts.get(part)).toList());
+            statement.bindArray(
+                    "part" + i,
+                    String.class,
+                    split.stream().map(parts -> parts.get(part)).toList());
         }
         return statement;
     }

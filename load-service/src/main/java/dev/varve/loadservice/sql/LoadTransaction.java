@@ -69,7 +69,10 @@ public final class LoadTransaction {
                         WITH gone AS (DELETE FROM cor.entity WHERE id <> ALL(:ids)),
                              added AS (INSERT INTO cor.entity (id) SELECT unnest(:ids) ON CONFLICT DO NOTHING)
                         UPDATE cor.model SET version = :version, document = :document""")
-                .bindArray("ids", Integer.class, model.entities().stream().map(Entity::id).toList())
+                .bindArray(
+                        "ids",
+                        Integer.class,
+                        model.entities().stream().map(Entity::id).toList())
                 .bind("version", model.version())
                 .bind("document", Json.write(model))
                 .execute();
@@ -187,7 +190,8 @@ public final class LoadTransaction {
     }
 
     private void lock(int id, boolean exclusive) {
-        handle.execute("SELECT pg_advisory_xact_lock" + (exclusive ? "" : "_shared") + "(hashtext('varve load'), ?)", id);
+        handle.execute(
+                "SELECT pg_advisory_xact_lock" + (exclusive ? "" : "_shared") + "(hashtext('varve load'), ?)", id);
     }
 
     private long number(String query, int entity) {

@@ -30,7 +30,8 @@ public final class Schema {
 
     private final Handle handle;
 
-    private record Grant(long oid, String relation, @Nullable String column, String sql) {}
+    private record Grant(
+            long oid, String relation, @Nullable String column, String sql) {}
 
     Schema(Handle handle) {
         this.handle = handle;
@@ -58,7 +59,9 @@ public final class Schema {
                             SELECT FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
                             WHERE c.relnamespace = 'cor'::regnamespace AND c.relname = :relation
                               AND c.oid::bigint <> :oid AND a.attname = coalesce(:column, a.attname))""")
-                .bind("relation", grant.relation()).bind("oid", grant.oid()).bind("column", grant.column())
+                .bind("relation", grant.relation())
+                .bind("oid", grant.oid())
+                .bind("column", grant.column())
                 .mapTo(boolean.class)
                 .one();
     }
@@ -83,7 +86,8 @@ public final class Schema {
         return switch (state) {
             case "2BP01", "0A000" -> "Drop what depends on it, apply again, and then create that anew.";
             case "55P03" ->
-                "Another session used an entity's table for over " + LOCK_SECONDS + " seconds. Apply again when it has ended.";
+                "Another session used an entity's table for over " + LOCK_SECONDS
+                        + " seconds. Apply again when it has ended.";
             case "42P07", "42701" -> "Drop or rename the object that has that name, and apply again.";
             default -> null;
         };

@@ -68,9 +68,7 @@ public final class StagingReader {
     }
 
     public Timeline timeline(Layout layout) {
-        return upTo == 0
-                ? new Timeline(layout, List.of(), List.of())
-                : new Timeline(layout, fileJobs(), truncations());
+        return upTo == 0 ? new Timeline(layout, List.of(), List.of()) : new Timeline(layout, fileJobs(), truncations());
     }
 
     /** The observations of each key, in the order of the keys. */
@@ -143,8 +141,9 @@ public final class StagingReader {
     }
 
     public List<Truncation> truncations() {
-        return query("SELECT import_id, micros, lane, \"offset\", position FROM stg.truncations WHERE entity = :entity AND "
-                        + VISIBLE)
+        return query(
+                        "SELECT import_id, micros, lane, \"offset\", position FROM stg.truncations WHERE entity = :entity AND "
+                                + VISIBLE)
                 .bind("entity", entity)
                 .map((row, context) ->
                         new Truncation(row.getInt(1), row.getLong(2), row.getInt(3), row.getLong(4), row.getBytes(5)))
