@@ -72,4 +72,26 @@ public record Entity(
     public boolean follows(Relationship relationship) {
         return relationship.scd() == Scd.SCD2 && effective == null;
     }
+
+    public Entity withImports(List<Import> feeds) {
+        return with(id, properties, relationships, feeds);
+    }
+
+    public Entity with(
+            int newId, List<Property> newProperties, List<Relationship> newRelationships, List<Import> feeds) {
+        return new Entity(
+                newId,
+                title,
+                slug,
+                description,
+                scd,
+                deletes,
+                deltaDetection,
+                foreignKeys,
+                effective,
+                newProperties,
+                newRelationships,
+                rules,
+                feeds);
+    }
 }

@@ -52,4 +52,22 @@ public record Import(
      * @param right as many columns of {@code from}
      */
     public record Join(String from, String alias, List<String> left, List<String> right, boolean inner) {}
+
+    public Import withIds(int newId, long job) {
+        return new Import(
+                newId,
+                job,
+                name,
+                source,
+                from,
+                joins,
+                mappings,
+                omit,
+                mode,
+                clear,
+                distinct,
+                time,
+                badRows,
+                deduplicate);
+    }
 }

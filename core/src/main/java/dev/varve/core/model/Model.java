@@ -2,6 +2,7 @@ package dev.varve.core.model;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /**
  * One numbered version of everything that users have defined.
@@ -32,5 +33,25 @@ public record Model(int version, int lastId, Settings settings, List<Source> sou
 
     public Entity parentOf(Relationship relationship) {
         return entity(relationship.to()).orElseThrow();
+    }
+
+    public Model withVersion(int number) {
+        return new Model(number, lastId, settings, sources, entities);
+    }
+
+    public Model withLastId(int id) {
+        return new Model(version, id, settings, sources, entities);
+    }
+
+    /** Gives a job to each import from topics or a database that has none yet, in model order. */
+    public Model withStreamJobs(LongSupplier newJob) {
+        List<Entity> withJobs = entities.stream()
+                .map(entity -> entity.withImports(entity.imports().stream()
+                        .map(feed -> feed.streamJob() != 0 || sourceOf(feed) instanceof Source.Files
+                                ? feed
+                                : feed.withIds(feed.id(), newJob.getAsLong()))
+                        .toList()))
+                .toList();
+        return new Model(version, lastId, settings, sources, withJobs);
     }
 }

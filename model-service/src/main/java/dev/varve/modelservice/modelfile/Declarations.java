@@ -1,0 +1,157 @@
+package dev.varve.modelservice.modelfile;
+
+import static dev.varve.core.value.BadValue.quote;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Settings;
+import dev.varve.core.model.Source;
+import dev.varve.core.validation.Finding;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a set of model files declares, and where. */
+public final class Declarations {
+    private final Report report = new Report();
+    private final List<Source> sources = new ArrayList<>();
+    private final List<Entity> entities = new ArrayList<>();
+
+    /** By the first two steps of a finding's path, such as {@code entities, customer}. */
+    private final Map<List<String>, Yaml> nodes = new HashMap<>();
+
+    private Settings settings;
+
+    /** False once so much is unreadable that validation would only report what follows from that. */
+    private boolean whole = true;
+
+    private Declarations(Settings current) {
+        settings = current;
+    }
+
+    /**
+     * Reads the files. Most of their problems are kept for {@link #judge}, to be listed with those of validation.
+     *
+     * @param current the settings that stay where the files name no others
+     * @throws Refusal if they can't be read at all
+     */
+    public static Declarations read(List<ModelFile> files, Map<String, String> variables, Settings current) {
+        if (files.isEmpty()) {
+            throw new Refusal("There is no model file to read. Give a YAML file, or a folder with some.");
+        }
+        Declarations declarations = new Declarations(current);
+        declarations.readAll(files, new Variables(variables));
+        return declarations;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public List<Source> sources() {
+        return List.copyOf(sources);
+    }
+
+    public List<Entity> entities() {
+        return List.copyOf(entities);
+    }
+
+    /**
+     * Gives each finding its file and line, and returns the warnings about what the files declare.
+     *
+     * @throws Refusal with all problems, if reading or validation found any
+     */
+    public List<String> judge(List<Finding> findings) {
+        for (Finding finding : findings) {
+            List<String> path = finding.path();
+            Yaml declared = nodes.get(path.subList(0, 2));
+            if (declared != null) {
+                Yaml at = declared.find(path.subList(2, path.size()));
+                if (finding.warning()) {
+                    report.warn(at, finding.message());
+                } else {
+                    report.refuseIfRead(at, finding.message());
+                }
+            } else if (!finding.warning()) {
+                report.refuseElsewhere(path.get(1) + " (applied earlier, not in these files): " + finding.message());
+            }
+        }
+        report.throwIfRefused();
+        return report.warnings();
+    }
+
+    private void readAll(List<ModelFile> files, Variables variables) {
+        List<Yaml> empty = new ArrayList<>();
+        for (ModelFile file : files) {
+            Optional<List<Yaml>> documents = new YamlParser(file, variables, report).documents();
+            whole &= documents.isPresent();
+            documents.ifPresent(all -> all.forEach(this::readDocument));
+            documents.filter(List::isEmpty).ifPresent(none -> empty.add(Yaml.nothing(file.name(), 1)));
+        }
+        for (Yaml file : empty) {
+            if (empty.size() == files.size()) {
+                report.refuse(
+                        file,
+                        "the file is empty. A model has settings, sources or entities; 'varve init FILE' writes one.");
+            } else {
+                report.warn(file, "the file is empty.");
+            }
+        }
+        if (!whole) {
+            report.throwIfRefused();
+        }
+    }
+
+    private void readDocument(Yaml document) {
+        Fields model = new Fields(document, "a model file", report, "entities", "sources", "settings");
+        readSettings(model.fields("settings", "hash_algorithm", "persist_validity", "result_views"));
+        for (Yaml node : model.list("sources")) {
+            Optional<Source> source = SourceReader.read(node, report);
+            whole &= source.isPresent();
+            // Files that each repeat the source they use can be applied alone or together.
+            source.filter(read -> !sources.contains(read) && isFirst("sources", read.name(), node))
+                    .ifPresent(sources::add);
+        }
+        for (Yaml node : model.list("entities")) {
+            Entity entity = new EntityReader(node, report).read();
+            if (isFirst("entities", entity.slug(), node)) {
+                entities.add(entity);
+            }
+        }
+    }
+
+    private void readSettings(Fields fields) {
+        Settings before = settings;
+        settings = new Settings(
+                fields.choice("hash_algorithm", Settings.HashAlgorithm.class).orElse(before.hashAlgorithm()),
+                fields.flag("persist_validity", before.persistValidity()),
+                fields.flag("result_views", before.resultViews()));
+        checkAgreement(fields, "hash_algorithm", before.hashAlgorithm() == settings.hashAlgorithm());
+        checkAgreement(fields, "persist_validity", before.persistValidity() == settings.persistValidity());
+        checkAgreement(fields, "result_views", before.resultViews() == settings.resultViews());
+    }
+
+    private void checkAgreement(Fields fields, String key, boolean same) {
+        fields.get(key).ifPresent(node -> {
+            Yaml first = nodes.putIfAbsent(List.of("settings", key), node);
+            if (first != null && !same) {
+                report.refuse(
+                        node,
+                        key + " has another value at " + first.place() + ". It holds for all entities: keep one.");
+            }
+        });
+    }
+
+    private boolean isFirst(String list, String name, Yaml node) {
+        Yaml first = nodes.putIfAbsent(List.of(list, name), node);
+        if (first != null && !name.isEmpty()) {
+            report.refuseIfRead(
+                    node,
+                    quote(name) + " is already among the " + list + ", at " + first.place()
+                            + ". Keep one, or rename it.");
+        }
+        return first == null;
+    }
+}

@@ -1,0 +1,173 @@
+package dev.varve.modelservice.modelfile;
+
+import static dev.varve.core.value.BadValue.quote;
+
+import dev.varve.core.model.Words;
+import dev.varve.core.text.Suggestions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a mapping with known keys. What is wrong goes to the report and gets a stand-in, so that reading goes on. */
+final class Fields {
+    private final Yaml node;
+    private final String what;
+    private final Map<String, Yaml> entries;
+    private final Report report;
+
+    /** Whether a missing key has been explained already, by a wrong shape or an unknown key. */
+    private boolean garbled;
+
+    /** {@code what} names the mapping in messages: "a property". */
+    Fields(Yaml node, String what, Report report, String... known) {
+        this.node = node;
+        this.what = what;
+        this.entries = Objects.requireNonNullElse(node.entries, Map.of());
+        this.report = report;
+        List<String> keys = List.of(known);
+        if (node.entries == null && !node.isNothing()) {
+            garbled = true;
+            report.refuse(
+                    node,
+                    what + " must be a mapping, as in {" + keys.get(0) + ": ...}, but this is " + node.shape()
+                            + ". Its keys are " + String.join(", ", keys) + ".");
+        }
+        entries.forEach((key, value) -> {
+            if (!keys.contains(key)) {
+                garbled = true;
+                report.excuse(node);
+                report.refuse(Yaml.nothing(value.file, value.line), unknown(key, keys));
+            }
+        });
+    }
+
+    Report report() {
+        return report;
+    }
+
+    /** Whether the key is written, even with nothing after it. */
+    boolean written(String key) {
+        return entries.containsKey(key);
+    }
+
+    Optional<Yaml> get(String key) {
+        return Optional.ofNullable(entries.get(key)).filter(value -> !value.isNothing());
+    }
+
+    /** Where to point for that key. */
+    Yaml at(String key) {
+        return entries.getOrDefault(key, node);
+    }
+
+    Fields fields(String key, String... known) {
+        return new Fields(entries.getOrDefault(key, Yaml.nothing(node.file, node.line)), key, report, known);
+    }
+
+    void require(String key) {
+        if (get(key).isEmpty() && !garbled) {
+            report.refuse(Yaml.nothing(node.file, at(key).line), what + " needs '" + key + "'. Add it, with a value.");
+        }
+        if (get(key).isEmpty()) {
+            report.excuse(at(key));
+        }
+    }
+
+    @Nullable
+    String text(String key) {
+        return get(key).map(value -> text(key, value)).orElse(null);
+    }
+
+    String requiredText(String key) {
+        require(key);
+        return Objects.requireNonNullElse(text(key), "");
+    }
+
+    /** One name, or a list of them. */
+    List<String> names(String key) {
+        return get(key).stream()
+                .flatMap(value -> (value.items == null ? List.of(value) : value.items).stream())
+                .map(item -> text("each name in " + key, item))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    List<String> requiredNames(String key) {
+        require(key);
+        return names(key);
+    }
+
+    List<Yaml> list(String key) {
+        Yaml value = get(key).orElse(null);
+        if (value != null && value.items == null) {
+            report.refuse(
+                    value, key + " must be a list, but this is " + value.shape() + ". Start each item with '- '.");
+        }
+        return value == null || value.items == null ? List.of() : value.items;
+    }
+
+    boolean flag(String key, boolean byDefault) {
+        String text = text(key);
+        if (text == null) {
+            return byDefault;
+        }
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> {
+                report.refuse(at(key), key + " must be true or false, not " + quote(text) + ".");
+                yield byDefault;
+            }
+        };
+    }
+
+    Optional<Integer> number(String key) {
+        String text = text(key);
+        if (text != null && !text.matches("-?[0-9]{1,9}")) {
+            report.refuse(at(key), key + " must be a whole number of up to nine digits.");
+            return Optional.empty();
+        }
+        return Optional.ofNullable(text).map(Integer::valueOf);
+    }
+
+    <E extends Enum<E>> Optional<E> choice(String key, Class<E> type) {
+        String text = text(key);
+        List<E> choices = Arrays.asList(type.getEnumConstants());
+        Optional<E> choice = choices.stream()
+                .filter(one ->
+                        Words.of(one).equalsIgnoreCase(text) || one.name().equalsIgnoreCase(text))
+                .findFirst();
+        if (text != null && choice.isEmpty()) {
+            report.refuse(
+                    at(key),
+                    key + " can't be " + quote(text) + ". Use one of "
+                            + String.join(", ", choices.stream().map(Words::of).toList()) + ".");
+        }
+        return choice;
+    }
+
+    private @Nullable String text(String subject, Yaml value) {
+        if (value.text == null) {
+            report.refuse(
+                    value, subject + " must be a single value, but this is " + value.shape() + ". Put text in quotes.");
+        }
+        return value.text;
+    }
+
+    private String unknown(String key, List<String> known) {
+        if (key.toLowerCase(Locale.ROOT).matches("(?s)(pass(word|wd)?|pwd|secret)(\\W.*)?")) {
+            return "a password must stay out of the model. Put it in a file in the secrets folder (secrets/ in the"
+                    + " data folder), and name that file with password_secret.";
+        }
+        if (key.contains(":")) {
+            return "a key and its value have run together at " + quote(key.substring(0, key.indexOf(':') + 1))
+                    + ". Put a space after the colon.";
+        }
+        String nearest = Suggestions.nearest(key, known).orElseThrow();
+        return "unknown key " + quote(key) + " in " + what + "; the nearest is '" + nearest + "'. Its keys are "
+                + String.join(", ", known) + ".";
+    }
+}

@@ -1,0 +1,66 @@
+package dev.varve.modelservice.modelfile;
+
+import dev.varve.core.model.Names;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A value in a model file, and where it stands. It is text, a list, a mapping or nothing; scalars have no types. */
+final class Yaml {
+    final String file;
+    final int line;
+    final @Nullable String text;
+    final @Nullable List<Yaml> items;
+    final @Nullable Map<String, Yaml> entries;
+
+    Yaml(
+            String file,
+            int line,
+            @Nullable String text,
+            @Nullable List<Yaml> items,
+            @Nullable Map<String, Yaml> entries) {
+        this.file = file;
+        this.line = line;
+        this.text = text;
+        this.items = items;
+        this.entries = entries;
+    }
+
+    static Yaml nothing(String file, int line) {
+        return new Yaml(file, line, null, null, null);
+    }
+
+    boolean isNothing() {
+        return text == null && items == null && entries == null;
+    }
+
+    String place() {
+        return file + ":" + line;
+    }
+
+    String shape() {
+        if (text != null) {
+            return "a single value";
+        }
+        return items != null ? "a list" : entries != null ? "a mapping" : "empty";
+    }
+
+    /** The value at that path of keys and indexes, or the last one on the way that exists. */
+    Yaml find(List<String> path) {
+        Yaml child = path.isEmpty() ? null : child(path.get(0));
+        return child == null ? this : child.find(path.subList(1, path.size()));
+    }
+
+    private @Nullable Yaml child(String step) {
+        if (entries != null) {
+            return Names.matches(step, entries.keySet()).stream()
+                    .findFirst()
+                    .map(entries::get)
+                    .orElse(null);
+        }
+        if (items != null && step.matches("[0-9]{1,9}") && Integer.parseInt(step) < items.size()) {
+            return items.get(Integer.parseInt(step));
+        }
+        return null;
+    }
+}

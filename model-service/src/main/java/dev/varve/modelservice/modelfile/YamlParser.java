@@ -1,0 +1,223 @@
+package dev.varve.modelservice.modelfile;
+
+import static dev.varve.core.value.BadValue.quote;
+
+import dev.varve.core.value.Values;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+
+/** Turns one file's text into its documents, with aliases, merge keys and variables resolved. */
+final class YamlParser {
+    static final int MOST_CHARACTERS = 4_000_000;
+    static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
+    private static final int MOST_VALUES = 500_000;
+    private static final int MOST_LEVELS = 20;
+    private static final String TOO_DEEP =
+            "values are nested past the limit of " + MOST_LEVELS + " levels, or an alias refers to itself.";
+
+    /** Ends the reading of a file. */
+    private static final class Unreadable extends Exception {
+        private static final long serialVersionUID = 1L;
+        private final int line;
+
+        Unreadable(int line, String message) {
+            super(message, null, false, false);
+            this.line = line;
+        }
+    }
+
+    private final ModelFile file;
+    private final Variables variables;
+    private final Report report;
+    private int values;
+    private long characters;
+
+    YamlParser(ModelFile file, Variables variables, Report report) {
+        this.file = file;
+        this.variables = variables;
+        this.report = report;
+    }
+
+    /** The documents that hold something; no list at all if the file is not YAML, which is then reported. */
+    Optional<List<Yaml>> documents() {
+        try {
+            return Optional.of(parse());
+        } catch (Unreadable e) {
+            refuse(e.line, String.valueOf(e.getMessage()));
+        } catch (MarkedYamlEngineException e) {
+            explain(e);
+        } catch (ReaderException e) {
+            String before = file.text().substring(0, Math.max(0, file.text().indexOf(e.getCodePoint())));
+            refuse(
+                    StringUtils.countMatches(before, '\n') + 1,
+                    "YAML does not allow the character U+%04X. Remove it, and save the file as UTF-8 text."
+                            .formatted(e.getCodePoint()));
+        } catch (YamlEngineException e) {
+            refuse(1, "this is not valid YAML: " + e.getMessage());
+        }
+        return Optional.empty();
+    }
+
+    private List<Yaml> parse() throws Unreadable {
+        if (file.text().length() > MOST_CHARACTERS) {
+            throw new Unreadable(
+                    1,
+                    "the file is past the limit of " + MOST_CHARACTERS
+                            + " characters. Split the model into several files.");
+        }
+        String text = Variables.mask(StringUtils.stripStart(file.text(), "\uFEFF"));
+        LoadSettings settings = LoadSettings.builder()
+                .setSchema(new FailsafeSchema())
+                .setBufferSize(text.length() + 1)
+                .setCodePointLimit(MOST_CHARACTERS + 1)
+                .setMaxAliasesForCollections(MOST_VALUES)
+                .build();
+        checkNesting(new Parse(settings).parseString(text));
+        List<Yaml> documents = new ArrayList<>();
+        for (Node node : new Compose(settings).composeAllFromString(text)) {
+            documents.add(convert(node, line(node.getStartMark()), 0));
+        }
+        documents.removeIf(Yaml::isNothing);
+        return documents;
+    }
+
+    /** The library composes nodes by recursion, so the depth is checked on its events first. */
+    private static void checkNesting(Iterable<Event> events) throws Unreadable {
+        int depth = 0;
+        for (Event event : events) {
+            if (event instanceof CollectionEndEvent) {
+                depth--;
+            } else if (event instanceof CollectionStartEvent && ++depth > MOST_LEVELS) {
+                throw new Unreadable(line(event.getStartMark()), TOO_DEEP);
+            }
+        }
+    }
+
+    private Yaml convert(Node node, int line, int depth) throws Unreadable {
+        if (depth > MOST_LEVELS) {
+            throw new Unreadable(line, TOO_DEEP);
+        }
+        if (++values > MOST_VALUES || characters > MOST_CHARACTERS) {
+            throw new Unreadable(
+                    line,
+                    "with its aliases and variables filled in, the file is past the limit of " + MOST_VALUES
+                            + " values or " + MOST_CHARACTERS + " characters. Split the model into several files.");
+        }
+        if (!node.getTag().getValue().startsWith(Tag.PREFIX)) {
+            throw new Unreadable(
+                    line, "a value that starts with '!' is a YAML tag, and a model has none. Put the value in quotes.");
+        }
+        if (node instanceof MappingNode mapping) {
+            return new Yaml(file.name(), line, null, null, entries(mapping, depth));
+        }
+        if (node instanceof SequenceNode sequence) {
+            List<Yaml> items = new ArrayList<>();
+            for (Node item : sequence.getValue()) {
+                items.add(convert(item, line(item.getStartMark()), depth + 1));
+            }
+            return new Yaml(file.name(), line, null, items, null);
+        }
+        return scalar((ScalarNode) node, line);
+    }
+
+    private Yaml scalar(ScalarNode node, int line) {
+        if (node.isPlain() && NOTHING.contains(node.getValue())) {
+            return Yaml.nothing(file.name(), line);
+        }
+        List<String> problems = new ArrayList<>();
+        String text = variables.fill(node.getValue(), problems::add);
+        characters += text.length();
+        if (!Values.storable(text).equals(text)) {
+            problems.add("this text holds NUL or half of a surrogate pair, which can't be stored. Remove it.");
+        }
+        Yaml scalar = new Yaml(file.name(), line, text, null, null);
+        problems.forEach(problem -> refuse(line, problem));
+        if (!problems.isEmpty()) {
+            report.excuse(scalar);
+        }
+        return scalar;
+    }
+
+    private Map<String, Yaml> entries(MappingNode mapping, int depth) throws Unreadable {
+        Map<String, Yaml> entries = new LinkedHashMap<>();
+        List<Yaml> merged = new ArrayList<>();
+        for (NodeTuple tuple : mapping.getValue()) {
+            int line = line(tuple.getKeyNode().getStartMark());
+            if (!(tuple.getKeyNode() instanceof ScalarNode keyNode)) {
+                throw new Unreadable(
+                        line, "a key must be plain text. Put a value that starts with '{' or '[' in quotes.");
+            }
+            String key = variables.fill(keyNode.getValue(), problem -> refuse(line, problem));
+            characters += key.length();
+            Yaml value = convert(tuple.getValueNode(), line, depth + 1);
+            if (keyNode.isPlain() && key.equals("<<")) {
+                merged.addAll(value.items == null ? List.of(value) : value.items);
+                continue;
+            }
+            Yaml first = entries.putIfAbsent(key, value);
+            if (first != null) {
+                refuse(
+                        line,
+                        "the key " + quote(key) + " is already on line " + first.line
+                                + ". Keep one, or start a new list item with '- '.");
+            }
+        }
+        for (Yaml defaults : merged) {
+            if (defaults.entries == null) {
+                report.refuse(defaults, "'<<' merges mappings, but this is " + defaults.shape() + ".");
+            } else {
+                defaults.entries.forEach(entries::putIfAbsent);
+            }
+        }
+        return entries;
+    }
+
+    /** The library's own message quotes the line, which may hold a password. */
+    private void explain(MarkedYamlEngineException e) {
+        int line = line(e.getProblemMark());
+        String written = file.text().lines().skip(line - 1L).findFirst().orElse("");
+        String remedy = "Check the indentation, brackets and quotes; a value that holds ': ' or ', ' needs quotes.";
+        if (written.matches("[ -]*\t.*")) {
+            remedy = "Indent with spaces: YAML allows no tabs there.";
+        } else if (written.matches(".*[`%].*")) {
+            remedy = "Put the whole expression or format in single quotes, and double each single quote inside it.";
+        }
+        int start = e.getContextMark().isPresent() ? line(e.getContextMark()) : line;
+        String problem =
+                written.contains("password") ? "" : ": " + e.getProblem().replaceFirst("\\. \\(.*", "");
+        refuse(
+                line,
+                "this is not valid YAML" + problem + (start < line ? ", in what starts on line " + start : "") + ". "
+                        + remedy);
+    }
+
+    private void refuse(int line, String message) {
+        report.refuse(Yaml.nothing(file.name(), line), message);
+    }
+
+    private static int line(Optional<Mark> mark) {
+        return mark.map(Mark::getLine).orElse(0) + 1;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.varve.modelservice.plan;
+
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Names;
+import dev.varve.core.model.Relationship;
+import dev.varve.core.model.Source;
+import dev.varve.modelservice.modelfile.Declarations;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Lays what files declare over the current model, and spells out the names of parents and tables. */
+final class Merge {
+    private final Map<String, Source> sources = new LinkedHashMap<>();
+    private final Map<String, Entity> entities = new LinkedHashMap<>();
+
+    private Merge() {}
+
+    /** The result has no implicit imports, and its ids mean nothing yet. */
+    static Model of(Model current, Declarations declared) {
+        Merge merge = new Merge();
+        current.sources().forEach(source -> merge.sources.put(source.name(), source));
+        declared.sources().forEach(source -> merge.sources.put(source.name(), source));
+        current.entities().forEach(entity -> merge.entities.put(entity.slug(), entity));
+        declared.entities().forEach(entity -> merge.entities.put(entity.slug(), entity));
+        return new Model(
+                current.version() + 1,
+                current.lastId(),
+                declared.settings(),
+                List.copyOf(merge.sources.values()),
+                merge.entities.values().stream().map(merge::resolve).toList());
+    }
+
+    private Entity resolve(Entity entity) {
+        return entity.with(
+                entity.id(),
+                entity.properties(),
+                entity.relationships().stream()
+                        .map(typed -> new Relationship(slug(typed.to()), typed.role(), typed.via(), typed.scd()))
+                        .toList(),
+                entity.imports().stream()
+                        .filter(feed -> feed.source() != null)
+                        .map(this::resolve)
+                        .toList());
+    }
+
+    private String slug(String slugOrTitle) {
+        if (entities.containsKey(slugOrTitle)) {
+            return slugOrTitle;
+        }
+        List<Entity> titled = entities.values().stream()
+                .filter(entity -> entity.title().equals(slugOrTitle))
+                .toList();
+        if (titled.size() == 1) {
+            return titled.get(0).slug();
+        }
+        return titled.isEmpty() && entities.containsKey(Names.slug(slugOrTitle))
+                ? Names.slug(slugOrTitle)
+                : slugOrTitle;
+    }
+
+    private Import resolve(Import feed) {
+        Source source = sources.get(feed.source());
+        List<Import.Join> joins = feed.joins().stream()
+                .map(join -> new Import.Join(
+                        table(source, join.from()), join.alias(), join.left(), join.right(), join.inner()))
+                .toList();
+        return new Import(
+                feed.id(),
+                feed.streamJob(),
+                feed.name(),
+                feed.source(),
+                table(source, feed.from()),
+                joins,
+                feed.mappings(),
+                feed.omit(),
+                feed.mode(),
+                feed.clear(),
+                feed.distinct(),
+                feed.time(),
+                feed.badRows(),
+                feed.deduplicate());
+    }
+
+    private static String table(@Nullable Source source, String from) {
+        if (!(source instanceof Source.Database database)) {
+            return from;
+        }
+        if (database.engine() == Source.Database.Engine.POSTGRES) {
+            return from.contains(".") ? from : "public." + from;
+        }
+        String prefix = database.database() + ".";
+        return from.startsWith(prefix) ? from.substring(prefix.length()) : from;
+    }
+}

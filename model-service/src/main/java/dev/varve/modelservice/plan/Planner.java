@@ -1,0 +1,77 @@
+package dev.varve.modelservice.plan;
+
+import static dev.varve.core.value.BadValue.quote;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.core.text.Suggestions;
+import dev.varve.core.validation.ExpressionChecker;
+import dev.varve.core.validation.Validator;
+import dev.varve.expression.Expression;
+import dev.varve.expression.ExpressionException;
+import dev.varve.modelservice.modelfile.Declarations;
+import dev.varve.modelservice.modelfile.ModelFile;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the next model and what it does to stored history. It reads and changes nothing else. */
+public final class Planner {
+    private Planner() {}
+
+    /**
+     * Creates or updates what the files name, and leaves the rest alone.
+     *
+     * @throws Refusal with every problem, each as {@code file:line: cause and remedy}
+     */
+    public static Plan plan(Model current, List<ModelFile> files, Map<String, String> variables) {
+        Declarations declarations = Declarations.read(files, variables, current.settings());
+        Model declared = Merge.of(current, declarations);
+        List<String> warnings = declarations.judge(Validator.check(declared, Planner::checkExpression));
+        Model next = Ids.assign(current, declared);
+        return new Plan(next, ModelChanges.between(current, next), warnings);
+    }
+
+    /**
+     * Removes an entity. The sources that it used stay.
+     *
+     * @throws Refusal if there is none, or another entity refers to it
+     */
+    public static Plan delete(Model current, String slug) {
+        List<String> slugs = current.entities().stream().map(Entity::slug).toList();
+        if (!slugs.contains(slug)) {
+            throw new Refusal("There is no entity " + quote(slug) + "." + Suggestions.didYouMean(slug, slugs));
+        }
+        List<Entity> others = current.entities().stream()
+                .filter(entity -> !entity.slug().equals(slug))
+                .toList();
+        List<String> references = others.stream()
+                .flatMap(child -> child.relationships().stream()
+                        .filter(relationship -> relationship.to().equals(slug))
+                        .map(relationship -> child.slug() + " (" + relationship.column() + ")"))
+                .toList();
+        if (!references.isEmpty()) {
+            throw new Refusal(slug + " can't be deleted while a relationship refers to it: "
+                    + String.join(", ", references) + ". Remove that relationship or delete its entity first.");
+        }
+        Model next = new Model(current.version() + 1, current.lastId(), current.settings(), current.sources(), others);
+        return new Plan(next, ModelChanges.between(current, next), List.of());
+    }
+
+    private static List<String> checkExpression(
+            String text, @Nullable Collection<String> names, ExpressionChecker.Use use) {
+        try {
+            Expression expression = names == null ? Expression.compile(text) : Expression.compile(text, names);
+            if (use == ExpressionChecker.Use.NUMBER) {
+                expression.requireNumber();
+            } else if (use == ExpressionChecker.Use.TRUTH) {
+                expression.requireTruth();
+            }
+            return expression.inputs();
+        } catch (ExpressionException mistake) {
+            throw new Refusal(String.valueOf(mistake.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.varve.modelservice.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.google.common.io.Resources;
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Model;
+import dev.varve.modelservice.modelfile.ModelFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+
+/** Plans for models that tests write inline. */
+public final class Plans {
+    private Plans() {}
+
+    /** A model that uses every key, laid out as {@code varve export} prints it. */
+    public static String shop() {
+        try {
+            return Resources.toString(Resources.getResource("models/shop.yaml"), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static Plan plan(Model current, String yaml) {
+        return Planner.plan(current, List.of(new ModelFile("m.yaml", yaml)), Map.of());
+    }
+
+    public static Model model(String yaml) {
+        return plan(Model.EMPTY, yaml).next();
+    }
+
+    public static String refusal(String yaml) {
+        return refusal(Model.EMPTY, yaml);
+    }
+
+    public static String refusal(Model current, String yaml) {
+        return assertThrows(Refusal.class, () -> plan(current, yaml)).getMessage();
+    }
+}
