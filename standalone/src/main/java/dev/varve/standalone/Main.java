@@ -21,8 +21,8 @@ public final class Main {
                             .println(
                                     failure instanceof Refusal
                                             ? failure.getMessage()
-                                            : "Varve could not run: " + failure.getClass().getSimpleName() + ": "
-                                                    + Retry.cause(failure));
+                                            : "Varve could not run: "
+                                                    + failure.getClass().getSimpleName() + ": " + Retry.cause(failure));
                     return 1;
                 })
                 .execute(args));

@@ -1,9 +1,9 @@
 package dev.varve.standalone;
 
+import com.google.common.net.InetAddresses;
 import dev.varve.core.Refusal;
 import java.io.IOException;
 import java.net.BindException;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import org.apache.commons.lang3.math.NumberUtils;
 import picocli.CommandLine.ITypeConverter;
@@ -13,7 +13,7 @@ import picocli.CommandLine.TypeConversionException;
 record Ports(int api, int kafka, int database, int kafkaController) {
     static final String HOST = "127.0.0.1";
 
-    static final class Number implements ITypeConverter<Integer> {
+    static final class Parser implements ITypeConverter<Integer> {
         @Override
         public Integer convert(String text) {
             int port = NumberUtils.toInt(text, -1);
@@ -52,6 +52,6 @@ record Ports(int api, int kafka, int database, int kafkaController) {
     }
 
     private static ServerSocket listen(int port) throws IOException {
-        return new ServerSocket(port, 1, new InetSocketAddress(HOST, port).getAddress());
+        return new ServerSocket(port, 1, InetAddresses.forString(HOST));
     }
 }

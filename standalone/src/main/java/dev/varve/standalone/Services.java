@@ -2,12 +2,12 @@ package dev.varve.standalone;
 
 import dev.varve.core.Refusal;
 import dev.varve.platform.work.Retry;
+import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.reactive.messaging.kafka.KafkaClientService;
 import jakarta.enterprise.context.Dependent;
-import io.quarkus.arc.Unremovable;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;

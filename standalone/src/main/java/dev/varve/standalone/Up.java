@@ -24,21 +24,21 @@ final class Up implements Callable<Integer> {
     @Option(
             names = "--port",
             paramLabel = "N",
-            converter = Ports.Number.class,
+            converter = Ports.Parser.class,
             description = "The API's port; 0 takes a free one. Default: ${DEFAULT-VALUE}.")
     int port = 7480;
 
     @Option(
             names = "--kafka-port",
             paramLabel = "N",
-            converter = Ports.Number.class,
+            converter = Ports.Parser.class,
             description = "Kafka's port. Default: ${DEFAULT-VALUE}.")
     int kafkaPort = 7492;
 
     @Option(
             names = "--db-port",
             paramLabel = "N",
-            converter = Ports.Number.class,
+            converter = Ports.Parser.class,
             description = "PostgreSQL's port. Default: ${DEFAULT-VALUE}.")
     int databasePort = 7432;
 
@@ -52,13 +52,15 @@ final class Up implements Callable<Integer> {
     public Integer call() throws Exception {
         try (StopSignal stop = new StopSignal();
                 DataFolder folder = DataFolder.lock(data)) {
-            Server.run(folder, new Ports(port, kafkaPort, databasePort), stop, connection -> announce(folder, connection));
+            Server.run(
+                    folder, new Ports(port, kafkaPort, databasePort), stop, connection -> announce(folder, connection));
         }
         return 0;
     }
 
     private static void announce(DataFolder folder, Connection connection) throws IOException {
-        System.err.printf("""
+        System.err.printf(
+                """
                 Varve is up. Ctrl-C stops it.
                   API         %s
                   Kafka       %s

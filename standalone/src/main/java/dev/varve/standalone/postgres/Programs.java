@@ -80,7 +80,8 @@ final class Programs {
             stdin.write(input.getBytes(UTF_8));
         }
         if (process.waitFor() != 0) {
-            List<String> lines = new String(Files.readAllBytes(log), UTF_8).lines().toList();
+            List<String> lines =
+                    new String(Files.readAllBytes(log), UTF_8).lines().toList();
             throw new Refusal("PostgreSQL's " + program + " failed. " + log + " ends with:\n  "
                     + String.join("\n  ", lines.subList(Math.max(0, lines.size() - 8), lines.size())));
         }

@@ -1,0 +1,70 @@
+package dev.varve.standalone.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The packaged {@code varve up} on free ports and a temporary folder, for tests that stop, kill or restart it. */
+public final class VarveProcess implements AutoCloseable {
+    private final Path folder = Unchecked.get(() -> Files.createTempDirectory("varve-test"));
+    private final Path data = folder.resolve("data");
+    private final Varve varve = new Varve(data);
+    private App app;
+
+    public static VarveProcess started() {
+        VarveProcess process = new VarveProcess();
+        process.start();
+        return process;
+    }
+
+    public Varve varve() {
+        return varve;
+    }
+
+    /** Returns when it is ready. */
+    public void start() {
+        start("up", "--data", data.toString(), "--port", "0", "--kafka-port", "0", "--db-port", "0");
+    }
+
+    /** Starts it with another command, which must write {@code connection.json} in {@code VARVE_DATA}. */
+    public void start(String... words) {
+        Path ready = data.resolve("connection.json");
+        Unchecked.get(() -> Files.deleteIfExists(ready));
+        app = App.start("standalone", varve.environment(), List.of(words));
+        app.await(() -> Files.exists(ready));
+    }
+
+    /** What it has printed since its last start. */
+    public String console() {
+        return app.console();
+    }
+
+    /** As {@code kill -9}. */
+    public void kill() {
+        app.kill();
+    }
+
+    /** As SIGTERM, which must end in exit status 0. */
+    public void stop() {
+        assertThat(app.stop()).as(app.console()).isZero();
+    }
+
+    /** Keeps the logs in {@code target/varve-logs}. */
+    @Override
+    public void close() throws IOException {
+        if (app != null) {
+            app.close();
+        }
+        varve.close();
+        Path log = data.resolve("logs/varve.log");
+        if (Files.exists(log)) {
+            Files.copy(log, App.logs().resolve(folder.getFileName() + ".log"));
+        }
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+}
