@@ -1,6 +1,7 @@
 package dev.varve.expression;
 
 import dev.varve.core.text.Suggestions;
+import dev.varve.expression.check.BooleanInputs;
 import dev.varve.expression.check.Checked;
 import dev.varve.expression.check.Checker;
 import dev.varve.expression.function.Type;
@@ -14,6 +15,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** A checked expression over named text columns. It is immutable, and many threads may evaluate it at once. */
@@ -24,10 +26,10 @@ public final class Expression {
     private final String text;
     private final Checked checked;
 
-    private Expression(String text) {
+    private Expression(String text, Set<String> booleans) {
         this.text = text;
         try {
-            this.checked = Checker.check(Parser.parse(text));
+            this.checked = Checker.check(new BooleanInputs(booleans).rewrite(Parser.parse(text)));
         } catch (Mistake mistake) {
             throw new ExpressionException(text, mistake);
         }
@@ -39,7 +41,12 @@ public final class Expression {
      * @throws ExpressionException if it has a mistake
      */
     public static Expression compile(String text) {
-        return new Expression(text);
+        return compileWithBooleans(text, Set.of());
+    }
+
+    /** As {@link #compile(String)}, where those of the names are boolean properties: see {@link BooleanInputs}. */
+    public static Expression compileWithBooleans(String text, Set<String> booleans) {
+        return new Expression(text, booleans);
     }
 
     /**
@@ -48,7 +55,7 @@ public final class Expression {
      * @throws ExpressionException if it has a mistake
      */
     public static Expression compile(String text, Collection<String> knownNames) {
-        Expression expression = new Expression(text);
+        Expression expression = compile(text);
         expression.requireInputsAmong(knownNames);
         return expression;
     }
@@ -71,9 +78,13 @@ public final class Expression {
         }
     }
 
+    public boolean givesTruth() {
+        return checked.type() == Type.TRUTH;
+    }
+
     /** Refuses a result that is not a truth value. */
     public void requireTruth() {
-        if (checked.type() != Type.TRUTH) {
+        if (!givesTruth()) {
             throw refusal(
                     text.length() - text.stripLeading().length(),
                     "A check must give True or False, but this gives "

@@ -1,7 +1,9 @@
 package dev.varve.importworker.mapping;
 
+import com.google.common.collect.Maps;
 import dev.varve.core.batch.Evaluation;
 import dev.varve.core.batch.RowErrors;
+import dev.varve.core.value.ValueType;
 import dev.varve.core.value.Values;
 import dev.varve.importworker.mapping.Program.Compute;
 import dev.varve.importworker.mapping.Program.Node;
@@ -78,9 +80,16 @@ final class Run {
         for (Compute step : steps) {
             Map<String, Integer> inputs = new HashMap<>();
             step.inputs().forEach((name, input) -> inputs.put(name, order.indexOf(input)));
-            program.add(new Evaluation.Step(step.expression(), inputs, step.type()));
+            Set<String> booleans =
+                    Maps.filterValues(step.inputs(), Run::isBoolean).keySet();
+            program.add(new Evaluation.Step(step.expression(), inputs, booleans, step.type()));
         }
         return new Evaluation(rows.size(), sent, program);
+    }
+
+    private static boolean isBoolean(Node node) {
+        return (node instanceof Read read && read.type() == ValueType.BOOLEAN)
+                || (node instanceof Compute compute && compute.type() == ValueType.BOOLEAN);
     }
 
     private @Nullable String[] withoutUnstated(Node node) {

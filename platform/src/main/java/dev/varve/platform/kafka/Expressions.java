@@ -1,17 +1,81 @@
 package dev.varve.platform.kafka;
 
+import com.google.common.collect.Comparators;
 import dev.varve.core.batch.Evaluation;
+import dev.varve.core.batch.Exchange;
+import dev.varve.core.message.Topic;
+import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** Has the expression worker evaluate a batch. */
+/**
+ * Has the expression worker evaluate a batch. A request waits in Kafka until a worker takes it, and is sent again only
+ * when it has expired, so that however long the worker is slow or away, it finds one copy to work on.
+ */
 @Singleton
 public class Expressions {
+    private static final Duration SILENCE = Duration.ofSeconds(2);
+    private static final Duration FIRST_LIFE = Duration.ofSeconds(30);
+    private static final Duration LONGEST_LIFE = Duration.ofMinutes(30);
+
+    private final Bus bus;
+    private final Replies replies;
+
+    Expressions(Bus bus, OwnCluster cluster) {
+        this.bus = bus;
+        this.replies = new Replies(cluster, Topic.EXPRESSION_RESULTS);
+    }
+
     /**
-     * One result for each step. It asks again for as long as no worker answers, and runs {@code unanswered} each
-     * time, which may throw to give up. Never call it inside a transaction.
+     * One result for each step. It waits for as long as no worker answers, and runs {@code unanswered} every two
+     * seconds meanwhile, which may throw to give up. Never call it inside a transaction.
      */
     public List<Evaluation.Result> evaluate(Evaluation evaluation, Runnable unanswered) throws InterruptedException {
-        throw new UnsupportedOperationException();
+        List<Evaluation.Result> results = ask(evaluation, unanswered);
+        if (results != null) {
+            return results;
+        }
+        if (evaluation.rows() <= 1) {
+            return evaluation.failed("the row's inputs or results are past the limit of " + (Exchange.MOST_BYTES >> 20)
+                    + " MB for expressions");
+        }
+        int half = evaluation.rows() / 2;
+        return evaluation.join(List.of(
+                evaluate(evaluation.slice(0, half), unanswered),
+                evaluate(evaluation.slice(half, evaluation.rows()), unanswered)));
+    }
+
+    /** Null if the request or its reply is too large for one message. */
+    private @Nullable List<Evaluation.Result> ask(Evaluation evaluation, Runnable unanswered)
+            throws InterruptedException {
+        while (!replies.awaitListening(SILENCE)) {
+            unanswered.run();
+        }
+        try (Replies.Mailbox mailbox = replies.open()) {
+            for (Duration life = FIRST_LIFE; ; life = Comparators.min(life.multipliedBy(2), LONGEST_LIFE)) {
+                Instant expiry = Instant.now().plus(life);
+                byte[] request = Exchange.write(new Exchange.Request(expiry.toEpochMilli(), evaluation));
+                if (request.length > Exchange.MOST_BYTES) {
+                    return null;
+                }
+                CompletableFuture<Void> sent = bus.send(Topic.EXPRESSION_REQUESTS.kafkaName(), mailbox.id(), request);
+                do {
+                    byte[] reply = mailbox.await(SILENCE);
+                    if (reply != null) {
+                        return Exchange.read(reply, Exchange.Reply.class).results();
+                    }
+                    unanswered.run();
+                } while (Instant.now().isBefore(expiry) && !sent.isCompletedExceptionally());
+            }
+        }
+    }
+
+    @PreDestroy
+    void close() {
+        replies.close();
     }
 }

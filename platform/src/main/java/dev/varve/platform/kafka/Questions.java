@@ -35,7 +35,10 @@ public class Questions {
      */
     public <A> A ask(Query<A> query, int modelVersion, Duration timeout) throws InterruptedException {
         Stopwatch asking = Stopwatch.createStarted();
-        try (Replies.Mailbox mailbox = answers.open(timeout)) {
+        if (!answers.awaitListening(timeout)) {
+            throw new Refusal("Kafka did not answer within " + timeout.toSeconds() + " s. Check that it is running.");
+        }
+        try (Replies.Mailbox mailbox = answers.open()) {
             Duration patience = FIRST_RESEND;
             do {
                 var unused = bus.send(new Question(mailbox.id(), modelVersion, query)); // a lost one is sent again

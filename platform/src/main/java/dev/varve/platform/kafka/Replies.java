@@ -61,9 +61,12 @@ final class Replies implements AutoCloseable {
         reader.start();
     }
 
-    /** Waits at most that long for Kafka; a reply that is missed meanwhile is made up for by asking again. */
-    Mailbox open(Duration patience) throws InterruptedException {
-        var unused = listening.await(patience.toNanos(), TimeUnit.NANOSECONDS);
+    /** The reply to a request that is sent before this holds may be missed. */
+    boolean awaitListening(Duration timeout) throws InterruptedException {
+        return listening.await(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    Mailbox open() {
         Mailbox mailbox = new Mailbox();
         mailboxes.put(mailbox.id, mailbox);
         return mailbox;
