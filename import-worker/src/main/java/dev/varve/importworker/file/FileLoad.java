@@ -1,0 +1,224 @@
+package dev.varve.importworker.file;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.core.fold.Batch;
+import dev.varve.core.message.Task;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Property;
+import dev.varve.core.model.Source;
+import dev.varve.core.value.Times;
+import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.file.read.SourceFile;
+import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.job.Job;
+import dev.varve.importworker.mapping.MappedRows;
+import dev.varve.importworker.mapping.Mapper;
+import dev.varve.importworker.mapping.SourceRows;
+import dev.varve.importworker.sql.BatchWriter;
+import dev.varve.importworker.sql.FaultyRows;
+import dev.varve.importworker.sql.FileBatch;
+import dev.varve.importworker.sql.FileRows;
+import dev.varve.importworker.sql.JoinSides;
+import dev.varve.importworker.sql.RepeatedRows;
+import dev.varve.importworker.sql.Scratch;
+import dev.varve.platform.kafka.Expressions;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a file import: join, map, drop equal rows, deduplicate or aggregate, check, stage. A row's extras are its
+ * partners' lines, its fingerprint, what it is sorted by and what is aggregated, in that order.
+ */
+final class FileLoad {
+    private static final String REMEDY = "Mend the file, or set `bad_rows: reject` in the import to load the rest.";
+    private static final String REPEAT_REMEDY =
+            " Of rows with one key, --distinct drops equal ones and the import's `deduplicate` picks one.";
+
+    private final Task.LoadFile task;
+    private final Job job;
+    private final Import feed;
+    private final Source.Files settings;
+    private final Scratch scratch;
+    private final Expressions expressions;
+    private final @Nullable Aggregation aggregation;
+    private final Mapper mapper;
+    private final Readers readers;
+    private final List<Import.SortKey> sortKeys;
+    private final List<SortColumn> sortColumns = new ArrayList<>();
+    private final int firstSortExtra;
+    private final int firstTotalExtra;
+
+    /** What one pass over the input gave. */
+    private record Pass(FileRows rows, long read, boolean keysMayRepeat, long widestRow) {}
+
+    FileLoad(
+            Task.LoadFile task, Job job, Import feed, Source.Files settings, Scratch scratch, Expressions expressions) {
+        this.task = task;
+        this.job = job;
+        this.feed = feed;
+        this.settings = settings;
+        this.scratch = scratch;
+        this.expressions = expressions;
+        this.aggregation = Aggregation.appliesTo(feed) ? new Aggregation(job.entity(), feed) : null;
+        this.mapper =
+                aggregation == null ? new Mapper(job.entity(), feed, expressions) : aggregation.before(expressions);
+        this.readers = new Readers(settings);
+        this.sortKeys = Objects.requireNonNullElse(feed.deduplicate(), List.of());
+        this.firstSortExtra = feed.joins().size() + (task.distinct() ? 1 : 0);
+        this.firstTotalExtra = firstSortExtra + SortColumn.EXTRAS * sortKeys.size();
+    }
+
+    /** The files are the primary one, then one for each join. */
+    void run(List<SourceFile> files) throws InterruptedException {
+        String file = files.get(0).name();
+        Input input = feed.joins().isEmpty()
+                ? new SingleFile(
+                        files.get(0), wanted().stream().flatMap(List::stream).toList())
+                : new JoinedFiles(files, feed.joins(), wanted(), new JoinSides(scratch), job);
+        Pass pass;
+        do {
+            pass = read(input, file);
+        } while (!readers.settle(
+                file, sortColumns.stream().map(SortColumn::reader).toList()));
+
+        job.progress("checking keys", null, pass.read());
+        boolean repeats = pass.keysMayRepeat() && resolveRepeats(new RepeatedRows(pass.rows()));
+        if (aggregation != null) {
+            aggregate(aggregation, pass);
+        }
+        FaultyRows faulty = new FaultyRows(pass.rows());
+        Reports.refuseFailing(faulty, file, !rejecting(), REMEDY + (repeats ? REPEAT_REMEDY : ""));
+        stage(pass, faulty, file, input.warnings());
+    }
+
+    /** The columns that the import reads, each with its alternative names. */
+    private List<List<String>> wanted() {
+        List<List<String>> wanted = new ArrayList<>();
+        mapper.columns().forEach(column -> wanted.add(column.names()));
+        sortKeys.forEach(key -> wanted.add(List.of(key.column())));
+        if (feed.time() != null) {
+            wanted.add(feed.time().names());
+        }
+        return wanted;
+    }
+
+    private Pass read(Input input, String file) throws InterruptedException {
+        job.progress("reading " + file, 0.0, 0L);
+        FileRows rows =
+                new FileRows(scratch, job.entity(), firstTotalExtra + (aggregation == null ? 0 : aggregation.extras()));
+        KeyOrder order = new KeyOrder();
+        long given = 0;
+        long widest = 0;
+        try (Table table = input.open()) {
+            Columns columns = table.columns();
+            columns.require(wanted());
+            if (sortColumns.isEmpty()) {
+                sortKeys.forEach(key -> sortColumns.add(new SortColumn(key, columns, settings)));
+            }
+            Entries entries = new Entries(columns.names(), feed.joins(), rejecting(), aggregation == null);
+            for (List<Row> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
+                SourceRows source = readers.batch(columns, batch);
+                MappedRows mapped = mapper.map(source, job::waitsForExpressions);
+                @Nullable
+                Long[] times = feed.time() == null
+                        ? new Long[batch.size()]
+                        : RowTimes.read(source, feed.time(), LongUnaryOperator.identity(), mapped.errors());
+                rows.add(entries.of(batch, mapped, times, extras(batch, mapped)));
+                for (String key : mapped.keys()) {
+                    order.add(key);
+                }
+                given += batch.size();
+                if (aggregation != null) {
+                    widest = Math.max(
+                            widest, batch.stream().mapToLong(Row::weight).max().orElse(0));
+                }
+                job.progress("reading " + file, input.progress(), input.read(given));
+            }
+        }
+        return new Pass(rows, input.read(given), order.mayRepeat(), widest);
+    }
+
+    private List<@Nullable String[]> extras(List<Row> batch, MappedRows mapped) {
+        List<@Nullable String[]> extras = new ArrayList<>();
+        IntStream.range(0, feed.joins().size())
+                .forEach(join -> extras.add(batch.stream()
+                        .map(row -> row.partners().get(join).toString())
+                        .toArray(String[]::new)));
+        if (task.distinct()) {
+            extras.add(batch.stream().map(Entries::fingerprint).toArray(String[]::new));
+        }
+        sortColumns.forEach(column -> extras.addAll(column.read(batch)));
+        if (aggregation != null) {
+            extras.addAll(aggregation.inputs(mapped));
+        }
+        return extras;
+    }
+
+    /** Returns whether rows that share a key are left, as bad rows. */
+    private boolean resolveRepeats(RepeatedRows repeated) {
+        if (task.distinct()) {
+            repeated.keepDistinct(feed.joins().size());
+        }
+        if (feed.deduplicate() != null) {
+            repeated.keepFirst(IntStream.range(0, sortColumns.size())
+                    .mapToObj(index -> sortColumns.get(index).order(firstSortExtra + SortColumn.EXTRAS * index))
+                    .toList());
+            return false;
+        }
+        return aggregation == null
+                && repeated.mark(
+                        job.entity().keys().stream().map(Property::name).collect(joining("|")),
+                        feed.joins().stream().map(Import.Join::alias).toList());
+    }
+
+    private void aggregate(Aggregation steps, Pass pass) throws InterruptedException {
+        Mapper totals = steps.after(expressions);
+        Entries entries = new Entries(steps.names(), List.of(), rejecting(), true);
+        Iterator<Row> groups =
+                new RepeatedRows(pass.rows()).aggregate(steps.totals(firstTotalExtra), pass.widestRow(), Row::of);
+        for (List<Row> batch = Table.batch(groups); !batch.isEmpty(); batch = Table.batch(groups)) {
+            @Nullable
+            Long[] times = batch.stream()
+                    .map(group -> group.cell(steps.extras()))
+                    .map(micros -> micros == null ? null : Long.valueOf(micros))
+                    .toArray(Long[]::new);
+            pass.rows()
+                    .add(entries.of(batch, totals.map(steps.batch(batch), job::waitsForExpressions), times, List.of()));
+            job.progress("aggregating", null, pass.read());
+        }
+    }
+
+    private void stage(Pass pass, FaultyRows faulty, String file, List<String> ofInput) {
+        long leftOut = faulty.leftOut();
+        List<String> warnings = new ArrayList<>(ofInput);
+        warnings.addAll(Reports.warnings(faulty, job.entity(), leftOut));
+        FileBatch.Spec spec = new FileBatch.Spec(
+                job.id(),
+                feed.id(),
+                Times.micros(task.at()),
+                task.mode(),
+                task.clear(),
+                task.force(),
+                feed.time() != null);
+        job.progress("staging", null, pass.read());
+        scratch.stage(job.entity(), batch -> {
+            if (!job.dryRun()) {
+                faulty.log(batch, spec, file);
+            }
+            pass.rows().stage(batch, spec);
+            batch.finish(
+                    new BatchWriter.Summary(job.id(), Batch.Kind.FILE, job.dryRun(), pass.read(), leftOut, warnings));
+        });
+    }
+
+    private boolean rejecting() {
+        return feed.badRows() == Import.BadRows.REJECT;
+    }
+}

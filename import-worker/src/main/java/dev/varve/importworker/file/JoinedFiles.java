@@ -1,0 +1,231 @@
+package dev.varve.importworker.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterators;
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Json;
+import dev.varve.core.model.Import.Join;
+import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.file.read.SourceFile;
+import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.job.Job;
+import dev.varve.importworker.sql.JoinSides;
+import dev.varve.importworker.sql.JoinSides.Equal;
+import dev.varve.importworker.sql.JoinSides.Keyed;
+import dev.varve.importworker.sql.JoinSides.Part;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A primary file joined to others. A joined row has its primary row's line, and the cells of all sides. */
+final class JoinedFiles implements Input {
+    private final List<Join> joins;
+    private final JoinSides sides;
+    private final Columns columns;
+
+    /** Where each side's columns start among all, and at last where they end. */
+    private final List<Integer> starts = new ArrayList<>(List.of(0));
+
+    /** For each side, the columns that joins compare, by their place among all. */
+    private final List<List<Integer>> keys = new ArrayList<>();
+
+    private final List<List<Equal>> conditions = new ArrayList<>();
+    private final long[] partnerless;
+    private long read;
+    private long lastLine;
+    private long line;
+
+    private record Stored(
+            List<@Nullable String> cells,
+            List<Integer> typed,
+            @Nullable String defect) {}
+
+    /** Reads the files, which are the primary one and then one for each join, into the database. */
+    JoinedFiles(List<SourceFile> files, List<Join> joins, List<List<String>> wanted, JoinSides sides, Job job) {
+        this.joins = joins;
+        this.sides = sides;
+        this.partnerless = new long[joins.size()];
+        List<List<String>> names = namesBySide(wanted);
+        Columns all = header(files.get(0), names.get(0));
+        addSide(all);
+        for (int side = 1; side < files.size(); side++) {
+            Join join = joins.get(side - 1);
+            Columns own = header(files.get(side), names.get(side));
+            List<Equal> equals = new ArrayList<>();
+            addSide(own);
+            for (int part = 0; part < join.left().size(); part++) {
+                equals.add(new Equal(
+                        key(all.index(List.of(join.left().get(part)))),
+                        key(starts.get(side) + own.index(List.of(join.right().get(part))))));
+            }
+            conditions.add(equals);
+            all = all.join(join.alias(), own);
+        }
+        this.columns = all;
+        columns.require(wanted);
+        for (int side = 0; side < files.size(); side++) {
+            store(side, files.get(side), names.get(side), job);
+        }
+    }
+
+    @Override
+    public Table open() {
+        Arrays.fill(partnerless, 0);
+        return new Table(
+                columns,
+                Iterators.transform(Iterators.filter(sides.join(conditions), this::stays), this::row),
+                () -> {});
+    }
+
+    @Override
+    public Double progress() {
+        return (double) line / Math.max(1, lastLine);
+    }
+
+    @Override
+    public long read(long given) {
+        return read;
+    }
+
+    @Override
+    public List<String> warnings() {
+        return IntStream.range(0, joins.size())
+                .filter(join -> partnerless[join] > 0)
+                .mapToObj(join -> "The join " + joins.get(join).alias() + " found no partner for "
+                        + Reports.count(partnerless[join], "row")
+                        + (joins.get(join).inner()
+                                ? ", which an inner join leaves out."
+                                : "; its columns are null there."))
+                .toList();
+    }
+
+    private List<List<String>> namesBySide(List<List<String>> wanted) {
+        List<List<String>> names = new ArrayList<>(List.of(new ArrayList<>()));
+        joins.forEach(join -> names.add(new ArrayList<>(join.right())));
+        Stream.concat(wanted.stream(), joins.stream().map(Join::left))
+                .flatMap(List::stream)
+                .forEach(name -> {
+                    String alias = StringUtils.substringBefore(name, '.');
+                    int side = 1 + joins.stream().map(Join::alias).toList().indexOf(name.equals(alias) ? "" : alias);
+                    names.get(side).add(side == 0 ? name : name.substring(alias.length() + 1));
+                });
+        return names;
+    }
+
+    private static Columns header(SourceFile file, List<String> wanted) {
+        try (Table table = file.open(wanted)) {
+            return table.columns();
+        }
+    }
+
+    private void addSide(Columns own) {
+        starts.add(starts.get(starts.size() - 1) + own.size());
+        keys.add(new ArrayList<>());
+    }
+
+    private JoinSides.Key key(int column) {
+        int side = 0;
+        while (starts.get(side + 1) <= column) {
+            side++;
+        }
+        keys.get(side).add(column);
+        return new JoinSides.Key(side, keys.get(side).size() - 1);
+    }
+
+    private void store(int side, SourceFile file, List<String> wanted, Job job) {
+        sides.next(keys.get(side).size());
+        try (Table table = file.open(wanted)) {
+            for (List<Row> rows = table.batch(); !rows.isEmpty(); rows = table.batch()) {
+                sides.add(rows.stream().map(row -> keyed(side, file, row)).toList());
+                if (side == 0) {
+                    read += rows.size();
+                    lastLine = rows.get(rows.size() - 1).line();
+                }
+                job.progress("reading " + file.name() + " for the join", file.progress(), read);
+            }
+        }
+    }
+
+    private Keyed keyed(int side, SourceFile file, Row row) {
+        List<@Nullable String> cells = keys.get(side).stream()
+                .map(column -> row.cell(column - starts.get(side)))
+                .toList();
+        String defect =
+                cells.contains(Row.UNCOMPUTED) ? "a column of a join has a formula without its result" : row.defect();
+        if (side > 0 && defect != null) {
+            // Left out, it would take the values of its partners with it, and nothing would show which those were.
+            throw new Refusal(file.name() + ", line " + row.line() + ": " + defect + ". A joined file must be whole.");
+        }
+        try {
+            Stored stored = new Stored(
+                    Arrays.asList(row.cells()), row.typed().stream().boxed().toList(), defect);
+            return new Keyed(
+                    new Part(row.line(), Json.MAPPER.writeValueAsBytes(stored)),
+                    cells.stream().map(JoinedFiles::comparable).toList());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Cells are compared as text, but pandas writes 10 as 10.0 in a column that has an empty cell. */
+    private static byte @Nullable [] comparable(@Nullable String cell) {
+        if (cell == null) {
+            return null;
+        }
+        boolean whole = cell.endsWith(".0") && StringUtils.isNumeric(cell.substring(0, cell.length() - 2));
+        return (whole ? cell.substring(0, cell.length() - 2) : cell).getBytes(UTF_8);
+    }
+
+    /** Applies the inner joins. A defective row stays to be reported, since its cells may be out of place. */
+    private boolean stays(@Nullable Part[] parts) {
+        for (int join = 0; join < joins.size(); join++) {
+            if (parts[join + 1] == null) {
+                partnerless[join]++;
+                if (joins.get(join).inner()) {
+                    return stored(parts[0]).defect() != null;
+                }
+            }
+        }
+        return true;
+    }
+
+    private Row row(@Nullable Part[] parts) {
+        @Nullable String[] cells = new String[columns.size()];
+        BitSet typed = new BitSet();
+        String defect = null;
+        List<Long> partners = new ArrayList<>();
+        for (int side = 0; side < parts.length; side++) {
+            if (parts[side] != null) {
+                Stored stored = stored(parts[side]);
+                int start = starts.get(side);
+                for (int cell = 0; cell < Math.min(stored.cells().size(), starts.get(side + 1) - start); cell++) {
+                    cells[start + cell] = stored.cells().get(cell);
+                    typed.set(start + cell, stored.typed().contains(cell));
+                }
+                defect = side == 0 ? stored.defect() : defect;
+            }
+            if (side > 0) {
+                partners.add(parts[side] == null ? 0 : parts[side].line());
+            }
+        }
+        line = parts[0].line();
+        return new Row(line, cells, typed, defect, partners);
+    }
+
+    private static Stored stored(Part part) {
+        try {
+            return Json.MAPPER.readValue(part.content(), Stored.class);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

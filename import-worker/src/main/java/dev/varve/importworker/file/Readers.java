@@ -1,0 +1,99 @@
+package dev.varve.importworker.file;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.model.Source;
+import dev.varve.core.value.BadValue;
+import dev.varve.core.value.Times;
+import dev.varve.core.value.ValueType;
+import dev.varve.importworker.file.form.ColumnReader;
+import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.mapping.SourceRows;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The readers of a table's columns, which outlast a pass over it since they learn each column's form. */
+final class Readers {
+    private final Source.Files settings;
+    private final Map<Reading, ColumnReader> readers = new LinkedHashMap<>();
+
+    private record Reading(int column, ValueType type) {}
+
+    Readers(Source.Files settings) {
+        this.settings = settings;
+    }
+
+    /** The rows as the mapper reads them. */
+    SourceRows batch(Columns columns, List<Row> rows) {
+        return new SourceRows() {
+            @Override
+            public int size() {
+                return rows.size();
+            }
+
+            @Override
+            public @Nullable String[] read(Mapping.Column column, ValueType type, RowErrors errors) {
+                int index = columns.index(column.names());
+                Mapping.Unit unit = type == ValueType.TIMESTAMP ? column.unit() : null;
+                @Nullable
+                String[] values = readers.computeIfAbsent(
+                                new Reading(index, unit == null ? type : ValueType.DECIMAL),
+                                reading -> new ColumnReader(columns, index, reading.type(), settings))
+                        .read(rows, errors);
+                return unit == null
+                        ? values
+                        : times(values, unit, columns.get(index).name(), errors);
+            }
+        };
+    }
+
+    /**
+     * Call it after a pass, with any other readers that count. Returns whether the pass read each column in its form;
+     * if not, the next will.
+     */
+    boolean settle(String file, List<ColumnReader> others) {
+        List<ColumnReader> all = new ArrayList<>(readers.values());
+        all.addAll(others);
+        boolean right = true;
+        for (ColumnReader reader : all) {
+            right &= reader.settle();
+            reader.ambiguity().ifPresent(why -> {
+                throw new Refusal(file + ", " + why);
+            });
+        }
+        return right;
+    }
+
+    private static @Nullable String[] times(
+            @Nullable String[] counts, Mapping.Unit unit, String column, RowErrors errors) {
+        int toMicros = switch (unit) {
+            case S -> 6;
+            case MS -> 3;
+            case US -> 0;
+            case NS -> -3;
+        };
+        @Nullable String[] times = new String[counts.length];
+        for (int row = 0; row < counts.length; row++) {
+            try {
+                if (counts[row] != null) {
+                    BigDecimal micros = new BigDecimal(counts[row]).movePointRight(toMicros);
+                    times[row] = ValueType.TIMESTAMP.canonical(
+                            Times.text(micros.setScale(0, RoundingMode.FLOOR).longValueExact()));
+                }
+            } catch (ArithmeticException | BadValue e) {
+                errors.add(
+                        row,
+                        "column " + column + ": " + BadValue.quote(counts[row])
+                                + " is outside the years 1 to 9999; is its `unit` right?");
+            }
+        }
+        return times;
+    }
+}

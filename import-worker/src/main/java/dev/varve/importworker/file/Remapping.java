@@ -1,0 +1,61 @@
+package dev.varve.importworker.file;
+
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.model.Property;
+import dev.varve.core.value.ValueType;
+import java.util.List;
+import java.util.Map;
+
+/** Variations of the model, for mapping rows otherwise than an import states it. */
+final class Remapping {
+    private Remapping() {}
+
+    static Import with(Import feed, Map<String, Mapping> mappings, List<String> omit) {
+        return new Import(
+                feed.id(),
+                feed.streamJob(),
+                feed.name(),
+                feed.source(),
+                feed.from(),
+                feed.joins(),
+                mappings,
+                omit,
+                feed.mode(),
+                feed.clear(),
+                feed.distinct(),
+                feed.time(),
+                feed.badRows(),
+                feed.deduplicate());
+    }
+
+    static Entity withoutRules(Entity entity, List<Property> properties) {
+        return new Entity(
+                entity.id(),
+                entity.title(),
+                entity.slug(),
+                entity.description(),
+                entity.scd(),
+                entity.deletes(),
+                entity.deltaDetection(),
+                entity.foreignKeys(),
+                entity.effective(),
+                properties,
+                entity.relationships(),
+                List.of(),
+                entity.imports());
+    }
+
+    static Property retyped(Property property, ValueType type) {
+        return new Property(
+                property.id(),
+                property.name(),
+                type,
+                property.key(),
+                property.scd(),
+                property.expression(),
+                property.unknown(),
+                property.was());
+    }
+}

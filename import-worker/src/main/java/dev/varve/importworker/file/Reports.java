@@ -1,0 +1,52 @@
+package dev.varve.importworker.file;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Names;
+import dev.varve.core.model.Rule;
+import dev.varve.importworker.sql.FaultyRows;
+import dev.varve.importworker.sql.FaultyRows.Fault;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Tells the user about a file's faulty rows. */
+final class Reports {
+    private static final int SHOWN = 5;
+
+    private Reports() {}
+
+    /** Fails the job if a row does. {@code remedy} is for bad rows. */
+    static void refuseFailing(FaultyRows rows, String file, boolean badRowsFail, String remedy) {
+        List<Fault> faults = rows.failing(badRowsFail, SHOWN);
+        if (faults.isEmpty()) {
+            return;
+        }
+        long total = faults.get(0).total();
+        StringBuilder message =
+                new StringBuilder(file + " has " + count(total, "bad row") + ", so nothing was loaded:");
+        faults.forEach(fault ->
+                message.append("\n  line ").append(fault.line()).append(": ").append(fault.reason()));
+        if (total > faults.size()) {
+            message.append(String.format(Locale.ROOT, "\n  and %,d more", total - faults.size()));
+        }
+        boolean byRules = faults.stream().allMatch(Fault::byRule);
+        throw new Refusal(message + "\n" + (byRules ? "Mend the file, or change the rule's `action`." : remedy));
+    }
+
+    static List<String> warnings(FaultyRows rows, Entity entity, long leftOut) {
+        List<String> warnings = new ArrayList<>();
+        if (leftOut > 0) {
+            warnings.add("Left out " + count(leftOut, "row") + "; `varve rejects " + entity.slug() + "` says why.");
+        }
+        rows.breaches(SHOWN)
+                .forEach(breach -> warnings.add((breach.action() == Rule.Action.WARN ? "Loaded " : "Rejected ")
+                        + count(breach.rows(), "row") + " that broke " + breach.rules() + "; see cls."
+                        + Names.ruleErrors(entity.slug()) + "."));
+        return warnings;
+    }
+
+    static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+}

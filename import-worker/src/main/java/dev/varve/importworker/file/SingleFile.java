@@ -1,0 +1,19 @@
+package dev.varve.importworker.file;
+
+import dev.varve.importworker.file.read.SourceFile;
+import dev.varve.importworker.file.read.Table;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The input of an import without joins. */
+record SingleFile(SourceFile file, List<String> wanted) implements Input {
+    @Override
+    public Table open() {
+        return file.open(wanted);
+    }
+
+    @Override
+    public @Nullable Double progress() {
+        return file.progress();
+    }
+}

@@ -1,0 +1,67 @@
+package dev.varve.importworker.file;
+
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Source;
+import dev.varve.core.value.ValueType;
+import dev.varve.importworker.file.form.ColumnReader;
+import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.sql.RepeatedRows.Order;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column that deduplication sorts by. It has no declared type, so each cell is kept as a number, a time and a text
+ * until the whole column shows which it holds. One stray word doesn't make 9 come after 10: it sorts last.
+ */
+final class SortColumn {
+    private static final List<ValueType> TYPES = List.of(ValueType.DECIMAL, ValueType.TIMESTAMP, ValueType.TEXT);
+    private static final int TEXT = TYPES.indexOf(ValueType.TEXT);
+
+    /** How many of a row's extras it takes. */
+    static final int EXTRAS = TYPES.size();
+
+    private final boolean descending;
+    private final List<ColumnReader> readers;
+    private final long[] fitting = new long[EXTRAS];
+
+    SortColumn(Import.SortKey key, Columns columns, Source.Files settings) {
+        int index = columns.index(List.of(key.column()));
+        this.descending = key.descending();
+        this.readers = TYPES.stream()
+                .map(type -> new ColumnReader(columns, index, type, settings))
+                .toList();
+    }
+
+    /** The batch's extras, a column each. */
+    List<@Nullable String[]> read(List<Row> rows) {
+        List<@Nullable String[]> extras = new ArrayList<>();
+        for (int type = 0; type < EXTRAS; type++) {
+            @Nullable String[] values = readers.get(type).read(rows, new RowErrors());
+            fitting[type] += Arrays.stream(values).filter(Objects::nonNull).count();
+            extras.add(values);
+        }
+        return extras;
+    }
+
+    /** The one whose form matters. */
+    ColumnReader reader() {
+        return readers.get(type());
+    }
+
+    Order order(int firstExtra) {
+        return new Order(firstExtra + type(), TYPES.get(type()), descending);
+    }
+
+    private int type() {
+        int type = 0;
+        while (type < TEXT && 2 * fitting[type] <= fitting[TEXT]) {
+            type++;
+        }
+        return type;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.varve.importworker.file;
+
+import dev.varve.core.message.Upload;
+import dev.varve.core.model.Source;
+import dev.varve.core.value.Values;
+import dev.varve.importworker.file.read.SourceFile;
+import dev.varve.importworker.sql.UploadChunks;
+import jakarta.inject.Singleton;
+
+/** Gives uploads as files to read. */
+@Singleton
+class Uploads {
+    private final UploadChunks chunks;
+
+    Uploads(UploadChunks chunks) {
+        this.chunks = chunks;
+    }
+
+    SourceFile file(Upload upload, Source.Files settings) {
+        return new SourceFile(Values.storable(upload.name()), upload.bytes(), () -> chunks.open(upload), settings);
+    }
+}

@@ -1,0 +1,134 @@
+package dev.varve.importworker.file.form;
+
+import com.google.common.base.CharMatcher;
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.model.Source;
+import dev.varve.core.value.BadValue;
+import dev.varve.core.value.ValueType;
+import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.read.Row;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one column of a file as one type, batch after batch. */
+public final class ColumnReader {
+    private final int index;
+    private final Columns.Column column;
+    private final ValueType type;
+    private final boolean numeric;
+
+    /** Null for text and truth values, which have one form. */
+    private final @Nullable FormChoice choice;
+
+    /** Whether a cell such as {@code 1,234} was seen, about which a file's format says nothing. */
+    private boolean commaGroups;
+
+    public ColumnReader(Columns columns, int index, ValueType type, Source.Files settings) {
+        this.index = index;
+        this.column = columns.get(index);
+        this.type = type;
+        this.numeric = type == ValueType.INTEGER || type == ValueType.DECIMAL;
+        this.choice = switch (type) {
+            case TEXT, BOOLEAN -> null;
+            case INTEGER, DECIMAL -> new FormChoice(numberForms(settings.decimal()));
+            case DATE, TIMESTAMP -> new FormChoice(dateForms(settings.dateFormat()));
+        };
+    }
+
+    /** Canonical text. A cell that is no value of the type is null, and its row gets an error. */
+    public @Nullable String[] read(List<Row> rows, RowErrors errors) {
+        @Nullable String[] values = new String[rows.size()];
+        for (int row = 0; row < values.length; row++) {
+            String cell = rows.get(row).cell(index);
+            if (Row.UNCOMPUTED.equals(cell)) {
+                errors.add(
+                        row,
+                        "column " + column.name() + " has a formula without its result; open the workbook in a"
+                                + " spreadsheet program and save it");
+            } else if (cell != null) {
+                String value = type == ValueType.TEXT ? cell : bare(cell);
+                values[row] = value.isEmpty() && type != ValueType.TEXT ? null : value;
+            }
+        }
+        @Nullable String[] spelled = choice == null ? values : inForm(choice, rows, values);
+        for (int row = 0; row < values.length; row++) {
+            if (values[row] != null) {
+                values[row] = canonical(values[row], spelled[row], row, errors);
+            }
+        }
+        return values;
+    }
+
+    /** Call it after the last row. If it returns false, the column must be read again, and will then be right. */
+    public boolean settle() {
+        return choice == null || choice.settle();
+    }
+
+    /** Once it is settled: why its form can't be told, with the line and the setting that would tell it. */
+    public Optional<String> ambiguity() {
+        boolean presumed = numeric && column.presumesPoint() && !commaGroups;
+        return choice == null || presumed ? Optional.empty() : choice.ambiguity(column.name());
+    }
+
+    private @Nullable String[] inForm(FormChoice forms, List<Row> rows, @Nullable String[] cells) {
+        @Nullable String[] written = cells.clone();
+        for (int row = 0; row < cells.length; row++) {
+            if (rows.get(row).typed().get(index)) {
+                written[row] = null;
+            }
+        }
+        @Nullable String[] spelled = forms.read(written, row -> rows.get(row).line());
+        for (int row = 0; row < cells.length; row++) {
+            if (written[row] == null) {
+                spelled[row] = cells[row];
+            } else if (numeric && spelled[row] != null && written[row].indexOf(',') >= 0) {
+                commaGroups = true;
+            }
+        }
+        return spelled;
+    }
+
+    private @Nullable String canonical(String cell, @Nullable String spelled, int row, RowErrors errors) {
+        String complaint;
+        if (spelled == null) {
+            complaint = misfit();
+        } else {
+            try {
+                return type.canonical(spelled);
+            } catch (BadValue e) {
+                complaint = e.getMessage().substring(BadValue.quote(spelled).length() + 1);
+            }
+        }
+        errors.add(row, "column " + column.name() + ": " + BadValue.quote(cell) + " " + complaint);
+        return null;
+    }
+
+    private String misfit() {
+        String example = choice == null ? "" : choice.leader().example();
+        return numeric
+                ? "is not a number in the column's form, such as " + example
+                : "is not a date in the column's form, such as " + example + "; `date_format` can name another form";
+    }
+
+    /** Without white space around it, the no-break kind included. */
+    static String bare(String cell) {
+        return !cell.isEmpty() && isPlain(cell.charAt(0)) && isPlain(cell.charAt(cell.length() - 1))
+                ? cell
+                : CharMatcher.whitespace().trimFrom(cell);
+    }
+
+    private static boolean isPlain(char c) {
+        return c > ' ' && c <= '~';
+    }
+
+    private static List<NumberForm> numberForms(@Nullable String decimal) {
+        return decimal == null
+                ? List.of(NumberForm.values())
+                : List.of(decimal.equals(",") ? NumberForm.COMMA : NumberForm.POINT);
+    }
+
+    private static List<? extends Form> dateForms(@Nullable String format) {
+        return format == null ? List.of(DateForm.values()) : List.of(new StatedDateForm(format));
+    }
+}

@@ -1,0 +1,17 @@
+package dev.varve.importworker.file.form;
+
+import org.jspecify.annotations.Nullable;
+
+/** One way to spell a column's numbers or dates. */
+interface Form {
+
+    /** The cell, which has no white space around it, in a machine's spelling; null if it is not in this form. */
+    @Nullable
+    String read(String cell);
+
+    /** A value in this form, for messages. */
+    String example();
+
+    /** The source's setting that picks this form. */
+    String setting();
+}

@@ -1,0 +1,121 @@
+package dev.varve.importworker.file.read;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Names;
+import dev.varve.core.text.Suggestions;
+import dev.varve.core.value.BadValue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A table's columns, and which of them a name in the model means. */
+public final class Columns {
+    private static final int SHOWN = 40;
+
+    /**
+     * One column.
+     *
+     * @param name empty where the header has none
+     * @param presumesPoint whether its file's format makes the point in {@code 1.234} a decimal point
+     */
+    public record Column(String name, boolean presumesPoint) {}
+
+    private final String place;
+    private final List<Column> all;
+    private final List<String> names;
+    private final Map<List<String>, Integer> found = new HashMap<>();
+
+    private Columns(String place, List<Column> all) {
+        this.place = place;
+        this.all = all;
+        this.names = all.stream().map(Column::name).toList();
+    }
+
+    /** {@code place} says where the header is, for messages. */
+    static Columns of(String place, List<String> names, boolean presumesPoint) {
+        return new Columns(
+                place,
+                names.stream().map(name -> new Column(name, presumesPoint)).toList());
+    }
+
+    /** These columns, and then the other table's as {@code alias.column}. */
+    public Columns join(String alias, Columns other) {
+        Stream<Column> added = other.all.stream()
+                .map(column ->
+                        new Column(column.name().isEmpty() ? "" : alias + "." + column.name(), column.presumesPoint()));
+        return new Columns(place, Stream.concat(all.stream(), added).toList());
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    public Column get(int index) {
+        return all.get(index);
+    }
+
+    public int size() {
+        return all.size();
+    }
+
+    public boolean has(String name) {
+        return !Names.matches(name, names).isEmpty();
+    }
+
+    /** The place of the first of those names that the table has. */
+    public int index(List<String> alternatives) {
+        return found.computeIfAbsent(alternatives, unused -> {
+            require(List.of(alternatives));
+            String name = alternatives.stream().filter(this::has).findFirst().orElseThrow();
+            List<String> matches = Names.matches(name, names);
+            if (matches.size() > 1) {
+                throw new Refusal(place + ": " + matches.size() + " columns could be " + BadValue.quote(name) + ": "
+                        + listed(matches) + ". Rename all but one in the file"
+                        + (matches.stream().distinct().count() > 1 ? ", or name the one exactly in `mappings`." : "."));
+            }
+            return names.indexOf(matches.get(0));
+        });
+    }
+
+    /** Refuses the table, naming all that it lacks, unless it has one name of each list. */
+    public void require(List<List<String>> wanted) {
+        List<List<String>> missing = wanted.stream()
+                .filter(alternatives -> alternatives.stream().noneMatch(this::has))
+                .distinct()
+                .toList();
+        if (missing.isEmpty()) {
+            return;
+        }
+        List<String> named = names.stream().filter(name -> !name.isEmpty()).toList();
+        List<String> unused = new ArrayList<>(named);
+        wanted.stream().flatMap(List::stream).forEach(name -> unused.removeAll(Names.matches(name, named)));
+        throw new Refusal(missing.stream()
+                        .map(alternatives -> place + " has no column "
+                                + alternatives.stream().map(BadValue::quote).collect(joining(" or ")) + "."
+                                + Suggestions.didYouMean(alternatives.get(0), unused))
+                        .collect(joining("\n"))
+                + "\nIts columns are " + listed(named)
+                + ". An import's `mappings` name the column of a property, and `omit` lists those that it lacks.");
+    }
+
+    /** Whether two rows of names are the same header. */
+    boolean heads(Row row) {
+        for (int column = 0; column < names.size(); column++) {
+            String cell = Objects.requireNonNullElse(row.cell(column), "");
+            if (!cell.strip().equals(names.get(column))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String listed(List<String> names) {
+        return names.stream().limit(SHOWN).map(BadValue::quote).collect(joining(", "))
+                + (names.size() > SHOWN ? " and " + (names.size() - SHOWN) + " more" : "");
+    }
+}

@@ -1,0 +1,115 @@
+package dev.varve.importworker.sql;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.varve.core.model.Entity;
+import dev.varve.platform.sql.CopyWriter;
+import jakarta.inject.Singleton;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job's temporary tables. Its connection is in autocommit, so no transaction is open while the job waits for
+ * another service, and nothing is left behind if the worker dies.
+ */
+public final class Scratch implements AutoCloseable {
+    private static final int FETCH_BYTES = 16_000_000;
+    private static final int FETCH_ROWS = 10_000;
+
+    private final Staging staging;
+    private final Handle handle;
+    private final ExecutorService copier = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
+            .setNameFormat("file-copy")
+            .setDaemon(true)
+            .build());
+    private CompletableFuture<Void> copying = CompletableFuture.completedFuture(null);
+
+    /** Hands out scratch space. */
+    @Singleton
+    public static class Space {
+        private final StagingDatabase database;
+        private final Staging staging;
+
+        Space(StagingDatabase database, Staging staging) {
+            this.database = database;
+            this.staging = staging;
+        }
+
+        public Scratch open() {
+            return new Scratch(staging, database.jdbi().open());
+        }
+    }
+
+    private Scratch(Staging staging, Handle handle) {
+        this.staging = staging;
+        this.handle = handle;
+    }
+
+    /** Adds a batch to the entity's staging, in a transaction that sees the temporary tables. */
+    public void stage(Entity entity, Consumer<BatchWriter> work) {
+        var unused = staging.append(handle(), entity, batch -> {
+            work.accept(batch);
+            return batch;
+        });
+    }
+
+    /** The connection, once the last copy has ended. */
+    Handle handle() {
+        try {
+            copying.join();
+            return handle;
+        } catch (CompletionException e) {
+            Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+            throw e;
+        }
+    }
+
+    /** Copies on another thread, so that the caller reads its next batch meanwhile. */
+    void copy(String target, Consumer<CopyWriter> rows) {
+        Handle free = handle();
+        copying = CompletableFuture.runAsync(() -> CopyWriter.copy(free, target, rows), copier);
+    }
+
+    /** A query's rows, a page in memory at a time. Other statements may run meanwhile, but no second cursor. */
+    <T> Iterator<T> cursor(String query, long widestRow, RowMapper<T> mapper) {
+        handle().execute("CLOSE ALL");
+        handle().execute("DECLARE paged NO SCROLL CURSOR WITH HOLD FOR " + query);
+        String fetch = "FETCH " + Math.min(FETCH_ROWS, 1 + FETCH_BYTES / (1 + widestRow)) + " FROM paged";
+        return new AbstractIterator<>() {
+            private Iterator<T> page = Collections.emptyIterator();
+
+            @Override
+            protected @Nullable T computeNext() {
+                if (!page.hasNext()) {
+                    // A prepared FETCH would keep the columns of an earlier cursor on this connection.
+                    page = handle().createQuery(fetch + " -- " + query.hashCode())
+                            .map(mapper)
+                            .list()
+                            .iterator();
+                }
+                return page.hasNext() ? page.next() : endOfData();
+            }
+        };
+    }
+
+    /** The connection goes back to a pool, so it must not keep the tables. */
+    @Override
+    public void close() {
+        copier.shutdown();
+        copying.exceptionally(failure -> null).join();
+        try (handle) {
+            handle.execute("CLOSE ALL");
+            handle.execute("DISCARD TEMP");
+        }
+    }
+}
