@@ -26,6 +26,11 @@ final class Moments {
 
     private static final long MINUS_INFINITE = -9223372036832400000L;
 
+    /** Debezium's numbers for infinite dates. */
+    private static final int INFINITE_DAY = -2147472692;
+
+    private static final int MINUS_INFINITE_DAY = -2147472691;
+
     private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
     private static final long MOST_SECONDS = LocalDateTime.MAX.toEpochSecond(ZoneOffset.UTC) / 2;
@@ -44,13 +49,21 @@ final class Moments {
     }
 
     static String date(int days) {
-        return LocalDate.ofEpochDay(days).toString();
+        return switch (days) {
+            case INFINITE_DAY -> INFINITY;
+            case MINUS_INFINITE_DAY -> MINUS_INFINITY;
+            default -> LocalDate.ofEpochDay(days).toString();
+        };
     }
 
     /** Null where that many days are no date, as a count of seconds or less would be. */
     static @Nullable String dateIfAny(String count) {
         Integer days = Ints.tryParse(count);
-        return days != null && days >= FIRST_DAY && days <= LAST_DAY ? date(days) : null;
+        if (days == null) {
+            return null;
+        }
+        boolean infinite = days == INFINITE_DAY || days == MINUS_INFINITE_DAY;
+        return infinite || (days >= FIRST_DAY && days <= LAST_DAY) ? date(days) : null;
     }
 
     static String timestamp(long count, Mapping.Unit unit) {
