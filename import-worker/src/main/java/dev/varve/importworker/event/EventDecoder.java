@@ -171,7 +171,7 @@ public final class EventDecoder {
         if (bytes == null || bytes.length == 0) {
             return Document.NULL;
         }
-        return avro != null && avro.hasSchema(bytes, schemaHeader) ? read(bytes, schemaHeader) : jsonOrText(bytes);
+        return avro != null && avro.framesKey(bytes, schemaHeader) ? read(bytes, schemaHeader) : jsonOrText(bytes);
     }
 
     private Document jsonOrText(byte[] bytes) {

@@ -16,7 +16,7 @@ public class Secrets {
 
     private final Path folder;
 
-    Secrets(@ConfigProperty(name = "varve.secrets", defaultValue = "/run/secrets/varve") Path folder) {
+    public Secrets(@ConfigProperty(name = "varve.secrets", defaultValue = "/run/secrets/varve") Path folder) {
         this.folder = folder;
     }
 

@@ -131,11 +131,17 @@ class AvroTest {
 
     @Test
     void jsonAndKeysOfOtherKindsPassBesideAvro() {
-        assertThat(List.of(Fixtures.bytes("{'id':1}"), Fixtures.bytes("one"), Longs.toByteArray(1), Longs.toByteArray(2)))
-                .map(key -> change(decoder, record(key, framed(2, update))).messageKey().identity())
+        assertThat(List.of(
+                        Fixtures.bytes("{'id':1}"), Fixtures.bytes("one"), Longs.toByteArray(1), Longs.toByteArray(2)))
+                .map(key -> change(decoder, record(key, framed(2, update)))
+                        .messageKey()
+                        .identity())
                 .doesNotHaveDuplicates();
         assertThat(registry.requests).containsOnlyOnce("/schemas/ids/0");
-        assertThat(text(change(decoder, record(null, Fixtures.bytes("{'id':5}"))).after(), "id"))
+        assertThat(text(
+                        change(decoder, record(null, Fixtures.bytes("{'id':5}")))
+                                .after(),
+                        "id"))
                 .isEqualTo("5");
     }
 
@@ -144,6 +150,7 @@ class AvroTest {
         registry.put("/schemas/ids/4", Map.of("schemaType", "PROTOBUF", "schema", "message A {}"));
         registry.put("/schemas/ids/5", Map.of("schema", "{\"type\":\"nothing\"}"));
         assertThat(reason(decoder, record(null, framed(9, update)))).contains("no schema 9", "schema_registry");
+        assertThat(reason(decoder, record(framed(9, new byte[] {2}), null))).contains("no schema 9");
         assertThat(reason(decoder, record(null, framed(4, update)))).contains("PROTOBUF");
         assertThat(reason(decoder, record(null, framed(5, update)))).contains("no valid Avro");
     }
@@ -219,7 +226,8 @@ class AvroTest {
     /** A datum in Avro's JSON encoding, as Avro's own writer turns it into bytes. */
     private static byte[] avro(String schemaText, String datum) throws IOException {
         Schema schema = new Schema.Parser().parse(schemaText);
-        Object value = new GenericDatumReader<>(schema).read(null, DecoderFactory.get().jsonDecoder(schema, datum));
+        Object value =
+                new GenericDatumReader<>(schema).read(null, DecoderFactory.get().jsonDecoder(schema, datum));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         new GenericDatumWriter<>(schema).write(value, EncoderFactory.get().directBinaryEncoder(bytes, null));
         return bytes.toByteArray();

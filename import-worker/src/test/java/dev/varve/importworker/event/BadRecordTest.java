@@ -114,13 +114,15 @@ class BadRecordTest {
     }
 
     private static void readInEveryWay(Row row, Random random) {
-        Mapping.Unit unit = random.nextBoolean() ? null : Mapping.Unit.values()[random.nextInt(4)];
+        Mapping.Unit unit =
+                random.nextBoolean() ? null : List.of(Mapping.Unit.values()).get(random.nextInt(4));
         Integer scale = random.nextBoolean() ? null : 2;
         for (String name : row.names()) {
             for (ValueType type : ValueType.values()) {
                 assertThat(Fixtures.read(row, new Mapping.Column(List.of(name), unit, scale, null), type))
-                        .satisfiesAnyOf(value -> assertThat(value).isNull(), value -> assertThat(value)
-                                .hasSizeLessThan(3000));
+                        .satisfiesAnyOf(
+                                value -> assertThat(value).isNull(),
+                                value -> assertThat(value).hasSizeLessThan(3000));
             }
         }
     }

@@ -160,7 +160,8 @@ class EnvelopeTest {
     @Test
     void aFlattenedRecordTakesItsFactsFromFieldsOrHeaders() {
         Change enveloped = change(KEY, envelope("r", ROW, SOURCE));
-        Change fields = change(KEY, "{'id':1,'__op':'r','__lsn':7,'__source_ts_ms':" + NEW_YEAR + ",'__deleted':'false'}");
+        Change fields =
+                change(KEY, "{'id':1,'__op':'r','__lsn':7,'__source_ts_ms':" + NEW_YEAR + ",'__deleted':'false'}");
         Change headers = change(KEY, ROW, "__op", "r", "__source_lsn", "7", "__source_ts_ms", "" + NEW_YEAR);
         assertThat(List.of(fields, headers)).allSatisfy(flattened -> {
             assertThat(flattened.op()).isEqualTo(Op.READ);

@@ -78,7 +78,7 @@ class PositionsTest {
     }
 
     private static void assertAscending(byte[]... positions) {
-        assertThat(positions).doesNotContainNull();
+        assertThat(Arrays.asList(positions)).doesNotContainNull();
         for (int i = 1; i < positions.length; i++) {
             assertThat(Arrays.compareUnsigned(positions[i - 1], positions[i]))
                     .as("position %d", i)

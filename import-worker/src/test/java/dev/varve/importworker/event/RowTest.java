@@ -23,8 +23,8 @@ class RowTest {
 
     @Test
     void eachRowTakesTheFirstAlternativeThatItHas() {
-        EventRows rows = new EventRows(
-                List.of(row("{'old':1}"), row("{'old':2,'new':3}"), row("{'new':null}"), row("{}"), row("{'old':'x'}")));
+        EventRows rows = new EventRows(List.of(
+                row("{'old':1}"), row("{'old':2,'new':3}"), row("{'new':null}"), row("{}"), row("{'old':'x'}")));
         RowErrors errors = new RowErrors();
         assertThat(rows.read(new Mapping.Column(List.of("new", "old"), null, null, null), ValueType.INTEGER, errors))
                 .containsExactly("1", "3", null, Values.UNSTATED, null);
@@ -41,7 +41,10 @@ class RowTest {
     @Test
     void aPlaceholderIsThereButNotStated() {
         Row row = row("{'a':null,'b':'__debezium_unavailable_value'}");
-        assertThat(List.of("a", "b", "c")).map(Mapping.Column::named).map(row::has).containsExactly(true, true, false);
+        assertThat(List.of("a", "b", "c"))
+                .map(Mapping.Column::named)
+                .map(row::has)
+                .containsExactly(true, true, false);
         assertThat(List.of("a", "b", "c"))
                 .map(Mapping.Column::named)
                 .map(row::states)
@@ -84,7 +87,8 @@ class RowTest {
 
     @Test
     void aStoredRowHoldsItsTextsPlainly() {
-        Row row = row("{'city':'Zürich \\'東京\\' 😀','n':1,'list':[1],'gone':null,'notes':'__debezium_unavailable_value'}");
+        Row row = row(
+                "{'city':'Zürich \\'東京\\' 😀','n':1,'list':[1],'gone':null,'notes':'__debezium_unavailable_value'}");
         assertThat(Row.fromBytes(row.toBytes())).isEqualTo(row);
         assertThat(row.toBytes()).containsSequence("Zürich \"東京\" 😀".getBytes(UTF_8));
     }

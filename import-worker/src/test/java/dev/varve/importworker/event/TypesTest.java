@@ -34,7 +34,7 @@ class TypesTest {
             Date           | 20074                | INTEGER   | !is not an integer
             Date           | -2147472692          | DATE      | 9999-12-31
             Date           | -2147472691          | TEXT      | -infinity
-            Date           | 3000000              | DATE      | !outside the years
+            Date           | 3000000              | DATE      | !is not a date
             Date           | 1.5                  | DATE      | !its schema
             Time           | 64838001             | TEXT      | 18:00:38.001
             MicroTime      | 86400000000          | TEXT      | 24:00:00

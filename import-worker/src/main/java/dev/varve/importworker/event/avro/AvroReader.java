@@ -42,14 +42,16 @@ public final class AvroReader {
         return isId(header) || (body.length >= ID_BYTES && body[0] == 0);
     }
 
-    /** Whether the bytes are Avro of a usable schema, and don't just look so, as a 64-bit number does. */
-    public boolean hasSchema(byte[] body, byte @Nullable [] header) {
+    /** Whether a key is Avro. A 64-bit number or a UUID may start with a zero byte too, but names no schema. */
+    public boolean framesKey(byte[] key, byte @Nullable [] header) {
+        if (isId(header) || (key.length != Long.BYTES && key.length != 2 * Long.BYTES)) {
+            return frames(key, header);
+        }
         try {
-            if (frames(body, header)) {
-                datums(header != null && isId(header) ? header : body);
-                return true;
+            if (key[0] == 0) {
+                datums(key).read(key, ID_BYTES);
             }
-            return false;
+            return key[0] == 0;
         } catch (Refusal e) {
             return false;
         }

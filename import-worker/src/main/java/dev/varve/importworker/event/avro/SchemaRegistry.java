@@ -20,7 +20,6 @@ import java.util.Base64;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.apache.commons.lang3.StringUtils;
@@ -77,7 +76,8 @@ final class SchemaRegistry {
         }
         try {
             return parser.parse(answer.path("schema").asText());
-        } catch (AvroRuntimeException | IllegalArgumentException e) {
+        } catch (RuntimeException e) {
+            // For an unknown type, Avro throws a NullPointerException.
             throw new Refusal("the record's schema is no valid Avro: " + Retry.cause(e));
         }
     }

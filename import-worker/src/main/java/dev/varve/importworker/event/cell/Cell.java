@@ -130,14 +130,12 @@ public record Cell(Kind kind, String text) {
     }
 
     private String number(ValueType type, Mapping.@Nullable Unit unit) {
-        if (unit != null && type == ValueType.TEXT) {
-            return Moments.timestamp(new BigDecimal(text), unit);
+        if (unit != null && (temporal(type) || type == ValueType.TEXT)) {
+            String iso = Moments.timestamp(new BigDecimal(text), unit);
+            return temporal(type) ? Moments.canonical(iso, type) : iso;
         }
         if (!temporal(type)) {
             return type.canonical(text);
-        }
-        if (unit != null) {
-            return Moments.canonical(Moments.timestamp(new BigDecimal(text), unit), type);
         }
         String date = kind == Kind.WHOLE && type == ValueType.DATE ? Moments.dateIfAny(text) : null;
         if (date == null) {

@@ -6,6 +6,7 @@ import dev.varve.core.value.BadValue;
 import dev.varve.core.value.ValueType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -14,6 +15,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns counts since 1970, or since midnight, into ISO 8601. */
@@ -31,9 +33,12 @@ final class Moments {
 
     private static final int MINUS_INFINITE_DAY = -2147472691;
 
+    /** The form of a date under Debezium's {@code time.precision.mode=isostring}. */
+    private static final String ZONED_DATE = "2026-10-28Z";
+
     private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
-    private static final long MOST_SECONDS = LocalDateTime.MAX.toEpochSecond(ZoneOffset.UTC) / 2;
+
     private static final long NANOS = 1_000_000_000;
 
     private Moments() {}
@@ -44,7 +49,7 @@ final class Moments {
                 switch (iso) {
                     case INFINITY -> "9999-12-31";
                     case MINUS_INFINITY -> "0001-01-01";
-                    default -> iso;
+                    default -> iso.length() == ZONED_DATE.length() && iso.endsWith("Z") ? StringUtils.chop(iso) : iso;
                 });
     }
 
@@ -75,28 +80,33 @@ final class Moments {
         }
         long perSecond = perSecond(unit);
         long seconds = Math.floorDiv(count, perSecond);
-        if (Math.abs(seconds) > MOST_SECONDS) {
-            throw outOfRange(Long.toString(count));
-        }
+
         int nanos = (int) (Math.floorMod(count, perSecond) * (NANOS / perSecond));
         return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
                 LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC));
     }
 
+    /** For a unit that a mapping gives, where a year out of range means that the unit is wrong. */
     static String timestamp(BigDecimal count, Mapping.Unit unit) {
         if (Math.abs((long) count.scale()) > ValueType.MOST_DIGITS) {
             throw outOfRange(count.toString());
         }
+        String iso;
         try {
             if (count.scale() <= 0) {
-                return timestamp(count.longValueExact(), unit);
+                iso = timestamp(count.longValueExact(), unit);
+            } else {
+                BigDecimal micros =
+                        count.movePointRight(6).divide(BigDecimal.valueOf(perSecond(unit)), 0, RoundingMode.FLOOR);
+                iso = timestamp(micros.longValueExact(), Mapping.Unit.US);
             }
-            BigDecimal micros =
-                    count.movePointRight(6).divide(BigDecimal.valueOf(perSecond(unit)), 0, RoundingMode.FLOOR);
-            return timestamp(micros.longValueExact(), Mapping.Unit.US);
-        } catch (ArithmeticException e) {
+        } catch (ArithmeticException | DateTimeException e) {
             throw outOfRange(count.toString());
         }
+        if (!Character.isDigit(iso.charAt(0)) && !iso.endsWith(INFINITY)) {
+            throw outOfRange(count.toString());
+        }
+        return iso;
     }
 
     /** PostgreSQL has 24:00:00, and MySQL's times run from -838:59:59 to 838:59:59. */
