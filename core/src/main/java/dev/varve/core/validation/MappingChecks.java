@@ -54,6 +54,9 @@ final class MappingChecks {
         feed.mappings()
                 .forEach((name, mapping) ->
                         checkMapping(name, mapping, place.at("mappings").at(name)));
+        if (feed.time() != null) {
+            checkColumn("time", feed.time(), ValueType.TIMESTAMP, place.at("time"));
+        }
         checkOmitted(place.at("omit"));
         if (aggregates(feed)) {
             checkAggregation();
@@ -96,25 +99,27 @@ final class MappingChecks {
     }
 
     private void checkColumn(String name, Mapping.Column column, ValueType type, Place at) {
-        if (column.unit() != null && type != ValueType.TIMESTAMP) {
-            at.at("unit")
-                    .refuse("unit reads a whole number as a timestamp, but " + quote(name) + " is " + type.word()
-                            + ". Remove it, or give the property the type timestamp.");
-        }
+        boolean number = EntityChecks.useOf(type) == Use.NUMBER;
+        String misfit = ", but " + quote(name) + " is " + type.word() + ". Remove it, or change the property's type.";
         Integer scale = column.scale();
-        if (scale == null) {
+        if (column.unit() == null && scale == null) {
             return;
         }
-        if (type != ValueType.DECIMAL) {
-            at.at("scale")
-                    .refuse("scale reads a base64 decimal, but " + quote(name) + " is " + type.word()
-                            + ". Remove it, or give the property the type decimal.");
-        } else if (source != null && !(source instanceof Source.Topics)) {
-            at.at("scale")
-                    .refuse("scale reads a base64 decimal in an event without a schema, which only a kafka source has."
-                            + " Remove it; an expression can round or divide.");
-        } else if (scale < -ValueType.MOST_DIGITS || scale > ValueType.MOST_DIGITS) {
-            at.at("scale")
+        String key = scale == null ? "unit" : "scale";
+        if (source instanceof Source.Files) {
+            at.at(key)
+                    .refuse(key + " says how an event encodes a value, and " + quote(source.name())
+                            + " has files. Remove it.");
+        } else if (scale == null) {
+            if (number || type == ValueType.BOOLEAN) {
+                at.at(key).refuse("unit reads a whole number as a time" + misfit);
+            }
+        } else if (column.unit() != null) {
+            at.at(key).refuse("unit reads a time and scale reads a decimal. Keep one of the two.");
+        } else if (!number && type != ValueType.TEXT) {
+            at.at(key).refuse("scale reads a base64 decimal" + misfit);
+        } else if (Math.abs(scale) > ValueType.MOST_DIGITS) {
+            at.at(key)
                     .refuse("scale is past the limit of " + ValueType.MOST_DIGITS
                             + " digits. Give the source column's scale.");
         }

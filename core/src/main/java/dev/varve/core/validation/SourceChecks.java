@@ -22,7 +22,8 @@ final class SourceChecks {
     private static final Pattern ACCOUNT = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.@$+ -]{1,255}");
 
     private static final Pattern DATABASE = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.$ -]{1,64}");
-    private static final Pattern DATE_FORMAT = Pattern.compile("(?=.*%[Yy])(?=.*%[mbB])(?=.*%d).{1,100}");
+    private static final Pattern WHOLE_DATE = Pattern.compile("(?=.*%[Yy])(?=.*%j|(?=.*%[mbB]).*%d).*");
+    private static final Pattern DATE_FORMAT = Pattern.compile("(?:[^%]|%[YymbBdjaAHIpMSfz%]){1,100}+");
     private static final List<String> MECHANISMS = List.of("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512");
     private static final String USE_SECRETS =
             "Put the password in a file in the secrets folder, and name that file with password_secret.";
@@ -63,11 +64,15 @@ final class SourceChecks {
 
     private static void checkTopics(Source.Topics topics, Place at) {
         String bootstrap = topics.bootstrap();
+        Source.Topics.Registry registry = topics.schemaRegistry();
         if (bootstrap == null) {
-            if (topics.tls() != null || topics.sasl() != null) {
-                at.at(topics.tls() != null ? "tls" : "sasl")
-                        .refuse(
-                                "tls and sasl are for another cluster than Varve's own. Add its bootstrap, or remove them.");
+            String remedy = " is for another cluster than Varve's own. Add its bootstrap, or remove it.";
+            if (topics.sasl() != null) {
+                at.at("sasl").refuse("sasl" + remedy);
+            }
+            // A registry is reached with the source's certificates too.
+            if (topics.tls() != null && (registry == null || !registry.url().startsWith("https:"))) {
+                at.at("tls").refuse("tls" + remedy);
             }
         } else if (bootstrap.contains("@")) {
             at.at("bootstrap")
@@ -85,7 +90,6 @@ final class SourceChecks {
             checkUser(sasl.user(), at.at("sasl"));
             checkSecret(sasl.passwordSecret(), "password_secret", at.at("sasl"));
         }
-        Source.Topics.Registry registry = topics.schemaRegistry();
         if (registry != null) {
             checkRegistry(registry, at.at("schema_registry"));
         }
@@ -160,10 +164,12 @@ final class SourceChecks {
                             + ".");
         }
         String dateFormat = files.dateFormat();
-        if (dateFormat != null && !DATE_FORMAT.matcher(dateFormat).matches()) {
+        if (dateFormat != null
+                && !(DATE_FORMAT.matcher(dateFormat).matches()
+                        && WHOLE_DATE.matcher(dateFormat).matches())) {
             at.at("date_format")
-                    .refuse("the date_format " + quote(dateFormat)
-                            + " must have a day, a month and a year, as in \"%d/%m/%Y\".");
+                    .refuse("the date_format " + quote(dateFormat) + " must give a whole date, as in \"%d/%m/%Y\"."
+                            + " It may use %Y %y %m %b %B %d %j %a %A %H %I %p %M %S %f %z.");
         }
         String encoding = files.encoding();
         if (encoding != null) {

@@ -108,13 +108,26 @@ final class Entries {
         return print(node());
     }
 
-    /** Each entry on one line. */
+    /** Each entry on one line, and each of a nested block on one of its own. */
     List<String> lines() {
-        return entries.stream()
-                .map(entry -> print(new MappingNode(Tag.MAP, List.of(entry), FlowStyle.FLOW))
-                        .strip())
-                .map(braced -> braced.substring(1, braced.length() - 1))
-                .toList();
+        List<String> lines = new ArrayList<>();
+        for (NodeTuple entry : entries) {
+            if (entry.getValueNode() instanceof MappingNode nested && nested.getFlowStyle() == FlowStyle.BLOCK) {
+                nested.getValue().forEach(inner -> lines.add(line(new NodeTuple(entry.getKeyNode(), alone(inner)))));
+            } else {
+                lines.add(line(entry));
+            }
+        }
+        return lines;
+    }
+
+    private static String line(NodeTuple entry) {
+        String braced = print(alone(entry)).strip();
+        return braced.substring(1, braced.length() - 1);
+    }
+
+    private static Node alone(NodeTuple entry) {
+        return new MappingNode(Tag.MAP, List.of(entry), FlowStyle.FLOW);
     }
 
     private Entries sequence(String key, List<Node> items, FlowStyle layout) {

@@ -10,10 +10,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a mapping with known keys. What is wrong goes to the report and gets a stand-in, so that reading goes on. */
 final class Fields {
+    private static final Pattern PASSWORD = Pattern.compile("(?is)(pass(word|wd)?|pwd|secret)(\\W.*)?");
+
     private final Yaml node;
     private final String what;
     private final Map<String, Yaml> entries;
@@ -36,13 +39,16 @@ final class Fields {
                     what + " must be a mapping, as in {" + keys.get(0) + ": ...}, but this is " + node.shape()
                             + ". Its keys are " + String.join(", ", keys) + ".");
         }
-        entries.forEach((key, value) -> {
-            if (!keys.contains(key)) {
-                garbled = true;
-                report.excuse(node);
-                report.refuse(Yaml.nothing(value.file, value.line), unknown(key, keys));
-            }
-        });
+        List<String> unknown =
+                entries.keySet().stream().filter(key -> !keys.contains(key)).toList();
+        // The other unknown keys may be the rest of a password that holds a comma.
+        String password =
+                unknown.stream().filter(PASSWORD.asMatchPredicate()).findFirst().orElse(null);
+        for (String key : password == null ? unknown : List.of(password)) {
+            garbled = true;
+            report.excuse(node);
+            report.refuse(Yaml.nothing(node.file, at(key).line), unknown(key, keys));
+        }
     }
 
     Report report() {
@@ -158,7 +164,7 @@ final class Fields {
     }
 
     private String unknown(String key, List<String> known) {
-        if (key.toLowerCase(Locale.ROOT).matches("(?s)(pass(word|wd)?|pwd|secret)(\\W.*)?")) {
+        if (PASSWORD.matcher(key).matches()) {
             return "a password must stay out of the model. Put it in a file in the secrets folder (secrets/ in the"
                     + " data folder), and name that file with password_secret.";
         }

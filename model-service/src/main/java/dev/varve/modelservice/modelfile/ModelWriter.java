@@ -43,7 +43,7 @@ public final class ModelWriter {
         return connection(Entries.block(), source).print().strip();
     }
 
-    /** All of an import but its name, on one line for each key. */
+    /** All of an import but its name, on one line for each key and each mapping. */
     public static List<String> describe(Import feed) {
         return importSettings(Entries.block(), feed).lines();
     }

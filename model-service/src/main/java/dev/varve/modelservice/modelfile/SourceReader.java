@@ -7,7 +7,6 @@ import dev.varve.core.model.Words;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,10 +54,7 @@ final class SourceReader {
 
     private static Source topics(String name, Fields source) {
         Fields kafka = source.fields("kafka", "format", "bootstrap", "schema_registry", "tls", "sasl");
-        String bootstrap = kafka.names("bootstrap").stream()
-                .collect(Collectors.joining(","))
-                .strip()
-                .replaceAll(" *, *", ",");
+        String bootstrap = String.join(",", kafka.names("bootstrap")).strip().replaceAll(" *, *", ",");
         if (kafka.get("bootstrap").isPresent() && bootstrap.isEmpty()) {
             kafka.report()
                     .refuse(

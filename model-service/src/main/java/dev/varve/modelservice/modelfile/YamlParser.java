@@ -30,8 +30,8 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /** Turns one file's text into its documents, with aliases, merge keys and variables resolved. */
 final class YamlParser {
-    static final int MOST_CHARACTERS = 4_000_000;
-    static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
+    private static final int MOST_CHARACTERS = 4_000_000;
+    private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
     private static final int MOST_VALUES = 500_000;
     private static final int MOST_LEVELS = 20;
     private static final String TOO_DEEP =

@@ -2,6 +2,7 @@ package dev.varve.modelservice.plan;
 
 import dev.varve.core.api.Change.Sign;
 import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Names;
 import dev.varve.core.model.Property;
@@ -63,7 +64,10 @@ final class EntityChanges {
             new PropertyChanges(old, entity, before, changes, children("are folded again too")).describe();
             relationships(old, before);
             rules(old);
-            ImportChanges.describe(current, old.imports(), next, entity, changes);
+            List<Import> feeds = old.imports().stream()
+                    .map(feed -> ImportChanges.inNewNames(feed, entity, before))
+                    .toList();
+            ImportChanges.describe(current, feeds, next, entity, changes);
         }
     }
 

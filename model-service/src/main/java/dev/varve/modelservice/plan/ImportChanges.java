@@ -3,11 +3,16 @@ package dev.varve.modelservice.plan;
 import dev.varve.core.api.Change.Sign;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
+import dev.varve.core.model.Mapping;
 import dev.varve.core.model.Model;
+import dev.varve.core.model.Property;
 import dev.varve.core.model.Source;
 import dev.varve.modelservice.modelfile.ModelWriter;
 import dev.varve.modelservice.plan.Changes.Effect;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
@@ -36,7 +41,7 @@ final class ImportChanges {
                                 ? start(next.sourceOf(feed))
                                 : Effect.NONE.and("it takes over the keys of the files loaded so far"));
             } else {
-                compare(earlier, feed, next.sourceOf(feed), subject(entity, feed), changes);
+                compare(earlier, feed, next.sourceOf(feed), entity, changes);
             }
         }
         for (Import feed : before) {
@@ -52,13 +57,13 @@ final class ImportChanges {
         changes.compareOrder("entity " + entity.slug(), "imports", ids(before), ids(after), Effect.NONE);
     }
 
-    private static void compare(Import earlier, Import feed, Source source, String subject, Changes changes) {
+    private static void compare(Import earlier, Import feed, Source source, Entity entity, Changes changes) {
+        String subject = subject(entity, feed);
         changes.compare(subject, "name", earlier.name(), feed.name(), Effect.NONE);
         List<String> old = ModelWriter.describe(earlier);
         List<String> next = ModelWriter.describe(feed);
-        boolean sameMappings = earlier.mappings().equals(feed.mappings());
-        String gone = only(old, next, sameMappings);
-        String come = only(next, old, sameMappings);
+        String gone = only(old, next);
+        String come = only(next, old);
         if (gone.isEmpty() && come.isEmpty()) {
             return;
         }
@@ -66,14 +71,53 @@ final class ImportChanges {
         Effect effect = moved ? Effect.NONE.and("what it has not read before is read from its start") : FROM_NOW_ON;
         String description =
                 gone.isEmpty() ? "now with " + come : come.isEmpty() ? "no longer with " + gone : gone + " -> " + come;
-        changes.add(Sign.CHANGE, subject, description, source instanceof Source.Files ? NEXT_LOAD : effect);
+        boolean otherKeys = entity.keys().stream()
+                .anyMatch(key -> !Objects.equals(
+                        earlier.mappings().get(key.name()), feed.mappings().get(key.name())));
+        changes.add(
+                Sign.CHANGE,
+                subject,
+                description,
+                (source instanceof Source.Files ? NEXT_LOAD : effect)
+                        .and(
+                                otherKeys
+                                        ? "a row that gets another business key this way starts a history of its own"
+                                        : ""));
     }
 
-    /** Mappings that are written in another order are the same. */
-    private static String only(List<String> these, List<String> others, boolean sameMappings) {
-        return these.stream()
-                .filter(line -> !others.contains(line) && !(sameMappings && line.startsWith("mappings:")))
-                .collect(Collectors.joining(", "));
+    private static String only(List<String> these, List<String> others) {
+        return these.stream().filter(line -> !others.contains(line)).collect(Collectors.joining(", "));
+    }
+
+    /** The import as it reads once properties are renamed, reordered or dropped, which is no change of its own. */
+    static Import inNewNames(Import feed, Entity entity, Map<String, Property> before) {
+        Map<String, Mapping> mappings = new LinkedHashMap<>();
+        List<String> omit = new ArrayList<>();
+        for (Property property : entity.properties()) {
+            Property earlier = before.get(property.name());
+            if (earlier != null && feed.omit().contains(earlier.name())) {
+                omit.add(property.name());
+            } else if (earlier != null) {
+                mappings.computeIfAbsent(
+                        property.name(), name -> feed.mappings().get(earlier.name()));
+            }
+        }
+        mappings.computeIfAbsent(Import.SOURCE_SYSTEM, feed.mappings()::get);
+        return new Import(
+                feed.id(),
+                feed.streamJob(),
+                feed.name(),
+                feed.source(),
+                feed.from(),
+                feed.joins(),
+                mappings,
+                omit,
+                feed.mode(),
+                feed.clear(),
+                feed.distinct(),
+                feed.time(),
+                feed.badRows(),
+                feed.deduplicate());
     }
 
     private static Effect start(Source source) {

@@ -1,6 +1,7 @@
 package dev.varve.modelservice.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.io.Resources;
@@ -23,6 +24,12 @@ public final class Plans {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The shop model with one text replaced, where a backslash and an n stand for a line break. */
+    static String shopWith(String text, String replacement) {
+        assertThat(shop()).containsOnlyOnce(text.replace("\\n", "\n"));
+        return shop().replace(text.replace("\\n", "\n"), replacement.replace("\\n", "\n"));
     }
 
     public static Plan plan(Model current, String yaml) {
