@@ -1,0 +1,86 @@
+package dev.varve.importworker.capture;
+
+import dev.varve.core.Refusal;
+import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.sql.CapturedTables;
+import dev.varve.importworker.sql.OwnedCapture;
+import dev.varve.importworker.sql.OwnedCapture.State;
+import dev.varve.importworker.sql.source.Login;
+import dev.varve.importworker.sql.source.SourceDatabase;
+import dev.varve.platform.kafka.OwnCluster;
+import dev.varve.platform.work.Retry;
+import java.time.Duration;
+import org.apache.commons.lang3.ObjectUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jboss.logging.Logger;
+
+/** Keeps one database captured for as long as the model wants it and this worker holds its lock. */
+final class Capture {
+    private static final Logger LOG = Logger.getLogger(Capture.class);
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    private final String source;
+    private final OwnedCapture owned;
+    private final Demands demands;
+    private final SourceAccess access;
+    private final OwnCluster cluster;
+
+    Capture(String source, OwnedCapture owned, CurrentModel models, SourceAccess access, OwnCluster cluster) {
+        this.source = source;
+        this.owned = owned;
+        this.demands = new Demands(source, owned, models);
+        this.access = access;
+        this.cluster = cluster;
+    }
+
+    /** Returns when the capture has been deleted, and fails when the lock is lost. */
+    void run() throws Exception {
+        String identity = access.identity(source);
+        Duration pause = FIRST_PAUSE;
+        String logged = "";
+        while (true) {
+            Demands.Demand demand = demands.latest();
+            Wanted wanted = demand.wanted();
+            if (wanted == null) {
+                delete(identity);
+                return;
+            }
+            if (logged.isEmpty()) {
+                owned.report(State.STARTING, null, 0);
+            }
+            Deadline steady = Deadline.in(LONGEST_PAUSE);
+            try (Login login = access.login(wanted.source());
+                    SourceDatabase database = SourceDatabase.open(login, identity);
+                    TopicKeeper topics = new TopicKeeper(cluster)) {
+                new Session(owned, demands, login, identity, database, topics).run();
+            } catch (Demands.Outdated e) {
+                pause = FIRST_PAUSE;
+            } catch (Exception e) {
+                if (Thread.interrupted() || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
+                    throw new InterruptedException();
+                }
+                String problem = e instanceof Refusal ? e.getMessage() : "The capture failed: " + Retry.cause(e);
+                // Only a fresh attempt answers a request: this one may have failed for a cause that is gone.
+                owned.report(State.FAILED, problem, demand.request());
+                if (!logged.equals(problem)) {
+                    LOG.warnf("source '%s': %s", source, problem);
+                    LOG.debug("the failure's trace", e);
+                    logged = String.valueOf(problem);
+                }
+                pause = steady.passed() ? FIRST_PAUSE : ObjectUtils.min(pause.multipliedBy(2), LONGEST_PAUSE);
+                demands.awaitChange(demand, pause);
+            }
+        }
+    }
+
+    private void delete(String identity) throws Exception {
+        try (TopicKeeper topics = new TopicKeeper(cluster)) {
+            for (CapturedTables.Table table : owned.tables().all()) {
+                topics.delete(table.topic());
+                owned.tables().remove(table);
+            }
+        }
+        owned.delete(identity);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.varve.importworker.capture;
+
+import io.debezium.data.Envelope;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the envelope of an engine's record. */
+final class Changes {
+    private Changes() {}
+
+    /** The table as an import names it; null for a record that is no change, such as a heartbeat. */
+    static @Nullable String table(SourceRecord record) {
+        if (record.valueSchema() == null || !Envelope.isEnvelopeSchema(record.valueSchema())) {
+            return null;
+        }
+        Struct origin = origin(record);
+        String table = origin.getString("table");
+        return origin.schema().field("schema") == null ? table : origin.getString("schema") + '.' + table;
+    }
+
+    /** The source's time in microseconds. */
+    static long time(SourceRecord record) {
+        return origin(record).getInt64("ts_us");
+    }
+
+    private static Struct origin(SourceRecord record) {
+        return ((Struct) record.value()).getStruct(Envelope.FieldName.SOURCE);
+    }
+}

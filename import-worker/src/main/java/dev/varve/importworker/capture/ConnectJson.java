@@ -1,0 +1,50 @@
+package dev.varve.importworker.capture;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.varve.importworker.sql.CapturedKeys;
+import java.util.Map;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.json.JsonConverter;
+import org.apache.kafka.connect.json.JsonConverterConfig;
+import org.jspecify.annotations.Nullable;
+
+/** Kafka Connect's JSON, in which a null stays null also where its column has a default. */
+final class ConnectJson {
+    private final JsonConverter withSchemas = converter(true);
+    private final JsonConverter bare = converter(false);
+
+    private static JsonConverter converter(boolean schemas) {
+        JsonConverter converter = new JsonConverter();
+        converter.configure(
+                Map.of(
+                        JsonConverterConfig.SCHEMAS_ENABLE_CONFIG,
+                        schemas,
+                        JsonConverterConfig.REPLACE_NULL_WITH_DEFAULT_CONFIG,
+                        false),
+                false);
+        return converter;
+    }
+
+    byte[] message(Schema schema, Object value) {
+        return withSchemas.fromConnectData(null, schema, value);
+    }
+
+    byte @Nullable [] key(@Nullable Object key) {
+        return key instanceof Struct struct ? message(struct.schema(), struct) : null;
+    }
+
+    String payload(Struct value) {
+        return new String(bare.fromConnectData(null, value.schema(), value), UTF_8);
+    }
+
+    String schema(Schema schema) {
+        return withSchemas.asJsonSchema(schema).toString();
+    }
+
+    Struct read(CapturedKeys.Key key) {
+        String message = "{\"schema\":" + key.schema() + ",\"payload\":" + key.payload() + "}";
+        return (Struct) withSchemas.toConnectData(null, message.getBytes(UTF_8)).value();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.varve.importworker.capture;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.job.QueryHandler;
+import dev.varve.importworker.sql.source.Login;
+import dev.varve.importworker.sql.source.SourceDatabase;
+import dev.varve.importworker.sql.source.SourceTable;
+import dev.varve.platform.work.Retry;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** Finds all that keeps a database's tables from being captured, and changes nothing there. */
+@Singleton
+class DatabaseChecks implements QueryHandler<Query.CheckDatabase, Query.Findings> {
+    private final SourceAccess access;
+
+    DatabaseChecks(SourceAccess access) {
+        this.access = access;
+    }
+
+    @Override
+    public Class<Query.CheckDatabase> type() {
+        return Query.CheckDatabase.class;
+    }
+
+    @Override
+    public Query.Findings answer(Query.CheckDatabase query, Model model) throws IOException {
+        List<String> errors = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
+        try (Login login = access.login(query.source());
+                SourceDatabase database = SourceDatabase.open(
+                        login, access.identity(query.source().name()))) {
+            errors.addAll(database.problems());
+            for (SourceTable table : database.inspect(new LinkedHashSet<>(query.tables()))) {
+                if (table.problem() != null) {
+                    errors.add(table.problem());
+                }
+                warnings.addAll(table.warnings());
+            }
+        } catch (Refusal e) {
+            errors.add(e.getMessage());
+        } catch (SQLException e) {
+            errors.add("The database could not be inspected: " + Retry.cause(e));
+        }
+        return new Query.Findings(errors, warnings);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.varve.importworker.capture;
+
+import dev.varve.core.model.Source;
+import io.debezium.data.Envelope;
+import java.time.Instant;
+import java.util.IdentityHashMap;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/**
+ * The events of one table's snapshot, all at one instant and at made-up positions below any in a real log.
+ *
+ * <p>The stream resumes from before the snapshot, so it repeats changes that the snapshot already shows. Since they have
+ * higher positions, the fold lifts them to the snapshot's instant, where only the last state counts: no version is
+ * false and no change is missed, without a lock on the source. The deletes lie below the rows, so a business key that
+ * has moved to another primary key stays alive.
+ */
+final class SnapshotEvents {
+    private static final long DELETES = 1;
+    private static final long ROWS = 2;
+
+    private final Struct deletes;
+    private final Struct rows;
+    private final IdentityHashMap<Schema, Schema> envelopes = new IdentityHashMap<>();
+
+    SnapshotEvents(Source.Database source, String table, long micros) {
+        Schema schema = sourceSchema(source.engine());
+        this.deletes = origin(schema, source, table, micros, DELETES);
+        this.rows = origin(schema, source, table, micros, ROWS);
+    }
+
+    SourceRecord row(SourceRecord read) {
+        Struct row = ((Struct) read.value()).getStruct(Envelope.FieldName.AFTER);
+        Struct value = envelope(Envelope.Operation.READ, rows, row.schema()).put(Envelope.FieldName.AFTER, row);
+        return read.newRecord(read.topic(), null, read.keySchema(), read.key(), value.schema(), value, null);
+    }
+
+    SchemaAndValue delete(Struct key) {
+        Struct value =
+                envelope(Envelope.Operation.DELETE, deletes, key.schema()).put(Envelope.FieldName.BEFORE, key);
+        return new SchemaAndValue(value.schema(), value);
+    }
+
+    private Struct envelope(Envelope.Operation operation, Struct origin, Schema row) {
+        String side = operation == Envelope.Operation.READ ? Envelope.FieldName.AFTER : Envelope.FieldName.BEFORE;
+        Schema schema = envelopes.computeIfAbsent(
+                row,
+                unused -> SchemaBuilder.struct()
+                        .name("varve.snapshot.Envelope")
+                        .field(side, row)
+                        .field(Envelope.FieldName.SOURCE, origin.schema())
+                        .field(Envelope.FieldName.OPERATION, Schema.STRING_SCHEMA)
+                        .field(Envelope.FieldName.TIMESTAMP, Schema.INT64_SCHEMA)
+                        .build());
+        return new Struct(schema)
+                .put(Envelope.FieldName.SOURCE, origin)
+                .put(Envelope.FieldName.OPERATION, operation.code())
+                .put(Envelope.FieldName.TIMESTAMP, Instant.now().toEpochMilli());
+    }
+
+    private static Schema sourceSchema(Source.Database.Engine engine) {
+        SchemaBuilder schema = SchemaBuilder.struct()
+                .field("connector", Schema.STRING_SCHEMA)
+                .field("table", Schema.STRING_SCHEMA)
+                .field("snapshot", Schema.STRING_SCHEMA)
+                .field("ts_ms", Schema.INT64_SCHEMA)
+                .field("ts_us", Schema.INT64_SCHEMA);
+        return engine == Source.Database.Engine.POSTGRES
+                ? schema.field("sequence", Schema.STRING_SCHEMA)
+                        .field("lsn", Schema.INT64_SCHEMA)
+                        .build()
+                : schema.field("file", Schema.STRING_SCHEMA)
+                        .field("pos", Schema.INT64_SCHEMA)
+                        .field("row", Schema.INT32_SCHEMA)
+                        .build();
+    }
+
+    private static Struct origin(Schema schema, Source.Database source, String table, long micros, long position) {
+        Struct origin = new Struct(schema)
+                .put("table", table)
+                .put("snapshot", "true")
+                .put("ts_ms", micros / 1000)
+                .put("ts_us", micros);
+        if (source.engine() == Source.Database.Engine.POSTGRES) {
+            return origin.put("connector", "postgresql")
+                    .put("sequence", "[\"1\",\"" + position + "\"]")
+                    .put("lsn", position);
+        }
+        return origin.put("connector", source.engine() == Source.Database.Engine.MYSQL ? "mysql" : "mariadb")
+                .put("file", "snapshot.000000")
+                .put("pos", position)
+                .put("row", 0);
+    }
+}

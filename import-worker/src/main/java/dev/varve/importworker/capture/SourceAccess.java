@@ -1,0 +1,60 @@
+package dev.varve.importworker.capture;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Source;
+import dev.varve.importworker.model.Secrets;
+import dev.varve.importworker.sql.Captures;
+import dev.varve.importworker.sql.source.Login;
+import dev.varve.importworker.sql.source.TlsFiles;
+import dev.varve.platform.work.Retry;
+import io.vertx.core.Vertx;
+import jakarta.inject.Singleton;
+import org.jspecify.annotations.Nullable;
+
+/** How this installation logs in to a source, and the name it goes by there. */
+@Singleton
+class SourceAccess {
+    private final Secrets secrets;
+    private final Captures captures;
+    private final Vertx vertx;
+
+    SourceAccess(Secrets secrets, Captures captures, Vertx vertx) {
+        this.secrets = secrets;
+        this.captures = captures;
+        this.vertx = vertx;
+    }
+
+    /** The publication's name and the start of each slot's: unique to this installation and source. */
+    String identity(String source) {
+        return "varve_"
+                + Hashing.sha256()
+                        .hashString(captures.installation() + source, UTF_8)
+                        .toString()
+                        .substring(0, 16);
+    }
+
+    Login login(Source.Database source) {
+        String password = read(source.passwordSecret());
+        Source.Tls tls = source.tls();
+        return new Login(source, password == null ? "" : password, tls == null ? null : files(tls));
+    }
+
+    private TlsFiles files(Source.Tls tls) {
+        String authority = read(tls.caSecret());
+        String certificate = read(tls.certificateSecret());
+        String key = read(tls.keySecret());
+        try {
+            return new TlsFiles(vertx, authority, certificate, key);
+        } catch (Exception e) {
+            throw new Refusal("The TLS secrets must be PEM certificates and an unencrypted PEM key (%s)."
+                    .formatted(Retry.cause(e)));
+        }
+    }
+
+    private @Nullable String read(@Nullable String secret) {
+        return secret == null ? null : secrets.read(secret);
+    }
+}

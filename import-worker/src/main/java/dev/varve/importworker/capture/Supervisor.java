@@ -1,0 +1,104 @@
+package dev.varve.importworker.capture;
+
+import dev.varve.core.model.Model;
+import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.sql.Captures;
+import dev.varve.platform.kafka.OwnCluster;
+import dev.varve.platform.work.Retry;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.concurrent.BasicThreadFactory;
+import org.jboss.logging.Logger;
+
+/** Takes on each captured database that no worker owns, on a thread of its own. */
+@Singleton
+class Supervisor {
+    private static final Logger LOG = Logger.getLogger(Supervisor.class);
+    private static final Duration ROUND = Duration.ofSeconds(1);
+    private static final Duration SHUTDOWN = Duration.ofSeconds(5);
+
+    private final ExecutorService threads = Executors.newCachedThreadPool(BasicThreadFactory.builder()
+            .namingPattern("capture-%d")
+            .daemon(true)
+            .build());
+    private final Set<String> running = ConcurrentHashMap.newKeySet();
+
+    private final CurrentModel models;
+    private final Captures captures;
+    private final SourceAccess access;
+    private final OwnCluster cluster;
+    private final SlotDropper dropper;
+
+    Supervisor(CurrentModel models, Captures captures, SourceAccess access, OwnCluster cluster, SlotDropper dropper) {
+        this.models = models;
+        this.captures = captures;
+        this.access = access;
+        this.cluster = cluster;
+        this.dropper = dropper;
+    }
+
+    void start(@Observes StartupEvent event) {
+        repeat("following the captured databases", this::takeOn);
+        repeat("dropping replication slots", () -> {
+            dropper.dropNext();
+            Thread.sleep(ROUND.toMillis());
+        });
+    }
+
+    void stop(@Observes ShutdownEvent event) throws InterruptedException {
+        threads.shutdownNow();
+        threads.awaitTermination(SHUTDOWN.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    private void repeat(String what, Retry.Work round) {
+        threads.execute(() -> {
+            try {
+                while (!threads.isShutdown()) {
+                    Retry.untilDone(what, round);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    private void takeOn() throws InterruptedException {
+        Model model = models.atLeast(0);
+        Set<String> sources = new HashSet<>(captures.sources());
+        sources.addAll(Wanted.by(model).keySet());
+        for (String source : sources) {
+            if (running.add(source)) {
+                threads.execute(() -> own(source));
+            }
+        }
+        models.awaitAfter(model.version(), ROUND);
+    }
+
+    private void own(String source) {
+        try {
+            var lock = captures.own(source);
+            if (lock.isPresent()) {
+                try (var owned = lock.get()) {
+                    new Capture(source, owned, models, access, cluster).run();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (Exception e) {
+            if (!threads.isShutdown()) {
+                LOG.warnf("this worker gives up the source '%s' for now: %s", source, Retry.cause(e));
+            }
+        } finally {
+            running.remove(source);
+        }
+    }
+}

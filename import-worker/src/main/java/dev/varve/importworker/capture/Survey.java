@@ -1,0 +1,73 @@
+package dev.varve.importworker.capture;
+
+import dev.varve.importworker.capture.Demands.Demand;
+import dev.varve.importworker.sql.CapturedTables;
+import dev.varve.importworker.sql.CapturedTables.Table;
+import dev.varve.importworker.sql.source.SourceDatabase;
+import dev.varve.importworker.sql.source.SourceTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Where a source's tables stand.
+ *
+ * @param streamed by name, those that have had a snapshot. One with a problem stays, as the log may hold its last changes.
+ * @param due those that need a snapshot
+ * @param unloggedColumns as {@code table.column}
+ */
+record Survey(
+        Demand demand,
+        Map<String, Table> streamed,
+        List<Due> due,
+        List<String> problems,
+        List<String> unloggedColumns) {
+
+    record Due(Table table, String fingerprint) {}
+
+    /** Also makes the stored tables, their topics and the publication follow the model. */
+    static Survey take(Demand demand, Wanted wanted, SourceDatabase database, CapturedTables stored, TopicKeeper topics)
+            throws Exception {
+        Map<String, Table> tables = follow(wanted, stored, topics);
+        Map<String, String> topicIds =
+                topics.ensure(tables.values().stream().map(Table::topic).toList());
+        Survey survey = new Survey(demand, new HashMap<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (SourceTable found : database.publish(wanted.tables())) {
+            Table table = Objects.requireNonNull(tables.get(found.name()));
+            Set<Integer> readers = wanted.readersOf(table.name());
+            String fingerprint = found.fingerprint() + ' ' + topicIds.get(table.topic());
+            if (table.fingerprint() != null) {
+                survey.streamed.put(table.name(), table);
+            }
+            found.unloggedColumns().forEach(column -> survey.unloggedColumns.add(table.name() + '.' + column));
+            if (found.problem() != null) {
+                survey.problems.add(found.problem());
+            } else if (!fingerprint.equals(table.fingerprint())
+                    || (!table.readers().containsAll(readers)
+                            && topics.start(table.topic()) > table.snapshotOffset())) {
+                survey.due.add(new Due(table.readBy(readers), fingerprint));
+            } else if (!table.readers().equals(readers)) {
+                stored.save(table.readBy(readers));
+            }
+        }
+        return survey;
+    }
+
+    private static Map<String, Table> follow(Wanted wanted, CapturedTables stored, TopicKeeper topics)
+            throws Exception {
+        List<String> missing = new ArrayList<>(wanted.tables());
+        for (Table table : stored.all()) {
+            if (!missing.remove(table.name())) {
+                topics.delete(table.topic());
+                stored.remove(table);
+            }
+        }
+        missing.forEach(table -> stored.add(table, CaptureTopics.of(wanted.source(), table)));
+        return stored.all().stream().collect(Collectors.toMap(Table::name, Function.identity()));
+    }
+}

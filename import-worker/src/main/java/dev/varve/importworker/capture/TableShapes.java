@@ -1,0 +1,34 @@
+package dev.varve.importworker.capture;
+
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.job.QueryHandler;
+import dev.varve.importworker.sql.source.Login;
+import dev.varve.importworker.sql.source.SourceDatabase;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.sql.SQLException;
+
+/** Describes a source's table for {@code varve init}. */
+@Singleton
+class TableShapes implements QueryHandler<Query.DescribeTable, Query.Shape> {
+    private final SourceAccess access;
+
+    TableShapes(SourceAccess access) {
+        this.access = access;
+    }
+
+    @Override
+    public Class<Query.DescribeTable> type() {
+        return Query.DescribeTable.class;
+    }
+
+    @Override
+    public Query.Shape answer(Query.DescribeTable query, Model model) throws IOException, SQLException {
+        try (Login login = access.login(query.source());
+                SourceDatabase database = SourceDatabase.open(
+                        login, access.identity(query.source().name()))) {
+            return database.describe(query.table());
+        }
+    }
+}

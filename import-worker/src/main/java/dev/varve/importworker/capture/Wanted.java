@@ -1,0 +1,45 @@
+package dev.varve.importworker.capture;
+
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Source;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What the model wants of one database.
+ *
+ * @param readers by table, the ids of the imports that read it
+ */
+record Wanted(Source.Database source, Map<String, Set<Integer>> readers) {
+    /** By source name, for the databases that at least one import reads. */
+    static Map<String, Wanted> by(Model model) {
+        Map<String, Wanted> wanted = new HashMap<>();
+        for (Entity entity : model.entities()) {
+            for (Import feed : entity.imports()) {
+                if (model.sourceOf(feed) instanceof Source.Database source) {
+                    Map<String, Set<Integer>> readers = wanted.computeIfAbsent(
+                                    source.name(), name -> new Wanted(source, new TreeMap<>()))
+                            .readers();
+                    Stream.concat(Stream.of(feed.from()), feed.joins().stream().map(Import.Join::from))
+                            .forEach(table -> readers.computeIfAbsent(table, name -> new HashSet<>())
+                                    .add(feed.id()));
+                }
+            }
+        }
+        return wanted;
+    }
+
+    Set<String> tables() {
+        return readers.keySet();
+    }
+
+    Set<Integer> readersOf(String table) {
+        return readers.getOrDefault(table, Set.of());
+    }
+}

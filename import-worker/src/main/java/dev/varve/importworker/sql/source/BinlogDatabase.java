@@ -1,0 +1,213 @@
+package dev.varve.importworker.sql.source;
+
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Source;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/** A MySQL or MariaDB source: its settings and its place in the binary log. Varve writes nothing to it. */
+final class BinlogDatabase implements SourceDatabase {
+    private static final String FILE = "file";
+    private static final String POS = "pos";
+    private static final String GTIDS = "gtids";
+    private static final int LACKS_PRIVILEGE = 1227;
+    private static final int LONGEST_STATEMENT_GROUP = 16;
+    private static final Pattern MAY_REPLICATE =
+            Pattern.compile("GRANT .*(ALL PRIVILEGES|REPLICATION (SLAVE|REPLICA)(?! ADMIN)).* ON \\*\\.\\* ");
+
+    /** A server that lacks one of these variables behaves as if it had this value. */
+    private static final List<Map.Entry<String, String>> NEEDED = List.of(
+            Map.entry("binlog_format", "ROW"),
+            Map.entry("binlog_row_image", "FULL"),
+            Map.entry("binlog_row_value_options", ""),
+            Map.entry("log_bin_compress", "OFF"));
+
+    private final Source.Database source;
+    private final Link link;
+    private final BinlogTables tables;
+    private final boolean mariaDb;
+
+    BinlogDatabase(Login login) {
+        this.source = login.source();
+        this.link = login.connect();
+        this.tables = new BinlogTables(link, source);
+        this.mariaDb = source.engine() == Source.Database.Engine.MARIADB;
+    }
+
+    private record End(String file, long position, String onlyDatabases, String ignoredDatabases, String gtids) {}
+
+    @Override
+    public List<String> problems() throws SQLException {
+        if (link.text("SELECT version()").contains("MariaDB") != mariaDb) {
+            return List.of("The server is %s. Write %s: in the source."
+                    .formatted(mariaDb ? "MySQL" : "MariaDB", mariaDb ? "mysql" : "mariadb"));
+        }
+        Map<String, String> variables = new HashMap<>();
+        link.list(
+                        "SHOW GLOBAL VARIABLES WHERE variable_name LIKE '%bin%'",
+                        row -> Map.entry(row.getString(1), Objects.toString(row.getString(2), "")))
+                .forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
+        List<String> problems = new ArrayList<>();
+        for (Map.Entry<String, String> needed : NEEDED) {
+            String actual = variables.getOrDefault(needed.getKey(), needed.getValue());
+            if (!actual.equalsIgnoreCase(needed.getValue())) {
+                problems.add(("The server's %1$s is '%2$s'. Run SET GLOBAL %1$s = '%3$s'; put that in its configuration"
+                                + " too, and let its clients reconnect.")
+                        .formatted(needed.getKey(), actual, needed.getValue()));
+            }
+        }
+        if (!"ON".equals(variables.get("log_bin"))) {
+            problems.add(
+                    "The server keeps no binary log. Set log_bin and server_id in its configuration, and restart it.");
+            return problems;
+        }
+        boolean mayReplicate = link.texts("SHOW GRANTS").stream()
+                .anyMatch(grant -> MAY_REPLICATE.matcher(grant).lookingAt());
+        try {
+            End end = end();
+            if (listed(end.ignoredDatabases()) || !(end.onlyDatabases().isEmpty() || listed(end.onlyDatabases()))) {
+                problems.add("The server leaves '%s' out of its binary log. Change binlog_do_db or binlog_ignore_db."
+                        .formatted(source.database()));
+            }
+        } catch (SQLException e) {
+            if (e.getErrorCode() != LACKS_PRIVILEGE) {
+                throw e;
+            }
+            mayReplicate = false;
+        }
+        if (!mayReplicate) {
+            problems.add(
+                    "The user '%s' may not read the binary log. Run GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %s;"
+                            .formatted(source.user(), tables.account()));
+        }
+        return problems;
+    }
+
+    private boolean listed(String databases) {
+        return List.of(StringUtils.split(databases, ',')).contains(source.database());
+    }
+
+    private End end() throws SQLException {
+        var server = link.connection().getMetaData();
+        boolean renamed = !mariaDb && server.getDatabaseMajorVersion() * 100 + server.getDatabaseMinorVersion() >= 802;
+        return link.list(
+                        renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS",
+                        row -> new End(
+                                row.getString(1),
+                                row.getLong(2),
+                                row.getString(3),
+                                row.getString(4),
+                                mariaDb ? "" : row.getString(5)))
+                .get(0);
+    }
+
+    @Override
+    public List<SourceTable> inspect(Collection<String> names) throws SQLException {
+        return tables.inspect(names);
+    }
+
+    @Override
+    public List<SourceTable> publish(Collection<String> names) throws SQLException {
+        return inspect(names);
+    }
+
+    @Override
+    public Query.Shape describe(String table) throws SQLException {
+        return tables.describe(table);
+    }
+
+    @Override
+    public boolean holds(Position position) throws SQLException {
+        Map<String, Object> offset = position.offset();
+        return position.log().equals(log())
+                && link.list(
+                                "SHOW BINARY LOGS",
+                                row -> row.getString(1).equals(offset.get(FILE))
+                                        && row.getLong(2) >= number(offset, POS))
+                        .contains(true);
+    }
+
+    /** Files and positions mean nothing on another server, and MariaDB's servers have no id that is sure to differ. */
+    private String log() throws SQLException {
+        return String.join(
+                "/",
+                mariaDb ? source.host().toLowerCase(Locale.ROOT) + ':' + source.port() : "",
+                link.text(mariaDb ? "SELECT @@server_id" : "SELECT @@server_uuid"),
+                source.database());
+    }
+
+    @Override
+    public Position begin(String slot) throws SQLException {
+        End end = end();
+        String gtids = mariaDb
+                ? link.text("SELECT coalesce(BINLOG_GTID_POS(?, ?), '')", end.file(), end.position())
+                : StringUtils.deleteWhitespace(end.gtids());
+        Map<String, Object> offset = new HashMap<>(Map.of(FILE, end.file(), POS, end.position()));
+        if (!gtids.isEmpty()) {
+            offset.put(GTIDS, gtids);
+        }
+        return new Position(log(), null, offset);
+    }
+
+    /** Leaves out the counts of events and rows to skip, so an open transaction is read again from its start. */
+    @Override
+    public Position advance(Position position, Map<String, ?> offset) {
+        Map<String, Object> start = new HashMap<>(offset);
+        start.keySet().retainAll(Set.of(FILE, POS, GTIDS, "server_id", "ts_sec"));
+        return position.at(start);
+    }
+
+    @Override
+    public Mark mark() throws SQLException {
+        End end = end();
+        return offset -> {
+            String file = String.valueOf(offset.get(FILE));
+            return file.equals(end.file())
+                    ? number(offset, POS) >= end.position() || (mariaDb && readUpTo(offset) >= end.position())
+                    : sequence(file) > sequence(end.file());
+        };
+    }
+
+    /** After DDL, which has no commit, MariaDB's offset stays at the statement's start and counts the events since. */
+    private long readUpTo(Map<String, ?> offset) throws SQLException {
+        record Event(String type, long end) {}
+        long position = number(offset, POS);
+        List<Event> events = link.list(
+                "SHOW BINLOG EVENTS IN ? FROM ? LIMIT ?",
+                row -> new Event(row.getString("Event_type"), row.getLong("End_log_pos")),
+                String.valueOf(offset.get(FILE)),
+                position,
+                Math.min(number(offset, "event"), LONGEST_STATEMENT_GROUP));
+        for (int i = 0; i < events.size() && (i == 0 || !events.get(i).type().equals("Gtid")); i++) {
+            position = events.get(i).end();
+        }
+        return position;
+    }
+
+    private static long sequence(String file) {
+        return Long.parseLong(StringUtils.substringAfterLast(file, '.'));
+    }
+
+    private static long number(Map<String, ?> offset, String name) {
+        return offset.get(name) instanceof Number number ? number.longValue() : 0;
+    }
+
+    @Override
+    public long clock() throws SQLException {
+        return Long.parseLong(link.text("SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))"));
+    }
+
+    @Override
+    public void close() throws SQLException {
+        link.close();
+    }
+}

@@ -1,0 +1,186 @@
+package dev.varve.importworker.sql.source;
+
+import static dev.varve.platform.sql.Databases.quote;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Query;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.replication.LogSequenceNumber;
+
+/** A PostgreSQL source: its settings, its slot and its place in the WAL. */
+public final class PostgresDatabase implements SourceDatabase {
+    /** The first that streams the messages with which a quiet database's WAL is marked. */
+    private static final int OLDEST_VERSION = 14;
+
+    private static final String COMMIT = "lsn_commit";
+
+    private final Login login;
+    private final Link link;
+    private final String publication;
+    private final PostgresTables tables;
+
+    PostgresDatabase(Login login, String publication) throws SQLException {
+        this.login = login;
+        this.publication = publication;
+        this.link = login.connect();
+        this.tables = new PostgresTables(link, login.source(), publication);
+        try {
+            link.execute("SET search_path = pg_catalog; SET synchronous_commit = local; SET lock_timeout = '2min'");
+        } catch (SQLException e) {
+            link.close();
+            throw e;
+        }
+    }
+
+    /** Succeeds where there is nothing to drop. A publication that someone else made is theirs to drop. */
+    public static void drop(Login login, String slot, @Nullable String publication) throws SQLException {
+        try (Link link = login.connect(Map.of())) {
+            link.texts(
+                    "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = ?", slot);
+            // Another address may lead to this very database, and the source's new slot to this publication.
+            if (publication != null && link.test("""
+                    SELECT pg_has_role(pubowner, 'USAGE') AND NOT EXISTS (
+                        SELECT FROM pg_replication_slots
+                        WHERE starts_with(slot_name, pubname) AND database = current_database())
+                    FROM pg_publication WHERE pubname = ?""", publication)) {
+                link.execute("DROP PUBLICATION " + quote(publication));
+            }
+        } catch (SQLException e) {
+            // A database takes its slots with it.
+            if (!"3D000".equals(e.getSQLState())) {
+                throw e;
+            }
+        }
+    }
+
+    @Override
+    public List<String> problems() throws SQLException {
+        if (link.connection().getMetaData().getDatabaseMajorVersion() < OLDEST_VERSION) {
+            return List.of("The server runs PostgreSQL %s. Varve captures version %s and later."
+                    .formatted(link.text("SHOW server_version"), OLDEST_VERSION));
+        }
+        if (link.test("SELECT pg_is_in_recovery()")) {
+            return List.of("The server is a standby. Point the source at the primary.");
+        }
+        List<String> problems = new ArrayList<>();
+        String level = link.text("SHOW wal_level");
+        if (!level.equals("logical")) {
+            problems.add("The server's wal_level is '%s'. Run ALTER SYSTEM SET wal_level = logical; and restart it."
+                    .formatted(level));
+        }
+        if (link.test("""
+                SELECT count(*) >= current_setting('max_replication_slots')::int
+                       AND count(*) FILTER (WHERE starts_with(slot_name, ?)) = 0
+                FROM pg_replication_slots""", publication)) {
+            problems.add("The server has no free replication slot. Drop one that is not in use, or raise"
+                    + " max_replication_slots and restart it.");
+        }
+        try {
+            login.connect(Map.of(
+                            "replication", "database", "assumeMinServerVersion", "9.4", "preferQueryMode", "simple"))
+                    .close();
+        } catch (SQLException e) {
+            problems.add(
+                    switch (Objects.requireNonNullElse(e.getSQLState(), "")) {
+                        case "42501" ->
+                            "The user '%s' may not replicate. Run ALTER ROLE %s REPLICATION;"
+                                    .formatted(
+                                            login.source().user(),
+                                            quote(login.source().user()));
+                        case "53300" -> "The server has no free WAL sender. Raise max_wal_senders and restart it.";
+                        default -> login.explain(e);
+                    });
+        }
+        return problems;
+    }
+
+    @Override
+    public List<SourceTable> inspect(Collection<String> names) throws SQLException {
+        return tables.inspect(names);
+    }
+
+    @Override
+    public List<SourceTable> publish(Collection<String> names) throws SQLException {
+        tables.publish(names);
+        return tables.inspect(names);
+    }
+
+    @Override
+    public Query.Shape describe(String table) throws SQLException {
+        return tables.describe(table);
+    }
+
+    /** A slot that is ahead of the position was moved by someone else, or Varve's database was restored. */
+    @Override
+    public boolean holds(Position position) throws SQLException {
+        return position.slot() != null
+                && position.log().equals(log())
+                && link.test(
+                        """
+                        SELECT wal_status <> 'lost'
+                               AND ?::pg_lsn BETWEEN confirmed_flush_lsn AND pg_current_wal_insert_lsn()
+                        FROM pg_replication_slots WHERE slot_name = ?""",
+                        LogSequenceNumber.valueOf(commit(position.offset())).asString(),
+                        position.slot());
+    }
+
+    /** A slot can't be read across a time in which its publication was missing. */
+    private String log() throws SQLException {
+        return link.text("""
+                SELECT concat_ws('/', system_identifier, current_database(),
+                                 (SELECT oid FROM pg_publication WHERE pubname = ?))
+                FROM pg_control_system()""", publication);
+    }
+
+    @Override
+    public Position begin(String slot) throws SQLException {
+        try {
+            String start = link.text("SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput')", slot);
+            return new Position(
+                    log(), slot, offset(LogSequenceNumber.valueOf(start).asLong()));
+        } catch (SQLException e) {
+            if ("55P03".equals(e.getSQLState())) {
+                throw new Refusal("The replication slot can't be created while an older transaction is open. Find it in"
+                        + " pg_stat_activity or pg_prepared_xacts, and end it.");
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public Position advance(Position position, Map<String, ?> offset) {
+        return position.at(offset(Math.max(commit(offset), commit(position.offset()))));
+    }
+
+    /** Commits a message to the WAL. That also lets the slot of a quiet database move on, and touches no table. */
+    @Override
+    public Mark mark() throws SQLException {
+        long mark = LogSequenceNumber.valueOf(link.text("SELECT pg_logical_emit_message(true, 'varve', '')"))
+                .asLong();
+        return offset -> commit(offset) > mark;
+    }
+
+    @Override
+    public long clock() throws SQLException {
+        return Long.parseLong(link.text("SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint"));
+    }
+
+    private static Map<String, Object> offset(long commit) {
+        return Map.of("lsn", commit, COMMIT, commit);
+    }
+
+    private static long commit(Map<String, ?> offset) {
+        return offset.get(COMMIT) instanceof Number lsn ? lsn.longValue() : 0;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        link.close();
+    }
+}

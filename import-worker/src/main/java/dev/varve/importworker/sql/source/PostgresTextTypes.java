@@ -1,0 +1,43 @@
+package dev.varve.importworker.sql.source;
+
+import io.debezium.connector.postgresql.PgOid;
+import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn;
+import io.debezium.relational.RelationalDatabaseConnectorConfig;
+import io.debezium.spi.converter.CustomConverter;
+import io.debezium.spi.converter.RelationalColumn;
+import java.sql.Types;
+import java.util.Properties;
+import java.util.Set;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Delivers arrays, composites and extensions' types as PostgreSQL prints them. Debezium would leave some of them out,
+ * turn others into bytes, and fail on arrays with more than one dimension.
+ */
+public final class PostgresTextTypes implements CustomConverter<SchemaBuilder, RelationalColumn> {
+    private static final Set<Integer> LEFT_TO_DEBEZIUM =
+            Set.of(PgOid.INTERVAL, PgOid.VARBIT, PgOid.JSON, PgOid.JSONB_OID, PgOid.UUID);
+
+    @Override
+    public void configure(Properties settings) {}
+
+    @Override
+    public void converterFor(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
+        boolean unusual = column.jdbcType() == Types.OTHER
+                && !LEFT_TO_DEBEZIUM.contains(column.nativeType())
+                && !column.typeName().equals("hstore");
+        if (unusual || column.jdbcType() == Types.ARRAY || column.jdbcType() == Types.STRUCT) {
+            registration.register(SchemaBuilder.string().optional(), PostgresTextTypes::text);
+        }
+    }
+
+    private static @Nullable Object text(@Nullable Object value) {
+        if (value == null) {
+            return null;
+        }
+        return UnchangedToastedReplicationMessageColumn.isUnchangedToastedValue(value)
+                ? RelationalDatabaseConnectorConfig.DEFAULT_UNAVAILABLE_VALUE_PLACEHOLDER
+                : value.toString();
+    }
+}
