@@ -31,7 +31,7 @@ final class Digests {
             if (!name.startsWith(ENVELOPE_TIME)) {
                 Cell cell = row.cell(index);
                 text.append(name).append('\0').append((char) cell.kind().code());
-                text.append(cell.text().length()).append(':').append(cell.text());
+                text.append(cell.text()).append('\0');
             }
         }
     }
