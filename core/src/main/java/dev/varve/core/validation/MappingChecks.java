@@ -54,9 +54,6 @@ final class MappingChecks {
         feed.mappings()
                 .forEach((name, mapping) ->
                         checkMapping(name, mapping, place.at("mappings").at(name)));
-        if (feed.time() != null) {
-            checkColumn("time", feed.time(), ValueType.TIMESTAMP, place.at("time"));
-        }
         checkOmitted(place.at("omit"));
         if (aggregates(feed)) {
             checkAggregation();
@@ -102,24 +99,23 @@ final class MappingChecks {
         boolean number = EntityChecks.useOf(type) == Use.NUMBER;
         String misfit = ", but " + quote(name) + " is " + type.word() + ". Remove it, or change the property's type.";
         Integer scale = column.scale();
-        if (column.unit() == null && scale == null) {
-            return;
-        }
-        String key = scale == null ? "unit" : "scale";
-        if (source instanceof Source.Files) {
-            at.at(key)
-                    .refuse(key + " says how an event encodes a value, and " + quote(source.name())
-                            + " has files. Remove it.");
-        } else if (scale == null) {
-            if (number || type == ValueType.BOOLEAN) {
-                at.at(key).refuse("unit reads a whole number as a time" + misfit);
+        if (scale == null) {
+            // A file's dates and texts are read as they are written.
+            boolean timely =
+                    source instanceof Source.Files ? type == ValueType.TIMESTAMP : !number && type != ValueType.BOOLEAN;
+            if (column.unit() != null && !timely) {
+                at.at("unit").refuse("unit reads a whole number as a timestamp" + misfit);
             }
+        } else if (source instanceof Source.Files) {
+            at.at("scale")
+                    .refuse("scale reads a base64 decimal in an event, and " + quote(source.name())
+                            + " has files. Remove it.");
         } else if (column.unit() != null) {
-            at.at(key).refuse("unit reads a time and scale reads a decimal. Keep one of the two.");
+            at.at("scale").refuse("unit reads a time and scale reads a decimal. Keep one of the two.");
         } else if (!number && type != ValueType.TEXT) {
-            at.at(key).refuse("scale reads a base64 decimal" + misfit);
+            at.at("scale").refuse("scale reads a base64 decimal" + misfit);
         } else if (Math.abs(scale) > ValueType.MOST_DIGITS) {
-            at.at(key)
+            at.at("scale")
                     .refuse("scale is past the limit of " + ValueType.MOST_DIGITS
                             + " digits. Give the source column's scale.");
         }

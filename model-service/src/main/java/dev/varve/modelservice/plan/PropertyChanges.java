@@ -18,6 +18,7 @@ import java.util.Map;
  */
 record PropertyChanges(Entity old, Entity entity, Map<String, Property> before, Changes changes, String children) {
     private static final String VERSIONS_GO = "the versions that only it started go, with their surrogate keys";
+    private static final String ONE_ROW = "each key keeps one row; its other versions go, with their surrogate keys";
 
     void describe() {
         List<Property> dropped = old.properties().stream()
@@ -104,7 +105,12 @@ record PropertyChanges(Entity old, Entity entity, Map<String, Property> before, 
     }
 
     private Effect losing(String what, Property property) {
-        return property.scd() == Scd.SCD2 ? Effect.lossy(what).and(VERSIONS_GO).and(children) : Effect.lossy(what);
+        if (property.scd() != Scd.SCD2) {
+            return Effect.lossy(what);
+        }
+        return Effect.lossy(what)
+                .and(entity.historized() ? VERSIONS_GO : ONE_ROW)
+                .and(children);
     }
 
     /** A rename also changes which source column an import takes by name, which is easily overlooked. */

@@ -62,9 +62,10 @@ class ValidationTest {
             omit: [rating]         | bad_rows: reject               | bad_rows is for files only
             omit: [rating]         | deduplicate: {}                | deduplicate is for files only
             distinct: true         | clear: true                    | the mode update would load nothing
-            budget, scale: 2       | budget, unit: s                | unit reads a whole number as a time, but 'budget' is decimal
+            budget, scale: 2       | budget, unit: s                | unit reads a whole number as a timestamp, but 'budget' is decimal
             unit: us               | scale: 2                       | scale reads a base64 decimal, but 'opened' is timestamp
-            time: rated_at         | time: {column: a, unit: s}     | 'exports' has files
+            time: rated_at         | mappings: {rating: {column: a, unit: s}} | but 'rating' is text
+            time: rated_at         | mappings: {rating: {column: a, scale: 1}} | 'exports' has files
             budget, scale: 2       | budget, aggregate: sum         | aggregate is for files only
             clear: true            | time: at                       | can't be dated row by row
             clear: true            | deduplicate: {}                | nothing to aggregate
