@@ -13,4 +13,19 @@ public record Change(Sign sign, String subject, String description, String effec
         CHANGE,
         REMOVE
     }
+
+    /** As a plan shows it: the change, and below it its effect. */
+    public String text() {
+        String mark = switch (sign) {
+            case ADD -> "+ ";
+            case CHANGE -> "~ ";
+            case REMOVE -> "- ";
+        };
+        String text = mark
+                + subject
+                + (description.isEmpty() ? "" : ": " + description)
+                + (needsForce ? " (needs --force)" : "")
+                + (effect.isEmpty() ? "" : "\n" + effect);
+        return text.replace("\n", "\n    ");
+    }
 }

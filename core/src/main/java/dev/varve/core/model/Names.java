@@ -7,11 +7,18 @@ import java.text.Normalizer;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Turns users' titles into the names of tables and columns. */
 public final class Names {
+    /** The most characters of a title, or of any other name in a model. */
+    public static final int LONGEST_TITLE = 55;
+
+    /** PostgreSQL's own, which no table can have as its columns. */
+    public static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
+
     private static final int IDENTIFIER_BYTES = 63;
     private static final Pattern SEPARATORS = Pattern.compile("[^\\p{L}\\p{M}\\p{Nd}]+");
     private static final Pattern NOT_ASCII = Pattern.compile("[^a-z0-9]+");

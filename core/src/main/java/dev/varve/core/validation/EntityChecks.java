@@ -30,8 +30,6 @@ final class EntityChecks {
     /** An index has 32 columns, and the unique key needs one for valid-from. */
     private static final int MOST_KEYS = 31;
 
-    private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
-
     private final Model model;
     private final Entity entity;
     private final Place place;
@@ -134,7 +132,7 @@ final class EntityChecks {
             at.refuse(subject + " has no letter or digit to name its column with." + remedy);
         } else if (column.startsWith("bg_")) {
             at.refuse(subject + " starts with bg_, which is reserved for Varve's own columns." + remedy);
-        } else if (SYSTEM_COLUMNS.contains(column)) {
+        } else if (Names.SYSTEM_COLUMNS.contains(column)) {
             at.refuse(subject + " has the name of a system column of PostgreSQL." + remedy);
         } else {
             String other = owners.putIfAbsent(column, subject);

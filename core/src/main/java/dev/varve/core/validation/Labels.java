@@ -3,6 +3,7 @@ package dev.varve.core.validation;
 import static dev.varve.core.value.BadValue.quote;
 
 import dev.varve.core.model.Entity;
+import dev.varve.core.model.Names;
 import dev.varve.core.model.Property;
 import dev.varve.core.text.Suggestions;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Set;
 
 /** Checks of the titles and names that users choose. */
 final class Labels {
-    static final int LONGEST = 55;
+    static final int LONGEST = Names.LONGEST_TITLE;
 
     private Labels() {}
 

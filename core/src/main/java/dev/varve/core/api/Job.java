@@ -1,0 +1,69 @@
+package dev.varve.core.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.varve.core.message.JobState;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of the queue.
+ *
+ * @param entity its slug; null for an apply
+ * @param at the time of a file's observations
+ * @param detail the step that runs, what the job waits for, or what it did
+ * @param progress how much of the step is done, from 0 to 1
+ * @param read source rows, as is {@code rejected}
+ * @param inserted rows of the entity's table, as are {@code updated} and {@code removed}
+ * @param repaired rows of other entities that were written because they refer to this one
+ * @param unresolved references that fell to -1
+ * @param lag the events that a stream has yet to read
+ * @param removedKeys the first thousand surrogate keys that were removed
+ * @param differences for a check, the first thousand rows that differ from staging
+ */
+public record Job(
+        long id,
+        Kind kind,
+        @Nullable String entity,
+        JobState state,
+        @JsonProperty("import") @Nullable String importName,
+        @Nullable String file,
+        @Nullable Instant at,
+        boolean dryRun,
+        @Nullable String detail,
+        @Nullable Double progress,
+        long read,
+        long rejected,
+        long inserted,
+        long updated,
+        long removed,
+        long repaired,
+        long unresolved,
+        @Nullable Long lag,
+        List<Long> removedKeys,
+        List<String> differences,
+        List<String> warnings,
+        @Nullable String error,
+        Instant createdAt,
+        @Nullable Instant endedAt) {
+
+    public enum Kind {
+        APPLY,
+        DELETE,
+        STREAM,
+        LOAD,
+        ADOPT,
+        UNDO,
+        FORGET,
+        CHECK,
+        RETRY,
+        REPROCESS,
+        PAUSE,
+        RESUME;
+
+        /** Whether the job makes a model version. */
+        public boolean migrates() {
+            return this == APPLY || this == DELETE;
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.varve.core.api;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How far a wait has come. It is over when nothing is pending.
+ *
+ * @param pending what is still being worked on
+ * @param problems what can't be loaded until a user acts
+ * @param rejected for each entity that has rejects, their number
+ */
+public record WaitStatus(List<String> pending, List<String> problems, Map<String, Long> rejected, Horizon horizon) {}

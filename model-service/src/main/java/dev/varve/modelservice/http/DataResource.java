@@ -1,0 +1,51 @@
+package dev.varve.modelservice.http;
+
+import dev.varve.core.api.History;
+import dev.varve.core.api.Limits;
+import dev.varve.core.api.Page;
+import dev.varve.core.api.Reject;
+import dev.varve.modelservice.inspect.Histories;
+import dev.varve.modelservice.inspect.Staged;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import java.util.List;
+import java.util.Map;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/entities")
+@Tag(name = "Data")
+public class DataResource {
+    private final Staged staged;
+    private final Histories histories;
+
+    DataResource(Staged staged, Histories histories) {
+        this.staged = staged;
+        this.histories = histories;
+    }
+
+    @GET
+    @Path("{entity}/preview")
+    @Operation(summary = "The latest staged values of the keys that exist, as text")
+    public Page<Map<String, @Nullable String>> preview(
+            @RestPath String entity, @RestQuery @Nullable String after, @RestQuery @Nullable Integer limit) {
+        return staged.preview(entity, after, Limits.page(limit));
+    }
+
+    @GET
+    @Path("{entity}/history")
+    @Operation(summary = "A key's versions and the observations behind them; repeat key for each of its parts")
+    public History history(@RestPath String entity, @RestQuery List<String> key) {
+        return histories.of(entity, key);
+    }
+
+    @GET
+    @Path("{entity}/rejects")
+    @Operation(summary = "The rows that were left out, oldest first")
+    public Page<Reject> rejects(@RestPath String entity, @RestQuery long after, @RestQuery @Nullable Integer limit) {
+        return staged.rejects(entity, after, Limits.page(limit));
+    }
+}

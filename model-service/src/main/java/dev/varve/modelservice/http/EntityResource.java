@@ -1,0 +1,114 @@
+package dev.varve.modelservice.http;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.api.PlanReport;
+import dev.varve.core.api.Requests;
+import dev.varve.core.model.Entity;
+import dev.varve.modelservice.model.Applies;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.queue.Corrections;
+import dev.varve.modelservice.queue.Loads;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+
+@Path("/api/entities")
+@Tag(name = "Entities")
+@Consumes(MediaType.APPLICATION_JSON)
+public class EntityResource {
+    private final Models models;
+    private final Applies applies;
+    private final Loads loads;
+    private final Corrections corrections;
+
+    EntityResource(Models models, Applies applies, Loads loads, Corrections corrections) {
+        this.models = models;
+        this.applies = applies;
+        this.loads = loads;
+        this.corrections = corrections;
+    }
+
+    @GET
+    @Operation(summary = "The slugs of all entities")
+    public List<String> slugs() {
+        return models.current().entities().stream().map(Entity::slug).toList();
+    }
+
+    @DELETE
+    @Path("{entity}")
+    @Operation(summary = "Starts the job that deletes an entity with its history; 409 while the model is changing")
+    public PlanReport delete(@RestPath String entity, @RestQuery boolean force) throws InterruptedException {
+        return applies.delete(entity, force);
+    }
+
+    @POST
+    @Path("{entity}/preflight")
+    @Operation(summary = "Refuses what a load would refuse, before its files are uploaded")
+    public void preflight(@RestPath String entity, Requests.Preflight request) {
+        loads.preflight(entity, request);
+    }
+
+    @POST
+    @Path("{entity}/load")
+    @Operation(summary = "Starts the job that loads an upload")
+    public Job load(@RestPath String entity, Requests.Load request) {
+        return loads.load(entity, request);
+    }
+
+    @POST
+    @Path("{entity}/adopt")
+    @Operation(summary = "Starts the job that takes over another tool's history table")
+    public Job adopt(@RestPath String entity, Requests.Adopt request) {
+        return loads.adopt(entity, request);
+    }
+
+    @POST
+    @Path("{entity}/forget")
+    @Operation(summary = "Starts the job that erases a key")
+    public Job forget(@RestPath String entity, Requests.Forget request) {
+        return corrections.forget(entity, request);
+    }
+
+    @POST
+    @Path("{entity}/check")
+    @Operation(summary = "Starts the job that compares the table with staging")
+    public Job check(@RestPath String entity, Requests.Check request) {
+        return corrections.check(entity, request);
+    }
+
+    @POST
+    @Path("{entity}/retry")
+    @Operation(summary = "Starts the job that sends rejected events through today's model")
+    public Job retry(@RestPath String entity, Requests.Retry request) {
+        return corrections.retry(entity, request);
+    }
+
+    @POST
+    @Path("{entity}/reprocess")
+    @Operation(summary = "Starts the job that reads the entity's topics again")
+    public Job reprocess(@RestPath String entity, Requests.Reprocess request) {
+        return corrections.reprocess(entity, request);
+    }
+
+    @POST
+    @Path("{entity}/pause")
+    @Operation(summary = "Starts the job that pauses the entity's streams")
+    public Job pause(@RestPath String entity) {
+        return corrections.pause(entity);
+    }
+
+    @POST
+    @Path("{entity}/resume")
+    @Operation(summary = "Starts the job that lets the entity's streams go on")
+    public Job resume(@RestPath String entity, Requests.Resume request) {
+        return corrections.resume(entity, request);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.varve.modelservice.http;
+
+import dev.varve.core.api.Evaluated;
+import dev.varve.core.api.Requests;
+import dev.varve.core.api.Sampled;
+import dev.varve.modelservice.trial.Evaluations;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+
+@Path("/api/expressions")
+@Tag(name = "Expressions")
+@Consumes(MediaType.APPLICATION_JSON)
+public class ExpressionResource {
+    private final Evaluations evaluations;
+
+    ExpressionResource(Evaluations evaluations) {
+        this.evaluations = evaluations;
+    }
+
+    @POST
+    @Path("evaluate")
+    @Operation(summary = "Evaluates an expression on columns of text")
+    public Evaluated evaluate(Requests.Evaluate request) throws InterruptedException {
+        return evaluations.evaluate(request);
+    }
+
+    @POST
+    @Path("sample")
+    @Operation(summary = "Evaluates an expression on the first rows of an upload")
+    public Sampled sample(Requests.Sample request) throws InterruptedException {
+        return evaluations.sample(request);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.varve.modelservice.http;
+
+import dev.varve.core.api.Draft;
+import dev.varve.core.api.FileImport;
+import dev.varve.core.api.ModelText;
+import dev.varve.core.api.PlanReport;
+import dev.varve.core.api.Requests;
+import dev.varve.core.model.Model;
+import dev.varve.modelservice.model.Applies;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.modelfile.ModelWriter;
+import dev.varve.modelservice.queue.Loads;
+import dev.varve.modelservice.trial.Drafts;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import java.util.List;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api/model")
+@Tag(name = "Model")
+@Consumes(MediaType.APPLICATION_JSON)
+public class ModelResource {
+    private final Models models;
+    private final Applies applies;
+    private final Drafts drafts;
+    private final Loads loads;
+
+    ModelResource(Models models, Applies applies, Drafts drafts, Loads loads) {
+        this.models = models;
+        this.applies = applies;
+        this.drafts = drafts;
+        this.loads = loads;
+    }
+
+    @GET
+    @Operation(summary = "The current model, or an earlier version, as a model file")
+    public ModelText export(@RestQuery @Nullable Integer version) {
+        Model model = version == null ? models.current() : models.version(version);
+        return new ModelText(model.version(), ModelWriter.write(model));
+    }
+
+    @POST
+    @Path("plan")
+    @Operation(summary = "What applying model files would change")
+    public PlanReport plan(Requests.Apply request) throws InterruptedException {
+        return applies.plan(request);
+    }
+
+    @POST
+    @Path("apply")
+    @Operation(summary = "Starts the job that applies model files; 409 while another does")
+    public PlanReport apply(Requests.Apply request) throws InterruptedException {
+        return applies.apply(request);
+    }
+
+    @POST
+    @Path("init")
+    @Operation(summary = "Writes a model file for an upload or a source's table")
+    public Draft init(Requests.Init request) throws InterruptedException {
+        return drafts.draft(request);
+    }
+
+    @GET
+    @Path("file-imports")
+    @Operation(summary = "All imports that read files, parents first")
+    public List<FileImport> fileImports() {
+        return loads.fileImports();
+    }
+}

@@ -1,0 +1,56 @@
+package dev.varve.modelservice.http;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Problem;
+import dev.varve.modelservice.model.Busy;
+import dev.varve.modelservice.model.Missing;
+import dev.varve.platform.work.Retry;
+import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
+
+/** Turns whatever goes wrong into a status and a {@link Problem}. */
+class Problems {
+    private static final Logger LOG = Logger.getLogger(Problems.class);
+
+    @ServerExceptionMapper
+    Response refused(Refusal refusal) {
+        int status = refusal instanceof Missing ? 404 : refusal instanceof Busy ? 409 : 422;
+        return answer(status, refusal.getMessage()).build();
+    }
+
+    @ServerExceptionMapper
+    Response malformed(WebApplicationException e) {
+        int status = e.getResponse().getStatus();
+        if (status == 404 && e.getCause() != null) {
+            return answer(400, "A parameter has the wrong form: " + Retry.cause(e))
+                    .build();
+        }
+        String detail = switch (status) {
+            case 404 -> "The API has no such path. /q/openapi describes it.";
+            case 405 -> "This path does not take that method. /q/openapi describes the API.";
+            case 415 -> "This path does not take that Content-Type. Send application/json.";
+            default -> String.valueOf(e.getMessage());
+        };
+        return answer(status, detail).build();
+    }
+
+    @ServerExceptionMapper
+    Response failed(Exception e) {
+
+        if (Retry.passes(e)) {
+            LOG.warnf("a request could not be served: %s", Retry.cause(e));
+            return answer(503, "Varve can't reach its database or is shutting down: " + Retry.cause(e))
+                    .build();
+        }
+        LOG.error("a request failed", e);
+        return answer(500, "The model service failed; its log has the details: " + Retry.cause(e))
+                .build();
+    }
+
+    static Response.ResponseBuilder answer(int status, String detail) {
+        return Response.status(status).type(MediaType.APPLICATION_JSON).entity(new Problem(detail));
+    }
+}

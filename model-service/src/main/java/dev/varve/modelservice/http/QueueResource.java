@@ -1,0 +1,99 @@
+package dev.varve.modelservice.http;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Limits;
+import dev.varve.core.api.Page;
+import dev.varve.core.api.Requests;
+import dev.varve.core.api.WaitStatus;
+import dev.varve.core.message.Upload;
+import dev.varve.modelservice.queue.Corrections;
+import dev.varve.modelservice.queue.Jobs;
+import dev.varve.modelservice.queue.Uploads;
+import dev.varve.modelservice.queue.Waits;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import java.io.InputStream;
+import java.time.Duration;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
+import org.eclipse.microprofile.openapi.annotations.tags.Tag;
+import org.jboss.resteasy.reactive.RestHeader;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+@Path("/api")
+@Tag(name = "Queue")
+@Consumes(MediaType.APPLICATION_JSON)
+public class QueueResource {
+    private final Jobs jobs;
+    private final Corrections corrections;
+    private final Waits waits;
+    private final Uploads uploads;
+
+    QueueResource(Jobs jobs, Corrections corrections, Waits waits, Uploads uploads) {
+        this.jobs = jobs;
+        this.corrections = corrections;
+        this.waits = waits;
+        this.uploads = uploads;
+    }
+
+    @GET
+    @Path("jobs")
+    @Operation(summary = "Jobs, newest first")
+    public Page<Job> jobs(
+            @RestQuery @Nullable String entity,
+            @RestQuery boolean open,
+            @RestQuery @Nullable Long after,
+            @RestQuery @Nullable Integer limit) {
+        return jobs.list(entity, open, after, Limits.page(limit));
+    }
+
+    @GET
+    @Path("jobs/{id}")
+    @Operation(summary = "A job, as soon as it has ended or wait_ms have passed")
+    public Job job(@RestPath long id, @RestQuery("wait_ms") long waitMs) throws InterruptedException {
+        return jobs.await(id, Duration.ofMillis(waitMs));
+    }
+
+    @POST
+    @Path("jobs/{id}/cancel")
+    @Operation(summary = "Asks that a job end before it changes anything")
+    public Job cancel(@RestPath long id) {
+        return jobs.cancel(id);
+    }
+
+    @POST
+    @Path("jobs/{id}/undo")
+    @Operation(summary = "Starts the job that takes a file's job out of history")
+    public Job undo(@RestPath long id, Requests.Undo request) {
+        return corrections.undo(id, request);
+    }
+
+    @POST
+    @Path("wait")
+    @Operation(summary = "Waits until jobs and events are loaded; send the horizon back while any is pending")
+    public WaitStatus await(Requests.Wait request) throws InterruptedException {
+        return waits.await(request);
+    }
+
+    @POST
+    @Path("uploads")
+    @Consumes(MediaType.APPLICATION_OCTET_STREAM)
+    @Operation(summary = "Stores a file for one later request")
+    public Upload upload(
+            @RestQuery @Nullable String name,
+            @Parameter(hidden = true) @RestHeader(HttpHeaders.CONTENT_LENGTH) long bytes,
+            @Nullable InputStream content) {
+        if (name == null || name.isBlank()) {
+            throw new Refusal("An upload needs the file's name, as in /api/uploads?name=customers.csv.");
+        }
+        Limits.checkUpload(name, bytes);
+        return uploads.store(name, content == null ? InputStream.nullInputStream() : content);
+    }
+}

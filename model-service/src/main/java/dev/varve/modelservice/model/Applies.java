@@ -1,0 +1,160 @@
+package dev.varve.modelservice.model;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Change;
+import dev.varve.core.api.Job;
+import dev.varve.core.api.PlanReport;
+import dev.varve.core.api.Requests;
+import dev.varve.core.ddl.Migration;
+import dev.varve.core.message.PublishedModel;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.modelservice.modelfile.ModelFile;
+import dev.varve.modelservice.plan.Plan;
+import dev.varve.modelservice.plan.Planner;
+import dev.varve.modelservice.sql.EntityTables;
+import dev.varve.modelservice.sql.JobTable;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.modelservice.sql.StoredVersion;
+import dev.varve.modelservice.sql.VersionTable;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Plans changes of the model, and proposes them to the load service, one at a time. */
+@Singleton
+public class Applies {
+    /** How long one request waits for its turn; short enough for any proxy on the way. */
+    private static final Duration TURN = Duration.ofSeconds(5);
+
+    private final ModelDatabase database;
+    private final Models models;
+    private final VersionTable versions;
+    private final JobTable jobs;
+    private final EntityTables tables;
+    private final DatabaseChecks databases;
+    private final Activity activity;
+
+    Applies(
+            ModelDatabase database,
+            Models models,
+            VersionTable versions,
+            JobTable jobs,
+            EntityTables tables,
+            DatabaseChecks databases,
+            Activity activity) {
+        this.database = database;
+        this.models = models;
+        this.versions = versions;
+        this.jobs = jobs;
+        this.tables = tables;
+        this.databases = databases;
+        this.activity = activity;
+    }
+
+    public PlanReport plan(Requests.Apply request) throws InterruptedException {
+        Model current = models.current();
+        Plan plan = plan(current, request);
+        return report(current, plan, databases.check(current, plan.next()), null);
+    }
+
+    /** The report's job ends when the tables are migrated. */
+    public PlanReport apply(Requests.Apply request) throws InterruptedException {
+        return change(null, current -> {
+            Plan plan = plan(current, request);
+            if (!request.force()) {
+                refuseLosses(plan);
+            }
+            return plan;
+        });
+    }
+
+    public PlanReport delete(String name, boolean force) throws InterruptedException {
+        return change(name, current -> {
+            Entity entity = Models.entity(current, name);
+            Plan plan = Planner.delete(current, entity.slug());
+            if (!force) {
+                refuseInUse(current, entity);
+            }
+            return plan;
+        });
+    }
+
+    /** A plan counts only on the version that it was made for, so it is made again if another got in first. */
+    private PlanReport change(@Nullable String deleted, Function<Model, Plan> planner) throws InterruptedException {
+        while (true) {
+            VersionTable.Latest base = activity.await(TURN, versions::latest, latest -> latest.openJob() == 0);
+            if (base.openJob() != 0) {
+                throw new Busy(base.openJob());
+            }
+            Model current = models.current();
+            Plan plan = planner.apply(current.withLastId(base.lastId()));
+            if (plan.changes().isEmpty()) {
+                return report(current, plan, List.of(), null);
+            }
+            List<String> warnings = databases.check(current, plan.next());
+            Optional<Job> job = propose(base, plan.next(), deleted == null ? null : Models.entity(current, deleted));
+            if (job.isPresent()) {
+                return report(current, plan, warnings, job.get());
+            }
+        }
+    }
+
+    private Optional<Job> propose(VersionTable.Latest base, Model next, @Nullable Entity deleted) {
+        return database.inTransaction(() -> {
+            versions.lock();
+            if (!versions.latest().equals(base)) {
+                return Optional.empty();
+            }
+            StoredJob job =
+                    new StoredJob(jobs.nextId(), deleted == null ? Job.Kind.APPLY : Job.Kind.DELETE, deleted, false);
+            Model proposed = next.withVersion(base.number() + 1).withStreamJobs(jobs::nextId);
+            jobs.persist(job);
+            versions.persist(new StoredVersion(proposed, job.id()));
+            database.send(new PublishedModel(PublishedModel.Stage.PROPOSED, job.id(), proposed));
+            return Optional.of(job.view());
+        });
+    }
+
+    private static Plan plan(Model current, Requests.Apply request) {
+        List<ModelFile> files = request.files().stream()
+                .map(file -> new ModelFile(file.name(), file.text()))
+                .toList();
+        return Planner.plan(current, files, request.variables());
+    }
+
+    private static void refuseLosses(Plan plan) {
+        if (plan.needsForce()) {
+            throw new Refusal("Nothing was applied, since these changes lose data or surrogate keys.\n\n"
+                    + plan.changes().stream().map(Change::text).collect(Collectors.joining("\n"))
+                    + "\n\nIf that is what you want, apply again with --force.");
+        }
+    }
+
+    private void refuseInUse(Model model, Entity entity) {
+        List<String> holds = new ArrayList<>();
+        if (tables.hasRows(model, entity)) {
+            holds.add("rows");
+        }
+        entity.imports().stream()
+                .filter(feed -> feed.source() != null)
+                .forEach(feed -> holds.add("the import '" + feed.name() + "'"));
+        if (!holds.isEmpty()) {
+            throw new Refusal(entity.slug() + " has " + String.join(" and ", holds)
+                    + ". To delete it with its whole history, add --force.");
+        }
+    }
+
+    private static PlanReport report(Model current, Plan plan, List<String> more, @Nullable Job job) {
+        List<String> warnings = new ArrayList<>(plan.warnings());
+        warnings.addAll(more);
+        return new PlanReport(
+                current.version(), plan.changes(), warnings, Migration.statements(current, plan.next()), job);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.varve.modelservice.model;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Property;
+import dev.varve.core.value.BadValue;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Business keys as users type them. */
+public final class BusinessKeys {
+    private BusinessKeys() {}
+
+    /** The canonical text of each part, so that 007 finds the integer 7. */
+    public static List<String> parts(Entity entity, List<String> typed) {
+        List<Property> keys = entity.keys();
+        if (typed.size() != keys.size()) {
+            throw new Refusal("The key of " + entity.slug() + " is ("
+                    + String.join(", ", keys.stream().map(Property::name).toList())
+                    + "). Give one value for each part, in that order; " + typed.size()
+                    + (typed.size() == 1 ? " was" : " were") + " given.");
+        }
+        List<String> parts = new ArrayList<>();
+        for (int i = 0; i < keys.size(); i++) {
+            try {
+                parts.add(keys.get(i).type().canonical(typed.get(i)));
+            } catch (BadValue e) {
+                throw new Refusal("Key property " + keys.get(i).name() + ": " + e.getMessage() + ".");
+            }
+        }
+        return parts;
+    }
+}

@@ -1,0 +1,64 @@
+package dev.varve.modelservice.model;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.message.JobState;
+import dev.varve.core.message.PublishedModel;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.modelservice.sql.JobTable;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.modelservice.sql.StoredVersion;
+import dev.varve.modelservice.sql.VersionTable;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What follows from the end of a migration, in the transaction that ends its job. */
+@Singleton
+public class Migrations {
+    private final ModelDatabase database;
+    private final VersionTable versions;
+    private final JobTable jobs;
+
+    Migrations(ModelDatabase database, VersionTable versions, JobTable jobs) {
+        this.database = database;
+        this.versions = versions;
+        this.jobs = jobs;
+    }
+
+    public void failed(long job) {
+        versions.ofJob(job).settle(StoredVersion.State.FAILED);
+    }
+
+    public void succeeded(long job) {
+        StoredVersion version = versions.ofJob(job);
+        Model model = version.model();
+        version.settle(StoredVersion.State.APPLIED);
+        versions.makeCurrent(model.version());
+        alignJobs(model);
+        database.send(new PublishedModel(PublishedModel.Stage.CURRENT, job, model));
+    }
+
+    /** Each stream import has its lasting job, and no job stays open for what the model no longer has. */
+    private void alignJobs(Model model) {
+        Map<Long, StoredJob> streams = new HashMap<>();
+        for (Entity entity : model.entities()) {
+            for (Import feed : Models.streams(model, entity)) {
+                StoredJob stream = new StoredJob(feed.streamJob(), Job.Kind.STREAM, entity, false);
+                stream.runs(feed);
+                streams.put(stream.id(), stream);
+            }
+        }
+        for (StoredJob open : jobs.lockOpen()) {
+            Integer entity = open.entityId();
+            if (entity != null && model.entity(entity).isEmpty()) {
+                open.end(JobState.CANCELLED, "its entity was deleted");
+            } else if (open.kind() == Job.Kind.STREAM && streams.remove(open.id()) == null) {
+                open.end(JobState.SUCCEEDED, "its import was removed");
+            }
+        }
+        jobs.persist(streams.values());
+    }
+}

@@ -1,0 +1,86 @@
+package dev.varve.modelservice.model;
+
+import static dev.varve.core.value.BadValue.quote;
+
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Names;
+import dev.varve.core.model.Source;
+import dev.varve.core.text.Suggestions;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StoredVersion;
+import dev.varve.modelservice.sql.VersionTable;
+import jakarta.inject.Singleton;
+import java.util.List;
+
+/** The model's applied versions, and what users name in them. */
+@Singleton
+public class Models {
+    private final ModelDatabase database;
+    private final VersionTable versions;
+
+    /** Versions never change, so the newest that was read need not be parsed again. */
+    private volatile Model newest = Model.EMPTY;
+
+    Models(ModelDatabase database, VersionTable versions) {
+        this.database = database;
+        this.versions = versions;
+    }
+
+    public Model current() {
+        return version(versions.current());
+    }
+
+    /** The current model, which stays current until the running transaction ends. */
+    public Model hold() {
+        return version(versions.holdCurrent());
+    }
+
+    public Model version(int number) {
+        Model known = newest;
+        if (number == known.version()) {
+            return known;
+        }
+        Model model = number == 0
+                ? Model.EMPTY
+                : database.inTransaction(() -> versions.applied(number).map(StoredVersion::model))
+                        .orElseThrow(() -> new Missing("No model version " + number
+                                + " was ever applied. The current one is " + versions.current() + "."));
+        if (number > known.version()) {
+            newest = model;
+        }
+        return model;
+    }
+
+    /** The entity with that slug, or with a title that gives it. */
+    public static Entity entity(Model model, String name) {
+        List<String> slugs = model.entities().stream().map(Entity::slug).toList();
+        return model.entity(name)
+                .or(() -> model.entity(Names.slug(name)))
+                .orElseThrow(() -> new Missing("There is no entity " + quote(name) + "."
+                        + (slugs.isEmpty()
+                                ? " The model is empty: `varve init FILE` writes one, and `varve apply` applies it."
+                                : Suggestions.didYouMean(name, slugs))));
+    }
+
+    public static Source source(Model model, String name) {
+        return model.source(name)
+                .orElseThrow(() -> new Missing("There is no source " + quote(name) + " in the applied model."
+                        + Suggestions.didYouMean(
+                                name, model.sources().stream().map(Source::name).toList())));
+    }
+
+    /** The entity's imports from topics or a database. */
+    public static List<Import> streams(Model model, Entity entity) {
+        return entity.imports().stream()
+                .filter(feed -> !(model.sourceOf(feed) instanceof Source.Files))
+                .toList();
+    }
+
+    public static List<Import> fileImports(Model model, Entity entity) {
+        return entity.imports().stream()
+                .filter(feed -> model.sourceOf(feed) instanceof Source.Files)
+                .toList();
+    }
+}

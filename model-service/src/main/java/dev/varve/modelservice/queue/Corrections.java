@@ -1,0 +1,156 @@
+package dev.varve.modelservice.queue;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Requests;
+import dev.varve.core.message.JobState;
+import dev.varve.core.message.Task;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Relationship;
+import dev.varve.core.value.Keys;
+import dev.varve.modelservice.model.BusinessKeys;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.sql.JobTable;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StoredJob;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Makes the jobs that correct history or steer a stream. */
+@Singleton
+public class Corrections {
+    private final ModelDatabase database;
+    private final Models models;
+    private final Jobs jobs;
+    private final JobTable table;
+
+    Corrections(ModelDatabase database, Models models, Jobs jobs, JobTable table) {
+        this.database = database;
+        this.models = models;
+        this.jobs = jobs;
+        this.table = table;
+    }
+
+    public Job undo(long id, Requests.Undo request) {
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            StoredJob target = jobs.lock(id);
+            checkUndoable(target.view());
+            Entity entity = Optional.ofNullable(target.entityId())
+                    .flatMap(model::entity)
+                    .orElseThrow(() -> new Refusal("The entity of job " + id + " was deleted."));
+            StoredJob job = jobs.create(Job.Kind.UNDO, entity, request.dryRun());
+            job.undoes(target);
+            return jobs.enqueue(job, model, entity, new Task.Undo(id));
+        });
+    }
+
+    /** The key goes into the order alone, which leaves the outbox once it is sent. */
+    public Job forget(String name, Requests.Forget request) {
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            Entity entity = Models.entity(model, name);
+            List<String> parts = BusinessKeys.parts(entity, request.key());
+            StoredJob job = jobs.create(Job.Kind.FORGET, entity, request.dryRun());
+            job.warn(outOfReach(model, entity));
+            if (!request.dryRun()) {
+                table.eraseQuotes(entity.id(), parts, job.id());
+            }
+            return jobs.enqueue(job, model, entity, new Task.Forget(Keys.join(parts), Moments.now()));
+        });
+    }
+
+    public Job check(String name, Requests.Check request) {
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            Entity entity = Models.entity(model, name);
+            StoredJob job = jobs.create(Job.Kind.CHECK, entity, !request.repair());
+            return jobs.enqueue(job, model, entity, new Task.Check());
+        });
+    }
+
+    public Job retry(String name, Requests.Retry request) {
+        return onStreams(name, Job.Kind.RETRY, request.dryRun(), new Task.Retry());
+    }
+
+    public Job reprocess(String name, Requests.Reprocess request) {
+        String since = request.since();
+        Task task = new Task.Reprocess(since == null ? null : Moments.parse("--since", since));
+        return onStreams(name, Job.Kind.REPROCESS, request.dryRun(), task);
+    }
+
+    public Job pause(String name) {
+        return onStreams(name, Job.Kind.PAUSE, false, new Task.Pause());
+    }
+
+    public Job resume(String name, Requests.Resume request) {
+        return onStreams(name, Job.Kind.RESUME, false, new Task.Resume(request.skipLost()));
+    }
+
+    private Job onStreams(String name, Job.Kind kind, boolean dryRun, Task task) {
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            Entity entity = Models.entity(model, name);
+            if (Models.streams(model, entity).isEmpty()) {
+                throw new Refusal(
+                        entity.slug() + " has no import from topics or a database, so there is nothing to " + word(kind)
+                                + ". A file's job is taken back with `varve undo`, and run again with `varve load`.");
+            }
+            return jobs.enqueue(jobs.create(kind, entity, dryRun), model, entity, task);
+        });
+    }
+
+    private void checkUndoable(Job target) {
+        String job = "Job " + target.id();
+        if (target.kind() == Job.Kind.STREAM) {
+            throw new Refusal(job + " is a stream, and only a file's job can be undone. To mend what a stream loaded,"
+                    + " change its import and run `varve reprocess " + target.entity() + "`.");
+        }
+        if (target.kind() != Job.Kind.LOAD && target.kind() != Job.Kind.ADOPT) {
+            throw new Refusal(
+                    job + " is of the kind " + word(target.kind()) + ". Only a load or an adopt can be undone.");
+        }
+        if (target.state() == JobState.UNDONE) {
+            throw new Refusal(job + " was already " + target.detail() + ".");
+        }
+        if (!target.state().ended()) {
+            throw new Refusal(job + " has not ended. Wait for it, or run `varve cancel " + target.id() + "`.");
+        }
+        if (target.state() != JobState.SUCCEEDED || target.dryRun()) {
+            throw new Refusal(job + " changed nothing (" + (target.dryRun() ? "dry run" : word(target.state()))
+                    + "), so there is nothing to undo.");
+        }
+        table.openUndo(target.id()).ifPresent(undo -> {
+            throw new Refusal(job + " is being undone by job " + undo.id() + ".");
+        });
+    }
+
+    private static List<String> outOfReach(Model model, Entity entity) {
+        List<String> notes = new ArrayList<>();
+        notes.add("Varve's topics are out of reach until their retention ends: varve.jobs holds the key for seven"
+                + " days, varve.load-logs any rows that a check named for thirty, and the expression topics values"
+                + " for an hour.");
+        for (Import feed : Models.streams(model, entity)) {
+            notes.add("The events of " + feed.from() + " stay in their topic until its retention ends. Varve drops"
+                    + " them if they are read again.");
+        }
+        for (Entity child : model.entities()) {
+            for (Relationship relationship : child.relationships()) {
+                if (relationship.to().equals(entity.slug())) {
+                    notes.add("Rows of " + child.slug() + " keep the key in " + String.join(", ", relationship.via())
+                            + "; their references become -1.");
+                }
+            }
+        }
+        return notes;
+    }
+
+    private static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,126 @@
+package dev.varve.modelservice.queue;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Page;
+import dev.varve.core.message.Order;
+import dev.varve.core.message.Task;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.modelservice.model.Activity;
+import dev.varve.modelservice.model.Missing;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.sql.JobTable;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StagingViews;
+import dev.varve.modelservice.sql.StoredJob;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The queue as users see it, and the way into it. */
+@Singleton
+public class Jobs {
+    private final ModelDatabase database;
+    private final JobTable table;
+    private final StagingViews staging;
+    private final Models models;
+    private final Activity activity;
+
+    Jobs(ModelDatabase database, JobTable table, StagingViews staging, Models models, Activity activity) {
+        this.database = database;
+        this.table = table;
+        this.staging = staging;
+        this.models = models;
+        this.activity = activity;
+    }
+
+    /** The job, once it has ended or the time has passed. */
+    public Job await(long id, Duration patience) throws InterruptedException {
+        return activity.await(patience, () -> find(id), job -> job.state().ended());
+    }
+
+    /** Newest first. The entity may be one that was deleted. */
+    public Page<Job> list(@Nullable String entity, boolean openOnly, @Nullable Long after, int limit) {
+        long below = Objects.requireNonNullElse(after, Long.MAX_VALUE);
+        List<Job> jobs = database.inTransaction(() -> views(table.newest(entity, openOnly, below, limit + 1)));
+        return Page.of(jobs, limit, job -> Long.toString(job.id()));
+    }
+
+    /** Only the worker knows whether it is too late, so the job ends when that has seen the request. */
+    public Job cancel(long id) {
+        return database.inTransaction(() -> {
+            StoredJob job = lock(id);
+            if (job.ended()) {
+                throw new Refusal("Job " + id + " has already ended.");
+            }
+            if (job.kind() == Job.Kind.STREAM) {
+                throw new Refusal("Job " + id + " is a stream, which lasts as long as its import. To halt it, run"
+                        + " `varve pause " + job.view().entity() + "`.");
+            }
+            if (job.kind().migrates()) {
+                throw new Refusal("Job " + id + " changes the model, and can't be cancelled. To go back afterwards,"
+                        + " apply what `varve export --version N` prints.");
+            }
+            job.requestCancel();
+            return job.view();
+        });
+    }
+
+    StoredJob lock(long id) {
+        return table.lock(id).orElseThrow(() -> missing(id));
+    }
+
+    StoredJob create(Job.Kind kind, Entity entity, boolean dryRun) {
+        return new StoredJob(table.nextId(), kind, entity, dryRun);
+    }
+
+    /** In the transaction that holds the model. */
+    Job enqueue(StoredJob job, Model model, Entity entity, Task task) {
+        table.persistAndFlush(job);
+        Job view = job.view();
+        database.send(new Order(job.id(), entity.id(), model.version(), view.dryRun(), task));
+        return view;
+    }
+
+    private Job find(long id) {
+        return database.inTransaction(() -> views(
+                        List.of(table.findByIdOptional(id).orElseThrow(() -> missing(id))))
+                .get(0));
+    }
+
+    List<Job> views(List<StoredJob> jobs) {
+        Map<Long, StagingViews.Stream> streams =
+                jobs.stream().anyMatch(job -> job.kind() == Job.Kind.STREAM) ? streams() : Map.of();
+        return jobs.stream()
+                .map(job -> {
+                    StagingViews.Stream stream = streams.get(job.id());
+                    return stream == null || job.ended() ? job.view() : job.view(stream);
+                })
+                .toList();
+    }
+
+    private Map<Long, StagingViews.Stream> streams() {
+        Map<Long, StagingViews.Stream> streams = new HashMap<>(staging.streams());
+        Map<String, StagingViews.Capture> captures = staging.captures();
+        Model model = models.current();
+        for (Entity entity : model.entities()) {
+            for (Import feed : Models.streams(model, entity)) {
+                StagingViews.Capture capture = captures.get(model.sourceOf(feed).name());
+                if (capture != null) {
+                    streams.computeIfPresent(feed.streamJob(), (job, stream) -> stream.behind(capture));
+                }
+            }
+        }
+        return streams;
+    }
+
+    private static Missing missing(long id) {
+        return new Missing("There is no job " + id + ". `varve jobs` lists them.");
+    }
+}

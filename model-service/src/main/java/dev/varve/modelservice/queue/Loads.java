@@ -1,0 +1,164 @@
+package dev.varve.modelservice.queue;
+
+import dev.varve.core.api.FileImport;
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Requests;
+import dev.varve.core.message.Task;
+import dev.varve.core.message.Upload;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Relationship;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.sql.JobTable;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.modelservice.sql.UploadTable;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Makes the jobs that read files. */
+@Singleton
+public class Loads {
+    private final ModelDatabase database;
+    private final Models models;
+    private final Jobs jobs;
+    private final JobTable table;
+    private final Uploads uploads;
+
+    Loads(ModelDatabase database, Models models, Jobs jobs, JobTable table, Uploads uploads) {
+        this.database = database;
+        this.models = models;
+        this.jobs = jobs;
+        this.table = table;
+        this.uploads = uploads;
+    }
+
+    /** Refuses whatever {@link #load} would, so that no file is sent in vain. */
+    public void preflight(String name, Requests.Preflight request) {
+        Model model = models.current();
+        Entity entity = Models.entity(model, name);
+        LoadChoice.of(model, entity, request.file(), request.aliases(), request.options());
+    }
+
+    public Job load(String name, Requests.Load request) {
+        List<Long> ids = new ArrayList<>(request.joined().values());
+        ids.add(request.upload());
+        return taking(ids, model -> {
+            Entity entity = Models.entity(model, name);
+            UploadTable.Stored upload = uploads.free(request.upload());
+            Map<String, Upload> joined = new HashMap<>();
+            request.joined()
+                    .forEach((alias, id) -> joined.put(alias, uploads.free(id).file()));
+            Requests.LoadOptions options = request.options();
+            LoadChoice choice = LoadChoice.of(model, entity, upload.file().name(), joined.keySet(), options);
+
+            StoredJob job = jobs.create(Job.Kind.LOAD, entity, options.dryRun());
+            job.runs(choice.feed());
+            job.reads(upload, choice.at());
+            job.warn(warnings(entity, upload, choice.at()));
+            return jobs.enqueue(
+                    job,
+                    model,
+                    entity,
+                    new Task.LoadFile(
+                            choice.feed().id(),
+                            upload.file(),
+                            joined,
+                            choice.at(),
+                            choice.mode(),
+                            choice.clear(),
+                            choice.distinct(),
+                            options.force()));
+        });
+    }
+
+    public Job adopt(String name, Requests.Adopt request) {
+        return taking(List.of(request.upload()), model -> {
+            Entity entity = Models.entity(model, name);
+            UploadTable.Stored upload = uploads.free(request.upload());
+            String importName = request.importName();
+            Import feed = importName == null ? onlyImport(entity) : LoadChoice.named(entity, importName);
+
+            StoredJob job = jobs.create(Job.Kind.ADOPT, entity, request.dryRun());
+            job.runs(feed);
+            job.reads(upload, null);
+            return jobs.enqueue(
+                    job,
+                    model,
+                    entity,
+                    new Task.Adopt(feed.id(), upload.file(), request.validFrom(), request.validTo(), request.sk()));
+        });
+    }
+
+    /** The declared ones, parents before their children. */
+    public List<FileImport> fileImports() {
+        Model model = models.current();
+        Set<Entity> ordered = new LinkedHashSet<>();
+        model.entities().forEach(entity -> addAfterParents(model, entity, ordered));
+        return ordered.stream()
+                .flatMap(entity -> Models.fileImports(model, entity).stream()
+                        .filter(feed -> feed.source() != null)
+                        .map(feed -> new FileImport(
+                                entity.slug(),
+                                feed.name(),
+                                feed.from(),
+                                feed.joins().stream()
+                                        .collect(Collectors.toMap(Import.Join::alias, Import.Join::from)))))
+                .toList();
+    }
+
+    /** The uploads go to the job or, if there is none, away. */
+    private Job taking(List<Long> ids, Function<Model, Job> enqueue) {
+        try {
+            return database.inTransaction(() -> {
+                Job job = enqueue.apply(models.hold());
+                uploads.give(ids, job.id());
+                return job;
+            });
+        } catch (RuntimeException e) {
+            uploads.discard(ids);
+            throw e;
+        }
+    }
+
+    private List<String> warnings(Entity entity, UploadTable.Stored upload, Instant at) {
+        List<String> warnings = new ArrayList<>();
+        table.loaded(entity.id(), upload.digest())
+                .ifPresent(earlier -> warnings.add("This file was loaded before, by job " + earlier.id() + "."));
+        if (at.isAfter(Instant.now().plus(Duration.ofDays(1)))) {
+            warnings.add("The file's time lies in the future, so its values outrank all that is observed until then.");
+        }
+        return warnings;
+    }
+
+    /** The implicit import counts only where the user has declared none. */
+    private static Import onlyImport(Entity entity) {
+        List<Import> declared =
+                entity.imports().stream().filter(feed -> feed.source() != null).toList();
+        if (declared.size() > 1) {
+            throw LoadChoice.ambiguous(entity, declared);
+        }
+        return (declared.isEmpty() ? entity.imports() : declared).get(0);
+    }
+
+    private static void addAfterParents(Model model, Entity entity, Set<Entity> ordered) {
+        if (!ordered.contains(entity)) {
+            for (Relationship relationship : entity.relationships()) {
+                if (!relationship.to().equals(entity.slug())) {
+                    addAfterParents(model, model.parentOf(relationship), ordered);
+                }
+            }
+            ordered.add(entity);
+        }
+    }
+}

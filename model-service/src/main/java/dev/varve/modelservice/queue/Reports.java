@@ -1,0 +1,109 @@
+package dev.varve.modelservice.queue;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
+import dev.varve.core.message.Json;
+import dev.varve.core.message.LoadLog;
+import dev.varve.modelservice.model.Activity;
+import dev.varve.modelservice.model.Migrations;
+import dev.varve.modelservice.sql.JobTable;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.platform.work.Retry;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.inject.Singleton;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the queue up to date with what the other services say of its jobs. */
+@Singleton
+class Reports {
+    private static final Logger LOG = Logger.getLogger(Reports.class);
+
+    private final ModelDatabase database;
+    private final JobTable jobs;
+    private final Migrations migrations;
+    private final Uploads uploads;
+    private final Activity activity;
+
+    Reports(ModelDatabase database, JobTable jobs, Migrations migrations, Uploads uploads, Activity activity) {
+        this.database = database;
+        this.jobs = jobs;
+        this.migrations = migrations;
+        this.uploads = uploads;
+        this.activity = activity;
+    }
+
+    @Incoming("job-reports")
+    @Blocking
+    void report(@Nullable String json) throws InterruptedException {
+        JobReport report = read(json, JobReport.class).orElse(null);
+        if (report != null) {
+            update(report.job(), job -> take(job, report));
+        }
+    }
+
+    @Incoming("load-logs")
+    @Blocking
+    void log(@Nullable String json) throws InterruptedException {
+        LoadLog log = read(json, LoadLog.class).orElse(null);
+        if (log != null) {
+            update(log.job(), job -> take(job, log));
+        }
+    }
+
+    private boolean take(StoredJob job, JobReport report) {
+        boolean ended = job.take(report);
+        if (ended && job.kind().migrates()) {
+            if (report.state() == JobState.SUCCEEDED) {
+                migrations.succeeded(job.id());
+            } else {
+                migrations.failed(job.id());
+            }
+        }
+        return ended;
+    }
+
+    private boolean take(StoredJob job, LoadLog log) {
+        boolean ended = job.take(log);
+        if (ended && !log.dryRun()) {
+            Long target = job.target();
+            if (target != null) {
+                jobs.lock(target).orElseThrow().undoneBy(job.id());
+            }
+            Integer entity = job.entityId();
+            if (job.kind() == Job.Kind.FORGET && entity != null) {
+                // Jobs that were ahead of it in the queue may have failed since it was asked for.
+                jobs.eraseQuotes(entity, List.of(), job.id());
+            }
+        }
+        return ended;
+    }
+
+    private void update(long id, Predicate<StoredJob> ends) throws InterruptedException {
+        Retry.untilDone("updating job " + id, () -> {
+            boolean ended =
+                    database.inTransaction(() -> jobs.lock(id).filter(ends).isPresent());
+            activity.committed();
+            if (ended) {
+                uploads.sweep();
+            }
+        });
+    }
+
+    /** Users subscribe to these topics, and a stray record of theirs must not halt the queue. */
+    private static <T> Optional<T> read(@Nullable String json, Class<T> type) {
+        try {
+            return Optional.ofNullable(json).map(text -> Json.read(text, type));
+        } catch (UncheckedIOException e) {
+            LOG.warnf("passed over a record that is no %s", type.getSimpleName());
+            return Optional.empty();
+        }
+    }
+}

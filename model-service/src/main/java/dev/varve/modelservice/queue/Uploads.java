@@ -1,0 +1,61 @@
+package dev.varve.modelservice.queue;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Upload;
+import dev.varve.core.value.Values;
+import dev.varve.modelservice.sql.UploadTable;
+import io.quarkus.scheduler.Scheduled;
+import jakarta.inject.Singleton;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+
+/** Users' files, which are kept no longer than they are needed. An upload serves one request. */
+@Singleton
+public class Uploads {
+    private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
+
+    private final UploadTable table;
+
+    Uploads(UploadTable table) {
+        this.table = table;
+    }
+
+    @FunctionalInterface
+    public interface Use<T> {
+        T of(Upload file) throws InterruptedException;
+    }
+
+    public Upload store(String name, InputStream content) {
+        return table.store(Values.storable(name), content);
+    }
+
+    /** For what needs a file only until it returns. */
+    public <T> T useOnce(long id, Use<T> use) throws InterruptedException {
+        try {
+            return use.of(free(id).file());
+        } finally {
+            table.discard(List.of(id));
+        }
+    }
+
+    UploadTable.Stored free(long id) {
+        return table.free(id)
+                .orElseThrow(() -> new Refusal("There is no upload " + id
+                        + ". An upload serves one request, within an hour; send the file again."));
+    }
+
+    void give(Collection<Long> ids, long job) {
+        table.give(ids, job);
+    }
+
+    void discard(Collection<Long> ids) {
+        table.discard(ids);
+    }
+
+    @Scheduled(every = "5m", delayed = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void sweep() {
+        table.sweep(ABANDONED_AFTER);
+    }
+}

@@ -1,0 +1,233 @@
+package dev.varve.modelservice.queue;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Horizon;
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Requests;
+import dev.varve.core.api.WaitStatus;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Source;
+import dev.varve.modelservice.model.Activity;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.sql.JobTable;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StagingViews;
+import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.platform.kafka.Questions;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds out when all that was there at a call is loaded or rejected. */
+@Singleton
+public class Waits {
+    private static final Duration ANSWER_TIME = Duration.ofSeconds(20);
+
+    private final ModelDatabase database;
+    private final Models models;
+    private final JobTable table;
+    private final StagingViews staging;
+    private final Questions questions;
+    private final Activity activity;
+
+    Waits(
+            ModelDatabase database,
+            Models models,
+            JobTable table,
+            StagingViews staging,
+            Questions questions,
+            Activity activity) {
+        this.database = database;
+        this.models = models;
+        this.table = table;
+        this.staging = staging;
+        this.questions = questions;
+        this.activity = activity;
+    }
+
+    public WaitStatus await(Requests.Wait request) throws InterruptedException {
+        Model model = models.current();
+        Set<Integer> scope = request.entities().stream()
+                .map(name -> Models.entity(model, name).id())
+                .collect(Collectors.toSet());
+        Horizon horizon = Objects.requireNonNullElseGet(
+                request.horizon(), () -> new Horizon(table.newestId(), Map.of(), null, null, List.of()));
+        Wait wait = new Wait(scope, horizon);
+        List<String> pending = activity.await(Duration.ofMillis(request.waitMs()), wait::advance, List::isEmpty);
+        return wait.status(pending);
+    }
+
+    private record Feed(Entity entity, Import feed, Source source) {
+        String name() {
+            return "the import '" + feed.name() + "' of " + entity.slug();
+        }
+    }
+
+    /** One wait on its way through jobs, captures, offsets and loads. Each step gives what it still waits for. */
+    private final class Wait {
+        private final Set<Integer> scope;
+        private final long lastJob;
+        private final Set<String> problems;
+        private Map<String, String> marks;
+        private @Nullable List<Query.End> ends;
+        private @Nullable Map<Long, Long> batches;
+
+        Wait(Set<Integer> scope, Horizon horizon) {
+            this.scope = scope;
+            this.lastJob = horizon.lastJob();
+            this.problems = new LinkedHashSet<>(horizon.problems());
+            this.marks = horizon.marks();
+            this.ends = horizon.ends();
+            this.batches = horizon.batches();
+        }
+
+        /** Jobs come first, since an apply or a resume among them decides which streams count. */
+        List<String> advance() throws InterruptedException {
+            List<String> pending = openJobs();
+            Model model = models.current();
+            List<Feed> feeds = feeds(model);
+            if (!pending.isEmpty() || feeds.isEmpty()) {
+                return pending;
+            }
+            if (ends == null) {
+                pending = findEnds(model, feeds);
+            }
+            if (ends != null && batches == null) {
+                pending = reachEnds(feeds, ends);
+            }
+            return batches == null ? pending : unloaded(batches);
+        }
+
+        WaitStatus status(List<String> pending) {
+            Map<String, Long> rejected = new TreeMap<>();
+            Model model = models.current();
+            staging.rejectCounts()
+                    .forEach((id, count) -> model.entity(id)
+                            .filter(entity -> inScope(id))
+                            .ifPresent(entity -> rejected.put(entity.slug(), count)));
+            List<String> found = List.copyOf(problems);
+            return new WaitStatus(pending, found, rejected, new Horizon(lastJob, marks, ends, batches, found));
+        }
+
+        private List<String> openJobs() {
+            return database.inTransaction(() -> table.open().stream()
+                    .filter(job -> job.id() <= lastJob && job.kind() != Job.Kind.STREAM && inScope(job.entityId()))
+                    .map(job -> describe(job.view()))
+                    .toList());
+        }
+
+        private List<String> findEnds(Model model, List<Feed> feeds) throws InterruptedException {
+            Set<String> captured = feeds.stream()
+                    .filter(feed -> feed.source() instanceof Source.Database)
+                    .map(feed -> feed.source().name())
+                    .collect(Collectors.toSet());
+            try {
+                if (!captured.isEmpty()) {
+                    Query.Captured progress =
+                            questions.ask(new Query.CaptureProgress(marks), model.version(), ANSWER_TIME);
+                    marks = progress.marks();
+                    List<String> behind = progress.behind().stream()
+                            .filter(captured::contains)
+                            .map(source -> "the capture of the source '" + source + "' is behind its database")
+                            .toList();
+                    if (!behind.isEmpty()) {
+                        return behind;
+                    }
+                    note(progress.problems(), captured);
+                }
+                Query.Ends found = questions.ask(new Query.TopicEnds(), model.version(), ANSWER_TIME);
+                note(
+                        found.problems(),
+                        feeds.stream().map(feed -> feed.entity().slug()).collect(Collectors.toSet()));
+                ends = found.ends();
+                return List.of();
+            } catch (Refusal unanswered) {
+                return List.of(unanswered.getMessage());
+            }
+        }
+
+        private List<String> reachEnds(List<Feed> feeds, List<Query.End> wanted) {
+            // In this order, the last batch is at least the one that reached the ends.
+            Map<Integer, Long> unread = staging.unread(wanted);
+            Map<Long, StagingViews.Stream> streams = staging.streams();
+            List<String> pending = new ArrayList<>();
+            List<String> halted = new ArrayList<>();
+            Map<Long, Long> staged = new HashMap<>();
+            for (Feed feed : feeds) {
+                StagingViews.Stream stream = streams.get(feed.feed().streamJob());
+                Long left = unread.get(feed.feed().id());
+                String state = feed.name()
+                        + (left == null ? " is halted" : " has " + count(left) + " to read")
+                        + (stream == null || stream.reason() == null ? "" : " (" + stream.reason() + ")");
+                if (stream != null && (stream.stopped() || (stream.paused() && left != null))) {
+                    halted.add(state);
+                } else if (left != null) {
+                    pending.add(state);
+                }
+                if (stream != null) {
+                    staged.put(feed.feed().streamJob(), stream.lastBatch());
+                }
+            }
+            if (pending.isEmpty()) {
+                problems.addAll(halted);
+                batches = staged;
+            }
+            return pending;
+        }
+
+        private List<String> unloaded(Map<Long, Long> staged) {
+            return database.inTransaction(() -> table.open().stream()
+                    .filter(job -> job.lastBatch() < staged.getOrDefault(job.id(), 0L))
+                    .map(StoredJob::view)
+                    .map(job -> "the staged events of " + job.entity() + " are yet to be loaded"
+                            + (job.detail() == null ? "" : " (" + job.detail() + ")"))
+                    .toList());
+        }
+
+        /** A wait for some entities leaves out the problems that name none of them. */
+        private void note(List<String> found, Set<String> names) {
+            found.stream()
+                    .filter(problem -> scope.isEmpty() || names.stream().anyMatch(problem::contains))
+                    .forEach(problems::add);
+        }
+
+        private List<Feed> feeds(Model model) {
+            return model.entities().stream()
+                    .filter(entity -> inScope(entity.id()))
+                    .flatMap(entity -> Models.streams(model, entity).stream()
+                            .map(feed -> new Feed(entity, feed, model.sourceOf(feed))))
+                    .toList();
+        }
+
+        private boolean inScope(@Nullable Integer entity) {
+            return scope.isEmpty() || entity == null || scope.contains(entity);
+        }
+    }
+
+    private static String describe(Job job) {
+        return "job %s (%s%s) is %s%s"
+                .formatted(
+                        job.id(),
+                        job.kind().name().toLowerCase(Locale.ROOT),
+                        job.entity() == null ? "" : " " + job.entity(),
+                        job.state().name().toLowerCase(Locale.ROOT),
+                        job.detail() == null ? "" : ": " + job.detail());
+    }
+
+    private static String count(long events) {
+        return String.format(Locale.ROOT, events == 1 ? "%,d event" : "%,d events", events);
+    }
+}

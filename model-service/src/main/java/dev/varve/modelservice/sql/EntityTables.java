@@ -1,0 +1,82 @@
+package dev.varve.modelservice.sql;
+
+import static dev.varve.platform.sql.Databases.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.core.ddl.Table;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Names;
+import jakarta.inject.Singleton;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads entities as their users do. */
+@Singleton
+public class EntityTables {
+    private final ModelDatabase database;
+
+    EntityTables(ModelDatabase database) {
+        this.database = database;
+    }
+
+    /** A version, with its values as text: by property name, and for each relationship by its column. */
+    public record Row(
+            long surrogateKey,
+            @Nullable String validFrom,
+            @Nullable String validTo,
+            boolean deleted,
+            Map<String, @Nullable String> values) {}
+
+    /** A key's versions in order of time. */
+    public List<Row> versions(Model model, Entity entity, List<String> key) {
+        Map<String, String> columns = new LinkedHashMap<>();
+        entity.properties().stream()
+                .filter(property -> !property.key())
+                .forEach(property -> columns.put(property.name(), Table.column(property)));
+        entity.relationships().forEach(relationship -> columns.put(relationship.column(), Table.column(relationship)));
+        String surrogateKey = quote(Names.surrogateKey(entity.slug()));
+        String sql = "SELECT %s, %s, %s%s FROM %s WHERE %s <> -1 AND %s ORDER BY 3"
+                .formatted(
+                        surrogateKey,
+                        Table.DELETED,
+                        entity.historized() ? Table.FROM + "::text, " + Table.TO + "::text" : "NULL::text, NULL::text",
+                        columns.values().stream()
+                                .map(column -> ", " + column + "::text")
+                                .collect(joining()),
+                        allVersions(model, entity),
+                        surrogateKey,
+                        entity.keys().stream()
+                                .map(part -> Table.column(part) + " = CAST(? AS " + Table.type(part.type()) + ")")
+                                .collect(joining(" AND ")));
+        return database.jdbi()
+                .withHandle(handle -> handle.select(sql, key.toArray())
+                        .map((row, context) -> {
+                            Map<String, @Nullable String> values = new LinkedHashMap<>();
+                            for (String name : columns.keySet()) {
+                                values.put(name, row.getString(5 + values.size()));
+                            }
+                            return new Row(
+                                    row.getLong(1), row.getString(3), row.getString(4), row.getBoolean(2), values);
+                        })
+                        .list());
+    }
+
+    /** False also where someone has dropped the table by hand, so that its entity can still be deleted. */
+    public boolean hasRows(Model model, Entity entity) {
+        String relation = allVersions(model, entity);
+        return database.one("SELECT to_regclass(?) IS NOT NULL", boolean.class, relation)
+                && database.one(
+                        "SELECT EXISTS (SELECT FROM %s WHERE %s <> -1)"
+                                .formatted(relation, quote(Names.surrogateKey(entity.slug()))),
+                        boolean.class);
+    }
+
+    /** Without result views, the table itself holds the validity. */
+    private static String allVersions(Model model, Entity entity) {
+        return "cor."
+                + quote(model.settings().resultViews() ? Names.resultView(entity.slug()) : Names.table(entity.slug()));
+    }
+}

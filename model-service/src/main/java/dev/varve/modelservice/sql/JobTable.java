@@ -1,0 +1,96 @@
+package dev.varve.modelservice.sql;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.message.JobState;
+import io.quarkus.hibernate.orm.panache.PanacheRepositoryBase;
+import jakarta.inject.Singleton;
+import jakarta.persistence.LockModeType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The queue. */
+@Singleton
+public class JobTable implements PanacheRepositoryBase<StoredJob, Long> {
+    private final ModelDatabase database;
+
+    JobTable(ModelDatabase database) {
+        this.database = database;
+    }
+
+    public long nextId() {
+        return database.one("SELECT nextval('model.job_id')", long.class);
+    }
+
+    public long newestId() {
+        return database.one("SELECT coalesce(max(id), 0) FROM model.job", long.class);
+    }
+
+    public Optional<StoredJob> lock(long id) {
+        return findByIdOptional(id, LockModeType.PESSIMISTIC_WRITE);
+    }
+
+    public List<StoredJob> open() {
+        return list("endedAt is null order by id");
+    }
+
+    public List<StoredJob> lockOpen() {
+        return find("endedAt is null order by id")
+                .withLock(LockModeType.PESSIMISTIC_WRITE)
+                .list();
+    }
+
+    /** Newest first, from below the given id. */
+    public List<StoredJob> newest(@Nullable String entity, boolean openOnly, long below, int limit) {
+        Map<String, Object> arguments = new HashMap<>(Map.of("below", below));
+        if (entity != null) {
+            arguments.put("entity", entity);
+        }
+        String conditions = "id < :below" + (entity == null ? "" : " and entity = :entity")
+                + (openOnly ? " and endedAt is null" : "");
+        return find(conditions + " order by id desc", arguments).page(0, limit).list();
+    }
+
+    /** The latest job whose rows came from the same bytes and still count. */
+    public Optional<StoredJob> loaded(int entity, String digest) {
+        return find(
+                        "entityId = ?1 and fileDigest = ?2 and state = ?3 and not dryRun order by id desc",
+                        entity,
+                        digest,
+                        JobState.SUCCEEDED)
+                .firstResultOptional();
+    }
+
+    public Optional<StoredJob> openUndo(long target) {
+        return find("endedAt is null and kind = ?1 and target = ?2 and not dryRun", Job.Kind.UNDO, target)
+                .firstResultOptional();
+    }
+
+    /**
+     * Takes out what the entity's jobs may quote of an erased key. An error or a difference can hold a row's values
+     * without its key, so all of those go; a warning goes if it holds one of the key's parts as a word.
+     */
+    public void eraseQuotes(int entity, List<String> keyParts, long forget) {
+        database.jdbi()
+                .useHandle(handle -> handle.createUpdate("""
+                        UPDATE model.job
+                        SET error = CASE WHEN error IS NOT NULL THEN :note END,
+                            differences = CASE WHEN differences = '{}' THEN differences ELSE ARRAY[:note] END,
+                            warnings = ARRAY(
+                                SELECT warning FROM unnest(warnings) warning
+                                WHERE NOT EXISTS (
+                                    SELECT FROM unnest(:parts) part
+                                    WHERE warning ~ ('(?<!\\w)' || regexp_replace(part, '(\\W)', '\\\\\\1', 'g') || '(?!\\w)')))
+                        WHERE entity_id = :entity AND id < :forget AND kind <> 'FORGET'
+                          AND (error IS NOT NULL OR differences <> '{}' OR warnings <> '{}')""")
+                        .bind(
+                                "note",
+                                "This text may have quoted a key that job " + forget + " erased, and went with it.")
+                        .bindArray("parts", String.class, keyParts)
+                        .bind("entity", entity)
+                        .bind("forget", forget)
+                        .execute());
+    }
+}

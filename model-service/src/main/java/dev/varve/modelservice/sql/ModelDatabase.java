@@ -1,0 +1,73 @@
+package dev.varve.modelservice.sql;
+
+import dev.varve.core.message.Json;
+import dev.varve.core.message.Message;
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.sql.Databases;
+import dev.varve.platform.sql.Outbox;
+import io.quarkus.agroal.DataSource;
+import io.quarkus.narayana.jta.QuarkusTransaction;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Event;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.event.TransactionPhase;
+import jakarta.inject.Singleton;
+import java.util.concurrent.Callable;
+import org.jdbi.v3.core.Jdbi;
+
+/** The model service's transactions and its outbox. Within a transaction, Jdbi and Hibernate share one connection. */
+@Singleton
+public class ModelDatabase {
+    private final Jdbi jdbi;
+    private final Outbox outbox;
+    private final Event<Queued> queued;
+
+    record Queued() {}
+
+    ModelDatabase(@DataSource("model") javax.sql.DataSource source, Bus bus, Event<Queued> queued) {
+        this.jdbi = Databases.open(source);
+        this.outbox = new Outbox(jdbi, "model", bus);
+        this.queued = queued;
+    }
+
+    /** Reads go through this too: outside a transaction, Hibernate would answer from the request's cache. */
+    public <T> T inTransaction(Callable<T> work) {
+        return QuarkusTransaction.joiningExisting().call(work);
+    }
+
+    public void useTransaction(Runnable work) {
+        QuarkusTransaction.joiningExisting().run(work);
+    }
+
+    /** Sends the message if the running transaction commits. */
+    public void send(Message message) {
+        jdbi.useHandle(handle -> handle.execute(
+                "INSERT INTO model.outbox (topic, key, payload) VALUES (?, ?, ?)",
+                message.topic().kafkaName(),
+                message.key(),
+                Json.write(message)));
+        queued.fire(new Queued());
+    }
+
+    Jdbi jdbi() {
+        return jdbi;
+    }
+
+    <T> T one(String sql, Class<T> type, Object... arguments) {
+        return jdbi.withHandle(
+                handle -> handle.select(sql, arguments).mapTo(type).one());
+    }
+
+    void committed(@Observes(during = TransactionPhase.AFTER_SUCCESS) Queued event) {
+        outbox.wake();
+    }
+
+    void start(@Observes StartupEvent event) {
+        outbox.start();
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        outbox.close();
+    }
+}

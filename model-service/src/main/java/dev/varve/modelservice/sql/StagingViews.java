@@ -1,0 +1,169 @@
+package dev.varve.modelservice.sql;
+
+import dev.varve.core.api.Reject;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.platform.sql.StagingReader;
+import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.transaction.TransactionIsolationLevel;
+import org.jspecify.annotations.Nullable;
+
+/** What the import worker's views say about streams and rejects. */
+@Singleton
+public class StagingViews {
+    private final ModelDatabase database;
+
+    StagingViews(ModelDatabase database) {
+        this.database = database;
+    }
+
+    /** How the reading of an import's topics is getting on. */
+    public record Stream(
+            String state, @Nullable String detail, @Nullable Long lag, long lastBatch) {
+        public boolean running() {
+            return state.equals("running");
+        }
+
+        public boolean paused() {
+            return state.equals("paused");
+        }
+
+        public boolean stopped() {
+            return state.equals("stopped");
+        }
+
+        public @Nullable String reason() {
+            if (detail == null || detail.isEmpty()) {
+                return running() ? null : state;
+            }
+            return (paused() || stopped()) && !detail.startsWith(state) ? state + ": " + detail : detail;
+        }
+
+        /** A stream is no further on than the capture that feeds it. */
+        public Stream behind(Capture capture) {
+            if (!running()) {
+                return this;
+            }
+            return switch (capture.state()) {
+                case "failed" -> new Stream("waiting", "the capture failed: " + capture.detail(), lag, lastBatch);
+                case "starting" -> new Stream(state, "the capture is starting", lag, lastBatch);
+                case "snapshot" -> new Stream(state, "taking a snapshot", lag, lastBatch);
+                default -> this;
+            };
+        }
+    }
+
+    public record Capture(String state, @Nullable String detail) {}
+
+    public record Lane(String topic, int partition) {}
+
+    /** Reads one state of the entity's staging. */
+    public <T> T read(Entity entity, Function<StagingReader, T> reading) {
+        return database.jdbi()
+                .inTransaction(
+                        TransactionIsolationLevel.REPEATABLE_READ,
+                        handle -> reading.apply(StagingReader.latest(handle, entity.id())));
+    }
+
+    /** By the number that observations have for them. */
+    public Map<Integer, Lane> lanes() {
+        return map(
+                "lanes",
+                "SELECT id, topic, partition FROM stg.lanes",
+                (row, context) -> Map.entry(row.getInt(1), new Lane(row.getString(2), row.getInt(3))));
+    }
+
+    /** By the id of their job. */
+    public Map<Long, Stream> streams() {
+        return map(
+                "stream_states",
+                "SELECT job, state, detail, lag, last_batch FROM stg.stream_states",
+                (row, context) -> Map.entry(
+                        row.getLong(1),
+                        new Stream(row.getString(2), row.getString(3), row.getObject(4, Long.class), row.getLong(5))));
+    }
+
+    /** By the name of their source. */
+    public Map<String, Capture> captures() {
+        return map(
+                "capture_states",
+                "SELECT source, state, detail FROM stg.capture_states",
+                (row, context) -> Map.entry(row.getString(1), new Capture(row.getString(2), row.getString(3))));
+    }
+
+    /** By the id of their import, how many offsets before those ends are unread. */
+    public Map<Integer, Long> unread(List<Query.End> ends) {
+        return database.jdbi()
+                .withHandle(handle -> handle.createQuery("""
+                        SELECT import_id, sum(e.last - coalesce(o.next_offset, 0))
+                        FROM unnest(:imports, :topics, :partitions, :offsets) e(import_id, topic, partition, last)
+                        LEFT JOIN stg.stream_offsets o USING (import_id, topic, partition)
+                        WHERE e.last > coalesce(o.next_offset, 0)
+                        GROUP BY import_id""")
+                        .bindArray(
+                                "imports",
+                                Integer.class,
+                                ends.stream().map(Query.End::importId).toList())
+                        .bindArray(
+                                "topics",
+                                String.class,
+                                ends.stream().map(Query.End::topic).toList())
+                        .bindArray(
+                                "partitions",
+                                Integer.class,
+                                ends.stream().map(Query.End::partition).toList())
+                        .bindArray(
+                                "offsets",
+                                Long.class,
+                                ends.stream().map(Query.End::offset).toList())
+                        .map((row, context) -> Map.entry(row.getInt(1), row.getLong(2)))
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    /** By the id of their entity. */
+    public Map<Integer, Long> rejectCounts() {
+        return map(
+                "rejects",
+                "SELECT entity, count(*) FROM stg.rejects GROUP BY entity",
+                (row, context) -> Map.entry(row.getInt(1), row.getLong(2)));
+    }
+
+    public List<Reject> rejects(Entity entity, long after, int limit) {
+        return database.jdbi()
+                .withHandle(handle -> handle.select("""
+                        SELECT id, job, import_id, position, reason, data, at FROM stg.rejects
+                        WHERE entity = ? AND id > ? ORDER BY id LIMIT ?""", entity.id(), after, limit)
+                        .map((row, context) -> reject(entity, row))
+                        .list());
+    }
+
+    private static Reject reject(Entity entity, ResultSet row) throws SQLException {
+        return new Reject(
+                row.getLong("id"),
+                row.getLong("job"),
+                entity.feed(row.getInt("import_id")).map(Import::name).orElse(null),
+                row.getString("position"),
+                row.getString("reason"),
+                row.getString("data"),
+                row.getTimestamp("at").toInstant());
+    }
+
+    /** The queue must show also before the first import worker has made its views. */
+    private <K, V> Map<K, V> map(String view, String sql, RowMapper<Map.Entry<K, V>> entry) {
+        if (database.one("SELECT to_regclass(?) IS NULL", boolean.class, "stg." + view)) {
+            return Map.of();
+        }
+        return database.jdbi()
+                .withHandle(handle -> handle.createQuery(sql)
+                        .map(entry)
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+}

@@ -1,0 +1,243 @@
+package dev.varve.modelservice.sql;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
+import dev.varve.core.message.LoadLog;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.value.Values;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
+import org.hibernate.annotations.DynamicUpdate;
+import org.jspecify.annotations.Nullable;
+
+/** A job of the queue. Reports and load logs may repeat and cross, so it takes only those that are news. */
+@jakarta.persistence.Entity
+@DynamicUpdate
+@Table(schema = "model", name = "job")
+public class StoredJob {
+    /** A stream never ends, so it keeps only its latest warnings. */
+    private static final int MOST_WARNINGS = 100;
+
+    @Id
+    private long id;
+
+    @Enumerated(EnumType.STRING)
+    private Job.Kind kind = Job.Kind.LOAD;
+
+    @Enumerated(EnumType.STRING)
+    private JobState state = JobState.QUEUED;
+
+    private @Nullable Integer entityId;
+    private @Nullable String entity;
+    private @Nullable String importName;
+    private @Nullable String file;
+
+    @Nullable
+    String fileDigest;
+
+    private @Nullable Instant observedAt;
+    private @Nullable Long target;
+    private boolean dryRun;
+    boolean cancelRequested;
+    private @Nullable String detail;
+    private @Nullable Double progress;
+    private long lastBatch;
+    private long read;
+    private long rejected;
+    private long inserted;
+    private long updated;
+    private long removed;
+    private long repaired;
+    private long unresolved;
+    private List<Long> removedKeys = List.of();
+    private List<String> differences = List.of();
+    private List<String> warnings = List.of();
+    private @Nullable String error;
+    private Instant createdAt = now();
+    private @Nullable Instant endedAt;
+
+    protected StoredJob() {}
+
+    public StoredJob(long id, Job.Kind kind, @Nullable Entity entity, boolean dryRun) {
+        this.id = id;
+        this.kind = kind;
+        this.entityId = entity == null ? null : entity.id();
+        this.entity = entity == null ? null : entity.slug();
+        this.dryRun = dryRun;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public Job.Kind kind() {
+        return kind;
+    }
+
+    public boolean ended() {
+        return state.ended();
+    }
+
+    public @Nullable Integer entityId() {
+        return entityId;
+    }
+
+    /** The job that an undo takes away. */
+    public @Nullable Long target() {
+        return target;
+    }
+
+    public long lastBatch() {
+        return lastBatch;
+    }
+
+    public void runs(Import feed) {
+        importName = feed.name();
+    }
+
+    public void reads(UploadTable.Stored upload, @Nullable Instant at) {
+        file = upload.file().name();
+        fileDigest = upload.digest();
+        observedAt = at;
+    }
+
+    public void undoes(StoredJob other) {
+        target = other.id;
+        importName = other.importName;
+        file = other.file;
+    }
+
+    public void requestCancel() {
+        cancelRequested = true;
+    }
+
+    public void warn(List<String> more) {
+        List<String> all = Stream.concat(warnings.stream(), storable(more).stream())
+                .distinct()
+                .toList();
+        warnings = List.copyOf(all.subList(Math.max(0, all.size() - MOST_WARNINGS), all.size()));
+    }
+
+    /** Whether the report ended the job. Nothing but the removal of its import ends a stream. */
+    public boolean take(JobReport report) {
+        if (ended()) {
+            return false;
+        }
+        if (report.read() != null && kind != Job.Kind.STREAM) {
+            read = report.read();
+        }
+        if (report.state().ended() && kind != Job.Kind.STREAM) {
+            end(report.state(), report.detail());
+            return true;
+        }
+        state = report.state().ended() ? JobState.WAITING : report.state();
+        detail = Values.storable(report.detail());
+        progress = report.progress();
+        return false;
+    }
+
+    /** Whether the log ended the job. */
+    public boolean take(LoadLog log) {
+        if (kind == Job.Kind.STREAM) {
+            if (log.batch() > lastBatch) {
+                count(log);
+                if (!ended()) {
+                    state = JobState.RUNNING;
+                    detail = null;
+                }
+            }
+            return false;
+        }
+        if (ended() || kind.migrates()) {
+            return false;
+        }
+        read = 0; // so far it came from the reports
+        count(log);
+        removedKeys = log.removedKeys();
+        differences = storable(log.differences());
+        end(JobState.SUCCEEDED, "");
+        return true;
+    }
+
+    public void end(JobState outcome, String why) {
+        String text = why.isEmpty() ? null : Values.storable(why);
+        state = outcome;
+        error = outcome == JobState.FAILED ? text : null;
+        detail = outcome == JobState.FAILED ? null : text;
+        progress = null;
+        endedAt = now();
+    }
+
+    public void undoneBy(long undo) {
+        state = JobState.UNDONE;
+        detail = "undone by job " + undo;
+    }
+
+    public Job view() {
+        return view(state, detail, null);
+    }
+
+    /** An open stream, as its import worker sees it. A load that is stuck counts for more than the reading. */
+    public Job view(StagingViews.Stream stream) {
+        if (state == JobState.WAITING && lastBatch < stream.lastBatch()) {
+            return view(state, detail, stream.lag());
+        }
+        return view(stream.running() ? JobState.RUNNING : JobState.WAITING, stream.reason(), stream.lag());
+    }
+
+    private Job view(JobState shown, @Nullable String why, @Nullable Long lag) {
+        return new Job(
+                id,
+                kind,
+                entity,
+                shown,
+                importName,
+                file,
+                observedAt,
+                dryRun,
+                why,
+                progress,
+                read,
+                rejected,
+                inserted,
+                updated,
+                removed,
+                repaired,
+                unresolved,
+                lag,
+                List.copyOf(removedKeys),
+                List.copyOf(differences),
+                List.copyOf(warnings),
+                error,
+                createdAt,
+                endedAt);
+    }
+
+    private void count(LoadLog log) {
+        lastBatch = log.batch();
+        read += log.read();
+        rejected += log.rejected();
+        inserted += log.inserted();
+        updated += log.updated();
+        removed += log.removed();
+        repaired += log.repaired();
+        unresolved += log.unresolved();
+        warn(log.warnings());
+    }
+
+    private static List<String> storable(List<String> texts) {
+        return texts.stream().map(Values::storable).toList();
+    }
+
+    private static Instant now() {
+        return Instant.now().truncatedTo(ChronoUnit.MILLIS);
+    }
+}

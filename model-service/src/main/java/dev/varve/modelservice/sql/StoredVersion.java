@@ -1,0 +1,49 @@
+package dev.varve.modelservice.sql;
+
+import dev.varve.core.message.Json;
+import dev.varve.core.model.Model;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import org.hibernate.annotations.DynamicUpdate;
+
+/** A model version. A failed one stays, so that neither its number nor its ids are used again. */
+@Entity
+@DynamicUpdate
+@Table(schema = "model", name = "version")
+public class StoredVersion {
+    public enum State {
+        PROPOSED,
+        APPLIED,
+        FAILED
+    }
+
+    @Id
+    private int number;
+
+    @Enumerated(EnumType.STRING)
+    State state = State.PROPOSED;
+
+    long job;
+    int lastId;
+    private String document = "";
+
+    protected StoredVersion() {}
+
+    public StoredVersion(Model proposed, long job) {
+        this.number = proposed.version();
+        this.job = job;
+        this.lastId = proposed.lastId();
+        this.document = Json.write(proposed);
+    }
+
+    public Model model() {
+        return Json.read(document, Model.class);
+    }
+
+    public void settle(State outcome) {
+        state = outcome;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.varve.modelservice.trial;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Draft;
+import dev.varve.core.api.Requests;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Source;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.queue.Uploads;
+import jakarta.inject.Singleton;
+
+/** Writes a first model for a file or a table. */
+@Singleton
+public class Drafts {
+    private final Models models;
+    private final Uploads uploads;
+    private final SourceQuestions sources;
+
+    Drafts(Models models, Uploads uploads, SourceQuestions sources) {
+        this.models = models;
+        this.uploads = uploads;
+        this.sources = sources;
+    }
+
+    public Draft draft(Requests.Init request) throws InterruptedException {
+        String source = request.source();
+        String table = request.table();
+        Long upload = request.upload();
+        if (upload != null) {
+            return uploads.useOnce(upload, file -> {
+                Source.Files settings = sources.files(source);
+                Query.Shape shape = sources.ask(new Query.DescribeFile(settings, file), file.bytes());
+                return new Drafter(models.current(), shape).file(file.name(), source == null ? null : settings);
+            });
+        }
+        if (source == null || table == null) {
+            throw new Refusal("Give either an upload, or a source and a table.");
+        }
+        if (!(Models.source(models.current(), source) instanceof Source.Database database)) {
+            throw new Refusal("The source '" + source + "' is no database, so it has no tables to describe.");
+        }
+        Query.Shape shape = sources.ask(new Query.DescribeTable(database, table), 0);
+        return new Drafter(models.current(), shape).table(database, table);
+    }
+}

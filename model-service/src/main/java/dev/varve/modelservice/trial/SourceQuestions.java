@@ -1,0 +1,42 @@
+package dev.varve.modelservice.trial;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Source;
+import dev.varve.modelservice.model.Models;
+import dev.varve.platform.kafka.Questions;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Asks an import worker what a file or a table holds. */
+@Singleton
+class SourceQuestions {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** A file, which may be compressed, is read at no less than this. */
+    private static final int BYTES_A_SECOND = 200_000;
+
+    private final Models models;
+    private final Questions questions;
+
+    SourceQuestions(Models models, Questions questions) {
+        this.models = models;
+        this.questions = questions;
+    }
+
+    <A> A ask(Query<A> query, long bytesToRead) throws InterruptedException {
+        return questions.ask(query, models.current().version(), PATIENCE.plusSeconds(bytesToRead / BYTES_A_SECOND));
+    }
+
+    /** The settings for reading a file: those of the source, if one is named. */
+    Source.Files files(@Nullable String name) {
+        if (name == null) {
+            return Source.Files.DEFAULT;
+        }
+        if (!(Models.source(models.current(), name) instanceof Source.Files files)) {
+            throw new Refusal("The source '" + name + "' is not one of files, so it has no settings for reading one.");
+        }
+        return files;
+    }
+}

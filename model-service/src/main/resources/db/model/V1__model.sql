@@ -1,0 +1,80 @@
+-- The model's versions, the queue of jobs and their uploads. Other services read the views.
+
+CREATE TABLE model.version (
+    number     int PRIMARY KEY,
+    state      text NOT NULL,
+    job        bigint NOT NULL UNIQUE,
+    last_id    int NOT NULL,
+    document   text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE UNIQUE INDEX one_proposal ON model.version (state) WHERE state = 'PROPOSED';
+
+-- The current version. A change of the model locks this row, and a new job shares the lock.
+CREATE TABLE model.head (version int NOT NULL);
+INSERT INTO model.head VALUES (0);
+
+CREATE SEQUENCE model.job_id;
+CREATE TABLE model.job (
+    id               bigint PRIMARY KEY,
+    kind             text NOT NULL,
+    state            text NOT NULL,
+    entity_id        int,
+    entity           text,
+    import_name      text,
+    file             text,
+    file_digest      text,
+    observed_at      timestamptz,
+    target           bigint, -- of an undo
+    dry_run          boolean NOT NULL,
+    cancel_requested boolean NOT NULL,
+    detail           text,
+    progress         double precision,
+    last_batch       bigint NOT NULL, -- of the load logs that the counts hold
+    read             bigint NOT NULL,
+    rejected         bigint NOT NULL,
+    inserted         bigint NOT NULL,
+    updated          bigint NOT NULL,
+    removed          bigint NOT NULL,
+    repaired         bigint NOT NULL,
+    unresolved       bigint NOT NULL,
+    removed_keys     bigint[] NOT NULL,
+    differences      text[] NOT NULL,
+    warnings         text[] NOT NULL,
+    error            text,
+    created_at       timestamptz NOT NULL,
+    ended_at         timestamptz
+);
+CREATE INDEX ON model.job (id) WHERE ended_at IS NULL;
+CREATE INDEX ON model.job (entity, id);
+CREATE INDEX ON model.job (file_digest);
+
+CREATE SEQUENCE model.upload_id;
+CREATE TABLE model.upload (
+    id         bigint PRIMARY KEY,
+    name       text NOT NULL,
+    bytes      bigint NOT NULL,
+    digest     text NOT NULL,
+    job        bigint REFERENCES model.job, -- null until a job takes it
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+
+-- No foreign key: the chunks are written first, since the upload's row holds their size and digest.
+CREATE TABLE model.upload_chunk (
+    upload bigint,
+    number int,
+    bytes  bytea NOT NULL,
+    PRIMARY KEY (upload, number)
+);
+ALTER TABLE model.upload_chunk ALTER bytes SET STORAGE EXTERNAL;
+
+CREATE TABLE model.outbox (
+    id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    topic   text NOT NULL,
+    key     text NOT NULL,
+    payload text NOT NULL
+);
+
+CREATE VIEW model.current_version AS SELECT version FROM model.head;
+CREATE VIEW model.open_jobs AS SELECT id, cancel_requested FROM model.job WHERE ended_at IS NULL;
+CREATE VIEW model.upload_chunks AS SELECT upload, number, bytes FROM model.upload_chunk;
