@@ -1,0 +1,56 @@
+package dev.varve.cli;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Requests;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        header = "Take over another tool's history table.",
+        description = "The entity must be empty. Each row stays a version of its own.",
+        footer = {
+            "  varve adopt customer snapshot.csv \\",
+            "      --valid-from dbt_valid_from --valid-to dbt_valid_to --sk customer_sk"
+        })
+final class Adopt extends Verb {
+    @Parameters(index = "0", paramLabel = "ENTITY", description = "Its slug.")
+    String entity = "";
+
+    @Parameters(index = "1", paramLabel = "FILE", description = "An export of the table.")
+    Path file = Path.of("");
+
+    @Option(names = "--valid-from", required = true, paramLabel = "COLUMN", description = "Where a version starts.")
+    String validFrom = "";
+
+    @Option(
+            names = "--valid-to",
+            required = true,
+            paramLabel = "COLUMN",
+            description = "Where it ends; empty or the year 9999 for no end.")
+    String validTo = "";
+
+    @Option(names = "--sk", paramLabel = "COLUMN", description = "Its surrogate key, which is kept.")
+    @Nullable
+    String surrogateKey;
+
+    @Option(
+            names = "--import",
+            paramLabel = "NAME",
+            description = "The import that the keys count as brought by, where the entity has several.")
+    @Nullable
+    String importName;
+
+    @Option(names = "--dry-run", description = "Count what would change, and change nothing.")
+    boolean dryRun;
+
+    @Override
+    boolean run(Session session) {
+        DataFile data = DataFile.of(file);
+        var request =
+                new Requests.Adopt(session.api().upload(data), importName, validFrom, validTo, surrogateKey, dryRun);
+        return session.finish(session.api().post(Api.path("entities", entity, "adopt"), request, Job.class));
+    }
+}

@@ -1,0 +1,228 @@
+package dev.varve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Limits;
+import dev.varve.core.api.Page;
+import dev.varve.core.message.Json;
+import dev.varve.core.message.Upload;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.ConnectException;
+import java.net.HttpRetryException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Calls the REST API. HttpURLConnection, since the newer client takes a third of a second to start. */
+final class Api {
+    private static final Duration CONNECTING = Duration.ofSeconds(10);
+    private static final Duration RESTART = Duration.ofMinutes(5);
+    private static final Duration BETWEEN_TRIES = Duration.ofMillis(500);
+
+    private final Map<String, String> environment;
+    private final Terminal terminal;
+    private Connection connection;
+
+    @FunctionalInterface
+    private interface Body {
+        void send(HttpURLConnection http) throws IOException;
+    }
+
+    Api(Map<String, String> environment, Terminal terminal) {
+        this.environment = environment;
+        this.terminal = terminal;
+        this.connection = Connection.find(environment);
+    }
+
+    static String path(Object... segments) {
+        StringBuilder path = new StringBuilder();
+        for (Object segment : segments) {
+            if (segment.toString().matches("\\.{0,2}")) {
+                throw new Refusal("'" + segment + "' is no entity's name.");
+            }
+            path.append('/').append(URLEncoder.encode(segment.toString(), UTF_8).replace("+", "%20"));
+        }
+        return path.toString();
+    }
+
+    /** A collection repeats its parameter. */
+    static String query(Map<String, ?> parameters) {
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        parameters.forEach((name, given) -> {
+            for (Object value : given instanceof Collection<?> values ? values : List.of(given)) {
+                query.add(name + "=" + URLEncoder.encode(value.toString(), UTF_8));
+            }
+        });
+        return query.toString();
+    }
+
+    <T> T get(String path, Class<T> type) {
+        return read(call("GET", path, null), type);
+    }
+
+    <T> List<T> list(String path, Class<T> item) {
+        JavaType type = Json.MAPPER.getTypeFactory().constructCollectionType(List.class, item);
+        return parsed(() -> Json.MAPPER.readValue(call("GET", path, null), type));
+    }
+
+    <T> Page<T> page(String path, Class<T> item) {
+        JavaType type = Json.MAPPER.getTypeFactory().constructParametricType(Page.class, item);
+        return parsed(() -> Json.MAPPER.readValue(call("GET", path, null), type));
+    }
+
+    <T> T post(String path, Object request, Class<T> type) {
+        return read(call("POST", path, json(request)), type);
+    }
+
+    void post(String path, Object request) {
+        call("POST", path, json(request));
+    }
+
+    <T> T delete(String path, Class<T> type) {
+        return read(call("DELETE", path, null), type);
+    }
+
+    /** The id of the upload. */
+    long upload(DataFile file) {
+        byte[] answer = call("POST", "/uploads" + query(Map.of("name", file.name())), http -> {
+            http.setRequestProperty("Content-Type", "application/octet-stream");
+            if (file.bytes() > 0) {
+                http.setFixedLengthStreamingMode(file.bytes());
+            } else {
+                http.setChunkedStreamingMode(1 << 16);
+            }
+            try (OutputStream out = http.getOutputStream()) {
+                file.copyTo(out, terminal);
+            }
+        });
+        return read(answer, Upload.class).id();
+    }
+
+    <T> T persistently(Supplier<T> call) {
+        return persistently(call, Instant.MAX);
+    }
+
+    /** Sits out a restart, after which Varve may have another address. The call must be harmless to repeat. */
+    <T> T persistently(Supplier<T> call, Instant deadline) {
+        Instant lost = null;
+        while (true) {
+            try {
+                if (lost != null) {
+                    connection = Connection.find(environment);
+                }
+                return call.get();
+            } catch (Unreachable e) {
+                if (lost == null) {
+                    lost = Instant.now();
+                    terminal.note("Varve does not answer. Waiting for it to come back; its work goes on then.");
+                } else if (Instant.now().isAfter(lost.plus(RESTART))
+                        || Instant.now().isAfter(deadline)) {
+                    throw e;
+                }
+                Uninterruptibles.sleepUninterruptibly(BETWEEN_TRIES);
+            }
+        }
+    }
+
+    private static Body json(Object request) {
+        byte[] body = Json.write(request).getBytes(UTF_8);
+        if (body.length > Limits.JSON_BYTES) {
+            throw new Refusal("The request is past the limit of " + (Limits.JSON_BYTES >> 20) + " MB.");
+        }
+        return http -> {
+            http.setRequestProperty("Content-Type", "application/json");
+            // Without this, the JDK would silently send a request again whose answer was lost.
+            http.setFixedLengthStreamingMode(body.length);
+            try (OutputStream out = http.getOutputStream()) {
+                out.write(body);
+            }
+        };
+    }
+
+    private byte[] call(String method, String path, @Nullable Body body) {
+        try {
+            while (true) {
+                HttpURLConnection http = open(method, path);
+                if (body != null) {
+                    http.setDoOutput(true);
+                    body.send(http);
+                }
+                int status = http.getResponseCode();
+                byte[] answer;
+                try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+                    answer = in == null ? new byte[0] : in.readAllBytes();
+                }
+                if (status < 300) {
+                    return answer;
+                }
+                if (status != HttpURLConnection.HTTP_CONFLICT) {
+                    throw refusal(status, answer);
+                }
+                terminal.waiting(detail(status, answer)); // the server holds each such try for a while
+            }
+        } catch (HttpRetryException e) {
+            throw refusal(e.responseCode(), new byte[0]);
+        } catch (ConnectException e) {
+            throw new Unreachable("Varve is not running at " + connection + ". Start it with `varve up`.");
+        } catch (IOException e) {
+            throw new Unreachable("Varve at " + connection + " gave no answer: " + e
+                    + ". Once it is back, `varve jobs` shows whether it took the request.");
+        }
+    }
+
+    private HttpURLConnection open(String method, String path) throws IOException {
+        HttpURLConnection http = (HttpURLConnection)
+                URI.create(connection.url() + "/api" + path).toURL().openConnection();
+        http.setRequestMethod(method);
+        http.setInstanceFollowRedirects(false);
+        http.setConnectTimeout((int) CONNECTING.toMillis());
+        http.setRequestProperty("Authorization", "Bearer " + connection.token());
+        http.setRequestProperty("Accept", "application/json");
+        return http;
+    }
+
+    private Refusal refusal(int status, byte[] answer) {
+        return switch (status) {
+            case 401 -> new Refusal("Varve at " + connection + " refused the token.");
+            case 502, 503, 504 -> new Unreachable(detail(status, answer));
+            default -> new Refusal(detail(status, answer));
+        };
+    }
+
+    private String detail(int status, byte[] answer) {
+        String other = "The server at " + connection + " answered with status " + status + ". Is that Varve's address?";
+        try {
+            JsonNode problem = Json.MAPPER.readTree(answer);
+            return problem.path("detail").asText(other);
+        } catch (IOException e) {
+            return other;
+        }
+    }
+
+    private <T> T read(byte[] answer, Class<T> type) {
+        return parsed(() -> Json.MAPPER.readValue(answer, type));
+    }
+
+    private <T> T parsed(IOSupplier<T> parsing) {
+        try {
+            return parsing.get();
+        } catch (IOException e) {
+            throw new Refusal("The answer from " + connection + " is not one of Varve's. Is that its address?");
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.varve.cli;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.FileImport;
+import dev.varve.core.api.Requests;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        header = "Run every file import whose files lie in a folder.",
+        description = "Parents go first, and all files get one time. It stops at the first job that fails.",
+        footer = "  varve build exports/2026-10-28 --at 2026-10-28")
+final class Build extends Verb {
+    @Parameters(paramLabel = "DIR", description = "Holds files with the names that the imports give in 'from'.")
+    Path folder = Path.of("");
+
+    @Option(names = "--at", paramLabel = "TIME", description = "When the rows were true, in ISO form (default: now).")
+    @Nullable
+    String at;
+
+    @Option(names = "--dry-run", description = "Count what each file alone would change, and change nothing.")
+    boolean dryRun;
+
+    @Option(names = "--force", description = "Clear even with a file that looks cut off.")
+    boolean force;
+
+    @Override
+    boolean run(Session session) {
+        require(!"name".equals(at), "A build has one time for all files, so --at takes a time, not 'name'.");
+        DataFile.checkReadable(folder);
+        if (!Files.isDirectory(folder)) {
+            throw new Refusal(folder + " is no folder. To load one file, run `varve load`.");
+        }
+        List<FileImport> imports = session.api().list("/model/file-imports", FileImport.class);
+        List<FileLoad> loads = new ArrayList<>();
+        List<String> skipped = new ArrayList<>();
+        for (FileImport feed : imports) {
+            if (holds(feed.file())) {
+                loads.add(load(feed));
+            } else {
+                skipped.add(feed.file());
+            }
+        }
+        if (loads.isEmpty()) {
+            throw new Refusal(
+                    imports.isEmpty()
+                            ? "The model has no file import. Give an entity an import whose 'from' names a file in "
+                                    + folder + "."
+                            : folder + " holds none of the files that the imports name: " + names(skipped) + ".");
+        }
+        if (!skipped.isEmpty()) {
+            session.terminal().note("Not in " + folder + ", so not loaded: " + names(skipped) + ".");
+        }
+        // Without --at, the first job's time counts for all: it comes from the same clock as that of other loads.
+        return FileLoad.runAll(
+                session,
+                loads,
+                true,
+                (load, before) -> new Requests.LoadOptions(
+                        load.importName(),
+                        before.isEmpty() ? at : String.valueOf(before.get(0).at()),
+                        null,
+                        null,
+                        null,
+                        dryRun,
+                        force));
+    }
+
+    private FileLoad load(FileImport feed) {
+        Map<String, Path> with = new HashMap<>();
+        feed.joined().forEach((alias, file) -> {
+            if (!holds(file)) {
+                throw new Refusal("The import '" + feed.name() + "' of " + feed.entity() + " joins " + file
+                        + ", which is not in " + folder + ". Nothing was loaded.");
+            }
+            with.put(alias, folder.resolve(file));
+        });
+        return FileLoad.of(feed.entity(), feed.name(), folder.resolve(feed.file()), with);
+    }
+
+    /** The names come from the model, which must not make the command send files from elsewhere. */
+    private boolean holds(String name) {
+        Path base = folder.toAbsolutePath().normalize();
+        return base.resolve(name).normalize().startsWith(base) && Files.isRegularFile(folder.resolve(name));
+    }
+
+    private static String names(List<String> files) {
+        return Table.cut(String.join(", ", files.stream().distinct().toList()), 300);
+    }
+}

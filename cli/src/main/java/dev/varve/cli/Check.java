@@ -1,0 +1,39 @@
+package dev.varve.cli;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Requests;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        header = "Compare the tables with a fresh fold of staging.",
+        description = "Names each row that differs, up to 1,000 an entity, and then exits with 1.",
+        footer = {"  varve check", "  varve check customer --repair"})
+final class Check extends Verb {
+    @Parameters(arity = "0..1", paramLabel = "ENTITY", description = "Its slug (default: all entities).")
+    @Nullable
+    String entity;
+
+    @Option(names = "--repair", description = "Mend the rows that differ.")
+    boolean repair;
+
+    @Override
+    boolean run(Session session) {
+        List<Job> jobs = new ArrayList<>();
+        for (String slug : entity == null ? session.api().list("/entities", String.class) : List.of(entity)) {
+            jobs.add(session.follow(
+                    session.api().post(Api.path("entities", slug, "check"), new Requests.Check(repair), Job.class)));
+        }
+        session.show(entity == null ? jobs : jobs.get(0), () -> {});
+        if (jobs.isEmpty()) {
+            session.terminal().note("The model has no entities.");
+        } else if (!repair && jobs.stream().anyMatch(job -> !job.differences().isEmpty())) {
+            session.terminal().error("Rows differ from what staging says. With --repair they are mended.");
+        }
+        return jobs.stream().allMatch(JobText::succeeded);
+    }
+}

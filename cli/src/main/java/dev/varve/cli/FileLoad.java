@@ -1,0 +1,67 @@
+package dev.varve.cli;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Requests;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One file's way into an entity, with the files that its import joins. */
+record FileLoad(String entity, @Nullable String importName, DataFile file, Map<String, DataFile> joined) {
+
+    static FileLoad of(String entity, @Nullable String importName, Path file, Map<String, Path> with) {
+        Map<String, DataFile> joined = new HashMap<>();
+        with.forEach((alias, path) -> joined.put(alias, DataFile.of(path)));
+        return new FileLoad(entity, importName, DataFile.of(file), joined);
+    }
+
+    /**
+     * Runs the loads in their order until one fails, since a later one may build on it.
+     *
+     * @param options for a load, given the jobs before it
+     */
+    static boolean runAll(Session session, List<FileLoad> loads, boolean asList, Options options) {
+        for (FileLoad load : loads) {
+            session.api()
+                    .post(
+                            Api.path("entities", load.entity, "preflight"),
+                            new Requests.Preflight(
+                                    load.file.name(), List.copyOf(load.joined.keySet()), options.of(load, List.of())));
+        }
+        List<Job> jobs = new ArrayList<>();
+        try {
+            for (FileLoad load : loads) {
+                Job job = session.follow(load.start(session.api(), options.of(load, jobs)));
+                jobs.add(job);
+                if (!JobText.succeeded(job)) {
+                    return false;
+                }
+            }
+            return true;
+        } finally {
+            if (!jobs.isEmpty()) {
+                session.show(asList ? jobs : jobs.get(0), () -> {});
+            }
+            if (!jobs.isEmpty() && jobs.size() < loads.size()) {
+                session.terminal()
+                        .note("Stopped before " + loads.get(jobs.size()).file.path() + ", with "
+                                + JobText.count(loads.size() - jobs.size(), "file") + " left to load.");
+            }
+        }
+    }
+
+    @FunctionalInterface
+    interface Options {
+        Requests.LoadOptions of(FileLoad load, List<Job> before);
+    }
+
+    private Job start(Api api, Requests.LoadOptions options) {
+        Map<String, Long> uploads = new HashMap<>();
+        joined.forEach((alias, side) -> uploads.put(alias, api.upload(side)));
+        return api.post(
+                Api.path("entities", entity, "load"), new Requests.Load(api.upload(file), uploads, options), Job.class);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.varve.cli;
+
+import dev.varve.core.api.Job;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        header = "Show the queue, newest first, or one job.",
+        description = "A stream is one lasting job, with its counts and its lag.",
+        footer = {"  varve jobs --open", "  varve jobs 17"})
+final class Jobs extends Listing {
+    private static final int NOTE_WIDTH = 60;
+
+    @Parameters(arity = "0..1", paramLabel = "ID", description = "The job to show in full.")
+    @Nullable
+    Long id;
+
+    @Option(names = "--entity", paramLabel = "ENTITY", description = "Only that entity's jobs.")
+    @Nullable
+    String entity;
+
+    @Option(names = "--open", description = "Only streams and other jobs that have not ended.")
+    boolean open;
+
+    @Override
+    boolean run(Session session) {
+        Terminal terminal = session.terminal();
+        if (id != null) {
+            require(entity == null && !open && limit == null, "Give either ID, or options that narrow the list.");
+            Job job = session.api().get(Api.path("jobs", id), Job.class);
+            session.show(job, () -> JobText.describe(job, terminal));
+            return true;
+        }
+        Map<String, Object> filter = new HashMap<>(Map.of("open", open));
+        if (entity != null) {
+            filter.put("entity", entity);
+        }
+        list(session, "/jobs", filter, Job.class, jobs -> print(jobs, terminal));
+        return true;
+    }
+
+    private static void print(List<Job> jobs, Terminal terminal) {
+        if (jobs.isEmpty()) {
+            terminal.note("There are no such jobs.");
+            return;
+        }
+        Table table = new Table(List.of(
+                "ID", "CREATED", "JOB", "STATE", "READ", "REJECTED", "INSERTED", "UPDATED", "REMOVED", "TOOK", "NOTE"));
+        for (Job job : jobs) {
+            table.add(List.of(
+                    job.id(),
+                    job.createdAt().truncatedTo(ChronoUnit.SECONDS),
+                    JobText.what(job),
+                    JobText.state(job),
+                    count(job.read()),
+                    count(job.rejected()),
+                    count(job.inserted()),
+                    count(job.updated()),
+                    count(job.removed()),
+                    JobText.seconds(job),
+                    Table.cut(note(job), NOTE_WIDTH)));
+        }
+        table.print(terminal);
+    }
+
+    private static String count(long rows) {
+        return rows == 0 ? "-" : JobText.number(rows);
+    }
+
+    private static String note(Job job) {
+        String text = Objects.requireNonNullElse(job.error(), Objects.requireNonNullElse(job.detail(), ""));
+        Long lag = job.lag();
+        if (lag != null) {
+            return "lag " + JobText.number(lag) + (text.isEmpty() ? "" : ", " + text);
+        }
+        return text.isEmpty() && !job.warnings().isEmpty()
+                ? JobText.count(job.warnings().size(), "warning")
+                : text;
+    }
+}

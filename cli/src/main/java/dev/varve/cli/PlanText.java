@@ -1,0 +1,67 @@
+package dev.varve.cli;
+
+import dev.varve.core.api.Change;
+import dev.varve.core.api.Job;
+import dev.varve.core.api.PlanReport;
+
+/** Plans in words. */
+final class PlanText {
+    private PlanText() {}
+
+    /** Shows the changes that are under way, and follows their job to its end. */
+    static boolean follow(PlanReport plan, Session session) {
+        session.tell(() -> print(plan, session.terminal()));
+        plan.warnings().forEach(session.terminal()::warn);
+        Job started = plan.job();
+        Job job = started == null ? null : session.follow(started);
+        session.show(new PlanReport(plan.version(), plan.changes(), plan.warnings(), plan.sql(), job), () -> {});
+        return job == null || JobText.succeeded(job);
+    }
+
+    static void printWithSql(PlanReport plan, Terminal terminal) {
+        printChanges(plan, terminal);
+        if (!plan.sql().isEmpty()) {
+            terminal.print(Terminal.Colour.BOLD, "SQL:");
+            plan.sql()
+                    .forEach(statement ->
+                            terminal.print((statement + ";").indent(2).stripTrailing()));
+            terminal.print("");
+        }
+        printTally(plan, terminal);
+        if (plan.changes().stream().anyMatch(Change::needsForce)) {
+            terminal.print("Some of this loses data or surrogate keys, so applying it needs --force.");
+        }
+    }
+
+    private static void print(PlanReport plan, Terminal terminal) {
+        printChanges(plan, terminal);
+        printTally(plan, terminal);
+    }
+
+    private static void printChanges(PlanReport plan, Terminal terminal) {
+        for (Change change : plan.changes()) {
+            Terminal.Colour colour = switch (change.sign()) {
+                case ADD -> Terminal.Colour.GREEN;
+                case CHANGE -> Terminal.Colour.YELLOW;
+                case REMOVE -> Terminal.Colour.RED;
+            };
+            terminal.print(colour, change.text());
+        }
+        if (!plan.changes().isEmpty()) {
+            terminal.print("");
+        }
+    }
+
+    private static void printTally(PlanReport plan, Terminal terminal) {
+        terminal.print(
+                Terminal.Colour.BOLD,
+                plan.changes().isEmpty()
+                        ? "No changes: the model stays at version " + plan.version() + "."
+                        : "Plan: " + count(plan, Change.Sign.ADD) + " to add, " + count(plan, Change.Sign.CHANGE)
+                                + " to change, " + count(plan, Change.Sign.REMOVE) + " to remove.");
+    }
+
+    private static long count(PlanReport plan, Change.Sign sign) {
+        return plan.changes().stream().filter(change -> change.sign() == sign).count();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.varve.cli;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Requests;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        header = "Read an entity's topics again, through today's model.",
+        description =
+                "Goes as far back as the topics reach, and keeps older history. Names the surrogate keys that it removes.",
+        footer = "  varve reprocess customer --since 2026-10-01 --dry-run")
+final class Reprocess extends Verb {
+    @Parameters(paramLabel = "ENTITY", description = "Its slug.")
+    String entity = "";
+
+    @Option(names = "--since", paramLabel = "TIME", description = "Only the events from this time on, in ISO form.")
+    @Nullable
+    String since;
+
+    @Option(names = "--dry-run", description = "Count what would change, and change nothing.")
+    boolean dryRun;
+
+    @Override
+    boolean run(Session session) {
+        var request = new Requests.Reprocess(since, dryRun);
+        return session.finish(session.api().post(Api.path("entities", entity, "reprocess"), request, Job.class));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.varve.cli;
+
+import com.google.common.base.Suppliers;
+import dev.varve.core.api.Job;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** What a verb works with. */
+final class Session {
+    private final Map<String, String> environment;
+    private final Terminal terminal;
+    private final boolean json;
+    private final Supplier<Api> api;
+
+    Session(Map<String, String> environment, Terminal terminal, boolean json) {
+        this.environment = environment;
+        this.terminal = terminal;
+        this.json = json;
+        this.api = Suppliers.memoize(() -> new Api(environment, terminal));
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    Api api() {
+        return api.get();
+    }
+
+    /** Prints the result as JSON or, by running {@code text}, for people. */
+    void show(Object result, Runnable text) {
+        if (json) {
+            terminal.json(result);
+        } else {
+            text.run();
+        }
+    }
+
+    /** Prints part of the result for people, which the JSON document will hold too. */
+    void tell(Runnable text) {
+        if (!json) {
+            text.run();
+        }
+    }
+
+    /** Follows a job to its end, and prints it as the command's result. */
+    boolean finish(Job started) {
+        Job job = follow(started);
+        show(job, () -> {});
+        return JobText.succeeded(job);
+    }
+
+    /** Follows a job to its end, and tells people of it. */
+    Job follow(Job started) {
+        Job job = await(started);
+        JobText.report(job, terminal, !json);
+        return job;
+    }
+
+    /** Shows the job's steps until it has ended. */
+    private Job await(Job started) {
+        Job job = started;
+        Map<String, Integer> patience = Map.of("wait_ms", terminal.interactive() ? 200 : 2000);
+        while (!job.state().ended()) {
+            job = api().persistently(() -> api().get(Api.path("jobs", started.id()) + Api.query(patience), Job.class));
+            JobText.progress(job, terminal);
+        }
+        return job;
+    }
+}

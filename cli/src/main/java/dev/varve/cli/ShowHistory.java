@@ -1,0 +1,91 @@
+package dev.varve.cli;
+
+import dev.varve.core.api.History;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        header = "Show a key's versions, what changed in each, and why.",
+        footer = {"  varve history customer 42", "  varve history order_line 1001 3"})
+final class ShowHistory extends Verb {
+    @Parameters(index = "0", paramLabel = "ENTITY", description = "Its slug.")
+    String entity = "";
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "KEY",
+            description = "A value for each part of the business key.")
+    List<String> key = new ArrayList<>();
+
+    @Override
+    boolean run(Session session) {
+        String path = Api.path("entities", entity, "history") + Api.query(Map.of("key", key));
+        History history = session.api().get(path, History.class);
+        session.show(history, () -> print(history, session.terminal()));
+        return true;
+    }
+
+    private static void print(History history, Terminal terminal) {
+        StringJoiner key = new StringJoiner(", ");
+        history.key().forEach((name, value) -> key.add(name + " = " + Table.value(value)));
+        terminal.print(history.entity() + " " + key + ": "
+                + JobText.count(history.versions().size(), "version"));
+        History.Version before = null;
+        for (History.Version version : history.versions()) {
+            String validity =
+                    version.validFrom() == null ? "" : "  " + version.validFrom() + " to " + version.validTo();
+            terminal.print("");
+            terminal.print(Terminal.Colour.BOLD, "sk " + version.surrogateKey() + validity);
+            terminal.print("  " + origin(version.origin()));
+            printChanges(before, version, terminal);
+            before = version;
+        }
+    }
+
+    private static void printChanges(History.@Nullable Version before, History.Version version, Terminal terminal) {
+        if (version.deleted()) {
+            terminal.print(Terminal.Colour.RED, "  - deleted");
+        } else if (before != null && before.deleted()) {
+            terminal.print(Terminal.Colour.GREEN, "  + returned");
+        }
+        if (before == null) {
+            version.values()
+                    .forEach((name, value) ->
+                            terminal.print(Terminal.Colour.GREEN, "  + " + name + ": " + Table.value(value)));
+            return;
+        }
+        for (String name : version.changed()) {
+            terminal.print(
+                    Terminal.Colour.YELLOW,
+                    "  ~ " + name + ": " + Table.value(before.values().get(name)) + " -> "
+                            + Table.value(version.values().get(name)));
+        }
+    }
+
+    private static String origin(History.@Nullable Origin origin) {
+        if (origin == null) {
+            return "started by a new version of a parent";
+        }
+        StringJoiner text = new StringJoiner(", ");
+        text.add("observed " + origin.observedAt());
+        add(text, "job ", origin.job());
+        add(text, "", origin.file());
+        add(text, "line ", origin.line());
+        add(text, "topic ", origin.topic());
+        add(text, "partition ", origin.partition());
+        add(text, "offset ", origin.offset());
+        return text.toString();
+    }
+
+    private static void add(StringJoiner text, String label, @Nullable Object value) {
+        if (value != null) {
+            text.add(label + Table.oneLine(value.toString()));
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package dev.varve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import dev.varve.core.message.Json;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Standard output for results and standard error for all else. No text that passes here can drive a terminal. */
+final class Terminal {
+    /** Control characters but for the line break, and those that turn the direction of writing. */
+    private static final Pattern HARMFUL = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\n]]");
+
+    private static final String ERASE_LINE = "\r\033[K";
+    private static final int BAR = 20;
+    private static final int WIDTH = 78;
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final boolean interactive;
+    private String progress = "";
+    private String waitingFor = "";
+    private boolean documentBegun;
+
+    enum Colour {
+        NONE(""),
+        BOLD("1"),
+        RED("31"),
+        GREEN("32"),
+        YELLOW("33");
+
+        private final String code;
+
+        Colour(String code) {
+            this.code = code;
+        }
+    }
+
+    /** Standard output was closed, as by {@code head}. */
+    static final class ReaderGone extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    Terminal(OutputStream out, OutputStream err, boolean interactive) {
+        this.out = new PrintWriter(out, false, UTF_8);
+        this.err = new PrintWriter(err, false, UTF_8);
+        this.interactive = interactive;
+    }
+
+    boolean interactive() {
+        return interactive;
+    }
+
+    PrintWriter helpOut() {
+        return out;
+    }
+
+    PrintWriter helpErr() {
+        return err;
+    }
+
+    void print(String text) {
+        print(Colour.NONE, text);
+    }
+
+    void print(Colour colour, String text) {
+        write(out, paint(colour, text) + "\n");
+    }
+
+    void note(String text) {
+        write(err, harmless(text) + "\n");
+    }
+
+    void warn(String text) {
+        write(err, paint(Colour.YELLOW, "warning: ") + harmless(text) + "\n");
+    }
+
+    void error(String text) {
+        write(err, paint(Colour.RED, "error: ") + harmless(text) + "\n");
+    }
+
+    /** With {@code json}, the error is also the document, unless there is one already. */
+    void fail(String text, boolean json) {
+        error(text);
+        if (json && !documentBegun) {
+            json(Map.of("error", text));
+        }
+    }
+
+    void json(Object document) {
+        documentBegun = true;
+        try {
+            DefaultPrettyPrinter layout = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                            .withArrayEmptySeparator("")
+                            .withObjectEmptySeparator(""))
+                    .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE.withLinefeed("\n"));
+            print(Json.MAPPER.writer(layout).writeValueAsString(document));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Part of a JSON list that may be too long to hold, an item a line. */
+    void jsonItems(List<?> items) {
+        StringBuilder text = new StringBuilder();
+        for (Object item : items) {
+            text.append(documentBegun ? ",\n  " : "[\n  ").append(Json.write(item));
+            documentBegun = true;
+        }
+        write(out, harmless(text.toString()));
+    }
+
+    void endJsonItems() {
+        print(documentBegun ? "\n]" : "[]");
+    }
+
+    /** Says, once, what holds the work up. */
+    void waiting(String reason) {
+        if (!reason.equals(waitingFor)) {
+            waitingFor = reason;
+            note(reason);
+        }
+    }
+
+    /** One line that replaces itself, and only on a terminal. */
+    void progress(String step, @Nullable Double done) {
+        if (!interactive) {
+            return;
+        }
+        String line = Table.cut(bar(done) + Table.oneLine(step), WIDTH);
+        if (!line.equals(progress)) {
+            progress = line;
+            err.append(ERASE_LINE).append(line).flush();
+        }
+    }
+
+    /** Ends a long listing that nobody reads any more. */
+    void checkReader() {
+        if (out.checkError()) {
+            throw new ReaderGone();
+        }
+    }
+
+    void close() {
+        write(out, "");
+        err.flush();
+    }
+
+    /** The escapes are those of JSON, and of YAML's quoted text, so such documents keep their meaning. */
+    static String harmless(String text) {
+        return HARMFUL.matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(String.format(
+                        Locale.ROOT, "\\u%04x", (int) found.group().charAt(0))));
+    }
+
+    private static String bar(@Nullable Double done) {
+        if (done == null) {
+            return "";
+        }
+        double share = Math.min(1, Math.max(0, done));
+        int full = (int) (share * BAR);
+        return String.format(
+                Locale.ROOT, "[%s%s] %3d%%  ", "#".repeat(full), "-".repeat(BAR - full), (int) (share * 100));
+    }
+
+    private String paint(Colour colour, String text) {
+        return interactive && colour != Colour.NONE
+                ? "\033[" + colour.code + "m" + harmless(text) + "\033[0m"
+                : harmless(text);
+    }
+
+    private void write(PrintWriter stream, String text) {
+        if (!progress.isEmpty()) {
+            progress = "";
+            err.append(ERASE_LINE).flush();
+        }
+        stream.append(text).flush();
+    }
+}

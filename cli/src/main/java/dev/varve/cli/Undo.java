@@ -1,0 +1,24 @@
+package dev.varve.cli;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Requests;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        header = "Make history as if a file's job had never run.",
+        description = "Names the surrogate keys that it removes, since tables outside Varve may hold them.",
+        footer = "  varve undo 17 --dry-run")
+final class Undo extends Verb {
+    @Parameters(paramLabel = "ID", description = "Any load or adopt that succeeded, not only the last.")
+    long id;
+
+    @Option(names = "--dry-run", description = "Count what would change, and change nothing.")
+    boolean dryRun;
+
+    @Override
+    boolean run(Session session) {
+        return session.finish(session.api().post(Api.path("jobs", id, "undo"), new Requests.Undo(dryRun), Job.class));
+    }
+}

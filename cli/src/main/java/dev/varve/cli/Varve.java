@@ -1,0 +1,157 @@
+package dev.varve.cli;
+
+import dev.varve.core.Refusal;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code varve} command: a thin client of the API. */
+@Command(
+        name = "varve",
+        synopsisSubcommandLabel = "COMMAND",
+        description = "Keeps the full history of business entities in PostgreSQL, from change events and files.",
+        commandListHeading = """
+
+                Run Varve:
+                  @|bold up|@         Run the four services with embedded Kafka and PostgreSQL.
+                  @|bold demo|@       Run them on a small live shop database, and show its history.
+
+                Use it:
+                """,
+        footer = """
+
+                To begin, run `varve up` in another terminal, and then:
+                  varve init customers.csv > model.yaml
+                  varve apply model.yaml
+                  varve load customers customers.csv
+                  varve history customers 42
+
+                `varve COMMAND --help` says more. The commands take VARVE_URL and VARVE_TOKEN,
+                or else read connection.json in VARVE_DATA or the default data folder.
+                Exit status: 0 done, 1 refused or failed, 2 wrong usage.""")
+public final class Varve {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show Varve's version.")
+    boolean version;
+
+    private Varve() {}
+
+    public static void main(String[] arguments) {
+        Terminal terminal = new Terminal(
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                Ansi.AUTO.enabled());
+        System.exit(run(System.getenv(), terminal, arguments));
+    }
+
+    /** Runs one command in this JVM, as if without a terminal, and gives its exit status. */
+    public static int run(Map<String, String> environment, OutputStream out, OutputStream err, String... arguments) {
+        return run(environment, new Terminal(out, err, false), arguments);
+    }
+
+    private static int run(Map<String, String> environment, Terminal terminal, String... arguments) {
+        CommandLine command = new CommandLine(new Varve());
+        command.getCommandSpec()
+                .version("Varve "
+                        + Objects.requireNonNullElse(
+                                Varve.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        // Reading a verb's annotations takes time, so the others are left out where one is named.
+        Map<String, Supplier<Verb>> verbs = verbs();
+        if (arguments.length > 0 && verbs.containsKey(arguments[0])) {
+            verbs.keySet().retainAll(List.of(arguments[0]));
+        }
+        verbs.forEach((name, verb) -> command.addSubcommand(name, verb.get()));
+        boolean json =
+                Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
+        try {
+            return command.setOut(terminal.helpOut())
+                    .setErr(terminal.helpErr())
+                    .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.interactive() ? Ansi.ON : Ansi.OFF))
+                    .setExpandAtFiles(false)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setParameterExceptionHandler((e, unused) -> misused(e, terminal, json))
+                    .setExecutionExceptionHandler((e, unused, parsed) -> failed(e, terminal, json))
+                    .setExecutionStrategy(parsed -> execute(parsed, new Session(environment, terminal, json)))
+                    .execute(arguments);
+        } finally {
+            terminal.close();
+        }
+    }
+
+    private static Map<String, Supplier<Verb>> verbs() {
+        Map<String, Supplier<Verb>> verbs = new LinkedHashMap<>();
+        verbs.put("init", Init::new);
+        verbs.put("plan", Plan::new);
+        verbs.put("apply", Apply::new);
+        verbs.put("export", Export::new);
+        verbs.put("eval", Eval::new);
+        verbs.put("load", Load::new);
+        verbs.put("build", Build::new);
+        verbs.put("wait", Wait::new);
+        verbs.put("jobs", Jobs::new);
+        verbs.put("cancel", Cancel::new);
+        verbs.put("pause", Pause::new);
+        verbs.put("resume", Resume::new);
+        verbs.put("preview", Preview::new);
+        verbs.put("history", ShowHistory::new);
+        verbs.put("rejects", Rejects::new);
+        verbs.put("retry", Retry::new);
+        verbs.put("undo", Undo::new);
+        verbs.put("reprocess", Reprocess::new);
+        verbs.put("adopt", Adopt::new);
+        verbs.put("forget", Forget::new);
+        verbs.put("check", Check::new);
+        verbs.put("delete", Delete::new);
+        return verbs;
+    }
+
+    private static int execute(CommandLine.ParseResult parsed, Session session) {
+        if (CommandLine.printHelpIfRequested(parsed)) {
+            return CommandLine.ExitCode.OK;
+        }
+        if (!parsed.hasSubcommand()) {
+            parsed.commandSpec().commandLine().usage(session.terminal().helpErr());
+            return CommandLine.ExitCode.USAGE;
+        }
+        CommandLine verb = parsed.subcommand().commandSpec().commandLine();
+        try {
+            return verb.<Verb>getCommand().run(session) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+        } catch (ParameterException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            throw new CommandLine.ExecutionException(verb, e.toString(), e);
+        }
+    }
+
+    private static int misused(ParameterException e, Terminal terminal, boolean json) {
+        List<String> near = e instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+        terminal.fail(String.valueOf(e.getMessage()), json);
+        terminal.note((near.isEmpty() ? "" : "Did you mean '" + near.get(0) + "'? ") + "See `"
+                + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+        return CommandLine.ExitCode.USAGE;
+    }
+
+    private static int failed(Exception e, Terminal terminal, boolean json) {
+        if (!(e instanceof Terminal.ReaderGone)) {
+            terminal.fail(e instanceof Refusal refusal ? refusal.getMessage() : "The command failed: " + e, json);
+        }
+        return CommandLine.ExitCode.SOFTWARE;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.varve.cli;
+
+import dev.varve.core.api.Horizon;
+import dev.varve.core.api.Requests;
+import dev.varve.core.api.WaitStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        header = "Wait until all jobs and events are loaded or rejected.",
+        description =
+                "Covers the jobs that are open now, and what the topics and captured databases hold now. Exits with 1 if something can't be loaded until you act, as with a paused import.",
+        footer = {"  varve wait --timeout 600 --strict && dbt run", "  varve wait customer"})
+final class Wait extends Verb {
+    /** Without a terminal, a wait says what it is waiting for this often. */
+    private static final Duration NEWS = Duration.ofSeconds(15);
+
+    @Parameters(paramLabel = "ENTITY", description = "Wait only for these (default: all).")
+    List<String> entities = new ArrayList<>();
+
+    @Option(names = "--timeout", paramLabel = "SECONDS", description = "Give up after this long, with exit status 1.")
+    @Nullable
+    Double timeout;
+
+    @Option(names = "--strict", description = "Exit with 1 if there are any rejects.")
+    boolean strict;
+
+    record Outcome(
+            boolean loaded,
+            long rejected,
+            Map<String, Long> rejectedByEntity,
+            List<String> pending,
+            List<String> problems) {}
+
+    @Override
+    boolean run(Session session) {
+        require(timeout == null || timeout >= 0, "--timeout must be 0 or more.");
+        Terminal terminal = session.terminal();
+        Instant deadline = Instant.now().plusMillis(timeout == null ? Long.MAX_VALUE : (long) (timeout * 1000));
+        WaitStatus status = ask(session, null, deadline);
+        while (!status.pending().isEmpty() && Instant.now().isBefore(deadline)) {
+            int more = status.pending().size() - 1;
+            String news = status.pending().get(0) + (more > 0 ? ", and " + more + " more" : "");
+            if (terminal.interactive()) {
+                terminal.progress(news, null);
+            } else {
+                terminal.waiting("waiting: " + news);
+            }
+            Horizon horizon = status.horizon();
+            status = session.api().persistently(() -> ask(session, horizon, deadline), deadline);
+        }
+        Outcome outcome = new Outcome(
+                status.pending().isEmpty() && status.problems().isEmpty(),
+                status.rejected().values().stream().mapToLong(Long::longValue).sum(),
+                status.rejected(),
+                status.pending(),
+                status.problems());
+        session.show(outcome, () -> terminal.print(summary(outcome)));
+        outcome.pending().forEach(pending -> terminal.error("timed out: " + pending));
+        outcome.problems().forEach(terminal::error);
+        return outcome.loaded() && !(strict && outcome.rejected() > 0);
+    }
+
+    private WaitStatus ask(Session session, @Nullable Horizon horizon, Instant deadline) {
+        long slice = session.terminal().interactive() ? 500 : NEWS.toMillis();
+        Instant now = Instant.now();
+        long millis = now.plusMillis(slice).isBefore(deadline)
+                ? slice
+                : Duration.between(now, deadline).toMillis() + 1;
+        return session.api().post("/wait", new Requests.Wait(entities, horizon, millis), WaitStatus.class);
+    }
+
+    private static String summary(Outcome outcome) {
+        String loaded = outcome.loaded()
+                ? "All is loaded"
+                : outcome.pending().isEmpty() ? "All is loaded but for what is halted" : "Not all is loaded yet";
+        if (outcome.rejected() == 0) {
+            return loaded + "; nothing is rejected.";
+        }
+        List<String> counts = new ArrayList<>();
+        outcome.rejectedByEntity().forEach((entity, count) -> counts.add(entity + " " + JobText.number(count)));
+        return loaded + "; " + JobText.count(outcome.rejected(), "row") + " rejected (" + String.join(", ", counts)
+                + "). `varve rejects ENTITY` says why.";
+    }
+}
