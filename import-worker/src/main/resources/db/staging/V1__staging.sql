@@ -6,10 +6,10 @@ CREATE TABLE stg.model (version int NOT NULL);
 INSERT INTO stg.model VALUES (0);
 
 CREATE TABLE stg.entity (
-    id            int PRIMARY KEY,
-    last_batch    bigint NOT NULL DEFAULT 0, -- a batch holds this row's lock, so numbers follow the order of commits
-    rule_view     text,
-    rule_view_sql text
+    id         int PRIMARY KEY,
+    slug       text NOT NULL,
+    columns    text NOT NULL DEFAULT '', -- the properties that its view of rule errors shows
+    last_batch bigint NOT NULL DEFAULT 0 -- a batch holds this row's lock, so numbers follow the order of commits
 );
 
 CREATE TABLE stg.batch (

@@ -52,6 +52,8 @@ public final class FileBatch {
     }
 
     private void stage() {
+        // Neither side of these joins has statistics, and a guess that one is small would probe an index for each row.
+        transaction.execute("SET LOCAL enable_nestloop = off");
         long count = count(rows);
         if (spec.clear() && !spec.force()) {
             refuseCutOff(count);

@@ -2,6 +2,10 @@ package dev.varve.importworker.sql;
 
 import dev.varve.core.Refusal;
 import dev.varve.core.model.Entity;
+import dev.varve.core.fold.Batch;
+import dev.varve.importworker.job.Job;
+import java.util.List;
+import java.util.function.Consumer;
 import jakarta.inject.Singleton;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -23,7 +27,16 @@ public class Staging {
         return database.jdbi().withHandle(handle -> append(handle, entity, work));
     }
 
-    /** The same on a connection that holds temporary tables. */
+    /** Adds a batch for a job that reads no source. */
+    public void correct(Job job, Batch.Kind kind, Consumer<BatchWriter> work) {
+        append(job.entity(), batch -> {
+            work.accept(batch);
+            batch.finish(new BatchWriter.Summary(job.id(), kind, job.dryRun(), 0, 0, List.of()));
+            return batch.number();
+        });
+    }
+
+    /** Appends on a connection that holds temporary tables. */
     <T> T append(Handle connection, Entity entity, Function<BatchWriter, T> work) {
         return connection.inTransaction(transaction -> {
             long last = transaction

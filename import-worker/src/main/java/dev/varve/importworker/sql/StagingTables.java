@@ -34,15 +34,15 @@ public class StagingTables {
             known.stream().filter(id -> model.entity(id).isEmpty()).forEach(id -> drop(transaction, id));
             for (Entity entity : model.entities()) {
                 if (!known.contains(entity.id())) {
-                    create(transaction, entity.id());
+                    create(transaction, entity.id(), entity.slug());
                 }
                 showRuleErrors(transaction, entity);
             }
         });
     }
 
-    private static void create(Handle transaction, int id) {
-        transaction.execute("INSERT INTO stg.entity (id) VALUES (?)", id);
+    private static void create(Handle transaction, int id, String slug) {
+        transaction.execute("INSERT INTO stg.entity (id, slug) VALUES (?, ?)", id, slug);
         transaction.execute("""
                 CREATE TABLE stg.observation_%1$d (
                     batch     bigint NOT NULL,
@@ -60,45 +60,21 @@ public class StagingTables {
     }
 
     private static void drop(Handle transaction, int id) {
-        dropRuleErrors(transaction, id);
-        transaction.execute("DELETE FROM stg.entity WHERE id = ?", id);
+        String slug = transaction
+                .select("DELETE FROM stg.entity WHERE id = ? RETURNING slug", id)
+                .mapTo(String.class)
+                .one();
+        new RuleErrorView(transaction, slug).drop();
         transaction.execute("DROP TABLE stg.observation_" + id + " CASCADE");
     }
 
+    /** Leaves the view alone where it can, since replacing it waits for its readers. */
     private static void showRuleErrors(Handle transaction, Entity entity) {
-        String view = "cls." + quote(Names.ruleErrors(entity.slug()));
-        String definition = """
-                CREATE OR REPLACE VIEW %s AS
-                SELECT id AS bg_dataquality_id, error_count AS bg_errorcount, description AS bg_errordescription,
-                       job AS bg_job, position AS bg_position, %s
-                FROM cls.rule_error WHERE entity = %d""".formatted(view, columns(entity), entity.id());
-        boolean current = transaction
-                .select("SELECT FROM stg.entity WHERE id = ? AND rule_view_sql = ?", entity.id(), definition)
-                .mapToMap()
-                .findOne()
-                .isPresent();
-        if (!current) {
-            dropRuleErrors(transaction, entity.id());
-            transaction.execute(definition);
-            transaction.execute(
-                    "UPDATE stg.entity SET rule_view = ?, rule_view_sql = ? WHERE id = ?",
-                    view,
-                    definition,
-                    entity.id());
-        }
-    }
-
-    private static String columns(Entity entity) {
-        return entity.properties().stream()
-                .map(property -> "\"values\" ->> '" + property.id() + "' AS " + quote(property.column()))
+        String columns = entity.properties().stream()
+                .map(property -> property.id() + " " + property.column())
                 .collect(joining(", "));
-    }
-
-    private static void dropRuleErrors(Handle transaction, int id) {
-        transaction
-                .select("SELECT rule_view FROM stg.entity WHERE id = ? AND rule_view IS NOT NULL", id)
-                .mapTo(String.class)
-                .findOne()
-                .ifPresent(view -> transaction.execute("DROP VIEW IF EXISTS " + view + " CASCADE"));
+        if (transaction.execute("UPDATE stg.entity SET columns = ? WHERE id = ? AND columns <> ?", columns, entity.id(), columns) == 1) {
+            new RuleErrorView(transaction, entity.slug()).show(entity);
+        }
     }
 }

@@ -168,14 +168,11 @@ final class Findings {
         return checking && differences.size() < MOST_LISTED;
     }
 
+    /** Names no values, since the log outlives them. */
     private String describe(TableRow old, TableRow row) {
         for (int slot = 0; slot < changed.length; slot++) {
             if (!Objects.equals(old.values()[slot], row.values()[slot])) {
-                return "has %s %s where staging gives %s"
-                        .formatted(
-                                entity.properties().get(slot).name(),
-                                show(old.values()[slot]),
-                                show(row.values()[slot]));
+                return "differs from staging in " + entity.properties().get(slot).name();
             }
         }
         if (old.from() != row.from() || old.to() != row.to()) {
@@ -184,9 +181,5 @@ final class Findings {
         return Arrays.equals(old.references(), row.references())
                 ? "differs from staging in one of its bg_ columns"
                 : "refers to the wrong version of a parent";
-    }
-
-    private static String show(@Nullable String value) {
-        return value == null ? "null" : BadValue.quote(value);
     }
 }

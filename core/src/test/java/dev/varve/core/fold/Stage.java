@@ -1,0 +1,114 @@
+package dev.varve.core.fold;
+
+import dev.varve.core.fold.Observation.Kind;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import.Mode;
+import dev.varve.core.model.Settings;
+import dev.varve.core.value.Values;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** One key's staging and table rows, for tests to fill and fold. Null for values is a delete. */
+final class Stage {
+    final List<Observation> observations = new ArrayList<>();
+    final List<FileJob> jobs = new ArrayList<>();
+    final List<Truncation> truncations = new ArrayList<>();
+    List<TableRow> rows = List.of();
+    int lane = 1;
+    int importId = 1;
+
+    private final Layout layout;
+    private long batch;
+    private long offset;
+    private long lastKey;
+
+    Stage(Entity entity) {
+        layout = new Layout(entity);
+    }
+
+    Stage event(long time, long position, String... values) {
+        return add(values == null ? Kind.DELETED : Kind.STATED, time, position(position), values);
+    }
+
+    Stage delete(long time, long position) {
+        return add(Kind.DELETED, time, position(position), null);
+    }
+
+    Stage tombstone(long time) {
+        return add(Kind.TOMBSTONE, time, null, null);
+    }
+
+    Stage truncate(long time, long position) {
+        truncations.add(new Truncation(importId, time, lane, ++offset, position(position)));
+        return this;
+    }
+
+    /** Stages the last event again with other values, or takes it back. */
+    Stage revise(Kind kind, String... values) {
+        Observation last = observations.get(observations.size() - 1);
+        offset--;
+        return add(kind, last.time(), last.position(), values);
+    }
+
+    Stage job(long time, Mode mode, boolean clear, boolean chained) {
+        batch++;
+        jobs.add(new FileJob(batch, batch, importId, time, mode, clear, chained, false));
+        return this;
+    }
+
+    Stage file(long time, String... values) {
+        return job(time, Mode.MERGE, false, false).row(Kind.STATED, null, values);
+    }
+
+    Stage row(Kind kind, Long time, String... values) {
+        observations.add(new Observation("k", batch, importId, kind, time, 0, ++offset, null, false, null, encode(values)));
+        return this;
+    }
+
+    Stage undo(int index) {
+        FileJob job = jobs.get(index);
+        jobs.set(index, new FileJob(job.batch(), job.job(), job.importId(), job.time(), job.mode(), job.clear(), job.chained(), true));
+        return this;
+    }
+
+    /** Each version as "start deleted [values]". */
+    List<String> load() {
+        var versions = new Fold(layout).versions("k", new Timeline(layout, jobs, truncations).of(observations));
+        rows = new Family(layout, Settings.DEFAULT, () -> ++lastKey)
+                .rows(Map.of("k", versions), Map.of(), Map.of("k", rows))
+                .get("k");
+        return rows.stream()
+                .map(row -> row.effective() + " " + row.deleted() + " " + Arrays.asList(row.values()).subList(1, layout.sourceSystem()))
+                .toList();
+    }
+
+    List<Long> surrogateKeys() {
+        load();
+        return rows.stream().map(TableRow::surrogateKey).toList();
+    }
+
+    private Stage add(Kind kind, long time, byte[] position, String[] values) {
+        UUID digest = UUID.nameUUIDFromBytes(Arrays.toString(values).getBytes(StandardCharsets.UTF_8));
+        observations.add(new Observation("k", ++batch, importId, kind, time, lane, ++offset, position, true, digest, encode(values)));
+        return this;
+    }
+
+    private byte[] encode(String[] values) {
+        if (values == null) {
+            return null;
+        }
+        String[] row = new String[layout.width()];
+        Arrays.fill(row, Values.UNSTATED);
+        System.arraycopy(values, 0, row, 1, values.length);
+        return new RowCodec(layout).encode(row);
+    }
+
+    private static byte[] position(long position) {
+        return ByteBuffer.allocate(Long.BYTES).putLong(position).array();
+    }
+}

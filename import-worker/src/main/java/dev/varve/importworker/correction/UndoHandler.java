@@ -1,0 +1,31 @@
+package dev.varve.importworker.correction;
+
+import dev.varve.core.fold.Batch;
+import dev.varve.core.message.Task;
+import dev.varve.importworker.job.Job;
+import dev.varve.importworker.job.TaskHandler;
+import dev.varve.importworker.sql.Corrections;
+import dev.varve.importworker.sql.Staging;
+import jakarta.inject.Singleton;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a file job's observations away. */
+@Singleton
+class UndoHandler implements TaskHandler<Task.Undo> {
+    private final Staging staging;
+
+    UndoHandler(Staging staging) {
+        this.staging = staging;
+    }
+
+    @Override
+    public Class<Task.Undo> type() {
+        return Task.Undo.class;
+    }
+
+    @Override
+    public @Nullable String run(Task.Undo task, Job job) {
+        staging.correct(job, Batch.Kind.CORRECTION, batch -> Corrections.undo(batch, task.target(), job.dryRun()));
+        return null;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.varve.importworker.sql;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.fold.Batch;
+import dev.varve.core.fold.FileJob;
+import dev.varve.platform.sql.StagingReader;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** Changes to what staging holds already. */
+public final class Corrections {
+    private Corrections() {}
+
+    /** The job's rows stay, since later exports of its chain may build on them. */
+    public static void undo(BatchWriter batch, long job, boolean dryRun) {
+        Handle transaction = batch.transaction();
+        int entity = batch.entity().id();
+        FileJob target = StagingReader.after(transaction, entity, batch.number() - 1).fileJobs().stream()
+                .filter(candidate -> candidate.job() == job && !candidate.undone())
+                .findFirst()
+                .orElseThrow(() -> new Refusal("Job " + job + " has nothing left to undo in " + batch.entity().slug() + "."));
+        transaction.execute(
+                "INSERT INTO stg.undo (entity, batch, target) VALUES (?, ?, ?)", entity, batch.number(), target.batch());
+        if (target.chained() || target.clear()) {
+            batch.scope(Batch.Scope.ALL);
+        } else {
+            batch.list("SELECT DISTINCT key, 0 AS line FROM %s WHERE batch = %d"
+                    .formatted(batch.observations(), target.batch()));
+        }
+        if (!dryRun) {
+            transaction.execute("DELETE FROM stg.reject WHERE entity = ? AND job = ?", entity, job);
+            transaction.execute("DELETE FROM cls.rule_error WHERE entity = ? AND job = ?", entity, job);
+        }
+    }
+
+    /** What is dropped from now on reaches at least to the key's last observation, even one dated ahead. */
+    public static void forget(BatchWriter batch, String key, long micros) {
+        batch.transaction()
+                .createUpdate("""
+                        WITH erased AS (DELETE FROM %s WHERE key = :key RETURNING batch, micros),
+                             rejects AS (DELETE FROM stg.reject WHERE entity = :entity AND key = :key),
+                             errors AS (DELETE FROM cls.rule_error WHERE entity = :entity AND key = :key)
+                        INSERT INTO stg.forgotten AS known (entity, digest, micros)
+                        SELECT :entity, sha256(convert_to(:key, 'UTF8')),
+                               greatest(:micros, max(coalesce(e.micros, j.micros)))
+                        FROM erased e LEFT JOIN stg.file_job j ON j.entity = :entity AND j.batch = e.batch
+                        ON CONFLICT (entity, digest) DO UPDATE SET micros = greatest(known.micros, excluded.micros)""".formatted(batch.observations()))
+                .bind("entity", batch.entity().id())
+                .bind("key", key)
+                .bind("micros", micros)
+                .execute();
+        batch.list(List.of(key));
+    }
+
+    public static void check(BatchWriter batch) {
+        batch.scope(Batch.Scope.ALL);
+    }
+}

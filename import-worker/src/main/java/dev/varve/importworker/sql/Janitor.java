@@ -1,0 +1,51 @@
+package dev.varve.importworker.sql;
+
+import io.quarkus.scheduler.Scheduled;
+import jakarta.inject.Singleton;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/** Removes what staging needed only until its batch was loaded. */
+@Singleton
+class Janitor {
+    private final StagingDatabase database;
+
+    Janitor(StagingDatabase database) {
+        this.database = database;
+    }
+
+    @Scheduled(every = "5s", delayed = "5s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    void sweep() {
+        database.jdbi().useTransaction(transaction -> {
+            boolean myTurn = transaction
+                    .createQuery("""
+                            SELECT to_regclass('cor.loaded_batches') IS NOT NULL
+                               AND pg_try_advisory_xact_lock(hashtext('varve janitor'), 0)""")
+                    .mapTo(boolean.class)
+                    .one();
+            if (myTurn) {
+                transaction.execute("""
+                        DELETE FROM stg.batch_part p USING cor.loaded_batches l
+                        WHERE l.entity = p.entity AND p.batch <= l.loaded_batch;
+                        DELETE FROM stg.batch b USING cor.loaded_batches l
+                        WHERE l.entity = b.entity AND b.number <= l.loaded_batch AND b.kind = 'EVENTS'""");
+                removeDryRuns(transaction);
+            }
+        });
+    }
+
+    private static void removeDryRuns(Handle transaction) {
+        transaction
+                .createQuery("""
+                        DELETE FROM stg.batch b USING cor.loaded_batches l
+                        WHERE l.entity = b.entity AND b.number <= l.loaded_batch AND b.dry_run
+                        RETURNING b.entity, b.number""")
+                .map((row, context) -> Map.entry(row.getInt(1), row.getLong(2)))
+                .list()
+                .forEach(batch -> transaction.execute("""
+                        DELETE FROM stg.observation_%1$d WHERE batch = %2$d;
+                        DELETE FROM stg.file_job WHERE entity = %1$d AND batch = %2$d;
+                        DELETE FROM stg.undo WHERE entity = %1$d AND batch = %2$d;
+                        DELETE FROM stg.truncation WHERE entity = %1$d AND batch = %2$d""".formatted(batch.getKey(), batch.getValue())));
+    }
+}
