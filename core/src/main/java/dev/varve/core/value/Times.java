@@ -31,13 +31,7 @@ public final class Times {
             .parseCaseInsensitive()
             .appendPattern("uuuu-MM-dd['T'][' ']")
             .append(DateTimeFormatter.ISO_LOCAL_TIME)
-            .appendPattern("[' ']['UTC']")
-            .parseLenient()
-            .optionalStart()
-            .appendOffset("+HH:mm", "Z")
-            .optionalEnd()
-            .optionalStart()
-            .appendOffset("+HHmm", "Z")
+            .appendPattern("[' ']['UTC'][XXXXX][XX][X]")
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
 
@@ -88,9 +82,18 @@ public final class Times {
     }
 
     static LocalDateTime parse(String text, String complaint) {
+        return parse(text, true, complaint);
+    }
+
+    /** The time as it is written, whatever offset follows: a date is the same day in every zone. */
+    static LocalDateTime parseLocal(String text, String complaint) {
+        return parse(text, false, complaint);
+    }
+
+    private static LocalDateTime parse(String text, boolean toUtc, String complaint) {
         LocalDateTime time;
         try {
-            time = parse(text.strip());
+            time = read(text.strip(), toUtc);
         } catch (DateTimeException e) {
             throw new BadValue(text, complaint);
         }
@@ -101,7 +104,7 @@ public final class Times {
     }
 
     /** The two canonical forms skip the formatter, which costs more than all else that is done to a row. */
-    private static LocalDateTime parse(String text) {
+    private static LocalDateTime read(String text, boolean toUtc) {
         if (hasShape(text, "0000-00-00 00:00:00")) {
             LocalDate date = LocalDate.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10));
             return text.length() == DATE_LENGTH
@@ -110,7 +113,7 @@ public final class Times {
         }
         TemporalAccessor parsed = ISO.parse(text);
         ZoneOffset offset = Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
-        return LocalDateTime.from(parsed).minusSeconds(offset.getTotalSeconds());
+        return LocalDateTime.from(parsed).minusSeconds(toUtc ? offset.getTotalSeconds() : 0);
     }
 
     private static boolean hasShape(String text, String shape) {

@@ -120,7 +120,7 @@ public enum ValueType {
     }
 
     private static String date(String text) {
-        LocalDateTime time = Times.parse(text, "is not a date such as 2026-10-28");
+        LocalDateTime time = Times.parseLocal(text, "is not a date such as 2026-10-28");
         if (!time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
             throw new BadValue(text, "has a time of day, which a date would lose; a timestamp property would hold it");
         }

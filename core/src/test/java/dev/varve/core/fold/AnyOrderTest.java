@@ -30,7 +30,9 @@ class AnyOrderTest {
     void eventsShuffledRepeatedAndBatched() {
         for (int seed = 0; seed < SEEDS; seed++) {
             var random = new Random(seed);
-            var rows = IntStream.range(0, 1 + random.nextInt(14)).mapToObj(i -> row(random)).toList();
+            var rows = IntStream.range(0, 1 + random.nextInt(14))
+                    .mapToObj(i -> row(random))
+                    .toList();
             int perInstant = 1 + random.nextInt(3);
             var arrival = new ArrayList<Integer>();
             var facts = new ArrayList<Fact>();
@@ -55,6 +57,7 @@ class AnyOrderTest {
 
     @Test
     void exportsInAnyOrderChainedOrNotAndUndone() {
+        @SuppressWarnings("ArrayRecordComponent")
         record Export(long time, Mode mode, boolean clear, String[] row, boolean undone) {}
         for (int seed = 0; seed < SEEDS; seed++) {
             var random = new Random(seed);
@@ -64,7 +67,11 @@ class AnyOrderTest {
             for (int i = random.nextInt(12); i >= 0; i--) {
                 String[] row = random.nextBoolean() ? head : row(random);
                 var export = new Export(
-                        random.nextInt(8), Mode.values()[Math.min(2, random.nextInt(6))], random.nextBoolean(), row, random.nextInt(6) == 0);
+                        random.nextInt(8),
+                        List.of(Mode.INSERT, Mode.UPDATE, Mode.MERGE).get(Math.min(2, random.nextInt(6))),
+                        random.nextBoolean(),
+                        row,
+                        random.nextInt(6) == 0);
                 boolean chained = random.nextInt(3) > 0;
                 stage.job(export.time(), export.mode(), export.clear(), chained);
                 if (chained ? !Arrays.equals(row, head) : row != null) {
@@ -74,7 +81,9 @@ class AnyOrderTest {
                 loadKeepingKeys(stage, seed);
                 exports.add(export);
             }
-            IntStream.range(0, exports.size()).filter(i -> exports.get(i).undone()).forEach(stage::undo);
+            IntStream.range(0, exports.size())
+                    .filter(i -> exports.get(i).undone())
+                    .forEach(stage::undo);
 
             var facts = new ArrayList<Fact>();
             exports.removeIf(Export::undone);
@@ -109,7 +118,9 @@ class AnyOrderTest {
         long from = Times.BEGIN;
         for (TableRow row : stage.rows) {
             assertThat(row.from()).as("seed %d", seed).isEqualTo(from).isLessThan(row.to());
-            assertThat(before.getOrDefault(row.effective(), row.surrogateKey())).as("seed %d", seed).isEqualTo(row.surrogateKey());
+            assertThat(before.getOrDefault(row.effective(), row.surrogateKey()))
+                    .as("seed %d", seed)
+                    .isEqualTo(row.surrogateKey());
             from = row.to();
         }
         assertThat(from).isEqualTo(stage.rows.isEmpty() ? Times.BEGIN : Times.END);

@@ -29,8 +29,19 @@ final class Entities {
         var properties = new ArrayList<>(others);
         properties.add(0, new Property(99, "id", ValueType.TEXT, true, Scd.SCD2, null, null, null));
         return new Entity(
-                100, "Thing", "thing", null, Scd.SCD2, deletes, Entity.DeltaDetection.HASH, Entity.ForeignKeys.NONE,
-                null, properties, relationships, List.of(), List.of());
+                100,
+                "Thing",
+                "thing",
+                null,
+                Scd.SCD2,
+                deletes,
+                Entity.DeltaDetection.HASH,
+                Entity.ForeignKeys.NONE,
+                null,
+                properties,
+                relationships,
+                List.of(),
+                List.of());
     }
 
     static Property property(int id, ValueType type, Scd scd) {

@@ -17,7 +17,7 @@ class EventOrderTest {
 
     @Test
     void aLowerPositionCountsByItsTime() {
-        stage.event(5, 900, "old server").event(8, 10, "new server").event(2, 800, "late");
+        stage.event(5, 900, "old server").event(2, 800, "late").event(8, 10, "new server");
         assertThat(stage.load()).containsExactly("2 false [late]", "5 false [old server]", "8 false [new server]");
     }
 
@@ -29,7 +29,12 @@ class EventOrderTest {
 
     @Test
     void aTombstoneAfterItsDeleteIsIgnoredAlsoInAReplay() {
-        stage.event(1, 1, "a").delete(2, 2).tombstone(99).event(3, 3, "b").delete(2, 2).tombstone(99);
+        stage.event(1, 1, "a")
+                .delete(2, 2)
+                .tombstone(99)
+                .event(3, 3, "b")
+                .delete(2, 2)
+                .tombstone(99);
         assertThat(stage.load()).containsExactly("1 false [a]", "2 true [a]", "3 false [b]");
     }
 

@@ -28,12 +28,14 @@ class FileOrderTest {
     void aKeyThatMovedToAnotherImportIsNotClearedAgain() {
         stage.file(1, "north").job(2, MERGE, true, false).job(4, MERGE, true, false);
         stage.importId = 2;
-        assertThat(stage.file(3, "south").load()).containsExactly("1 false [north]", "2 true [north]", "3 false [south]");
+        assertThat(stage.file(3, "south").load())
+                .containsExactly("1 false [north]", "2 true [north]", "3 false [south]");
     }
 
     @Test
     void aRejectedRowIsNoDelete() {
-        assertThat(stage.file(1, "a").job(2, MERGE, true, false).row(KEPT, null).load()).containsExactly("1 false [a]");
+        assertThat(stage.file(1, "a").job(2, MERGE, true, false).row(KEPT, null).load())
+                .containsExactly("1 false [a]");
     }
 
     @Test
@@ -60,12 +62,17 @@ class FileOrderTest {
     @Test
     void withNothingScd2AKeyHasOneRow() {
         var flat = new Stage(Entities.of(Scd.SCD1, Scd.SCD0));
-        assertThat(flat.file(1, "a", "a").file(2, "b", "b").job(3, MERGE, true, false).load()).containsExactly("1 true [b, a]");
+        assertThat(flat.file(1, "a", "a")
+                        .file(2, "b", "b")
+                        .job(3, MERGE, true, false)
+                        .load())
+                .containsExactly("1 true [b, a]");
     }
 
     @Test
     void deletesCanBeIgnored() {
         var keeping = new Stage(Entities.of(Entity.Deletes.IGNORE, List.of(), Scd.SCD2));
-        assertThat(keeping.file(1, "a").delete(2, 2).job(3, MERGE, true, false).load()).containsExactly("1 false [a]");
+        assertThat(keeping.file(1, "a").delete(2, 2).job(3, MERGE, true, false).load())
+                .containsExactly("1 false [a]");
     }
 }

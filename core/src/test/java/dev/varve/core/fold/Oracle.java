@@ -44,7 +44,11 @@ final class Oracle {
             for (int p = 0; p < scd.length; p++) {
                 int property = p;
                 long asOf = switch (scd[p]) {
-                    case 0 -> instants.stream().filter(time -> !stated(property, time).isEmpty()).findFirst().orElse(last);
+                    case 0 ->
+                        instants.stream()
+                                .filter(time -> !stated(property, time).isEmpty())
+                                .findFirst()
+                                .orElse(last);
                     case 1 -> Long.MAX_VALUE;
                     default -> last;
                 };

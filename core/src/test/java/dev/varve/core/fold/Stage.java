@@ -66,13 +66,24 @@ final class Stage {
     }
 
     Stage row(Kind kind, Long time, String... values) {
-        observations.add(new Observation("k", batch, importId, kind, time, 0, ++offset, null, false, null, encode(values)));
+        observations.add(
+                new Observation("k", batch, importId, kind, time, 0, ++offset, null, false, null, encode(values)));
         return this;
     }
 
     Stage undo(int index) {
         FileJob job = jobs.get(index);
-        jobs.set(index, new FileJob(job.batch(), job.job(), job.importId(), job.time(), job.mode(), job.clear(), job.chained(), true));
+        jobs.set(
+                index,
+                new FileJob(
+                        job.batch(),
+                        job.job(),
+                        job.importId(),
+                        job.time(),
+                        job.mode(),
+                        job.clear(),
+                        job.chained(),
+                        true));
         return this;
     }
 
@@ -83,7 +94,8 @@ final class Stage {
                 .rows(Map.of("k", versions), Map.of(), Map.of("k", rows))
                 .get("k");
         return rows.stream()
-                .map(row -> row.effective() + " " + row.deleted() + " " + Arrays.asList(row.values()).subList(1, layout.sourceSystem()))
+                .map(row -> row.effective() + " " + row.deleted() + " "
+                        + Arrays.asList(row.values()).subList(1, layout.sourceSystem()))
                 .toList();
     }
 
@@ -94,7 +106,8 @@ final class Stage {
 
     private Stage add(Kind kind, long time, byte[] position, String[] values) {
         UUID digest = UUID.nameUUIDFromBytes(Arrays.toString(values).getBytes(StandardCharsets.UTF_8));
-        observations.add(new Observation("k", ++batch, importId, kind, time, lane, ++offset, position, true, digest, encode(values)));
+        observations.add(new Observation(
+                "k", ++batch, importId, kind, time, lane, ++offset, position, true, digest, encode(values)));
         return this;
     }
 

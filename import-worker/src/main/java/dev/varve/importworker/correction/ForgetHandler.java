@@ -26,7 +26,8 @@ class ForgetHandler implements TaskHandler<Task.Forget> {
 
     @Override
     public @Nullable String run(Task.Forget task, Job job) {
-        staging.correct(job, Batch.Kind.CORRECTION, batch -> Corrections.forget(batch, task.key(), Times.micros(task.at())));
+        staging.correct(
+                job, Batch.Kind.CORRECTION, batch -> Corrections.forget(batch, task.key(), Times.micros(task.at())));
         return null;
     }
 }

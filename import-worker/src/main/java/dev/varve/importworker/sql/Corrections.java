@@ -18,9 +18,13 @@ public final class Corrections {
         FileJob target = StagingReader.after(transaction, entity, batch.number() - 1).fileJobs().stream()
                 .filter(candidate -> candidate.job() == job && !candidate.undone())
                 .findFirst()
-                .orElseThrow(() -> new Refusal("Job " + job + " has nothing left to undo in " + batch.entity().slug() + "."));
+                .orElseThrow(() -> new Refusal("Job " + job + " has nothing left to undo in "
+                        + batch.entity().slug() + "."));
         transaction.execute(
-                "INSERT INTO stg.undo (entity, batch, target) VALUES (?, ?, ?)", entity, batch.number(), target.batch());
+                "INSERT INTO stg.undo (entity, batch, target) VALUES (?, ?, ?)",
+                entity,
+                batch.number(),
+                target.batch());
         if (target.chained() || target.clear()) {
             batch.scope(Batch.Scope.ALL);
         } else {

@@ -17,12 +17,9 @@ class Janitor {
     @Scheduled(every = "5s", delayed = "5s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void sweep() {
         database.jdbi().useTransaction(transaction -> {
-            boolean myTurn = transaction
-                    .createQuery("""
+            boolean myTurn = transaction.createQuery("""
                             SELECT to_regclass('cor.loaded_batches') IS NOT NULL
-                               AND pg_try_advisory_xact_lock(hashtext('varve janitor'), 0)""")
-                    .mapTo(boolean.class)
-                    .one();
+                               AND pg_try_advisory_xact_lock(hashtext('varve janitor'), 0)""").mapTo(boolean.class).one();
             if (myTurn) {
                 transaction.execute("""
                         DELETE FROM stg.batch_part p USING cor.loaded_batches l

@@ -32,15 +32,18 @@ final class RuleErrorView {
         } else {
             transaction.execute("DROP VIEW IF EXISTS " + name);
         }
-        entity.properties().forEach(property -> columns.put(property.column(), "\"values\" ->> '" + property.id() + "'"));
+        entity.properties()
+                .forEach(property -> columns.put(property.column(), "\"values\" ->> '" + property.id() + "'"));
         transaction.execute("""
                 CREATE OR REPLACE VIEW %s AS
                 SELECT id AS bg_dataquality_id, error_count AS bg_errorcount, description AS bg_errordescription,
                        job AS bg_job, position AS bg_position, %s
                 FROM cls.rule_error WHERE entity = %d""".formatted(
-                name,
-                columns.entrySet().stream().map(column -> column.getValue() + " AS " + quote(column.getKey())).collect(joining(", ")),
-                entity.id()));
+                        name,
+                        columns.entrySet().stream()
+                                .map(column -> column.getValue() + " AS " + quote(column.getKey()))
+                                .collect(joining(", ")),
+                        entity.id()));
     }
 
     /** Under a user's view it stays, empty. */
@@ -52,17 +55,16 @@ final class RuleErrorView {
 
     private boolean is(String condition) {
         return transaction
-                .select("SELECT EXISTS (SELECT FROM pg_class c WHERE c.oid = to_regclass(?) AND (" + condition + "))", name)
+                .select(
+                        "SELECT EXISTS (SELECT FROM pg_class c WHERE c.oid = to_regclass(?) AND (" + condition + "))",
+                        name)
                 .mapTo(boolean.class)
                 .one();
     }
 
     private List<String> valueColumns() {
-        return transaction
-                .select("""
+        return transaction.select("""
                         SELECT attname FROM pg_attribute
-                        WHERE attrelid = to_regclass(?) AND NOT starts_with(attname, 'bg_') ORDER BY attnum""", name)
-                .mapTo(String.class)
-                .list();
+                        WHERE attrelid = to_regclass(?) AND NOT starts_with(attname, 'bg_') ORDER BY attnum""", name).mapTo(String.class).list();
     }
 }

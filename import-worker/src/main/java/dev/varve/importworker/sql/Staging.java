@@ -1,12 +1,12 @@
 package dev.varve.importworker.sql;
 
 import dev.varve.core.Refusal;
-import dev.varve.core.model.Entity;
 import dev.varve.core.fold.Batch;
+import dev.varve.core.model.Entity;
 import dev.varve.importworker.job.Job;
+import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.function.Consumer;
-import jakarta.inject.Singleton;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 

@@ -1,11 +1,9 @@
 package dev.varve.importworker.sql;
 
-import static dev.varve.platform.sql.Databases.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
-import dev.varve.core.model.Names;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -73,7 +71,12 @@ public class StagingTables {
         String columns = entity.properties().stream()
                 .map(property -> property.id() + " " + property.column())
                 .collect(joining(", "));
-        if (transaction.execute("UPDATE stg.entity SET columns = ? WHERE id = ? AND columns <> ?", columns, entity.id(), columns) == 1) {
+        if (transaction.execute(
+                        "UPDATE stg.entity SET columns = ? WHERE id = ? AND columns <> ?",
+                        columns,
+                        entity.id(),
+                        columns)
+                == 1) {
             new RuleErrorView(transaction, entity.slug()).show(entity);
         }
     }

@@ -172,7 +172,8 @@ final class Findings {
     private String describe(TableRow old, TableRow row) {
         for (int slot = 0; slot < changed.length; slot++) {
             if (!Objects.equals(old.values()[slot], row.values()[slot])) {
-                return "differs from staging in " + entity.properties().get(slot).name();
+                return "differs from staging in "
+                        + entity.properties().get(slot).name();
             }
         }
         if (old.from() != row.from() || old.to() != row.to()) {
