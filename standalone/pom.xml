@@ -84,7 +84,7 @@
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit-junit6</artifactId>
+      <artifactId>archunit</artifactId>
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
@@ -109,6 +109,7 @@
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
             <logging.initial-configurator.min-level>1000</logging.initial-configurator.min-level>
+            <service.app.skip>${service.app.skip}</service.app.skip>
           </systemPropertyVariables>
         </configuration>
         <executions>

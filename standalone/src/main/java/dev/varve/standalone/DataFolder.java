@@ -21,6 +21,8 @@ import org.apache.commons.lang3.StringUtils;
 
 /** Where one Varve keeps everything. It is locked for as long as it is open, or until the process dies. */
 final class DataFolder implements AutoCloseable {
+    static final String LOCK = "lock";
+
     /** Kafka reads its folder as a list, and PostgreSQL's programs pass theirs through a shell. */
     private static final String UNUSABLE = ",\"$`\\\n";
 
@@ -39,6 +41,10 @@ final class DataFolder implements AutoCloseable {
                 .orElseGet(() -> variable("HOME")
                         .orElse(Path.of(System.getProperty("user.home")))
                         .resolve(".local/share/varve"));
+    }
+
+    static boolean isUsual(Path folder) throws IOException {
+        return Files.exists(usual()) && Files.isSameFile(usual(), folder);
     }
 
     private static Optional<Path> variable(String name) {
@@ -60,7 +66,7 @@ final class DataFolder implements AutoCloseable {
         }
         try {
             Path real = createPrivately(path).toRealPath();
-            FileChannel lock = FileChannel.open(real.resolve("lock"), CREATE, WRITE);
+            FileChannel lock = FileChannel.open(real.resolve(LOCK), CREATE, WRITE);
             if (lock.tryLock() == null) {
                 lock.close();
                 return Optional.empty();
@@ -89,14 +95,8 @@ final class DataFolder implements AutoCloseable {
         return path;
     }
 
-    boolean isUsual() throws IOException {
-        return Files.exists(usual()) && Files.isSameFile(usual(), path);
-    }
-
-    /** What makes a shell's commands find this folder. */
-    String shellAssignment() {
-        String text = path.toString();
-        return "VARVE_DATA=" + (text.matches("[\\w./-]+") ? text : "'" + text.replace("'", "'\\''") + "'");
+    Path log(String name) throws IOException {
+        return folder("logs").resolve(name + ".log");
     }
 
     /** A folder inside this one, which only its owner can enter. */
@@ -124,12 +124,12 @@ final class DataFolder implements AutoCloseable {
         Files.deleteIfExists(connectionFile());
     }
 
-    private Path connectionFile() {
+    Path connectionFile() {
         return path.resolve("connection.json");
     }
 
     /** The file appears whole, and with a temporary file's mode 600. */
-    static void writePrivately(Path file, String text) throws IOException {
+    private static void writePrivately(Path file, String text) throws IOException {
         Path draft = Files.createTempFile(file.getParent(), ".", ".tmp");
         Files.move(Files.writeString(draft, text, WRITE, SYNC), file, ATOMIC_MOVE);
     }

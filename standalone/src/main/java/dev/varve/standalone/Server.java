@@ -2,27 +2,35 @@ package dev.varve.standalone;
 
 import dev.varve.core.Refusal;
 import dev.varve.standalone.postgres.EmbeddedPostgres;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.apache.commons.lang3.function.Failable;
 
-/** One run of everything: PostgreSQL, Kafka and the four services start in that order, and stop in reverse. */
+/** One run of everything: PostgreSQL and Kafka start before the four services, and stop after them. */
 final class Server {
-    private Server() {}
+    private final DataFolder folder;
+    private final CompletableFuture<Void> stopRequested;
 
     @FunctionalInterface
     interface WhenReady {
         void accept(Connection connection) throws Exception;
     }
 
+    Server(DataFolder folder, StopSignal stop) {
+        this.folder = folder;
+        this.stopRequested = stop.requested();
+    }
+
+    static EmbeddedPostgres postgres(DataFolder folder) throws IOException {
+        return new EmbeddedPostgres(
+                folder.folder("postgres"), folder.log("postgres"), folder.credential("database-password"));
+    }
+
     /** Returns when everything has stopped. */
-    static void run(DataFolder folder, Ports wanted, StopSignal stop, WhenReady whenReady) throws Exception {
+    void run(Ports wanted, WhenReady whenReady) throws Exception {
         folder.withdrawConnection();
-        Path logs = folder.folder("logs");
-        String token = folder.credential("token");
-        String password = folder.credential("database-password");
-        try (EmbeddedPostgres postgres =
-                new EmbeddedPostgres(folder.folder("postgres"), logs.resolve("postgres.log"), password)) {
+        try (EmbeddedPostgres postgres = postgres(folder)) {
             // A killed Varve's PostgreSQL lives on, and holds its port.
             postgres.stop();
             Ports ports = wanted.available();
@@ -35,39 +43,54 @@ final class Server {
                     kafkaStarted.join();
                 }
                 kafka.dismissFormerConsumers();
-                Map<String, String> settings = Map.of(
-                        "kafka.bootstrap.servers", kafka.address(),
-                        "varve.database.url", EmbeddedPostgres.jdbcUrl(ports.database()),
-                        "varve.database.user", EmbeddedPostgres.USER,
-                        "varve.database.password", password,
-                        "varve.secrets", folder.folder("secrets").toString(),
-                        "varve.token", token,
-                        "quarkus.http.host", Ports.HOST,
-                        "quarkus.http.port", Integer.toString(ports.api()),
-                        "quarkus.log.file.path", logs.resolve("varve.log").toString());
                 Connection connection = new Connection(
                         "http://" + Ports.HOST + ":" + ports.api(),
-                        token,
+                        folder.credential("token"),
                         postgres.url(ports.database()),
                         kafka.address());
-                if (stop.requested().isDone()) {
-                    return;
+                CompletableFuture<?> end = CompletableFuture.anyOf(stopRequested, postgres.onExit());
+                if (!end.isDone()) {
+                    Services.run(
+                            settings(ports, connection),
+                            folder.log("varve"),
+                            listening -> serve(listening, connection, whenReady, end));
                 }
-                Services.run(settings, logs.resolve("varve.log"), () -> {
-                    try {
-                        folder.publish(connection);
-                        whenReady.accept(connection);
-                        CompletableFuture.anyOf(stop.requested(), postgres.onExit())
-                                .get();
-                    } finally {
-                        folder.withdrawConnection();
-                    }
-                    if (!stop.requested().isDone()) {
-                        throw new Refusal("PostgreSQL has stopped, so Varve stops too. See "
-                                + logs.resolve("postgres.log") + " for the cause, then start Varve again.");
-                    }
-                });
+                if (!stopRequested.isDone()) {
+                    throw new Refusal("PostgreSQL has stopped, so Varve stops too. See " + folder.log("postgres")
+                            + " for the cause, then start Varve again.");
+                }
             }
+        }
+    }
+
+    private Map<String, String> settings(Ports ports, Connection connection) throws IOException {
+        return Map.of(
+                "kafka.bootstrap.servers", connection.kafka(),
+                "varve.database.url", EmbeddedPostgres.jdbcUrl(ports.database()),
+                "varve.database.user", EmbeddedPostgres.USER,
+                "varve.database.password", folder.credential("database-password"),
+                "varve.secrets", folder.folder("secrets").toString(),
+                "varve.token", connection.token(),
+                "quarkus.http.host", Ports.HOST,
+                "quarkus.http.port", Integer.toString(ports.api()));
+    }
+
+    /** Returns as soon as the end comes, whatever it is waiting for. */
+    private void serve(
+            CompletableFuture<?> listening, Connection connection, WhenReady whenReady, CompletableFuture<?> end)
+            throws Exception {
+        CompletableFuture.anyOf(listening, end).get();
+        if (end.isDone()) {
+            return;
+        }
+        try {
+            folder.publish(connection);
+            CompletableFuture<?> greeted = CompletableFuture.runAsync(
+                    Failable.asRunnable(() -> whenReady.accept(connection)));
+            CompletableFuture.anyOf(greeted, end).get();
+            end.get();
+        } finally {
+            folder.withdrawConnection();
         }
     }
 }

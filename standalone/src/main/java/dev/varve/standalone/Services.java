@@ -1,5 +1,6 @@
 package dev.varve.standalone;
 
+import com.google.common.base.Throwables;
 import dev.varve.core.Refusal;
 import dev.varve.platform.work.Retry;
 import io.quarkus.arc.Unremovable;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -22,22 +24,29 @@ public class Services implements QuarkusApplication {
     private static final Duration LONGEST_JOIN = Duration.ofMinutes(2);
 
     /** Quarkus makes the instance, and has no way to hand it anything but text. */
-    private static Retry.@Nullable Work whileUp;
+    private static @Nullable WhileUp whileUp;
 
     private final KafkaClientService kafka;
+
+    @FunctionalInterface
+    interface WhileUp {
+        /** {@code listening} completes when every channel has its partitions, so that no command waits for them. */
+        void run(CompletableFuture<?> listening) throws Exception;
+    }
 
     Services(KafkaClientService kafka) {
         this.kafka = kafka;
     }
 
-    /** Starts the services, runs the work once they all listen, and stops them. */
-    static void run(Map<String, String> settings, Path log, Retry.Work work) {
+    /** Starts the services, runs the work, and stops them. */
+    static void run(Map<String, String> settings, Path log, WhileUp work) {
         settings.forEach(System::setProperty);
+        System.setProperty("quarkus.log.file.path", log.toString());
         whileUp = work;
         AtomicReference<@Nullable Throwable> failed = new AtomicReference<>();
         Quarkus.run(Services.class, (status, failure) -> failed.set(failure));
         Throwable failure = failed.get();
-        if (failure instanceof Refusal refusal) {
+        if (failure != null && Throwables.getRootCause(failure) instanceof Refusal refusal) {
             throw refusal;
         }
         if (failure != null) {
@@ -47,14 +56,12 @@ public class Services implements QuarkusApplication {
 
     @Override
     public int run(String... args) throws Exception {
-        awaitPartitions();
-        Objects.requireNonNull(whileUp).run();
+        Objects.requireNonNull(whileUp).run(listening());
         return 0;
     }
 
-    /** So that the first command doesn't wait for consumer groups to form. */
-    private void awaitPartitions() {
-        Uni.join()
+    private CompletableFuture<?> listening() {
+        return Uni.join()
                 .all(kafka.getConsumerChannels().stream()
                         .flatMap(channel -> kafka.getConsumers(channel).stream())
                         .map(consumer -> Uni.createFrom()
@@ -66,7 +73,6 @@ public class Services implements QuarkusApplication {
                                 .last())
                         .toList())
                 .andFailFast()
-                .await()
-                .atMost(LONGEST_JOIN);
+                .ifNoItem().after(LONGEST_JOIN).fail().subscribeAsCompletionStage();
     }
 }

@@ -1,6 +1,7 @@
 package dev.varve.standalone;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -45,15 +46,16 @@ final class Up implements Callable<Integer> {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
-            description = "Shows this help.")
+            description = "Show this help.")
     boolean help;
 
     @Override
     public Integer call() throws Exception {
         try (StopSignal stop = new StopSignal();
                 DataFolder folder = DataFolder.lock(data)) {
-            Server.run(
-                    folder, new Ports(port, kafkaPort, databasePort), stop, connection -> announce(folder, connection));
+            // A demo's folder holds the user's own data from now on.
+            Files.deleteIfExists(folder.path().resolve(Demo.MARK));
+            new Server(folder, stop).run(new Ports(port, kafkaPort, databasePort), connection -> announce(folder, connection));
         }
         return 0;
     }
@@ -68,8 +70,8 @@ final class Up implements Callable<Integer> {
                   Data        %s
                 The token and the database's password are in connection.json there.
                 """, connection.url(), connection.kafka(), connection.databaseWithoutPassword(), folder.path());
-        if (!folder.isUsual()) {
-            System.err.println("For the other commands: export " + folder.shellAssignment());
+        if (!DataFolder.isUsual(folder.path())) {
+            System.err.println("For the other commands: export VARVE_DATA=" + Shell.quote(folder.path()));
         }
     }
 }

@@ -1,0 +1,105 @@
+package dev.varve.standalone;
+
+import static dev.varve.standalone.harness.Event.row;
+import static dev.varve.standalone.harness.Varve.day;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.standalone.harness.Event;
+import dev.varve.standalone.harness.Varve;
+import dev.varve.standalone.harness.VarveProcess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class RestartTest {
+    private static final int KEYS = 2_000;
+    private static final int DAYS = 15;
+
+    @Test
+    void nothingIsLostOrDoubledByKillsAndStops() throws IOException {
+        try (VarveProcess server = VarveProcess.started()) {
+            Varve varve = server.varve();
+            String token = varve.connection("token");
+            varve.apply("""
+                    sources:
+                      - {name: cdc, kafka: {format: debezium}}
+                    entities:
+                      - title: meter
+                        properties:
+                          - {name: id, type: integer, key: true}
+                          - {name: reading, type: integer}
+                          - {name: twice, type: integer, expression: '`reading` * 2'}
+                        imports:
+                          - {name: live, source: cdc, from: meter}
+                    """);
+
+            varve.kafka().produce("meter", readings(1, 5));
+            Varve.eventually()
+                    .until(() -> !varve.rows("SELECT 1 FROM stg.stream_offsets WHERE next_offset > 0")
+                            .isEmpty());
+            server.kill();
+            server.start();
+
+            varve.kafka().produce("meter", readings(6, 10));
+            server.kill();
+            killPostgresAndReuseItsId(varve.data());
+            server.start();
+
+            varve.kafka().produce("meter", readings(11, DAYS));
+            ProcessHandle postgres = postgres(varve.data());
+            server.stop();
+            assertThat(varve.data().resolve("connection.json")).doesNotExist();
+            assertThat(postgres.info().command()).isEmpty();
+            server.start();
+
+            varve.run("wait", "--timeout", 150);
+            assertThat(varve.connection("token")).isEqualTo(token);
+            assertThat(varve.rows("""
+                            SELECT reading, twice, count(*), count(DISTINCT id) FROM cor.cor_en_meter
+                            WHERE meter_sk <> -1 GROUP BY 1, 2 ORDER BY 1
+                            """))
+                    .isEqualTo(IntStream.rangeClosed(1, DAYS)
+                            .mapToObj(day -> day + "|" + 2 * day + "|" + KEYS + "|" + KEYS)
+                            .toList());
+        }
+    }
+
+    /** Each meter reads n on day n. */
+    private static List<Event> readings(int firstDay, int lastDay) {
+        List<Event> events = new ArrayList<>();
+        for (int day = firstDay; day <= lastDay; day++) {
+            for (int id = 0; id < KEYS; id++) {
+                events.add(Event.update(row("id", id, "reading", day), day(day), (long) day * KEYS + id));
+            }
+        }
+        return events;
+    }
+
+    /** As after a power cut: the server is gone, and its lock file names a process that is something else. */
+    private static void killPostgresAndReuseItsId(Path data) throws IOException {
+        ProcessHandle postgres = postgres(data);
+        List<ProcessHandle> all = new ArrayList<>(postgres.descendants().toList());
+        all.add(0, postgres);
+        all.forEach(ProcessHandle::destroyForcibly);
+        Varve.eventually()
+                .until(() -> all.stream()
+                        .allMatch(process -> process.info().command().isEmpty()));
+        List<String> lock = new ArrayList<>(Files.readAllLines(lockFile(data)));
+        lock.set(0, Long.toString(ProcessHandle.current().pid()));
+        Files.write(lockFile(data), lock);
+    }
+
+    private static ProcessHandle postgres(Path data) throws IOException {
+        return ProcessHandle.of(
+                        Long.parseLong(Files.readAllLines(lockFile(data)).get(0)))
+                .orElseThrow();
+    }
+
+    private static Path lockFile(Path data) {
+        return data.resolve("postgres/data/postmaster.pid");
+    }
+}
