@@ -33,6 +33,11 @@ class UpTest {
     }
 
     @Test
+    void thePackagedCommandFindsIt(Varve varve) {
+        assertThat(varve.spawn("jobs", "--json").json().isArray()).isTrue();
+    }
+
+    @Test
     void postgresIsDurableAndOnLoopback(Varve varve) {
         assertThat(varve.rows("""
                         SELECT name, setting FROM pg_settings

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.varve.core.message.Json;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -76,12 +78,23 @@ public final class Varve implements AutoCloseable {
         return Map.of("VARVE_DATA", data.toString());
     }
 
-    /** Runs the command, however it ends. */
+    /** Runs the command in this JVM, however it ends. */
     public Outcome attempt(Object... words) {
         return attemptWith(Map.of(), words);
     }
 
     public Outcome attemptWith(Map<String, String> variables, Object... words) {
+        Map<String, String> environment = new HashMap<>(environment());
+        environment.putAll(variables);
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        int status = dev.varve.cli.Varve.run(
+                environment, out, err, Stream.of(words).map(String::valueOf).toArray(String[]::new));
+        return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    /** Runs the packaged command as a process, however it ends. */
+    public Outcome spawn(Object... words) {
         List<String> command = new ArrayList<>(
                 List.of(App.JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", CLI.toString()));
         Stream.of(words).map(String::valueOf).forEach(command::add);
@@ -91,7 +104,6 @@ public final class Varve implements AutoCloseable {
                 new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("VARVE_"));
         builder.environment().putAll(environment());
-        builder.environment().putAll(variables);
         return Unchecked.get(() -> {
             Process process = builder.start();
             process.getOutputStream().close();
