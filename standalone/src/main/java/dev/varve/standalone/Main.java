@@ -8,7 +8,9 @@ import picocli.CommandLine.Command;
 
 /** The commands that run Varve itself. {@code bin/varve} sends all others to the command-line client. */
 @QuarkusMain
-@Command(name = "varve", subcommands = {Up.class, Demo.class})
+@Command(
+        name = "varve",
+        subcommands = {Up.class, Demo.class})
 public final class Main {
     private Main() {}
 

@@ -85,8 +85,8 @@ final class Server {
         }
         try {
             folder.publish(connection);
-            CompletableFuture<?> greeted = CompletableFuture.runAsync(
-                    Failable.asRunnable(() -> whenReady.accept(connection)));
+            CompletableFuture<?> greeted =
+                    CompletableFuture.runAsync(Failable.asRunnable(() -> whenReady.accept(connection)));
             CompletableFuture.anyOf(greeted, end).get();
             end.get();
         } finally {

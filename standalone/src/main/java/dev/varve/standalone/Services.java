@@ -73,6 +73,9 @@ public class Services implements QuarkusApplication {
                                 .last())
                         .toList())
                 .andFailFast()
-                .ifNoItem().after(LONGEST_JOIN).fail().subscribeAsCompletionStage();
+                .ifNoItem()
+                .after(LONGEST_JOIN)
+                .fail()
+                .subscribeAsCompletionStage();
     }
 }

@@ -55,7 +55,8 @@ final class Up implements Callable<Integer> {
                 DataFolder folder = DataFolder.lock(data)) {
             // A demo's folder holds the user's own data from now on.
             Files.deleteIfExists(folder.path().resolve(Demo.MARK));
-            new Server(folder, stop).run(new Ports(port, kafkaPort, databasePort), connection -> announce(folder, connection));
+            new Server(folder, stop)
+                    .run(new Ports(port, kafkaPort, databasePort), connection -> announce(folder, connection));
         }
         return 0;
     }

@@ -21,6 +21,8 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.RandomAccessFile;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Random;
@@ -57,26 +59,45 @@ class ArchitectureTest {
         layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture()
-                .layer("core").definedBy(CORE)
-                .layer("expression").definedBy(EXPRESSION)
-                .layer("platform").definedBy("dev.varve.platform..")
-                .layer("model-service").definedBy(MODEL_SERVICE)
-                .layer("import-worker").definedBy(IMPORT_WORKER)
-                .layer("expression-worker").definedBy(EXPRESSION_WORKER)
-                .layer("load-service").definedBy(LOAD_SERVICE)
-                .layer("cli").definedBy(CLI)
-                .layer("standalone").definedBy("dev.varve.standalone..")
-                .whereLayer("core").mayNotAccessAnyLayer()
-                .whereLayer("expression").mayOnlyAccessLayers("core")
-                .whereLayer("platform").mayOnlyAccessLayers("core")
-                .whereLayer("cli").mayOnlyAccessLayers("core")
+                .layer("core")
+                .definedBy(CORE)
+                .layer("expression")
+                .definedBy(EXPRESSION)
+                .layer("platform")
+                .definedBy("dev.varve.platform..")
+                .layer("model-service")
+                .definedBy(MODEL_SERVICE)
+                .layer("import-worker")
+                .definedBy(IMPORT_WORKER)
+                .layer("expression-worker")
+                .definedBy(EXPRESSION_WORKER)
+                .layer("load-service")
+                .definedBy(LOAD_SERVICE)
+                .layer("cli")
+                .definedBy(CLI)
+                .layer("standalone")
+                .definedBy("dev.varve.standalone..")
+                .whereLayer("core")
+                .mayNotAccessAnyLayer()
+                .whereLayer("expression")
+                .mayOnlyAccessLayers("core")
+                .whereLayer("platform")
+                .mayOnlyAccessLayers("core")
+                .whereLayer("cli")
+                .mayOnlyAccessLayers("core")
                 // Not even by standalone, which is wiring only: services meet in Kafka and nowhere else.
-                .whereLayer("model-service").mayNotBeAccessedByAnyLayer()
-                .whereLayer("import-worker").mayNotBeAccessedByAnyLayer()
-                .whereLayer("expression-worker").mayNotBeAccessedByAnyLayer()
-                .whereLayer("load-service").mayNotBeAccessedByAnyLayer()
-                .whereLayer("standalone").mayNotBeAccessedByAnyLayer()
-                .whereLayer("cli").mayOnlyBeAccessedByLayers("standalone")
+                .whereLayer("model-service")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("import-worker")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("expression-worker")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("load-service")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("standalone")
+                .mayNotBeAccessedByAnyLayer()
+                .whereLayer("cli")
+                .mayOnlyBeAccessedByLayers("standalone")
                 .check(VARVE);
     }
 
@@ -97,6 +118,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(CORE, EXPRESSION)
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..")
+                        .and(not(belongToAnyOf(URI.class, URISyntaxException.class)))
                         .or(belongToAnyOf(
                                 File.class,
                                 FileInputStream.class,

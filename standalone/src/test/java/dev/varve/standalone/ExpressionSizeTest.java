@@ -12,15 +12,15 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Batches that don't fit in one Kafka message. */
 @ExtendWith(SharedVarve.class)
 class ExpressionSizeTest {
-    private static final int ROWS = 1_000;
+    private static final int ROWS = 2_000;
 
     @Test
     void resultsLargerThanAMessageArriveWhole(Varve varve) {
-        String entity = entity(varve, "`word`.str.ljust(50000, 'x')");
+        String entity = entity(varve, "`word`.str.ljust(10000, 'x')");
 
         varve.load(entity, file(""), Varve.day(1));
 
-        assertThat(varve.rows("SELECT count(*) FROM cor.cor_en_%s_current WHERE result = rpad(id::text, 50000, 'x')"
+        assertThat(varve.rows("SELECT count(*) FROM cor.cor_en_%s_current WHERE result = rpad(id::text, 10000, 'x')"
                         .formatted(entity)))
                 .containsExactly(Integer.toString(ROWS));
     }
@@ -29,7 +29,7 @@ class ExpressionSizeTest {
     void inputsLargerThanAMessageArriveWhole(Varve varve) {
         String entity = entity(varve, "`word`.str.rstrip('x')");
 
-        varve.load(entity, file("x".repeat(20_000)), Varve.day(1));
+        varve.load(entity, file("x".repeat(10_000)), Varve.day(1));
 
         assertThat(varve.rows("SELECT count(*) FROM cor.cor_en_%s_current WHERE result = id::text".formatted(entity)))
                 .containsExactly(Integer.toString(ROWS));

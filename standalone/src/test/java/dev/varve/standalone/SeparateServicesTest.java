@@ -35,9 +35,12 @@ class SeparateServicesTest {
             Map<String, String> database = with(
                     broker,
                     Map.of(
-                            "VARVE_DATABASE_URL", EmbeddedPostgres.jdbcUrl(ports.database()),
-                            "VARVE_DATABASE_USER", EmbeddedPostgres.USER,
-                            "VARVE_DATABASE_PASSWORD", SECRET));
+                            "VARVE_DATABASE_URL",
+                            EmbeddedPostgres.jdbcUrl(ports.database()),
+                            "VARVE_DATABASE_USER",
+                            EmbeddedPostgres.USER,
+                            "VARVE_DATABASE_PASSWORD",
+                            SECRET));
             Map<String, String> secrets =
                     Map.of("VARVE_SECRETS", folder.folder("secrets").toString());
             Map<String, String> api = Map.of("VARVE_TOKEN", SECRET, "QUARKUS_HTTP_PORT", Integer.toString(ports.api()));
