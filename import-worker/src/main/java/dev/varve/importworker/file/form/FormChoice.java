@@ -38,7 +38,11 @@ final class FormChoice {
         return forms.get(leader);
     }
 
-    /** The cells in a machine's spelling: null where a cell is null, or is not in the leading form. */
+    boolean fitsAll() {
+ return misfits[leader] == 0;
+}
+
+/** The cells in a machine's spelling: null where a cell is null, or is not in the leading form. */
     @Nullable
     String[] read(@Nullable String[] batch, IntToLongFunction lines) {
         if (settled) {

@@ -1,0 +1,44 @@
+package dev.varve.importworker.file;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Task;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Source;
+import dev.varve.importworker.job.Job;
+import dev.varve.importworker.job.TaskHandler;
+import dev.varve.importworker.sql.Scratch;
+import dev.varve.platform.kafka.Expressions;
+import jakarta.inject.Singleton;
+import org.jspecify.annotations.Nullable;
+
+/** Takes over another tool's history table. */
+@Singleton
+class Adopt implements TaskHandler<Task.Adopt> {
+    private final Uploads uploads;
+    private final Scratch.Space space;
+    private final Expressions expressions;
+
+    Adopt(Uploads uploads, Scratch.Space space, Expressions expressions) {
+        this.uploads = uploads;
+        this.space = space;
+        this.expressions = expressions;
+    }
+
+    @Override
+    public Class<Task.Adopt> type() {
+        return Task.Adopt.class;
+    }
+
+    @Override
+    public @Nullable String run(Task.Adopt task, Job job) throws InterruptedException {
+        Import feed = job.entity()
+                .feed(task.importId())
+                .orElseThrow(() -> new Refusal("The job's import is no longer in the model. Adopt the file again."));
+        Source.Files settings = job.model().sourceOf(feed) instanceof Source.Files own ? own : Source.Files.DEFAULT;
+        try (Scratch scratch = space.open()) {
+            new Adoption(task, job, feed, new Readers(settings), scratch, expressions)
+                    .run(uploads.file(task.file(), settings));
+        }
+        return null;
+    }
+}

@@ -1,0 +1,189 @@
+package dev.varve.importworker.file;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.fold.Batch;
+import dev.varve.core.message.Task;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.model.Property;
+import dev.varve.core.value.Times;
+import dev.varve.core.value.ValueType;
+import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.file.read.SourceFile;
+import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.job.Job;
+import dev.varve.importworker.mapping.MappedRows;
+import dev.varve.importworker.mapping.Mapper;
+import dev.varve.importworker.mapping.SourceRows;
+import dev.varve.importworker.sql.AdoptedRows;
+import dev.varve.importworker.sql.BatchWriter;
+import dev.varve.importworker.sql.FaultyRows;
+import dev.varve.importworker.sql.FileBatch;
+import dev.varve.importworker.sql.FileRows;
+import dev.varve.importworker.sql.Scratch;
+import dev.varve.platform.kafka.Expressions;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@code adopt}. The table holds the entity's own values, so neither mappings nor rules apply to it. */
+final class Adoption {
+    /** How dbt and Varve itself flag the version that a delete starts. */
+    private static final List<String> DELETED_FLAGS = List.of("dbt_is_deleted", "bg_isdeleted");
+
+    private static final long YEAR_9999 = Times.micros("9999-01-01");
+
+    /** Leaves room for the numbers that follow. */
+    private static final long HIGHEST_SURROGATE_KEY = Long.MAX_VALUE / 2;
+
+    private final Task.Adopt task;
+    private final Job job;
+    private final Entity entity;
+    private final Import feed;
+    private final Readers readers;
+    private final Scratch scratch;
+    private final Expressions expressions;
+    private long read;
+
+    Adoption(Task.Adopt task, Job job, Import feed, Readers readers, Scratch scratch, Expressions expressions) {
+        this.task = task;
+        this.job = job;
+        this.entity = job.entity();
+        this.feed = feed;
+        this.readers = readers;
+        this.scratch = scratch;
+        this.expressions = expressions;
+    }
+
+    void run(SourceFile file) throws InterruptedException {
+        FileRows rows;
+        do {
+            rows = read(file);
+        } while (!readers.settle(file.name(), List.of()));
+        job.progress("checking versions", null, read);
+        AdoptedRows adopted = new AdoptedRows(rows);
+        adopted.check();
+        Reports.refuseFailing(new FaultyRows(rows), file.name(), true, "Mend the table and export it again.");
+        List<String> warnings = warnings(adopted.oddities());
+        job.progress("staging", null, read);
+        scratch.stage(entity, batch -> {
+            if (AdoptedRows.anythingStaged(batch)) {
+                throw new Refusal("Only an empty entity can adopt a table, and " + entity.slug()
+                        + " has history already. Undo its jobs, or adopt into a new entity.");
+            }
+            long now = Times.micros(Instant.now());
+            adopted.stage(batch, new FileBatch.Spec(job.id(), feed.id(), now, Import.Mode.MERGE, false, false, true));
+            batch.finish(new BatchWriter.Summary(job.id(), Batch.Kind.FILE, job.dryRun(), read, 0, warnings));
+        });
+    }
+
+    private FileRows read(SourceFile file) throws InterruptedException {
+        List<String> own = new ArrayList<>(List.of(task.validFrom(), task.validTo()));
+        if (task.surrogateKey() != null) {
+            own.add(task.surrogateKey());
+        }
+        FileRows rows = new FileRows(scratch, entity, AdoptedRows.EXTRAS);
+        read = 0;
+        try (Table table = file.open(Stream.concat(own.stream(), entity.properties().stream().map(Property::name)).toList())) {
+            Columns columns = table.columns();
+            Mapper mapper = mapper(columns);
+            columns.require(Stream.concat(own.stream().map(List::of), mapper.columns().stream().map(Mapping.Column::names)).toList());
+            for (List<Row> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
+                rows.add(entries(columns, batch, mapper));
+                read += batch.size();
+                job.progress("reading " + file.name(), file.progress(), read);
+            }
+        }
+        return rows;
+    }
+
+    /** Each property takes the column of its name. Only a derived one, or one that the import omits, may lack it. */
+    private Mapper mapper(Columns columns) {
+        Map<String, Mapping> mappings = new HashMap<>();
+        Stream.concat(entity.properties().stream().map(Property::name), Stream.of(Import.SOURCE_SYSTEM))
+                .filter(columns::has)
+                .forEach(name -> mappings.put(name, Mapping.Column.named(name)));
+        List<String> omit = feed.omit().stream().filter(name -> !columns.has(name)).toList();
+        return new Mapper(
+                Remapping.withoutRules(entity, entity.properties()), Remapping.with(feed, mappings, omit), expressions);
+    }
+
+    private List<FileRows.Entry> entries(Columns columns, List<Row> batch, Mapper mapper) throws InterruptedException {
+        SourceRows source = readers.batch(columns, batch);
+        MappedRows mapped = mapper.map(source, job::waitsForExpressions);
+        RowErrors errors = mapped.errors();
+        // Other tools start first versions at 1900-01-01 or before, where no observation can lie.
+        @Nullable Long[] starts = RowTimes.read(
+                source, Mapping.Column.named(task.validFrom()), start -> Math.max(start, Times.BEGIN + 1), errors);
+        @Nullable String[] ends = column(source, task.validTo(), ValueType.TIMESTAMP, errors);
+        @Nullable String[] surrogateKeys = column(source, task.surrogateKey(), ValueType.INTEGER, errors);
+        String flag = DELETED_FLAGS.stream().filter(columns::has).findFirst().orElse(null);
+        @Nullable String[] deleted = column(source, flag, ValueType.BOOLEAN, errors);
+
+        List<FileRows.Entry> entries = new ArrayList<>();
+        for (int row = 0; row < batch.size(); row++) {
+            long end = ends[row] == null ? Times.END : Times.micros(ends[row]);
+            end = end >= YEAR_9999 ? Times.END : end;
+            String problem = batch.get(row).defect();
+            if (problem == null) {
+                problem = errors.has(row) ? errors.byRow().get(row) : problem(starts[row], end, surrogateKeys[row]);
+            }
+            entries.add(new FileRows.Entry(
+                    batch.get(row).line(),
+                    mapped.keys()[row],
+                    starts[row],
+                    problem == null ? mapped.row(row) : null,
+                    problem,
+                    null,
+                    null,
+                    AdoptedRows.extras(end, surrogateKeys[row], Boolean.parseBoolean(deleted[row]))));
+        }
+        return entries;
+    }
+
+    private @Nullable String problem(long start, long end, @Nullable String surrogateKey) {
+        if (end < start) {
+            return "column " + task.validTo() + ": the row ends at " + Times.text(end) + ", before it starts";
+        }
+        if (task.surrogateKey() == null) {
+            return null;
+        }
+        String column = "column " + task.surrogateKey();
+        if (surrogateKey == null) {
+            return column + " has no surrogate key";
+        }
+        long number = Long.parseLong(surrogateKey);
+        if (number <= 0) {
+            return column + ": the surrogate key " + number
+                    + " is not positive; leave out an unknown member, since the entity has its own";
+        }
+        if (number > HIGHEST_SURROGATE_KEY) {
+            return column + ": the surrogate key " + number + " is past the limit of " + HIGHEST_SURROGATE_KEY;
+        }
+        return end == start ? column + ": the row ends when it starts, so no version can keep its key " + number : null;
+    }
+
+    private static @Nullable String[] column(SourceRows source, @Nullable String name, ValueType type, RowErrors errors) {
+        return name == null ? new String[source.size()] : source.read(Mapping.Column.named(name), type, errors);
+    }
+
+    private static List<String> warnings(AdoptedRows.Oddities oddities) {
+        List<String> warnings = new ArrayList<>();
+        if (oddities.empty() > 0) {
+            warnings.add("Left out " + Reports.count(oddities.empty(), "row") + " whose end is its start.");
+        }
+        if (oddities.briefGaps() > 0) {
+            warnings.add("Took " + Reports.count(oddities.briefGaps(), "gap") + " of a day or less between a key's rows"
+                    + " for deletes. If the table's ends are inclusive, undo this job and export each end as the next"
+                    + " row's start.");
+        }
+        return warnings;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.varve.importworker.file;
+
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.file.describe.Survey;
+import dev.varve.importworker.job.QueryHandler;
+import dev.varve.importworker.sql.Scratch;
+import jakarta.inject.Singleton;
+
+/** Tells {@code varve init} what a file holds. */
+@Singleton
+class DescribeFile implements QueryHandler<Query.DescribeFile, Query.Shape> {
+    private final Uploads uploads;
+    private final Scratch.Space space;
+
+    DescribeFile(Uploads uploads, Scratch.Space space) {
+        this.uploads = uploads;
+        this.space = space;
+    }
+
+    @Override
+    public Class<Query.DescribeFile> type() {
+        return Query.DescribeFile.class;
+    }
+
+    @Override
+    public Query.Shape answer(Query.DescribeFile query, Model model) {
+        try (Scratch scratch = space.open()) {
+            return Survey.of(uploads.file(query.file(), query.source()), query.source(), scratch);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.varve.importworker.file;
+
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Model;
+import dev.varve.core.Refusal;
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.value.ValueType;
+import dev.varve.importworker.file.form.ColumnReader;
+import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.file.read.SourceFile;
+import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.job.QueryHandler;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a file's first rows as text, as an expression would get them. */
+@Singleton
+class SampleFile implements QueryHandler<Query.SampleFile, Query.Sample> {
+    /** An answer must fit in one message. */
+    private static final int MOST_WEIGHT = 250_000;
+
+    private final Uploads uploads;
+
+    SampleFile(Uploads uploads) {
+        this.uploads = uploads;
+    }
+
+    @Override
+    public Class<Query.SampleFile> type() {
+        return Query.SampleFile.class;
+    }
+
+    @Override
+    public Query.Sample answer(Query.SampleFile query, Model model) {
+        SourceFile file = uploads.file(query.file(), query.source());
+        try (Table table = file.open(List.of())) {
+            List<Row> rows = first(table.batch(), query.rows());
+            RowErrors errors = new RowErrors();
+            for (int row = 0; row < rows.size(); row++) {
+                String defect = rows.get(row).defect();
+                if (defect != null) {
+                    errors.add(row, defect);
+                }
+            }
+            Columns columns = table.columns();
+            Map<String, List<@Nullable String>> cells = new LinkedHashMap<>();
+            for (String name : columns.names()) {
+                if (!name.isEmpty()) {
+                    var reader = new ColumnReader(columns, columns.index(List.of(name)), ValueType.TEXT, query.source());
+                    cells.put(name, Arrays.asList(reader.read(rows, errors)));
+                }
+            }
+            errors.byRow().forEach((row, reason) -> {
+                throw new Refusal(file.name() + ", line " + rows.get(row).line() + ": " + reason);
+            });
+            return new Query.Sample(rows.stream().map(Row::line).toList(), cells);
+        }
+    }
+
+    private static List<Row> first(List<Row> rows, int most) {
+        List<Row> first = new ArrayList<>();
+        int weight = 0;
+        for (Row row : rows) {
+            weight += row.weight();
+            if (first.size() == most || (weight > MOST_WEIGHT && !first.isEmpty())) {
+                break;
+            }
+            first.add(row);
+        }
+        return first;
+    }
+}

@@ -1,0 +1,98 @@
+package dev.varve.importworker.file.describe;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.core.message.Query.Shape;
+import dev.varve.core.model.Names;
+import dev.varve.core.model.Source;
+import dev.varve.core.value.BadValue;
+import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.file.read.SourceFile;
+import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.sql.Scratch;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads all of a file to find the properties and the key of an entity that would hold it. */
+public final class Survey {
+    private final SourceFile file;
+    private final List<TypeGuess> columns = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private @Nullable Row firstDefective;
+
+    private Survey(SourceFile file) {
+        this.file = file;
+    }
+
+    public static Shape of(SourceFile file, Source.Files settings, Scratch scratch) {
+        return new Survey(file).shape(settings, scratch);
+    }
+
+    private Shape shape(Source.Files settings, Scratch scratch) {
+        try (Table table = file.open(List.of())) {
+            chooseColumns(table.columns(), settings);
+        }
+        pass(rows -> columns.forEach(column -> column.learn(rows)));
+        columns.forEach(TypeGuess::settle);
+        pass(rows -> columns.forEach(column -> column.check(rows)));
+        KeySearch search = new KeySearch(columns, scratch);
+        pass(search::add);
+        List<TypeGuess> key = search.key();
+
+        columns.forEach(column -> column.note().ifPresent(notes::add));
+        if (firstDefective != null) {
+            notes.add("In line " + firstDefective.line() + ", " + firstDefective.defect()
+                    + ". Mend such rows, or set `bad_rows: reject` in an import.");
+        }
+        if (key.isEmpty()) {
+            notes.add("No columns are both never empty and unique. Mark the key with `key: true`; of rows that share"
+                    + " it, --distinct drops equal ones and an import's `deduplicate` picks one.");
+        } else if (!key.stream().allMatch(KeySearch::namedLikeId)) {
+            notes.add("The key (" + key.stream().map(TypeGuess::name).collect(joining(", "))
+                    + ") is unique in this file. Check that it names a row for good.");
+        }
+        return new Shape(
+                columns.stream()
+                        .map(column -> new Shape.Column(column.name(), column.type(), key.contains(column)))
+                        .toList(),
+                notes);
+    }
+
+    /** Those that can be properties under their own names. */
+    private void chooseColumns(Columns all, Source.Files settings) {
+        Set<String> taken = new HashSet<>();
+        for (int index = 0; index < all.size(); index++) {
+            String name = all.get(index).name();
+            String database = Names.database(name);
+            String column = "Column " + (index + 1) + (name.isEmpty() ? "" : ", " + BadValue.quote(name) + ",");
+            if (database.isEmpty() || database.startsWith("bg_")) {
+                notes.add(column + " is left out: it has no name that a property can have.");
+            } else if (Collections.frequency(all.names(), name) > 1 || !taken.add(database)) {
+                notes.add(column + " is left out: another column has its name.");
+            } else {
+                columns.add(new TypeGuess(all, index, settings));
+            }
+        }
+    }
+
+    /** A defective row's cells may be in the wrong columns, so they say nothing. */
+    private void pass(Consumer<List<Row>> reader) {
+        try (Table table = file.open(List.of())) {
+            for (List<Row> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
+                if (firstDefective == null) {
+                    firstDefective = batch.stream()
+                            .filter(row -> row.defect() != null)
+                            .findFirst()
+                            .orElse(null);
+                }
+                reader.accept(batch.stream().filter(row -> row.defect() == null).toList());
+            }
+        }
+    }
+}

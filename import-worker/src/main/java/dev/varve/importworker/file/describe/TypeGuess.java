@@ -1,0 +1,150 @@
+package dev.varve.importworker.file.describe;
+
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.model.Names;
+import dev.varve.core.model.Source;
+import dev.varve.core.value.BadValue;
+import dev.varve.core.value.Keys;
+import dev.varve.core.value.ValueType;
+import dev.varve.importworker.file.form.ColumnReader;
+import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.read.Row;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the narrowest type that holds all of a column's cells and loses nothing of them. */
+final class TypeGuess {
+    /** The name of a column whose digits are no number, even where none has a leading zero yet. */
+    private static final Pattern CODE_NAME = Pattern.compile(
+            "(^|_)(zip(code)?|postal|post_?code|plz|(tele)?phone|tel|mobile|fax|iban|ean|upc|gtin|isbn|ssn|version)(_|\\d|$)");
+
+    /** A leading zero or plus, groups as in a phone number, a trailing minus, brackets, or a code such as 12E3. */
+    private static final Pattern CODE = Pattern.compile("0\\d.*|\\+.*|.* .*|.*-|\\(.*|\\d+[eE]\\d+|\\d{19,}");
+
+    private final int index;
+    private final String name;
+
+    /** The types that no cell has ruled out, narrowest first. */
+    private final Map<ValueType, ColumnReader> possible = new EnumMap<>(ValueType.class);
+
+    private @Nullable String code;
+    private boolean filled;
+    private boolean complete = true;
+
+    TypeGuess(Columns columns, int index, Source.Files settings) {
+        this.index = index;
+        this.name = columns.get(index).name();
+        for (ValueType type : ValueType.values()) {
+            if (type != ValueType.TEXT) {
+                possible.put(type, new ColumnReader(columns, index, type, settings));
+            }
+        }
+    }
+
+    /** The name in lower case, with underscores between its words, also those that only capitals part. */
+    static String words(String name) {
+        return Names.database(name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", "_"));
+    }
+
+    int index() {
+        return index;
+    }
+
+    String name() {
+        return name;
+    }
+
+    /** Whether every row has a value that could be a key. */
+    boolean complete() {
+        return complete;
+    }
+
+    /** Shows it every cell, so that it finds each type's form. */
+    void learn(List<Row> rows) {
+        possible.entrySet().removeIf(candidate -> {
+ RowErrors errors = new RowErrors();
+ var unused = candidate.getValue().read(rows, errors);
+ // Other errors may come from a form that later rows rule out.
+ return candidate.getKey() == ValueType.BOOLEAN ? !errors.byRow().isEmpty() : !candidate.getValue().inOneForm();
+ });
+        for (Row row : rows) {
+            String cell = row.cell(index);
+            filled |= cell != null;
+            complete &= cell != null && !cell.isBlank() && Keys.fits(cell);
+        }
+    }
+
+    void settle() {
+        possible.values().forEach(ColumnReader::settle);
+    }
+
+    /** Shows it every cell again, now that the forms are known. */
+    void check(List<Row> rows) {
+        possible.values().removeIf(reader -> {
+            RowErrors errors = new RowErrors();
+            var unused = reader.read(rows, errors);
+            return !errors.byRow().isEmpty();
+        });
+        for (Row row : rows) {
+            String cell = StringUtils.strip(row.cell(index));
+            if (cell != null && possible.containsKey(ValueType.DECIMAL)) {
+                if (code == null && !isPlainInteger(cell) && CODE.matcher(cell).matches()) {
+                    code = cell;
+                }
+                if (!isPlainInteger(cell) && hasFraction(cell)) {
+                    possible.remove(ValueType.INTEGER);
+                }
+            }
+        }
+    }
+
+    ValueType type() {
+        return note().isPresent() ? ValueType.TEXT : narrowest();
+    }
+
+    /** Why the column is text although it may look like more. */
+    Optional<String> note() {
+        ValueType type = narrowest();
+        ColumnReader reader = possible.get(type);
+        if (reader == null) {
+            return Optional.empty();
+        }
+        if (type == ValueType.INTEGER || type == ValueType.DECIMAL) {
+            if (code != null) {
+                return Optional.of(name + " stays text, since a number would change " + BadValue.quote(code) + ".");
+            }
+            if (CODE_NAME.matcher(words(name)).find()) {
+                return Optional.of(name + " stays text, since its name says that its digits are a code.");
+            }
+        }
+        return reader.ambiguity().map(why -> name + " stays text; " + why + " Then it can be " + type.word() + ".");
+    }
+
+    /** The column as its type's canonical text. */
+    @Nullable
+    String[] values(List<Row> rows) {
+        ColumnReader reader = possible.get(type());
+        return reader == null
+                ? rows.stream().map(row -> row.cell(index)).toArray(String[]::new)
+                : reader.read(rows, new RowErrors());
+    }
+
+    private ValueType narrowest() {
+        return filled ? possible.keySet().stream().findFirst().orElse(ValueType.TEXT) : ValueType.TEXT;
+    }
+
+    private static boolean isPlainInteger(String cell) {
+        return StringUtils.isNumeric(cell) && cell.length() < 19 && cell.charAt(0) != '0';
+    }
+
+    /** Prices such as 5.00 are decimals, though none has cents yet. Three digits may be thousands. */
+    private static boolean hasFraction(String cell) {
+        int mark = Math.max(cell.lastIndexOf('.'), cell.lastIndexOf(','));
+        return mark >= 0 && cell.length() - mark - 1 == 2;
+    }
+}
