@@ -91,10 +91,15 @@ final class Adoption {
         }
         FileRows rows = new FileRows(scratch, entity, AdoptedRows.EXTRAS);
         read = 0;
-        try (Table table = file.open(Stream.concat(own.stream(), entity.properties().stream().map(Property::name)).toList())) {
+        try (Table table = file.open(
+                Stream.concat(own.stream(), entity.properties().stream().map(Property::name))
+                        .toList())) {
             Columns columns = table.columns();
             Mapper mapper = mapper(columns);
-            columns.require(Stream.concat(own.stream().map(List::of), mapper.columns().stream().map(Mapping.Column::names)).toList());
+            columns.require(Stream.concat(
+                            own.stream().map(List::of),
+                            mapper.columns().stream().map(Mapping.Column::names))
+                    .toList());
             for (List<Row> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
                 rows.add(entries(columns, batch, mapper));
                 read += batch.size();
@@ -110,7 +115,8 @@ final class Adoption {
         Stream.concat(entity.properties().stream().map(Property::name), Stream.of(Import.SOURCE_SYSTEM))
                 .filter(columns::has)
                 .forEach(name -> mappings.put(name, Mapping.Column.named(name)));
-        List<String> omit = feed.omit().stream().filter(name -> !columns.has(name)).toList();
+        List<String> omit =
+                feed.omit().stream().filter(name -> !columns.has(name)).toList();
         return new Mapper(
                 Remapping.withoutRules(entity, entity.properties()), Remapping.with(feed, mappings, omit), expressions);
     }
@@ -120,7 +126,8 @@ final class Adoption {
         MappedRows mapped = mapper.map(source, job::waitsForExpressions);
         RowErrors errors = mapped.errors();
         // Other tools start first versions at 1900-01-01 or before, where no observation can lie.
-        @Nullable Long[] starts = RowTimes.read(
+        @Nullable
+        Long[] starts = RowTimes.read(
                 source, Mapping.Column.named(task.validFrom()), start -> Math.max(start, Times.BEGIN + 1), errors);
         @Nullable String[] ends = column(source, task.validTo(), ValueType.TIMESTAMP, errors);
         @Nullable String[] surrogateKeys = column(source, task.surrogateKey(), ValueType.INTEGER, errors);
@@ -170,7 +177,8 @@ final class Adoption {
         return end == start ? column + ": the row ends when it starts, so no version can keep its key " + number : null;
     }
 
-    private static @Nullable String[] column(SourceRows source, @Nullable String name, ValueType type, RowErrors errors) {
+    private static @Nullable String[] column(
+            SourceRows source, @Nullable String name, ValueType type, RowErrors errors) {
         return name == null ? new String[source.size()] : source.read(Mapping.Column.named(name), type, errors);
     }
 

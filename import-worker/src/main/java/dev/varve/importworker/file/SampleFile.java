@@ -1,9 +1,9 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Model;
 import dev.varve.core.Refusal;
 import dev.varve.core.batch.RowErrors;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Model;
 import dev.varve.core.value.ValueType;
 import dev.varve.importworker.file.form.ColumnReader;
 import dev.varve.importworker.file.read.Columns;
@@ -52,7 +52,8 @@ class SampleFile implements QueryHandler<Query.SampleFile, Query.Sample> {
             Map<String, List<@Nullable String>> cells = new LinkedHashMap<>();
             for (String name : columns.names()) {
                 if (!name.isEmpty()) {
-                    var reader = new ColumnReader(columns, columns.index(List.of(name)), ValueType.TEXT, query.source());
+                    var reader =
+                            new ColumnReader(columns, columns.index(List.of(name)), ValueType.TEXT, query.source());
                     cells.put(name, Arrays.asList(reader.read(rows, errors)));
                 }
             }

@@ -66,8 +66,12 @@ final class KeySearch {
         if (all.isEmpty() || !trials.unique(all)) {
             return List.of();
         }
-        List<Integer> named = all.stream().filter(column -> namedLikeId(candidates.get(column))).toList();
-        List<Integer> exact = all.stream().filter(column -> !isMeasure(candidates.get(column))).toList();
+        List<Integer> named = all.stream()
+                .filter(column -> namedLikeId(candidates.get(column)))
+                .toList();
+        List<Integer> exact = all.stream()
+                .filter(column -> !isMeasure(candidates.get(column)))
+                .toList();
         return Stream.concat(combinations(named), combinations(exact))
                 .distinct()
                 .filter(this::uniqueInFirstBatch)

@@ -67,11 +67,13 @@ final class TypeGuess {
     /** Shows it every cell, so that it finds each type's form. */
     void learn(List<Row> rows) {
         possible.entrySet().removeIf(candidate -> {
- RowErrors errors = new RowErrors();
- var unused = candidate.getValue().read(rows, errors);
- // Other errors may come from a form that later rows rule out.
- return candidate.getKey() == ValueType.BOOLEAN ? !errors.byRow().isEmpty() : !candidate.getValue().inOneForm();
- });
+            RowErrors errors = new RowErrors();
+            var unused = candidate.getValue().read(rows, errors);
+            // Other errors may come from a form that later rows rule out.
+            return candidate.getKey() == ValueType.BOOLEAN
+                    ? !errors.byRow().isEmpty()
+                    : !candidate.getValue().inOneForm();
+        });
         for (Row row : rows) {
             String cell = row.cell(index);
             filled |= cell != null;
@@ -92,14 +94,25 @@ final class TypeGuess {
         });
         for (Row row : rows) {
             String cell = StringUtils.strip(row.cell(index));
-            if (cell != null && possible.containsKey(ValueType.DECIMAL)) {
-                if (code == null && !isPlainInteger(cell) && CODE.matcher(cell).matches()) {
-                    code = cell;
-                }
-                if (!isPlainInteger(cell) && hasFraction(cell)) {
-                    possible.remove(ValueType.INTEGER);
-                }
+            if (cell != null && !possible.isEmpty()) {
+                checkSpelling(cell);
             }
+        }
+    }
+
+    /** Rules out types that hold the cell's value, but that its spelling speaks against. */
+    private void checkSpelling(String cell) {
+        if (possible.containsKey(ValueType.DECIMAL) && !isPlainInteger(cell)) {
+            code = code == null && CODE.matcher(cell).matches() ? cell : code;
+            if (hasCents(cell)) {
+                possible.remove(ValueType.INTEGER);
+            }
+        }
+        if (cell.length() == 1) {
+            possible.remove(ValueType.BOOLEAN); // F may be a grade, and N a direction
+        }
+        if (cell.indexOf(':') >= 0) {
+            possible.remove(ValueType.DATE);
         }
     }
 
@@ -143,7 +156,7 @@ final class TypeGuess {
     }
 
     /** Prices such as 5.00 are decimals, though none has cents yet. Three digits may be thousands. */
-    private static boolean hasFraction(String cell) {
+    private static boolean hasCents(String cell) {
         int mark = Math.max(cell.lastIndexOf('.'), cell.lastIndexOf(','));
         return mark >= 0 && cell.length() - mark - 1 == 2;
     }

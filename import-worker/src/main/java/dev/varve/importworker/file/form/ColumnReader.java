@@ -61,11 +61,11 @@ public final class ColumnReader {
     }
 
     /** Whether the cells so far are all in one form, if the type has forms. */
- public boolean inOneForm() {
- return choice == null || choice.fitsAll();
-}
+    public boolean inOneForm() {
+        return choice == null || choice.fitsAll();
+    }
 
-/** Call it after the last row. If it returns false, the column must be read again, and will then be right. */
+    /** Call it after the last row. If it returns false, the column must be read again, and will then be right. */
     public boolean settle() {
         return choice == null || choice.settle();
     }

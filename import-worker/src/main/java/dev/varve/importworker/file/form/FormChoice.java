@@ -39,10 +39,10 @@ final class FormChoice {
     }
 
     boolean fitsAll() {
- return misfits[leader] == 0;
-}
+        return misfits[leader] == 0;
+    }
 
-/** The cells in a machine's spelling: null where a cell is null, or is not in the leading form. */
+    /** The cells in a machine's spelling: null where a cell is null, or is not in the leading form. */
     @Nullable
     String[] read(@Nullable String[] batch, IntToLongFunction lines) {
         if (settled) {

@@ -28,7 +28,6 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -39,44 +38,36 @@ final class StatedDateForm implements Form {
     /** As in Python, 69 is 1969 and 68 is 2068. */
     private static final int FIRST_SHORT_YEAR = 1969;
 
+    private static final int YEAR_DIGITS = 4;
+
     private final String format;
     private final DateTimeFormatter formatter;
+    private final DateTimeFormatter dateFormatter;
+
+    /** ISO dates need no setting, unless the setting swaps their day and month. */
+    private final boolean swapsIso;
 
     StatedDateForm(String format) {
         this.format = format;
-        Matcher time = TIME_AT_THE_END.matcher(format);
-        int timeStart = time.find() ? time.start() : -1;
-        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
-        for (int at = 0; at < format.length(); at++) {
-            if (at == timeStart) {
-                builder.optionalStart();
-            }
-            if (format.charAt(at) == '%' && at + 1 < format.length()) {
-                at++;
-                directive(builder, format.charAt(at), format.startsWith("%", at + 1) || adjoins(at));
-            } else {
-                builder.appendLiteral(format.charAt(at));
-            }
-        }
-        this.formatter = builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
+        this.formatter = compile(format);
+        this.dateFormatter = compile(TIME_AT_THE_END.matcher(format).replaceFirst(""));
+        this.swapsIso = format.matches("%Y.?%d.*");
     }
 
     @Override
     public @Nullable String read(String cell) {
-        ParsePosition end = new ParsePosition(0);
+        String stated = whole(cell);
+        if (stated != null) {
+            return stated;
+        }
         try {
-            TemporalAccessor parsed = formatter.parse(cell, end);
-            String date = LocalDate.from(parsed).toString();
-            LocalTime time = parsed.query(TemporalQueries.localTime());
-            if (time == null) {
-                // An hour of the 12-hour clock without its half of the day is no time, and must not be dropped.
-                return parsed.isSupported(MINUTE_OF_HOUR) ? null : Clock.after(date, cell.substring(end.getIndex()));
-            }
-            ZoneOffset offset = Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
-            return end.getIndex() == cell.length() ? date + " " + time + offset : null;
+            ParsePosition end = new ParsePosition(0);
+            TemporalAccessor date = dateFormatter.parse(cell, end);
+            return date.isSupported(MINUTE_OF_HOUR)
+                    ? null
+                    : Clock.after(LocalDate.from(date).toString(), cell.substring(end.getIndex()));
         } catch (DateTimeException e) {
-            // ISO dates need no setting, unless the setting swaps their day and month.
-            return format.matches("%Y.?%d.*") ? null : DateForm.YEAR_FIRST.read(cell);
+            return swapsIso || cell.indexOf('-') != YEAR_DIGITS ? null : DateForm.YEAR_FIRST.read(cell);
         }
     }
 
@@ -90,14 +81,39 @@ final class StatedDateForm implements Form {
         return "date_format: \"" + format + "\"";
     }
 
-    private boolean adjoins(int at) {
-        return at >= 3 && format.charAt(at - 3) == '%';
+    /** Null unless the format has a time of day, and the cell is just as it says. */
+    private @Nullable String whole(String cell) {
+        try {
+            TemporalAccessor parsed = formatter.parse(cell);
+            LocalTime time = parsed.query(TemporalQueries.localTime());
+            ZoneOffset offset = Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
+            return time == null ? null : LocalDate.from(parsed) + " " + time + offset;
+        } catch (DateTimeException e) {
+            return null;
+        }
+    }
+
+    private DateTimeFormatter compile(String pattern) {
+        DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        int at = 0;
+        while (at < pattern.length()) {
+            if (pattern.charAt(at) == '%' && at + 1 < pattern.length()) {
+                directive(
+                        builder,
+                        pattern.charAt(at + 1),
+                        pattern.startsWith("%", at - 2) || pattern.startsWith("%", at + 2));
+                at += 2;
+            } else {
+                builder.appendLiteral(pattern.charAt(at++));
+            }
+        }
+        return builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
     }
 
     /** A number that touches another has a fixed width. */
     private void directive(DateTimeFormatterBuilder builder, char letter, boolean fixed) {
         switch (letter) {
-            case 'Y' -> builder.appendValue(YEAR, 4);
+            case 'Y' -> builder.appendValue(YEAR, YEAR_DIGITS);
             case 'y' -> builder.appendValueReduced(YEAR, 2, 2, FIRST_SHORT_YEAR);
             case 'm' -> number(builder, MONTH_OF_YEAR, fixed);
             case 'b' -> builder.appendText(MONTH_OF_YEAR, TextStyle.SHORT);

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterators;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.varve.core.Refusal;
 import dev.varve.core.value.BadValue;
@@ -63,7 +64,7 @@ record Dialect(String delimiter, boolean spaced, boolean announced) {
             Iterator<CsvRecord> records = new Dialect(delimiter, false, false)
                     .reader()
                     .allowUnclosedQuote(true)
-                    .ofCsvRecord(start)
+                    .build(CsvRecordHandler.of(handler -> handler.maxFields(start.length() + 1)), start)
                     .iterator();
             List<Row> top = Header.top(Iterators.filter(untilMalformed(records), row -> row.span() > 0));
             return top.isEmpty() ? Optional.empty() : Optional.of(new Trial(delimiter, Header.find(top, wanted)));
