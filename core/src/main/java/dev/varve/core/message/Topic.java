@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 public enum Topic {
     MODELS("varve.models", 1, null),
     JOBS("varve.jobs", 6, Duration.ofDays(7)),
+    /** Stays empty. The import workers' consumer group on it spreads the streams over them. */
+    STREAM_SHARES("varve.stream-shares", 12, Duration.ofDays(7)),
     JOB_REPORTS("varve.job-reports", 1, Duration.ofDays(7)),
     STAGED("varve.staged", 6, Duration.ofDays(7)),
     LOAD_LOGS("varve.load-logs", 6, Duration.ofDays(30)),

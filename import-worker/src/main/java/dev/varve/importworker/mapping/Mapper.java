@@ -47,14 +47,32 @@ public final class Mapper {
         return columnsOf(keys.stream());
     }
 
-    /** The source columns that reach an expression, directly or through a property. */
-    public List<Mapping.Column> expressionColumns() {
-        return columnsOf(everything().filter(Program.Compute.class::isInstance));
+    /** The inputs that an event can leave out of an expression while it states others. */
+    public List<Input> carriedInputs() {
+        List<Input> ofKey = keys.stream().flatMap(Mapper::inputsOf).toList();
+        return everything()
+                .map(node -> inputsOf(node).distinct().toList())
+                .filter(inputs -> inputs.size() > 1)
+                .flatMap(List::stream)
+                .filter(input -> !ofKey.contains(input))
+                .distinct()
+                .toList();
+    }
+
+    /** The slot of a property that holds just that input, or -1. */
+    public int slotOf(Input input) {
+        return slots.indexOf(new Program.Read(input.column(), input.type()));
     }
 
     /** Runs {@code unanswered} again and again while the expression worker is down. */
     public MappedRows map(SourceRows rows, Runnable unanswered) throws InterruptedException {
-        Run run = new Run(rows, everything().toList(), expressions, unanswered);
+        return map(rows, null, unanswered);
+    }
+
+    /** With {@code earlier} inputs, no row is incomplete. */
+    public MappedRows map(SourceRows rows, @Nullable EarlierInputs earlier, Runnable unanswered)
+            throws InterruptedException {
+        Run run = new Run(rows, earlier, everything().toList(), expressions, unanswered);
         @Nullable String[] businessKeys = businessKeys(run, rows.size());
         List<@Nullable String[]> columns = slots.stream().map(run::column).toList();
         return new MappedRows(
@@ -63,7 +81,7 @@ public final class Mapper {
 
     /** Only the business keys, as for deletes; the result has no columns. */
     public MappedRows mapKeys(SourceRows rows, Runnable unanswered) throws InterruptedException {
-        Run run = new Run(rows, keys, expressions, unanswered);
+        Run run = new Run(rows, null, keys, expressions, unanswered);
         return new MappedRows(businessKeys(run, rows.size()), List.of(), run.errors(), List.of(), run.incomplete());
     }
 
@@ -72,11 +90,14 @@ public final class Mapper {
     }
 
     private static List<Mapping.Column> columnsOf(Stream<Node> nodes) {
-        return nodes.flatMap(node -> node instanceof Program.Compute compute
-                        ? columnsOf(compute.inputs().values().stream()).stream()
-                        : node instanceof Program.Read read ? Stream.of(read.column()) : Stream.empty())
-                .distinct()
-                .toList();
+        return nodes.flatMap(Mapper::inputsOf).map(Input::column).distinct().toList();
+    }
+
+    private static Stream<Input> inputsOf(Node node) {
+        if (node instanceof Program.Compute compute) {
+            return compute.inputs().values().stream().flatMap(Mapper::inputsOf);
+        }
+        return node instanceof Program.Read read ? Stream.of(new Input(read.column(), read.type())) : Stream.empty();
     }
 
     private @Nullable String[] businessKeys(Run run, int size) {

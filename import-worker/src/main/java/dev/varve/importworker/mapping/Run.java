@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out nodes of a {@link Program} for one batch, with one request for all their expressions. */
 final class Run {
     private final SourceRows rows;
+    private final @Nullable EarlierInputs earlier;
     private final RowErrors errors = new RowErrors();
     private final BitSet incomplete = new BitSet();
     private final Map<Node, @Nullable String[]> columns = new HashMap<>();
@@ -29,8 +30,15 @@ final class Run {
     /** Inputs come before the expressions that read them. */
     private final Set<Compute> steps = new LinkedHashSet<>();
 
-    Run(SourceRows rows, List<Node> wanted, Expressions expressions, Runnable unanswered) throws InterruptedException {
+    Run(
+            SourceRows rows,
+            @Nullable EarlierInputs earlier,
+            List<Node> wanted,
+            Expressions expressions,
+            Runnable unanswered)
+            throws InterruptedException {
         this.rows = rows;
+        this.earlier = earlier;
         wanted.forEach(this::visit);
         if (!steps.isEmpty() && rows.size() > 0) {
             List<Evaluation.Result> results = expressions.evaluate(request(), unanswered);
@@ -95,12 +103,16 @@ final class Run {
     private @Nullable String[] withoutUnstated(Node node) {
         @Nullable String[] values = column(node).clone();
         for (int row = 0; row < values.length; row++) {
-            values[row] = Values.stated(values[row]) ? values[row] : null;
+            if (!Values.stated(values[row])) {
+                values[row] = earlier != null && node instanceof Read read
+                        ? earlier.value(row, new Input(read.column(), read.type()))
+                        : null;
+            }
         }
         return values;
     }
 
-    /** Keeps a result only for the rows that state all of its inputs. */
+    /** Keeps a result only for the rows that state all of its inputs or, with earlier inputs, any. */
     private @Nullable String[] accept(Compute step, Evaluation.Result result) {
         List<@Nullable String[]> inputs =
                 step.inputs().values().stream().map(this::column).toList();
@@ -110,7 +122,7 @@ final class Run {
             for (@Nullable String[] input : inputs) {
                 unstated += Values.stated(input[row]) ? 0 : 1;
             }
-            if (unstated > 0) {
+            if (unstated > 0 && (earlier == null || unstated == inputs.size())) {
                 values[row] = Values.UNSTATED;
                 if (unstated < inputs.size()) {
                     incomplete.set(row);

@@ -1,10 +1,6 @@
 package dev.varve.importworker.sql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.Iterables;
-import com.google.common.hash.HashCode;
-import com.google.common.hash.Hashing;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.Truncation;
@@ -13,10 +9,8 @@ import dev.varve.core.model.Entity;
 import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.Outbox;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** One batch of an entity, inside its transaction. */
@@ -57,12 +51,17 @@ public final class BatchWriter {
 
     /** Stages events' observations, except those from before their key was forgotten. May be called many times. */
     public void observe(List<Observation> observations) {
-        List<Observation> kept = withoutForgotten(observations);
-        if (kept.isEmpty()) {
+        List<Observation> kept = new Forgotten(transaction, entity.id()).without(observations);
+        copy(transaction, observations(), number, kept);
+        list(new LinkedHashSet<>(kept.stream().map(Observation::key).toList()));
+    }
+
+    static void copy(Handle handle, String table, long number, List<Observation> observations) {
+        if (observations.isEmpty()) {
             return;
         }
-        CopyWriter.copy(transaction, observations(), copy -> {
-            for (Observation observation : kept) {
+        CopyWriter.copy(handle, table, copy -> {
+            for (Observation observation : observations) {
                 copy.row()
                         .bigint(number)
                         .nullableBigint(observation.time())
@@ -77,7 +76,6 @@ public final class BatchWriter {
                         .bytea(observation.values());
             }
         });
-        list(new LinkedHashSet<>(kept.stream().map(Observation::key).toList()));
     }
 
     public void truncate(Truncation truncation) {
@@ -149,22 +147,5 @@ public final class BatchWriter {
                 .bind("batch", number)
                 .bind("size", KEYS_A_PART)
                 .execute();
-    }
-
-    private List<Observation> withoutForgotten(List<Observation> observations) {
-        Map<HashCode, Long> forgotten = new HashMap<>();
-        transaction
-                .select("SELECT digest, micros FROM stg.forgotten WHERE entity = ?", entity.id())
-                .map((row, context) -> Map.entry(HashCode.fromBytes(row.getBytes(1)), row.getLong(2)))
-                .forEach(entry -> forgotten.put(entry.getKey(), entry.getValue()));
-        if (forgotten.isEmpty()) {
-            return observations;
-        }
-        return observations.stream()
-                .filter(observation -> {
-                    Long until = forgotten.get(Hashing.sha256().hashString(observation.key(), UTF_8));
-                    return until == null || (observation.time() != null && observation.time() > until);
-                })
-                .toList();
     }
 }

@@ -53,6 +53,7 @@ public final class Corrections {
                 .bind("key", key)
                 .bind("micros", micros)
                 .execute();
+        StreamTraces.erase(batch, key);
         batch.list(List.of(key));
     }
 

@@ -1,0 +1,24 @@
+package dev.varve.core.fold;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The order that the fold gives one key's events, for those who must follow a source's row in the same way. */
+public final class EventOrder {
+    private EventOrder() {}
+
+    /** The event or truncate at that offset counts, at that time and position. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
+    public record Moment(int lane, long offset, long time, byte @Nullable [] position) {}
+
+    /** Without replays and the tombstones that only repeat a delete. */
+    public static List<Moment> of(List<Observation> events, List<Truncation> truncations) {
+        List<Step> steps = new ArrayList<>();
+        new EventSteps(truncations).addTo(steps, new ArrayList<>(events));
+        steps.sort(Step.ORDER);
+        return steps.stream()
+                .map(step -> new Moment(step.lane(), step.offset(), step.time(), step.position()))
+                .toList();
+    }
+}

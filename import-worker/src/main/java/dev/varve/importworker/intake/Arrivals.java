@@ -1,0 +1,117 @@
+package dev.varve.importworker.intake;
+
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.fold.Observation.Kind;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.value.BadValue;
+import dev.varve.core.value.Times;
+import dev.varve.core.value.ValueType;
+import dev.varve.core.value.Values;
+import dev.varve.importworker.event.Event;
+import dev.varve.importworker.event.EventDecoder;
+import dev.varve.importworker.event.EventRows;
+import dev.varve.importworker.event.RawRecord;
+import dev.varve.importworker.event.Row;
+import dev.varve.importworker.model.Secrets;
+import dev.varve.importworker.sql.Mark;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes and dates an import's records. One instance serves one thread. */
+public final class Arrivals {
+    private final EventDecoder decoder;
+    private final Mapping.@Nullable Column timeColumn;
+    private final String timeTopic;
+
+    /** Of the join that has the time column; null for the primary source entity. */
+    private final @Nullable String timeAlias;
+
+    public Arrivals(Feed feed, Secrets secrets) {
+        decoder = new EventDecoder(feed.source(), secrets);
+        timeColumn = feed.definition().time();
+        int side = timeColumn == null ? 0 : feed.sideOf(timeColumn.names().get(0));
+        List<Import.Join> joins = feed.definition().joins();
+        timeTopic = feed.topics().get(side);
+        timeAlias = side == 0 ? null : joins.get(side - 1).alias();
+    }
+
+    /** Without the records that are no rows. */
+    public List<Arrival> of(List<Delivery> deliveries) {
+        List<Arrival> arrivals = new ArrayList<>(deliveries.size());
+        for (Delivery delivery : deliveries) {
+            Event event = decoder.decode(delivery.record());
+            if (event instanceof Event.Change change) {
+                arrivals.add(change(delivery, change));
+            } else if (event instanceof Event.Tombstone tombstone) {
+                arrivals.add(new Arrival(
+                        delivery, event, mark(delivery, Kind.TOMBSTONE, tombstone.micros(), null, false, null), null));
+            } else if (event instanceof Event.Truncate truncate) {
+                arrivals.add(new Arrival(
+                        delivery,
+                        event,
+                        mark(delivery, Kind.DELETED, truncate.micros(), truncate.position(), true, null),
+                        null));
+            } else if (event instanceof Event.Bad bad) {
+                arrivals.add(unreadable(delivery, bad));
+            }
+        }
+        return arrivals;
+    }
+
+    /** An event that was dated before. */
+    Arrival of(Delivery delivery, Mark mark) {
+        return new Arrival(delivery, decoder.decode(delivery.record()), mark, null);
+    }
+
+    private Arrival change(Delivery delivery, Event.Change change) {
+        boolean deletes = change.op() == Event.Op.DELETE;
+        long time = change.micros();
+        String error = null;
+        if (timeColumn != null && !deletes && delivery.lane().topic().equals(timeTopic)) {
+            RowErrors errors = new RowErrors();
+            time = timeOf(
+                    timeAlias == null ? change.after() : Row.EMPTY.joined(timeAlias, change.after()),
+                    timeColumn,
+                    errors,
+                    time);
+            error = errors.byRow().get(0);
+        }
+        boolean lifts = change.sourceClock() && timeColumn == null;
+        Kind kind = deletes ? Kind.DELETED : Kind.STATED;
+        return new Arrival(
+                delivery, change, mark(delivery, kind, time, change.position(), lifts, change.digest()), error);
+    }
+
+    private static long timeOf(Row row, Mapping.Column column, RowErrors errors, long otherwise) {
+        String name = "the time column " + column.names().get(0);
+        String text = new EventRows(List.of(row)).read(column, ValueType.TIMESTAMP, errors)[0];
+        if (text == null || !Values.stated(text)) {
+            errors.add(0, name + " has no value, and needs one");
+            return otherwise;
+        }
+        try {
+            return Times.observable(Times.micros(text));
+        } catch (BadValue e) {
+            errors.add(0, name + ": " + e.getMessage());
+            return otherwise;
+        }
+    }
+
+    /** Its message key may still be readable, by which an erasure finds the reject. */
+    private Arrival unreadable(Delivery delivery, Event.Bad bad) {
+        RawRecord record = delivery.record();
+        Event keyAlone = decoder.decode(new RawRecord(record.key(), null, Map.of(), record.timestamp()));
+        long time = TimeUnit.MILLISECONDS.toMicros(record.timestamp());
+        return new Arrival(delivery, keyAlone, mark(delivery, Kind.ABSENT, time, null, false, null), bad.reason());
+    }
+
+    private static Mark mark(
+            Delivery delivery, Kind kind, long time, byte @Nullable [] position, boolean lifts, @Nullable UUID digest) {
+        return new Mark(delivery.lane().id(), delivery.offset(), kind, time, position, lifts, digest);
+    }
+}

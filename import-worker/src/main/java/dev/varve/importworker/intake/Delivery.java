@@ -1,0 +1,17 @@
+package dev.varve.importworker.intake;
+
+import dev.varve.importworker.event.RawRecord;
+import dev.varve.importworker.sql.Lane;
+import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.Output;
+
+/** A record, and where it lies. */
+public record Delivery(Lane lane, long offset, RawRecord record) {
+    public Mark.Slot slot() {
+        return new Mark.Slot(lane.id(), offset);
+    }
+
+    public Output.Place place() {
+        return new Output.Place(lane.id(), lane.place(offset));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.varve.importworker.intake;
+
+import dev.varve.importworker.event.EventRows;
+import dev.varve.importworker.event.RawRecord;
+import dev.varve.importworker.mapping.Input;
+import dev.varve.importworker.mapping.MappedRows;
+import dev.varve.importworker.mapping.Mapper;
+import dev.varve.importworker.sql.Forgotten;
+import dev.varve.importworker.sql.Lane;
+import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.Memory;
+import dev.varve.importworker.sql.Recall;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Takes in the events of an import without joins, each of which is an observation. */
+public final class DirectIntake implements Intake {
+    private final Feed feed;
+    private final Mapper mapper;
+    private final Arrivals decoder;
+    private final BusinessKeys keys;
+    private final List<Input> carried;
+
+    public DirectIntake(Feed feed, Mapper mapper, Arrivals decoder) {
+        this.feed = feed;
+        this.mapper = mapper;
+        this.decoder = decoder;
+        this.keys = new BusinessKeys(mapper);
+        this.carried = mapper.carriedInputs();
+    }
+
+    @Override
+    public Step take(List<Arrival> arrivals, Recall recall, Runnable unanswered) throws InterruptedException {
+        Forgotten forgotten =
+                recall.read(memory -> memory.forgotten(feed.entity().id()));
+        List<Arrival> stating =
+                arrivals.stream().filter(arrival -> arrival.mark().states()).toList();
+        EventRows rows = rowsOf(stating);
+        MappedRows mappedRows = mapper.map(rows, unanswered);
+
+        Carry carry = new Carry(feed, mapper, carried);
+        List<Arrival> revisited = new ArrayList<>();
+        Map<Mark.Slot, Mapped> completed = new HashMap<>();
+        EventBatch batch = new EventBatch(feed, keys, forgotten);
+        if (!carried.isEmpty()) {
+            carry.note(stating, rows, mappedRows, forgotten);
+            List<Carry.Need> needs = recall.read(carry::needs);
+            List<Arrival> lacking = eventsOf(needs, stating, recall);
+            List<Mapped> results = Mapped.of(mapper.map(
+                    rowsOf(lacking), (row, input) -> needs.get(row).earlier().get(input.name()), unanswered));
+            for (int i = 0; i < needs.size(); i++) {
+                completed.put(lacking.get(i).mark().slot(), results.get(i));
+                if (needs.get(i).stored()) {
+                    revisited.add(lacking.get(i));
+                    batch.revise(lacking.get(i), needs.get(i).event().key());
+                }
+            }
+        }
+
+        List<Arrival> all = new ArrayList<>(arrivals);
+        all.addAll(revisited);
+        Map<Mark.Slot, Mapped> earlierKeys = keys.earlier(all, unanswered);
+        var mapped = Mapped.of(mappedRows).iterator();
+        for (Arrival arrival : arrivals) {
+            Mark.Slot slot = arrival.mark().slot();
+            if (arrival.mark().states()) {
+                batch.addRow(arrival, completed.getOrDefault(slot, mapped.next()), earlierKeys.get(slot));
+            } else {
+                batch.addOther(arrival, earlierKeys.get(slot));
+            }
+        }
+        for (Arrival arrival : revisited) {
+            Mark.Slot slot = arrival.mark().slot();
+            batch.addRow(arrival, Objects.requireNonNull(completed.get(slot)), earlierKeys.get(slot));
+        }
+        return new Step(
+                memory -> {
+                    carry.write(memory);
+                    return batch.write(memory);
+                },
+                null);
+    }
+
+    @Override
+    public Optional<Step> settle(Recall recall, Runnable unanswered) {
+        return Optional.empty();
+    }
+
+    private EventRows rowsOf(List<Arrival> arrivals) {
+        return new EventRows(arrivals.stream().map(keys::row).toList());
+    }
+
+    /** A stored event keeps the time that it had, whatever today's {@code time} column says. */
+    private List<Arrival> eventsOf(List<Carry.Need> needs, List<Arrival> arrived, Recall recall) {
+        if (needs.isEmpty()) {
+            return List.of();
+        }
+        Map<Mark.Slot, Arrival> bySlot = new HashMap<>();
+        arrived.forEach(arrival -> bySlot.put(arrival.mark().slot(), arrival));
+        Map<Integer, Lane> lanes = recall.read(Memory::lanes);
+        List<Arrival> events = new ArrayList<>();
+        for (Carry.Need need : needs) {
+            Mark mark = need.event().mark();
+            Arrival arrival = bySlot.get(mark.slot());
+            if (arrival == null) {
+                Delivery delivery = new Delivery(
+                        Objects.requireNonNull(lanes.get(mark.lane())),
+                        mark.offset(),
+                        RawRecord.fromBytes(Objects.requireNonNull(need.event().record())));
+                arrival = decoder.of(delivery, mark);
+            }
+            events.add(arrival);
+        }
+        return events;
+    }
+}

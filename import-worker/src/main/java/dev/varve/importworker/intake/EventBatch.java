@@ -1,0 +1,157 @@
+package dev.varve.importworker.intake;
+
+import dev.varve.core.fold.Layout;
+import dev.varve.core.fold.Observation;
+import dev.varve.core.fold.RowCodec;
+import dev.varve.core.model.Property;
+import dev.varve.core.value.Values;
+import dev.varve.importworker.mapping.RuleError;
+import dev.varve.importworker.sql.Forgotten;
+import dev.varve.importworker.sql.Heirs;
+import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.Memory;
+import dev.varve.importworker.sql.Output;
+import dev.varve.importworker.sql.Rejects;
+import dev.varve.importworker.sql.RowKeyTable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what one batch of mapped events stages. */
+final class EventBatch {
+    private final Feed feed;
+    private final BusinessKeys keys;
+    private final Forgotten forgotten;
+    private final RowCodec codec;
+    private final Output output = new Output();
+    private final List<Heirs.Heir> heirs = new ArrayList<>();
+    private final Set<Mark.Slot> revised = new HashSet<>();
+    private final EventRejects rejects;
+    private final KeyMemory keyMemory;
+
+    EventBatch(Feed feed, BusinessKeys keys, Forgotten forgotten) {
+        this.feed = feed;
+        this.keys = keys;
+        this.forgotten = forgotten;
+        this.codec = new RowCodec(new Layout(feed.entity()));
+        this.rejects = new EventRejects(feed.id(), forgotten, output);
+        this.keyMemory = new KeyMemory(feed.id(), output, heirs, revised);
+    }
+
+    /** Takes back what an event of an earlier batch staged, before it is added again. */
+    void revise(Arrival arrival, String key) {
+        revised.add(arrival.mark().slot());
+        output.observations().add(arrival.mark().retraction(feed.id(), key));
+        output.withdrawn().add(arrival.delivery().place());
+    }
+
+    /** An event that states a row. {@code earlier} holds the key that it says its row had. */
+    void addRow(Arrival arrival, Mapped row, @Nullable Mapped earlier) {
+        Mark mark = arrival.mark();
+        String key = row.key();
+        UUID remembered = remembered(arrival);
+        String oldKey = keyOf(earlier, mark);
+        if (forgotten.covers(key, mark.time())) {
+            if (remembered != null) {
+                Mark leaves = new Mark(
+                        mark.lane(),
+                        mark.offset(),
+                        Observation.Kind.DELETED,
+                        mark.time(),
+                        mark.position(),
+                        mark.lifts(),
+                        null);
+                keyMemory.add(new RowKeyTable.Entry(leaves, remembered, null, null, oldKey, null));
+            }
+            return;
+        }
+        if (!accepted(arrival, row) || key == null) {
+            return;
+        }
+        byte[] values = codec.encode(row.values());
+        boolean moves = oldKey != null && !oldKey.equals(key);
+        boolean mayInherit = (remembered != null || moves) && leavesOut(row.values());
+        if (!mayInherit) {
+            output.observations().add(mark.of(feed.id(), key, values));
+        }
+        if (remembered != null) {
+            keyMemory.add(new RowKeyTable.Entry(mark, remembered, key, mayInherit ? values : null, oldKey, null));
+        } else if (moves && oldKey != null) {
+            if (mayInherit) {
+                heirs.add(new Heirs.Heir(mark, key, values, oldKey));
+            }
+            // Where there are message keys, the old one has a delete of its own.
+            if (arrival.messageKey().isEmpty()) {
+                output.observations().add(mark.leaving().of(feed.id(), oldKey, null));
+            }
+        }
+    }
+
+    /** A delete, a tombstone, a truncate or an event that can't be read. */
+    void addOther(Arrival arrival, @Nullable Mapped earlier) {
+        Mark mark = arrival.mark();
+        UUID remembered = remembered(arrival);
+        if (arrival.error() != null) {
+            rejects.add(arrival, earlier == null ? null : earlier.key(), arrival.error());
+        } else if (arrival.truncates()) {
+            output.truncations().add(mark.truncation(feed.id()));
+        } else if (remembered != null) {
+            keyMemory.add(new RowKeyTable.Entry(mark, remembered, null, null, keyOf(earlier, mark), null));
+        } else if (earlier != null && earlier.key() != null) {
+            output.observations().add(mark.of(feed.id(), earlier.key(), null));
+        } else {
+            rejects.add(arrival, null, "the delete names no key" + (earlier == null ? "" : ": " + earlier.error()));
+        }
+    }
+
+    Output write(Memory memory) {
+        keyMemory.write(new RowKeyTable(memory));
+        new Heirs(memory).replace(revised, heirs);
+        return output;
+    }
+
+    /** An import can't pause before an event that it has passed, so there a failing rule rejects. */
+    private boolean accepted(Arrival arrival, Mapped row) {
+        String rejection = arrival.error() == null ? row.rejection() : arrival.error();
+        RuleError broken = row.broken();
+        if (broken != null && arrival.error() == null) {
+            if (row.fails() && !revised.contains(arrival.mark().slot())) {
+                throw new RuleFailed(arrival.delivery(), broken);
+            }
+            output.ruleErrors()
+                    .add(new Rejects.Broken(arrival.delivery().place().position(), broken));
+        }
+        if (rejection != null) {
+            rejects.add(arrival, row.key(), rejection);
+        }
+        return rejection == null;
+    }
+
+    /** The id of the event's row, if its business key has to be remembered. */
+    private @Nullable UUID remembered(Arrival arrival) {
+        if (arrival.messageKey().isEmpty() || keys.within(arrival.messageKey())) {
+            return null;
+        }
+        UUID row = Ids.of(feed.id(), arrival.messageKey().identity());
+        keyMemory.touch(row);
+        return row;
+    }
+
+    private @Nullable String keyOf(@Nullable Mapped earlier, Mark mark) {
+        return earlier == null || forgotten.covers(earlier.key(), mark.time()) ? null : earlier.key();
+    }
+
+    private boolean leavesOut(@Nullable String[] values) {
+        List<Property> properties = feed.entity().properties();
+        for (int slot = 0; slot < properties.size(); slot++) {
+            if (!Values.stated(values[slot])
+                    && !feed.definition().omit().contains(properties.get(slot).name())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.varve.importworker.intake;
+
+import com.google.common.collect.Iterables;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Source;
+import dev.varve.importworker.capture.CaptureTopics;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * An import that reads topics, as one version of the model has it.
+ *
+ * @param source for a captured database, Debezium topics on Varve's own cluster
+ * @param topics that of the primary source entity, then one for each join
+ */
+public record Feed(Entity entity, Import definition, Source.Topics source, List<String> topics) {
+    public static List<Feed> all(Model model) {
+        return model.entities().stream()
+                .flatMap(entity -> of(model, entity).stream())
+                .toList();
+    }
+
+    public static List<Feed> of(Model model, Entity entity) {
+        return entity.imports().stream()
+                .flatMap(definition -> of(entity, definition, model.sourceOf(definition)))
+                .toList();
+    }
+
+    private static Stream<Feed> of(Entity entity, Import definition, Source source) {
+        Stream<String> names = Stream.concat(
+                Stream.of(definition.from()), definition.joins().stream().map(Import.Join::from));
+        if (source instanceof Source.Topics topics) {
+            return Stream.of(new Feed(entity, definition, topics, names.toList()));
+        }
+        if (source instanceof Source.Database database) {
+            return Stream.of(new Feed(
+                    entity,
+                    definition,
+                    new Source.Topics(source.name(), Source.Topics.Format.DEBEZIUM, null, null, null, null),
+                    names.map(table -> CaptureTopics.of(database, table)).toList()));
+        }
+        return Stream.empty();
+    }
+
+    public int id() {
+        return definition.id();
+    }
+
+    public boolean joined() {
+        return !definition.joins().isEmpty();
+    }
+
+    /** The names under which the rows of a joined import are kept, one for each of its topics. */
+    public List<String> sides() {
+        return IntStream.range(0, joined() ? topics.size() : 0)
+                .mapToObj(side ->
+                        (side == 0 ? "" : definition.joins().get(side - 1).alias()) + ":" + topics.get(side))
+                .toList();
+    }
+
+    /** The index of the topic that has the column: a join's for {@code alias.column}, else 0. */
+    public int sideOf(String column) {
+        return 1
+                + Iterables.indexOf(
+                        definition.joins(),
+                        join -> column.regionMatches(
+                                true, 0, join.alias() + ".", 0, join.alias().length() + 1));
+    }
+
+    /** How messages name it. */
+    public String title() {
+        return "import " + definition.name() + " of " + entity.slug();
+    }
+}

@@ -1,0 +1,21 @@
+package dev.varve.importworker.intake;
+
+import dev.varve.importworker.sql.Recall;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Makes an import's events into steps for staging. Making a step may wait for the expression worker, and runs
+ * {@code unanswered} again and again while that is down. One instance serves one thread.
+ */
+public interface Intake {
+    /**
+     * The step that takes in those events.
+     *
+     * @throws RuleFailed if one of them breaks a rule whose action is to fail
+     */
+    Step take(List<Arrival> arrivals, Recall recall, Runnable unanswered) throws InterruptedException;
+
+    /** The next step of the work that earlier ones have left. */
+    Optional<Step> settle(Recall recall, Runnable unanswered) throws InterruptedException;
+}

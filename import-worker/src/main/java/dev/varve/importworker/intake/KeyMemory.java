@@ -1,0 +1,143 @@
+package dev.varve.importworker.intake;
+
+import com.google.common.collect.Iterables;
+import dev.varve.core.fold.Observation;
+import dev.varve.core.fold.Truncation;
+import dev.varve.importworker.sql.Heirs.Heir;
+import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.Output;
+import dev.varve.importworker.sql.RowKeyTable;
+import dev.varve.importworker.sql.RowKeyTable.Entry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Works out which business key an event ends, where the message key doesn't tell. That follows from the order of all
+ * the message key's events, so a late one revises what later ones ended.
+ */
+final class KeyMemory {
+    private static final int ROWS_AT_A_TIME = 10_000;
+
+    private final int importId;
+    private final Output output;
+    private final List<Heir> heirs;
+    private final Set<Mark.Slot> revised;
+    private final Map<UUID, List<Entry>> arrived = new LinkedHashMap<>();
+
+    /** It adds to all three. What is stored for the {@code revised} events is replaced by what arrives now. */
+    KeyMemory(int importId, Output output, List<Heir> heirs, Set<Mark.Slot> revised) {
+        this.importId = importId;
+        this.output = output;
+        this.heirs = heirs;
+        this.revised = revised;
+    }
+
+    /** An entry's own observation is staged here only if it has {@code values}, since it may then be an heir. */
+    void add(Entry entry) {
+        touch(entry.row()).add(entry);
+    }
+
+    /** Has a row looked at whose event was rejected, but may have counted before. */
+    List<Entry> touch(UUID row) {
+        return arrived.computeIfAbsent(row, unused -> new ArrayList<>(1));
+    }
+
+    void write(RowKeyTable table) {
+        output.truncations().forEach(cut -> table.since(cut.time()).forEach(this::touch));
+        if (arrived.isEmpty()) {
+            return;
+        }
+        List<Truncation> truncations = new ArrayList<>(table.truncations());
+        truncations.addAll(output.truncations());
+        for (List<UUID> rows : Iterables.partition(arrived.keySet(), ROWS_AT_A_TIME)) {
+            Map<UUID, List<Entry>> stored = new HashMap<>();
+            table.of(rows)
+                    .forEach(entry -> stored.computeIfAbsent(entry.row(), row -> new ArrayList<>())
+                            .add(entry));
+            List<Entry> removed = new ArrayList<>();
+            List<Entry> added = new ArrayList<>();
+            rows.forEach(row -> settle(row, stored.getOrDefault(row, List.of()), truncations, removed, added));
+            table.replace(removed, added);
+        }
+    }
+
+    private void settle(
+            UUID row, List<Entry> stored, List<Truncation> truncations, List<Entry> removed, List<Entry> added) {
+        List<Entry> standing = new ArrayList<>();
+        for (Entry entry : stored) {
+            if (revised.contains(entry.mark().slot())) {
+                retract(entry, removed);
+            } else {
+                standing.add(entry);
+            }
+        }
+        List<Entry> all = new ArrayList<>(standing);
+        all.addAll(touch(row));
+        Map<Mark.Slot, String> ended = ended(Placed.inOrder(row, all, Entry::mark, truncations));
+        for (Entry entry : standing) {
+            String key = ended.get(entry.mark().slot());
+            if (!Objects.equals(key, entry.ended())) {
+                retract(entry, removed);
+                revised.add(entry.mark().slot());
+                stage(entry.ending(key), added);
+            }
+        }
+        touch(row).forEach(entry -> stage(entry.ending(ended.get(entry.mark().slot())), added));
+    }
+
+    private Map<Mark.Slot, String> ended(List<Placed<Entry>> events) {
+        Map<Mark.Slot, String> ended = new HashMap<>();
+        String held = null;
+        for (Placed<Entry> placed : events) {
+            Entry entry = placed.event();
+            if (entry != null) {
+                String earlier = held == null ? entry.before() : held;
+                if (earlier != null && !earlier.equals(entry.key())) {
+                    ended.put(placed.slot(), earlier);
+                } else if (earlier == null && unknownDelete(entry, events)) {
+                    output.warnings()
+                            .add(
+                                    "A delete came for a message key whose business key is not known, and"
+                                            + " deleted nothing. With REPLICA IDENTITY FULL on the source table, a delete names it.");
+                }
+            }
+            held = entry == null ? null : entry.key();
+        }
+        return ended;
+    }
+
+    /** A delete without a digest stands for an event of an erased key. */
+    private static boolean unknownDelete(Entry entry, List<Placed<Entry>> events) {
+        return events.size() == 1
+                && entry.mark().kind() == Observation.Kind.DELETED
+                && entry.mark().digest() != null;
+    }
+
+    private void retract(Entry entry, List<Entry> removed) {
+        removed.add(entry);
+        if (entry.ended() != null) {
+            output.observations().add(entry.mark().retraction(importId, entry.ended()));
+        }
+    }
+
+    private void stage(Entry entry, List<Entry> added) {
+        added.add(entry);
+        String ended = entry.ended();
+        if (ended != null) {
+            output.observations().add(entry.mark().leaving().of(importId, ended, null));
+        }
+        if (entry.key() != null && entry.values() != null) {
+            if (ended == null) {
+                output.observations().add(entry.mark().of(importId, entry.key(), entry.values()));
+            } else {
+                heirs.add(new Heir(entry.mark(), entry.key(), entry.values(), ended));
+            }
+        }
+    }
+}

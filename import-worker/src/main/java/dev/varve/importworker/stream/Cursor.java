@@ -1,0 +1,108 @@
+package dev.varve.importworker.stream;
+
+import dev.varve.importworker.event.RawRecord;
+import dev.varve.importworker.intake.Delivery;
+import dev.varve.importworker.sql.Lane;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+
+/** Reads lanes from the offsets that they name. */
+final class Cursor implements AutoCloseable {
+    private static final Duration FIRST_WAIT = Duration.ofMillis(200);
+    private static final Duration NEXT_WAIT = Duration.ofMillis(100);
+
+    /** A batch ends at the first of the two that it reaches. */
+    record Size(int rows, long bytes) {
+        static final Size LARGE = new Size(20_000, 16 << 20);
+        static final Size SMALL = new Size(1_000, 1 << 20);
+    }
+
+    /** {@code offsets} says where each lane that moved goes on, which may be past transaction markers. */
+    record Pull(List<Delivery> deliveries, Map<Lane, Long> offsets) {
+        /** Without the delivery at that index and all after it. */
+        Pull before(int index) {
+            Map<Lane, Long> cut = new HashMap<>(offsets);
+            deliveries
+                    .subList(index, deliveries.size())
+                    .forEach(delivery -> cut.merge(delivery.lane(), delivery.offset(), Math::min));
+            return new Pull(deliveries.subList(0, index), cut);
+        }
+    }
+
+    private final Consumer<byte[], byte[]> consumer;
+    private final Map<TopicPartition, Lane> lanes = new HashMap<>();
+    private final Map<Integer, Long> positions = new HashMap<>();
+
+    Cursor(Cluster cluster) {
+        this.consumer = cluster.consumer();
+    }
+
+    /** Seeks only where it must, since that throws away what was fetched ahead. */
+    void moveTo(List<Lane> next) {
+        lanes.clear();
+        next.forEach(lane -> lanes.put(lane.topicPartition(), lane));
+        if (!consumer.assignment().equals(lanes.keySet())) {
+            consumer.assign(lanes.keySet());
+        }
+        Map<Integer, Long> earlier = Map.copyOf(positions);
+        positions.clear();
+        for (Lane lane : next) {
+            if (!Objects.equals(earlier.get(lane.id()), lane.next())) {
+                consumer.seek(lane.topicPartition(), lane.next());
+            }
+            positions.put(lane.id(), lane.next());
+        }
+    }
+
+    /** Whatever comes within a moment, and under a backlog more, up to about that size. */
+    Pull pull(Size size) {
+        List<Delivery> deliveries = new ArrayList<>();
+        Map<Lane, Long> offsets = new HashMap<>();
+        long bytes = 0;
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(FIRST_WAIT);
+        while (true) {
+            for (TopicPartition partition : records.partitions()) {
+                Lane lane = Objects.requireNonNull(lanes.get(partition));
+                for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
+                    deliveries.add(new Delivery(lane, record.offset(), RawRecord.of(record)));
+                    bytes += record.serializedKeySize() + record.serializedValueSize();
+                }
+            }
+            if (records.isEmpty() || deliveries.size() >= size.rows() || bytes >= size.bytes() || !behind()) {
+                break;
+            }
+            records = consumer.poll(NEXT_WAIT);
+        }
+        lanes.forEach((partition, lane) -> {
+            long position = consumer.position(partition);
+            positions.put(lane.id(), position);
+            if (position != lane.next()) {
+                offsets.put(lane, position);
+            }
+        });
+        return new Pull(deliveries, offsets);
+    }
+
+    private boolean behind() {
+        return lanes.keySet().stream()
+                .anyMatch(partition -> consumer.currentLag(partition).orElse(0) > 0);
+    }
+
+    @Override
+    public void close() {
+        boolean interrupted = Thread.interrupted();
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package dev.varve.importworker.stream;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a topic holds at one moment. One that doesn't exist has no partitions.
+ *
+ * @param id differs once the topic is made anew
+ * @param problem why the topic could not be asked
+ */
+record Extent(
+        String id, List<Partition> partitions, @Nullable String problem) {
+    static final Extent MISSING = new Extent("", List.of(), null);
+
+    /** {@code end} stops before an open transaction. */
+    record Partition(int number, long start, long end) {}
+
+    static Extent unknown(String problem) {
+        return new Extent("", List.of(), problem);
+    }
+}

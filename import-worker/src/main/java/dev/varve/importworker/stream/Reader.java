@@ -1,0 +1,117 @@
+package dev.varve.importworker.stream;
+
+import dev.varve.core.Refusal;
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.sql.Lane;
+import dev.varve.importworker.sql.StreamStore;
+import dev.varve.platform.work.Retry;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one import on a thread of its own while there is something to read, and shows what it waits for. */
+final class Reader implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(Reader.class);
+    private static final long PAUSE_AFTER_FAILURE_MILLIS = 2000;
+
+    private final int importId;
+    private final Cluster cluster;
+    private final Readings readings;
+    private final StreamStore store;
+    private final ExecutorService threads;
+    private volatile Set<Integer> lanes = Set.of();
+    private volatile boolean solitary;
+    private @Nullable Future<?> running;
+    private boolean closed;
+    private @Nullable String problem;
+    private @Nullable String trouble;
+
+    /** Not empty at first, so that what an earlier worker left is cleared. */
+    private @Nullable String shown = "";
+
+    Reader(int importId, Cluster cluster, Readings readings, StreamStore store, ExecutorService threads) {
+        this.importId = importId;
+        this.cluster = cluster;
+        this.readings = readings;
+        this.store = store;
+        this.threads = threads;
+    }
+
+    void follow(Feed feed) {
+        solitary = readings.solitary(feed);
+    }
+
+    boolean solitary() {
+        return solitary;
+    }
+
+    /** The ids of the lanes that this worker is to read. */
+    Set<Integer> lanes() {
+        return lanes;
+    }
+
+    /** {@code clusterProblem} is why a topic can't be asked. */
+    synchronized void direct(List<Lane> readable, boolean work, @Nullable String clusterProblem) {
+        lanes = readable.stream().map(Lane::id).collect(Collectors.toSet());
+        problem = clusterProblem;
+        if (running == null || running.isDone()) {
+            if (work && !closed) {
+                running = threads.submit(this::run);
+            } else {
+                trouble = null;
+            }
+        }
+        show();
+    }
+
+    synchronized void waitsFor(@Nullable String what) {
+        trouble = what;
+        show();
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (running != null) {
+            running.cancel(true);
+        }
+    }
+
+    private void show() {
+        String detail = problem == null ? trouble : problem;
+        if (!Objects.equals(detail, shown) && !closed) {
+            store.noteTrouble(importId, detail);
+            shown = detail;
+        }
+    }
+
+    /** After a failure the watcher starts it again, from the stored offsets. */
+    private @Nullable Void run() throws InterruptedException {
+        try (Reading reading = readings.begin(importId, cluster, this)) {
+            reading.run();
+        } catch (OffsetOutOfRangeException e) {
+            LOG.debug("the watcher will tell what was lost", e);
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+            if (!Thread.currentThread().isInterrupted()) {
+                fail(e);
+                Thread.sleep(PAUSE_AFTER_FAILURE_MILLIS);
+            }
+        }
+        return null;
+    }
+
+    private synchronized void fail(Throwable failure) {
+        String cause =
+                failure instanceof Refusal refusal ? refusal.getMessage() : "trying again: " + Retry.cause(failure);
+        if (!cause.equals(trouble) && !closed) {
+            LOG.warnf(failure instanceof Refusal ? null : failure, "import %d waits: %s", importId, cause);
+        }
+        waitsFor(cause);
+    }
+}

@@ -1,0 +1,178 @@
+package dev.varve.importworker.stream;
+
+import com.google.common.collect.Iterables;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.intake.Arrival;
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.intake.RuleFailed;
+import dev.varve.importworker.intake.Step;
+import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.sql.Lane;
+import dev.varve.importworker.sql.Progress;
+import dev.varve.importworker.sql.StreamStore;
+import dev.varve.importworker.sql.StreamWriter;
+import dev.varve.importworker.stream.Pipelines.Pipeline;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Stages one import's batches, until its topics have been quiet for a while or it can't go on. */
+final class Reading implements AutoCloseable {
+    private static final Duration LINGER = Duration.ofSeconds(5);
+
+    private final int importId;
+    private final Cluster cluster;
+    private final Reader reader;
+    private final CurrentModel models;
+    private final Pipelines pipelines;
+    private final StreamStore store;
+    private final StreamWriter writer;
+    private final Semaphore largeBatches;
+    private final Cursor cursor;
+
+    /**
+     * By lane, how far to read before joining. All sides' backlogs come first, since a row that is joined before its
+     * partner is read would only be revised.
+     */
+    private final Map<Integer, Long> goals = new HashMap<>();
+
+    private @Nullable Pipeline pipeline;
+    private int modelVersion;
+    private boolean solitary;
+    private long lastWork = System.nanoTime();
+
+    Reading(
+            int importId,
+            Cluster cluster,
+            Reader reader,
+            CurrentModel models,
+            Pipelines pipelines,
+            StreamStore store,
+            StreamWriter writer,
+            Semaphore largeBatches) {
+        this.importId = importId;
+        this.cluster = cluster;
+        this.reader = reader;
+        this.models = models;
+        this.pipelines = pipelines;
+        this.store = store;
+        this.writer = writer;
+        this.largeBatches = largeBatches;
+        this.cursor = new Cursor(cluster);
+    }
+
+    void run() throws InterruptedException {
+        boolean goesOn = true;
+        while (goesOn && System.nanoTime() - lastWork < LINGER.toNanos()) {
+            Set<Integer> directed = reader.lanes();
+            Progress progress = store.progress(List.of(importId)).get(importId);
+            if (progress == null || progress.halted()) {
+                return;
+            }
+            List<Lane> lanes = progress.lanes().stream()
+                    .filter(lane -> directed.contains(lane.id()))
+                    .toList();
+            if (!progress.unsettled()) {
+                goals.clear();
+            }
+            lanes.forEach(lane -> goals.putIfAbsent(lane.id(), lane.end()));
+            if (progress.unsettled()
+                    && lanes.stream().allMatch(lane -> lane.next() >= goals.getOrDefault(lane.id(), 0L))) {
+                goesOn = settle(progress);
+            } else {
+                goesOn = !lanes.isEmpty() && read(progress, lanes);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        cursor.close();
+    }
+
+    private boolean read(Progress progress, List<Lane> lanes) throws InterruptedException {
+        cursor.moveTo(lanes);
+        boolean large = largeBatches.tryAcquire();
+        try {
+            Cursor.Pull pull = cursor.pull(large ? Cursor.Size.LARGE : Cursor.Size.SMALL);
+            if (pull.offsets().isEmpty()) {
+                return true;
+            }
+            Pipeline current = pipeline();
+            return current != null
+                    && pull.offsets().keySet().stream()
+                            .allMatch(lane -> current.feed().topics().contains(lane.topic()))
+                    && cluster.stillHas(pull.offsets().keySet())
+                    && stage(current, progress, pull);
+        } finally {
+            if (large) {
+                largeBatches.release();
+            }
+        }
+    }
+
+    /** Where an event breaks a rule that fails, stages what came before it. */
+    private boolean stage(Pipeline current, Progress progress, Cursor.Pull whole) throws InterruptedException {
+        Cursor.Pull pull = whole;
+        String failure = null;
+        while (true) {
+            List<Arrival> arrivals = current.arrivals().of(pull.deliveries());
+            try {
+                Step step = current.intake().take(arrivals, writer.recall(importId), this::unanswered);
+                return commit(
+                        current.feed(), progress, new Step(step.write(), failure), pull.offsets(), arrivals.size());
+            } catch (RuleFailed e) {
+                failure = e.getMessage();
+                pull = pull.before(Iterables.indexOf(
+                        pull.deliveries(), delivery -> delivery.slot().equals(e.slot())));
+            }
+        }
+    }
+
+    private boolean settle(Progress progress) throws InterruptedException {
+        Pipeline current = pipeline();
+        if (current == null) {
+            return false;
+        }
+        Optional<Step> step = current.intake().settle(writer.recall(importId), this::unanswered);
+        return step.isPresent() && commit(current.feed(), progress, step.get(), Map.of(), 0);
+    }
+
+    /** A batch that is fenced is dropped, and the next starts from what is stored then. */
+    private boolean commit(Feed feed, Progress progress, Step step, Map<Lane, Long> offsets, long read) {
+        String pause = step.failure() == null
+                ? null
+                : step.failure() + " Then run `varve resume " + feed.entity().slug() + "`.";
+        writer.commit(
+                feed.entity(),
+                feed.definition(),
+                new StreamWriter.Basis(progress.revision(), solitary, offsets, read, pause),
+                step.write());
+        reader.waitsFor(null);
+        lastWork = System.nanoTime();
+        return true;
+    }
+
+    /** Asked for after each poll, so that an event which follows an apply meets the applied model. */
+    private @Nullable Pipeline pipeline() throws InterruptedException {
+        Model model = models.latest();
+        if (model.version() != modelVersion) {
+            modelVersion = model.version();
+            Optional<Feed> feed = Feed.all(model).stream()
+                    .filter(candidate -> candidate.id() == importId && cluster.serves(candidate))
+                    .findFirst();
+            pipeline = feed.map(pipelines::of).orElse(null);
+            solitary = feed.filter(pipelines::solitary).isPresent();
+        }
+        return pipeline;
+    }
+
+    private void unanswered() {
+        reader.waitsFor("waiting for the expression worker");
+    }
+}

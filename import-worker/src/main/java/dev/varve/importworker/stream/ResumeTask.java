@@ -1,0 +1,54 @@
+package dev.varve.importworker.stream;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Task;
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.job.Job;
+import dev.varve.importworker.job.TaskHandler;
+import dev.varve.importworker.sql.Loss;
+import dev.varve.importworker.sql.StreamStore;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Lets an entity's streams go on, past lost events only where the user says so. */
+@Singleton
+class ResumeTask implements TaskHandler<Task.Resume> {
+    private final Streams streams;
+    private final StreamStore store;
+
+    ResumeTask(Streams streams, StreamStore store) {
+        this.streams = streams;
+        this.store = store;
+    }
+
+    @Override
+    public Class<Task.Resume> type() {
+        return Task.Resume.class;
+    }
+
+    @Override
+    public String run(Task.Resume task, Job job) throws InterruptedException {
+        List<Survey> surveys = new ArrayList<>();
+        for (Feed feed : streams.feedsOf(job)) {
+            try (Cluster cluster = streams.connect(feed)) {
+                Survey survey = new Survey(feed, store.progress(feed.id()), cluster.extents(Set.copyOf(feed.topics())));
+                if (task.skipLost() && survey.problem() != null) {
+                    throw new Refusal(survey.problem());
+                }
+                if (!task.skipLost() && !survey.losses().isEmpty()) {
+                    throw new Refusal(survey.stopMessage());
+                }
+                surveys.add(survey);
+            }
+        }
+        surveys.forEach(survey -> store.resume(survey.feed().id(), survey.losses()));
+        List<String> skipped = surveys.stream()
+                .flatMap(survey -> survey.losses().stream())
+                .map(Loss::what)
+                .distinct()
+                .toList();
+        return skipped.isEmpty() ? "resumed" : "resumed past a loss. " + String.join(" ", skipped);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.varve.importworker.stream;
+
+import com.google.common.util.concurrent.MoreExecutors;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.job.Job;
+import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.model.Secrets;
+import dev.varve.importworker.sql.StreamStore;
+import dev.varve.platform.kafka.OwnCluster;
+import dev.varve.platform.work.Retry;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+
+/** Keeps a watcher on each cluster that the current model reads. */
+@Singleton
+class Streams {
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("stream-%d")
+            .setDaemon(true)
+            .build());
+    private final Map<ClusterAddress, Watch> watches = new HashMap<>();
+    private final CurrentModel models;
+    private final StreamStore store;
+    private final Shares shares;
+    private final Readings readings;
+    private final OwnCluster ownCluster;
+    private final Secrets secrets;
+    private volatile int version;
+
+    private record Watch(Watcher watcher, Future<?> task) {
+        void end() {
+            task.cancel(true);
+            watcher.close();
+        }
+    }
+
+    Streams(
+            CurrentModel models,
+            StreamStore store,
+            Shares shares,
+            Readings readings,
+            OwnCluster ownCluster,
+            Secrets secrets) {
+        this.models = models;
+        this.store = store;
+        this.shares = shares;
+        this.readings = readings;
+        this.ownCluster = ownCluster;
+        this.secrets = secrets;
+    }
+
+    void start(@Observes StartupEvent event) {
+        var unused = run(shares::attend);
+        unused = run(() -> {
+            while (true) {
+                models.awaitAfter(version, Duration.ofHours(1));
+                Retry.untilDone("starting the model's streams", this::watchers);
+            }
+        });
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        threads.shutdownNow();
+        synchronized (this) {
+            watches.values().forEach(Watch::end);
+        }
+        MoreExecutors.shutdownAndAwaitTermination(threads, Duration.ofSeconds(5));
+    }
+
+    /** The watchers, once they and the stored streams follow the current model. */
+    synchronized List<Watcher> watchers() throws InterruptedException {
+        Model model = models.latest();
+        if (model.version() > version) {
+            follow(model);
+            version = model.version();
+        }
+        return watches.values().stream().map(Watch::watcher).toList();
+    }
+
+    /** The streams of a job's entity, which are stored by the time this returns. */
+    List<Feed> feedsOf(Job job) throws InterruptedException {
+        watchers();
+        List<Feed> feeds = Feed.of(job.model(), job.entity());
+        if (feeds.isEmpty()) {
+            throw new Refusal(job.entity().slug() + " has no import from topics or a database.");
+        }
+        return feeds;
+    }
+
+    /** A connection of the caller's own, to be closed by it. */
+    Cluster connect(Feed feed) {
+        return new Cluster(ClusterAddress.of(feed), ownCluster, secrets);
+    }
+
+    private void follow(Model model) {
+        List<Feed> feeds = Feed.all(model);
+        store.follow(
+                model,
+                feeds.stream()
+                        .map(feed -> new StreamStore.Stream(feed.definition(), feed.topics(), feed.sides()))
+                        .toList());
+        Map<ClusterAddress, List<Feed>> byCluster = feeds.stream().collect(Collectors.groupingBy(ClusterAddress::of));
+        for (ClusterAddress address : List.copyOf(watches.keySet())) {
+            if (!byCluster.containsKey(address)) {
+                Objects.requireNonNull(watches.remove(address)).end();
+            }
+        }
+        byCluster.forEach((address, some) -> watches.computeIfAbsent(address, unused -> watch(some.get(0)))
+                .watcher()
+                .follow(some));
+    }
+
+    private Watch watch(Feed first) {
+        Cluster cluster = connect(first);
+        Watcher watcher =
+                new Watcher(cluster, store, shares, feed -> new Reader(feed.id(), cluster, readings, store, threads));
+        return new Watch(watcher, run(watcher::watch));
+    }
+
+    /** The work ends only when it is interrupted. */
+    private Future<?> run(Retry.Work work) {
+        return threads.submit(() -> {
+            work.run();
+            return null;
+        });
+    }
+}

@@ -1,0 +1,126 @@
+package dev.varve.importworker.stream;
+
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.sql.Lane;
+import dev.varve.importworker.sql.Loss;
+import dev.varve.importworker.sql.Progress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How far an import has read, held against what its topics hold now. */
+final class Survey {
+    private final Feed feed;
+    private final Progress progress;
+    private final List<Lane> readable = new ArrayList<>();
+    private final List<Lane> unopened = new ArrayList<>();
+    private final List<Loss> losses = new ArrayList<>();
+    private final List<String> missing = new ArrayList<>();
+    private @Nullable String problem;
+
+    Survey(Feed feed, Progress progress, Map<String, Extent> extents) {
+        this.feed = feed;
+        this.progress = progress;
+        feed.topics().stream().distinct().forEach(topic -> survey(topic, Objects.requireNonNull(extents.get(topic))));
+    }
+
+    Feed feed() {
+        return feed;
+    }
+
+    /** The lanes that can be read on, each with its present end. */
+    List<Lane> readable() {
+        return readable;
+    }
+
+    /** Partitions that have no lane yet. */
+    List<Lane> unopened() {
+        return unopened;
+    }
+
+    List<Loss> losses() {
+        return losses;
+    }
+
+    /** The topics that don't exist, as far as is known. */
+    List<String> missing() {
+        return missing;
+    }
+
+    /** Why a topic could not be asked. */
+    @Nullable
+    String problem() {
+        return problem;
+    }
+
+    /** What the first loss is, and the way on. */
+    String stopMessage() {
+        return losses.get(0).what() + " To go on with what the topic holds now, run `varve resume "
+                + feed.entity().slug() + " --skip-lost`; a new snapshot of the source then makes up for lost changes.";
+    }
+
+    private void survey(String topic, Extent extent) {
+        List<Lane> lanes = progress.lanes().stream()
+                .filter(lane -> lane.topic().equals(topic))
+                .toList();
+        boolean awaited = progress.missing().contains(topic);
+        if (extent.problem() != null) {
+            problem = extent.problem();
+        }
+        if (extent.partitions().isEmpty()) {
+            if (extent.problem() == null || awaited) {
+                missing.add(topic);
+            }
+            return;
+        }
+        if (lanes.stream().anyMatch(lane -> !lane.topicId().equals(extent.id()))) {
+            String what = "The topic " + topic + " was made anew, so events that were not read yet may be lost.";
+            for (Lane lane : lanes) {
+                Optional<Lane> onward = extent.partitions().stream()
+                        .filter(partition -> partition.number() == lane.partition())
+                        .map(partition -> newLane(topic, extent.id(), partition))
+                        .findFirst();
+                losses.add(new Loss(lane, what, onward.orElse(null)));
+            }
+            return;
+        }
+        for (Extent.Partition partition : extent.partitions()) {
+            Optional<Lane> lane = lanes.stream()
+                    .filter(known -> known.partition() == partition.number())
+                    .findFirst();
+            if (lane.isPresent()) {
+                survey(lane.get(), partition);
+            } else {
+                // What appears after the import began must be read from offset 0, or the gap is a loss.
+                Lane opened = newLane(topic, extent.id(), partition);
+                unopened.add(awaited || !lanes.isEmpty() ? opened.at(0) : opened);
+            }
+        }
+    }
+
+    private static Lane newLane(String topic, String topicId, Extent.Partition partition) {
+        return new Lane(0, topic, topicId, partition.number(), partition.start(), partition.end());
+    }
+
+    private void survey(Lane lane, Extent.Partition partition) {
+        String place = "partition " + lane.partition() + " of the topic " + lane.topic();
+        if (lane.next() < partition.start()) {
+            losses.add(new Loss(
+                    lane,
+                    "Offsets %d to %d in %s were deleted before they were read."
+                            .formatted(lane.next(), partition.start() - 1, place),
+                    lane.at(partition.start())));
+        } else if (lane.next() > partition.end()) {
+            losses.add(new Loss(
+                    lane,
+                    "The cluster has lost events: %s was read up to offset %d, and now ends at %d."
+                            .formatted(place, lane.next(), partition.end()),
+                    newLane(lane.topic(), lane.topicId(), partition)));
+        } else {
+            readable.add(lane.endingAt(partition.end()));
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.varve.importworker.stream;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.sql.Lane;
+import dev.varve.importworker.sql.Progress;
+import dev.varve.importworker.sql.StreamStore;
+import dev.varve.platform.work.Retry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+
+/**
+ * Looks at all topics that imports read on one cluster, in one go, and starts the readers that have something to do.
+ * An idle import therefore has neither a thread nor a consumer.
+ */
+final class Watcher implements AutoCloseable {
+    private static final long PAUSE_MILLIS = 700;
+
+    private final Cluster cluster;
+    private final StreamStore store;
+    private final Shares shares;
+    private final Function<Feed, Reader> newReader;
+    private final Map<Integer, Reader> readers = new ConcurrentHashMap<>();
+    private final ReentrantLock looking = new ReentrantLock();
+    private volatile List<Feed> feeds = List.of();
+
+    Watcher(Cluster cluster, StreamStore store, Shares shares, Function<Feed, Reader> newReader) {
+        this.cluster = cluster;
+        this.store = store;
+        this.shares = shares;
+        this.newReader = newReader;
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    void follow(List<Feed> next) {
+        next.forEach(feed ->
+                readers.computeIfAbsent(feed.id(), id -> newReader.apply(feed)).follow(feed));
+        feeds = next;
+        var kept = next.stream().map(Feed::id).collect(toSet());
+        for (int id : List.copyOf(readers.keySet())) {
+            if (!kept.contains(id)) {
+                Objects.requireNonNull(readers.remove(id)).close();
+            }
+        }
+    }
+
+    /** Until the thread is interrupted. */
+    void watch() throws InterruptedException {
+        while (true) {
+            Retry.untilDone("watching topics", this::look);
+            Thread.sleep(PAUSE_MILLIS);
+        }
+    }
+
+    /** Stores what it finds, so that {@code stg.stream_states} is up to date when it returns. */
+    List<Survey> look() throws InterruptedException {
+        looking.lockInterruptibly();
+        try {
+            List<Feed> some = feeds;
+            // Progress comes first: read later, an offset could be past the end that the cluster gave.
+            Map<Integer, Progress> progress =
+                    store.progress(some.stream().map(Feed::id).toList());
+            Map<String, Extent> extents = cluster.extents(
+                    some.stream().map(Feed::topics).flatMap(Collection::stream).collect(toSet()));
+            List<Survey> surveys = new ArrayList<>();
+            for (Feed feed : some) {
+                Progress known = progress.get(feed.id());
+                Reader reader = readers.get(feed.id());
+                if (known != null && reader != null) {
+                    surveys.add(direct(feed, known, extents, reader));
+                }
+            }
+            return surveys;
+        } finally {
+            looking.unlock();
+        }
+    }
+
+    private Survey direct(Feed feed, Progress known, Map<String, Extent> extents, Reader reader) {
+        Progress progress = known;
+        Survey survey = new Survey(feed, progress, extents);
+        if (!survey.unopened().isEmpty()) {
+            store.open(feed.id(), survey.unopened());
+            progress = store.progress(feed.id());
+            survey = new Survey(feed, progress, extents);
+        }
+        if (!survey.missing().equals(progress.missing())) {
+            store.noteMissing(feed.id(), survey.missing());
+        }
+        if (!progress.lanes().containsAll(survey.readable())) {
+            store.noteEnds(survey.readable());
+        }
+        boolean lost = !survey.losses().isEmpty();
+        if (lost && !progress.halted()) {
+            store.stop(feed.id(), survey.losses().get(0).lane(), survey.stopMessage());
+        }
+        // An import whose events bear on each other across partitions stays with one worker.
+        List<Lane> mine = lost || progress.halted()
+                ? List.of()
+                : survey.readable().stream()
+                        .filter(lane -> shares.owns(feed.id(), reader.solitary() ? 0 : lane.partition()))
+                        .toList();
+        boolean unsettled = progress.unsettled() && !progress.halted() && shares.owns(feed.id(), 0);
+        reader.direct(mine, unsettled || mine.stream().anyMatch(lane -> lane.next() < lane.end()), survey.problem());
+        return survey;
+    }
+
+    @Override
+    public void close() {
+        follow(List.of());
+        cluster.close();
+    }
+}

@@ -1,0 +1,176 @@
+package dev.varve.importworker.timejoin;
+
+import dev.varve.importworker.event.Row;
+import dev.varve.importworker.intake.Arrival;
+import dev.varve.importworker.intake.BusinessKeys;
+import dev.varve.importworker.intake.EventRejects;
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.intake.Intake;
+import dev.varve.importworker.intake.Mapped;
+import dev.varve.importworker.intake.Step;
+import dev.varve.importworker.mapping.Mapper;
+import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.Output;
+import dev.varve.importworker.sql.Recall;
+import dev.varve.importworker.sql.SourceRowTable;
+import dev.varve.importworker.sql.SourceRowTable.Link;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Joins topics over time. Taking events in only keeps them and marks their rows as changed. Settling passes the marks
+ * from partners on to the primary rows that they reach, joins those afresh, and stages what differs.
+ */
+public final class JoinIntake implements Intake {
+    private static final int ROWS_A_STEP = 5_000;
+    private static final int SPANS_A_STEP = 30_000;
+
+    private final Feed feed;
+    private final Mapper mapper;
+    private final BusinessKeys keys;
+    private final List<Side> sides;
+
+    public JoinIntake(Feed feed, Mapper mapper) {
+        this.feed = feed;
+        this.mapper = mapper;
+        this.keys = new BusinessKeys(mapper);
+        this.sides = Side.of(feed);
+    }
+
+    @Override
+    public Step take(List<Arrival> arrivals, Recall recall, Runnable unanswered) throws InterruptedException {
+        Output output = new Output();
+        EventRejects rejects = new EventRejects(
+                feed.id(), recall.read(memory -> memory.forgotten(feed.entity().id())), output);
+        Map<Mark.Slot, Mapped> badKeys = keys.ofMessages(
+                arrivals.stream()
+                        .filter(arrival -> arrival.error() != null && primary(arrival))
+                        .toList(),
+                unanswered);
+        Keeper keeper = new Keeper(sides, mapper.keyColumns());
+        for (Arrival arrival : arrivals) {
+            String error = arrival.error() == null ? keeper.add(arrival) : arrival.error();
+            if (error != null) {
+                Mapped known = badKeys.get(arrival.mark().slot());
+                rejects.add(arrival, known == null ? null : known.key(), error);
+            }
+        }
+        return new Step(
+                memory -> {
+                    keeper.write(new SourceRowTable(memory));
+                    return output;
+                },
+                null);
+    }
+
+    /** The last side comes first, since a side's changes reach only earlier ones. */
+    @Override
+    public Optional<Step> settle(Recall recall, Runnable unanswered) throws InterruptedException {
+        for (int number = sides.size() - 1; number >= 0; number--) {
+            Side side = sides.get(number);
+            List<UUID> rows = recall.read(memory -> new SourceRowTable(memory).changed(side.name(), ROWS_A_STEP));
+            if (!rows.isEmpty()) {
+                Map<UUID, List<State>> histories =
+                        recall.read(memory -> State.histories(new SourceRowTable(memory), side, rows));
+                return Optional.of(number == 0 ? join(histories, recall, unanswered) : passOn(side, histories));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean primary(Arrival arrival) {
+        return arrival.delivery().lane().topic().equals(sides.get(0).topic());
+    }
+
+    private Step passOn(Side side, Map<UUID, List<State>> histories) {
+        Set<Link> links = links(side, histories);
+        return new Step(
+                memory -> {
+                    SourceRowTable table = new SourceRowTable(memory);
+                    table.link(links);
+                    table.changeReached(
+                            histories.keySet(), sides.get(side.anchor()).name());
+                    table.settled(side.name(), histories.keySet());
+                    return new Output();
+                },
+                null);
+    }
+
+    private Step join(Map<UUID, List<State>> histories, Recall recall, Runnable unanswered)
+            throws InterruptedException {
+        Map<UUID, List<Span>> spans = new LinkedHashMap<>();
+        histories.forEach(
+                (row, history) -> spans.put(row, history.stream().map(Span::of).toList()));
+        for (Side side : sides.subList(1, sides.size())) {
+            joinTo(spans, side, recall.read(memory -> partners(new SourceRowTable(memory), side, spans)));
+        }
+        histories.keySet().retainAll(spans.keySet());
+        Set<Link> links = links(sides.get(0), histories);
+        Revision revision = new Revision(feed, sides, spans, recall);
+        revision.map(mapper, unanswered);
+        return new Step(
+                memory -> {
+                    SourceRowTable table = new SourceRowTable(memory);
+                    table.link(links);
+                    if (revision.failure() == null) {
+                        table.settled(sides.get(0).name(), spans.keySet());
+                    }
+                    return revision.write(memory);
+                },
+                revision.failure());
+    }
+
+    /** Rows past the bound are left to the next step, since each change of a partner splits all that it reaches. */
+    private static void joinTo(Map<UUID, List<Span>> spans, Side side, Partners partners) {
+        int count = 0;
+        for (var rows = spans.entrySet().iterator(); rows.hasNext(); ) {
+            Map.Entry<UUID, List<Span>> row = rows.next();
+            if (count >= SPANS_A_STEP) {
+                rows.remove();
+            } else {
+                row.setValue(Span.join(row.getValue(), side, partners));
+                count += row.getValue().size();
+            }
+        }
+    }
+
+    private static Partners partners(SourceRowTable table, Side side, Map<UUID, List<Span>> spans) {
+        Set<UUID> wanted = new HashSet<>();
+        spans.values().stream().flatMap(List::stream).filter(Span::exists).forEach(span -> {
+            UUID link = side.wanted(span.rows());
+            if (link != null) {
+                wanted.add(link);
+            }
+        });
+        return new Partners(side, State.histories(table, side, table.linked(wanted)));
+    }
+
+    private Set<Link> links(Side side, Map<UUID, List<State>> histories) {
+        List<Side> dependants = sides.stream()
+                .filter(other -> other.number() > 0 && other.anchor() == side.number())
+                .toList();
+        Set<Link> links = new HashSet<>();
+        histories.forEach((id, history) -> history.forEach(state -> {
+            Row row = state.row();
+            if (row == null) {
+                return;
+            }
+            UUID own = side.number() == 0 ? null : side.link(row);
+            if (own != null) {
+                links.add(new Link(id, own, side.reaches(row)));
+            }
+            for (Side dependant : dependants) {
+                UUID link = dependant.anchorLink(row);
+                if (link != null) {
+                    links.add(new Link(id, link, null));
+                }
+            }
+        }));
+        return links;
+    }
+}

@@ -1,0 +1,243 @@
+package dev.varve.importworker.timejoin;
+
+import dev.varve.core.fold.Layout;
+import dev.varve.core.fold.Observation.Kind;
+import dev.varve.core.fold.RowCodec;
+import dev.varve.core.value.BadValue;
+import dev.varve.importworker.event.Row;
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.intake.Ids;
+import dev.varve.importworker.intake.Mapped;
+import dev.varve.importworker.intake.RuleFailed;
+import dev.varve.importworker.mapping.Mapper;
+import dev.varve.importworker.sql.Forgotten;
+import dev.varve.importworker.sql.JoinedRowTable;
+import dev.varve.importworker.sql.JoinedRowTable.Entry;
+import dev.varve.importworker.sql.Lane;
+import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.Memory;
+import dev.varve.importworker.sql.Output;
+import dev.varve.importworker.sql.Recall;
+import dev.varve.importworker.sql.Rejects;
+import dev.varve.importworker.sql.StreamTraces;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The difference between what is staged for some primary rows and their spans. Only spans that differ are mapped, so
+ * the others keep what the model of their day made of them.
+ */
+final class Revision {
+    /** As positions: at one instant a key is left before it is taken, whichever rows do so. */
+    private static final byte[] LEAVES = {0};
+
+    private static final byte[] TAKES = {1};
+
+    private record At(UUID row, Mark.Slot cause) {}
+
+    private record Fresh(Row row, UUID digest, Mapped mapped) {}
+
+    private final Feed feed;
+    private final List<Side> sides;
+    private final Map<UUID, List<Span>> spans;
+    private final Map<Integer, Lane> lanes;
+    private final Forgotten forgotten;
+    private final RowCodec codec;
+    private final Map<At, Entry> stored = new HashMap<>();
+    private final Map<At, Fresh> fresh = new HashMap<>();
+    private final Output output = new Output();
+    private final List<Entry> removed = new ArrayList<>();
+    private final List<Entry> added = new ArrayList<>();
+    private final Set<String> erased = new HashSet<>();
+    private long failedAt = Long.MAX_VALUE;
+    private @Nullable String failure;
+
+    Revision(Feed feed, List<Side> sides, Map<UUID, List<Span>> spans, Recall recall) {
+        this.feed = feed;
+        this.sides = sides;
+        this.spans = spans;
+        this.lanes = recall.read(Memory::lanes);
+        this.forgotten = recall.read(memory -> memory.forgotten(feed.entity().id()));
+        this.codec = new RowCodec(new Layout(feed.entity()));
+        recall.read(memory -> new JoinedRowTable(memory).of(spans.keySet()))
+                .forEach(entry -> stored.put(new At(entry.row(), entry.cause()), entry));
+    }
+
+    void map(Mapper mapper, Runnable unanswered) throws InterruptedException {
+        record Unmapped(At at, Span span, Row row, UUID digest) {}
+        List<Unmapped> unmapped = new ArrayList<>();
+        spans.forEach((id, history) -> history.stream().filter(Span::exists).forEach(span -> {
+            At at = new At(id, span.cause());
+            Row row = span.row(sides);
+            UUID digest = Ids.of(span.multiplied() == null ? span.time() : ~span.time(), row.toBytes());
+            Entry known = stored.get(at);
+            if (known == null || !digest.equals(known.digest())) {
+                unmapped.add(new Unmapped(at, span, row, digest));
+            }
+        }));
+        JoinedRows rows =
+                new JoinedRows(sides, unmapped.stream().map(Unmapped::row).toList());
+        List<Mapped> results = Mapped.of(mapper.map(rows, (row, input) -> null, unanswered));
+        for (int i = 0; i < results.size(); i++) {
+            Span span = unmapped.get(i).span();
+            Mapped mapped = span.multiplied() == null ? results.get(i) : multiplied(results.get(i), span.multiplied());
+            fresh.put(
+                    unmapped.get(i).at(),
+                    new Fresh(unmapped.get(i).row(), unmapped.get(i).digest(), mapped));
+            if (mapped.fails() && span.time() < failedAt && !forgotten.covers(mapped.key(), span.time())) {
+                failedAt = span.time();
+                failure = RuleFailed.message(place(span), Objects.requireNonNull(mapped.broken()));
+            }
+        }
+    }
+
+    /** If a rule fails, only what lies before that time is revised. */
+    @Nullable
+    String failure() {
+        return failure;
+    }
+
+    Output write(Memory memory) {
+        Map<String, Integer> lacking = new LinkedHashMap<>();
+        spans.forEach((id, history) -> {
+            revise(id, history);
+            Side side =
+                    history.isEmpty() ? null : history.get(history.size() - 1).lacking();
+            if (side != null) {
+                lacking.merge(side.alias(), 1, Integer::sum);
+            }
+        });
+        stored.values().stream().filter(entry -> entry.time() < failedAt).forEach(entry -> replace(entry, null));
+        lacking.forEach((alias, count) -> output.warnings()
+                .add(String.format(
+                        Locale.ROOT,
+                        "%,d %s no partner in the join %s.",
+                        count,
+                        count == 1 ? "row has" : "rows have",
+                        alias)));
+
+        JoinedRowTable table = new JoinedRowTable(memory);
+        table.remove(removed);
+        table.restate(output.observations().stream()
+                .filter(row -> row.kind() == Kind.ABSENT)
+                .toList());
+        table.add(added);
+        erased.forEach(key -> StreamTraces.eraseJoined(memory, key, forgotten.until(key)));
+        return output;
+    }
+
+    /** Takes from {@link #stored} the entries that still have a span. */
+    private void revise(UUID id, List<Span> history) {
+        String held = null;
+        for (Span span : history) {
+            if (span.time() >= failedAt || (!span.exists() && held == null)) {
+                continue;
+            }
+            At at = new At(id, span.cause());
+            Entry known = stored.remove(at);
+            Fresh mapped = fresh.get(at);
+            Entry entry;
+            if (!span.exists()) {
+                entry = new Entry(id, span.cause(), span.time(), Ids.of(span.time(), LEAVES), null, false, null, null);
+            } else {
+                entry = mapped == null ? Objects.requireNonNull(known) : stage(id, span, mapped);
+            }
+            boolean leaves = !span.exists() || (entry.stated() && !Objects.equals(entry.key(), held));
+            entry = entry.ending(leaves ? held : null);
+            held = leaves ? entry.key() : held;
+            if (!entry.equals(known)) {
+                added.add(entry);
+                if (entry.ended() != null) {
+                    output.observations().add(mark(entry, Kind.DELETED).of(feed.id(), entry.ended(), null));
+                }
+                if (known != null) {
+                    replace(known, entry);
+                }
+            }
+        }
+    }
+
+    private Entry stage(UUID id, Span span, Fresh row) {
+        Mapped mapped = row.mapped();
+        String key = mapped.key();
+        if (key != null && forgotten.covers(key, span.time())) {
+            erased.add(key);
+            return new Entry(id, span.cause(), span.time(), row.digest(), key, false, null, null);
+        }
+        String rejection = mapped.rejection();
+        String place = rejection == null && mapped.broken() == null ? null : place(span);
+        Entry entry = new Entry(id, span.cause(), span.time(), row.digest(), key, rejection == null, null, place);
+        if (mapped.broken() != null) {
+            output.ruleErrors().add(new Rejects.Broken(place(span), mapped.broken()));
+        }
+        if (rejection != null) {
+            Rejects.Event event =
+                    new Rejects.Event(span.cause().lane(), span.cause().offset(), new byte[0]);
+            output.rejects()
+                    .add(new Rejects.Reject(feed.id(), key, place(span), rejection, JoinedRows.text(row.row()), event));
+        } else if (key != null) {
+            output.observations().add(mark(entry, Kind.STATED).of(feed.id(), key, codec.encode(mapped.values())));
+        }
+        return entry;
+    }
+
+    /** Takes back what the earlier entry staged and its successor doesn't stage in its place. */
+    private void replace(Entry earlier, @Nullable Entry later) {
+        removed.add(earlier);
+        Set<String> keys = staged(earlier);
+        if (later != null) {
+            keys.removeAll(staged(later));
+        }
+        keys.forEach(key -> output.observations().add(mark(earlier, Kind.ABSENT).of(feed.id(), key, null)));
+        if (earlier.place() != null && (later == null || !Objects.equals(later.digest(), earlier.digest()))) {
+            output.withdrawn().add(new Output.Place(earlier.cause().lane(), earlier.place()));
+        }
+    }
+
+    private static Set<String> staged(Entry entry) {
+        Set<String> keys = new HashSet<>();
+        if (entry.stated() && entry.key() != null) {
+            keys.add(entry.key());
+        }
+        if (entry.ended() != null) {
+            keys.add(entry.ended());
+        }
+        return keys;
+    }
+
+    private static Mark mark(Entry entry, Kind kind) {
+        Mark.Slot cause = entry.cause();
+        return new Mark(
+                cause.lane(),
+                cause.offset(),
+                kind,
+                entry.time(),
+                kind == Kind.STATED ? TAKES : LEAVES,
+                false,
+                entry.digest());
+    }
+
+    private static Mapped multiplied(Mapped row, Side side) {
+        String key = row.key() == null ? "this row" : "the key " + BadValue.quote(row.key());
+        String reason = "the join " + side.alias() + " finds several rows for " + key
+                + "; join on columns that are unique in " + side.alias();
+        return new Mapped(row.key(), row.values(), reason, null);
+    }
+
+    private String place(Span span) {
+        return place(span.cause()) + (span.cause().equals(span.origin()) ? "" : ", joined to " + place(span.origin()));
+    }
+
+    private String place(Mark.Slot slot) {
+        return Objects.requireNonNull(lanes.get(slot.lane())).place(slot.offset());
+    }
+}

@@ -1,0 +1,133 @@
+package dev.varve.importworker.timejoin;
+
+import dev.varve.core.batch.RowErrors;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.value.ValueType;
+import dev.varve.core.value.Values;
+import dev.varve.importworker.event.EventRows;
+import dev.varve.importworker.event.Row;
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.intake.Ids;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One source entity of a joined import. The primary one has the number 0 and no conditions.
+ *
+ * @param name under which its rows are kept
+ */
+record Side(
+        int importId, int number, String name, String topic, String alias, boolean inner, List<Condition> conditions) {
+    /** A column of an earlier side that equals one of this side. */
+    record Condition(int leftSide, Mapping.Column left, Mapping.Column right) {}
+
+    static List<Side> of(Feed feed) {
+        List<String> names = feed.sides();
+        List<Side> sides = new ArrayList<>();
+        sides.add(new Side(feed.id(), 0, names.get(0), feed.topics().get(0), "", true, List.of()));
+        for (Import.Join join : feed.definition().joins()) {
+            int number = sides.size();
+            List<Condition> conditions = IntStream.range(0, join.left().size())
+                    .mapToObj(i -> condition(
+                            feed, sides, join.left().get(i), join.right().get(i)))
+                    .toList();
+            sides.add(new Side(
+                    feed.id(),
+                    number,
+                    names.get(number),
+                    feed.topics().get(number),
+                    join.alias(),
+                    join.inner(),
+                    conditions));
+        }
+        return List.copyOf(sides);
+    }
+
+    private static Condition condition(Feed feed, List<Side> earlier, String left, String right) {
+        int side = feed.sideOf(left) < earlier.size() ? feed.sideOf(left) : 0;
+        String column =
+                side == 0 ? left : left.substring(earlier.get(side).alias().length() + 1);
+        return new Condition(side, Mapping.Column.named(column), Mapping.Column.named(right));
+    }
+
+    UUID rowId(String identity) {
+        return Ids.of(importId, name, identity);
+    }
+
+    /** The side's truncates are kept as the events of a row that no message key names. */
+    UUID truncates() {
+        return Ids.of(importId, name);
+    }
+
+    /** The earlier side through which a change of this one finds the rows that it may reach. */
+    int anchor() {
+        return conditions.get(0).leftSide();
+    }
+
+    /** What a row of this side is found by; null if it can be no partner. */
+    @Nullable
+    UUID link(Row row) {
+        return digest(
+                "right",
+                conditions.stream()
+                        .map(condition -> text(row, condition.right()))
+                        .toList());
+    }
+
+    /** The link that a partner of those earlier sides' rows has; null if there can be none. */
+    @Nullable
+    UUID wanted(List<@Nullable Row> rows) {
+        return digest(
+                "right",
+                conditions.stream()
+                        .map(condition -> text(rows.get(condition.leftSide()), condition.left()))
+                        .toList());
+    }
+
+    /** What a row of the anchor is found by. */
+    @Nullable
+    UUID anchorLink(Row anchorRow) {
+        return digest(
+                "left",
+                anchored().stream()
+                        .map(condition -> text(anchorRow, condition.left()))
+                        .toList());
+    }
+
+    /** The anchor link of the rows that a row of this side may be joined to. */
+    @Nullable
+    UUID reaches(Row row) {
+        return digest(
+                "left",
+                anchored().stream()
+                        .map(condition -> text(row, condition.right()))
+                        .toList());
+    }
+
+    /** Null for a value that equals nothing. */
+    static @Nullable String text(@Nullable Row row, Mapping.Column column) {
+        String text = row == null ? null : new EventRows(List.of(row)).read(column, ValueType.TEXT, new RowErrors())[0];
+        return Values.stated(text) ? text : null;
+    }
+
+    private List<Condition> anchored() {
+        return conditions.stream()
+                .filter(condition -> condition.leftSide() == anchor())
+                .toList();
+    }
+
+    private @Nullable UUID digest(String role, List<@Nullable String> values) {
+        List<String> parts = new ArrayList<>(List.of(name, role));
+        for (String value : values) {
+            if (value == null) {
+                return null;
+            }
+            parts.add(value);
+        }
+        return Ids.of(importId, parts.toArray(String[]::new));
+    }
+}

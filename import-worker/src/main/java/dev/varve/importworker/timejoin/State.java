@@ -1,0 +1,91 @@
+package dev.varve.importworker.timejoin;
+
+import dev.varve.core.fold.Truncation;
+import dev.varve.importworker.event.Row;
+import dev.varve.importworker.intake.Placed;
+import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.SourceRowTable;
+import dev.varve.importworker.sql.SourceRowTable.Entry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source row at the end of an instant in which it changed.
+ *
+ * @param row with the values that its event left out; null once it is deleted
+ */
+record State(long time, Mark.Slot cause, @Nullable Row row) {
+    /** For each of the side's rows its states in order of time, of which the first is no delete. */
+    static Map<UUID, List<State>> histories(SourceRowTable table, Side side, Collection<UUID> rows) {
+        List<Truncation> truncations = table.of(List.of(side.truncates())).stream()
+                .map(event -> event.mark().truncation(side.importId()))
+                .toList();
+        Map<UUID, List<State>> histories = new LinkedHashMap<>();
+        rows.forEach(row -> histories.put(row, new ArrayList<>(2)));
+        Map<UUID, Row> latest = new HashMap<>();
+        for (Placed<Entry> placed : Placed.inOrder(withForebears(table, rows), Entry::mark, truncations)) {
+            Entry event = placed.event();
+            Row row = null;
+            if (event != null && event.body() != null) {
+                Row earlier = latest.get(Objects.requireNonNullElse(event.heirOf(), event.row()));
+                row = earlier == null
+                        ? Row.fromBytes(event.body())
+                        : Row.fromBytes(event.body()).filledFrom(earlier);
+                latest.put(event.row(), row);
+            }
+            List<State> history = histories.get(placed.row());
+            if (history != null) {
+                append(history, new State(placed.time(), placed.slot(), row));
+            }
+        }
+        histories.values().forEach(State::fillBackwards);
+        return histories;
+    }
+
+    private static Map<UUID, List<Entry>> withForebears(SourceRowTable table, Collection<UUID> rows) {
+        Map<UUID, List<Entry>> events = new HashMap<>();
+        Set<UUID> asked = new HashSet<>(rows);
+        for (Collection<UUID> wanted = rows; !wanted.isEmpty(); ) {
+            List<UUID> forebears = new ArrayList<>();
+            for (Entry event : table.of(wanted)) {
+                events.computeIfAbsent(event.row(), row -> new ArrayList<>(2)).add(event);
+                if (event.heirOf() != null && asked.add(event.heirOf())) {
+                    forebears.add(event.heirOf());
+                }
+            }
+            wanted = forebears;
+        }
+        return events;
+    }
+
+    private static void append(List<State> history, State state) {
+        if (!history.isEmpty() && history.get(history.size() - 1).time() == state.time()) {
+            history.remove(history.size() - 1);
+        }
+        if (state.row() != null
+                || (!history.isEmpty() && history.get(history.size() - 1).row() != null)) {
+            history.add(state);
+        }
+    }
+
+    /** A column's first known value holds from the beginning. */
+    private static void fillBackwards(List<State> history) {
+        Row later = null;
+        for (int i = history.size() - 1; i >= 0; i--) {
+            State state = history.get(i);
+            if (state.row() != null) {
+                later = later == null ? state.row() : state.row().filledFrom(later);
+                history.set(i, new State(state.time(), state.cause(), later));
+            }
+        }
+    }
+}
