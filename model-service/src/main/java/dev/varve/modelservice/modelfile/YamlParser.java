@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -32,6 +33,7 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 final class YamlParser {
     private static final int MOST_CHARACTERS = 4_000_000;
     private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)(^[ -]*+|:)\\x{A0}");
     private static final int MOST_VALUES = 500_000;
     private static final int MOST_LEVELS = 20;
     private static final String TOO_DEEP =
@@ -201,6 +203,10 @@ final class YamlParser {
         String remedy = "Check the indentation, brackets and quotes; a value that holds ': ' or ', ' needs quotes.";
         if (written.matches("[ -]*\t.*")) {
             remedy = "Indent with spaces: YAML allows no tabs there.";
+        } else if (written.startsWith("```")) {
+            remedy = "Remove the Markdown fence around the model.";
+        } else if (NO_BREAK_SPACE.matcher(file.text()).find()) {
+            remedy = "The file has no-break spaces, as text from a web page does. Replace them with plain ones.";
         } else if (written.matches(".*[`%].*")) {
             remedy = "Put the whole expression or format in single quotes, and double each single quote inside it.";
         }

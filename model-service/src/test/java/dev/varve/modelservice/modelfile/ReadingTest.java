@@ -83,6 +83,8 @@ class ReadingTest {
                 arguments(
                         "settings: {result_views: no}\n---\nsettings: {result_views: yes}",
                         "m.yaml:3: result_views has another value at m.yaml:1."),
+                arguments("```yaml\n" + CARD + "```", "Remove the Markdown fence"),
+                arguments(CARD.replace("title: ", "title:\u00a0"), "no-break spaces"),
                 arguments("entities: &self [*self]", "limit of 20 levels"));
     }
 
