@@ -34,6 +34,8 @@ class TypesTest {
             Date           | 20074                | INTEGER   | !is not an integer
             Date           | -2147472692          | DATE      | 9999-12-31
             Date           | -2147472691          | TEXT      | -infinity
+            Date           | -622191234           | TEXT      | infinity
+            Date           | -625821272           | DATE      | 0001-01-01
             Date           | 3000000              | DATE      | !is not a date
             Date           | 1.5                  | DATE      | !its schema
             Time           | 64838001             | TEXT      | 18:00:38.001
@@ -45,6 +47,8 @@ class TypesTest {
             Timestamp      | 86400000             | DATE      | 1970-01-02
             Timestamp      | 86400001             | DATE      | !has a time of day
             Timestamp      | 9223372036825200000  | TEXT      | infinity
+            Timestamp      | -9223372036832400    | TEXT      | -infinity
+            MicroTimestamp | 9223372036825200     | TEXT      | 2262-04-11T23:47:16.8252
             MicroTimestamp | 1734544800000000     | TEXT      | 2024-12-18T18:00:00
             MicroTimestamp | 1734544849000001     | TIMESTAMP | 2024-12-18 18:00:49.000001
             MicroTimestamp | 9223372036825200000  | TIMESTAMP | 9999-12-31 00:00:00

@@ -15,6 +15,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -23,21 +24,18 @@ final class Moments {
     private static final String INFINITY = "infinity";
     private static final String MINUS_INFINITY = "-infinity";
 
-    /** The PostgreSQL driver's numbers for the infinities, which Debezium passes on whatever the unit. */
+    /** The PostgreSQL driver's numbers for the infinities. Debezium passes them on, for milliseconds also a thousandth. */
     private static final long INFINITE = 9223372036825200000L;
 
     private static final long MINUS_INFINITE = -9223372036832400000L;
 
-    /** Debezium's numbers for infinite dates. */
-    private static final int INFINITE_DAY = -2147472692;
+    /** Debezium's numbers for infinite dates: one in a change, and in a snapshot another that its time zone shifts. */
+    private static final Set<Integer> INFINITE_DAYS = Set.of(-2147472692, -622191235, -622191234, -622191233);
 
-    private static final int MINUS_INFINITE_DAY = -2147472691;
+    private static final Set<Integer> MINUS_INFINITE_DAYS = Set.of(-2147472691, -625821273, -625821272, -625821271);
 
     /** The form of a date under Debezium's {@code time.precision.mode=isostring}. */
     private static final String ZONED_DATE = "2026-10-28Z";
-
-    private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-    private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
 
     private static final long NANOS = 1_000_000_000;
 
@@ -54,28 +52,26 @@ final class Moments {
     }
 
     static String date(int days) {
-        return switch (days) {
-            case INFINITE_DAY -> INFINITY;
-            case MINUS_INFINITE_DAY -> MINUS_INFINITY;
-            default -> LocalDate.ofEpochDay(days).toString();
-        };
+        if (INFINITE_DAYS.contains(days)) {
+            return INFINITY;
+        }
+        return MINUS_INFINITE_DAYS.contains(days)
+                ? MINUS_INFINITY
+                : LocalDate.ofEpochDay(days).toString();
     }
 
     /** Null where that many days are no date, as a count of seconds or less would be. */
     static @Nullable String dateIfAny(String count) {
         Integer days = Ints.tryParse(count);
-        if (days == null) {
-            return null;
-        }
-        boolean infinite = days == INFINITE_DAY || days == MINUS_INFINITE_DAY;
-        return infinite || (days >= FIRST_DAY && days <= LAST_DAY) ? date(days) : null;
+        return days == null || !inRange(date(days)) ? null : date(days);
     }
 
     static String timestamp(long count, Mapping.Unit unit) {
-        if (count == INFINITE || count == Long.MAX_VALUE) {
+        boolean millis = unit == Mapping.Unit.MS;
+        if (count == INFINITE || count == Long.MAX_VALUE || (millis && count == INFINITE / 1000)) {
             return INFINITY;
         }
-        if (count == MINUS_INFINITE || count == Long.MIN_VALUE) {
+        if (count == MINUS_INFINITE || count == Long.MIN_VALUE || (millis && count == MINUS_INFINITE / 1000)) {
             return MINUS_INFINITY;
         }
         long perSecond = perSecond(unit);
@@ -103,7 +99,7 @@ final class Moments {
         } catch (ArithmeticException | DateTimeException e) {
             throw outOfRange(count.toString());
         }
-        if (!Character.isDigit(iso.charAt(0)) && !iso.endsWith(INFINITY)) {
+        if (!inRange(iso)) {
             throw outOfRange(count.toString());
         }
         return iso;
@@ -115,6 +111,11 @@ final class Moments {
         LocalTime withinHour = LocalTime.of(0, time.toMinutesPart(), time.toSecondsPart(), time.toNanosPart());
         return String.format(Locale.ROOT, "%s%02d", count < 0 ? "-" : "", time.toHours())
                 + DateTimeFormatter.ISO_LOCAL_TIME.format(withinHour).substring(2);
+    }
+
+    /** ISO 8601 gives a sign to the years that have no four digits. */
+    private static boolean inRange(String iso) {
+        return Character.isDigit(iso.charAt(0)) || iso.endsWith(INFINITY);
     }
 
     private static long perSecond(Mapping.Unit unit) {
