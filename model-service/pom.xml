@@ -49,7 +49,6 @@
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
-      <version>3.2</version>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>

@@ -1,5 +1,9 @@
 package dev.varve.cli;
 
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.Objects;
+import java.net.URLDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JavaType;
@@ -33,6 +37,7 @@ final class Api {
     private static final Duration CONNECTING = Duration.ofSeconds(10);
     private static final Duration RESTART = Duration.ofMinutes(5);
     private static final Duration BETWEEN_TRIES = Duration.ofMillis(500);
+    private static final Pattern NEXT = Pattern.compile("[?&]after=([^&>]*)");
 
     private final Map<String, String> environment;
     private final Terminal terminal;
@@ -42,6 +47,13 @@ final class Api {
     private interface Body {
         void send(HttpURLConnection http) throws IOException;
     }
+
+    @FunctionalInterface
+    private interface Parser<T> {
+        T parse(String body) throws IOException;
+    }
+
+    private record Answer(String body, @Nullable String link) {}
 
     Api(Map<String, String> environment, Terminal terminal) {
         this.environment = environment;
@@ -76,13 +88,15 @@ final class Api {
     }
 
     <T> List<T> list(String path, Class<T> item) {
-        JavaType type = Json.MAPPER.getTypeFactory().constructCollectionType(List.class, item);
-        return parsed(() -> Json.MAPPER.readValue(call("GET", path, null), type));
+        return page(path, item).items();
     }
 
     <T> Page<T> page(String path, Class<T> item) {
-        JavaType type = Json.MAPPER.getTypeFactory().constructParametricType(Page.class, item);
-        return parsed(() -> Json.MAPPER.readValue(call("GET", path, null), type));
+        Answer answer = call("GET", path, null);
+        Matcher next = NEXT.matcher(Objects.requireNonNullElse(answer.link, ""));
+        return new Page<>(
+                read(answer, body -> Json.MAPPER.readerForListOf(item).readValue(body)),
+                next.find() ? URLDecoder.decode(next.group(1), UTF_8) : null);
     }
 
     <T> T post(String path, Object request, Class<T> type) {
@@ -99,7 +113,7 @@ final class Api {
 
     /** The id of the upload. */
     long upload(DataFile file) {
-        byte[] answer = call("POST", "/uploads" + query(Map.of("name", file.name())), http -> {
+        Answer answer = call("POST", "/uploads" + query(Map.of("name", file.name())), http -> {
             http.setRequestProperty("Content-Type", "application/octet-stream");
             if (file.bytes() > 0) {
                 http.setFixedLengthStreamingMode(file.bytes());
@@ -154,7 +168,7 @@ final class Api {
         };
     }
 
-    private byte[] call(String method, String path, @Nullable Body body) {
+    private Answer call(String method, String path, @Nullable Body body) {
         try {
             while (true) {
                 HttpURLConnection http = open(method, path);
@@ -163,20 +177,17 @@ final class Api {
                     body.send(http);
                 }
                 int status = http.getResponseCode();
-                byte[] answer;
-                try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
-                    answer = in == null ? new byte[0] : in.readAllBytes();
+                String answer; try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+                    answer = in == null ? "" : new String(in.readAllBytes(), UTF_8);
                 }
-                if (status < 300) {
-                    return answer;
-                }
+                if (status < 300) { return new Answer(answer, http.getHeaderField("Link")); }
                 if (status != HttpURLConnection.HTTP_CONFLICT) {
                     throw refusal(status, answer);
                 }
                 terminal.waiting(detail(status, answer)); // the server holds each such try for a while
             }
         } catch (HttpRetryException e) {
-            throw refusal(e.responseCode(), new byte[0]);
+            throw refusal(e.responseCode(), "");
         } catch (ConnectException e) {
             throw new Unreachable("Varve is not running at " + connection + ". Start it with `varve up`.");
         } catch (IOException e) {
@@ -196,7 +207,7 @@ final class Api {
         return http;
     }
 
-    private Refusal refusal(int status, byte[] answer) {
+    private Refusal refusal(int status, String answer) {
         return switch (status) {
             case 401 -> new Refusal("Varve at " + connection + " refused the token.");
             case 502, 503, 504 -> new Unreachable(detail(status, answer));
@@ -204,7 +215,7 @@ final class Api {
         };
     }
 
-    private String detail(int status, byte[] answer) {
+    private String detail(int status, String answer) {
         String other = "The server at " + connection + " answered with status " + status + ". Is that Varve's address?";
         try {
             JsonNode problem = Json.MAPPER.readTree(answer);
@@ -214,13 +225,11 @@ final class Api {
         }
     }
 
-    private <T> T read(byte[] answer, Class<T> type) {
-        return parsed(() -> Json.MAPPER.readValue(answer, type));
-    }
+    private <T> T read(Answer answer, Class<T> type) {
+ return read(answer, body -> Json.MAPPER.readValue(body, type));
+ }
 
-    private <T> T parsed(IOSupplier<T> parsing) {
-        try {
-            return parsing.get();
+ private <T> T read(Answer answer, Parser<T> parser) { try { return parser.parse(answer.body);
         } catch (IOException e) {
             throw new Refusal("The answer from " + connection + " is not one of Varve's. Is that its address?");
         }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 final class Export extends Verb {
     @Option(names = "--version", paramLabel = "N", description = "An earlier version instead of the current one.")
     @Nullable
-    Integer version;
+    Long version;
 
     @Override
     boolean run(Session session) {

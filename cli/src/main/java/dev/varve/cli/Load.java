@@ -36,7 +36,7 @@ final class Load extends Verb {
             names = "--at",
             paramLabel = "TIME",
             description =
-                    "When the rows were true: 2026-10-28 or 2026-10-28T08:00:00Z, in UTC unless it has an offset, or 'name' for the time in each file's name (default: now).")
+                    "When the rows were true (default: now), such as 2026-10-28 or 2026-10-28T08:00:00, in UTC unless it has an offset. 'name' takes the time in each file's name.")
     @Nullable
     String at;
 

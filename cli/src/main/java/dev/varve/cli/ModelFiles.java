@@ -1,5 +1,9 @@
 package dev.varve.cli;
 
+import java.io.InputStream;
+import java.io.ByteArrayInputStream;
+import com.google.common.io.CharStreams;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Limits;
 import dev.varve.core.api.Requests;
@@ -65,16 +69,12 @@ final class ModelFiles {
 
     private static String text(Path file) {
         DataFile.checkReadable(file);
-        try (BOMInputStream in = BOMInputStream.builder()
-                .setInputStream(Files.newInputStream(file))
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()) {
-            Charset charset = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : StandardCharsets.UTF_8;
+        try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(Limits.JSON_BYTES + 1);
             if (bytes.length > Limits.JSON_BYTES) {
                 throw new Refusal(file + " is past the limit of " + (Limits.JSON_BYTES >> 20) + " MB for a model.");
             }
-            return charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return CharStreams.toString(new YamlUnicodeReader(new ByteArrayInputStream(bytes)));
         } catch (CharacterCodingException e) {
             throw new Refusal(file + " is not UTF-8 text. Save it as UTF-8.");
         } catch (IOException e) {

@@ -1,5 +1,8 @@
 package dev.varve.cli;
 
+import java.time.Duration;
+import java.time.Instant;
+import dev.varve.core.message.JobState;
 import com.google.common.base.Suppliers;
 import dev.varve.core.api.Job;
 import java.util.Map;
@@ -7,6 +10,8 @@ import java.util.function.Supplier;
 
 /** What a verb works with. */
 final class Session {
+    private static final Duration LONG_IN_QUEUE = Duration.ofSeconds(10);
+
     private final Map<String, String> environment;
     private final Terminal terminal;
     private final boolean json;
@@ -64,9 +69,13 @@ final class Session {
     /** Shows the job's steps until it has ended. */
     private Job await(Job started) {
         Job job = started;
-        Map<String, Integer> patience = Map.of("wait_ms", terminal.interactive() ? 200 : 2000);
+        String path = Api.path("jobs", job.id()) + Api.query(Map.of("wait_ms", terminal.interactive() ? 200 : 2000));
+        Instant late = Instant.now().plus(LONG_IN_QUEUE);
         while (!job.state().ended()) {
-            job = api().persistently(() -> api().get(Api.path("jobs", started.id()) + Api.query(patience), Job.class));
+            job = api().persistently(() -> api().get(path, Job.class));
+            if (job.state() == JobState.QUEUED && Instant.now().isAfter(late)) {
+                terminal.waiting("job " + job.id() + " is still queued. It goes on if you stop this command.");
+            }
             JobText.progress(job, terminal);
         }
         return job;

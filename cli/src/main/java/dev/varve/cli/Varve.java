@@ -1,5 +1,7 @@
 package dev.varve.cli;
 
+import dev.varve.core.model.Import;
+import picocli.CommandLine.Model.CommandSpec;
 import dev.varve.core.Refusal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -78,14 +80,18 @@ public final class Varve {
             verbs.keySet().retainAll(List.of(arguments[0]));
         }
         verbs.forEach((name, verb) -> command.addSubcommand(name, verb.get()));
-        boolean json =
-                Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
+        CommandSpec help = CommandSpec.forAnnotatedObject(new CommandLine.HelpCommand());
+        help.usageMessage().hidden(true);
+        command.addSubcommand("help", help);
+        boolean json = Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
         try {
             return command.setOut(terminal.helpOut())
                     .setErr(terminal.helpErr())
                     .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.interactive() ? Ansi.ON : Ansi.OFF))
                     .setExpandAtFiles(false)
-                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .registerConverter(long.class, Words::wholeNumber)
+ .registerConverter(Long.class, Words::wholeNumber)
+ .registerConverter(Import.Mode.class, Words::mode)
                     .setParameterExceptionHandler((e, unused) -> misused(e, terminal, json))
                     .setExecutionExceptionHandler((e, unused, parsed) -> failed(e, terminal, json))
                     .setExecutionStrategy(parsed -> execute(parsed, new Session(environment, terminal, json)))
@@ -141,8 +147,15 @@ public final class Varve {
     }
 
     private static int misused(ParameterException e, Terminal terminal, boolean json) {
-        List<String> near = e instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-        terminal.fail(String.valueOf(e.getMessage()), json);
+        String message = String.valueOf(e.getMessage());
+ List<String> near = List.of();
+ if (e instanceof UnmatchedArgumentException unmatched) {
+   near = unmatched.getSuggestions();
+   if (e.getCommandLine().getParent() == null && !unmatched.isUnknownOption()) {
+     message = "There is no command '" + unmatched.getUnmatched().get(0) + "'.";
+   }
+ }
+ terminal.fail(message, json);
         terminal.note((near.isEmpty() ? "" : "Did you mean '" + near.get(0) + "'? ") + "See `"
                 + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
         return CommandLine.ExitCode.USAGE;

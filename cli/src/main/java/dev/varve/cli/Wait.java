@@ -22,6 +22,9 @@ final class Wait extends Verb {
     /** Without a terminal, a wait says what it is waiting for this often. */
     private static final Duration NEWS = Duration.ofSeconds(15);
 
+ private static final Duration PROGRESS = Duration.ofMillis(500);
+ private static final double FOREVER_SECONDS = 1e10;
+
     @Parameters(paramLabel = "ENTITY", description = "Wait only for these (default: all).")
     List<String> entities = new ArrayList<>();
 
@@ -43,19 +46,8 @@ final class Wait extends Verb {
     boolean run(Session session) {
         require(timeout == null || timeout >= 0, "--timeout must be 0 or more.");
         Terminal terminal = session.terminal();
-        Instant deadline = Instant.now().plusMillis(timeout == null ? Long.MAX_VALUE : (long) (timeout * 1000));
-        WaitStatus status = ask(session, null, deadline);
-        while (!status.pending().isEmpty() && Instant.now().isBefore(deadline)) {
-            int more = status.pending().size() - 1;
-            String news = status.pending().get(0) + (more > 0 ? ", and " + more + " more" : "");
-            if (terminal.interactive()) {
-                terminal.progress(news, null);
-            } else {
-                terminal.waiting("waiting: " + news);
-            }
-            Horizon horizon = status.horizon();
-            status = session.api().persistently(() -> ask(session, horizon, deadline), deadline);
-        }
+        Instant deadline = Instant.now().plusMillis((long) (1000 * (timeout == null ? FOREVER_SECONDS : Math.min(timeout, FOREVER_SECONDS))));
+        WaitStatus status = await(session, deadline);
         Outcome outcome = new Outcome(
                 status.pending().isEmpty() && status.problems().isEmpty(),
                 status.rejected().values().stream().mapToLong(Long::longValue).sum(),
@@ -68,13 +60,35 @@ final class Wait extends Verb {
         return outcome.loaded() && !(strict && outcome.rejected() > 0);
     }
 
-    private WaitStatus ask(Session session, @Nullable Horizon horizon, Instant deadline) {
-        long slice = session.terminal().interactive() ? 500 : NEWS.toMillis();
-        Instant now = Instant.now();
-        long millis = now.plusMillis(slice).isBefore(deadline)
-                ? slice
-                : Duration.between(now, deadline).toMillis() + 1;
-        return session.api().post("/wait", new Requests.Wait(entities, horizon, millis), WaitStatus.class);
+    /** The first request returns at once, to fix the horizon and to show that a Varve is there to wait for. */
+    private WaitStatus await(Session session, Instant deadline) {
+        Terminal terminal = session.terminal();
+        Api api = session.api();
+        WaitStatus status = ask(api, null, Duration.ZERO, deadline);
+        Duration slice = terminal.interactive() ? PROGRESS : NEWS;
+        while (!status.pending().isEmpty() && Instant.now().isBefore(deadline)) {
+            Horizon horizon = status.horizon();
+            status = api.persistently(() -> ask(api, horizon, slice, deadline), deadline);
+            if (!status.pending().isEmpty() && Instant.now().isBefore(deadline)) {
+                tell(status.pending(), terminal);
+            }
+        }
+        return status;
+    }
+
+    private WaitStatus ask(Api api, @Nullable Horizon horizon, Duration slice, Instant deadline) {
+        long left = Math.max(0, deadline.toEpochMilli() - System.currentTimeMillis() + 1);
+        var request = new Requests.Wait(entities, horizon, Math.min(slice.toMillis(), left), left);
+        return api.post("/wait", request, WaitStatus.class);
+    }
+
+    private static void tell(List<String> pending, Terminal terminal) {
+        String news = pending.get(0) + (pending.size() > 1 ? ", and " + (pending.size() - 1) + " more" : "");
+        if (terminal.interactive()) {
+            terminal.progress(news, null);
+        } else {
+            terminal.waiting("waiting: " + news);
+        }
     }
 
     private static String summary(Outcome outcome) {

@@ -1,5 +1,8 @@
 package dev.varve.modelservice.http;
 
+import org.jboss.resteasy.reactive.RestResponse;
+import jakarta.ws.rs.core.UriInfo;
+import jakarta.ws.rs.core.Context;
 import dev.varve.core.api.History;
 import dev.varve.core.api.Limits;
 import dev.varve.core.api.Page;
@@ -30,9 +33,9 @@ public class DataResource {
     @GET
     @Path("{entity}/preview")
     @Operation(summary = "The latest staged values of the keys that exist, as text")
-    public Page<Map<String, @Nullable String>> preview(
+    public RestResponse<List<Map<String, @Nullable String>>> preview(@Context UriInfo request,
             @RestPath String entity, @RestQuery @Nullable String after, @RestQuery @Nullable Integer limit) {
-        return staged.preview(entity, after, Limits.page(limit));
+        return Pages.answer(staged.preview(entity, after, Limits.page(limit)), request);
     }
 
     @GET
@@ -45,7 +48,7 @@ public class DataResource {
     @GET
     @Path("{entity}/rejects")
     @Operation(summary = "The rows that were left out, oldest first")
-    public Page<Reject> rejects(@RestPath String entity, @RestQuery long after, @RestQuery @Nullable Integer limit) {
-        return staged.rejects(entity, after, Limits.page(limit));
+    public RestResponse<List<Reject>> rejects(@Context UriInfo request,@RestPath String entity, @RestQuery long after, @RestQuery @Nullable Integer limit) {
+        return Pages.answer(staged.rejects(entity, after, Limits.page(limit)), request);
     }
 }

@@ -1,5 +1,9 @@
 package dev.varve.modelservice.http;
 
+import java.util.List;
+import org.jboss.resteasy.reactive.RestResponse;
+import jakarta.ws.rs.core.UriInfo;
+import jakarta.ws.rs.core.Context;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Job;
 import dev.varve.core.api.Limits;
@@ -46,12 +50,12 @@ public class QueueResource {
     @GET
     @Path("jobs")
     @Operation(summary = "Jobs, newest first")
-    public Page<Job> jobs(
+    public RestResponse<List<Job>> jobs(@Context UriInfo request,
             @RestQuery @Nullable String entity,
             @RestQuery boolean open,
             @RestQuery @Nullable Long after,
             @RestQuery @Nullable Integer limit) {
-        return jobs.list(entity, open, after, Limits.page(limit));
+        return Pages.answer(jobs.list(entity, open, after, Limits.page(limit)), request);
     }
 
     @GET

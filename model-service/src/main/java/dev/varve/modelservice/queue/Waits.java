@@ -1,5 +1,6 @@
 package dev.varve.modelservice.queue;
 
+import com.google.common.primitives.Longs;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Horizon;
 import dev.varve.core.api.Job;
@@ -34,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds out when all that was there at a call is loaded or rejected. */
 @Singleton
 public class Waits {
-    private static final Duration ANSWER_TIME = Duration.ofSeconds(20);
+    private static final long LEAST_ANSWER_MILLIS = 3_000;
+    private static final long MOST_ANSWER_MILLIS = 45_000;
 
     private final ModelDatabase database;
     private final Models models;
@@ -65,7 +67,8 @@ public class Waits {
                 .collect(Collectors.toSet());
         Horizon horizon = Objects.requireNonNullElseGet(
                 request.horizon(), () -> new Horizon(table.newestId(), Map.of(), null, null, List.of()));
-        Wait wait = new Wait(scope, horizon);
+        long left = Objects.requireNonNullElse(request.timeoutMs(), MOST_ANSWER_MILLIS);
+ Wait wait = new Wait(scope, horizon, Duration.ofMillis(Longs.constrainToRange(left, LEAST_ANSWER_MILLIS, MOST_ANSWER_MILLIS)));
         List<String> pending = activity.await(Duration.ofMillis(request.waitMs()), wait::advance, List::isEmpty);
         return wait.status(pending);
     }
@@ -79,14 +82,14 @@ public class Waits {
     /** One wait on its way through jobs, captures, offsets and loads. Each step gives what it still waits for. */
     private final class Wait {
         private final Set<Integer> scope;
-        private final long lastJob;
+        private final Duration answerTime;
+ private final long lastJob;
         private final Set<String> problems;
         private Map<String, String> marks;
         private @Nullable List<Query.End> ends;
         private @Nullable Map<Long, Long> batches;
 
-        Wait(Set<Integer> scope, Horizon horizon) {
-            this.scope = scope;
+        Wait(Set<Integer> scope, Horizon horizon, Duration answerTime) { this.scope = scope; this.answerTime = answerTime;
             this.lastJob = horizon.lastJob();
             this.problems = new LinkedHashSet<>(horizon.problems());
             this.marks = horizon.marks();
@@ -137,7 +140,7 @@ public class Waits {
             try {
                 if (!captured.isEmpty()) {
                     Query.Captured progress =
-                            questions.ask(new Query.CaptureProgress(marks), model.version(), ANSWER_TIME);
+                            questions.ask(new Query.CaptureProgress(marks), model.version(), answerTime);
                     marks = progress.marks();
                     List<String> behind = progress.behind().stream()
                             .filter(captured::contains)
@@ -148,7 +151,7 @@ public class Waits {
                     }
                     note(progress.problems(), captured);
                 }
-                Query.Ends found = questions.ask(new Query.TopicEnds(), model.version(), ANSWER_TIME);
+                Query.Ends found = questions.ask(new Query.TopicEnds(), model.version(), answerTime);
                 note(
                         found.problems(),
                         feeds.stream().map(feed -> feed.entity().slug()).collect(Collectors.toSet()));

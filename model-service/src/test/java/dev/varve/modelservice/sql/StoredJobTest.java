@@ -1,0 +1,59 @@
+package dev.varve.modelservice.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
+import dev.varve.core.message.LoadLog;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class StoredJobTest {
+    private final StoredJob load = new StoredJob(1, Job.Kind.LOAD, null, false);
+    private final StoredJob stream = new StoredJob(1, Job.Kind.STREAM, null, false);
+
+    @Test
+    void aLogEndsAJobOnceAndLateReportsChangeNothing() {
+        load.take(new JobReport(1, JobState.RUNNING, "reading", 0.5, 4L));
+        assertThat(load.take(log(3, 10))).isTrue();
+        assertThat(load.take(log(3, 10))).isFalse();
+        assertThat(load.take(new JobReport(1, JobState.RUNNING, "reading", 0.9, 9L))).isFalse();
+        assertThat(load.take(JobReport.of(1, JobState.FAILED, "late"))).isFalse();
+
+        assertThat(load.view())
+                .extracting(Job::state, Job::read, Job::inserted, Job::error, Job::progress)
+                .containsExactly(JobState.SUCCEEDED, 10L, 10L, null, null);
+    }
+
+    @Test
+    void aStreamCountsEachBatchOnce() {
+        List.of(log(1, 10), log(2, 5), log(1, 10), log(2, 5), log(4, 1)).forEach(stream::take);
+
+        assertThat(stream.view()).extracting(Job::state, Job::read).containsExactly(JobState.RUNNING, 16L);
+    }
+
+    @Test
+    void aStuckLoadShowsOnlyWhileBatchesWaitForIt() {
+        stream.take(log(1, 10));
+        stream.take(JobReport.of(1, JobState.FAILED, "the table is locked"));
+
+        assertThat(stream.view(new StagingViews.Stream("running", null, 0L, 2)))
+                .extracting(Job::state, Job::detail)
+                .containsExactly(JobState.WAITING, "the table is locked");
+        assertThat(stream.view(new StagingViews.Stream("running", null, 0L, 1)).state())
+                .isEqualTo(JobState.RUNNING);
+    }
+
+    @Test
+    void aPausedStreamWaitsWithItsReason() {
+        assertThat(stream.view(new StagingViews.Stream("paused", "by a rule", 7L, 0)))
+                .extracting(Job::state, Job::detail, Job::lag)
+                .containsExactly(JobState.WAITING, "paused: by a rule", 7L);
+    }
+
+    private static LoadLog log(long batch, long rows) {
+        return new LoadLog("log", 1, "e", batch, 1, false, Instant.EPOCH, Instant.EPOCH, rows, 0, rows, 0, 0, 0, 0, List.of(), List.of(), List.of());
+    }
+}

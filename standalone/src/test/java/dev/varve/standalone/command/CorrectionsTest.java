@@ -1,0 +1,50 @@
+package dev.varve.standalone.command;
+
+import static dev.varve.standalone.harness.Varve.day;
+import static dev.varve.standalone.harness.Varve.fresh;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.standalone.harness.SharedVarve;
+import dev.varve.standalone.harness.Varve;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(SharedVarve.class)
+class CorrectionsTest {
+    @Test
+    void aJobIsUndoneOnceAndNamesTheKeysItLoses(Varve varve) {
+        String name = Cities.entity(varve, "");
+        varve.load(name, "id,city\n1,Oslo\n", day(1));
+        JsonNode job = varve.load(name, "id,city\n1,Rome\n", day(2)).get("id");
+        JsonNode dry = varve.load(name, "id,city\n1,Graz\n", day(3), "--dry-run").get("id");
+
+        assertThat(varve.refusal("undo", dry)).contains("dry run");
+        assertThat(varve.run("undo", job, "--dry-run").out()).contains("would remove the surrogate keys 2");
+        assertThat(varve.rows(Cities.current(name))).containsExactly("1|Rome");
+
+        assertThat(varve.json("undo", job).get("removed_keys")).hasToString("[2]");
+        assertThat(varve.rows(Cities.current(name))).containsExactly("1|Oslo");
+        assertThat(varve.json("jobs", job).get("state").asText()).isEqualTo("undone");
+        assertThat(varve.refusal("undo", job)).contains("already undone");
+    }
+
+    @Test
+    void aForgottenKeyLeavesNoTraceInTheQueue(Varve varve) {
+        String name = fresh("person");
+        String key = fresh("ann");
+        varve.apply("entities: [{title: " + name + ", properties: [{name: login, key: true}, {name: city}]}]");
+        varve.load(name, "login,city\n" + key + ",Oslo\nbob,Bern\n", day(1));
+        assertThat(varve.refusal("load", name, varve.file(".csv", "login,city\n" + key + ",a\n" + key + ",b\n"))).contains(key);
+        varve.database().execute("UPDATE cor.cor_en_" + name + " SET city = 'Rome' WHERE login = '" + key + "'");
+        assertThat(varve.refusal("check", name)).contains(key, "--repair");
+
+        assertThat(varve.run("forget", name, key).err()).contains("retention");
+
+        assertThat(varve.refusal("history", name, key)).contains("has no key");
+        assertThat(varve.rows("""
+                SELECT r::text FROM model.job r WHERE r::text ~ '%s'
+                UNION ALL SELECT r::text FROM model.outbox r WHERE r::text ~ '%1$s'""".formatted(key))).isEmpty();
+        assertThat(varve.run("check", name).out()).contains("no differences");
+    }
+}
