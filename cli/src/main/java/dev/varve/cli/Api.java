@@ -1,12 +1,7 @@
 package dev.varve.cli;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.net.URLDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.varve.core.Refusal;
@@ -21,15 +16,18 @@ import java.net.ConnectException;
 import java.net.HttpRetryException;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
-import org.apache.commons.io.function.IOSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Calls the REST API. HttpURLConnection, since the newer client takes a third of a second to start. */
@@ -177,10 +175,13 @@ final class Api {
                     body.send(http);
                 }
                 int status = http.getResponseCode();
-                String answer; try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+                String answer;
+                try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
                     answer = in == null ? "" : new String(in.readAllBytes(), UTF_8);
                 }
-                if (status < 300) { return new Answer(answer, http.getHeaderField("Link")); }
+                if (status < 300) {
+                    return new Answer(answer, http.getHeaderField("Link"));
+                }
                 if (status != HttpURLConnection.HTTP_CONFLICT) {
                     throw refusal(status, answer);
                 }
@@ -226,10 +227,12 @@ final class Api {
     }
 
     private <T> T read(Answer answer, Class<T> type) {
- return read(answer, body -> Json.MAPPER.readValue(body, type));
- }
+        return read(answer, body -> Json.MAPPER.readValue(body, type));
+    }
 
- private <T> T read(Answer answer, Parser<T> parser) { try { return parser.parse(answer.body);
+    private <T> T read(Answer answer, Parser<T> parser) {
+        try {
+            return parser.parse(answer.body);
         } catch (IOException e) {
             throw new Refusal("The answer from " + connection + " is not one of Varve's. Is that its address?");
         }

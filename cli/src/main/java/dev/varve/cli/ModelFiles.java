@@ -1,18 +1,14 @@
 package dev.varve.cli;
 
-import java.io.InputStream;
-import java.io.ByteArrayInputStream;
 import com.google.common.io.CharStreams;
-import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Limits;
 import dev.varve.core.api.Requests;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +17,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /** Reads a model file, or a folder of them. */
 final class ModelFiles {

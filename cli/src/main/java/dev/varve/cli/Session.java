@@ -1,10 +1,10 @@
 package dev.varve.cli;
 
-import java.time.Duration;
-import java.time.Instant;
-import dev.varve.core.message.JobState;
 import com.google.common.base.Suppliers;
 import dev.varve.core.api.Job;
+import dev.varve.core.message.JobState;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.function.Supplier;
 

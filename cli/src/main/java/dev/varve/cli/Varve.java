@@ -1,8 +1,7 @@
 package dev.varve.cli;
 
-import dev.varve.core.model.Import;
-import picocli.CommandLine.Model.CommandSpec;
 import dev.varve.core.Refusal;
+import dev.varve.core.model.Import;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
@@ -15,6 +14,7 @@ import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -83,15 +83,16 @@ public final class Varve {
         CommandSpec help = CommandSpec.forAnnotatedObject(new CommandLine.HelpCommand());
         help.usageMessage().hidden(true);
         command.addSubcommand("help", help);
-        boolean json = Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
+        boolean json =
+                Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
         try {
             return command.setOut(terminal.helpOut())
                     .setErr(terminal.helpErr())
                     .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.interactive() ? Ansi.ON : Ansi.OFF))
                     .setExpandAtFiles(false)
                     .registerConverter(long.class, Words::wholeNumber)
- .registerConverter(Long.class, Words::wholeNumber)
- .registerConverter(Import.Mode.class, Words::mode)
+                    .registerConverter(Long.class, Words::wholeNumber)
+                    .registerConverter(Import.Mode.class, Words::mode)
                     .setParameterExceptionHandler((e, unused) -> misused(e, terminal, json))
                     .setExecutionExceptionHandler((e, unused, parsed) -> failed(e, terminal, json))
                     .setExecutionStrategy(parsed -> execute(parsed, new Session(environment, terminal, json)))
@@ -148,14 +149,14 @@ public final class Varve {
 
     private static int misused(ParameterException e, Terminal terminal, boolean json) {
         String message = String.valueOf(e.getMessage());
- List<String> near = List.of();
- if (e instanceof UnmatchedArgumentException unmatched) {
-   near = unmatched.getSuggestions();
-   if (e.getCommandLine().getParent() == null && !unmatched.isUnknownOption()) {
-     message = "There is no command '" + unmatched.getUnmatched().get(0) + "'.";
-   }
- }
- terminal.fail(message, json);
+        List<String> near = List.of();
+        if (e instanceof UnmatchedArgumentException unmatched) {
+            near = unmatched.getSuggestions();
+            if (e.getCommandLine().getParent() == null && !unmatched.isUnknownOption()) {
+                message = "There is no command '" + unmatched.getUnmatched().get(0) + "'.";
+            }
+        }
+        terminal.fail(message, json);
         terminal.note((near.isEmpty() ? "" : "Did you mean '" + near.get(0) + "'? ") + "See `"
                 + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
         return CommandLine.ExitCode.USAGE;

@@ -22,8 +22,8 @@ final class Wait extends Verb {
     /** Without a terminal, a wait says what it is waiting for this often. */
     private static final Duration NEWS = Duration.ofSeconds(15);
 
- private static final Duration PROGRESS = Duration.ofMillis(500);
- private static final double FOREVER_SECONDS = 1e10;
+    private static final Duration PROGRESS = Duration.ofMillis(500);
+    private static final double FOREVER_SECONDS = 1e10;
 
     @Parameters(paramLabel = "ENTITY", description = "Wait only for these (default: all).")
     List<String> entities = new ArrayList<>();
@@ -46,7 +46,8 @@ final class Wait extends Verb {
     boolean run(Session session) {
         require(timeout == null || timeout >= 0, "--timeout must be 0 or more.");
         Terminal terminal = session.terminal();
-        Instant deadline = Instant.now().plusMillis((long) (1000 * (timeout == null ? FOREVER_SECONDS : Math.min(timeout, FOREVER_SECONDS))));
+        Instant deadline = Instant.now()
+                .plusMillis((long) (1000 * (timeout == null ? FOREVER_SECONDS : Math.min(timeout, FOREVER_SECONDS))));
         WaitStatus status = await(session, deadline);
         Outcome outcome = new Outcome(
                 status.pending().isEmpty() && status.problems().isEmpty(),

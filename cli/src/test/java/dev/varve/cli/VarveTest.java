@@ -31,9 +31,11 @@ class VarveTest {
                 .toList();
 
         assertThat(help).contains("  up ", "  demo ");
-        assertThat(verbs).hasSize(22).allSatisfy(verb -> assertThat(run(verb, "--help").out())
-                .contains("--json", "Examples:", "varve " + verb)
-                .isEqualTo(run("help", verb).out()));
+        assertThat(verbs)
+                .hasSize(22)
+                .allSatisfy(verb -> assertThat(run(verb, "--help").out())
+                        .contains("--json", "Examples:", "varve " + verb)
+                        .isEqualTo(run("help", verb).out()));
     }
 
     @ParameterizedTest
@@ -65,8 +67,10 @@ class VarveTest {
 
     @Test
     void anAddressNeedsItsOwnToken() {
-        assertThat(run(Map.of("VARVE_URL", "http://varve.invalid"), "jobs").err()).contains("VARVE_TOKEN is not");
-        assertThat(run(Map.of("VARVE_URL", "varve.invalid:80", "VARVE_TOKEN", "secret"), "jobs").err())
+        assertThat(run(Map.of("VARVE_URL", "http://varve.invalid"), "jobs").err())
+                .contains("VARVE_TOKEN is not");
+        assertThat(run(Map.of("VARVE_URL", "varve.invalid:80", "VARVE_TOKEN", "secret"), "jobs")
+                        .err())
                 .contains("is no address")
                 .doesNotContain("secret");
     }

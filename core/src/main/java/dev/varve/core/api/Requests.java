@@ -103,7 +103,11 @@ public final class Requests {
      * @param horizon from the answer before, to go on with the same wait
      * @param timeoutMs what is left of the whole wait, which bounds how long an import worker may take to answer
      */
-    public record Wait(List<String> entities, @Nullable Horizon horizon, long waitMs, @Nullable Long timeoutMs) {
+    public record Wait(
+            List<String> entities,
+            @Nullable Horizon horizon,
+            long waitMs,
+            @Nullable Long timeoutMs) {
         public Wait {
             entities = entities == null ? List.of() : List.copyOf(entities);
         }

@@ -1,22 +1,21 @@
 package dev.varve.modelservice.http;
 
-import org.jboss.resteasy.reactive.RestResponse;
-import jakarta.ws.rs.core.UriInfo;
-import jakarta.ws.rs.core.Context;
 import dev.varve.core.api.History;
 import dev.varve.core.api.Limits;
-import dev.varve.core.api.Page;
 import dev.varve.core.api.Reject;
 import dev.varve.modelservice.inspect.Histories;
 import dev.varve.modelservice.inspect.Staged;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
+import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api/entities")
@@ -33,8 +32,11 @@ public class DataResource {
     @GET
     @Path("{entity}/preview")
     @Operation(summary = "The latest staged values of the keys that exist, as text")
-    public RestResponse<List<Map<String, @Nullable String>>> preview(@Context UriInfo request,
-            @RestPath String entity, @RestQuery @Nullable String after, @RestQuery @Nullable Integer limit) {
+    public RestResponse<List<Map<String, @Nullable String>>> preview(
+            @Context UriInfo request,
+            @RestPath String entity,
+            @RestQuery @Nullable String after,
+            @RestQuery @Nullable Integer limit) {
         return Pages.answer(staged.preview(entity, after, Limits.page(limit)), request);
     }
 
@@ -48,7 +50,11 @@ public class DataResource {
     @GET
     @Path("{entity}/rejects")
     @Operation(summary = "The rows that were left out, oldest first")
-    public RestResponse<List<Reject>> rejects(@Context UriInfo request,@RestPath String entity, @RestQuery long after, @RestQuery @Nullable Integer limit) {
+    public RestResponse<List<Reject>> rejects(
+            @Context UriInfo request,
+            @RestPath String entity,
+            @RestQuery long after,
+            @RestQuery @Nullable Integer limit) {
         return Pages.answer(staged.rejects(entity, after, Limits.page(limit)), request);
     }
 }

@@ -19,8 +19,10 @@ final class Pages {
         if (page.next() != null) {
             URI rest = request.getRequestUriBuilder().replaceQueryParam("after").build();
             String others = rest.getRawQuery() == null ? "" : "&" + rest.getRawQuery();
-            answer.header(HttpHeaders.LINK,
-                    "<" + rest.getRawPath() + "?after=" + URLEncoder.encode(page.next(), UTF_8) + others + ">; rel=\"next\"");
+            answer.header(
+                    HttpHeaders.LINK,
+                    "<" + rest.getRawPath() + "?after=" + URLEncoder.encode(page.next(), UTF_8) + others
+                            + ">; rel=\"next\"");
         }
         return answer.build();
     }

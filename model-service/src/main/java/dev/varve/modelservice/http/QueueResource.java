@@ -1,13 +1,8 @@
 package dev.varve.modelservice.http;
 
-import java.util.List;
-import org.jboss.resteasy.reactive.RestResponse;
-import jakarta.ws.rs.core.UriInfo;
-import jakarta.ws.rs.core.Context;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Job;
 import dev.varve.core.api.Limits;
-import dev.varve.core.api.Page;
 import dev.varve.core.api.Requests;
 import dev.varve.core.api.WaitStatus;
 import dev.varve.core.message.Upload;
@@ -19,16 +14,20 @@ import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.UriInfo;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.parameters.Parameter;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestHeader;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
+import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
 
 @Path("/api")
@@ -50,7 +49,8 @@ public class QueueResource {
     @GET
     @Path("jobs")
     @Operation(summary = "Jobs, newest first")
-    public RestResponse<List<Job>> jobs(@Context UriInfo request,
+    public RestResponse<List<Job>> jobs(
+            @Context UriInfo request,
             @RestQuery @Nullable String entity,
             @RestQuery boolean open,
             @RestQuery @Nullable Long after,

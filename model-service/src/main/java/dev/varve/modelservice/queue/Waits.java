@@ -68,7 +68,10 @@ public class Waits {
         Horizon horizon = Objects.requireNonNullElseGet(
                 request.horizon(), () -> new Horizon(table.newestId(), Map.of(), null, null, List.of()));
         long left = Objects.requireNonNullElse(request.timeoutMs(), MOST_ANSWER_MILLIS);
- Wait wait = new Wait(scope, horizon, Duration.ofMillis(Longs.constrainToRange(left, LEAST_ANSWER_MILLIS, MOST_ANSWER_MILLIS)));
+        Wait wait = new Wait(
+                scope,
+                horizon,
+                Duration.ofMillis(Longs.constrainToRange(left, LEAST_ANSWER_MILLIS, MOST_ANSWER_MILLIS)));
         List<String> pending = activity.await(Duration.ofMillis(request.waitMs()), wait::advance, List::isEmpty);
         return wait.status(pending);
     }
@@ -83,13 +86,15 @@ public class Waits {
     private final class Wait {
         private final Set<Integer> scope;
         private final Duration answerTime;
- private final long lastJob;
+        private final long lastJob;
         private final Set<String> problems;
         private Map<String, String> marks;
         private @Nullable List<Query.End> ends;
         private @Nullable Map<Long, Long> batches;
 
-        Wait(Set<Integer> scope, Horizon horizon, Duration answerTime) { this.scope = scope; this.answerTime = answerTime;
+        Wait(Set<Integer> scope, Horizon horizon, Duration answerTime) {
+            this.scope = scope;
+            this.answerTime = answerTime;
             this.lastJob = horizon.lastJob();
             this.problems = new LinkedHashSet<>(horizon.problems());
             this.marks = horizon.marks();

@@ -19,7 +19,8 @@ class StoredJobTest {
         load.take(new JobReport(1, JobState.RUNNING, "reading", 0.5, 4L));
         assertThat(load.take(log(3, 10))).isTrue();
         assertThat(load.take(log(3, 10))).isFalse();
-        assertThat(load.take(new JobReport(1, JobState.RUNNING, "reading", 0.9, 9L))).isFalse();
+        assertThat(load.take(new JobReport(1, JobState.RUNNING, "reading", 0.9, 9L)))
+                .isFalse();
         assertThat(load.take(JobReport.of(1, JobState.FAILED, "late"))).isFalse();
 
         assertThat(load.view())
@@ -54,6 +55,24 @@ class StoredJobTest {
     }
 
     private static LoadLog log(long batch, long rows) {
-        return new LoadLog("log", 1, "e", batch, 1, false, Instant.EPOCH, Instant.EPOCH, rows, 0, rows, 0, 0, 0, 0, List.of(), List.of(), List.of());
+        return new LoadLog(
+                "log",
+                1,
+                "e",
+                batch,
+                1,
+                false,
+                Instant.EPOCH,
+                Instant.EPOCH,
+                rows,
+                0,
+                rows,
+                0,
+                0,
+                0,
+                0,
+                List.of(),
+                List.of(),
+                List.of());
     }
 }

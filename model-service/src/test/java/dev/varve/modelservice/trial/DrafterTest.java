@@ -29,14 +29,30 @@ class DrafterTest {
             .csv,                 csv
             """)
     void theEntityIsTitledAfterTheStem(String file, String slug) {
-        assertThat(applied(Model.EMPTY, draft(Model.EMPTY, file, "id").yaml()).entity(slug)).isPresent();
+        assertThat(applied(Model.EMPTY, draft(Model.EMPTY, file, "id").yaml()).entity(slug))
+                .isPresent();
     }
 
     @Test
     void everyColumnReachesAPropertyOfItsOwn() {
         String[] columns = {
-            "id", "BG_Note", "xmin", "shop_sk", "%", "#", "Price", "price", "price_2", "x".repeat(80), "x".repeat(81),
-            "Two\nLines", "${HOME}", "a: b", "null", " padded ", "back`tick"
+            "id",
+            "BG_Note",
+            "xmin",
+            "shop_sk",
+            "%",
+            "#",
+            "Price",
+            "price",
+            "price_2",
+            "x".repeat(80),
+            "x".repeat(81),
+            "Two\nLines",
+            "${HOME}",
+            "a: b",
+            "null",
+            " padded ",
+            "back`tick"
         };
         Draft draft = draft(Model.EMPTY, "shop.csv", columns);
         Entity entity = applied(Model.EMPTY, draft.yaml()).entities().get(0);
@@ -59,7 +75,10 @@ class DrafterTest {
     void replacingAnEntityIsPointedOut() {
         Model before = applied(Model.EMPTY, draft(Model.EMPTY, "shop.csv", "id").yaml());
 
-        assertThat(draft(before, "shop.csv", "id").notes()).singleElement().asString().contains("already has");
+        assertThat(draft(before, "shop.csv", "id").notes())
+                .singleElement()
+                .asString()
+                .contains("already has");
     }
 
     private static String source(Entity entity, Property property, List<String> columns) {
@@ -72,12 +91,15 @@ class DrafterTest {
 
     private static Draft draft(Model current, String file, String... columns) {
         Query.Shape shape = new Query.Shape(
-                Stream.of(columns).map(name -> new Query.Shape.Column(name, ValueType.TEXT, name.equals("id"))).toList(),
+                Stream.of(columns)
+                        .map(name -> new Query.Shape.Column(name, ValueType.TEXT, name.equals("id")))
+                        .toList(),
                 List.of());
         return new Drafter(current, shape).file(file, null);
     }
 
     private static Model applied(Model current, String yaml) {
-        return Planner.plan(current, List.of(new ModelFile("model.yaml", yaml)), Map.of()).next();
+        return Planner.plan(current, List.of(new ModelFile("model.yaml", yaml)), Map.of())
+                .next();
     }
 }
