@@ -25,7 +25,7 @@ final class Entries {
     private static final Pattern PLAIN =
             Pattern.compile("(?i)(?!(null|true|false|yes|no|on|off|y|n)$)[\\p{L}_][\\p{L}\\p{N}_ ./-]*+");
 
-    private static final Pattern NEEDS_ESCAPES = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+    private static final Pattern NEEDS_ESCAPES = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
     private static final DumpSettings LAYOUT = DumpSettings.builder()
             .setSchema(new FailsafeSchema())
             .setSplitLines(false)

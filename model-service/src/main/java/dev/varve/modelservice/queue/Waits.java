@@ -1,5 +1,6 @@
 package dev.varve.modelservice.queue;
 
+import java.util.regex.Pattern;
 import com.google.common.primitives.Longs;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Horizon;
@@ -208,7 +209,7 @@ public class Waits {
         /** A wait for some entities leaves out the problems that name none of them. */
         private void note(List<String> found, Set<String> names) {
             found.stream()
-                    .filter(problem -> scope.isEmpty() || names.stream().anyMatch(problem::contains))
+                    .filter(problem -> scope.isEmpty() || names.stream().anyMatch(name -> mentions(problem, name)))
                     .forEach(problems::add);
         }
 
@@ -223,6 +224,10 @@ public class Waits {
         private boolean inScope(@Nullable Integer entity) {
             return scope.isEmpty() || entity == null || scope.contains(entity);
         }
+    }
+
+    private static boolean mentions(String text, String name) {
+        return Pattern.compile("(?<!\\w)" + Pattern.quote(name) + "(?!\\w)").matcher(text).find();
     }
 
     private static String describe(Job job) {
