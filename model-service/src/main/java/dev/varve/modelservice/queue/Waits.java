@@ -1,6 +1,5 @@
 package dev.varve.modelservice.queue;
 
-import java.util.regex.Pattern;
 import com.google.common.primitives.Longs;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Horizon;
@@ -30,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -227,7 +227,9 @@ public class Waits {
     }
 
     private static boolean mentions(String text, String name) {
-        return Pattern.compile("(?<!\\w)" + Pattern.quote(name) + "(?!\\w)").matcher(text).find();
+        return Pattern.compile("(?<!\\w)" + Pattern.quote(name) + "(?!\\w)")
+                .matcher(text)
+                .find();
     }
 
     private static String describe(Job job) {

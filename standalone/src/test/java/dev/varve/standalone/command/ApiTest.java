@@ -20,13 +20,15 @@ class ApiTest {
         HttpRequest.Builder bare = HttpRequest.newBuilder(URI.create(varve.connection("url") + "/api/jobs"));
 
         assertThat(varve.send(bare).statusCode()).isEqualTo(401);
-        assertThat(varve.send(bare.header("Authorization", "Bearer wrong")).statusCode()).isEqualTo(401);
+        assertThat(varve.send(bare.header("Authorization", "Bearer wrong")).statusCode())
+                .isEqualTo(401);
         assertThat(varve.get("/api/jobs").statusCode()).isEqualTo(200);
     }
 
     @Test
     void openApiDescribesItInItsOwnDialect(Varve varve) {
-        assertThat(varve.get("/q/openapi").body()).contains("/api/expressions/evaluate", "dry_run:", "- succeeded", "scheme: bearer");
+        assertThat(varve.get("/q/openapi").body())
+                .contains("/api/expressions/evaluate", "dry_run:", "- succeeded", "scheme: bearer");
     }
 
     @ParameterizedTest
@@ -61,7 +63,8 @@ class ApiTest {
         varve.load(name, "tag\na &+%/é>\nb\n", day(1));
 
         HttpResponse<String> first = varve.get("/api/entities/" + name + "/preview?limit=1");
-        HttpResponse<String> second = varve.get(first.headers().firstValue("Link").orElseThrow().replaceAll("<|>.*", ""));
+        HttpResponse<String> second =
+                varve.get(first.headers().firstValue("Link").orElseThrow().replaceAll("<|>.*", ""));
 
         assertThat(first.body()).isEqualTo("[{\"tag\":\"a &+%/é>\"}]");
         assertThat(second.body()).isEqualTo("[{\"tag\":\"b\"}]");
@@ -78,7 +81,9 @@ class ApiTest {
         String chunks = "SELECT number FROM model.upload_chunks WHERE upload = " + upload;
         assertThat(varve.rows(chunks)).containsExactly("0");
 
-        assertThat(varve.post("/api/entities/nothing/load", "{\"upload\": " + upload + "}").statusCode()).isEqualTo(404);
+        assertThat(varve.post("/api/entities/nothing/load", "{\"upload\": " + upload + "}")
+                        .statusCode())
+                .isEqualTo(404);
         assertThat(varve.rows(chunks)).isEmpty();
     }
 }

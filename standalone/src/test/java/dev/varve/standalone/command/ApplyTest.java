@@ -28,7 +28,8 @@ class ApplyTest {
         List<String> before = varve.rows(VERSION);
 
         assertThat(varve.refusal("plan", model)).contains("PLACE");
-        assertThat(varve.attemptWith(variables, "plan", model).out()).contains("+ entity " + name, "CREATE TABLE", "Plan: ");
+        assertThat(varve.attemptWith(variables, "plan", model).out())
+                .contains("+ entity " + name, "CREATE TABLE", "Plan: ");
         assertThat(varve.rows(VERSION)).isEqualTo(before);
 
         assertThat(varve.attemptWith(variables, "apply", model).status()).isZero();
@@ -44,12 +45,14 @@ class ApplyTest {
     void appliesAtTheSameTimeAllTakeEffect(Varve varve) {
         List<String> names = Stream.generate(() -> fresh("city")).limit(4).toList();
         names.stream()
-                .map(name -> CompletableFuture.supplyAsync(() -> varve.apply(Cities.model(name, "")), work -> new Thread(work).start()))
+                .map(name -> CompletableFuture.supplyAsync(
+                        () -> varve.apply(Cities.model(name, "")), work -> new Thread(work).start()))
                 .toList()
                 .forEach(CompletableFuture::join);
 
         assertThat(varve.run("export").out()).contains(names);
-        assertThat(names).allSatisfy(name -> assertThat(varve.rows(Cities.current(name))).isEmpty());
+        assertThat(names)
+                .allSatisfy(name -> assertThat(varve.rows(Cities.current(name))).isEmpty());
     }
 
     @Test
@@ -58,7 +61,8 @@ class ApplyTest {
         varve.load(name, "id,city\n1,Oslo\n", day(1));
         String without = Cities.model(name, "").replace(", {name: city}", "");
 
-        assertThat(varve.refusal("apply", varve.file(".yaml", without))).contains("- property " + name + ".city", "--force");
+        assertThat(varve.refusal("apply", varve.file(".yaml", without)))
+                .contains("- property " + name + ".city", "--force");
         assertThat(varve.rows(Cities.current(name))).containsExactly("1|Oslo");
         varve.apply(without, "--force");
         assertThat(varve.json("preview", name)).hasToString("[{\"id\":\"1\"}]");
@@ -95,7 +99,8 @@ class ApplyTest {
         assertThat(varve.refusal("delete", parent)).contains("the import 'live'", "--force");
         varve.run("delete", parent, "--force");
 
-        assertThat(varve.rows("SELECT to_regclass('cor.cor_en_" + parent + "')")).containsExactly("null");
+        assertThat(varve.rows("SELECT to_regclass('cor.cor_en_" + parent + "')"))
+                .containsExactly("null");
         JsonNode jobs = varve.json("jobs", "--entity", parent);
         assertThat(jobs.findValuesAsText("kind")).containsExactly("delete", "stream");
         assertThat(jobs.findValuesAsText("state")).containsExactly("succeeded", "cancelled");
@@ -109,7 +114,8 @@ class ApplyTest {
                 sources:
                   - name: %s
                     postgres: {host: 127.0.0.1, port: %d, database: postgres, user: %s, password_secret: %1$s}
-                """.formatted(name, varve.database().port(), varve.database().user()));
+                """.formatted(
+                        name, varve.database().port(), varve.database().user()));
 
         assertThat(varve.refusal("apply", model)).contains(name, "password");
         assertThat(varve.run("export").out()).doesNotContain(name);

@@ -17,7 +17,8 @@ class CorrectionsTest {
         String name = Cities.entity(varve, "");
         varve.load(name, "id,city\n1,Oslo\n", day(1));
         JsonNode job = varve.load(name, "id,city\n1,Rome\n", day(2)).get("id");
-        JsonNode dry = varve.load(name, "id,city\n1,Graz\n", day(3), "--dry-run").get("id");
+        JsonNode dry =
+                varve.load(name, "id,city\n1,Graz\n", day(3), "--dry-run").get("id");
 
         assertThat(varve.refusal("undo", dry)).contains("dry run");
         assertThat(varve.run("undo", job, "--dry-run").out()).contains("would remove the surrogate keys 2");
@@ -35,7 +36,8 @@ class CorrectionsTest {
         String key = fresh("ann");
         varve.apply("entities: [{title: " + name + ", properties: [{name: login, key: true}, {name: city}]}]");
         varve.load(name, "login,city\n" + key + ",Oslo\nbob,Bern\n", day(1));
-        assertThat(varve.refusal("load", name, varve.file(".csv", "login,city\n" + key + ",a\n" + key + ",b\n"))).contains(key);
+        assertThat(varve.refusal("load", name, varve.file(".csv", "login,city\n" + key + ",a\n" + key + ",b\n")))
+                .contains(key);
         varve.database().execute("UPDATE cor.cor_en_" + name + " SET city = 'Rome' WHERE login = '" + key + "'");
         assertThat(varve.refusal("check", name)).contains(key, "--repair");
 

@@ -39,11 +39,15 @@ class LoadTest {
                         "+ city: Oslo",
                         "2026-01-05 08:30:00 to 9999-12-31",
                         "~ city: Oslo -> Bodø");
-        assertThat(varve.json("history", name, 2).at("/versions/1/deleted").asBoolean()).isTrue();
-        assertThat(varve.run("load", name, first).err()).contains("loaded before, by job " + jobs.get(1).get("id"));
-        eventually().untilAsserted(() -> assertThat(varve.rows(
-                        "SELECT name FROM model.upload WHERE name IN ('cities_2026-01-01.csv', '2026-01-05T083000Z.csv')"))
-                .isEmpty());
+        assertThat(varve.json("history", name, 2).at("/versions/1/deleted").asBoolean())
+                .isTrue();
+        assertThat(varve.run("load", name, first).err())
+                .contains("loaded before, by job " + jobs.get(1).get("id"));
+        eventually()
+                .untilAsserted(() -> assertThat(
+                                varve.rows(
+                                        "SELECT name FROM model.upload WHERE name IN ('cities_2026-01-01.csv', '2026-01-05T083000Z.csv')"))
+                        .isEmpty());
     }
 
     @Test
@@ -73,7 +77,8 @@ class LoadTest {
 
         assertThat(varve.refusal("load", name, other)).contains("--import: north, south");
         assertThat(varve.refusal("load", name, other, "--import", "south")).contains("--with zone=FILE");
-        assertThat(varve.refusal("load", name, other, "--import", "north", "--mode", "update")).contains("clear");
+        assertThat(varve.refusal("load", name, other, "--import", "north", "--mode", "update"))
+                .contains("clear");
 
         varve.run("load", name, write("north.csv", "id,city\n1,Oslo\n"));
         varve.run("load", name, other, "--import", "north", "--no-clear");
@@ -109,19 +114,27 @@ class LoadTest {
 
         assertThat(jobs.findValuesAsText("entity")).containsExactly(parent, child);
         assertThat(jobs.get(1).get("at")).isEqualTo(jobs.get(0).get("at"));
-        assertThat(varve.rows("SELECT city, " + parent + "_sk FROM cor.cor_en_" + child + "_current")).containsExactly("Rome|1");
+        assertThat(varve.rows("SELECT city, " + parent + "_sk FROM cor.cor_en_" + child + "_current"))
+                .containsExactly("Rome|1");
     }
 
     @Test
     void aPreviewIsCutForPeopleAndWholeAsJson(Varve varve) {
         String name = Cities.entity(varve, "");
         String padding = "x".repeat(300); // several chunks of upload
-        varve.load(name, IntStream.range(0, 5200).mapToObj(id -> id + "," + padding + "\n").collect(joining("", "id,city\n", "")), day(1));
+        varve.load(
+                name,
+                IntStream.range(0, 5200)
+                        .mapToObj(id -> id + "," + padding + "\n")
+                        .collect(joining("", "id,city\n", "")),
+                day(1));
 
         Outcome cut = varve.run("preview", name, "--limit", 3);
         assertThat(cut.out().lines()).hasSize(4);
         assertThat(cut.err()).contains("first 3", "--limit");
-        assertThat(varve.json("preview", name).findValuesAsText("id")).hasSize(5200).doesNotHaveDuplicates();
+        assertThat(varve.json("preview", name).findValuesAsText("id"))
+                .hasSize(5200)
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -134,7 +147,8 @@ class LoadTest {
         assertThat(varve.rows("SELECT id, zip, xmin_2, price, price_2 FROM cor.cor_en_" + name + "_current ORDER BY 1"))
                 .containsExactly("1|00420|a|1.5|x", "2|8000|b|2|y");
 
-        assertThat(varve.json("eval", "`ZIP`.str.slice(stop=2)", file).findValuesAsText("value")).containsExactly("00", "80");
+        assertThat(varve.json("eval", "`ZIP`.str.slice(stop=2)", file).findValuesAsText("value"))
+                .containsExactly("00", "80");
         assertThat(varve.refusal("eval", "`xmin`.round(2)", file)).contains("'a' is not a number", "fails on 2 rows");
         assertThat(varve.refusal("eval", "`zap`", file)).contains("Did you mean 'zip'?");
     }

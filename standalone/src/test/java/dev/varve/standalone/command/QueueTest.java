@@ -25,10 +25,13 @@ class QueueTest {
     @Test
     void aStreamIsOneJobAndWaitCountsItsRejects(Varve varve) {
         String name = Cities.stream(varve);
-        varve.kafka().produce(name, List.of(
-                Event.create(row("id", 1, "city", "Oslo"), day(1), 10),
-                new Event(null, "{not json"),
-                Event.update(row("id", 1, "city", "Rome"), day(2), 20)));
+        varve.kafka()
+                .produce(
+                        name,
+                        List.of(
+                                Event.create(row("id", 1, "city", "Oslo"), day(1), 10),
+                                new Event(null, "{not json"),
+                                Event.update(row("id", 1, "city", "Rome"), day(2), 20)));
 
         assertThat(varve.run("wait", name).out()).contains("All is loaded; 1 row rejected (" + name + " 1)");
         assertThat(varve.attempt("wait", name, "--strict").status()).isOne();
@@ -37,7 +40,10 @@ class QueueTest {
         assertThat(List.of("state", "read", "rejected", "inserted", "lag"))
                 .map(field -> job.get(field).asText())
                 .containsExactly("running", "3", "1", "2", "0");
-        assertThat(varve.json("rejects", name).findValuesAsText("data")).singleElement().asString().contains("{not json");
+        assertThat(varve.json("rejects", name).findValuesAsText("data"))
+                .singleElement()
+                .asString()
+                .contains("{not json");
         assertThat(varve.run("history", name, 1).out()).contains("topic " + name + ", partition 0, offset 2");
         assertThat(varve.refusal("cancel", job.get("id"))).contains("varve pause " + name);
     }
@@ -56,7 +62,8 @@ class QueueTest {
                     .contains("All is loaded but", paused + " has 1 event to read (paused")
                     .doesNotContain(other);
             assertThat(varve.rows(Cities.current(other))).containsExactly("1|Oslo");
-            assertThat(varve.json("jobs", "--entity", paused, "--open").findValuesAsText("state")).containsExactly("waiting");
+            assertThat(varve.json("jobs", "--entity", paused, "--open").findValuesAsText("state"))
+                    .containsExactly("waiting");
         } finally {
             varve.run("resume", paused);
         }
@@ -76,7 +83,9 @@ class QueueTest {
             assertThat(varve.refusal("wait", name, "--timeout", 0)).contains("timed out: job " + job);
 
             cancel = inBackground(varve, "cancel", job);
-            eventually().until(() -> varve.rows("SELECT cancel_requested FROM model.open_jobs WHERE id = " + job).contains("t"));
+            eventually()
+                    .until(() -> varve.rows("SELECT cancel_requested FROM model.open_jobs WHERE id = " + job)
+                            .contains("t"));
         }
 
         assertThat(cancel.join().status()).isZero();
@@ -117,7 +126,9 @@ class QueueTest {
 
     private static String openJob(Varve varve, String entity) {
         String query = "SELECT id FROM model.job WHERE ended_at IS NULL AND entity = '" + entity + "'";
-        return eventually().until(() -> varve.rows(query), ids -> !ids.isEmpty()).get(0);
+        return eventually()
+                .until(() -> varve.rows(query), ids -> !ids.isEmpty())
+                .get(0);
     }
 
     private static CompletableFuture<Outcome> inBackground(Varve varve, Object... words) {
