@@ -167,3 +167,5 @@ SELECT job, import_id,
         WHERE l.import_id = s.import_id AND NOT retired AND topic = ANY(topics)) AS lag,
        last_batch
 FROM stg.stream s;
+
+CREATE VIEW stg.lanes AS SELECT id, topic, partition FROM stg.lane;
