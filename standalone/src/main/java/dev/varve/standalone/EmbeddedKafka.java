@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Exit;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.jboss.logging.Logger;
@@ -59,6 +60,16 @@ final class EmbeddedKafka implements AutoCloseable {
         settings.setProperty("controller.quorum.voters", settings.getProperty("node.id") + "@" + controller);
         settings.setProperty("message.max.bytes", Integer.toString(OwnCluster.MESSAGE_BYTES));
         return settings;
+    }
+
+    /** Kafka ends the JVM when it can't go on, as on a full disk, and would do so without a word on the console. */
+    static void reportFatalErrors(Path log) {
+        Exit.Procedure halt = (status, message) -> {
+            System.err.println("Kafka has failed, so Varve stops. See " + log + " for the cause.");
+            Runtime.getRuntime().halt(1);
+        };
+        Exit.setExitProcedure(halt);
+        Exit.setHaltProcedure(halt);
     }
 
     String address() {

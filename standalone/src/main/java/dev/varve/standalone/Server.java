@@ -35,6 +35,7 @@ final class Server {
             postgres.stop();
             Ports ports = wanted.available();
             System.err.println("Starting Varve in " + folder.path());
+            EmbeddedKafka.reportFatalErrors(folder.log("varve"));
             try (EmbeddedKafka kafka = new EmbeddedKafka(folder.folder("kafka"), ports)) {
                 CompletableFuture<Void> kafkaStarted = CompletableFuture.runAsync(kafka::start);
                 try {

@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +90,12 @@ final class Replies implements AutoCloseable {
             consumer.assign(partitions);
             consumer.endOffsets(partitions).forEach(consumer::seek);
             listening.countDown();
+            deliverUntilInterrupted(consumer);
+        }
+    }
+
+    private void deliverUntilInterrupted(KafkaConsumer<String, byte[]> consumer) {
+        try {
             while (true) {
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMinutes(1))) {
                     Mailbox mailbox = record.key() == null ? null : mailboxes.get(record.key());
@@ -97,6 +104,8 @@ final class Replies implements AutoCloseable {
                     }
                 }
             }
+        } catch (InterruptException e) {
+            Thread.interrupted(); // or the consumer could not close
         }
     }
 
