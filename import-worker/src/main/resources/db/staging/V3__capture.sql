@@ -10,7 +10,8 @@ CREATE TABLE stg.capture (
     state       text   NOT NULL DEFAULT 'starting',
     detail      text,
     asked       bigint NOT NULL DEFAULT 0,  -- counts the requests to catch up
-    served      bigint NOT NULL DEFAULT 0   -- the last request that was met, or that failed
+    served      bigint NOT NULL DEFAULT 0,  -- the last request that has ended
+    unmet       text                        -- why that request was not met in full
 );
 
 CREATE TABLE stg.captured_table (

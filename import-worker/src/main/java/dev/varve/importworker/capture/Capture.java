@@ -47,7 +47,7 @@ final class Capture {
                 return;
             }
             if (logged.isEmpty()) {
-                owned.report(State.STARTING, null, 0);
+                owned.report(State.STARTING, null);
             }
             Deadline steady = Deadline.in(LONGEST_PAUSE);
             try (Login login = access.login(wanted.source());
@@ -56,14 +56,16 @@ final class Capture {
                 new Session(owned, demands, login, identity, database, topics).run();
             } catch (Demands.Outdated e) {
                 pause = FIRST_PAUSE;
+                logged = "";
             } catch (Exception e) {
                 if (Thread.interrupted() || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
                     throw new InterruptedException();
                 }
                 String problem = e instanceof Refusal ? e.getMessage() : "The capture failed: " + Retry.cause(e);
+                owned.report(State.FAILED, problem);
                 // Only a fresh attempt answers a request: this one may have failed for a cause that is gone.
-                owned.report(State.FAILED, problem, demand.request());
-                if (!logged.equals(problem)) {
+                owned.serve(demand.request(), problem);
+                if (steady.passed() || !logged.equals(problem)) {
                     LOG.warnf("source '%s': %s", source, problem);
                     LOG.debug("the failure's trace", e);
                     logged = String.valueOf(problem);

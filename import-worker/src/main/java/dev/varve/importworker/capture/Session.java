@@ -69,7 +69,7 @@ final class Session {
                 if (!survey.streamed().isEmpty()) {
                     survey = stream(survey, writer);
                 } else if (survey.due().isEmpty()) {
-                    throw new Refusal(String.join(" ", survey.problems()));
+                    throw new Refusal(String.valueOf(survey.problem()));
                 }
                 if (!survey.due().isEmpty()) {
                     new Snapshot(owned, demands, source, database, topics, writer).take(survey, settings);
@@ -97,12 +97,12 @@ final class Session {
         boolean hopeless = tables.stream().allMatch(table -> table.problem() != null);
         boolean needsSlot = source.engine() == Source.Database.Engine.POSTGRES;
         owned.startOver(source, needsSlot ? slot : null, identity);
-        database.publish(hopeless && position.isEmpty() ? List.of() : wanted.tables());
+        database.publish(wanted.tables());
         if (hopeless) {
             throw new Refusal(
                     String.join(" ", tables.stream().map(SourceTable::problem).toList()));
         }
-        owned.report(State.STARTING, needsSlot ? "creating a slot, which waits for open transactions" : null, 0);
+        owned.report(State.STARTING, needsSlot ? "creating a slot, which waits for open transactions" : null);
         owned.advance(database.begin(slot), 0, List.of());
     }
 
@@ -132,7 +132,7 @@ final class Session {
                 demand.of(source);
                 if (!records.isEmpty()) {
                     if (offset == null) {
-                        report(survey, 0);
+                        report(survey);
                     }
                     offset = records.get(records.size() - 1).sourceOffset();
                     writer.writeChanges(records, survey.streamed());
@@ -149,7 +149,8 @@ final class Session {
                     if (!survey.due().isEmpty() || survey.streamed().isEmpty()) {
                         return survey;
                     }
-                    report(survey, survey.demand().request());
+                    report(survey);
+                    owned.serve(survey.demand().request(), survey.problem());
                     mark = null;
                     nextRound = Deadline.in(ROUND);
                 }
@@ -161,11 +162,7 @@ final class Session {
         }
     }
 
-    private void report(Survey survey, long served) {
-        if (survey.problems().isEmpty()) {
-            owned.report(State.STREAMING, null, served);
-        } else {
-            owned.report(State.FAILED, String.join(" ", survey.problems()), served);
-        }
+    private void report(Survey survey) {
+        owned.report(survey.problem() == null ? State.STREAMING : State.FAILED, survey.problem());
     }
 }

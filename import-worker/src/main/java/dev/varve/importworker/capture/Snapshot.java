@@ -52,7 +52,7 @@ final class Snapshot {
             owned.tables().save(table);
             tables.put(table.name(), table.snapshotted(due.fingerprint(), topics.end(table.topic())));
         }
-        owned.report(State.SNAPSHOT, String.join(", ", tables.keySet()), 0);
+        owned.report(State.SNAPSHOT, String.join(", ", tables.keySet()));
         Position position = owned.position().orElseThrow();
         List<String> schemaHistory;
         try (Engine engine = Engine.start(

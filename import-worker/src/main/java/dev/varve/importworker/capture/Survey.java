@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a source's tables stand.
@@ -56,6 +57,11 @@ record Survey(
             }
         }
         return survey;
+    }
+
+    @Nullable
+    String problem() {
+        return problems.isEmpty() ? null : String.join(" ", problems);
     }
 
     private static Map<String, Table> follow(Wanted wanted, CapturedTables stored, TopicKeeper topics)

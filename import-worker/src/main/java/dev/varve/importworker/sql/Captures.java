@@ -63,7 +63,7 @@ public class Captures {
     public Optional<Served> served(String source, long request) {
         return database.jdbi()
                 .withHandle(handle -> handle.createQuery("""
-                        SELECT CASE state WHEN 'failed' THEN detail END
+                        SELECT unmet
                         FROM (SELECT) AS one LEFT JOIN stg.capture ON source = :source AND asked >= :request
                         WHERE served >= :request OR served IS NULL""")
                         .bind("source", source)

@@ -46,12 +46,20 @@ public final class OwnedCapture implements AutoCloseable {
                 .one();
     }
 
-    /** Shows the state, and ends the requests up to {@code served}. */
-    public void report(State state, @Nullable String detail, long served) {
+    public void report(State state, @Nullable String detail) {
         handle.execute("""
-                INSERT INTO stg.capture AS c (source, state, detail) VALUES (?, ?, ?)
-                ON CONFLICT (source) DO UPDATE
-                SET state = excluded.state, detail = excluded.detail, served = greatest(c.served, ?)""", source, state.name().toLowerCase(Locale.ROOT), detail, served);
+                INSERT INTO stg.capture (source, state, detail) VALUES (?, ?, ?)
+                ON CONFLICT (source) DO UPDATE SET state = excluded.state, detail = excluded.detail""", source, state.name().toLowerCase(Locale.ROOT), detail);
+    }
+
+    /** Ends the requests to catch up as far as that one. */
+    public void serve(long request, @Nullable String problem) {
+        handle.execute(
+                "UPDATE stg.capture SET served = ?, unmet = ? WHERE source = ? AND served < ?",
+                request,
+                problem,
+                source,
+                request);
     }
 
     public Optional<Position> position() {

@@ -59,7 +59,7 @@ public final class Login implements AutoCloseable {
         return host;
     }
 
-    /** The JDBC driver's settings for TLS and for what a server may ask of a client. */
+    /** The JDBC driver's settings for TLS, time zones and what a server may ask of a client. */
     public Map<String, String> driverSettings() {
         Map<String, String> settings = new HashMap<>();
         switch (source.engine()) {
@@ -74,6 +74,9 @@ public final class Login implements AutoCloseable {
             }
             case MYSQL -> {
                 settings.put("sslMode", tls == null ? "preferred" : "verify_identity");
+                // A server's own zone can be an abbreviation that Java doesn't know, and has ambiguous hours.
+                settings.put("connectionTimeZone", "+00:00");
+                settings.put("forceConnectionTimeZoneToSession", "true");
                 if (tls != null) {
                     settings.put("trustCertificateKeyStoreUrl", "file:" + tls.trustStore());
                     settings.put("trustCertificateKeyStorePassword", tls.password());
@@ -84,6 +87,7 @@ public final class Login implements AutoCloseable {
             case MARIADB -> {
                 settings.put("sslMode", tls == null ? "disable" : "verify-full");
                 settings.put("allowLocalInfile", "false");
+                settings.put("timezone", "+00:00");
                 if (tls != null) {
                     settings.put("serverSslCert", tls.authorities().toString());
                     settings.put("keyStorePassword", tls.password());

@@ -1,0 +1,153 @@
+package dev.varve.standalone.capture;
+
+import static dev.varve.standalone.harness.Varve.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A MariaDB server of the test's own, in a time zone that is not UTC, with a self-signed certificate. */
+final class MariaDb implements AutoCloseable {
+    final int port;
+
+    private final Path folder;
+    private final Process process;
+
+    MariaDb(Path folder) throws Exception {
+        this.folder = folder;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        createCertificate();
+        String data = "--datadir=" + folder.resolve("data");
+        String user = "--user=" + System.getProperty("user.name");
+        run(
+                program("mariadb-install-db").orElseThrow(),
+                "--no-defaults",
+                data,
+                user,
+                "--skip-test-db",
+                "--auth-root-authentication-method=normal");
+        process = start(
+                program("mariadbd").orElseThrow(),
+                "--no-defaults",
+                data,
+                user,
+                "--bind-address=127.0.0.1",
+                "--port=" + port,
+                "--socket=" + folder.resolve("socket"),
+                "--log-bin=binlog",
+                "--binlog-format=ROW",
+                "--server-id=1",
+                "--character-set-server=utf8mb4",
+                "--default-time-zone=+05:30",
+                "--ssl-cert=" + folder.resolve("certificate.pem"),
+                "--ssl-key=" + folder.resolve("key.pem"),
+                "--ssl-ca=" + folder.resolve("certificate.pem"));
+        eventually()
+                .ignoreExceptions()
+                .until(() -> !process.isAlive() || !text("SELECT 1").isEmpty());
+        assertThat(process.isAlive())
+                .as(Files.readString(folder.resolve("log")))
+                .isTrue();
+    }
+
+    /** Debian keeps the server in /usr/sbin, which is not on every user's PATH. */
+    static Optional<String> program(String name) {
+        return Stream.of((System.getenv("PATH") + File.pathSeparator + "/usr/sbin").split(File.pathSeparator))
+                .map(directory -> Path.of(directory, name))
+                .filter(Files::isExecutable)
+                .map(Path::toString)
+                .findFirst();
+    }
+
+    String pem(String name) throws IOException {
+        return Files.readString(folder.resolve(name + ".pem"));
+    }
+
+    void execute(String script) throws SQLException {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement()) {
+            statement.execute(script);
+        }
+    }
+
+    String text(String query) throws SQLException {
+        try (Connection connection = connect();
+                Statement statement = connection.createStatement();
+                ResultSet rows = statement.executeQuery(query)) {
+            return rows.next() ? rows.getString(1) : "";
+        }
+    }
+
+    private Connection connect() throws SQLException {
+        return DriverManager.getConnection("jdbc:mariadb://127.0.0.1:" + port + "/?allowMultiQueries=true", "root", "");
+    }
+
+    private void createCertificate() throws Exception {
+        Path store = folder.resolve("server.p12");
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        run(
+                keytool,
+                "-genkeypair",
+                "-keyalg",
+                "RSA",
+                "-alias",
+                "server",
+                "-dname",
+                "CN=127.0.0.1",
+                "-ext",
+                "SAN=ip:127.0.0.1",
+                "-ext",
+                "BC=ca:true",
+                "-storepass",
+                "password",
+                "-keystore",
+                store.toString());
+        KeyStore keys = KeyStore.getInstance(store.toFile(), "password".toCharArray());
+        write("certificate", "CERTIFICATE", keys.getCertificate("server").getEncoded());
+        write(
+                "key",
+                "PRIVATE KEY",
+                keys.getKey("server", "password".toCharArray()).getEncoded());
+    }
+
+    private void write(String name, String kind, byte[] content) throws IOException {
+        Files.writeString(
+                folder.resolve(name + ".pem"),
+                "-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
+                        .formatted(kind, Base64.getMimeEncoder().encodeToString(content)));
+    }
+
+    private void run(String... command) throws Exception {
+        assertThat(start(command).waitFor())
+                .as(Files.readString(folder.resolve("log")))
+                .isZero();
+    }
+
+    private Process start(String... command) throws IOException {
+        return new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile())
+                .start();
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}
