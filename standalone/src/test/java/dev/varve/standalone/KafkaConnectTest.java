@@ -114,7 +114,8 @@ class KafkaConnectTest {
     @BeforeAll
     void captureTheChanges(@TempDir Path folder) {
         shop.execute(TABLE + TYPED_ROWS.formatted(10));
-        StringBuilder model = new StringBuilder("sources: [{name: " + name + ", kafka: {format: debezium}}]\nentities:\n");
+        StringBuilder model =
+                new StringBuilder("sources: [{name: " + name + ", kafka: {format: debezium}}]\nentities:\n");
         try (KafkaConnect connect = new KafkaConnect(varve.kafka(), folder)) {
             for (Form form : Form.values()) {
                 connect.add(entity(form), connector(form));
@@ -133,8 +134,9 @@ class KafkaConnectTest {
     void dropTheSlots() {
         eventually()
                 .ignoreExceptions()
-                .untilAsserted(() -> shop.execute(
-                        "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database()"));
+                .untilAsserted(
+                        () -> shop.execute(
+                                "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database()"));
     }
 
     @ParameterizedTest
@@ -157,8 +159,12 @@ class KafkaConnectTest {
     @EnumSource
     void theInfinitiesAreTheLastAndTheFirstDay(Form form) {
         String columns = "born, seen::date, seen_ms::date, zoned::date";
-        assertThat(live(form, columns, "11, 21")).hasSize(2).containsOnly("9999-12-31|9999-12-31|9999-12-31|9999-12-31");
-        assertThat(live(form, columns, "12, 22")).hasSize(2).containsOnly("0001-01-01|0001-01-01|0001-01-01|0001-01-01");
+        assertThat(live(form, columns, "11, 21"))
+                .hasSize(2)
+                .containsOnly("9999-12-31|9999-12-31|9999-12-31|9999-12-31");
+        assertThat(live(form, columns, "12, 22"))
+                .hasSize(2)
+                .containsOnly("0001-01-01|0001-01-01|0001-01-01|0001-01-01");
     }
 
     @ParameterizedTest
@@ -170,7 +176,8 @@ class KafkaConnectTest {
                         "id, city, length(notes), length(doc), length(photo), length(tags), length(counts),"
                                 + " length(ids), length(extras)",
                         "30, 40, 41"))
-                .containsExactly("30|Oslo|" + lengths, "30|Rome|" + lengths, "40|Oslo|" + lengths, "41|Oslo|" + lengths);
+                .containsExactly(
+                        "30|Oslo|" + lengths, "30|Rome|" + lengths, "40|Oslo|" + lengths, "41|Oslo|" + lengths);
     }
 
     @ParameterizedTest
@@ -189,14 +196,17 @@ class KafkaConnectTest {
     }
 
     private List<String> live(Form form, String columns, String ids) {
-        return varve.rows("SELECT %s FROM cor.cor_en_%s WHERE id IN (%s) AND NOT bg_isdeleted ORDER BY id, bg_validfromtimestamp"
-                .formatted(columns, entity(form), ids));
+        return varve.rows(
+                "SELECT %s FROM cor.cor_en_%s WHERE id IN (%s) AND NOT bg_isdeleted ORDER BY id, bg_validfromtimestamp"
+                        .formatted(columns, entity(form), ids));
     }
 
     private void awaitKey(int id) {
         for (Form form : Form.values()) {
-            eventually().until(() -> varve.kafka().read(entity(form) + ".public.item").stream()
-                    .anyMatch(event -> event.key() != null && event.key().contains("{\"id\":" + id + "}")));
+            eventually()
+                    .until(() -> varve.kafka().read(entity(form) + ".public.item").stream()
+                            .anyMatch(
+                                    event -> event.key() != null && event.key().contains("{\"id\":" + id + "}")));
         }
     }
 

@@ -47,15 +47,12 @@ final class Lane {
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             Observation event = step.observation();
+            UUID digest = event == null ? null : event.digest();
+            // A digest covers the source's time. Where the source gave none, a replay has its envelope's new one.
+            long time = digest == null ? step.time() : 0;
             Integer earlier = step.position() == null
                     ? null
-                    : first.putIfAbsent(
-                            new Identity(
-                                    ByteBuffer.wrap(step.position()),
-                                    step.time(),
-                                    step.action(),
-                                    event == null ? null : event.digest()),
-                            i);
+                    : first.putIfAbsent(new Identity(ByteBuffer.wrap(step.position()), time, step.action(), digest), i);
             original[i] = earlier == null ? -1 : earlier;
         }
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param offset the Kafka offset, or the file's line; for {@link Kind#ADOPTED} the surrogate key, or 0 for none
  * @param position the source's log position, as bytes that sort like it
  * @param lifts whether the time is the source's clock, which the fold corrects where it steps back
- * @param digest of the source's row, by which replays and unchanged rows are known
+ * @param digest of the source's row and an event's source time, by which replays and unchanged rows are known
  * @param values encoded by {@link RowCodec}
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost

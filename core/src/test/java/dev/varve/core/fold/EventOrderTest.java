@@ -28,6 +28,13 @@ class EventOrderTest {
     }
 
     @Test
+    void aReplayIsKnownWhateverItsEnvelopesTime() {
+        stage.undated = true;
+        stage.event(1, 1, "a").event(2, 2, "b").event(3, 1, "a");
+        assertThat(stage.load()).containsExactly("1 false [a]", "2 false [b]");
+    }
+
+    @Test
     void aTombstoneAfterItsDeleteIsIgnoredAlsoInAReplay() {
         stage.event(1, 1, "a")
                 .delete(2, 2)

@@ -19,6 +19,9 @@ final class Stage {
     final List<FileJob> jobs = new ArrayList<>();
     final List<Truncation> truncations = new ArrayList<>();
     List<TableRow> rows = List.of();
+    /** Whether events have only their envelope's time. */
+    boolean undated;
+
     int lane = 1;
     int importId = 1;
 
@@ -105,7 +108,8 @@ final class Stage {
     }
 
     private Stage add(Kind kind, long time, byte[] position, String[] values) {
-        UUID digest = UUID.nameUUIDFromBytes(Arrays.toString(values).getBytes(StandardCharsets.UTF_8));
+        long sourceTime = undated ? 0 : time;
+        UUID digest = UUID.nameUUIDFromBytes((sourceTime + Arrays.toString(values)).getBytes(StandardCharsets.UTF_8));
         observations.add(new Observation(
                 "k", ++batch, importId, kind, time, lane, ++offset, position, true, digest, encode(values)));
         return this;

@@ -20,11 +20,12 @@ final class Positions {
 
     /**
      * Null where the source gives none that Varve knows. A snapshot's read without one precedes all changes, so that
-     * a change which follows it in the topic stands even where the snapshot's clock ran ahead.
+     * a change which follows it in the topic stands even where the snapshot's clock ran ahead. That takes a
+     * source time, or a later snapshot would pass for a replay.
      */
     static byte @Nullable [] of(JsonNode source, boolean snapshot) {
         byte[] position = logged(source, snapshot);
-        return position == null && snapshot ? bytes(0) : position;
+        return position == null && snapshot && EventTimes.stated(source) != EventTimes.NONE ? bytes(0) : position;
     }
 
     private static byte @Nullable [] logged(JsonNode source, boolean snapshot) {
@@ -49,7 +50,8 @@ final class Positions {
                 return bytes(Long.parseLong(sequence.group(1)), Long.parseLong(sequence.group(2)));
             }
             // A transaction that was open during the snapshot follows it, with lower numbers than the snapshot's.
-            return bytes(0, snapshot ? 0 : Long.parseLong(sequence.group(2)));
+            long lsn = Long.parseLong(sequence.group(2));
+            return snapshot ? bytes(0, 0, lsn) : bytes(0, lsn);
         }
         return source.hasNonNull("lsn") ? bytes(number(source, "lsn"), number(source, "lsn")) : null;
     }

@@ -13,6 +13,7 @@ class PositionsTest {
     void postgresOrdersByCommitAndThenByChange() {
         assertAscending(
                 position("r", postgres(null, 500)),
+                position("r", postgres(null, 501)),
                 position("u", postgres(null, 480)),
                 position("u", postgres(600L, 90)),
                 position("u", postgres(600L, 1000)),
@@ -28,7 +29,6 @@ class PositionsTest {
     @Test
     void mysqlOrdersByTheFilesNumber() {
         assertAscending(
-                position("r", "{'file':'','pos':0,'row':0}"),
                 position("u", "{'file':'db.1-bin.999999','pos':4,'row':0,'sequence':null}"),
                 position("u", "{'file':'db.1-bin.999999','pos':4,'row':1}"),
                 position("u", "{'file':'db.1-bin.999999','pos':4000000000,'row':0}"),
@@ -59,7 +59,9 @@ class PositionsTest {
     @Test
     void aSnapshotWithoutAPositionPrecedesEveryChange() {
         assertAscending(
-                position("r", "{'snapshot':'incremental','lsn':null,'sequence':null}"), position("u", "{'lsn':1}"));
+                position("r", "{'snapshot':'incremental','lsn':null,'sequence':null,'ts_ms':5}"),
+                position("u", "{'lsn':1}"));
+        assertThat(position("r", "{'file':'','pos':0,'ts_ms':0}")).isNull();
     }
 
     @Test

@@ -20,12 +20,18 @@ public final class KafkaConnect implements AutoCloseable {
     public KafkaConnect(Topics cluster, Path folder) {
         connect = new ConnectStandalone()
                 .startConnect(new HashMap<>(Map.of(
-                        "bootstrap.servers", cluster.address(),
-                        "listeners", "http://127.0.0.1:0",
-                        "plugin.discovery", "service_load",
-                        "offset.storage.file.filename", folder.resolve("offsets").toString(),
-                        "key.converter", JSON,
-                        "value.converter", JSON)));
+                        "bootstrap.servers",
+                        cluster.address(),
+                        "listeners",
+                        "http://127.0.0.1:0",
+                        "plugin.discovery",
+                        "service_load",
+                        "offset.storage.file.filename",
+                        folder.resolve("offsets").toString(),
+                        "key.converter",
+                        JSON,
+                        "value.converter",
+                        JSON)));
     }
 
     public void add(String name, Map<String, String> settings) {
