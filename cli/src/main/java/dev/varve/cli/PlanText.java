@@ -19,7 +19,7 @@ final class PlanText {
     }
 
     static void printWithSql(PlanReport plan, Terminal terminal) {
-        printChanges(plan, terminal);
+        printChanges(plan, terminal, true);
         if (!plan.sql().isEmpty()) {
             terminal.print(Terminal.Colour.BOLD, "SQL:");
             plan.sql()
@@ -34,18 +34,18 @@ final class PlanText {
     }
 
     private static void print(PlanReport plan, Terminal terminal) {
-        printChanges(plan, terminal);
+        printChanges(plan, terminal, false);
         printTally(plan, terminal);
     }
 
-    private static void printChanges(PlanReport plan, Terminal terminal) {
+    private static void printChanges(PlanReport plan, Terminal terminal, boolean markForce) {
         for (Change change : plan.changes()) {
             Terminal.Colour colour = switch (change.sign()) {
                 case ADD -> Terminal.Colour.GREEN;
                 case CHANGE -> Terminal.Colour.YELLOW;
                 case REMOVE -> Terminal.Colour.RED;
             };
-            terminal.print(colour, change.text());
+            terminal.print(colour, change.text(markForce));
         }
         if (!plan.changes().isEmpty()) {
             terminal.print("");

@@ -15,7 +15,7 @@ public record Change(Sign sign, String subject, String description, String effec
     }
 
     /** As a plan shows it: the change, and below it its effect. */
-    public String text() {
+    public String text(boolean markForce) {
         String mark = switch (sign) {
             case ADD -> "+ ";
             case CHANGE -> "~ ";
@@ -24,7 +24,7 @@ public record Change(Sign sign, String subject, String description, String effec
         String text = mark
                 + subject
                 + (description.isEmpty() ? "" : ": " + description)
-                + (needsForce ? " (needs --force)" : "")
+                + (markForce && needsForce ? " (needs --force)" : "")
                 + (effect.isEmpty() ? "" : "\n" + effect);
         return text.replace("\n", "\n    ");
     }

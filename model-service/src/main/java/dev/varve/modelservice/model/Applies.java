@@ -1,7 +1,6 @@
 package dev.varve.modelservice.model;
 
 import dev.varve.core.Refusal;
-import dev.varve.core.api.Change;
 import dev.varve.core.api.Job;
 import dev.varve.core.api.PlanReport;
 import dev.varve.core.api.Requests;
@@ -132,7 +131,7 @@ public class Applies {
     private static void refuseLosses(Plan plan) {
         if (plan.needsForce()) {
             throw new Refusal("Nothing was applied, since these changes lose data or surrogate keys.\n\n"
-                    + plan.changes().stream().map(Change::text).collect(Collectors.joining("\n"))
+                    + plan.changes().stream().map(change -> change.text(true)).collect(Collectors.joining("\n"))
                     + "\n\nIf that is what you want, apply again with --force.");
         }
     }

@@ -126,7 +126,7 @@ final class Drafter {
             if (!Names.matches(name, columns).equals(List.of(column.name()))) {
                 mappings.put(name, Mapping.Column.named(column.name()));
                 notes.add("The column " + quote(column.name()) + " fills the property " + quote(name)
-                        + ", since its own name is reserved, too long or taken.");
+                        + ", since its own name is taken or can't be a property's.");
             }
             properties.add(new Property(0, name, column.type(), column.key(), Scd.SCD2, null, null, null));
         }

@@ -3,7 +3,6 @@ package dev.varve.importworker.file.describe;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.message.Query.Shape;
-import dev.varve.core.model.Names;
 import dev.varve.core.model.Source;
 import dev.varve.core.value.BadValue;
 import dev.varve.importworker.file.read.Columns;
@@ -13,9 +12,7 @@ import dev.varve.importworker.file.read.Table;
 import dev.varve.importworker.sql.Scratch;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -64,16 +61,14 @@ public final class Survey {
                 notes);
     }
 
-    /** Those that can be properties under their own names. */
+    /** Those that a mapping can tell by their names. */
     private void chooseColumns(Columns all, Source.Files settings) {
-        Set<String> taken = new HashSet<>();
         for (int index = 0; index < all.size(); index++) {
             String name = all.get(index).name();
-            String database = Names.database(name);
             String column = "Column " + (index + 1) + (name.isEmpty() ? "" : ", " + BadValue.quote(name) + ",");
-            if (database.isEmpty() || database.startsWith("bg_")) {
-                notes.add(column + " is left out: it has no name that a property can have.");
-            } else if (Collections.frequency(all.names(), name) > 1 || !taken.add(database)) {
+            if (name.isBlank()) {
+                notes.add(column + " is left out: it has no name.");
+            } else if (Collections.frequency(all.names(), name) > 1) {
                 notes.add(column + " is left out: another column has its name.");
             } else {
                 columns.add(new TypeGuess(all, index, settings));
