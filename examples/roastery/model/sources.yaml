@@ -1,0 +1,5 @@
+sources:
+  - name: shop
+    files: {}
+  - name: accounts
+    files: {delimiter: ";", decimal: ","}

@@ -1,0 +1,93 @@
+package dev.varve.standalone.table;
+
+import static dev.varve.standalone.harness.Varve.day;
+import static dev.varve.standalone.harness.Varve.fresh;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.standalone.harness.SharedVarve;
+import dev.varve.standalone.harness.Varve;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(SharedVarve.class)
+class BulkTest {
+    private final String name = fresh("b");
+    private final String table = "cor.cor_en_" + name;
+
+    @Test
+    void everyTypeReachesTheTableAndReadsBackTheSame(Varve varve) {
+        varve.apply("""
+                entities:
+                  - title: %s
+                    properties:
+                      - {name: amount, type: decimal, key: true}
+                      - {name: code, key: true}
+                      - {name: n, type: integer}
+                      - {name: ok, type: boolean}
+                      - {name: day, type: date}
+                      - {name: at, type: timestamp}""".formatted(name));
+        varve.load(name, """
+                amount,code,n,ok,day,at
+                -12345678901234567890.000000000012,a|b,-9223372036854775808,false,0001-01-01,1969-12-31 23:59:59.999999
+                0,\\,0,true,1582-10-10,9999-12-31 00:00:00
+                0.00005,😀,,,,
+                100000000,|,7,true,1999-12-31,2026-03-29 02:30:00.5
+                """, day(1));
+
+        assertThat(varve.rows("SELECT amount::text, code, n, ok, day::text, at::text FROM %s_current ORDER BY %s_sk"
+                        .formatted(table, name)))
+                .containsExactly(
+                        "-12345678901234567890.000000000012|a|b|-9223372036854775808|f|0001-01-01|1969-12-31 23:59:59.999999",
+                        "0|\\|0|t|1582-10-10|9999-12-31 00:00:00",
+                        "0.00005|😀|null|null|null|null",
+                        "100000000|||7|t|1999-12-31|2026-03-29 02:30:00.5");
+        assertThat(varve.run("check", name).out()).contains("no differences");
+    }
+
+    @Test
+    void anExportStoresOnlyWhatChanged(Varve varve) {
+        varve.apply("entities: [{title: %s, properties: [{name: id, type: integer, key: true}, {name: city}]}]"
+                .formatted(name));
+        varve.load(name, rows("id,city", 500, id -> "Oslo"), day(1), "--clear");
+        varve.load(name, rows("id,city", 500, id -> "Oslo"), day(2), "--clear");
+        varve.load(name, rows("id,city", 499, id -> id == 7 ? "Rome" : "Oslo"), day(3), "--clear");
+
+        String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + name + "'")
+                .get(0);
+        assertThat(varve.rows("SELECT count(*) FROM stg.observations_" + id)).containsExactly("502");
+        assertThat(varve.rows(
+                        "SELECT id, city, bg_isdeleted FROM %s WHERE %s_sk > 500 ORDER BY 1".formatted(table, name)))
+                .containsExactly("7|Rome|f", "500|Oslo|t");
+    }
+
+    @Test
+    void aLargeFirstLoadKeepsItsOrderItsIndexesAndItsReferences(Varve varve) {
+        varve.apply("""
+                entities:
+                  - {title: %1$s_p, properties: [{name: id, type: integer, key: true}, {name: city}]}
+                  - title: %1$s
+                    foreign_keys: enforced
+                    properties: [{name: id, type: integer, key: true}, {name: ref, type: integer}]
+                    relationships: [{to: %1$s_p, role: of, via: [ref]}]""".formatted(name));
+        var job = varve.load(name, rows("id,ref", 50_000, id -> id % 4), day(2));
+        assertThat(job.get("unresolved").asLong()).isEqualTo(50_000);
+
+        varve.load(name + "_p", "id,city\n1,Oslo\n", day(1));
+
+        assertThat(varve.rows(
+                        "SELECT count(*) FILTER (WHERE %1$s_sk = id), count(*) FILTER (WHERE %1$s_p_of_sk = 1) FROM %2$s"
+                                .formatted(name, table)))
+                .containsExactly("50000|12500");
+        assertThat(varve.rows("SELECT count(*) FROM pg_index WHERE indrelid = '" + table + "'::regclass"))
+                .containsExactly("3");
+    }
+
+    private static String rows(String header, int count, IntFunction<Object> value) {
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(id -> id + "," + value.apply(id))
+                .collect(joining("\n", header + "\n", "\n"));
+    }
+}
