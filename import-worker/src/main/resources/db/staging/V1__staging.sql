@@ -91,6 +91,7 @@ CREATE TABLE stg.reject (
     at        timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX ON stg.reject (entity, id);
+CREATE INDEX ON stg.reject (job, id);
 
 -- Each entity has a view of its rows here, with a column for each property.
 CREATE TABLE cls.rule_error (

@@ -47,7 +47,24 @@ CREATE TABLE model.job (
 );
 CREATE INDEX ON model.job (id) WHERE ended_at IS NULL;
 CREATE INDEX ON model.job (entity, id);
+CREATE INDEX ON model.job (kind, id);
+CREATE INDEX ON model.job (state, id);
 CREATE INDEX ON model.job (file_digest);
+
+CREATE TABLE model.job_step (
+    job        bigint REFERENCES model.job ON DELETE CASCADE,
+    name       text,
+    started_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (job, name)
+);
+
+-- The events that a stream loaded in each minute of the last hour.
+CREATE TABLE model.stream_rate (
+    job    bigint REFERENCES model.job ON DELETE CASCADE,
+    minute timestamptz,
+    events bigint NOT NULL,
+    PRIMARY KEY (job, minute)
+);
 
 CREATE SEQUENCE model.upload_id;
 CREATE TABLE model.upload (

@@ -34,7 +34,7 @@ final class ModelFiles {
         variables
                 .keySet()
                 .removeIf(name -> files.stream().noneMatch(file -> file.text().contains("${" + name + "}")));
-        return new Requests.Apply(files, variables, force);
+        return new Requests.Apply(files, variables, force, null);
     }
 
     private static List<Path> inFolder(Path folder) {

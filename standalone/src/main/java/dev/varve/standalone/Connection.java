@@ -1,7 +1,15 @@
 package dev.varve.standalone;
 
+import dev.varve.core.api.Pass;
+import java.time.Instant;
+
 /** What {@code connection.json} holds: how to reach a Varve that is up. */
 record Connection(String url, String token, String database, String kafka) {
+    /** It holds a pass that runs out, not the token, since terminals are logged. */
+    String consoleLink() {
+        return url + "/sign-in?pass=" + Pass.LINK.issue(token, Instant.now());
+    }
+
     String databaseWithoutPassword() {
         return database.replaceFirst(":[^:@/]*@", "@");
     }

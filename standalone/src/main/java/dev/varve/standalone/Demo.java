@@ -79,9 +79,10 @@ final class Demo implements Callable<Integer> {
         tour.suggest(found);
         System.out.printf("""
 
+                The console is at %s
                 The API is at %s, and its token in %s.
                 Ctrl-C stops the demo, and the next one starts afresh. `varve up` keeps its data.
-                """, connection.url(), folder.connectionFile());
+                """, connection.consoleLink(), connection.url(), folder.connectionFile());
     }
 
     private interface Change {

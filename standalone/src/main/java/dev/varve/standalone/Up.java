@@ -65,12 +65,18 @@ final class Up implements Callable<Integer> {
         System.err.printf(
                 """
                 Varve is up. Ctrl-C stops it.
+                  Console     %s
                   API         %s
                   Kafka       %s
                   PostgreSQL  %s
                   Data        %s
                 The token and the database's password are in connection.json there.
-                """, connection.url(), connection.kafka(), connection.databaseWithoutPassword(), folder.path());
+                """,
+                connection.consoleLink(),
+                connection.url(),
+                connection.kafka(),
+                connection.databaseWithoutPassword(),
+                folder.path());
         if (!DataFolder.isUsual(folder.path())) {
             System.err.println("For the other commands: export VARVE_DATA=" + Shell.quote(folder.path()));
         }

@@ -12,8 +12,16 @@ import org.jspecify.annotations.Nullable;
 public final class Requests {
     private Requests() {}
 
-    /** Model files, with the values of the variables that they mention. */
-    public record Apply(List<File> files, Map<String, String> variables, boolean force) {
+    /**
+     * Model files, with the values of the variables that they mention.
+     *
+     * @param base the version that they were edited from; they are refused if they change what has changed since
+     */
+    public record Apply(
+            List<File> files,
+            Map<String, String> variables,
+            boolean force,
+            @Nullable Integer base) {
         public Apply {
             files = List.copyOf(required(files, "files"));
             variables = variables == null ? Map.of() : Map.copyOf(variables);
@@ -32,6 +40,12 @@ public final class Requests {
             @Nullable Long upload,
             @Nullable String source,
             @Nullable String table) {}
+
+    /** The first rows of an upload, read with the settings of the source if given, or of a source's table or topic. */
+    public record Preview(
+            @Nullable Long upload,
+            @Nullable String source,
+            @Nullable String from) {}
 
     /**
      * What a load may set. What is null is as the import has it.

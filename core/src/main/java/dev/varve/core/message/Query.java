@@ -4,8 +4,14 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.varve.core.model.Source;
 import dev.varve.core.value.ValueType;
+import dev.varve.core.value.Values;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Question} asks, and the type of its answer. */
@@ -16,7 +22,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(Query.CheckDatabase.class),
     @JsonSubTypes.Type(Query.DescribeTable.class),
     @JsonSubTypes.Type(Query.DescribeFile.class),
-    @JsonSubTypes.Type(Query.SampleFile.class)
+    @JsonSubTypes.Type(Query.SampleFile.class),
+    @JsonSubTypes.Type(Query.SampleTable.class),
+    @JsonSubTypes.Type(Query.SampleTopic.class)
 })
 public sealed interface Query<A> {
     Class<A> answerType();
@@ -86,5 +94,39 @@ public sealed interface Query<A> {
         }
     }
 
-    record Sample(List<Long> lines, Map<String, List<@Nullable String>> columns) {}
+    record SampleTable(Source.Database source, String table, int rows) implements Query<Sample> {
+        @Override
+        public Class<Sample> answerType() {
+            return Sample.class;
+        }
+    }
+
+    /** The rows of a topic's latest events. */
+    record SampleTopic(Source.Topics source, String topic, int rows) implements Query<Sample> {
+        @Override
+        public Class<Sample> answerType() {
+            return Sample.class;
+        }
+    }
+
+    /** {@code lines} numbers the rows: a file's by their lines, others from 1. */
+    record Sample(List<Long> lines, Map<String, List<@Nullable String>> columns) {
+        /** An answer must fit in one message. */
+        private static final int MOST_CHARACTERS = 250_000;
+
+        /** A row has null in a column that only others have. Where the values are long, each is cut. */
+        public static Sample of(Collection<String> names, List<Map<String, @Nullable String>> rows) {
+            int longest = Math.max(20, MOST_CHARACTERS / Math.max(1, names.size() * rows.size()));
+            Map<String, List<@Nullable String>> columns = new LinkedHashMap<>();
+            for (String name : names) {
+                List<@Nullable String> cells = new ArrayList<>();
+                for (Map<String, @Nullable String> row : rows) {
+                    String value = row.get(name);
+                    cells.add(value == null ? null : Values.storable(StringUtils.abbreviate(value, "…", longest)));
+                }
+                columns.put(name, cells);
+            }
+            return new Sample(LongStream.rangeClosed(1, rows.size()).boxed().toList(), columns);
+        }
+    }
 }

@@ -70,4 +70,22 @@ public record Import(
                 badRows,
                 deduplicate);
     }
+
+    public Import withMappings(Map<String, Mapping> newMappings, List<String> newOmit) {
+        return new Import(
+                id,
+                streamJob,
+                name,
+                source,
+                from,
+                joins,
+                newMappings,
+                newOmit,
+                mode,
+                clear,
+                distinct,
+                time,
+                badRows,
+                deduplicate);
+    }
 }

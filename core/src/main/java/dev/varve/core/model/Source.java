@@ -30,6 +30,14 @@ public sealed interface Source {
             MYSQL,
             MARIADB
         }
+
+        /** A table's name as imports have it: with its schema on PostgreSQL, elsewhere without the database. */
+        public String table(String typed) {
+            if (engine == Engine.POSTGRES) {
+                return typed.contains(".") ? typed : "public." + typed;
+            }
+            return typed.startsWith(database + ".") ? typed.substring(database.length() + 1) : typed;
+        }
     }
 
     /** Topics that others write; without {@code bootstrap}, on Varve's own cluster. */

@@ -36,7 +36,7 @@ public final class Keys {
                 parts.add(part.toString());
                 part.setLength(0);
             } else {
-                part.append(c == '\\' ? key.charAt(++i) : c);
+                part.append(c == '\\' && i + 1 < key.length() ? key.charAt(++i) : c);
             }
         }
         parts.add(part.toString());

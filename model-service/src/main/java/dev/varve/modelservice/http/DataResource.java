@@ -48,13 +48,26 @@ public class DataResource {
     }
 
     @GET
+    @Path("{entity}/rows")
+    @Operation(summary = "The keys that existed at a time, by default now, with the values that they had then")
+    public RestResponse<List<Map<String, @Nullable String>>> rows(
+            @Context UriInfo request,
+            @RestPath String entity,
+            @RestQuery @Nullable String at,
+            @RestQuery @Nullable String after,
+            @RestQuery @Nullable Integer limit) {
+        return Pages.answer(histories.asOf(entity, at, after, Limits.page(limit)), request);
+    }
+
+    @GET
     @Path("{entity}/rejects")
     @Operation(summary = "The rows that were left out, oldest first")
     public RestResponse<List<Reject>> rejects(
             @Context UriInfo request,
             @RestPath String entity,
+            @RestQuery @Nullable Long job,
             @RestQuery long after,
             @RestQuery @Nullable Integer limit) {
-        return Pages.answer(staged.rejects(entity, after, Limits.page(limit)), request);
+        return Pages.answer(staged.rejects(entity, job, after, Limits.page(limit)), request);
     }
 }

@@ -19,6 +19,7 @@ import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
 
 @Path("/api/entities")
 @Tag(name = "Entities")
@@ -45,8 +46,9 @@ public class EntityResource {
     @DELETE
     @Path("{entity}")
     @Operation(summary = "Starts the job that deletes an entity with its history; 409 while the model is changing")
-    public PlanReport delete(@RestPath String entity, @RestQuery boolean force) throws InterruptedException {
-        return applies.delete(entity, force);
+    public PlanReport delete(@RestPath String entity, @RestQuery boolean force, @RestQuery @Nullable Integer base)
+            throws InterruptedException {
+        return applies.delete(entity, force, base);
     }
 
     @POST

@@ -5,12 +5,14 @@ import dev.varve.core.api.FileImport;
 import dev.varve.core.api.ModelText;
 import dev.varve.core.api.PlanReport;
 import dev.varve.core.api.Requests;
+import dev.varve.core.message.Query;
 import dev.varve.core.model.Model;
 import dev.varve.modelservice.model.Applies;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.modelfile.ModelWriter;
 import dev.varve.modelservice.queue.Loads;
 import dev.varve.modelservice.trial.Drafts;
+import dev.varve.modelservice.trial.Previews;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -30,8 +32,10 @@ public class ModelResource {
     private final Applies applies;
     private final Drafts drafts;
     private final Loads loads;
+    private final Previews previews;
 
-    ModelResource(Models models, Applies applies, Drafts drafts, Loads loads) {
+    ModelResource(Models models, Applies applies, Drafts drafts, Loads loads, Previews previews) {
+        this.previews = previews;
         this.models = models;
         this.applies = applies;
         this.drafts = drafts;
@@ -64,6 +68,13 @@ public class ModelResource {
     @Operation(summary = "Writes a model file for an upload or a source's table")
     public Draft init(Requests.Init request) throws InterruptedException {
         return drafts.draft(request);
+    }
+
+    @POST
+    @Path("preview")
+    @Operation(summary = "Some rows of an upload, or of a source's table or topic")
+    public Query.Sample preview(Requests.Preview request) throws InterruptedException {
+        return previews.of(request);
     }
 
     @GET

@@ -3,6 +3,7 @@ package dev.varve.modelservice.http;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Problem;
 import dev.varve.modelservice.model.Busy;
+import dev.varve.modelservice.model.Conflict;
 import dev.varve.modelservice.model.Missing;
 import dev.varve.platform.work.Retry;
 import jakarta.ws.rs.WebApplicationException;
@@ -17,7 +18,8 @@ class Problems {
 
     @ServerExceptionMapper
     Response refused(Refusal refusal) {
-        int status = refusal instanceof Missing ? 404 : refusal instanceof Busy ? 409 : 422;
+        int status =
+                refusal instanceof Missing ? 404 : refusal instanceof Busy || refusal instanceof Conflict ? 409 : 422;
         return answer(status, refusal.getMessage()).build();
     }
 
@@ -29,7 +31,7 @@ class Problems {
                     .build();
         }
         String detail = switch (status) {
-            case 404 -> "The API has no such path. /q/openapi describes it.";
+            case 404 -> "There is no such path. /q/openapi describes the API.";
             case 405 -> "This path does not take that method. /q/openapi describes the API.";
             case 415 -> "This path does not take that Content-Type. Send application/json.";
             default -> String.valueOf(e.getMessage());

@@ -2,14 +2,17 @@ package dev.varve.modelservice.http;
 
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Job;
+import dev.varve.core.api.JobFilter;
 import dev.varve.core.api.Limits;
 import dev.varve.core.api.Requests;
+import dev.varve.core.api.Trace;
 import dev.varve.core.api.WaitStatus;
 import dev.varve.core.message.Upload;
 import dev.varve.modelservice.queue.Corrections;
 import dev.varve.modelservice.queue.Jobs;
 import dev.varve.modelservice.queue.Uploads;
 import dev.varve.modelservice.queue.Waits;
+import dev.varve.modelservice.sql.JobTraces;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
@@ -38,8 +41,10 @@ public class QueueResource {
     private final Corrections corrections;
     private final Waits waits;
     private final Uploads uploads;
+    private final JobTraces traces;
 
-    QueueResource(Jobs jobs, Corrections corrections, Waits waits, Uploads uploads) {
+    QueueResource(Jobs jobs, Corrections corrections, Waits waits, Uploads uploads, JobTraces traces) {
+        this.traces = traces;
         this.jobs = jobs;
         this.corrections = corrections;
         this.waits = waits;
@@ -52,10 +57,12 @@ public class QueueResource {
     public RestResponse<List<Job>> jobs(
             @Context UriInfo request,
             @RestQuery @Nullable String entity,
+            @RestQuery @Nullable String kind,
+            @RestQuery @Nullable String state,
             @RestQuery boolean open,
             @RestQuery @Nullable Long after,
             @RestQuery @Nullable Integer limit) {
-        return Pages.answer(jobs.list(entity, open, after, Limits.page(limit)), request);
+        return Pages.answer(jobs.list(JobFilter.of(entity, kind, state, open), after, Limits.page(limit)), request);
     }
 
     @GET
@@ -63,6 +70,14 @@ public class QueueResource {
     @Operation(summary = "A job, as soon as it has ended or wait_ms have passed")
     public Job job(@RestPath long id, @RestQuery("wait_ms") long waitMs) throws InterruptedException {
         return jobs.await(id, Duration.ofMillis(waitMs));
+    }
+
+    @GET
+    @Path("jobs/{id}/trace")
+    @Operation(
+            summary = "The steps that a job took, or how many events a stream loaded in each minute of the last hour")
+    public Trace trace(@RestPath long id) {
+        return traces.of(jobs.find(id).id());
     }
 
     @POST

@@ -1,6 +1,8 @@
 package dev.varve.modelservice.inspect;
 
+import dev.varve.core.Refusal;
 import dev.varve.core.api.History;
+import dev.varve.core.api.Page;
 import dev.varve.core.fold.FileJob;
 import dev.varve.core.fold.Fold;
 import dev.varve.core.fold.Layout;
@@ -77,6 +79,36 @@ public class Histories {
         Map<String, String> key = new LinkedHashMap<>();
         entity.keys().forEach(property -> key.put(property.name(), parts.get(key.size())));
         return new History(entity.slug(), key, versions);
+    }
+
+    /**
+     * The keys that existed at that time, in their order, with the values that they had then.
+     *
+     * @param at null for now
+     * @param after a key in the form of {@link Keys}
+     */
+    public Page<Map<String, @Nullable String>> asOf(
+            String name, @Nullable String at, @Nullable String after, int limit) {
+        Model model = models.current();
+        Entity entity = Models.entity(model, name);
+        if (at != null && !entity.historized()) {
+            throw new Refusal(entity.slug() + " has no SCD2 property, so its table shows only the present.");
+        }
+        List<String> start = after == null
+                ? List.of()
+                : BusinessKeys.parts(entity, Keys.split(after, entity.keys().size()));
+        return Page.of(
+                tables.asOf(model, entity, at == null ? null : time(at), start, limit + 1),
+                limit,
+                row -> Keys.join(BusinessKeys.of(entity, row)));
+    }
+
+    private static String time(String typed) {
+        try {
+            return Times.text(Times.micros(typed));
+        } catch (BadValue e) {
+            throw new Refusal("The time " + e.getMessage() + ".");
+        }
     }
 
     /** By the start of their version. A row that is changed in place is explained by the latest observation. */

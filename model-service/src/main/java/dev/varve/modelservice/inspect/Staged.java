@@ -42,9 +42,9 @@ public class Staged {
         return new Page<>(page.items().stream().map(Row::values).toList(), page.next());
     }
 
-    public Page<Reject> rejects(String name, long after, int limit) {
+    public Page<Reject> rejects(String name, @Nullable Long job, long after, int limit) {
         Entity entity = Models.entity(models.current(), name);
-        return Page.of(staging.rejects(entity, after, limit + 1), limit, reject -> Long.toString(reject.id()));
+        return Page.of(staging.rejects(entity, job, after, limit + 1), limit, reject -> Long.toString(reject.id()));
     }
 
     private static List<Row> rows(Entity entity, StagingReader reader, @Nullable String after, int wanted) {

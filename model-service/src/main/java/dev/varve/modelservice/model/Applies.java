@@ -74,10 +74,11 @@ public class Applies {
         });
     }
 
-    public PlanReport delete(String name, boolean force) throws InterruptedException {
+    public PlanReport delete(String name, boolean force, @Nullable Integer base) throws InterruptedException {
         return change(name, current -> {
             Entity entity = Models.entity(current, name);
             Plan plan = Planner.delete(current, entity.slug());
+            refuseConflicts(base, current, plan);
             if (!force) {
                 refuseInUse(current, entity);
             }
@@ -121,11 +122,19 @@ public class Applies {
         });
     }
 
-    private static Plan plan(Model current, Requests.Apply request) {
+    private Plan plan(Model current, Requests.Apply request) {
         List<ModelFile> files = request.files().stream()
                 .map(file -> new ModelFile(file.name(), file.text()))
                 .toList();
-        return Planner.plan(current, files, request.variables());
+        Plan plan = Planner.plan(current, files, request.variables());
+        refuseConflicts(request.base(), current, plan);
+        return plan;
+    }
+
+    private void refuseConflicts(@Nullable Integer base, Model current, Plan plan) {
+        if (base != null) {
+            Conflict.check(models.version(base), current, plan.next());
+        }
     }
 
     private static void refuseLosses(Plan plan) {

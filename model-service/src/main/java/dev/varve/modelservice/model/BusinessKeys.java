@@ -6,6 +6,9 @@ import dev.varve.core.model.Property;
 import dev.varve.core.value.BadValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Business keys as users type them. */
 public final class BusinessKeys {
@@ -29,5 +32,12 @@ public final class BusinessKeys {
             }
         }
         return parts;
+    }
+
+    /** The key of a row whose values go by property name. */
+    public static List<String> of(Entity entity, Map<String, @Nullable String> row) {
+        return entity.keys().stream()
+                .map(key -> Objects.requireNonNull(row.get(key.name())))
+                .toList();
     }
 }

@@ -22,6 +22,15 @@ public final class ModelWriter {
     private ModelWriter() {}
 
     public static String write(Model model) {
+        return write(model, false);
+    }
+
+    /** With each property's {@code was}, so that applying the file makes the renames. */
+    public static String writeWithRenames(Model model) {
+        return write(model, true);
+    }
+
+    private static String write(Model model, boolean renames) {
         Settings settings = model.settings();
         Entries file = Entries.block()
                 .unlessEmpty(
@@ -31,7 +40,7 @@ public final class ModelWriter {
                                 .flag("persist_validity", settings.persistValidity(), true)
                                 .flag("result_views", settings.resultViews(), true))
                 .list("sources", model.sources(), ModelWriter::source)
-                .list("entities", model.entities(), ModelWriter::entity);
+                .list("entities", model.entities(), entity -> entity(entity, renames));
         // A blank line goes before each section and each further entity. No scalar spans lines.
         return file.isEmpty()
                 ? "entities: []\n"
@@ -126,7 +135,7 @@ public final class ModelWriter {
                         .node();
     }
 
-    private static Entries entity(Entity entity) {
+    private static Entries entity(Entity entity, boolean renames) {
         return Entries.block()
                 .text("title", entity.title())
                 .text("slug", entity.slug().equals(Names.slug(entity.title())) ? null : entity.slug())
@@ -136,7 +145,10 @@ public final class ModelWriter {
                 .choice("delta_detection", entity.deltaDetection(), Entity.DeltaDetection.HASH)
                 .choice("foreign_keys", entity.foreignKeys(), Entity.ForeignKeys.DISABLED)
                 .text("effective", entity.effective())
-                .list("properties", entity.properties(), property -> property(property, entity.scd()))
+                .list(
+                        "properties",
+                        entity.properties(),
+                        property -> property(property, entity.scd()).text("was", renames ? property.was() : null))
                 .list("relationships", entity.relationships(), relationship -> relationship(relationship, entity.scd()))
                 .list("rules", entity.rules(), ModelWriter::rule)
                 .list(

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one item of {@code sources}. */
-final class SourceReader {
+public final class SourceReader {
     private SourceReader() {}
 
     /** Nothing where it is unclear what kind of source that is. */
@@ -35,7 +35,7 @@ final class SourceReader {
                 });
     }
 
-    static int defaultPort(Engine engine) {
+    public static int defaultPort(Engine engine) {
         return engine == Engine.POSTGRES ? 5432 : 3306;
     }
 

@@ -86,13 +86,6 @@ final class Merge {
     }
 
     private static String table(@Nullable Source source, String from) {
-        if (!(source instanceof Source.Database database)) {
-            return from;
-        }
-        if (database.engine() == Source.Database.Engine.POSTGRES) {
-            return from.contains(".") ? from : "public." + from;
-        }
-        String prefix = database.database() + ".";
-        return from.startsWith(prefix) ? from.substring(prefix.length()) : from;
+        return source instanceof Source.Database database ? database.table(from) : from;
     }
 }

@@ -2,6 +2,7 @@ package dev.varve.modelservice.queue;
 
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Job;
+import dev.varve.core.api.JobFilter;
 import dev.varve.core.api.Page;
 import dev.varve.core.message.Order;
 import dev.varve.core.message.Task;
@@ -46,9 +47,13 @@ public class Jobs {
     }
 
     /** Newest first. The entity may be one that was deleted. */
-    public Page<Job> list(@Nullable String entity, boolean openOnly, @Nullable Long after, int limit) {
+    public Page<Job> list(JobFilter filter, @Nullable Long after, int limit) {
         long below = Objects.requireNonNullElse(after, Long.MAX_VALUE);
-        List<Job> jobs = database.inTransaction(() -> views(table.newest(entity, openOnly, below, limit + 1)));
+        // A stream's state is not the stored one, so open jobs are told apart only once they are read.
+        int most = filter.liveState() ? Integer.MAX_VALUE : limit + 1;
+        List<Job> jobs = database.inTransaction(() -> views(table.newest(filter, below, most))).stream()
+                .filter(job -> filter.state() == null || job.state() == filter.state())
+                .toList();
         return Page.of(jobs, limit, job -> Long.toString(job.id()));
     }
 
@@ -88,7 +93,7 @@ public class Jobs {
         return view;
     }
 
-    private Job find(long id) {
+    public Job find(long id) {
         return database.inTransaction(() -> views(
                         List.of(table.findByIdOptional(id).orElseThrow(() -> missing(id))))
                 .get(0));

@@ -8,6 +8,7 @@ import dev.varve.core.message.LoadLog;
 import dev.varve.modelservice.model.Activity;
 import dev.varve.modelservice.model.Migrations;
 import dev.varve.modelservice.sql.JobTable;
+import dev.varve.modelservice.sql.JobTraces;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StoredJob;
 import dev.varve.platform.work.Retry;
@@ -31,8 +32,16 @@ class Reports {
     private final Migrations migrations;
     private final Uploads uploads;
     private final Activity activity;
+    private final JobTraces traces;
 
-    Reports(ModelDatabase database, JobTable jobs, Migrations migrations, Uploads uploads, Activity activity) {
+    Reports(
+            ModelDatabase database,
+            JobTable jobs,
+            Migrations migrations,
+            Uploads uploads,
+            Activity activity,
+            JobTraces traces) {
+        this.traces = traces;
         this.database = database;
         this.jobs = jobs;
         this.migrations = migrations;
@@ -60,6 +69,9 @@ class Reports {
 
     private boolean take(StoredJob job, JobReport report) {
         boolean ended = job.take(report);
+        if (report.state() == JobState.RUNNING && !job.ended() && job.kind() != Job.Kind.STREAM) {
+            traces.step(job.id(), report.detail());
+        }
         if (ended && job.kind().migrates()) {
             if (report.state() == JobState.SUCCEEDED) {
                 migrations.succeeded(job.id());
@@ -71,6 +83,9 @@ class Reports {
     }
 
     private boolean take(StoredJob job, LoadLog log) {
+        if (job.kind() == Job.Kind.STREAM && log.batch() > job.lastBatch()) {
+            traces.count(log);
+        }
         boolean ended = job.take(log);
         if (ended && !log.dryRun()) {
             Long target = job.target();

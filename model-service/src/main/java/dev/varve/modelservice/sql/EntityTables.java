@@ -7,7 +7,10 @@ import dev.varve.core.ddl.Table;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Names;
+import dev.varve.core.model.Property;
+import dev.varve.core.value.Times;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +63,50 @@ public class EntityTables {
                             }
                             return new Row(
                                     row.getLong(1), row.getString(3), row.getString(4), row.getBoolean(2), values);
+                        })
+                        .list());
+    }
+
+    /**
+     * The keys that exist at a time, in the order of the table's unique index, with values by property name.
+     *
+     * @param at null for the current versions
+     * @param after the key to start after; empty for the first
+     */
+    public List<Map<String, @Nullable String>> asOf(
+            Model model, Entity entity, @Nullable String at, List<String> after, int limit) {
+        String keys = Table.columns(entity.keys());
+        List<String> conditions =
+                new ArrayList<>(List.of(quote(Names.surrogateKey(entity.slug())) + " <> -1", "NOT " + Table.DELETED));
+        List<String> arguments = new ArrayList<>(after);
+        if (!after.isEmpty()) {
+            conditions.add(entity.keys().stream()
+                    .map(part -> "CAST(? AS " + Table.type(part.type()) + ")")
+                    .collect(joining(", ", "(" + keys + ") > (", ")")));
+        }
+        if (entity.historized()) {
+            // The last versions end at the end of time, which itself lies in none.
+            String time = at == null ? Times.text(Times.END - 1) : at;
+            conditions.add(Table.FROM + " <= CAST(? AS timestamp) AND CAST(? AS timestamp) < " + Table.TO);
+            arguments.addAll(List.of(time, time));
+        }
+        String sql = "SELECT %s FROM (SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) found"
+                .formatted(
+                        entity.properties().stream()
+                                .map(property -> Table.column(property) + "::text")
+                                .collect(joining(", ")),
+                        allVersions(model, entity),
+                        String.join(" AND ", conditions),
+                        keys,
+                        limit);
+        return database.jdbi()
+                .withHandle(handle -> handle.select(sql, arguments.toArray())
+                        .map((row, context) -> {
+                            Map<String, @Nullable String> values = new LinkedHashMap<>();
+                            for (Property property : entity.properties()) {
+                                values.put(property.name(), row.getString(values.size() + 1));
+                            }
+                            return values;
                         })
                         .list());
     }

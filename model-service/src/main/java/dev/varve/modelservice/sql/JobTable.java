@@ -1,6 +1,7 @@
 package dev.varve.modelservice.sql;
 
 import dev.varve.core.api.Job;
+import dev.varve.core.api.JobFilter;
 import dev.varve.core.message.JobState;
 import io.quarkus.hibernate.orm.panache.PanacheRepositoryBase;
 import jakarta.inject.Singleton;
@@ -9,7 +10,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The queue. */
 @Singleton
@@ -43,13 +43,24 @@ public class JobTable implements PanacheRepositoryBase<StoredJob, Long> {
     }
 
     /** Newest first, from below the given id. */
-    public List<StoredJob> newest(@Nullable String entity, boolean openOnly, long below, int limit) {
+    public List<StoredJob> newest(JobFilter filter, long below, int limit) {
         Map<String, Object> arguments = new HashMap<>(Map.of("below", below));
-        if (entity != null) {
-            arguments.put("entity", entity);
+        StringBuilder conditions = new StringBuilder("id < :below");
+        if (filter.entity() != null) {
+            conditions.append(" and entity = :entity");
+            arguments.put("entity", filter.entity());
         }
-        String conditions = "id < :below" + (entity == null ? "" : " and entity = :entity")
-                + (openOnly ? " and endedAt is null" : "");
+        if (filter.kind() != null) {
+            conditions.append(" and kind = :kind");
+            arguments.put("kind", filter.kind());
+        }
+        if (filter.state() != null && filter.state().ended()) {
+            conditions.append(" and state = :state");
+            arguments.put("state", filter.state());
+        }
+        if (filter.open() || filter.liveState()) {
+            conditions.append(" and endedAt is null");
+        }
         return find(conditions + " order by id desc", arguments).page(0, limit).list();
     }
 

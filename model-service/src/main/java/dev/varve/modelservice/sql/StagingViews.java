@@ -136,11 +136,12 @@ public class StagingViews {
                 (row, context) -> Map.entry(row.getInt(1), row.getLong(2)));
     }
 
-    public List<Reject> rejects(Entity entity, long after, int limit) {
+    public List<Reject> rejects(Entity entity, @Nullable Long job, long after, int limit) {
         return database.jdbi()
-                .withHandle(handle -> handle.select("""
+                .withHandle(handle -> handle.select(
+                                """
                         SELECT id, job, import_id, position, reason, data, at FROM stg.rejects
-                        WHERE entity = ? AND id > ? ORDER BY id LIMIT ?""", entity.id(), after, limit)
+                        WHERE entity = ? AND id > ? %s ORDER BY id LIMIT ?""".formatted(job == null ? "" : "AND job = " + job), entity.id(), after, limit)
                         .map((row, context) -> reject(entity, row))
                         .list());
     }

@@ -39,7 +39,7 @@ public class Drafts {
         if (!(Models.source(models.current(), source) instanceof Source.Database database)) {
             throw new Refusal("The source '" + source + "' is no database, so it has no tables to describe.");
         }
-        Query.Shape shape = sources.ask(new Query.DescribeTable(database, table), 0);
+        Query.Shape shape = sources.ask(new Query.DescribeTable(database, database.table(table)), 0);
         return new Drafter(models.current(), shape).table(database, table);
     }
 }

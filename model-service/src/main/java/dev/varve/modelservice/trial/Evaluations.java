@@ -65,9 +65,13 @@ public class Evaluations {
                     new Query.SampleFile(sources.files(request.source()), file, Limits.page(request.limit())),
                     file.bytes());
         });
-        Map<String, List<@Nullable String>> inputs = inputs(request.expression(), sample.columns());
-        Evaluation.Result result =
-                run(request.expression(), inputs, sample.lines().size());
+        return tryOn(request.expression(), sample);
+    }
+
+    /** With no rows, this only checks the expression and its names. */
+    public Sampled tryOn(String expression, Query.Sample sample) throws InterruptedException {
+        Map<String, List<@Nullable String>> inputs = inputs(expression, sample.columns());
+        Evaluation.Result result = run(expression, inputs, sample.lines().size());
         List<Sampled.Row> rows = new ArrayList<>();
         for (int row = 0; row < sample.lines().size(); row++) {
             rows.add(new Sampled.Row(
@@ -77,6 +81,11 @@ public class Evaluations {
                     result.errors().get(row)));
         }
         return new Sampled(rows);
+    }
+
+    /** Refuses an expression that no columns could make right. */
+    public static void check(String expression) {
+        compile(expression, null);
     }
 
     /** The expression's names, each with the column that a mapping would take for it. */

@@ -126,6 +126,11 @@ final class BinlogDatabase implements SourceDatabase {
     }
 
     @Override
+    public Query.Sample sample(String table, int rows) throws SQLException {
+        return tables.sample(table, rows);
+    }
+
+    @Override
     public boolean holds(Position position) throws SQLException {
         Map<String, Object> offset = position.offset();
         return position.log().equals(log())

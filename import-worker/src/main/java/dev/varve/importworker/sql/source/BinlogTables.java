@@ -74,6 +74,13 @@ final class BinlogTables {
                         .toList());
     }
 
+    Query.Sample sample(String name, int rows) throws SQLException {
+        if (find(name).isEmpty()) {
+            throw new Refusal(notFound(name));
+        }
+        return link.sample(qualified(name), rows);
+    }
+
     private static ValueType type(Column column) {
         return switch (column.type()) {
             case "bigint" -> column.declared().contains("unsigned") ? ValueType.DECIMAL : ValueType.INTEGER;

@@ -116,6 +116,11 @@ public final class PostgresDatabase implements SourceDatabase {
         return tables.describe(table);
     }
 
+    @Override
+    public Query.Sample sample(String table, int rows) throws SQLException {
+        return tables.sample(table, rows);
+    }
+
     /** A slot that is ahead of the position was moved by someone else, or Varve's database was restored. */
     @Override
     public boolean holds(Position position) throws SQLException {

@@ -99,6 +99,14 @@ final class PostgresTables {
         return inspect(List.of(name)).get(0).shape(columns);
     }
 
+    Query.Sample sample(String name, int rows) throws SQLException {
+        List<PostgresTable> named = named(find(List.of(name)), name);
+        if (named.size() != 1) {
+            throw new Refusal(notFound(name, named));
+        }
+        return link.sample(named.get(0).sqlName(), rows);
+    }
+
     private static ValueType type(String name) {
         return switch (name) {
             case "int2", "int4", "int8", "oid" -> ValueType.INTEGER;

@@ -39,6 +39,8 @@ public sealed interface SourceDatabase extends AutoCloseable permits PostgresDat
 
     Query.Shape describe(String table) throws SQLException;
 
+    Query.Sample sample(String table, int rows) throws SQLException;
+
     /** Whether the log still has everything from that position on. */
     boolean holds(Position position) throws SQLException;
 

@@ -1,0 +1,38 @@
+package dev.varve.importworker.capture;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.job.QueryHandler;
+import dev.varve.importworker.sql.source.Login;
+import dev.varve.importworker.sql.source.SourceDatabase;
+import dev.varve.platform.work.Retry;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.sql.SQLException;
+
+/** Gives some rows of a source's table, as its server prints them. */
+@Singleton
+class TableSamples implements QueryHandler<Query.SampleTable, Query.Sample> {
+    private final SourceAccess access;
+
+    TableSamples(SourceAccess access) {
+        this.access = access;
+    }
+
+    @Override
+    public Class<Query.SampleTable> type() {
+        return Query.SampleTable.class;
+    }
+
+    @Override
+    public Query.Sample answer(Query.SampleTable query, Model model) throws IOException {
+        try (Login login = access.login(query.source());
+                SourceDatabase database = SourceDatabase.open(
+                        login, access.identity(query.source().name()))) {
+            return database.sample(query.table(), query.rows());
+        } catch (SQLException e) {
+            throw new Refusal("The table " + query.table() + " can't be read: " + Retry.cause(e));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.varve.modelservice.console;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Words;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that a page has sent. One that is blank counts as absent. */
+public record Form(Map<String, List<String>> fields) {
+    public List<String> all(String name) {
+        return fields.getOrDefault(name, List.of());
+    }
+
+    /** Just as it was typed, or empty. */
+    public String raw(String name) {
+        return all(name).isEmpty() ? "" : all(name).get(0);
+    }
+
+    public @Nullable String optional(String name) {
+        return StringUtils.stripToNull(raw(name));
+    }
+
+    public String text(String name) {
+        String text = optional(name);
+        if (text == null) {
+            throw new Refusal("Fill in the " + name + ".");
+        }
+        return text;
+    }
+
+    public boolean flag(String name) {
+        return optional(name) != null;
+    }
+
+    public long number(String name) {
+        try {
+            return Long.parseLong(text(name));
+        } catch (NumberFormatException e) {
+            throw new Refusal("The " + name + " must be a whole number.");
+        }
+    }
+
+    public <E extends Enum<E>> E choice(String name, Class<E> type) {
+        return Words.choice(name, Objects.toString(optional(name), ""), type);
+    }
+
+    /** The model version that the page showed. */
+    public int version() {
+        return (int) number("version");
+    }
+}

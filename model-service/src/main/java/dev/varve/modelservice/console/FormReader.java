@@ -1,0 +1,45 @@
+package dev.varve.modelservice.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.handler.codec.http.QueryStringDecoder;
+import jakarta.ws.rs.BadRequestException;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.ext.MessageBodyReader;
+import jakarta.ws.rs.ext.Provider;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Type;
+
+/** Lets a resource take a whole {@link Form}, since a page's fields depend on the model. */
+@Provider
+@Consumes(MediaType.APPLICATION_FORM_URLENCODED)
+public class FormReader implements MessageBodyReader<Form> {
+    /** Well above what the editor of an import sends for the most properties that an entity can have. */
+    private static final int MOST_FIELDS = 10_000;
+
+    @Override
+    public boolean isReadable(Class<?> type, Type generic, Annotation[] annotations, MediaType media) {
+        return type == Form.class;
+    }
+
+    @Override
+    public Form readFrom(
+            Class<Form> type,
+            Type generic,
+            Annotation[] annotations,
+            MediaType media,
+            MultivaluedMap<String, String> headers,
+            InputStream body)
+            throws IOException {
+        String text = new String(body.readAllBytes(), UTF_8);
+        try {
+            return new Form(new QueryStringDecoder(text, UTF_8, false, MOST_FIELDS).parameters());
+        } catch (IllegalArgumentException e) {
+            throw new BadRequestException("The form is not URL-encoded.");
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.varve.modelservice.console;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Sampled;
+import dev.varve.core.message.Query;
+import dev.varve.modelservice.trial.Evaluations;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an editor shows as one types: a mistake, or results on sample rows.
+ *
+ * @param valid whether there is something to judge and nothing wrong with it
+ */
+public record Trial(boolean valid, @Nullable String mistake, List<Row> rows) {
+    public static final Trial NONE = new Trial(false, null, List.of());
+    private static final int MOST_ROWS = 5;
+
+    public record Row(
+            List<Grid.Cell> inputs,
+            Grid.Cell result,
+            @Nullable String error) {}
+
+    /** Without a sample the names are unknown, and only the rest is checked. */
+    public static Trial of(Evaluations evaluations, String expression, Query.@Nullable Sample sample)
+            throws InterruptedException {
+        if (expression.isBlank()) {
+            return NONE;
+        }
+        try {
+            if (sample == null) {
+                Evaluations.check(expression);
+                return of(List.of());
+            }
+            List<Sampled.Row> all = evaluations.tryOn(expression, sample).rows();
+            // A row that fails comes first, so that it is among those shown.
+            return new Trial(
+                    true,
+                    null,
+                    all.stream()
+                            .sorted(Comparator.comparing(row -> row.error() == null))
+                            .limit(MOST_ROWS)
+                            .map(row -> new Row(
+                                    row.inputs().values().stream()
+                                            .map(Grid.Cell::of)
+                                            .toList(),
+                                    Grid.Cell.of(row.value()),
+                                    row.error()))
+                            .toList());
+        } catch (Refusal e) {
+            return mistake(e.getMessage());
+        }
+    }
+
+    public static Trial of(List<@Nullable String> values) {
+        return new Trial(
+                true,
+                null,
+                values.stream()
+                        .limit(MOST_ROWS)
+                        .map(value -> new Row(List.of(), Grid.Cell.of(value), null))
+                        .toList());
+    }
+
+    public static Trial mistake(String message) {
+        return new Trial(false, message, List.of());
+    }
+}

@@ -1,0 +1,223 @@
+package dev.varve.modelservice.console.imports;
+
+import static dev.varve.core.value.BadValue.quote;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Source;
+import dev.varve.core.text.Suggestions;
+import dev.varve.modelservice.console.Form;
+import dev.varve.modelservice.console.Trial;
+import dev.varve.modelservice.model.Missing;
+import dev.varve.modelservice.model.Models;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An import as its editor holds it, which may be far from valid.
+ *
+ * @param saved the import that is edited; for a new one, the defaults
+ * @param parts the primary source entity, then the joins
+ */
+public record Editor(
+        Model model,
+        Entity entity,
+        Import saved,
+        String name,
+        Source source,
+        List<Part> parts,
+        List<Filling> fillings,
+        Options options) {
+    private static final Import BLANK = new Import(
+            0,
+            0,
+            "",
+            null,
+            "",
+            List.of(),
+            Map.of(),
+            List.of(),
+            Import.Mode.MERGE,
+            false,
+            false,
+            null,
+            Import.BadRows.FAIL,
+            null);
+
+    /** Offered while the model has no source of files, and saved with the first import that takes it. */
+    private static final Source UPLOADS = new Source.Files("uploads", null, null, null, null, null);
+
+    public record Options(Import.Mode mode, boolean clear, boolean distinct, Import.BadRows badRows, String time) {}
+
+    static Editor open(Model model, Entity entity, @Nullable String name) {
+        Import feed = find(entity, name);
+        Mapping.Column time = feed.time();
+        return new Editor(
+                model,
+                entity,
+                feed,
+                feed.name(),
+                name == null ? choices(model).get(0) : model.sourceOf(feed),
+                Stream.concat(
+                                Stream.of(Part.primary(feed.from())),
+                                feed.joins().stream().map(Part::of))
+                        .toList(),
+                entity.properties().stream()
+                        .map(property -> Filling.of(property, feed))
+                        .toList(),
+                new Options(
+                        feed.mode(),
+                        feed.clear(),
+                        feed.distinct(),
+                        feed.badRows(),
+                        time == null ? "" : time.names().get(0)));
+    }
+
+    static Editor read(Model model, Form form) {
+        Entity entity = Models.entity(model, form.text("entity"));
+        List<Part> parts = new ArrayList<>();
+        do {
+            parts.add(Part.read(form, parts.size()));
+        } while (!form.all("from." + parts.size()).isEmpty());
+        return new Editor(
+                model,
+                entity,
+                find(entity, form.optional("saved")),
+                form.raw("name").strip(),
+                choices(model).stream()
+                        .filter(source -> source.name().equals(form.raw("source")))
+                        .findFirst()
+                        .orElseThrow(() -> new Refusal("Choose a source.")),
+                parts,
+                IntStream.range(0, entity.properties().size())
+                        .mapToObj(index -> Filling.read(entity.properties().get(index), form, index))
+                        .toList(),
+                new Options(
+                        form.choice("mode", Import.Mode.class),
+                        form.flag("clear"),
+                        form.flag("distinct"),
+                        form.choice("bad_rows", Import.BadRows.class),
+                        form.raw("time").strip()));
+    }
+
+    Editor withParts(List<Part> changed) {
+        return new Editor(model, entity, saved, name, source, changed, fillings, options);
+    }
+
+    Editor withFillings(List<Filling> changed) {
+        return new Editor(model, entity, saved, name, source, parts, changed, options);
+    }
+
+    /** The entity with this import in the place of the saved one. */
+    Entity result() {
+        List<Import> feeds = new ArrayList<>(entity.imports());
+        if (fresh()) {
+            feeds.add(toImport());
+        } else {
+            feeds.set(feeds.indexOf(saved), toImport());
+        }
+        return entity.withImports(feeds);
+    }
+
+    public boolean fresh() {
+        return saved.id() == 0;
+    }
+
+    public boolean files() {
+        return source instanceof Source.Files;
+    }
+
+    /** What the source has several of. */
+    public String noun() {
+        return files() ? "File name" : source instanceof Source.Topics ? "Topic" : "Table";
+    }
+
+    public List<Source> sources() {
+        return choices(model);
+    }
+
+    /** The names that a mapping can use, as far as previews show them. */
+    public List<String> columns() {
+        Query.Sample sample = JoinedSample.of(parts);
+        return sample == null ? List.of() : List.copyOf(sample.columns().keySet());
+    }
+
+    /** The first values of a property that takes a column. */
+    public Trial values(Filling filling) {
+        boolean byName =
+                filling.kind() == Filling.Kind.UNMAPPED && filling.property().expression() == null;
+        String column =
+                byName ? filling.property().name() : filling.kind() == Filling.Kind.COLUMN ? filling.value() : "";
+        Query.Sample sample = JoinedSample.of(parts);
+        if (sample == null || column.isEmpty()) {
+            return Trial.NONE;
+        }
+        List<@Nullable String> values = JoinedSample.column(sample.columns(), column);
+        return values == null
+                ? Trial.mistake(
+                        "The preview has no column " + quote(column) + "." + Suggestions.didYouMean(column, columns()))
+                : Trial.of(values);
+    }
+
+    private Import toImport() {
+        if (name.isEmpty() || parts.stream().anyMatch(part -> part.from().isEmpty())) {
+            throw new Refusal(
+                    name.isEmpty()
+                            ? "Give the import a name."
+                            : "Fill in each file name, table or topic to read from.");
+        }
+        // The editor has no row for the source system, which so stays as it is.
+        Map<String, Mapping> mappings = new LinkedHashMap<>(saved.mappings());
+        List<String> omit = new ArrayList<>();
+        for (Filling filling : fillings) {
+            String property = filling.property().name();
+            filling.mapping(saved.mappings().get(property))
+                    .ifPresentOrElse(mapping -> mappings.put(property, mapping), () -> mappings.remove(property));
+            if (filling.kind() == Filling.Kind.OMITTED) {
+                omit.add(property);
+            }
+        }
+        return new Import(
+                saved.id(),
+                saved.streamJob(),
+                name,
+                source.name(),
+                parts.get(0).from(),
+                parts.stream().skip(1).map(part -> part.join(saved.joins())).toList(),
+                mappings,
+                omit,
+                files() ? options.mode() : BLANK.mode(),
+                files() && options.clear(),
+                files() && options.distinct(),
+                options.time().isEmpty() ? null : Filling.column(options.time(), saved.time()),
+                files() ? options.badRows() : BLANK.badRows(),
+                files() ? saved.deduplicate() : null);
+    }
+
+    private static Import find(Entity entity, @Nullable String name) {
+        return name == null
+                ? BLANK
+                : entity.imports().stream()
+                        .filter(feed -> feed.source() != null && feed.name().equals(name))
+                        .findFirst()
+                        .orElseThrow(() -> new Missing(entity.slug() + " has no import " + quote(name) + "."));
+    }
+
+    private static List<Source> choices(Model model) {
+        boolean offered = model.sources().stream()
+                .noneMatch(source ->
+                        source instanceof Source.Files || source.name().equals(UPLOADS.name()));
+        return offered
+                ? Stream.concat(model.sources().stream(), Stream.of(UPLOADS)).toList()
+                : model.sources();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.varve.modelservice.console.imports;
+
+import dev.varve.core.message.Json;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Import;
+import dev.varve.modelservice.console.Form;
+import dev.varve.modelservice.console.Grid;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The primary source entity or a joined one, as typed. Its preview travels with the form.
+ *
+ * @param alias empty for the primary one, as are {@code left} and {@code right}
+ */
+public record Part(String from, String alias, String left, String right, boolean inner, Query.@Nullable Sample sample) {
+    static final Part BLANK = new Part("", "", "", "", false, null);
+    private static final String BETWEEN_COLUMNS = ", ";
+
+    static Part primary(String from) {
+        return new Part(from, "", "", "", false, null);
+    }
+
+    static Part of(Import.Join join) {
+        return new Part(
+                join.from(),
+                join.alias(),
+                String.join(BETWEEN_COLUMNS, join.left()),
+                String.join(BETWEEN_COLUMNS, join.right()),
+                join.inner(),
+                null);
+    }
+
+    static Part read(Form form, int index) {
+        String sample = form.optional("sample." + index);
+        return new Part(
+                form.raw("from." + index).strip(),
+                form.raw("alias." + index).strip(),
+                form.raw("left." + index).strip(),
+                form.raw("right." + index).strip(),
+                form.flag("inner." + index),
+                sample == null ? null : Json.read(sample, Query.Sample.class));
+    }
+
+    Part with(Query.@Nullable Sample rows) {
+        return new Part(from, alias, left, right, inner, rows);
+    }
+
+    /** An untouched join stays as it is, since a column's name may itself hold a comma. */
+    Import.Join join(List<Import.Join> saved) {
+        return saved.stream()
+                .filter(join -> of(join).equals(with(null)))
+                .findFirst()
+                .orElseGet(() -> new Import.Join(from, alias, names(left), names(right), inner));
+    }
+
+    public @Nullable Grid grid() {
+        return sample == null ? null : Grid.of(sample);
+    }
+
+    public List<String> columns() {
+        return sample == null ? List.of() : List.copyOf(sample.columns().keySet());
+    }
+
+    static List<String> names(String typed) {
+        return Arrays.stream(typed.split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList();
+    }
+}

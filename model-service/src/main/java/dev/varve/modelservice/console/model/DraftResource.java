@@ -1,0 +1,61 @@
+package dev.varve.modelservice.console.model;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Draft;
+import dev.varve.core.api.Requests;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.modelservice.console.Form;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.modelfile.Declarations;
+import dev.varve.modelservice.modelfile.ModelFile;
+import dev.varve.modelservice.trial.Drafts;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.Map;
+
+/** The ways to begin an entity. Each opens a draft in the panel, and saves nothing. */
+@Path("/model/drafts")
+public class DraftResource {
+    private final Models models;
+    private final Drafts drafts;
+
+    DraftResource(Models models, Drafts drafts) {
+        this.models = models;
+        this.drafts = drafts;
+    }
+
+    @POST
+    @Path("blank")
+    public Response blank(Form form) {
+        Model model = models.current();
+        Entity entity = EntityEdits.details(EntityEdits.BLANK, form);
+        if (model.entity(entity.slug()).isPresent()) {
+            throw new Refusal("There is already an entity " + entity.slug() + ". Choose another title.");
+        }
+        return Panel.of(model, new Unsaved(entity, List.of(), List.of())).answer();
+    }
+
+    @POST
+    @Path("file")
+    public Response file(Form form) throws InterruptedException {
+        return open(new Requests.Init(form.number("file"), form.optional("source"), null));
+    }
+
+    @POST
+    @Path("table")
+    public Response table(Form form) throws InterruptedException {
+        return open(new Requests.Init(null, form.text("source"), form.text("table")));
+    }
+
+    private Response open(Requests.Init request) throws InterruptedException {
+        Draft draft = drafts.draft(request);
+        Model model = models.current();
+        Declarations read =
+                Declarations.read(List.of(new ModelFile(draft.entity(), draft.yaml())), Map.of(), model.settings());
+        return Panel.of(model, new Unsaved(read.entities().get(0), read.sources(), draft.notes()))
+                .answer();
+    }
+}

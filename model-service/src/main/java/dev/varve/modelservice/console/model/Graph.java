@@ -1,0 +1,42 @@
+package dev.varve.modelservice.console.model;
+
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Property;
+import dev.varve.core.model.Relationship;
+import java.util.Comparator;
+import java.util.List;
+
+/** What the canvas shows of a model. canvas.js lays it out. */
+public record Graph(List<Node> nodes) {
+    private static final int PROPERTIES_SHOWN = 5;
+
+    /** {@code hidden} counts the properties that are not shown. */
+    public record Node(Entity entity, List<Property> shown, int hidden, List<Edge> edges) {}
+
+    public record Edge(String to, String label) {}
+
+    static Graph of(Model model) {
+        return new Graph(model.entities().stream()
+                .sorted(Comparator.comparing(Entity::title, String.CASE_INSENSITIVE_ORDER))
+                .map(Graph::node)
+                .toList());
+    }
+
+    private static Node node(Entity entity) {
+        List<Property> shown = entity.properties().stream()
+                .sorted(Comparator.comparing(property -> !property.key()))
+                .limit(PROPERTIES_SHOWN)
+                .toList();
+        return new Node(
+                entity,
+                shown,
+                entity.properties().size() - shown.size(),
+                entity.relationships().stream().map(Graph::edge).toList());
+    }
+
+    private static Edge edge(Relationship relationship) {
+        String role = relationship.role();
+        return new Edge(relationship.to(), role == null ? String.join(", ", relationship.via()) : role);
+    }
+}

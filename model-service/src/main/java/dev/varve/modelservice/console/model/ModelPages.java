@@ -1,0 +1,62 @@
+package dev.varve.modelservice.console.model;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.api.JobFilter;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Source;
+import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.queue.Jobs;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import java.util.Set;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The list of entities, the canvas and the panel. */
+@Path("/model")
+public class ModelPages {
+    private static final Set<String> TABS = Set.of(Panel.FIRST_TAB, "configuration", "log");
+    private static final int LOG_LENGTH = 30;
+
+    private final Models models;
+    private final Jobs jobs;
+
+    ModelPages(Models models, Jobs jobs) {
+        this.models = models;
+        this.jobs = jobs;
+    }
+
+    @CheckedTemplate(basePath = "console/model")
+    static class Templates {
+        static native TemplateInstance model(int version, Graph graph, List<Source> sources, @Nullable Panel panel);
+    }
+
+    @GET
+    public Response model() {
+        return page(models.current(), null);
+    }
+
+    @GET
+    @Path("entities/{slug}")
+    public Response entity(@RestPath String slug, @RestQuery @Nullable String tab) {
+        Model model = models.current();
+        Entity entity = Models.entity(model, slug);
+        String shown = tab != null && TABS.contains(tab) ? tab : Panel.FIRST_TAB;
+        List<Job> log = shown.equals("log")
+                ? jobs.list(new JobFilter(entity.slug(), null, null, false), null, LOG_LENGTH)
+                        .items()
+                : List.of();
+        return page(model, new Panel(model, entity, null, shown, log));
+    }
+
+    private static Response page(Model model, @Nullable Panel panel) {
+        return Answers.html(Templates.model(model.version(), Graph.of(model), model.sources(), panel));
+    }
+}

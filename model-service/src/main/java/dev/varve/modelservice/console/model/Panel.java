@@ -1,0 +1,57 @@
+package dev.varve.modelservice.console.model;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Names;
+import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.model.Models;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The entity that is open beside the canvas. */
+public record Panel(Model model, Entity entity, @Nullable Unsaved draft, String tab, List<Job> log) {
+    static final String FIRST_TAB = "properties";
+
+    @CheckedTemplate(basePath = "console/model")
+    static class Templates {
+        static native TemplateInstance panel(Panel panel);
+    }
+
+    static Panel of(Model model, Unsaved draft) {
+        return new Panel(model, draft.entity(), draft, FIRST_TAB, List.of());
+    }
+
+    Response answer() {
+        return Answers.html(Templates.panel(this));
+    }
+
+    public boolean fresh() {
+        return entity.id() == 0;
+    }
+
+    public String table() {
+        return "cor." + Names.table(entity.slug());
+    }
+
+    /** The other entities that refer to this one. */
+    public List<Entity> children() {
+        return model.entities().stream()
+                .filter(child -> !child.slug().equals(entity.slug()))
+                .filter(child ->
+                        child.relationships().stream().anyMatch(one -> one.to().equals(entity.slug())))
+                .toList();
+    }
+
+    public List<Import> fileImports() {
+        return Models.fileImports(model, entity);
+    }
+
+    public List<Import> declaredImports() {
+        return entity.imports().stream().filter(feed -> feed.source() != null).toList();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.varve.modelservice.console.model;
+
+import static dev.varve.core.value.BadValue.quote;
+
+import com.google.common.collect.Maps;
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Names;
+import dev.varve.core.model.Property;
+import dev.varve.core.model.Relationship;
+import dev.varve.core.model.Scd;
+import dev.varve.core.value.ValueType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Changes of an entity's properties. Whether the result is valid is for the planner to say. */
+final class PropertyEdits {
+    private PropertyEdits() {}
+
+    static Entity add(Entity entity, String name, ValueType type, boolean key, @Nullable String expression) {
+        refuseTaken(entity, name, null);
+        List<Property> properties = new ArrayList<>(entity.properties());
+        properties.add(
+                key ? 0 : properties.size(), new Property(0, name, type, key, entity.scd(), expression, null, null));
+        return with(entity, properties);
+    }
+
+    /** A property for each line, unless the entity or an earlier line has it. */
+    static Entity addAll(Entity entity, String lines) {
+        Set<String> taken =
+                new HashSet<>(entity.properties().stream().map(Property::column).toList());
+        List<Property> properties = new ArrayList<>(entity.properties());
+        for (String line : lines.lines().map(String::strip).toList()) {
+            if (!line.isEmpty() && taken.add(Names.column(line))) {
+                properties.add(new Property(0, line, ValueType.TEXT, false, entity.scd(), null, null, null));
+            }
+        }
+        return with(entity, properties);
+    }
+
+    static Entity change(Entity entity, String old, String name, ValueType type, Scd scd, @Nullable String expression) {
+        refuseTaken(entity, name, old);
+        Entity changed = replace(
+                entity,
+                old,
+                was -> new Property(was.id(), old, type, was.key(), was.scd(), expression, was.unknown(), was.was()));
+        changed = withScd(changed, List.of(old), scd);
+        return name.equals(old) ? changed : new Rename(old, name).in(changed);
+    }
+
+    static Entity markKey(Entity entity, String name, boolean key) {
+        return replace(
+                entity,
+                name,
+                was -> new Property(
+                        was.id(), name, was.type(), key, was.scd(), was.expression(), was.unknown(), was.was()));
+    }
+
+    static Entity remove(Entity entity, String name) {
+        Entity rest = with(
+                entity,
+                entity.properties().stream()
+                        .filter(property -> !property.name().equals(name))
+                        .toList());
+        return rest.withImports(rest.imports().stream()
+                .map(feed -> feed.withMappings(
+                        Maps.filterKeys(feed.mappings(), other -> !name.equals(other)),
+                        feed.omit().stream()
+                                .filter(other -> !other.equals(name))
+                                .toList()))
+                .toList());
+    }
+
+    /** A relationship and its via properties have one scd, so they change together. */
+    static Entity withScd(Entity entity, List<String> names, Scd scd) {
+        Set<String> reached = new HashSet<>(names);
+        entity.keys().forEach(key -> reached.remove(key.name()));
+        List<Relationship> relationships = new ArrayList<>();
+        for (Relationship one : entity.relationships()) {
+            boolean touched = one.via().stream().anyMatch(reached::contains);
+            relationships.add(touched ? new Relationship(one.to(), one.role(), one.via(), scd) : one);
+            if (touched) {
+                reached.addAll(one.via());
+                entity.keys().forEach(key -> reached.remove(key.name()));
+            }
+        }
+        List<Property> properties = entity.properties().stream()
+                .map(was -> reached.contains(was.name())
+                        ? new Property(
+                                was.id(),
+                                was.name(),
+                                was.type(),
+                                false,
+                                scd,
+                                was.expression(),
+                                was.unknown(),
+                                was.was())
+                        : was)
+                .toList();
+        return entity.with(entity.id(), properties, relationships, entity.imports());
+    }
+
+    private static Entity replace(Entity entity, String name, UnaryOperator<Property> change) {
+        return with(
+                entity,
+                entity.properties().stream()
+                        .map(property -> property.name().equals(name) ? change.apply(property) : property)
+                        .toList());
+    }
+
+    private static Entity with(Entity entity, List<Property> properties) {
+        return entity.with(entity.id(), properties, entity.relationships(), entity.imports());
+    }
+
+    private static void refuseTaken(Entity entity, String name, @Nullable String own) {
+        for (Property other : entity.properties()) {
+            if (!other.name().equals(own) && other.column().equals(Names.column(name))) {
+                throw new Refusal("There is already a property " + quote(other.name()) + ". Choose another name.");
+            }
+        }
+    }
+}

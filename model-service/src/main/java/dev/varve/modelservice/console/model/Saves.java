@@ -1,0 +1,139 @@
+package dev.varve.modelservice.console.model;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Change;
+import dev.varve.core.api.Job;
+import dev.varve.core.api.PlanReport;
+import dev.varve.core.api.Requests;
+import dev.varve.core.message.JobState;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Settings;
+import dev.varve.core.model.Source;
+import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.console.Links;
+import dev.varve.modelservice.model.Applies;
+import dev.varve.modelservice.model.Busy;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.modelfile.ModelWriter;
+import dev.varve.modelservice.queue.Jobs;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.Response;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Applies what the pages have edited, as a model file and just as {@code varve apply} would. */
+@Singleton
+public class Saves {
+    /** A longer migration is followed in the queue. */
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private static final String FILE = "line";
+    private static final Pattern PLACE = Pattern.compile("^" + FILE + ":(\\d+): ", Pattern.MULTILINE);
+
+    private final Models models;
+    private final Applies applies;
+    private final Jobs jobs;
+
+    Saves(Models models, Applies applies, Jobs jobs) {
+        this.models = models;
+        this.applies = applies;
+        this.jobs = jobs;
+    }
+
+    /**
+     * A model file on its way in.
+     *
+     * @param version of the model that it was edited from
+     * @param then the page to open once it is applied
+     */
+    public record Edit(String yaml, int version, String then) {
+        Requests.Apply request(boolean force) {
+            return new Requests.Apply(List.of(new Requests.Apply.File(FILE, yaml)), Map.of(), force, version);
+        }
+    }
+
+    @CheckedTemplate(basePath = "console/model")
+    static class Templates {
+        static native TemplateInstance plan(Edit edit, List<Change> changes, List<String> warnings, boolean loses);
+    }
+
+    /** Saves at once, unless that would lose data: then it shows the plan and asks. */
+    public Response save(List<Source> sources, List<Entity> entities, int version, String then)
+            throws InterruptedException {
+        Edit edit = new Edit(
+                ModelWriter.writeWithRenames(new Model(0, 0, Settings.DEFAULT, sources, entities)), version, then);
+        // The user has never seen this file, so its lines would mean nothing.
+        PlanReport plan = plan(edit, "");
+        return loses(plan) ? ask(edit, plan, "") : apply(edit, false);
+    }
+
+    /** Shows the plan of a file that the user has typed, and asks. */
+    Response review(Edit edit) throws InterruptedException {
+        return ask(edit, plan(edit, "Line $1: "), "Line $1: ");
+    }
+
+    Response apply(Edit edit, boolean force) throws InterruptedException {
+        try {
+            return finish(applies.apply(edit.request(force)), edit.then(), "Saved");
+        } catch (Busy e) {
+            throw tryLater(e);
+        }
+    }
+
+    Response delete(String slug, int version) throws InterruptedException {
+        try {
+            return finish(applies.delete(slug, true, version), "/model", "Deleted " + slug);
+        } catch (Busy e) {
+            throw tryLater(e);
+        }
+    }
+
+    private PlanReport plan(Edit edit, String place) throws InterruptedException {
+        try {
+            return applies.plan(edit.request(false));
+        } catch (Refusal e) {
+            throw PLACE.matcher(e.getMessage()).find() ? new Refusal(placed(e.getMessage(), place)) : e;
+        }
+    }
+
+    private static Response ask(Edit edit, PlanReport plan, String place) {
+        return Answers.dialog(Templates.plan(edit, plan.changes(), warnings(plan, place), loses(plan)));
+    }
+
+    private Response finish(PlanReport report, String then, String what) throws InterruptedException {
+        if (report.job() == null) {
+            return Answers.done(then, "Nothing changed.", List.of());
+        }
+        Job job = jobs.await(report.job().id(), PATIENCE);
+        if (!job.state().ended()) {
+            return Answers.done(
+                    Links.job(job.id()), "The change counts once this job has ended.", warnings(report, ""));
+        }
+        if (job.state() != JobState.SUCCEEDED) {
+            throw new Refusal("Nothing was saved, since job " + job.id() + " failed: " + job.error());
+        }
+        return Answers.done(
+                then, what + ". The model is at version " + models.current().version() + ".", warnings(report, ""));
+    }
+
+    private static boolean loses(PlanReport plan) {
+        return plan.changes().stream().anyMatch(Change::needsForce);
+    }
+
+    private static List<String> warnings(PlanReport plan, String place) {
+        return plan.warnings().stream().map(warning -> placed(warning, place)).toList();
+    }
+
+    private static String placed(String message, String place) {
+        return PLACE.matcher(message).replaceAll(place);
+    }
+
+    private static Refusal tryLater(Busy busy) {
+        return new Refusal("Nothing was saved yet: Varve is " + busy.getMessage() + ". Try again once that has ended.");
+    }
+}

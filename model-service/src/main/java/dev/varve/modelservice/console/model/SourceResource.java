@@ -1,0 +1,110 @@
+package dev.varve.modelservice.console.model;
+
+import com.google.common.primitives.Ints;
+import dev.varve.core.Refusal;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Source;
+import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.console.Form;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.modelfile.ModelWriter;
+import dev.varve.modelservice.modelfile.SourceReader;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+
+/** Lists the sources, and adds one with its usual settings. */
+@Path("/sources")
+public class SourceResource {
+    private final Models models;
+    private final Saves saves;
+
+    SourceResource(Models models, Saves saves) {
+        this.models = models;
+        this.saves = saves;
+    }
+
+    public record Listed(Source source, String settings, List<Entity> readers) {}
+
+    @CheckedTemplate(basePath = "console/model")
+    static class Templates {
+        static native TemplateInstance sources(int version, List<Listed> sources);
+    }
+
+    @GET
+    public Response list() {
+        Model model = models.current();
+        return Answers.html(Templates.sources(
+                model.version(),
+                model.sources().stream().map(source -> listed(model, source)).toList()));
+    }
+
+    @POST
+    @Path("database")
+    public Response addDatabase(Form form) throws InterruptedException {
+        Source.Database.Engine engine = form.choice("engine", Source.Database.Engine.class);
+        return add(
+                form,
+                new Source.Database(
+                        form.text("name"),
+                        engine,
+                        form.text("host"),
+                        form.flag("port") ? Ints.saturatedCast(form.number("port")) : SourceReader.defaultPort(engine),
+                        form.text("database"),
+                        form.text("user"),
+                        form.optional("secret"),
+                        form.flag("tls") ? new Source.Tls(null, null, null) : null));
+    }
+
+    @POST
+    @Path("kafka")
+    public Response addTopics(Form form) throws InterruptedException {
+        String registry = form.optional("registry");
+        return add(
+                form,
+                new Source.Topics(
+                        form.text("name"),
+                        form.choice("format", Source.Topics.Format.class),
+                        form.optional("bootstrap"),
+                        registry == null ? null : new Source.Topics.Registry(registry, null, null),
+                        null,
+                        null));
+    }
+
+    @POST
+    @Path("files")
+    public Response addFiles(Form form) throws InterruptedException {
+        return add(
+                form,
+                new Source.Files(
+                        form.text("name"),
+                        form.optional("delimiter"),
+                        form.optional("decimal"),
+                        form.optional("dates"),
+                        form.optional("encoding"),
+                        form.optional("sheet")));
+    }
+
+    private Response add(Form form, Source source) throws InterruptedException {
+        if (models.version(form.version()).source(source.name()).isPresent()) {
+            throw new Refusal("There is already a source " + source.name() + ". Choose another name.");
+        }
+        return saves.save(List.of(source), List.of(), form.version(), "/sources");
+    }
+
+    private static Listed listed(Model model, Source source) {
+        return new Listed(
+                source,
+                StringUtils.substringBeforeLast(StringUtils.substringAfter(ModelWriter.describe(source), "{"), "}"),
+                model.entities().stream()
+                        .filter(entity -> entity.imports().stream()
+                                .anyMatch(feed -> source.name().equals(feed.source())))
+                        .toList());
+    }
+}

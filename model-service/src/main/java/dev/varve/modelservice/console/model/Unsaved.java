@@ -1,0 +1,40 @@
+package dev.varve.modelservice.console.model;
+
+import dev.varve.core.message.Json;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Property;
+import dev.varve.core.model.Source;
+import dev.varve.modelservice.console.Form;
+import dev.varve.modelservice.model.Models;
+import java.util.List;
+
+/**
+ * An entity that is new or has lost its key. It lives in the page alone, which sends it back with each edit.
+ *
+ * @param sources that its imports need and the model lacks
+ * @param notes what the wizard found
+ */
+public record Unsaved(Entity entity, List<Source> sources, List<String> notes) {
+    static final String FIELD = "draft";
+
+    /** What the panel showed: its draft, or else its entity. */
+    static Unsaved shown(Form form, Model model) {
+        return form.flag(FIELD)
+                ? Json.read(form.raw(FIELD), Unsaved.class)
+                : new Unsaved(withoutPastRenames(Models.entity(model, form.text("entity"))), List.of(), List.of());
+    }
+
+    /** So that {@code was} tells only of renames that are still to be made. */
+    private static Entity withoutPastRenames(Entity entity) {
+        List<Property> properties = entity.properties().stream()
+                .map(one -> new Property(
+                        one.id(), one.name(), one.type(), one.key(), one.scd(), one.expression(), one.unknown(), null))
+                .toList();
+        return entity.with(entity.id(), properties, entity.relationships(), entity.imports());
+    }
+
+    Unsaved with(Entity edited) {
+        return new Unsaved(edited, sources, notes);
+    }
+}

@@ -1,0 +1,143 @@
+package dev.varve.modelservice.console.queue;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Job;
+import dev.varve.core.api.Limits;
+import dev.varve.core.api.Requests;
+import dev.varve.core.message.JobState;
+import dev.varve.core.message.Upload;
+import dev.varve.core.model.Import;
+import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.console.Form;
+import dev.varve.modelservice.console.Links;
+import dev.varve.modelservice.queue.Corrections;
+import dev.varve.modelservice.queue.Jobs;
+import dev.varve.modelservice.queue.Loads;
+import dev.varve.modelservice.queue.Uploads;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.Consumes;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jboss.resteasy.reactive.RestHeader;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** Starts jobs, and steers those that run. */
+@Path("/jobs")
+public class JobResource {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final Jobs jobs;
+    private final Loads loads;
+    private final Corrections corrections;
+    private final Uploads uploads;
+
+    JobResource(Jobs jobs, Loads loads, Corrections corrections, Uploads uploads) {
+        this.jobs = jobs;
+        this.loads = loads;
+        this.corrections = corrections;
+        this.uploads = uploads;
+    }
+
+    @CheckedTemplate(basePath = "console/queue")
+    static class Templates {
+        static native TemplateInstance outcome(Job job);
+    }
+
+    /** console.js sends a form's files here first, and puts their ids in the form. */
+    @POST
+    @Path("uploads")
+    @Consumes(MediaType.APPLICATION_OCTET_STREAM)
+    @Produces(MediaType.APPLICATION_JSON)
+    public Upload upload(
+            @RestQuery @DefaultValue("upload") String name,
+            @RestHeader(HttpHeaders.CONTENT_LENGTH) long bytes,
+            @Nullable InputStream content) {
+        Limits.checkUpload(name, bytes);
+        return uploads.store(name, content == null ? InputStream.nullInputStream() : content);
+    }
+
+    @POST
+    @Path("load")
+    public Response load(Form form) {
+        Map<String, Long> joined = form.all("alias").stream()
+                .distinct()
+                .collect(Collectors.toMap(alias -> alias, alias -> form.number("file." + alias)));
+        Requests.LoadOptions options = new Requests.LoadOptions(
+                form.text("import"),
+                form.optional("at"),
+                form.choice("mode", Import.Mode.class),
+                form.flag("clear"),
+                form.flag("distinct"),
+                form.flag("dry_run"),
+                form.flag("force"));
+        return Answers.html(Templates.outcome(
+                loads.load(form.text("entity"), new Requests.Load(form.number("file"), joined, options))));
+    }
+
+    @GET
+    @Path("{id}/outcome")
+    public Response outcome(@RestPath long id) throws InterruptedException {
+        return Answers.html(Templates.outcome(jobs.await(id, Duration.ofSeconds(1))));
+    }
+
+    @POST
+    @Path("{id}/cancel")
+    public Response cancel(@RestPath long id) {
+        jobs.cancel(id);
+        return Answers.done(Links.job(id), "The job ends as soon as its worker sees that.", List.of());
+    }
+
+    @POST
+    @Path("{id}/undo")
+    public Response undo(@RestPath long id) {
+        Job undo = corrections.undo(id, new Requests.Undo(false));
+        return Answers.done(Links.job(undo.id()), "Job " + undo.id() + " undoes job " + id + ".", List.of());
+    }
+
+    @POST
+    @Path("retry")
+    public Response retry(Form form) {
+        Job retry = corrections.retry(form.text("entity"), new Requests.Retry(false));
+        return Answers.done(Links.job(retry.id()), "Job " + retry.id() + " retries the rejected events.", List.of());
+    }
+
+    @POST
+    @Path("{stream}/pause")
+    public Response pause(@RestPath long stream, Form form) throws InterruptedException {
+        return steered(stream, corrections.pause(form.text("entity")), "Paused.");
+    }
+
+    @POST
+    @Path("{stream}/resume")
+    public Response resume(@RestPath long stream, Form form) throws InterruptedException {
+        return steered(
+                stream,
+                corrections.resume(form.text("entity"), new Requests.Resume(form.flag("skip_lost"))),
+                "Resumed.");
+    }
+
+    private Response steered(long stream, Job started, String notice) throws InterruptedException {
+        Job job = jobs.await(started.id(), PATIENCE);
+        if (job.state() == JobState.FAILED) {
+            throw new Refusal(String.valueOf(job.error()));
+        }
+        return Answers.done(
+                Links.job(stream),
+                job.state().ended() ? notice : "That waits in the queue, as job " + job.id() + ".",
+                job.warnings());
+    }
+}

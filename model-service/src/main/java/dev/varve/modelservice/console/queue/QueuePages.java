@@ -1,0 +1,117 @@
+package dev.varve.modelservice.console.queue;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.api.JobFilter;
+import dev.varve.core.api.Limits;
+import dev.varve.core.api.Page;
+import dev.varve.core.message.JobState;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Words;
+import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.console.Links;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.queue.Jobs;
+import dev.varve.modelservice.sql.JobTraces;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.DefaultValue;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestQuery;
+import org.jspecify.annotations.Nullable;
+
+/** The list of jobs, and the page of each. Both fetch themselves again to stay live. */
+@Path("/queue")
+public class QueuePages {
+    private static final int PAGE = 50;
+    private static final int STREAMS_SHOWN = 4;
+
+    private final Models models;
+    private final Jobs jobs;
+    private final JobTraces traces;
+
+    QueuePages(Models models, Jobs jobs, JobTraces traces) {
+        this.models = models;
+        this.jobs = jobs;
+        this.traces = traces;
+    }
+
+    public record Choice(String name, String label, String chosen, List<String> options) {}
+
+    /** {@code first} is the address of the newest page; {@code streams} are those that most need a look. */
+    public record Listing(
+            List<Choice> filters,
+            boolean filtered,
+            String first,
+            @Nullable Long after,
+            Page<Job> page,
+            List<JobView> streams,
+            int allStreams) {}
+
+    @CheckedTemplate(basePath = "console/queue")
+    static class Templates {
+        static native TemplateInstance queue(Listing listing);
+
+        static native TemplateInstance job(JobView view, Job job);
+    }
+
+    @GET
+    public Response list(
+            @RestQuery @DefaultValue("") String entity,
+            @RestQuery @DefaultValue("") String kind,
+            @RestQuery @DefaultValue("") String state,
+            @RestQuery @Nullable Long after) {
+        JobFilter filter = JobFilter.of(
+                StringUtils.stripToNull(entity), StringUtils.stripToNull(kind), StringUtils.stripToNull(state), false);
+        boolean filtered = !(entity + kind + state).isEmpty();
+        List<Job> streams = filtered || after != null
+                ? List.of()
+                : jobs.list(new JobFilter(null, Job.Kind.STREAM, null, true), null, Limits.PAGE)
+                        .items();
+        return Answers.html(Templates.queue(new Listing(
+                List.of(
+                        new Choice(
+                                "entity",
+                                "Entity",
+                                entity,
+                                models.current().entities().stream()
+                                        .map(Entity::slug)
+                                        .sorted()
+                                        .toList()),
+                        new Choice("kind", "Kind", kind, words(Job.Kind.values())),
+                        new Choice("state", "State", state, words(JobState.values()))),
+                filtered,
+                "/queue?entity=%s&kind=%s&state=%s"
+                        .formatted(Links.encode(entity), Links.encode(kind), Links.encode(state)),
+                after,
+                jobs.list(filter, after, PAGE),
+                streams.stream()
+                        .sorted(Comparator.comparing((Job job) -> job.state() == JobState.RUNNING)
+                                .thenComparing(Job::id))
+                        .limit(STREAMS_SHOWN)
+                        .map(this::view)
+                        .toList(),
+                streams.size())));
+    }
+
+    @GET
+    @Path("{id:\\d+}")
+    public Response job(@RestPath long id) {
+        Job job = jobs.find(id);
+        return Answers.html(Templates.job(view(job), job));
+    }
+
+    private JobView view(Job job) {
+        return new JobView(job, traces.of(job.id()));
+    }
+
+    private static List<String> words(Enum<?>[] constants) {
+        return Arrays.stream(constants).map(Words::of).toList();
+    }
+}

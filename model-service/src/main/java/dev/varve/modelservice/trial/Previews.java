@@ -1,0 +1,46 @@
+package dev.varve.modelservice.trial;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Requests;
+import dev.varve.core.message.Query;
+import dev.varve.core.model.Source;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.queue.Uploads;
+import jakarta.inject.Singleton;
+
+/** Shows what a file, a table or a topic holds, before anything imports it. */
+@Singleton
+public class Previews {
+    private static final int ROWS = 20;
+
+    private final Models models;
+    private final Uploads uploads;
+    private final SourceQuestions sources;
+
+    Previews(Models models, Uploads uploads, SourceQuestions sources) {
+        this.models = models;
+        this.uploads = uploads;
+        this.sources = sources;
+    }
+
+    public Query.Sample of(Requests.Preview request) throws InterruptedException {
+        Long upload = request.upload();
+        String name = request.source();
+        String from = request.from();
+        if (upload != null) {
+            return uploads.useOnce(
+                    upload, file -> sources.ask(new Query.SampleFile(sources.files(name), file, ROWS), file.bytes()));
+        }
+        if (name == null || from == null) {
+            throw new Refusal("Give either an upload, or a source and its table or topic.");
+        }
+        Source source = Models.source(models.current(), name);
+        if (source instanceof Source.Database database) {
+            return sources.ask(new Query.SampleTable(database, database.table(from), ROWS), 0);
+        }
+        if (source instanceof Source.Topics topics) {
+            return sources.ask(new Query.SampleTopic(topics, from, ROWS), 0);
+        }
+        throw new Refusal("The source '" + name + "' is one of files, so a preview needs an upload.");
+    }
+}

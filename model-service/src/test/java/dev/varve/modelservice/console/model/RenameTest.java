@@ -1,0 +1,52 @@
+package dev.varve.modelservice.console.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Mapping;
+import dev.varve.core.model.Model;
+import dev.varve.core.model.Property;
+import dev.varve.core.model.Settings;
+import dev.varve.modelservice.modelfile.ModelFile;
+import dev.varve.modelservice.modelfile.ModelWriter;
+import dev.varve.modelservice.plan.Plan;
+import dev.varve.modelservice.plan.Planner;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RenameTest {
+    @Test
+    void reachesEveryMentionAndLosesNothing() {
+        Model before = plan(Model.EMPTY, """
+                sources: [{name: files, files: {}}]
+                entities:
+                  - title: Person
+                    properties:
+                      - {name: id, key: true}
+                      - {name: boss}
+                      - {name: label, expression: '"`boss` is " + `boss`'}
+                    relationships: [{to: person, role: up, via: [boss]}]
+                    rules: [{name: led, check: '`boss`.notna()'}]
+                    imports: [{name: main, source: files, from: a.csv}]
+                """).next();
+        Entity old = before.entities().get(0);
+
+        Entity renamed = new Rename("boss", "lead").in(old);
+        Plan plan = plan(
+                before, ModelWriter.writeWithRenames(new Model(0, 0, Settings.DEFAULT, List.of(), List.of(renamed))));
+
+        Entity next = plan.next().entities().get(0);
+        assertThat(plan.needsForce()).isFalse();
+        assertThat(next.property("lead").map(Property::id))
+                .isEqualTo(old.property("boss").map(Property::id));
+        assertThat(next.property("label").map(Property::expression)).contains("\"`boss` is \" + `lead`");
+        assertThat(next.relationships().get(0).via()).containsExactly("lead");
+        assertThat(next.rules().get(0).check()).isEqualTo("`lead`.notna()");
+        assertThat(next.imports().get(0).mappings()).containsEntry("lead", Mapping.Column.named("boss"));
+    }
+
+    private static Plan plan(Model current, String yaml) {
+        return Planner.plan(current, List.of(new ModelFile("model.yaml", yaml)), Map.of());
+    }
+}
