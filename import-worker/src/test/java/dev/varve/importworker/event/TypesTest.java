@@ -86,6 +86,8 @@ class TypesTest {
             'type':'bytes'   | '1234'               | INTEGER | !is binary
             'type':'bytes','name':'io.debezium.data.Bits','parameters':{'length':'12'} | 'AwE=' | TEXT | 000100000011
             'type':'bytes','name':'io.debezium.data.Bits','parameters':{'length':'12'} | 'AwE=' | INTEGER | 259
+            'type':'string','name':'dev.varve.BitText' | '0101' | TEXT    | 0101
+            'type':'string','name':'dev.varve.BitText' | '0101' | INTEGER | 5
             'type':'struct','name':'io.debezium.data.VariableScaleDecimal' | {'scale':3,'value':'+DE='} | DECIMAL | -1.999
             'type':'int32','name':'org.apache.kafka.connect.data.Date' | 1 | TEXT | 1970-01-02
             'type':'int64','name':'org.apache.kafka.connect.data.Timestamp' | 1 | TEXT | 1970-01-01T00:00:00.001

@@ -85,6 +85,22 @@ class PostgresCaptureTest {
     }
 
     @Test
+    void bitStringsKeepTheirZerosAndOutlastAnUpdate() {
+        String row = "INSERT INTO bits VALUES (%d, 'Oslo', B'0101', repeat('01', 40000)::varbit);";
+        database.execute("CREATE TABLE bits (id int PRIMARY KEY, city text, few varbit, many varbit STORAGE EXTERNAL);"
+                + row.formatted(1));
+        varve.apply(shop.postgres(database)
+                + shop.entity("bits", "public.bits", "id:integer", "city", "few:integer", "many"));
+        shop.catchUp();
+        database.execute(row.formatted(2));
+        database.execute("UPDATE bits SET city = 'Rome'");
+        shop.catchUp();
+        assertThat(shop.current("bits", "id, city, few, many = repeat('01', 40000)"))
+                .containsExactly("1|Rome|5|t", "2|Rome|5|t");
+        shop.delete("bits");
+    }
+
+    @Test
     void tablesComeAndGoWithTheirImports() throws Exception {
         database.execute("""
                 CREATE TABLE a (id int PRIMARY KEY, city text); INSERT INTO a VALUES (1, 'Oslo');

@@ -88,7 +88,7 @@ public record Cell(Kind kind, String text) {
             case TEXT, STRING, BYTES -> string(type, column);
             case NUMBER, WHOLE -> number(type, column.unit());
             case BOOLEAN, JSON -> type.canonical(text);
-            case BITS -> type.canonical(numeric(type) ? new BigInteger("0" + text, 2).toString() : text);
+            case BITS -> type.canonical(numeric(type) ? bitsAsNumber() : text);
             case DURATION ->
                 type.canonical(
                         numeric(type)
@@ -123,6 +123,13 @@ public record Cell(Kind kind, String text) {
             }
             throw e;
         }
+    }
+
+    private String bitsAsNumber() {
+        if (text.length() > Decimals.MOST_BYTES * Byte.SIZE) {
+            throw new BadValue(text, "has too many bits for a number; a text property would hold it");
+        }
+        return new BigInteger("0" + text, 2).toString();
     }
 
     private static String scaleHint(Mapping.Column column) {

@@ -22,7 +22,7 @@ import org.apache.commons.lang3.StringUtils;
 public final class Cells {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-    /** PostgreSQL's longest bit string. Debezium gives a far greater length to one that has no fixed length. */
+    /** PostgreSQL's longest bit string. Debezium gives a greater length to one that has no fixed length. */
     private static final int MOST_BITS = 83_886_080;
 
     private final boolean debezium;
@@ -55,6 +55,10 @@ public final class Cells {
                 node.isNumber() ? real(NumberOutput.toString(node.doubleValue(), true)) : plain(node, schema);
             case BYTES -> node.isTextual() ? new Cell(Kind.BYTES, node.textValue()) : malformed(node);
             case BITS -> bits(node, schema.size());
+            case BIT_TEXT ->
+                node.isTextual() && StringUtils.containsOnly(node.textValue(), "01")
+                        ? new Cell(Kind.BITS, node.textValue())
+                        : malformed(node);
             case DECIMAL -> decimal(node, schema.size());
             case VARIABLE_DECIMAL -> variableDecimal(node);
             case DATE ->

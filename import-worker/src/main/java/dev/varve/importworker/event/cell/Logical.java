@@ -14,6 +14,7 @@ public enum Logical {
     DOUBLE("double"),
     BYTES("bytes", "fixed"),
     BITS("io.debezium.data.Bits"),
+    BIT_TEXT(Logical.BIT_TEXT_NAME),
     DECIMAL("org.apache.kafka.connect.data.Decimal", "decimal"),
     VARIABLE_DECIMAL("io.debezium.data.VariableScaleDecimal"),
     DATE("io.debezium.time.Date", "org.apache.kafka.connect.data.Date", "date"),
@@ -28,6 +29,9 @@ public enum Logical {
     MICRO_TIMESTAMP("io.debezium.time.MicroTimestamp", "timestamp-micros", "local-timestamp-micros"),
     NANO_TIMESTAMP("io.debezium.time.NanoTimestamp", "timestamp-nanos", "local-timestamp-nanos"),
     MICRO_DURATION("io.debezium.time.MicroDuration");
+
+    /** Ones and zeros, as Varve's own capture sends a bit string of varying length. */
+    public static final String BIT_TEXT_NAME = "dev.varve.BitText";
 
     private static final Map<String, Logical> BY_NAME = new HashMap<>();
 

@@ -1,5 +1,6 @@
 package dev.varve.importworker.sql.source;
 
+import dev.varve.importworker.event.cell.Logical;
 import io.debezium.connector.postgresql.PgOid;
 import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn;
 import io.debezium.relational.RelationalDatabaseConnectorConfig;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PostgresTextTypes implements CustomConverter<SchemaBuilder, RelationalColumn> {
     private static final Set<Integer> LEFT_TO_DEBEZIUM =
-            Set.of(PgOid.INTERVAL, PgOid.VARBIT, PgOid.JSON, PgOid.JSONB_OID, PgOid.UUID);
+            Set.of(PgOid.INTERVAL, PgOid.JSON, PgOid.JSONB_OID, PgOid.UUID);
 
     @Override
     public void configure(Properties settings) {}
@@ -27,7 +28,11 @@ public final class PostgresTextTypes implements CustomConverter<SchemaBuilder, R
         boolean unusual = column.jdbcType() == Types.OTHER
                 && !LEFT_TO_DEBEZIUM.contains(column.nativeType())
                 && !column.typeName().equals("hstore");
-        if (unusual || column.jdbcType() == Types.ARRAY || column.jdbcType() == Types.STRUCT) {
+        if (column.nativeType() == PgOid.VARBIT) {
+            // Debezium would drop its leading zeros, and fail on a long one that an update left alone.
+            registration.register(
+                    SchemaBuilder.string().name(Logical.BIT_TEXT_NAME).optional(), PostgresTextTypes::text);
+        } else if (unusual || column.jdbcType() == Types.ARRAY || column.jdbcType() == Types.STRUCT) {
             registration.register(SchemaBuilder.string().optional(), PostgresTextTypes::text);
         }
     }
