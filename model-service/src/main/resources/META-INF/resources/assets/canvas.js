@@ -6,6 +6,7 @@ const MARGIN = 36;
 
 /** Below this a box can't be read, so the canvas rather shows a part of the model. */
 const READABLE = 0.7;
+const TITLES_ONLY = 0.45;
 
 function read(sheet) {
   const nodes = [...sheet.querySelectorAll('.node')].map(box => ({
@@ -82,6 +83,7 @@ function start(canvas, sheet) {
   const view = d3.select(canvas);
   const zoom = d3.zoom().scaleExtent([0.05, 2]).clickDistance(4).on('zoom', ({ transform: { x, y, k } }) => {
     sheet.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
+    sheet.classList.toggle('far', k < TITLES_ONLY);
   });
   view.call(zoom).on('dblclick.zoom', null);
 
@@ -98,6 +100,7 @@ function start(canvas, sheet) {
     document.querySelector('#entities [aria-current]')?.scrollIntoView({ block: 'nearest' });
     lines.classed('near', line => line.edge.child === open || line.edge.parent === open);
     if (open && fitting() < READABLE) centre(open.x + WIDTH / 2, open.y + open.height / 2, READABLE);
+    else if (fitting() < TITLES_ONLY) view.call(zoom.transform, d3.zoomIdentity.translate(MARGIN, MARGIN).scale(READABLE));
     else fit();
   }
 

@@ -90,8 +90,10 @@ document.addEventListener('htmx:beforeSwap', ({ detail }) => {
     detail.shouldSwap = false;
     go(json);
   } else if (target.matches('[data-live]')) {
+    // A refresh must not take away what is being selected, clicked or waited for.
     const selection = getSelection();
-    detail.shouldSwap = selection.isCollapsed || !target.contains(selection.anchorNode);
+    const selecting = !selection.isCollapsed && target.contains(selection.anchorNode);
+    detail.shouldSwap = !selecting && !target.querySelector(':active, .htmx-request');
   } else if (target.id === 'panel') {
     source.closest('dialog')?.close();
   }

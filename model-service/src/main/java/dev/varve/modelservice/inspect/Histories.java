@@ -107,7 +107,7 @@ public class Histories {
         try {
             return Times.text(Times.micros(typed));
         } catch (BadValue e) {
-            throw new Refusal("The time " + e.getMessage() + ".");
+            throw new Refusal("As of: " + e.getMessage() + ".");
         }
     }
 

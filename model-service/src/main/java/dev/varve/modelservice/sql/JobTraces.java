@@ -28,7 +28,8 @@ public class JobTraces {
     public void count(LoadLog log) {
         database.jdbi()
                 .useHandle(handle -> handle.createUpdate("""
-                WITH old AS (DELETE FROM model.stream_rate WHERE job = :job AND minute < :at::timestamptz - interval '2 hours')
+                WITH old AS (
+                    DELETE FROM model.stream_rate WHERE job = :job AND minute < :at::timestamptz - interval '2 hours')
                 INSERT INTO model.stream_rate AS rate VALUES (:job, date_trunc('minute', :at::timestamptz), :events)
                 ON CONFLICT (job, minute) DO UPDATE SET events = rate.events + excluded.events""")
                         .bind("job", log.job())

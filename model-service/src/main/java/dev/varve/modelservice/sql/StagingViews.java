@@ -137,11 +137,11 @@ public class StagingViews {
     }
 
     public List<Reject> rejects(Entity entity, @Nullable Long job, long after, int limit) {
+        String sql = """
+                SELECT id, job, import_id, position, reason, data, at FROM stg.rejects
+                WHERE entity = ? AND id > ? %s ORDER BY id LIMIT ?""".formatted(job == null ? "" : "AND job = " + job);
         return database.jdbi()
-                .withHandle(handle -> handle.select(
-                                """
-                        SELECT id, job, import_id, position, reason, data, at FROM stg.rejects
-                        WHERE entity = ? AND id > ? %s ORDER BY id LIMIT ?""".formatted(job == null ? "" : "AND job = " + job), entity.id(), after, limit)
+                .withHandle(handle -> handle.select(sql, entity.id(), after, limit)
                         .map((row, context) -> reject(entity, row))
                         .list());
     }

@@ -55,7 +55,7 @@ public class HistoryPages {
     static class Templates {
         static native TemplateInstance empty();
 
-        static native TemplateInstance table(Subject subject, String at, Grid grid, Paging paging);
+        static native TemplateInstance table(Subject subject, String at, String mistake, Grid grid, Paging paging);
 
         static native TemplateInstance staging(Subject subject, Grid grid, Paging paging);
 
@@ -79,9 +79,15 @@ public class HistoryPages {
     public Response table(
             @RestPath String slug, @RestQuery @DefaultValue("") String at, @RestQuery @Nullable String after) {
         Subject subject = Subject.of(models.current(), slug, "table");
-        Page<Map<String, @Nullable String>> page = histories.asOf(slug, StringUtils.stripToNull(at), after, PAGE);
+        Page<Map<String, @Nullable String>> page = new Page<>(List.of(), null);
+        String mistake = "";
+        try {
+            page = histories.asOf(slug, StringUtils.stripToNull(at), after, PAGE);
+        } catch (Refusal e) {
+            mistake = e.getMessage();
+        }
         Paging paging = new Paging(Links.table(slug) + "?at=" + Links.encode(at) + "&", after, page.next());
-        return Answers.html(Templates.table(subject, at, Grid.of(subject.entity(), page.items()), paging));
+        return Answers.html(Templates.table(subject, at, mistake, Grid.of(subject.entity(), page.items()), paging));
     }
 
     @GET
