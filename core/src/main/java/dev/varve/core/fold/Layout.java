@@ -57,6 +57,12 @@ public final class Layout {
         return slot == sourceSystem() ? ValueType.TEXT : properties.get(slot).type();
     }
 
+    /** Whether a date that was staged for this slot has since been widened to a timestamp. */
+    boolean datesAreMidnights(int slot) {
+        return type(slot) == ValueType.TIMESTAMP
+                || (slot != sourceSystem() && properties.get(slot).wasTimestamp());
+    }
+
     int id(int slot) {
         return slot == sourceSystem() ? SOURCE_SYSTEM_ID : properties.get(slot).id();
     }

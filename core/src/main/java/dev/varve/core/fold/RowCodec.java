@@ -8,21 +8,20 @@ import dev.varve.core.value.Values;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.LocalDate;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An observation's values as staging stores them, in the Protocol Buffers wire format. Property id + 1 is the field
- * number; a value is a string, null is a varint, and what is not stated is left out, as are the keys. One instance
- * serves one thread.
+ * number; a value is a string, a date its fixed32 epoch day, null a varint, and what is not stated is left out, as are
+ * the keys. One instance serves one thread.
  */
 public final class RowCodec {
-    private static final int DATE_LENGTH = 10;
-
     private final Layout layout;
     private final int[] statable;
     private final int[] slotOfId;
-    private final boolean[] timestamp;
+    private final boolean[] date;
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private final CodedOutputStream out = CodedOutputStream.newInstance(buffer);
 
@@ -30,11 +29,11 @@ public final class RowCodec {
         this.layout = layout;
         this.statable = layout.statable();
         this.slotOfId = new int[Arrays.stream(statable).map(layout::id).max().orElse(0) + 1];
-        this.timestamp = new boolean[layout.width()];
+        this.date = new boolean[layout.width()];
         Arrays.fill(slotOfId, -1);
         for (int slot : statable) {
             slotOfId[layout.id(slot)] = slot;
-            timestamp[slot] = layout.type(slot) == ValueType.TIMESTAMP;
+            date[slot] = layout.type(slot) == ValueType.DATE;
         }
     }
 
@@ -45,6 +44,8 @@ public final class RowCodec {
                 String value = row[slot];
                 if (value == null) {
                     out.writeBool(layout.id(slot) + 1, false);
+                } else if (date[slot] && Values.stated(value)) {
+                    out.writeSFixed32(layout.id(slot) + 1, epochDay(value));
                 } else if (Values.stated(value)) {
                     out.writeString(layout.id(slot) + 1, value);
                 }
@@ -66,7 +67,9 @@ public final class RowCodec {
                 int id = WireFormat.getTagFieldNumber(tag) - 1;
                 int slot = id < slotOfId.length ? slotOfId[id] : -1;
                 if (slot >= 0 && WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
-                    row[slot] = widen(slot, in.readString());
+                    row[slot] = in.readString();
+                } else if (slot >= 0 && WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_FIXED32) {
+                    row[slot] = dateText(slot, in.readSFixed32());
                 } else {
                     in.skipField(tag);
                     if (slot >= 0) {
@@ -81,7 +84,16 @@ public final class RowCodec {
     }
 
     /** Of the widenings of a type, only that from date to timestamp changes the canonical text. */
-    private String widen(int slot, String value) {
-        return timestamp[slot] && value.length() == DATE_LENGTH ? value + " 00:00:00" : value;
+    private String dateText(int slot, int epochDay) {
+        String text = LocalDate.ofEpochDay(epochDay).toString();
+        return layout.datesAreMidnights(slot) ? text + " 00:00:00" : text;
+    }
+
+    private static int epochDay(String date) {
+        return (int) LocalDate.of(
+                        Integer.parseInt(date, 0, 4, 10),
+                        Integer.parseInt(date, 5, 7, 10),
+                        Integer.parseInt(date, 8, 10, 10))
+                .toEpochDay();
     }
 }

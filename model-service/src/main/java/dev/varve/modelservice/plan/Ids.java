@@ -5,6 +5,7 @@ import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Property;
 import dev.varve.core.model.Source;
+import dev.varve.core.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,10 @@ final class Ids {
                     property.unknown(),
                     property.was() == null && earlier != null && earlier.name().equals(property.name())
                             ? earlier.was()
-                            : property.was()));
+                            : property.was(),
+                    earlier != null
+                            && property.type() == ValueType.TEXT
+                            && (earlier.type() == ValueType.TIMESTAMP || earlier.wasTimestamp())));
         }
 
         List<Import> feeds = withImplicit(entity);
