@@ -1,0 +1,105 @@
+package dev.varve.standalone.simulation;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One key's states through time, from nothing but what was said. It is written to be evident, not quick. */
+final class Life {
+    /** @param values by column, all that were stated so far */
+    record State(Map<String, @Nullable Object> values, boolean deleted) {}
+
+    /** A file with {@code clear} says of each key that it is present or absent; a truncate, that all are absent. */
+    private enum Kind {
+        MERGE,
+        INSERT,
+        UPDATE,
+        DELETE,
+        PRESENT,
+        ABSENT
+    }
+
+    private record Observation(int day, long order, Import source, Kind kind, Map<String, @Nullable Object> values) {}
+
+    private Life() {}
+
+    /** The state at the end of each day on which the key was observed. */
+    static NavigableMap<Integer, State> of(Said said, Entity entity, long key) {
+        // The sort is stable: at one instant events stay before files.
+        List<Observation> observations = Stream.concat(
+                        events(said, entity, key).sorted(Comparator.comparingLong(Observation::order)),
+                        files(said, entity, key).sorted(Comparator.comparingLong(Observation::order)))
+                .sorted(Comparator.comparingInt(Observation::day))
+                .toList();
+        NavigableMap<Integer, State> states = new TreeMap<>();
+        Map<String, @Nullable Object> values = new HashMap<>();
+        Set<Import> holders = new HashSet<>();
+        boolean exists = false;
+        for (Observation seen : observations) {
+            if (seen.kind() == Kind.DELETE || seen.kind() == Kind.ABSENT) {
+                boolean held = holders.remove(seen.source());
+                if ((held || seen.kind() == Kind.DELETE) && exists && entity.marksDeletes()) {
+                    exists = false;
+                    states.put(seen.day(), new State(new HashMap<>(values), true));
+                }
+            } else if (seen.kind() == Kind.PRESENT
+                    ? !holders.contains(seen.source())
+                    : seen.kind() != (exists ? Kind.INSERT : Kind.UPDATE)) {
+                exists = true;
+                holders.add(seen.source());
+                values.putAll(seen.values());
+                states.put(seen.day(), new State(new HashMap<>(values), false));
+            }
+        }
+        return states;
+    }
+
+    private static Stream<Observation> files(Said said, Entity entity, long key) {
+        List<Observation> observations = new ArrayList<>();
+        said.files().forEach((job, load) -> {
+            if (load.entity().equals(entity.name())) {
+                Kind kind = load.clear() ? Kind.MERGE : Kind.valueOf(load.mode().name());
+                List<Step.Line> lines =
+                        load.lines().stream().filter(line -> line.key() == key).toList();
+                lines.forEach(
+                        line -> observations.add(new Observation(line.day(), job, load.source(), kind, line.values())));
+                if (load.clear() && lines.isEmpty()) {
+                    observations.add(new Observation(load.day(), job, load.source(), Kind.ABSENT, Map.of()));
+                } else if (load.clear() && lines.stream().anyMatch(line -> line.day() < load.day())) {
+                    observations.add(new Observation(load.day(), job, load.source(), Kind.PRESENT, Map.of()));
+                }
+            }
+        });
+        return observations.stream();
+    }
+
+    private static Stream<Observation> events(Said said, Entity entity, long key) {
+        List<Step.Change> topic = said.feeds().stream()
+                .filter(feed -> feed.entity().equals(entity.name()))
+                .flatMap(feed -> feed.changes().stream())
+                .filter(change -> change.key() == key || change.operation() == Step.Operation.TRUNCATE)
+                .distinct()
+                .toList();
+        return topic.stream().map(change -> {
+            int lifted = topic.subList(0, topic.indexOf(change) + 1).stream()
+                    .filter(earlier -> earlier.position() <= change.position())
+                    .mapToInt(Step.Change::day)
+                    .max()
+                    .orElseThrow();
+            Kind kind = switch (change.operation()) {
+                case WRITE -> Kind.MERGE;
+                case DELETE -> Kind.DELETE;
+                case TRUNCATE -> Kind.ABSENT;
+            };
+            return new Observation(lifted, change.position(), Import.LIVE, kind, change.values());
+        });
+    }
+}
