@@ -85,13 +85,15 @@ public final class Varve {
         command.addSubcommand("help", help);
         boolean json =
                 Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
+        // Written twice, this reference would crash JDK 17 when bin/varve archives the classes.
+        CommandLine.ITypeConverter<Long> wholeNumber = Words::wholeNumber;
         try {
             return command.setOut(terminal.helpOut())
                     .setErr(terminal.helpErr())
                     .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.interactive() ? Ansi.ON : Ansi.OFF))
                     .setExpandAtFiles(false)
-                    .registerConverter(long.class, Words::wholeNumber)
-                    .registerConverter(Long.class, Words::wholeNumber)
+                    .registerConverter(long.class, wholeNumber)
+                    .registerConverter(Long.class, wholeNumber)
                     .registerConverter(Import.Mode.class, Words::mode)
                     .setParameterExceptionHandler((e, unused) -> misused(e, terminal, json))
                     .setExecutionExceptionHandler((e, unused, parsed) -> failed(e, terminal, json))
