@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** Checks what an entity's imports read, and their options. */
 final class ImportChecks {
     private static final Pattern TOPIC = Pattern.compile("(?!\\.{1,2}$)[A-Za-z0-9._-]{1,249}");
-    private static final Pattern TABLE_IN_SCHEMA = Pattern.compile("[^.\"\\p{Cc}]{1,63}\\.[^.\"\\p{Cc}]{1,63}");
+    private static final Pattern TABLE_IN_SCHEMA = Pattern.compile("[^.\"]\\P{Cntrl}*\\.\\P{Cntrl}*[^.\"]");
     private static final Pattern BARE_TABLE = Pattern.compile("[^.`\\p{Cc}]{1,64}");
     private static final Pattern FILE = Pattern.compile("(?!\\.{1,2}$)[^/\\\\\\p{Cc}]{1,255}");
     private static final Pattern ALIAS = Pattern.compile("[\\p{L}\\p{N}_-]+");

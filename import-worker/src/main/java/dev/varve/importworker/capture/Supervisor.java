@@ -10,8 +10,10 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -47,6 +49,8 @@ class Supervisor {
     }
 
     void start(@Observes StartupEvent event) {
+        // The drivers read and print times in the JVM's zone, in which an hour a year may not exist.
+        TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
         repeat("following the captured databases", this::takeOn);
         repeat("dropping replication slots", () -> {
             dropper.dropNext();

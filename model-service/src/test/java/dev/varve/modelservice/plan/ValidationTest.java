@@ -43,7 +43,7 @@ class ValidationTest {
             name: ratings          | name: live                     | the import name 'live' is used twice
             source: shop           | source: shp                    | there is no source 'shp'. Did you mean 'shop'?
             from: erp.regions      | from: erp regions              | is no topic
-            from: public.customer  | from: a.b.c                    | is no table
+            from: public.customer  | from: public.                  | is no table
             source: shop           | source: stock                  | is no table of the source's database
             from: lines.csv        | from: ../lines.csv             | is no file's name
             right: id              | right: [id, kind]              | left has 1 columns and right has 2

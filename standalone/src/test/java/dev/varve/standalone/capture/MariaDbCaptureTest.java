@@ -51,7 +51,7 @@ class MariaDbCaptureTest {
         String insert = """
                 SET time_zone = '+02:00';
                 INSERT INTO `T, it's` VALUES (%s, NULL, 18446744073709551615, 4294967295, -12.50,
-                    '2026-03-29 03:30:00.123456', '0069-03-29 02:30:00', '1969-12-30', 'glad', true, 'Zürich 😀', 0.1,
+                    '2026-03-29 03:30:00.123456', '2026-03-29 02:30:00', '0069-12-30', 'glad', true, 'Zürich 😀', 0.1,
                     '123e4567-e89b-12d3-a456-426614174000', 'a,c', 2026, REPEAT('x', 2000000))""";
         execute("""
                 ALTER USER %s REQUIRE X509;
@@ -88,8 +88,8 @@ class MariaDbCaptureTest {
         shop.catchUp();
         execute(insert.formatted(2));
         shop.catchUp();
-        String same = "|null|18446744073709551615|4294967295|-12.5|2026-03-29 01:30:00.123456|0069-03-29 02:30:00"
-                + "|1969-12-30|glad|t|Zürich 😀|0.1|123e4567-e89b-12d3-a456-426614174000|a,c|2026|2000000";
+        String same = "|null|18446744073709551615|4294967295|-12.5|2026-03-29 01:30:00.123456|2026-03-29 02:30:00"
+                + "|0069-12-30|glad|t|Zürich 😀|0.1|123e4567-e89b-12d3-a456-426614174000|a,c|2026|2000000";
         assertThat(shop.current("t", Shop.names(properties).replace("story", "length(story)")))
                 .containsExactly("1" + same, "2" + same);
         assertThat(varve.run("init", "--source", shop.name, "--from", "T, it's").out())

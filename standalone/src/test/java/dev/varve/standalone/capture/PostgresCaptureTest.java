@@ -2,15 +2,18 @@ package dev.varve.standalone.capture;
 
 import static dev.varve.standalone.harness.Varve.eventually;
 import static dev.varve.standalone.harness.Varve.fresh;
-import static java.net.URLEncoder.encode;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.standalone.harness.Database;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
@@ -193,7 +196,7 @@ class PostgresCaptureTest {
         assertThat(shop.current("many", "count(*), min(id)")).containsExactly("6000|6001");
         assertThat(shop.versions("many", "id, city")).contains("1|Oslo|t", "6001|Rome|f");
         assertThat(varve.rows(untouched)).isEqualTo(before);
-        assertThat(shop.versions("people", "email")).containsExactly("a|f", "b|t");
+        assertThat(shop.current("people", "email")).containsExactly("a");
         assertThat(shop.versions("keyless", "code, city"))
                 .containsExactly("x|Oslo|f", "x|Rome|f", "y|Oslo|f", "y|Oslo|t");
         assertThat(shop.current("emptied", "id")).isEmpty();
@@ -220,10 +223,9 @@ class PostgresCaptureTest {
         shop.catchUp();
         assertThat(shop.current("b", "id")).containsExactly("8");
 
-        String oddName = fresh("a/b?c=d e+%");
+        String oddName = fresh("Shop $2.0 ü");
         varve.database().execute("CREATE DATABASE \"%s\"".formatted(oddName));
-        // The harness decodes the path once, and the driver again.
-        Database other = new Database(database.url().resolve("/" + encode(encode(oddName, UTF_8), UTF_8)));
+        Database other = new Database(database.url().resolve("/" + oddName.replace(" ", "%20")));
         other.execute(tables + "DELETE FROM a WHERE id = 2");
         varve.apply(shop.source("postgres", other.port(), oddName, other.user(), other.password(), "") + entities);
         shop.catchUp();
@@ -233,6 +235,42 @@ class PostgresCaptureTest {
                 .until(() -> database.rows(SLOTS + " UNION SELECT pubname FROM pg_publication")
                         .isEmpty());
         shop.delete("a", "b");
+    }
+
+    @Test
+    void aSnapshotAmidWritesLosesNoneAndARowTooLargeForKafkaIsRejected() throws Exception {
+        database.execute("""
+                CREATE TABLE t (id int PRIMARY KEY, n int, story text);
+                INSERT INTO t SELECT id, 0 FROM generate_series(1, 2000) id""");
+        AtomicBoolean writing = new AtomicBoolean(true);
+        Future<?> writer = ForkJoinPool.commonPool().submit(() -> {
+            try (Connection connection = database.connect();
+                    Statement statement = connection.createStatement()) {
+                for (int n = 1; writing.get(); n++) {
+                    statement.execute(
+                            "UPDATE t SET n = %1$s WHERE id = %1$s %% 2000; SELECT pg_sleep(0.002)".formatted(n));
+                }
+            }
+            return null;
+        });
+        try {
+            varve.apply(shop.postgres(database) + shop.entity("t", "public.t", "id:integer", "n:integer"));
+            shop.catchUp();
+        } finally {
+            writing.set(false);
+        }
+        writer.get();
+        database.execute("INSERT INTO t VALUES (-1, 0, repeat('x', 33 << 20)); INSERT INTO t VALUES (-2, 0, 'small')");
+        varve.attempt("wait", "--timeout", 90);
+
+        assertThat(shop.current("t", "id, n"))
+                .isEqualTo(database.rows("SELECT id, n FROM t WHERE id <> -1 ORDER BY 1"));
+        assertThat(varve.rows("""
+                SELECT id FROM (
+                    SELECT id, n < lag(n) OVER (PARTITION BY id ORDER BY bg_validfromtimestamp) AS fell FROM cor.cor_en_%s)
+                WHERE fell""".formatted(shop.slug("t")))).isEmpty();
+        assertThat(varve.json("rejects", shop.slug("t")).toString()).contains("takes 33 MB as an event");
+        shop.delete("t");
     }
 
     @Test

@@ -1,9 +1,11 @@
 package dev.varve.standalone.capture;
 
 import static dev.varve.standalone.harness.Varve.fresh;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.core.message.Json;
 import dev.varve.standalone.harness.Database;
+import dev.varve.standalone.harness.Outcome;
 import dev.varve.standalone.harness.Varve;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +39,7 @@ final class Shop {
         return """
                 sources:
                   - name: %s
-                    %s: {host: 127.0.0.1, port: %s, database: %s, user: %s, password_secret: %s%s}
+                    %s: {host: localhost, port: %s, database: %s, user: %s, password_secret: %s%s}
                 entities:
                 """.formatted(name, engine, port, quoted(database), quoted(user), name, more);
     }
@@ -61,7 +63,9 @@ final class Shop {
     }
 
     void catchUp() {
-        varve.run("wait", "--timeout", 90, "--strict");
+        // Other tests leave rejects and halted imports behind on the shared Varve.
+        Outcome outcome = varve.attempt("wait", "--timeout", 90);
+        assertThat(outcome.text()).contains("All is loaded").doesNotContain(name);
     }
 
     /** Every version in order, with whether it is a delete at its end. */

@@ -3,7 +3,6 @@ package dev.varve.importworker.capture.engine;
 import dev.varve.core.model.Source;
 import dev.varve.importworker.sql.source.Login;
 import dev.varve.importworker.sql.source.Position;
-import dev.varve.importworker.sql.source.PostgresConnections;
 import dev.varve.importworker.sql.source.PostgresTextTypes;
 import dev.varve.importworker.sql.source.TlsFiles;
 import io.debezium.connector.mariadb.MariaDbConnector;
@@ -81,7 +80,6 @@ public final class EngineSettings {
             Map<String, String> settings, Collection<String> tables, List<String> unloggedColumns, Position position) {
         settings.put("connector.class", PostgresConnector.class.getName());
         settings.put("database.dbname", source.database());
-        settings.put("database.connection.factory.class", PostgresConnections.class.getName());
         settings.put("table.include.list", exactly("", tables));
         if (!unloggedColumns.isEmpty()) {
             settings.put("column.exclude.list", exactly("", unloggedColumns));

@@ -1,5 +1,6 @@
 package dev.varve.importworker.sql.source;
 
+import com.google.common.net.InetAddresses;
 import dev.varve.core.message.Query;
 import dev.varve.core.model.Source;
 import java.sql.SQLException;
@@ -64,6 +65,10 @@ final class BinlogDatabase implements SourceDatabase {
                                 + " too, and let its clients reconnect.")
                         .formatted(needed.getKey(), actual, needed.getValue()));
             }
+        }
+        // The binary log's client would look up a name for the address, and check the certificate against that.
+        if (source.tls() != null && InetAddresses.isInetAddress(source.host())) {
+            problems.add("With tls, give the host by the name in the server's certificate, not by its IP address.");
         }
         if (!"ON".equals(variables.get("log_bin"))) {
             problems.add(

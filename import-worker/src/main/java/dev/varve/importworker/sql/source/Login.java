@@ -122,15 +122,15 @@ public final class Login implements AutoCloseable {
                     case POSTGRES -> {
                         settings.put("loginTimeout", Integer.toString(CONNECT_SECONDS));
                         settings.put("ApplicationName", "Varve");
-                        yield PostgresConnections.open(host(), source.port(), source.database(), settings);
+                        yield open(new org.postgresql.Driver(), "postgresql", source.database(), settings);
                     }
-                    case MYSQL -> open(new com.mysql.cj.jdbc.Driver(), "mysql", settings);
-                    case MARIADB -> open(new org.mariadb.jdbc.Driver(), "mariadb", settings);
+                    case MYSQL -> open(new com.mysql.cj.jdbc.Driver(), "mysql", "", settings);
+                    case MARIADB -> open(new org.mariadb.jdbc.Driver(), "mariadb", "", settings);
                 });
     }
 
-    private Connection open(Driver driver, String scheme, Properties settings) throws SQLException {
-        return driver.connect("jdbc:%s://%s:%s/".formatted(scheme, host(), source.port()), settings);
+    private Connection open(Driver driver, String scheme, String database, Properties settings) throws SQLException {
+        return driver.connect("jdbc:%s://%s:%s/%s".formatted(scheme, host(), source.port(), database), settings);
     }
 
     String explain(SQLException failure) {
