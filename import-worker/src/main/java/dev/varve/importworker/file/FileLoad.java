@@ -184,13 +184,8 @@ final class FileLoad {
         Iterator<Row> groups =
                 new RepeatedRows(pass.rows()).aggregate(steps.totals(firstTotalExtra), pass.widestRow(), Row::of);
         for (List<Row> batch = Table.batch(groups); !batch.isEmpty(); batch = Table.batch(groups)) {
-            @Nullable
-            Long[] times = batch.stream()
-                    .map(group -> group.cell(steps.extras()))
-                    .map(micros -> micros == null ? null : Long.valueOf(micros))
-                    .toArray(Long[]::new);
-            pass.rows()
-                    .add(entries.of(batch, totals.map(steps.batch(batch), job::waitsForExpressions), times, List.of()));
+MappedRows mapped = totals.map(steps.batch(batch), job::waitsForExpressions);
+pass.rows().add(entries.of(batch, mapped, new Long[batch.size()], List.of()));
             job.progress("aggregating", null, pass.read());
         }
     }

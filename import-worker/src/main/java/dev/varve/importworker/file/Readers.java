@@ -61,9 +61,9 @@ final class Readers {
     boolean settle(String file, List<ColumnReader> others) {
         List<ColumnReader> all = new ArrayList<>(readers.values());
         all.addAll(others);
-        boolean right = true;
+        boolean right = ColumnReader.settle(all);
         for (ColumnReader reader : all) {
-            right &= reader.settle();
+            
             reader.ambiguity().ifPresent(why -> {
                 throw new Refusal(file + ", " + why);
             });

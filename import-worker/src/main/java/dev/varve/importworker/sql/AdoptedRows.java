@@ -68,11 +68,12 @@ public final class AdoptedRows {
     /** Whether anything that counts was staged for the batch's entity. */
     public static boolean anythingStaged(BatchWriter batch) {
         return batch.transaction()
-                .select("""
+                .createQuery("""
                         SELECT EXISTS (SELECT FROM %s WHERE batch IN (
-                            SELECT b.number FROM stg.batch b
-                            LEFT JOIN stg.file_job j ON j.entity = b.entity AND j.batch = b.number
-                            WHERE b.entity = ? AND NOT b.dry_run AND j.undone_by IS NULL))""".formatted(batch.observations()), batch.entity().id())
+                            SELECT number FROM stg.batch WHERE entity = :entity AND NOT dry_run
+                            EXCEPT SELECT target FROM stg.undo u
+                            JOIN stg.batch b ON b.entity = u.entity AND b.number = u.batch
+                            WHERE u.entity = :entity AND NOT b.dry_run))""".formatted(batch.observations())).bind("entity", batch.entity().id())
                 .mapTo(boolean.class)
                 .one();
     }

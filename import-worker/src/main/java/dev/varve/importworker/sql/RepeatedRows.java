@@ -88,17 +88,17 @@ public final class RepeatedRows {
 
     /**
      * Takes the good rows out of the table and gives one row for each key, in the file's order: its first line, and
-     * as cells the totals and then its time.
+     * the totals.
      */
     public <T> Iterator<T> aggregate(List<Total> totals, long widestRow, BiFunction<Long, @Nullable String[], T> row) {
-        String columns = totals.stream().map(total -> total(total) + "::text, ").collect(joining());
+        String columns = totals.stream().map(total -> ", " + total(total) + "::text").collect(joining());
         Iterator<T> groups = rows.scratch()
                 .cursor(
-                        "SELECT min(line), %s micros FROM file_row WHERE problem IS NULL GROUP BY key, micros ORDER BY 1"
+                        "SELECT min(line)%s FROM file_row WHERE problem IS NULL GROUP BY key ORDER BY 1"
                                 .formatted(columns),
                         widestRow,
                         (result, context) -> {
-                            @Nullable String[] cells = new String[totals.size() + 1];
+                            @Nullable String[] cells = new String[totals.size()];
                             for (int cell = 0; cell < cells.length; cell++) {
                                 cells[cell] = result.getString(cell + 2);
                             }

@@ -36,7 +36,7 @@ public final class Survey {
             chooseColumns(table.columns(), settings);
         }
         pass(rows -> columns.forEach(column -> column.learn(rows)));
-        columns.forEach(TypeGuess::settle);
+        TypeGuess.settle(columns);
         pass(rows -> columns.forEach(column -> column.check(rows)));
         KeySearch search = new KeySearch(columns, scratch);
         pass(search::add);

@@ -81,9 +81,9 @@ final class TypeGuess {
         }
     }
 
-    void settle() {
-        possible.values().forEach(ColumnReader::settle);
-    }
+    static void settle(List<TypeGuess> columns) {
+ColumnReader.settle(columns.stream().flatMap(column -> column.possible.values().stream()).toList());
+}
 
     /** Shows it every cell again, now that the forms are known. */
     void check(List<Row> rows) {

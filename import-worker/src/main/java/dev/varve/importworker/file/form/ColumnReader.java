@@ -7,13 +7,17 @@ import dev.varve.core.value.BadValue;
 import dev.varve.core.value.ValueType;
 import dev.varve.importworker.file.read.Columns;
 import dev.varve.importworker.file.read.Row;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column of a file as one type, batch after batch. */
 public final class ColumnReader {
-    private final int index;
+    private static final String SPREADSHEET_DAY = "[0-9]{5}([.,][0-9]+)?";
+
+private final int index;
     private final Columns.Column column;
     private final ValueType type;
     private final boolean numeric;
@@ -21,15 +25,16 @@ public final class ColumnReader {
     /** Null for text and truth values, which have one form. */
     private final @Nullable FormChoice choice;
 
-    /** Whether a cell such as {@code 1,234} was seen, about which a file's format says nothing. */
-    private boolean commaGroups;
+    /** Whether {@code 1.234} is taken as a machine writes it. Any sign that commas or thousands are about ends that. */
+    private boolean presumesPoint;
 
     public ColumnReader(Columns columns, int index, ValueType type, Source.Files settings) {
         this.index = index;
         this.column = columns.get(index);
         this.type = type;
         this.numeric = type == ValueType.INTEGER || type == ValueType.DECIMAL;
-        this.choice = switch (type) {
+        this.presumesPoint = type == ValueType.DECIMAL && column.presumesPoint();
+this.choice = switch (type) {
             case TEXT, BOOLEAN -> null;
             case INTEGER, DECIMAL -> new FormChoice(numberForms(settings.decimal()));
             case DATE, TIMESTAMP -> new FormChoice(dateForms(settings.dateFormat()));
@@ -65,21 +70,30 @@ public final class ColumnReader {
         return choice == null || choice.fitsAll();
     }
 
-    /** Call it after the last row. If it returns false, the column must be read again, and will then be right. */
-    public boolean settle() {
-        return choice == null || choice.settle();
+    /**
+     * Call it after a table's last row, with its readers. If it returns false, the table must be read again, and will
+     * then be right.
+     */
+    public static boolean settle(Collection<ColumnReader> readers) {
+        boolean decimalCommas = readers.stream().anyMatch(reader -> reader.choice != null && reader.choice.leader() == NumberForm.COMMA);
+        boolean right = true;
+        for (ColumnReader reader : readers) {
+            reader.presumesPoint &= !decimalCommas;
+            right &= reader.choice == null || reader.choice.settle();
+        }
+        return right;
     }
 
     /** Once it is settled: why its form can't be told, with the line and the setting that would tell it. */
     public Optional<String> ambiguity() {
-        boolean presumed = numeric && column.presumesPoint() && !commaGroups;
-        return choice == null || presumed ? Optional.empty() : choice.ambiguity(column.name());
+        return choice == null || presumesPoint ? Optional.empty() : choice.ambiguity(column.name());
     }
 
     private @Nullable String[] inForm(FormChoice forms, List<Row> rows, @Nullable String[] cells) {
         @Nullable String[] written = cells.clone();
         for (int row = 0; row < cells.length; row++) {
-            if (rows.get(row).typed().get(index)) {
+            // A stored number is no date, unless it is written as one: 20261028.
+if (rows.get(row).typed().get(index) && (numeric || cells[row].indexOf('-') > 0)) {
                 written[row] = null;
             }
         }
@@ -87,8 +101,8 @@ public final class ColumnReader {
         for (int row = 0; row < cells.length; row++) {
             if (written[row] == null) {
                 spelled[row] = cells[row];
-            } else if (numeric && spelled[row] != null && written[row].indexOf(',') >= 0) {
-                commaGroups = true;
+            } else if (presumesPoint && spelled[row] != null && written[row].indexOf(',') >= 0) {
+                presumesPoint = false;
             }
         }
         return spelled;
@@ -97,7 +111,7 @@ public final class ColumnReader {
     private @Nullable String canonical(String cell, @Nullable String spelled, int row, RowErrors errors) {
         String complaint;
         if (spelled == null) {
-            complaint = misfit();
+            complaint = misfit(cell);
         } else {
             try {
                 return type.canonical(spelled);
@@ -109,11 +123,16 @@ public final class ColumnReader {
         return null;
     }
 
-    private String misfit() {
-        String example = choice == null ? "" : choice.leader().example();
-        return numeric
-                ? "is not a number in the column's form, such as " + example
-                : "is not a date in the column's form, such as " + example + "; `date_format` can name another form";
+    private String misfit(String cell) {
+        if (choice != null && choice.anyFits(cell)) {
+            return "is not in the form of the column's other values, such as " + choice.leader().example();
+        }
+        if (numeric) {
+            return type == ValueType.INTEGER ? "is not an integer" : "is not a number";
+        }
+        return cell.matches(SPREADSHEET_DAY)
+                ? "is not a date; if it is a spreadsheet's number for one, format its column as dates there"
+                : "is not a date such as " + Objects.requireNonNull(choice).leader().example() + "; `date_format` can name another form";
     }
 
     /** Without white space around it, the no-break kind included. */

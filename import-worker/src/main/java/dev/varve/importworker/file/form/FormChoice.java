@@ -38,7 +38,11 @@ final class FormChoice {
         return forms.get(leader);
     }
 
-    boolean fitsAll() {
+    boolean anyFits(String cell) {
+ return forms.stream().anyMatch(form -> form.read(cell) != null);
+}
+
+boolean fitsAll() {
         return misfits[leader] == 0;
     }
 

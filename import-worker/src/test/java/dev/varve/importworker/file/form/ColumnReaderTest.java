@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -73,14 +74,26 @@ class ColumnReaderTest {
     }
 
     @Test
-    void oneBadCellIsReportedAndLeavesTheFormAlone() {
+void aPointIsNotPresumedInAnIntegerOrBesideADecimalComma() {
+assertThat(read("n,id\n12.000,1\n", INTEGER, Source.Files.DEFAULT, 9).ambiguity()).contains("decimal");
+try (Table table = Samples.file("a,b\n12.000,\"1,5\"\n").open(List.of())) {
+List<Row> rows = table.batch();
+List<ColumnReader> readers = Stream.of(0, 1).map(index -> new ColumnReader(table.columns(), index, DECIMAL, Source.Files.DEFAULT)).toList();
+readers.forEach(reader -> reader.read(rows, new RowErrors()));
+ColumnReader.settle(readers);
+assertThat(readers.get(0).ambiguity()).get().asString().contains("'12.000'");
+}
+}
+
+@Test
+void oneBadCellIsReportedAndLeavesTheFormAlone() {
         assertThat(read(DECIMAL, "1.5", "2,5", "1.250", "3.25", "n/a").values())
                 .containsExactly(
                         "1.5",
-                        "column value: '2,5' is not a number in the column's form, such as 1,234.5",
+                        "column value: '2,5' is not in the form of the column's other values, such as 1,234.5",
                         "1.25",
                         "3.25",
-                        "column value: 'n/a' is not a number in the column's form, such as 1,234.5");
+                        "column value: 'n/a' is not a number");
         assertThat(read(DATE, "31/02/2026", "01/04/2026").values())
                 .satisfiesExactly(
                         bad -> assertThat(bad).startsWith("column value: '31/02/2026' is not a date"),
@@ -167,7 +180,7 @@ class ColumnReaderTest {
                     errors.byRow().forEach((row, reason) -> read[row] = reason);
                     values.addAll(Arrays.asList(read));
                 }
-            } while (!reader.settle());
+            } while (!ColumnReader.settle(List.of(reader)));
             return new Result(values, passes, reader.ambiguity().orElse(""));
         }
     }
