@@ -63,7 +63,7 @@ final class Readers {
         all.addAll(others);
         boolean right = ColumnReader.settle(all);
         for (ColumnReader reader : all) {
-            
+
             reader.ambiguity().ifPresent(why -> {
                 throw new Refusal(file + ", " + why);
             });

@@ -73,7 +73,8 @@ public final class AdoptedRows {
                             SELECT number FROM stg.batch WHERE entity = :entity AND NOT dry_run
                             EXCEPT SELECT target FROM stg.undo u
                             JOIN stg.batch b ON b.entity = u.entity AND b.number = u.batch
-                            WHERE u.entity = :entity AND NOT b.dry_run))""".formatted(batch.observations())).bind("entity", batch.entity().id())
+                            WHERE u.entity = :entity AND NOT b.dry_run))""".formatted(batch.observations()))
+                .bind("entity", batch.entity().id())
                 .mapTo(boolean.class)
                 .one();
     }

@@ -91,7 +91,8 @@ public final class RepeatedRows {
      * the totals.
      */
     public <T> Iterator<T> aggregate(List<Total> totals, long widestRow, BiFunction<Long, @Nullable String[], T> row) {
-        String columns = totals.stream().map(total -> ", " + total(total) + "::text").collect(joining());
+        String columns =
+                totals.stream().map(total -> ", " + total(total) + "::text").collect(joining());
         Iterator<T> groups = rows.scratch()
                 .cursor(
                         "SELECT min(line)%s FROM file_row WHERE problem IS NULL GROUP BY key ORDER BY 1"

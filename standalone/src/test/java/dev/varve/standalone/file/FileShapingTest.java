@@ -134,13 +134,9 @@ class FileShapingTest {
                 mappings: {id: {expression: "`shop`.str.upper()"}, total: {column: line.amount, aggregate: sum}}""");
 
         varve.load(
-                entity,
-                "order,shop\n1,a\n2,A\n3,b\n",
-                day(9),
-                with("line", "order,amount\n1,0.5\n1,0.5\n2,2\n3,7\n"));
+                entity, "order,shop\n1,a\n2,A\n3,b\n", day(9), with("line", "order,amount\n1,0.5\n1,0.5\n2,2\n3,7\n"));
 
-        assertThat(entities.current(entity, "id, total"))
-                .containsExactly("A|3", "B|7");
+        assertThat(entities.current(entity, "id, total")).containsExactly("A|3", "B|7");
     }
 
     private String with(String alias, String content) {

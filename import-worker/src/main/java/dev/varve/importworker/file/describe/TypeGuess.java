@@ -82,8 +82,10 @@ final class TypeGuess {
     }
 
     static void settle(List<TypeGuess> columns) {
-ColumnReader.settle(columns.stream().flatMap(column -> column.possible.values().stream()).toList());
-}
+        ColumnReader.settle(columns.stream()
+                .flatMap(column -> column.possible.values().stream())
+                .toList());
+    }
 
     /** Shows it every cell again, now that the forms are known. */
     void check(List<Row> rows) {

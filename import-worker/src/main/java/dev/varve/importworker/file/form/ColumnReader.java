@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ColumnReader {
     private static final String SPREADSHEET_DAY = "[0-9]{5}([.,][0-9]+)?";
 
-private final int index;
+    private final int index;
     private final Columns.Column column;
     private final ValueType type;
     private final boolean numeric;
@@ -34,7 +34,7 @@ private final int index;
         this.type = type;
         this.numeric = type == ValueType.INTEGER || type == ValueType.DECIMAL;
         this.presumesPoint = type == ValueType.DECIMAL && column.presumesPoint();
-this.choice = switch (type) {
+        this.choice = switch (type) {
             case TEXT, BOOLEAN -> null;
             case INTEGER, DECIMAL -> new FormChoice(numberForms(settings.decimal()));
             case DATE, TIMESTAMP -> new FormChoice(dateForms(settings.dateFormat()));
@@ -75,7 +75,8 @@ this.choice = switch (type) {
      * then be right.
      */
     public static boolean settle(Collection<ColumnReader> readers) {
-        boolean decimalCommas = readers.stream().anyMatch(reader -> reader.choice != null && reader.choice.leader() == NumberForm.COMMA);
+        boolean decimalCommas = readers.stream()
+                .anyMatch(reader -> reader.choice != null && reader.choice.leader() == NumberForm.COMMA);
         boolean right = true;
         for (ColumnReader reader : readers) {
             reader.presumesPoint &= !decimalCommas;
@@ -93,7 +94,7 @@ this.choice = switch (type) {
         @Nullable String[] written = cells.clone();
         for (int row = 0; row < cells.length; row++) {
             // A stored number is no date, unless it is written as one: 20261028.
-if (rows.get(row).typed().get(index) && (numeric || cells[row].indexOf('-') > 0)) {
+            if (rows.get(row).typed().get(index) && (numeric || cells[row].indexOf('-') > 0)) {
                 written[row] = null;
             }
         }
@@ -125,14 +126,16 @@ if (rows.get(row).typed().get(index) && (numeric || cells[row].indexOf('-') > 0)
 
     private String misfit(String cell) {
         if (choice != null && choice.anyFits(cell)) {
-            return "is not in the form of the column's other values, such as " + choice.leader().example();
+            return "is not in the form of the column's other values, such as "
+                    + choice.leader().example();
         }
         if (numeric) {
             return type == ValueType.INTEGER ? "is not an integer" : "is not a number";
         }
         return cell.matches(SPREADSHEET_DAY)
                 ? "is not a date; if it is a spreadsheet's number for one, format its column as dates there"
-                : "is not a date such as " + Objects.requireNonNull(choice).leader().example() + "; `date_format` can name another form";
+                : "is not a date such as "
+                        + Objects.requireNonNull(choice).leader().example() + "; `date_format` can name another form";
     }
 
     /** Without white space around it, the no-break kind included. */

@@ -39,10 +39,10 @@ final class FormChoice {
     }
 
     boolean anyFits(String cell) {
- return forms.stream().anyMatch(form -> form.read(cell) != null);
-}
+        return forms.stream().anyMatch(form -> form.read(cell) != null);
+    }
 
-boolean fitsAll() {
+    boolean fitsAll() {
         return misfits[leader] == 0;
     }
 

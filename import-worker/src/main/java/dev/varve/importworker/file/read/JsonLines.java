@@ -146,6 +146,7 @@ final class JsonLines extends AbstractIterator<Row> {
                 at,
                 invalid instanceof StreamConstraintsException
                         ? "a value is past a limit: " + StringUtils.substringBefore(cause, ", from `") + ")."
-                        : "this is not valid JSON: " + cause + ". Each line must hold one object.");
+                        : "this is not valid JSON: " + StringUtils.substringBefore(cause, ": ")
+                                + ". Each line must hold one object.");
     }
 }

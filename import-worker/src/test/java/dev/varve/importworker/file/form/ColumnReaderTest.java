@@ -74,19 +74,22 @@ class ColumnReaderTest {
     }
 
     @Test
-void aPointIsNotPresumedInAnIntegerOrBesideADecimalComma() {
-assertThat(read("n,id\n12.000,1\n", INTEGER, Source.Files.DEFAULT, 9).ambiguity()).contains("decimal");
-try (Table table = Samples.file("a,b\n12.000,\"1,5\"\n").open(List.of())) {
-List<Row> rows = table.batch();
-List<ColumnReader> readers = Stream.of(0, 1).map(index -> new ColumnReader(table.columns(), index, DECIMAL, Source.Files.DEFAULT)).toList();
-readers.forEach(reader -> reader.read(rows, new RowErrors()));
-ColumnReader.settle(readers);
-assertThat(readers.get(0).ambiguity()).get().asString().contains("'12.000'");
-}
-}
+    void aPointIsNotPresumedInAnIntegerOrBesideADecimalComma() {
+        assertThat(read("n,id\n12.000,1\n", INTEGER, Source.Files.DEFAULT, 9).ambiguity())
+                .contains("decimal");
+        try (Table table = Samples.file("a,b\n12.000,\"1,5\"\n").open(List.of())) {
+            List<Row> rows = table.batch();
+            List<ColumnReader> readers = Stream.of(0, 1)
+                    .map(index -> new ColumnReader(table.columns(), index, DECIMAL, Source.Files.DEFAULT))
+                    .toList();
+            readers.forEach(reader -> reader.read(rows, new RowErrors()));
+            ColumnReader.settle(readers);
+            assertThat(readers.get(0).ambiguity()).get().asString().contains("'12.000'");
+        }
+    }
 
-@Test
-void oneBadCellIsReportedAndLeavesTheFormAlone() {
+    @Test
+    void oneBadCellIsReportedAndLeavesTheFormAlone() {
         assertThat(read(DECIMAL, "1.5", "2,5", "1.250", "3.25", "n/a").values())
                 .containsExactly(
                         "1.5",
