@@ -161,7 +161,7 @@ WHERE NOT retired;
 CREATE VIEW stg.stream_states AS
 SELECT job, import_id,
        coalesce(halt, CASE WHEN trouble IS NULL THEN 'running' ELSE 'waiting' END) AS state,
-       coalesce(halt_detail, trouble, 'the topic ' || missing[1] || ' does not exist yet') AS detail,
+       coalesce(halt_detail, trouble, 'the topic ' || missing[1] || ' does not exist') AS detail,
        (SELECT coalesce(sum(greatest(end_offset - next_offset, 0)), 0)::bigint
         FROM stg.lane l
         WHERE l.import_id = s.import_id AND NOT retired AND topic = ANY(topics)) AS lag,

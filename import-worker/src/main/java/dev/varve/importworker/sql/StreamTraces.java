@@ -1,5 +1,6 @@
 package dev.varve.importworker.sql;
 
+import dev.varve.core.fold.Observation;
 import java.util.List;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
@@ -33,7 +34,7 @@ public final class StreamTraces {
         List<String> statements = List.of(
                 """
                 UPDATE memory.row_key
-                SET kind = CASE WHEN key = :key THEN 2 ELSE kind END,
+                SET kind = CASE WHEN key = :key THEN :deleted ELSE kind END,
                     digest = CASE WHEN key = :key THEN NULL ELSE digest END,
                     "values" = CASE WHEN key = :key THEN NULL ELSE "values" END,
                     key = nullif(key, :key), before_key = nullif(before_key, :key), ended = nullif(ended, :key)
@@ -41,7 +42,10 @@ public final class StreamTraces {
                 "DELETE FROM memory.heir WHERE import_id = :import AND :key IN (key, old_key)",
                 "DELETE FROM memory.stated_input WHERE import_id = :import AND key = :key",
                 "UPDATE memory.joined_row SET ended = NULL WHERE import_id = :import AND ended = :key");
-        statements.forEach(sql -> memory.update(sql).bind("key", key).execute());
+        statements.forEach(sql -> memory.update(sql)
+                .bind("key", key)
+                .bind("deleted", Observation.Kind.DELETED.code())
+                .execute());
     }
 
     /** A primary row keeps its events from the time on at which it has another key. */

@@ -74,6 +74,10 @@ final class Survey {
             if (extent.problem() == null || awaited) {
                 missing.add(topic);
             }
+            if (extent.problem() == null && lanes.stream().anyMatch(lane -> lane.next() < lane.end())) {
+                String what = "The topic " + topic + " was deleted before all of its events were read.";
+                lanes.forEach(lane -> losses.add(new Loss(lane, what, null)));
+            }
             return;
         }
         if (lanes.stream().anyMatch(lane -> !lane.topicId().equals(extent.id()))) {

@@ -25,7 +25,8 @@ record JoinOracle(List<Change> changes, int days) {
                 values = joined == null ? values : joined;
                 String state = id + "|" + values + "|" + (joined == null ? "t" : "f");
                 if (values != null && !state.equals(open)) {
-                    versions.add(state + "|" + (open == null ? "1900-01-01" : day(day).toString().substring(0, 10)));
+                    versions.add(state + "|"
+                            + (open == null ? "1900-01-01" : day(day).toString().substring(0, 10)));
                     open = state;
                 }
             }
@@ -38,18 +39,25 @@ record JoinOracle(List<Change> changes, int days) {
         if (customer == null) {
             return null;
         }
-        Map<String, Object> address = partner("address", day, "id", customer.get("address_id"), "id", customer.get("address_id"));
-        Map<String, Object> region = address == null ? null : partner("region", day, "country", address.get("country"), "zone", customer.get("zone"));
+        Map<String, Object> address =
+                partner("address", day, "id", customer.get("address_id"), "id", customer.get("address_id"));
+        Map<String, Object> region = address == null
+                ? null
+                : partner("region", day, "country", address.get("country"), "zone", customer.get("zone"));
         if ((innerAddress && address == null) || (innerRegion && region == null)) {
             return null;
         }
-        return customer.get("name") + "|" + (address == null ? null : address.get("city")) + "|" + (region == null ? null : region.get("name"));
+        return customer.get("name") + "|" + (address == null ? null : address.get("city")) + "|"
+                + (region == null ? null : region.get("name"));
     }
 
-    private Map<String, Object> partner(String table, int day, String first, Object firstValue, String second, Object secondValue) {
+    private Map<String, Object> partner(
+            String table, int day, String first, Object firstValue, String second, Object secondValue) {
         return ids(table).stream()
                 .map(id -> row(table, id, Math.max(day, firstDay(table, id))))
-                .filter(row -> row != null && Objects.equals(row.get(first), firstValue) && Objects.equals(row.get(second), secondValue))
+                .filter(row -> row != null
+                        && Objects.equals(row.get(first), firstValue)
+                        && Objects.equals(row.get(second), secondValue))
                 .findFirst()
                 .orElse(null);
     }
@@ -64,11 +72,16 @@ record JoinOracle(List<Change> changes, int days) {
 
     private Map<String, Object> row(String table, int id, int day) {
         Map<Integer, Map<String, Object>> rows = new HashMap<>();
-        changes.stream().filter(change -> change.table().equals(table) && change.day() <= day).forEach(change -> rows.put(change.id(), change.row()));
+        changes.stream()
+                .filter(change -> change.table().equals(table) && change.day() <= day)
+                .forEach(change -> rows.put(change.id(), change.row()));
         return rows.get(id);
     }
 
     private TreeSet<Integer> ids(String table) {
-        return new TreeSet<>(changes.stream().filter(change -> change.table().equals(table)).map(Change::id).toList());
+        return new TreeSet<>(changes.stream()
+                .filter(change -> change.table().equals(table))
+                .map(Change::id)
+                .toList());
     }
 }

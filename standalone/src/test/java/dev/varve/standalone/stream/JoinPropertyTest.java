@@ -32,7 +32,8 @@ class JoinPropertyTest {
 
     private record Sent(String table, Event event) {}
 
-    private record Case(Streamed entity, boolean innerAddress, boolean innerRegion, JoinOracle oracle, List<List<Sent>> rounds) {
+    private record Case(
+            Streamed entity, boolean innerAddress, boolean innerRegion, JoinOracle oracle, List<List<Sent>> rounds) {
         String topic(String table) {
             return table.equals("customer") ? entity.name() : entity.name() + "_" + table;
         }
@@ -43,21 +44,30 @@ class JoinPropertyTest {
                     """
                     mappings: {city: address.city, region: region.name}, joins: [\
                     {from: %s, as: address, left: address_id, right: id, type: %s}, \
-                    {from: %s, as: region, left: [address.country, zone], right: [country, zone], type: %s}]"""
-                            .formatted(topic("address"), innerAddress ? "inner" : "left", topic("region"), innerRegion ? "inner" : "left"));
+                    {from: %s, as: region, left: [address.country, zone], right: [country, zone], type: %s}]""".formatted(
+                                    topic("address"),
+                                    innerAddress ? "inner" : "left",
+                                    topic("region"),
+                                    innerRegion ? "inner" : "left"));
         }
     }
 
     @Test
     void anyInterleavingGivesOneHistory(Varve varve) {
-        List<Case> cases = IntStream.range(0, CASES).mapToObj(n -> generate(varve, n)).toList();
+        List<Case> cases =
+                IntStream.range(0, CASES).mapToObj(n -> generate(varve, n)).toList();
         Streamed.applyAll(varve, cases.stream().map(Case::definition).toList());
 
         for (int round = 0; round < ROUNDS; round++) {
             for (Case each : cases) {
                 for (String table : TABLES) {
-                    varve.kafka().produce(each.topic(table), each.rounds().get(round).stream()
-                            .filter(sent -> sent.table().equals(table)).map(Sent::event).toList());
+                    varve.kafka()
+                            .produce(
+                                    each.topic(table),
+                                    each.rounds().get(round).stream()
+                                            .filter(sent -> sent.table().equals(table))
+                                            .map(Sent::event)
+                                            .toList());
                 }
             }
             varve.run("wait", "--timeout", 120);
@@ -86,7 +96,8 @@ class JoinPropertyTest {
                 events.add(new Sent(table, Event.delete(row("id", id), day(day), 10 + n)));
             } else {
                 Map<String, Object> sent = new LinkedHashMap<>(row);
-                if (row.containsKey("city") && Objects.equals(cities.put(table + id, row.get("city")), row.get("city"))) {
+                if (row.containsKey("city")
+                        && Objects.equals(cities.put(table + id, row.get("city")), row.get("city"))) {
                     sent.put("city", Streamed.UNCHANGED);
                 }
                 events.add(new Sent(table, Event.update(sent, day(day), 10 + n)));
@@ -98,13 +109,27 @@ class JoinPropertyTest {
             case 1 -> events.sort((one, other) -> TABLES.indexOf(one.table()) - TABLES.indexOf(other.table()));
             default -> events.sort((one, other) -> TABLES.indexOf(other.table()) - TABLES.indexOf(one.table()));
         }
-        return new Case(Streamed.fresh(varve), number % 2 == 1, number % 4 >= 2, new JoinOracle(changes, DAYS), Lists.partition(events, events.size() / ROUNDS));
+        return new Case(
+                Streamed.fresh(varve),
+                number % 2 == 1,
+                number % 4 >= 2,
+                new JoinOracle(changes, DAYS),
+                Lists.partition(events, events.size() / ROUNDS));
     }
 
     private static Map<String, Object> randomRow(String table, int id, Random random) {
         String text = "abc".substring(random.nextInt(3));
         return switch (table) {
-            case "customer" -> row("id", id, "name", text, "address_id", random.nextInt(8) == 0 ? null : random.nextInt(5), "zone", random.nextInt(2));
+            case "customer" ->
+                row(
+                        "id",
+                        id,
+                        "name",
+                        text,
+                        "address_id",
+                        random.nextInt(8) == 0 ? null : random.nextInt(5),
+                        "zone",
+                        random.nextInt(2));
             case "address" -> row("id", id, "city", text, "country", random.nextInt(5) / 2);
             default -> row("id", id, "country", id / 2, "zone", id % 2, "name", text);
         };

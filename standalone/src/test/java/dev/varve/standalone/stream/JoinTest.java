@@ -24,7 +24,12 @@ class JoinTest {
     @Test
     void aJoinThatMultipliesAKeyIsRejectedUntilALateEventResolvesIt() {
         try (Streamed entity = Streamed.of(varve, CITY, join("id", "customer_id"))) {
-            varve.kafka().produce(addresses, List.of(change(1, "id", 10, "customer_id", 77, "city", "Oslo"), change(3, "id", 11, "customer_id", 77, "city", "Rome")));
+            varve.kafka()
+                    .produce(
+                            addresses,
+                            List.of(
+                                    change(1, "id", 10, "customer_id", 77, "city", "Oslo"),
+                                    change(3, "id", 11, "customer_id", 77, "city", "Rome")));
             entity.feed(change(1, "id", 77), change(1, "id", 78));
 
             assertThat(entity.rejectReasons()).singleElement().asString().contains("join address", "'77'");
@@ -39,20 +44,31 @@ class JoinTest {
     @Test
     void aTopicJoinsItselfAndATruncateEndsItsRows() {
         try (Streamed entity = Streamed.fresh(varve)) {
-            entity.apply(CITY, "mappings: {city: boss.city}, joins: [{from: %s, as: boss, left: boss_id, right: id}]".formatted(entity.name()));
-            entity.feed(change(1, "id", 2, "boss_id", 1, "city", "Bern"), change(2, "id", 1, "boss_id", 1, "city", "Oslo"), change(3, "id", 1, "boss_id", 1, "city", "Rome"));
+            entity.apply(
+                    CITY,
+                    "mappings: {city: boss.city}, joins: [{from: %s, as: boss, left: boss_id, right: id}]"
+                            .formatted(entity.name()));
+            entity.feed(
+                    change(1, "id", 2, "boss_id", 1, "city", "Bern"),
+                    change(2, "id", 1, "boss_id", 1, "city", "Oslo"),
+                    change(3, "id", 1, "boss_id", 1, "city", "Rome"));
             entity.feed(change(5, "id", 2, "boss_id", 1, "city", "Bern"), Event.debezium("t", null, null, day(4), 40));
 
             assertThat(entity.versions("id, city, bg_isdeleted"))
-                    .containsExactly("1|Oslo|f", "1|Rome|f", "1|Rome|t", "2|Oslo|f", "2|Rome|f", "2|Rome|t", "2|null|f");
+                    .containsExactly(
+                            "1|Oslo|f", "1|Rome|f", "1|Rome|t", "2|Oslo|f", "2|Rome|f", "2|Rome|t", "2|null|f");
         }
     }
 
     @Test
     void aChangedMappingReachesThePastOnlyByReprocessing() {
-        String initial = join("address_id", "id").replace("address.city", "{expression: '`address.city`.str.slice(stop=1)'}");
+        String initial =
+                join("address_id", "id").replace("address.city", "{expression: '`address.city`.str.slice(stop=1)'}");
         try (Streamed entity = Streamed.of(varve, CITY, initial)) {
-            varve.kafka().produce(addresses, List.of(change(1, "id", 10, "city", "Oslo"), change(2, "id", 10, "city", "Bern")));
+            varve.kafka()
+                    .produce(
+                            addresses,
+                            List.of(change(1, "id", 10, "city", "Oslo"), change(2, "id", 10, "city", "Bern")));
             entity.feed(change(1, "id", 1, "address_id", 10));
 
             entity.apply(CITY, join("address_id", "id"));
@@ -69,7 +85,10 @@ class JoinTest {
         String rule = CITY + ", rules: [{name: has_city, check: '`city`.notna()', action: fail}]";
         try (Streamed entity = Streamed.of(varve, rule, join("address_id", "id"))) {
             varve.feed(addresses, List.of(change(1, "id", 10, "city", "Oslo")));
-            entity.produce(change(1, "id", 1, "address_id", 10), change(2, "id", 2, "address_id", 11), change(3, "id", 3, "address_id", 10));
+            entity.produce(
+                    change(1, "id", 1, "address_id", 10),
+                    change(2, "id", 2, "address_id", 11),
+                    change(3, "id", 3, "address_id", 10));
             assertThat(varve.refusal("wait")).contains("has_city");
             assertThat(entity.current("id")).containsExactly("1");
 
@@ -105,7 +124,8 @@ class JoinTest {
     }
 
     private String join(String left, String right) {
-        return "mappings: {city: address.city}, joins: [{from: %s, as: address, left: %s, right: %s}]".formatted(addresses, left, right);
+        return "mappings: {city: address.city}, joins: [{from: %s, as: address, left: %s, right: %s}]"
+                .formatted(addresses, left, right);
     }
 
     private static Event change(int day, Object... row) {

@@ -7,13 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.varve.standalone.harness.Event;
 import dev.varve.standalone.harness.Varve;
 import dev.varve.standalone.harness.VarveProcess;
-import java.io.IOException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class KillTest {
     @Test
-    void aKillLosesAndDoublesNoEventAndAPauseOutlivesIt() throws IOException {
+    void aKillLosesAndDoublesNoEventAndAPauseOutlivesIt() throws Exception {
         try (VarveProcess process = VarveProcess.started()) {
             Varve varve = process.varve();
             Streamed running = Streamed.of(varve, CITY, "");

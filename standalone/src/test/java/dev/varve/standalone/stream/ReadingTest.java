@@ -41,9 +41,12 @@ class ReadingTest {
             entity.produce(city(1, "Oslo", 1));
             eventually().untilAsserted(() -> assertThat(entity.current("id")).containsExactly("1"));
 
-            admin.createPartitions(Map.of(entity.name(), NewPartitions.increaseTo(3))).all().get();
+            admin.createPartitions(Map.of(entity.name(), NewPartitions.increaseTo(3)))
+                    .all()
+                    .get();
             producer.send(record(entity, 2, city(1, "Rome", 2))).get();
-            eventually().untilAsserted(() -> assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome"));
+            eventually()
+                    .untilAsserted(() -> assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome"));
         }
     }
 
@@ -78,7 +81,9 @@ class ReadingTest {
             entity.feed(city(1, "Oslo", 1));
             varve.run("pause", entity.name());
             entity.produce(city(2, "lost", 2), city(3, "lost", 3), city(4, "Bern", 4));
-            admin.deleteRecords(Map.of(new TopicPartition(entity.name(), 0), RecordsToDelete.beforeOffset(3))).all().get();
+            admin.deleteRecords(Map.of(new TopicPartition(entity.name(), 0), RecordsToDelete.beforeOffset(3)))
+                    .all()
+                    .get();
 
             assertThat(varve.refusal("resume", entity.name())).contains("Offsets 1 to 2", "--skip-lost");
             assertThat(entity.current("id")).containsExactly("1");
@@ -141,7 +146,9 @@ class ReadingTest {
 
             varve.apply("entities: [{title: %s, %s}]".formatted(entity.name(), CITY), "--force");
 
-            eventually().untilAsserted(() -> assertThat(entity.tablesWith(entity.name() + "[,}]|" + message)).isEmpty());
+            eventually()
+                    .untilAsserted(() -> assertThat(entity.tablesWith(entity.name() + "[,}]|" + message))
+                            .isEmpty());
             assertThat(entity.current("id")).containsExactly("1");
         }
     }

@@ -61,7 +61,9 @@ class RememberingTest {
             List<String> versions = expected.computeIfAbsent(email, unused -> new ArrayList<>());
             versions.add(version(next, "f", versions.isEmpty() ? 0 : n));
             events.add(Event.update(
-                    row("id", id, "email", email, "city", next.get(1), "notes", unchanged ? UNCHANGED : next.get(2)), day(n), 10L * n));
+                    row("id", id, "email", email, "city", next.get(1), "notes", unchanged ? UNCHANGED : next.get(2)),
+                    day(n),
+                    10L * n));
         }
         events.addAll(List.copyOf(events.subList(100, 200)));
         Collections.shuffle(events, random);
@@ -69,10 +71,12 @@ class RememberingTest {
         try (Streamed entity = Streamed.of(varve, LABELLED.replace("id, type: integer", "email"), "")) {
             Lists.partition(events, 100).forEach(part -> varve.feed(entity.name(), part));
             String columns = "email, notes, label, bg_isdeleted, bg_validfromtimestamp::date";
-            List<String> wanted = expected.values().stream().flatMap(List::stream).toList();
+            List<String> wanted =
+                    expected.values().stream().flatMap(List::stream).toList();
             assertThat(entity.versions(columns)).isEqualTo(wanted);
 
-            assertThat(varve.json("reprocess", entity.name()).path("updated").asInt(-1)).isZero();
+            assertThat(varve.json("reprocess", entity.name()).path("updated").asInt(-1))
+                    .isZero();
             assertThat(entity.versions(columns)).isEqualTo(wanted);
         }
     }
@@ -102,7 +106,8 @@ class RememberingTest {
     @Test
     void aChangedPrimaryKeyInheritsUnchangedValuesThatAreReadLater() throws Exception {
         try (Streamed entity = Streamed.of(varve, LABELLED, "");
-                var producer = new KafkaProducer<>(varve.kafka().settings(), new StringSerializer(), new StringSerializer())) {
+                var producer =
+                        new KafkaProducer<>(varve.kafka().settings(), new StringSerializer(), new StringSerializer())) {
             entity.createTopic(3);
             for (int id = 3; id >= 2; id--) {
                 Event create = Event.create(row("id", id, "city", "city " + id, "notes", UNCHANGED), day(id), 10L * id);
@@ -148,7 +153,8 @@ class RememberingTest {
     @Test
     void aForgottenKeyLeavesNoTraceAlsoAfterAReplay() {
         String secret = Varve.fresh("secret");
-        String model = LABELLED.replace("id, type: integer", "email").replace("{name: city}", "{name: city}, {name: size, type: integer}");
+        String model = LABELLED.replace("id, type: integer", "email")
+                .replace("{name: city}", "{name: city}, {name: size, type: integer}");
         Event[] events = {
             Event.update(row("id", 1, "email", "first", "city", "Oslo", "notes", "short"), day(1), 10),
             Event.update(row("id", 1, "email", secret, "city", secret, "notes", UNCHANGED), day(2), 20),

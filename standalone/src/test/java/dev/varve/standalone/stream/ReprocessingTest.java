@@ -30,10 +30,15 @@ class ReprocessingTest {
         try (Streamed entity = Streamed.of(varve, CITY, INITIAL);
                 Admin admin = varve.kafka().admin()) {
             entity.feed(city(1, "Oslo", 1), city(1, "Bern", 2), new Event(null, "{not json"), city(1, "Rome", 3));
-            admin.deleteRecords(Map.of(new TopicPartition(entity.name(), 0), RecordsToDelete.beforeOffset(1))).all().get();
+            admin.deleteRecords(Map.of(new TopicPartition(entity.name(), 0), RecordsToDelete.beforeOffset(1)))
+                    .all()
+                    .get();
             entity.apply(CITY, "");
 
-            assertThat(varve.json("reprocess", entity.name(), "--dry-run").path("updated").asInt()).isEqualTo(2);
+            assertThat(varve.json("reprocess", entity.name(), "--dry-run")
+                            .path("updated")
+                            .asInt())
+                    .isEqualTo(2);
             assertThat(entity.versions("id, city")).containsExactly("1|O", "1|B", "1|R");
 
             varve.run("reprocess", entity.name(), "--since", day(3));
@@ -61,7 +66,8 @@ class ReprocessingTest {
             varve.run("retry", entity.name());
             assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome");
             assertThat(entity.rejectReasons()).hasSize(1);
-            assertThat(varve.rows("SELECT city FROM cls.cls_en_%s_dataqualityerror".formatted(entity.name()))).containsExactly("Bern");
+            assertThat(varve.rows("SELECT city FROM cls.cls_en_%s_dataqualityerror".formatted(entity.name())))
+                    .containsExactly("Bern");
 
             entity.apply(CITY, "");
             varve.run("retry", entity.name());

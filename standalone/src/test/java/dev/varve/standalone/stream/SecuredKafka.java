@@ -57,7 +57,8 @@ final class SecuredKafka implements AutoCloseable {
         settings.setProperty("ssl.keystore.password", STORE_PASSWORD);
         settings.setProperty(
                 "listener.name.sasl_ssl.plain.sasl.jaas.config",
-                "org.apache.kafka.common.security.plain.PlainLoginModule required user_varve='%s';".formatted(PASSWORD.replace("\\", "\\\\")));
+                "org.apache.kafka.common.security.plain.PlainLoginModule required user_varve='%s';"
+                        .formatted(PASSWORD.replace("\\", "\\\\")));
         new Formatter()
                 .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
                 .setNodeId(1)
@@ -77,7 +78,8 @@ final class SecuredKafka implements AutoCloseable {
     }
 
     private static void keytool(Path store, String... words) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
         command.addAll(List.of(words));
         command.addAll(List.of("-alias", "broker", "-keystore", store.toString(), "-storepass", STORE_PASSWORD));
         assertThat(new ProcessBuilder(command).start().waitFor()).isZero();

@@ -49,7 +49,9 @@ record Streamed(Varve varve, String name) implements AutoCloseable {
 
     void createTopic(int partitions) throws ExecutionException, InterruptedException {
         try (Admin admin = varve.kafka().admin()) {
-            admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1))).all().get();
+            admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
+                    .all()
+                    .get();
         }
     }
 
@@ -88,11 +90,11 @@ record Streamed(Varve varve, String name) implements AutoCloseable {
     /** The tables of the whole database that hold that text, as text or as bytes. */
     List<String> tablesWith(String text) {
         String pattern = text + "|" + HexFormat.of().formatHex(text.getBytes(UTF_8));
-        return varve.rows(
-                varve.rows("SELECT format('%I.%I', schemaname, tablename) FROM pg_tables WHERE schemaname IN ('stg', 'cls')")
-                        .stream()
-                        .map(table -> "(SELECT '%s' FROM %s r WHERE r::text ~ '%s' LIMIT 1)".formatted(table, table, pattern))
-                        .collect(Collectors.joining(" UNION ALL ")));
+        return varve.rows(varve
+                .rows("SELECT format('%I.%I', schemaname, tablename) FROM pg_tables WHERE schemaname IN ('stg', 'cls')")
+                .stream()
+                .map(table -> "(SELECT '%s' FROM %s r WHERE r::text ~ '%s' LIMIT 1)".formatted(table, table, pattern))
+                .collect(Collectors.joining(" UNION ALL ")));
     }
 
     @Override
