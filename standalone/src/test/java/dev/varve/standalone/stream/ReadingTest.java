@@ -147,8 +147,9 @@ class ReadingTest {
             varve.apply("entities: [{title: %s, %s}]".formatted(entity.name(), CITY), "--force");
 
             eventually()
-                    .untilAsserted(() -> assertThat(entity.tablesWith(entity.name() + "[,}]|" + message))
+                    .untilAsserted(() -> assertThat(entity.tablesWith(message))
                             .isEmpty());
+            assertThat(entity.tablesWith(entity.name())).doesNotContain("stg.stream", "stg.lane");
             assertThat(entity.current("id")).containsExactly("1");
         }
     }
