@@ -133,7 +133,7 @@ public class StreamStore {
                                joins <> '[]' AND EXISTS (SELECT FROM stg.changed_row c WHERE c.import_id = s.import_id),
                                missing, id, topic, topic_id, partition, next_offset, end_offset
                         FROM stg.stream s
-                        LEFT JOIN stg.lane l ON l.import_id = s.import_id AND NOT retired AND topic = ANY(topics)
+                        LEFT JOIN stg.lane l ON l.import_id = s.import_id AND NOT retired
                         WHERE s.import_id = ANY(:imports)
                         ORDER BY id""".formatted(StreamCorrection.LOCK))
                 .bindArray("imports", Integer.class, imports)

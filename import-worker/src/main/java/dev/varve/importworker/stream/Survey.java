@@ -31,6 +31,10 @@ final class Survey {
         return feed;
     }
 
+    Progress progress() {
+        return progress;
+    }
+
     /** The lanes that can be read on, each with its present end. */
     List<Lane> readable() {
         return readable;

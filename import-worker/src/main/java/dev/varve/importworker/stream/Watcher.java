@@ -66,18 +66,17 @@ final class Watcher implements AutoCloseable {
     List<Survey> look() throws InterruptedException {
         looking.lockInterruptibly();
         try {
-            List<Feed> some = feeds;
-            // Progress comes first: read later, an offset could be past the end that the cluster gave.
-            Map<Integer, Progress> progress =
-                    store.progress(some.stream().map(Feed::id).toList());
-            Map<String, Extent> extents = cluster.extents(
-                    some.stream().map(Feed::topics).flatMap(Collection::stream).collect(toSet()));
-            List<Survey> surveys = new ArrayList<>();
-            for (Feed feed : some) {
-                Progress known = progress.get(feed.id());
-                Reader reader = readers.get(feed.id());
-                if (known != null && reader != null) {
-                    surveys.add(direct(feed, known, extents, reader));
+            List<Survey> surveys = survey();
+            while (surveys.stream().anyMatch(survey -> !survey.unopened().isEmpty())) {
+                surveys.stream()
+                        .filter(survey -> !survey.unopened().isEmpty())
+                        .forEach(survey -> store.open(survey.feed().id(), survey.unopened()));
+                surveys = survey();
+            }
+            for (Survey survey : surveys) {
+                Reader reader = readers.get(survey.feed().id());
+                if (reader != null) {
+                    direct(survey, reader);
                 }
             }
             return surveys;
@@ -86,14 +85,26 @@ final class Watcher implements AutoCloseable {
         }
     }
 
-    private Survey direct(Feed feed, Progress known, Map<String, Extent> extents, Reader reader) {
-        Progress progress = known;
-        Survey survey = new Survey(feed, progress, extents);
-        if (!survey.unopened().isEmpty()) {
-            store.open(feed.id(), survey.unopened());
-            progress = store.progress(feed.id());
-            survey = new Survey(feed, progress, extents);
+    /** Progress comes first: read later, an offset could be past the end that the cluster gave, and seem lost. */
+    private List<Survey> survey() throws InterruptedException {
+        List<Feed> some = feeds;
+        Map<Integer, Progress> progress =
+                store.progress(some.stream().map(Feed::id).toList());
+        Map<String, Extent> extents = cluster.extents(
+                some.stream().map(Feed::topics).flatMap(Collection::stream).collect(toSet()));
+        List<Survey> surveys = new ArrayList<>();
+        for (Feed feed : some) {
+            Progress known = progress.get(feed.id());
+            if (known != null) {
+                surveys.add(new Survey(feed, known, extents));
+            }
         }
+        return surveys;
+    }
+
+    private void direct(Survey survey, Reader reader) {
+        Feed feed = survey.feed();
+        Progress progress = survey.progress();
         if (!survey.missing().equals(progress.missing())) {
             store.noteMissing(feed.id(), survey.missing());
         }
@@ -112,7 +123,6 @@ final class Watcher implements AutoCloseable {
                         .toList();
         boolean unsettled = progress.unsettled() && !progress.halted() && shares.owns(feed.id(), 0);
         reader.direct(mine, unsettled || mine.stream().anyMatch(lane -> lane.next() < lane.end()), survey.problem());
-        return survey;
     }
 
     @Override

@@ -147,8 +147,7 @@ class ReadingTest {
             varve.apply("entities: [{title: %s, %s}]".formatted(entity.name(), CITY), "--force");
 
             eventually()
-                    .untilAsserted(() -> assertThat(entity.tablesWith(message))
-                            .isEmpty());
+                    .untilAsserted(() -> assertThat(entity.tablesWith(message)).isEmpty());
             assertThat(entity.tablesWith(entity.name())).doesNotContain("stg.stream", "stg.lane");
             assertThat(entity.current("id")).containsExactly("1");
         }

@@ -87,11 +87,12 @@ record Streamed(Varve varve, String name) implements AutoCloseable {
                 .orElseThrow();
     }
 
-    /** The tables of the whole database that hold that text, as text or as bytes. */
+    /** The import worker's tables that hold that text, as text or as bytes, but for the passing lists of keys to load. */
     List<String> tablesWith(String text) {
         String pattern = text + "|" + HexFormat.of().formatHex(text.getBytes(UTF_8));
         return varve.rows(varve
-                .rows("SELECT format('%I.%I', schemaname, tablename) FROM pg_tables WHERE schemaname IN ('stg', 'cls')")
+                .rows("SELECT format('%I.%I', schemaname, tablename) FROM pg_tables WHERE schemaname IN ('stg', 'cls')"
+                        + " AND tablename <> 'batch_part'")
                 .stream()
                 .map(table -> "(SELECT '%s' FROM %s r WHERE r::text ~ '%s' LIMIT 1)".formatted(table, table, pattern))
                 .collect(Collectors.joining(" UNION ALL ")));
