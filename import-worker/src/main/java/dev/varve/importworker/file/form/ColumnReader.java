@@ -1,6 +1,7 @@
 package dev.varve.importworker.file.form;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
 import dev.varve.core.batch.RowErrors;
 import dev.varve.core.model.Source;
 import dev.varve.core.value.BadValue;
@@ -51,10 +52,14 @@ public final class ColumnReader {
                         row,
                         "column " + column.name() + " has a formula without its result; open the workbook in a"
                                 + " spreadsheet program and save it");
+            } else if (cell != null && type == ValueType.TEXT) {
+                values[row] = canonical(cell, cell, row, errors);
             } else if (cell != null) {
-                String value = type == ValueType.TEXT ? cell : bare(cell);
-                values[row] = value.isEmpty() && type != ValueType.TEXT ? null : value;
+                values[row] = Strings.emptyToNull(bare(cell));
             }
+        }
+        if (type == ValueType.TEXT) {
+            return values;
         }
         @Nullable String[] spelled = choice == null ? values : inForm(choice, rows, values);
         for (int row = 0; row < values.length; row++) {

@@ -3,7 +3,6 @@ package dev.varve.importworker.file.form;
 import dev.varve.core.value.BadValue;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +104,11 @@ final class FormChoice {
     }
 
     private static long filled(@Nullable String[] values) {
-        return Arrays.stream(values).filter(Objects::nonNull).count();
+        long filled = 0;
+        for (String value : values) {
+            filled += value == null ? 0 : 1;
+        }
+        return filled;
     }
 
     private static @Nullable Disagreement disagreement(
