@@ -75,10 +75,6 @@ final class TableChange {
                 .forEach(column -> alter("DROP COLUMN " + column.name()));
         rename(keptViews);
         addAndWiden();
-        if (before.entity().effective() != null && after.entity().effective() == null) {
-            // The fold would take the property's values for the times at which versions started.
-            statements.add("UPDATE %s SET %s = %s".formatted(after.name(), Table.EFFECTIVE, Table.BEGIN));
-        }
         after.indexes().stream().filter(index -> lacks(before, index)).forEach(index -> statements.add(index.create()));
 
         boolean gains =

@@ -16,7 +16,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +29,11 @@ public final class Family {
     private final RowHash scd2Hash;
     private final int effective;
 
-    public Family(Layout layout, Settings settings, LongSupplier nextSurrogateKey) {
+    public Family(Layout layout, Settings settings, SurrogateKeys surrogateKeys) {
         this.references = layout.entity().relationships().stream()
                 .map(relationship -> new Reference(layout, relationship))
                 .toList();
-        this.surrogateKeys = new SurrogateKeys(layout, nextSurrogateKey);
+        this.surrogateKeys = surrogateKeys;
         this.scd1Hash = new RowHash(layout, Scd.SCD1, settings.hashAlgorithm());
         this.scd2Hash = new RowHash(layout, Scd.SCD2, settings.hashAlgorithm());
         String property = layout.entity().effective();

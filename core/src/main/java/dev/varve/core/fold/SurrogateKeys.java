@@ -15,9 +15,17 @@ import java.util.function.LongSupplier;
 public final class SurrogateKeys {
     private final int[] scd2;
     private final boolean effectiveIsStart;
+    private final Occasion occasion;
     private final LongSupplier next;
 
-    public SurrogateKeys(Layout layout, LongSupplier next) {
+    /** Why keys are folded again. */
+    public enum Occasion {
+        NEW_OBSERVATIONS,
+        NEW_MODEL
+    }
+
+    public SurrogateKeys(Layout layout, Occasion occasion, LongSupplier next) {
+        this.occasion = occasion;
         this.scd2 = layout.slots(Scd.SCD2);
         this.effectiveIsStart = layout.entity().effective() == null;
         this.next = next;
@@ -56,7 +64,7 @@ public final class SurrogateKeys {
             if (adopted.contains(row.surrogateKey())) {
                 continue;
             }
-            Integer same = byStart.remove(row.from() == Times.BEGIN && effectiveIsStart ? row.effective() : row.from());
+            Integer same = byStart.remove(started(row, versions));
             if (same == null) {
                 left.add(row);
             } else {
@@ -68,6 +76,18 @@ public final class SurrogateKeys {
             left.add(left.remove(0));
         }
         return left;
+    }
+
+    /** A first row is valid from the beginning, and says when it started only if no property is its effective time. */
+    private long started(TableRow row, List<Version> versions) {
+        if (row.from() != Times.BEGIN || versions.isEmpty()) {
+            return row.from();
+        }
+        // No model changes when a key was first observed.
+        if (occasion == Occasion.NEW_MODEL) {
+            return versions.get(0).started();
+        }
+        return effectiveIsStart ? row.effective() : row.from();
     }
 
     /** A row whose start has moved goes to the earliest version with its values that overlaps it. */

@@ -93,7 +93,10 @@ final class Stage {
     /** Each version as "start deleted [values]". */
     List<String> load() {
         var versions = new Fold(layout).versions("k", new Timeline(layout, jobs, truncations).of(observations));
-        rows = new Family(layout, Settings.DEFAULT, () -> ++lastKey)
+        rows = new Family(
+                        layout,
+                        Settings.DEFAULT,
+                        new SurrogateKeys(layout, SurrogateKeys.Occasion.NEW_OBSERVATIONS, () -> ++lastKey))
                 .rows(Map.of("k", versions), Map.of(), Map.of("k", rows))
                 .get("k");
         return rows.stream()

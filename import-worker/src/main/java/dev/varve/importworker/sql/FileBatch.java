@@ -102,7 +102,9 @@ public final class FileBatch {
                 FROM %s r FULL JOIN (%s) h ON h.key = r.key
                 WHERE r.key IS NULL OR h.key IS NULL OR r.digest IS DISTINCT FROM h.digest""".formatted(Kind.ABSENT.code(), rows, chain.rowsAt(head)));
         store("difference");
-        batch.list("SELECT key, line FROM difference");
+        // New keys are numbered as they are listed, and a row that the head has too is new if it didn't count there.
+        boolean headBroughtAll = !head.undone() && (head.mode() != Import.Mode.UPDATE || spec.mode() == head.mode());
+        batch.list("SELECT key, line FROM " + (headBroughtAll ? "difference" : rows) + " r");
         if (repeatsChangeNothing(head)) {
             // An unchanged row still changes its key where something else was said since the export before.
             batch.list("SELECT DISTINCT key, 0 AS line FROM %s WHERE batch < %d AND (micros >= %d OR batch = ANY(%s))"

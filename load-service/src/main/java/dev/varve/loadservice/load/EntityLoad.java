@@ -7,6 +7,8 @@ import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.Reference;
 import dev.varve.core.fold.Statement;
+import dev.varve.core.fold.SurrogateKeys;
+import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.fold.TableRow;
 import dev.varve.core.fold.Timeline;
 import dev.varve.core.fold.Version;
@@ -43,7 +45,13 @@ final class EntityLoad {
     private final List<Entity> children;
     private long lastSurrogateKey;
 
-    EntityLoad(LoadTransaction transaction, Model model, Entity entity, StagingReader staging, Findings findings) {
+    EntityLoad(
+            LoadTransaction transaction,
+            Model model,
+            Entity entity,
+            StagingReader staging,
+            Findings findings,
+            Occasion occasion) {
         Layout layout = new Layout(entity);
         this.transaction = transaction;
         this.model = model;
@@ -52,7 +60,8 @@ final class EntityLoad {
         this.findings = findings;
         this.timeline = staging.timeline(layout);
         this.fold = new Fold(layout);
-        this.family = new Family(layout, model.settings(), () -> ++lastSurrogateKey);
+        this.family =
+                new Family(layout, model.settings(), new SurrogateKeys(layout, occasion, () -> ++lastSurrogateKey));
         this.reader = transaction.reader(table(entity));
         this.writer = transaction.writer(table(entity));
         this.children = Lineage.children(model, entity);

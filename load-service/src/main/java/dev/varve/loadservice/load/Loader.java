@@ -1,6 +1,7 @@
 package dev.varve.loadservice.load;
 
 import dev.varve.core.fold.Batch;
+import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.message.LoadLog;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
@@ -84,7 +85,7 @@ public class Loader {
         Batch last = batches.get(batches.size() - 1);
         Findings findings = new Findings(entity, last);
         StagingReader staging = transaction.stagingFor(entity.id(), last.number());
-        EntityLoad load = new EntityLoad(transaction, model, entity, staging, findings);
+        EntityLoad load = new EntityLoad(transaction, model, entity, staging, findings, Occasion.NEW_OBSERVATIONS);
         if (last.scope() == Batch.Scope.SOLE) {
             load.fill(last.read());
         } else {
@@ -97,7 +98,13 @@ public class Loader {
         for (Entity descendant : family.subList(1, family.size())) {
             if (transaction.repairs().holds(descendant)) {
                 Findings repairs = new Findings(descendant, null);
-                new EntityLoad(transaction, model, descendant, transaction.loadedStaging(descendant.id()), repairs)
+                new EntityLoad(
+                                transaction,
+                                model,
+                                descendant,
+                                transaction.loadedStaging(descendant.id()),
+                                repairs,
+                                Occasion.NEW_OBSERVATIONS)
                         .finish();
                 findings.repaired += repairs.written();
             }

@@ -2,6 +2,7 @@ package dev.varve.loadservice.load;
 
 import dev.varve.core.Refusal;
 import dev.varve.core.ddl.Migration;
+import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.JobState;
 import dev.varve.core.model.Entity;
@@ -63,8 +64,13 @@ public class Migrator {
         for (Entity entity : Lineage.parentsFirst(next)) {
             if (migration.refolds(entity) || transaction.repairs().holds(entity)) {
                 Findings findings = new Findings(entity, null);
-                EntityLoad load =
-                        new EntityLoad(transaction, next, entity, transaction.loadedStaging(entity.id()), findings);
+                EntityLoad load = new EntityLoad(
+                        transaction,
+                        next,
+                        entity,
+                        transaction.loadedStaging(entity.id()),
+                        findings,
+                        Occasion.NEW_MODEL);
                 if (migration.refolds(entity)) {
                     load.foldAll();
                 }

@@ -108,6 +108,39 @@ class SimulationTest {
                 new Step.Apply("no effective", model.with(fact.withFact(false))));
     }
 
+    @Test
+    void aFactsFirstVersionKeepsItsKeyWhenItGainsLaterOnes() {
+        Property day = Property.of(Entity.DAY, Type.DATE, 1, true);
+        Entity fact = new Entity(Model.CHILD, List.of(day), List.of(), Map.of(), true);
+        Model model = model(fact);
+        inTurn(
+                new Step.Apply("scd 1", model),
+                load(Model.CHILD, 1, Map.of(Entity.DAY, Days.date(5))),
+                load(Model.CHILD, 2, Map.of(Entity.DAY, Days.date(6))),
+                new Step.Apply("scd 2", model.with(fact.with(day.withScd(2)))));
+    }
+
+    @Test
+    void anExportThatRepeatsOneThatDidNotCountIsNumberedInItsOrder() {
+        List<Step.Line> lines = LongStream.rangeClosed(1, Sources.ALL_KEYS)
+                .mapToObj(key -> new Step.Line(key, 1, Map.of("p", "a")))
+                .toList();
+        Step.Load undone = new Step.Load(2, Model.PARENT, Import.FULL, Step.Mode.MERGE, false, 1, lines);
+        inTurn(
+                new Step.Apply(
+                        "a text",
+                        model(new Entity(
+                                Model.PARENT,
+                                List.of(Property.of("p", Type.TEXT, 2, true)),
+                                List.of(),
+                                Map.of(),
+                                false))),
+                new Step.Load(1, Model.PARENT, Import.FULL, Step.Mode.UPDATE, false, 1, lines),
+                undone,
+                new Step.Undo(undone),
+                new Step.Load(3, Model.PARENT, Import.FULL, Step.Mode.MERGE, true, 1, lines));
+    }
+
     private static Model model(Entity entity) {
         return new Model(Varve.fresh("s"), List.of(entity), Type.INTEGER, "sha1", true);
     }

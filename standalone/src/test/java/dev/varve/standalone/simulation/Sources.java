@@ -79,7 +79,7 @@ final class Sources {
     Step.Feed events(Entity entity, int day) {
         List<Step.Change> changes = new ArrayList<>();
         if (dice.percent(50)) {
-            changes.addAll(delayed);
+            delayed.forEach(change -> changes.add(inPresentTypes(change, entity)));
             delayed.clear();
         }
         for (int left = dice.between(1, 8); left > 0; left--) {
@@ -90,6 +90,18 @@ final class Sources {
             changes.add(dice.oneOf(delivered));
         }
         return new Step.Feed(name, dice.percent(50) ? dice.shuffled(changes) : changes);
+    }
+
+    /** Varve reads an event by the model that it has when the event arrives. */
+    private static Step.Change inPresentTypes(Step.Change change, Entity entity) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>(change.values());
+        entity.properties().forEach(property -> {
+            Object value = values.get(property.column());
+            if (value != null) {
+                values.put(property.column(), property.current(value));
+            }
+        });
+        return new Step.Change(change.position(), change.day(), change.operation(), change.key(), values);
     }
 
     private Step.Change event(Entity entity, int today) {
