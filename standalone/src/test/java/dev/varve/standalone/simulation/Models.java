@@ -57,7 +57,7 @@ final class Models {
 
     /** A change to the columns or types that the imports read. */
     Step.Apply changeOfImports(Model model) {
-        if (model.keyType() != Type.TEXT && dice.percent(10)) {
+        if (model.keyType() == Type.INTEGER && dice.percent(10)) {
             Type type = dice.oneOf(model.keyType().wider());
             return new Step.Apply(
                     "widen the keys to " + type,
