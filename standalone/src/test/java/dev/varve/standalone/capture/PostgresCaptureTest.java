@@ -280,6 +280,7 @@ class PostgresCaptureTest {
                 CREATE ROLE %1$s LOGIN PASSWORD 'hunter2';
                 CREATE TABLE customer (id int PRIMARY KEY); INSERT INTO customer VALUES (1);
                 CREATE TABLE keyless (id int); CREATE TABLE hidden (id int PRIMARY KEY);
+                CREATE TABLE twins (id int PRIMARY KEY, city text, "City" text);
                 GRANT SELECT ON customer, keyless TO %1$s""".formatted(user));
         String customer = shop.entity("c", "public.customer", "id:integer");
 
@@ -295,12 +296,14 @@ class PostgresCaptureTest {
                 + customer
                 + shop.entity("k", "public.keyless", "id:integer")
                 + shop.entity("h", "public.hidden", "id:integer")
+                + shop.entity("t", "public.twins", "id:integer")
                 + shop.entity("m", "public.custmer", "id:integer"));
         assertThat(message)
                 .contains(
                         "ALTER ROLE \"" + user + "\" REPLICATION;",
                         "ALTER TABLE public.keyless ADD PRIMARY KEY",
                         "GRANT SELECT ON public.hidden",
+                        "ALTER TABLE public.twins RENAME COLUMN \"City\"",
                         "Did you mean 'public.customer'?");
         assertThat(database.rows(SLOTS + " UNION SELECT pubname FROM pg_publication"))
                 .isEmpty();

@@ -5,7 +5,10 @@ import static dev.varve.platform.sql.Databases.quote;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +48,8 @@ record PostgresTable(
                    ARRAY(SELECT attname::text FROM pg_attribute
                          WHERE attrelid = c.oid AND NOT attisdropped
                            AND (attgenerated = 'v' OR attgenerated = 's' AND NOT logs_generated)) AS unlogged_columns,
+                   ARRAY(SELECT attname::text FROM pg_attribute
+                         WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped ORDER BY attnum) AS column_names,
                    EXISTS (SELECT FROM pg_attribute, pg_constraint
                            WHERE attrelid = c.oid AND conrelid = c.oid AND contype = 'p' AND attnum = ANY (conkey)
                              AND attgenerated <> '' AND NOT logs_generated) AS unlogged_key,
@@ -127,6 +132,15 @@ record PostgresTable(
         }
         if (row.getBoolean("in_quotes")) {
             return "has a name that starts or ends with a double quote, which Debezium can't read. Rename it.";
+        }
+        Map<String, String> byLowerCase = new HashMap<>();
+        for (String column : (String[]) row.getArray("column_names").getArray()) {
+            String twin = byLowerCase.put(column.toLowerCase(Locale.ROOT), column);
+            if (twin != null) {
+                return ("has the columns '%s' and '%s', which differ only by case, so Debezium can't tell them apart."
+                                + " Run ALTER TABLE %s RENAME COLUMN %s TO ...;")
+                        .formatted(twin, column, table, quote(column));
+            }
         }
         if (harm != null) {
             return harm;
