@@ -30,6 +30,9 @@ final class BinlogDatabase implements SourceDatabase {
             Map.entry("binlog_format", "ROW"),
             Map.entry("binlog_row_image", "FULL"),
             Map.entry("binlog_row_value_options", ""),
+            // Without these two, a row's event has no position of its own, and a key's changes lose their order.
+            Map.entry("binlog_legacy_event_pos", "ON"),
+            Map.entry("binlog_transaction_compression", "OFF"),
             Map.entry("log_bin_compress", "OFF"));
 
     private final Source.Database source;
