@@ -59,7 +59,14 @@ final class Positions {
     private static byte[] mysql(JsonNode source) {
         String file = source.path("file").asText();
         long number = Long.parseLong(file.substring(file.lastIndexOf('.') + 1));
-        return bytes(number, number(source, "pos"), number(source, "row"));
+        long pos = number(source, "pos");
+        if (pos < 0) {
+            // MariaDB 11.4 logs no position within a transaction, and Debezium then gives minus the event's length.
+            // The -1 sorts last, so such a change follows a snapshot that was taken in the same file.
+            String gtid = source.path("gtid").asText();
+            return bytes(number, -1, Long.parseUnsignedLong(gtid.substring(gtid.lastIndexOf('-') + 1)));
+        }
+        return bytes(number, pos, number(source, "row"));
     }
 
     private static byte[] sqlServer(JsonNode source) {

@@ -36,6 +36,16 @@ class PositionsTest {
     }
 
     @Test
+    void mariaDbWithoutPositionsOrdersByTransaction() {
+        assertAscending(
+                position("r", "{'file':'bin.000001','pos':900,'row':0,'gtid':null}"),
+                position("u", "{'file':'bin.000001','pos':-50,'row':3,'gtid':'0-1-9'}"),
+                position("u", "{'file':'bin.000001','pos':-80,'row':0,'gtid':'0-1-10'}"),
+                position("u", "{'file':'bin.000002','pos':-90,'row':0,'gtid':'0-1-11'}"));
+        assertThat(position("u", "{'file':'bin.000001','pos':-50,'gtid':null}")).isNull();
+    }
+
+    @Test
     void sqlServerOrdersByCommitChangeAndSerialNumber() {
         String source = "{'commit_lsn':'%s','change_lsn':'%s','event_serial_no':%d}";
         assertAscending(
