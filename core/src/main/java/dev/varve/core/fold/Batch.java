@@ -23,8 +23,10 @@ public record Batch(
         /** Part of a stream. Neighbours of one job may be loaded together. */
         EVENTS,
         FILE,
-        /** An undo, a retry, a reprocessing or an erasure. */
+        /** An undo, a retry or a reprocessing. */
         CORRECTION,
+        /** Forgets a key. In the key's place it lists its SHA-256 in hex, since the list outlives the job. */
+        ERASURE,
         /** Stages nothing, and has its load name the rows that differ. */
         CHECK
     }

@@ -27,7 +27,9 @@ class ForgetHandler implements TaskHandler<Task.Forget> {
     @Override
     public @Nullable String run(Task.Forget task, Job job) {
         staging.correct(
-                job, Batch.Kind.CORRECTION, batch -> Corrections.forget(batch, task.key(), Times.micros(task.at())));
+                job,
+                Batch.Kind.ERASURE,
+                batch -> Corrections.forget(batch, task.key(), Times.micros(task.at()), job.dryRun()));
         return null;
     }
 }

@@ -1,5 +1,8 @@
 package dev.varve.importworker.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import dev.varve.core.Refusal;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.FileJob;
@@ -37,11 +40,20 @@ public final class Corrections {
         }
     }
 
+    public static void forget(BatchWriter batch, String key, long micros, boolean dryRun) {
+        if (!dryRun) {
+            erase(batch, key, micros);
+        }
+        batch.list(List.of(Hashing.sha256().hashString(key, UTF_8).toString()));
+    }
+
     /** What is dropped from now on reaches at least to the key's last observation, even one dated ahead. */
-    public static void forget(BatchWriter batch, String key, long micros) {
+    private static void erase(BatchWriter batch, String key, long micros) {
         batch.transaction()
                 .createUpdate("""
                         WITH erased AS (DELETE FROM %s WHERE key = :key RETURNING batch, micros),
+                             listed AS (UPDATE stg.batch_part SET keys = array_remove(keys, :key::text)
+                                        WHERE entity = :entity AND :key::text = ANY(keys)),
                              rejects AS (DELETE FROM stg.reject WHERE entity = :entity AND key = :key),
                              errors AS (DELETE FROM cls.rule_error WHERE entity = :entity AND key = :key)
                         INSERT INTO stg.forgotten AS known (entity, digest, micros)
@@ -54,7 +66,6 @@ public final class Corrections {
                 .bind("micros", micros)
                 .execute();
         StreamTraces.erase(batch, key);
-        batch.list(List.of(key));
     }
 
     public static void check(BatchWriter batch) {

@@ -92,6 +92,13 @@ final class EntityLoad {
         write(histories, reader.rows(histories.keySet()));
     }
 
+    /** Removes the rows of the keys with those digests. In a dry run staging still has their observations. */
+    void erase(Collection<String> digests) {
+        List<String> keys = reader.keysWithDigests(digests);
+        staging.leaveOut(keys);
+        fold(keys);
+    }
+
     /** Every key that staging or the table has. */
     void foldAll() {
         reader.allKeys(staging, this::fold);

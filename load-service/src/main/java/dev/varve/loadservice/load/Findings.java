@@ -116,7 +116,7 @@ final class Findings {
 
     List<String> warnings() {
         List<String> warnings = new ArrayList<>();
-        if (batch == null || batch.kind() == Batch.Kind.CHECK || batch.kind() == Batch.Kind.CORRECTION) {
+        if (batch == null || (batch.kind() != Batch.Kind.EVENTS && batch.kind() != Batch.Kind.FILE)) {
             return warnings;
         }
         for (int slot = 0; slot < changed.length; slot++) {

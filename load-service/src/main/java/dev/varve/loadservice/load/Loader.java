@@ -88,6 +88,8 @@ public class Loader {
         EntityLoad load = new EntityLoad(transaction, model, entity, staging, findings, Occasion.NEW_OBSERVATIONS);
         if (last.scope() == Batch.Scope.SOLE) {
             load.fill(last.read());
+        } else if (last.kind() == Batch.Kind.ERASURE) {
+            transaction.listedKeys(entity.id(), last.number(), last.number(), load::erase);
         } else {
             transaction.listedKeys(entity.id(), batches.get(0).number(), last.number(), load::fold);
         }

@@ -79,6 +79,16 @@ public final class EntityReader {
         return parents;
     }
 
+    /** The table's keys whose SHA-256, in hex, is among those. It reads the whole table. */
+    public List<String> keysWithDigests(Collection<String> digests) {
+        return handle.createQuery("""
+                        SELECT DISTINCT %1$s FROM %2$s
+                        WHERE %3$s <> -1 AND encode(sha256(convert_to(%1$s, 'UTF8')), 'hex') = ANY(:digests::text[])""".formatted(keys.text(), table.name(), table.surrogateKey()))
+                .bindArray("digests", String.class, digests)
+                .mapTo(String.class)
+                .list();
+    }
+
     /** Every key that the table or staging has, some at a time. */
     public void allKeys(StagingReader staging, Consumer<Collection<String>> chunks) {
         String staged = staging.keysQuery().map(query -> " UNION " + query).orElse("");

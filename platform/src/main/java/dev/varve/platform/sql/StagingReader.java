@@ -11,10 +11,12 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
@@ -32,6 +34,7 @@ public final class StagingReader {
     private final int entity;
     private final long upTo;
     private final List<Long> hidden;
+    private final Set<String> leftOut = new HashSet<>();
 
     private StagingReader(Handle handle, int entity, long upTo, long dryRun) {
         this.handle = handle;
@@ -71,6 +74,11 @@ public final class StagingReader {
         return upTo == 0 ? new Timeline(layout, List.of(), List.of()) : new Timeline(layout, fileJobs(), truncations());
     }
 
+    /** From now on {@link #observations} finds none for those keys, as if they were erased. */
+    public void leaveOut(Collection<String> keys) {
+        leftOut.addAll(keys);
+    }
+
     /** The observations of each key, in the order of the keys. */
     public Map<String, List<Observation>> observations(Collection<String> keys) {
         Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
@@ -82,6 +90,7 @@ public final class StagingReader {
                     .forEach(observation -> found.computeIfAbsent(observation.key(), key -> new ArrayList<>())
                             .add(observation));
         }
+        leftOut.forEach(key -> found.replace(key, new ArrayList<>()));
         return found;
     }
 

@@ -46,7 +46,21 @@ class CorrectionsTest {
         assertThat(varve.refusal("history", name, key)).contains("has no key");
         assertThat(varve.rows("""
                 SELECT r::text FROM model.job r WHERE r::text ~ '%s'
+                UNION ALL SELECT r::text FROM stg.batch_part r WHERE r::text ~ '%1$s'
                 UNION ALL SELECT r::text FROM model.outbox r WHERE r::text ~ '%1$s'""".formatted(key))).isEmpty();
         assertThat(varve.run("check", name).out()).contains("no differences");
+    }
+
+    @Test
+    void aDryRunOfForgetErasesNothing(Varve varve) {
+        String name = Cities.entity(varve, "");
+        varve.load(name, "id,city\n1,Oslo\n2,Bern\n", day(1));
+
+        JsonNode job = varve.json("forget", name, 1, "--dry-run");
+        assertThat(job.get("removed").asLong()).isEqualTo(1);
+
+        assertThat(varve.run("check", name).out()).contains("no differences");
+        varve.load(name, "id,city\n1,Rome\n", day(2));
+        assertThat(varve.rows(Cities.current(name))).containsExactly("1|Rome", "2|Bern");
     }
 }
