@@ -23,6 +23,8 @@ public record Batch(
         /** Part of a stream. Neighbours of one job may be loaded together. */
         EVENTS,
         FILE,
+        /** Another tool's table, whose rows may bring their surrogate keys. */
+        ADOPTION,
         /** An undo, a retry or a reprocessing. */
         CORRECTION,
         /** Forgets a key. In the key's place it lists its SHA-256 in hex, since the list outlives the job. */

@@ -80,7 +80,7 @@ final class Adoption {
             }
             long now = Times.micros(Instant.now());
             adopted.stage(batch, new FileBatch.Spec(job.id(), feed.id(), now, Import.Mode.MERGE, false, false, true));
-            batch.finish(new BatchWriter.Summary(job.id(), Batch.Kind.FILE, job.dryRun(), read, 0, warnings));
+            batch.finish(new BatchWriter.Summary(job.id(), Batch.Kind.ADOPTION, job.dryRun(), read, 0, warnings));
         });
     }
 

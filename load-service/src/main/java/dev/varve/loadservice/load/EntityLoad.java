@@ -84,10 +84,12 @@ final class EntityLoad {
         }
     }
 
+    /** Must come before an adopted table's keys are folded. */
+    void numberAboveAdoptedKeys() {
+        lastSurrogateKey = Math.max(lastSurrogateKey, staging.highestAdoptedKey());
+    }
+
     void fold(Collection<String> keys) {
-        if (lastSurrogateKey == 0) {
-            lastSurrogateKey = staging.highestAdoptedKey();
-        }
         Map<String, List<Version>> histories = histories(staging.observations(keys));
         write(histories, reader.rows(histories.keySet()));
     }

@@ -86,6 +86,9 @@ public class Loader {
         Findings findings = new Findings(entity, last);
         StagingReader staging = transaction.stagingFor(entity.id(), last.number());
         EntityLoad load = new EntityLoad(transaction, model, entity, staging, findings, Occasion.NEW_OBSERVATIONS);
+        if (last.kind() == Batch.Kind.ADOPTION) {
+            load.numberAboveAdoptedKeys();
+        }
         if (last.scope() == Batch.Scope.SOLE) {
             load.fill(last.read());
         } else if (last.kind() == Batch.Kind.ERASURE) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -62,5 +63,17 @@ class CorrectionsTest {
         assertThat(varve.run("check", name).out()).contains("no differences");
         varve.load(name, "id,city\n1,Rome\n", day(2));
         assertThat(varve.rows(Cities.current(name))).containsExactly("1|Rome", "2|Bern");
+    }
+
+    @Test
+    void numberingGoesOnAboveAdoptedKeysAlsoAfterAnUndoneLoad(Varve varve) {
+        String name = Cities.entity(varve, "");
+        varve.run("undo", varve.load(name, "id,city\n9,Graz\n", day(1)).get("id"));
+
+        Path table = varve.file(".csv", "sk,id,city,since,until\n2,1,Oslo,2025-01-01,2025-03-01\n");
+        varve.run("adopt", name, table, "--valid-from", "since", "--valid-to", "until", "--sk", "sk");
+
+        assertThat(varve.rows("SELECT %1$s_sk, bg_isdeleted FROM cor.cor_en_%1$s ORDER BY 1".formatted(name)))
+                .containsExactly("-1|f", "2|f", "3|t");
     }
 }
