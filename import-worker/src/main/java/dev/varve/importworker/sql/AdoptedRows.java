@@ -65,13 +65,13 @@ public final class AdoptedRows {
                 .one();
     }
 
-    /** Whether anything that counts was staged for the batch's entity. */
+    /** Whether anything that counts was staged for the batch's entity. Loaded events have no batch row any more. */
     public static boolean anythingStaged(BatchWriter batch) {
         return batch.transaction()
                 .createQuery("""
-                        SELECT EXISTS (SELECT FROM %s WHERE batch IN (
-                            SELECT number FROM stg.batch WHERE entity = :entity AND NOT dry_run
-                            EXCEPT SELECT target FROM stg.undo u
+                        SELECT EXISTS (SELECT FROM %s WHERE batch NOT IN (
+                            SELECT number FROM stg.batch WHERE entity = :entity AND dry_run
+                            UNION SELECT target FROM stg.undo u
                             JOIN stg.batch b ON b.entity = u.entity AND b.number = u.batch
                             WHERE u.entity = :entity AND NOT b.dry_run))""".formatted(batch.observations()))
                 .bind("entity", batch.entity().id())
