@@ -65,7 +65,8 @@ final class EntityLoad {
         this.reader = transaction.reader(table(entity));
         this.writer = transaction.writer(table(entity));
         this.children = Lineage.children(model, entity);
-        this.lastSurrogateKey = transaction.lastSurrogateKey(entity.id());
+        // A row that was inserted by hand may hold the next number.
+        this.lastSurrogateKey = Math.max(transaction.lastSurrogateKey(entity.id()), reader.highestSurrogateKey());
     }
 
     /** Fills the empty table in one pass over staging, which holds one row for each key. */

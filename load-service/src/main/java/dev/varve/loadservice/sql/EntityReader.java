@@ -43,6 +43,12 @@ public final class EntityReader {
         this.keys = new KeyList(entity.keys());
     }
 
+    public long highestSurrogateKey() {
+        return handle.createQuery("SELECT coalesce(max(%s), 0) FROM %s".formatted(table.surrogateKey(), table.name()))
+                .mapTo(long.class)
+                .one();
+    }
+
     /** The rows of those of the keys that have any, in order of time. */
     public Map<String, List<TableRow>> rows(Collection<String> wanted) {
         List<String> columns = new ArrayList<>(List.of(

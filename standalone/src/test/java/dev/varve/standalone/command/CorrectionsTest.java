@@ -76,4 +76,15 @@ class CorrectionsTest {
         assertThat(varve.rows("SELECT %1$s_sk, bg_isdeleted FROM cor.cor_en_%1$s ORDER BY 1".formatted(name)))
                 .containsExactly("-1|f", "2|f", "3|t");
     }
+
+    @Test
+    void aRowThatTookTheNextKeyByHandHoldsUpNoLoad(Varve varve) {
+        String name = Cities.entity(varve, "");
+        varve.load(name, "id,city\n1,Oslo\n", day(1));
+        varve.database().execute("UPDATE cor.cor_en_%1$s SET %1$s_sk = 2 WHERE id = 1".formatted(name));
+
+        varve.load(name, "id,city\n2,Bern\n", day(2));
+
+        assertThat(varve.rows(Cities.current(name))).containsExactly("1|Oslo", "2|Bern");
+    }
 }
