@@ -104,6 +104,27 @@ public record Table(Entity entity, Settings settings) {
         return indexes;
     }
 
+    /** Writes the unknown member if it is missing or differs, and else changes no row. */
+    public String restoreUnknown() {
+        List<Column> all = columns();
+        List<Column> compared =
+                all.stream().filter(column -> !column.unknown().equals(NOW)).toList();
+        return """
+                INSERT INTO %1$s AS t (%2$s) VALUES (%3$s) ON CONFLICT (%4$s)
+                DO UPDATE SET (%2$s) = (%5$s) WHERE (%6$s) IS DISTINCT FROM (%7$s)""".formatted(
+                        name(),
+                        names("", all),
+                        all.stream().map(Column::unknown).collect(Collectors.joining(", ")),
+                        surrogateKey(),
+                        names("excluded.", all),
+                        names("t.", compared),
+                        names("excluded.", compared));
+    }
+
+    private static String names(String prefix, List<Column> columns) {
+        return columns.stream().map(column -> prefix + column.name()).collect(Collectors.joining(", "));
+    }
+
     List<Column> columns() {
         List<Column> columns = new ArrayList<>();
         columns.add(new Column("key", surrogateKey(), "bigint", true, "-1"));

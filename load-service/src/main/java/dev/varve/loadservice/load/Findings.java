@@ -87,6 +87,11 @@ final class Findings {
         }
     }
 
+    void unknownRestored() {
+        updated++;
+        differences.add("the unknown member, row -1, is missing or differs from the model");
+    }
+
     /** Takes a key's current row before and after the load. */
     void compare(TableRow before, TableRow after) {
         for (int slot = 0; slot < changed.length; slot++) {

@@ -1,5 +1,6 @@
 package dev.varve.loadservice.load;
 
+import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.message.LoadLog;
@@ -86,6 +87,10 @@ public class Loader {
         Findings findings = new Findings(entity, last);
         StagingReader staging = transaction.stagingFor(entity.id(), last.number());
         EntityLoad load = new EntityLoad(transaction, model, entity, staging, findings, Occasion.NEW_OBSERVATIONS);
+        if (last.kind() == Batch.Kind.CHECK
+                && transaction.schema().restoreUnknown(new Table(entity, model.settings()))) {
+            findings.unknownRestored();
+        }
         if (last.kind() == Batch.Kind.ADOPTION) {
             load.numberAboveAdoptedKeys();
         }

@@ -1,6 +1,7 @@
 package dev.varve.loadservice.sql;
 
 import dev.varve.core.Refusal;
+import dev.varve.core.ddl.Table;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -53,6 +54,11 @@ public final class Schema {
         grants.stream().filter(this::lost).forEach(grant -> run(grant.sql()));
     }
 
+    /** Returns whether the table's unknown member was missing or changed. */
+    public boolean restoreUnknown(Table table) {
+        return run(table.restoreUnknown()) > 0;
+    }
+
     private boolean lost(Grant grant) {
         return handle.createQuery("""
                         SELECT EXISTS (
@@ -66,11 +72,11 @@ public final class Schema {
                 .one();
     }
 
-    /** Not through Jdbi, which would look for parameters in users' text. */
-    private void run(String sql) {
+    /** Not through Jdbi, which would look for parameters in users' text. Returns the rows written. */
+    private int run(String sql) {
         try (Statement statement = handle.getConnection().createStatement()) {
             statement.setEscapeProcessing(false);
-            statement.execute(sql);
+            return statement.executeUpdate(sql);
         } catch (SQLException e) {
             ServerErrorMessage error = e instanceof PSQLException failure ? failure.getServerErrorMessage() : null;
             String remedy = error == null ? null : remedy(String.valueOf(error.getSQLState()));

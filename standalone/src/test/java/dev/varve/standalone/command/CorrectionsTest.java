@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -86,5 +87,20 @@ class CorrectionsTest {
         varve.load(name, "id,city\n2,Bern\n", day(2));
 
         assertThat(varve.rows(Cities.current(name))).containsExactly("1|Oslo", "2|Bern");
+    }
+
+    @Test
+    void aRepairBringsBackTheUnknownMember(Varve varve) {
+        String name = Cities.entity(varve, "");
+        String table = "cor.cor_en_" + name;
+        varve.load(name, "id,city\n1,Oslo\n", day(1));
+
+        for (String edit : List.of("UPDATE " + table + " SET city = 'Rome'", "TRUNCATE " + table)) {
+            varve.database().execute(edit);
+            assertThat(varve.refusal("check", name)).contains("unknown member");
+            varve.run("check", name, "--repair");
+            assertThat(varve.rows("SELECT id, city FROM " + table + " ORDER BY id"))
+                    .containsExactly("0|Unknown", "1|Oslo");
+        }
     }
 }
