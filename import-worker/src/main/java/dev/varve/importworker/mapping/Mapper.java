@@ -4,6 +4,7 @@ import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Mapping;
 import dev.varve.core.model.Property;
+import dev.varve.core.model.Relationship;
 import dev.varve.core.model.Rule;
 import dev.varve.core.value.Keys;
 import dev.varve.core.value.ValueType;
@@ -75,6 +76,7 @@ public final class Mapper {
         Run run = new Run(rows, earlier, everything().toList(), expressions, unanswered);
         @Nullable String[] businessKeys = businessKeys(run, rows.size());
         List<@Nullable String[]> columns = slots.stream().map(run::column).toList();
+        checkParentKeys(run);
         return new MappedRows(
                 businessKeys, columns, run.errors(), ruleErrors(run, businessKeys, columns), run.incomplete());
     }
@@ -125,6 +127,24 @@ public final class Mapper {
             }
         }
         return joined;
+    }
+
+    /** The columns of a relationship are indexed, so a value that no index holds would fail every later load. */
+    private void checkParentKeys(Run run) {
+        for (Relationship relationship : entity.relationships()) {
+            for (String name : relationship.via()) {
+                int slot = entity.properties().indexOf(entity.property(name).orElseThrow());
+                @Nullable String[] values = run.column(slots.get(slot));
+                String reason = name + " holds a key of " + relationship.to() + ", and is past the limit of "
+                        + Keys.MOST_BYTES + " bytes";
+                for (int row = 0; row < values.length; row++) {
+                    String value = values[row];
+                    if (value != null && !Keys.fits(value)) {
+                        run.errors().add(row, reason);
+                    }
+                }
+            }
+        }
     }
 
     private List<RuleError> ruleErrors(Run run, @Nullable String[] businessKeys, List<@Nullable String[]> columns) {
