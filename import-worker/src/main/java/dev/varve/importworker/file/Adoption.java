@@ -70,6 +70,9 @@ final class Adoption {
         job.progress("checking versions", null, read);
         AdoptedRows adopted = new AdoptedRows(rows);
         adopted.check();
+        if (!entity.historized()) {
+            adopted.allowOneSurrogateKey();
+        }
         Reports.refuseFailing(new FaultyRows(rows), file.name(), true, "Mend the table and export it again.");
         List<String> warnings = warnings(adopted.oddities());
         job.progress("staging", null, read);

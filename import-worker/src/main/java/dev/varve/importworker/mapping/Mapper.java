@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -132,16 +133,17 @@ public final class Mapper {
     /** The columns of a relationship are indexed, so a value that no index holds would fail every later load. */
     private void checkParentKeys(Run run) {
         for (Relationship relationship : entity.relationships()) {
-            for (String name : relationship.via()) {
-                int slot = entity.properties().indexOf(entity.property(name).orElseThrow());
-                @Nullable String[] values = run.column(slots.get(slot));
-                String reason = name + " holds a key of " + relationship.to() + ", and is past the limit of "
-                        + Keys.MOST_BYTES + " bytes";
-                for (int row = 0; row < values.length; row++) {
-                    String value = values[row];
-                    if (value != null && !Keys.fits(value)) {
-                        run.errors().add(row, reason);
-                    }
+            List<@Nullable String[]> via = relationship.via().stream()
+                    .map(name -> run.column(slots.get(entity.properties().indexOf(entity.property(name).orElseThrow()))))
+                    .toList();
+            for (int row = 0; row < via.get(0).length; row++) {
+                String key = "";
+                for (@Nullable String[] part : via) {
+                    key = key.concat(Objects.requireNonNullElse(part[row], ""));
+                }
+                if (!Keys.fits(key)) {
+                    run.errors().add(row, "the key of %s in %s is past the limit of %d bytes"
+                            .formatted(relationship.to(), String.join(", ", relationship.via()), Keys.MOST_BYTES));
                 }
             }
         }

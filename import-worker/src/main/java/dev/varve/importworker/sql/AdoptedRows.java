@@ -57,6 +57,14 @@ public final class AdoptedRows {
                 WHERE line > first_line""");
     }
 
+    /** For an entity without SCD2, which could keep only one of a key's surrogate keys. */
+    public void allowOneSurrogateKey() {
+        mark("""
+                SELECT next_line, format('the key ''%s'' is also in line %s, and an entity without an SCD2 property has'
+                                         || ' one row and one surrogate key for it', left(key, 80), line)
+                FROM adopted_version WHERE next_line IS NOT NULL AND sk IS NOT NULL""");
+    }
+
     public Oddities oddities() {
         return handle().createQuery("""
                         SELECT (SELECT count(*) FROM adopted_row WHERE until = micros),

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.model.Property;
 import dev.varve.core.value.Keys;
+import dev.varve.core.value.ValueType;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -39,10 +40,15 @@ record KeyList(List<Property> columns) {
     /** What {@link Keys#join} makes of the columns. */
     String text() {
         return columns.size() == 1
-                ? Table.column(columns.get(0)) + "::text"
+                ? canonical(columns.get(0))
                 : columns.stream()
-                        .map(column -> "replace(replace(%s::text, chr(92), repeat(chr(92), 2)), '|', chr(92) || '|')"
-                                .formatted(Table.column(column)))
+                        .map(column -> "replace(replace(%s, chr(92), repeat(chr(92), 2)), '|', chr(92) || '|')"
+                                .formatted(canonical(column)))
                         .collect(joining(" || '|' || "));
+    }
+
+    /** A decimal that was written by hand may have trailing zeros. */
+    private static String canonical(Property column) {
+        return (column.type() == ValueType.DECIMAL ? "trim_scale(%s)::text" : "%s::text").formatted(Table.column(column));
     }
 }

@@ -35,7 +35,7 @@ public final class Retry {
             try {
                 work.run();
                 return;
-            } catch (Exception e) {
+            } catch (Exception | OutOfMemoryError e) {
                 if (Thread.interrupted() || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
                     throw new InterruptedException(what);
                 }

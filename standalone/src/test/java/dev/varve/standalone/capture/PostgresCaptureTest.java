@@ -204,6 +204,23 @@ class PostgresCaptureTest {
     }
 
     @Test
+    void theRowsOfADroppedPartitionAreDeleted() {
+        database.execute("""
+                CREATE TABLE p (id int PRIMARY KEY) PARTITION BY RANGE (id);
+                CREATE TABLE low PARTITION OF p FOR VALUES FROM (0) TO (10);
+                CREATE TABLE high PARTITION OF p FOR VALUES FROM (10) TO (20);
+                INSERT INTO p VALUES (1), (11)""");
+        varve.apply(shop.postgres(database) + shop.entity("p", "public.p", "id:integer"));
+        shop.catchUp();
+        assertThat(shop.current("p", "id")).containsExactly("1", "11");
+
+        database.execute("DROP TABLE low");
+        shop.catchUp();
+        assertThat(shop.current("p", "id")).containsExactly("11");
+        shop.delete("p");
+    }
+
+    @Test
     void followsASourceThatChangesUnderIt() {
         String tables = """
                 CREATE TABLE a (id int PRIMARY KEY, city text); INSERT INTO a VALUES (1, 'Oslo'), (2, 'Graz');
@@ -281,6 +298,7 @@ class PostgresCaptureTest {
                 CREATE TABLE customer (id int PRIMARY KEY); INSERT INTO customer VALUES (1);
                 CREATE TABLE keyless (id int); CREATE TABLE hidden (id int PRIMARY KEY);
                 CREATE TABLE twins (id int PRIMARY KEY, city text, "City" text);
+                CREATE TABLE lax (id int PRIMARY KEY DEFERRABLE); ALTER TABLE lax REPLICA IDENTITY FULL;
                 GRANT SELECT ON customer, keyless TO %1$s""".formatted(user));
         String customer = shop.entity("c", "public.customer", "id:integer");
 
@@ -296,6 +314,7 @@ class PostgresCaptureTest {
                 + customer
                 + shop.entity("k", "public.keyless", "id:integer")
                 + shop.entity("h", "public.hidden", "id:integer")
+                + shop.entity("l", "public.lax", "id:integer")
                 + shop.entity("t", "public.twins", "id:integer")
                 + shop.entity("m", "public.custmer", "id:integer"));
         assertThat(message)
@@ -303,6 +322,7 @@ class PostgresCaptureTest {
                         "ALTER ROLE \"" + user + "\" REPLICATION;",
                         "ALTER TABLE public.keyless ADD PRIMARY KEY",
                         "GRANT SELECT ON public.hidden",
+                        "NOT DEFERRABLE",
                         "ALTER TABLE public.twins RENAME COLUMN \"City\"",
                         "Did you mean 'public.customer'?");
         assertThat(database.rows(SLOTS + " UNION SELECT pubname FROM pg_publication"))

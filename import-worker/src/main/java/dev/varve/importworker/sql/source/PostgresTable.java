@@ -23,7 +23,10 @@ record PostgresTable(
         boolean published,
         @Nullable String harm,
         SourceTable inspected) {
-    /** Takes the names, the publication, and whether the server can publish stored generated columns. */
+    /**
+     * Takes the names, the publication, and whether the server can publish stored generated columns. The fingerprint
+     * covers the partitions' files, since the log tells nothing of one that is attached, detached or truncated.
+     */
     static final String QUERY = """
             WITH asked AS (SELECT ?::text[] AS names, ?::name AS publication, ?::boolean AS logs_generated)
             SELECT nspname || '.' || relname AS name, c.oid::regclass AS sql_name, quote_ident(nspname) AS sql_schema,
@@ -35,6 +38,7 @@ record PostgresTable(
                    row_security_active(c.oid) AS row_security,
                    relkind = 'r' AND EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS inherited,
                    EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary) AS keyed,
+                   EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary AND NOT indimmediate) AS deferred,
                    listed.oid IS NOT NULL AS published,
                    (SELECT min(relid::text) FROM pg_partition_ancestors(c.oid), pg_class a, pg_namespace an
                     WHERE relid <> c.oid AND a.oid = relid AND an.oid = a.relnamespace
@@ -57,7 +61,9 @@ record PostgresTable(
                    md5(concat_ws(' ', c.oid, listed.oid,
                        (SELECT string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod), ' ' ORDER BY attnum)
                         FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),
-                       (SELECT conkey FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p'))) AS fingerprint
+                       (SELECT conkey FROM pg_constraint WHERE conrelid = c.oid AND contype = 'p'),
+                       (SELECT string_agg(pg_relation_filenode(relid)::text, ' ' ORDER BY relid::oid)
+                        FROM pg_partition_tree(c.oid) WHERE isleaf AND level > 0))) AS fingerprint
             FROM asked
             JOIN (pg_class c JOIN pg_namespace n ON n.oid = relnamespace) ON nspname || '.' || relname = ANY (names)
             LEFT JOIN pg_publication_rel listed
@@ -141,6 +147,10 @@ record PostgresTable(
                                 + " Run ALTER TABLE %s RENAME COLUMN %s TO ...;")
                         .formatted(twin, column, table, quote(column));
             }
+        }
+        if (row.getBoolean("deferred")) {
+            return "has a deferrable primary key, so two rows can share a key for a moment and their events can't be"
+                    + " told apart. Make the key NOT DEFERRABLE.";
         }
         if (harm != null) {
             return harm;

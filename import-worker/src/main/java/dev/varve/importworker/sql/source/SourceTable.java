@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What a database says about a table that the model names.
  *
  * @param problem why it can't be captured, and the remedy
- * @param fingerprint changes when its rows may have changed without events: it was made anew, or its columns changed
+ * @param fingerprint changes when its rows may have changed without events: it was made anew, or its columns or
+ *     partitions changed
  * @param unloggedColumns those whose changes the log lacks
  */
 public record SourceTable(
