@@ -110,14 +110,13 @@ public final class EntityReader {
 
     /** The business key, the surrogate key and the start of each row, then the other columns. */
     private Query select(Collection<String> wanted, List<String> others) {
-        String sql = "SELECT %s, %s, %s%s FROM %s WHERE %s AND %2$s <> -1"
+        String sql = "SELECT %s, %s, %s%s FROM %s WHERE %2$s <> -1"
                 .formatted(
                         keys.text(),
                         table.surrogateKey(),
                         entity.historized() ? Table.FROM : "NULL::timestamp",
                         others.stream().map(column -> ", " + column).collect(joining()),
-                        table.name(),
-                        keys.contains());
+                        keys.rowsOf(table));
         return keys.bind(Databases.binary(handle.createQuery(sql)), wanted);
     }
 

@@ -103,21 +103,29 @@ public final class EntityWriter {
         handle.execute("CREATE TEMP TABLE rewritten (LIKE " + table.name() + ")");
         copy("rewritten", rows);
         List<Field> changing = fields.subList(1, fields.size() - 1);
-        handle.execute("UPDATE %s t SET (%s) = (%s) FROM rewritten r WHERE t.%s = r.%4$s; DROP TABLE rewritten"
-                .formatted(table.name(), columns("", changing), columns("r.", changing), table.surrogateKey()));
+        handle.execute(update("(%s) = (%s)".formatted(columns("", changing), columns("r.", changing)), "rewritten r"));
+        handle.execute("DROP TABLE rewritten");
     }
 
     /** The commonest change, which needs no table of its own. */
     private void end(List<TableRow> rows) {
         if (!rows.isEmpty()) {
             handle.execute(
-                    """
-                    UPDATE %s t SET %s = e.until, %s = ?::timestamp
-                    FROM unnest(?, ?::timestamp[]) e (key, until) WHERE t.%s = e.key""".formatted(table.name(), Table.TO, Table.UPDATED, table.surrogateKey()),
+                    update(
+                            Table.TO + " = r.bg_end, " + Table.UPDATED + " = ?::timestamp",
+                            "unnest(?, ?::timestamp[]) r (" + table.surrogateKey() + ", bg_end)"),
                     Times.text(clock),
                     surrogateKeys(rows),
                     rows.stream().map(row -> Times.text(row.to())).toArray(String[]::new));
         }
+    }
+
+    /** Goes by each row's address, which leaves the planner no way to scan the table, whatever its statistics say. */
+    private String update(String assignments, String source) {
+        return """
+                UPDATE %1$s t SET %2$s
+                FROM (SELECT r.*, (SELECT ctid FROM %1$s s WHERE s.%4$s = r.%4$s) AS bg_address FROM %3$s OFFSET 0) r
+                WHERE t.ctid = r.bg_address""".formatted(table.name(), assignments, source, table.surrogateKey());
     }
 
     private void copy(String target, List<TableRow> rows) {

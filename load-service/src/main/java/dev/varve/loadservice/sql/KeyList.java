@@ -8,20 +8,23 @@ import dev.varve.core.value.Keys;
 import dev.varve.core.value.ValueType;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.statement.SqlStatement;
 
 /** Business keys in SQL, for the columns that hold their parts. */
 record KeyList(List<Property> columns) {
-    /** A condition on the columns, whose keys {@link #bind} gives. */
-    String contains() {
-        return "(%s) IN (SELECT * FROM unnest(%s))"
+    /**
+     * The table's rows whose columns hold one of the keys that {@link #bind} gives. It allows no other plan than a probe
+     * for each key, since statistics may call a table empty that this very transaction has filled.
+     */
+    String rowsOf(Table table) {
+        return "unnest(%s) wanted (%s), LATERAL (SELECT * FROM %s WHERE (%s) = (%2$s) OFFSET 0) found"
                 .formatted(
-                        Table.columns(columns),
-                        IntStream.range(0, columns.size())
-                                .mapToObj(i -> ":part%d::%s[]"
-                                        .formatted(i, Table.type(columns.get(i).type())))
-                                .collect(joining(", ")));
+                        parts(i -> ":part%d::%s[]".formatted(i, Table.type(columns.get(i).type()))),
+                        parts(i -> "bg_part" + i),
+                        table.name(),
+                        Table.columns(columns));
     }
 
     <S extends SqlStatement<S>> S bind(S statement, Collection<String> keys) {
@@ -45,6 +48,10 @@ record KeyList(List<Property> columns) {
                         .map(column -> "replace(replace(%s, chr(92), repeat(chr(92), 2)), '|', chr(92) || '|')"
                                 .formatted(canonical(column)))
                         .collect(joining(" || '|' || "));
+    }
+
+    private String parts(IntFunction<String> part) {
+        return IntStream.range(0, columns.size()).mapToObj(part).collect(joining(", "));
     }
 
     /** A decimal that was written by hand may have trailing zeros. */

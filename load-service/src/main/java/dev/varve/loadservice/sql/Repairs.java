@@ -29,12 +29,11 @@ public final class Repairs {
             }
             create();
             KeyList via = new KeyList(child.via(relationship));
-            String sql = "INSERT INTO repair (entity, key) SELECT DISTINCT %d, %s FROM %s WHERE %s AND %s <> -1"
+            String sql = "INSERT INTO repair (entity, key) SELECT DISTINCT %d, %s FROM %s WHERE %s <> -1"
                     .formatted(
                             child.entity().id(),
                             new KeyList(child.entity().keys()).text(),
-                            child.name(),
-                            via.contains(),
+                            via.rowsOf(child),
                             child.surrogateKey());
             if (via.bind(handle.createUpdate(sql), parentKeys).execute() > 0) {
                 entities.add(child.entity().id());
