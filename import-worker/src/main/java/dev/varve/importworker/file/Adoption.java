@@ -121,7 +121,7 @@ final class Adoption {
         List<String> omit =
                 feed.omit().stream().filter(name -> !columns.has(name)).toList();
         return new Mapper(
-                Remapping.withoutRules(entity, entity.properties()), Remapping.with(feed, mappings, omit), expressions);
+                Remapping.withoutRules(entity, entity.properties()), feed.withMappings(mappings, omit), expressions);
     }
 
     private List<FileRows.Entry> entries(Columns columns, List<Row> batch, Mapper mapper) throws InterruptedException {

@@ -68,13 +68,13 @@ final class Aggregation {
             properties.add(Remapping.retyped(property, inputType(property.name(), property.type())));
         }
         return new Mapper(
-                Remapping.withoutRules(entity, properties), Remapping.with(feed, feed.mappings(), omit), expressions);
+                Remapping.withoutRules(entity, properties), feed.withMappings(feed.mappings(), omit), expressions);
     }
 
     Mapper after(Expressions expressions) {
         Map<String, Mapping> mappings = new HashMap<>();
         carried.forEach(value -> mappings.put(value.name(), Mapping.Column.named(value.name())));
-        return new Mapper(entity, Remapping.with(feed, mappings, feed.omit()), expressions);
+        return new Mapper(entity, feed.withMappings(mappings, feed.omit()), expressions);
     }
 
     int extras() {

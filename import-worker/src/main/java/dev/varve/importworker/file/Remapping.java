@@ -12,24 +12,6 @@ import java.util.Map;
 final class Remapping {
     private Remapping() {}
 
-    static Import with(Import feed, Map<String, Mapping> mappings, List<String> omit) {
-        return new Import(
-                feed.id(),
-                feed.streamJob(),
-                feed.name(),
-                feed.source(),
-                feed.from(),
-                feed.joins(),
-                mappings,
-                omit,
-                feed.mode(),
-                feed.clear(),
-                feed.distinct(),
-                feed.time(),
-                feed.badRows(),
-                feed.deduplicate());
-    }
-
     static Entity withoutRules(Entity entity, List<Property> properties) {
         return new Entity(
                 entity.id(),

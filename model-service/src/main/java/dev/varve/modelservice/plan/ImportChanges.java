@@ -103,21 +103,7 @@ final class ImportChanges {
             }
         }
         mappings.computeIfAbsent(Import.SOURCE_SYSTEM, feed.mappings()::get);
-        return new Import(
-                feed.id(),
-                feed.streamJob(),
-                feed.name(),
-                feed.source(),
-                feed.from(),
-                feed.joins(),
-                mappings,
-                omit,
-                feed.mode(),
-                feed.clear(),
-                feed.distinct(),
-                feed.time(),
-                feed.badRows(),
-                feed.deduplicate());
+        return feed.withMappings(mappings, omit);
     }
 
     private static Effect start(Source source) {
