@@ -1,12 +1,9 @@
 package dev.varve.importworker.file;
 
 import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Mapping;
 import dev.varve.core.model.Property;
 import dev.varve.core.value.ValueType;
 import java.util.List;
-import java.util.Map;
 
 /** Variations of the model, for mapping rows otherwise than an import states it. */
 final class Remapping {

@@ -134,7 +134,8 @@ public final class Mapper {
     private void checkParentKeys(Run run) {
         for (Relationship relationship : entity.relationships()) {
             List<@Nullable String[]> via = relationship.via().stream()
-                    .map(name -> run.column(slots.get(entity.properties().indexOf(entity.property(name).orElseThrow()))))
+                    .map(name -> run.column(slots.get(
+                            entity.properties().indexOf(entity.property(name).orElseThrow()))))
                     .toList();
             for (int row = 0; row < via.get(0).length; row++) {
                 String key = "";
@@ -142,8 +143,14 @@ public final class Mapper {
                     key = key.concat(Objects.requireNonNullElse(part[row], ""));
                 }
                 if (!Keys.fits(key)) {
-                    run.errors().add(row, "the key of %s in %s is past the limit of %d bytes"
-                            .formatted(relationship.to(), String.join(", ", relationship.via()), Keys.MOST_BYTES));
+                    run.errors()
+                            .add(
+                                    row,
+                                    "the key of %s in %s is past the limit of %d bytes"
+                                            .formatted(
+                                                    relationship.to(),
+                                                    String.join(", ", relationship.via()),
+                                                    Keys.MOST_BYTES));
                 }
             }
         }

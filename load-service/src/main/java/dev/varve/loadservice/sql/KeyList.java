@@ -21,7 +21,8 @@ record KeyList(List<Property> columns) {
     String rowsOf(Table table) {
         return "unnest(%s) wanted (%s), LATERAL (SELECT * FROM %s WHERE (%s) = (%2$s) OFFSET 0) found"
                 .formatted(
-                        parts(i -> ":part%d::%s[]".formatted(i, Table.type(columns.get(i).type()))),
+                        parts(i -> ":part%d::%s[]"
+                                .formatted(i, Table.type(columns.get(i).type()))),
                         parts(i -> "bg_part" + i),
                         table.name(),
                         Table.columns(columns));
@@ -56,6 +57,7 @@ record KeyList(List<Property> columns) {
 
     /** A decimal that was written by hand may have trailing zeros. */
     private static String canonical(Property column) {
-        return (column.type() == ValueType.DECIMAL ? "trim_scale(%s)::text" : "%s::text").formatted(Table.column(column));
+        return (column.type() == ValueType.DECIMAL ? "trim_scale(%s)::text" : "%s::text")
+                .formatted(Table.column(column));
     }
 }

@@ -1,6 +1,10 @@
 package dev.varve.standalone.harness;
 
+import dev.varve.core.message.Json;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -9,7 +13,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * Gives constructors and test methods the one {@link Varve} of the test run, so each test makes entities with
  * {@link Varve#fresh} names. With {@code -Dvarve.data=DIR} it is the Varve that already runs there.
  */
-public final class SharedVarve implements ParameterResolver {
+public final class SharedVarve implements ParameterResolver, AfterAllCallback {
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
         return parameter.getParameter().getType() == Varve.class;
@@ -24,5 +28,25 @@ public final class SharedVarve implements ParameterResolver {
         }
         return store.computeIfAbsent(VarveProcess.class, unused -> VarveProcess.started(), VarveProcess.class)
                 .varve();
+    }
+
+    /** Deletes every entity, so that no class meets another's rejects or halted streams when it waits. */
+    @Override
+    public void afterAll(ExtensionContext context) throws Exception {
+        VarveProcess process = context.getRoot()
+                .getStore(ExtensionContext.Namespace.GLOBAL)
+                .get(VarveProcess.class, VarveProcess.class);
+        if (process == null) {
+            return;
+        }
+        Varve varve = process.varve();
+        List<String> left = new ArrayList<>(
+                List.of(Json.MAPPER.readValue(varve.get("/api/entities").body(), String[].class)));
+        // A parent can go only after its children.
+        boolean deleted = true;
+        while (deleted) {
+            deleted = left.removeIf(
+                    slug -> varve.attempt("delete", slug, "--force").status() == 0);
+        }
     }
 }
