@@ -30,7 +30,7 @@ final class Session {
     private static final Duration ROUND = Duration.ofSeconds(10);
 
     /** An engine sends several heartbeats a second. */
-    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(2);
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
 
     private final OwnedCapture owned;
     private final Demands demands;

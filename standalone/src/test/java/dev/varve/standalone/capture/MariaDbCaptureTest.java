@@ -52,13 +52,14 @@ class MariaDbCaptureTest {
                 SET time_zone = '+02:00';
                 INSERT INTO `T, it's` VALUES (%s, NULL, 18446744073709551615, 4294967295, -12.50,
                     '2026-03-29 03:30:00.123456', '2026-03-29 02:30:00', '0069-12-30', 'glad', true, 'Zürich 😀', 0.1,
-                    '123e4567-e89b-12d3-a456-426614174000', 'a,c', 2026, REPEAT('x', 2000000))""";
+                    '123e4567-e89b-12d3-a456-426614174000', 'a,c', 2026, 0, REPEAT('x', 2000000))""";
         execute("""
                 ALTER USER %s REQUIRE X509;
                 CREATE TABLE `T, it's` (id int PRIMARY KEY, city varchar(9) DEFAULT 'Bern', big bigint unsigned,
                     small int unsigned, amount decimal(9, 2), seen timestamp(6) NULL, wall datetime, born date,
                     mood enum('sad', 'glad'), flag boolean, name text, ratio float, token uuid, tags set('a', 'b', 'c'),
-                    vintage year, story longtext);
+                    vintage year, never timestamp NULL DEFAULT '2020-01-01', story longtext);
+                CREATE TABLE uncaptured (address inet6);
                 """.formatted(shop.name) + insert.formatted(1));
         varve.secret(shop.name + ".crt", server.pem("certificate"));
         varve.secret(shop.name + ".key", server.pem("key"));
@@ -78,6 +79,7 @@ class MariaDbCaptureTest {
             "token",
             "tags",
             "vintage:integer",
+            "never:timestamp",
             "story"
         };
         String entity = shop.entity("t", "T, it's", properties);
@@ -89,7 +91,7 @@ class MariaDbCaptureTest {
         execute(insert.formatted(2));
         shop.catchUp();
         String same = "|null|18446744073709551615|4294967295|-12.5|2026-03-29 01:30:00.123456|2026-03-29 02:30:00"
-                + "|0069-12-30|glad|t|Zürich 😀|0.1|123e4567-e89b-12d3-a456-426614174000|a,c|2026|2000000";
+                + "|0069-12-30|glad|t|Zürich 😀|0.1|123e4567-e89b-12d3-a456-426614174000|a,c|2026|null|2000000";
         assertThat(shop.current("t", Shop.names(properties).replace("story", "length(story)")))
                 .containsExactly("1" + same, "2" + same);
         assertThat(varve.run("init", "--source", shop.name, "--from", "T, it's").out())
@@ -131,6 +133,14 @@ class MariaDbCaptureTest {
         assertThat(shop.versions("a", "id, city"))
                 .containsExactly("1|Oslo|f", "1|Rome|f", "1|Bern|f", "2|Graz|f", "2|Graz|t", "3|Linz|f");
         assertThat(shop.current("b", "id")).containsExactly("5", "6");
+
+        execute("CREATE TABLE unparsed (address inet6); INSERT INTO b VALUES (7)");
+        assertThat(varve.attempt("wait").text()).contains("can't parse a DDL statement");
+        eventually().untilAsserted(() -> {
+            varve.database().execute("UPDATE stg.capture SET position = NULL WHERE source = '" + shop.name + "'");
+            shop.catchUp();
+        });
+        assertThat(shop.current("b", "id")).containsExactly("5", "6", "7");
         shop.delete("a", "b");
     }
 
@@ -138,13 +148,20 @@ class MariaDbCaptureTest {
     void eachProblemIsRefusedWithItsRemedy() throws Exception {
         execute("""
                 CREATE TABLE customer (id int PRIMARY KEY); CREATE TABLE keyless (id int);
+                CREATE TABLE hosts (id inet6 PRIMARY KEY); CREATE TABLE packed (id int PRIMARY KEY, body text COMPRESSED);
                 REVOKE REPLICATION SLAVE ON *.* FROM %s; SET GLOBAL binlog_row_image = MINIMAL""".formatted(shop.name));
         try {
-            assertThat(refusal(source("") + shop.entity("k", "keyless", "id") + shop.entity("m", "custmer", "id")))
+            assertThat(refusal(source("")
+                            + shop.entity("k", "keyless", "id")
+                            + shop.entity("m", "custmer", "id")
+                            + shop.entity("h", "hosts", "id")
+                            + shop.entity("p", "packed", "id")))
                     .contains(
                             "SET GLOBAL binlog_row_image = 'FULL';",
                             "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO `" + shop.name + "`@`%`;",
                             "`keyless` ADD PRIMARY KEY",
+                            "column 'id' of type inet6",
+                            "column 'body' of type text",
                             "Did you mean 'customer'?");
         } finally {
             execute("SET GLOBAL binlog_row_image = FULL");
@@ -157,7 +174,8 @@ class MariaDbCaptureTest {
 
     private void whileLockedOut(Work work) throws Exception {
         execute("ALTER USER %1$s IDENTIFIED BY 'other'; KILL USER %1$s".formatted(shop.name));
-        eventually().untilAsserted(() -> assertThat(shop.state()).contains("its password in the secret"));
+        eventually()
+                .untilAsserted(() -> assertThat(varve.attempt("wait").text()).contains("secret '" + shop.name));
         work.run();
         execute("ALTER USER %s IDENTIFIED BY 'hunter2'".formatted(shop.name));
         shop.catchUp();

@@ -7,6 +7,7 @@ import io.debezium.engine.DebeziumEngine;
 import io.debezium.engine.RecordChangeEvent;
 import io.debezium.engine.format.ChangeEventFormat;
 import io.debezium.engine.spi.OffsetCommitPolicy;
+import io.debezium.text.ParsingException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Properties;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -70,9 +72,20 @@ public final class Engine implements AutoCloseable {
         if (batch == null && !thread.isAlive()) {
             Throwable cause = failure;
             LOG.debug("the engine's trace", cause);
-            throw new Refusal("Debezium stopped" + (cause == null ? "." : ": " + Retry.cause(cause)));
+            throw new Refusal(explain(cause));
         }
         return batch == null ? List.of() : batch;
+    }
+
+    private static String explain(@Nullable Throwable failure) {
+        if (failure == null) {
+            return "Debezium stopped.";
+        }
+        // The parser's message quotes the statement, which may hold a password.
+        return ExceptionUtils.indexOfType(failure, ParsingException.class) >= 0
+                ? "Debezium can't parse a DDL statement in the binary log. To go on from a new snapshot, set this"
+                        + " source's position in stg.capture to NULL."
+                : "Debezium stopped: " + Retry.cause(failure);
     }
 
     /** The schema history since the last call. It is ahead of the records, never behind. */

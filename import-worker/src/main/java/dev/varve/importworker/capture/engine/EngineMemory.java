@@ -112,7 +112,10 @@ public final class EngineMemory {
                             || comparator.isAtOrBefore(record, offset);
                 }
             };
-            super.configure(config, baseFirst, listener, useCatalogBeforeSchema);
+            // The history holds such DDL only where a snapshot passed over it.
+            Configuration lenient =
+                    config.edit().with(SKIP_UNPARSEABLE_DDL_STATEMENTS, true).build();
+            super.configure(lenient, baseFirst, listener, useCatalogBeforeSchema);
         }
 
         private EngineMemory memory() {

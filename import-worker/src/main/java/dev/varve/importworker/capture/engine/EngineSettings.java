@@ -1,6 +1,7 @@
 package dev.varve.importworker.capture.engine;
 
 import dev.varve.core.model.Source;
+import dev.varve.importworker.sql.source.BinlogTypes;
 import dev.varve.importworker.sql.source.Login;
 import dev.varve.importworker.sql.source.Position;
 import dev.varve.importworker.sql.source.PostgresTextTypes;
@@ -34,7 +35,10 @@ public final class EngineSettings {
 
     /** Reads the tables and stops. */
     public Map<String, String> snapshot(Collection<String> tables, List<String> unloggedColumns, Position position) {
-        return settings("initial_only", tables, unloggedColumns, position);
+        Map<String, String> settings = settings("initial_only", tables, unloggedColumns, position);
+        // It parses all of the database's tables. In a stream, the DDL skipped could be that of a captured one.
+        settings.put("schema.history.internal.skip.unparseable.ddl", "true");
+        return settings;
     }
 
     private Map<String, String> settings(
@@ -124,6 +128,8 @@ public final class EngineSettings {
         settings.put("schema.history.internal.store.only.captured.databases.ddl", "true");
         settings.put("bigint.unsigned.handling.mode", "precise");
         settings.put("enable.time.adjuster", "false");
+        settings.put("converters", "mended");
+        settings.put("mended.type", BinlogTypes.class.getName());
         // The client's own reconnects can resume within a transaction. The interval also paces the server's heartbeats.
         settings.put("connect.keep.alive", "false");
         settings.put("connect.keep.alive.interval.ms", "125");

@@ -45,11 +45,19 @@ final class BinlogTables {
     private SourceTable inspect(Listed table) throws SQLException {
         String name = table.name();
         List<Column> columns = columns(name);
+        Optional<Column> unparsed = columns.stream()
+                .filter(column ->
+                        column.type().startsWith("inet") || column.declared().endsWith("COMPRESSED*/"))
+                .findFirst();
         String problem = null;
         if (!table.kind().equals("BASE TABLE")) {
             problem = "is a view or a system-versioned table. Capture ordinary tables, and join them in the import.";
         } else if (inQuotes(name) || inQuotes(source.database())) {
             problem = "or its database has a name that starts or ends with a backtick, which Debezium can't read.";
+        } else if (unparsed.isPresent()) {
+            problem =
+                    "has the column '%s' of type %s, which Debezium can't read. Make it a plain varchar, text or blob."
+                            .formatted(unparsed.get().name(), unparsed.get().declared());
         } else if (!readable(name)) {
             problem = "can't be read by the user '%s'. Run %s".formatted(source.user(), grant(name));
         } else if (columns.stream().noneMatch(Column::key)) {
