@@ -1,11 +1,11 @@
 package dev.varve.core.fold;
 
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Scd;
 import dev.varve.core.model.Settings.HashAlgorithm;
 import dev.varve.core.value.ValueType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -58,6 +58,9 @@ public final class RowHash {
                 text.append(value);
             }
         }
-        return digest.digest(text.toString().getBytes(UTF_16LE));
+        // A string's chars are UTF-16 already, and the charset's encoder would cost more than the digest.
+        ByteBuffer bytes = ByteBuffer.allocate(2 * text.length()).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asCharBuffer().put(text.toString().toCharArray());
+        return digest.digest(bytes.array());
     }
 }

@@ -9,6 +9,7 @@ import dev.varve.core.model.Entity;
 import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.Outbox;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -51,7 +52,11 @@ public final class BatchWriter {
 
     /** Stages events' observations, except those from before their key was forgotten. May be called many times. */
     public void observe(List<Observation> observations) {
-        List<Observation> kept = new Forgotten(transaction, entity.id()).without(observations);
+        // In the order of the index, so that neighbours share its pages.
+        List<Observation> kept = new Forgotten(transaction, entity.id())
+                .without(observations).stream()
+                        .sorted(Comparator.comparing(Observation::key))
+                        .toList();
         copy(transaction, observations(), number, kept);
         list(new LinkedHashSet<>(kept.stream().map(Observation::key).toList()));
     }

@@ -135,6 +135,9 @@ final class Findings {
                                         batch.job()));
             }
         }
+        contests.keySet()
+                .removeIf(pair -> entity.feed(pair.one()).isEmpty()
+                        || entity.feed(pair.other()).isEmpty());
         contests.forEach((pair, slots) -> warnings.add(
                 "The imports %s and %s both state %s for the same keys; the later observation wins. `omit` leaves a property to one of them."
                         .formatted(
@@ -148,10 +151,8 @@ final class Findings {
     }
 
     private void contest(int slot, int one, int other) {
-        if (entity.feed(one).isPresent() && entity.feed(other).isPresent()) {
-            contests.computeIfAbsent(new Imports(Math.min(one, other), Math.max(one, other)), pair -> new BitSet())
-                    .set(slot);
-        }
+        contests.computeIfAbsent(new Imports(Math.min(one, other), Math.max(one, other)), pair -> new BitSet())
+                .set(slot);
     }
 
     private String name(int importId) {

@@ -20,7 +20,7 @@ import java.util.function.LongConsumer;
 @Singleton
 public class Loader {
     /** A stream's neighbouring batches are loaded together up to about this many events. */
-    private static final int EVENTS_A_LOAD = 100_000;
+    private static final int EVENTS_A_LOAD = 250_000;
 
     /** Bounds the memory and the connections that loads take. */
     private final Semaphore running = new Semaphore(4, true);
@@ -96,6 +96,8 @@ public class Loader {
         }
         if (last.scope() == Batch.Scope.SOLE) {
             load.fill(last.read());
+        } else if (last.kind() == Batch.Kind.EVENTS) {
+            transaction.sortedKeys(entity.id(), batches.get(0).number(), last.number(), load::fold);
         } else if (last.kind() == Batch.Kind.ERASURE) {
             transaction.listedKeys(entity.id(), last.number(), last.number(), load::erase);
         } else {

@@ -136,6 +136,21 @@ public final class LoadTransaction {
         }
     }
 
+    /**
+     * The same keys, each once and in an order that is numeric for integers. Neighbours in it tend to share pages of the
+     * tables and their indexes, which events in their own order would visit again and again.
+     */
+    public void sortedKeys(int entity, long first, long last, Consumer<Collection<String>> chunks) {
+        try (ResultIterator<String> keys = handle.select("""
+                        SELECT key COLLATE "C" FROM stg.batch_parts, unnest(keys) key
+                        WHERE entity = ? AND batch BETWEEN ? AND ? GROUP BY 1 ORDER BY octet_length(key COLLATE "C"), 1""", entity, first, last)
+                .setFetchSize(KEYS_AT_A_TIME)
+                .mapTo(String.class)
+                .iterator()) {
+            Iterators.partition(keys, KEYS_AT_A_TIME).forEachRemaining(chunks);
+        }
+    }
+
     public StagingReader stagingFor(int entity, long batch) {
         return StagingReader.loading(handle, entity, batch);
     }
