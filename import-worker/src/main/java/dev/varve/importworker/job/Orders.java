@@ -34,7 +34,10 @@ class Orders {
     private static final Logger LOG = Logger.getLogger(Orders.class);
 
     /** Bounds the memory and the connections that jobs take. */
-    private final Semaphore running = new Semaphore(4, true);
+    private final Semaphore reading = new Semaphore(4, true);
+
+    /** For jobs that read no source, and so needn't queue behind those that wait for the expression worker. */
+    private final Semaphore others = new Semaphore(2, true);
 
     private final Lanes lanes = new Lanes("import-job");
     private final List<TaskHandler<?>> handlers;
@@ -63,6 +66,12 @@ class Orders {
     }
 
     private void runToItsEnd(Order order) throws InterruptedException {
+        Task task = order.task();
+        boolean reads = task instanceof Task.LoadFile
+                || task instanceof Task.Adopt
+                || task instanceof Task.Retry
+                || task instanceof Task.Reprocess;
+        Semaphore running = reads ? reading : others;
         running.acquire();
         try {
             Retry.untilDone(

@@ -9,6 +9,7 @@ import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Relationship;
+import dev.varve.core.model.Source;
 import dev.varve.core.value.Keys;
 import dev.varve.modelservice.model.BusinessKeys;
 import dev.varve.modelservice.model.Models;
@@ -138,6 +139,9 @@ public class Corrections {
         for (Import feed : Models.streams(model, entity)) {
             notes.add("The events of " + feed.from() + " stay in their topic until its retention ends. Varve drops"
                     + " them if they are read again.");
+            if (model.sourceOf(feed) instanceof Source.Database) {
+                notes.add("Varve keeps the primary key of the row in " + feed.from() + " until the source deletes it.");
+            }
         }
         for (Entity child : model.entities()) {
             for (Relationship relationship : child.relationships()) {
