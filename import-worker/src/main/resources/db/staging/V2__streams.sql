@@ -22,6 +22,7 @@ CREATE TABLE stg.lane (
     next_offset   bigint NOT NULL,
     joined_offset bigint NOT NULL DEFAULT 0, -- next_offset when no kept row last waited to be joined
     end_offset    bigint NOT NULL,
+    diverged      boolean NOT NULL DEFAULT false,
     retired       boolean NOT NULL DEFAULT false
 );
 CREATE UNIQUE INDEX ON stg.lane (import_id, topic, partition) WHERE NOT retired;

@@ -9,14 +9,15 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param next the first offset that is not read yet
  * @param end where the partition ended when it was last asked
+ * @param diverged whether a new leader has given offsets that were read already to other events
  */
-public record Lane(int id, String topic, String topicId, int partition, long next, long end) {
+public record Lane(int id, String topic, String topicId, int partition, long next, long end, boolean diverged) {
     public Lane at(long offset) {
-        return new Lane(id, topic, topicId, partition, offset, end);
+        return new Lane(id, topic, topicId, partition, offset, end, diverged);
     }
 
     public Lane endingAt(long offset) {
-        return new Lane(id, topic, topicId, partition, next, offset);
+        return new Lane(id, topic, topicId, partition, next, offset, diverged);
     }
 
     public TopicPartition topicPartition() {
@@ -35,6 +36,7 @@ public record Lane(int id, String topic, String topicId, int partition, long nex
                 row.getString(first + 2),
                 row.getInt(first + 3),
                 row.getLong(first + 4),
-                row.getLong(first + 5));
+                row.getLong(first + 5),
+                row.getBoolean(first + 6));
     }
 }

@@ -50,7 +50,7 @@ public final class Memory {
     /** By id, with those that are no longer read. */
     public Map<Integer, Lane> lanes() {
         return query(
-                        "SELECT id, topic, topic_id, partition, next_offset, end_offset FROM stg.lane WHERE import_id = :import")
+                        "SELECT id, topic, topic_id, partition, next_offset, end_offset, diverged FROM stg.lane WHERE import_id = :import")
                 .map((row, context) -> Lane.read(row, 1))
                 .collectToMap(Lane::id, lane -> lane);
     }

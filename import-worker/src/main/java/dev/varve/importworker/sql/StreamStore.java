@@ -72,6 +72,10 @@ public class StreamStore {
         }
     }
 
+    public void noteDiverged(Lane lane) {
+        execute("UPDATE stg.lane SET diverged = true WHERE id = ?", lane.id());
+    }
+
     public void noteTrouble(int importId, @Nullable String trouble) {
         execute("UPDATE stg.stream SET trouble = ?::text WHERE import_id = ?", trouble, importId);
     }
@@ -131,7 +135,7 @@ public class StreamStore {
                         SELECT s.import_id, halt IS NOT NULL OR NOT pg_try_advisory_xact_lock_shared(%s, s.import_id),
                                revision,
                                joins <> '[]' AND EXISTS (SELECT FROM stg.changed_row c WHERE c.import_id = s.import_id),
-                               missing, id, topic, topic_id, partition, next_offset, end_offset
+                               missing, id, topic, topic_id, partition, next_offset, end_offset, diverged
                         FROM stg.stream s
                         LEFT JOIN stg.lane l ON l.import_id = s.import_id AND NOT retired
                         WHERE s.import_id = ANY(:imports)

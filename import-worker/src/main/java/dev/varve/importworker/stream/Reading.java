@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.jspecify.annotations.Nullable;
 
 /** Stages one import's batches, until its topics have been quiet for a while or it can't go on. */
@@ -109,6 +110,12 @@ final class Reading implements AutoCloseable {
                             .allMatch(lane -> current.feed().topics().contains(lane.topic()))
                     && cluster.stillHas(pull.offsets().keySet())
                     && stage(current, progress, pull);
+        } catch (LogTruncationException e) {
+            // The partition may have grown past its old end again, so offsets alone would not show the loss.
+            lanes.stream()
+                    .filter(lane -> e.partitions().contains(lane.topicPartition()))
+                    .forEach(store::noteDiverged);
+            return false;
         } finally {
             if (large) {
                 largeBatches.release();

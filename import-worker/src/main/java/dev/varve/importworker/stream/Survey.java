@@ -110,12 +110,17 @@ final class Survey {
     }
 
     private static Lane newLane(String topic, String topicId, Extent.Partition partition) {
-        return new Lane(0, topic, topicId, partition.number(), partition.start(), partition.end());
+        return new Lane(0, topic, topicId, partition.number(), partition.start(), partition.end(), false);
     }
 
     private void survey(Lane lane, Extent.Partition partition) {
         String place = "partition " + lane.partition() + " of the topic " + lane.topic();
-        if (lane.next() < partition.start()) {
+        if (lane.diverged()) {
+            losses.add(new Loss(
+                    lane,
+                    "The cluster has lost events: a new leader of " + place + " has others at offsets that were read.",
+                    newLane(lane.topic(), lane.topicId(), partition)));
+        } else if (lane.next() < partition.start()) {
             losses.add(new Loss(
                     lane,
                     "Offsets %d to %d in %s were deleted before they were read."

@@ -94,6 +94,21 @@ class ReadingTest {
         }
     }
 
+    /** One broker can't elect another leader, so this starts from what a reader notes when Kafka reports that. */
+    @Test
+    void aDivergedPartitionStopsTheImportAndIsReadAgain() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            entity.feed(city(1, "Oslo", 1));
+            varve.database().execute("UPDATE stg.lane SET diverged = true WHERE topic = '" + entity.name() + "'");
+            entity.produce(city(1, "Rome", 2));
+            assertThat(varve.refusal("wait")).contains("a new leader", "--skip-lost");
+
+            varve.run("resume", entity.name(), "--skip-lost");
+            varve.run("wait");
+            assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome");
+        }
+    }
+
     @Test
     void aTopicThatIsMadeAnewStopsTheImportAndNoOther() throws Exception {
         try (Streamed entity = Streamed.of(varve, CITY, "");
