@@ -11,23 +11,27 @@ import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
 import io.quarkus.runtime.ShutdownEvent;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicLong;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.eclipse.microprofile.reactive.messaging.Message;
 
 /** Takes the load service's messages, and acknowledges each when its work is committed. */
 @Singleton
 class Inbox {
-    private final Lanes lanes = new Lanes("load");
+    private final Lanes lanes;
     private final Loader loader;
     private final Migrator migrator;
     private final Bus bus;
 
-    Inbox(Loader loader, Migrator migrator, Bus bus) {
+    Inbox(Loader loader, Migrator migrator, Bus bus, @ConfigProperty(name = "varve.drain") Duration drain) {
+        this.lanes = new Lanes("load", drain);
         this.loader = loader;
         this.migrator = migrator;
         this.bus = bus;
@@ -61,7 +65,7 @@ class Inbox {
                         cause -> waiting(published.job(), "The migration is tried again: " + cause)));
     }
 
-    void stop(@Observes ShutdownEvent event) {
+    void stop(@Observes @Priority(Lanes.FIRST_TO_STOP) ShutdownEvent event) {
         lanes.close();
     }
 

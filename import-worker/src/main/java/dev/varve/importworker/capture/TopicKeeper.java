@@ -47,7 +47,7 @@ final class TopicKeeper implements AutoCloseable {
                 }
             }
             cluster.create(topics.stream()
-                    .map(topic -> OwnCluster.topic(topic, 1, RETENTION))
+                    .map(topic -> new OwnCluster.Wanted(topic, 1, RETENTION))
                     .toList());
             Thread.sleep(METADATA_DELAY.toMillis());
         }

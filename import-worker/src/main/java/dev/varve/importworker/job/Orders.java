@@ -16,13 +16,16 @@ import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.ShutdownEvent;
+import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Semaphore;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.eclipse.microprofile.reactive.messaging.Message;
 import org.jboss.logging.Logger;
@@ -39,14 +42,21 @@ class Orders {
     /** For jobs that read no source, and so needn't queue behind those that wait for the expression worker. */
     private final Semaphore others = new Semaphore(2, true);
 
-    private final Lanes lanes = new Lanes("import-job");
+    private final Lanes lanes;
     private final List<TaskHandler<?>> handlers;
     private final CurrentModel models;
     private final ModelViews views;
     private final JobLocks locks;
     private final Bus bus;
 
-    Orders(@All List<TaskHandler<?>> handlers, CurrentModel models, ModelViews views, JobLocks locks, Bus bus) {
+    Orders(
+            @All List<TaskHandler<?>> handlers,
+            CurrentModel models,
+            ModelViews views,
+            JobLocks locks,
+            Bus bus,
+            @ConfigProperty(name = "varve.drain") Duration drain) {
+        this.lanes = new Lanes("import-job", drain);
         this.handlers = handlers;
         this.models = models;
         this.views = views;
@@ -61,7 +71,7 @@ class Orders {
         return CompletableFuture.completedFuture(null);
     }
 
-    void stop(@Observes ShutdownEvent event) {
+    void stop(@Observes @Priority(Lanes.FIRST_TO_STOP) ShutdownEvent event) {
         lanes.close();
     }
 

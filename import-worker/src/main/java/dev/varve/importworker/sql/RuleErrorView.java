@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Names;
+import dev.varve.platform.sql.Grants;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,11 @@ final class RuleErrorView {
     private static final String DEPENDED_ON = """
             EXISTS (SELECT FROM pg_depend d JOIN pg_rewrite r ON r.oid = d.objid
                     WHERE d.refobjid = c.oid AND r.ev_class <> c.oid)""";
+
+    /** By a user: the readers' grant comes back by itself. */
+    private static final String GRANTED = """
+            EXISTS (SELECT FROM aclexplode(c.relacl)
+                    WHERE grantee <> c.relowner AND pg_get_userbyid(grantee) <> '%s')""".formatted(Grants.READER);
 
     private final Handle transaction;
     private final String name;
@@ -27,7 +33,7 @@ final class RuleErrorView {
     /** Under users' views and grants it only gains columns, and shows null for properties that are gone. */
     void show(Entity entity) {
         Map<String, String> columns = new LinkedHashMap<>();
-        if (is("c.relacl IS NOT NULL OR " + DEPENDED_ON)) {
+        if (is(GRANTED + " OR " + DEPENDED_ON)) {
             valueColumns().forEach(column -> columns.put(column, "NULL::text"));
         } else {
             transaction.execute("DROP VIEW IF EXISTS " + name);

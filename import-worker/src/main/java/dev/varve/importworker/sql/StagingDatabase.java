@@ -2,6 +2,7 @@ package dev.varve.importworker.sql;
 
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
+import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.Outbox;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.runtime.ShutdownEvent;
@@ -29,7 +30,8 @@ public class StagingDatabase {
         return outbox;
     }
 
-    void start(@Observes StartupEvent event) {
+    void start(@Observes StartupEvent event) throws InterruptedException {
+        Grants.atStart(jdbi, "stg", "cls");
         outbox.start();
     }
 

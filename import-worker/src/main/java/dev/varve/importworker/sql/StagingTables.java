@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
+import dev.varve.platform.sql.Grants;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -36,6 +37,7 @@ public class StagingTables {
                 }
                 showRuleErrors(transaction, entity);
             }
+            Grants.complete(transaction, "stg", "cls");
         });
     }
 

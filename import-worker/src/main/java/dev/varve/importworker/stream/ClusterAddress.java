@@ -1,17 +1,15 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.Refusal;
 import dev.varve.core.model.Source;
 import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.model.Secrets;
+import dev.varve.platform.kafka.Logins;
 import dev.varve.platform.kafka.OwnCluster;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.SslConfigs;
-import org.apache.kafka.common.security.plain.PlainLoginModule;
-import org.apache.kafka.common.security.scram.ScramLoginModule;
 import org.jspecify.annotations.Nullable;
 
 /** How a Kafka cluster is reached. Without {@code bootstrap} it is Varve's own. */
@@ -48,27 +46,10 @@ record ClusterAddress(@Nullable String bootstrap, Source.@Nullable Tls tls, Sour
         }
         if (sasl != null) {
             settings.put(SaslConfigs.SASL_MECHANISM, sasl.mechanism());
-            settings.put(SaslConfigs.SASL_JAAS_CONFIG, login(sasl, secrets.read(sasl.passwordSecret())));
+            settings.put(
+                    SaslConfigs.SASL_JAAS_CONFIG,
+                    Logins.entry(sasl.mechanism(), sasl.user(), secrets.read(sasl.passwordSecret())));
         }
         return settings;
-    }
-
-    static String login(Source.Topics.Sasl sasl, String password) {
-        Class<?> module = switch (sasl.mechanism()) {
-            case "PLAIN" -> PlainLoginModule.class;
-            case "SCRAM-SHA-256", "SCRAM-SHA-512" -> ScramLoginModule.class;
-            default -> throw new Refusal("The SASL mechanism must be PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512.");
-        };
-        return module.getName() + " required username=" + quote(sasl.user()) + " password=" + quote(password) + ";";
-    }
-
-    /** In JAAS a quote or a line break would end the value, and what follows would be read as options. */
-    private static String quote(String value) {
-        return '"'
-                + value.replace("\\", "\\\\")
-                        .replace("\"", "\\\"")
-                        .replace("\n", "\\n")
-                        .replace("\r", "\\r")
-                + '"';
     }
 }

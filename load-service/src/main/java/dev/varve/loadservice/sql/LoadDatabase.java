@@ -3,6 +3,7 @@ package dev.varve.loadservice.sql;
 import dev.varve.core.model.Model;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
+import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.Outbox;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.runtime.ShutdownEvent;
@@ -29,7 +30,8 @@ public class LoadDatabase {
         return jdbi.inTransaction(handle -> work.apply(new LoadTransaction(handle, outbox, lastRead)));
     }
 
-    void start(@Observes StartupEvent event) {
+    void start(@Observes StartupEvent event) throws InterruptedException {
+        Grants.atStart(jdbi, "cor");
         outbox.start();
     }
 

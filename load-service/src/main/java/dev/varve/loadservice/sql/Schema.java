@@ -2,6 +2,7 @@ package dev.varve.loadservice.sql;
 
 import dev.varve.core.Refusal;
 import dev.varve.core.ddl.Table;
+import dev.varve.platform.sql.Grants;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -52,6 +53,7 @@ public final class Schema {
         statements.forEach(this::run);
         run("SET CONSTRAINTS ALL DEFERRED");
         grants.stream().filter(this::lost).forEach(grant -> run(grant.sql()));
+        Grants.complete(handle, "cor");
     }
 
     /** Returns whether the table's unknown member was missing or changed. */

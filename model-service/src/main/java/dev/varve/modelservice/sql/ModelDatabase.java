@@ -4,6 +4,7 @@ import dev.varve.core.message.Json;
 import dev.varve.core.message.Message;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
+import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.Outbox;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.narayana.jta.QuarkusTransaction;
@@ -63,7 +64,8 @@ public class ModelDatabase {
         outbox.wake();
     }
 
-    void start(@Observes StartupEvent event) {
+    void start(@Observes StartupEvent event) throws InterruptedException {
+        Grants.atStart(jdbi, "model");
         outbox.start();
     }
 

@@ -12,8 +12,10 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -21,6 +23,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
 
 /** The Kafka cluster that holds Varve's own topics, which each service creates before it subscribes. */
@@ -29,10 +32,36 @@ public class OwnCluster {
     /** The largest message on Varve's own topics. */
     public static final int MESSAGE_BYTES = 32 << 20;
 
-    private final Map<String, Object> settings;
+    private static final int USUAL_REPLICAS = 3;
 
-    OwnCluster(@Identifier("default-kafka-broker") Map<String, Object> settings) {
+    private final Map<String, Object> settings;
+    private final OptionalInt replicas;
+
+    /** A topic to create. Without a retention it is compacted. */
+    public record Wanted(
+            String name, int partitions, @Nullable Duration retention) {
+        NewTopic with(int replicas) {
+            Map<String, String> configs = new HashMap<>();
+            configs.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(MESSAGE_BYTES));
+            // Three replicas are the fewest with which one broker can be lost, and neither a message nor the service.
+            configs.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas < USUAL_REPLICAS ? "1" : "2");
+            if (retention == null) {
+                configs.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
+            } else {
+                configs.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE);
+                configs.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
+                // Only closed segments expire, so a quiet topic would keep its messages for a week more.
+                configs.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(retention.toMillis() / 4));
+            }
+            return new NewTopic(name, partitions, (short) replicas).configs(configs);
+        }
+    }
+
+    OwnCluster(
+            @Identifier("default-kafka-broker") Map<String, Object> settings,
+            @ConfigProperty(name = "varve.kafka.replicas") OptionalInt replicas) {
         this.settings = settings;
+        this.replicas = replicas;
     }
 
     /** How any client reaches the cluster, as a copy to add to. */
@@ -42,24 +71,17 @@ public class OwnCluster {
         return connection;
     }
 
-    /** A topic with the cluster's default replication; without a retention it is compacted. */
-    public static NewTopic topic(String name, int partitions, @Nullable Duration retention) {
-        Map<String, String> configs = new HashMap<>();
-        configs.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(MESSAGE_BYTES));
-        if (retention == null) {
-            configs.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
-        } else {
-            configs.put(TopicConfig.RETENTION_MS_CONFIG, Long.toString(retention.toMillis()));
-            // Only closed segments expire, so a quiet topic would keep its messages for a week more.
-            configs.put(TopicConfig.SEGMENT_MS_CONFIG, Long.toString(retention.toMillis() / 4));
-        }
-        return new NewTopic(name, Optional.of(partitions), Optional.empty()).configs(configs);
-    }
-
-    /** Creates those of the topics that are missing. */
-    public void create(Collection<NewTopic> topics) throws ExecutionException, InterruptedException {
+    /** Creates those of the topics that are missing, so topics that an administrator has made need no right to. */
+    public void create(Collection<Wanted> topics) throws ExecutionException, InterruptedException {
         try (Admin admin = Admin.create(connection())) {
-            for (KafkaFuture<Void> created : admin.createTopics(topics).values().values()) {
+            Set<String> existing = admin.listTopics().names().get();
+            int copies = replicas(admin);
+            List<NewTopic> missing = topics.stream()
+                    .filter(topic -> !existing.contains(topic.name()))
+                    .map(topic -> topic.with(copies))
+                    .toList();
+            for (KafkaFuture<Void> created :
+                    admin.createTopics(missing).values().values()) {
                 try {
                     created.get();
                 } catch (ExecutionException e) {
@@ -71,12 +93,19 @@ public class OwnCluster {
         }
     }
 
+    /** Not the cluster's default, which is one replica however many brokers it has. */
+    private int replicas(Admin admin) throws ExecutionException, InterruptedException {
+        return replicas.isPresent()
+                ? replicas.getAsInt()
+                : Math.min(USUAL_REPLICAS, admin.describeCluster().nodes().get().size());
+    }
+
     void start(@Observes @Priority(Interceptor.Priority.LIBRARY_BEFORE - 1) StartupEvent event)
             throws InterruptedException {
         Retry.untilDone(
                 "creating Varve's topics",
                 () -> create(Arrays.stream(Topic.values())
-                        .map(topic -> topic(topic.kafkaName(), topic.partitions(), topic.retention()))
+                        .map(topic -> new Wanted(topic.kafkaName(), topic.partitions(), topic.retention()))
                         .toList()));
     }
 }

@@ -2,24 +2,31 @@ package dev.varve.platform.work;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadPoolExecutor;
 import org.jboss.logging.Logger;
 
 /** Runs work off the Kafka poll thread: in order for one key, and side by side for different keys. */
 public final class Lanes implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Lanes.class);
 
-    private final ExecutorService threads;
+    /** The priority of a shutdown observer that drains, while all that the work needs is still up. */
+    public static final int FIRST_TO_STOP = 0;
+
+    private final ThreadPoolExecutor threads;
+    private final Duration drain;
     private final Map<Object, Executor> lanes = new ConcurrentHashMap<>();
 
-    public Lanes(String name) {
-        threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+    /** {@code drain} is how long a shutdown lets running work go on. */
+    public Lanes(String name, Duration drain) {
+        this.drain = drain;
+        threads = (ThreadPoolExecutor) Executors.newCachedThreadPool(new ThreadFactoryBuilder()
                 .setNameFormat(name + "-%d")
                 .setDaemon(true)
                 .build());
@@ -52,8 +59,14 @@ public final class Lanes implements AutoCloseable {
         }
     }
 
+    /** Starts no more work, and interrupts what is still running after the drain. */
     @Override
     public void close() {
+        threads.shutdown();
+        if (threads.getActiveCount() > 0) {
+            LOG.infof("stopping: running work has %d s to end", drain.toSeconds());
+        }
+        Uninterruptibles.awaitTerminationUninterruptibly(threads, drain);
         threads.shutdownNow();
         MoreExecutors.shutdownAndAwaitTermination(threads, Duration.ofSeconds(5));
     }

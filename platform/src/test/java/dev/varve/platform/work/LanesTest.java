@@ -2,6 +2,7 @@ package dev.varve.platform.work;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +15,7 @@ class LanesTest {
     @Test
     void oneKeyRunsInOrderAndHoldsUpNoOther() throws Exception {
         List<String> ran = new ArrayList<>();
-        try (Lanes lanes = new Lanes("test")) {
+        try (Lanes lanes = new Lanes("test", Duration.ZERO)) {
             CountDownLatch release = new CountDownLatch(1);
             CompletableFuture<Void> first = lanes.submit("a", () -> {
                 release.await();
@@ -32,7 +33,7 @@ class LanesTest {
     @Test
     void workThatAShutdownCutsShortIsNeverDone() throws Exception {
         CountDownLatch started = new CountDownLatch(1);
-        Lanes lanes = new Lanes("test");
+        Lanes lanes = new Lanes("test", Duration.ofMillis(1));
         CompletableFuture<Void> running = lanes.submit("a", () -> {
             started.countDown();
             new CountDownLatch(1).await();

@@ -11,7 +11,7 @@ import org.awaitility.Awaitility;
 
 /** A module's packaged Quarkus app, running as a process. */
 public final class App implements AutoCloseable {
-    static final String JAVA =
+    public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private final Process process;
@@ -27,20 +27,28 @@ public final class App implements AutoCloseable {
     }
 
     public static App start(String module, Map<String, String> environment, List<String> words) {
+        List<String> command = new ArrayList<>(List.of(
+                JAVA,
+                "-Xmx1g",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-jar",
+                jar(module).toString()));
+        command.addAll(words);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        return start(module, builder);
+    }
+
+    /** With a command of the caller's own. */
+    public static App start(String module, ProcessBuilder builder) {
         return Unchecked.get(() -> {
-            List<String> command = new ArrayList<>(List.of(
-                    JAVA,
-                    "-Xmx1g",
-                    "-XX:+UseSerialGC",
-                    "-XX:TieredStopAtLevel=1",
-                    "-jar",
-                    jar(module).toString()));
-            command.addAll(words);
             Path console = Files.createTempFile(logs(), module + "-", ".out");
-            ProcessBuilder builder =
-                    new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(console.toFile());
-            builder.environment().putAll(environment);
-            return new App(builder.start(), console);
+            return new App(
+                    builder.redirectErrorStream(true)
+                            .redirectOutput(console.toFile())
+                            .start(),
+                    console);
         });
     }
 
@@ -65,8 +73,13 @@ public final class App implements AutoCloseable {
         return process.exitValue();
     }
 
-    public int stop() {
+    /** Sends SIGTERM, and doesn't wait. */
+    public void terminate() {
         process.destroy();
+    }
+
+    public int stop() {
+        terminate();
         return exitStatus();
     }
 
