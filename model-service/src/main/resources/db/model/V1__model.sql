@@ -85,6 +85,22 @@ CREATE TABLE model.upload_chunk (
 );
 ALTER TABLE model.upload_chunk ALTER bytes SET STORAGE EXTERNAL;
 
+-- Deleted chunks keep their space until a vacuum, so that a few large files in a row would double the database.
+-- Where they are the last, the table is emptied instead, unless someone is using it.
+CREATE FUNCTION model.drop_chunks(uploads bigint[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    BEGIN
+        LOCK model.upload_chunk NOWAIT;
+        IF NOT EXISTS (SELECT FROM model.upload_chunk WHERE upload <> ALL(uploads)) THEN
+            TRUNCATE model.upload_chunk;
+            RETURN;
+        END IF;
+        RAISE lock_not_available; -- gives the lock back
+    EXCEPTION WHEN lock_not_available THEN
+        DELETE FROM model.upload_chunk WHERE upload = ANY(uploads);
+    END;
+END $$;
+
 CREATE TABLE model.outbox (
     id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     topic   text NOT NULL,

@@ -71,6 +71,7 @@ final class Server {
                 "varve.database.user", EmbeddedPostgres.USER,
                 "varve.database.password", folder.credential("database-password"),
                 "varve.secrets", folder.folder("secrets").toString(),
+                "varve.spool", folder.folder("spool").toString(),
                 "varve.token", connection.token(),
                 "quarkus.http.host", Ports.HOST,
                 "quarkus.http.port", Integer.toString(ports.api()));

@@ -38,7 +38,7 @@ public record Batch(
         LISTED,
         /** The listed keys first, then all others. */
         ALL,
-        /** Staging holds this batch alone, with one row for each key, and no keys are listed. */
+        /** Staging holds this large batch alone, with one row for each key, in its file's order. No keys are listed. */
         SOLE
     }
 }

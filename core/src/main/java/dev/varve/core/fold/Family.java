@@ -76,6 +76,8 @@ public final class Family {
 
     private List<TableRow> rows(List<Version> versions, long[] keys, List<Map<String, Parent>> lookups) {
         List<TableRow> rows = new ArrayList<>(keys.length);
+        byte[] overwritten =
+                versions.isEmpty() ? null : scd1Hash.of(versions.get(0).values());
         for (int i = 0; i < keys.length; i++) {
             Version version = versions.get(i);
             @Nullable String[] values = version.values();
@@ -94,7 +96,7 @@ public final class Family {
                     version.deleted(),
                     values,
                     resolved,
-                    scd1Hash.of(values),
+                    overwritten,
                     scd2Hash.of(values)));
         }
         return rows;

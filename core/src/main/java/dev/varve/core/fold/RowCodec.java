@@ -1,5 +1,7 @@
 package dev.varve.core.fold;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.WireFormat;
@@ -21,6 +23,7 @@ public final class RowCodec {
     private final Layout layout;
     private final int[] statable;
     private final int[] slotOfId;
+    private final int[] field;
     private final boolean[] date;
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private final CodedOutputStream out = CodedOutputStream.newInstance(buffer);
@@ -30,9 +33,11 @@ public final class RowCodec {
         this.statable = layout.statable();
         this.slotOfId = new int[Arrays.stream(statable).map(layout::id).max().orElse(0) + 1];
         this.date = new boolean[layout.width()];
+        this.field = new int[layout.width()];
         Arrays.fill(slotOfId, -1);
         for (int slot : statable) {
             slotOfId[layout.id(slot)] = slot;
+            field[slot] = layout.id(slot) + 1;
             date[slot] = layout.type(slot) == ValueType.DATE;
         }
     }
@@ -43,11 +48,11 @@ public final class RowCodec {
             for (int slot : statable) {
                 String value = row[slot];
                 if (value == null) {
-                    out.writeBool(layout.id(slot) + 1, false);
+                    out.writeBool(field[slot], false);
                 } else if (date[slot] && Values.stated(value)) {
-                    out.writeSFixed32(layout.id(slot) + 1, epochDay(value));
+                    out.writeSFixed32(field[slot], epochDay(value));
                 } else if (Values.stated(value)) {
-                    out.writeString(layout.id(slot) + 1, value);
+                    out.writeByteArray(field[slot], value.getBytes(UTF_8));
                 }
             }
             out.flush();

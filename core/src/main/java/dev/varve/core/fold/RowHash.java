@@ -4,8 +4,6 @@ import dev.varve.core.model.Entity;
 import dev.varve.core.model.Scd;
 import dev.varve.core.model.Settings.HashAlgorithm;
 import dev.varve.core.value.ValueType;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -21,7 +19,8 @@ public final class RowHash {
     private final int[] slots;
     private final ValueType[] types;
     private final MessageDigest digest;
-    private final StringBuilder text = new StringBuilder();
+    private byte[] text = new byte[1 << 10];
+    private int length;
 
     public RowHash(Layout layout, Scd scd, HashAlgorithm algorithm) {
         this.slots = stored(layout.entity(), scd) ? layout.slots(scd) : new int[0];
@@ -44,23 +43,32 @@ public final class RowHash {
         if (slots.length == 0) {
             return null;
         }
-        text.setLength(0);
+        length = 0;
         for (int i = 0; i < slots.length; i++) {
             String value = values[slots[i]];
-            text.append(i == 0 ? "" : "_");
+            append(i == 0 ? "" : "_");
             if (value == null) {
-                text.append("_NULL_");
+                append("_NULL_");
             } else if (types[i] == ValueType.BOOLEAN) {
-                text.append(value.equals("true") ? '1' : '0');
-            } else if (types[i] == ValueType.TIMESTAMP) {
-                text.append(value).append(TIMESTAMP_PADDING, value.length(), TIMESTAMP_PADDING.length());
+                append(value.equals("true") ? "1" : "0");
             } else {
-                text.append(value);
+                append(value);
+                append(types[i] == ValueType.TIMESTAMP ? TIMESTAMP_PADDING.substring(value.length()) : "");
             }
         }
-        // A string's chars are UTF-16 already, and the charset's encoder would cost more than the digest.
-        ByteBuffer bytes = ByteBuffer.allocate(2 * text.length()).order(ByteOrder.LITTLE_ENDIAN);
-        bytes.asCharBuffer().put(text.toString().toCharArray());
-        return digest.digest(bytes.array());
+        digest.update(text, 0, length);
+        return digest.digest();
+    }
+
+    /** A string's chars are UTF-16 already, and the charset's encoder would cost more than the digest. */
+    private void append(String part) {
+        if (length + 2 * part.length() > text.length) {
+            text = Arrays.copyOf(text, 2 * (length + part.length()));
+        }
+        for (int i = 0; i < part.length(); i++) {
+            text[length + 2 * i] = (byte) part.charAt(i);
+            text[length + 2 * i + 1] = (byte) (part.charAt(i) >> Byte.SIZE);
+        }
+        length += 2 * part.length();
     }
 }

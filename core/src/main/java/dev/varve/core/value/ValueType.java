@@ -49,11 +49,8 @@ public enum ValueType {
     public String canonical(String text) {
         return switch (this) {
             case TEXT -> text(text);
-            case INTEGER -> plainDigits(text) ? text : integer(text);
-            case DECIMAL ->
-                plainDigits(text)
-                        ? text
-                        : number(text, "is not a decimal number").toPlainString();
+            case INTEGER -> plainDigits(text, text.length()) ? text : integer(text);
+            case DECIMAL -> decimal(text);
             case BOOLEAN -> truth(text);
             case DATE -> date(text);
             case TIMESTAMP -> Times.text(Times.parse(text, "is not a timestamp such as 2026-10-28 08:00:00"));
@@ -74,16 +71,30 @@ public enum ValueType {
     }
 
     /** The common case, which is canonical as it stands. */
-    private static boolean plainDigits(String text) {
-        if (text.isEmpty() || text.length() > 18 || (text.charAt(0) == '0' && text.length() > 1)) {
-            return false;
-        }
-        for (int i = 0; i < text.length(); i++) {
+    private static boolean plainDigits(String text, int end) {
+        return end > 0 && end <= 18 && (text.charAt(0) != '0' || end == 1) && digits(text, 0, end);
+    }
+
+    private static boolean digits(String text, int from, int to) {
+        for (int i = from; i < to; i++) {
             if (text.charAt(i) < '0' || text.charAt(i) > '9') {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Plain digits around a point need no arithmetic, only their trailing zeros cut. */
+    private static String decimal(String text) {
+        int end = text.length();
+        int point = text.indexOf('.') < 0 ? end : text.indexOf('.');
+        if (!plainDigits(text, point) || end - point > MOST_DIGITS || !digits(text, point + 1, end)) {
+            return number(text, "is not a decimal number").toPlainString();
+        }
+        while (end > point && (text.charAt(end - 1) == '0' || end - 1 == point)) {
+            end--;
+        }
+        return text.substring(0, end);
     }
 
     private static String integer(String text) {

@@ -10,7 +10,7 @@ public final class Values {
     private Values() {}
 
     public static boolean stated(@Nullable String value) {
-        return !UNSTATED.equals(value);
+        return value == null || value.length() != 1 || value.charAt(0) != 0;
     }
 
     /** For messages and rejects: the text with whatever PostgreSQL can't store replaced. */

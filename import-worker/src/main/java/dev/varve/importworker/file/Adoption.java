@@ -18,6 +18,7 @@ import dev.varve.importworker.job.Job;
 import dev.varve.importworker.mapping.MappedRows;
 import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.mapping.SourceRows;
+import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.sql.AdoptedRows;
 import dev.varve.importworker.sql.BatchWriter;
 import dev.varve.importworker.sql.FaultyRows;
@@ -76,13 +77,18 @@ final class Adoption {
         Reports.refuseFailing(new FaultyRows(rows), file.name(), true, "Mend the table and export it again.");
         List<String> warnings = warnings(adopted.oddities());
         job.progress("staging", null, read);
+        Spool observations = adopted.observations();
         scratch.stage(entity, batch -> {
             if (AdoptedRows.anythingStaged(batch)) {
                 throw new Refusal("Only an empty entity can adopt a table, and " + entity.slug()
                         + " has history already. Undo its jobs, or adopt into a new entity.");
             }
             long now = Times.micros(Instant.now());
-            adopted.stage(batch, new FileBatch.Spec(job.id(), feed.id(), now, Import.Mode.MERGE, false, false, true));
+            FileBatch.stage(
+                    batch,
+                    observations,
+                    scratch,
+                    new FileBatch.Spec(job.id(), feed.id(), now, Import.Mode.MERGE, false, false, true));
             batch.finish(new BatchWriter.Summary(job.id(), Batch.Kind.ADOPTION, job.dryRun(), read, 0, warnings));
         });
     }
@@ -104,7 +110,7 @@ final class Adoption {
                             mapper.columns().stream().map(Mapping.Column::names))
                     .toList());
             for (List<Row> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
-                rows.add(entries(columns, batch, mapper));
+                rows.addToTable(entries(columns, batch, mapper));
                 read += batch.size();
                 job.progress("reading " + file.name(), file.progress(), read);
             }

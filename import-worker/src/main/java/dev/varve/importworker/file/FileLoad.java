@@ -16,6 +16,7 @@ import dev.varve.importworker.job.Job;
 import dev.varve.importworker.mapping.MappedRows;
 import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.mapping.SourceRows;
+import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.sql.BatchWriter;
 import dev.varve.importworker.sql.FaultyRows;
 import dev.varve.importworker.sql.FileBatch;
@@ -56,7 +57,7 @@ final class FileLoad {
     private final int firstTotalExtra;
 
     /** What one pass over the input gave. */
-    private record Pass(FileRows rows, long read, boolean keysMayRepeat, long widestRow) {}
+    private record Pass(FileRows rows, long read, long widestRow) {}
 
     FileLoad(
             Task.LoadFile task, Job job, Import feed, Source.Files settings, Scratch scratch, Expressions expressions) {
@@ -82,14 +83,15 @@ final class FileLoad {
                 ? new SingleFile(
                         files.get(0), wanted().stream().flatMap(List::stream).toList())
                 : new JoinedFiles(files, feed.joins(), wanted(), new JoinSides(scratch), job);
-        Pass pass;
-        do {
+        Pass pass = read(input, file);
+        while (!readers.settle(
+                file, sortColumns.stream().map(SortColumn::reader).toList())) {
+            pass.rows().discard();
             pass = read(input, file);
-        } while (!readers.settle(
-                file, sortColumns.stream().map(SortColumn::reader).toList()));
+        }
 
         job.progress("checking keys", null, pass.read());
-        boolean repeats = pass.keysMayRepeat() && resolveRepeats(new RepeatedRows(pass.rows()));
+        boolean repeats = pass.rows().gatherRepeats() && resolveRepeats(new RepeatedRows(pass.rows()));
         if (aggregation != null) {
             aggregate(aggregation, pass);
         }
@@ -113,7 +115,6 @@ final class FileLoad {
         job.progress("reading " + file, 0.0, 0L);
         FileRows rows =
                 new FileRows(scratch, job.entity(), firstTotalExtra + (aggregation == null ? 0 : aggregation.extras()));
-        KeyOrder order = new KeyOrder();
         long given = 0;
         long widest = 0;
         try (Table table = input.open()) {
@@ -130,19 +131,19 @@ final class FileLoad {
                 Long[] times = feed.time() == null
                         ? new Long[batch.size()]
                         : RowTimes.read(source, feed.time(), LongUnaryOperator.identity(), mapped.errors());
-                rows.add(entries.of(batch, mapped, times, extras(batch, mapped)));
-                for (String key : mapped.keys()) {
-                    order.add(key);
-                }
+                List<FileRows.Entry> made = entries.of(batch, mapped, times, extras(batch, mapped));
                 given += batch.size();
-                if (aggregation != null) {
+                if (aggregation == null) {
+                    rows.add(made);
+                } else {
+                    rows.addToTable(made);
                     widest = Math.max(
                             widest, batch.stream().mapToLong(Row::weight).max().orElse(0));
                 }
                 job.progress("reading " + file, input.progress(), input.read(given));
             }
         }
-        return new Pass(rows, input.read(given), order.mayRepeat(), widest);
+        return new Pass(rows, input.read(given), widest);
     }
 
     private List<@Nullable String[]> extras(List<Row> batch, MappedRows mapped) {
@@ -203,11 +204,12 @@ final class FileLoad {
                 task.force(),
                 feed.time() != null);
         job.progress("staging", null, pass.read());
+        Spool good = pass.rows().good();
         scratch.stage(job.entity(), batch -> {
             if (!job.dryRun()) {
                 faulty.log(batch, spec, file);
             }
-            pass.rows().stage(batch, spec);
+            FileBatch.stage(batch, good, scratch, spec);
             batch.finish(
                     new BatchWriter.Summary(job.id(), Batch.Kind.FILE, job.dryRun(), pass.read(), leftOut, warnings));
         });

@@ -2,12 +2,13 @@ package dev.varve.importworker.sql;
 
 import dev.varve.core.fold.Observation.Kind;
 import dev.varve.core.value.Times;
+import dev.varve.importworker.spool.Spool;
 import java.util.ArrayList;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the rows of another tool's history table against each other, and stages them. */
+/** Checks the rows of another tool's history table against each other, and makes observations of them. */
 public final class AdoptedRows {
     /** How many extras a row has: see {@link #extras}. */
     public static final int EXTRAS = 3;
@@ -88,15 +89,15 @@ public final class AdoptedRows {
     }
 
     /** A row that is flagged as deleted is followed by a delete at its very start, so it keeps its surrogate key. */
-    public void stage(BatchWriter batch, FileBatch.Spec spec) {
-        batch.transaction().execute("""
-                CREATE TEMP TABLE adopted_observation AS
-                SELECT line, coalesce(sk, 0) AS "offset", key, %d::smallint AS kind, micros, digest, "values"
-                FROM adopted_version
-                UNION ALL
-                SELECT line, coalesce(sk, 0) + 1, key, %d::smallint, CASE WHEN deleted THEN micros ELSE until END, NULL, NULL
-                FROM adopted_version WHERE deleted OR until < coalesce(next_from, %d)""".formatted(Kind.ADOPTED.code(), Kind.DELETED.code(), Times.END));
-        FileBatch.stage(batch, "adopted_observation", spec);
+    public Spool observations() {
+        return rows.with("""
+                SELECT "offset", key, kind, micros, digest, "values" FROM (
+                    SELECT line, coalesce(sk, 0) AS "offset", key, %d::smallint AS kind, micros, digest, "values"
+                    FROM adopted_version
+                    UNION ALL
+                    SELECT line, coalesce(sk, 0) + 1, key, %d::smallint, CASE WHEN deleted THEN micros ELSE until END, NULL, NULL
+                    FROM adopted_version WHERE deleted OR until < coalesce(next_from, %d)) observed
+                ORDER BY line""".formatted(Kind.ADOPTED.code(), Kind.DELETED.code(), Times.END));
     }
 
     private void mark(String faults) {

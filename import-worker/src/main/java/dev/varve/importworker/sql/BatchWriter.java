@@ -1,6 +1,6 @@
 package dev.varve.importworker.sql;
 
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.Truncation;
@@ -10,6 +10,7 @@ import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.Outbox;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -57,16 +58,17 @@ public final class BatchWriter {
                 .without(observations).stream()
                         .sorted(Comparator.comparing(Observation::key))
                         .toList();
-        copy(transaction, observations(), number, kept);
+        copy(transaction, observations(), number, kept.iterator());
         list(new LinkedHashSet<>(kept.stream().map(Observation::key).toList()));
     }
 
-    static void copy(Handle handle, String table, long number, List<Observation> observations) {
-        if (observations.isEmpty()) {
+    static void copy(Handle handle, String table, long number, Iterator<Observation> observations) {
+        if (!observations.hasNext()) {
             return;
         }
         CopyWriter.copy(handle, table, copy -> {
-            for (Observation observation : observations) {
+            while (observations.hasNext()) {
+                Observation observation = observations.next();
                 copy.row()
                         .bigint(number)
                         .nullableBigint(observation.time())
@@ -122,8 +124,13 @@ public final class BatchWriter {
         this.scope = scope;
     }
 
+    /** A key may be listed more than once. */
     void list(Collection<String> keys) {
-        for (List<String> part : Iterables.partition(keys, KEYS_A_PART)) {
+        list(keys.iterator());
+    }
+
+    void list(Iterator<String> keys) {
+        for (Iterator<List<String>> parts = Iterators.partition(keys, KEYS_A_PART); parts.hasNext(); ) {
             transaction
                     .createUpdate("""
                             INSERT INTO stg.batch_part (entity, batch, part, keys)
@@ -131,7 +138,7 @@ public final class BatchWriter {
                             FROM stg.batch_part WHERE entity = :entity AND batch = :batch""")
                     .bind("entity", entity.id())
                     .bind("batch", number)
-                    .bindArray("keys", String.class, part)
+                    .bindArray("keys", String.class, parts.next())
                     .execute();
         }
     }

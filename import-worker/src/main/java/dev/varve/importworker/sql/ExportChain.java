@@ -42,9 +42,8 @@ final class ExportChain {
                         batches(upTo.stream().skip(1)));
     }
 
-    /** The keys of the last job with {@code clear} up to that time and of those after it; null if there is no job. */
-    @Nullable
-    String keysHeldAt(long micros) {
+    /** The last job with {@code clear} up to that time, and those after it. */
+    List<FileJob> holdingAt(long micros) {
         List<FileJob> holding = new ArrayList<>();
         jobs.stream()
                 .filter(job -> !job.undone() && job.time() <= micros)
@@ -55,9 +54,11 @@ final class ExportChain {
                     }
                     holding.add(job);
                 });
-        if (holding.isEmpty()) {
-            return null;
-        }
+        return holding;
+    }
+
+    /** The keys that those jobs' files had, each once. */
+    String keysOf(List<FileJob> holding) {
         // Whatever a chained job has beyond the one before it, it stored itself.
         Stream<String> inherited = holding.stream()
                 .filter(job -> chain.indexOf(job) > 0 && !holding.contains(chain.get(chain.indexOf(job) - 1)))

@@ -1,12 +1,20 @@
 package dev.varve.importworker.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterators;
 import dev.varve.core.Refusal;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.FileJob;
-import dev.varve.core.fold.Observation.Kind;
 import dev.varve.core.model.Import;
+import dev.varve.importworker.spool.Spool;
+import dev.varve.importworker.spool.SpooledRow;
+import dev.varve.platform.sql.CopyReader;
 import dev.varve.platform.sql.StagingReader;
+import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -17,9 +25,13 @@ public final class FileBatch {
     /** Smaller files store every row, and a {@code clear} of fewer keys is never held. */
     private static final int MANY_ROWS = 100;
 
+    /** From this many rows on, an entity's first file fills its table in one pass. */
+    private static final int BULK_ROWS = 50_000;
+
     private final BatchWriter batch;
     private final Handle transaction;
-    private final String rows;
+    private final Scratch scratch;
+    private final Spool rows;
     private final Spec spec;
     private final StagingReader staged;
     private final List<FileJob> jobs;
@@ -33,7 +45,8 @@ public final class FileBatch {
     public record Spec(
             long job, int importId, long micros, Import.Mode mode, boolean clear, boolean force, boolean dated) {}
 
-    private FileBatch(BatchWriter batch, String rows, Spec spec) {
+    private FileBatch(BatchWriter batch, Spool rows, Scratch scratch, Spec spec) {
+        this.scratch = scratch;
         this.batch = batch;
         this.transaction = batch.transaction();
         this.spec = spec;
@@ -43,20 +56,18 @@ public final class FileBatch {
         this.chain = new ExportChain(batch.observations(), spec.importId(), jobs);
     }
 
-    /**
-     * Stages the rows of a temporary table or view with the columns {@code line bigint, "offset" bigint, key text
-     * COLLATE "C", kind smallint, micros bigint, digest uuid, "values" bytea}. Its keys are unique unless it is dated.
-     */
-    public static void stage(BatchWriter batch, String rows, Spec spec) {
-        new FileBatch(batch, rows, spec).stage();
+    /** The rows are in the file's order, and their keys are unique unless it is dated. */
+    public static void stage(BatchWriter batch, Spool rows, Scratch scratch, Spec spec) {
+        new FileBatch(batch, rows, scratch, spec).stage();
     }
 
     private void stage() {
-        // Neither side of these joins has statistics, and a guess that one is small would probe an index for each row.
+        // Staging may have no statistics yet, and a guess that it is small would probe an index for each row.
         transaction.execute("SET LOCAL enable_nestloop = off");
-        long count = count(rows);
-        if (spec.clear() && !spec.force()) {
-            refuseCutOff(count);
+        long count = rows.size();
+        if (count == 0 && guardsClear()) {
+            throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import."
+                    + " If that is meant, add --force.");
         }
         FileJob head = chain.head();
         boolean chained = !spec.dated()
@@ -80,31 +91,43 @@ public final class FileBatch {
     }
 
     private void storeAll() {
-        store(rows);
-        if (batch.number() == 1 && !spec.dated()) {
+        refuseCutOff();
+        if (batch.number() == 1 && !spec.dated() && rows.size() >= BULK_ROWS) {
+            // The table is empty. After this, COPY fills its pages strictly in turn, and the load needs no sort.
+            transaction.execute("TRUNCATE " + batch.observations());
             batch.scope(Batch.Scope.SOLE);
-            return;
+        } else {
+            list(rows.rows());
+            batch.scope(spec.clear() && batch.number() > 1 ? Batch.Scope.ALL : Batch.Scope.LISTED);
         }
-        batch.list(
-                spec.dated()
-                        ? "SELECT key, min(line) AS line FROM " + rows + " r GROUP BY key"
-                        : "SELECT key, line FROM " + rows + " r");
-        if (spec.clear()) {
-            batch.scope(Batch.Scope.ALL);
-        }
+        store(rows.rows());
     }
 
     private void storeDifference(FileJob head) {
-        transaction.execute("""
-                CREATE TEMP TABLE difference ON COMMIT DROP AS
-                SELECT r.line, coalesce(r."offset", 0) AS "offset", coalesce(r.key, h.key) AS key,
-                       coalesce(r.kind, %d)::smallint AS kind, r.micros, r.digest, r."values"
-                FROM %s r FULL JOIN (%s) h ON h.key = r.key
-                WHERE r.key IS NULL OR h.key IS NULL OR r.digest IS DISTINCT FROM h.digest""".formatted(Kind.ABSENT.code(), rows, chain.rowsAt(head)));
-        store("difference");
+        BitSet unchanged = new BitSet(rows.size());
+        Spool difference = scratch.spool();
+        long held = 0;
+        try (CopyReader before = new CopyReader(transaction, chain.rowsAt(head))) {
+            for (; before.next(); held++) {
+                byte[] key = Objects.requireNonNull(before.bytea());
+                int row = rows.find(key);
+                if (row < 0) {
+                    difference.add(SpooledRow.absent(new String(key, UTF_8)));
+                } else if (rows.hasDigest(row, before.uuid())) {
+                    unchanged.set(row);
+                }
+            }
+        }
+        if (chain.holdingAt(spec.micros()).equals(List.of(head))) {
+            refuseCutOff(held, difference.size());
+        } else {
+            refuseCutOff();
+        }
+        rows.rows(row -> !unchanged.get(row)).forEachRemaining(difference::add);
+        store(difference.rows());
         // New keys are numbered as they are listed, and a row that the head has too is new if it didn't count there.
         boolean headBroughtAll = !head.undone() && (head.mode() != Import.Mode.UPDATE || spec.mode() == head.mode());
-        batch.list("SELECT key, line FROM " + (headBroughtAll ? "difference" : rows) + " r");
+        list(headBroughtAll ? difference.rows() : rows.rows());
         if (repeatsChangeNothing(head)) {
             // An unchanged row still changes its key where something else was said since the export before.
             batch.list("SELECT DISTINCT key, 0 AS line FROM %s WHERE batch < %d AND (micros >= %d OR batch = ANY(%s))"
@@ -136,43 +159,56 @@ public final class FileBatch {
                 .toList();
     }
 
-    private void store(String source) {
-        transaction.execute("""
-                INSERT INTO %s (batch, micros, "offset", import_id, lane, kind, lifts, digest, key, "values")
-                SELECT ?, micros, "offset", ?, 0, kind, false, digest, key, "values" FROM %s r""".formatted(batch.observations(), source), batch.number(), spec.importId());
+    private void store(Iterator<SpooledRow> some) {
+        BatchWriter.copy(
+                transaction,
+                batch.observations(),
+                batch.number(),
+                Iterators.transform(some, row -> row.observation(spec.importId())));
     }
 
-    private void refuseCutOff(long count) {
-        if (count == 0) {
-            throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import."
-                    + " If that is meant, add --force.");
-        }
-        String held = chain.keysHeldAt(spec.micros());
-        if (held == null) {
+    private void list(Iterator<SpooledRow> some) {
+        batch.list(Iterators.transform(some, SpooledRow::key));
+    }
+
+    private boolean guardsClear() {
+        return spec.clear() && !spec.force();
+    }
+
+    private void refuseCutOff() {
+        List<FileJob> holding = chain.holdingAt(spec.micros());
+        if (!guardsClear() || holding.isEmpty()) {
             return;
         }
-        long[] keys = transaction
-                .createQuery("""
-                        SELECT count(*), count(*) FILTER (WHERE r.key IS NULL)
-                        FROM (%s) h LEFT JOIN (SELECT %s key FROM %s r) r ON r.key = h.key""".formatted(held, spec.dated() ? "DISTINCT" : "", rows))
-                .map((row, context) -> new long[] {row.getLong(1), row.getLong(2)})
-                .one();
-        if (keys[0] >= MANY_ROWS && 2 * keys[1] > keys[0]) {
+        long held = 0;
+        long missing = 0;
+        try (CopyReader keys = new CopyReader(transaction, chain.keysOf(holding))) {
+            for (; keys.next(); held++) {
+                missing += rows.find(Objects.requireNonNull(keys.bytea())) < 0 ? 1 : 0;
+            }
+        }
+        refuseCutOff(held, missing);
+    }
+
+    private void refuseCutOff(long held, long missing) {
+        if (guardsClear() && held >= MANY_ROWS && 2 * missing > held) {
             throw new Refusal(("Loading this file with clear would delete %d of the %d keys of its import, which is"
                             + " what a cut-off export looks like. If the file is whole, add --force.")
-                    .formatted(keys[1], keys[0]));
+                    .formatted(missing, held));
         }
     }
 
-    private String withoutForgotten(String all) {
-        int entity = batch.entity().id();
-        return count("(SELECT FROM stg.forgotten WHERE entity = " + entity + " LIMIT 1)") == 0
-                ? all
-                : """
-                (SELECT * FROM %s a WHERE NOT EXISTS (
-                    SELECT FROM stg.forgotten f
-                    WHERE f.entity = %d AND f.digest = sha256(convert_to(a.key, 'UTF8'))
-                      AND f.micros >= coalesce(a.micros, %d)))""".formatted(all, entity, spec.micros());
+    private Spool withoutForgotten(Spool all) {
+        Forgotten forgotten = new Forgotten(transaction, batch.entity().id());
+        if (forgotten.isEmpty()) {
+            return all;
+        }
+        Spool kept = scratch.spool();
+        Iterators.filter(
+                        all.rows(),
+                        row -> !forgotten.covers(row.key(), Objects.requireNonNullElse(row.micros(), spec.micros())))
+                .forEachRemaining(kept::add);
+        return kept;
     }
 
     private long rowsOf(FileJob job) {
@@ -181,13 +217,6 @@ public final class FileBatch {
                         "SELECT row_count FROM stg.file_job WHERE entity = ? AND batch = ?",
                         batch.entity().id(),
                         job.batch())
-                .mapTo(long.class)
-                .one();
-    }
-
-    private long count(String relation) {
-        return transaction
-                .createQuery("SELECT count(*) FROM " + relation + " r")
                 .mapTo(long.class)
                 .one();
     }

@@ -2,7 +2,8 @@ package dev.varve.importworker.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.hash.Hashing;
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation.Kind;
 import dev.varve.core.fold.RowCodec;
@@ -11,24 +12,40 @@ import dev.varve.core.model.Entity;
 import dev.varve.core.model.Rule;
 import dev.varve.core.value.Values;
 import dev.varve.importworker.mapping.RuleError;
+import dev.varve.importworker.spool.Digester;
+import dev.varve.importworker.spool.Spool;
+import dev.varve.importworker.spool.SpooledRow;
+import dev.varve.platform.sql.CopyReader;
 import dev.varve.platform.sql.CopyWriter;
-import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
-import java.util.UUID;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The temporary table {@code file_row}: a file's mapped rows, the bad ones too, on their way to staging. */
+/**
+ * A file's mapped rows on their way to staging. Most need no query, and stay in a spool. Those that are faulty, and
+ * those that share their key with another, go to the temporary table {@code file_row}.
+ */
 public final class FileRows {
     /** Holds for the rows of {@code file_row} that are loaded. */
     static final String GOOD = "problem IS NULL AND (rule_action IS NULL OR rule_action = '" + Rule.Action.WARN + "')";
 
-    private static final String PLAIN_COLUMNS = "line, key, micros, digest, \"values\"";
-    private static final String FURTHER_COLUMNS = ", problem, data, rule_action, rule_count, rule_names, rule_values";
-
     private final Scratch scratch;
     private final RowCodec codec;
+    private final Digester digester = new Digester();
     private final int extras;
+    private final Spool spool;
+
+    /** The spool's rows that the table has taken over. */
+    private final BitSet moved = new BitSet();
+
+    private boolean tabled;
     private boolean faulty;
 
     /**
@@ -55,11 +72,14 @@ public final class FileRows {
         this.scratch = scratch;
         this.codec = new RowCodec(new Layout(entity));
         this.extras = extras;
+        this.spool = scratch.spool();
         scratch.handle().execute("DROP TABLE IF EXISTS pg_temp.file_row");
         scratch.handle().execute("""
                 CREATE TEMP TABLE file_row (
                     line bigint, micros bigint, digest uuid, key text COLLATE "C", "values" bytea,
-                    problem text, data text, rule_action text, rule_count int, rule_names text, rule_values text%s)""".formatted(extraColumns(" text COLLATE \"C\"")));
+                    problem text, rule_action text, rule_count int, rule_names text, rule_values text, data text%s)""".formatted(IntStream.range(0, extras)
+                .mapToObj(index -> ", " + extra(index) + " text COLLATE \"C\"")
+                .collect(joining())));
     }
 
     static String extra(int index) {
@@ -67,41 +87,84 @@ public final class FileRows {
     }
 
     public void add(List<Entry> entries) {
-        boolean faults = entries.stream().anyMatch(entry -> entry.problem() != null || entry.broken() != null);
-        boolean further = faults || entries.stream().anyMatch(entry -> entry.data() != null);
-        faulty |= faults;
-        String target = "file_row (" + PLAIN_COLUMNS + (further ? FURTHER_COLUMNS : "") + extraColumns("") + ")";
-        scratch.copy(target, copy -> {
-            for (Entry entry : entries) {
-                byte[] values = entry.values() == null ? null : codec.encode(entry.values());
-                copy.row()
-                        .bigint(entry.line())
-                        .text(entry.key())
-                        .nullableBigint(entry.micros())
-                        .uuid(values == null ? null : digest(values))
-                        .bytea(values);
-                if (further) {
-                    writeFurther(copy, entry);
-                }
-                for (int extra = 0; extra < extras; extra++) {
-                    copy.text(extra < entry.extras().size() ? entry.extras().get(extra) : null);
-                }
-            }
-        });
+        add(entries, FileRows::plain);
     }
 
-    /** Stages the good rows. A key that has none is marked as held, so that {@code clear} leaves it alone. */
-    public void stage(BatchWriter batch, FileBatch.Spec spec) {
-        String good = """
-                SELECT line, line AS "offset", key, %d::smallint AS kind, micros, digest, "values" FROM file_row""".formatted(Kind.STATED.code());
-        String all = """
-                %s WHERE %s
+    /** For rows that queries will need, all of them. */
+    public void addToTable(List<Entry> entries) {
+        add(entries, entry -> false);
+    }
+
+    /** Brings all rows of a key into the table if it has several. Returns whether the table may hold any row. */
+    public boolean gatherRepeats() {
+        Handle handle = scratch.handle();
+        BitSet shared = spool.repeated();
+        if (tabled && spool.size() > 0) {
+            try (CopyReader keys = new CopyReader(handle, "SELECT key FROM file_row WHERE key IS NOT NULL")) {
+                while (keys.next()) {
+                    int row = spool.find(Objects.requireNonNull(keys.bytea()));
+                    if (row >= 0) {
+                        shared.set(row);
+                    }
+                }
+            }
+        }
+        shared.andNot(moved);
+        if (!shared.isEmpty()) {
+            CopyWriter.copy(
+                    handle, "file_row", copy -> spool.rows(shared::get).forEachRemaining(row -> write(copy, row)));
+            moved.or(shared);
+            tabled = true;
+        }
+        return tabled;
+    }
+
+    /** The good rows in the file's order. A key that has none is marked as held, so {@code clear} leaves it alone. */
+    public Spool good() {
+        if (!gatherRepeats()) {
+            return spool;
+        }
+        return with("""
+                SELECT line, key, %d::smallint, micros, digest, "values" FROM file_row WHERE %s
                 UNION ALL
-                SELECT min(line), min(line), key, %d::smallint, NULL, NULL, NULL FROM file_row
+                SELECT min(line), key, %d::smallint, NULL, NULL, NULL FROM file_row
                 WHERE key IN (SELECT key FROM file_row WHERE NOT (%2$s))
-                GROUP BY key HAVING NOT bool_or(%2$s)""".formatted(good, GOOD, Kind.KEPT.code());
-        batch.transaction().execute("CREATE TEMP VIEW file_observation AS " + (faulty ? all : good));
-        FileBatch.stage(batch, "file_observation", spec);
+                GROUP BY key HAVING NOT bool_or(%2$s)
+                ORDER BY 1""".formatted(Kind.STATED.code(), GOOD, Kind.KEPT.code()));
+    }
+
+    /** Frees the disk for another pass over the file. */
+    public void discard() {
+        scratch.handle();
+        spool.close();
+    }
+
+    /** The spool's own rows, merged by offset with a query's offset, key, kind, micros, digest and values. */
+    Spool with(String query) {
+        Spool all = scratch.spool();
+        try (CopyReader found = new CopyReader(scratch.handle(), query)) {
+            Iterator<SpooledRow> queried = new AbstractIterator<>() {
+                @Override
+                protected @Nullable SpooledRow computeNext() {
+                    return found.next()
+                            ? new SpooledRow(
+                                    found.bigint(),
+                                    found.text(),
+                                    Kind.of(found.smallint()),
+                                    found.nullableBigint(),
+                                    found.uuid(),
+                                    found.bytea(),
+                                    List.of())
+                            : endOfData();
+                }
+            };
+            Iterators.mergeSorted(
+                            List.of(spool.rows(row -> !moved.get(row)), queried),
+                            Comparator.comparingLong(SpooledRow::offset))
+                    .forEachRemaining(all::add);
+        }
+        discard();
+        return all;
     }
 
     Scratch scratch() {
@@ -119,16 +182,73 @@ public final class FileRows {
         return rows > 0;
     }
 
-    private String extraColumns(String type) {
-        return IntStream.range(0, extras)
-                .mapToObj(index -> ", " + extra(index) + type)
-                .collect(joining());
+    private void add(List<Entry> entries, Predicate<Entry> spooled) {
+        List<Entry> others = entries.stream().filter(spooled.negate()).toList();
+        tabled |= !others.isEmpty();
+        faulty |= others.stream().anyMatch(entry -> entry.problem() != null || entry.broken() != null);
+        scratch.write(handle -> {
+            for (Entry entry : entries) {
+                if (spooled.test(entry)) {
+                    spool.add(encode(entry));
+                }
+            }
+            if (!others.isEmpty()) {
+                CopyWriter.copy(handle, "file_row", copy -> others.forEach(entry -> write(copy, entry)));
+            }
+        });
     }
 
-    private static void writeFurther(CopyWriter copy, Entry entry) {
-        copy.text(entry.problem() == null ? null : Values.storable(entry.problem()))
-                .text(entry.data());
-        RuleError broken = entry.broken();
+    private static boolean plain(Entry entry) {
+        return entry.values() != null && entry.problem() == null && entry.broken() == null;
+    }
+
+    private SpooledRow encode(Entry entry) {
+        byte[] values = codec.encode(Objects.requireNonNull(entry.values()));
+        return new SpooledRow(
+                entry.line(),
+                Objects.requireNonNull(entry.key()),
+                Kind.STATED,
+                entry.micros(),
+                digester.of(values),
+                values,
+                notes(entry));
+    }
+
+    private static List<@Nullable String> notes(Entry entry) {
+        if (entry.data() == null && entry.extras().isEmpty()) {
+            return List.of();
+        }
+        List<@Nullable String> notes = new ArrayList<>();
+        notes.add(entry.data());
+        notes.addAll(entry.extras());
+        return notes;
+    }
+
+    private void write(CopyWriter copy, SpooledRow row) {
+        copy.row()
+                .bigint(row.offset())
+                .nullableBigint(row.micros())
+                .uuid(row.digest())
+                .text(row.key())
+                .bytea(row.values());
+        writeFault(copy, null, null);
+        writeNotes(copy, row.notes());
+    }
+
+    private void write(CopyWriter copy, Entry entry) {
+        byte[] values = entry.values() == null ? null : codec.encode(entry.values());
+        copy.row()
+                .bigint(entry.line())
+                .nullableBigint(entry.micros())
+                .uuid(values == null ? null : digester.of(values))
+                .text(entry.key())
+                .bytea(values);
+        writeFault(copy, entry.problem(), entry.broken());
+        writeNotes(copy, notes(entry));
+    }
+
+    private static void writeFault(CopyWriter copy, @Nullable String problem, @Nullable RuleError broken) {
+        copy.text(problem == null ? null : Values.storable(problem));
         if (broken == null) {
             copy.nothing().nothing().nothing().nothing();
         } else {
@@ -139,8 +259,10 @@ public final class FileRows {
         }
     }
 
-    private static UUID digest(byte[] values) {
-        ByteBuffer hash = ByteBuffer.wrap(Hashing.sha256().hashBytes(values).asBytes());
-        return new UUID(hash.getLong(), hash.getLong());
+    /** The row's data, then its extras. */
+    private void writeNotes(CopyWriter copy, List<@Nullable String> notes) {
+        for (int note = 0; note <= extras; note++) {
+            copy.text(note < notes.size() ? notes.get(note) : null);
+        }
     }
 }

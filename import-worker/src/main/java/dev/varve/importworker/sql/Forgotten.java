@@ -28,6 +28,10 @@ public final class Forgotten {
         return key != null && time <= until(key);
     }
 
+    boolean isEmpty() {
+        return until.isEmpty();
+    }
+
     List<Observation> without(List<Observation> observations) {
         return until.isEmpty()
                 ? observations

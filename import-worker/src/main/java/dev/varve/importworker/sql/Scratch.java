@@ -4,10 +4,14 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.core.model.Entity;
+import dev.varve.importworker.spool.Spool;
+import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.platform.sql.CopyWriter;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -19,7 +23,7 @@ import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One job's temporary tables. Its connection is in autocommit, so no transaction is open while the job waits for
+ * One job's temporary tables and files. Its connection is in autocommit, so no transaction is open while the job waits for
  * another service, and nothing is left behind if the worker dies.
  */
 public final class Scratch implements AutoCloseable {
@@ -28,6 +32,8 @@ public final class Scratch implements AutoCloseable {
 
     private final Staging staging;
     private final Handle handle;
+    private final SpoolFolder folder;
+    private final List<Spool> spools = new ArrayList<>();
     private final ExecutorService copier = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
             .setNameFormat("file-copy")
             .setDaemon(true)
@@ -39,18 +45,21 @@ public final class Scratch implements AutoCloseable {
     public static class Space {
         private final StagingDatabase database;
         private final Staging staging;
+        private final SpoolFolder folder;
 
-        Space(StagingDatabase database, Staging staging) {
+        Space(StagingDatabase database, Staging staging, SpoolFolder folder) {
+            this.folder = folder;
             this.database = database;
             this.staging = staging;
         }
 
         public Scratch open() {
-            return new Scratch(staging, database.jdbi().open());
+            return new Scratch(staging, database.jdbi().open(), folder);
         }
     }
 
-    private Scratch(Staging staging, Handle handle) {
+    private Scratch(Staging staging, Handle handle, SpoolFolder folder) {
+        this.folder = folder;
         this.staging = staging;
         this.handle = handle;
     }
@@ -63,7 +72,7 @@ public final class Scratch implements AutoCloseable {
         });
     }
 
-    /** The connection, once the last copy has ended. */
+    /** The connection, once the last write has ended. */
     Handle handle() {
         try {
             copying.join();
@@ -74,10 +83,21 @@ public final class Scratch implements AutoCloseable {
         }
     }
 
-    /** Copies on another thread, so that the caller reads its next batch meanwhile. */
-    void copy(String target, Consumer<CopyWriter> rows) {
+    /** It is closed with this at the latest. */
+    Spool spool() {
+        Spool spool = new Spool(folder);
+        spools.add(spool);
+        return spool;
+    }
+
+    /** Writes on another thread, so that the caller reads its next batch meanwhile. */
+    void write(Consumer<Handle> work) {
         Handle free = handle();
-        copying = CompletableFuture.runAsync(() -> CopyWriter.copy(free, target, rows), copier);
+        copying = CompletableFuture.runAsync(() -> work.accept(free), copier);
+    }
+
+    void copy(String target, Consumer<CopyWriter> rows) {
+        write(free -> CopyWriter.copy(free, target, rows));
     }
 
     /** A query's rows, a page in memory at a time. Other statements may run meanwhile, but no second cursor. */
@@ -107,6 +127,7 @@ public final class Scratch implements AutoCloseable {
     public void close() {
         copier.shutdown();
         copying.exceptionally(failure -> null).join();
+        spools.forEach(Spool::close);
         try (handle) {
             handle.execute("CLOSE ALL");
             handle.execute("DISCARD TEMP");

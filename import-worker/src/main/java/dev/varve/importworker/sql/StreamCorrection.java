@@ -115,7 +115,7 @@ public final class StreamCorrection implements AutoCloseable {
                 connection,
                 "pg_temp.observation",
                 ++step,
-                memory.forgotten(entity.id()).without(output.observations()));
+                memory.forgotten(entity.id()).without(output.observations()).iterator());
         withdraw(output.withdrawn());
         Rejects.copy(connection, "pg_temp.reject", entity.id(), feed.streamJob(), output.rejects());
         Rejects.copyRuleErrors(connection, "pg_temp.rule_error", entity.id(), feed.streamJob(), output.ruleErrors());

@@ -20,11 +20,18 @@ final class Difference {
     }
 
     void add(String key, List<TableRow> stored, List<TableRow> folded) {
+        // Nearly always, the stored rows are the first of the folded ones.
+        int same = 0;
+        while (same < Math.min(stored.size(), folded.size())
+                && stored.get(same).surrogateKey() == folded.get(same).surrogateKey()) {
+            same++;
+        }
         Map<Long, TableRow> left = new HashMap<>();
-        stored.forEach(row -> left.put(row.surrogateKey(), row));
+        stored.listIterator(same).forEachRemaining(row -> left.put(row.surrogateKey(), row));
         boolean moved = false;
-        for (TableRow row : folded) {
-            TableRow old = left.remove(row.surrogateKey());
+        for (int i = 0; i < folded.size(); i++) {
+            TableRow row = folded.get(i);
+            TableRow old = i < same ? stored.get(i) : left.remove(row.surrogateKey());
             moved |= old == null || old.from() != row.from();
             if (old == null) {
                 changes.inserted().add(row);

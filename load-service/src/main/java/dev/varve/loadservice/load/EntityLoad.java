@@ -1,50 +1,42 @@
 package dev.varve.loadservice.load;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
 import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Family;
-import dev.varve.core.fold.Fold;
+import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Layout;
-import dev.varve.core.fold.Observation;
-import dev.varve.core.fold.Reference;
-import dev.varve.core.fold.Statement;
 import dev.varve.core.fold.SurrogateKeys;
 import dev.varve.core.fold.SurrogateKeys.Occasion;
-import dev.varve.core.fold.TableRow;
-import dev.varve.core.fold.Timeline;
-import dev.varve.core.fold.Version;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
-import dev.varve.loadservice.sql.EntityReader;
 import dev.varve.loadservice.sql.EntityWriter;
 import dev.varve.loadservice.sql.LoadTransaction;
+import dev.varve.loadservice.sql.Reads;
 import dev.varve.platform.sql.StagingReader;
-import java.util.ArrayList;
+import dev.varve.platform.work.Ahead;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Folds keys of one entity again, some thousands at a time, and writes what differs from its table. */
+/** Brings one entity's table in line with its staging as of one batch, some thousands of keys at a time. */
 final class EntityLoad {
-    /** From this many rows on, a first load builds the indexes afterwards. */
-    private static final int MANY_ROWS = 50_000;
-
     private final LoadTransaction transaction;
     private final Model model;
     private final Entity entity;
-    private final StagingReader staging;
+    private final Table table;
+    private final long batch;
     private final Findings findings;
-    private final Timeline timeline;
-    private final Fold fold;
-    private final Family family;
-    private final EntityReader reader;
+    private final Occasion occasion;
     private final EntityWriter writer;
     private final List<Entity> children;
+    private final long highestStoredKey;
+    private final Supplier<Refold> own;
     private long lastSurrogateKey;
 
+    /** {@code staging} is what the transaction itself reads, and {@code batch} the last that it shows. */
     EntityLoad(
             LoadTransaction transaction,
             Model model,
@@ -52,59 +44,39 @@ final class EntityLoad {
             StagingReader staging,
             Findings findings,
             Occasion occasion) {
-        Layout layout = new Layout(entity);
         this.transaction = transaction;
         this.model = model;
         this.entity = entity;
-        this.staging = staging;
+        this.table = new Table(entity, model.settings());
+        this.batch = staging.lastBatch();
         this.findings = findings;
-        this.timeline = staging.timeline(layout);
-        this.fold = new Fold(layout);
-        this.family =
-                new Family(layout, model.settings(), new SurrogateKeys(layout, occasion, () -> ++lastSurrogateKey));
-        this.reader = transaction.reader(table(entity));
-        this.writer = transaction.writer(table(entity));
+        this.occasion = occasion;
+        this.writer = transaction.writer(table);
         this.children = Lineage.children(model, entity);
+        this.own = Suppliers.memoize(() -> refold(transaction.reads(), staging));
+        this.highestStoredKey = transaction.reads().table(table).highestSurrogateKey();
         // A row that was inserted by hand may hold the next number.
-        this.lastSurrogateKey = Math.max(transaction.lastSurrogateKey(entity.id()), reader.highestSurrogateKey());
+        this.lastSurrogateKey = Math.max(transaction.lastSurrogateKey(entity.id()), highestStoredKey);
     }
 
-    /** Fills the empty table in one pass over staging, which holds one row for each key. */
-    void fill(long rows) {
-        boolean hierarchy = children.contains(entity);
-        Runnable pass = () -> staging.scan(LoadTransaction.KEYS_AT_A_TIME, observations -> {
-            Map<String, List<Observation>> byKey = new LinkedHashMap<>(2 * observations.size());
-            observations.forEach(observation -> byKey.put(observation.key(), List.of(observation)));
-            Map<String, List<Version>> histories = histories(byKey);
-            write(histories, hierarchy ? reader.rows(histories.keySet()) : Map.of());
-        });
-        if (rows >= MANY_ROWS && !hierarchy) {
-            writer.withoutIndexes(pass);
-        } else {
-            pass.run();
+    /** Loads those batches, the last of which this load's staging shows. Nothing may have been written before. */
+    void load(List<Batch> batches) {
+        Batch last = Iterables.getLast(batches);
+        if (last.kind() == Batch.Kind.ADOPTION) {
+            lastSurrogateKey = Math.max(lastSurrogateKey, own.get().staging().highestAdoptedKey());
         }
-    }
-
-    /** Must come before an adopted table's keys are folded. */
-    void numberAboveAdoptedKeys() {
-        lastSurrogateKey = Math.max(lastSurrogateKey, staging.highestAdoptedKey());
-    }
-
-    void fold(Collection<String> keys) {
-        Map<String, List<Version>> histories = histories(staging.observations(keys));
-        write(histories, reader.rows(histories.keySet()));
-    }
-
-    /** Removes the rows of the keys with those digests. In a dry run staging still has their observations. */
-    void erase(Collection<String> digests) {
-        List<String> keys = reader.keysWithDigests(digests);
-        staging.leaveOut(keys);
-        fold(keys);
+        if (last.kind() == Batch.Kind.ERASURE) {
+            transaction.reads().listedKeys(entity.id(), batch).forEachRemaining(this::erase);
+        } else if (last.scope() == Batch.Scope.SOLE) {
+            fill();
+        } else {
+            pass(refold -> Iterators.transform(keys(refold, batches), refold::of));
+        }
     }
 
     /** Every key that staging or the table has. */
     void foldAll() {
-        reader.allKeys(staging, this::fold);
+        transaction.reads().otherKeys(table, own.get().staging(), 1, 0).forEachRemaining(this::fold);
     }
 
     /** Folds the keys whose parents have changed, and must end each load. */
@@ -113,57 +85,70 @@ final class EntityLoad {
         transaction.saveLastSurrogateKey(entity.id(), lastSurrogateKey);
     }
 
-    /** In a hierarchy also those of all ancestors: it is folded from observations, never from stored versions. */
-    private Map<String, List<Version>> histories(Map<String, List<Observation>> observations) {
-        Map<String, List<Version>> histories = new LinkedHashMap<>(2 * observations.size());
-        for (Map<String, List<Observation>> next = observations; !next.isEmpty(); ) {
-            List<List<Version>> added = new ArrayList<>(next.size());
-            next.forEach((key, seen) -> {
-                List<Statement> statements = timeline.of(seen);
-                List<Version> versions = fold.versions(key, statements);
-                findings.see(statements);
-                histories.put(key, versions);
-                added.add(versions);
-            });
-            Set<String> ancestors = new LinkedHashSet<>();
-            family.references().stream()
-                    .filter(Reference::toItself)
-                    .forEach(reference -> ancestors.addAll(parentKeys(reference, added)));
-            ancestors.removeIf(histories::containsKey);
-            next = staging.observations(ancestors);
-        }
-        return histories;
+    private Iterator<List<String>> keys(Refold refold, List<Batch> batches) {
+        Reads reads = refold.reads();
+        long first = batches.get(0).number();
+        Iterator<List<String>> listed = batches.get(0).kind() == Batch.Kind.EVENTS
+                ? reads.sortedKeys(entity.id(), first, batch)
+                : reads.listedKeys(entity.id(), batch);
+        return batches.stream().anyMatch(one -> one.scope() == Batch.Scope.ALL)
+                ? Iterators.concat(listed, reads.otherKeys(table, refold.staging(), first, batch))
+                : listed;
     }
 
-    private void write(Map<String, List<Version>> histories, Map<String, List<TableRow>> stored) {
-        Map<Reference, Map<String, Reference.Parent>> parents = new HashMap<>();
-        for (Reference reference : family.references()) {
-            if (!reference.toItself()) {
-                EntityReader parent = transaction.reader(table(model.parentOf(reference.relationship())));
-                parents.put(reference, parent.parents(parentKeys(reference, histories.values())));
-            }
+    private void fill() {
+        boolean empty = highestStoredKey <= 0 && !hierarchy();
+        Runnable fill = () -> pass(refold ->
+                Iterators.transform(refold.reads().observations(refold.staging()), rows -> refold.ofSole(rows, empty)));
+        if (empty) {
+            writer.withoutIndexes(fill);
+        } else {
+            fill.run();
         }
-        Difference difference = new Difference(table(entity).storesEnd(), findings);
-        family.rows(histories, parents, stored)
-                .forEach((key, rows) -> difference.add(key, stored.getOrDefault(key, List.of()), rows));
+    }
+
+    /**
+     * Writes differences in which no key comes twice. So they don't depend on what is written, and are worked out
+     * meanwhile on a second connection. Not so in a hierarchy, where each brings its keys' ancestors along.
+     */
+    private void pass(Function<Refold, Iterator<Difference>> differences) {
+        if (hierarchy()) {
+            differences.apply(own.get()).forEachRemaining(this::write);
+            return;
+        }
+        transaction.readCommitted(reads -> {
+            try (Ahead<Difference> ahead =
+                    new Ahead<>(differences.apply(refold(reads, reads.staging(entity.id(), batch))))) {
+                ahead.forEachRemaining(this::write);
+            }
+        });
+    }
+
+    /** Removes the rows of the keys with those digests. In a dry run staging still has their observations. */
+    private void erase(Collection<String> digests) {
+        List<String> keys = transaction.reads().table(table).keysWithDigests(digests);
+        own.get().staging().leaveOut(keys);
+        fold(keys);
+    }
+
+    private void fold(Collection<String> keys) {
+        write(own.get().of(keys));
+    }
+
+    private void write(Difference difference) {
         writer.write(difference.changes());
-        children.forEach(child -> transaction.repairs().add(table(child), entity, difference.movedKeys()));
-    }
-
-    private static Set<String> parentKeys(Reference reference, Collection<List<Version>> histories) {
-        Set<String> keys = new LinkedHashSet<>();
-        for (List<Version> versions : histories) {
-            for (Version version : versions) {
-                String key = reference.parentKey(version.values());
-                if (key != null) {
-                    keys.add(key);
-                }
-            }
+        for (Entity child : children) {
+            transaction.repairs().add(new Table(child, model.settings()), entity, difference.movedKeys());
         }
-        return keys;
     }
 
-    private Table table(Entity of) {
-        return new Table(of, model.settings());
+    private boolean hierarchy() {
+        return children.contains(entity);
+    }
+
+    private Refold refold(Reads reads, StagingReader staging) {
+        Layout layout = new Layout(entity);
+        return new Refold(
+                reads, model, layout, staging, findings, new SurrogateKeys(layout, occasion, () -> ++lastSurrogateKey));
     }
 }

@@ -85,27 +85,13 @@ public class Loader {
         Entity entity = family.get(0);
         Batch last = batches.get(batches.size() - 1);
         Findings findings = new Findings(entity, last);
-        StagingReader staging = transaction.stagingFor(entity.id(), last.number());
+        StagingReader staging = transaction.reads().staging(entity.id(), last.number());
         EntityLoad load = new EntityLoad(transaction, model, entity, staging, findings, Occasion.NEW_OBSERVATIONS);
         if (last.kind() == Batch.Kind.CHECK
                 && transaction.schema().restoreUnknown(new Table(entity, model.settings()))) {
             findings.unknownRestored();
         }
-        if (last.kind() == Batch.Kind.ADOPTION) {
-            load.numberAboveAdoptedKeys();
-        }
-        if (last.scope() == Batch.Scope.SOLE) {
-            load.fill(last.read());
-        } else if (last.kind() == Batch.Kind.EVENTS) {
-            transaction.sortedKeys(entity.id(), batches.get(0).number(), last.number(), load::fold);
-        } else if (last.kind() == Batch.Kind.ERASURE) {
-            transaction.listedKeys(entity.id(), last.number(), last.number(), load::erase);
-        } else {
-            transaction.listedKeys(entity.id(), batches.get(0).number(), last.number(), load::fold);
-        }
-        if (batches.stream().anyMatch(batch -> batch.scope() == Batch.Scope.ALL)) {
-            load.foldAll();
-        }
+        load.load(batches);
         load.finish();
         for (Entity descendant : family.subList(1, family.size())) {
             if (transaction.repairs().holds(descendant)) {

@@ -2,7 +2,6 @@ package dev.varve.loadservice.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Iterators;
 import com.google.common.primitives.Longs;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Reference;
@@ -12,7 +11,6 @@ import dev.varve.core.model.Entity;
 import dev.varve.core.model.Scd;
 import dev.varve.core.value.Times;
 import dev.varve.platform.sql.Databases;
-import dev.varve.platform.sql.StagingReader;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -23,9 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.result.ResultIterator;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
@@ -95,17 +91,10 @@ public final class EntityReader {
                 .list();
     }
 
-    /** Every key that the table or staging has, some at a time. */
-    public void allKeys(StagingReader staging, Consumer<Collection<String>> chunks) {
-        String staged = staging.keysQuery().map(query -> " UNION " + query).orElse("");
-        try (ResultIterator<String> all = handle.createQuery(
-                        "SELECT DISTINCT (%s) COLLATE \"C\" FROM %s WHERE %s <> -1%s ORDER BY 1"
-                                .formatted(keys.text(), table.name(), table.surrogateKey(), staged))
-                .setFetchSize(LoadTransaction.KEYS_AT_A_TIME)
-                .mapTo(String.class)
-                .iterator()) {
-            Iterators.partition(all, LoadTransaction.KEYS_AT_A_TIME).forEachRemaining(chunks);
-        }
+    /** A query of the {@code key} of every row. */
+    String keysQuery() {
+        return "SELECT (%s) COLLATE \"C\" AS key FROM %s WHERE %s <> -1"
+                .formatted(keys.text(), table.name(), table.surrogateKey());
     }
 
     /** The business key, the surrogate key and the start of each row, then the other columns. */

@@ -12,6 +12,7 @@ import dev.varve.core.value.Times;
 import dev.varve.platform.sql.CopyWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jdbi.v3.core.Handle;
 
@@ -89,11 +90,24 @@ public final class EntityWriter {
     /** For filling the empty table: building an index once is far cheaper than keeping it up. */
     public void withoutIndexes(Runnable fill) {
         table.indexes().forEach(index -> handle.execute(index.drop()));
+        Optional<String> primaryKey = freePrimaryKey();
+        primaryKey.ifPresent(name -> handle.execute("ALTER TABLE " + table.name() + " DROP CONSTRAINT " + name));
         fill.run();
         // An index can't be built while checks of foreign keys are pending.
         handle.execute("SET CONSTRAINTS ALL IMMEDIATE");
         handle.execute("SET CONSTRAINTS ALL DEFERRED");
+        primaryKey.ifPresent(name -> handle.execute("ALTER TABLE %s ADD CONSTRAINT %s PRIMARY KEY (%s)"
+                .formatted(table.name(), name, table.surrogateKey())));
         table.indexes().forEach(index -> handle.execute(index.create()));
+    }
+
+    /** The primary key's name, unless a foreign key, a view or replication depends on it. */
+    private Optional<String> freePrimaryKey() {
+        return handle.select("""
+                        SELECT quote_ident(conname) FROM pg_constraint c JOIN pg_index i ON i.indexrelid = c.conindid
+                        WHERE conrelid = ?::regclass AND contype = 'p' AND NOT indisreplident AND NOT EXISTS (
+                            SELECT FROM pg_depend WHERE deptype = 'n' AND (refclassid, refobjid) IN (
+                                ('pg_constraint'::regclass, c.oid), ('pg_class'::regclass, c.conindid)))""", table.name()).mapTo(String.class).findOne();
     }
 
     private void rewrite(List<TableRow> rows) {
@@ -112,12 +126,18 @@ public final class EntityWriter {
         if (!rows.isEmpty()) {
             handle.execute(
                     update(
-                            Table.TO + " = r.bg_end, " + Table.UPDATED + " = ?::timestamp",
-                            "unnest(?, ?::timestamp[]) r (" + table.surrogateKey() + ", bg_end)"),
+                            Table.TO + " = " + timestamp("r.bg_end") + ", " + Table.UPDATED + " = ?::timestamp",
+                            "unnest(?, ?) r (" + table.surrogateKey() + ", bg_end)"),
                     Times.text(clock),
                     surrogateKeys(rows),
-                    rows.stream().map(row -> Times.text(row.to())).toArray(String[]::new));
+                    rows.stream().mapToLong(TableRow::to).toArray());
         }
+    }
+
+    /** Whole days go apart, since an interval is multiplied in floating point. */
+    private static String timestamp(String micros) {
+        return "date 'epoch' + (%1$s / 86400000000)::int + %1$s %% 86400000000 * interval '1 microsecond'"
+                .formatted(micros);
     }
 
     /** Goes by each row's address, which leaves the planner no way to scan the table, whatever its statistics say. */

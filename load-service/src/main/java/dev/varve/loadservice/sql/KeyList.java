@@ -6,6 +6,7 @@ import dev.varve.core.ddl.Table;
 import dev.varve.core.model.Property;
 import dev.varve.core.value.Keys;
 import dev.varve.core.value.ValueType;
+import dev.varve.platform.sql.Databases;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -15,10 +16,17 @@ import org.jdbi.v3.core.statement.SqlStatement;
 /** Business keys in SQL, for the columns that hold their parts. */
 record KeyList(List<Property> columns) {
     /**
-     * The table's rows whose columns hold one of the keys that {@link #bind} gives. It allows no other plan than a probe
-     * for each key, since statistics may call a table empty that this very transaction has filled.
+     * The table's rows whose columns hold one of the keys that {@link #bind} gives. It allows no other plan than one by
+     * index, since statistics may call a table empty that this very transaction has filled.
      */
     String rowsOf(Table table) {
+        if (columns.size() == 1) {
+            return "(SELECT * FROM %s WHERE %s = ANY(%s)) found"
+                    .formatted(
+                            table.name(),
+                            Table.columns(columns),
+                            Databases.unseen(":part0", Table.type(columns.get(0).type())));
+        }
         return "unnest(%s) wanted (%s), LATERAL (SELECT * FROM %s WHERE (%s) = (%2$s) OFFSET 0) found"
                 .formatted(
                         parts(i -> ":part%d::%s[]"

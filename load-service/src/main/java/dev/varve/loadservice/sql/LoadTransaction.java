@@ -1,6 +1,5 @@
 package dev.varve.loadservice.sql;
 
-import com.google.common.collect.Iterators;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.message.Json;
@@ -12,23 +11,16 @@ import dev.varve.core.value.Times;
 import dev.varve.platform.sql.Outbox;
 import dev.varve.platform.sql.StagingReader;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.result.ResultIterator;
 
 /** One load or migration: its locks, its bookkeeping, and its way to the tables. */
 public final class LoadTransaction {
-    /** How many keys are folded together, which bounds a load's memory. */
-    public static final int KEYS_AT_A_TIME = 10_000;
-
     /** Advisory locks are taken on entity ids, which start at 1. */
     private static final int MODEL_LOCK = 0;
 
@@ -115,53 +107,25 @@ public final class LoadTransaction {
                 .list();
     }
 
-    /** The keys that those batches list, some at a time and in their order. */
-    public void listedKeys(int entity, long first, long last, Consumer<Collection<String>> chunks) {
-        Set<String> chunk = new LinkedHashSet<>();
-        try (ResultIterator<String[]> parts = handle.select("""
-                        SELECT keys FROM stg.batch_parts
-                        WHERE entity = ? AND batch BETWEEN ? AND ? ORDER BY batch, part""", entity, first, last)
-                .setFetchSize(10)
-                .map((row, context) -> (String[]) row.getArray(1).getArray())
-                .iterator()) {
-            Iterators.concat(Iterators.transform(parts, Iterators::forArray)).forEachRemaining(key -> {
-                if (chunk.add(key) && chunk.size() == KEYS_AT_A_TIME) {
-                    chunks.accept(chunk);
-                    chunk.clear();
-                }
+    /** What this transaction sees. */
+    public Reads reads() {
+        return new Reads(handle);
+    }
+
+    /** Runs the work on a second connection, which sees nothing of what this transaction writes. */
+    public void readCommitted(Consumer<Reads> work) {
+        try (Handle connection = handle.getJdbi().open()) {
+            connection.useTransaction(second -> {
+                // Whoever waits for this transaction's locks would keep the second waiting, unseen by PostgreSQL.
+                second.execute("SET LOCAL lock_timeout = '5s'");
+                work.accept(new Reads(second));
             });
         }
-        if (!chunk.isEmpty()) {
-            chunks.accept(chunk);
-        }
-    }
-
-    /**
-     * The same keys, each once and in an order that is numeric for integers. Neighbours in it tend to share pages of the
-     * tables and their indexes, which events in their own order would visit again and again.
-     */
-    public void sortedKeys(int entity, long first, long last, Consumer<Collection<String>> chunks) {
-        try (ResultIterator<String> keys = handle.select("""
-                        SELECT key COLLATE "C" FROM stg.batch_parts, unnest(keys) key
-                        WHERE entity = ? AND batch BETWEEN ? AND ? GROUP BY 1 ORDER BY octet_length(key COLLATE "C"), 1""", entity, first, last)
-                .setFetchSize(KEYS_AT_A_TIME)
-                .mapTo(String.class)
-                .iterator()) {
-            Iterators.partition(keys, KEYS_AT_A_TIME).forEachRemaining(chunks);
-        }
-    }
-
-    public StagingReader stagingFor(int entity, long batch) {
-        return StagingReader.loading(handle, entity, batch);
     }
 
     /** Staging as far as the entity's table shows it. */
     public StagingReader loadedStaging(int entity) {
         return StagingReader.after(handle, entity, loadedBatch(entity));
-    }
-
-    public EntityReader reader(Table table) {
-        return new EntityReader(handle, table);
     }
 
     public EntityWriter writer(Table table) {

@@ -53,7 +53,7 @@ public final class Repairs {
                             "SELECT number, key FROM repair WHERE entity = ? AND number > ? ORDER BY number LIMIT ?",
                             entity.id(),
                             last,
-                            LoadTransaction.KEYS_AT_A_TIME)
+                            Reads.KEYS_AT_A_TIME)
                     .map((row, context) -> Map.entry(row.getLong(1), row.getString(2)))
                     .list();
             if (next.isEmpty()) {

@@ -15,7 +15,7 @@ import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Update;
+import org.jdbi.v3.core.statement.Query;
 
 /** Uploaded files, in chunks that any import worker can read. */
 @Singleton
@@ -78,7 +78,8 @@ public class UploadTable {
         database.jdbi()
                 .useHandle(handle -> delete(handle, "job IS NULL AND id = ANY(:ids)")
                         .bindArray("ids", Long.class, uploads)
-                        .execute());
+                        .mapToMap()
+                        .list());
     }
 
     /** Deletes the uploads of ended jobs, and those that no job took in time. */
@@ -88,13 +89,14 @@ public class UploadTable {
                         job IS NULL AND created_at < now() - make_interval(secs => :seconds)
                         OR EXISTS (SELECT FROM model.job WHERE id = upload.job AND ended_at IS NOT NULL)""")
                         .bind("seconds", abandonedAfter.toSeconds())
-                        .execute());
+                        .mapToMap()
+                        .list());
     }
 
-    private static Update delete(Handle handle, String condition) {
-        return handle.createUpdate("""
+    private static Query delete(Handle handle, String condition) {
+        return handle.createQuery("""
                 WITH gone AS (DELETE FROM model.upload WHERE %s RETURNING id)
-                DELETE FROM model.upload_chunk WHERE upload IN (SELECT id FROM gone)""".formatted(condition));
+                SELECT model.drop_chunks(array_agg(id)) FROM gone HAVING count(*) > 0""".formatted(condition));
     }
 
     private static byte[] next(InputStream content) {

@@ -32,6 +32,11 @@ public final class Databases {
         });
     }
 
+    /** An array parameter whose elements the planner doesn't weigh one by one, which costs more than finding them. */
+    public static String unseen(String parameter, String type) {
+        return "(SELECT %s::%s[])::%2$s[]".formatted(parameter, type);
+    }
+
     /** A name as a quoted identifier. */
     public static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';

@@ -12,15 +12,14 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.result.ResultIterator;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 
@@ -70,6 +69,10 @@ public final class StagingReader {
         return new StagingReader(handle, entity, batch, batch);
     }
 
+    public long lastBatch() {
+        return upTo;
+    }
+
     public Timeline timeline(Layout layout) {
         return upTo == 0 ? new Timeline(layout, List.of(), List.of()) : new Timeline(layout, fileJobs(), truncations());
     }
@@ -84,7 +87,8 @@ public final class StagingReader {
         Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
         keys.forEach(key -> found.put(key, new ArrayList<>(2)));
         if (upTo > 0 && !keys.isEmpty()) {
-            query("SELECT %s FROM %s WHERE key = ANY(:keys::text[]) AND %s".formatted(COLUMNS, view(), VISIBLE))
+            query("SELECT %s FROM %s WHERE key = ANY(%s) AND %s"
+                            .formatted(COLUMNS, view(), Databases.unseen(":keys", "text"), VISIBLE))
                     .bindArray("keys", String.class, keys)
                     .map(StagingReader::observation)
                     .forEach(observation -> found.computeIfAbsent(observation.key(), key -> new ArrayList<>())
@@ -112,15 +116,31 @@ public final class StagingReader {
         return upTo == 0 ? Optional.empty() : Optional.of("SELECT key FROM " + view());
     }
 
-    /** All observations, some at a time, in the order of their file. It needs a transaction. */
-    public void scan(int size, Consumer<List<Observation>> chunks) {
-        try (ResultIterator<Observation> rows = query(
-                        "SELECT %s FROM %s WHERE %s ORDER BY \"offset\"".formatted(COLUMNS, view(), VISIBLE))
+    /**
+     * The observations of a first batch whose scope is {@link Batch.Scope#SOLE}, some at a time. They come as they lie
+     * in the table, which is their file's order. It needs a transaction.
+     */
+    public Iterator<List<Observation>> scanFirstBatch(int size) {
+        handle.execute("SET LOCAL synchronize_seqscans = off");
+        handle.execute("SET LOCAL max_parallel_workers_per_gather = 0");
+        Iterator<Observation> rows = Databases.binary(
+                        handle.createQuery("SELECT key, import_id, kind, \"offset\", \"values\" FROM %s WHERE batch = 1"
+                                .formatted(view())))
                 .setFetchSize(size)
-                .map(StagingReader::observation)
-                .iterator()) {
-            Iterators.partition(rows, size).forEachRemaining(chunks);
-        }
+                .map((row, context) -> new Observation(
+                        row.getString(1),
+                        1,
+                        row.getInt(2),
+                        Observation.Kind.of(row.getShort(3)),
+                        null,
+                        0,
+                        row.getLong(4),
+                        null,
+                        false,
+                        null,
+                        row.getBytes(5)))
+                .iterator();
+        return Iterators.partition(rows, size);
     }
 
     /** The highest surrogate key that an adopted table brought, or 0. */

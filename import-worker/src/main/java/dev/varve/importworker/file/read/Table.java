@@ -1,8 +1,11 @@
 package dev.varve.importworker.file.read;
 
+import com.google.common.collect.Iterators;
+import dev.varve.platform.work.Ahead;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A file's rows below its header, read once from top to bottom. */
 public final class Table implements AutoCloseable {
@@ -12,13 +15,34 @@ public final class Table implements AutoCloseable {
     private static final int BATCH_ROWS = 10_000;
 
     private final Columns columns;
-    private final Iterator<Row> rows;
+    private final Iterator<List<Row>> batches;
     private final Runnable close;
 
     public Table(Columns columns, Iterator<Row> rows, Runnable close) {
+        this(
+                columns,
+                close,
+                Stream.generate(() -> batch(rows))
+                        .takeWhile(batch -> !batch.isEmpty())
+                        .iterator());
+    }
+
+    private Table(Columns columns, Runnable close, Iterator<List<Row>> batches) {
         this.columns = columns;
-        this.rows = rows;
+        this.batches = batches;
         this.close = close;
+    }
+
+    /** Takes this table's place, and reads the next rows while the caller works on the last. */
+    public Table readAhead() {
+        Ahead<List<Row>> ahead = new Ahead<>(batches);
+        return new Table(
+                columns,
+                () -> {
+                    ahead.close();
+                    close();
+                },
+                ahead);
     }
 
     public Columns columns() {
@@ -27,7 +51,7 @@ public final class Table implements AutoCloseable {
 
     /** The next rows, or none at the end. */
     public List<Row> batch() {
-        return batch(rows);
+        return Iterators.getNext(batches, List.of());
     }
 
     public static List<Row> batch(Iterator<Row> rows) {

@@ -1,0 +1,117 @@
+package dev.varve.loadservice.load;
+
+import dev.varve.core.ddl.Table;
+import dev.varve.core.fold.Family;
+import dev.varve.core.fold.Fold;
+import dev.varve.core.fold.Layout;
+import dev.varve.core.fold.Observation;
+import dev.varve.core.fold.Reference;
+import dev.varve.core.fold.Statement;
+import dev.varve.core.fold.SurrogateKeys;
+import dev.varve.core.fold.TableRow;
+import dev.varve.core.fold.Timeline;
+import dev.varve.core.fold.Version;
+import dev.varve.core.model.Model;
+import dev.varve.loadservice.sql.Reads;
+import dev.varve.platform.sql.StagingReader;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Folds keys of one entity again, and finds how its table differs. It writes nothing, and serves one thread. */
+final class Refold {
+    private final Reads reads;
+    private final Model model;
+    private final Table table;
+    private final StagingReader staging;
+    private final Findings findings;
+    private final Timeline timeline;
+    private final Fold fold;
+    private final Family family;
+
+    Refold(Reads reads, Model model, Layout layout, StagingReader staging, Findings findings, SurrogateKeys numbers) {
+        this.reads = reads;
+        this.model = model;
+        this.table = new Table(layout.entity(), model.settings());
+        this.staging = staging;
+        this.findings = findings;
+        this.timeline = staging.timeline(layout);
+        this.fold = new Fold(layout);
+        this.family = new Family(layout, model.settings(), numbers);
+    }
+
+    Reads reads() {
+        return reads;
+    }
+
+    StagingReader staging() {
+        return staging;
+    }
+
+    Difference of(Collection<String> keys) {
+        Map<String, List<Version>> histories = histories(staging.observations(keys));
+        return difference(histories, reads.table(table).rows(histories.keySet()));
+    }
+
+    /** For keys that each have just that observation. {@code empty} says that the table has no row of theirs. */
+    Difference ofSole(List<Observation> observations, boolean empty) {
+        Map<String, List<Observation>> byKey = new LinkedHashMap<>(2 * observations.size());
+        observations.forEach(observation -> byKey.put(observation.key(), List.of(observation)));
+        Map<String, List<Version>> histories = histories(byKey);
+        return difference(histories, empty ? Map.of() : reads.table(table).rows(histories.keySet()));
+    }
+
+    /** In a hierarchy also those of all ancestors: it is folded from observations, never from stored versions. */
+    private Map<String, List<Version>> histories(Map<String, List<Observation>> observations) {
+        Map<String, List<Version>> histories = new LinkedHashMap<>(2 * observations.size());
+        for (Map<String, List<Observation>> next = observations; !next.isEmpty(); ) {
+            List<List<Version>> added = new ArrayList<>(next.size());
+            next.forEach((key, seen) -> {
+                List<Statement> statements = timeline.of(seen);
+                List<Version> versions = fold.versions(key, statements);
+                findings.see(statements);
+                histories.put(key, versions);
+                added.add(versions);
+            });
+            Set<String> ancestors = new LinkedHashSet<>();
+            family.references().stream()
+                    .filter(Reference::toItself)
+                    .forEach(reference -> ancestors.addAll(parentKeys(reference, added)));
+            ancestors.removeIf(histories::containsKey);
+            next = staging.observations(ancestors);
+        }
+        return histories;
+    }
+
+    private Difference difference(Map<String, List<Version>> histories, Map<String, List<TableRow>> stored) {
+        Map<Reference, Map<String, Reference.Parent>> parents = new HashMap<>();
+        for (Reference reference : family.references()) {
+            if (!reference.toItself()) {
+                Table parent = new Table(model.parentOf(reference.relationship()), model.settings());
+                parents.put(reference, reads.table(parent).parents(parentKeys(reference, histories.values())));
+            }
+        }
+        Difference difference = new Difference(table.storesEnd(), findings);
+        family.rows(histories, parents, stored)
+                .forEach((key, rows) -> difference.add(key, stored.getOrDefault(key, List.of()), rows));
+        return difference;
+    }
+
+    private static Set<String> parentKeys(Reference reference, Collection<List<Version>> histories) {
+        Set<String> keys = new LinkedHashSet<>();
+        for (List<Version> versions : histories) {
+            for (Version version : versions) {
+                String key = reference.parentKey(version.values());
+                if (key != null) {
+                    keys.add(key);
+                }
+            }
+        }
+        return keys;
+    }
+}
