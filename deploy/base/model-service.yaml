@@ -1,0 +1,110 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: model-service
+  labels: {app.kubernetes.io/name: model-service, app.kubernetes.io/part-of: varve}
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app.kubernetes.io/name: model-service, app.kubernetes.io/part-of: varve}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: model-service, app.kubernetes.io/part-of: varve}
+    spec:
+      automountServiceAccountToken: false
+      # A Service named kafka would add variables that read as Kafka's settings.
+      enableServiceLinks: false
+      terminationGracePeriodSeconds: 60
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 10001
+        runAsGroup: 10001
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {app.kubernetes.io/name: model-service, app.kubernetes.io/part-of: varve}
+      containers:
+        - name: model-service
+          image: varve/model-service:0.1.0
+          envFrom:
+            - configMapRef: {name: varve}
+          env:
+            - name: VARVE_KAFKA_PASSWORD
+              valueFrom:
+                secretKeyRef: {name: varve, key: KAFKA_PASSWORD}
+            - name: KAFKA_SSL_TRUSTSTORE_CERTIFICATES
+              valueFrom:
+                configMapKeyRef: {name: varve-authorities, key: kafka.crt, optional: true}
+            - {name: VARVE_DATABASE_USER, value: varve_model}
+            - name: VARVE_DATABASE_PASSWORD
+              valueFrom:
+                secretKeyRef: {name: varve, key: DATABASE_PASSWORD_MODEL}
+            # The service starts only with a token, with OIDC, or with both.
+            - name: VARVE_TOKEN
+              valueFrom:
+                secretKeyRef: {name: varve, key: VARVE_TOKEN, optional: true}
+            - name: VARVE_OIDC_ISSUER
+              valueFrom:
+                secretKeyRef: {name: varve, key: VARVE_OIDC_ISSUER, optional: true}
+            - name: VARVE_OIDC_CLIENT_ID
+              valueFrom:
+                secretKeyRef: {name: varve, key: VARVE_OIDC_CLIENT_ID, optional: true}
+            - name: VARVE_OIDC_CLIENT_SECRET
+              valueFrom:
+                secretKeyRef: {name: varve, key: VARVE_OIDC_CLIENT_SECRET, optional: true}
+          ports:
+            - {name: http, containerPort: 8080}
+          # The port opens once the servers have answered.
+          startupProbe:
+            httpGet: {path: /q/health/live, port: http}
+            periodSeconds: 5
+            timeoutSeconds: 5
+            failureThreshold: 120
+          livenessProbe:
+            httpGet: {path: /q/health/live, port: http}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /q/health/ready, port: http}
+            timeoutSeconds: 10
+          lifecycle:
+            # Requests still arrive until every node has taken the pod out of the Service.
+            preStop:
+              exec:
+                command: [sleep, "5"]
+          resources:
+            requests: {cpu: 250m, memory: 1Gi}
+            limits: {cpu: "2", memory: 1Gi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: tmp, mountPath: /tmp}
+            - {name: authorities, mountPath: /etc/varve/authorities, readOnly: true}
+      volumes:
+        - name: tmp
+          emptyDir: {sizeLimit: 256Mi}
+        - name: authorities
+          configMap: {name: varve-authorities, optional: true}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: model-service
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app.kubernetes.io/name: model-service, app.kubernetes.io/part-of: varve}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: varve
+spec:
+  selector: {app.kubernetes.io/name: model-service, app.kubernetes.io/part-of: varve}
+  ports:
+    - {name: http, port: 80, targetPort: http}
