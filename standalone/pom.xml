@@ -96,6 +96,31 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-apps</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-networking</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fabric8</groupId>
+      <artifactId>kubernetes-model-policy</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Kafka Connect's REST server, without which its worker doesn't start. The app leaves it out. -->
     <dependency>
       <groupId>com.fasterxml.jackson.jakarta.rs</groupId>
@@ -167,8 +192,25 @@
     </plugins>
   </build>
 
-  <!-- The app holds PostgreSQL for the machine that builds it. -->
   <profiles>
+    <profile>
+      <!-- The tests that share a Varve get the four services' apps, on Kafka and PostgreSQL in Testcontainers. -->
+      <id>containers</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludedGroups>up</excludedGroups>
+              <systemPropertyVariables>
+                <varve.containers>true</varve.containers>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The app holds PostgreSQL for the machine that builds it. -->
     <profile>
       <id>linux-arm</id>
       <activation>

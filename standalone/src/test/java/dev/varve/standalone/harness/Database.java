@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** A database on Varve's PostgreSQL, as its superuser. */
+/** A database on Varve's PostgreSQL, as the user that the URL names. */
 public record Database(URI url) {
     public String user() {
         return url.getUserInfo().split(":", 2)[0];
@@ -30,9 +30,12 @@ public record Database(URI url) {
         return new Database(url.resolve("/" + name));
     }
 
+    public String jdbcUrl() {
+        return "jdbc:postgresql://" + url.getHost() + ":" + port() + url.getPath();
+    }
+
     public Connection connect() throws SQLException {
-        return DriverManager.getConnection(
-                "jdbc:postgresql://" + url.getHost() + ":" + port() + url.getPath(), user(), password());
+        return DriverManager.getConnection(jdbcUrl(), user(), password());
     }
 
     public void execute(String script) {

@@ -26,16 +26,19 @@ public final class SharedVarve implements ParameterResolver, AfterAllCallback {
         if (running != null) {
             return store.computeIfAbsent(Varve.class, unused -> new Varve(Path.of(running)), Varve.class);
         }
-        return store.computeIfAbsent(VarveProcess.class, unused -> VarveProcess.started(), VarveProcess.class)
+        return store.computeIfAbsent(Running.class, unused -> start(), Running.class)
                 .varve();
+    }
+
+    private static Running start() {
+        return Boolean.getBoolean("varve.containers") ? InContainers.started() : VarveProcess.started();
     }
 
     /** Deletes every entity, so that no class meets another's rejects or halted streams when it waits. */
     @Override
     public void afterAll(ExtensionContext context) throws Exception {
-        VarveProcess process = context.getRoot()
-                .getStore(ExtensionContext.Namespace.GLOBAL)
-                .get(VarveProcess.class, VarveProcess.class);
+        Running process =
+                context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).get(Running.class, Running.class);
         if (process == null) {
             return;
         }

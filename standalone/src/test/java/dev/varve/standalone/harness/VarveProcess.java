@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The packaged {@code varve up} on free ports and a temporary folder, for tests that stop, kill or restart it. */
-public final class VarveProcess implements AutoCloseable {
+public final class VarveProcess implements Running {
     private final Path folder = Unchecked.get(() -> Files.createTempDirectory("varve-test"));
     private final Path data = folder.resolve("data");
     private final Varve varve = new Varve(data);
@@ -22,6 +22,7 @@ public final class VarveProcess implements AutoCloseable {
         return process;
     }
 
+    @Override
     public Varve varve() {
         return varve;
     }

@@ -4,6 +4,8 @@ import static dev.varve.standalone.stream.ReadingTest.city;
 import static dev.varve.standalone.stream.Streamed.CITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.standalone.harness.Certificate;
+import dev.varve.standalone.harness.SecuredKafka;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Topics;
 import dev.varve.standalone.harness.Varve;
@@ -18,12 +20,14 @@ class OtherClusterTest {
     @Test
     void aClusterWithTlsAndSaslIsReadOnceItsPasswordIsRight(Varve varve, @TempDir Path folder) throws Exception {
         String source = Varve.fresh("erp");
-        try (SecuredKafka kafka = new SecuredKafka(folder);
+        Certificate certificate = Certificate.create(folder);
+        try (SecuredKafka kafka = new SecuredKafka(folder, certificate);
                 Streamed own = Streamed.of(varve, CITY, "");
                 Streamed entity = Streamed.fresh(varve)) {
+            kafka.start(1);
             new Topics(kafka.open).produce(entity.name(), List.of(city(1, "Oslo", 1)));
             own.produce(city(2, "Bern", 1));
-            varve.secret(source + "_ca", kafka.certificate);
+            varve.secret(source + "_ca", certificate.pem());
             varve.secret(source, "not the password");
             varve.apply("""
                     sources:
