@@ -25,7 +25,7 @@ CREATE SCHEMA IF NOT EXISTS cls AUTHORIZATION varve_import;
 CREATE SCHEMA IF NOT EXISTS cor AUTHORIZATION varve_load;
 
 -- To those who may use its schema, the owner grants SELECT on each view or entity table as it makes it.
-GRANT USAGE ON SCHEMA model TO varve_import;
+GRANT USAGE ON SCHEMA model TO varve_import, varve_load;
 GRANT USAGE ON SCHEMA stg TO varve_model, varve_load;
 GRANT USAGE ON SCHEMA cls TO varve_reader;
 GRANT USAGE ON SCHEMA cor TO varve_model, varve_import, varve_reader;
