@@ -108,10 +108,16 @@ CREATE INDEX ON cls.rule_error (entity, id);
 
 CREATE TABLE stg.outbox (
     id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    job     bigint NOT NULL,
+    batch   bigint,
     topic   text NOT NULL,
     key     text NOT NULL,
-    payload text NOT NULL
+    payload text NOT NULL,
+    digest  text NOT NULL GENERATED ALWAYS AS (md5(payload)) STORED,
+    sent    boolean NOT NULL DEFAULT false
 );
+CREATE INDEX ON stg.outbox (digest);
+CREATE VIEW stg.messages AS SELECT digest FROM stg.outbox;
 
 CREATE VIEW stg.entities AS SELECT id, last_batch FROM stg.entity;
 CREATE VIEW stg.batches AS SELECT * FROM stg.batch;

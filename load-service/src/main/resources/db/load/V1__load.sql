@@ -34,9 +34,15 @@ CREATE TABLE cor.load_log (
 
 CREATE TABLE cor.outbox (
     id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    job     bigint NOT NULL,
+    batch   bigint,
     topic   text NOT NULL,
     key     text NOT NULL,
-    payload text NOT NULL
+    payload text NOT NULL,
+    digest  text NOT NULL GENERATED ALWAYS AS (md5(payload)) STORED,
+    sent    boolean NOT NULL DEFAULT false
 );
+CREATE INDEX ON cor.outbox (digest);
+CREATE VIEW cor.messages AS SELECT digest FROM cor.outbox;
 
 CREATE VIEW cor.loaded_batches AS SELECT id AS entity, loaded_batch FROM cor.entity;

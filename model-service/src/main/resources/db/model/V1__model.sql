@@ -103,11 +103,22 @@ END $$;
 
 CREATE TABLE model.outbox (
     id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    job     bigint NOT NULL,
+    batch   bigint,
     topic   text NOT NULL,
     key     text NOT NULL,
-    payload text NOT NULL
+    payload text NOT NULL,
+    digest  text NOT NULL GENERATED ALWAYS AS (md5(payload)) STORED,
+    sent    boolean NOT NULL DEFAULT false
 );
+CREATE INDEX ON model.outbox (digest);
+CREATE VIEW model.messages AS SELECT digest FROM model.outbox;
 
 CREATE VIEW model.current_version AS SELECT version FROM model.head;
 CREATE VIEW model.open_jobs AS SELECT id, cancel_requested FROM model.job WHERE ended_at IS NULL;
+-- The jobs whose messages still count. That which made the current version stays, so that the model can be sent again.
+CREATE VIEW model.awaited_jobs AS
+SELECT id, last_batch FROM model.job WHERE ended_at IS NULL
+UNION ALL
+SELECT job, 0 FROM model.version JOIN model.head ON number = head.version;
 CREATE VIEW model.upload_chunks AS SELECT upload, number, bytes FROM model.upload_chunk;

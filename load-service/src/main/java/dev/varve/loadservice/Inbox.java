@@ -7,6 +7,7 @@ import dev.varve.core.message.PublishedModel;
 import dev.varve.core.message.Staged;
 import dev.varve.loadservice.load.Loader;
 import dev.varve.loadservice.load.Migrator;
+import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
@@ -28,12 +29,19 @@ class Inbox {
     private final Lanes lanes;
     private final Loader loader;
     private final Migrator migrator;
+    private final LoadDatabase database;
     private final Bus bus;
 
-    Inbox(Loader loader, Migrator migrator, Bus bus, @ConfigProperty(name = "varve.drain") Duration drain) {
+    Inbox(
+            Loader loader,
+            Migrator migrator,
+            LoadDatabase database,
+            Bus bus,
+            @ConfigProperty(name = "varve.drain") Duration drain) {
         this.lanes = new Lanes("load", drain);
         this.loader = loader;
         this.migrator = migrator;
+        this.database = database;
         this.bus = bus;
     }
 
@@ -61,7 +69,11 @@ class Inbox {
                 "model",
                 () -> Retry.untilDone(
                         "migrating to model version " + published.model().version(),
-                        () -> migrator.migrate(published.model(), published.job()),
+                        () -> {
+                            if (database.sentByModelService(message.getPayload())) {
+                                migrator.migrate(published.model(), published.job());
+                            }
+                        },
                         cause -> waiting(published.job(), "The migration is tried again: " + cause)));
     }
 

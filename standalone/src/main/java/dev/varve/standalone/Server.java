@@ -56,11 +56,33 @@ final class Server {
                             folder.log("varve"),
                             listening -> serve(listening, connection, whenReady, end));
                 }
-                if (!stopRequested.isDone()) {
-                    throw new Refusal("PostgreSQL has stopped, so Varve stops too. See " + folder.log("postgres")
-                            + " for the cause, then start Varve again.");
-                }
+                refuseUnrequestedEnd();
             }
+        }
+    }
+
+    /** Runs PostgreSQL alone, so that nothing works on its database while that is restored. */
+    void runDatabase(int wanted) throws Exception {
+        folder.withdrawConnection();
+        try (EmbeddedPostgres postgres = postgres(folder)) {
+            postgres.stop();
+            int port = new Ports(0, 0, wanted).available().database();
+            postgres.start(port);
+            System.err.printf(
+                    "Only PostgreSQL is up, on %s:%d. Ctrl-C stops it.%nThe password of the user %s is in %s.%n",
+                    Ports.HOST,
+                    port,
+                    EmbeddedPostgres.USER,
+                    folder.folder("credentials").resolve("database-password"));
+            CompletableFuture.anyOf(stopRequested, postgres.onExit()).get();
+            refuseUnrequestedEnd();
+        }
+    }
+
+    private void refuseUnrequestedEnd() throws IOException {
+        if (!stopRequested.isDone()) {
+            throw new Refusal("PostgreSQL has stopped, so Varve stops too. See " + folder.log("postgres")
+                    + " for the cause, then start Varve again.");
         }
     }
 

@@ -43,6 +43,9 @@ final class Up implements Callable<Integer> {
             description = "PostgreSQL's port. Default: ${DEFAULT-VALUE}.")
     int databasePort = 7432;
 
+    @Option(names = "--db-only", description = "Run only PostgreSQL, to restore a dump into it.")
+    boolean databaseOnly;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -55,8 +58,12 @@ final class Up implements Callable<Integer> {
                 DataFolder folder = DataFolder.lock(data)) {
             // A demo's folder holds the user's own data from now on.
             Files.deleteIfExists(folder.path().resolve(Demo.MARK));
-            new Server(folder, stop)
-                    .run(new Ports(port, kafkaPort, databasePort), connection -> announce(folder, connection));
+            Server server = new Server(folder, stop);
+            if (databaseOnly) {
+                server.runDatabase(databasePort);
+            } else {
+                server.run(new Ports(port, kafkaPort, databasePort), connection -> announce(folder, connection));
+            }
         }
         return 0;
     }

@@ -4,6 +4,7 @@ import static dev.varve.standalone.harness.Event.row;
 import static dev.varve.standalone.harness.Varve.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.standalone.harness.Database;
 import dev.varve.standalone.harness.Event;
 import dev.varve.standalone.harness.Varve;
 import dev.varve.standalone.harness.VarveProcess;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -36,26 +38,21 @@ class RestartTest {
                         imports:
                           - {name: live, source: cdc, from: meter}
                     """);
-
             varve.kafka().produce("meter", readings(1, 5));
             Varve.eventually()
                     .until(() -> !varve.rows("SELECT 1 FROM stg.stream_offsets WHERE next_offset > 0")
                             .isEmpty());
             server.kill();
-            server.start();
 
-            varve.kafka().produce("meter", readings(6, 10));
-            server.kill();
-            killPostgresAndReuseItsId(varve.data());
             server.start();
+            varve.run("pause", "meter");
+            varve.kafka().produce("meter", readings(6, DAYS));
+            killPostgresUnderABusySession(server);
+            reuseItsId(varve.data());
 
-            varve.kafka().produce("meter", readings(11, DAYS));
-            ProcessHandle postgres = postgres(varve.data());
-            server.stop();
-            assertThat(varve.data().resolve("connection.json")).doesNotExist();
-            assertThat(postgres.info().command()).isEmpty();
             server.start();
-
+            assertThat(varve.refusal("wait")).contains("Paused");
+            varve.run("resume", "meter");
             varve.run("wait", "--timeout", 150);
             assertThat(varve.connection("token")).isEqualTo(token);
             assertThat(varve.rows("""
@@ -65,6 +62,11 @@ class RestartTest {
                     .isEqualTo(IntStream.rangeClosed(1, DAYS)
                             .mapToObj(day -> day + "|" + 2 * day + "|" + KEYS + "|" + KEYS)
                             .toList());
+
+            ProcessHandle postgres = postgres(varve.data());
+            server.stop();
+            assertThat(varve.data().resolve("connection.json")).doesNotExist();
+            assertThat(postgres.info().command()).isEmpty();
         }
     }
 
@@ -79,18 +81,25 @@ class RestartTest {
         return events;
     }
 
-    /** As after a power cut: the server is gone, and its lock file names a process that is something else. */
-    private static void killPostgresAndReuseItsId(Path data) throws IOException {
-        ProcessHandle postgres = postgres(data);
-        List<ProcessHandle> all = new ArrayList<>(postgres.descendants().toList());
-        all.add(0, postgres);
-        all.forEach(ProcessHandle::destroyForcibly);
+    /** The session outlives its server, and keeps that server's shared memory. */
+    private static void killPostgresUnderABusySession(VarveProcess server) throws IOException {
+        Database database = server.varve().database();
+        var unused = CompletableFuture.runAsync(
+                () -> database.execute("SET statement_timeout = '2min'; DO 'BEGIN LOOP NULL; END LOOP; END'"),
+                work -> new Thread(work).start());
         Varve.eventually()
-                .until(() -> all.stream()
-                        .allMatch(process -> process.info().command().isEmpty()));
-        List<String> lock = new ArrayList<>(Files.readAllLines(lockFile(data)));
-        lock.set(0, Long.toString(ProcessHandle.current().pid()));
-        Files.write(lockFile(data), lock);
+                .until(() -> !database.rows("SELECT FROM pg_stat_activity WHERE query ~ '^ *DO '")
+                        .isEmpty());
+
+        postgres(server.varve().data()).destroyForcibly();
+
+        assertThat(server.exitStatus()).isOne();
+        assertThat(server.console()).contains("PostgreSQL has stopped, so Varve stops too");
+    }
+
+    /** As after a power cut, the lock file names a process that is something else. */
+    private static void reuseItsId(Path data) throws IOException {
+        Files.writeString(lockFile(data), ProcessHandle.current().pid() + "\n");
     }
 
     private static ProcessHandle postgres(Path data) throws IOException {

@@ -86,6 +86,16 @@ final class Session {
                 owned.reachedAs(source);
                 return;
             }
+            Optional<Position> later = database.movedOn(position.get());
+            if (later.isPresent()) {
+                LOG.warnf(
+                        "source '%s': its slot is ahead of Varve's database, as after a restore. Varve reads on from"
+                                + " the slot, and then takes a snapshot for whatever its topics lack.",
+                        source.name());
+                owned.skipTo(later.get());
+                owned.reachedAs(source);
+                return;
+            }
             LOG.warnf(
                     "source '%s': its log no longer reaches back to where Varve stopped. A new snapshot brings the"
                             + " present rows; the changes in between are lost.",

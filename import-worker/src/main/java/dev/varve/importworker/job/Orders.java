@@ -67,7 +67,8 @@ class Orders {
     @Incoming("orders")
     CompletionStage<Void> take(Message<String> message) {
         Order order = Json.read(message.getPayload(), Order.class);
-        var unused = lanes.submit(order.entity(), () -> runToItsEnd(order)).thenRun(message::ack);
+        var unused = lanes.submit(order.entity(), () -> runToItsEnd(order, message.getPayload()))
+                .thenRun(message::ack);
         return CompletableFuture.completedFuture(null);
     }
 
@@ -75,7 +76,7 @@ class Orders {
         lanes.close();
     }
 
-    private void runToItsEnd(Order order) throws InterruptedException {
+    private void runToItsEnd(Order order, String json) throws InterruptedException {
         Task task = order.task();
         boolean reads = task instanceof Task.LoadFile
                 || task instanceof Task.Adopt
@@ -86,12 +87,7 @@ class Orders {
         try {
             Retry.untilDone(
                     "job " + order.job(),
-                    () -> locks.holding(order.job(), () -> {
-                        JobReport end = attempt(order);
-                        if (end != null) {
-                            bus.send(end).get();
-                        }
-                    }),
+                    () -> locks.holding(order.job(), () -> views.sent(json) ? attempt(order) : null),
                     cause -> {
                         var unused = bus.send(JobReport.of(order.job(), JobState.WAITING, "trying again: " + cause));
                     });

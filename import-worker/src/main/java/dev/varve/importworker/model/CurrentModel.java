@@ -30,12 +30,19 @@ public class CurrentModel {
         PublishedModel published = Json.read(json, PublishedModel.class);
         Model next = published.model();
         if (published.stage() == PublishedModel.Stage.CURRENT && next.version() > model.version()) {
-            Retry.untilDone("preparing staging for model version " + next.version(), () -> tables.follow(next));
-            synchronized (this) {
-                model = next;
-                notifyAll();
-            }
+            Retry.untilDone("preparing staging for model version " + next.version(), () -> {
+                // The topic may hold a later version than a restored database does.
+                if (views.sent(json)) {
+                    tables.follow(next);
+                    publish(next);
+                }
+            });
         }
+    }
+
+    private synchronized void publish(Model next) {
+        model = next;
+        notifyAll();
     }
 
     /**

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import org.jdbi.v3.core.Handle;
 
 /** One batch of an entity, inside its transaction. */
@@ -102,6 +103,9 @@ public final class BatchWriter {
 
     /** Makes the batch visible with the commit, and tells the load service after it. */
     public void finish(Summary summary) {
+        if (summary.kind() != Batch.Kind.EVENTS && !JobLocks.claimEnd(transaction, summary.job())) {
+            throw new CancellationException("another worker has ended the job");
+        }
         if (number == 1) {
             // Building the index once is far cheaper than keeping it up during a first load.
             transaction.execute("CREATE INDEX ON " + observations() + " (key)");
@@ -117,7 +121,7 @@ public final class BatchWriter {
                 .bindMethods(summary)
                 .bindArray("warnings", String.class, summary.warnings())
                 .execute();
-        outbox.add(transaction, new Staged(entity.id(), number));
+        outbox.add(transaction, new Staged(entity.id(), number), summary.job(), number);
     }
 
     void scope(Batch.Scope scope) {

@@ -1,6 +1,8 @@
 package dev.varve.importworker.sql;
 
+import dev.varve.platform.sql.Outbox;
 import jakarta.inject.Singleton;
+import org.jdbi.v3.core.Handle;
 
 /** What the model service's views say about the model and the queue. */
 @Singleton
@@ -24,16 +26,24 @@ public class ModelViews {
                         .one());
     }
 
-    /** What is wanted of a job: nothing once it has ended or has staged its batch. */
+    /** False for a message from before a restore, and for one whose work is long done. */
+    public boolean sent(String message) {
+        return Outbox.holds(database.jdbi(), "model", message);
+    }
+
+    /** What is wanted of a job: nothing once it has ended, or has staged its batch or its last report. */
     public Wish wish(long job) {
-        return database.jdbi()
-                .withHandle(handle -> handle.createQuery("""
+        return database.jdbi().withHandle(handle -> wish(handle, job));
+    }
+
+    static Wish wish(Handle handle, long job) {
+        return handle.createQuery("""
                         SELECT cancel_requested FROM model.open_jobs
-                        WHERE id = :job AND NOT EXISTS (SELECT FROM stg.batch WHERE job = :job)""")
-                        .bind("job", job)
-                        .mapTo(boolean.class)
-                        .findOne()
-                        .map(cancel -> cancel ? Wish.CANCEL : Wish.RUN)
-                        .orElse(Wish.NOTHING));
+                        WHERE id = :job AND NOT EXISTS (SELECT FROM stg.outbox WHERE job = :job)""")
+                .bind("job", job)
+                .mapTo(boolean.class)
+                .findOne()
+                .map(cancel -> cancel ? Wish.CANCEL : Wish.RUN)
+                .orElse(Wish.NOTHING);
     }
 }

@@ -92,6 +92,16 @@ public final class OwnedCapture implements AutoCloseable {
         });
     }
 
+    /** Passes over part of the log. Each table streams on, but its fingerprint no longer fits, so a snapshot follows. */
+    public void skipTo(Position position) {
+        handle.useTransaction(transaction -> {
+            advance(position, 0, List.of());
+            transaction.execute(
+                    "UPDATE stg.captured_table SET fingerprint = '' WHERE source = ? AND fingerprint IS NOT NULL",
+                    source);
+        });
+    }
+
     /** Counts those tables as snapshotted, and starts the schema history anew with what the snapshot found. */
     public void completeSnapshot(List<CapturedTables.Table> snapshotted, List<String> schemaHistory) {
         handle.useTransaction(transaction -> {

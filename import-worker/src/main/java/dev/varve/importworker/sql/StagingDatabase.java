@@ -4,6 +4,7 @@ import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.Outbox;
+import dev.varve.platform.sql.Pulse;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -16,9 +17,11 @@ import org.jdbi.v3.core.Jdbi;
 public class StagingDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
+    private final Pulse pulse;
 
     StagingDatabase(@DataSource("staging") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
+        this.pulse = new Pulse(jdbi);
         this.outbox = new Outbox(jdbi, "stg", bus);
     }
 
@@ -31,11 +34,13 @@ public class StagingDatabase {
     }
 
     void start(@Observes StartupEvent event) throws InterruptedException {
+        pulse.start();
         Grants.atStart(jdbi, "stg", "cls");
         outbox.start();
     }
 
     void stop(@Observes ShutdownEvent event) {
         outbox.close();
+        pulse.close();
     }
 }

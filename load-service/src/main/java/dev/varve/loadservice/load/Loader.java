@@ -13,6 +13,7 @@ import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.LongConsumer;
 
@@ -116,7 +117,8 @@ public class Loader {
         batches.forEach(batch -> warnings.addAll(batch.warnings()));
         warnings.addAll(findings.warnings());
         return new LoadLog(
-                entity.slug() + "-" + entity.id() + "-" + last.number(),
+                // A restored database numbers its batches anew, so the batch alone would not tell two loads apart.
+                entity.slug() + "-" + last.number() + "-" + UUID.randomUUID(),
                 last.job(),
                 entity.slug(),
                 last.number(),

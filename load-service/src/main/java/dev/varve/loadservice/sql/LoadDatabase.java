@@ -5,6 +5,7 @@ import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.Outbox;
+import dev.varve.platform.sql.Pulse;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -19,10 +20,12 @@ import org.jdbi.v3.core.Jdbi;
 public class LoadDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
+    private final Pulse pulse;
     private final AtomicReference<Model> lastRead = new AtomicReference<>(Model.EMPTY);
 
     LoadDatabase(@DataSource("load") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
+        this.pulse = new Pulse(jdbi);
         this.outbox = new Outbox(jdbi, "cor", bus);
     }
 
@@ -30,12 +33,19 @@ public class LoadDatabase {
         return jdbi.inTransaction(handle -> work.apply(new LoadTransaction(handle, outbox, lastRead)));
     }
 
+    /** False for a message from before a restore, and for one whose work is long done. */
+    public boolean sentByModelService(String message) {
+        return Outbox.holds(jdbi, "model", message);
+    }
+
     void start(@Observes StartupEvent event) throws InterruptedException {
+        pulse.start();
         Grants.atStart(jdbi, "cor");
         outbox.start();
     }
 
     void stop(@Observes ShutdownEvent event) {
         outbox.close();
+        pulse.close();
     }
 }

@@ -2,9 +2,9 @@ package dev.varve.loadservice.sql;
 
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
+import dev.varve.core.message.JobReport;
 import dev.varve.core.message.Json;
 import dev.varve.core.message.LoadLog;
-import dev.varve.core.message.Message;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.value.Times;
@@ -161,11 +161,11 @@ public final class LoadTransaction {
                 .bindMethods(log)
                 .bindArray("warnings", String.class, log.warnings())
                 .execute();
-        send(log);
+        outbox.add(handle, log, log.job(), log.batch());
     }
 
-    public void send(Message message) {
-        outbox.add(handle, message);
+    public void send(JobReport report) {
+        outbox.add(handle, report, report.job(), null);
     }
 
     private void lock(int id, boolean exclusive) {

@@ -117,7 +117,7 @@ public class Applies {
             Model proposed = next.withVersion(base.number() + 1).withStreamJobs(jobs::nextId);
             jobs.persist(job);
             versions.persist(new StoredVersion(proposed, job.id()));
-            database.send(new PublishedModel(PublishedModel.Stage.PROPOSED, job.id(), proposed));
+            database.send(job.id(), new PublishedModel(PublishedModel.Stage.PROPOSED, job.id(), proposed));
             return Optional.of(job.view());
         });
     }

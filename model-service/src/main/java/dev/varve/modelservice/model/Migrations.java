@@ -38,7 +38,7 @@ public class Migrations {
         version.settle(StoredVersion.State.APPLIED);
         versions.makeCurrent(model.version());
         alignJobs(model);
-        database.send(new PublishedModel(PublishedModel.Stage.CURRENT, job, model));
+        database.send(job, new PublishedModel(PublishedModel.Stage.CURRENT, job, model));
     }
 
     /** Each stream import has its lasting job, and no job stays open for what the model no longer has. */

@@ -51,7 +51,7 @@ public class Corrections {
         });
     }
 
-    /** The key goes into the order alone, which leaves the outbox once it is sent. */
+    /** The key goes into the order alone, which leaves the outbox when the job ends. */
     public Job forget(String name, Requests.Forget request) {
         return database.inTransaction(() -> {
             Model model = models.hold();

@@ -89,7 +89,7 @@ public class Jobs {
     Job enqueue(StoredJob job, Model model, Entity entity, Task task) {
         table.persistAndFlush(job);
         Job view = job.view();
-        database.send(new Order(job.id(), entity.id(), model.version(), view.dryRun(), task));
+        database.send(job.id(), new Order(job.id(), entity.id(), model.version(), view.dryRun(), task));
         return view;
     }
 

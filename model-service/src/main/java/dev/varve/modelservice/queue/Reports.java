@@ -53,8 +53,8 @@ class Reports {
     @Blocking
     void report(@Nullable String json) throws InterruptedException {
         JobReport report = read(json, JobReport.class).orElse(null);
-        if (report != null) {
-            update(report.job(), job -> take(job, report));
+        if (json != null && report != null) {
+            update(report.job(), job -> (!report.state().ended() || stands(job, json)) && take(job, report));
         }
     }
 
@@ -62,9 +62,14 @@ class Reports {
     @Blocking
     void log(@Nullable String json) throws InterruptedException {
         LoadLog log = read(json, LoadLog.class).orElse(null);
-        if (log != null) {
-            update(log.job(), job -> take(job, log));
+        if (json != null && log != null) {
+            update(log.job(), job -> database.sentByLoadService(json) && take(job, log));
         }
+    }
+
+    /** A report from before a restore may tell of work that the database doesn't hold. */
+    private boolean stands(StoredJob job, String report) {
+        return job.kind().migrates() ? database.sentByLoadService(report) : database.sentByImportWorker(report);
     }
 
     private boolean take(StoredJob job, JobReport report) {
@@ -103,8 +108,11 @@ class Reports {
 
     private void update(long id, Predicate<StoredJob> ends) throws InterruptedException {
         Retry.untilDone("updating job " + id, () -> {
-            boolean ended =
-                    database.inTransaction(() -> jobs.lock(id).filter(ends).isPresent());
+            boolean ended = database.inTransaction(() -> {
+                Optional<StoredJob> job = jobs.lock(id).filter(ends);
+                job.ifPresent(unused -> database.withdrawOrder(id));
+                return job.isPresent();
+            });
             activity.committed();
             if (ended) {
                 uploads.sweep();

@@ -1,11 +1,12 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.message.Json;
 import dev.varve.core.message.Message;
+import dev.varve.core.message.Topic;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.Outbox;
+import dev.varve.platform.sql.Pulse;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.ShutdownEvent;
@@ -22,12 +23,14 @@ import org.jdbi.v3.core.Jdbi;
 public class ModelDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
+    private final Pulse pulse;
     private final Event<Queued> queued;
 
     record Queued() {}
 
     ModelDatabase(@DataSource("model") javax.sql.DataSource source, Bus bus, Event<Queued> queued) {
         this.jdbi = Databases.open(source);
+        this.pulse = new Pulse(jdbi);
         this.outbox = new Outbox(jdbi, "model", bus);
         this.queued = queued;
     }
@@ -41,14 +44,24 @@ public class ModelDatabase {
         QuarkusTransaction.joiningExisting().run(work);
     }
 
-    /** Sends the message if the running transaction commits. */
-    public void send(Message message) {
-        jdbi.useHandle(handle -> handle.execute(
-                "INSERT INTO model.outbox (topic, key, payload) VALUES (?, ?, ?)",
-                message.topic().kafkaName(),
-                message.key(),
-                Json.write(message)));
+    /** Sends a message about the job if the running transaction commits. */
+    public void send(long job, Message message) {
+        jdbi.useHandle(handle -> outbox.write(handle, message, job, null));
         queued.fire(new Queued());
+    }
+
+    /** An order may hold a key that its job erases, so it goes in the transaction that ends the job. */
+    public void withdrawOrder(long job) {
+        jdbi.useHandle(handle ->
+                handle.execute("DELETE FROM model.outbox WHERE job = ? AND topic = ?", job, Topic.JOBS.kafkaName()));
+    }
+
+    public boolean sentByImportWorker(String message) {
+        return Outbox.holds(jdbi, "stg", message);
+    }
+
+    public boolean sentByLoadService(String message) {
+        return Outbox.holds(jdbi, "cor", message);
     }
 
     Jdbi jdbi() {
@@ -65,11 +78,13 @@ public class ModelDatabase {
     }
 
     void start(@Observes StartupEvent event) throws InterruptedException {
+        pulse.start();
         Grants.atStart(jdbi, "model");
         outbox.start();
     }
 
     void stop(@Observes ShutdownEvent event) {
         outbox.close();
+        pulse.close();
     }
 }

@@ -2,11 +2,13 @@ package dev.varve.platform.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.core.message.Json;
 import dev.varve.core.message.Message;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.work.Retry;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -14,19 +16,25 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Sends messages if and only if their transaction commits, in order and at least once. Each service has the table
- * {@code outbox (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, topic text, key text, payload text)}.
+ * Sends messages if and only if their transaction commits, in order and at least once.
+ *
+ * <p>A message stays in the service's table {@code outbox} until the queue has seen the end of its job or batch, and
+ * is sent again at each start and each hour. Its reader {@linkplain #holds checks} that it is still there. So the
+ * database decides which messages count, also after it was restored or Kafka has lost some.
  */
 public final class Outbox implements AutoCloseable {
     /** How often it looks for messages that a crashed replica left behind. */
     private static final int SWEEP_SECONDS = 5;
 
+    private static final Duration RESEND = Duration.ofHours(1);
+
     private final Jdbi database;
     private final String table;
     private final Bus bus;
-    private final Semaphore committed = new Semaphore(1);
+    private final Semaphore committed = new Semaphore(0);
     private final Thread relay;
 
     private record Entry(long id, String topic, String key, String payload) {}
@@ -46,16 +54,31 @@ public final class Outbox implements AutoCloseable {
         relay.start();
     }
 
-    public void add(Handle transaction, Message message) {
-        transaction.execute(
-                "INSERT INTO " + table + " (topic, key, payload) VALUES (?, ?, ?)",
-                message.topic().kafkaName(),
-                message.key(),
-                Json.write(message));
+    /** Whether the service of that schema has sent this very message, and it is still awaited. */
+    public static boolean holds(Jdbi database, String schema, String payload) {
+        return database.withHandle(handle -> handle.select(
+                        "SELECT EXISTS (SELECT FROM " + schema + ".messages WHERE digest = md5(?))", payload)
+                .mapTo(boolean.class)
+                .one());
+    }
+
+    /** Keeps the message until the job has ended or, where a batch is given, has counted that batch. */
+    public void add(Handle transaction, Message message, long job, @Nullable Long batch) {
+        write(transaction, message, job, batch);
         transaction.afterCommit(this::wake);
     }
 
-    /** To be called after a commit by whoever writes the table in another way than {@link #add}. */
+    /** As {@link #add}, in a transaction that Jdbi doesn't run. Its commit must be followed by {@link #wake}. */
+    public void write(Handle transaction, Message message, long job, @Nullable Long batch) {
+        transaction.execute(
+                "INSERT INTO " + table + " (job, batch, topic, key, payload) VALUES (?, ?::bigint, ?, ?, ?)",
+                job,
+                batch,
+                message.topic().kafkaName(),
+                message.key(),
+                Json.write(message));
+    }
+
     public void wake() {
         committed.release();
     }
@@ -63,14 +86,39 @@ public final class Outbox implements AutoCloseable {
     private void relay() {
         try {
             while (true) {
-                if (committed.tryAcquire(SWEEP_SECONDS, TimeUnit.SECONDS)) {
-                    committed.drainPermits();
+                Retry.untilDone("resending " + table, () -> {
+                    prune();
+                    database.useHandle(handle -> handle.execute("UPDATE " + table + " SET sent = false WHERE sent"));
+                });
+                Stopwatch round = Stopwatch.createStarted();
+                while (round.elapsed().compareTo(RESEND) < 0) {
+                    Retry.untilDone("sending " + table, () -> {
+                        sendAll();
+                        prune();
+                    });
+                    if (committed.tryAcquire(SWEEP_SECONDS, TimeUnit.SECONDS)) {
+                        committed.drainPermits();
+                    }
                 }
-                Retry.untilDone("sending " + table, this::sendAll);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private void prune() {
+        database.useHandle(handle -> {
+            // Before the first message, the model service may not have made its view yet.
+            if (handle.select("SELECT EXISTS (SELECT FROM " + table + ")")
+                    .mapTo(boolean.class)
+                    .one()) {
+                handle.execute("""
+                        DELETE FROM %s o
+                        WHERE sent AND NOT EXISTS (
+                            SELECT FROM model.awaited_jobs j
+                            WHERE j.id = o.job AND (o.batch IS NULL OR o.batch > j.last_batch))""".formatted(table));
+            }
+        });
     }
 
     private void sendAll() throws ExecutionException, InterruptedException {
@@ -81,15 +129,16 @@ public final class Outbox implements AutoCloseable {
                             .toArray(CompletableFuture<?>[]::new))
                     .get();
             List<Long> ids = entries.stream().map(Entry::id).toList();
-            database.useHandle(handle -> handle.createUpdate("DELETE FROM " + table + " WHERE id = ANY(:ids)")
-                    .bindArray("ids", Long.class, ids)
-                    .execute());
+            database.useHandle(
+                    handle -> handle.createUpdate("UPDATE " + table + " SET sent = true WHERE id = ANY(:ids)")
+                            .bindArray("ids", Long.class, ids)
+                            .execute());
         }
     }
 
     private List<Entry> oldest() {
         return database.withHandle(handle -> handle.createQuery(
-                        "SELECT id, topic, key, payload FROM " + table + " ORDER BY id LIMIT 100")
+                        "SELECT id, topic, key, payload FROM " + table + " WHERE NOT sent ORDER BY id LIMIT 100")
                 .map((row, context) -> new Entry(row.getLong(1), row.getString(2), row.getString(3), row.getString(4)))
                 .list());
     }

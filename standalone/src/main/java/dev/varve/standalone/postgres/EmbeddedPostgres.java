@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /** A real PostgreSQL server, as a process of its own that a signal to Varve's process group does not reach. */
@@ -20,6 +21,8 @@ public final class EmbeddedPostgres implements AutoCloseable {
 
     /** Recovery after a power cut replays up to {@code max_wal_size}. */
     private static final String PATIENCE = "--timeout=1800";
+
+    private static final int WATCH_MILLIS = 500;
 
     private final Programs programs;
     private final Path data;
@@ -78,19 +81,43 @@ public final class EmbeddedPostgres implements AutoCloseable {
         Files.move(draft, data);
     }
 
-    /** Completes when the server that runs now has ended. */
-    public CompletableFuture<ProcessHandle> onExit() throws IOException {
-        return server().orElseThrow(() -> new Refusal("PostgreSQL has stopped; see " + log + "."))
-                .onExit();
+    /**
+     * Completes when the server that runs now has ended. {@link ProcessHandle#onExit} would wait until it is reaped,
+     * which in a container may be never.
+     */
+    public CompletableFuture<Void> onExit() throws IOException {
+        return onExit(server().orElseThrow(() -> new Refusal("PostgreSQL has stopped; see " + log + ".")));
+    }
+
+    private CompletableFuture<Void> onExit(ProcessHandle process) {
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        watch(process, ended);
+        return ended;
+    }
+
+    private void watch(ProcessHandle process, CompletableFuture<Void> ended) {
+        if (programs.isServer(process)) {
+            CompletableFuture.delayedExecutor(WATCH_MILLIS, TimeUnit.MILLISECONDS)
+                    .execute(() -> watch(process, ended));
+        } else {
+            ended.complete(null);
+        }
     }
 
     /** Stops this folder's server, whoever started it. */
     public void stop() throws IOException, InterruptedException {
         if (server().isPresent()) {
             programs.run("", "pg_ctl", "stop", "--pgdata=" + data, "--mode=fast", PATIENCE);
-        } else if (recordedProcess().isPresent()) {
-            // The id has passed to another program, which PostgreSQL would take for a running server.
-            Files.delete(pidFile());
+        } else if (Files.exists(pidFile())) {
+            // A killed server's busy sessions outlive it, and no new server starts while they run.
+            for (ProcessHandle orphan :
+                    ProcessHandle.allProcesses().filter(programs::isServer).toList()) {
+                if (orphan.destroyForcibly()) {
+                    onExit(orphan).join();
+                }
+            }
+            // Its id may have passed to another program, which PostgreSQL would take for a running server.
+            Files.deleteIfExists(pidFile());
         }
     }
 

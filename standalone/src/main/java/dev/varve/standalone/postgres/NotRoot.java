@@ -4,6 +4,7 @@ import com.sun.security.auth.module.UnixSystem;
 import dev.varve.core.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -57,7 +58,7 @@ enum NotRoot {
         if (!Files.getAttribute(folder, "unix:uid").equals(owner)) {
             try (Stream<Path> files = Files.walk(folder)) {
                 for (Path file : files.toList()) {
-                    Files.setAttribute(file, "unix:uid", owner);
+                    Files.setAttribute(file, "unix:uid", owner, LinkOption.NOFOLLOW_LINKS);
                 }
             }
         }

@@ -64,6 +64,10 @@ public final class App implements AutoCloseable {
         }
     }
 
+    public ProcessHandle process() {
+        return process.toHandle();
+    }
+
     public String console() {
         return Unchecked.get(() -> Files.readString(console));
     }

@@ -45,6 +45,11 @@ public final class VarveProcess implements Running {
         return app.console();
     }
 
+    /** Waits until it has ended by itself. */
+    public int exitStatus() {
+        return app.exitStatus();
+    }
+
     /** As {@code kill -9}. */
     public void kill() {
         app.kill();

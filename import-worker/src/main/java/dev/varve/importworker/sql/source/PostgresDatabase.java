@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -121,7 +122,6 @@ public final class PostgresDatabase implements SourceDatabase {
         return tables.sample(table, rows);
     }
 
-    /** A slot that is ahead of the position was moved by someone else, or Varve's database was restored. */
     @Override
     public boolean holds(Position position) throws SQLException {
         return position.slot() != null
@@ -135,6 +135,23 @@ public final class PostgresDatabase implements SourceDatabase {
                         position.slot());
     }
 
+    @Override
+    public Optional<Position> movedOn(Position position) throws SQLException {
+        if (position.slot() == null || !position.log().equals(log())) {
+            return Optional.empty();
+        }
+        return link
+                .texts(
+                        """
+                        SELECT confirmed_flush_lsn FROM pg_replication_slots
+                        WHERE slot_name = ? AND wal_status <> 'lost' AND confirmed_flush_lsn > ?::pg_lsn""",
+                        position.slot(),
+                        LogSequenceNumber.valueOf(commit(position.offset())).asString())
+                .stream()
+                .map(lsn -> position.at(offset(LogSequenceNumber.valueOf(lsn).asLong())))
+                .findFirst();
+    }
+
     /** A slot can't be read across a time in which its publication was missing. */
     private String log() throws SQLException {
         return link.text("""
@@ -145,6 +162,10 @@ public final class PostgresDatabase implements SourceDatabase {
 
     @Override
     public Position begin(String slot) throws SQLException {
+        // A restored Varve doesn't know of the slots that it made after its backup, and they would fill the disk.
+        link.texts("""
+                SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots
+                WHERE starts_with(slot_name, ?) AND database = current_database() AND NOT active""", publication);
         try {
             String start = link.text("SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput')", slot);
             return new Position(

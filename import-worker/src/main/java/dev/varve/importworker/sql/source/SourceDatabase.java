@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A connection to a database that Varve captures, for all that Debezium's engine doesn't do. */
 public sealed interface SourceDatabase extends AutoCloseable permits PostgresDatabase, BinlogDatabase {
@@ -43,6 +44,11 @@ public sealed interface SourceDatabase extends AutoCloseable permits PostgresDat
 
     /** Whether the log still has everything from that position on. */
     boolean holds(Position position) throws SQLException;
+
+    /** Where the log is kept from, if that lies past the position: it was read on, as before Varve was restored. */
+    default Optional<Position> movedOn(Position position) throws SQLException {
+        return Optional.empty();
+    }
 
     /** The log's present end. PostgreSQL creates a slot of that name to keep what follows. */
     Position begin(String slot) throws SQLException;

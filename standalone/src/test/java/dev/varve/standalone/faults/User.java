@@ -1,0 +1,26 @@
+package dev.varve.standalone.faults;
+
+import static dev.varve.standalone.harness.Varve.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.standalone.harness.Outcome;
+import dev.varve.standalone.harness.Varve;
+import java.time.Duration;
+import java.util.stream.Stream;
+
+/** Repeats a command until it succeeds, since a request may meet a service that is away. */
+record User(Varve varve) {
+    JsonNode insist(Object... words) {
+        Object[] asJson = Stream.concat(Stream.of(words), Stream.of("--json")).toArray();
+        Outcome[] last = new Outcome[1];
+        eventually()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(500))
+                .untilAsserted(() -> {
+                    last[0] = varve.attempt(asJson);
+                    assertThat(last[0].status()).as(last[0].text()).isZero();
+                });
+        return last[0].json();
+    }
+}
