@@ -38,6 +38,12 @@
       <artifactId>jdbi3-core</artifactId>
       <version>3.55.0</version>
     </dependency>
+    <dependency>
+      <!-- The services that have a database bring it. -->
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.varve.core.Refusal;
+import dev.varve.core.api.Job;
 import dev.varve.core.api.Limits;
 import dev.varve.core.api.Page;
 import dev.varve.core.message.Json;
@@ -57,6 +58,13 @@ final class Api {
         this.environment = environment;
         this.terminal = terminal;
         this.connection = Connection.find(environment);
+    }
+
+    /** Jackson takes as long to start as picocli does, so it starts on another core meanwhile. */
+    static void warmUp() {
+        Thread thread = new Thread(() -> Json.MAPPER.readerFor(Job.class));
+        thread.setDaemon(true);
+        thread.start();
     }
 
     static String path(Object... segments) {

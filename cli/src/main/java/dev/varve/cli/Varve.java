@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -29,6 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
                 Run Varve:
                   @|bold up|@         Run the four services with embedded Kafka and PostgreSQL.
                   @|bold demo|@       Run them on a small live shop database, and show its history.
+                  @|bold completion|@ Print the script for bash or zsh that completes these commands.
 
                 Use it:
                 """,
@@ -56,6 +56,9 @@ public final class Varve {
     private Varve() {}
 
     public static void main(String[] arguments) {
+        // Picocli would load java.sql and more for converters that no verb uses.
+        System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        Api.warmUp();
         Terminal terminal = new Terminal(
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
@@ -69,23 +72,10 @@ public final class Varve {
     }
 
     private static int run(Map<String, String> environment, Terminal terminal, String... arguments) {
-        CommandLine command = new CommandLine(new Varve());
-        command.getCommandSpec()
-                .version("Varve "
-                        + Objects.requireNonNullElse(
-                                Varve.class.getPackage().getImplementationVersion(), "(unpackaged)"));
-        // Reading a verb's annotations takes time, so the others are left out where one is named.
-        Map<String, Supplier<Verb>> verbs = verbs();
-        if (arguments.length > 0 && verbs.containsKey(arguments[0])) {
-            verbs.keySet().retainAll(List.of(arguments[0]));
-        }
-        verbs.forEach((name, verb) -> command.addSubcommand(name, verb.get()));
-        CommandSpec help = CommandSpec.forAnnotatedObject(new CommandLine.HelpCommand());
-        help.usageMessage().hidden(true);
-        command.addSubcommand("help", help);
+        CommandLine command = commandLine(arguments);
         boolean json =
                 Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
-        // Written twice, this reference would crash JDK 17 when bin/varve archives the classes.
+        // Written twice, this reference would crash JDK 17 when the launcher archives the classes.
         CommandLine.ITypeConverter<Long> wholeNumber = Words::wholeNumber;
         try {
             return command.setOut(terminal.helpOut())
@@ -104,30 +94,50 @@ public final class Varve {
         }
     }
 
-    private static Map<String, Supplier<Verb>> verbs() {
-        Map<String, Supplier<Verb>> verbs = new LinkedHashMap<>();
-        verbs.put("init", Init::new);
-        verbs.put("plan", Plan::new);
-        verbs.put("apply", Apply::new);
-        verbs.put("export", Export::new);
-        verbs.put("eval", Eval::new);
-        verbs.put("load", Load::new);
-        verbs.put("build", Build::new);
-        verbs.put("wait", Wait::new);
-        verbs.put("jobs", Jobs::new);
-        verbs.put("cancel", Cancel::new);
-        verbs.put("pause", Pause::new);
-        verbs.put("resume", Resume::new);
-        verbs.put("preview", Preview::new);
-        verbs.put("history", ShowHistory::new);
-        verbs.put("rejects", Rejects::new);
-        verbs.put("retry", Retry::new);
-        verbs.put("undo", Undo::new);
-        verbs.put("reprocess", Reprocess::new);
-        verbs.put("adopt", Adopt::new);
-        verbs.put("forget", Forget::new);
-        verbs.put("check", Check::new);
-        verbs.put("delete", Delete::new);
+    /** The verbs and their options, as far as these arguments need them. */
+    public static CommandLine commandLine(String... arguments) {
+        CommandLine command = new CommandLine(new Varve());
+        command.getCommandSpec()
+                .version("Varve "
+                        + Objects.requireNonNullElse(
+                                Varve.class.getPackage().getImplementationVersion(), "(unpackaged)"));
+        // Reading a verb's annotations takes time, so the others are left out where one is named.
+        Map<String, Class<? extends Verb>> verbs = verbs();
+        if (arguments.length > 0 && verbs.containsKey(arguments[0])) {
+            verbs.keySet().retainAll(List.of(arguments[0]));
+        } else {
+            CommandSpec help = CommandSpec.forAnnotatedObject(new CommandLine.HelpCommand());
+            help.usageMessage().hidden(true);
+            command.addSubcommand("help", help);
+        }
+        verbs.forEach(command::addSubcommand);
+        return command;
+    }
+
+    private static Map<String, Class<? extends Verb>> verbs() {
+        Map<String, Class<? extends Verb>> verbs = new LinkedHashMap<>();
+        verbs.put("init", Init.class);
+        verbs.put("plan", Plan.class);
+        verbs.put("apply", Apply.class);
+        verbs.put("export", Export.class);
+        verbs.put("eval", Eval.class);
+        verbs.put("load", Load.class);
+        verbs.put("build", Build.class);
+        verbs.put("wait", Wait.class);
+        verbs.put("jobs", Jobs.class);
+        verbs.put("cancel", Cancel.class);
+        verbs.put("pause", Pause.class);
+        verbs.put("resume", Resume.class);
+        verbs.put("preview", Preview.class);
+        verbs.put("history", ShowHistory.class);
+        verbs.put("rejects", Rejects.class);
+        verbs.put("retry", Retry.class);
+        verbs.put("undo", Undo.class);
+        verbs.put("reprocess", Reprocess.class);
+        verbs.put("adopt", Adopt.class);
+        verbs.put("forget", Forget.class);
+        verbs.put("check", Check.class);
+        verbs.put("delete", Delete.class);
         return verbs;
     }
 

@@ -81,6 +81,11 @@ class VarveTest {
                 .isEqualTo("error: \\u001b[2Jgone.csv does not exist.\n");
     }
 
+    @Test
+    void theRehearsalGetsThroughItsCommands() throws IOException {
+        assertThat(Rehearsal.play()).isTrue();
+    }
+
     private Outcome run(String... words) {
         return run(Map.of("VARVE_DATA", data.toString()), words);
     }

@@ -23,6 +23,8 @@ import org.apache.commons.lang3.StringUtils;
 final class DataFolder implements AutoCloseable {
     static final String LOCK = "lock";
 
+    private static final String FORMAT = "1";
+
     /** Kafka reads its folder as a list, and PostgreSQL's programs pass theirs through a shell. */
     private static final String UNUSABLE = ",\"$`\\\n";
 
@@ -89,6 +91,17 @@ final class DataFolder implements AutoCloseable {
                 ? folder
                 : Files.createDirectories(
                         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    /** Refuses a folder that a later Varve has laid out, before anything in it is changed. */
+    void claimFormat() throws IOException {
+        Path file = path.resolve("format");
+        if (!Files.exists(file)) {
+            writePrivately(file, FORMAT + "\n");
+        } else if (!Files.readString(file).strip().equals(FORMAT)) {
+            throw new Refusal(path + " was laid out by a later Varve: its file `format` does not say " + FORMAT
+                    + ". Upgrade Varve, or choose another folder with --data.");
+        }
     }
 
     Path path() {

@@ -6,11 +6,11 @@ import io.quarkus.runtime.annotations.QuarkusMain;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
-/** The commands that run Varve itself. {@code bin/varve} sends all others to the command-line client. */
+/** The commands that need the whole of Varve. {@code bin/varve} sends all others to the command-line client. */
 @QuarkusMain
 @Command(
         name = "varve",
-        subcommands = {Up.class, Demo.class})
+        subcommands = {Up.class, Demo.class, Completion.class})
 public final class Main {
     private Main() {}
 

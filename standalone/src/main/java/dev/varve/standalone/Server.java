@@ -29,6 +29,7 @@ final class Server {
 
     /** Returns when everything has stopped. */
     void run(Ports wanted, WhenReady whenReady) throws Exception {
+        folder.claimFormat();
         folder.withdrawConnection();
         try (EmbeddedPostgres postgres = postgres(folder)) {
             // A killed Varve's PostgreSQL lives on, and holds its port.

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
 import dev.varve.standalone.harness.App;
+import dev.varve.standalone.harness.Installation;
 import dev.varve.standalone.harness.Varve;
 import dev.varve.standalone.harness.VarveProcess;
 import java.io.IOException;
@@ -11,14 +12,24 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
+@EnabledIfSystemProperty(named = "varve.archive", matches = ".+gz", disabledReason = "-Dquick makes no archive")
 class DemoTest {
     private static final String CARD = """
             SELECT card_number, customer_id, is_active, bg_validfromtimestamp FROM cor.cor_en_loyaltycard_result
             WHERE loyaltycard_id = 500 ORDER BY bg_validfromtimestamp
             """;
+
+    private static Installation installation;
+
+    @BeforeAll
+    static void install(@TempDir Path folder) {
+        installation = new Installation(folder);
+    }
 
     @Test
     void showsHistoriesSuggestsWhatWorksAndStartsAfresh() throws IOException {
@@ -40,10 +51,11 @@ class DemoTest {
                             "2|Jonas Frei|Basel|silver|t");
             demo.console()
                     .lines()
-                    .filter(line -> line.startsWith("  varve "))
+                    .filter(line -> line.startsWith("  " + installation.command() + " "))
                     .flatMap(line -> Splitter.on("&&").trimResults().splitToStream(line))
-                    .forEach(command -> varve.run(
-                            Splitter.on(' ').splitToStream(command).skip(1).toArray()));
+                    .forEach(command -> installation.run(
+                            varve,
+                            Splitter.on(' ').splitToStream(command).skip(1).toArray(String[]::new)));
             assertThat(varve.rows(CARD))
                     .containsExactly(
                             "4811|1|1|1900-01-01 00:00:00",
@@ -65,15 +77,21 @@ class DemoTest {
     void neverEmptiesAFolderThatIsNotItsOwn(@TempDir Path data) throws IOException {
         Path own = Files.writeString(Files.createDirectory(data.resolve("demo")).resolve("notes"), "mine");
 
-        try (App demo = App.start("standalone", Map.of(), List.of("demo", "--data", data.toString()))) {
+        try (App demo = installation.start(Map.of(), List.of("demo", "--data", data.toString()))) {
             assertThat(demo.exitStatus()).isOne();
             assertThat(demo.console()).contains("holds data that is not the demo's");
         }
         assertThat(own).hasContent("mine");
     }
 
+    @Test
+    void bashCompletesTheCommandsAndOptionsOfServerAndClient() {
+        assertThat(installation.completions("varve de")).containsExactlyInAnyOrder("demo", "delete");
+        assertThat(installation.completions("varve up --k")).containsExactly("--kafka-port");
+    }
+
     private static void start(VarveProcess demo) {
-        demo.start("demo");
+        demo.start(installation, "demo");
         Varve.eventually().untilAsserted(() -> assertThat(demo.console()).contains("Ctrl-C stops the demo"));
     }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** The packaged {@code varve up} on free ports and a temporary folder, for tests that stop, kill or restart it. */
 public final class VarveProcess implements Running {
@@ -34,9 +35,18 @@ public final class VarveProcess implements Running {
 
     /** Starts it with another command, which must write {@code connection.json} in {@code VARVE_DATA}. */
     public void start(String... words) {
+        start(() -> App.start("standalone", varve.environment(), List.of(words)));
+    }
+
+    /** The same from the unpacked archive. */
+    public void start(Installation installation, String... words) {
+        start(() -> installation.start(varve.environment(), List.of(words)));
+    }
+
+    private void start(Supplier<App> launch) {
         Path ready = data.resolve("connection.json");
         Unchecked.get(() -> Files.deleteIfExists(ready));
-        app = App.start("standalone", varve.environment(), List.of(words));
+        app = launch.get();
         app.await(() -> Files.exists(ready));
     }
 
