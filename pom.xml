@@ -156,6 +156,17 @@
       </properties>
     </profile>
     <profile>
+      <id>bench</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>bench</module>
+      </modules>
+    </profile>
+    <profile>
       <id>checks</id>
       <activation>
         <property>

@@ -1,0 +1,75 @@
+"""The four services as processes of their own, on a Kafka broker of their own."""
+
+import base64
+import json
+import secrets
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+from .database import Database
+from .programs import JAVA, ROOT, free_port, maven, run, running, write_properties
+from .varve import HTTP, Varve
+
+SERVICES = ["model-service", "import-worker", "expression-worker", "load-service"]
+
+
+@contextmanager
+def broker(folder: Path) -> Iterator[str]:
+    """With the libraries and the settings of `varve up`, whose own broker has its services on it."""
+    address, controller = f"127.0.0.1:{free_port()}", f"127.0.0.1:{free_port()}"
+    settings = write_properties(
+        folder / "kafka.properties",
+        {
+            "log.dirs": folder / "kafka",
+            "listeners": f"PLAINTEXT://{address},CONTROLLER://{controller}",
+            "controller.quorum.voters": f"1@{controller}",
+            "message.max.bytes": 32 << 20,
+        },
+        after=(ROOT / "standalone/src/main/resources/embedded/kafka.properties").read_text(),
+    )
+    libraries = ROOT / "standalone/target/quarkus-app/lib"
+    java = [JAVA, "-Xmx512m", "-cp", f"{libraries}/main/*:{libraries}/boot/*"]
+    cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
+    run([*java, "kafka.tools.StorageTool", "format", f"--cluster-id={cluster}", "--config", settings])
+    with running([*java, "kafka.Kafka", settings], folder / "kafka.log") as kafka:
+        kafka.wait_until(lambda: "Kafka Server started" in kafka.log.read_text())
+        yield address
+
+
+def is_ready(port: int) -> bool:
+    try:
+        with HTTP.open(f"http://127.0.0.1:{port}/q/health/ready", timeout=10):
+            return True
+    except OSError:
+        return False
+
+
+@contextmanager
+def apart(command: Path, database: Database, folder: Path, heap: str) -> Iterator[Varve]:
+    maven("-f", ROOT / "pom.xml", "-Dservice.app.skip=false", "package")
+    (folder / "secrets").mkdir(parents=True)
+    token = secrets.token_hex(24)
+    ports = {service: free_port() for service in SERVICES}
+    with ExitStack() as stack:
+        kafka = stack.enter_context(broker(folder))
+        settings = {
+            "KAFKA_BOOTSTRAP_SERVERS": kafka,
+            "VARVE_DATABASE_URL": database.jdbc_url,
+            "VARVE_DATABASE_USER": database.user,
+            "VARVE_DATABASE_PASSWORD": database.password,
+            "VARVE_TOKEN": token,
+            "VARVE_SECRETS": str(folder / "secrets"),
+        }
+        daemons = {}
+        for service, port in ports.items():
+            app = ROOT / service / "target/quarkus-app/quarkus-run.jar"
+            words = [JAVA, f"-Xmx{heap}", "-XX:+ExitOnOutOfMemoryError", f"-Dquarkus.http.port={port}", "-jar", app]
+            daemons[service] = stack.enter_context(running(words, folder / f"{service}.log", settings))
+        for service, daemon in daemons.items():
+            daemon.wait_until(partial(is_ready, ports[service]))
+        url = f"http://127.0.0.1:{ports['model-service']}"
+        (folder / "connection.json").write_text(json.dumps({"url": url, "token": token}))
+        yield Varve(command, url, token, database, kafka, folder)

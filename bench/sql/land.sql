@@ -1,0 +1,3 @@
+TRUNCATE baseline.export;
+\copy baseline.export FROM pstdin (FORMAT csv, HEADER)
+ANALYZE baseline.export;
