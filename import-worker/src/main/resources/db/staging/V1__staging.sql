@@ -9,7 +9,8 @@ CREATE TABLE stg.entity (
     id         int PRIMARY KEY,
     slug       text NOT NULL,
     columns    text NOT NULL DEFAULT '', -- the properties that its view of rule errors shows
-    last_batch bigint NOT NULL DEFAULT 0 -- a batch holds this row's lock, so numbers follow the order of commits
+    last_batch bigint NOT NULL DEFAULT 0, -- a batch holds this row's lock, so numbers follow the order of commits
+    newest     timestamptz -- the source's time of the newest change that is staged
 );
 
 CREATE TABLE stg.batch (
@@ -22,10 +23,13 @@ CREATE TABLE stg.batch (
     read      bigint NOT NULL,
     rejected  bigint NOT NULL,
     warnings  text[] NOT NULL,
+    staged_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    follows   timestamptz, -- the entity's newest change before this batch
     PRIMARY KEY (entity, number)
 );
 CREATE INDEX ON stg.batch (job);
 CREATE INDEX ON stg.batch (entity) WHERE dry_run;
+CREATE INDEX ON stg.batch (entity) WHERE kind = 'EVENTS';
 
 -- The keys that a batch may have changed, in the order of its source, until the batch is loaded.
 CREATE TABLE stg.batch_part (
@@ -119,7 +123,7 @@ CREATE TABLE stg.outbox (
 CREATE INDEX ON stg.outbox (digest);
 CREATE VIEW stg.messages AS SELECT digest FROM stg.outbox;
 
-CREATE VIEW stg.entities AS SELECT id, last_batch FROM stg.entity;
+CREATE VIEW stg.entities AS SELECT id, last_batch, newest FROM stg.entity;
 CREATE VIEW stg.batches AS SELECT * FROM stg.batch;
 CREATE VIEW stg.batch_parts AS SELECT * FROM stg.batch_part;
 CREATE VIEW stg.file_jobs AS SELECT * FROM stg.file_job;

@@ -9,6 +9,7 @@ CREATE TABLE stg.capture (
     latest_time bigint NOT NULL DEFAULT 0,  -- the highest source time written, in microseconds
     state       text   NOT NULL DEFAULT 'starting',
     detail      text,
+    slot_lag    bigint,                     -- the bytes of WAL that the slot held back when it was last asked
     asked       bigint NOT NULL DEFAULT 0,  -- counts the requests to catch up
     served      bigint NOT NULL DEFAULT 0,  -- the last request that has ended
     unmet       text                        -- why that request was not met in full
@@ -64,8 +65,8 @@ CREATE TABLE stg.abandoned_slot (
 );
 
 CREATE VIEW stg.capture_states AS
-SELECT source, state, detail FROM stg.capture
+SELECT source, state, detail, slot_lag FROM stg.capture
 UNION ALL
-SELECT source, 'failed', string_agg(problem, ' ') FROM stg.abandoned_slot
+SELECT source, 'failed', string_agg(problem, ' '), NULL FROM stg.abandoned_slot
 WHERE problem IS NOT NULL AND source NOT IN (SELECT source FROM stg.capture)
 GROUP BY source;

@@ -31,6 +31,7 @@ CREATE TABLE cor.load_log (
     unresolved    bigint NOT NULL,
     warnings      text[] NOT NULL
 );
+CREATE INDEX ON cor.load_log (ended_at);
 
 CREATE TABLE cor.outbox (
     id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

@@ -66,6 +66,21 @@ CREATE TABLE model.stream_rate (
     PRIMARY KEY (job, minute)
 );
 
+-- What each entity's jobs have done so far, dry runs aside. Entity 0 stands for changes of the model.
+CREATE TABLE model.total (
+    entity_id   int PRIMARY KEY,
+    succeeded   bigint NOT NULL DEFAULT 0,
+    failed      bigint NOT NULL DEFAULT 0,
+    cancelled   bigint NOT NULL DEFAULT 0,
+    loads       bigint NOT NULL DEFAULT 0,
+    load_millis bigint NOT NULL DEFAULT 0,
+    read        bigint NOT NULL DEFAULT 0,
+    rejected    bigint NOT NULL DEFAULT 0,
+    inserted    bigint NOT NULL DEFAULT 0,
+    updated     bigint NOT NULL DEFAULT 0,
+    removed     bigint NOT NULL DEFAULT 0
+);
+
 CREATE SEQUENCE model.upload_id;
 CREATE TABLE model.upload (
     id         bigint PRIMARY KEY,

@@ -9,6 +9,7 @@ import dev.varve.loadservice.load.Loader;
 import dev.varve.loadservice.load.Migrator;
 import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
 import io.quarkus.runtime.ShutdownEvent;
@@ -49,13 +50,17 @@ class Inbox {
     CompletionStage<Void> staged(Message<String> message) {
         Staged staged = Json.read(message.getPayload(), Staged.class);
         AtomicLong job = new AtomicLong();
-        return run(
-                message,
-                staged.entity(),
-                () -> Retry.untilDone(
+        return run(message, staged.entity(), () -> {
+            try (JobScope scope = new JobScope()) {
+                Retry.untilDone(
                         "loading entity " + staged.entity(),
-                        () -> loader.loadUpTo(staged.entity(), staged.batch(), job::set),
-                        cause -> waiting(job.get(), "The load failed, and is tried again: " + cause)));
+                        () -> loader.loadUpTo(staged.entity(), staged.batch(), id -> {
+                            job.set(id);
+                            scope.enter(id);
+                        }),
+                        cause -> waiting(job.get(), "The load failed, and is tried again: " + cause));
+            }
+        });
     }
 
     @Incoming("proposed-model")
@@ -64,17 +69,18 @@ class Inbox {
         if (published.stage() != PublishedModel.Stage.PROPOSED) {
             return message.ack();
         }
-        return run(
-                message,
-                "model",
-                () -> Retry.untilDone(
+        return run(message, "model", () -> {
+            try (var unused = JobScope.of(published.job())) {
+                Retry.untilDone(
                         "migrating to model version " + published.model().version(),
                         () -> {
                             if (database.sentByModelService(message.getPayload())) {
                                 migrator.migrate(published.model(), published.job());
                             }
                         },
-                        cause -> waiting(published.job(), "The migration is tried again: " + cause)));
+                        cause -> waiting(published.job(), "The migration is tried again: " + cause));
+            }
+        });
     }
 
     void stop(@Observes @Priority(Lanes.FIRST_TO_STOP) ShutdownEvent event) {

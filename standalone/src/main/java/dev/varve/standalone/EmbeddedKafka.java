@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
@@ -24,6 +25,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Exit;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.metrics.KafkaYammerMetrics;
 import org.jboss.logging.Logger;
 
 /** A real Kafka broker in this JVM. */
@@ -46,7 +48,20 @@ final class EmbeddedKafka implements AutoCloseable {
                     .setMetadataLogDirectory(folder.toString())
                     .run();
         }
+        leaveRatesAlone();
         server = new KafkaRaftServer(config, Time.SYSTEM);
+    }
+
+    /**
+     * For JMX, the broker would update a dozen moving averages of each topic every five seconds, however idle it is. No
+     * setting turns that off, so their pool gets no threads.
+     */
+    private static void leaveRatesAlone() {
+        if (KafkaYammerMetrics.defaultRegistry().newScheduledThreadPool(0, "meter-tick")
+                instanceof ScheduledThreadPoolExecutor pool) {
+            pool.setThreadFactory(work -> null);
+            pool.setRemoveOnCancelPolicy(true);
+        }
     }
 
     private Properties settings(Path folder, String controller) throws IOException {

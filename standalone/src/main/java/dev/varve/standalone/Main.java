@@ -1,5 +1,8 @@
 package dev.varve.standalone;
 
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import dev.varve.core.Refusal;
 import dev.varve.platform.work.Retry;
 import io.quarkus.runtime.annotations.QuarkusMain;
@@ -16,7 +19,9 @@ public final class Main {
 
     public static void main(String... args) {
         // Until Quarkus has opened the log file, it keeps what Kafka logs in memory: let that be warnings only.
-        System.setProperty("logging.initial-configurator.min-level", "900");
+        System.setProperty("logging.initial-configurator.min-level", "800");
+        List.of("kafka", "org.apache.kafka", "state.change.logger")
+                .forEach(category -> Logger.getLogger(category).setLevel(Level.WARNING));
         System.exit(new CommandLine(new Main())
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     command.getErr()

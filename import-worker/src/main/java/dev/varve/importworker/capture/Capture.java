@@ -1,6 +1,7 @@
 package dev.varve.importworker.capture;
 
 import dev.varve.core.Refusal;
+import dev.varve.importworker.capture.engine.Engine;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.sql.CapturedTables;
 import dev.varve.importworker.sql.OwnedCapture;
@@ -8,6 +9,7 @@ import dev.varve.importworker.sql.OwnedCapture.State;
 import dev.varve.importworker.sql.source.Login;
 import dev.varve.importworker.sql.source.SourceDatabase;
 import dev.varve.platform.kafka.OwnCluster;
+import dev.varve.platform.logging.Failures;
 import dev.varve.platform.work.Retry;
 import java.time.Duration;
 import org.apache.commons.lang3.ObjectUtils;
@@ -61,12 +63,14 @@ final class Capture {
                 if (Thread.interrupted() || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
                     throw new InterruptedException();
                 }
-                String problem = e instanceof Refusal ? e.getMessage() : "The capture failed: " + Retry.cause(e);
+                String problem = e instanceof Refusal || e instanceof Engine.Stopped
+                        ? e.getMessage()
+                        : "The capture failed: " + Retry.cause(e);
                 owned.report(State.FAILED, problem);
                 // Only a fresh attempt answers a request: this one may have failed for a cause that is gone.
                 owned.serve(demand.request(), problem);
                 if (steady.passed() || !logged.equals(problem)) {
-                    LOG.warnf("source '%s': %s", source, problem);
+                    LOG.warnf("source '%s': %s", source, e instanceof Refusal ? problem : "the capture failed: " + Failures.summary(e));
                     LOG.debug("the failure's trace", e);
                     logged = String.valueOf(problem);
                 }

@@ -15,6 +15,8 @@ final class Demands {
     private final OwnedCapture owned;
     private final CurrentModel models;
     private long request = -1;
+    private int version = -1;
+    private @Nullable Wanted wanted;
 
     Demands(String source, OwnedCapture owned, CurrentModel models) {
         this.source = source;
@@ -57,6 +59,10 @@ final class Demands {
     }
 
     private Demand demand(Model model) {
-        return new Demand(request, Wanted.by(model).get(source));
+        if (model.version() != version) {
+            version = model.version();
+            wanted = Wanted.by(model).get(source);
+        }
+        return new Demand(request, wanted);
     }
 }

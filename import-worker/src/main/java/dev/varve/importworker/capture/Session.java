@@ -62,6 +62,7 @@ final class Session {
         if (!problems.isEmpty()) {
             throw new Refusal(String.join(" ", problems));
         }
+        owned.noteSlotLag(database.heldBack());
         resumeOrStartOver();
         try (TopicWriter writer = topics.writer(owned)) {
             Survey survey = survey();
@@ -132,6 +133,7 @@ final class Session {
         SourceDatabase.Mark mark = database.mark();
         Deadline nextRound = Deadline.in(ROUND);
         Deadline silence = Deadline.in(LONGEST_SILENCE);
+        Deadline nextGauging = Deadline.in(Duration.ZERO);
         try (Engine engine = Engine.start(
                 settings.stream(survey.streamed().keySet(), survey.unloggedColumns(), position),
                 position.offset(),
@@ -140,6 +142,10 @@ final class Session {
                 List<SourceRecord> records = engine.poll();
                 Demand demand = demands.current();
                 demand.of(source);
+                if (nextGauging.passed()) {
+                    owned.noteSlotLag(database.heldBack());
+                    nextGauging = Deadline.in(ROUND);
+                }
                 if (!records.isEmpty()) {
                     if (offset == null) {
                         report(survey);

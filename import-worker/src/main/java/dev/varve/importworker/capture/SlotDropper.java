@@ -4,7 +4,7 @@ import dev.varve.core.Refusal;
 import dev.varve.importworker.sql.AbandonedSlots;
 import dev.varve.importworker.sql.source.Login;
 import dev.varve.importworker.sql.source.PostgresDatabase;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.logging.Failures;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -24,8 +24,10 @@ class SlotDropper {
         this.access = access;
     }
 
-    void dropNext() {
+    /** Returns whether any are left. */
+    boolean dropNext() {
         slots.dropNext(this::drop);
+        return slots.any();
     }
 
     private Optional<String> drop(AbandonedSlots.Slot slot) {
@@ -35,7 +37,11 @@ class SlotDropper {
         } catch (Refusal | SQLException | IOException e) {
             String problem = ("The unused replication slot %s on %s could not be dropped (%s), and holds back WAL."
                             + " Varve tries again; or run SELECT pg_drop_replication_slot('%s');")
-                    .formatted(slot.name(), slot.source().host(), Retry.cause(e), slot.name());
+                    .formatted(
+                            slot.name(),
+                            slot.source().host(),
+                            e instanceof Refusal ? e.getMessage() : Failures.summary(e),
+                            slot.name());
             LOG.warn(problem);
             return Optional.of(problem);
         }

@@ -4,7 +4,9 @@ import dev.varve.core.model.Model;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.sql.Captures;
 import dev.varve.platform.kafka.OwnCluster;
+import dev.varve.platform.logging.Failures;
 import dev.varve.platform.work.Retry;
+import dev.varve.platform.work.Vitals;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -26,6 +28,10 @@ import org.jboss.logging.Logger;
 class Supervisor {
     private static final Logger LOG = Logger.getLogger(Supervisor.class);
     private static final Duration ROUND = Duration.ofSeconds(1);
+
+    /** While nothing is captured. A new model ends it at once. */
+    private static final Duration IDLE_ROUND = Duration.ofSeconds(30);
+
     private static final Duration SHUTDOWN = Duration.ofSeconds(5);
 
     private final ExecutorService threads = Executors.newCachedThreadPool(BasicThreadFactory.builder()
@@ -53,8 +59,12 @@ class Supervisor {
         TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
         repeat("following the captured databases", this::takeOn);
         repeat("dropping replication slots", () -> {
-            dropper.dropNext();
-            Thread.sleep(ROUND.toMillis());
+            int version = models.atLeast(0).version();
+            // In this order, since a capture abandons its slot before it ends.
+            boolean capturing =
+                    !running.isEmpty() || !Wanted.by(models.atLeast(0)).isEmpty();
+            boolean left = dropper.dropNext();
+            models.awaitAfter(version, capturing || left ? ROUND : IDLE_ROUND);
         });
     }
 
@@ -64,15 +74,11 @@ class Supervisor {
     }
 
     private void repeat(String what, Retry.Work round) {
-        threads.execute(() -> {
-            try {
-                while (!threads.isShutdown()) {
-                    Retry.untilDone(what, round);
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
+        threads.execute(Vitals.watched(what, () -> {
+            while (!threads.isShutdown()) {
+                Retry.untilDone(what, round);
             }
-        });
+        }));
     }
 
     private void takeOn() throws InterruptedException {
@@ -84,7 +90,7 @@ class Supervisor {
                 threads.execute(() -> own(source));
             }
         }
-        models.awaitAfter(model.version(), ROUND);
+        models.awaitAfter(model.version(), sources.isEmpty() ? IDLE_ROUND : ROUND);
     }
 
     private void own(String source) {
@@ -99,7 +105,7 @@ class Supervisor {
             Thread.currentThread().interrupt();
         } catch (Exception e) {
             if (!threads.isShutdown()) {
-                LOG.warnf("this worker gives up the source '%s' for now: %s", source, Retry.cause(e));
+                LOG.warnf("this worker gives up the source '%s' for now: %s", source, Failures.summary(e));
             }
         } finally {
             running.remove(source);

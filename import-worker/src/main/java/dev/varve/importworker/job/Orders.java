@@ -12,6 +12,7 @@ import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.sql.JobLocks;
 import dev.varve.importworker.sql.ModelViews;
 import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
 import io.quarkus.arc.All;
@@ -84,12 +85,13 @@ class Orders {
                 || task instanceof Task.Reprocess;
         Semaphore running = reads ? reading : others;
         running.acquire();
-        try {
+        try (var unused = JobScope.of(order.job())) {
             Retry.untilDone(
                     "job " + order.job(),
                     () -> locks.holding(order.job(), () -> views.sent(json) ? attempt(order) : null),
                     cause -> {
-                        var unused = bus.send(JobReport.of(order.job(), JobState.WAITING, "trying again: " + cause));
+                        var unusedSent =
+                                bus.send(JobReport.of(order.job(), JobState.WAITING, "trying again: " + cause));
                     });
         } finally {
             running.release();
@@ -124,6 +126,7 @@ class Orders {
     private @Nullable String run(Order order) throws Exception {
         Model model = models.atLeast(order.modelVersion());
         Entity entity = model.entity(order.entity()).orElseThrow(() -> new Refusal("The job's entity was deleted."));
+        LOG.infof("job %d starts on %s", order.job(), entity.slug());
         TaskHandler<?> handler = handlers.stream()
                 .filter(candidate -> candidate.type().isInstance(order.task()))
                 .findFirst()

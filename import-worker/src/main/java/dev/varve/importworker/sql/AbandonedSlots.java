@@ -41,6 +41,13 @@ public class AbandonedSlots {
                                                 "DELETE FROM stg.abandoned_slot WHERE slot = ?", slot.name()))));
     }
 
+    public boolean any() {
+        return database.jdbi()
+                .withHandle(handle -> handle.createQuery("SELECT EXISTS (SELECT FROM stg.abandoned_slot)")
+                        .mapTo(boolean.class)
+                        .one());
+    }
+
     private static void postpone(Handle handle, Slot slot, String problem) {
         handle.execute("""
                 UPDATE stg.abandoned_slot

@@ -14,7 +14,9 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** One batch of an entity, inside its transaction. */
 public final class BatchWriter {
@@ -25,6 +27,9 @@ public final class BatchWriter {
     private final Entity entity;
     private final long number;
     private Batch.Scope scope = Batch.Scope.LISTED;
+
+    /** The latest time of the batch's events. */
+    private @Nullable Long newest;
 
     /** What the batch's job did, for the load log. */
     public record Summary(long job, Batch.Kind kind, boolean dryRun, long read, long rejected, List<String> warnings) {}
@@ -60,6 +65,7 @@ public final class BatchWriter {
                         .sorted(Comparator.comparing(Observation::key))
                         .toList();
         copy(transaction, observations(), number, kept.iterator());
+        kept.forEach(observation -> newest = ObjectUtils.max(newest, observation.time()));
         list(new LinkedHashSet<>(kept.stream().map(Observation::key).toList()));
     }
 
@@ -112,9 +118,16 @@ public final class BatchWriter {
         }
         transaction
                 .createUpdate("""
-                        WITH numbered AS (UPDATE stg.entity SET last_batch = :number WHERE id = :entity)
-                        INSERT INTO stg.batch (entity, number, job, kind, scope, dry_run, read, rejected, warnings)
-                        VALUES (:entity, :number, :job, :kind, :scope, :dryRun, :read, :rejected, :warnings)""")
+                        WITH numbered AS (
+                            UPDATE stg.entity SET last_batch = :number, newest = greatest(newest, (
+                                SELECT to_timestamp(least(micros / 1e6, extract(epoch FROM now())))
+                                FROM coalesce(:newest, (SELECT micros FROM stg.file_job WHERE entity = :entity AND batch = :number)) micros
+                                WHERE micros IS NOT NULL AND NOT :dryRun))
+                            WHERE id = :entity)
+                        INSERT INTO stg.batch (entity, number, job, kind, scope, dry_run, read, rejected, warnings, follows)
+                        SELECT :entity, :number, :job, :kind, :scope, :dryRun, :read, :rejected, :warnings, newest
+                        FROM stg.entity WHERE id = :entity""")
+                .bind("newest", newest)
                 .bind("entity", entity.id())
                 .bind("number", number)
                 .bind("scope", scope)

@@ -14,7 +14,11 @@ class Janitor {
         this.database = database;
     }
 
-    @Scheduled(every = "5s", delayed = "5s", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
+    @Scheduled(
+            every = "5s",
+            delayed = "5s",
+            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
+            skipExecutionIf = Scheduled.ApplicationNotRunning.class)
     void sweep() {
         database.jdbi().useTransaction(transaction -> {
             boolean myTurn = transaction.createQuery("""

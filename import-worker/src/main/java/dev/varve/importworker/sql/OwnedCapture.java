@@ -6,6 +6,7 @@ import dev.varve.importworker.sql.source.Position;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,14 @@ public final class OwnedCapture implements AutoCloseable {
         handle.execute("""
                 INSERT INTO stg.capture (source, state, detail) VALUES (?, ?, ?)
                 ON CONFLICT (source) DO UPDATE SET state = excluded.state, detail = excluded.detail""", source, state.name().toLowerCase(Locale.ROOT), detail);
+    }
+
+    public void noteSlotLag(OptionalLong bytes) {
+        handle.createUpdate(
+                        "UPDATE stg.capture SET slot_lag = :bytes WHERE source = :source AND slot_lag IS DISTINCT FROM :bytes")
+                .bind("bytes", bytes.isPresent() ? Long.valueOf(bytes.getAsLong()) : null)
+                .bind("source", source)
+                .execute();
     }
 
     /** Ends the requests to catch up as far as that one. */

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -84,6 +85,42 @@ final class Cluster implements AutoCloseable {
         return extents;
     }
 
+    /**
+     * The topics that may have changed: where a lane has another end or can't be asked, or that are missing no more. It
+     * takes a fraction of the work of {@link #extents}.
+     */
+    Set<String> changed(List<Lane> lanes, Set<String> missing) throws InterruptedException {
+        Set<String> changed = new HashSet<>();
+        try {
+            Admin admin = admin();
+            if (!lanes.isEmpty()) {
+                Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+                lanes.forEach(lane -> wanted.put(lane.topicPartition(), OffsetSpec.latest()));
+                ListOffsetsResult ends = offsets(admin, wanted);
+                for (Lane lane : lanes) {
+                    if (ends.partitionResult(lane.topicPartition()).get().offset() != lane.end()) {
+                        changed.add(lane.topic());
+                    }
+                }
+            }
+            if (!missing.isEmpty()) {
+                for (var topic : describe(admin, missing).entrySet()) {
+                    if (!topic.getValue()
+                            .toCompletionStage()
+                            .handle((found, failure) -> failure instanceof UnknownTopicOrPartitionException)
+                            .toCompletableFuture()
+                            .get()) {
+                        changed.add(topic.getKey());
+                    }
+                }
+            }
+        } catch (ExecutionException | Refusal | KafkaException e) {
+            lanes.forEach(lane -> changed.add(lane.topic()));
+            changed.addAll(missing);
+        }
+        return changed;
+    }
+
     /** Whether the lanes' topics are still the same ones. A consumer takes one that was made anew for the old. */
     boolean stillHas(Collection<Lane> lanes) throws InterruptedException {
         Map<String, String> ids = lanes.stream().collect(toMap(Lane::topic, Lane::topicId, (one, same) -> one));
@@ -152,6 +189,10 @@ final class Cluster implements AutoCloseable {
                 .forEach(topic -> topic.partitions()
                         .forEach(partition ->
                                 wanted.put(new TopicPartition(topic.name(), partition.partition()), which)));
+        return offsets(admin, wanted);
+    }
+
+    private static ListOffsetsResult offsets(Admin admin, Map<TopicPartition, OffsetSpec> wanted) {
         return admin.listOffsets(
                 wanted, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(TIMEOUT_MILLIS));
     }

@@ -4,6 +4,7 @@ import dev.varve.core.Refusal;
 import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.sql.Lane;
 import dev.varve.importworker.sql.StreamStore;
+import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Retry;
 import java.util.List;
 import java.util.Objects;
@@ -27,6 +28,7 @@ final class Reader implements AutoCloseable {
     private final ExecutorService threads;
     private volatile Set<Integer> lanes = Set.of();
     private volatile boolean solitary;
+    private volatile long job;
     private @Nullable Future<?> running;
     private boolean closed;
     private @Nullable String problem;
@@ -45,10 +47,15 @@ final class Reader implements AutoCloseable {
 
     void follow(Feed feed) {
         solitary = readings.solitary(feed);
+        job = feed.definition().streamJob();
     }
 
     boolean solitary() {
         return solitary;
+    }
+
+    synchronized boolean idle() {
+        return (running == null || running.isDone()) && trouble == null;
     }
 
     /** The ids of the lanes that this worker is to read. */
@@ -93,6 +100,7 @@ final class Reader implements AutoCloseable {
 
     /** After a failure the watcher starts it again, from the stored offsets. */
     private @Nullable Void run() throws InterruptedException {
+        JobScope scope = JobScope.of(job);
         try (Reading reading = readings.begin(importId, cluster, this)) {
             reading.run();
         } catch (OffsetOutOfRangeException e) {
@@ -102,6 +110,8 @@ final class Reader implements AutoCloseable {
                 fail(e);
                 Thread.sleep(PAUSE_AFTER_FAILURE_MILLIS);
             }
+        } finally {
+            scope.close();
         }
         return null;
     }
@@ -110,7 +120,7 @@ final class Reader implements AutoCloseable {
         String cause =
                 failure instanceof Refusal refusal ? refusal.getMessage() : "trying again: " + Retry.cause(failure);
         if (!cause.equals(trouble) && !closed) {
-            LOG.warnf(failure instanceof Refusal ? null : failure, "import %d waits: %s", importId, cause);
+            LOG.warnf(failure, "the stream waits; `varve jobs %d` says why", job);
         }
         waitsFor(cause);
     }

@@ -57,7 +57,8 @@ class Shares implements ConsumerRebalanceListener {
             try {
                 member.subscribe(List.of(TOPIC.kafkaName()), this);
                 while (true) {
-                    member.poll(Duration.ofMinutes(1));
+                    member.poll(Duration.ofSeconds(10));
+                    member.pause(member.assignment()); // there is nothing to fetch
                 }
             } catch (InterruptException e) {
                 Thread.interrupted(); // or closing could not leave the group

@@ -11,6 +11,7 @@ import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.sql.StreamStore;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.work.Retry;
+import dev.varve.platform.work.Vitals;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -64,8 +65,8 @@ class Streams {
     }
 
     void start(@Observes StartupEvent event) {
-        var unused = run(shares::attend);
-        unused = run(() -> {
+        var unused = run("the sharing of streams", shares::attend);
+        unused = run("the starter of streams", () -> {
             while (true) {
                 models.awaitAfter(version, Duration.ofHours(1));
                 Retry.untilDone("starting the model's streams", this::watchers);
@@ -128,14 +129,11 @@ class Streams {
         Cluster cluster = connect(first);
         Watcher watcher =
                 new Watcher(cluster, store, shares, feed -> new Reader(feed.id(), cluster, readings, store, threads));
-        return new Watch(watcher, run(watcher::watch));
+        return new Watch(watcher, run("the watcher of topics", watcher::watch));
     }
 
     /** The work ends only when it is interrupted. */
-    private Future<?> run(Retry.Work work) {
-        return threads.submit(() -> {
-            work.run();
-            return null;
-        });
+    private Future<?> run(String what, Retry.Work work) {
+        return threads.submit(Vitals.watched(what, work));
     }
 }

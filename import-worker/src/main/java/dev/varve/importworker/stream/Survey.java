@@ -60,6 +60,14 @@ final class Survey {
         return problem;
     }
 
+    /** Whether nothing is to be done until one of its topics changes. */
+    boolean idle() {
+        return problem == null
+                && losses.isEmpty()
+                && !progress.unsettled()
+                && readable.stream().allMatch(lane -> lane.next() == lane.end());
+    }
+
     /** What the first loss is, and the way on. */
     String stopMessage() {
         return losses.get(0).what() + " To go on with what the topic holds now, run `varve resume "

@@ -9,25 +9,34 @@ import dev.varve.importworker.sql.StreamStore;
 import dev.varve.platform.work.Retry;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 
 /**
  * Looks at all topics that imports read on one cluster, in one go, and starts the readers that have something to do.
- * An idle import therefore has neither a thread nor a consumer.
+ * An idle import therefore has neither a thread nor a consumer, and costs only the question where its topics end.
  */
 final class Watcher implements AutoCloseable {
     private static final long PAUSE_MILLIS = 700;
+
+    /** How often idle imports too are looked at in full, for what moves no end, such as a new partition. */
+    private static final int ROUNDS_A_SWEEP = 20;
 
     private final Cluster cluster;
     private final StreamStore store;
     private final Shares shares;
     private final Function<Feed, Reader> newReader;
     private final Map<Integer, Reader> readers = new ConcurrentHashMap<>();
+
+    /** By import, the survey that found nothing to do. */
+    private final Map<Integer, Survey> idle = new ConcurrentHashMap<>();
+
     private final ReentrantLock looking = new ReentrantLock();
     private volatile List<Feed> feeds = List.of();
 
@@ -46,6 +55,7 @@ final class Watcher implements AutoCloseable {
         next.forEach(feed ->
                 readers.computeIfAbsent(feed.id(), id -> newReader.apply(feed)).follow(feed));
         feeds = next;
+        idle.clear();
         var kept = next.stream().map(Feed::id).collect(toSet());
         for (int id : List.copyOf(readers.keySet())) {
             if (!kept.contains(id)) {
@@ -56,27 +66,53 @@ final class Watcher implements AutoCloseable {
 
     /** Until the thread is interrupted. */
     void watch() throws InterruptedException {
-        while (true) {
-            Retry.untilDone("watching topics", this::look);
+        for (int round = 0; ; round = (round + 1) % ROUNDS_A_SWEEP) {
+            Retry.untilDone("watching topics", round == 0 ? this::look : this::lookAtBusy);
             Thread.sleep(PAUSE_MILLIS);
         }
     }
 
     /** Stores what it finds, so that {@code stg.stream_states} is up to date when it returns. */
     List<Survey> look() throws InterruptedException {
+        return look(feeds);
+    }
+
+    private void lookAtBusy() throws InterruptedException {
+        List<Survey> known = List.copyOf(idle.values());
+        Set<String> changed = cluster.changed(
+                known.stream().flatMap(survey -> survey.readable().stream()).toList(),
+                known.stream().flatMap(survey -> survey.missing().stream()).collect(toSet()));
+        List<Feed> busy = feeds.stream()
+                .filter(feed -> {
+                    Survey last = idle.get(feed.id());
+                    return last == null
+                            || !last.feed().equals(feed)
+                            || (!changed.isEmpty() && !Collections.disjoint(changed, feed.topics()));
+                })
+                .toList();
+        if (!busy.isEmpty()) {
+            look(busy);
+        }
+    }
+
+    private List<Survey> look(List<Feed> some) throws InterruptedException {
         looking.lockInterruptibly();
         try {
-            List<Survey> surveys = survey();
+            some.forEach(feed -> idle.remove(feed.id()));
+            List<Survey> surveys = survey(some);
             while (surveys.stream().anyMatch(survey -> !survey.unopened().isEmpty())) {
                 surveys.stream()
                         .filter(survey -> !survey.unopened().isEmpty())
                         .forEach(survey -> store.open(survey.feed().id(), survey.unopened()));
-                surveys = survey();
+                surveys = survey(some);
             }
             for (Survey survey : surveys) {
                 Reader reader = readers.get(survey.feed().id());
                 if (reader != null) {
                     direct(survey, reader);
+                    if (survey.idle() && reader.idle()) {
+                        idle.put(survey.feed().id(), survey);
+                    }
                 }
             }
             return surveys;
@@ -86,8 +122,7 @@ final class Watcher implements AutoCloseable {
     }
 
     /** Progress comes first: read later, an offset could be past the end that the cluster gave, and seem lost. */
-    private List<Survey> survey() throws InterruptedException {
-        List<Feed> some = feeds;
+    private List<Survey> survey(List<Feed> some) throws InterruptedException {
         Map<Integer, Progress> progress =
                 store.progress(some.stream().map(Feed::id).toList());
         Map<String, Extent> extents = cluster.extents(

@@ -38,6 +38,10 @@ public class LoadDatabase {
         return Outbox.holds(jdbi, "model", message);
     }
 
+    Jdbi jdbi() {
+        return jdbi;
+    }
+
     void start(@Observes StartupEvent event) throws InterruptedException {
         pulse.start();
         Grants.atStart(jdbi, "cor");

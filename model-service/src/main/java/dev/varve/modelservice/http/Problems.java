@@ -5,6 +5,7 @@ import dev.varve.core.api.Problem;
 import dev.varve.modelservice.model.Busy;
 import dev.varve.modelservice.model.Conflict;
 import dev.varve.modelservice.model.Missing;
+import dev.varve.platform.logging.Failures;
 import dev.varve.platform.work.Retry;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
@@ -43,7 +44,7 @@ class Problems {
     Response failed(Exception e) {
 
         if (Retry.passes(e)) {
-            LOG.warnf("a request could not be served: %s", Retry.cause(e));
+            LOG.warnf("a request could not be served: %s", Failures.summary(e));
             return answer(503, "Varve can't reach its database or is shutting down: " + Retry.cause(e))
                     .build();
         }

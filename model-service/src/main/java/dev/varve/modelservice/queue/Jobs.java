@@ -126,6 +126,7 @@ public class Jobs {
     }
 
     private static Missing missing(long id) {
-        return new Missing("There is no job " + id + ". `varve jobs` lists them.");
+        return new Missing(
+                "There is no job " + id + ". `varve jobs` lists them; old ones that left no history are pruned.");
     }
 }

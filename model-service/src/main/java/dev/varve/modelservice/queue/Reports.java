@@ -11,11 +11,14 @@ import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.JobTraces;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.modelservice.sql.Totals;
+import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Retry;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.inject.Singleton;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
@@ -33,6 +36,7 @@ class Reports {
     private final Uploads uploads;
     private final Activity activity;
     private final JobTraces traces;
+    private final Totals totals;
 
     Reports(
             ModelDatabase database,
@@ -40,8 +44,10 @@ class Reports {
             Migrations migrations,
             Uploads uploads,
             Activity activity,
-            JobTraces traces) {
+            JobTraces traces,
+            Totals totals) {
         this.traces = traces;
+        this.totals = totals;
         this.database = database;
         this.jobs = jobs;
         this.migrations = migrations;
@@ -88,36 +94,61 @@ class Reports {
     }
 
     private boolean take(StoredJob job, LoadLog log) {
-        if (job.kind() == Job.Kind.STREAM && log.batch() > job.lastBatch()) {
+        boolean nextOfStream = job.kind() == Job.Kind.STREAM && log.batch() > job.lastBatch();
+        if (nextOfStream) {
             traces.count(log);
         }
         boolean ended = job.take(log);
+        Integer entity = job.entityId();
         if (ended && !log.dryRun()) {
             Long target = job.target();
             if (target != null) {
                 jobs.lock(target).orElseThrow().undoneBy(job.id());
             }
-            Integer entity = job.entityId();
             if (job.kind() == Job.Kind.FORGET && entity != null) {
                 // Jobs that were ahead of it in the queue may have failed since it was asked for.
                 jobs.eraseQuotes(entity, List.of(), job.id());
             }
         }
+        if ((nextOfStream || ended) && !log.dryRun() && entity != null) {
+            totals.countLoad(entity, log);
+        }
         return ended;
     }
 
     private void update(long id, Predicate<StoredJob> ends) throws InterruptedException {
-        Retry.untilDone("updating job " + id, () -> {
-            boolean ended = database.inTransaction(() -> {
-                Optional<StoredJob> job = jobs.lock(id).filter(ends);
-                job.ifPresent(unused -> database.withdrawOrder(id));
-                return job.isPresent();
+        try (var unused = JobScope.of(id)) {
+            Retry.untilDone("updating job " + id, () -> {
+                Optional<Job> ended =
+                        database.inTransaction(() -> jobs.lock(id).filter(ends).map(this::close));
+                activity.committed();
+                if (ended.isPresent()) {
+                    logEnd(ended.get());
+                    uploads.sweep();
+                }
             });
-            activity.committed();
-            if (ended) {
-                uploads.sweep();
-            }
-        });
+        }
+    }
+
+    private Job close(StoredJob job) {
+        database.withdrawOrder(job.id());
+        Job view = job.view();
+        if (!view.dryRun()) {
+            totals.countEnd(job.kind().migrates() ? null : job.entityId(), view.state());
+        }
+        return view;
+    }
+
+    /** Its error, its warnings and its file's name are users' text, and stay in the queue. */
+    private static void logEnd(Job job) {
+        LOG.infof(
+                "job %d (%s%s) has ended as %s: %d read, %d rejected",
+                job.id(),
+                job.kind().name().toLowerCase(Locale.ROOT),
+                job.entity() == null ? "" : " " + job.entity(),
+                job.state().name().toLowerCase(Locale.ROOT),
+                job.read(),
+                job.rejected());
     }
 
     /** Users subscribe to these topics, and a stray record of theirs must not halt the queue. */

@@ -4,21 +4,23 @@ import dev.varve.core.Refusal;
 import dev.varve.core.message.Upload;
 import dev.varve.core.value.Values;
 import dev.varve.modelservice.sql.UploadTable;
-import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import org.apache.commons.lang3.time.DurationFormatUtils;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /** Users' files, which are kept no longer than they are needed. An upload serves one request. */
 @Singleton
 public class Uploads {
-    private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
     private final UploadTable table;
+    private final Duration abandonedAfter;
 
-    Uploads(UploadTable table) {
+    Uploads(UploadTable table, @ConfigProperty(name = "varve.keep.uploads") Duration abandonedAfter) {
+        this.abandonedAfter = abandonedAfter;
         this.table = table;
     }
 
@@ -42,8 +44,9 @@ public class Uploads {
 
     UploadTable.Stored free(long id) {
         return table.free(id)
-                .orElseThrow(() -> new Refusal("There is no upload " + id
-                        + ". An upload serves one request, within an hour; send the file again."));
+                .orElseThrow(() -> new Refusal("There is no upload " + id + ". An upload serves one request, within "
+                        + DurationFormatUtils.formatDurationWords(abandonedAfter.toMillis(), true, true)
+                        + "; send the file again."));
     }
 
     void give(Collection<Long> ids, long job) {
@@ -54,8 +57,7 @@ public class Uploads {
         table.discard(ids);
     }
 
-    @Scheduled(every = "5m", delayed = "1m", concurrentExecution = Scheduled.ConcurrentExecution.SKIP)
     void sweep() {
-        table.sweep(ABANDONED_AFTER);
+        table.sweep(abandonedAfter);
     }
 }

@@ -61,7 +61,12 @@ public class StagingViews {
         }
     }
 
-    public record Capture(String state, @Nullable String detail) {}
+    /** {@code slotLag} is the bytes of WAL that its slot holds back. */
+    public record Capture(
+            String state, @Nullable String detail, @Nullable Long slotLag) {}
+
+    /** In seconds: the age of the newest loaded change, and how long the next batch has waited for its load. */
+    public record Freshness(@Nullable Double newestChangeAge, double loadLag) {}
 
     public record Lane(String topic, int partition) {}
 
@@ -95,8 +100,28 @@ public class StagingViews {
     public Map<String, Capture> captures() {
         return map(
                 "capture_states",
-                "SELECT source, state, detail FROM stg.capture_states",
-                (row, context) -> Map.entry(row.getString(1), new Capture(row.getString(2), row.getString(3))));
+                "SELECT source, state, detail, slot_lag FROM stg.capture_states",
+                (row, context) -> Map.entry(
+                        row.getString(1),
+                        new Capture(row.getString(2), row.getString(3), row.getObject(4, Long.class))));
+    }
+
+    /** By the id of their entity. */
+    public Map<Integer, Freshness> freshness() {
+        return !exists("cor.loaded_batches")
+                ? Map.of()
+                : map(
+                        "batches",
+                        """
+                SELECT e.id,
+                       date_part('epoch', clock_timestamp() - CASE WHEN b.number IS NULL THEN e.newest ELSE b.follows END),
+                       coalesce(date_part('epoch', clock_timestamp() - b.staged_at), 0)
+                FROM stg.entities e
+                JOIN cor.loaded_batches l ON l.entity = e.id
+                LEFT JOIN LATERAL (SELECT * FROM stg.batches WHERE entity = e.id AND number > l.loaded_batch
+                                   ORDER BY number LIMIT 1) b ON true""",
+                        (row, context) -> Map.entry(
+                                row.getInt(1), new Freshness(row.getObject(2, Double.class), row.getDouble(3))));
     }
 
     /** By the id of their import, how many offsets before those ends are unread. */
@@ -157,9 +182,13 @@ public class StagingViews {
                 row.getTimestamp("at").toInstant());
     }
 
+    private boolean exists(String view) {
+        return database.one("SELECT to_regclass(?) IS NOT NULL", boolean.class, view);
+    }
+
     /** The queue must show also before the first import worker has made its views. */
     private <K, V> Map<K, V> map(String view, String sql, RowMapper<Map.Entry<K, V>> entry) {
-        if (database.one("SELECT to_regclass(?) IS NULL", boolean.class, "stg." + view)) {
+        if (!exists("stg." + view)) {
             return Map.of();
         }
         return database.jdbi()

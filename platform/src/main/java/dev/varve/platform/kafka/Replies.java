@@ -3,6 +3,7 @@ package dev.varve.platform.kafka;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.core.message.Topic;
 import dev.varve.platform.work.Retry;
+import dev.varve.platform.work.Vitals;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -58,7 +60,7 @@ final class Replies implements AutoCloseable {
                 .setNameFormat(topic.kafkaName())
                 .setDaemon(true)
                 .build()
-                .newThread(this::readUntilClosed);
+                .newThread(Vitals.watched("the reader of " + topic.kafkaName(), this::readUntilClosed));
         reader.start();
     }
 
@@ -73,17 +75,15 @@ final class Replies implements AutoCloseable {
         return mailbox;
     }
 
-    private void readUntilClosed() {
-        try {
-            Retry.untilDone("reading " + topic.kafkaName(), this::read);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+    private void readUntilClosed() throws InterruptedException {
+        Retry.untilDone("reading " + topic.kafkaName(), this::read);
     }
 
     private void read() {
-        try (var consumer =
-                new KafkaConsumer<>(cluster.connection(), new StringDeserializer(), new ByteArrayDeserializer())) {
+        Map<String, Object> settings = cluster.connection();
+        // A reply ends the wait at once.
+        settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20_000);
+        try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic.kafkaName()).stream()
                     .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                     .toList();

@@ -8,6 +8,7 @@ import dev.varve.core.message.Json;
 import dev.varve.core.message.Message;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.work.Retry;
+import dev.varve.platform.work.Vitals;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -47,7 +48,7 @@ public final class Outbox implements AutoCloseable {
                 .setNameFormat(table)
                 .setDaemon(true)
                 .build()
-                .newThread(this::relay);
+                .newThread(Vitals.watched("the relay of " + table, this::relay));
     }
 
     public void start() {
@@ -83,26 +84,22 @@ public final class Outbox implements AutoCloseable {
         committed.release();
     }
 
-    private void relay() {
-        try {
-            while (true) {
-                Retry.untilDone("resending " + table, () -> {
+    private void relay() throws InterruptedException {
+        while (true) {
+            Retry.untilDone("resending " + table, () -> {
+                prune();
+                database.useHandle(handle -> handle.execute("UPDATE " + table + " SET sent = false WHERE sent"));
+            });
+            Stopwatch round = Stopwatch.createStarted();
+            while (round.elapsed().compareTo(RESEND) < 0) {
+                Retry.untilDone("sending " + table, () -> {
+                    sendAll();
                     prune();
-                    database.useHandle(handle -> handle.execute("UPDATE " + table + " SET sent = false WHERE sent"));
                 });
-                Stopwatch round = Stopwatch.createStarted();
-                while (round.elapsed().compareTo(RESEND) < 0) {
-                    Retry.untilDone("sending " + table, () -> {
-                        sendAll();
-                        prune();
-                    });
-                    if (committed.tryAcquire(SWEEP_SECONDS, TimeUnit.SECONDS)) {
-                        committed.drainPermits();
-                    }
+                if (committed.tryAcquire(SWEEP_SECONDS, TimeUnit.SECONDS)) {
+                    committed.drainPermits();
                 }
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
         }
     }
 

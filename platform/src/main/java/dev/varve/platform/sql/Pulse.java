@@ -1,7 +1,8 @@
 package dev.varve.platform.sql;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.logging.Failures;
+import dev.varve.platform.work.Vitals;
 import java.time.Duration;
 import java.util.Set;
 import org.jboss.logging.Logger;
@@ -37,26 +38,22 @@ public final class Pulse implements AutoCloseable {
                 .setNameFormat("pulse")
                 .setDaemon(true)
                 .build()
-                .newThread(this::run);
+                .newThread(Vitals.watched("the pulse", this::run));
     }
 
     public void start() {
         thread.start();
     }
 
-    private void run() {
-        try {
-            while (true) {
-                // It keeps its connection, so that a busy pool can't silence it.
-                try (Handle handle = database.open()) {
-                    beat(handle);
-                } catch (RuntimeException | OutOfMemoryError e) {
-                    LOG.debugf("the pulse has lost its connection: %s", Retry.cause(e));
-                }
-                Thread.sleep(BEAT.toMillis());
+    private void run() throws InterruptedException {
+        while (true) {
+            // It keeps its connection, so that a busy pool can't silence it.
+            try (Handle handle = database.open()) {
+                beat(handle);
+            } catch (RuntimeException | OutOfMemoryError e) {
+                LOG.debugf("the pulse has lost its connection: %s", Failures.summary(e));
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            Thread.sleep(BEAT.toMillis());
         }
     }
 

@@ -40,7 +40,7 @@ public final class Lanes implements AutoCloseable {
         CompletableFuture<Void> done = new CompletableFuture<>();
         if (!threads.isShutdown()) {
             lanes.computeIfAbsent(key, unused -> MoreExecutors.newSequentialExecutor(threads))
-                    .execute(() -> run(work, done));
+                    .execute(Vitals.watched("a worker thread", () -> run(work, done)));
         }
         return done;
     }
@@ -66,7 +66,7 @@ public final class Lanes implements AutoCloseable {
         if (threads.getActiveCount() > 0) {
             LOG.infof("stopping: running work has %d s to end", drain.toSeconds());
         }
-        Uninterruptibles.awaitTerminationUninterruptibly(threads, drain);
+        var unused = Uninterruptibles.awaitTerminationUninterruptibly(threads, drain);
         threads.shutdownNow();
         MoreExecutors.shutdownAndAwaitTermination(threads, Duration.ofSeconds(5));
     }

@@ -1,5 +1,6 @@
 package dev.varve.platform.work;
 
+import dev.varve.platform.logging.Failures;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -42,7 +43,7 @@ public final class Retry {
                 if (pause == FIRST_PAUSE.toMillis()) {
                     LOG.warnf(e, "%s failed, and is tried again", what);
                 } else {
-                    LOG.warnf("%s failed again: %s", what, cause(e));
+                    LOG.warnf("%s failed again: %s", what, Failures.summary(e));
                 }
                 onFailure.accept(cause(e));
             }
@@ -63,7 +64,7 @@ public final class Retry {
                                                 .lookingAt())));
     }
 
-    /** The first line of the innermost message. */
+    /** The first line of the innermost message. It may quote a row, so it is for users and never for the log. */
     public static String cause(Throwable failure) {
         Throwable root = ExceptionUtils.getRootCause(failure);
         String message = root.getMessage();

@@ -295,6 +295,30 @@ class SeparateServicesTest {
         }
     }
 
+    @Test
+    @Order(9)
+    void logsAreJsonWithTheJobAndWithoutItsValues() {
+        String job = varve.load("city", "id,name\n4,Tartu\n", day(4)).path("id").asText();
+        for (String service : List.of("import-worker", "model-service")) {
+            eventually()
+                    .untilAsserted(() -> assertThat(
+                                    node.app(service).console().lines().map(line -> Json.read(line, JsonNode.class)))
+                            .anyMatch(line -> line.at("/mdc/job").asText().equals(job)));
+        }
+        Container.SERVICES.forEach(
+                service -> assertThat(node.app(service).console()).doesNotContainIgnoringCase("Tartu"));
+    }
+
+    @Test
+    @Order(10)
+    void anOutageMakesServicesUnreadyAndLeavesThemLive() throws IOException {
+        servers.close();
+        assertThat(Container.SERVICES.parallelStream()
+                        .map(service -> List.of(
+                                node.status(service, "/q/health/ready"), node.status(service, "/q/health/live"))))
+                .containsOnly(List.of(503, 200));
+    }
+
     private App startPod(String service) throws IOException {
         return node.start(base.container(service, secret, Map.of("kafka.crt", servers.certificate.pem())));
     }

@@ -7,7 +7,9 @@ import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** The packaged {@code varve up} on free ports and a temporary folder, for tests that stop, kill or restart it. */
@@ -35,7 +37,7 @@ public final class VarveProcess implements Running {
 
     /** Starts it with another command, which must write {@code connection.json} in {@code VARVE_DATA}. */
     public void start(String... words) {
-        start(() -> App.start("standalone", varve.environment(), List.of(words)));
+        start(() -> App.start("standalone", environment(), List.of(words)));
     }
 
     /** The same from the unpacked archive. */
@@ -48,6 +50,13 @@ public final class VarveProcess implements Running {
         Unchecked.get(() -> Files.deleteIfExists(ready));
         app = launch.get();
         app.await(() -> Files.exists(ready));
+    }
+
+    /** It prunes often, so that a test need only backdate what is to go. */
+    private Map<String, String> environment() {
+        Map<String, String> environment = new HashMap<>(varve.environment());
+        environment.put("VARVE_PRUNE_EVERY", "2s");
+        return environment;
     }
 
     /** What it has printed since its last start. */

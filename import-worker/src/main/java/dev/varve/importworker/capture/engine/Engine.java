@@ -34,6 +34,15 @@ public final class Engine implements AutoCloseable {
     private volatile @Nullable Throwable failure;
     private boolean handedOut;
 
+    /** Its message is for users, since it may quote a row. */
+    public static final class Stopped extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Stopped(Throwable cause) {
+            super(explain(cause), cause);
+        }
+    }
+
     private Engine(Map<String, String> settings, EngineMemory memory) {
         Properties properties = new Properties();
         properties.putAll(settings);
@@ -71,16 +80,12 @@ public final class Engine implements AutoCloseable {
         handedOut = batch != null;
         if (batch == null && !thread.isAlive()) {
             Throwable cause = failure;
-            LOG.debug("the engine's trace", cause);
-            throw new Refusal(explain(cause));
+            throw cause == null ? new Refusal("Debezium stopped.") : new Stopped(cause);
         }
         return batch == null ? List.of() : batch;
     }
 
-    private static String explain(@Nullable Throwable failure) {
-        if (failure == null) {
-            return "Debezium stopped.";
-        }
+    private static String explain(Throwable failure) {
         // The parser's message quotes the statement, which may hold a password.
         return ExceptionUtils.indexOfType(failure, ParsingException.class) >= 0
                 ? "Debezium can't parse a DDL statement in the binary log. To go on from a new snapshot, set this"

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
@@ -190,6 +191,15 @@ public final class PostgresDatabase implements SourceDatabase {
         long mark = LogSequenceNumber.valueOf(link.text("SELECT pg_logical_emit_message(true, 'varve', '')"))
                 .asLong();
         return offset -> commit(offset) > mark;
+    }
+
+    @Override
+    public OptionalLong heldBack() throws SQLException {
+        return link.list("""
+                SELECT sum(pg_current_wal_lsn() - restart_lsn)::bigint FROM pg_replication_slots
+                WHERE starts_with(slot_name, ?) HAVING count(restart_lsn) > 0""", row -> row.getLong(1), publication).stream()
+                .mapToLong(Long::longValue)
+                .findFirst();
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A connection to a database that Varve captures, for all that Debezium's engine doesn't do. */
 public sealed interface SourceDatabase extends AutoCloseable permits PostgresDatabase, BinlogDatabase {
@@ -57,6 +58,11 @@ public sealed interface SourceDatabase extends AutoCloseable permits PostgresDat
     Position advance(Position position, Map<String, ?> offset);
 
     Mark mark() throws SQLException;
+
+    /** The bytes of its log that the server keeps for Varve alone. A binary log is kept for a time, whoever reads it. */
+    default OptionalLong heldBack() throws SQLException {
+        return OptionalLong.empty();
+    }
 
     /** The server's clock in microseconds. */
     long clock() throws SQLException;

@@ -1,0 +1,59 @@
+package dev.varve.modelservice.monitoring;
+
+import dev.varve.core.message.JobState;
+import dev.varve.modelservice.sql.StagingViews;
+import dev.varve.platform.health.Check;
+import io.smallrye.health.api.Wellness;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.eclipse.microprofile.health.HealthCheck;
+
+/**
+ * What keeps data from arriving. None of it bears on readiness, since the API is how it gets mended. The causes may
+ * quote rows, so these checks only say where to read them.
+ */
+@Singleton
+class PipelineHealth {
+    @Produces
+    @Singleton
+    @Wellness
+    HealthCheck streams(Situation situation) {
+        return new Check(
+                "streams",
+                () -> situation.streams().stream()
+                        .filter(stream -> !stream.state().equals("running"))
+                        .collect(Collectors.toMap(
+                                stream -> stream.entity() + "/" + stream.importName(),
+                                stream -> stream.state() + why(stream.job()))));
+    }
+
+    @Produces
+    @Singleton
+    @Wellness
+    HealthCheck captures(StagingViews staging) {
+        return new Check(
+                "captures",
+                () -> staging.captures().entrySet().stream()
+                        .filter(capture -> capture.getValue().state().equals("failed"))
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey,
+                                capture -> "failed; `varve jobs` and the import worker's log say why")));
+    }
+
+    @Produces
+    @Singleton
+    @Wellness
+    HealthCheck jobs(Situation situation) {
+        return new Check(
+                "jobs",
+                () -> situation.openJobs().stream()
+                        .filter(job -> job.state() == JobState.WAITING)
+                        .collect(Collectors.toMap(job -> "job " + job.id(), job -> "waiting" + why(job.id()))));
+    }
+
+    private static String why(long job) {
+        return "; `varve jobs " + job + "` says why";
+    }
+}

@@ -1,0 +1,204 @@
+package dev.varve.modelservice.monitoring;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.message.JobState;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.sql.StagingViews;
+import dev.varve.modelservice.sql.Totals;
+import dev.varve.platform.health.Probe;
+import dev.varve.platform.logging.Failures;
+import io.prometheus.client.Collector;
+import io.prometheus.client.CollectorRegistry;
+import io.prometheus.client.CounterMetricFamily;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jboss.logging.Logger;
+
+/**
+ * Reads the pipeline's metrics from the database at each scrape. So they are the same on every replica and after a
+ * restart, and those of a deleted entity are gone with it.
+ */
+@Singleton
+class PipelineMetrics extends Collector implements Collector.Describable {
+    private static final Logger LOG = Logger.getLogger(PipelineMetrics.class);
+    private static final List<String> CAPTURE_STATES = List.of("starting", "snapshot", "streaming", "failed");
+
+    private final Probe<List<MetricFamilySamples>> reading = new Probe<>(Duration.ofSeconds(5), this::read);
+    private final Models models;
+    private final Situation situation;
+    private final Totals totals;
+    private final StagingViews staging;
+
+    PipelineMetrics(Models models, Situation situation, Totals totals, StagingViews staging) {
+        this.models = models;
+        this.situation = situation;
+        this.totals = totals;
+        this.staging = staging;
+    }
+
+    /** Quarkus would give Micrometer a registry that no one else can reach. */
+    @Produces
+    @Singleton
+    static CollectorRegistry registry() {
+        return new CollectorRegistry(true);
+    }
+
+    void start(@Observes StartupEvent event, CollectorRegistry registry) {
+        registry.register(this);
+    }
+
+    /** Nothing, or the registry would find out by a scrape while the service starts. */
+    @Override
+    public List<MetricFamilySamples> describe() {
+        return List.of();
+    }
+
+    /** Without the database there are no values rather than old ones, and the process's own metrics still come. */
+    @Override
+    public List<MetricFamilySamples> collect() {
+        List<MetricFamilySamples> families = new ArrayList<>();
+        try {
+            families.addAll(reading.ask());
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.warnf("the metrics could not be read: %s", Failures.summary(e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        Families own = new Families();
+        own.gauge("varve_metrics_up", "Whether the pipeline's metrics could be read from the database")
+                .addMetric(List.of(), families.isEmpty() ? 0 : 1);
+        families.addAll(own.all());
+        return families;
+    }
+
+    private List<MetricFamilySamples> read() {
+        Model model = models.current();
+        Families families = new Families();
+        streams(families);
+        captures(families);
+        freshness(families, model);
+        rejects(families, model);
+        totals(families, model);
+        openJobs(families);
+        return families.all();
+    }
+
+    private void streams(Families families) {
+        var states = families.gauge(
+                "varve_stream_state", "1 for the state that a stream is in", "entity", "import", "state");
+        var lags =
+                families.gauge("varve_stream_lag_events", "Events that a stream has yet to read", "entity", "import");
+        for (Situation.Stream stream : situation.streams()) {
+            for (String state : Situation.STREAM_STATES) {
+                states.addMetric(
+                        List.of(stream.entity(), stream.importName(), state), state.equals(stream.state()) ? 1 : 0);
+            }
+            if (stream.lag() != null) {
+                lags.addMetric(
+                        List.of(stream.entity(), stream.importName()),
+                        stream.lag().doubleValue());
+            }
+        }
+    }
+
+    private void captures(Families families) {
+        var states = families.gauge("varve_capture_state", "1 for the state that a capture is in", "source", "state");
+        var slots = families.gauge("varve_capture_slot_lag_bytes", "WAL that a capture's slot holds back", "source");
+        staging.captures().forEach((source, capture) -> {
+            for (String state : CAPTURE_STATES) {
+                states.addMetric(List.of(source, state), state.equals(capture.state()) ? 1 : 0);
+            }
+            if (capture.slotLag() != null) {
+                slots.addMetric(List.of(source), capture.slotLag().doubleValue());
+            }
+        });
+    }
+
+    private void freshness(Families families, Model model) {
+        var ages = families.gauge(
+                "varve_newest_change_age_seconds",
+                "Time since the newest loaded change happened at its source",
+                "entity");
+        var lags = families.gauge(
+                "varve_load_lag_seconds", "How long the oldest staged batch has waited to be loaded", "entity");
+        Map<Integer, StagingViews.Freshness> known = staging.freshness();
+        for (Entity entity : model.entities()) {
+            StagingViews.Freshness freshness = known.get(entity.id());
+            if (freshness != null) {
+                lags.addMetric(List.of(entity.slug()), freshness.loadLag());
+                if (freshness.newestChangeAge() != null) {
+                    ages.addMetric(List.of(entity.slug()), freshness.newestChangeAge());
+                }
+            }
+        }
+    }
+
+    private void rejects(Families families, Model model) {
+        var rejects = families.gauge("varve_rejects", "Rejected rows that are kept now", "entity");
+        Map<Integer, Long> counts = staging.rejectCounts();
+        for (Entity entity : model.entities()) {
+            rejects.addMetric(
+                    List.of(entity.slug()), counts.getOrDefault(entity.id(), 0L).doubleValue());
+        }
+    }
+
+    private void totals(Families families, Model model) {
+        var read = families.counter("varve_rows_read_total", "Source rows and events that were read", "entity");
+        var rejected =
+                families.counter("varve_rows_rejected_total", "Source rows and events that were left out", "entity");
+        var written = families.counter("varve_rows_written_total", "Rows of the entity's table", "entity", "change");
+        var loads = families.counter("varve_loads_total", "Loads that were committed", "entity");
+        var seconds = families.counter("varve_load_seconds_total", "Time that those loads took", "entity");
+        var ended =
+                families.counter("varve_jobs_ended_total", "Jobs that have ended, but for dry runs", "entity", "state");
+        Map<Integer, Totals.Total> known = totals.all();
+        ends(ended, "", known.getOrDefault(Totals.NO_ENTITY, Totals.Total.ZERO));
+        for (Entity entity : model.entities()) {
+            Totals.Total total = known.getOrDefault(entity.id(), Totals.Total.ZERO);
+            String slug = entity.slug();
+            read.addMetric(List.of(slug), (double) total.read());
+            rejected.addMetric(List.of(slug), (double) total.rejected());
+            written.addMetric(List.of(slug, "inserted"), (double) total.inserted());
+            written.addMetric(List.of(slug, "updated"), (double) total.updated());
+            written.addMetric(List.of(slug, "removed"), (double) total.removed());
+            loads.addMetric(List.of(slug), (double) total.loads());
+            seconds.addMetric(List.of(slug), total.loadMillis() / MILLISECONDS_PER_SECOND);
+            ends(ended, slug, total);
+        }
+    }
+
+    private static void ends(CounterMetricFamily ended, String entity, Totals.Total total) {
+        ended.addMetric(List.of(entity, "succeeded"), (double) total.succeeded());
+        ended.addMetric(List.of(entity, "failed"), (double) total.failed());
+        ended.addMetric(List.of(entity, "cancelled"), (double) total.cancelled());
+    }
+
+    private void openJobs(Families families) {
+        var counts = families.gauge("varve_open_jobs", "Jobs that have not ended, but for streams", "state");
+        var ages = families.gauge("varve_open_job_age_seconds", "Time since the oldest of them was asked for", "state");
+        List<Job> open = situation.openJobs();
+        Instant now = Instant.now();
+        for (JobState state : List.of(JobState.QUEUED, JobState.RUNNING, JobState.WAITING)) {
+            List<String> label = List.of(state.name().toLowerCase(Locale.ROOT));
+            List<Job> jobs = open.stream().filter(job -> job.state() == state).toList();
+            counts.addMetric(label, jobs.size());
+            ages.addMetric(
+                    label,
+                    jobs.isEmpty()
+                            ? 0
+                            : Duration.between(jobs.get(0).createdAt(), now).toMillis() / MILLISECONDS_PER_SECOND);
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.varve.modelservice.monitoring;
+
+import dev.varve.core.api.Job;
+import dev.varve.core.message.JobState;
+import dev.varve.core.model.Model;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.sql.JobTable;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StagingViews;
+import dev.varve.modelservice.sql.StoredJob;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** How the streams and the open jobs stand, as the database has it, so that every replica says the same. */
+@Singleton
+class Situation {
+    static final List<String> STREAM_STATES = List.of("running", "waiting", "paused", "stopped");
+
+    private final ModelDatabase database;
+    private final Models models;
+    private final JobTable jobs;
+    private final StagingViews staging;
+
+    /** The lag is null until an import worker has seen the stream. */
+    record Stream(
+            long job,
+            String entity,
+            String importName,
+            String state,
+            @Nullable Long lag) {}
+
+    Situation(ModelDatabase database, Models models, JobTable jobs, StagingViews staging) {
+        this.database = database;
+        this.models = models;
+        this.jobs = jobs;
+        this.staging = staging;
+    }
+
+    /** Without the streams, which never end. */
+    List<Job> openJobs() {
+        return database.inTransaction(() -> jobs.open().stream()
+                .filter(job -> job.kind() != Job.Kind.STREAM)
+                .map(StoredJob::view)
+                .toList());
+    }
+
+    List<Stream> streams() {
+        Model model = models.current();
+        Map<Long, StagingViews.Stream> readings = staging.streams();
+        Map<String, StagingViews.Capture> captures = staging.captures();
+        Map<Long, StoredJob> open = database.inTransaction(
+                () -> jobs.open().stream().collect(Collectors.toMap(StoredJob::id, Function.identity())));
+        List<Stream> streams = new ArrayList<>();
+        model.entities()
+                .forEach(entity -> Models.streams(model, entity).forEach(feed -> {
+                    StagingViews.Stream reading = readings.get(feed.streamJob());
+                    StagingViews.Capture capture =
+                            captures.get(model.sourceOf(feed).name());
+                    if (reading != null && capture != null) {
+                        reading = reading.behind(capture);
+                    }
+                    streams.add(new Stream(
+                            feed.streamJob(),
+                            entity.slug(),
+                            feed.name(),
+                            state(reading, open.get(feed.streamJob())),
+                            reading == null ? null : reading.lag()));
+                }));
+        return streams;
+    }
+
+    /** A stream that reads well still waits while its load fails. */
+    private static String state(StagingViews.@Nullable Stream reading, @Nullable StoredJob job) {
+        if (reading == null
+                || (reading.running() && job != null && job.view(reading).state() == JobState.WAITING)) {
+            return "waiting";
+        }
+        return reading.state();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.varve.modelservice.queue;
+
+import dev.varve.core.model.Entity;
+import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.OldJobs;
+import dev.varve.modelservice.sql.Totals;
+import io.quarkus.scheduler.Scheduled;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+
+/** Keeps the queue from growing for ever. */
+@Singleton
+class Pruning {
+    private final ModelDatabase database;
+    private final Models models;
+    private final Uploads uploads;
+    private final OldJobs jobs;
+    private final Totals totals;
+    private final Duration keep;
+
+    Pruning(
+            ModelDatabase database,
+            Models models,
+            Uploads uploads,
+            OldJobs jobs,
+            Totals totals,
+            @ConfigProperty(name = "varve.keep.jobs") Duration keep) {
+        this.database = database;
+        this.models = models;
+        this.uploads = uploads;
+        this.jobs = jobs;
+        this.totals = totals;
+        this.keep = keep;
+    }
+
+    @Scheduled(
+            every = "${varve.prune-every}",
+            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
+            skipExecutionIf = Scheduled.ApplicationNotRunning.class)
+    void prune() {
+        uploads.sweep();
+        boolean more = true;
+        while (more) {
+            more = database.inTransaction(this::pruneSome);
+        }
+    }
+
+    /** The model is held, or an entity that is made meanwhile would be taken for a deleted one. */
+    private boolean pruneSome() {
+        List<Integer> entities =
+                models.hold().entities().stream().map(Entity::id).toList();
+        totals.keepOnly(entities);
+        return jobs.pruneSome(keep, entities);
+    }
+}
