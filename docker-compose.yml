@@ -13,7 +13,7 @@ x-confined: &confined
 x-service: &service
   <<: *confined
   mem_limit: 1g
-  # On disk: a workbook is copied there whole, and a tmpfs would count as memory.
+  # On disk: files are spooled there, and a tmpfs would count as memory.
   volumes: [/tmp]
   healthcheck:
     test:
@@ -51,6 +51,12 @@ services:
       VARVE_OIDC_ISSUER:
       VARVE_OIDC_CLIENT_ID:
       VARVE_OIDC_CLIENT_SECRET:
+      VARVE_OIDC_AUDIENCE:
+      VARVE_OIDC_VIEWERS:
+      VARVE_OIDC_OPERATORS:
+      VARVE_OIDC_ADMINS:
+      VARVE_OIDC_ROLE_CLAIMS:
+      VARVE_OIDC_SCOPES:
 
   import-worker:
     <<: *service
@@ -110,6 +116,9 @@ services:
       - --max_locks_per_transaction=256
       - --shared_buffers=512MB
       - --max_wal_size=4GB
+      # Failed statements and their errors quote rows.
+      - --log_min_messages=log
+      - --log_min_error_statement=panic
     ports: ["127.0.0.1:7432:5432"]
     environment:
       POSTGRES_DB: varve

@@ -10,6 +10,7 @@ spec:
   template:
     metadata:
       labels: {app.kubernetes.io/name: import-worker, app.kubernetes.io/part-of: varve}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8080", prometheus.io/path: /q/metrics}
     spec:
       automountServiceAccountToken: false
       # A Service named kafka would add variables that read as Kafka's settings.
@@ -59,7 +60,7 @@ spec:
             httpGet: {path: /q/health/ready, port: http}
             timeoutSeconds: 10
           resources:
-            requests: {cpu: 500m, memory: 1Gi}
+            requests: {cpu: 500m, memory: 1Gi, ephemeral-storage: 2Gi}
             limits: {cpu: "2", memory: 1Gi}
           securityContext:
             allowPrivilegeEscalation: false
@@ -70,9 +71,9 @@ spec:
             - {name: authorities, mountPath: /etc/varve/authorities, readOnly: true}
             - {name: sources, mountPath: /etc/varve/sources, readOnly: true}
       volumes:
-        # Workbooks are copied here whole.
+        # A file's rows are spooled here while it loads, and a workbook is copied here whole.
         - name: tmp
-          emptyDir: {sizeLimit: 4Gi}
+          emptyDir: {sizeLimit: 50Gi}
         - name: authorities
           configMap: {name: varve-authorities, optional: true}
         - name: sources

@@ -17,3 +17,6 @@ configMapGenerator:
       - VARVE_KAFKA_USER=varve
       - VARVE_KAFKA_REPLICAS=3
       - VARVE_DATABASE_URL=jdbc:postgresql://postgres:5432/varve?sslmode=verify-full&sslrootcert=/etc/varve/authorities/database.crt
+      # Empty, which leaves OIDC off.
+      - VARVE_OIDC_ISSUER=
+      - VARVE_OIDC_CLIENT_ID=

@@ -10,6 +10,7 @@ spec:
   template:
     metadata:
       labels: {app.kubernetes.io/name: load-service, app.kubernetes.io/part-of: varve}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8080", prometheus.io/path: /q/metrics}
     spec:
       automountServiceAccountToken: false
       # A Service named kafka would add variables that read as Kafka's settings.

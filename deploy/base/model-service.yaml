@@ -10,6 +10,7 @@ spec:
   template:
     metadata:
       labels: {app.kubernetes.io/name: model-service, app.kubernetes.io/part-of: varve}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "8080", prometheus.io/path: /q/metrics}
     spec:
       automountServiceAccountToken: false
       # A Service named kafka would add variables that read as Kafka's settings.
@@ -42,16 +43,10 @@ spec:
             - name: VARVE_DATABASE_PASSWORD
               valueFrom:
                 secretKeyRef: {name: varve, key: DATABASE_PASSWORD_MODEL}
-            # The service starts only with a token, with OIDC, or with both.
+            # The service starts only with a token, with OIDC, or with both. OIDC's other settings are in the ConfigMap.
             - name: VARVE_TOKEN
               valueFrom:
                 secretKeyRef: {name: varve, key: VARVE_TOKEN, optional: true}
-            - name: VARVE_OIDC_ISSUER
-              valueFrom:
-                secretKeyRef: {name: varve, key: VARVE_OIDC_ISSUER, optional: true}
-            - name: VARVE_OIDC_CLIENT_ID
-              valueFrom:
-                secretKeyRef: {name: varve, key: VARVE_OIDC_CLIENT_ID, optional: true}
             - name: VARVE_OIDC_CLIENT_SECRET
               valueFrom:
                 secretKeyRef: {name: varve, key: VARVE_OIDC_CLIENT_SECRET, optional: true}

@@ -31,6 +31,14 @@ spec:
         offsetResetPolicy: earliest
         lagThreshold: "4"
         limitToPartitionsWithLag: "true"
+    # Streams keep their offsets in the database, so no group shows their lag. No replica helps one that is halted.
+    - type: prometheus
+      metadata:
+        serverAddress: http://prometheus-operated.monitoring:9090
+        query: >-
+          sum(max by (entity, import) (varve_stream_lag_events)
+              and max by (entity, import) (varve_stream_state{state="running"}) == 1)
+        threshold: "500000"
 ---
 apiVersion: keda.sh/v1alpha1
 kind: ScaledObject

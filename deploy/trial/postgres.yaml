@@ -29,6 +29,9 @@ spec:
             - --max_locks_per_transaction=256
             - --shared_buffers=512MB
             - --max_wal_size=4GB
+            # Failed statements and their errors quote rows.
+            - --log_min_messages=log
+            - --log_min_error_statement=panic
           env:
             - {name: POSTGRES_DB, value: varve}
             # The image would trust connections from 127.0.0.1, which is where a forwarded port comes from.

@@ -100,7 +100,8 @@ public class OwnCluster {
                 : Math.min(USUAL_REPLICAS, admin.describeCluster().nodes().get().size());
     }
 
-    void start(@Observes @Priority(Interceptor.Priority.LIBRARY_BEFORE - 1) StartupEvent event)
+    /** Before the scheduler too, whose tasks would fail for as long as this waits. */
+    void start(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE - 1) StartupEvent event)
             throws InterruptedException {
         Retry.untilDone(
                 "creating Varve's topics",

@@ -61,7 +61,7 @@ class SeparateServicesTest {
     private Database shop;
 
     @BeforeAll
-    void startThreeServicesBeforeTheirServers(@TempDir Path folder) throws Exception {
+    void startTheServicesBeforeTheirServers(@TempDir Path folder) throws Exception {
         secrets = NewSecrets.in(folder);
         secret.putAll(secrets.values());
         secret.putAll(KAFKA_PASSWORD);
@@ -82,17 +82,18 @@ class SeparateServicesTest {
                         mounts.toString()));
         varve = client(folder);
 
-        List<String> first = List.of("load-service", "import-worker", "model-service");
-        for (String service : first) {
+        for (String service : Container.SERVICES) {
             startPod(service);
         }
         App loads = node.app("load-service");
-        loads.await(() -> loads.console().contains("Retrying"));
+        loads.await(() -> loads.console().contains("org.flywaydb"));
+        App expressions = node.app("expression-worker");
+        expressions.await(() -> expressions.console().contains("NetworkClient"));
+        assertThat(expressions.stop()).as("SIGTERM ends the wait for a server").isEqualTo(143);
+
         servers.startPostgres(secret);
-        loads.await(() -> loads.console().contains("Broker may not be available")
-                || loads.console().contains("Node may not be available"));
         servers.kafka.start(3);
-        first.forEach(this::awaitReady);
+        List.of("load-service", "import-worker", "model-service").forEach(this::awaitReady);
     }
 
     @AfterAll
@@ -263,6 +264,7 @@ class SeparateServicesTest {
 
         assertThat(current("id, loud", "city")).containsExactly("1|BERN", "2|OSLO");
         assertThat(load.get(2, TimeUnit.MINUTES).path("state").asText()).isEqualTo("succeeded");
+        assertThat(node.app("import-worker").console()).doesNotContain("ERROR");
         node.stopAll();
     }
 
