@@ -70,7 +70,9 @@ final class Capture {
                 // Only a fresh attempt answers a request: this one may have failed for a cause that is gone.
                 owned.serve(demand.request(), problem);
                 if (steady.passed() || !logged.equals(problem)) {
-                    LOG.warnf("source '%s': %s", source, e instanceof Refusal ? problem : "the capture failed: " + Failures.summary(e));
+                    LOG.warnf(
+                            "source '%s': %s",
+                            source, e instanceof Refusal ? problem : "the capture failed: " + Failures.summary(e));
                     LOG.debug("the failure's trace", e);
                     logged = String.valueOf(problem);
                 }
