@@ -20,6 +20,7 @@ import dev.varve.expression.Expression;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.ObjectInputStream;
 import java.io.RandomAccessFile;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -27,6 +28,7 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.snakeyaml.engine.v2.api.Load;
 
 /** The boundaries that ARCHITECTURE.md draws. */
 class ArchitectureTest {
@@ -154,6 +156,24 @@ class ArchitectureTest {
                 .resideOutsideOfPackage("dev.varve.standalone.demo..")
                 .should()
                 .callMethodWhere(target(owner(DATABASE.and(not(assignableTo(Throwable.class))))))
+                .check(VARVE);
+    }
+
+    /** So no text of a model or an event can become the name of a class. */
+    @Test
+    void nothingLoadsAClassOrLooksUpAnObjectByName() {
+        noClasses()
+                .should()
+                .callMethodWhere(target(nameMatching("forName|loadClass"))
+                        .and(target(owner(assignableTo(Class.class).or(assignableTo(ClassLoader.class))))))
+                .orShould()
+                .dependOnClassesThat(resideInAnyPackage(
+                                "javax.naming..",
+                                "javax.script..",
+                                "org.apache.avro.reflect..",
+                                "org.apache.avro.specific..",
+                                "org.snakeyaml.engine.v2.constructor..")
+                        .or(belongToAnyOf(ObjectInputStream.class, Load.class)))
                 .check(VARVE);
     }
 

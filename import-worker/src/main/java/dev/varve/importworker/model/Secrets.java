@@ -22,17 +22,19 @@ public class Secrets {
 
     /** The secret's text, without the line break that an editor leaves at its end. */
     public String read(String name) {
-        try {
-            return StringUtils.chomp(Files.readString(file(name)));
-        } catch (IOException e) {
-            throw new Refusal("The secret '" + name + "' can't be read as UTF-8 text from " + file(name) + ".");
-        }
-    }
-
-    public Path file(String name) {
         if (!NAME.matcher(name).matches() || !Files.isRegularFile(folder.resolve(name))) {
             throw new Refusal("There is no secret '" + name + "'. Put it in a file of that name in " + folder + ".");
         }
-        return folder.resolve(name);
+        try {
+            // Links may not be refused outright: Kubernetes mounts a Secret as links into a folder beside them.
+            Path file = folder.resolve(name).toRealPath();
+            if (!file.startsWith(folder.toRealPath())) {
+                throw new Refusal("The secret '" + name + "' is a link that leads out of " + folder
+                        + ". Put the file itself there.");
+            }
+            return StringUtils.chomp(Files.readString(file));
+        } catch (IOException e) {
+            throw new Refusal("The secret '" + name + "' can't be read as UTF-8 text from " + folder + ".");
+        }
     }
 }

@@ -84,6 +84,18 @@ class AvroTest {
     }
 
     @Test
+    void aSchemaNamesClassesInVain() throws IOException {
+        String schema = json("""
+                {'type':'record','name':'ProcessBuilder','namespace':'java.lang','fields':[
+                  {'name':'id','type':{'type':'string','java-class':'java.math.BigInteger'}}]}""");
+        registry.put("/schemas/ids/77", Map.of("schema", schema));
+        byte[] key = framed(77, avro(json("{'type':'string'}"), json("'no number'")));
+
+        assertThat(text(change(decoder, record(key, framed(2, update))).messageKey(), "id"))
+                .isEqualTo("no number");
+    }
+
+    @Test
     void readsAnEnvelopeWithEachSchemaFetchedOnce() throws IOException {
         RawRecord record = record(framed(1, avro(KEY, "{\"id\":1}")), framed(2, update));
         change(decoder, record);

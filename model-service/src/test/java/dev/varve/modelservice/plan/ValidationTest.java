@@ -100,6 +100,17 @@ class ValidationTest {
             k1:9093               | me:hunter2@k1:9093                     | secrets folder
             host: db              | host: 'db/x?password=hunter2'          | host must be
             database: shop        | database: 'shop?password=hunter2'      | database must be
+            password_secret: shop | password_secret: /etc/hunter2          | secrets folder
+            ca_secret: ca.pem     | ca_secret: a/../../hunter2             | secrets folder
+            https://registry      | file:///hunter2                        | must be like https
+            https://registry      | ldap://hunter2                         | must be like https
+            host: db              | host: '(host=hunter2,autoDeserialize)' | host must be
+            host: db              | host: '$${file:/hunter2:a}'            | host must be
+            database: shop        | database: 'shop%3Fsslfactory=hunter2'  | database must be
+            database: shop        | database: '$${env:hunter2}'            | database must be
+            user: varve           | user: '$${file:/hunter2:a}'            | user must be
+            mechanism: PLAIN      | mechanism: PLAIN, jaas: hunter2        | 'jaas'
+            host: db              | host: db, socketFactory: hunter2       | 'socketFactory'
             user: varve           | user: 'v" password="hunter2'           | user must be
             """)
     void keepsPasswordsAndOptionsOutOfTheModelAndTheMessage(String text, String replacement, String message) {

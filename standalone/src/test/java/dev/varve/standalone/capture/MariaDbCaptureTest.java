@@ -2,17 +2,27 @@ package dev.varve.standalone.capture;
 
 import static dev.varve.standalone.harness.Varve.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.varve.core.model.Source;
+import dev.varve.core.model.Words;
+import dev.varve.importworker.sql.source.Login;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @ExtendWith(SharedVarve.class)
 class MariaDbCaptureTest {
@@ -43,6 +53,24 @@ class MariaDbCaptureTest {
     static void stopServer() {
         if (server != null) {
             server.close();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"MYSQL", "MARIADB"})
+    void noServerIsSentALocalFile(Source.Database.Engine engine) throws SQLException {
+        execute("CREATE TABLE taken (line text)");
+        Properties settings = new Properties();
+        settings.putAll(
+                new Login(new Source.Database("a", engine, "127.0.0.1", server.port, "a", "root", null, null), "", null)
+                        .driverSettings());
+        settings.put("user", "root");
+        String url = "jdbc:%s://127.0.0.1:%s/%s".formatted(Words.of(engine), server.port, shop.name);
+        String load = "LOAD DATA LOCAL INFILE '%s' INTO TABLE taken".formatted(varve.file(".txt", "private"));
+
+        try (Connection connection = DriverManager.getConnection(url, settings);
+                Statement statement = connection.createStatement()) {
+            assertThatThrownBy(() -> statement.execute(load)).hasMessageContaining("local infile");
         }
     }
 

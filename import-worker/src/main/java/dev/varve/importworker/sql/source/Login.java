@@ -1,11 +1,14 @@
 package dev.varve.importworker.sql.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.varve.core.Refusal;
 import dev.varve.core.model.Source;
 import dev.varve.platform.work.Retry;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
@@ -49,10 +52,7 @@ public final class Login implements AutoCloseable {
     /** The host as a URL has it. A driver would take anything else in it for settings. */
     public String host() {
         String host = source.host();
-        if (InetAddresses.isInetAddress(host) && host.contains(":")) {
-            return "[" + host + "]";
-        }
-        if (!HOST_NAME.matcher(host).matches()) {
+        if (!HOST_NAME.matcher(host).matches() && !InetAddresses.isUriInetAddress(host)) {
             throw new Refusal("'%s' is no host name or IP address. Give the host alone; the port has its own setting."
                     .formatted(host));
         }
@@ -66,6 +66,9 @@ public final class Login implements AutoCloseable {
             case POSTGRES -> {
                 settings.put("sslmode", tls == null ? "prefer" : "verify-full");
                 settings.put("tcpKeepAlive", "true");
+                // Else the driver shows any server the certificate in the home folder's .postgresql.
+                settings.put("sslcert", "");
+                settings.put("sslkey", "");
                 if (tls != null) {
                     settings.put("sslrootcert", tls.authorities().toString());
                     settings.put("sslpassword", tls.password());
@@ -74,6 +77,7 @@ public final class Login implements AutoCloseable {
             }
             case MYSQL -> {
                 settings.put("sslMode", tls == null ? "preferred" : "verify_identity");
+                settings.put("allowLoadLocalInfile", "false");
                 // A server's own zone can be an abbreviation that Java doesn't know, and has ambiguous hours.
                 settings.put("connectionTimeZone", "+00:00");
                 settings.put("forceConnectionTimeZoneToSession", "true");
@@ -130,7 +134,8 @@ public final class Login implements AutoCloseable {
     }
 
     private Connection open(Driver driver, String scheme, String database, Properties settings) throws SQLException {
-        return driver.connect("jdbc:%s://%s:%s/%s".formatted(scheme, host(), source.port(), database), settings);
+        String path = URLEncoder.encode(database, UTF_8);
+        return driver.connect("jdbc:%s://%s:%s/%s".formatted(scheme, host(), source.port(), path), settings);
     }
 
     String explain(SQLException failure) {
