@@ -6,6 +6,7 @@ CREATE TABLE model.version (
     job        bigint NOT NULL UNIQUE,
     last_id    int NOT NULL,
     document   text NOT NULL,
+    created_by text NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE UNIQUE INDEX one_proposal ON model.version (state) WHERE state = 'PROPOSED';
@@ -42,6 +43,7 @@ CREATE TABLE model.job (
     differences      text[] NOT NULL,
     warnings         text[] NOT NULL,
     error            text,
+    created_by       text NOT NULL,
     created_at       timestamptz NOT NULL,
     ended_at         timestamptz
 );

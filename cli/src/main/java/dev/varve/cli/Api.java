@@ -161,8 +161,8 @@ final class Api {
 
     private static Body json(Object request) {
         byte[] body = Json.write(request).getBytes(UTF_8);
-        if (body.length > Limits.JSON_BYTES) {
-            throw new Refusal("The request is past the limit of " + (Limits.JSON_BYTES >> 20) + " MB.");
+        if (body.length > Limits.BODY_BYTES) {
+            throw new Refusal(Limits.BODY_TOO_LONG);
         }
         return http -> {
             http.setRequestProperty("Content-Type", "application/json");
@@ -218,7 +218,9 @@ final class Api {
 
     private Refusal refusal(int status, String answer) {
         return switch (status) {
-            case 401 -> new Refusal("Varve at " + connection + " refused the token.");
+            case 401 ->
+                new Refusal("Varve at " + connection + " refused the token."
+                        + (answer.isEmpty() ? "" : " " + detail(status, answer)));
             case 502, 503, 504 -> new Unreachable(detail(status, answer));
             default -> new Refusal(detail(status, answer));
         };

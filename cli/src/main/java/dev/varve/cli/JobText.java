@@ -52,7 +52,7 @@ final class JobText {
     /** All that is known of it, as the command's result. */
     static void describe(Job job, Terminal terminal) {
         printResult(job, terminal);
-        terminal.print("  created " + job.createdAt());
+        terminal.print("  created " + job.createdAt() + " by " + Table.oneLine(job.createdBy()));
         if (job.importName() != null) {
             terminal.print("  import " + job.importName() + (job.at() == null ? "" : ", rows as of " + job.at()));
         }

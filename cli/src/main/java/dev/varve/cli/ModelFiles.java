@@ -65,9 +65,9 @@ final class ModelFiles {
     private static String text(Path file) {
         DataFile.checkReadable(file);
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(Limits.JSON_BYTES + 1);
-            if (bytes.length > Limits.JSON_BYTES) {
-                throw new Refusal(file + " is past the limit of " + (Limits.JSON_BYTES >> 20) + " MB for a model.");
+            byte[] bytes = in.readNBytes(Limits.BODY_BYTES + 1);
+            if (bytes.length > Limits.BODY_BYTES) {
+                throw new Refusal(file + " is past the limit of " + (Limits.BODY_BYTES >> 20) + " MB for a model.");
             }
             return CharStreams.toString(new YamlUnicodeReader(new ByteArrayInputStream(bytes)));
         } catch (CharacterCodingException e) {

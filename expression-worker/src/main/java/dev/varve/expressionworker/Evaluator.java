@@ -103,6 +103,9 @@ final class Evaluator {
             for (String value : result.values()) {
                 characters += value == null ? 0 : value.length();
             }
+            for (String error : result.errors().values()) {
+                characters += error.length();
+            }
         }
         return characters;
     }

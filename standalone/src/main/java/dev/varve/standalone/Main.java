@@ -1,11 +1,11 @@
 package dev.varve.standalone;
 
-import java.util.List;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import dev.varve.core.Refusal;
 import dev.varve.platform.work.Retry;
 import io.quarkus.runtime.annotations.QuarkusMain;
+import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param lag the events that a stream has yet to read
  * @param removedKeys the first thousand surrogate keys that were removed
  * @param differences for a check, the first thousand rows that differ from staging
+ * @param createdBy a name from the OIDC issuer, or "token"; for a stream, who applied its import
  */
 public record Job(
         long id,
@@ -44,6 +45,7 @@ public record Job(
         List<String> differences,
         List<String> warnings,
         @Nullable String error,
+        String createdBy,
         Instant createdAt,
         @Nullable Instant endedAt) {
 

@@ -6,7 +6,12 @@ import org.jspecify.annotations.Nullable;
 /** How much the API takes in one request. */
 public final class Limits {
     public static final long UPLOAD_BYTES = 10L << 30;
-    public static final int JSON_BYTES = 16 << 20;
+
+    /** Of JSON or a form. */
+    public static final int BODY_BYTES = 16 << 20;
+
+    public static final String BODY_TOO_LONG =
+            "The request is past the limit of " + (BODY_BYTES >> 20) + " MB. Send it in smaller parts.";
 
     /** The most items in one answer of a list. */
     public static final int PAGE = 5000;

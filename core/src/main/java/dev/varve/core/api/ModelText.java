@@ -1,4 +1,6 @@
 package dev.varve.core.api;
 
-/** A model version as a model file. */
-public record ModelText(int version, String yaml) {}
+import org.jspecify.annotations.Nullable;
+
+/** A model version as a model file, and who made it; nobody made version 0. */
+public record ModelText(int version, @Nullable String createdBy, String yaml) {}

@@ -2,17 +2,21 @@ package dev.varve.modelservice.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.varve.core.api.Limits;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import jakarta.ws.rs.BadRequestException;
+import jakarta.ws.rs.ClientErrorException;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.MessageBodyReader;
 import jakarta.ws.rs.ext.Provider;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
+import org.apache.commons.lang3.StringUtils;
 
 /** Lets a resource take a whole {@link Form}, since a page's fields depend on the model. */
 @Provider
@@ -35,9 +39,19 @@ public class FormReader implements MessageBodyReader<Form> {
             MultivaluedMap<String, String> headers,
             InputStream body)
             throws IOException {
-        String text = new String(body.readAllBytes(), UTF_8);
+        byte[] bytes = body.readNBytes(Limits.BODY_BYTES + 1);
+        if (bytes.length > Limits.BODY_BYTES) {
+            throw new ClientErrorException(Limits.BODY_TOO_LONG, Response.Status.REQUEST_ENTITY_TOO_LARGE);
+        }
+        String text = new String(bytes, UTF_8);
+        // The decoder would silently drop the fields past its limit.
+        if (StringUtils.countMatches(text, '&') >= MOST_FIELDS) {
+            throw new ClientErrorException(
+                    "The form is past the limit of " + MOST_FIELDS + " fields. Edit the model as YAML instead.",
+                    Response.Status.REQUEST_ENTITY_TOO_LARGE);
+        }
         try {
-            return new Form(new QueryStringDecoder(text, UTF_8, false, MOST_FIELDS).parameters());
+            return new Form(new QueryStringDecoder(text, UTF_8, false, MOST_FIELDS, true).parameters());
         } catch (IllegalArgumentException e) {
             throw new BadRequestException("The form is not URL-encoded.");
         }

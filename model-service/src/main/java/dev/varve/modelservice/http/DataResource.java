@@ -3,6 +3,8 @@ package dev.varve.modelservice.http;
 import dev.varve.core.api.History;
 import dev.varve.core.api.Limits;
 import dev.varve.core.api.Reject;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.inspect.Histories;
 import dev.varve.modelservice.inspect.Staged;
 import jakarta.ws.rs.GET;
@@ -32,6 +34,7 @@ public class DataResource {
     @GET
     @Path("{entity}/preview")
     @Operation(summary = "The latest staged values of the keys that exist, as text")
+    @Needs(Role.VIEWER)
     public RestResponse<List<Map<String, @Nullable String>>> preview(
             @Context UriInfo request,
             @RestPath String entity,
@@ -43,6 +46,7 @@ public class DataResource {
     @GET
     @Path("{entity}/history")
     @Operation(summary = "A key's versions and the observations behind them; repeat key for each of its parts")
+    @Needs(Role.VIEWER)
     public History history(@RestPath String entity, @RestQuery List<String> key) {
         return histories.of(entity, key);
     }
@@ -50,6 +54,7 @@ public class DataResource {
     @GET
     @Path("{entity}/rows")
     @Operation(summary = "The keys that existed at a time, by default now, with the values that they had then")
+    @Needs(Role.VIEWER)
     public RestResponse<List<Map<String, @Nullable String>>> rows(
             @Context UriInfo request,
             @RestPath String entity,
@@ -62,6 +67,7 @@ public class DataResource {
     @GET
     @Path("{entity}/rejects")
     @Operation(summary = "The rows that were left out, oldest first")
+    @Needs(Role.VIEWER)
     public RestResponse<List<Reject>> rejects(
             @Context UriInfo request,
             @RestPath String entity,

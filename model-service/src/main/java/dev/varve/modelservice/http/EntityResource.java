@@ -4,6 +4,8 @@ import dev.varve.core.api.Job;
 import dev.varve.core.api.PlanReport;
 import dev.varve.core.api.Requests;
 import dev.varve.core.model.Entity;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.model.Applies;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.queue.Corrections;
@@ -39,6 +41,7 @@ public class EntityResource {
 
     @GET
     @Operation(summary = "The slugs of all entities")
+    @Needs(Role.VIEWER)
     public List<String> slugs() {
         return models.current().entities().stream().map(Entity::slug).toList();
     }
@@ -46,6 +49,7 @@ public class EntityResource {
     @DELETE
     @Path("{entity}")
     @Operation(summary = "Starts the job that deletes an entity with its history; 409 while the model is changing")
+    @Needs(Role.ADMIN)
     public PlanReport delete(@RestPath String entity, @RestQuery boolean force, @RestQuery @Nullable Integer base)
             throws InterruptedException {
         return applies.delete(entity, force, base);
@@ -54,6 +58,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/preflight")
     @Operation(summary = "Refuses what a load would refuse, before its files are uploaded")
+    @Needs(Role.OPERATOR)
     public void preflight(@RestPath String entity, Requests.Preflight request) {
         loads.preflight(entity, request);
     }
@@ -61,6 +66,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/load")
     @Operation(summary = "Starts the job that loads an upload")
+    @Needs(Role.OPERATOR)
     public Job load(@RestPath String entity, Requests.Load request) {
         return loads.load(entity, request);
     }
@@ -68,6 +74,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/adopt")
     @Operation(summary = "Starts the job that takes over another tool's history table")
+    @Needs(Role.OPERATOR)
     public Job adopt(@RestPath String entity, Requests.Adopt request) {
         return loads.adopt(entity, request);
     }
@@ -75,6 +82,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/forget")
     @Operation(summary = "Starts the job that erases a key")
+    @Needs(Role.ADMIN)
     public Job forget(@RestPath String entity, Requests.Forget request) {
         return corrections.forget(entity, request);
     }
@@ -82,6 +90,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/check")
     @Operation(summary = "Starts the job that compares the table with staging")
+    @Needs(Role.OPERATOR)
     public Job check(@RestPath String entity, Requests.Check request) {
         return corrections.check(entity, request);
     }
@@ -89,6 +98,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/retry")
     @Operation(summary = "Starts the job that sends rejected events through today's model")
+    @Needs(Role.OPERATOR)
     public Job retry(@RestPath String entity, Requests.Retry request) {
         return corrections.retry(entity, request);
     }
@@ -96,6 +106,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/reprocess")
     @Operation(summary = "Starts the job that reads the entity's topics again")
+    @Needs(Role.OPERATOR)
     public Job reprocess(@RestPath String entity, Requests.Reprocess request) {
         return corrections.reprocess(entity, request);
     }
@@ -103,6 +114,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/pause")
     @Operation(summary = "Starts the job that pauses the entity's streams")
+    @Needs(Role.OPERATOR)
     public Job pause(@RestPath String entity) {
         return corrections.pause(entity);
     }
@@ -110,6 +122,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/resume")
     @Operation(summary = "Starts the job that lets the entity's streams go on")
+    @Needs(Role.OPERATOR)
     public Job resume(@RestPath String entity, Requests.Resume request) {
         return corrections.resume(entity, request);
     }

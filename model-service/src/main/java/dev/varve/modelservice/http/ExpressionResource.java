@@ -3,6 +3,8 @@ package dev.varve.modelservice.http;
 import dev.varve.core.api.Evaluated;
 import dev.varve.core.api.Requests;
 import dev.varve.core.api.Sampled;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.trial.Evaluations;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.POST;
@@ -24,6 +26,7 @@ public class ExpressionResource {
     @POST
     @Path("evaluate")
     @Operation(summary = "Evaluates an expression on columns of text")
+    @Needs(Role.VIEWER)
     public Evaluated evaluate(Requests.Evaluate request) throws InterruptedException {
         return evaluations.evaluate(request);
     }
@@ -31,6 +34,7 @@ public class ExpressionResource {
     @POST
     @Path("sample")
     @Operation(summary = "Evaluates an expression on the first rows of an upload")
+    @Needs(Role.OPERATOR)
     public Sampled sample(Requests.Sample request) throws InterruptedException {
         return evaluations.sample(request);
     }

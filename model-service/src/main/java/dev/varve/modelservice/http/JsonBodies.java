@@ -16,11 +16,14 @@ import dev.varve.platform.work.Retry;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.BadRequestException;
+import jakarta.ws.rs.ClientErrorException;
 import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.Provider;
 import jakarta.ws.rs.ext.ReaderInterceptor;
 import jakarta.ws.rs.ext.ReaderInterceptorContext;
 import java.io.IOException;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -28,13 +31,35 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 /** Reads requests strictly: a misspelt {@code dry_run} must not start a real run. */
 @Provider
 public class JsonBodies implements ReaderInterceptor {
+    private static final int MOST_LEVELS = 20;
+
+    /** Short values take many times their length on the heap. */
+    private static final int MOST_TOKENS = 1_000_000;
+
+    private static final ObjectMapper MAPPER = strictMapper();
+
     @Produces
     @Singleton
     static ObjectMapper mapper() {
+        return MAPPER;
+    }
+
+    /** JSON that came in a field of a form. */
+    public static <T> T read(String json, Class<T> type) {
+        try {
+            return MAPPER.readValue(json, type);
+        } catch (JacksonException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private static ObjectMapper strictMapper() {
         ObjectMapper mapper = Json.MAPPER.copy().enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
         mapper.getFactory()
                 .setStreamReadConstraints(StreamReadConstraints.builder()
-                        .maxDocumentLength(Limits.JSON_BYTES)
+                        .maxDocumentLength(Limits.BODY_BYTES)
+                        .maxNestingDepth(MOST_LEVELS)
+                        .maxTokenCount(MOST_TOKENS)
                         .build());
         return mapper;
     }
@@ -52,14 +77,26 @@ public class JsonBodies implements ReaderInterceptor {
             if (cause == null) {
                 throw e;
             }
-            throw new BadRequestException("The request's body can't be read: " + explain(cause));
+            throw unreadable(cause);
         }
     }
 
-    private static String explain(JacksonException e) {
+    private static WebApplicationException unreadable(JacksonException e) {
         if (ExceptionUtils.indexOfType(e, StreamConstraintsException.class) >= 0) {
-            return "it is past the limit of " + (Limits.JSON_BYTES >> 20) + " MB, or nested too deeply.";
+            return new ClientErrorException(
+                    String.format(
+                            Locale.ROOT,
+                            "The request's JSON is past the limit of %d MB, of %,d names, values and brackets, or of"
+                                    + " %d levels. Send it in smaller parts.",
+                            Limits.BODY_BYTES >> 20,
+                            MOST_TOKENS,
+                            MOST_LEVELS),
+                    Response.Status.REQUEST_ENTITY_TOO_LARGE);
         }
+        return new BadRequestException("The request's body can't be read: " + explain(e));
+    }
+
+    private static String explain(JacksonException e) {
         if (e instanceof UnrecognizedPropertyException unknown) {
             return "there is no field '" + path(unknown) + "'."
                     + Suggestions.didYouMean(

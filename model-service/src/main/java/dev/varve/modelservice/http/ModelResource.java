@@ -7,6 +7,8 @@ import dev.varve.core.api.PlanReport;
 import dev.varve.core.api.Requests;
 import dev.varve.core.message.Query;
 import dev.varve.core.model.Model;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.model.Applies;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.modelfile.ModelWriter;
@@ -44,14 +46,16 @@ public class ModelResource {
 
     @GET
     @Operation(summary = "The current model, or an earlier version, as a model file")
+    @Needs(Role.VIEWER)
     public ModelText export(@RestQuery @Nullable Integer version) {
         Model model = version == null ? models.current() : models.version(version);
-        return new ModelText(model.version(), ModelWriter.write(model));
+        return new ModelText(model.version(), models.author(model), ModelWriter.write(model));
     }
 
     @POST
     @Path("plan")
     @Operation(summary = "What applying model files would change")
+    @Needs(Role.ADMIN)
     public PlanReport plan(Requests.Apply request) throws InterruptedException {
         return applies.plan(request);
     }
@@ -59,6 +63,7 @@ public class ModelResource {
     @POST
     @Path("apply")
     @Operation(summary = "Starts the job that applies model files; 409 while another does")
+    @Needs(Role.ADMIN)
     public PlanReport apply(Requests.Apply request) throws InterruptedException {
         return applies.apply(request);
     }
@@ -66,6 +71,7 @@ public class ModelResource {
     @POST
     @Path("init")
     @Operation(summary = "Writes a model file for an upload or a source's table")
+    @Needs(Role.ADMIN)
     public Draft init(Requests.Init request) throws InterruptedException {
         return drafts.draft(request);
     }
@@ -73,6 +79,7 @@ public class ModelResource {
     @POST
     @Path("preview")
     @Operation(summary = "Some rows of an upload, or of a source's table or topic")
+    @Needs(Role.ADMIN)
     public Query.Sample preview(Requests.Preview request) throws InterruptedException {
         return previews.of(request);
     }
@@ -80,6 +87,7 @@ public class ModelResource {
     @GET
     @Path("file-imports")
     @Operation(summary = "All imports that read files, parents first")
+    @Needs(Role.VIEWER)
     public List<FileImport> fileImports() {
         return loads.fileImports();
     }

@@ -14,7 +14,7 @@ import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Turns whatever goes wrong into a status and a {@link Problem}. */
-class Problems {
+public class Problems {
     private static final Logger LOG = Logger.getLogger(Problems.class);
 
     @ServerExceptionMapper
@@ -53,7 +53,7 @@ class Problems {
                 .build();
     }
 
-    static Response.ResponseBuilder answer(int status, String detail) {
+    public static Response.ResponseBuilder answer(int status, String detail) {
         return Response.status(status).type(MediaType.APPLICATION_JSON).entity(new Problem(detail));
     }
 }

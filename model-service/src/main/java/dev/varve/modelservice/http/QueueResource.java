@@ -8,6 +8,8 @@ import dev.varve.core.api.Requests;
 import dev.varve.core.api.Trace;
 import dev.varve.core.api.WaitStatus;
 import dev.varve.core.message.Upload;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.queue.Corrections;
 import dev.varve.modelservice.queue.Jobs;
 import dev.varve.modelservice.queue.Uploads;
@@ -54,6 +56,7 @@ public class QueueResource {
     @GET
     @Path("jobs")
     @Operation(summary = "Jobs, newest first")
+    @Needs(Role.VIEWER)
     public RestResponse<List<Job>> jobs(
             @Context UriInfo request,
             @RestQuery @Nullable String entity,
@@ -68,6 +71,7 @@ public class QueueResource {
     @GET
     @Path("jobs/{id}")
     @Operation(summary = "A job, as soon as it has ended or wait_ms have passed")
+    @Needs(Role.VIEWER)
     public Job job(@RestPath long id, @RestQuery("wait_ms") long waitMs) throws InterruptedException {
         return jobs.await(id, Duration.ofMillis(waitMs));
     }
@@ -76,6 +80,7 @@ public class QueueResource {
     @Path("jobs/{id}/trace")
     @Operation(
             summary = "The steps that a job took, or how many events a stream loaded in each minute of the last hour")
+    @Needs(Role.VIEWER)
     public Trace trace(@RestPath long id) {
         return traces.of(jobs.find(id).id());
     }
@@ -83,6 +88,7 @@ public class QueueResource {
     @POST
     @Path("jobs/{id}/cancel")
     @Operation(summary = "Asks that a job end before it changes anything")
+    @Needs(Role.OPERATOR)
     public Job cancel(@RestPath long id) {
         return jobs.cancel(id);
     }
@@ -90,6 +96,7 @@ public class QueueResource {
     @POST
     @Path("jobs/{id}/undo")
     @Operation(summary = "Starts the job that takes a file's job out of history")
+    @Needs(Role.OPERATOR)
     public Job undo(@RestPath long id, Requests.Undo request) {
         return corrections.undo(id, request);
     }
@@ -97,6 +104,7 @@ public class QueueResource {
     @POST
     @Path("wait")
     @Operation(summary = "Waits until jobs and events are loaded; send the horizon back while any is pending")
+    @Needs(Role.VIEWER)
     public WaitStatus await(Requests.Wait request) throws InterruptedException {
         return waits.await(request);
     }
@@ -105,6 +113,7 @@ public class QueueResource {
     @Path("uploads")
     @Consumes(MediaType.APPLICATION_OCTET_STREAM)
     @Operation(summary = "Stores a file for one later request")
+    @Needs(Role.OPERATOR)
     public Upload upload(
             @RestQuery @Nullable String name,
             @Parameter(hidden = true) @RestHeader(HttpHeaders.CONTENT_LENGTH) long bytes,

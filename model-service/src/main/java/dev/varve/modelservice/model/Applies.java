@@ -8,6 +8,7 @@ import dev.varve.core.ddl.Migration;
 import dev.varve.core.message.PublishedModel;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
+import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.modelfile.ModelFile;
 import dev.varve.modelservice.plan.Plan;
 import dev.varve.modelservice.plan.Planner;
@@ -39,6 +40,7 @@ public class Applies {
     private final EntityTables tables;
     private final DatabaseChecks databases;
     private final Activity activity;
+    private final Caller caller;
 
     Applies(
             ModelDatabase database,
@@ -47,7 +49,8 @@ public class Applies {
             JobTable jobs,
             EntityTables tables,
             DatabaseChecks databases,
-            Activity activity) {
+            Activity activity,
+            Caller caller) {
         this.database = database;
         this.models = models;
         this.versions = versions;
@@ -55,6 +58,7 @@ public class Applies {
         this.tables = tables;
         this.databases = databases;
         this.activity = activity;
+        this.caller = caller;
     }
 
     public PlanReport plan(Requests.Apply request) throws InterruptedException {
@@ -112,17 +116,18 @@ public class Applies {
             if (!versions.latest().equals(base)) {
                 return Optional.empty();
             }
-            StoredJob job =
-                    new StoredJob(jobs.nextId(), deleted == null ? Job.Kind.APPLY : Job.Kind.DELETE, deleted, false);
+            StoredJob job = new StoredJob(
+                    jobs.nextId(), deleted == null ? Job.Kind.APPLY : Job.Kind.DELETE, deleted, false, caller.name());
             Model proposed = next.withVersion(base.number() + 1).withStreamJobs(jobs::nextId);
             jobs.persist(job);
-            versions.persist(new StoredVersion(proposed, job.id()));
+            versions.persist(new StoredVersion(proposed, job.id(), caller.name()));
             database.send(job.id(), new PublishedModel(PublishedModel.Stage.PROPOSED, job.id(), proposed));
             return Optional.of(job.view());
         });
     }
 
-    private Plan plan(Model current, Requests.Apply request) {
+    /** One at a time, since a few lines of aliases can take as much of the heap as the largest model. */
+    private synchronized Plan plan(Model current, Requests.Apply request) {
         List<ModelFile> files = request.files().stream()
                 .map(file -> new ModelFile(file.name(), file.text()))
                 .toList();

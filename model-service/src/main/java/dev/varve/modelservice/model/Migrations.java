@@ -37,16 +37,16 @@ public class Migrations {
         Model model = version.model();
         version.settle(StoredVersion.State.APPLIED);
         versions.makeCurrent(model.version());
-        alignJobs(model);
+        alignJobs(model, version.createdBy());
         database.send(job, new PublishedModel(PublishedModel.Stage.CURRENT, job, model));
     }
 
     /** Each stream import has its lasting job, and no job stays open for what the model no longer has. */
-    private void alignJobs(Model model) {
+    private void alignJobs(Model model, String author) {
         Map<Long, StoredJob> streams = new HashMap<>();
         for (Entity entity : model.entities()) {
             for (Import feed : Models.streams(model, entity)) {
-                StoredJob stream = new StoredJob(feed.streamJob(), Job.Kind.STREAM, entity, false);
+                StoredJob stream = new StoredJob(feed.streamJob(), Job.Kind.STREAM, entity, false, author);
                 stream.runs(feed);
                 streams.put(stream.id(), stream);
             }

@@ -13,6 +13,7 @@ import dev.varve.modelservice.sql.StoredVersion;
 import dev.varve.modelservice.sql.VersionTable;
 import jakarta.inject.Singleton;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The model's applied versions, and what users name in them. */
 @Singleton
@@ -51,6 +52,11 @@ public class Models {
             newest = model;
         }
         return model;
+    }
+
+    /** Who made that version. */
+    public @Nullable String author(Model model) {
+        return versions.author(model.version()).orElse(null);
     }
 
     /** The entity with that slug, or with a title that gives it. */

@@ -15,6 +15,8 @@ import java.util.Optional;
 
 /** What a set of model files declares, and where. */
 public final class Declarations {
+    private static final int MOST_FILES = 5000;
+
     private final Report report = new Report();
     private final List<Source> sources = new ArrayList<>();
     private final List<Entity> entities = new ArrayList<>();
@@ -40,6 +42,10 @@ public final class Declarations {
     public static Declarations read(List<ModelFile> files, Map<String, String> variables, Settings current) {
         if (files.isEmpty()) {
             throw new Refusal("There is no model file to read. Give a YAML file, or a folder with some.");
+        }
+        if (files.size() > MOST_FILES) {
+            throw new Refusal("These are " + files.size() + " model files, past the limit of " + MOST_FILES
+                    + ". Apply the model in several parts.");
         }
         Declarations declarations = new Declarations(current);
         declarations.readAll(files, new Variables(variables));
@@ -84,8 +90,10 @@ public final class Declarations {
 
     private void readAll(List<ModelFile> files, Variables variables) {
         List<Yaml> empty = new ArrayList<>();
+        Allowance written = new Allowance();
+        Allowance filled = new Allowance();
         for (ModelFile file : files) {
-            Optional<List<Yaml>> documents = new YamlParser(file, variables, report).documents();
+            Optional<List<Yaml>> documents = new YamlParser(file, variables, report, written, filled).documents();
             whole &= documents.isPresent();
             documents.ifPresent(all -> all.forEach(this::readDocument));
             documents.filter(List::isEmpty).ifPresent(none -> empty.add(Yaml.nothing(file.name(), 1)));

@@ -21,9 +21,19 @@ record Variables(Map<String, String> values) {
         return text.replace("${", "$${");
     }
 
+    /** The characters that filling it in would read and add, known before any memory is spent on them. */
+    long effort(String maskedScalar) {
+        return maskedScalar.length()
+                + uses(maskedScalar)
+                        .results()
+                        .map(use -> use.group(1))
+                        .mapToLong(name ->
+                                name == null ? 0 : values.getOrDefault(name, "").length())
+                        .sum();
+    }
+
     String fill(String maskedScalar, Consumer<String> refuse) {
-        String scalar = MASKED.matcher(maskedScalar).replaceAll("\\${$1}");
-        return USE.matcher(scalar).replaceAll(use -> {
+        return uses(maskedScalar).replaceAll(use -> {
             String name = use.group(1);
             String value = name == null ? null : values.get(name);
             if (name != null && value == null) {
@@ -35,5 +45,9 @@ record Variables(Map<String, String> values) {
             }
             return Matcher.quoteReplacement(value == null ? "${" : value);
         });
+    }
+
+    private static Matcher uses(String maskedScalar) {
+        return USE.matcher(MASKED.matcher(maskedScalar).replaceAll("\\${$1}"));
     }
 }

@@ -5,6 +5,7 @@ import static dev.varve.core.value.BadValue.quote;
 import dev.varve.core.value.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,7 @@ import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.CollectionEndEvent;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
@@ -29,12 +31,11 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
-/** Turns one file's text into its documents, with aliases, merge keys and variables resolved. */
+/** Turns one file's text into its documents, with aliases, merge keys and variables resolved. It builds no objects. */
 final class YamlParser {
-    private static final int MOST_CHARACTERS = 4_000_000;
     private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
     private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)(^[ -]*+|:)\\x{A0}");
-    private static final int MOST_VALUES = 500_000;
+    private static final Pattern OWN_TAG = Pattern.compile(Pattern.quote(Tag.PREFIX) + "[a-z]+");
     private static final int MOST_LEVELS = 20;
     private static final String TOO_DEEP =
             "values are nested past the limit of " + MOST_LEVELS + " levels, or an alias refers to itself.";
@@ -53,10 +54,13 @@ final class YamlParser {
     private final ModelFile file;
     private final Variables variables;
     private final Report report;
-    private int values;
-    private long characters;
+    private final Allowance written;
+    private final Allowance filled;
 
-    YamlParser(ModelFile file, Variables variables, Report report) {
+    /** The files of a request share the allowances: one for their text, one for it with aliases and variables filled in. */
+    YamlParser(ModelFile file, Variables variables, Report report, Allowance written, Allowance filled) {
+        this.written = written;
+        this.filled = filled;
         this.file = file;
         this.variables = variables;
         this.report = report;
@@ -83,20 +87,15 @@ final class YamlParser {
     }
 
     private List<Yaml> parse() throws Unreadable {
-        if (file.text().length() > MOST_CHARACTERS) {
-            throw new Unreadable(
-                    1,
-                    "the file is past the limit of " + MOST_CHARACTERS
-                            + " characters. Split the model into several files.");
-        }
+        spend(written, 1, file.text().length(), 1);
         String text = Variables.mask(StringUtils.stripStart(file.text(), "\uFEFF"));
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new FailsafeSchema())
                 .setBufferSize(text.length() + 1)
-                .setCodePointLimit(MOST_CHARACTERS + 1)
-                .setMaxAliasesForCollections(MOST_VALUES)
+                .setCodePointLimit(Allowance.MOST_CHARACTERS + 1)
+                .setMaxAliasesForCollections(Allowance.MOST_VALUES)
                 .build();
-        checkNesting(new Parse(settings).parseString(text));
+        checkShape(new Parse(settings).parseString(text));
         List<Yaml> documents = new ArrayList<>();
         for (Node node : new Compose(settings).composeAllFromString(text)) {
             documents.add(convert(node, line(node.getStartMark()), 0));
@@ -105,10 +104,13 @@ final class YamlParser {
         return documents;
     }
 
-    /** The library composes nodes by recursion, so the depth is checked on its events first. */
-    private static void checkNesting(Iterable<Event> events) throws Unreadable {
+    /** The library composes all nodes at once and by recursion, so their number and depth are checked on its events first. */
+    private void checkShape(Iterable<Event> events) throws Unreadable {
         int depth = 0;
         for (Event event : events) {
+            if (event instanceof NodeEvent) {
+                spend(written, 1, 0, line(event.getStartMark()));
+            }
             if (event instanceof CollectionEndEvent) {
                 depth--;
             } else if (event instanceof CollectionStartEvent && ++depth > MOST_LEVELS) {
@@ -121,13 +123,8 @@ final class YamlParser {
         if (depth > MOST_LEVELS) {
             throw new Unreadable(line, TOO_DEEP);
         }
-        if (++values > MOST_VALUES || characters > MOST_CHARACTERS) {
-            throw new Unreadable(
-                    line,
-                    "with its aliases and variables filled in, the file is past the limit of " + MOST_VALUES
-                            + " values or " + MOST_CHARACTERS + " characters. Split the model into several files.");
-        }
-        if (!node.getTag().getValue().startsWith(Tag.PREFIX)) {
+        spend(filled, 1, 0, line);
+        if (!OWN_TAG.matcher(node.getTag().getValue()).matches()) {
             throw new Unreadable(
                     line, "a value that starts with '!' is a YAML tag, and a model has none. Put the value in quotes.");
         }
@@ -148,9 +145,9 @@ final class YamlParser {
         if (node.isPlain() && NOTHING.contains(node.getValue())) {
             return Yaml.nothing(file.name(), line);
         }
-        List<String> problems = new ArrayList<>();
+        Set<String> problems = new LinkedHashSet<>();
+        spend(filled, 0, variables.effort(node.getValue()), line);
         String text = variables.fill(node.getValue(), problems::add);
-        characters += text.length();
         if (!Values.storable(text).equals(text)) {
             problems.add("this text holds NUL or half of a surrogate pair, which can't be stored. Remove it.");
         }
@@ -171,8 +168,8 @@ final class YamlParser {
                 throw new Unreadable(
                         line, "a key must be plain text. Put a value that starts with '{' or '[' in quotes.");
             }
+            spend(filled, 1, variables.effort(keyNode.getValue()), line);
             String key = variables.fill(keyNode.getValue(), problem -> refuse(line, problem));
-            characters += key.length();
             Yaml value = convert(tuple.getValueNode(), line, depth + 1);
             if (keyNode.isPlain() && key.equals("<<")) {
                 merged.addAll(value.items == null ? List.of(value) : value.items);
@@ -199,24 +196,31 @@ final class YamlParser {
     /** The library's own message quotes the line, which may hold a password. */
     private void explain(MarkedYamlEngineException e) {
         int line = line(e.getProblemMark());
-        String written = file.text().lines().skip(line - 1L).findFirst().orElse("");
+        String typed = file.text().lines().skip(line - 1L).findFirst().orElse("");
         String remedy = "Check the indentation, brackets and quotes; a value that holds ': ' or ', ' needs quotes.";
-        if (written.matches("[ -]*\t.*")) {
+        if (typed.matches("[ -]*\t.*")) {
             remedy = "Indent with spaces: YAML allows no tabs there.";
-        } else if (written.startsWith("```")) {
+        } else if (typed.startsWith("```")) {
             remedy = "Remove the Markdown fence around the model.";
         } else if (NO_BREAK_SPACE.matcher(file.text()).find()) {
             remedy = "The file has no-break spaces, as text from a web page does. Replace them with plain ones.";
-        } else if (written.matches(".*[`%].*")) {
+        } else if (typed.matches(".*[`%].*")) {
             remedy = "Put the whole expression or format in single quotes, and double each single quote inside it.";
         }
         int start = e.getContextMark().isPresent() ? line(e.getContextMark()) : line;
-        String problem =
-                written.contains("password") ? "" : ": " + e.getProblem().replaceFirst("\\. \\(.*", "");
+        String problem = typed.contains("password") ? "" : ": " + e.getProblem().replaceFirst("\\. \\(.*", "");
         refuse(
                 line,
                 "this is not valid YAML" + problem + (start < line ? ", in what starts on line " + start : "") + ". "
                         + remedy);
+    }
+
+    /** Past the limit, no further file is read either. */
+    private void spend(Allowance allowance, int values, long characters, int line) {
+        if (!allowance.spend(values, characters)) {
+            refuse(line, Allowance.SPENT);
+            report.throwIfRefused();
+        }
     }
 
     private void refuse(int line, String message) {

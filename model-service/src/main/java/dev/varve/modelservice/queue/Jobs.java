@@ -9,6 +9,7 @@ import dev.varve.core.message.Task;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
+import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.model.Activity;
 import dev.varve.modelservice.model.Missing;
 import dev.varve.modelservice.model.Models;
@@ -32,13 +33,21 @@ public class Jobs {
     private final StagingViews staging;
     private final Models models;
     private final Activity activity;
+    private final Caller caller;
 
-    Jobs(ModelDatabase database, JobTable table, StagingViews staging, Models models, Activity activity) {
+    Jobs(
+            ModelDatabase database,
+            JobTable table,
+            StagingViews staging,
+            Models models,
+            Activity activity,
+            Caller caller) {
         this.database = database;
         this.table = table;
         this.staging = staging;
         this.models = models;
         this.activity = activity;
+        this.caller = caller;
     }
 
     /** The job, once it has ended or the time has passed. */
@@ -82,7 +91,7 @@ public class Jobs {
     }
 
     StoredJob create(Job.Kind kind, Entity entity, boolean dryRun) {
-        return new StoredJob(table.nextId(), kind, entity, dryRun);
+        return new StoredJob(table.nextId(), kind, entity, dryRun, caller.name());
     }
 
     /** In the transaction that holds the model. */

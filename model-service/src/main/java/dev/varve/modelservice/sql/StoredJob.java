@@ -61,17 +61,19 @@ public class StoredJob {
     private List<String> differences = List.of();
     private List<String> warnings = List.of();
     private @Nullable String error;
+    private String createdBy = "";
     private Instant createdAt = now();
     private @Nullable Instant endedAt;
 
     protected StoredJob() {}
 
-    public StoredJob(long id, Job.Kind kind, @Nullable Entity entity, boolean dryRun) {
+    public StoredJob(long id, Job.Kind kind, @Nullable Entity entity, boolean dryRun, String createdBy) {
         this.id = id;
         this.kind = kind;
         this.entityId = entity == null ? null : entity.id();
         this.entity = entity == null ? null : entity.slug();
         this.dryRun = dryRun;
+        this.createdBy = createdBy;
     }
 
     public long id() {
@@ -217,6 +219,7 @@ public class StoredJob {
                 List.copyOf(differences),
                 List.copyOf(warnings),
                 error,
+                createdBy,
                 createdAt,
                 endedAt);
     }

@@ -30,17 +30,24 @@ public class StoredVersion {
     int lastId;
     private String document = "";
 
+    private String createdBy = "";
+
     protected StoredVersion() {}
 
-    public StoredVersion(Model proposed, long job) {
+    public StoredVersion(Model proposed, long job, String createdBy) {
         this.number = proposed.version();
         this.job = job;
+        this.createdBy = createdBy;
         this.lastId = proposed.lastId();
         this.document = Json.write(proposed);
     }
 
     public Model model() {
         return Json.read(document, Model.class);
+    }
+
+    public String createdBy() {
+        return createdBy;
     }
 
     public void settle(State outcome) {

@@ -49,6 +49,14 @@ public class VersionTable implements PanacheRepositoryBase<StoredVersion, Intege
                 .singleResultOptional();
     }
 
+    /** Nobody made version 0. */
+    public Optional<String> author(int number) {
+        return database.jdbi()
+                .withHandle(handle -> handle.select("SELECT created_by FROM model.version WHERE number = ?", number)
+                        .mapTo(String.class)
+                        .findOne());
+    }
+
     public StoredVersion ofJob(long job) {
         return find("job", job).singleResult();
     }

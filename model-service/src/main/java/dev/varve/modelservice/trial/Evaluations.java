@@ -8,6 +8,7 @@ import dev.varve.core.api.Limits;
 import dev.varve.core.api.Requests;
 import dev.varve.core.api.Sampled;
 import dev.varve.core.batch.Evaluation;
+import dev.varve.core.batch.Exchange;
 import dev.varve.core.message.Query;
 import dev.varve.core.model.Names;
 import dev.varve.core.value.ValueType;
@@ -27,12 +28,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Tries an expression on data, through the same worker as an import. */
 @Singleton
 public class Evaluations {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final String SILENT = "No expression worker answered. Check that one is running, and try again.";
+
+    /** Few at a time, since a short request can have results that fill a message. */
+    private final Semaphore turns = new Semaphore(2, true);
 
     private final Expressions worker;
     private final SourceQuestions sources;
@@ -133,15 +140,28 @@ public class Evaluations {
             indexes.put(name, columns.size());
             columns.add(values.toArray(new String[0]));
         });
+        return ask(new Evaluation(rows, columns, List.of(new Evaluation.Step(text, indexes, ValueType.TEXT))));
+    }
+
+    private Evaluation.Result ask(Evaluation evaluation) throws InterruptedException {
         Instant end = Instant.now().plus(PATIENCE);
-        Evaluation evaluation =
-                new Evaluation(rows, columns, List.of(new Evaluation.Step(text, indexes, ValueType.TEXT)));
-        return worker.evaluate(evaluation, () -> {
-                    if (Instant.now().isAfter(end)) {
-                        throw new Refusal("No expression worker answered. Check that one is running, and try again.");
-                    }
-                })
-                .get(0);
+        if (!turns.tryAcquire(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            throw new Refusal(SILENT);
+        }
+        try {
+            List<Evaluation.Result> results = worker.ask(evaluation, () -> {
+                if (Instant.now().isAfter(end)) {
+                    throw new Refusal(SILENT);
+                }
+            });
+            if (results == null) {
+                throw new Refusal("The values or their results are past the limit of " + (Exchange.MOST_BYTES >> 20)
+                        + " MB for trying an expression. Try it on fewer rows.");
+            }
+            return results.get(0);
+        } finally {
+            turns.release();
+        }
     }
 
     private static Map<String, @Nullable String> cells(Map<String, List<@Nullable String>> inputs, int row) {

@@ -85,6 +85,9 @@ class ReadingTest {
                         "m.yaml:3: result_views has another value at m.yaml:1."),
                 arguments("```yaml\n" + CARD + "```", "Remove the Markdown fence"),
                 arguments(CARD.replace("title: ", "title:\u00a0"), "no-break spaces"),
+                arguments("entities: !!javax.script.ScriptEngineManager []", "is a YAML tag"),
+                arguments("entities: !<tag:yaml.org,2002:java.net.URL> x", "is a YAML tag"),
+                arguments("entities: !include /etc/hostname", "is a YAML tag"),
                 arguments("entities: &self [*self]", "limit of 20 levels"));
     }
 
@@ -100,9 +103,9 @@ class ReadingTest {
         for (int level = 1; level < 15; level++) {
             bomb.append("a%d: &a%d [%s]\n".formatted(level, level, ("*a" + (level - 1) + ", ").repeat(8)));
         }
-        assertThat(refusal(bomb.toString())).contains("limit of 500000 values");
+        assertThat(refusal(bomb.toString())).contains("limit of 250,000 keys and values");
         assertThat(refusal("[".repeat(100_000))).contains("limit of 20 levels");
-        assertThat(refusal("#".repeat(4_000_001))).contains("limit of 4000000 characters");
+        assertThat(refusal("#".repeat(4_000_001))).contains("4,000,000 characters");
         assertThat(refusal(CARD + "      - city\n".repeat(500)))
                 .hasLineCount(101)
                 .endsWith("more problems than these 100.");

@@ -11,8 +11,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class StoredJobTest {
-    private final StoredJob load = new StoredJob(1, Job.Kind.LOAD, null, false);
-    private final StoredJob stream = new StoredJob(1, Job.Kind.STREAM, null, false);
+    private final StoredJob load = new StoredJob(1, Job.Kind.LOAD, null, false, "token");
+    private final StoredJob stream = new StoredJob(1, Job.Kind.STREAM, null, false, "token");
 
     @Test
     void aLogEndsAJobOnceAndLateReportsChangeNothing() {

@@ -49,8 +49,8 @@ public class Expressions {
                 evaluate(evaluation.slice(half, evaluation.rows()), unanswered)));
     }
 
-    /** Null if the request or its reply is too large for one message. */
-    private @Nullable List<Evaluation.Result> ask(Evaluation evaluation, Runnable unanswered)
+    /** As {@link #evaluate}, but null if the request or its reply is too large for one message. */
+    public @Nullable List<Evaluation.Result> ask(Evaluation evaluation, Runnable unanswered)
             throws InterruptedException {
         while (!replies.awaitListening(SILENCE)) {
             unanswered.run();

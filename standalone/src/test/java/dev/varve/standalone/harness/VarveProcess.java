@@ -17,10 +17,17 @@ public final class VarveProcess implements Running {
     private final Path folder = Unchecked.get(() -> Files.createTempDirectory("varve-test"));
     private final Path data = folder.resolve("data");
     private final Varve varve = new Varve(data);
+    private final Map<String, String> settings = new HashMap<>();
     private App app;
 
     public static VarveProcess started() {
+        return started(Map.of());
+    }
+
+    /** With those variables in its environment. */
+    public static VarveProcess started(Map<String, String> settings) {
         VarveProcess process = new VarveProcess();
+        process.settings.putAll(settings);
         process.start();
         return process;
     }
@@ -55,6 +62,7 @@ public final class VarveProcess implements Running {
     /** It prunes often, so that a test need only backdate what is to go. */
     private Map<String, String> environment() {
         Map<String, String> environment = new HashMap<>(varve.environment());
+        environment.putAll(settings);
         environment.put("VARVE_PRUNE_EVERY", "2s");
         return environment;
     }

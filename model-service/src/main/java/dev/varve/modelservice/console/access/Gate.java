@@ -1,13 +1,19 @@
 package dev.varve.modelservice.console.access;
 
-import dev.varve.core.api.Limits;
 import dev.varve.core.api.Pass;
 import dev.varve.core.api.Problem;
+import dev.varve.modelservice.access.Caller;
+import dev.varve.modelservice.access.Issuer;
+import dev.varve.modelservice.access.Person;
+import dev.varve.modelservice.access.Proof;
+import dev.varve.modelservice.access.Token;
 import dev.varve.modelservice.console.Answers;
-import dev.varve.modelservice.http.Token;
-import dev.varve.modelservice.http.TokenCheck;
+import dev.varve.modelservice.http.ApiGate;
+import dev.varve.modelservice.http.Problems;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
+import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.container.ContainerRequestContext;
 import jakarta.ws.rs.container.ContainerResponseContext;
@@ -17,12 +23,12 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
 import jakarta.ws.rs.core.Response;
 import java.lang.annotation.Annotation;
-import java.net.URI;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 import org.jboss.resteasy.reactive.server.ServerResponseFilter;
+import org.jspecify.annotations.Nullable;
 
 /** Stands before every path outside the API, so a new page is closed and guarded from the start. */
 @Singleton
@@ -30,11 +36,16 @@ class Gate {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
             + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
     private static final Set<String> READING = Set.of("GET", "HEAD");
+    private static final Set<String> OPEN = Set.of(SignInResource.PATH, SignInResource.OUT, Issuer.CALLBACK);
 
     private final Token token;
+    private final Issuer issuer;
+    private final SignInPage page;
 
-    Gate(Token token) {
+    Gate(Token token, Issuer issuer, SignInPage page) {
         this.token = token;
+        this.issuer = issuer;
+        this.page = page;
     }
 
     @CheckedTemplate(basePath = "console/access")
@@ -48,33 +59,27 @@ class Gate {
     }
 
     @ServerRequestFilter(preMatching = true)
-    Optional<Response> check(ContainerRequestContext request) {
-        if (TokenCheck.covers(request)) {
-            return Optional.empty();
+    Uni<Response> check(ContainerRequestContext request, RoutingContext http) {
+        if (ApiGate.covers(request)) {
+            return Uni.createFrom().nullItem();
         }
-        String path = request.getUriInfo().getPath();
-        boolean bearer = token.carriedBy(request);
-        boolean reading = READING.contains(request.getMethod());
-        if (!bearer && !signedIn(request) && !path.equals(SignInResource.PATH)) {
-            URI wanted = request.getUriInfo().getRequestUri();
-            String query = wanted.getRawQuery() == null ? "" : "?" + wanted.getRawQuery();
-            return Optional.of(SignInResource.form(reading ? wanted.getRawPath() + query : "/", ""));
+        if (!READING.contains(request.getMethod()) && !fromOwnPage(request, http)) {
+            return Uni.createFrom()
+                    .item(Problems.answer(
+                                    403,
+                                    "This request did not come from a page of this console, so it was not carried out.")
+                            .build());
         }
-        if (reading) {
-            return Optional.empty();
-        }
-        if (!bearer && !fromOwnPage(request)) {
-            return refuse(403, "This request did not come from a page of this console, so it was not carried out.");
-        }
-        boolean bounded = request.getLength() >= 0 && request.getLength() <= Limits.JSON_BYTES;
-        return bounded || path.equals("/jobs/uploads")
-                ? Optional.empty()
-                : refuse(413, "A form must state its length, which is at most " + (Limits.JSON_BYTES >> 20) + " MB.");
+        return proof(request, http)
+                .chain(proof -> proof instanceof Proof.Lacking && mayGoToIssuer(request, http)
+                        ? issuer.signIn(http)
+                        : Uni.createFrom().item(proof))
+                .map(proof -> refusal(request, http, proof));
     }
 
     @ServerResponseFilter
     void guard(ContainerRequestContext request, ContainerResponseContext response) {
-        if (TokenCheck.covers(request)) {
+        if (ApiGate.covers(request)) {
             return;
         }
         MultivaluedMap<String, Object> headers = response.getHeaders();
@@ -90,30 +95,62 @@ class Gate {
         }
     }
 
-    private boolean signedIn(ContainerRequestContext request) {
+    /** A sign-in with the token counts only where the issuer names nobody, as when it is down. */
+    private Uni<Proof> proof(ContainerRequestContext request, RoutingContext http) {
+        Proof holder = new Proof.Of(Person.TOKEN);
+        if (token.carriedBy(http)) {
+            return Uni.createFrom().item(holder);
+        }
         Cookie cookie = request.getCookies().get(cookieName(request));
-        return cookie != null && token.signed(Pass.SESSION, cookie.getValue());
+        boolean pass = cookie != null && token.signed(Pass.SESSION, cookie.getValue());
+        return issuer.check(http)
+                .map(proof ->
+                        pass && !(proof instanceof Proof.Of || proof instanceof Proof.Elsewhere) ? holder : proof);
+    }
+
+    /** Only where a browser opens a page: a script's request could not follow. */
+    private boolean mayGoToIssuer(ContainerRequestContext request, RoutingContext http) {
+        return issuer.exists()
+                && READING.contains(request.getMethod())
+                && !OPEN.contains(request.getUriInfo().getPath())
+                && Token.bearer(http).isEmpty()
+                && Objects.toString(request.getHeaderString(HttpHeaders.ACCEPT), "")
+                        .contains(MediaType.TEXT_HTML);
+    }
+
+    private @Nullable Response refusal(ContainerRequestContext request, RoutingContext http, Proof proof) {
+        if (proof instanceof Proof.Of known) {
+            Caller.admit(http, known.person());
+            return null;
+        }
+        if (proof instanceof Proof.Elsewhere elsewhere) {
+            return Answers.redirect(elsewhere.location()).build();
+        }
+        if (OPEN.contains(request.getUriInfo().getPath())) {
+            return null;
+        }
+        String then = READING.contains(request.getMethod())
+                ? Answers.ownPath(http.request().uri())
+                : "/";
+        return proof instanceof Proof.Unverifiable unverifiable
+                ? page.unavailable(then, unverifiable.why())
+                : page.ask(then, "");
     }
 
     /**
      * SameSite is not enough, since another port of this host is the same site. No page can set these two headers.
-     * Browsers send the first only to https and loopback addresses.
+     * Browsers send the first only to https and loopback addresses. A script sends neither, but a token.
      */
-    private static boolean fromOwnPage(ContainerRequestContext request) {
+    private static boolean fromOwnPage(ContainerRequestContext request, RoutingContext http) {
         String site = request.getHeaderString("Sec-Fetch-Site");
         if (site != null) {
             return site.equals("same-origin");
         }
         String origin = request.getHeaderString("Origin");
-        return origin != null
-                && StringUtils.substringAfter(origin, "://")
-                        .equals(request.getUriInfo().getBaseUri().getRawAuthority());
-    }
-
-    private static Optional<Response> refuse(int status, String detail) {
-        return Optional.of(Response.status(status)
-                .type(MediaType.APPLICATION_JSON)
-                .entity(new Problem(detail))
-                .build());
+        if (origin == null) {
+            return Token.bearer(http).isPresent();
+        }
+        return StringUtils.substringAfter(origin, "://")
+                .equals(request.getUriInfo().getBaseUri().getRawAuthority());
     }
 }

@@ -7,6 +7,8 @@ import dev.varve.core.api.Reject;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.value.Keys;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Grid;
 import dev.varve.modelservice.console.Links;
@@ -67,6 +69,7 @@ public class HistoryPages {
     }
 
     @GET
+    @Needs(Role.VIEWER)
     public Response first() {
         List<Entity> entities = Subject.byTitle(models.current());
         return entities.isEmpty()
@@ -76,6 +79,7 @@ public class HistoryPages {
 
     @GET
     @Path("{slug}")
+    @Needs(Role.VIEWER)
     public Response table(
             @RestPath String slug, @RestQuery @DefaultValue("") String at, @RestQuery @Nullable String after) {
         Subject subject = Subject.of(models.current(), slug, "table");
@@ -92,6 +96,7 @@ public class HistoryPages {
 
     @GET
     @Path("{slug}/staging")
+    @Needs(Role.VIEWER)
     public Response staging(@RestPath String slug, @RestQuery @Nullable String after) {
         Subject subject = Subject.of(models.current(), slug, "staging");
         Page<Map<String, @Nullable String>> page = staged.preview(slug, after, PAGE);
@@ -101,6 +106,7 @@ public class HistoryPages {
 
     @GET
     @Path("{slug}/key")
+    @Needs(Role.VIEWER)
     public Response key(@RestPath String slug, @RestQuery List<String> key, @RestQuery @Nullable Integer upto) {
         Model model = models.current();
         Entity entity = Models.entity(model, slug);
@@ -121,6 +127,7 @@ public class HistoryPages {
 
     @GET
     @Path("{slug}/rejects")
+    @Needs(Role.VIEWER)
     public Response rejects(@RestPath String slug, @RestQuery @Nullable Long job, @RestQuery long after) {
         Subject subject = Subject.of(models.current(), slug, "rejects");
         Page<Reject> page = staged.rejects(slug, job, after, PAGE);
@@ -133,6 +140,7 @@ public class HistoryPages {
 
     @GET
     @Path("{slug}/rejects.csv")
+    @Needs(Role.VIEWER)
     public Response download(@RestPath String slug, @RestQuery @Nullable Long job) {
         String name = Models.entity(models.current(), slug).slug();
         StreamingOutput body =

@@ -6,6 +6,8 @@ import dev.varve.core.message.Query;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Names;
 import dev.varve.core.model.Source;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.console.Links;
@@ -55,6 +57,7 @@ public class ImportResource {
 
     @GET
     @Path("{entity}")
+    @Needs(Role.ADMIN)
     public Response open(@RestPath String entity, @RestQuery @Nullable String name) {
         Model model = models.current();
         return Answers.html(Templates.editor(Editor.open(model, Models.entity(model, entity), name)));
@@ -62,6 +65,7 @@ public class ImportResource {
 
     /** A button's action is a word, and after a colon the index of the part or property that it is for. */
     @POST
+    @Needs(Role.ADMIN)
     public Response act(Form form) throws InterruptedException {
         Editor editor = Editor.read(models.version(form.version()), form);
         String action = StringUtils.substringBefore(form.raw("action"), ':');
@@ -106,6 +110,7 @@ public class ImportResource {
 
     @POST
     @Path("values/{row}")
+    @Needs(Role.ADMIN)
     public Response values(@RestPath int row, Form form) throws InterruptedException {
         Editor editor = Editor.read(models.version(form.version()), form);
         Filling filling = item(editor.fillings(), row);

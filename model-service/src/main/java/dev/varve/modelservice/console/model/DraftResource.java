@@ -5,6 +5,8 @@ import dev.varve.core.api.Draft;
 import dev.varve.core.api.Requests;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.modelfile.Declarations;
@@ -29,6 +31,7 @@ public class DraftResource {
 
     @POST
     @Path("blank")
+    @Needs(Role.ADMIN)
     public Response blank(Form form) {
         Model model = models.current();
         Entity entity = EntityEdits.details(EntityEdits.BLANK, form);
@@ -40,12 +43,14 @@ public class DraftResource {
 
     @POST
     @Path("file")
+    @Needs(Role.ADMIN)
     public Response file(Form form) throws InterruptedException {
         return open(new Requests.Init(form.number("file"), form.optional("source"), null));
     }
 
     @POST
     @Path("table")
+    @Needs(Role.ADMIN)
     public Response table(Form form) throws InterruptedException {
         return open(new Requests.Init(null, form.text("source"), form.text("table")));
     }

@@ -5,6 +5,8 @@ import dev.varve.core.message.Query;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Property;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.console.Links;
@@ -49,6 +51,7 @@ public class EditResource {
     /** An edit is saved at once, unless it is one of a draft or leaves the entity without a key. */
     @POST
     @Path("{edit}")
+    @Needs(Role.ADMIN)
     public Response edit(@RestPath String edit, Form form) throws InterruptedException {
         Model model = models.version(form.version());
         Unsaved shown = Unsaved.shown(form, model);
@@ -61,6 +64,7 @@ public class EditResource {
 
     @POST
     @Path("save")
+    @Needs(Role.ADMIN)
     public Response save(Form form) throws InterruptedException {
         Model model = models.version(form.version());
         Unsaved draft = Unsaved.shown(form, model);
@@ -73,6 +77,7 @@ public class EditResource {
 
     @POST
     @Path("delete")
+    @Needs(Role.ADMIN)
     public Response delete(Form form) throws InterruptedException {
         return saves.delete(form.text("entity"), form.version());
     }
@@ -80,6 +85,7 @@ public class EditResource {
     /** A choice of property for each key of the parent. */
     @POST
     @Path("via")
+    @Needs(Role.ADMIN)
     public Response via(Form form) {
         Model model = models.version(form.version());
         List<Property> keys = model.entity(form.raw("parent")).map(Entity::keys).orElse(List.of());
@@ -90,6 +96,7 @@ public class EditResource {
     /** Tries a property's expression on the first staged rows. */
     @POST
     @Path("trial")
+    @Needs(Role.ADMIN)
     public Response trial(Form form) throws InterruptedException {
         Entity entity = Unsaved.shown(form, models.version(form.version())).entity();
         List<Map<String, @Nullable String>> rows = entity.id() == 0

@@ -5,6 +5,8 @@ import dev.varve.core.api.JobFilter;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Source;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.queue.Jobs;
@@ -35,16 +37,19 @@ public class ModelPages {
 
     @CheckedTemplate(basePath = "console/model")
     static class Templates {
-        static native TemplateInstance model(int version, Graph graph, List<Source> sources, @Nullable Panel panel);
+        static native TemplateInstance model(
+                int version, @Nullable String author, Graph graph, List<Source> sources, @Nullable Panel panel);
     }
 
     @GET
+    @Needs(Role.VIEWER)
     public Response model() {
         return page(models.current(), null);
     }
 
     @GET
     @Path("entities/{slug}")
+    @Needs(Role.VIEWER)
     public Response entity(@RestPath String slug, @RestQuery @Nullable String tab) {
         Model model = models.current();
         Entity entity = Models.entity(model, slug);
@@ -56,7 +61,8 @@ public class ModelPages {
         return page(model, new Panel(model, entity, null, shown, log));
     }
 
-    private static Response page(Model model, @Nullable Panel panel) {
-        return Answers.html(Templates.model(model.version(), Graph.of(model), model.sources(), panel));
+    private Response page(Model model, @Nullable Panel panel) {
+        return Answers.html(
+                Templates.model(model.version(), models.author(model), Graph.of(model), model.sources(), panel));
     }
 }

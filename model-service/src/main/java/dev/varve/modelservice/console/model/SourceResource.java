@@ -5,6 +5,8 @@ import dev.varve.core.Refusal;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Source;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.model.Models;
@@ -38,6 +40,7 @@ public class SourceResource {
     }
 
     @GET
+    @Needs(Role.VIEWER)
     public Response list() {
         Model model = models.current();
         return Answers.html(Templates.sources(
@@ -47,6 +50,7 @@ public class SourceResource {
 
     @POST
     @Path("database")
+    @Needs(Role.ADMIN)
     public Response addDatabase(Form form) throws InterruptedException {
         Source.Database.Engine engine = form.choice("engine", Source.Database.Engine.class);
         return add(
@@ -64,6 +68,7 @@ public class SourceResource {
 
     @POST
     @Path("kafka")
+    @Needs(Role.ADMIN)
     public Response addTopics(Form form) throws InterruptedException {
         String registry = form.optional("registry");
         return add(
@@ -79,6 +84,7 @@ public class SourceResource {
 
     @POST
     @Path("files")
+    @Needs(Role.ADMIN)
     public Response addFiles(Form form) throws InterruptedException {
         return add(
                 form,

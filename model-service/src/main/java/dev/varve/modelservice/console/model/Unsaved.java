@@ -1,11 +1,11 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.core.message.Json;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Property;
 import dev.varve.core.model.Source;
 import dev.varve.modelservice.console.Form;
+import dev.varve.modelservice.http.JsonBodies;
 import dev.varve.modelservice.model.Models;
 import java.util.List;
 
@@ -21,7 +21,7 @@ public record Unsaved(Entity entity, List<Source> sources, List<String> notes) {
     /** What the panel showed: its draft, or else its entity. */
     static Unsaved shown(Form form, Model model) {
         return form.flag(FIELD)
-                ? Json.read(form.raw(FIELD), Unsaved.class)
+                ? JsonBodies.read(form.raw(FIELD), Unsaved.class)
                 : new Unsaved(withoutPastRenames(Models.entity(model, form.text("entity"))), List.of(), List.of());
     }
 

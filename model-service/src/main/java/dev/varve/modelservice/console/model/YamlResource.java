@@ -2,6 +2,8 @@ package dev.varve.modelservice.console.model;
 
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Settings;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.console.Links;
@@ -34,6 +36,7 @@ public class YamlResource {
     }
 
     @GET
+    @Needs(Role.VIEWER)
     public Response show(@RestQuery @Nullable String entity, @RestQuery @Nullable String source) {
         Model model = models.current();
         if (entity != null) {
@@ -51,6 +54,7 @@ public class YamlResource {
 
     @POST
     @Path("plan")
+    @Needs(Role.ADMIN)
     public Response plan(Form form) throws InterruptedException {
         return saves.review(edit(form));
     }
@@ -58,6 +62,7 @@ public class YamlResource {
     /** The answer to every plan that the console shows. */
     @POST
     @Path("apply")
+    @Needs(Role.ADMIN)
     public Response apply(Form form) throws InterruptedException {
         return saves.apply(edit(form), form.flag("force"));
     }

@@ -7,6 +7,8 @@ import dev.varve.core.api.Requests;
 import dev.varve.core.message.JobState;
 import dev.varve.core.message.Upload;
 import dev.varve.core.model.Import;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.console.Links;
@@ -62,6 +64,7 @@ public class JobResource {
     @Path("uploads")
     @Consumes(MediaType.APPLICATION_OCTET_STREAM)
     @Produces(MediaType.APPLICATION_JSON)
+    @Needs(Role.OPERATOR)
     public Upload upload(
             @RestQuery @DefaultValue("upload") String name,
             @RestHeader(HttpHeaders.CONTENT_LENGTH) long bytes,
@@ -72,6 +75,7 @@ public class JobResource {
 
     @POST
     @Path("load")
+    @Needs(Role.OPERATOR)
     public Response load(Form form) {
         Map<String, Long> joined = form.all("alias").stream()
                 .distinct()
@@ -90,12 +94,14 @@ public class JobResource {
 
     @GET
     @Path("{id}/outcome")
+    @Needs(Role.VIEWER)
     public Response outcome(@RestPath long id) throws InterruptedException {
         return Answers.html(Templates.outcome(jobs.await(id, Duration.ofSeconds(1))));
     }
 
     @POST
     @Path("{id}/cancel")
+    @Needs(Role.OPERATOR)
     public Response cancel(@RestPath long id) {
         jobs.cancel(id);
         return Answers.done(Links.job(id), "The job ends as soon as its worker sees that.", List.of());
@@ -103,6 +109,7 @@ public class JobResource {
 
     @POST
     @Path("{id}/undo")
+    @Needs(Role.OPERATOR)
     public Response undo(@RestPath long id) {
         Job undo = corrections.undo(id, new Requests.Undo(false));
         return Answers.done(Links.job(undo.id()), "Job " + undo.id() + " undoes job " + id + ".", List.of());
@@ -110,6 +117,7 @@ public class JobResource {
 
     @POST
     @Path("retry")
+    @Needs(Role.OPERATOR)
     public Response retry(Form form) {
         Job retry = corrections.retry(form.text("entity"), new Requests.Retry(false));
         return Answers.done(Links.job(retry.id()), "Job " + retry.id() + " retries the rejected events.", List.of());
@@ -117,12 +125,14 @@ public class JobResource {
 
     @POST
     @Path("{stream}/pause")
+    @Needs(Role.OPERATOR)
     public Response pause(@RestPath long stream, Form form) throws InterruptedException {
         return steered(stream, corrections.pause(form.text("entity")), "Paused.");
     }
 
     @POST
     @Path("{stream}/resume")
+    @Needs(Role.OPERATOR)
     public Response resume(@RestPath long stream, Form form) throws InterruptedException {
         return steered(
                 stream,

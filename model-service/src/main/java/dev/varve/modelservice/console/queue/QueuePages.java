@@ -7,6 +7,8 @@ import dev.varve.core.api.Page;
 import dev.varve.core.message.JobState;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Words;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Links;
 import dev.varve.modelservice.model.Models;
@@ -62,6 +64,7 @@ public class QueuePages {
     }
 
     @GET
+    @Needs(Role.VIEWER)
     public Response list(
             @RestQuery @DefaultValue("") String entity,
             @RestQuery @DefaultValue("") String kind,
@@ -102,6 +105,7 @@ public class QueuePages {
 
     @GET
     @Path("{id:\\d+}")
+    @Needs(Role.VIEWER)
     public Response job(@RestPath long id) {
         Job job = jobs.find(id);
         return Answers.html(Templates.job(view(job), job));

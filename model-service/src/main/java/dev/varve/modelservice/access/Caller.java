@@ -1,0 +1,47 @@
+package dev.varve.modelservice.access;
+
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Named;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+
+/** Who sent the request that is being served; in a template, <code>{inject:caller.admin}</code>. */
+@Named
+@Singleton
+public class Caller {
+    private static final String KEY = Person.class.getName();
+
+    private final RoutingContext request;
+
+    Caller(RoutingContext request) {
+        this.request = request;
+    }
+
+    public static void admit(RoutingContext request, Person person) {
+        request.put(KEY, person);
+    }
+
+    public Optional<Person> person() {
+        return Optional.ofNullable(request.get(KEY));
+    }
+
+    public String name() {
+        return person().orElseThrow().name();
+    }
+
+    public boolean isViewer() {
+        return has(Role.VIEWER);
+    }
+
+    public boolean isOperator() {
+        return has(Role.OPERATOR);
+    }
+
+    public boolean isAdmin() {
+        return has(Role.ADMIN);
+    }
+
+    private boolean has(Role role) {
+        return person().filter(person -> person.has(role)).isPresent();
+    }
+}

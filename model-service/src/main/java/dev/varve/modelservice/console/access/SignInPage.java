@@ -1,0 +1,50 @@
+package dev.varve.modelservice.console.access;
+
+import dev.varve.modelservice.access.Issuer;
+import dev.varve.modelservice.access.Token;
+import dev.varve.modelservice.console.Answers;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.Response;
+import java.net.URI;
+
+/** Offers the ways of signing in that this Varve has. {@code then} is the page to go on to. */
+@Singleton
+class SignInPage {
+    private final Token token;
+    private final Issuer issuer;
+
+    SignInPage(Token token, Issuer issuer) {
+        this.token = token;
+        this.issuer = issuer;
+    }
+
+    @CheckedTemplate(basePath = "console/access", defaultName = CheckedTemplate.HYPHENATED_ELEMENT_NAME)
+    static class Templates {
+        static native TemplateInstance signIn(boolean token, boolean issuer, String then, String complaint);
+    }
+
+    Response ask(String then, String complaint) {
+        return page(401, then, complaint)
+                .header(HttpHeaders.WWW_AUTHENTICATE, "Bearer")
+                .build();
+    }
+
+    Response unavailable(String then, String why) {
+        return page(503, then, why).build();
+    }
+
+    /** No redirect, since the pages' policy lets no form lead to another site. */
+    Response.ResponseBuilder leaveFor(URI address) {
+        return page(200, "/", "").header("Refresh", "0; url=" + address);
+    }
+
+    private Response.ResponseBuilder page(int status, String then, String complaint) {
+        return Response.status(status)
+                .type(Answers.HTML)
+                .entity(Templates.signIn(token.exists(), issuer.exists(), then, complaint)
+                        .render());
+    }
+}

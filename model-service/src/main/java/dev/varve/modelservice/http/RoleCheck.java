@@ -1,0 +1,56 @@
+package dev.varve.modelservice.http;
+
+import dev.varve.core.model.Words;
+import dev.varve.modelservice.access.Caller;
+import dev.varve.modelservice.access.Issuer;
+import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.Open;
+import dev.varve.modelservice.access.Person;
+import dev.varve.modelservice.access.Role;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.Priorities;
+import jakarta.ws.rs.container.ResourceInfo;
+import jakarta.ws.rs.core.Response;
+import java.lang.reflect.Method;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.jboss.resteasy.reactive.server.ServerRequestFilter;
+
+/** Holds every route of the API and the console to its role, before its body is read. */
+@Singleton
+class RoleCheck {
+    private final Caller caller;
+    private final Issuer issuer;
+
+    RoleCheck(Caller caller, Issuer issuer) {
+        this.caller = caller;
+        this.issuer = issuer;
+    }
+
+    @ServerRequestFilter(priority = Priorities.AUTHORIZATION)
+    Optional<Response> check(ResourceInfo resource) {
+        Method route = resource.getResourceMethod();
+        if (route.isAnnotationPresent(Open.class)) {
+            return Optional.empty();
+        }
+        Needs needs = route.getAnnotation(Needs.class);
+        Person person = caller.person().orElse(null);
+        if (needs == null || person == null) {
+            return refuse("No role may do this.");
+        }
+        if (person.has(needs.value())) {
+            return Optional.empty();
+        }
+        Role held = person.role();
+        return refuse("This needs the role %s, and %s has %s. Ask for %s at the OIDC issuer, then sign in again."
+                .formatted(
+                        Words.of(needs.value()),
+                        person.name(),
+                        held == null ? "no role in Varve" : "the role " + Words.of(held),
+                        String.join(" or ", new TreeSet<>(issuer.granting(needs.value())))));
+    }
+
+    private static Optional<Response> refuse(String detail) {
+        return Optional.of(Problems.answer(403, detail).build());
+    }
+}
