@@ -93,7 +93,7 @@ public record Table(Entity entity, Settings settings) {
         String unique = "entity_" + entity.id() + "_key";
         indexes.add(new Index(
                 unique,
-                "CREATE UNIQUE INDEX %s ON %s (%s%s, (%s = -1))"
+                "CREATE UNIQUE INDEX %s ON %s (%s%s, (%s = -1)) WITH (fillfactor = 70)"
                         .formatted(unique, name(), columns(entity.keys()), start, surrogateKey()),
                 start));
         entity.relationships().stream().map(this::via).distinct().forEach(via -> {

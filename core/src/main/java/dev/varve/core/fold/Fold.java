@@ -28,28 +28,74 @@ public final class Fold {
         this.scd2 = layout.slots(Scd.SCD2);
     }
 
+    /** Where the fold of a key stands between two instants. */
+    static final class State {
+        private final @Nullable String[] latest;
+        private final @Nullable String[] earliest;
+        private final List<Version> versions = new ArrayList<>(2);
+
+        private State(@Nullable String[] latest, @Nullable String[] earliest) {
+            this.latest = latest;
+            this.earliest = earliest;
+        }
+
+        /** With only the open version, since later statements change no other. */
+        State copy() {
+            State copy = new State(latest.clone(), earliest.clone());
+            if (!versions.isEmpty()) {
+                Version open = versions.get(versions.size() - 1);
+                copy.versions.add(new Version(
+                        open.from(),
+                        open.to(),
+                        open.started(),
+                        open.deleted(),
+                        open.values().clone(),
+                        open.cause()));
+            }
+            return copy;
+        }
+
+        /** Roughly the memory that it takes. */
+        int bytes() {
+            return 4
+                    * Arrays.stream(latest)
+                            .mapToInt(value -> value == null ? 1 : 12 + value.length())
+                            .sum();
+        }
+    }
+
     /** The versions in order of time; none for a key that was only ever deleted. */
     public List<Version> versions(String key, List<Statement> statements) {
-        List<Version> versions = new ArrayList<>(1);
-        @Nullable String[] latest = unstated();
-        @Nullable String[] earliest = unstated();
-        boolean known = false;
+        return versions(key, start(), statements);
+    }
+
+    State start() {
+        return new State(unstated(), unstated());
+    }
+
+    /** Uses the state up. */
+    List<Version> versions(String key, State state, List<Statement> statements) {
+        run(state, statements);
+        List<String> parts = Keys.split(key, keys.length);
+        for (Version version : state.versions) {
+            complete(version.values(), parts, state.earliest, state.latest);
+        }
+        return state.versions;
+    }
+
+    void run(State state, List<Statement> statements) {
+        boolean known = !state.versions.isEmpty();
         Statement adopted = null;
         for (int i = 0; i < statements.size(); i++) {
             Statement statement = statements.get(i);
-            known |= overlay(latest, statement);
+            known |= overlay(state.latest, statement);
             adopted = statement.adopted() ? statement : adopted;
             if (known && (i + 1 == statements.size() || statements.get(i + 1).time() != statement.time())) {
-                fill(earliest, latest, scd0);
-                advance(versions, latest, statement.deletes(), adopted == null ? statement : adopted);
+                fill(state.earliest, state.latest, scd0);
+                advance(state.versions, state.latest, statement.deletes(), adopted == null ? statement : adopted);
                 adopted = null;
             }
         }
-        List<String> parts = Keys.split(key, keys.length);
-        for (Version version : versions) {
-            complete(version.values(), parts, earliest, latest);
-        }
-        return versions;
     }
 
     /** The last stated value of each property, whatever its historization; null if the key doesn't exist now. */

@@ -17,12 +17,14 @@ public final class Timeline {
     private final RowCodec codec;
     private final FileSteps files;
     private final EventSteps events;
+    private final Frontier frontier;
 
     public Timeline(Layout layout, List<FileJob> jobs, List<Truncation> truncations) {
         this.marksDeletes = layout.entity().deletes() == Entity.Deletes.MARK;
         this.codec = new RowCodec(layout);
         this.files = new FileSteps(jobs);
         this.events = new EventSteps(truncations);
+        this.frontier = new Frontier(jobs, truncations);
     }
 
     /** The result is the same for any order of the observations. */
@@ -37,6 +39,15 @@ public final class Timeline {
         events.addTo(steps, fromTopics);
         steps.sort(Step.ORDER);
         return replay(steps, skippedByMode(steps));
+    }
+
+    /** That of a key without observations. */
+    Frontier frontier() {
+        return frontier;
+    }
+
+    boolean isEvent(Observation observation) {
+        return !files.staged(observation);
     }
 
     /** The jobs whose mode leaves this key out, judged by what the other jobs and the events say at their time. */

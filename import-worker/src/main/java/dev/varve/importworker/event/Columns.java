@@ -92,7 +92,7 @@ final class Columns {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Columns columns && names.equals(columns.names);
+        return other == this || (other instanceof Columns columns && names.equals(columns.names));
     }
 
     @Override

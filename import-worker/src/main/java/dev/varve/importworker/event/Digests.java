@@ -2,10 +2,9 @@ package dev.varve.importworker.event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.hash.Hashing;
 import dev.varve.importworker.event.cell.Cell;
-import java.nio.ByteBuffer;
 import java.util.UUID;
+import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Digests of what the source said in an event, and of nothing that a replay changes. One serves one thread. */
 final class Digests {
@@ -19,9 +18,8 @@ final class Digests {
         text.append(op.name()).append(sourceTime);
         append(key);
         append(row);
-        ByteBuffer hash = ByteBuffer.wrap(
-                Hashing.murmur3_128().hashBytes(text.toString().getBytes(UTF_8)).asBytes());
-        return new UUID(hash.getLong(), hash.getLong());
+        long[] hash = MurmurHash3.hash128x64(text.toString().getBytes(UTF_8));
+        return new UUID(hash[0], hash[1]);
     }
 
     private void append(Row row) {

@@ -42,6 +42,9 @@ final class FileLoad {
     private static final String REPEAT_REMEDY =
             " Of rows with one key, --distinct drops equal ones and the import's `deduplicate` picks one.";
 
+    /** So few rows stay in the processor's cache through all the passes over their columns. */
+    private static final int ROWS_IN_CACHE = 250;
+
     private final Task.LoadFile task;
     private final Job job;
     private final Import feed;
@@ -124,7 +127,8 @@ final class FileLoad {
                 sortKeys.forEach(key -> sortColumns.add(new SortColumn(key, columns, settings)));
             }
             Entries entries = new Entries(columns.names(), feed.joins(), rejecting(), aggregation == null);
-            for (List<Row> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
+            int size = mapper.asksWorker() ? Table.BATCH_ROWS : ROWS_IN_CACHE;
+            for (List<Row> batch = table.batch(size); !batch.isEmpty(); batch = table.batch(size)) {
                 SourceRows source = readers.batch(columns, batch);
                 MappedRows mapped = mapper.map(source, job::waitsForExpressions);
                 @Nullable

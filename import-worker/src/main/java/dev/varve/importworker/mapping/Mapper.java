@@ -39,6 +39,11 @@ public final class Mapper {
                 .toList();
     }
 
+    /** Whether mapping a batch takes a request to the expression worker. */
+    public boolean asksWorker() {
+        return everything().anyMatch(Program.Compute.class::isInstance);
+    }
+
     /** Every source column that the import reads. */
     public List<Mapping.Column> columns() {
         return columnsOf(everything());

@@ -60,7 +60,7 @@ public final class Spool implements AutoCloseable {
         }
     }
 
-    /** The number of the first row with that key, in UTF-8, or -1. */
+    /** The number of a row with that key, in UTF-8, or -1. */
     public int find(byte[] key) {
         try {
             return index.find(key);

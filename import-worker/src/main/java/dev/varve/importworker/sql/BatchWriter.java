@@ -7,11 +7,11 @@ import dev.varve.core.fold.Truncation;
 import dev.varve.core.message.Staged;
 import dev.varve.core.model.Entity;
 import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Outbox;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.apache.commons.lang3.ObjectUtils;
@@ -66,7 +66,7 @@ public final class BatchWriter {
                         .toList();
         copy(transaction, observations(), number, kept.iterator());
         kept.forEach(observation -> newest = ObjectUtils.max(newest, observation.time()));
-        list(new LinkedHashSet<>(kept.stream().map(Observation::key).toList()));
+        list(kept.stream().map(Observation::key).iterator());
     }
 
     static void copy(Handle handle, String table, long number, Iterator<Observation> observations) {
@@ -114,7 +114,9 @@ public final class BatchWriter {
         }
         if (number == 1) {
             // Building the index once is far cheaper than keeping it up during a first load.
-            transaction.execute("CREATE INDEX ON " + observations() + " (key)");
+            // Every page will take more rows soon, and looking for equal keys would cost more than it saves.
+            transaction.execute(
+                    "CREATE INDEX ON " + observations() + " (key) WITH (fillfactor = 70, deduplicate_items = off)");
         }
         transaction
                 .createUpdate("""
@@ -155,7 +157,7 @@ public final class BatchWriter {
                             FROM stg.batch_part WHERE entity = :entity AND batch = :batch""")
                     .bind("entity", entity.id())
                     .bind("batch", number)
-                    .bindArray("keys", String.class, parts.next())
+                    .bind("keys", Databases.array(parts.next()))
                     .execute();
         }
     }

@@ -32,14 +32,14 @@ final class ExportChain {
     String rowsAt(FileJob job) {
         List<FileJob> upTo = chain.subList(0, chain.indexOf(job) + 1);
         return """
-                SELECT key, digest FROM %1$s o
-                WHERE batch = ANY(%2$s) AND kind <> %3$d AND NOT EXISTS (
-                    SELECT FROM %1$s later
-                    WHERE later.batch = ANY(%4$s) AND later.key = o.key AND later.batch > o.batch)""".formatted(
+                SELECT key, digest FROM %1$s o LEFT JOIN (
+                    SELECT key, max(batch) AS last FROM %1$s WHERE %2$b AND batch = ANY(%3$s) GROUP BY key) later USING (key)
+                WHERE batch = ANY(%4$s) AND kind <> %5$d AND batch = coalesce(last, batch)""".formatted(
                         observations,
+                        upTo.size() > 1,
+                        batches(upTo.stream().skip(1)),
                         batches(upTo.stream()),
-                        Kind.ABSENT.code(),
-                        batches(upTo.stream().skip(1)));
+                        Kind.ABSENT.code());
     }
 
     /** The last job with {@code clear} up to that time, and those after it. */

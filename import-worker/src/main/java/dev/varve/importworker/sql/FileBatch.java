@@ -64,6 +64,8 @@ public final class FileBatch {
     private void stage() {
         // Staging may have no statistics yet, and a guess that it is small would probe an index for each row.
         transaction.execute("SET LOCAL enable_nestloop = off");
+        // Passing every row on from a worker costs more than finding it.
+        transaction.execute("SET LOCAL max_parallel_workers_per_gather = 0");
         long count = rows.size();
         if (count == 0 && guardsClear()) {
             throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import."

@@ -2,6 +2,7 @@ package dev.varve.importworker.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import dev.varve.core.fold.Layout;
@@ -36,6 +37,9 @@ public final class FileRows {
     /** Holds for the rows of {@code file_row} that are loaded. */
     static final String GOOD = "problem IS NULL AND (rule_action IS NULL OR rule_action = '" + Rule.Action.WARN + "')";
 
+    /** Rows go to the spool in parts of about this size. */
+    private static final int PART_BYTES = 1 << 20;
+
     private final Scratch scratch;
     private final RowCodec codec;
     private final Digester digester = new Digester();
@@ -45,6 +49,8 @@ public final class FileRows {
     /** The spool's rows that the table has taken over. */
     private final BitSet moved = new BitSet();
 
+    private List<SpooledRow> part = new ArrayList<>();
+    private int partBytes;
     private boolean tabled;
     private boolean faulty;
 
@@ -97,6 +103,7 @@ public final class FileRows {
 
     /** Brings all rows of a key into the table if it has several. Returns whether the table may hold any row. */
     public boolean gatherRepeats() {
+        spoolPart();
         Handle handle = scratch.handle();
         BitSet shared = spool.repeated();
         if (tabled && spool.size() > 0) {
@@ -135,7 +142,7 @@ public final class FileRows {
 
     /** Frees the disk for another pass over the file. */
     public void discard() {
-        scratch.handle();
+        scratch.catchUp();
         spool.close();
     }
 
@@ -183,35 +190,43 @@ public final class FileRows {
     }
 
     private void add(List<Entry> entries, Predicate<Entry> spooled) {
-        List<Entry> others = entries.stream().filter(spooled.negate()).toList();
-        tabled |= !others.isEmpty();
-        faulty |= others.stream().anyMatch(entry -> entry.problem() != null || entry.broken() != null);
-        scratch.write(handle -> {
-            for (Entry entry : entries) {
-                if (spooled.test(entry)) {
-                    spool.add(encode(entry));
-                }
+        List<Entry> others = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (spooled.test(entry)) {
+                hold(entry);
+            } else {
+                others.add(entry);
+                faulty |= entry.problem() != null || entry.broken() != null;
             }
-            if (!others.isEmpty()) {
-                CopyWriter.copy(handle, "file_row", copy -> others.forEach(entry -> write(copy, entry)));
-            }
-        });
+        }
+        if (!others.isEmpty()) {
+            tabled = true;
+            CopyWriter.copy(scratch.handle(), "file_row", copy -> others.forEach(entry -> write(copy, entry)));
+        }
     }
 
     private static boolean plain(Entry entry) {
         return entry.values() != null && entry.problem() == null && entry.broken() == null;
     }
 
-    private SpooledRow encode(Entry entry) {
+    private void hold(Entry entry) {
         byte[] values = codec.encode(Objects.requireNonNull(entry.values()));
-        return new SpooledRow(
-                entry.line(),
-                Objects.requireNonNull(entry.key()),
-                Kind.STATED,
-                entry.micros(),
-                digester.of(values),
-                values,
-                notes(entry));
+        String key = Objects.requireNonNull(entry.key());
+        part.add(new SpooledRow(entry.line(), key, Kind.STATED, entry.micros(), null, values, notes(entry)));
+        partBytes += 100
+                + key.length()
+                + values.length
+                + Strings.nullToEmpty(entry.data()).length();
+        if (partBytes >= PART_BYTES) {
+            spoolPart();
+        }
+    }
+
+    private void spoolPart() {
+        List<SpooledRow> rows = part;
+        part = new ArrayList<>();
+        partBytes = 0;
+        scratch.behind(() -> rows.forEach(row -> spool.add(row.digested(digester))));
     }
 
     private static List<@Nullable String> notes(Entry entry) {

@@ -34,11 +34,11 @@ public final class Scratch implements AutoCloseable {
     private final Handle handle;
     private final SpoolFolder folder;
     private final List<Spool> spools = new ArrayList<>();
-    private final ExecutorService copier = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
-            .setNameFormat("file-copy")
+    private final ExecutorService helper = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
+            .setNameFormat("file-rows")
             .setDaemon(true)
             .build());
-    private CompletableFuture<Void> copying = CompletableFuture.completedFuture(null);
+    private CompletableFuture<Void> behind = CompletableFuture.completedFuture(null);
 
     /** Hands out scratch space. */
     @Singleton
@@ -72,11 +72,16 @@ public final class Scratch implements AutoCloseable {
         });
     }
 
-    /** The connection, once the last write has ended. */
+    /** The connection, once it is free. */
     Handle handle() {
+        catchUp();
+        return handle;
+    }
+
+    /** Waits for the work that runs {@link #behind}. */
+    void catchUp() {
         try {
-            copying.join();
-            return handle;
+            behind.join();
         } catch (CompletionException e) {
             Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
             throw e;
@@ -90,14 +95,14 @@ public final class Scratch implements AutoCloseable {
         return spool;
     }
 
-    /** Writes on another thread, so that the caller reads its next batch meanwhile. */
-    void write(Consumer<Handle> work) {
-        Handle free = handle();
-        copying = CompletableFuture.runAsync(() -> work.accept(free), copier);
+    /** Runs on another thread, after what was handed over before, so that the caller reads its next batch meanwhile. */
+    void behind(Runnable work) {
+        catchUp();
+        behind = CompletableFuture.runAsync(work, helper);
     }
 
     void copy(String target, Consumer<CopyWriter> rows) {
-        write(free -> CopyWriter.copy(free, target, rows));
+        behind(() -> CopyWriter.copy(handle, target, rows));
     }
 
     /** A query's rows, a page in memory at a time. Other statements may run meanwhile, but no second cursor. */
@@ -125,8 +130,8 @@ public final class Scratch implements AutoCloseable {
     /** The connection goes back to a pool, so it must not keep the tables. */
     @Override
     public void close() {
-        copier.shutdown();
-        copying.exceptionally(failure -> null).join();
+        helper.shutdown();
+        behind.exceptionally(failure -> null).join();
         spools.forEach(Spool::close);
         try (handle) {
             handle.execute("CLOSE ALL");

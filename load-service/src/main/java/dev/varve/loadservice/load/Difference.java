@@ -1,7 +1,7 @@
 package dev.varve.loadservice.load;
 
 import dev.varve.core.fold.TableRow;
-import dev.varve.loadservice.sql.EntityWriter.Changes;
+import dev.varve.loadservice.sql.Changes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,10 +11,11 @@ import java.util.Map;
 final class Difference {
     private final boolean storesEnd;
     private final Findings findings;
-    private final Changes changes = new Changes();
+    private final Changes changes;
     private final List<String> movedKeys = new ArrayList<>();
 
-    Difference(boolean storesEnd, Findings findings) {
+    Difference(boolean storesEnd, Findings findings, Changes changes) {
+        this.changes = changes;
         this.storesEnd = storesEnd;
         this.findings = findings;
     }
@@ -34,22 +35,19 @@ final class Difference {
             TableRow old = i < same ? stored.get(i) : left.remove(row.surrogateKey());
             moved |= old == null || old.from() != row.from();
             if (old == null) {
-                changes.inserted().add(row);
+                changes.insert(row);
                 findings.inserted(key, row);
             } else if (!old.sameBesidesEnd(row)) {
-                changes.rewritten().add(row);
+                changes.rewrite(old, row);
                 findings.updated(key, old, row);
-                if (old.from() != row.from()) {
-                    changes.moved().add(row);
-                }
             } else if (storesEnd && old.to() != row.to()) {
-                changes.ended().add(row);
+                changes.end(row);
                 findings.updated(key, old, row);
             }
         }
         for (TableRow old : stored) {
             if (left.containsKey(old.surrogateKey())) {
-                changes.removed().add(old);
+                changes.remove(old);
                 findings.removed(key, old);
             }
         }

@@ -1,7 +1,6 @@
 package dev.varve.loadservice.load;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
@@ -18,6 +17,7 @@ import dev.varve.platform.work.Ahead;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -36,7 +36,7 @@ final class EntityLoad {
     private final Supplier<Refold> own;
     private long lastSurrogateKey;
 
-    /** {@code staging} is what the transaction itself reads, and {@code batch} the last that it shows. */
+    /** {@code staging} is read through the transaction itself. */
     EntityLoad(
             LoadTransaction transaction,
             Model model,
@@ -60,8 +60,9 @@ final class EntityLoad {
     }
 
     /** Loads those batches, the last of which this load's staging shows. Nothing may have been written before. */
-    void load(List<Batch> batches) {
-        Batch last = Iterables.getLast(batches);
+    void load(List<Batch> batches, Tails tails) {
+        Batch last = batches.get(batches.size() - 1);
+        Optional<Tails.Run> run = tails.runOf(model, entity, batches);
         if (last.kind() == Batch.Kind.ADOPTION) {
             lastSurrogateKey = Math.max(lastSurrogateKey, own.get().staging().highestAdoptedKey());
         }
@@ -70,8 +71,12 @@ final class EntityLoad {
         } else if (last.scope() == Batch.Scope.SOLE) {
             fill();
         } else {
-            pass(refold -> Iterators.transform(keys(refold, batches), refold::of));
+            pass(refold -> {
+                run.ifPresent(refold::use);
+                return Iterators.concat(Iterators.transform(keys(refold, batches), refold::of));
+            });
         }
+        run.ifPresent(continued -> continued.reached(batch));
     }
 
     /** Every key that staging or the table has. */
@@ -132,7 +137,7 @@ final class EntityLoad {
     }
 
     private void fold(Collection<String> keys) {
-        write(own.get().of(keys));
+        own.get().of(List.copyOf(keys)).forEachRemaining(this::write);
     }
 
     private void write(Difference difference) {
@@ -149,6 +154,12 @@ final class EntityLoad {
     private Refold refold(Reads reads, StagingReader staging) {
         Layout layout = new Layout(entity);
         return new Refold(
-                reads, model, layout, staging, findings, new SurrogateKeys(layout, occasion, () -> ++lastSurrogateKey));
+                reads,
+                model,
+                layout,
+                staging,
+                findings,
+                new SurrogateKeys(layout, occasion, () -> ++lastSurrogateKey),
+                writer::changes);
     }
 }

@@ -26,6 +26,7 @@ public class Loader {
     /** Bounds the memory and the connections that loads take. */
     private final Semaphore running = new Semaphore(4, true);
 
+    private final Tails tails = new Tails();
     private final LoadDatabase database;
 
     Loader(LoadDatabase database) {
@@ -46,7 +47,7 @@ public class Loader {
     }
 
     /** Returns whether batches up to {@code wanted} are left. */
-    private static boolean loadNext(LoadTransaction transaction, int id, long wanted, LongConsumer onJob) {
+    private boolean loadNext(LoadTransaction transaction, int id, long wanted, LongConsumer onJob) {
         Model model = transaction.shareModel();
         Entity entity = model.entity(id).orElse(null);
         if (entity == null || transaction.loadedBatch(id) >= wanted) {
@@ -82,7 +83,7 @@ public class Loader {
         return batches;
     }
 
-    private static Findings load(LoadTransaction transaction, Model model, List<Entity> family, List<Batch> batches) {
+    private Findings load(LoadTransaction transaction, Model model, List<Entity> family, List<Batch> batches) {
         Entity entity = family.get(0);
         Batch last = batches.get(batches.size() - 1);
         Findings findings = new Findings(entity, last);
@@ -92,7 +93,7 @@ public class Loader {
                 && transaction.schema().restoreUnknown(new Table(entity, model.settings()))) {
             findings.unknownRestored();
         }
-        load.load(batches);
+        load.load(batches, tails);
         load.finish();
         for (Entity descendant : family.subList(1, family.size())) {
             if (transaction.repairs().holds(descendant)) {

@@ -1,5 +1,7 @@
 package dev.varve.loadservice.load;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Family;
 import dev.varve.core.fold.Fold;
@@ -12,19 +14,26 @@ import dev.varve.core.fold.TableRow;
 import dev.varve.core.fold.Timeline;
 import dev.varve.core.fold.Version;
 import dev.varve.core.model.Model;
+import dev.varve.loadservice.sql.Changes;
 import dev.varve.loadservice.sql.Reads;
 import dev.varve.platform.sql.StagingReader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Folds keys of one entity again, and finds how its table differs. It writes nothing, and serves one thread. */
 final class Refold {
+    private static final int OBSERVATIONS_AT_A_TIME = 30_000;
+
     private final Reads reads;
     private final Model model;
     private final Table table;
@@ -33,9 +42,21 @@ final class Refold {
     private final Timeline timeline;
     private final Fold fold;
     private final Family family;
+    private final Layout layout;
+    private final Supplier<Changes> changes;
+    private @Nullable LongHistories longHistories;
 
-    Refold(Reads reads, Model model, Layout layout, StagingReader staging, Findings findings, SurrogateKeys numbers) {
+    Refold(
+            Reads reads,
+            Model model,
+            Layout layout,
+            StagingReader staging,
+            Findings findings,
+            SurrogateKeys numbers,
+            Supplier<Changes> changes) {
+        this.changes = changes;
         this.reads = reads;
+        this.layout = layout;
         this.model = model;
         this.table = new Table(layout.entity(), model.settings());
         this.staging = staging;
@@ -43,6 +64,11 @@ final class Refold {
         this.timeline = staging.timeline(layout);
         this.fold = new Fold(layout);
         this.family = new Family(layout, model.settings(), numbers);
+    }
+
+    /** From now on, long histories are folded from that run's tails. */
+    void use(Tails.Run run) {
+        longHistories = new LongHistories(run, layout, staging, reads.table(table), timeline);
     }
 
     Reads reads() {
@@ -53,9 +79,17 @@ final class Refold {
         return staging;
     }
 
-    Difference of(Collection<String> keys) {
-        Map<String, List<Version>> histories = histories(staging.observations(keys));
-        return difference(histories, reads.table(table).rows(histories.keySet()));
+    /** For those keys, in one piece or several. Each is worked out when it is asked for. */
+    Iterator<Difference> of(List<String> keys) {
+        LongHistories.Ends ends = longHistories == null ? null : longHistories.ends(keys);
+        if (ends == null || ends.versions().isEmpty()) {
+            return whole(keys);
+        }
+        return Iterators.concat(
+                Iterators.singletonIterator(difference(ends.versions(), ends.stored())),
+                whole(keys.stream()
+                        .filter(key -> !ends.versions().containsKey(key))
+                        .toList()));
     }
 
     /** For keys that each have just that observation. {@code empty} says that the table has no row of theirs. */
@@ -64,6 +98,20 @@ final class Refold {
         observations.forEach(observation -> byKey.put(observation.key(), List.of(observation)));
         Map<String, List<Version>> histories = histories(byKey);
         return difference(histories, empty ? Map.of() : reads.table(table).rows(histories.keySet()));
+    }
+
+    /** Keys with long histories are taken fewer at a time. */
+    private Iterator<Difference> whole(List<String> keys) {
+        Optional<Map<String, List<Observation>>> observations = keys.size() == 1
+                ? Optional.of(staging.observations(keys))
+                : staging.observations(keys, OBSERVATIONS_AT_A_TIME);
+        if (observations.isEmpty()) {
+            List<List<String>> parts = Lists.partition(keys, 1 + keys.size() / 8);
+            return Iterators.concat(Iterators.transform(parts.iterator(), this::whole));
+        }
+        Map<String, List<Version>> histories = histories(observations.get());
+        return Iterators.singletonIterator(
+                difference(histories, reads.table(table).rows(histories.keySet())));
     }
 
     /** In a hierarchy also those of all ancestors: it is folded from observations, never from stored versions. */
@@ -75,6 +123,9 @@ final class Refold {
                 List<Statement> statements = timeline.of(seen);
                 List<Version> versions = fold.versions(key, statements);
                 findings.see(statements);
+                if (longHistories != null) {
+                    longHistories.see(key, seen);
+                }
                 histories.put(key, versions);
                 added.add(versions);
             });
@@ -96,7 +147,7 @@ final class Refold {
                 parents.put(reference, reads.table(parent).parents(parentKeys(reference, histories.values())));
             }
         }
-        Difference difference = new Difference(table.storesEnd(), findings);
+        Difference difference = new Difference(table.storesEnd(), findings, changes.get());
         family.rows(histories, parents, stored)
                 .forEach((key, rows) -> difference.add(key, stored.getOrDefault(key, List.of()), rows));
         return difference;

@@ -47,6 +47,16 @@ public final class EntityReader {
 
     /** The rows of those of the keys that have any, in order of time. */
     public Map<String, List<TableRow>> rows(Collection<String> wanted) {
+        return rows(wanted, "");
+    }
+
+    /** Those of a key's rows that start at that time or later, in order of time. */
+    public List<TableRow> rowsFrom(String key, long start) {
+        String condition = start == Times.BEGIN ? "" : " AND %s >= '%s'".formatted(Table.FROM, Times.text(start));
+        return rows(List.of(key), condition).getOrDefault(key, List.of());
+    }
+
+    private Map<String, List<TableRow>> rows(Collection<String> wanted, String condition) {
         List<String> columns = new ArrayList<>(List.of(
                 table.storesEnd() ? Table.TO : "NULL::timestamp",
                 Table.EFFECTIVE,
@@ -58,7 +68,7 @@ public final class EntityReader {
         entity.relationships().forEach(relationship -> columns.add(Table.column(relationship)));
 
         Map<String, List<TableRow>> rows = new HashMap<>(2 * wanted.size());
-        select(wanted, columns).reduceResultSet(rows, (found, result, context) -> {
+        select(wanted, condition, columns).reduceResultSet(rows, (found, result, context) -> {
             found.computeIfAbsent(result.getString(1), key -> new ArrayList<>(2))
                     .add(row(result));
             return found;
@@ -69,7 +79,7 @@ public final class EntityReader {
 
     /** The versions of those of the keys that have any, for rows that refer to them. */
     public Map<String, Reference.Parent> parents(Collection<String> wanted) {
-        Map<String, TreeMap<Long, Long>> versions = select(wanted, List.of())
+        Map<String, TreeMap<Long, Long>> versions = select(wanted, "", List.of())
                 .reduceResultSet(new HashMap<>(), (found, result, context) -> {
                     found.computeIfAbsent(result.getString(1), key -> new TreeMap<>())
                             .put(micros(result, 3, Times.BEGIN), result.getLong(2));
@@ -98,14 +108,14 @@ public final class EntityReader {
     }
 
     /** The business key, the surrogate key and the start of each row, then the other columns. */
-    private Query select(Collection<String> wanted, List<String> others) {
+    private Query select(Collection<String> wanted, String condition, List<String> others) {
         String sql = "SELECT %s, %s, %s%s FROM %s WHERE %2$s <> -1"
                 .formatted(
                         keys.text(),
                         table.surrogateKey(),
                         entity.historized() ? Table.FROM : "NULL::timestamp",
                         others.stream().map(column -> ", " + column).collect(joining()),
-                        keys.rowsOf(table));
+                        keys.rowsOf(table, condition));
         return keys.bind(Databases.binary(handle.createQuery(sql)), wanted);
     }
 

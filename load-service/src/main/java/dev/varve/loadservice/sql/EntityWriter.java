@@ -1,19 +1,11 @@
 package dev.varve.loadservice.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.RowHash;
-import dev.varve.core.fold.TableRow;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Property;
-import dev.varve.core.model.Scd;
 import dev.varve.core.value.Times;
 import dev.varve.platform.sql.CopyWriter;
-import java.util.ArrayList;
+import dev.varve.platform.sql.Databases;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import org.jdbi.v3.core.Handle;
 
 /** Writes an entity's table in bulk. */
@@ -21,70 +13,30 @@ public final class EntityWriter {
     private final Handle handle;
     private final Table table;
     private final long clock;
-    private final List<Field> fields = new ArrayList<>();
-
-    /**
-     * Rows to write.
-     *
-     * @param moved those of the rewritten rows whose start changes
-     * @param ended rows of which only the end changes
-     */
-    public record Changes(
-            List<TableRow> removed,
-            List<TableRow> rewritten,
-            List<TableRow> moved,
-            List<TableRow> ended,
-            List<TableRow> inserted) {
-        public Changes() {
-            this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
-        }
-    }
-
-    private record Field(String column, BiConsumer<CopyWriter, TableRow> write) {}
+    private final EntityRows encoding;
 
     EntityWriter(Handle handle, Table table, long clock) {
         this.handle = handle;
         this.table = table;
         this.clock = clock;
-        Entity entity = table.entity();
-        add(table.surrogateKey(), (copy, row) -> copy.bigint(row.surrogateKey()));
-        for (Property property : entity.properties()) {
-            int slot = entity.properties().indexOf(property);
-            add(Table.column(property), (copy, row) -> copy.value(property.type(), row.values()[slot]));
-        }
-        add(Table.SOURCE_SYSTEM, (copy, row) -> copy.text(row.values()[row.values().length - 1]));
-        entity.relationships().forEach(relationship -> {
-            int index = entity.relationships().indexOf(relationship);
-            add(Table.column(relationship), (copy, row) -> copy.bigint(row.references()[index]));
-        });
-        if (entity.historized()) {
-            add(Table.FROM, (copy, row) -> copy.timestamp(row.from()));
-        }
-        if (table.storesEnd()) {
-            add(Table.TO, (copy, row) -> copy.timestamp(row.to()));
-        }
-        if (RowHash.stored(entity, Scd.SCD1)) {
-            add(Table.SCD1_HASH, (copy, row) -> copy.bytea(row.scd1Hash()));
-        }
-        if (RowHash.stored(entity, Scd.SCD2)) {
-            add(Table.SCD2_HASH, (copy, row) -> copy.bytea(row.scd2Hash()));
-        }
-        add(Table.EFFECTIVE, (copy, row) -> copy.timestamp(row.effective()));
-        add(Table.DELETED, (copy, row) -> copy.bool(row.deleted()));
-        add(Table.UPDATED, (copy, row) -> copy.timestamp(clock));
-        add(Table.LOADED, (copy, row) -> copy.timestamp(clock));
+        this.encoding = new EntityRows(table, clock);
+    }
+
+    /** Empty ones. One thread at a time may add to this writer's changes. */
+    public Changes changes() {
+        return new Changes(encoding);
     }
 
     /** In an order in which no two rows of a key ever share a start. */
     public void write(Changes changes) {
-        execute("DELETE FROM %s WHERE %s = ANY(?)", changes.removed());
+        execute("DELETE FROM %s WHERE %s = ANY(?)", changes.removed.build().toArray());
         execute(
                 "UPDATE %s SET " + Table.FROM
                         + " = timestamp '10000-01-01' + %2$s * interval '1 microsecond' WHERE %2$s = ANY(?)",
-                changes.moved());
-        rewrite(changes.rewritten());
-        end(changes.ended());
-        copy(table.name(), changes.inserted());
+                changes.moved.build().toArray());
+        rewrite(changes.rewritten);
+        end(changes.ended.build().toArray(), changes.ends.build().toArray());
+        copy(table.name(), changes.inserted);
     }
 
     /** For filling the empty table: building an index once is far cheaper than keeping it up. */
@@ -110,27 +62,29 @@ public final class EntityWriter {
                                 ('pg_constraint'::regclass, c.oid), ('pg_class'::regclass, c.conindid)))""", table.name()).mapTo(String.class).findOne();
     }
 
-    private void rewrite(List<TableRow> rows) {
+    private void rewrite(List<byte[]> rows) {
         if (rows.isEmpty()) {
             return;
         }
         handle.execute("CREATE TEMP TABLE rewritten (LIKE " + table.name() + ")");
         copy("rewritten", rows);
-        List<Field> changing = fields.subList(1, fields.size() - 1);
-        handle.execute(update("(%s) = (%s)".formatted(columns("", changing), columns("r.", changing)), "rewritten r"));
+        List<String> changing = encoding.columns().subList(1, encoding.columns().size() - 1);
+        handle.execute(update(
+                "(%s) = (r.%s)".formatted(String.join(", ", changing), String.join(", r.", changing)), "rewritten r"));
         handle.execute("DROP TABLE rewritten");
     }
 
     /** The commonest change, which needs no table of its own. */
-    private void end(List<TableRow> rows) {
-        if (!rows.isEmpty()) {
+    private void end(long[] surrogateKeys, long[] ends) {
+        if (surrogateKeys.length > 0) {
             handle.execute(
                     update(
-                            Table.TO + " = " + timestamp("r.bg_end") + ", " + Table.UPDATED + " = ?::timestamp",
+                            Table.TO + " = " + timestamp("r.bg_end") + ", " + Table.UPDATED
+                                    + " = (SELECT ?::timestamp)",
                             "unnest(?, ?) r (" + table.surrogateKey() + ", bg_end)"),
                     Times.text(clock),
-                    surrogateKeys(rows),
-                    rows.stream().mapToLong(TableRow::to).toArray());
+                    Databases.array(surrogateKeys),
+                    Databases.array(ends));
         }
     }
 
@@ -148,34 +102,18 @@ public final class EntityWriter {
                 WHERE t.ctid = r.bg_address""".formatted(table.name(), assignments, source, table.surrogateKey());
     }
 
-    private void copy(String target, List<TableRow> rows) {
+    private void copy(String target, List<byte[]> rows) {
         if (!rows.isEmpty()) {
-            CopyWriter.copy(handle, target + " (" + columns("", fields) + ")", copy -> {
-                for (TableRow row : rows) {
-                    copy.row();
-                    for (Field field : fields) {
-                        field.write().accept(copy, row);
-                    }
-                }
-            });
+            CopyWriter.copy(
+                    handle,
+                    target + " (" + String.join(", ", encoding.columns()) + ")",
+                    copy -> rows.forEach(copy::encoded));
         }
     }
 
-    private void execute(String template, List<TableRow> rows) {
-        if (!rows.isEmpty()) {
-            handle.execute(template.formatted(table.name(), table.surrogateKey()), (Object) surrogateKeys(rows));
+    private void execute(String template, long[] surrogateKeys) {
+        if (surrogateKeys.length > 0) {
+            handle.execute(template.formatted(table.name(), table.surrogateKey()), Databases.array(surrogateKeys));
         }
-    }
-
-    private void add(String column, BiConsumer<CopyWriter, TableRow> write) {
-        fields.add(new Field(column, write));
-    }
-
-    private static long[] surrogateKeys(List<TableRow> rows) {
-        return rows.stream().mapToLong(TableRow::surrogateKey).toArray();
-    }
-
-    private static String columns(String prefix, List<Field> some) {
-        return some.stream().map(field -> prefix + field.column()).collect(joining(", "));
     }
 }

@@ -16,24 +16,27 @@ import org.jdbi.v3.core.statement.SqlStatement;
 /** Business keys in SQL, for the columns that hold their parts. */
 record KeyList(List<Property> columns) {
     /**
-     * The table's rows whose columns hold one of the keys that {@link #bind} gives. It allows no other plan than one by
+     * The table's rows whose columns hold one of the keys that {@link #bind} gives, and that meet a condition that is
+     * empty or starts with AND. It allows no other plan than one by
      * index, since statistics may call a table empty that this very transaction has filled.
      */
-    String rowsOf(Table table) {
+    String rowsOf(Table table, String condition) {
         if (columns.size() == 1) {
-            return "(SELECT * FROM %s WHERE %s = ANY(%s)) found"
+            return "(SELECT * FROM %s WHERE %s = ANY(%s)%s) found"
                     .formatted(
                             table.name(),
                             Table.columns(columns),
-                            Databases.unseen(":part0", Table.type(columns.get(0).type())));
+                            Databases.unseen(":part0", Table.type(columns.get(0).type())),
+                            condition);
         }
-        return "unnest(%s) wanted (%s), LATERAL (SELECT * FROM %s WHERE (%s) = (%2$s) OFFSET 0) found"
+        return "unnest(%s) wanted (%s), LATERAL (SELECT * FROM %s WHERE (%s) = (%2$s)%s OFFSET 0) found"
                 .formatted(
                         parts(i -> ":part%d::%s[]"
                                 .formatted(i, Table.type(columns.get(i).type()))),
                         parts(i -> "bg_part" + i),
                         table.name(),
-                        Table.columns(columns));
+                        Table.columns(columns),
+                        condition);
     }
 
     <S extends SqlStatement<S>> S bind(S statement, Collection<String> keys) {
@@ -41,10 +44,9 @@ record KeyList(List<Property> columns) {
                 keys.stream().map(key -> Keys.split(key, columns.size())).toList();
         for (int i = 0; i < columns.size(); i++) {
             int part = i;
-            statement.bindArray(
+            statement.bind(
                     "part" + i,
-                    String.class,
-                    split.stream().map(parts -> parts.get(part)).toList());
+                    Databases.array(split.stream().map(parts -> parts.get(part)).toList()));
         }
         return statement;
     }

@@ -12,13 +12,7 @@ import org.jdbi.v3.core.Handle;
 /** What a load reads through one connection, which is inside a transaction. */
 public final class Reads {
     /** How many keys are folded together, which bounds a load's memory. */
-    static final int KEYS_AT_A_TIME = 5_000;
-
-    /**
-     * Numeric for integers. Neighbours in this order tend to share pages of the tables and their indexes, which events
-     * in their own order would visit again and again.
-     */
-    private static final String PAGE_ORDER = "octet_length(key), key";
+    static final int KEYS_AT_A_TIME = 10_000;
 
     private final Handle handle;
 
@@ -46,20 +40,21 @@ public final class Reads {
                 "SELECT key FROM (%s) listed GROUP BY key ORDER BY min(place)".formatted(listed(entity, batch, batch)));
     }
 
-    /** The keys that those batches list, each once and in no order that matters. */
+    /**
+     * The keys that those batches list, each once and sorted. Neighbours in that order tend to share pages of the tables
+     * and their indexes, which events in their own order would visit again and again.
+     */
     public Iterator<List<String>> sortedKeys(int entity, long first, long last) {
-        return keys("SELECT key FROM (%s) listed GROUP BY key ORDER BY %s"
-                .formatted(listed(entity, first, last), PAGE_ORDER));
+        return keys("SELECT DISTINCT key FROM (%s) listed ORDER BY key".formatted(listed(entity, first, last)));
     }
 
     /** Every key that the table or staging has, but for those that the batches from first to last list. */
     public Iterator<List<String>> otherKeys(Table table, StagingReader staging, long first, long last) {
-        return keys("SELECT key FROM (%s%s EXCEPT SELECT key FROM (%s) listed) others ORDER BY %s"
+        return keys("SELECT key FROM (%s%s EXCEPT SELECT key FROM (%s) listed) others ORDER BY key"
                 .formatted(
                         table(table).keysQuery(),
                         staging.keysQuery().map(query -> " UNION ALL " + query).orElse(""),
-                        listed(table.entity().id(), first, last),
-                        PAGE_ORDER));
+                        listed(table.entity().id(), first, last)));
     }
 
     /** A migration may come before staging has its views, and lists nothing. */

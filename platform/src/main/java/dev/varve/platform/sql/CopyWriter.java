@@ -7,6 +7,7 @@ import dev.varve.core.value.Times;
 import dev.varve.core.value.ValueType;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
@@ -22,13 +23,18 @@ public final class CopyWriter {
     private static final long MICROS_A_DAY = 86_400_000_000L;
     private static final long POSTGRES_EPOCH = Times.micros("2000-01-01");
 
-    private final CopyIn copy;
+    private final @Nullable CopyIn copy;
     private final short fields;
-    private ByteBuffer buffer = ByteBuffer.allocate(2 * FLUSH_BYTES).put(HEADER);
+    private ByteBuffer buffer = ByteBuffer.allocate(1 << 10);
 
-    private CopyWriter(CopyIn copy) {
+    private CopyWriter(@Nullable CopyIn copy, int fields) {
         this.copy = copy;
-        this.fields = (short) copy.getFieldCount();
+        this.fields = (short) fields;
+    }
+
+    /** One that sends nothing, and keeps its rows of that many fields for {@link #take}. */
+    public static CopyWriter detached(int fields) {
+        return new CopyWriter(null, fields);
     }
 
     /** Copies what {@code rows} writes into {@code target}, a table with an optional list of columns. */
@@ -39,10 +45,11 @@ public final class CopyWriter {
                     .getCopyAPI()
                     .copyIn("COPY " + target + " FROM STDIN (FORMAT binary)");
             try {
-                CopyWriter writer = new CopyWriter(copy);
+                CopyWriter writer = new CopyWriter(copy, copy.getFieldCount());
+                writer.encoded(HEADER);
                 rows.accept(writer);
                 writer.room(Short.BYTES).putShort((short) -1);
-                writer.flush();
+                writer.flushFrom(0);
                 copy.endCopy();
             } finally {
                 if (copy.isActive()) {
@@ -56,11 +63,22 @@ public final class CopyWriter {
 
     /** Starts a row. */
     public CopyWriter row() {
-        if (buffer.position() >= FLUSH_BYTES) {
-            flush();
-        }
+        flushFrom(FLUSH_BYTES);
         room(Short.BYTES).putShort(fields);
         return this;
+    }
+
+    /** The rows since the last call. */
+    public byte[] take() {
+        byte[] rows = Arrays.copyOf(buffer.array(), buffer.position());
+        buffer.clear();
+        return rows;
+    }
+
+    /** Adds rows that were taken from another writer. */
+    public void encoded(byte[] rows) {
+        flushFrom(FLUSH_BYTES);
+        room(rows.length).put(rows);
     }
 
     public CopyWriter nothing() {
@@ -165,7 +183,10 @@ public final class CopyWriter {
         return buffer;
     }
 
-    private void flush() {
+    private void flushFrom(int bytes) {
+        if (copy == null || buffer.position() < bytes) {
+            return;
+        }
         try {
             copy.writeToCopy(buffer.array(), 0, buffer.position());
             buffer.clear();

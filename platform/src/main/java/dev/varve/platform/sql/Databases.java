@@ -2,8 +2,10 @@ package dev.varve.platform.sql;
 
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Collection;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
@@ -30,6 +32,15 @@ public final class Databases {
                 statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
             }
         });
+    }
+
+    /** Many texts as an array in binary. Jdbi's own arrays are written and parsed as one literal. */
+    public static Argument array(Collection<String> texts) {
+        return (position, statement, context) -> statement.setObject(position, texts.toArray(String[]::new));
+    }
+
+    public static Argument array(long[] numbers) {
+        return (position, statement, context) -> statement.setObject(position, numbers);
     }
 
     /** An array parameter whose elements the planner doesn't weigh one by one, which costs more than finding them. */

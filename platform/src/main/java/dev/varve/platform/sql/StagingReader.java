@@ -84,18 +84,18 @@ public final class StagingReader {
 
     /** The observations of each key, in the order of the keys. */
     public Map<String, List<Observation>> observations(Collection<String> keys) {
-        Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
-        keys.forEach(key -> found.put(key, new ArrayList<>(2)));
-        if (upTo > 0 && !keys.isEmpty()) {
-            query("SELECT %s FROM %s WHERE key = ANY(%s) AND %s"
-                            .formatted(COLUMNS, view(), Databases.unseen(":keys", "text"), VISIBLE))
-                    .bindArray("keys", String.class, keys)
-                    .map(StagingReader::observation)
-                    .forEach(observation -> found.computeIfAbsent(observation.key(), key -> new ArrayList<>())
-                            .add(observation));
-        }
-        leftOut.forEach(key -> found.replace(key, new ArrayList<>()));
-        return found;
+        return observationsAfter(0, keys);
+    }
+
+    /** Only those that later batches staged. */
+    public Map<String, List<Observation>> observationsAfter(long batch, Collection<String> keys) {
+        return byKey(keys, find(keys, batch, Long.MAX_VALUE));
+    }
+
+    /** Empty if the keys have more than that many in all. */
+    public Optional<Map<String, List<Observation>>> observations(Collection<String> keys, long most) {
+        List<Observation> found = find(keys, 0, most + 1);
+        return found.size() > most ? Optional.empty() : Optional.of(byKey(keys, found));
     }
 
     /** The next keys in byte order, from the first if {@code last} is absent. Some may have no versions. */
@@ -177,6 +177,29 @@ public final class StagingReader {
                 .map((row, context) ->
                         new Truncation(row.getInt(1), row.getLong(2), row.getInt(3), row.getLong(4), row.getBytes(5)))
                 .list();
+    }
+
+    private List<Observation> find(Collection<String> keys, long after, long limit) {
+        if (upTo == 0 || keys.isEmpty()) {
+            return List.of();
+        }
+        return query("SELECT %s FROM %s WHERE key = ANY(%s) AND batch > :after AND %s LIMIT :limit"
+                        .formatted(COLUMNS, view(), Databases.unseen(":keys", "text"), VISIBLE))
+                .bind("keys", Databases.array(keys))
+                .bind("after", after)
+                .bind("limit", limit)
+                .map(StagingReader::observation)
+                .list();
+    }
+
+    private Map<String, List<Observation>> byKey(Collection<String> keys, List<Observation> observations) {
+        Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
+        keys.forEach(key -> found.put(key, new ArrayList<>(2)));
+        for (Observation observation : observations) {
+            found.computeIfAbsent(observation.key(), key -> new ArrayList<>()).add(observation);
+        }
+        leftOut.forEach(key -> found.replace(key, new ArrayList<>()));
+        return found;
     }
 
     private Query query(String sql) {

@@ -5,10 +5,13 @@ import static dev.varve.standalone.harness.Varve.fresh;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.standalone.harness.Event;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;
+import java.time.Instant;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -83,6 +86,50 @@ class BulkTest {
                 .containsExactly("50000|12500");
         assertThat(varve.rows("SELECT count(*) FROM pg_index WHERE indrelid = '" + table + "'::regclass"))
                 .containsExactly("3");
+    }
+
+    @Test
+    void aLargeFirstLoadOfUnevenRowsIsNumberedInItsOrderAndGetsItsPrimaryKeyBack(Varve varve) {
+        varve.apply("entities: [{title: %s, properties: [{name: id, type: integer, key: true}, {name: note}]}]"
+                .formatted(name));
+        varve.load(name, rows("id,note", 50_000, id -> "x".repeat(id % 7 == 0 ? 900 : 1)), day(1));
+
+        assertThat(varve.rows("SELECT count(*) FROM %s WHERE %s_sk = id".formatted(table, name)))
+                .containsExactly("50000");
+        assertThat(varve.rows(
+                        "SELECT count(*) FROM pg_index WHERE indisprimary AND indrelid = '" + table + "'::regclass"))
+                .containsExactly("1");
+    }
+
+    @Test
+    void keysWithLongHistoriesStayRightWhateverFollows(Varve varve) {
+        varve.apply("""
+                sources: [{name: bulk, kafka: {format: json}}]
+                entities:
+                  - title: %1$s
+                    properties: [{name: id, key: true}, {name: part, key: true}, {name: city}, {name: phone, scd: 1}]
+                    imports: [{name: live, source: bulk, from: %1$s, time: at}]""".formatted(name));
+        // Together they have more observations than are folded at once.
+        feed(varve, IntStream.range(0, 31_000).mapToObj(n -> change("k" + n % 10, n, "1")));
+        feed(varve, IntStream.range(31_000, 31_050).mapToObj(n -> change("k" + n % 2, n, "1")));
+        feed(varve, Stream.of(change("k0", 31_050, "1"), change("k1", 31_051, "2"), change("k2", 3, "1")));
+        feed(varve, Stream.of(change("k0", 31_049, "1"), change("k1", 31_052, "2"), change("k2", 31_053, "1")));
+
+        assertThat(varve.rows(
+                        "SELECT id, count(*), min(phone) FROM %s WHERE id IN ('k0', 'k1', 'k2') GROUP BY id ORDER BY id"
+                                .formatted(table)))
+                .containsExactly("k0|3127|1", "k1|3127|2", "k2|3102|1");
+        assertThat(varve.run("check", name).out()).contains("no differences");
+    }
+
+    private void feed(Varve varve, Stream<String> changes) {
+        varve.feed(name, changes.map(change -> new Event(null, change)).toList());
+    }
+
+    private static String change(String key, int second, String phone) {
+        return """
+                {"id": "%s", "part": "p", "city": "c%d", "phone": "%s", "at": "%s"}""".formatted(
+                key, second, phone, Instant.parse("2026-01-01T00:00:00Z").plusSeconds(second));
     }
 
     private static String rows(String header, int count, IntFunction<Object> value) {

@@ -1,0 +1,82 @@
+package dev.varve.core.fold;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The end of a key's history: where the fold stood after its older observations, and the newest ones as they are. New
+ * events can mostly be folded from here, at a cost that doesn't grow with the history. It holds for one model, and
+ * while no file job, undo or truncate is added.
+ */
+public final class Tail {
+    /** So many observations stay open to events that come a little late, or at the same instant. */
+    private static final int RECENT = 20;
+
+    private final Fold.State state;
+    private final Frontier frontier;
+    private final List<Observation> recent;
+
+    private Tail(Fold.State state, Frontier frontier, List<Observation> recent) {
+        this.state = state;
+        this.frontier = frontier;
+        this.recent = recent;
+    }
+
+    /** Of all of a key's observations. */
+    public static Tail of(List<Observation> observations, Timeline timeline, Fold fold) {
+        return new Tail(fold.start(), timeline.frontier(), observations).shortened(timeline, fold);
+    }
+
+    /** With more observations; empty if they may change what came before this tail. */
+    public Optional<Tail> with(List<Observation> added, Timeline timeline) {
+        return follow(added, frontier, timeline)
+                ? Optional.of(new Tail(state, frontier, ImmutableList.copyOf(Iterables.concat(recent, added))))
+                : Optional.empty();
+    }
+
+    /**
+     * The key's last versions, of which the first starts where it did. Those before it are as they were, unless an
+     * SCD0 or SCD1 value has changed.
+     */
+    public List<Version> versions(String key, Timeline timeline, Fold fold) {
+        return fold.versions(key, state.copy(), timeline.of(recent));
+    }
+
+    /** The same history, with all but its newest observations folded in. */
+    public Tail shortened(Timeline timeline, Fold fold) {
+        List<Observation> byTime = new ArrayList<>(recent);
+        byTime.sort(Comparator.comparingLong(Frontier::timeOf));
+        int cut = Math.max(0, byTime.size() - RECENT);
+        while (cut > 0
+                && cut < byTime.size()
+                && Frontier.timeOf(byTime.get(cut - 1)) == Frontier.timeOf(byTime.get(cut))) {
+            cut++;
+        }
+        Frontier next = frontier.after(byTime.subList(0, cut));
+        if (!follow(byTime.subList(cut, byTime.size()), next, timeline)) {
+            cut = byTime.size();
+            next = frontier.after(byTime);
+        }
+        Fold.State folded = state.copy();
+        fold.run(folded, timeline.of(byTime.subList(0, cut)));
+        return new Tail(folded.copy(), next, List.copyOf(byTime.subList(cut, byTime.size())));
+    }
+
+    /** Roughly the memory that it takes. */
+    public int bytes() {
+        return 1000
+                + state.bytes()
+                + recent.stream()
+                        .mapToInt(
+                                seen -> 200 + seen.key().length() + (seen.values() == null ? 0 : seen.values().length))
+                        .sum();
+    }
+
+    private static boolean follow(List<Observation> observations, Frontier frontier, Timeline timeline) {
+        return observations.stream().allMatch(seen -> timeline.isEvent(seen) && frontier.precedes(seen));
+    }
+}

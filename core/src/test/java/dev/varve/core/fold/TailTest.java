@@ -1,0 +1,110 @@
+package dev.varve.core.fold;
+
+import static dev.varve.core.model.Scd.SCD0;
+import static dev.varve.core.model.Scd.SCD1;
+import static dev.varve.core.model.Scd.SCD2;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.core.fold.Observation.Kind;
+import dev.varve.core.model.Import.Mode;
+import dev.varve.core.value.Values;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Wherever a tail takes an event, its versions are the last of those that the whole history gives. */
+class TailTest {
+    private static final String[] VALUES = {"a", "a", "b", null, Values.UNSTATED};
+
+    @Test
+    void agreesWithTheWholeFoldOnDisorderedStreams() {
+        int continued = 0;
+        int refused = 0;
+        for (int seed = 0; seed < 300; seed++) {
+            var random = new Random(seed);
+            var entity = seed % 5 == 0 ? Entities.of(SCD1, SCD1, SCD1, SCD0) : Entities.of(SCD2, SCD2, SCD1, SCD0);
+            var stage = new Stage(entity);
+            stage.undated = seed % 7 == 0;
+            if (random.nextBoolean()) {
+                stage.importId = 2;
+                stage.job(random.nextInt(40), random.nextBoolean() ? Mode.MERGE : Mode.UPDATE, false, false)
+                        .row(Kind.STATED, random.nextBoolean() ? null : (long) random.nextInt(60), row(random));
+                stage.importId = 1;
+            }
+            if (random.nextInt(4) == 0) {
+                stage.event(1, 1, row(random)).truncate(random.nextInt(30), random.nextInt(30));
+            }
+            var fold = new Fold(new Layout(entity));
+            var timeline = new Timeline(new Layout(entity), stage.jobs, stage.truncations);
+            var tail = Tail.of(stage.observations, timeline, fold);
+            for (int now = 2; now < 150; ) {
+                int before = stage.observations.size();
+                for (int events = 1 + random.nextInt(4); events > 0; events--) {
+                    add(stage, now++, random);
+                }
+                var longer = tail.with(stage.observations.subList(before, stage.observations.size()), timeline);
+                continued += longer.isPresent() ? 1 : 0;
+                refused += longer.isPresent() ? 0 : 1;
+                tail = longer.orElseGet(() -> Tail.of(stage.observations, timeline, fold));
+
+                var whole = text(fold.versions("k", timeline.of(stage.observations)));
+                var last = text(tail.versions("k", timeline, fold));
+                assertThat(last.isEmpty()).as("seed %d", seed).isEqualTo(whole.isEmpty());
+                assertThat(whole.subList(whole.size() - last.size(), whole.size()))
+                        .as("seed %d", seed)
+                        .isEqualTo(last);
+                tail = tail.shortened(timeline, fold);
+            }
+        }
+        assertThat(continued).isGreaterThan(refused);
+        assertThat(refused).isPositive();
+    }
+
+    @Test
+    void staysShortWhileEventsComeInOrder() {
+        var entity = Entities.of(SCD2);
+        var stage = new Stage(entity);
+        var fold = new Fold(new Layout(entity));
+        var timeline = new Timeline(new Layout(entity), List.of(), List.of());
+        var tail = Tail.of(List.of(), timeline, fold);
+        for (int i = 0; i < 1000; i++) {
+            stage.event(i / 3, i, "v" + i);
+            tail = tail.with(stage.observations.subList(i, i + 1), timeline)
+                    .orElseThrow()
+                    .shortened(timeline, fold);
+        }
+        assertThat(tail.versions("k", timeline, fold)).hasSizeLessThan(10);
+    }
+
+    private static void add(Stage stage, int now, Random random) {
+        stage.lane = random.nextInt(10) == 0 ? 2 : 1;
+        int past = random.nextInt(now);
+        switch (random.nextInt(60)) {
+            case 0 -> stage.tombstone(now + random.nextInt(9) - 4);
+            case 1 -> stage.delete(now, now).tombstone(now + 1);
+            case 2, 3 -> stage.delete(now, now);
+            case 4 -> stage.event(past, past, row(random));
+            case 5 -> stage.event(now - random.nextInt(30), now, row(random));
+            case 6 -> stage.event(now, past, "a", "a", "a", "a");
+            case 7 -> stage.event(now, now, "a", "a", "a", "a");
+            case 8 -> stage.event(now + random.nextInt(9), now, row(random));
+            case 9 ->
+                stage.event(now, now, row(random))
+                        .revise(random.nextBoolean() ? Kind.ABSENT : Kind.STATED, row(random));
+            case 10, 11, 12, 13 -> stage.event(now - 1, now, row(random));
+            default -> stage.event(now, now, row(random));
+        }
+    }
+
+    private static String[] row(Random random) {
+        return random.ints(4, 0, VALUES.length).mapToObj(i -> VALUES[i]).toArray(String[]::new);
+    }
+
+    private static List<String> text(List<Version> versions) {
+        return versions.stream()
+                .map(v -> v.from() + " " + v.to() + " " + v.started() + " " + v.deleted() + " "
+                        + Arrays.toString(v.values()))
+                .toList();
+    }
+}

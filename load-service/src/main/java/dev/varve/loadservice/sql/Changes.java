@@ -1,0 +1,46 @@
+package dev.varve.loadservice.sql;
+
+import dev.varve.core.fold.TableRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** What is to be written to an entity's table. It is gathered as plain bytes, which another thread reads cheaply. */
+public final class Changes {
+    private final EntityRows encoding;
+
+    final LongStream.Builder removed = LongStream.builder();
+
+    /** Those of the rewritten rows whose start changes. */
+    final LongStream.Builder moved = LongStream.builder();
+
+    final LongStream.Builder ended = LongStream.builder();
+    final LongStream.Builder ends = LongStream.builder();
+    final List<byte[]> rewritten = new ArrayList<>();
+    final List<byte[]> inserted = new ArrayList<>();
+
+    Changes(EntityRows encoding) {
+        this.encoding = encoding;
+    }
+
+    public void remove(TableRow row) {
+        removed.add(row.surrogateKey());
+    }
+
+    public void rewrite(TableRow old, TableRow row) {
+        rewritten.add(encoding.encode(row));
+        if (old.from() != row.from()) {
+            moved.add(row.surrogateKey());
+        }
+    }
+
+    /** For a row of which only the end changes. */
+    public void end(TableRow row) {
+        ended.add(row.surrogateKey());
+        ends.add(row.to());
+    }
+
+    public void insert(TableRow row) {
+        inserted.add(encoding.encode(row));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.varve.loadservice.sql;
+
+import dev.varve.core.ddl.Table;
+import dev.varve.core.fold.RowHash;
+import dev.varve.core.fold.TableRow;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Property;
+import dev.varve.core.model.Scd;
+import dev.varve.platform.sql.CopyWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** Turns an entity's rows into what COPY sends. One instance serves one thread. */
+final class EntityRows {
+    private final List<Field> fields = new ArrayList<>();
+    private final CopyWriter writer;
+
+    private record Field(String column, BiConsumer<CopyWriter, TableRow> write) {}
+
+    /** {@code clock} is the time of the load. */
+    EntityRows(Table table, long clock) {
+        Entity entity = table.entity();
+        add(table.surrogateKey(), (copy, row) -> copy.bigint(row.surrogateKey()));
+        for (Property property : entity.properties()) {
+            int slot = entity.properties().indexOf(property);
+            add(Table.column(property), (copy, row) -> copy.value(property.type(), row.values()[slot]));
+        }
+        add(Table.SOURCE_SYSTEM, (copy, row) -> copy.text(row.values()[row.values().length - 1]));
+        entity.relationships().forEach(relationship -> {
+            int index = entity.relationships().indexOf(relationship);
+            add(Table.column(relationship), (copy, row) -> copy.bigint(row.references()[index]));
+        });
+        if (entity.historized()) {
+            add(Table.FROM, (copy, row) -> copy.timestamp(row.from()));
+        }
+        if (table.storesEnd()) {
+            add(Table.TO, (copy, row) -> copy.timestamp(row.to()));
+        }
+        if (RowHash.stored(entity, Scd.SCD1)) {
+            add(Table.SCD1_HASH, (copy, row) -> copy.bytea(row.scd1Hash()));
+        }
+        if (RowHash.stored(entity, Scd.SCD2)) {
+            add(Table.SCD2_HASH, (copy, row) -> copy.bytea(row.scd2Hash()));
+        }
+        add(Table.EFFECTIVE, (copy, row) -> copy.timestamp(row.effective()));
+        add(Table.DELETED, (copy, row) -> copy.bool(row.deleted()));
+        add(Table.UPDATED, (copy, row) -> copy.timestamp(clock));
+        add(Table.LOADED, (copy, row) -> copy.timestamp(clock));
+        writer = CopyWriter.detached(fields.size());
+    }
+
+    /** The surrogate key is the first, and the time of the row's first load the last. */
+    List<String> columns() {
+        return fields.stream().map(Field::column).toList();
+    }
+
+    byte[] encode(TableRow row) {
+        writer.row();
+        for (Field field : fields) {
+            field.write().accept(writer, row);
+        }
+        return writer.take();
+    }
+
+    private void add(String column, BiConsumer<CopyWriter, TableRow> write) {
+        fields.add(new Field(column, write));
+    }
+}
