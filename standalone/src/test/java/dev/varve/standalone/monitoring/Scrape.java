@@ -2,6 +2,7 @@ package dev.varve.standalone.monitoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.varve.standalone.harness.Varve;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -33,6 +34,7 @@ record Scrape(Map<String, Double> values) {
         return values.keySet().stream().map(series -> series.split("\\{", 2)[0]).collect(Collectors.toSet());
     }
 
+    @FormatMethod
     double value(String series, Object... parts) {
         assertThat(values.get(series.formatted(parts))).as(series, parts).isNotNull();
         return values.get(series.formatted(parts));
