@@ -4,17 +4,15 @@ import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.nio.file.FileSystemException;
+import java.security.cert.CertificateException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.kafka.common.errors.AuthenticationException;
-import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.InvalidReplicationFactorException;
-import org.apache.kafka.common.errors.RecordTooLargeException;
-import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.ApiException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +26,9 @@ public final class Failures {
             InterruptedIOException.class,
             SSLException.class,
             FileSystemException.class,
-            RetriableException.class,
-            AuthenticationException.class,
-            AuthorizationException.class,
-            InvalidReplicationFactorException.class,
-            RecordTooLargeException.class,
+            CertificateException.class,
+            ApiException.class,
+            ConfigException.class,
             NullPointerException.class,
             ClassCastException.class,
             LinkageError.class,
