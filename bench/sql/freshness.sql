@@ -22,17 +22,18 @@ BEGIN
 END
 $$;
 
--- Gives the clock time at which all versions of each commit were first seen. It looks every 5 ms.
-CREATE OR REPLACE PROCEDURE bench.watch(history regclass, commits int, size int, customers int, OUT times numeric[])
+-- Gives the clock time at which all versions of each commit were first seen in the view `watched`, looking every 5 ms.
+CREATE OR REPLACE PROCEDURE bench.watch(commits int, size int, customers int, OUT times numeric[])
 LANGUAGE plpgsql AS $$
 DECLARE
     deadline timestamptz := clock_timestamp() + interval '5 minutes';
+    keys bigint[];
     seen int;
 BEGIN
     FOR n IN 1..commits LOOP
+        keys := bench.movers(n, size, customers);
         LOOP
-            EXECUTE format('SELECT count(*) FROM %s WHERE id = ANY ($1) AND street = $2', history)
-            INTO seen USING bench.movers(n, size, customers), 'New Street ' || n;
+            SELECT count(*) INTO seen FROM watched WHERE id = ANY (keys) AND street = 'New Street ' || n;
             COMMIT;
             EXIT WHEN seen = size;
             ASSERT clock_timestamp() < deadline, 'a commit has not become visible';

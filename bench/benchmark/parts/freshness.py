@@ -28,7 +28,8 @@ def commits_and_sightings(varve: Varve, shop: Database, entity: str, rows: int) 
     """Both databases are on one server, and so have one clock."""
     plan = f"{COMMITS}, {CHANGES_A_COMMIT}, {rows}"
     with ThreadPoolExecutor() as pool:
-        seen = pool.submit(varve.database.sql, f"CALL bench.watch('cor.cor_en_{entity}', {plan}, NULL)")
+        view = f"CREATE TEMPORARY VIEW watched AS TABLE cor.cor_en_{entity}"
+        seen = pool.submit(varve.database.sql, view, f"CALL bench.watch({plan}, NULL)")
         committed = shop.sql(f"CALL bench.change({COMMITS_A_SECOND}, {plan}, NULL)")
         return times(committed), times(seen.result())
 

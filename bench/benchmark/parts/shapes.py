@@ -13,6 +13,12 @@ from ..workload import PROPERTIES
 PAIRS_OF_BATCHES = 5
 IDLE_ENTITIES = 200
 IDLE_SECONDS = 20
+SETTLING_SECONDS = 10
+
+# Fields of /proc/PID/stat, counted from the one after the name.
+PARENT = 1
+OWN_TICKS = slice(11, 13)
+OWN_AND_CHILDRENS_TICKS = slice(11, 15)
 
 DERIVED: list[Yaml] = [
     {"name": "loud_name", "scd": 1, "expression": "`name`.str.upper()"},
@@ -63,28 +69,38 @@ def rich_load(bench: Bench) -> Figure:
     return ratio("first load with clear, three expressions and a relationship, to a plain one", pairs, 1.6)
 
 
-def cpu_seconds(roots: set[int]) -> float:
-    """Of these processes and their children, running or ended."""
-    ticks = 0
-    for file in Path("/proc").glob("[0-9]*/stat"):
+def statuses(pattern: str) -> Iterator[tuple[int, str, list[str]]]:
+    """The id, the name and the further fields of each process or thread."""
+    for file in Path("/proc").glob(f"{pattern}/stat"):
         try:
-            fields = file.read_text().rpartition(")")[2].split()
+            name, _, fields = file.read_text().rpartition(")")
         except OSError:
             continue  # it has just ended
-        if int(file.parent.name) in roots or int(fields[1]) in roots:
-            ticks += sum(map(int, fields[11:15]))
-    return ticks / os.sysconf("SC_CLK_TCK")
+        yield int(file.parent.name), name, fields.split()
+
+
+def cpu_seconds(java: int, postgres: int) -> float:
+    """Without the JIT compiler, which goes on for minutes after a start and then rests."""
+    ticks = sum(
+        sum(map(int, fields[OWN_AND_CHILDRENS_TICKS]))
+        for process, _, fields in statuses("[0-9]*")
+        if process in (java, postgres) or int(fields[PARENT]) == postgres
+    )
+    compiling = sum(
+        sum(map(int, fields[OWN_TICKS])) for _, name, fields in statuses(f"{java}/task/*") if "CompilerThre" in name
+    )
+    return (ticks - compiling) / os.sysconf("SC_CLK_TCK")
 
 
 def idle_share(bench: Bench) -> float:
     """Of one core, for Varve, Kafka and PostgreSQL together."""
     assert bench.server is not None
+    java = bench.server.process.pid
     postgres = int((bench.data / "postgres/data/postmaster.pid").read_text().split()[0])
-    roots = {bench.server.process.pid, postgres}
-    time.sleep(IDLE_SECONDS / 2)  # the JIT compiler finishes what the last work left it
-    before = cpu_seconds(roots)
+    time.sleep(SETTLING_SECONDS)
+    before = cpu_seconds(java, postgres)
     time.sleep(IDLE_SECONDS)
-    return (cpu_seconds(roots) - before) / IDLE_SECONDS
+    return (cpu_seconds(java, postgres) - before) / IDLE_SECONDS
 
 
 def idle_entities(bench: Bench) -> Figure:

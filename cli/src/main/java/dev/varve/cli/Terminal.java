@@ -10,18 +10,14 @@ import dev.varve.core.message.Json;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Standard output for results and standard error for all else. No text that passes here can drive a terminal. */
 final class Terminal {
-    /** Control characters but for the line break, and those that turn the direction of writing. */
-    private static final Pattern HARMFUL = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069&&[^\\n]]");
-
     private static final String ERASE_LINE = "\r\033[K";
     private static final int BAR = 20;
     private static final int WIDTH = 78;
@@ -160,9 +156,22 @@ final class Terminal {
 
     /** The escapes are those of JSON, and of YAML's quoted text, so such documents keep their meaning. */
     static String harmless(String text) {
-        return HARMFUL.matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(String.format(
-                        Locale.ROOT, "\\u%04x", (int) found.group().charAt(0))));
+        StringBuilder escaped = new StringBuilder();
+        int copied = 0;
+        char[] characters = text.toCharArray();
+        for (int i = 0; i < characters.length; i++) {
+            char c = characters[i];
+            if ((c < ' ' || c > '~') && isHarmful(c)) {
+                escaped.append(text, copied, i).append("\\u").append(HexFormat.of().toHexDigits(c));
+                copied = i + 1;
+            }
+        }
+        return copied == 0 ? text : escaped.append(text, copied, text.length()).toString();
+    }
+
+    /** Control characters but for the line break, and those that turn the direction of writing. */
+    private static boolean isHarmful(char c) {
+        return (Character.isISOControl(c) && c != '\n') || (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
     }
 
     private static String bar(@Nullable Double done) {
