@@ -162,7 +162,9 @@ final class Terminal {
         for (int i = 0; i < characters.length; i++) {
             char c = characters[i];
             if ((c < ' ' || c > '~') && isHarmful(c)) {
-                escaped.append(text, copied, i).append("\\u").append(HexFormat.of().toHexDigits(c));
+                escaped.append(text, copied, i)
+                        .append("\\u")
+                        .append(HexFormat.of().toHexDigits(c));
                 copied = i + 1;
             }
         }
