@@ -91,7 +91,8 @@ public final class LocalIssuer implements AutoCloseable {
     }
 
     public void start() {
-        server = Unchecked.get(() -> HttpServer.create(new InetSocketAddress("127.0.0.1", port), 0));
+        InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+        server = Unchecked.get(() -> HttpServer.create(address, 0));
         server.createContext("/", exchange -> {
             try (exchange) {
                 serve(exchange);
