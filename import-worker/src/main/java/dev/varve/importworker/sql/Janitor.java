@@ -1,13 +1,19 @@
 package dev.varve.importworker.sql;
 
+import dev.varve.platform.logging.Failures;
+import dev.varve.platform.work.Retry;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.util.Map;
+import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.JdbiException;
 
 /** Removes what staging needed only until its batch was loaded. */
 @Singleton
 class Janitor {
+    private static final Logger LOG = Logger.getLogger(Janitor.class);
+
     private final StagingDatabase database;
 
     Janitor(StagingDatabase database) {
@@ -19,7 +25,18 @@ class Janitor {
             delayed = "5s",
             concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
             skipExecutionIf = Scheduled.ApplicationNotRunning.class)
-    void sweep() {
+    void run() {
+        try {
+            sweep();
+        } catch (JdbiException e) {
+            if (!Retry.passes(e)) {
+                throw e;
+            }
+            LOG.warnf("staging is swept later: %s", Failures.summary(e));
+        }
+    }
+
+    private void sweep() {
         database.jdbi().useTransaction(transaction -> {
             boolean myTurn = transaction.createQuery("""
                             SELECT to_regclass('cor.loaded_batches') IS NOT NULL

@@ -8,6 +8,7 @@ import java.security.cert.CertificateException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -71,7 +72,7 @@ public final class Failures {
         if (failure instanceof SQLException sql) {
             return !(sql instanceof BatchUpdateException)
                     && (sql.getSQLState() == null
-                            ? sql.getCause() == null
+                            ? sql.getCause() == null || sql.getCause() instanceof TimeoutException
                             : HARMLESS_STATES.matcher(sql.getSQLState()).lookingAt());
         }
         return HARMLESS.stream().anyMatch(kind -> kind.isInstance(failure));
