@@ -12,7 +12,10 @@ import org.jdbi.v3.core.Handle;
 /** What a load reads through one connection, which is inside a transaction. */
 public final class Reads {
     /** How many keys are folded together, which bounds a load's memory. */
-    static final int KEYS_AT_A_TIME = 10_000;
+    static final int KEYS_AT_A_TIME = 5_000;
+
+    /** A fill takes more, since each COPY starts by growing the table in small steps. */
+    private static final int ROWS_AT_A_TIME = 10_000;
 
     private final Handle handle;
 
@@ -31,7 +34,7 @@ public final class Reads {
 
     /** The observations of a batch whose scope is {@link Batch.Scope#SOLE}, some at a time. */
     public Iterator<List<Observation>> observations(StagingReader staging) {
-        return staging.scanFirstBatch(KEYS_AT_A_TIME);
+        return staging.scanFirstBatch(ROWS_AT_A_TIME);
     }
 
     /** The keys that a batch lists, each once and in their order, some at a time. */
