@@ -4,6 +4,8 @@ import dev.varve.core.model.Entity;
 import dev.varve.core.model.Scd;
 import dev.varve.core.model.Settings.HashAlgorithm;
 import dev.varve.core.value.ValueType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -19,7 +21,8 @@ public final class RowHash {
     private final int[] slots;
     private final ValueType[] types;
     private final MessageDigest digest;
-    private byte[] text = new byte[1 << 10];
+    private char[] text = new char[1 << 8];
+    private ByteBuffer bytes = ByteBuffer.allocate(0);
     private int length;
 
     public RowHash(Layout layout, Scd scd, HashAlgorithm algorithm) {
@@ -53,22 +56,25 @@ public final class RowHash {
                 append(value.equals("true") ? "1" : "0");
             } else {
                 append(value);
-                append(types[i] == ValueType.TIMESTAMP ? TIMESTAMP_PADDING.substring(value.length()) : "");
+                if (types[i] == ValueType.TIMESTAMP) {
+                    append(TIMESTAMP_PADDING.substring(value.length()));
+                }
             }
         }
-        digest.update(text, 0, length);
+        if (bytes.capacity() < 2 * length) {
+            bytes = ByteBuffer.allocate(2 * text.length).order(ByteOrder.LITTLE_ENDIAN);
+        }
+        // A string's chars are UTF-16 already, and the charset's encoder would cost more than the digest.
+        bytes.asCharBuffer().put(text, 0, length);
+        digest.update(bytes.array(), 0, 2 * length);
         return digest.digest();
     }
 
-    /** A string's chars are UTF-16 already, and the charset's encoder would cost more than the digest. */
     private void append(String part) {
-        if (length + 2 * part.length() > text.length) {
-            text = Arrays.copyOf(text, 2 * (length + part.length()));
+        if (length + part.length() > text.length) {
+            text = Arrays.copyOf(text, length + part.length() + text.length);
         }
-        for (int i = 0; i < part.length(); i++) {
-            text[length + 2 * i] = (byte) part.charAt(i);
-            text[length + 2 * i + 1] = (byte) (part.charAt(i) >> Byte.SIZE);
-        }
-        length += 2 * part.length();
+        part.getChars(0, part.length(), text, length);
+        length += part.length();
     }
 }

@@ -1,5 +1,8 @@
 package dev.varve.importworker.file;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.fold.Batch;
@@ -45,6 +48,11 @@ final class FileLoad {
     /** So few rows stay in the processor's cache through all the passes over their columns. */
     private static final int ROWS_IN_CACHE = 250;
 
+    private static final int ROWS_A_REQUEST = 10_000;
+
+    /** The expression worker has so many batches to work on while the next is read. */
+    private static final int REQUESTS_AHEAD = 2;
+
     private final Task.LoadFile task;
     private final Job job;
     private final Import feed;
@@ -58,6 +66,8 @@ final class FileLoad {
     private final List<SortColumn> sortColumns = new ArrayList<>();
     private final int firstSortExtra;
     private final int firstTotalExtra;
+
+    private record Begun(List<Row> rows, SourceRows source, Mapper.Begun mapping) {}
 
     /** What one pass over the input gave. */
     private record Pass(FileRows rows, long read, long widestRow) {}
@@ -120,6 +130,7 @@ final class FileLoad {
                 new FileRows(scratch, job.entity(), firstTotalExtra + (aggregation == null ? 0 : aggregation.extras()));
         long given = 0;
         long widest = 0;
+        Deque<Begun> begun = new ArrayDeque<>();
         try (Table table = input.open()) {
             Columns columns = table.columns();
             columns.require(wanted());
@@ -127,27 +138,43 @@ final class FileLoad {
                 sortKeys.forEach(key -> sortColumns.add(new SortColumn(key, columns, settings)));
             }
             Entries entries = new Entries(columns.names(), feed.joins(), rejecting(), aggregation == null);
-            int size = mapper.asksWorker() ? Table.BATCH_ROWS : ROWS_IN_CACHE;
+            int size = mapper.asksWorker() ? ROWS_A_REQUEST : ROWS_IN_CACHE;
+            int ahead = mapper.asksWorker() ? REQUESTS_AHEAD : 0;
             for (List<Row> batch = table.batch(size); !batch.isEmpty(); batch = table.batch(size)) {
                 SourceRows source = readers.batch(columns, batch);
-                MappedRows mapped = mapper.map(source, job::waitsForExpressions);
+                begun.add(new Begun(batch, source, mapper.begin(source)));
+                finish(begun, ahead, entries, rows);
+                given += batch.size();
+                if (aggregation != null) {
+                    widest = Math.max(widest, batch.stream().mapToLong(Row::weight).max().orElse(0));
+                }
+                job.progress("reading " + file, input.progress(), input.read(given));
+            }
+            finish(begun, 0, entries, rows);
+        } finally {
+            begun.forEach(batch -> batch.mapping().close());
+        }
+        return new Pass(rows, input.read(given), widest);
+    }
+
+    /** Adds the oldest batches to the rows, until only that many are left. */
+    private void finish(Deque<Begun> begun, int left, Entries entries, FileRows rows) throws InterruptedException {
+        while (begun.size() > left) {
+            Begun batch = begun.removeFirst();
+            try (Mapper.Begun mapping = batch.mapping()) {
+                MappedRows mapped = mapping.finish(job::waitsForExpressions);
                 @Nullable
                 Long[] times = feed.time() == null
-                        ? new Long[batch.size()]
-                        : RowTimes.read(source, feed.time(), LongUnaryOperator.identity(), mapped.errors());
-                List<FileRows.Entry> made = entries.of(batch, mapped, times, extras(batch, mapped));
-                given += batch.size();
+                        ? new Long[batch.rows().size()]
+                        : RowTimes.read(batch.source(), feed.time(), LongUnaryOperator.identity(), mapped.errors());
+                List<FileRows.Entry> made = entries.of(batch.rows(), mapped, times, extras(batch.rows(), mapped));
                 if (aggregation == null) {
                     rows.add(made);
                 } else {
                     rows.addToTable(made);
-                    widest = Math.max(
-                            widest, batch.stream().mapToLong(Row::weight).max().orElse(0));
                 }
-                job.progress("reading " + file, input.progress(), input.read(given));
             }
         }
-        return new Pass(rows, input.read(given), widest);
     }
 
     private List<@Nullable String[]> extras(List<Row> batch, MappedRows mapped) {

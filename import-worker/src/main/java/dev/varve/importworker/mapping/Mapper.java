@@ -79,18 +79,45 @@ public final class Mapper {
     /** With {@code earlier} inputs, no row is incomplete. */
     public MappedRows map(SourceRows rows, @Nullable EarlierInputs earlier, Runnable unanswered)
             throws InterruptedException {
-        Run run = new Run(rows, earlier, everything().toList(), expressions, unanswered);
-        @Nullable String[] businessKeys = businessKeys(run, rows.size());
-        List<@Nullable String[]> columns = slots.stream().map(run::column).toList();
-        checkParentKeys(run);
-        return new MappedRows(
-                businessKeys, columns, run.errors(), ruleErrors(run, businessKeys, columns), run.incomplete());
+        try (Begun begun = new Begun(new Run(rows, earlier, everything().toList(), expressions))) {
+            return begun.finish(unanswered);
+        }
+    }
+
+    /** Returns without waiting for the expression worker. */
+    public Begun begin(SourceRows rows) {
+        return new Begun(new Run(rows, null, everything().toList(), expressions));
+    }
+
+    /** A batch whose expressions may be under way. */
+    public final class Begun implements AutoCloseable {
+        private final Run run;
+
+        private Begun(Run run) {
+            this.run = run;
+        }
+
+        public MappedRows finish(Runnable unanswered) throws InterruptedException {
+            run.await(unanswered);
+            @Nullable String[] businessKeys = businessKeys(run, run.size());
+            List<@Nullable String[]> columns = slots.stream().map(run::column).toList();
+            checkParentKeys(run);
+            return new MappedRows(
+                    businessKeys, columns, run.errors(), ruleErrors(run, businessKeys, columns), run.incomplete());
+        }
+
+        @Override
+        public void close() {
+            run.close();
+        }
     }
 
     /** Only the business keys, as for deletes; the result has no columns. */
     public MappedRows mapKeys(SourceRows rows, Runnable unanswered) throws InterruptedException {
-        Run run = new Run(rows, null, keys, expressions, unanswered);
-        return new MappedRows(businessKeys(run, rows.size()), List.of(), run.errors(), List.of(), run.incomplete());
+        try (Run run = new Run(rows, null, keys, expressions)) {
+            run.await(unanswered);
+            return new MappedRows(businessKeys(run, rows.size()), List.of(), run.errors(), List.of(), run.incomplete());
+        }
     }
 
     private Stream<Node> everything() {

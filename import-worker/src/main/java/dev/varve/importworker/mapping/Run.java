@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Works out nodes of a {@link Program} for one batch, with one request for all their expressions. */
-final class Run {
+final class Run implements AutoCloseable {
     private final SourceRows rows;
     private final @Nullable EarlierInputs earlier;
     private final RowErrors errors = new RowErrors();
@@ -30,23 +30,40 @@ final class Run {
     /** Inputs come before the expressions that read them. */
     private final Set<Compute> steps = new LinkedHashSet<>();
 
+    private final Expressions.@Nullable Request request;
+
+    /** Reads the rows' columns, and asks for the expressions. */
     Run(
             SourceRows rows,
             @Nullable EarlierInputs earlier,
             List<Node> wanted,
-            Expressions expressions,
-            Runnable unanswered)
-            throws InterruptedException {
+            Expressions expressions) {
         this.rows = rows;
         this.earlier = earlier;
         wanted.forEach(this::visit);
-        if (!steps.isEmpty() && rows.size() > 0) {
-            List<Evaluation.Result> results = expressions.evaluate(request(), unanswered);
+        request = steps.isEmpty() || rows.size() == 0 ? null : expressions.ask(request());
+    }
+
+    /** Must come before any column is asked for. */
+    void await(Runnable unanswered) throws InterruptedException {
+        if (request != null) {
+            List<Evaluation.Result> results = request.results(unanswered);
             int index = 0;
             for (Compute step : steps) {
                 columns.put(step, accept(step, results.get(index++)));
             }
         }
+    }
+
+    @Override
+    public void close() {
+        if (request != null) {
+            request.close();
+        }
+    }
+
+    int size() {
+        return rows.size();
     }
 
     @Nullable

@@ -1,5 +1,7 @@
 package dev.varve.importworker.sql;
 
+import java.util.function.Consumer;
+
 import com.google.common.collect.Iterators;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Observation;
@@ -70,10 +72,19 @@ public final class BatchWriter {
     }
 
     static void copy(Handle handle, String table, long number, Iterator<Observation> observations) {
-        if (!observations.hasNext()) {
-            return;
+        if (observations.hasNext()) {
+            CopyWriter.copy(handle, table, rows(number, observations));
         }
-        CopyWriter.copy(handle, table, copy -> {
+    }
+
+    /** Stages an entity's first batch, with one row for each key, so that its load can read it in one pass. */
+    void fill(Iterator<Observation> observations) {
+        CopyWriter.fill(transaction, observations(), rows(number, observations));
+        scope(Batch.Scope.SOLE);
+    }
+
+    private static Consumer<CopyWriter> rows(long number, Iterator<Observation> observations) {
+        return copy -> {
             while (observations.hasNext()) {
                 Observation observation = observations.next();
                 copy.row()
@@ -89,7 +100,7 @@ public final class BatchWriter {
                         .bytea(observation.position())
                         .bytea(observation.values());
             }
-        });
+        };
     }
 
     public void truncate(Truncation truncation) {

@@ -1,5 +1,7 @@
 package dev.varve.importworker.sql;
 
+import dev.varve.core.fold.Observation;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterators;
@@ -95,14 +97,12 @@ public final class FileBatch {
     private void storeAll() {
         refuseCutOff();
         if (batch.number() == 1 && !spec.dated() && rows.size() >= BULK_ROWS) {
-            // The table is empty. After this, COPY fills its pages strictly in turn, and the load needs no sort.
-            transaction.execute("TRUNCATE " + batch.observations());
-            batch.scope(Batch.Scope.SOLE);
+            batch.fill(observations(rows.rows()));
         } else {
+            store(rows.rows());
             list(rows.rows());
             batch.scope(spec.clear() && batch.number() > 1 ? Batch.Scope.ALL : Batch.Scope.LISTED);
         }
-        store(rows.rows());
     }
 
     private void storeDifference(FileJob head) {
@@ -162,11 +162,11 @@ public final class FileBatch {
     }
 
     private void store(Iterator<SpooledRow> some) {
-        BatchWriter.copy(
-                transaction,
-                batch.observations(),
-                batch.number(),
-                Iterators.transform(some, row -> row.observation(spec.importId())));
+        BatchWriter.copy(transaction, batch.observations(), batch.number(), observations(some));
+    }
+
+    private Iterator<Observation> observations(Iterator<SpooledRow> some) {
+        return Iterators.transform(some, row -> row.observation(spec.importId()));
     }
 
     private void list(Iterator<SpooledRow> some) {

@@ -150,21 +150,8 @@ public final class FileRows {
     Spool with(String query) {
         Spool all = scratch.spool();
         try (CopyReader found = new CopyReader(scratch.handle(), query)) {
-            Iterator<SpooledRow> queried = new AbstractIterator<>() {
-                @Override
-                protected @Nullable SpooledRow computeNext() {
-                    return found.next()
-                            ? new SpooledRow(
-                                    found.bigint(),
-                                    found.text(),
-                                    Kind.of(found.smallint()),
-                                    found.nullableBigint(),
-                                    found.uuid(),
-                                    found.bytea(),
-                                    List.of())
-                            : endOfData();
-                }
-            };
+            Iterator<SpooledRow> queried = found.rows(() -> new SpooledRow(found.bigint(), found.text(), Kind.of(found.smallint()),
+                                    found.nullableBigint(), found.uuid(), found.bytea(), List.of()));
             Iterators.mergeSorted(
                             List.of(spool.rows(row -> !moved.get(row)), queried),
                             Comparator.comparingLong(SpooledRow::offset))

@@ -44,7 +44,12 @@ public class Staging {
                     .mapTo(long.class)
                     .findOne()
                     .orElseThrow(() -> new Refusal("The entity " + entity.slug() + " was deleted."));
-            return work.apply(new BatchWriter(transaction, database.outbox(), entity, last + 1));
+            BatchWriter batch = new BatchWriter(transaction, database.outbox(), entity, last + 1);
+            if (last == 0) {
+                // A dump that was taken during a fill may have its rows without their batch.
+                transaction.execute("DELETE FROM " + batch.observations());
+            }
+            return work.apply(batch);
         });
     }
 }

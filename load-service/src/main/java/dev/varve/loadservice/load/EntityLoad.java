@@ -23,6 +23,9 @@ import java.util.function.Supplier;
 
 /** Brings one entity's table in line with its staging as of one batch, some thousands of keys at a time. */
 final class EntityLoad {
+    /** Many, since each COPY starts by growing the table in small steps. */
+    private static final int ROWS_A_COPY = 10_000;
+
     private final LoadTransaction transaction;
     private final Model model;
     private final Entity entity;
@@ -103,8 +106,8 @@ final class EntityLoad {
 
     private void fill() {
         boolean empty = highestStoredKey <= 0 && !hierarchy();
-        Runnable fill = () -> pass(refold ->
-                Iterators.transform(refold.reads().observations(refold.staging()), rows -> refold.ofSole(rows, empty)));
+        Runnable fill = () -> transaction.readCommitted(scan -> scan.staging(entity.id(), batch).scanFirstBatch(rows ->
+                pass(refold -> Iterators.transform(Iterators.partition(rows, ROWS_A_COPY), some -> refold.ofSole(some, empty)))));
         if (empty) {
             writer.withoutIndexes(fill);
         } else {

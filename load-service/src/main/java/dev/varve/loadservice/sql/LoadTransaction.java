@@ -112,7 +112,7 @@ public final class LoadTransaction {
         return new Reads(handle);
     }
 
-    /** Runs the work on a second connection, which sees nothing of what this transaction writes. */
+    /** Runs the work on another connection, which sees nothing of what this transaction writes. */
     public void readCommitted(Consumer<Reads> work) {
         try (Handle connection = handle.getJdbi().open()) {
             connection.useTransaction(second -> {

@@ -14,9 +14,6 @@ public final class Reads {
     /** How many keys are folded together, which bounds a load's memory. */
     static final int KEYS_AT_A_TIME = 5_000;
 
-    /** A fill takes more, since each COPY starts by growing the table in small steps. */
-    private static final int ROWS_AT_A_TIME = 10_000;
-
     private final Handle handle;
 
     Reads(Handle handle) {
@@ -30,11 +27,6 @@ public final class Reads {
     /** Staging for the load of that batch. */
     public StagingReader staging(int entity, long batch) {
         return StagingReader.loading(handle, entity, batch);
-    }
-
-    /** The observations of a batch whose scope is {@link Batch.Scope#SOLE}, some at a time. */
-    public Iterator<List<Observation>> observations(StagingReader staging) {
-        return staging.scanFirstBatch(ROWS_AT_A_TIME);
     }
 
     /** The keys that a batch lists, each once and in their order, some at a time. */

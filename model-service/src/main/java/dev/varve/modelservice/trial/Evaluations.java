@@ -148,8 +148,8 @@ public class Evaluations {
         if (!turns.tryAcquire(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
             throw new Refusal(SILENT);
         }
-        try {
-            List<Evaluation.Result> results = worker.ask(evaluation, () -> {
+        try (Expressions.Request request = worker.ask(evaluation)) {
+            List<Evaluation.Result> results = request.reply(() -> {
                 if (Instant.now().isAfter(end)) {
                     throw new Refusal(SILENT);
                 }

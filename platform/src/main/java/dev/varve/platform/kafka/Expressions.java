@@ -30,46 +30,85 @@ public class Expressions {
         this.replies = new Replies(cluster, Topic.EXPRESSION_RESULTS);
     }
 
-    /**
-     * One result for each step. It waits for as long as no worker answers, and runs {@code unanswered} every two
-     * seconds meanwhile, which may throw to give up. Never call it inside a transaction.
-     */
-    public List<Evaluation.Result> evaluate(Evaluation evaluation, Runnable unanswered) throws InterruptedException {
-        List<Evaluation.Result> results = ask(evaluation, unanswered);
-        if (results != null) {
-            return results;
-        }
-        if (evaluation.rows() <= 1) {
-            return evaluation.failed("the row's inputs or results are past the limit of " + (Exchange.MOST_BYTES >> 20)
-                    + " MB for expressions");
-        }
-        int half = evaluation.rows() / 2;
-        return evaluation.join(List.of(
-                evaluate(evaluation.slice(0, half), unanswered),
-                evaluate(evaluation.slice(half, evaluation.rows()), unanswered)));
+    /** Sends the request, so that the caller can do something else before it waits for the results. */
+    public Request ask(Evaluation evaluation) {
+        return new Request(evaluation);
     }
 
-    /** As {@link #evaluate}, but null if the request or its reply is too large for one message. */
-    public @Nullable List<Evaluation.Result> ask(Evaluation evaluation, Runnable unanswered)
-            throws InterruptedException {
-        while (!replies.awaitListening(SILENCE)) {
-            unanswered.run();
+    /** Asks, and waits as {@link Request#results} does. */
+    public List<Evaluation.Result> evaluate(Evaluation evaluation, Runnable unanswered) throws InterruptedException {
+        try (Request request = ask(evaluation)) {
+            return request.results(unanswered);
         }
-        try (Replies.Mailbox mailbox = replies.open()) {
-            for (Duration life = FIRST_LIFE; ; life = Comparators.min(life.multipliedBy(2), LONGEST_LIFE)) {
-                Instant expiry = Instant.now().plus(life);
-                byte[] request = Exchange.write(new Exchange.Request(expiry.toEpochMilli(), evaluation));
-                if (request.length > Exchange.MOST_BYTES) {
+    }
+
+    /** One that may be under way. */
+    public final class Request implements AutoCloseable {
+        private final Evaluation evaluation;
+        private final Replies.Mailbox mailbox = replies.open();
+        private Duration life = FIRST_LIFE;
+        private Instant expiry = Instant.MIN;
+        private CompletableFuture<Void> sent = CompletableFuture.completedFuture(null);
+        private boolean tooLarge;
+
+        private Request(Evaluation evaluation) {
+            this.evaluation = evaluation;
+            if (replies.listening()) {
+                send();
+            }
+        }
+
+        /**
+         * One for each step. It waits for as long as no worker answers, and runs {@code unanswered} every two seconds
+         * meanwhile, which may throw to give up. Never call it inside a transaction.
+         */
+        public List<Evaluation.Result> results(Runnable unanswered) throws InterruptedException {
+            List<Evaluation.Result> results = reply(unanswered);
+            if (results != null) {
+                return results;
+            }
+            if (evaluation.rows() <= 1) {
+                return evaluation.failed("the row's inputs or results are past the limit of " + (Exchange.MOST_BYTES >> 20)
+                        + " MB for expressions");
+            }
+            int half = evaluation.rows() / 2;
+            return evaluation.join(List.of(
+                    evaluate(evaluation.slice(0, half), unanswered),
+                    evaluate(evaluation.slice(half, evaluation.rows()), unanswered)));
+        }
+
+        @Override
+        public void close() {
+            mailbox.close();
+        }
+
+        /** As {@link #results}, but null if the request or its reply is too large for one message. */
+        public @Nullable List<Evaluation.Result> reply(Runnable unanswered) throws InterruptedException {
+            while (!replies.awaitListening(SILENCE)) {
+                unanswered.run();
+            }
+            while (true) {
+                if (!tooLarge && (Instant.now().isAfter(expiry) || sent.isCompletedExceptionally())) {
+                    send();
+                }
+                if (tooLarge) {
                     return null;
                 }
-                CompletableFuture<Void> sent = bus.send(Topic.EXPRESSION_REQUESTS.kafkaName(), mailbox.id(), request);
-                do {
-                    byte[] reply = mailbox.await(SILENCE);
-                    if (reply != null) {
-                        return Exchange.read(reply, Exchange.Reply.class).results();
-                    }
-                    unanswered.run();
-                } while (Instant.now().isBefore(expiry) && !sent.isCompletedExceptionally());
+                byte[] reply = mailbox.await(SILENCE);
+                if (reply != null) {
+                    return Exchange.read(reply, Exchange.Reply.class).results();
+                }
+                unanswered.run();
+            }
+        }
+
+        private void send() {
+            expiry = Instant.now().plus(life);
+            life = Comparators.min(life.multipliedBy(2), LONGEST_LIFE);
+            byte[] request = Exchange.write(new Exchange.Request(expiry.toEpochMilli(), evaluation));
+            tooLarge = request.length > Exchange.MOST_BYTES;
+            if (!tooLarge) {
+                sent = bus.send(Topic.EXPRESSION_REQUESTS.kafkaName(), mailbox.id(), request);
             }
         }
     }

@@ -65,6 +65,10 @@ final class Replies implements AutoCloseable {
     }
 
     /** The reply to a request that is sent before this holds may be missed. */
+    boolean listening() {
+        return listening.getCount() == 0;
+    }
+
     boolean awaitListening(Duration timeout) throws InterruptedException {
         return listening.await(timeout.toNanos(), TimeUnit.NANOSECONDS);
     }

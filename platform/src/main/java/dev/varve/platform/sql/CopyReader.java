@@ -1,5 +1,9 @@
 package dev.varve.platform.sql;
 
+import com.google.common.collect.AbstractIterator;
+import java.util.Iterator;
+import java.util.function.Supplier;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -37,6 +41,21 @@ public final class CopyReader implements AutoCloseable {
         row = ByteBuffer.wrap(Objects.requireNonNull(message())).position(start);
         start = 0;
         return row.getShort() >= 0;
+    }
+
+    /** What {@code fields} makes of each row that is left. */
+    public <T> Iterator<T> rows(Supplier<T> fields) {
+        return new AbstractIterator<>() {
+            @Override
+            protected @Nullable T computeNext() {
+                return CopyReader.this.next() ? fields.get() : endOfData();
+            }
+        };
+    }
+
+    public int integer() {
+        row.getInt();
+        return row.getInt();
     }
 
     public short smallint() {

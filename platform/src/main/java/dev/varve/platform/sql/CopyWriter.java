@@ -39,11 +39,25 @@ public final class CopyWriter {
 
     /** Copies what {@code rows} writes into {@code target}, a table with an optional list of columns. */
     public static void copy(Handle handle, String target, Consumer<CopyWriter> rows) {
+        run(handle, "COPY " + target + " FROM STDIN (FORMAT binary)", rows);
+    }
+
+    /**
+     * Replaces all of a table's rows. They fill its pages strictly in turn, and neither a reader nor a vacuum need write
+     * those again. Even transactions that began earlier see the rows once they are committed.
+     */
+    public static void fill(Handle transaction, String table, Consumer<CopyWriter> rows) {
+        transaction.execute("CLOSE ALL");
+        transaction.execute("TRUNCATE " + table);
+        run(transaction, "COPY " + table + " FROM STDIN (FORMAT binary, FREEZE)", rows);
+    }
+
+    private static void run(Handle handle, String statement, Consumer<CopyWriter> rows) {
         try {
             CopyIn copy = handle.getConnection()
                     .unwrap(PGConnection.class)
                     .getCopyAPI()
-                    .copyIn("COPY " + target + " FROM STDIN (FORMAT binary)");
+                    .copyIn(statement);
             try {
                 CopyWriter writer = new CopyWriter(copy, copy.getFieldCount());
                 writer.encoded(HEADER);

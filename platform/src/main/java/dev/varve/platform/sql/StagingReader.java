@@ -1,5 +1,7 @@
 package dev.varve.platform.sql;
 
+import java.util.function.Consumer;
+
 import com.google.common.collect.Iterators;
 import dev.varve.core.fold.FileJob;
 import dev.varve.core.fold.Layout;
@@ -117,30 +119,17 @@ public final class StagingReader {
     }
 
     /**
-     * The observations of a first batch whose scope is {@link Batch.Scope#SOLE}, some at a time. They come as they lie
-     * in the table, which is their file's order. It needs a transaction.
+     * The observations of a first batch whose scope is {@link Batch.Scope#SOLE}. They come as they lie in the table,
+     * which is their file's order. It needs a transaction, and takes up its connection until {@code use} returns.
      */
-    public Iterator<List<Observation>> scanFirstBatch(int size) {
+    public void scanFirstBatch(Consumer<Iterator<Observation>> use) {
         handle.execute("SET LOCAL synchronize_seqscans = off");
         handle.execute("SET LOCAL max_parallel_workers_per_gather = 0");
-        Iterator<Observation> rows = Databases.binary(
-                        handle.createQuery("SELECT key, import_id, kind, \"offset\", \"values\" FROM %s WHERE batch = 1"
-                                .formatted(view())))
-                .setFetchSize(size)
-                .map((row, context) -> new Observation(
-                        row.getString(1),
-                        1,
-                        row.getInt(2),
-                        Observation.Kind.of(row.getShort(3)),
-                        null,
-                        0,
-                        row.getLong(4),
-                        null,
-                        false,
-                        null,
-                        row.getBytes(5)))
-                .iterator();
-        return Iterators.partition(rows, size);
+        String query = "SELECT key, import_id, kind, \"offset\", \"values\" FROM %s WHERE batch = 1".formatted(view());
+        try (CopyReader copy = new CopyReader(handle, query)) {
+            use.accept(copy.rows(() -> new Observation(
+                    copy.text(), 1, copy.integer(), Observation.Kind.of(copy.smallint()), null, 0, copy.bigint(), null, false, null, copy.bytea())));
+        }
     }
 
     /** The highest surrogate key that an adopted table brought, or 0. */

@@ -9,7 +9,7 @@ public final class Table implements AutoCloseable {
     /** A batch ends with the row that takes it past this many characters. */
     private static final int BATCH_WEIGHT = 4_000_000;
 
-    public static final int BATCH_ROWS = 10_000;
+    private static final int BATCH_ROWS = 10_000;
 
     private final Columns columns;
     private final Iterator<Row> rows;
