@@ -161,7 +161,8 @@ public record Table(Entity entity, Settings settings) {
         return new Column(name, name, type, unknown != null, unknown == null ? "NULL" : unknown);
     }
 
-    static String quote(String name) {
+    /** A name as a quoted identifier. */
+    public static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 

@@ -26,10 +26,6 @@ public record SpooledRow(
         return new SpooledRow(0, key, Observation.Kind.ABSENT, null, null, null, List.of());
     }
 
-    public SpooledRow digested(Digester digester) {
-        return new SpooledRow(offset, key, kind, micros, values == null ? null : digester.of(values), values, notes);
-    }
-
     public Observation observation(int importId) {
         return new Observation(key, 0, importId, kind, micros, 0, offset, null, false, digest, values);
     }

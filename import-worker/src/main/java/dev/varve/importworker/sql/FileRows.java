@@ -37,8 +37,8 @@ public final class FileRows {
     /** Holds for the rows of {@code file_row} that are loaded. */
     static final String GOOD = "problem IS NULL AND (rule_action IS NULL OR rule_action = '" + Rule.Action.WARN + "')";
 
-    /** Rows go to the spool in parts of about this size. */
-    private static final int PART_BYTES = 1 << 20;
+    /** Rows go to the spool in parts of about this size, on another thread. */
+    private static final int PART_CHARS = 1 << 20;
 
     private final Scratch scratch;
     private final RowCodec codec;
@@ -49,8 +49,8 @@ public final class FileRows {
     /** The spool's rows that the table has taken over. */
     private final BitSet moved = new BitSet();
 
-    private List<SpooledRow> part = new ArrayList<>();
-    private int partBytes;
+    private List<Entry> part = new ArrayList<>();
+    private int partChars;
     private boolean tabled;
     private boolean faulty;
 
@@ -197,23 +197,27 @@ public final class FileRows {
     }
 
     private void hold(Entry entry) {
-        byte[] values = codec.encode(Objects.requireNonNull(entry.values()));
-        String key = Objects.requireNonNull(entry.key());
-        part.add(new SpooledRow(entry.line(), key, Kind.STATED, entry.micros(), null, values, notes(entry)));
-        partBytes += 100
-                + key.length()
-                + values.length
-                + Strings.nullToEmpty(entry.data()).length();
-        if (partBytes >= PART_BYTES) {
+        part.add(entry);
+        partChars += Strings.nullToEmpty(entry.data()).length();
+        for (String value : Objects.requireNonNull(entry.values())) {
+            partChars += value == null ? 1 : 16 + value.length();
+        }
+        if (partChars >= PART_CHARS) {
             spoolPart();
         }
     }
 
     private void spoolPart() {
-        List<SpooledRow> rows = part;
+        List<Entry> entries = part;
         part = new ArrayList<>();
-        partBytes = 0;
-        scratch.behind(() -> rows.forEach(row -> spool.add(row.digested(digester))));
+        partChars = 0;
+        scratch.behind(() -> entries.forEach(entry -> spool.add(encode(entry))));
+    }
+
+    private SpooledRow encode(Entry entry) {
+        byte[] values = codec.encode(Objects.requireNonNull(entry.values()));
+        return new SpooledRow(
+                entry.line(), Objects.requireNonNull(entry.key()), Kind.STATED, entry.micros(), digester.of(values), values, notes(entry));
     }
 
     private static List<@Nullable String> notes(Entry entry) {

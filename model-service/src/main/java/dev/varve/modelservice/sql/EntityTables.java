@@ -1,6 +1,6 @@
 package dev.varve.modelservice.sql;
 
-import static dev.varve.platform.sql.Databases.quote;
+import static dev.varve.core.ddl.Table.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.ddl.Table;

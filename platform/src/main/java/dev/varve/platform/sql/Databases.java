@@ -48,8 +48,4 @@ public final class Databases {
         return "(SELECT %s::%s[])::%2$s[]".formatted(parameter, type);
     }
 
-    /** A name as a quoted identifier. */
-    public static String quote(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
-    }
 }

@@ -1,6 +1,6 @@
 package dev.varve.importworker.sql.source;
 
-import static dev.varve.platform.sql.Databases.quote;
+import static dev.varve.core.ddl.Table.quote;
 
 import dev.varve.core.Refusal;
 import dev.varve.core.message.Query;
