@@ -1,8 +1,5 @@
 package dev.varve.importworker.file;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.fold.Batch;
@@ -28,7 +25,9 @@ import dev.varve.importworker.sql.JoinSides;
 import dev.varve.importworker.sql.RepeatedRows;
 import dev.varve.importworker.sql.Scratch;
 import dev.varve.platform.kafka.Expressions;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -146,7 +145,8 @@ final class FileLoad {
                 finish(begun, ahead, entries, rows);
                 given += batch.size();
                 if (aggregation != null) {
-                    widest = Math.max(widest, batch.stream().mapToLong(Row::weight).max().orElse(0));
+                    widest = Math.max(
+                            widest, batch.stream().mapToLong(Row::weight).max().orElse(0));
                 }
                 job.progress("reading " + file, input.progress(), input.read(given));
             }

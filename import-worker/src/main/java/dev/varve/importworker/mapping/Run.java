@@ -33,11 +33,7 @@ final class Run implements AutoCloseable {
     private final Expressions.@Nullable Request request;
 
     /** Reads the rows' columns, and asks for the expressions. */
-    Run(
-            SourceRows rows,
-            @Nullable EarlierInputs earlier,
-            List<Node> wanted,
-            Expressions expressions) {
+    Run(SourceRows rows, @Nullable EarlierInputs earlier, List<Node> wanted, Expressions expressions) {
         this.rows = rows;
         this.earlier = earlier;
         wanted.forEach(this::visit);

@@ -1,7 +1,5 @@
 package dev.varve.importworker.sql;
 
-import java.util.function.Consumer;
-
 import com.google.common.collect.Iterators;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Observation;
@@ -16,6 +14,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import org.apache.commons.lang3.ObjectUtils;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;

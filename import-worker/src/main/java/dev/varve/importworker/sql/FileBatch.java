@@ -1,13 +1,12 @@
 package dev.varve.importworker.sql;
 
-import dev.varve.core.fold.Observation;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterators;
 import dev.varve.core.Refusal;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.FileJob;
+import dev.varve.core.fold.Observation;
 import dev.varve.core.model.Import;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;

@@ -3,7 +3,6 @@ package dev.varve.importworker.sql;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation.Kind;
@@ -150,8 +149,14 @@ public final class FileRows {
     Spool with(String query) {
         Spool all = scratch.spool();
         try (CopyReader found = new CopyReader(scratch.handle(), query)) {
-            Iterator<SpooledRow> queried = found.rows(() -> new SpooledRow(found.bigint(), found.text(), Kind.of(found.smallint()),
-                                    found.nullableBigint(), found.uuid(), found.bytea(), List.of()));
+            Iterator<SpooledRow> queried = found.rows(() -> new SpooledRow(
+                    found.bigint(),
+                    found.text(),
+                    Kind.of(found.smallint()),
+                    found.nullableBigint(),
+                    found.uuid(),
+                    found.bytea(),
+                    List.of()));
             Iterators.mergeSorted(
                             List.of(spool.rows(row -> !moved.get(row)), queried),
                             Comparator.comparingLong(SpooledRow::offset))
@@ -217,7 +222,13 @@ public final class FileRows {
     private SpooledRow encode(Entry entry) {
         byte[] values = codec.encode(Objects.requireNonNull(entry.values()));
         return new SpooledRow(
-                entry.line(), Objects.requireNonNull(entry.key()), Kind.STATED, entry.micros(), digester.of(values), values, notes(entry));
+                entry.line(),
+                Objects.requireNonNull(entry.key()),
+                Kind.STATED,
+                entry.micros(),
+                digester.of(values),
+                values,
+                notes(entry));
     }
 
     private static List<@Nullable String> notes(Entry entry) {

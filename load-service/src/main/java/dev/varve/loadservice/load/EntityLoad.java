@@ -106,8 +106,9 @@ final class EntityLoad {
 
     private void fill() {
         boolean empty = highestStoredKey <= 0 && !hierarchy();
-        Runnable fill = () -> transaction.readCommitted(scan -> scan.staging(entity.id(), batch).scanFirstBatch(rows ->
-                pass(refold -> Iterators.transform(Iterators.partition(rows, ROWS_A_COPY), some -> refold.ofSole(some, empty)))));
+        Runnable fill = () -> transaction.readCommitted(scan -> scan.staging(entity.id(), batch)
+                .scanFirstBatch(rows -> pass(refold -> Iterators.transform(
+                        Iterators.partition(rows, ROWS_A_COPY), some -> refold.ofSole(some, empty)))));
         if (empty) {
             writer.withoutIndexes(fill);
         } else {

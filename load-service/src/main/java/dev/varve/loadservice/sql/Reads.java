@@ -2,7 +2,6 @@ package dev.varve.loadservice.sql;
 
 import com.google.common.collect.Iterators;
 import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Observation;
 import dev.varve.platform.sql.StagingReader;
 import java.util.Iterator;
 import java.util.List;

@@ -68,8 +68,8 @@ public class Expressions {
                 return results;
             }
             if (evaluation.rows() <= 1) {
-                return evaluation.failed("the row's inputs or results are past the limit of " + (Exchange.MOST_BYTES >> 20)
-                        + " MB for expressions");
+                return evaluation.failed("the row's inputs or results are past the limit of "
+                        + (Exchange.MOST_BYTES >> 20) + " MB for expressions");
             }
             int half = evaluation.rows() / 2;
             return evaluation.join(List.of(

@@ -1,19 +1,18 @@
 package dev.varve.platform.kafka;
 
-import java.util.function.BiConsumer;
-import java.util.Map;
-import java.util.Objects;
-import jakarta.inject.Singleton;
-import io.smallrye.mutiny.Uni;
-
 import com.google.common.reflect.Reflection;
 import io.smallrye.common.annotation.Identifier;
+import io.smallrye.mutiny.Uni;
 import io.smallrye.reactive.messaging.kafka.KafkaConnectorIncomingConfiguration;
 import io.smallrye.reactive.messaging.kafka.KafkaConsumer;
 import io.smallrye.reactive.messaging.kafka.commit.KafkaCommitHandler;
 import io.smallrye.reactive.messaging.kafka.commit.KafkaThrottledLatestProcessedCommit;
 import io.vertx.mutiny.core.Vertx;
+import jakarta.inject.Singleton;
 import java.lang.reflect.InvocationTargetException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
 
 /**
  * The connector's own way to commit, without its wait. That holds each partition's first message back until it has
@@ -25,10 +24,15 @@ import java.lang.reflect.InvocationTargetException;
 class PromptCommits implements KafkaCommitHandler.Factory {
     @Override
     public KafkaCommitHandler create(
-            KafkaConnectorIncomingConfiguration settings, Vertx vertx, KafkaConsumer<?, ?> consumer, BiConsumer<Throwable, Boolean> onFailure) {
+            KafkaConnectorIncomingConfiguration settings,
+            Vertx vertx,
+            KafkaConsumer<?, ?> consumer,
+            BiConsumer<Throwable, Boolean> onFailure) {
         KafkaConsumer<?, ?> unasked = Reflection.newProxy(KafkaConsumer.class, (proxy, method, arguments) -> {
             try {
-                return method.getName().equals("committed") ? Uni.createFrom().item(Map.of()) : method.invoke(consumer, arguments);
+                return method.getName().equals("committed")
+                        ? Uni.createFrom().item(Map.of())
+                        : method.invoke(consumer, arguments);
             } catch (InvocationTargetException e) {
                 throw Objects.requireNonNull(e.getCause());
             }

@@ -1,15 +1,14 @@
 package dev.varve.platform.sql;
 
-import com.google.common.collect.AbstractIterator;
-import java.util.Iterator;
-import java.util.function.Supplier;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.AbstractIterator;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
+import java.util.Iterator;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.jspecify.annotations.Nullable;

@@ -47,5 +47,4 @@ public final class Databases {
     public static String unseen(String parameter, String type) {
         return "(SELECT %s::%s[])::%2$s[]".formatted(parameter, type);
     }
-
 }

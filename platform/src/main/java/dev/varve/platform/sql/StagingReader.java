@@ -1,8 +1,5 @@
 package dev.varve.platform.sql;
 
-import java.util.function.Consumer;
-
-import com.google.common.collect.Iterators;
 import dev.varve.core.fold.FileJob;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation;
@@ -21,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -128,7 +126,17 @@ public final class StagingReader {
         String query = "SELECT key, import_id, kind, \"offset\", \"values\" FROM %s WHERE batch = 1".formatted(view());
         try (CopyReader copy = new CopyReader(handle, query)) {
             use.accept(copy.rows(() -> new Observation(
-                    copy.text(), 1, copy.integer(), Observation.Kind.of(copy.smallint()), null, 0, copy.bigint(), null, false, null, copy.bytea())));
+                    copy.text(),
+                    1,
+                    copy.integer(),
+                    Observation.Kind.of(copy.smallint()),
+                    null,
+                    0,
+                    copy.bigint(),
+                    null,
+                    false,
+                    null,
+                    copy.bytea())));
         }
     }
 
