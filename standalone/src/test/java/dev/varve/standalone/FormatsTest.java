@@ -14,6 +14,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(SharedVarve.class)
 class FormatsTest {
     @Test
+    @Tag("up")
     void aDataFolderSaysItsFormatAndALaterOneIsRefused(@TempDir Path data, Varve varve) throws IOException {
         assertThat(varve.data().resolve("format")).hasContent("1");
         Files.writeString(data.resolve("format"), "2\n");

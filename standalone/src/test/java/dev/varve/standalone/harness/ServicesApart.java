@@ -28,6 +28,7 @@ final class ServicesApart implements Running {
                 "VARVE_DATABASE_URL", superuser.jdbcUrl(),
                 "VARVE_DATABASE_PASSWORD", secret,
                 "VARVE_TOKEN", secret,
+                "VARVE_PRUNE_EVERY", "2s",
                 "VARVE_SECRETS", Files.createDirectory(data.resolve("secrets")).toString());
         for (String service : List.of("model-service", "import-worker", "expression-worker", "load-service")) {
             Map<String, String> environment = new HashMap<>(shared);

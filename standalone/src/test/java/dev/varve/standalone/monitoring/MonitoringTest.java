@@ -21,10 +21,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Health checks, metrics and logs, as an operator meets them. */
+@Tag("up")
 @ExtendWith(SharedVarve.class)
 class MonitoringTest {
     private static final Pattern METRIC = Pattern.compile("\\b(varve|jvm|process)_\\w+");

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -68,6 +69,7 @@ class PruningTest {
     }
 
     @Test
+    @Tag("up")
     void aLargePostgresLogIsMovedAside(Varve varve) throws IOException {
         Path log = varve.data().resolve("logs/postgres.log");
         Files.writeString(log, "\n".repeat(21 << 20), StandardOpenOption.APPEND);
