@@ -41,6 +41,9 @@ final class Node implements AutoCloseable {
 
     App start(Container container) throws IOException {
         String service = container.service();
+        if (apps.containsKey(service)) {
+            app(service).kill(); // one that a failed test left running
+        }
         ProcessBuilder process = new ProcessBuilder(command(container))
                 .directory(root.resolve("app").toFile());
         Map<String, String> environment = process.environment();

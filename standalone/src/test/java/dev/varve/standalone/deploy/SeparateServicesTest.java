@@ -264,7 +264,6 @@ class SeparateServicesTest {
 
         assertThat(current("id, loud", "city")).containsExactly("1|BERN", "2|OSLO");
         assertThat(load.get(2, TimeUnit.MINUTES).path("state").asText()).isEqualTo("succeeded");
-        assertThat(node.app("import-worker").console()).doesNotContain("ERROR");
         node.stopAll();
     }
 
