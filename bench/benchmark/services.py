@@ -3,6 +3,7 @@
 import base64
 import json
 import secrets
+import socket
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,7 +20,8 @@ SERVICES = ["model-service", "import-worker", "expression-worker", "load-service
 @contextmanager
 def broker(folder: Path) -> Iterator[str]:
     """With the libraries and the settings of `varve up`, whose own broker has its services on it."""
-    address, controller = f"127.0.0.1:{free_port()}", f"127.0.0.1:{free_port()}"
+    port = free_port()
+    address, controller = f"127.0.0.1:{port}", f"127.0.0.1:{free_port()}"
     settings = write_properties(
         folder / "kafka.properties",
         {
@@ -35,8 +37,13 @@ def broker(folder: Path) -> Iterator[str]:
     cluster = base64.urlsafe_b64encode(uuid.uuid4().bytes).decode().rstrip("=")
     run([*java, "kafka.tools.StorageTool", "format", f"--cluster-id={cluster}", "--config", settings])
     with running([*java, "kafka.Kafka", settings], folder / "kafka.log") as kafka:
-        kafka.wait_until(lambda: "Kafka Server started" in kafka.log.read_text())
+        kafka.wait_until(partial(is_listening, port))
         yield address
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 def is_ready(port: int) -> bool:
