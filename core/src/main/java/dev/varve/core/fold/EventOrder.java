@@ -15,7 +15,7 @@ public final class EventOrder {
     /** Without replays and the tombstones that only repeat a delete. */
     public static List<Moment> of(List<Observation> events, List<Truncation> truncations) {
         List<Step> steps = new ArrayList<>();
-        new EventSteps(truncations).addTo(steps, new ArrayList<>(events));
+        new EventSteps(events.isEmpty() ? List.of() : truncations).addTo(steps, new ArrayList<>(events));
         steps.sort(Step.ORDER);
         return steps.stream()
                 .map(step -> new Moment(step.lane(), step.offset(), step.time(), step.position()))

@@ -18,7 +18,7 @@ final class EventSteps {
     }
 
     void addTo(List<Step> steps, List<Observation> events) {
-        if (events.isEmpty()) {
+        if (events.isEmpty() && truncations.isEmpty()) {
             return;
         }
         List<Step> all = latestRevisions(events);

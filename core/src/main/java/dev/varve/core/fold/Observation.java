@@ -32,6 +32,11 @@ public record Observation(
         @Nullable UUID digest,
         byte @Nullable [] values) {
 
+    /** Roughly the memory that it takes. */
+    public int bytes() {
+        return 200 + key.length() + (values == null ? 0 : values.length);
+    }
+
     public enum Kind {
         /** The key had these values. */
         STATED(1),

@@ -70,10 +70,7 @@ public final class Tail {
     public int bytes() {
         return 1000
                 + state.bytes()
-                + recent.stream()
-                        .mapToInt(
-                                seen -> 200 + seen.key().length() + (seen.values() == null ? 0 : seen.values().length))
-                        .sum();
+                + recent.stream().mapToInt(Observation::bytes).sum();
     }
 
     private static boolean follow(List<Observation> observations, Frontier frontier, Timeline timeline) {

@@ -3,6 +3,7 @@ package dev.varve.core.fold;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.core.fold.Observation.Kind;
+import dev.varve.core.model.Import.Mode;
 import dev.varve.core.model.Scd;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +77,12 @@ class EventOrderTest {
         stage.lane = 2;
         stage.truncate(4, 40);
         assertThat(stage.load()).containsExactly("1 false [a]", "2 true [a]", "3 false [b]");
+    }
+
+    @Test
+    void aTruncateDeletesAKeyThatAJobBroughtForItsImport() {
+        stage.job(1, Mode.MERGE, false, false).row(Kind.STATED, 1L, "a");
+        assertThat(stage.truncate(2, 20).load()).containsExactly("1 false [a]", "2 true [a]");
     }
 
     @Test

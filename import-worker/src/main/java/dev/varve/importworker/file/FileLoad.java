@@ -199,9 +199,11 @@ final class FileLoad {
             repeated.keepDistinct(feed.joins().size());
         }
         if (feed.deduplicate() != null) {
-            repeated.keepFirst(IntStream.range(0, sortColumns.size())
-                    .mapToObj(index -> sortColumns.get(index).order(firstSortExtra + SortColumn.EXTRAS * index))
-                    .toList());
+            repeated.keepFirst(
+                    IntStream.range(0, sortColumns.size())
+                            .mapToObj(index -> sortColumns.get(index).order(firstSortExtra + SortColumn.EXTRAS * index))
+                            .toList(),
+                    feed.joins().size());
             return false;
         }
         return aggregation == null

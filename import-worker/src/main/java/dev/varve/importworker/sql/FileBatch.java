@@ -124,11 +124,13 @@ public final class FileBatch {
         } else {
             refuseCutOff();
         }
+        int absent = difference.size();
         rows.rows(row -> !unchanged.get(row)).forEachRemaining(difference::add);
         store(difference.rows());
         // New keys are numbered as they are listed, and a row that the head has too is new if it didn't count there.
         boolean headBroughtAll = !head.undone() && (head.mode() != Import.Mode.UPDATE || spec.mode() == head.mode());
-        list(headBroughtAll ? difference.rows() : rows.rows());
+        list(headBroughtAll ? difference.rows(row -> row >= absent) : rows.rows());
+        list(difference.rows(row -> row < absent));
         if (repeatsChangeNothing(head)) {
             // An unchanged row still changes its key where something else was said since the export before.
             batch.list("SELECT DISTINCT key, 0 AS line FROM %s WHERE batch < %d AND (micros >= %d OR batch = ANY(%s))"

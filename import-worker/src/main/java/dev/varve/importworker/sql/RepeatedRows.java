@@ -35,8 +35,14 @@ public final class RepeatedRows {
                     WHERE place > 1))""".formatted(extra(fingerprint)));
     }
 
-    /** Keeps each key's first row. Bad rows stay to be reported, and no later row stands in for one that is first. */
-    public void keepFirst(List<Order> orders) {
+    /**
+     * Keeps each key's first row; ties go by its line and then its partners'. Bad rows stay to be reported, and no later
+     * row stands in for one that is first.
+     */
+    public void keepFirst(List<Order> orders, int joins) {
+        String partners = IntStream.range(0, joins)
+                .mapToObj(join -> ", " + typed(join, ValueType.INTEGER))
+                .collect(joining());
         String order = orders.stream()
                 .map(by -> typed(by.extra(), by.type()) + (by.descending() ? " DESC" : "") + " NULLS LAST, ")
                 .collect(joining());
@@ -44,9 +50,9 @@ public final class RepeatedRows {
                 DELETE FROM file_row WHERE ctid = ANY (ARRAY(
                     SELECT id FROM (
                         SELECT ctid AS id, problem,
-                               row_number() OVER (PARTITION BY key, micros ORDER BY %s line, ctid) AS place
+                               row_number() OVER (PARTITION BY key, micros ORDER BY %s line%s) AS place
                         FROM file_row) ranked
-                    WHERE place > 1 AND problem IS NULL))""".formatted(order));
+                    WHERE place > 1 AND problem IS NULL))""".formatted(order, partners));
     }
 
     /**

@@ -5,6 +5,7 @@ import com.google.common.collect.Iterators;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Layout;
+import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.SurrogateKeys;
 import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.model.Entity;
@@ -14,18 +15,17 @@ import dev.varve.loadservice.sql.LoadTransaction;
 import dev.varve.loadservice.sql.Reads;
 import dev.varve.platform.sql.StagingReader;
 import dev.varve.platform.work.Ahead;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Brings one entity's table in line with its staging as of one batch, some thousands of keys at a time. */
 final class EntityLoad {
-    /** Many, since each COPY starts by growing the table in small steps. */
-    private static final int ROWS_A_COPY = 10_000;
-
     private final LoadTransaction transaction;
     private final Model model;
     private final Entity entity;
@@ -107,13 +107,27 @@ final class EntityLoad {
     private void fill() {
         boolean empty = highestStoredKey <= 0 && !hierarchy();
         Runnable fill = () -> transaction.readCommitted(scan -> scan.staging(entity.id(), batch)
-                .scanFirstBatch(rows -> pass(refold -> Iterators.transform(
-                        Iterators.partition(rows, ROWS_A_COPY), some -> refold.ofSole(some, empty)))));
+                .scanFirstBatch(rows ->
+                        pass(refold -> Iterators.transform(inParts(rows), some -> refold.ofSole(some, empty)))));
         if (empty) {
             writer.withoutIndexes(fill);
         } else {
             fill.run();
         }
+    }
+
+    /** The parts are large, since each COPY starts by growing the table in small steps. */
+    private static Iterator<List<Observation>> inParts(Iterator<Observation> rows) {
+        return Stream.generate(() -> {
+                    List<Observation> part = new ArrayList<>();
+                    for (long bytes = 0; bytes < Refold.BYTES_AT_A_TIME / 2 && rows.hasNext(); ) {
+                        part.add(rows.next());
+                        bytes += part.get(part.size() - 1).bytes();
+                    }
+                    return part;
+                })
+                .takeWhile(part -> !part.isEmpty())
+                .iterator();
     }
 
     /**

@@ -11,14 +11,13 @@ import dev.varve.core.fold.Version;
 import dev.varve.core.model.Scd;
 import dev.varve.core.value.Times;
 import dev.varve.loadservice.sql.EntityReader;
-import dev.varve.platform.sql.StagingReader;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Folds the keys that have a {@link Tail} from there, and gives one to those that have grown long. */
 final class LongHistories {
@@ -26,7 +25,6 @@ final class LongHistories {
     private static final int LONG = 100;
 
     private final Tails.Run run;
-    private final StagingReader staging;
     private final EntityReader table;
     private final Timeline timeline;
     private final Fold fold;
@@ -35,28 +33,29 @@ final class LongHistories {
     /** Some keys' last versions, and their stored rows from the first of those on. */
     record Ends(Map<String, List<Version>> versions, Map<String, List<TableRow>> stored) {}
 
-    LongHistories(Tails.Run run, Layout layout, StagingReader staging, EntityReader table, Timeline timeline) {
+    LongHistories(Tails.Run run, Layout layout, EntityReader table, Timeline timeline) {
         this.run = run;
-        this.staging = staging;
         this.table = table;
         this.timeline = timeline;
         this.fold = new Fold(layout);
         this.inEveryVersion = Ints.concat(layout.slots(Scd.SCD0), layout.slots(Scd.SCD1));
     }
 
-    /** Of those of the keys whose earlier versions are sure to stay as they are. */
-    Ends ends(Collection<String> keys) {
-        Map<String, Tail> tails = new LinkedHashMap<>();
-        for (String key : keys) {
-            Tail tail = run.take(key);
-            if (tail != null) {
-                tails.put(key, tail);
-            }
-        }
+    boolean has(String key) {
+        return run.has(key);
+    }
+
+    /** The tails are as of this batch. */
+    long lastBatch() {
+        return run.lastBatch();
+    }
+
+    /** Takes keys' observations since then. Leaves out the keys whose earlier versions may change. */
+    Ends ends(Map<String, List<Observation>> added) {
         Ends ends = new Ends(new LinkedHashMap<>(), new HashMap<>());
-        Map<String, List<Observation>> added = staging.observationsAfter(run.lastBatch(), tails.keySet());
-        tails.forEach((key, tail) ->
-                tail.with(added.getOrDefault(key, List.of()), timeline).ifPresent(longer -> add(ends, key, longer)));
+        added.forEach((key, observations) -> Optional.ofNullable(run.take(key))
+                .flatMap(tail -> tail.with(observations, timeline))
+                .ifPresent(longer -> add(ends, key, longer)));
         return ends;
     }
 

@@ -2,6 +2,7 @@ package dev.varve.loadservice.load;
 
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Family;
 import dev.varve.core.fold.Fold;
@@ -19,20 +20,23 @@ import dev.varve.loadservice.sql.Reads;
 import dev.varve.platform.sql.StagingReader;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Folds keys of one entity again, and finds how its table differs. It writes nothing, and serves one thread. */
 final class Refold {
-    private static final int OBSERVATIONS_AT_A_TIME = 30_000;
+    /** Of observations. Their versions and rows take a few times as much. */
+    static final int BYTES_AT_A_TIME = 8 << 20;
 
     private final Reads reads;
     private final Model model;
@@ -68,7 +72,7 @@ final class Refold {
 
     /** From now on, long histories are folded from that run's tails. */
     void use(Tails.Run run) {
-        longHistories = new LongHistories(run, layout, staging, reads.table(table), timeline);
+        longHistories = new LongHistories(run, layout, reads.table(table), timeline);
     }
 
     Reads reads() {
@@ -81,15 +85,13 @@ final class Refold {
 
     /** For those keys, in one piece or several. Each is worked out when it is asked for. */
     Iterator<Difference> of(List<String> keys) {
-        LongHistories.Ends ends = longHistories == null ? null : longHistories.ends(keys);
-        if (ends == null || ends.versions().isEmpty()) {
+        LongHistories known = longHistories;
+        if (known == null) {
             return whole(keys);
         }
+        Map<Boolean, List<String>> hasTail = keys.stream().collect(Collectors.partitioningBy(known::has));
         return Iterators.concat(
-                Iterators.singletonIterator(difference(ends.versions(), ends.stored())),
-                whole(keys.stream()
-                        .filter(key -> !ends.versions().containsKey(key))
-                        .toList()));
+                whole(hasTail.getOrDefault(false, List.of())), fromTails(known, hasTail.getOrDefault(true, List.of())));
     }
 
     /** For keys that each have just that observation. {@code empty} says that the table has no row of theirs. */
@@ -100,18 +102,35 @@ final class Refold {
         return difference(histories, empty ? Map.of() : reads.table(table).rows(histories.keySet()));
     }
 
-    /** Keys with long histories are taken fewer at a time. */
     private Iterator<Difference> whole(List<String> keys) {
-        Optional<Map<String, List<Observation>>> observations = keys.size() == 1
-                ? Optional.of(staging.observations(keys))
-                : staging.observations(keys, OBSERVATIONS_AT_A_TIME);
-        if (observations.isEmpty()) {
-            List<List<String>> parts = Lists.partition(keys, 1 + keys.size() / 8);
-            return Iterators.concat(Iterators.transform(parts.iterator(), this::whole));
-        }
-        Map<String, List<Version>> histories = histories(observations.get());
-        return Iterators.singletonIterator(
-                difference(histories, reads.table(table).rows(histories.keySet())));
+        return inParts(keys, 0, observations -> {
+            Map<String, List<Version>> histories = histories(observations);
+            return Iterators.singletonIterator(
+                    difference(histories, reads.table(table).rows(histories.keySet())));
+        });
+    }
+
+    private Iterator<Difference> fromTails(LongHistories known, List<String> keys) {
+        return inParts(keys, known.lastBatch(), added -> {
+            LongHistories.Ends ends = known.ends(added);
+            return Iterators.concat(
+                    Iterators.singletonIterator(difference(ends.versions(), ends.stored())),
+                    whole(List.copyOf(
+                            Sets.difference(added.keySet(), ends.versions().keySet()))));
+        });
+    }
+
+    /** Hands on the keys' observations since that batch, for fewer keys at a time where they are many or large. */
+    private Iterator<Difference> inParts(
+            List<String> keys, long after, Function<Map<String, List<Observation>>, Iterator<Difference>> work) {
+        Iterator<List<String>> once = keys.isEmpty() ? Collections.emptyIterator() : Iterators.singletonIterator(keys);
+        return Iterators.concat(Iterators.transform(
+                once,
+                all -> staging.observations(all, after, BYTES_AT_A_TIME)
+                        .map(work)
+                        .orElseGet(() -> Iterators.concat(Iterators.transform(
+                                Lists.partition(all, 1 + all.size() / 8).iterator(),
+                                part -> inParts(part, after, work))))));
     }
 
     /** In a hierarchy also those of all ancestors: it is folded from observations, never from stored versions. */

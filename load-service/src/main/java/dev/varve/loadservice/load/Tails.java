@@ -47,6 +47,10 @@ final class Tails {
             return lastBatch;
         }
 
+        boolean has(String key) {
+            return tails.asMap().containsKey(new Key(this, key));
+        }
+
         /** Removes it, so a key that is folded without leaving a new one has none. */
         @Nullable
         Tail take(String key) {

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.result.ResultIterator;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 
@@ -28,6 +29,8 @@ public final class StagingReader {
     private static final String COLUMNS =
             "key, batch, import_id, kind, micros, lane, \"offset\", position, lifts, digest, \"values\"";
     private static final String VISIBLE = "batch <= :upTo AND batch <> ALL(:hidden)";
+
+    private static final int FETCH_ROWS = 1000;
 
     private final Handle handle;
     private final int entity;
@@ -84,18 +87,35 @@ public final class StagingReader {
 
     /** The observations of each key, in the order of the keys. */
     public Map<String, List<Observation>> observations(Collection<String> keys) {
-        return observationsAfter(0, keys);
+        return observations(keys, 0, Long.MAX_VALUE).orElseThrow();
     }
 
-    /** Only those that later batches staged. */
-    public Map<String, List<Observation>> observationsAfter(long batch, Collection<String> keys) {
-        return byKey(keys, find(keys, batch, Long.MAX_VALUE));
-    }
-
-    /** Empty if the keys have more than that many in all. */
-    public Optional<Map<String, List<Observation>>> observations(Collection<String> keys, long most) {
-        List<Observation> found = find(keys, 0, most + 1);
-        return found.size() > most ? Optional.empty() : Optional.of(byKey(keys, found));
+    /** Those that batches after that one staged; empty if several keys have more than that many bytes of them. */
+    public Optional<Map<String, List<Observation>>> observations(Collection<String> keys, long after, long mostBytes) {
+        Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
+        keys.forEach(key -> found.put(key, new ArrayList<>(2)));
+        if (upTo == 0 || keys.isEmpty()) {
+            return Optional.of(found);
+        }
+        try (ResultIterator<Observation> rows = query("SELECT %s FROM %s WHERE key = ANY(%s) AND batch > :after AND %s"
+                        .formatted(COLUMNS, view(), Databases.unseen(":keys", "text"), VISIBLE))
+                .bind("keys", Databases.array(keys))
+                .bind("after", after)
+                .setFetchSize(FETCH_ROWS)
+                .map(StagingReader::observation)
+                .iterator()) {
+            for (long bytes = 0; rows.hasNext(); ) {
+                Observation observation = rows.next();
+                bytes += observation.bytes();
+                if (bytes > mostBytes && keys.size() > 1) {
+                    return Optional.empty();
+                }
+                found.computeIfAbsent(observation.key(), key -> new ArrayList<>())
+                        .add(observation);
+            }
+        }
+        leftOut.forEach(key -> found.replace(key, new ArrayList<>()));
+        return Optional.of(found);
     }
 
     /** The next keys in byte order, from the first if {@code last} is absent. Some may have no versions. */
@@ -174,29 +194,6 @@ public final class StagingReader {
                 .map((row, context) ->
                         new Truncation(row.getInt(1), row.getLong(2), row.getInt(3), row.getLong(4), row.getBytes(5)))
                 .list();
-    }
-
-    private List<Observation> find(Collection<String> keys, long after, long limit) {
-        if (upTo == 0 || keys.isEmpty()) {
-            return List.of();
-        }
-        return query("SELECT %s FROM %s WHERE key = ANY(%s) AND batch > :after AND %s LIMIT :limit"
-                        .formatted(COLUMNS, view(), Databases.unseen(":keys", "text"), VISIBLE))
-                .bind("keys", Databases.array(keys))
-                .bind("after", after)
-                .bind("limit", limit)
-                .map(StagingReader::observation)
-                .list();
-    }
-
-    private Map<String, List<Observation>> byKey(Collection<String> keys, List<Observation> observations) {
-        Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
-        keys.forEach(key -> found.put(key, new ArrayList<>(2)));
-        for (Observation observation : observations) {
-            found.computeIfAbsent(observation.key(), key -> new ArrayList<>()).add(observation);
-        }
-        leftOut.forEach(key -> found.replace(key, new ArrayList<>()));
-        return found;
     }
 
     private Query query(String sql) {

@@ -94,6 +94,19 @@ class FileShapingTest {
     }
 
     @Test
+    void ofEqualPartnersDeduplicationKeepsTheFirstWhateverRuleTheOtherBreaks() {
+        String entity = entities.make(
+                CITY,
+                "joins: [" + ADDRESS + "], mappings: {city: address.city}, deduplicate: {order_by: [id]}",
+                "{name: known, check: '`city` != \"Void\"', action: reject}",
+                "");
+
+        varve.load(entity, "id,address_id\n1,10\n", day(1), with("address", "id,city\n10,Oslo\n10,Void\n"));
+
+        assertThat(entities.current(entity, "id, city")).containsExactly("1|Oslo");
+    }
+
+    @Test
     void anOlderRowDoesNotStandInForABadOne() {
         String entity = entities.make(
                 ID + ", {name: size, type: integer}", "bad_rows: reject, deduplicate: {order_by: [revision desc]}");

@@ -24,12 +24,18 @@ final class ServicesApart implements Running {
         superuser.execute(Files.readString(Tool.ROOT.resolve("deploy/database/roles.sql")));
         String api = Integer.toString(FreePort.next());
         Map<String, String> shared = Map.of(
-                "KAFKA_BOOTSTRAP_SERVERS", kafka,
-                "VARVE_DATABASE_URL", superuser.jdbcUrl(),
-                "VARVE_DATABASE_PASSWORD", secret,
-                "VARVE_TOKEN", secret,
-                "VARVE_PRUNE_EVERY", "2s",
-                "VARVE_SECRETS", Files.createDirectory(data.resolve("secrets")).toString());
+                "KAFKA_BOOTSTRAP_SERVERS",
+                kafka,
+                "VARVE_DATABASE_URL",
+                superuser.jdbcUrl(),
+                "VARVE_DATABASE_PASSWORD",
+                secret,
+                "VARVE_TOKEN",
+                secret,
+                "VARVE_PRUNE_EVERY",
+                "2s",
+                "VARVE_SECRETS",
+                Files.createDirectory(data.resolve("secrets")).toString());
         for (String service : List.of("model-service", "import-worker", "expression-worker", "load-service")) {
             Map<String, String> environment = new HashMap<>(shared);
             environment.put("QUARKUS_HTTP_PORT", service.equals("model-service") ? api : "0");

@@ -61,8 +61,8 @@ class BulkTest {
         String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + name + "'")
                 .get(0);
         assertThat(varve.rows("SELECT count(*) FROM stg.observations_" + id)).containsExactly("502");
-        assertThat(varve.rows(
-                        "SELECT id, city, bg_isdeleted FROM %s WHERE %s_sk > 500 ORDER BY 1".formatted(table, name)))
+        assertThat(varve.rows("SELECT id, city, bg_isdeleted FROM %s WHERE %s_sk > 500 ORDER BY %2$s_sk"
+                        .formatted(table, name)))
                 .containsExactly("7|Rome|f", "500|Oslo|t");
     }
 
