@@ -39,7 +39,7 @@ class Janitor {
     private void sweep() {
         database.jdbi().useTransaction(transaction -> {
             boolean myTurn = transaction.createQuery("""
-                            SELECT to_regclass('cor.loaded_batches') IS NOT NULL
+                            SELECT has_table_privilege(to_regclass('cor.loaded_batches'), 'SELECT') IS TRUE
                                AND pg_try_advisory_xact_lock(hashtext('varve janitor'), 0)""").mapTo(boolean.class).one();
             if (myTurn) {
                 transaction.execute("""
