@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -54,6 +55,8 @@ def by_pandas(python: Path, table: Path, results: Path) -> list[float]:
 
 
 def by_varve(table: Path, results: Path, count: int) -> list[float]:
+    # A build by bin/varve deletes JMH's list of benchmarks, which only compiling brings back.
+    shutil.rmtree(HOME / "target/classes", ignore_errors=True)
     maven("-f", ROOT / "pom.xml", "-Pbench", "--projects=bench", "--also-make", "package")
     scores = results / "jmh.json"
     lines = ",".join(map(str, range(count)))
