@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.varve.importworker.sql.CapturedKeys;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.json.JsonConverterConfig;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka Connect's JSON, in which a null stays null also where its column has a default. */
@@ -41,6 +43,13 @@ final class ConnectJson {
 
     String schema(Schema schema) {
         return withSchemas.asJsonSchema(schema).toString();
+    }
+
+    /** An event of a captured table's topic, without its offsets. */
+    SourceRecord read(byte @Nullable [] key, byte[] value) {
+        SchemaAndValue keyed = withSchemas.toConnectData(null, key);
+        SchemaAndValue change = withSchemas.toConnectData(null, value);
+        return new SourceRecord(null, null, null, keyed.schema(), keyed.value(), change.schema(), change.value());
     }
 
     Struct read(CapturedKeys.Key key) {

@@ -5,6 +5,7 @@ import dev.varve.core.model.Source;
 import dev.varve.importworker.capture.Demands.Demand;
 import dev.varve.importworker.capture.engine.Engine;
 import dev.varve.importworker.capture.engine.EngineSettings;
+import dev.varve.importworker.sql.CapturedTables.Table;
 import dev.varve.importworker.sql.OwnedCapture;
 import dev.varve.importworker.sql.OwnedCapture.State;
 import dev.varve.importworker.sql.source.Login;
@@ -101,6 +102,11 @@ final class Session {
                     "source '%s': its log no longer reaches back to where Varve stopped. A new snapshot brings the"
                             + " present rows; the changes in between are lost.",
                     source.name());
+        }
+        if (position.isPresent()) {
+            for (Table table : owned.tables().all()) {
+                new KeyReplay(topics, owned.keys()).run(table);
+            }
         }
         Wanted wanted = demands.latest().of(source);
         List<SourceTable> tables = database.inspect(wanted.tables());

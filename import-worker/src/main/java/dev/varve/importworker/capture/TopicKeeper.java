@@ -9,8 +9,12 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** Creates, measures and deletes captured tables' topics. One partition keeps a truncate in order with all rows. */
 final class TopicKeeper implements AutoCloseable {
@@ -28,6 +32,13 @@ final class TopicKeeper implements AutoCloseable {
 
     TopicWriter writer(OwnedCapture owned) {
         return new TopicWriter(cluster, owned.keys());
+    }
+
+    /** It goes on at a topic's start from an offset that has expired. */
+    Consumer<byte[], byte[]> consumer() {
+        Map<String, Object> settings = cluster.connection();
+        settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
     /** Creates those that are missing, and returns each one's id. */

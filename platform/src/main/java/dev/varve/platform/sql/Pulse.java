@@ -2,16 +2,18 @@ package dev.varve.platform.sql;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.platform.logging.Failures;
+import dev.varve.platform.work.Retry;
 import dev.varve.platform.work.Vitals;
 import java.time.Duration;
 import java.util.Set;
 import org.jboss.logging.Logger;
+import org.jboss.logging.Logger.Level;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
 /**
  * Frees the locks of a replica that is frozen or cut off, which PostgreSQL would keep for as long as its connections
- * look open. All sessions of a process bear one name. Each process runs a query every few seconds, and that query ends
+ * look open. Sessions are named {@code varve/SERVICE/PROCESS}. Each process runs a query every few seconds, and that query ends
  * the sessions of every process that has started none for too long. Should such a process wake up, its transactions
  * have been rolled back, and it tries again as after a restart of the server.
  */
@@ -23,7 +25,8 @@ public final class Pulse implements AutoCloseable {
     /** Any role may end its own sessions, so this needs no privilege. */
     private static final String END_SILENT = """
             SELECT application_name, pg_terminate_backend(pid)
-            FROM (SELECT application_name, pid, max(query_start) OVER (PARTITION BY application_name) AS heard
+            FROM (SELECT application_name, pid,
+                         max(query_start) OVER (PARTITION BY split_part(application_name, '/', 3)) AS heard
                   FROM pg_stat_activity
                   WHERE datname = current_database() AND usename = session_user
                     AND starts_with(application_name, 'varve/')) sessions
@@ -51,7 +54,8 @@ public final class Pulse implements AutoCloseable {
             try (Handle handle = database.open()) {
                 beat(handle);
             } catch (RuntimeException | OutOfMemoryError e) {
-                LOG.debugf("the pulse has lost its connection: %s", Failures.summary(e));
+                boolean passes = e instanceof RuntimeException failure && Retry.passes(failure);
+                LOG.logf(passes ? Level.DEBUG : Level.WARN, "the pulse has failed: %s", Failures.summary(e));
             }
             Thread.sleep(BEAT.toMillis());
         }

@@ -55,8 +55,8 @@ class FaultTest {
         for (Service service : Service.values()) {
             Map<String, String> environment = new HashMap<>(servers.environment());
             environment.put("QUARKUS_HTTP_PORT", Integer.toString(service == Service.MODEL ? servers.apiPort() : 0));
-            for (int number = 1; number <= service.replicas; number++) {
-                replicas.add(new Replica(service, number, environment));
+            for (int left = service.replicas; left > 0; left--) {
+                replicas.add(new Replica(service, replicas.size() + 1, environment));
             }
         }
         try (Admin admin = varve.kafka().admin()) {
@@ -110,6 +110,9 @@ class FaultTest {
         for (Fault fault : faults) {
             if (fault.kind().kills == kills) {
                 saboteur.cause(fault);
+                if (!kills) {
+                    saboteur.relent();
+                }
             }
         }
         series.countDown();

@@ -37,13 +37,14 @@ class RestoreTest {
             sources:
               - {name: cdc, kafka: {format: debezium}}
               - {name: shop, postgres: {host: localhost, port: %d, database: shop, user: varve, password_secret: shop}}
+              - {name: depot, postgres: {host: localhost, port: %1$d, database: depot, user: varve, password_secret: shop}}
             entities:
               - title: city
                 properties: [{name: id, type: integer, key: true}, {name: name}]
               - title: country
                 properties: [{name: id, type: integer, key: true}, {name: name}]
               - title: meter
-                properties: [{name: id, type: integer, key: true}, {name: reading, type: integer}%s]
+                properties: [{name: id, type: integer, key: true}, {name: reading, type: integer}%2$s]
                 imports: [{name: live, source: cdc, from: meter}]
               - title: gauge
                 properties: [{name: id, type: integer, key: true}, {name: reading, type: integer}]
@@ -51,6 +52,9 @@ class RestoreTest {
               - title: item
                 properties: [{name: id, type: integer, key: true}, {name: name}]
                 imports: [{name: live, source: shop, from: public.item}]
+              - title: crate
+                properties: [{name: id, type: integer, key: true}, {name: name}]
+                imports: [{name: live, source: depot, from: public.crate}]
             """;
 
     private final VarveProcess server = new VarveProcess();
@@ -62,6 +66,9 @@ class RestoreTest {
     private InstalledPostgres postgres;
     private Database database;
     private Database shop;
+
+    /** Loses its slot too. */
+    private Database depot;
 
     @Test
     void aRestoredDatabaseCatchesUpFromItsTopics(@TempDir Path backups) throws Exception {
@@ -87,6 +94,8 @@ class RestoreTest {
         database = varve.database();
         shop = database.create("shop");
         shop.execute("CREATE TABLE item (id int PRIMARY KEY, name text); INSERT INTO item VALUES (1, 'cup')");
+        depot = database.create("depot");
+        depot.execute("CREATE TABLE crate (id int PRIMARY KEY, name text); INSERT INTO crate VALUES (1, 'red')");
         varve.secret("shop", database.password());
         apply("");
         varve.kafka().produce("gauge", List.of(reading(1)));
@@ -117,12 +126,13 @@ class RestoreTest {
         apply(", {name: lost, type: integer, expression: '`reading` * 10'}");
         shop.execute("UPDATE item SET name = 'mug'");
         shop.execute("INSERT INTO item VALUES (2, 'pot')");
+        depot.execute("INSERT INTO crate VALUES (2, 'blue'), (3, 'green')");
         varve.kafka().produce("gauge", List.of(reading(2), reading(3)));
         varve.feed("meter", List.of(reading(2), reading(3)));
         String end = shop.rows("SELECT pg_current_wal_lsn()").get(0);
         varve.run("wait");
         eventually()
-                .until(() -> !shop.rows("SELECT FROM pg_replication_slots WHERE confirmed_flush_lsn >= '" + end + "'")
+                .until(() -> shop.rows("SELECT FROM pg_replication_slots WHERE confirmed_flush_lsn < '" + end + "'")
                         .isEmpty());
         try (Admin admin = varve.kafka().admin()) {
             admin.deleteRecords(Map.of(new TopicPartition("gauge", 0), RecordsToDelete.beforeOffset(2)))
@@ -148,18 +158,22 @@ class RestoreTest {
                     dump);
             shop.execute("UPDATE item SET name = 'jug' WHERE id = 1");
             shop.execute("UPDATE item SET name = 'urn' WHERE id = 1; DELETE FROM item WHERE id = 2");
+            depot.execute("""
+                    SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = 'depot';
+                    DELETE FROM crate WHERE id = 2""");
         }
         start();
     }
 
     private void theDumpsOpenJobsEndAndStreamsCatchUp() {
-        varve.run("wait", "meter", "item", "city", "country", "--timeout", 100);
+        varve.run("wait", "meter", "item", "crate", "city", "country", "--timeout", 100);
 
         assertThat(versions("country", "name")).containsExactly("1|Norway|f");
         assertThat(versions("city", "name")).containsExactly("1|Oslo|f");
         assertThat(versions("meter", "reading")).containsExactly("1|1|f", "1|2|f", "1|3|f");
         assertThat(versions("item", "name"))
                 .containsExactly("1|cup|f", "1|mug|f", "1|jug|f", "1|urn|f", "2|pot|f", "2|pot|t");
+        assertThat(versions("crate", "name")).containsExactly("1|red|f", "2|blue|f", "2|blue|t", "3|green|f");
         assertThat(database.rows("SELECT entity, state, read FROM model.job WHERE kind = 'LOAD' OR entity = 'meter'"))
                 .containsExactlyInAnyOrder("country|SUCCEEDED|1", "city|SUCCEEDED|1", "meter|RUNNING|3");
     }

@@ -26,6 +26,8 @@ import org.apache.kafka.common.GroupState;
 final class Saboteur {
     private static final Duration AIM_TO_KILL = Duration.ofSeconds(2);
     private static final Duration AIM_TO_FREEZE = Duration.ofSeconds(15);
+    private static final Duration RESPITE = Duration.ofSeconds(5);
+    private static final String STREAM_LOADS = "SELECT max(batch) FROM cor.load_log WHERE entity = 'meter'";
 
     /** Transactions of several statements that have written or locked rows. */
     private static final String HOLDS_LOCKS = """
@@ -72,6 +74,16 @@ final class Saboteur {
         }
     }
 
+    /** Gives the work a moment to go on, or the next fault would find nothing to disturb. */
+    void relent() throws InterruptedException {
+        List<String> before = varve.rows(STREAM_LOADS);
+        Stopwatch waiting = Stopwatch.createStarted();
+        while (waiting.elapsed().compareTo(RESPITE) < 0
+                && varve.rows(STREAM_LOADS).equals(before)) {
+            Thread.sleep(200);
+        }
+    }
+
     private void kill(Service service, Random random) throws Exception {
         Replica victim = stopOne(service, random, AIM_TO_KILL);
         victim.kill();
@@ -85,27 +97,30 @@ final class Saboteur {
         Replica victim = stopOne(service, random, AIM_TO_FREEZE);
         tell("froze " + victim);
         try (Admin admin = varve.kafka().admin()) {
-            eventually().until(() -> hasOneMember(admin, service));
+            eventually().until(() -> haveMembers(admin, service, 1));
         }
         eventually()
                 .alias("the sessions of " + victim + " end")
                 .until(() -> varve.rows("SELECT FROM pg_stat_activity WHERE application_name = '%s'"
                                 .formatted(victim.sessions()))
                         .isEmpty());
-        String loads = "SELECT max(batch) FROM cor.load_log WHERE entity = 'meter'";
-        List<String> before = varve.rows(loads);
+        List<String> before = varve.rows(STREAM_LOADS);
         eventually()
                 .alias("loads go on without " + victim)
-                .until(() -> !varve.rows(loads).equals(before));
+                .until(() -> !varve.rows(STREAM_LOADS).equals(before));
         victim.thaw();
+        try (Admin admin = varve.kafka().admin()) {
+            eventually().alias(victim + " rejoins").until(() -> haveMembers(admin, service, service.replicas));
+        }
         tell("thawed " + victim);
         victim.free.release();
     }
 
-    private static boolean hasOneMember(Admin admin, Service service) throws ExecutionException, InterruptedException {
+    private static boolean haveMembers(Admin admin, Service service, int members)
+            throws ExecutionException, InterruptedException {
         return admin.describeConsumerGroups(service.groups).all().get().values().stream()
                 .allMatch(group -> group.groupState() == GroupState.STABLE
-                        && group.members().size() == 1);
+                        && group.members().size() == members);
     }
 
     /** Takes a replica that no other fault has, and freezes it. */
