@@ -3,6 +3,7 @@ package dev.varve.standalone.console;
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Playwright;
+import dev.varve.standalone.harness.SharedVarve;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,9 +56,8 @@ final class Chromium implements ExecutionCondition, ParameterResolver {
 
     @Override
     public Visitor resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        Running running = context.getRoot()
-                .getStore(OWN)
-                .computeIfAbsent(Running.class, unused -> Running.start(), Running.class);
+        Running running =
+                SharedVarve.store(context).computeIfAbsent(Running.class, unused -> Running.start(), Running.class);
         Visitor visitor = new Visitor(running.browser());
         context.getStore(OWN).put(visitor, visitor);
         return visitor;

@@ -62,10 +62,9 @@ final class Node implements AutoCloseable {
         List<String> command = new ArrayList<>(List.of(
                 App.JAVA,
                 "-XX:MaxRAM=" + container.memory(),
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
                 "-Djava.io.tmpdir=" + root.resolve("tmp"),
                 "-Duser.home=" + root.resolve("app")));
+        command.addAll(App.CHEAP_START);
         Json.MAPPER
                 .readTree(entrypoint.substring(entrypoint.indexOf('[')))
                 .valueStream()

@@ -14,6 +14,14 @@ public final class App implements AutoCloseable {
     public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
+    /** Most of a test's JVMs spend their lives starting. */
+    public static final List<String> CHEAP_START = List.of(
+            "-Xms192m",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote");
+
     private final Process process;
     private final Path console;
 
@@ -27,13 +35,9 @@ public final class App implements AutoCloseable {
     }
 
     public static App start(String module, Map<String, String> environment, List<String> words) {
-        List<String> command = new ArrayList<>(List.of(
-                JAVA,
-                "-Xmx1g",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-jar",
-                jar(module).toString()));
+        List<String> command = new ArrayList<>(List.of(JAVA, "-Xmx1g"));
+        command.addAll(CHEAP_START);
+        command.addAll(List.of("-jar", jar(module).toString()));
         command.addAll(words);
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(environment);

@@ -21,9 +21,7 @@ public record Guarded(VarveProcess process, LocalIssuer issuer) implements AutoC
 
         @Override
         public Guarded resolveParameter(ParameterContext parameter, ExtensionContext context) {
-            return context.getRoot()
-                    .getStore(ExtensionContext.Namespace.GLOBAL)
-                    .computeIfAbsent(Guarded.class, unused -> start(), Guarded.class);
+            return SharedVarve.store(context).computeIfAbsent(Guarded.class, unused -> start(), Guarded.class);
         }
     }
 

@@ -21,13 +21,18 @@ public final class SharedVarve implements ParameterResolver, AfterAllCallback {
 
     @Override
     public Varve resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        ExtensionContext.Store store = context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL);
+        ExtensionContext.Store store = store(context);
         String running = System.getProperty("varve.data");
         if (running != null) {
             return store.computeIfAbsent(Varve.class, unused -> new Varve(Path.of(running)), Varve.class);
         }
         return store.computeIfAbsent(Running.class, unused -> start(), Running.class)
                 .varve();
+    }
+
+    /** It outlasts a run of the engine, since a fork of the build has one for each test class. */
+    public static ExtensionContext.Store store(ExtensionContext context) {
+        return context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL);
     }
 
     private static Running start() {
@@ -37,8 +42,7 @@ public final class SharedVarve implements ParameterResolver, AfterAllCallback {
     /** Deletes every entity, so that no class meets another's rejects or halted streams when it waits. */
     @Override
     public void afterAll(ExtensionContext context) throws Exception {
-        Running process =
-                context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).get(Running.class, Running.class);
+        Running process = store(context).get(Running.class, Running.class);
         if (process == null) {
             return;
         }
