@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** One service's packaged app, which is started again whenever it is killed. */
 final class Replica {
@@ -21,7 +22,7 @@ final class Replica {
 
     private final int number;
     private final Map<String, String> environment;
-    private volatile int life;
+    private final AtomicInteger life = new AtomicInteger();
     private volatile App app;
 
     Replica(Service service, int number, Map<String, String> environment) {
@@ -46,7 +47,7 @@ final class Replica {
     }
 
     void restart() {
-        life++;
+        life.incrementAndGet();
         app = start();
         awaitStart();
     }
@@ -73,7 +74,7 @@ final class Replica {
     }
 
     private String id() {
-        return number + "." + life;
+        return number + "." + life.get();
     }
 
     private App start() {
