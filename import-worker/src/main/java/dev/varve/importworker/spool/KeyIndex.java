@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class KeyIndex implements Closeable {
     /** For each row, 128 bits that stand for its key, and the digest of its values. */
     private static final int LONGS_A_ROW = 4;
+
+    private static final Comparator<UUID> ORDER = Comparator.comparingLong(UUID::getMostSignificantBits)
+            .thenComparingLong(identity -> identity.getLeastSignificantBits() + Long.MIN_VALUE);
 
     private final Digester digester = new Digester();
     private final MappedLongs rows;
@@ -24,6 +28,11 @@ final class KeyIndex implements Closeable {
     private int next;
     private long mask;
 
+    /** Most exports are sorted by a number. Their keys can't repeat, and may never need the table. */
+    private boolean ascending = true;
+
+    private UUID last = new UUID(Long.MIN_VALUE, 0);
+
     KeyIndex(FileChannel rows, FileChannel slots) {
         this.rows = new MappedLongs(rows);
         this.slots = new MappedLongs(slots);
@@ -32,7 +41,10 @@ final class KeyIndex implements Closeable {
     void add(byte[] key, @Nullable UUID digest) throws IOException {
         long at = (long) LONGS_A_ROW * count++;
         rows.growTo(at + LONGS_A_ROW);
-        set(at, identity(key));
+        UUID identity = identity(key);
+        ascending &= ORDER.compare(last, identity) < 0;
+        last = identity;
+        set(at, identity);
         if (digest != null) {
             set(at + 2, digest);
         }
@@ -61,7 +73,9 @@ final class KeyIndex implements Closeable {
 
     /** The rows whose key another row has too. */
     BitSet repeated() throws IOException {
-        build();
+        if (!ascending) {
+            build();
+        }
         return (BitSet) repeated.clone();
     }
 

@@ -1,18 +1,11 @@
 package dev.varve.importworker.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.base.Strings;
 import com.google.common.collect.Iterators;
-import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation.Kind;
-import dev.varve.core.fold.RowCodec;
-import dev.varve.core.message.Json;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Rule;
-import dev.varve.core.value.Values;
 import dev.varve.importworker.mapping.RuleError;
-import dev.varve.importworker.spool.Digester;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;
 import dev.varve.platform.sql.CopyReader;
@@ -24,7 +17,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +32,7 @@ public final class FileRows {
     private static final int PART_CHARS = 1 << 20;
 
     private final Scratch scratch;
-    private final RowCodec codec;
-    private final Digester digester = new Digester();
-    private final int extras;
+    private final FileRowEncoder encoder;
     private final Spool spool;
 
     /** The spool's rows that the table has taken over. */
@@ -75,16 +65,10 @@ public final class FileRows {
     /** Makes the table, in place of any before it. */
     public FileRows(Scratch scratch, Entity entity, int extras) {
         this.scratch = scratch;
-        this.codec = new RowCodec(new Layout(entity));
-        this.extras = extras;
+        this.encoder = new FileRowEncoder(entity, extras);
         this.spool = scratch.spool();
         scratch.handle().execute("DROP TABLE IF EXISTS pg_temp.file_row");
-        scratch.handle().execute("""
-                CREATE TEMP TABLE file_row (
-                    line bigint, micros bigint, digest uuid, key text COLLATE "C", "values" bytea,
-                    problem text, rule_action text, rule_count int, rule_names text, rule_values text, data text%s)""".formatted(IntStream.range(0, extras)
-                .mapToObj(index -> ", " + extra(index) + " text COLLATE \"C\"")
-                .collect(joining())));
+        scratch.handle().execute("CREATE TEMP TABLE file_row (" + encoder.columns() + ")");
     }
 
     static String extra(int index) {
@@ -118,7 +102,9 @@ public final class FileRows {
         shared.andNot(moved);
         if (!shared.isEmpty()) {
             CopyWriter.copy(
-                    handle, "file_row", copy -> spool.rows(shared::get).forEachRemaining(row -> write(copy, row)));
+                    handle,
+                    "file_row",
+                    copy -> spool.rows(shared::get).forEachRemaining(row -> encoder.write(copy, row)));
             moved.or(shared);
             tabled = true;
         }
@@ -193,7 +179,7 @@ public final class FileRows {
         }
         if (!others.isEmpty()) {
             tabled = true;
-            CopyWriter.copy(scratch.handle(), "file_row", copy -> others.forEach(entry -> write(copy, entry)));
+            CopyWriter.copy(scratch.handle(), "file_row", copy -> others.forEach(entry -> encoder.write(copy, entry)));
         }
     }
 
@@ -216,70 +202,6 @@ public final class FileRows {
         List<Entry> entries = part;
         part = new ArrayList<>();
         partChars = 0;
-        scratch.behind(() -> entries.forEach(entry -> spool.add(encode(entry))));
-    }
-
-    private SpooledRow encode(Entry entry) {
-        byte[] values = codec.encode(Objects.requireNonNull(entry.values()));
-        return new SpooledRow(
-                entry.line(),
-                Objects.requireNonNull(entry.key()),
-                Kind.STATED,
-                entry.micros(),
-                digester.of(values),
-                values,
-                notes(entry));
-    }
-
-    private static List<@Nullable String> notes(Entry entry) {
-        if (entry.data() == null && entry.extras().isEmpty()) {
-            return List.of();
-        }
-        List<@Nullable String> notes = new ArrayList<>();
-        notes.add(entry.data());
-        notes.addAll(entry.extras());
-        return notes;
-    }
-
-    private void write(CopyWriter copy, SpooledRow row) {
-        copy.row()
-                .bigint(row.offset())
-                .nullableBigint(row.micros())
-                .uuid(row.digest())
-                .text(row.key())
-                .bytea(row.values());
-        writeFault(copy, null, null);
-        writeNotes(copy, row.notes());
-    }
-
-    private void write(CopyWriter copy, Entry entry) {
-        byte[] values = entry.values() == null ? null : codec.encode(entry.values());
-        copy.row()
-                .bigint(entry.line())
-                .nullableBigint(entry.micros())
-                .uuid(values == null ? null : digester.of(values))
-                .text(entry.key())
-                .bytea(values);
-        writeFault(copy, entry.problem(), entry.broken());
-        writeNotes(copy, notes(entry));
-    }
-
-    private static void writeFault(CopyWriter copy, @Nullable String problem, @Nullable RuleError broken) {
-        copy.text(problem == null ? null : Values.storable(problem));
-        if (broken == null) {
-            copy.nothing().nothing().nothing().nothing();
-        } else {
-            copy.text(broken.action().name())
-                    .integer(broken.rules().size())
-                    .text(broken.description())
-                    .text(Json.write(broken.values()));
-        }
-    }
-
-    /** The row's data, then its extras. */
-    private void writeNotes(CopyWriter copy, List<@Nullable String> notes) {
-        for (int note = 0; note <= extras; note++) {
-            copy.text(note < notes.size() ? notes.get(note) : null);
-        }
+        scratch.behind(() -> entries.forEach(entry -> spool.add(encoder.spooled(entry))));
     }
 }

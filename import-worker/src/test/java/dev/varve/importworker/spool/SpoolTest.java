@@ -63,6 +63,18 @@ class SpoolTest {
     }
 
     @Test
+    void seesARepeatAtTheEndOfSortedKeys() {
+        try (var spool = new Spool(new SpoolFolder(folder))) {
+            Stream.of("9", "10", "11").map(SpooledRow::absent).forEach(spool::add);
+            assertThat(spool.repeated().isEmpty()).isTrue();
+            assertThat(spool.find("11".getBytes(UTF_8))).isEqualTo(2);
+
+            spool.add(SpooledRow.absent("11"));
+            assertThat(spool.repeated().stream()).containsExactly(2, 3);
+        }
+    }
+
+    @Test
     void leavesNoFileToFind() {
         try (var spool = new Spool(new SpoolFolder(folder))) {
             spool.add(SpooledRow.absent("a"));
