@@ -18,10 +18,12 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -36,6 +38,7 @@ class FaultTest {
     private final List<Replica> replicas = new ArrayList<>();
 
     @Test
+    @Timeout(value = 12, unit = TimeUnit.HOURS) // for long runs; each wait has a limit of its own
     void nothingIsLostOrDoubled(@TempDir Path data) throws Exception {
         Stopwatch run = Stopwatch.createStarted();
         try (RestartableServers servers = new RestartableServers(data);
