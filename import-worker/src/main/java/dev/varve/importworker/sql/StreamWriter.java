@@ -104,7 +104,9 @@ public class StreamWriter {
                 .execute());
         basis.offsets()
                 .forEach((lane, next) -> expectOne(transaction.execute(
-                        "UPDATE stg.lane SET next_offset = ? WHERE id = ? AND next_offset = ? AND NOT retired",
+                        """
+                        UPDATE stg.lane SET next_offset = ?
+                        WHERE id = ? AND next_offset = ? AND NOT retired AND NOT diverged""",
                         next,
                         lane.id(),
                         lane.next())));

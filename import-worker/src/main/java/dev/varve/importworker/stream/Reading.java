@@ -72,7 +72,7 @@ final class Reading implements AutoCloseable {
         while (goesOn && System.nanoTime() - lastWork < LINGER.toNanos()) {
             Set<Integer> directed = reader.lanes();
             Progress progress = store.progress(List.of(importId)).get(importId);
-            if (progress == null || progress.halted()) {
+            if (progress == null || progress.halted() || progress.lanes().stream().anyMatch(Lane::diverged)) {
                 return;
             }
             List<Lane> lanes = progress.lanes().stream()
