@@ -1,5 +1,6 @@
 package dev.varve.standalone;
 
+import dev.varve.standalone.harness.FreePort;
 import dev.varve.standalone.postgres.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,7 +9,7 @@ import java.util.Map;
 
 /** Kafka and PostgreSQL without the services. Each comes back on its port. */
 public final class RestartableServers implements AutoCloseable {
-    private final Ports ports = new Ports(0, 0, 0).available();
+    private final Ports ports = new Ports(FreePort.next(), FreePort.next(), FreePort.next(), FreePort.next());
     private final DataFolder folder;
     private final EmbeddedPostgres postgres;
     private EmbeddedKafka kafka;

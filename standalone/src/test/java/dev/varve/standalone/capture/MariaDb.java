@@ -3,10 +3,9 @@ package dev.varve.standalone.capture;
 import static dev.varve.standalone.harness.Varve.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.standalone.harness.FreePort;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
@@ -28,9 +27,7 @@ final class MariaDb implements AutoCloseable {
 
     MariaDb(Path folder) throws Exception {
         this.folder = folder;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = FreePort.next();
         createCertificate();
         String data = "--datadir=" + folder.resolve("data");
         String user = "--user=" + System.getProperty("user.name");

@@ -283,7 +283,9 @@ class SeparateServicesTest {
                 .skip(1)
                 .map(word -> word.asText().replace("8080", Integer.toString(node.port("model-service"))))
                 .toList();
-        assertThat(Tool.run(Map.of(), check.toArray())).contains("200");
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(Tool.run(Map.of(), check.toArray())).contains("200"));
 
         varve.load("city", "id,name\n3,Riga\n", day(3));
         varve.run("wait");

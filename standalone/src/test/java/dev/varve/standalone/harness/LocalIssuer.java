@@ -10,7 +10,6 @@ import dev.varve.core.message.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
 import java.net.URLDecoder;
 import java.time.Instant;
 import java.util.Base64;
@@ -31,11 +30,7 @@ public final class LocalIssuer implements AutoCloseable {
 
     private final RsaJsonWebKey key = newKey();
     private final Map<String, Map<String, String>> grants = new ConcurrentHashMap<>();
-    private final int port = Unchecked.get(() -> {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return free.getLocalPort();
-        }
-    });
+    private final int port = FreePort.next();
     private HttpServer server;
 
     /** It has the id of the issuer's key, so only the signature tells them apart. */

@@ -39,7 +39,16 @@ public final class VarveProcess implements Running {
 
     /** Returns when it is ready. */
     public void start() {
-        start("up", "--data", data.toString(), "--port", "0", "--kafka-port", "0", "--db-port", "0");
+        start(
+                "up",
+                "--data",
+                data.toString(),
+                "--port",
+                "0",
+                "--kafka-port",
+                "0",
+                "--db-port",
+                Integer.toString(FreePort.next()));
     }
 
     /** Starts it with another command, which must write {@code connection.json} in {@code VARVE_DATA}. */

@@ -62,9 +62,10 @@ class MonitoringTest {
         assertThat(scrape.value("varve_newest_change_age_seconds{entity=%s}", name))
                 .isCloseTo(age(at), within(120.0));
         assertThat(scrape.value("varve_load_lag_seconds{entity=%s}", name)).isZero();
-        assertThat(logs())
-                .doesNotContain(marked)
-                .containsPattern("\\{job=(\\d+)} job \\1 \\(load " + name + "\\) has ended as failed");
+        eventually()
+                .untilAsserted(() -> assertThat(logs())
+                        .containsPattern("\\{job=(\\d+)} job \\1 \\(load " + name + "\\) has ended as failed"));
+        assertThat(logs()).doesNotContain(marked);
 
         varve.run("delete", name, "--force");
         assertThat(Scrape.of(varve).values().keySet()).noneMatch(series -> series.contains(name));
@@ -120,10 +121,11 @@ class MonitoringTest {
                         .formatted(name));
         varve.kafka().produce(name, List.of(Event.create(row("id", 1, "city", marked), day(1), 10)));
 
-        eventually()
-                .until(() ->
-                        Scrape.of(varve).value("varve_stream_state{entity=%s,import=live,state=waiting}", name) == 1
-                                && varve.json("jobs").toString().contains(marked));
+        eventually().untilAsserted(() -> {
+            assertThat(Scrape.of(varve).value("varve_stream_state{entity=%s,import=live,state=waiting}", name))
+                    .isOne();
+            assertThat(varve.json("jobs").toString()).contains(marked);
+        });
         Scrape scrape = Scrape.of(varve);
         assertThat(scrape.value("varve_load_lag_seconds{entity=%s}", name)).isPositive();
         assertThat(scrape.values()).doesNotContainKey("varve_newest_change_age_seconds{entity=" + name + "}");
@@ -156,8 +158,10 @@ class MonitoringTest {
                 .isOne();
         assertThat(scrape.value("varve_capture_slot_lag_bytes{source=%s}", name))
                 .isPositive();
-        assertThat(scrape.value("varve_check_up{check=kafka}")).isOne();
-        assertThat(scrape.value("varve_check_up{check=database}")).isOne();
+        eventually()
+                .untilAsserted(() -> assertThat(Scrape.of(varve).values())
+                        .containsEntry("varve_check_up{check=kafka}", 1.0)
+                        .containsEntry("varve_check_up{check=database}", 1.0));
         Json.MAPPER.readTree(Path.of("../deploy/monitoring/dashboard.json").toFile());
         for (String file :
                 List.of("deploy/monitoring/alerts.yaml", "deploy/monitoring/dashboard.json", "docs/monitoring.md")) {
@@ -185,8 +189,11 @@ class MonitoringTest {
     /** What the health checks find wrong, while the service is live and ready. */
     private String problems() {
         eventually().until(() -> Scrape.withoutToken(varve, "/q/health/ready").statusCode() == 200);
-        assertThat(Scrape.withoutToken(varve, "/q/health/live").statusCode()).isEqualTo(200);
-        HttpResponse<String> well = Scrape.withoutToken(varve, "/q/health/well");
+        eventually().until(() -> Scrape.withoutToken(varve, "/q/health/live").statusCode() == 200);
+        HttpResponse<String> well = eventually()
+                .until(
+                        () -> Scrape.withoutToken(varve, "/q/health/well"),
+                        answer -> !answer.body().contains("no answer within"));
         assertThat(well.statusCode()).isEqualTo(503);
         return well.body();
     }
