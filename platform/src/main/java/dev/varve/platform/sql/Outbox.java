@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.varve.core.message.Json;
 import dev.varve.core.message.Message;
 import dev.varve.platform.kafka.Bus;
@@ -32,11 +33,15 @@ public final class Outbox implements AutoCloseable {
 
     private static final Duration RESEND = Duration.ofHours(1);
 
+    /** How long a shutdown waits for the last messages to go. What is left goes at the next start. */
+    private static final Duration LAST_ROUND = Duration.ofSeconds(3);
+
     private final Jdbi database;
     private final String table;
     private final Bus bus;
     private final Semaphore committed = new Semaphore(0);
     private final Thread relay;
+    private volatile boolean closing;
 
     private record Entry(long id, String topic, String key, String payload) {}
 
@@ -92,10 +97,14 @@ public final class Outbox implements AutoCloseable {
             });
             Stopwatch round = Stopwatch.createStarted();
             while (round.elapsed().compareTo(RESEND) < 0) {
+                boolean last = closing;
                 Retry.untilDone("sending " + table, () -> {
                     sendAll();
                     prune();
                 });
+                if (last) {
+                    return;
+                }
                 if (committed.tryAcquire(SWEEP_SECONDS, TimeUnit.SECONDS)) {
                     committed.drainPermits();
                 }
@@ -142,6 +151,9 @@ public final class Outbox implements AutoCloseable {
 
     @Override
     public void close() {
+        closing = true;
+        wake();
+        Uninterruptibles.joinUninterruptibly(relay, LAST_ROUND);
         relay.interrupt();
     }
 }
