@@ -68,6 +68,11 @@ final class Survey {
                 && readable.stream().allMatch(lane -> lane.next() == lane.end());
     }
 
+    /** Whether the import still runs, and has lost events. */
+    boolean stops() {
+        return !losses.isEmpty() && !progress.halted();
+    }
+
     /** What the first loss is, and the way on. */
     String stopMessage() {
         return losses.get(0).what() + " To go on with what the topic holds now, run `varve resume "

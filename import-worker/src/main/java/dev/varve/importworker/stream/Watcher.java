@@ -100,6 +100,10 @@ final class Watcher implements AutoCloseable {
         try {
             some.forEach(feed -> idle.remove(feed.id()));
             List<Survey> surveys = survey(some);
+            if (surveys.stream().anyMatch(Survey::stops)) {
+                // A topic that was made anew during the survey shows its old id with its new offsets.
+                surveys = survey(some);
+            }
             while (surveys.stream().anyMatch(survey -> !survey.unopened().isEmpty())) {
                 surveys.stream()
                         .filter(survey -> !survey.unopened().isEmpty())
@@ -146,12 +150,11 @@ final class Watcher implements AutoCloseable {
         if (!progress.lanes().containsAll(survey.readable())) {
             store.noteEnds(survey.readable());
         }
-        boolean lost = !survey.losses().isEmpty();
-        if (lost && !progress.halted()) {
+        if (survey.stops()) {
             store.stop(feed.id(), survey.losses().get(0).lane(), survey.stopMessage());
         }
         // An import whose events bear on each other across partitions stays with one worker.
-        List<Lane> mine = lost || progress.halted()
+        List<Lane> mine = survey.stops() || progress.halted()
                 ? List.of()
                 : survey.readable().stream()
                         .filter(lane -> shares.owns(feed.id(), reader.solitary() ? 0 : lane.partition()))
