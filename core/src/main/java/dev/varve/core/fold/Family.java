@@ -54,8 +54,7 @@ public final class Family {
             Map<String, List<Version>> histories,
             Map<Reference, Map<String, Parent>> parents,
             Map<String, List<TableRow>> stored) {
-        Map<String, List<Version>> split =
-                references.stream().anyMatch(Reference::follows) ? follow(histories, parents) : histories;
+        Map<String, List<Version>> split = maySplit(parents) ? follow(histories, parents) : histories;
         boolean hierarchy = references.stream().anyMatch(Reference::toItself);
         Map<String, Parent> own = new HashMap<>();
         List<long[]> keys = new ArrayList<>(split.size());
@@ -100,6 +99,15 @@ public final class Family {
                     scd2Hash.of(values)));
         }
         return rows;
+    }
+
+    /** A parent's first version starts at the beginning, and so within no other. */
+    private boolean maySplit(Map<Reference, Map<String, Parent>> parents) {
+        return references.stream()
+                .filter(Reference::follows)
+                .anyMatch(reference -> reference.toItself()
+                        || Objects.requireNonNull(parents.get(reference)).values().stream()
+                                .anyMatch(parent -> parent.starts()[parent.starts().length - 1] > Times.BEGIN));
     }
 
     /** Starts from the observed versions and only adds what a parent demands, so a loop in the data adds nothing. */

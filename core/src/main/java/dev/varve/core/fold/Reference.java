@@ -40,6 +40,9 @@ public final class Reference {
 
     /** The parent's business key; null where a part of it is. */
     public @Nullable String parentKey(@Nullable String[] values) {
+        if (via.length == 1) {
+            return values[via[0]];
+        }
         List<String> parts = new ArrayList<>(via.length);
         for (int slot : via) {
             String part = values[slot];

@@ -1,13 +1,11 @@
 package dev.varve.core.fold;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.WireFormat;
+import dev.varve.core.value.Times;
 import dev.varve.core.value.ValueType;
 import dev.varve.core.value.Values;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.LocalDate;
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An observation's values as staging stores them, in the Protocol Buffers wire format. Property id + 1 is the field
  * number; a value is a string, a date its fixed32 epoch day, null a varint, and what is not stated is left out, as are
- * the keys. One instance serves one thread.
+ * the keys.
  */
 public final class RowCodec {
     private final Layout layout;
@@ -25,8 +23,6 @@ public final class RowCodec {
     private final int[] slotOfId;
     private final int[] field;
     private final boolean[] date;
-    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-    private final CodedOutputStream out = CodedOutputStream.newInstance(buffer);
 
     public RowCodec(Layout layout) {
         this.layout = layout;
@@ -43,20 +39,20 @@ public final class RowCodec {
     }
 
     public byte[] encode(@Nullable String[] row) {
+        byte[] bytes = new byte[size(row)];
+        CodedOutputStream out = CodedOutputStream.newInstance(bytes);
         try {
-            buffer.reset();
             for (int slot : statable) {
                 String value = row[slot];
                 if (value == null) {
                     out.writeBool(field[slot], false);
                 } else if (date[slot] && Values.stated(value)) {
-                    out.writeSFixed32(field[slot], epochDay(value));
+                    out.writeSFixed32(field[slot], Times.epochDay(value));
                 } else if (Values.stated(value)) {
-                    out.writeByteArray(field[slot], value.getBytes(UTF_8));
+                    out.writeString(field[slot], value);
                 }
             }
-            out.flush();
-            return buffer.toByteArray();
+            return bytes;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -88,17 +84,24 @@ public final class RowCodec {
         return row;
     }
 
+    private int size(@Nullable String[] row) {
+        int size = 0;
+        for (int slot : statable) {
+            String value = row[slot];
+            if (value == null) {
+                size += CodedOutputStream.computeBoolSize(field[slot], false);
+            } else if (Values.stated(value)) {
+                size += date[slot]
+                        ? CodedOutputStream.computeSFixed32Size(field[slot], 0)
+                        : CodedOutputStream.computeStringSize(field[slot], value);
+            }
+        }
+        return size;
+    }
+
     /** Of the widenings of a type, only that from date to timestamp changes the canonical text. */
     private String dateText(int slot, int epochDay) {
         String text = LocalDate.ofEpochDay(epochDay).toString();
         return layout.datesAreMidnights(slot) ? text + " 00:00:00" : text;
-    }
-
-    private static int epochDay(String date) {
-        return (int) LocalDate.of(
-                        Integer.parseInt(date, 0, 4, 10),
-                        Integer.parseInt(date, 5, 7, 10),
-                        Integer.parseInt(date, 8, 10, 10))
-                .toEpochDay();
     }
 }

@@ -55,6 +55,11 @@ public final class Times {
         return micros(parse(text, "is not a time such as 2026-10-28 08:00:00"));
     }
 
+    /** Of a date's canonical text. */
+    public static int epochDay(String date) {
+        return (int) day(date).toEpochDay();
+    }
+
     public static Instant instant(long micros) {
         return Instant.EPOCH.plusSeconds(micros / MILLION).plus(micros % MILLION, ChronoUnit.MICROS);
     }
@@ -106,10 +111,10 @@ public final class Times {
     /** The two canonical forms skip the formatter, which costs more than all else that is done to a row. */
     private static LocalDateTime read(String text, boolean toUtc) {
         if (hasShape(text, "0000-00-00 00:00:00")) {
-            LocalDate date = LocalDate.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10));
+            LocalDate date = day(text);
             return text.length() == DATE_LENGTH
                     ? date.atStartOfDay()
-                    : date.atTime(number(text, 11, 13), number(text, 14, 16), number(text, 17, 19));
+                    : date.atTime(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17));
         }
         TemporalAccessor parsed = ISO.parse(text);
         ZoneOffset offset = Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
@@ -129,7 +134,11 @@ public final class Times {
         return true;
     }
 
-    private static int number(String text, int from, int to) {
-        return Integer.parseInt(text, from, to, 10);
+    private static LocalDate day(String text) {
+        return LocalDate.of(100 * twoDigits(text, 0) + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8));
+    }
+
+    private static int twoDigits(String text, int at) {
+        return 10 * (text.charAt(at) - '0') + (text.charAt(at + 1) - '0');
     }
 }

@@ -59,6 +59,15 @@ public enum ValueType {
 
     private static String text(String text) {
         for (int i = 0; i < text.length(); i++) {
+            if ((char) (text.charAt(i) - 1) >= Character.MIN_SURROGATE - 1) {
+                return unusualText(text);
+            }
+        }
+        return text;
+    }
+
+    private static String unusualText(String text) {
+        for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c == 0) {
                 throw new BadValue(text, "holds a NUL character, which PostgreSQL can't store");

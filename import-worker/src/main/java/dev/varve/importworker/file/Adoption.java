@@ -21,6 +21,7 @@ import dev.varve.importworker.mapping.SourceRows;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.sql.AdoptedRows;
 import dev.varve.importworker.sql.BatchWriter;
+import dev.varve.importworker.sql.ChainHead;
 import dev.varve.importworker.sql.FaultyRows;
 import dev.varve.importworker.sql.FileBatch;
 import dev.varve.importworker.sql.FileRows;
@@ -84,11 +85,8 @@ final class Adoption {
                         + " has history already. Undo its jobs, or adopt into a new entity.");
             }
             long now = Times.micros(Instant.now());
-            FileBatch.stage(
-                    batch,
-                    observations,
-                    scratch,
-                    new FileBatch.Spec(job.id(), feed.id(), now, Import.Mode.MERGE, false, false, true));
+            FileBatch.Spec spec = new FileBatch.Spec(job.id(), feed.id(), now, Import.Mode.MERGE, false, false, true);
+            FileBatch.stage(batch, observations, scratch, spec, new ChainHead(scratch, entity, spec));
             batch.finish(new BatchWriter.Summary(job.id(), Batch.Kind.ADOPTION, job.dryRun(), read, 0, warnings));
         });
     }

@@ -18,6 +18,7 @@ import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.mapping.SourceRows;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.sql.BatchWriter;
+import dev.varve.importworker.sql.ChainHead;
 import dev.varve.importworker.sql.FaultyRows;
 import dev.varve.importworker.sql.FileBatch;
 import dev.varve.importworker.sql.FileRows;
@@ -44,9 +45,6 @@ final class FileLoad {
     private static final String REPEAT_REMEDY =
             " Of rows with one key, --distinct drops equal ones and the import's `deduplicate` picks one.";
 
-    /** So few rows stay in the processor's cache through all the passes over their columns. */
-    private static final int ROWS_IN_CACHE = 250;
-
     private static final int ROWS_A_REQUEST = 10_000;
 
     /** The expression worker has so many batches to work on while the next is read. */
@@ -61,6 +59,8 @@ final class FileLoad {
     private final @Nullable Aggregation aggregation;
     private final Mapper mapper;
     private final Readers readers;
+    private final FileBatch.Spec spec;
+    private final ChainHead head;
     private final List<Import.SortKey> sortKeys;
     private final List<SortColumn> sortColumns = new ArrayList<>();
     private final int firstSortExtra;
@@ -83,6 +83,15 @@ final class FileLoad {
         this.mapper =
                 aggregation == null ? new Mapper(job.entity(), feed, expressions) : aggregation.before(expressions);
         this.readers = new Readers(settings);
+        this.spec = new FileBatch.Spec(
+                job.id(),
+                feed.id(),
+                Times.micros(task.at()),
+                task.mode(),
+                task.clear(),
+                task.force(),
+                feed.time() != null);
+        this.head = new ChainHead(scratch, job.entity(), spec);
         this.sortKeys = Objects.requireNonNullElse(feed.deduplicate(), List.of());
         this.firstSortExtra = feed.joins().size() + (task.distinct() ? 1 : 0);
         this.firstTotalExtra = firstSortExtra + SortColumn.EXTRAS * sortKeys.size();
@@ -137,14 +146,16 @@ final class FileLoad {
                 sortKeys.forEach(key -> sortColumns.add(new SortColumn(key, columns, settings)));
             }
             Entries entries = new Entries(columns.names(), feed.joins(), rejecting(), aggregation == null);
-            int size = mapper.asksWorker() ? ROWS_A_REQUEST : ROWS_IN_CACHE;
+            int size = mapper.asksWorker() ? ROWS_A_REQUEST : Mapper.ROWS_IN_CACHE;
             int ahead = mapper.asksWorker() ? REQUESTS_AHEAD : 0;
             for (List<Row> batch = table.batch(size); !batch.isEmpty(); batch = table.batch(size)) {
                 SourceRows source = readers.batch(columns, batch);
                 begun.add(new Begun(batch, source, mapper.begin(source)));
                 finish(begun, ahead, entries, rows);
                 given += batch.size();
-                if (aggregation != null) {
+                if (aggregation == null) {
+                    head.expect(given, input.progress());
+                } else {
                     widest = Math.max(
                             widest, batch.stream().mapToLong(Row::weight).max().orElse(0));
                 }
@@ -228,21 +239,13 @@ final class FileLoad {
         long leftOut = faulty.leftOut();
         List<String> warnings = new ArrayList<>(ofInput);
         warnings.addAll(Reports.warnings(faulty, job.entity(), leftOut));
-        FileBatch.Spec spec = new FileBatch.Spec(
-                job.id(),
-                feed.id(),
-                Times.micros(task.at()),
-                task.mode(),
-                task.clear(),
-                task.force(),
-                feed.time() != null);
         job.progress("staging", null, pass.read());
         Spool good = pass.rows().good();
         scratch.stage(job.entity(), batch -> {
             if (!job.dryRun()) {
                 faulty.log(batch, spec, file);
             }
-            FileBatch.stage(batch, good, scratch, spec);
+            FileBatch.stage(batch, good, scratch, spec, head);
             batch.finish(
                     new BatchWriter.Summary(job.id(), Batch.Kind.FILE, job.dryRun(), pass.read(), leftOut, warnings));
         });

@@ -15,11 +15,12 @@ import dev.varve.importworker.event.RawRecord;
 import dev.varve.importworker.event.Row;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.sql.Mark;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes and dates an import's records. One instance serves one thread. */
@@ -40,27 +41,28 @@ public final class Arrivals {
         timeAlias = side == 0 ? null : joins.get(side - 1).alias();
     }
 
-    /** Without the records that are no rows. */
-    public List<Arrival> of(List<Delivery> deliveries) {
-        List<Arrival> arrivals = new ArrayList<>(deliveries.size());
-        for (Delivery delivery : deliveries) {
-            Event event = decoder.decode(delivery.record());
-            if (event instanceof Event.Change change) {
-                arrivals.add(change(delivery, change));
-            } else if (event instanceof Event.Tombstone tombstone) {
-                arrivals.add(new Arrival(
-                        delivery, event, mark(delivery, Kind.TOMBSTONE, tombstone.micros(), null, false, null), null));
-            } else if (event instanceof Event.Truncate truncate) {
-                arrivals.add(new Arrival(
-                        delivery,
-                        event,
-                        mark(delivery, Kind.DELETED, truncate.micros(), truncate.position(), true, null),
-                        null));
-            } else if (event instanceof Event.Bad bad) {
-                arrivals.add(unreadable(delivery, bad));
-            }
+    /** Without the records that are no rows. Each is decoded when it is asked for. */
+    public Stream<Arrival> of(List<Delivery> deliveries) {
+        return deliveries.stream().map(this::arrival).filter(Objects::nonNull);
+    }
+
+    private @Nullable Arrival arrival(Delivery delivery) {
+        Event event = decoder.decode(delivery.record());
+        if (event instanceof Event.Change change) {
+            return change(delivery, change);
         }
-        return arrivals;
+        if (event instanceof Event.Tombstone tombstone) {
+            return new Arrival(
+                    delivery, event, mark(delivery, Kind.TOMBSTONE, tombstone.micros(), null, false, null), null);
+        }
+        if (event instanceof Event.Truncate truncate) {
+            return new Arrival(
+                    delivery,
+                    event,
+                    mark(delivery, Kind.DELETED, truncate.micros(), truncate.position(), true, null),
+                    null);
+        }
+        return event instanceof Event.Bad bad ? unreadable(delivery, bad) : null;
     }
 
     /** An event that was dated before. */

@@ -1,5 +1,7 @@
 package dev.varve.importworker.intake;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
 import dev.varve.importworker.event.EventRows;
 import dev.varve.importworker.event.RawRecord;
 import dev.varve.importworker.mapping.Input;
@@ -12,6 +14,7 @@ import dev.varve.importworker.sql.Memory;
 import dev.varve.importworker.sql.Recall;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,18 +37,46 @@ public final class DirectIntake implements Intake {
     }
 
     @Override
-    public Step take(List<Arrival> arrivals, Recall recall, Runnable unanswered) throws InterruptedException {
+    public Step take(Iterator<Arrival> arrivals, Recall recall, Runnable unanswered) throws InterruptedException {
         Forgotten forgotten =
                 recall.read(memory -> memory.forgotten(feed.entity().id()));
+        Carry carry = new Carry(feed, mapper, carried);
+        EventBatch batch = new EventBatch(feed, keys, forgotten);
+        // Only expressions have inputs to carry, and all of a batch's go in one request.
+        Iterator<List<Arrival>> parts = mapper.asksWorker()
+                ? Iterators.singletonIterator(ImmutableList.copyOf(arrivals))
+                : Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE);
+        while (parts.hasNext()) {
+            add(parts.next(), batch, carry, forgotten, recall, unanswered);
+        }
+        return new Step(
+                memory -> {
+                    carry.write(memory);
+                    return batch.write(memory);
+                },
+                null);
+    }
+
+    @Override
+    public Optional<Step> settle(Recall recall, Runnable unanswered) {
+        return Optional.empty();
+    }
+
+    private void add(
+            List<Arrival> arrivals,
+            EventBatch batch,
+            Carry carry,
+            Forgotten forgotten,
+            Recall recall,
+            Runnable unanswered)
+            throws InterruptedException {
         List<Arrival> stating =
                 arrivals.stream().filter(arrival -> arrival.mark().states()).toList();
         EventRows rows = rowsOf(stating);
         MappedRows mappedRows = mapper.map(rows, unanswered);
 
-        Carry carry = new Carry(feed, mapper, carried);
         List<Arrival> revisited = new ArrayList<>();
         Map<Mark.Slot, Mapped> completed = new HashMap<>();
-        EventBatch batch = new EventBatch(feed, keys, forgotten);
         if (!carried.isEmpty()) {
             carry.note(stating, rows, mappedRows, forgotten);
             List<Carry.Need> needs = recall.read(carry::needs);
@@ -77,17 +108,6 @@ public final class DirectIntake implements Intake {
             Mark.Slot slot = arrival.mark().slot();
             batch.addRow(arrival, Objects.requireNonNull(completed.get(slot)), earlierKeys.get(slot));
         }
-        return new Step(
-                memory -> {
-                    carry.write(memory);
-                    return batch.write(memory);
-                },
-                null);
-    }
-
-    @Override
-    public Optional<Step> settle(Recall recall, Runnable unanswered) {
-        return Optional.empty();
     }
 
     private EventRows rowsOf(List<Arrival> arrivals) {

@@ -1,7 +1,7 @@
 package dev.varve.importworker.intake;
 
 import dev.varve.importworker.sql.Recall;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Optional;
 
 /**
@@ -14,7 +14,7 @@ public interface Intake {
      *
      * @throws RuleFailed if one of them breaks a rule whose action is to fail
      */
-    Step take(List<Arrival> arrivals, Recall recall, Runnable unanswered) throws InterruptedException;
+    Step take(Iterator<Arrival> arrivals, Recall recall, Runnable unanswered) throws InterruptedException;
 
     /** The next step of the work that earlier ones have left. */
     Optional<Step> settle(Recall recall, Runnable unanswered) throws InterruptedException;

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a source's rows into an entity's: mappings, derived properties, the business key and the rules. */
 public final class Mapper {
+    /** So few rows stay in the processor's cache through all the passes over their columns. */
+    public static final int ROWS_IN_CACHE = 250;
+
     private final Entity entity;
     private final Expressions expressions;
     private final List<Node> slots = new ArrayList<>();

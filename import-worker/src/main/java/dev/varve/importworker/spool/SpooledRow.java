@@ -2,6 +2,7 @@ package dev.varve.importworker.spool;
 
 import dev.varve.core.fold.Observation;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,19 @@ public record SpooledRow(
     /** Says that an export lacks a key which the one before it had. */
     public static SpooledRow absent(String key) {
         return new SpooledRow(0, key, Observation.Kind.ABSENT, null, null, null, List.of());
+    }
+
+    public SpooledRow digested(Digester digester) {
+        return new SpooledRow(offset, key, kind, micros, digester.of(Objects.requireNonNull(values)), values, notes);
+    }
+
+    /** Roughly the memory that it takes. */
+    public int bytes() {
+        int bytes = 150 + key.length() + (values == null ? 0 : values.length);
+        for (String note : notes) {
+            bytes += note == null ? 4 : 40 + note.length();
+        }
+        return bytes;
     }
 
     public Observation observation(int importId) {

@@ -9,7 +9,6 @@ import dev.varve.core.model.Entity;
 import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Outbox;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -29,7 +28,7 @@ public final class BatchWriter {
     private final long number;
     private Batch.Scope scope = Batch.Scope.LISTED;
 
-    /** The latest time of the batch's events. */
+    /** The latest time of the batch's events, or that of its file. */
     private @Nullable Long newest;
 
     /** What the batch's job did, for the load log. */
@@ -55,7 +54,7 @@ public final class BatchWriter {
     }
 
     String observations() {
-        return "stg.observation_" + entity.id();
+        return StagingTables.observations(entity.id());
     }
 
     /** Stages events' observations, except those from before their key was forgotten. May be called many times. */
@@ -66,7 +65,7 @@ public final class BatchWriter {
                         .sorted(Comparator.comparing(Observation::key))
                         .toList();
         copy(transaction, observations(), number, kept.iterator());
-        kept.forEach(observation -> newest = ObjectUtils.max(newest, observation.time()));
+        kept.forEach(observation -> reaches(observation.time()));
         list(kept.stream().map(Observation::key).iterator());
     }
 
@@ -133,7 +132,7 @@ public final class BatchWriter {
                         WITH numbered AS (
                             UPDATE stg.entity SET last_batch = :number, newest = greatest(newest, (
                                 SELECT to_timestamp(least(micros / 1e6, extract(epoch FROM now())))
-                                FROM coalesce(:newest, (SELECT micros FROM stg.file_job WHERE entity = :entity AND batch = :number)) micros
+                                FROM CAST(:newest AS bigint) micros
                                 WHERE micros IS NOT NULL AND NOT :dryRun))
                             WHERE id = :entity)
                         INSERT INTO stg.batch (entity, number, job, kind, scope, dry_run, read, rejected, warnings, follows)
@@ -153,11 +152,11 @@ public final class BatchWriter {
         this.scope = scope;
     }
 
-    /** A key may be listed more than once. */
-    void list(Collection<String> keys) {
-        list(keys.iterator());
+    void reaches(@Nullable Long time) {
+        newest = ObjectUtils.max(newest, time);
     }
 
+    /** A key may be listed more than once. */
     void list(Iterator<String> keys) {
         for (Iterator<List<String>> parts = Iterators.partition(keys, KEYS_A_PART); parts.hasNext(); ) {
             transaction

@@ -2,12 +2,12 @@ package dev.varve.importworker.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterators;
 import com.google.common.hash.Hashing;
 import dev.varve.core.Refusal;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.FileJob;
 import dev.varve.platform.sql.StagingReader;
-import java.util.List;
 import org.jdbi.v3.core.Handle;
 
 /** Changes to what staging holds already. */
@@ -44,7 +44,8 @@ public final class Corrections {
         if (!dryRun) {
             erase(batch, key, micros);
         }
-        batch.list(List.of(Hashing.sha256().hashString(key, UTF_8).toString()));
+        batch.list(Iterators.singletonIterator(
+                Hashing.sha256().hashString(key, UTF_8).toString()));
     }
 
     /** What is dropped from now on reaches at least to the key's last observation, even one dated ahead. */

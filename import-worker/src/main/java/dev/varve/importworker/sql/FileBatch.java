@@ -8,6 +8,7 @@ import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.FileJob;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.model.Import;
+import dev.varve.importworker.spool.DigestList;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;
 import dev.varve.platform.sql.CopyReader;
@@ -23,8 +24,8 @@ import org.jdbi.v3.core.Handle;
  * before it. That is mere compression: what a job said stays the same whatever is later undone or loaded late.
  */
 public final class FileBatch {
-    /** Smaller files store every row, and a {@code clear} of fewer keys is never held. */
-    private static final int MANY_ROWS = 100;
+    /** A {@code clear} of fewer keys is never held. */
+    private static final int MANY_KEYS = 100;
 
     /** From this many rows on, an entity's first file fills its table in one pass. */
     private static final int BULK_ROWS = 50_000;
@@ -54,33 +55,28 @@ public final class FileBatch {
         this.rows = withoutForgotten(rows);
         this.staged = StagingReader.after(transaction, batch.entity().id(), batch.number() - 1);
         this.jobs = staged.fileJobs();
-        this.chain = new ExportChain(batch.observations(), spec.importId(), jobs);
+        this.chain = new ExportChain(transaction, batch.entity().id(), spec.importId(), jobs);
     }
 
     /** The rows are in the file's order, and their keys are unique unless it is dated. */
-    public static void stage(BatchWriter batch, Spool rows, Scratch scratch, Spec spec) {
-        new FileBatch(batch, rows, scratch, spec).stage();
+    public static void stage(BatchWriter batch, Spool rows, Scratch scratch, Spec spec, ChainHead before) {
+        new FileBatch(batch, rows, scratch, spec).stage(before);
     }
 
-    private void stage() {
-        // Staging may have no statistics yet, and a guess that it is small would probe an index for each row.
-        transaction.execute("SET LOCAL enable_nestloop = off");
-        // Passing every row on from a worker costs more than finding it.
-        transaction.execute("SET LOCAL max_parallel_workers_per_gather = 0");
+    private void stage(ChainHead before) {
         long count = rows.size();
         if (count == 0 && guardsClear()) {
             throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import."
                     + " If that is meant, add --force.");
         }
         FileJob head = chain.head();
-        boolean chained = !spec.dated()
-                && count >= MANY_ROWS
-                && (head == null || (head.time() <= spec.micros() && (spec.clear() || 2 * count >= rowsOf(head))));
+        boolean chained = chain.takes(spec, count);
         if (chained && head != null) {
-            storeDifference(head);
+            storeDifference(head, before.rows(transaction, chain, head));
         } else {
             storeAll();
         }
+        batch.reaches(spec.micros());
         transaction
                 .createUpdate("""
                         INSERT INTO stg.file_job (entity, batch, job, import_id, micros, mode, clear, chained, row_count)
@@ -104,23 +100,19 @@ public final class FileBatch {
         }
     }
 
-    private void storeDifference(FileJob head) {
+    private void storeDifference(FileJob head, DigestList before) {
         BitSet unchanged = new BitSet(rows.size());
         Spool difference = scratch.spool();
-        long held = 0;
-        try (CopyReader before = new CopyReader(transaction, chain.rowsAt(head))) {
-            for (; before.next(); held++) {
-                byte[] key = Objects.requireNonNull(before.bytea());
-                int row = rows.find(key);
-                if (row < 0) {
-                    difference.add(SpooledRow.absent(new String(key, UTF_8)));
-                } else if (rows.hasDigest(row, before.uuid())) {
-                    unchanged.set(row);
-                }
+        before.forEach((key, digest) -> {
+            int row = rows.find(key);
+            if (row < 0) {
+                difference.add(SpooledRow.absent(new String(key, UTF_8)));
+            } else if (rows.hasDigest(row, digest)) {
+                unchanged.set(row);
             }
-        }
+        });
         if (chain.holdingAt(spec.micros()).equals(List.of(head))) {
-            refuseCutOff(held, difference.size());
+            refuseCutOff(before.size(), difference.size());
         } else {
             refuseCutOff();
         }
@@ -131,7 +123,9 @@ public final class FileBatch {
         boolean headBroughtAll = !head.undone() && (head.mode() != Import.Mode.UPDATE || spec.mode() == head.mode());
         list(headBroughtAll ? difference.rows(row -> row >= absent) : rows.rows());
         list(difference.rows(row -> row < absent));
-        if (repeatsChangeNothing(head)) {
+        if (!repeatsChangeNothing(head)) {
+            batch.scope(Batch.Scope.ALL);
+        } else if (jobs.stream().filter(FileJob::chained).count() < batch.number() - 1) {
             // An unchanged row still changes its key where something else was said since the export before.
             batch.list("SELECT DISTINCT key, 0 AS line FROM %s WHERE batch < %d AND (micros >= %d OR batch = ANY(%s))"
                     .formatted(
@@ -139,8 +133,6 @@ public final class FileBatch {
                             batch.number(),
                             head.time(),
                             ExportChain.batches(since(head).stream())));
-        } else {
-            batch.scope(Batch.Scope.ALL);
         }
     }
 
@@ -194,7 +186,7 @@ public final class FileBatch {
     }
 
     private void refuseCutOff(long held, long missing) {
-        if (guardsClear() && held >= MANY_ROWS && 2 * missing > held) {
+        if (guardsClear() && held >= MANY_KEYS && 2 * missing > held) {
             throw new Refusal(("Loading this file with clear would delete %d of the %d keys of its import, which is"
                             + " what a cut-off export looks like. If the file is whole, add --force.")
                     .formatted(missing, held));
@@ -212,15 +204,5 @@ public final class FileBatch {
                         row -> !forgotten.covers(row.key(), Objects.requireNonNullElse(row.micros(), spec.micros())))
                 .forEachRemaining(kept::add);
         return kept;
-    }
-
-    private long rowsOf(FileJob job) {
-        return transaction
-                .select(
-                        "SELECT row_count FROM stg.file_job WHERE entity = ? AND batch = ?",
-                        batch.entity().id(),
-                        job.batch())
-                .mapTo(long.class)
-                .one();
     }
 }

@@ -40,15 +40,15 @@ final class FileRowEncoder {
                         .collect(joining());
     }
 
+    /** Without its digest. */
     SpooledRow spooled(Entry entry) {
-        byte[] values = codec.encode(Objects.requireNonNull(entry.values()));
         return new SpooledRow(
                 entry.line(),
                 Objects.requireNonNull(entry.key()),
                 Kind.STATED,
                 entry.micros(),
-                digester.of(values),
-                values,
+                null,
+                codec.encode(Objects.requireNonNull(entry.values())),
                 notes(entry));
     }
 

@@ -1,11 +1,11 @@
 package dev.varve.importworker.sql;
 
-import com.google.common.base.Strings;
 import com.google.common.collect.Iterators;
 import dev.varve.core.fold.Observation.Kind;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Rule;
 import dev.varve.importworker.mapping.RuleError;
+import dev.varve.importworker.spool.Digester;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;
 import dev.varve.platform.sql.CopyReader;
@@ -29,17 +29,18 @@ public final class FileRows {
     static final String GOOD = "problem IS NULL AND (rule_action IS NULL OR rule_action = '" + Rule.Action.WARN + "')";
 
     /** Rows go to the spool in parts of about this size, on another thread. */
-    private static final int PART_CHARS = 1 << 20;
+    private static final int PART_BYTES = 1 << 20;
 
     private final Scratch scratch;
     private final FileRowEncoder encoder;
     private final Spool spool;
+    private final Digester digester = new Digester();
 
     /** The spool's rows that the table has taken over. */
     private final BitSet moved = new BitSet();
 
-    private List<Entry> part = new ArrayList<>();
-    private int partChars;
+    private List<SpooledRow> part = new ArrayList<>();
+    private int partBytes;
     private boolean tabled;
     private boolean faulty;
 
@@ -187,21 +188,20 @@ public final class FileRows {
         return entry.values() != null && entry.problem() == null && entry.broken() == null;
     }
 
+    /** Encodes here, where the entry's texts are still in the processor's cache. */
     private void hold(Entry entry) {
-        part.add(entry);
-        partChars += Strings.nullToEmpty(entry.data()).length();
-        for (String value : Objects.requireNonNull(entry.values())) {
-            partChars += value == null ? 1 : 16 + value.length();
-        }
-        if (partChars >= PART_CHARS) {
+        SpooledRow row = encoder.spooled(entry);
+        part.add(row);
+        partBytes += row.bytes();
+        if (partBytes >= PART_BYTES) {
             spoolPart();
         }
     }
 
     private void spoolPart() {
-        List<Entry> entries = part;
+        List<SpooledRow> rows = part;
         part = new ArrayList<>();
-        partChars = 0;
-        scratch.behind(() -> entries.forEach(entry -> spool.add(encoder.spooled(entry))));
+        partBytes = 0;
+        scratch.behind(() -> rows.forEach(row -> spool.add(row.digested(digester))));
     }
 }

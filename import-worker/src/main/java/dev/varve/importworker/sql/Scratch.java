@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.core.model.Entity;
+import dev.varve.importworker.spool.DigestList;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.platform.sql.CopyWriter;
@@ -18,6 +19,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +36,13 @@ public final class Scratch implements AutoCloseable {
     private final Staging staging;
     private final Handle handle;
     private final SpoolFolder folder;
-    private final List<Spool> spools = new ArrayList<>();
-    private final ExecutorService helper = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
+    private final List<Runnable> closings = new ArrayList<>();
+    private final ExecutorService helpers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("file-rows")
             .setDaemon(true)
             .build());
     private CompletableFuture<Void> behind = CompletableFuture.completedFuture(null);
+    private CompletableFuture<?> aside = behind;
 
     /** Hands out scratch space. */
     @Singleton
@@ -66,6 +70,8 @@ public final class Scratch implements AutoCloseable {
 
     /** Adds a batch to the entity's staging, in a transaction that sees the temporary tables. */
     public void stage(Entity entity, Consumer<BatchWriter> work) {
+        // PostgreSQL would not see a deadlock in which this transaction waits for the other.
+        settle(aside);
         var unused = staging.append(handle(), entity, batch -> {
             work.accept(batch);
             return batch;
@@ -80,8 +86,16 @@ public final class Scratch implements AutoCloseable {
 
     /** Waits for the work that runs {@link #behind}. */
     void catchUp() {
+        await(behind);
+    }
+
+    private static void settle(CompletableFuture<?> work) {
+        work.handle((result, failure) -> true).join();
+    }
+
+    private static void await(CompletableFuture<?> work) {
         try {
-            behind.join();
+            work.join();
         } catch (CompletionException e) {
             Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
             throw e;
@@ -91,14 +105,32 @@ public final class Scratch implements AutoCloseable {
     /** It is closed with this at the latest. */
     Spool spool() {
         Spool spool = new Spool(folder);
-        spools.add(spool);
+        closings.add(spool::close);
         return spool;
+    }
+
+    /** It is closed with this at the latest. */
+    DigestList digestList() {
+        DigestList list = new DigestList(folder);
+        closings.add(list::close);
+        return list;
+    }
+
+    /** Runs in a transaction and on a thread of its own, and ends before {@link #stage} starts. A job may have one. */
+    <T> Supplier<T> aside(Function<Handle, T> work) {
+        CompletableFuture<T> result =
+                CompletableFuture.supplyAsync(() -> handle.getJdbi().inTransaction(work::apply), helpers);
+        aside = result;
+        return () -> {
+            await(result);
+            return result.join();
+        };
     }
 
     /** Runs on another thread, after what was handed over before, so that the caller reads its next batch meanwhile. */
     void behind(Runnable work) {
         catchUp();
-        behind = CompletableFuture.runAsync(work, helper);
+        behind = CompletableFuture.runAsync(work, helpers);
     }
 
     void copy(String target, Consumer<CopyWriter> rows) {
@@ -130,9 +162,10 @@ public final class Scratch implements AutoCloseable {
     /** The connection goes back to a pool, so it must not keep the tables. */
     @Override
     public void close() {
-        helper.shutdown();
-        behind.exceptionally(failure -> null).join();
-        spools.forEach(Spool::close);
+        helpers.shutdown();
+        settle(behind);
+        settle(aside);
+        closings.forEach(Runnable::run);
         try (handle) {
             handle.execute("CLOSE ALL");
             handle.execute("DISCARD TEMP");

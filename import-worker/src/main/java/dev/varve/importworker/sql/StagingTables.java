@@ -41,6 +41,10 @@ public class StagingTables {
         });
     }
 
+    static String observations(int entity) {
+        return "stg.observation_" + entity;
+    }
+
     private static void create(Handle transaction, int id, String slug) {
         transaction.execute("INSERT INTO stg.entity (id, slug) VALUES (?, ?)", id, slug);
         transaction.execute("""
@@ -65,7 +69,7 @@ public class StagingTables {
                 .mapTo(String.class)
                 .one();
         new RuleErrorView(transaction, slug).drop();
-        transaction.execute("DROP TABLE stg.observation_" + id + " CASCADE");
+        transaction.execute("DROP TABLE " + observations(id) + " CASCADE");
     }
 
     /** Leaves the view alone where it can, since replacing it waits for its readers. */

@@ -102,14 +102,9 @@ public class StreamWriter {
                 .bind("revision", basis.revision())
                 .bind("pause", basis.pause())
                 .execute());
-        basis.offsets()
-                .forEach((lane, next) -> expectOne(transaction.execute(
-                        """
+        basis.offsets().forEach((lane, next) -> expectOne(transaction.execute("""
                         UPDATE stg.lane SET next_offset = ?
-                        WHERE id = ? AND next_offset = ? AND NOT retired AND NOT diverged""",
-                        next,
-                        lane.id(),
-                        lane.next())));
+                        WHERE id = ? AND next_offset = ? AND NOT retired AND NOT diverged""", next, lane.id(), lane.next())));
         transaction.createUpdate("""
                         UPDATE stg.lane SET joined_offset = next_offset
                         WHERE import_id = :import AND joined_offset <> next_offset

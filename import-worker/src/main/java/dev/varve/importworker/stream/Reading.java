@@ -14,11 +14,13 @@ import dev.varve.importworker.sql.StreamWriter;
 import dev.varve.importworker.stream.Pipelines.Pipeline;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
+import org.apache.commons.lang3.mutable.MutableLong;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +74,9 @@ final class Reading implements AutoCloseable {
         while (goesOn && System.nanoTime() - lastWork < LINGER.toNanos()) {
             Set<Integer> directed = reader.lanes();
             Progress progress = store.progress(List.of(importId)).get(importId);
-            if (progress == null || progress.halted() || progress.lanes().stream().anyMatch(Lane::diverged)) {
+            if (progress == null
+                    || progress.halted()
+                    || progress.lanes().stream().anyMatch(Lane::diverged)) {
                 return;
             }
             List<Lane> lanes = progress.lanes().stream()
@@ -128,11 +132,15 @@ final class Reading implements AutoCloseable {
         Cursor.Pull pull = whole;
         String failure = null;
         while (true) {
-            List<Arrival> arrivals = current.arrivals().of(pull.deliveries());
+            MutableLong read = new MutableLong();
+            Iterator<Arrival> arrivals = current.arrivals()
+                    .of(pull.deliveries())
+                    .peek(arrival -> read.increment())
+                    .iterator();
             try {
                 Step step = current.intake().take(arrivals, writer.recall(importId), this::unanswered);
                 return commit(
-                        current.feed(), progress, new Step(step.write(), failure), pull.offsets(), arrivals.size());
+                        current.feed(), progress, new Step(step.write(), failure), pull.offsets(), read.longValue());
             } catch (RuleFailed e) {
                 failure = e.getMessage();
                 pull = pull.before(Iterables.indexOf(

@@ -14,7 +14,8 @@ import java.util.Optional;
 record Redo(StreamCorrection correction, Pipeline pipeline, Job job) {
     /** Returns how many of the records were events from that time on, which alone are taken. */
     int take(List<Delivery> deliveries, long since) throws InterruptedException {
-        List<Arrival> arrivals = pipeline.arrivals().of(deliveries).stream()
+        List<Arrival> arrivals = pipeline.arrivals()
+                .of(deliveries)
                 .filter(arrival -> arrival.mark().time() >= since)
                 .toList();
         List<Delivery> taken = since == Long.MIN_VALUE
@@ -24,7 +25,7 @@ record Redo(StreamCorrection correction, Pipeline pipeline, Job job) {
                 importId(),
                 taken.stream().map(Delivery::slot).toList(),
                 taken.stream().map(Delivery::place).toList());
-        write(pipeline.intake().take(arrivals, correction.recall(importId()), job::waitsForExpressions));
+        write(pipeline.intake().take(arrivals.iterator(), correction.recall(importId()), job::waitsForExpressions));
         return arrivals.size();
     }
 

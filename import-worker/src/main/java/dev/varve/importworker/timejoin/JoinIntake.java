@@ -1,5 +1,6 @@
 package dev.varve.importworker.timejoin;
 
+import com.google.common.collect.ImmutableList;
 import dev.varve.importworker.event.Row;
 import dev.varve.importworker.intake.Arrival;
 import dev.varve.importworker.intake.BusinessKeys;
@@ -15,6 +16,7 @@ import dev.varve.importworker.sql.Recall;
 import dev.varve.importworker.sql.SourceRowTable;
 import dev.varve.importworker.sql.SourceRowTable.Link;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +45,8 @@ public final class JoinIntake implements Intake {
     }
 
     @Override
-    public Step take(List<Arrival> arrivals, Recall recall, Runnable unanswered) throws InterruptedException {
+    public Step take(Iterator<Arrival> coming, Recall recall, Runnable unanswered) throws InterruptedException {
+        List<Arrival> arrivals = ImmutableList.copyOf(coming);
         Output output = new Output();
         EventRejects rejects = new EventRejects(
                 feed.id(), recall.read(memory -> memory.forgotten(feed.entity().id())), output);

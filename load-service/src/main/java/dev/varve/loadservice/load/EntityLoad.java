@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Brings one entity's table in line with its staging as of one batch, some thousands of keys at a time. */
 final class EntityLoad {
@@ -56,7 +57,7 @@ final class EntityLoad {
         this.occasion = occasion;
         this.writer = transaction.writer(table);
         this.children = Lineage.children(model, entity);
-        this.own = Suppliers.memoize(() -> refold(transaction.reads(), staging));
+        this.own = Suppliers.memoize(() -> refold(transaction.reads(), staging, null));
         this.highestStoredKey = transaction.reads().table(table).highestSurrogateKey();
         // A row that was inserted by hand may hold the next number.
         this.lastSurrogateKey = Math.max(transaction.lastSurrogateKey(entity.id()), highestStoredKey);
@@ -74,17 +75,14 @@ final class EntityLoad {
         } else if (last.scope() == Batch.Scope.SOLE) {
             fill();
         } else {
-            pass(refold -> {
-                run.ifPresent(refold::use);
-                return Iterators.concat(Iterators.transform(keys(refold, batches), refold::of));
-            });
+            pass(run.orElse(null), refold -> Iterators.concat(Iterators.transform(keys(refold, batches), refold::of)));
         }
         run.ifPresent(continued -> continued.reached(batch));
     }
 
     /** Every key that staging or the table has. */
     void foldAll() {
-        transaction.reads().otherKeys(table, own.get().staging(), 1, 0).forEachRemaining(this::fold);
+        transaction.reads().allKeys(table, own.get().staging()).forEachRemaining(this::fold);
     }
 
     /** Folds the keys whose parents have changed, and must end each load. */
@@ -108,7 +106,7 @@ final class EntityLoad {
         boolean empty = highestStoredKey <= 0 && !hierarchy();
         Runnable fill = () -> transaction.readCommitted(scan -> scan.staging(entity.id(), batch)
                 .scanFirstBatch(rows ->
-                        pass(refold -> Iterators.transform(inParts(rows), some -> refold.ofSole(some, empty)))));
+                        pass(null, refold -> Iterators.transform(inParts(rows), some -> refold.ofSole(some, empty)))));
         if (empty) {
             writer.withoutIndexes(fill);
         } else {
@@ -134,14 +132,14 @@ final class EntityLoad {
      * Writes differences in which no key comes twice. So they don't depend on what is written, and are worked out
      * meanwhile on a second connection. Not so in a hierarchy, where each brings its keys' ancestors along.
      */
-    private void pass(Function<Refold, Iterator<Difference>> differences) {
+    private void pass(Tails.@Nullable Run run, Function<Refold, Iterator<Difference>> differences) {
         if (hierarchy()) {
             differences.apply(own.get()).forEachRemaining(this::write);
             return;
         }
         transaction.readCommitted(reads -> {
             try (Ahead<Difference> ahead =
-                    new Ahead<>(differences.apply(refold(reads, reads.staging(entity.id(), batch))))) {
+                    new Ahead<>(differences.apply(refold(reads, reads.staging(entity.id(), batch), run)))) {
                 ahead.forEachRemaining(this::write);
             }
         });
@@ -169,7 +167,7 @@ final class EntityLoad {
         return children.contains(entity);
     }
 
-    private Refold refold(Reads reads, StagingReader staging) {
+    private Refold refold(Reads reads, StagingReader staging, Tails.@Nullable Run run) {
         Layout layout = new Layout(entity);
         return new Refold(
                 reads,
@@ -178,6 +176,7 @@ final class EntityLoad {
                 staging,
                 findings,
                 new SurrogateKeys(layout, occasion, () -> ++lastSurrogateKey),
-                writer::changes);
+                writer::changes,
+                run);
     }
 }

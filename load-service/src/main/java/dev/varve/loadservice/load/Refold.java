@@ -1,5 +1,6 @@
 package dev.varve.loadservice.load;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
@@ -18,6 +19,7 @@ import dev.varve.core.model.Model;
 import dev.varve.loadservice.sql.Changes;
 import dev.varve.loadservice.sql.Reads;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.work.Lazily;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,18 +40,21 @@ final class Refold {
     /** Of observations. Their versions and rows take a few times as much. */
     static final int BYTES_AT_A_TIME = 8 << 20;
 
+    /** So few keys' versions stay in the processor's cache until they are compared and encoded. */
+    private static final int KEYS_IN_CACHE = 500;
+
     private final Reads reads;
-    private final Model model;
     private final Table table;
     private final StagingReader staging;
     private final Findings findings;
     private final Timeline timeline;
     private final Fold fold;
     private final Family family;
-    private final Layout layout;
+    private final Map<Reference, Parents> parents = new HashMap<>();
     private final Supplier<Changes> changes;
-    private @Nullable LongHistories longHistories;
+    private final @Nullable LongHistories longHistories;
 
+    /** With a run, long histories are folded from its tails. */
     Refold(
             Reads reads,
             Model model,
@@ -57,22 +62,23 @@ final class Refold {
             StagingReader staging,
             Findings findings,
             SurrogateKeys numbers,
-            Supplier<Changes> changes) {
+            Supplier<Changes> changes,
+            Tails.@Nullable Run run) {
         this.changes = changes;
         this.reads = reads;
-        this.layout = layout;
-        this.model = model;
         this.table = new Table(layout.entity(), model.settings());
         this.staging = staging;
         this.findings = findings;
         this.timeline = staging.timeline(layout);
         this.fold = new Fold(layout);
         this.family = new Family(layout, model.settings(), numbers);
-    }
-
-    /** From now on, long histories are folded from that run's tails. */
-    void use(Tails.Run run) {
-        longHistories = new LongHistories(run, layout, reads.table(table), timeline);
+        this.longHistories = run == null ? null : new LongHistories(run, layout, reads.table(table), timeline);
+        for (Reference reference : family.references()) {
+            if (!reference.toItself()) {
+                Table parent = new Table(model.parentOf(reference.relationship()), model.settings());
+                parents.put(reference, new Parents(reads.table(parent)));
+            }
+        }
     }
 
     Reads reads() {
@@ -98,23 +104,36 @@ final class Refold {
     Difference ofSole(List<Observation> observations, boolean empty) {
         Map<String, List<Observation>> byKey = new LinkedHashMap<>(2 * observations.size());
         observations.forEach(observation -> byKey.put(observation.key(), List.of(observation)));
-        Map<String, List<Version>> histories = histories(byKey);
-        return difference(histories, empty ? Map.of() : reads.table(table).rows(histories.keySet()));
+        return folded(byKey, empty ? keys -> Map.of() : reads.table(table)::rows);
     }
 
     private Iterator<Difference> whole(List<String> keys) {
-        return inParts(keys, 0, observations -> {
-            Map<String, List<Version>> histories = histories(observations);
-            return Iterators.singletonIterator(
-                    difference(histories, reads.table(table).rows(histories.keySet())));
-        });
+        return inParts(
+                keys, 0, observations -> Iterators.singletonIterator(folded(observations, reads.table(table)::rows)));
+    }
+
+    /** A few keys at a time where it can: a hierarchy's keys go together, since they share their ancestors. */
+    private Difference folded(
+            Map<String, List<Observation>> observations, Function<Set<String>, Map<String, List<TableRow>>> rows) {
+        Difference difference = noDifference();
+        if (family.references().stream().anyMatch(Reference::toItself)) {
+            Map<String, List<Version>> histories = histories(observations.entrySet());
+            add(difference, histories, rows.apply(histories.keySet()));
+        } else {
+            Map<String, List<TableRow>> stored = rows.apply(observations.keySet());
+            Iterables.partition(observations.entrySet(), KEYS_IN_CACHE)
+                    .forEach(some -> add(difference, histories(some), stored));
+        }
+        return difference;
     }
 
     private Iterator<Difference> fromTails(LongHistories known, List<String> keys) {
         return inParts(keys, known.lastBatch(), added -> {
             LongHistories.Ends ends = known.ends(added);
+            Difference difference = noDifference();
+            add(difference, ends.versions(), ends.stored());
             return Iterators.concat(
-                    Iterators.singletonIterator(difference(ends.versions(), ends.stored())),
+                    Iterators.singletonIterator(difference),
                     whole(List.copyOf(
                             Sets.difference(added.keySet(), ends.versions().keySet()))));
         });
@@ -123,22 +142,23 @@ final class Refold {
     /** Hands on the keys' observations since that batch, for fewer keys at a time where they are many or large. */
     private Iterator<Difference> inParts(
             List<String> keys, long after, Function<Map<String, List<Observation>>, Iterator<Difference>> work) {
-        Iterator<List<String>> once = keys.isEmpty() ? Collections.emptyIterator() : Iterators.singletonIterator(keys);
-        return Iterators.concat(Iterators.transform(
-                once,
-                all -> staging.observations(all, after, BYTES_AT_A_TIME)
+        return keys.isEmpty()
+                ? Collections.emptyIterator()
+                : Lazily.iterate(() -> staging.observations(keys, after, BYTES_AT_A_TIME)
                         .map(work)
                         .orElseGet(() -> Iterators.concat(Iterators.transform(
-                                Lists.partition(all, 1 + all.size() / 8).iterator(),
-                                part -> inParts(part, after, work))))));
+                                Lists.partition(keys, 1 + keys.size() / 8).iterator(),
+                                part -> inParts(part, after, work)))));
     }
 
     /** In a hierarchy also those of all ancestors: it is folded from observations, never from stored versions. */
-    private Map<String, List<Version>> histories(Map<String, List<Observation>> observations) {
+    private Map<String, List<Version>> histories(Collection<Map.Entry<String, List<Observation>>> observations) {
         Map<String, List<Version>> histories = new LinkedHashMap<>(2 * observations.size());
-        for (Map<String, List<Observation>> next = observations; !next.isEmpty(); ) {
+        for (var next = observations; !next.isEmpty(); ) {
             List<List<Version>> added = new ArrayList<>(next.size());
-            next.forEach((key, seen) -> {
+            next.forEach(entry -> {
+                String key = entry.getKey();
+                List<Observation> seen = entry.getValue();
                 List<Statement> statements = timeline.of(seen);
                 List<Version> versions = fold.versions(key, statements);
                 findings.see(statements);
@@ -153,23 +173,21 @@ final class Refold {
                     .filter(Reference::toItself)
                     .forEach(reference -> ancestors.addAll(parentKeys(reference, added)));
             ancestors.removeIf(histories::containsKey);
-            next = staging.observations(ancestors);
+            next = staging.observations(ancestors).entrySet();
         }
         return histories;
     }
 
-    private Difference difference(Map<String, List<Version>> histories, Map<String, List<TableRow>> stored) {
-        Map<Reference, Map<String, Reference.Parent>> parents = new HashMap<>();
-        for (Reference reference : family.references()) {
-            if (!reference.toItself()) {
-                Table parent = new Table(model.parentOf(reference.relationship()), model.settings());
-                parents.put(reference, reads.table(parent).parents(parentKeys(reference, histories.values())));
-            }
-        }
-        Difference difference = new Difference(table.storesEnd(), findings, changes.get());
-        family.rows(histories, parents, stored)
+    private Difference noDifference() {
+        return new Difference(table.storesEnd(), findings, changes.get());
+    }
+
+    private void add(Difference difference, Map<String, List<Version>> histories, Map<String, List<TableRow>> stored) {
+        Map<Reference, Map<String, Reference.Parent>> found = new HashMap<>();
+        parents.forEach(
+                (reference, table) -> found.put(reference, table.of(parentKeys(reference, histories.values()))));
+        family.rows(histories, found, stored)
                 .forEach((key, rows) -> difference.add(key, stored.getOrDefault(key, List.of()), rows));
-        return difference;
     }
 
     private static Set<String> parentKeys(Reference reference, Collection<List<Version>> histories) {

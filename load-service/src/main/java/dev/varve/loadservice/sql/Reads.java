@@ -3,9 +3,9 @@ package dev.varve.loadservice.sql;
 import com.google.common.collect.Iterators;
 import dev.varve.core.ddl.Table;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.work.Lazily;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 
 /** What a load reads through one connection, which is inside a transaction. */
@@ -42,18 +42,24 @@ public final class Reads {
         return keys("SELECT DISTINCT key FROM (%s) listed ORDER BY key".formatted(listed(entity, first, last)));
     }
 
-    /** Every key that the table or staging has, but for those that the batches from first to last list. */
-    public Iterator<List<String>> otherKeys(Table table, StagingReader staging, long first, long last) {
-        return keys("SELECT key FROM (%s%s EXCEPT SELECT key FROM (%s) listed) others ORDER BY key"
-                .formatted(
-                        table(table).keysQuery(),
-                        staging.keysQuery().map(query -> " UNION ALL " + query).orElse(""),
-                        listed(table.entity().id(), first, last)));
+    /** Every key that the table or staging has. */
+    public Iterator<List<String>> allKeys(Table table, StagingReader staging) {
+        return keys("SELECT DISTINCT key FROM (%s) known ORDER BY key".formatted(known(table, staging)));
     }
 
-    /** A migration may come before staging has its views, and lists nothing. */
+    /** The same, but for those that the batches from first to last list. */
+    public Iterator<List<String>> otherKeys(Table table, StagingReader staging, long first, long last) {
+        return keys("SELECT key FROM (%s EXCEPT SELECT key FROM (%s) listed) others ORDER BY key"
+                .formatted(known(table, staging), listed(table.entity().id(), first, last)));
+    }
+
+    private String known(Table table, StagingReader staging) {
+        return table(table).keysQuery()
+                + staging.keysQuery().map(query -> " UNION ALL " + query).orElse("");
+    }
+
     private static String listed(int entity, long first, long last) {
-        return last < first ? "SELECT '' AS key WHERE false" : """
+        return """
                 SELECT key COLLATE "C", (part::bigint << 32) + n AS place
                 FROM stg.batch_parts, unnest(keys) WITH ORDINALITY listed (key, n)
                 WHERE entity = %d AND batch BETWEEN %d AND %d""".formatted(entity, first, last);
@@ -61,12 +67,11 @@ public final class Reads {
 
     /** The query runs when the first keys are asked for. */
     private Iterator<List<String>> keys(String query) {
-        Supplier<Iterator<String>> keys = () -> handle.createQuery(query)
-                .setFetchSize(KEYS_AT_A_TIME)
-                .map((row, context) -> row.getString(1))
-                .iterator();
         return Iterators.partition(
-                Iterators.concat(Iterators.transform(Iterators.singletonIterator(keys), Supplier::get)),
+                Lazily.iterate(() -> handle.createQuery(query)
+                        .setFetchSize(KEYS_AT_A_TIME)
+                        .map((row, context) -> row.getString(1))
+                        .iterator()),
                 KEYS_AT_A_TIME);
     }
 }

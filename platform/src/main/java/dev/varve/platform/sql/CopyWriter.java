@@ -20,7 +20,7 @@ import org.postgresql.copy.CopyIn;
 public final class CopyWriter {
     private static final byte[] HEADER = "PGCOPY\n\377\r\n\0\0\0\0\0\0\0\0\0".getBytes(ISO_8859_1);
     private static final int FLUSH_BYTES = 64 << 10;
-    private static final long MICROS_A_DAY = 86_400_000_000L;
+    private static final int POSTGRES_EPOCH_DAY = Times.epochDay("2000-01-01");
     private static final long POSTGRES_EPOCH = Times.micros("2000-01-01");
 
     private final @Nullable CopyIn copy;
@@ -158,7 +158,7 @@ public final class CopyWriter {
             case INTEGER -> bigint(Long.parseLong(value));
             case DECIMAL -> numeric(value);
             case BOOLEAN -> bool(Boolean.parseBoolean(value));
-            case DATE -> integer((int) ((Times.micros(value) - POSTGRES_EPOCH) / MICROS_A_DAY));
+            case DATE -> integer(Times.epochDay(value) - POSTGRES_EPOCH_DAY);
             case TIMESTAMP -> timestamp(Times.micros(value));
         };
     }

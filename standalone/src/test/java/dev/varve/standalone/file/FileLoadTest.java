@@ -3,6 +3,7 @@ package dev.varve.standalone.file;
 import static dev.varve.standalone.file.Entities.CITY;
 import static dev.varve.standalone.file.Entities.ID;
 import static dev.varve.standalone.harness.Varve.day;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -73,6 +74,32 @@ class FileLoadTest {
 
         assertThat(job.path("read").asInt()).isEqualTo(12_001);
         assertThat(entities.current(entity, "since, price")).startsWith("2026-03-25|0.5", "2026-03-04|1250");
+    }
+
+    @Test
+    void largeExportsStoreOnlyTheirDifferences() {
+        String entity = entities.make("{name: id, type: integer, key: true}, {name: city}", "clear: true");
+        varve.load(entity, export(1, 30_000, 0), day(1));
+        varve.load(entity, export(11, 30_005, 1000), day(2));
+        varve.run("forget", entity, 2000);
+        varve.load(entity, export(6, 30_005, 1500), day(3));
+
+        assertThat(varve.rows(
+                        "SELECT count(*), count(*) FILTER (WHERE city = 'Rome'), min(id) FROM cor.cor_en_%s_current"
+                                .formatted(entity)))
+                .containsExactly("29999|20|6");
+        String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + entity + "'")
+                .get(0);
+        // Gone, new and moved; then back, moved and moved back. Each lacks the forgotten key.
+        assertThat(varve.rows("SELECT count(*) FROM stg.observation_" + id + " GROUP BY batch ORDER BY batch"))
+                .containsExactly("29999", String.valueOf(10 + 5 + 29), String.valueOf(5 + 10 + 19));
+        varve.run("check", entity);
+    }
+
+    private static String export(int first, int last, int everyMoved) {
+        return IntStream.rangeClosed(first, last)
+                .mapToObj(id -> id + (everyMoved > 0 && id % everyMoved == 0 ? ",Rome" : ",Oslo"))
+                .collect(joining("\n", "id,city\n", "\n"));
     }
 
     @Test
