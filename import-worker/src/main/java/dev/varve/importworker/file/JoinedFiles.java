@@ -122,7 +122,7 @@ final class JoinedFiles implements Input {
     }
 
     private static Columns header(SourceFile file, List<String> wanted) {
-        try (Table table = file.open(wanted)) {
+        try (Table table = file.open(wanted).ahead()) {
             return table.columns();
         }
     }
@@ -143,7 +143,7 @@ final class JoinedFiles implements Input {
 
     private void store(int side, SourceFile file, List<String> wanted, Job job) {
         sides.next(keys.get(side).size());
-        try (Table table = file.open(wanted)) {
+        try (Table table = file.open(wanted).ahead()) {
             for (List<Row> rows = table.batch(); !rows.isEmpty(); rows = table.batch()) {
                 sides.add(rows.stream().map(row -> keyed(side, file, row)).toList());
                 if (side == 0) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 record SingleFile(SourceFile file, List<String> wanted) implements Input {
     @Override
     public Table open() {
-        return file.open(wanted);
+        return file.open(wanted).ahead();
     }
 
     @Override

@@ -30,7 +30,7 @@ final class DelimitedText extends AbstractIterator<Row> {
         this.reader = dialect.reader()
                 .allowUnclosedQuote(false)
                 .maxBufferSize(3 * Limits.CELL)
-                .build(cells, new TextAhead(content.text()));
+                .build(cells, content.text());
         reader.skipLines(dialect.announced() ? 1 : 0);
         this.rows = reader.iterator();
     }

@@ -1,5 +1,9 @@
 package dev.varve.importworker.file.read;
 
+import dev.varve.platform.work.Ahead;
+import com.google.common.collect.Iterators;
+import java.util.stream.Stream;
+
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -10,6 +14,8 @@ public final class Table implements AutoCloseable {
     private static final int BATCH_WEIGHT = 4_000_000;
 
     private static final int BATCH_ROWS = 10_000;
+
+    private static final int ROWS_AHEAD = 4_000;
 
     private final Columns columns;
     private final Iterator<Row> rows;
@@ -23,6 +29,17 @@ public final class Table implements AutoCloseable {
 
     public Columns columns() {
         return columns;
+    }
+
+    /** The same rows, read on another thread while those before them are used. It takes this table's place. */
+    public Table ahead() {
+        Ahead<List<Row>> parts = new Ahead<>(Stream.generate(() -> take(rows, ROWS_AHEAD))
+                .takeWhile(part -> !part.isEmpty())
+                .iterator());
+        return new Table(columns, Iterators.concat(Iterators.transform(parts, List::iterator)), () -> {
+            parts.close();
+            close();
+        });
     }
 
     /** The next rows, or none at the end. */
