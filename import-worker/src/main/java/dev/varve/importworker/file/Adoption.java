@@ -100,7 +100,7 @@ final class Adoption {
         read = 0;
         try (Table table = file.open(
                 Stream.concat(own.stream(), entity.properties().stream().map(Property::name))
-                        .toList())) {
+                        .toList()).ahead()) {
             Columns columns = table.columns();
             Mapper mapper = mapper(columns);
             columns.require(Stream.concat(

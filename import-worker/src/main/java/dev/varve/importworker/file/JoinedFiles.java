@@ -122,7 +122,7 @@ final class JoinedFiles implements Input {
     }
 
     private static Columns header(SourceFile file, List<String> wanted) {
-        try (Table table = file.open(wanted).ahead()) {
+        try (Table table = file.open(wanted)) {
             return table.columns();
         }
     }

@@ -1,5 +1,7 @@
 package dev.varve.modelservice.plan;
 
+import dev.varve.core.value.ValueType;
+
 import dev.varve.core.api.Change.Sign;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Property;
@@ -70,7 +72,8 @@ record PropertyChanges(Entity old, Entity entity, Map<String, Property> before, 
                 earlier.type(),
                 property.type(),
                 earlier.id() == property.id()
-                        ? Effect.safe("stored values are converted in place; versions and surrogate keys stay")
+                        ? Effect.safe("stored values are converted in place; versions and surrogate keys stay"
+ + (property.type() == ValueType.TEXT ? ", but from now on another spelling of a value is a change" : ""))
                         : losing(
                                 "its stored values are lost, since not every "
                                         + earlier.type().word() + " value fits the new type",
