@@ -3,7 +3,7 @@ package dev.varve.importworker.capture;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Source;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.OwnedCapture;
+import dev.varve.importworker.sql.capture.OwnedCapture;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.importworker.sql.CapturedKeys;
-import dev.varve.importworker.sql.CapturedTables.Table;
+import dev.varve.importworker.sql.capture.CapturedKeys;
+import dev.varve.importworker.sql.capture.CapturedTables.Table;
 import io.debezium.data.Envelope;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.importworker.sql.CapturedKeys;
-import dev.varve.importworker.sql.CapturedTables.Table;
+import dev.varve.importworker.sql.capture.CapturedKeys;
+import dev.varve.importworker.sql.capture.CapturedTables.Table;
 import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.clients.consumer.Consumer;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture;
 
 import dev.varve.core.Refusal;
-import dev.varve.importworker.sql.AbandonedSlots;
+import dev.varve.importworker.sql.capture.AbandonedSlots;
 import dev.varve.importworker.sql.source.Login;
 import dev.varve.importworker.sql.source.PostgresDatabase;
 import dev.varve.platform.logging.Failures;

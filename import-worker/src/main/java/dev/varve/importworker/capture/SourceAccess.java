@@ -6,7 +6,7 @@ import com.google.common.hash.Hashing;
 import dev.varve.core.Refusal;
 import dev.varve.core.model.Source;
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.sql.Captures;
+import dev.varve.importworker.sql.capture.Captures;
 import dev.varve.importworker.sql.source.Login;
 import dev.varve.importworker.sql.source.TlsFiles;
 import dev.varve.platform.work.Retry;

@@ -1,8 +1,8 @@
 package dev.varve.importworker.capture;
 
 import dev.varve.importworker.capture.Demands.Demand;
-import dev.varve.importworker.sql.CapturedTables;
-import dev.varve.importworker.sql.CapturedTables.Table;
+import dev.varve.importworker.sql.capture.CapturedTables;
+import dev.varve.importworker.sql.capture.CapturedTables.Table;
 import dev.varve.importworker.sql.source.SourceDatabase;
 import dev.varve.importworker.sql.source.SourceTable;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.varve.importworker.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.importworker.sql.CapturedKeys;
-import dev.varve.importworker.sql.CapturedTables.Table;
+import dev.varve.importworker.sql.capture.CapturedKeys;
+import dev.varve.importworker.sql.capture.CapturedTables.Table;
 import dev.varve.platform.kafka.OwnCluster;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -6,7 +6,7 @@ import dev.varve.core.model.Import;
 import dev.varve.core.model.Source;
 import dev.varve.importworker.job.Job;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.Scratch;
+import dev.varve.importworker.sql.file.Scratch;
 import dev.varve.platform.kafka.Expressions;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;

@@ -19,13 +19,13 @@ import dev.varve.importworker.mapping.MappedRows;
 import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.mapping.SourceRows;
 import dev.varve.importworker.spool.Spool;
-import dev.varve.importworker.sql.AdoptedRows;
 import dev.varve.importworker.sql.BatchWriter;
-import dev.varve.importworker.sql.ChainHead;
-import dev.varve.importworker.sql.FaultyRows;
-import dev.varve.importworker.sql.FileBatch;
-import dev.varve.importworker.sql.FileRows;
-import dev.varve.importworker.sql.Scratch;
+import dev.varve.importworker.sql.file.AdoptedRows;
+import dev.varve.importworker.sql.file.ChainHead;
+import dev.varve.importworker.sql.file.FaultyRows;
+import dev.varve.importworker.sql.file.FileBatch;
+import dev.varve.importworker.sql.file.FileRows;
+import dev.varve.importworker.sql.file.Scratch;
 import dev.varve.platform.kafka.Expressions;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -99,8 +99,9 @@ final class Adoption {
         FileRows rows = new FileRows(scratch, entity, AdoptedRows.EXTRAS);
         read = 0;
         try (Table table = file.open(
-                Stream.concat(own.stream(), entity.properties().stream().map(Property::name))
-                        .toList()).ahead()) {
+                        Stream.concat(own.stream(), entity.properties().stream().map(Property::name))
+                                .toList())
+                .ahead()) {
             Columns columns = table.columns();
             Mapper mapper = mapper(columns);
             columns.require(Stream.concat(

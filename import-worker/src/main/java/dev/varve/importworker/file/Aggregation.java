@@ -13,7 +13,7 @@ import dev.varve.importworker.file.read.Row;
 import dev.varve.importworker.mapping.MappedRows;
 import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.mapping.SourceRows;
-import dev.varve.importworker.sql.RepeatedRows.Total;
+import dev.varve.importworker.sql.file.RepeatedRows.Total;
 import dev.varve.platform.kafka.Expressions;
 import java.util.ArrayList;
 import java.util.HashMap;

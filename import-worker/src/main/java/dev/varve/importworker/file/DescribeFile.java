@@ -4,7 +4,7 @@ import dev.varve.core.message.Query;
 import dev.varve.core.model.Model;
 import dev.varve.importworker.file.describe.Survey;
 import dev.varve.importworker.job.QueryHandler;
-import dev.varve.importworker.sql.Scratch;
+import dev.varve.importworker.sql.file.Scratch;
 import jakarta.inject.Singleton;
 
 /** Tells {@code varve init} what a file holds. */

@@ -9,7 +9,7 @@ import dev.varve.core.value.Values;
 import dev.varve.importworker.file.read.Row;
 import dev.varve.importworker.mapping.MappedRows;
 import dev.varve.importworker.mapping.RuleError;
-import dev.varve.importworker.sql.FileRows.Entry;
+import dev.varve.importworker.sql.file.FileRows.Entry;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.varve.core.value.ValueType;
 import dev.varve.importworker.file.form.ColumnReader;
 import dev.varve.importworker.file.read.Columns;
 import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.sql.RepeatedRows.Order;
+import dev.varve.importworker.sql.file.RepeatedRows.Order;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

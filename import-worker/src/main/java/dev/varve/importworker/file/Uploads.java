@@ -4,7 +4,7 @@ import dev.varve.core.message.Upload;
 import dev.varve.core.model.Source;
 import dev.varve.core.value.Values;
 import dev.varve.importworker.file.read.SourceFile;
-import dev.varve.importworker.sql.UploadChunks;
+import dev.varve.importworker.sql.file.UploadChunks;
 import jakarta.inject.Singleton;
 
 /** Gives uploads as files to read. */

@@ -2,7 +2,7 @@ package dev.varve.importworker.intake;
 
 import dev.varve.importworker.event.Event;
 import dev.varve.importworker.event.Row;
-import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.stream.Mark;
 import org.jspecify.annotations.Nullable;
 
 /**

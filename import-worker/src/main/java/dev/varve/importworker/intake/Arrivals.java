@@ -14,7 +14,7 @@ import dev.varve.importworker.event.EventRows;
 import dev.varve.importworker.event.RawRecord;
 import dev.varve.importworker.event.Row;
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.stream.Mark;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -7,7 +7,7 @@ import dev.varve.core.value.Values;
 import dev.varve.importworker.event.EventRows;
 import dev.varve.importworker.event.Row;
 import dev.varve.importworker.mapping.Mapper;
-import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.stream.Mark;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.varve.importworker.intake;
 
 import dev.varve.importworker.event.RawRecord;
-import dev.varve.importworker.sql.Lane;
-import dev.varve.importworker.sql.Mark;
-import dev.varve.importworker.sql.Output;
+import dev.varve.importworker.sql.stream.Lane;
+import dev.varve.importworker.sql.stream.Mark;
+import dev.varve.importworker.sql.stream.Output;
 
 /** A record, and where it lies. */
 public record Delivery(Lane lane, long offset, RawRecord record) {

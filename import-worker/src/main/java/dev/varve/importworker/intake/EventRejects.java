@@ -3,8 +3,8 @@ package dev.varve.importworker.intake;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.value.Times;
 import dev.varve.importworker.sql.Forgotten;
-import dev.varve.importworker.sql.Output;
 import dev.varve.importworker.sql.Rejects;
+import dev.varve.importworker.sql.stream.Output;
 import org.jspecify.annotations.Nullable;
 
 /** Sets events aside, without bringing back what was erased. */

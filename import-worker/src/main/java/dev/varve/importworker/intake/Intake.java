@@ -1,6 +1,6 @@
 package dev.varve.importworker.intake;
 
-import dev.varve.importworker.sql.Recall;
+import dev.varve.importworker.sql.stream.Recall;
 import java.util.Iterator;
 import java.util.Optional;
 

@@ -2,7 +2,7 @@ package dev.varve.importworker.intake;
 
 import dev.varve.core.fold.EventOrder;
 import dev.varve.core.fold.Truncation;
-import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.stream.Mark;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -2,7 +2,7 @@ package dev.varve.importworker.intake;
 
 import dev.varve.core.Refusal;
 import dev.varve.importworker.mapping.RuleError;
-import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.stream.Mark;
 
 /** An event broke a rule whose action is to fail. */
 public final class RuleFailed extends Refusal {

@@ -1,7 +1,7 @@
 package dev.varve.importworker.intake;
 
-import dev.varve.importworker.sql.Memory;
-import dev.varve.importworker.sql.Output;
+import dev.varve.importworker.sql.stream.Memory;
+import dev.varve.importworker.sql.stream.Output;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -45,15 +45,15 @@ public final class BatchWriter {
         return number;
     }
 
-    Handle transaction() {
+    public Handle transaction() {
         return transaction;
     }
 
-    Entity entity() {
+    public Entity entity() {
         return entity;
     }
 
-    String observations() {
+    public String observations() {
         return StagingTables.observations(entity.id());
     }
 
@@ -69,14 +69,14 @@ public final class BatchWriter {
         list(kept.stream().map(Observation::key).iterator());
     }
 
-    static void copy(Handle handle, String table, long number, Iterator<Observation> observations) {
+    public static void copy(Handle handle, String table, long number, Iterator<Observation> observations) {
         if (observations.hasNext()) {
             CopyWriter.copy(handle, table, rows(number, observations));
         }
     }
 
     /** Stages an entity's first batch, with one row for each key, so that its load can read it in one pass. */
-    void fill(Iterator<Observation> observations) {
+    public void fill(Iterator<Observation> observations) {
         CopyWriter.fill(transaction, observations(), rows(number, observations));
         scope(Batch.Scope.SOLE);
     }
@@ -148,16 +148,16 @@ public final class BatchWriter {
         outbox.add(transaction, new Staged(entity.id(), number), summary.job(), number);
     }
 
-    void scope(Batch.Scope scope) {
+    public void scope(Batch.Scope scope) {
         this.scope = scope;
     }
 
-    void reaches(@Nullable Long time) {
+    public void reaches(@Nullable Long time) {
         newest = ObjectUtils.max(newest, time);
     }
 
     /** A key may be listed more than once. */
-    void list(Iterator<String> keys) {
+    public void list(Iterator<String> keys) {
         for (Iterator<List<String>> parts = Iterators.partition(keys, KEYS_A_PART); parts.hasNext(); ) {
             transaction
                     .createUpdate("""
@@ -172,7 +172,7 @@ public final class BatchWriter {
     }
 
     /** Lists the keys of a query that gives {@code key} and {@code line}, in the order of the lines. */
-    void list(String query) {
+    public void list(String query) {
         transaction
                 .createUpdate("""
                         INSERT INTO stg.batch_part (entity, batch, part, keys)

@@ -7,6 +7,7 @@ import com.google.common.hash.Hashing;
 import dev.varve.core.Refusal;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.FileJob;
+import dev.varve.importworker.sql.stream.StreamTraces;
 import dev.varve.platform.sql.StagingReader;
 import org.jdbi.v3.core.Handle;
 

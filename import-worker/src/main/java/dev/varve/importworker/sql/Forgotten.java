@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Forgotten {
     private final Map<HashCode, Long> until = new HashMap<>();
 
-    Forgotten(Handle handle, int entity) {
+    public Forgotten(Handle handle, int entity) {
         handle.select("SELECT digest, micros FROM stg.forgotten WHERE entity = ?", entity)
                 .map((row, context) -> Map.entry(HashCode.fromBytes(row.getBytes(1)), row.getLong(2)))
                 .forEach(entry -> until.put(entry.getKey(), entry.getValue()));
@@ -28,11 +28,11 @@ public final class Forgotten {
         return key != null && time <= until(key);
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return until.isEmpty();
     }
 
-    List<Observation> without(List<Observation> observations) {
+    public List<Observation> without(List<Observation> observations) {
         return until.isEmpty()
                 ? observations
                 : observations.stream()

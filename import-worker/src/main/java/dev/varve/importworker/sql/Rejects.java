@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the rows that a job left out, and those that broke a rule. */
 public final class Rejects {
-    static final String COLUMNS = "entity, job, import_id, key, position, reason, data, lane, \"offset\", record";
-    static final String RULE_COLUMNS = "entity, job, key, position, error_count, description, \"values\"";
+    public static final String COLUMNS =
+            "entity, job, import_id, key, position, reason, data, lane, \"offset\", record";
+    public static final String RULE_COLUMNS = "entity, job, key, position, error_count, description, \"values\"";
 
     private Rejects() {}
 
@@ -43,7 +44,7 @@ public final class Rejects {
         copyRuleErrors(batch.transaction(), "cls.rule_error", batch.entity().id(), job, errors);
     }
 
-    static void copy(Handle handle, String table, int entity, long job, List<Reject> rejects) {
+    public static void copy(Handle handle, String table, int entity, long job, List<Reject> rejects) {
         if (rejects.isEmpty()) {
             return;
         }
@@ -67,7 +68,7 @@ public final class Rejects {
         });
     }
 
-    static void copyRuleErrors(Handle handle, String table, int entity, long job, List<Broken> errors) {
+    public static void copyRuleErrors(Handle handle, String table, int entity, long job, List<Broken> errors) {
         if (errors.isEmpty()) {
             return;
         }

@@ -37,7 +37,7 @@ public class Staging {
     }
 
     /** Appends on a connection that holds temporary tables. */
-    <T> T append(Handle connection, Entity entity, Function<BatchWriter, T> work) {
+    public <T> T append(Handle connection, Entity entity, Function<BatchWriter, T> work) {
         return connection.inTransaction(transaction -> {
             long last = transaction
                     .select("SELECT last_batch FROM stg.entity WHERE id = ? FOR NO KEY UPDATE", entity.id())

@@ -25,7 +25,7 @@ public class StagingDatabase {
         this.outbox = new Outbox(jdbi, "stg", bus);
     }
 
-    Jdbi jdbi() {
+    public Jdbi jdbi() {
         return jdbi;
     }
 

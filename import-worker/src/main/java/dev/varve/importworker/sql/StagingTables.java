@@ -41,7 +41,7 @@ public class StagingTables {
         });
     }
 
-    static String observations(int entity) {
+    public static String observations(int entity) {
         return "stg.observation_" + entity;
     }
 

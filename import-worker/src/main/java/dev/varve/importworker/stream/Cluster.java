@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.varve.core.Refusal;
 import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.sql.Lane;
+import dev.varve.importworker.sql.stream.Lane;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.work.Retry;
 import java.time.Duration;

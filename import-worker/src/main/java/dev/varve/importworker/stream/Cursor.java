@@ -2,7 +2,7 @@ package dev.varve.importworker.stream;
 
 import dev.varve.importworker.event.RawRecord;
 import dev.varve.importworker.intake.Delivery;
-import dev.varve.importworker.sql.Lane;
+import dev.varve.importworker.sql.stream.Lane;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

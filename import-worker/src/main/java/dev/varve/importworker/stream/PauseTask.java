@@ -3,7 +3,7 @@ package dev.varve.importworker.stream;
 import dev.varve.core.message.Task;
 import dev.varve.importworker.job.Job;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.StreamStore;
+import dev.varve.importworker.sql.stream.StreamStore;
 import jakarta.inject.Singleton;
 
 /** Holds an entity's streams where they are. */

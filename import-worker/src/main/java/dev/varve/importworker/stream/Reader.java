@@ -2,8 +2,8 @@ package dev.varve.importworker.stream;
 
 import dev.varve.core.Refusal;
 import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.sql.Lane;
-import dev.varve.importworker.sql.StreamStore;
+import dev.varve.importworker.sql.stream.Lane;
+import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Retry;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.varve.importworker.stream;
 
 import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.StreamStore;
-import dev.varve.importworker.sql.StreamWriter;
+import dev.varve.importworker.sql.stream.StreamStore;
+import dev.varve.importworker.sql.stream.StreamWriter;
 import jakarta.inject.Singleton;
 import java.util.concurrent.Semaphore;
 

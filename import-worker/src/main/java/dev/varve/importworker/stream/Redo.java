@@ -5,7 +5,7 @@ import dev.varve.importworker.intake.Arrival;
 import dev.varve.importworker.intake.Delivery;
 import dev.varve.importworker.intake.Step;
 import dev.varve.importworker.job.Job;
-import dev.varve.importworker.sql.StreamCorrection;
+import dev.varve.importworker.sql.stream.StreamCorrection;
 import dev.varve.importworker.stream.Pipelines.Pipeline;
 import java.util.List;
 import java.util.Optional;

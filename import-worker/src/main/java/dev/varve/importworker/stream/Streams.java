@@ -8,7 +8,7 @@ import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.job.Job;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.sql.StreamStore;
+import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.work.Retry;
 import dev.varve.platform.work.Vitals;

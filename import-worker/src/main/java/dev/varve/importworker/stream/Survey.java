@@ -1,9 +1,9 @@
 package dev.varve.importworker.stream;
 
 import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.sql.Lane;
-import dev.varve.importworker.sql.Loss;
-import dev.varve.importworker.sql.Progress;
+import dev.varve.importworker.sql.stream.Lane;
+import dev.varve.importworker.sql.stream.Loss;
+import dev.varve.importworker.sql.stream.Progress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -3,9 +3,9 @@ package dev.varve.importworker.stream;
 import static java.util.stream.Collectors.toSet;
 
 import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.sql.Lane;
-import dev.varve.importworker.sql.Progress;
-import dev.varve.importworker.sql.StreamStore;
+import dev.varve.importworker.sql.stream.Lane;
+import dev.varve.importworker.sql.stream.Progress;
+import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.platform.work.Retry;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.timejoin;
 
 import dev.varve.importworker.event.Row;
-import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.stream.Mark;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

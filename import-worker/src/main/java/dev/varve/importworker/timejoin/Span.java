@@ -2,7 +2,7 @@ package dev.varve.importworker.timejoin;
 
 import com.google.common.collect.Lists;
 import dev.varve.importworker.event.Row;
-import dev.varve.importworker.sql.Mark;
+import dev.varve.importworker.sql.stream.Mark;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.varve.importworker.file.read.Columns;
 import dev.varve.importworker.file.read.Row;
 import dev.varve.importworker.file.read.SourceFile;
 import dev.varve.importworker.file.read.Table;
-import dev.varve.importworker.sql.Scratch;
+import dev.varve.importworker.sql.file.Scratch;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,12 +1,11 @@
 package dev.varve.importworker.file.read;
 
-import dev.varve.platform.work.Ahead;
 import com.google.common.collect.Iterators;
-import java.util.stream.Stream;
-
+import dev.varve.platform.work.Ahead;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A file's rows below its header, read once from top to bottom. */
 public final class Table implements AutoCloseable {

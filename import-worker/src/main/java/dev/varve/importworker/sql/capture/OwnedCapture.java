@@ -1,0 +1,180 @@
+package dev.varve.importworker.sql.capture;
+
+import dev.varve.core.message.Json;
+import dev.varve.core.model.Source;
+import dev.varve.importworker.sql.source.Position;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored state of one captured database, in the hands of the worker that holds its advisory lock. Everything goes
+ * through the lock's connection, so a worker that has lost the lock can change nothing.
+ */
+public final class OwnedCapture implements AutoCloseable {
+    static final String LOCK = "hashtextextended('varve capture ' || ?, 0)";
+
+    private final Handle handle;
+    private final String source;
+
+    OwnedCapture(Handle handle, String source) {
+        this.handle = handle;
+        this.source = source;
+    }
+
+    public enum State {
+        STARTING,
+        SNAPSHOT,
+        STREAMING,
+        FAILED
+    }
+
+    public CapturedTables tables() {
+        return new CapturedTables(handle, source);
+    }
+
+    public CapturedKeys keys() {
+        return new CapturedKeys(handle);
+    }
+
+    /** The number of the latest request to catch up. Fails once the lock is lost. */
+    public long asked() {
+        return handle.select("SELECT coalesce(max(asked), 0) FROM stg.capture WHERE source = ?", source)
+                .mapTo(long.class)
+                .one();
+    }
+
+    public void report(State state, @Nullable String detail) {
+        handle.execute("""
+                INSERT INTO stg.capture (source, state, detail) VALUES (?, ?, ?)
+                ON CONFLICT (source) DO UPDATE SET state = excluded.state, detail = excluded.detail""", source, state.name().toLowerCase(Locale.ROOT), detail);
+    }
+
+    public void noteSlotLag(OptionalLong bytes) {
+        handle.createUpdate(
+                        "UPDATE stg.capture SET slot_lag = :bytes WHERE source = :source AND slot_lag IS DISTINCT FROM :bytes")
+                .bind("bytes", bytes.isPresent() ? Long.valueOf(bytes.getAsLong()) : null)
+                .bind("source", source)
+                .execute();
+    }
+
+    /** Ends the requests to catch up as far as that one. */
+    public void serve(long request, @Nullable String problem) {
+        handle.execute(
+                "UPDATE stg.capture SET served = ?, unmet = ? WHERE source = ? AND served < ?",
+                request,
+                problem,
+                source,
+                request);
+    }
+
+    public Optional<Position> position() {
+        return handle.select("SELECT position FROM stg.capture WHERE source = ? AND position IS NOT NULL", source)
+                .map((row, context) -> Json.read(row.getString(1), Position.class))
+                .findOne();
+    }
+
+    public long latestTime() {
+        return handle.select("SELECT latest_time FROM stg.capture WHERE source = ?", source)
+                .mapTo(long.class)
+                .one();
+    }
+
+    public List<String> schemaHistory() {
+        return handle.select("SELECT record FROM stg.capture_ddl WHERE source = ? ORDER BY id", source)
+                .mapTo(String.class)
+                .list();
+    }
+
+    /** To be called only when Kafka has every event before that position. */
+    public void advance(Position position, long latestTime, List<String> moreSchemaHistory) {
+        handle.useTransaction(transaction -> {
+            appendSchemaHistory(moreSchemaHistory);
+            transaction.execute(
+                    "UPDATE stg.capture SET position = ?, latest_time = greatest(latest_time, ?) WHERE source = ?",
+                    write(position),
+                    latestTime,
+                    source);
+        });
+    }
+
+    /** Passes over part of the log. Each table streams on, but its fingerprint no longer fits, so a snapshot follows. */
+    public void skipTo(Position position) {
+        handle.useTransaction(transaction -> {
+            advance(position, 0, List.of());
+            transaction.execute(
+                    "UPDATE stg.captured_table SET fingerprint = '' WHERE source = ? AND fingerprint IS NOT NULL",
+                    source);
+        });
+    }
+
+    /** Counts those tables as snapshotted, and starts the schema history anew with what the snapshot found. */
+    public void completeSnapshot(List<CapturedTables.Table> snapshotted, List<String> schemaHistory) {
+        handle.useTransaction(transaction -> {
+            transaction.execute("DELETE FROM stg.capture_ddl WHERE source = ?", source);
+            appendSchemaHistory(schemaHistory);
+            snapshotted.forEach(tables()::save);
+        });
+    }
+
+    /** Notes how the database is reached now, so that its slot can be dropped when the model no longer says. */
+    public void reachedAs(Source.Database definition) {
+        handle.execute("UPDATE stg.capture SET definition = ? WHERE source = ?", write(definition), source);
+    }
+
+    /**
+     * Gives up the position and the old slot, so every table needs a snapshot. The new slot is stored before it is
+     * created, so that no crash can leave one behind that nobody knows of.
+     */
+    public void startOver(Source.Database definition, @Nullable String slot, String publication) {
+        handle.useTransaction(transaction -> {
+            abandonSlot(publication);
+            AbandonedSlots.keepPublication(transaction, definition);
+            transaction.execute(
+                    "UPDATE stg.capture SET definition = ?, slot = ?, position = NULL WHERE source = ?",
+                    write(definition),
+                    slot,
+                    source);
+            transaction.execute("UPDATE stg.captured_table SET fingerprint = NULL WHERE source = ?", source);
+        });
+    }
+
+    /** Deletes what is left once the tables are gone, and has the slot and the publication dropped. */
+    public void delete(String publication) {
+        handle.useTransaction(transaction -> {
+            abandonSlot(publication);
+            transaction.execute("DELETE FROM stg.capture WHERE source = ?", source);
+        });
+    }
+
+    private void abandonSlot(String publication) {
+        handle.select("SELECT definition, slot FROM stg.capture WHERE source = ? AND slot IS NOT NULL", source)
+                .map((row, context) -> new AbandonedSlots.Slot(
+                        Json.read(row.getString(1), Source.Database.class), row.getString(2), publication))
+                .findOne()
+                .ifPresent(slot -> AbandonedSlots.add(handle, slot));
+    }
+
+    private void appendSchemaHistory(List<String> records) {
+        if (!records.isEmpty()) {
+            handle.createUpdate("INSERT INTO stg.capture_ddl (source, record) SELECT :source, unnest(:records)")
+                    .bind("source", source)
+                    .bindArray("records", String.class, records)
+                    .execute();
+        }
+    }
+
+    static String write(Object value) {
+        return Json.MAPPER.valueToTree(value).toString();
+    }
+
+    @Override
+    public void close() {
+        try (handle) {
+            handle.execute("SELECT pg_advisory_unlock(" + LOCK + ")", source);
+        }
+    }
+}

@@ -1,0 +1,210 @@
+package dev.varve.importworker.sql.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterators;
+import dev.varve.core.Refusal;
+import dev.varve.core.fold.Batch;
+import dev.varve.core.fold.FileJob;
+import dev.varve.core.fold.Observation;
+import dev.varve.core.model.Import;
+import dev.varve.importworker.spool.DigestList;
+import dev.varve.importworker.spool.Spool;
+import dev.varve.importworker.spool.SpooledRow;
+import dev.varve.importworker.sql.BatchWriter;
+import dev.varve.importworker.sql.Forgotten;
+import dev.varve.platform.sql.CopyReader;
+import dev.varve.platform.sql.StagingReader;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Stages a file's rows. An import's full exports form a chain, in which each stores only how it differs from the one
+ * before it. That is mere compression: what a job said stays the same whatever is later undone or loaded late.
+ */
+public final class FileBatch {
+    /** A {@code clear} of fewer keys is never held. */
+    private static final int MANY_KEYS = 100;
+
+    /** From this many rows on, an entity's first file fills its table in one pass. */
+    private static final int BULK_ROWS = 50_000;
+
+    private final BatchWriter batch;
+    private final Handle transaction;
+    private final Scratch scratch;
+    private final Spool rows;
+    private final Spec spec;
+    private final StagingReader staged;
+    private final List<FileJob> jobs;
+    private final ExportChain chain;
+
+    /**
+     * A file job's settings.
+     *
+     * @param dated whether the rows have times of their own
+     */
+    public record Spec(
+            long job, int importId, long micros, Import.Mode mode, boolean clear, boolean force, boolean dated) {}
+
+    private FileBatch(BatchWriter batch, Spool rows, Scratch scratch, Spec spec) {
+        this.scratch = scratch;
+        this.batch = batch;
+        this.transaction = batch.transaction();
+        this.spec = spec;
+        this.rows = withoutForgotten(rows);
+        this.staged = StagingReader.after(transaction, batch.entity().id(), batch.number() - 1);
+        this.jobs = staged.fileJobs();
+        this.chain = new ExportChain(transaction, batch.entity().id(), spec.importId(), jobs);
+    }
+
+    /** The rows are in the file's order, and their keys are unique unless it is dated. */
+    public static void stage(BatchWriter batch, Spool rows, Scratch scratch, Spec spec, ChainHead before) {
+        new FileBatch(batch, rows, scratch, spec).stage(before);
+    }
+
+    private void stage(ChainHead before) {
+        long count = rows.size();
+        if (count == 0 && guardsClear()) {
+            throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import."
+                    + " If that is meant, add --force.");
+        }
+        FileJob head = chain.head();
+        boolean chained = chain.takes(spec, count);
+        if (chained && head != null) {
+            storeDifference(head, before.rows(transaction, chain, head));
+        } else {
+            storeAll();
+        }
+        batch.reaches(spec.micros());
+        transaction
+                .createUpdate("""
+                        INSERT INTO stg.file_job (entity, batch, job, import_id, micros, mode, clear, chained, row_count)
+                        VALUES (:entity, :batch, :job, :importId, :micros, :mode, :clear, :chained, :count)""")
+                .bind("entity", batch.entity().id())
+                .bind("batch", batch.number())
+                .bind("chained", chained)
+                .bind("count", count)
+                .bindMethods(spec)
+                .execute();
+    }
+
+    private void storeAll() {
+        refuseCutOff();
+        if (batch.number() == 1 && !spec.dated() && rows.size() >= BULK_ROWS) {
+            batch.fill(observations(rows.rows()));
+        } else {
+            store(rows.rows());
+            list(rows.rows());
+            batch.scope(spec.clear() && batch.number() > 1 ? Batch.Scope.ALL : Batch.Scope.LISTED);
+        }
+    }
+
+    private void storeDifference(FileJob head, DigestList before) {
+        BitSet unchanged = new BitSet(rows.size());
+        Spool difference = scratch.spool();
+        before.forEach((key, digest) -> {
+            int row = rows.find(key);
+            if (row < 0) {
+                difference.add(SpooledRow.absent(new String(key, UTF_8)));
+            } else if (rows.hasDigest(row, digest)) {
+                unchanged.set(row);
+            }
+        });
+        if (chain.holdingAt(spec.micros()).equals(List.of(head))) {
+            refuseCutOff(before.size(), difference.size());
+        } else {
+            refuseCutOff();
+        }
+        int absent = difference.size();
+        rows.rows(row -> !unchanged.get(row)).forEachRemaining(difference::add);
+        store(difference.rows());
+        // New keys are numbered as they are listed, and a row that the head has too is new if it didn't count there.
+        boolean headBroughtAll = !head.undone() && (head.mode() != Import.Mode.UPDATE || spec.mode() == head.mode());
+        list(headBroughtAll ? difference.rows(row -> row >= absent) : rows.rows());
+        list(difference.rows(row -> row < absent));
+        if (!repeatsChangeNothing(head)) {
+            batch.scope(Batch.Scope.ALL);
+        } else if (jobs.stream().filter(FileJob::chained).count() < batch.number() - 1) {
+            // An unchanged row still changes its key where something else was said since the export before.
+            batch.list("SELECT DISTINCT key, 0 AS line FROM %s WHERE batch < %d AND (micros >= %d OR batch = ANY(%s))"
+                    .formatted(
+                            batch.observations(),
+                            batch.number(),
+                            head.time(),
+                            ExportChain.batches(since(head).stream())));
+        }
+    }
+
+    /** Whether this job, where it says what the head said, can only matter for keys with rows since the head. */
+    private boolean repeatsChangeNothing(FileJob head) {
+        return !head.undone()
+                && head.mode() == spec.mode()
+                && head.clear() == spec.clear()
+                && (head.time() < spec.micros() || head.job() < spec.job())
+                && since(head).stream().noneMatch(job -> job.chained() || job.clear())
+                && staged.truncations().stream().allMatch(truncation -> truncation.time() < head.time());
+    }
+
+    /** The other jobs that come after the head in time. */
+    private List<FileJob> since(FileJob head) {
+        return jobs.stream()
+                .filter(job -> !job.undone()
+                        && (job.time() > head.time() || (job.time() == head.time() && job.job() > head.job())))
+                .toList();
+    }
+
+    private void store(Iterator<SpooledRow> some) {
+        BatchWriter.copy(transaction, batch.observations(), batch.number(), observations(some));
+    }
+
+    private Iterator<Observation> observations(Iterator<SpooledRow> some) {
+        return Iterators.transform(some, row -> row.observation(spec.importId()));
+    }
+
+    private void list(Iterator<SpooledRow> some) {
+        batch.list(Iterators.transform(some, SpooledRow::key));
+    }
+
+    private boolean guardsClear() {
+        return spec.clear() && !spec.force();
+    }
+
+    private void refuseCutOff() {
+        List<FileJob> holding = chain.holdingAt(spec.micros());
+        if (!guardsClear() || holding.isEmpty()) {
+            return;
+        }
+        long held = 0;
+        long missing = 0;
+        try (CopyReader keys = new CopyReader(transaction, chain.keysOf(holding))) {
+            for (; keys.next(); held++) {
+                missing += rows.find(Objects.requireNonNull(keys.bytea())) < 0 ? 1 : 0;
+            }
+        }
+        refuseCutOff(held, missing);
+    }
+
+    private void refuseCutOff(long held, long missing) {
+        if (guardsClear() && held >= MANY_KEYS && 2 * missing > held) {
+            throw new Refusal(("Loading this file with clear would delete %d of the %d keys of its import, which is"
+                            + " what a cut-off export looks like. If the file is whole, add --force.")
+                    .formatted(missing, held));
+        }
+    }
+
+    private Spool withoutForgotten(Spool all) {
+        Forgotten forgotten = new Forgotten(transaction, batch.entity().id());
+        if (forgotten.isEmpty()) {
+            return all;
+        }
+        Spool kept = scratch.spool();
+        Iterators.filter(
+                        all.rows(),
+                        row -> !forgotten.covers(row.key(), Objects.requireNonNullElse(row.micros(), spec.micros())))
+                .forEachRemaining(kept::add);
+        return kept;
+    }
+}

@@ -1,0 +1,12 @@
+package dev.varve.importworker.sql.stream;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Events of a lane that its import had not read and never can.
+ *
+ * @param what a sentence that says which
+ * @param onward where the partition could be read on, if it still exists: in a new lane where its offsets no longer
+ *     mean what they did
+ */
+public record Loss(Lane lane, String what, @Nullable Lane onward) {}

@@ -1,0 +1,82 @@
+package dev.varve.importworker.sql.stream;
+
+import dev.varve.core.fold.Observation;
+import dev.varve.core.fold.Truncation;
+import dev.varve.platform.sql.CopyWriter;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** An event without its key and values: all that it takes to put it in order, and to revise what it staged. */
+@SuppressWarnings("ArrayRecordComponent") // told apart by their slots
+public record Mark(
+        int lane,
+        long offset,
+        Observation.Kind kind,
+        long time,
+        byte @Nullable [] position,
+        boolean lifts,
+        @Nullable UUID digest) {
+
+    static final String COLUMNS = "lane, \"offset\", kind, micros, position, lifts, digest";
+
+    /** Where an event lies in its import's topics. */
+    public record Slot(int lane, long offset) {}
+
+    public Slot slot() {
+        return new Slot(lane, offset);
+    }
+
+    public boolean states() {
+        return kind == Observation.Kind.STATED;
+    }
+
+    public Mark as(Observation.Kind other) {
+        return new Mark(lane, offset, other, time, position, lifts, digest);
+    }
+
+    /** As a delete, which an update is to the key that its row leaves. */
+    public Mark leaving() {
+        return states() ? as(Observation.Kind.DELETED) : this;
+    }
+
+    public Observation of(int importId, String key, byte @Nullable [] values) {
+        return of(0, importId, key, values);
+    }
+
+    Observation of(long batch, int importId, String key, byte @Nullable [] values) {
+        return new Observation(key, batch, importId, kind, time, lane, offset, position, lifts, digest, values);
+    }
+
+    /** Takes back what this event staged for that key. */
+    public Observation retraction(int importId, String key) {
+        return as(Observation.Kind.ABSENT).of(importId, key, null);
+    }
+
+    public Truncation truncation(int importId) {
+        return new Truncation(importId, time, lane, offset, position);
+    }
+
+    CopyWriter write(CopyWriter copy) {
+        return copy.integer(lane)
+                .bigint(offset)
+                .smallint(kind.code())
+                .bigint(time)
+                .bytea(position)
+                .bool(lifts)
+                .uuid(digest);
+    }
+
+    /** From the first columns of a row. */
+    static Mark read(ResultSet row) throws SQLException {
+        return new Mark(
+                row.getInt(1),
+                row.getLong(2),
+                Observation.Kind.of(row.getShort(3)),
+                row.getLong(4),
+                row.getBytes(5),
+                row.getBoolean(6),
+                (UUID) row.getObject(7));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.varve.importworker.sql.stream;
+
+import com.google.common.collect.Maps;
+import dev.varve.core.fold.Layout;
+import dev.varve.core.fold.Statement;
+import dev.varve.core.fold.Timeline;
+import dev.varve.core.model.Entity;
+import dev.varve.importworker.sql.Forgotten;
+import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.sql.StagingReader;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.SqlStatement;
+import org.jdbi.v3.core.statement.Update;
+
+/** What one import remembers of earlier events: the stored tables, or the copy that a correction works on. */
+public final class Memory {
+    static final List<String> TABLES = List.of(
+            "row_key", "heir", "stated_input", "source_row", "row_link", "changed_row", "joined_row", "erased_row");
+
+    static final String AT_SLOTS = "(lane, \"offset\") IN (SELECT * FROM unnest(:lanes::int[], :offsets::bigint[]))";
+
+    private final Handle handle;
+    private final String schema;
+    private final int importId;
+
+    private Memory(Handle handle, String schema, int importId) {
+        this.handle = handle;
+        this.schema = schema;
+        this.importId = importId;
+    }
+
+    static Memory stored(Handle handle, int importId) {
+        return new Memory(handle, "stg", importId);
+    }
+
+    static Memory copied(Handle handle, int importId) {
+        return new Memory(handle, "pg_temp", importId);
+    }
+
+    public Forgotten forgotten(int entity) {
+        return new Forgotten(handle, entity);
+    }
+
+    /** By id, with those that are no longer read. */
+    public Map<Integer, Lane> lanes() {
+        return query(
+                        "SELECT id, topic, topic_id, partition, next_offset, end_offset, diverged FROM stg.lane WHERE import_id = :import")
+                .map((row, context) -> Lane.read(row, 1))
+                .collectToMap(Lane::id, lane -> lane);
+    }
+
+    /** What any import has said of those keys so far. */
+    public Map<String, List<Statement>> statements(Entity entity, Collection<String> keys) {
+        StagingReader staging = StagingReader.latest(handle, entity.id());
+        Timeline timeline = staging.timeline(new Layout(entity));
+        return Map.copyOf(Maps.transformValues(staging.observations(keys), timeline::of));
+    }
+
+    Handle handle() {
+        return handle;
+    }
+
+    /** In the SQL, {@code memory.} stands for the tables' schema and {@code :import} for the import. */
+    Query query(String sql) {
+        return handle.createQuery(inSchema(sql)).bind("import", importId);
+    }
+
+    Update update(String sql) {
+        return handle.createUpdate(inSchema(sql)).bind("import", importId);
+    }
+
+    PreparedBatch batch(String sql) {
+        return handle.prepareBatch(inSchema(sql));
+    }
+
+    /** {@code columns} are those after {@code import_id}. */
+    <T> void copy(String table, String columns, Collection<T> rows, BiConsumer<T, CopyWriter> fields) {
+        if (!rows.isEmpty()) {
+            CopyWriter.copy(
+                    handle,
+                    "%s.%s (import_id, %s)".formatted(schema, table, columns),
+                    copy -> rows.forEach(row -> fields.accept(row, copy.row().integer(importId))));
+        }
+    }
+
+    /** Deletes a table's entries of those rows at those slots, which go in pairs. */
+    void remove(String table, List<UUID> rows, List<Mark.Slot> slots) {
+        if (!rows.isEmpty()) {
+            withSlots(withRows(update("""
+                            DELETE FROM memory.%s t
+                            USING unnest(:rows::uuid[], :lanes::int[], :offsets::bigint[]) AS gone (row_id, lane, "offset")
+                            WHERE import_id = :import
+                              AND (t.row_id, t.lane, t."offset") = (gone.row_id, gone.lane, gone."offset")""".formatted(table)), rows), slots).execute();
+        }
+    }
+
+    void remove(String table, Collection<Mark.Slot> slots) {
+        if (!slots.isEmpty()) {
+            withSlots(update("DELETE FROM memory." + table + " WHERE import_id = :import AND " + AT_SLOTS), slots)
+                    .execute();
+        }
+    }
+
+    void clear(List<String> tables) {
+        tables.forEach(table -> update("DELETE FROM memory." + table + " WHERE import_id = :import")
+                .execute());
+    }
+
+    /** Binds {@code :rows}. */
+    static <S extends SqlStatement<S>> S withRows(S statement, Collection<UUID> rows) {
+        return statement.bindArray("rows", UUID.class, rows);
+    }
+
+    /** Binds {@code :lanes} and {@code :offsets}. */
+    static <S extends SqlStatement<S>> S withSlots(S statement, Collection<Mark.Slot> slots) {
+        return statement
+                .bindArray(
+                        "lanes",
+                        Integer.class,
+                        slots.stream().map(Mark.Slot::lane).toList())
+                .bindArray(
+                        "offsets",
+                        Long.class,
+                        slots.stream().map(Mark.Slot::offset).toList());
+    }
+
+    private String inSchema(String sql) {
+        return sql.replace("memory.", schema + ".");
+    }
+}

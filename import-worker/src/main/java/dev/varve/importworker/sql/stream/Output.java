@@ -1,0 +1,45 @@
+package dev.varve.importworker.sql.stream;
+
+import dev.varve.core.fold.Observation;
+import dev.varve.core.fold.Truncation;
+import dev.varve.importworker.sql.Rejects;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What some events add to staging, gathered while they are worked on.
+ *
+ * @param withdrawn where earlier rejects and rule errors no longer hold
+ */
+public record Output(
+        List<Observation> observations,
+        List<Truncation> truncations,
+        List<Rejects.Reject> rejects,
+        List<Rejects.Broken> ruleErrors,
+        List<Place> withdrawn,
+        Set<String> warnings) {
+
+    /** The position of a reject or a rule error, and the lane of its event. */
+    public record Place(int lane, String position) {}
+
+    public Output() {
+        this(
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new LinkedHashSet<>());
+    }
+
+    boolean isEmpty() {
+        return observations.isEmpty()
+                && truncations.isEmpty()
+                && rejects.isEmpty()
+                && ruleErrors.isEmpty()
+                && withdrawn.isEmpty()
+                && warnings.isEmpty();
+    }
+}

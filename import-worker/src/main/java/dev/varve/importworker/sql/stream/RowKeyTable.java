@@ -1,0 +1,89 @@
+package dev.varve.importworker.sql.stream;
+
+import dev.varve.core.fold.Truncation;
+import java.util.Collection;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The business keys that each message key has had. */
+public final class RowKeyTable {
+    private static final String COLUMNS = Mark.COLUMNS + ", row_id, key, \"values\", before_key, ended";
+
+    private final Memory memory;
+
+    public RowKeyTable(Memory memory) {
+        this.memory = memory;
+    }
+
+    /**
+     * One event of a message key.
+     *
+     * @param key the business key that it states
+     * @param values what it states, if it leaves something out
+     * @param before the business key that it says its row had
+     * @param ended the business key that is staged as deleted by it
+     */
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
+    public record Entry(
+            Mark mark,
+            UUID row,
+            @Nullable String key,
+            byte @Nullable [] values,
+            @Nullable String before,
+            @Nullable String ended) {
+        public Entry ending(@Nullable String other) {
+            return new Entry(mark, row, key, values, before, other);
+        }
+    }
+
+    public List<Entry> of(Collection<UUID> rows) {
+        return Memory.withRows(
+                        memory.query("SELECT %s FROM memory.row_key WHERE import_id = :import AND row_id = ANY(:rows)"
+                                .formatted(COLUMNS)),
+                        rows)
+                .map((row, context) -> new Entry(
+                        Mark.read(row),
+                        (UUID) row.getObject(8),
+                        row.getString(9),
+                        row.getBytes(10),
+                        row.getString(11),
+                        row.getString(12)))
+                .list();
+    }
+
+    /** The rows with an event from that time on. */
+    public List<UUID> since(long time) {
+        return memory.query("SELECT DISTINCT row_id FROM memory.row_key WHERE import_id = :import AND micros >= :time")
+                .bind("time", time)
+                .mapTo(UUID.class)
+                .list();
+    }
+
+    public List<Truncation> truncations() {
+        return memory.query("""
+                        SELECT import_id, micros, lane, "offset", position FROM stg.truncation
+                        WHERE import_id = :import""")
+                .map((row, context) ->
+                        new Truncation(row.getInt(1), row.getLong(2), row.getInt(3), row.getLong(4), row.getBytes(5)))
+                .list();
+    }
+
+    public void replace(List<Entry> removed, List<Entry> added) {
+        memory.remove(
+                "row_key",
+                removed.stream().map(Entry::row).toList(),
+                removed.stream().map(entry -> entry.mark().slot()).toList());
+        memory.copy(
+                "row_key",
+                COLUMNS,
+                added,
+                (entry, copy) -> entry.mark()
+                        .write(copy)
+                        .uuid(entry.row())
+                        .text(entry.key())
+                        .bytea(entry.values())
+                        .text(entry.before())
+                        .text(entry.ended()));
+    }
+}

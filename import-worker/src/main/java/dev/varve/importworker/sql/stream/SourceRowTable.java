@@ -1,0 +1,154 @@
+package dev.varve.importworker.sql.stream;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The kept events of a join's sides, the links between their rows, and which rows wait to be joined. */
+public final class SourceRowTable {
+    private static final String COLUMNS = Mark.COLUMNS + ", row_id, side, heir_of, body";
+
+    private final Memory memory;
+
+    public SourceRowTable(Memory memory) {
+        this.memory = memory;
+    }
+
+    /**
+     * One event of one side.
+     *
+     * @param heirOf the row's id before its primary key changed
+     * @param body the row, unless the event deletes
+     */
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
+    public record Entry(
+            Mark mark, UUID row, String side, @Nullable UUID heirOf, byte @Nullable [] body) {}
+
+    /**
+     * A value that a row has had in the columns of a join.
+     *
+     * @param reaches for a partner, the link of the rows that it may be joined to
+     */
+    public record Link(UUID row, UUID link, @Nullable UUID reaches) {}
+
+    /** Keeps the events, but for those from before their row was erased, and has their rows joined again. */
+    public void keep(List<Entry> events) {
+        Map<UUID, Long> erased = new HashMap<>();
+        Memory.withRows(
+                        memory.query(
+                                "SELECT row_id, micros FROM memory.erased_row WHERE import_id = :import AND row_id = ANY(:rows)"),
+                        events.stream().map(Entry::row).toList())
+                .map((row, context) -> Map.entry((UUID) row.getObject(1), row.getLong(2)))
+                .forEach(entry -> erased.put(entry.getKey(), entry.getValue()));
+        List<Entry> kept = events.stream()
+                .filter(event -> event.mark().time() > erased.getOrDefault(event.row(), Long.MIN_VALUE))
+                .toList();
+        memory.copy(
+                "source_row",
+                COLUMNS,
+                kept,
+                (event, copy) -> event.mark()
+                        .write(copy)
+                        .uuid(event.row())
+                        .text(event.side())
+                        .uuid(event.heirOf())
+                        .bytea(event.body()));
+        Memory.withRows(memory.update("""
+                        WITH RECURSIVE line (side, row_id) AS (
+                            SELECT * FROM unnest(:sides::text[], :rows::uuid[])
+                            UNION SELECT s.side, s.row_id FROM line JOIN memory.source_row s ON s.heir_of = line.row_id)
+                        INSERT INTO memory.changed_row SELECT :import, side, row_id FROM line ON CONFLICT DO NOTHING"""), kept.stream().map(Entry::row).toList())
+                .bindArray("sides", String.class, kept.stream().map(Entry::side).toList())
+                .execute();
+    }
+
+    /** Has every row of a side joined again. */
+    public void changeAll(String side) {
+        memory.update("""
+                        INSERT INTO memory.changed_row
+                        SELECT DISTINCT import_id, side, row_id FROM memory.source_row
+                        WHERE import_id = :import AND side = :side ON CONFLICT DO NOTHING""").bind("side", side).execute();
+    }
+
+    public List<UUID> changed(String side, int limit) {
+        return memory.query("""
+                        SELECT row_id FROM memory.changed_row WHERE import_id = :import AND side = :side
+                        ORDER BY row_id LIMIT :limit""")
+                .bind("side", side)
+                .bind("limit", limit)
+                .mapTo(UUID.class)
+                .list();
+    }
+
+    public void settled(String side, Collection<UUID> rows) {
+        Memory.withRows(
+                        memory.update(
+                                "DELETE FROM memory.changed_row WHERE import_id = :import AND side = :side AND row_id = ANY(:rows)"),
+                        rows)
+                .bind("side", side)
+                .execute();
+    }
+
+    public List<Entry> of(Collection<UUID> rows) {
+        return Memory.withRows(
+                        memory.query(
+                                "SELECT %s FROM memory.source_row WHERE import_id = :import AND row_id = ANY(:rows)"
+                                        .formatted(COLUMNS)),
+                        rows)
+                .map((row, context) -> new Entry(
+                        Mark.read(row),
+                        (UUID) row.getObject(8),
+                        row.getString(9),
+                        (UUID) row.getObject(10),
+                        row.getBytes(11)))
+                .list();
+    }
+
+    public void link(Collection<Link> links) {
+        Memory.withRows(memory.update("""
+                        INSERT INTO memory.row_link
+                        SELECT :import, * FROM unnest(:rows::uuid[], :links::uuid[], :reaches::text[]::uuid[])
+                        ON CONFLICT DO NOTHING"""), links.stream().map(Link::row).toList())
+                .bindArray("links", UUID.class, links.stream().map(Link::link).toList())
+                .bind(
+                        "reaches",
+                        links.stream()
+                                .map(link -> Objects.toString(link.reaches(), null))
+                                .toArray(String[]::new))
+                .execute();
+    }
+
+    /** Has the rows of that side joined again that those partners have ever reached. */
+    public void changeReached(Collection<UUID> partners, String side) {
+        Memory.withRows(memory.update("""
+                        INSERT INTO memory.changed_row
+                        SELECT DISTINCT :import, :side, reached.row_id
+                        FROM memory.row_link partner JOIN memory.row_link reached ON reached.link = partner.reaches
+                        WHERE partner.row_id = ANY(:rows) ON CONFLICT DO NOTHING"""), partners).bind("side", side).execute();
+    }
+
+    /** The rows that have ever had any of those links. */
+    public List<UUID> linked(Collection<UUID> links) {
+        return memory.query(
+                        "SELECT DISTINCT row_id FROM memory.row_link WHERE import_id = :import AND link = ANY(:links)")
+                .bindArray("links", UUID.class, links)
+                .mapTo(UUID.class)
+                .list();
+    }
+
+    /** After the joins have changed: drops the rows of other sides, and has the rest linked and joined afresh. */
+    void relink(List<String> sides) {
+        memory.clear(List.of("row_link", "changed_row"));
+        memory.update("DELETE FROM memory.source_row WHERE import_id = :import AND side <> ALL(:sides)")
+                .bindArray("sides", String.class, sides)
+                .execute();
+        memory.update("""
+                        DELETE FROM memory.joined_row j
+                        WHERE import_id = :import AND NOT EXISTS (SELECT FROM memory.source_row s WHERE s.row_id = j.row_id)""").execute();
+        sides.forEach(this::changeAll);
+    }
+}

@@ -1,0 +1,207 @@
+package dev.varve.importworker.sql.stream;
+
+import dev.varve.core.fold.Batch;
+import dev.varve.core.fold.Observation;
+import dev.varve.core.fold.Truncation;
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
+import dev.varve.importworker.sql.BatchWriter;
+import dev.varve.importworker.sql.Rejects;
+import dev.varve.importworker.sql.Staging;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Events that are mapped again, in any number of steps that become one batch. Until then all is written to temporary
+ * tables, among them a copy of what the imports remember, so no transaction stays open and a failure leaves nothing.
+ */
+public final class StreamCorrection implements AutoCloseable {
+    /** With an import's id, the advisory lock that a correction holds and a stream's batch must be able to share. */
+    static final String LOCK = "hashtext('varve stream')";
+
+    private static final List<String> BY_EVENT = List.of("row_key", "heir", "stated_input");
+
+    private final Handle connection;
+    private final Staging staging;
+    private final Entity entity;
+    private final List<Import> feeds;
+    private final List<Truncation> truncations = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private long step;
+
+    /** A rejected event. Its record is empty where it was rejected as part of a joined row, or is not kept. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
+    public record Rejected(long id, Mark.Slot slot, byte[] record) {}
+
+    StreamCorrection(Handle connection, Staging staging, Entity entity, List<Import> feeds) {
+        this.connection = connection;
+        this.staging = staging;
+        this.entity = entity;
+        this.feeds = feeds;
+    }
+
+    void prepare() {
+        feeds.forEach(feed -> connection.execute("SELECT pg_advisory_lock(" + LOCK + ", ?)", feed.id()));
+        for (String table : Memory.TABLES) {
+            connection.execute("CREATE TEMP TABLE %1$s (LIKE stg.%1$s INCLUDING ALL)".formatted(table));
+            feeds.forEach(feed -> connection.execute(
+                    "INSERT INTO pg_temp.%1$s SELECT * FROM stg.%1$s WHERE import_id = ?".formatted(table), feed.id()));
+            connection.execute("ANALYZE pg_temp." + table);
+        }
+        connection.execute("""
+                CREATE TEMP TABLE observation (LIKE stg.observation_%d);
+                CREATE TEMP TABLE reject (LIKE stg.reject INCLUDING ALL);
+                CREATE TEMP TABLE rule_error (LIKE cls.rule_error INCLUDING ALL);
+                CREATE TEMP TABLE released (lane int, "offset" bigint);
+                CREATE TEMP TABLE withdrawn (lane int, position text)""".formatted(entity.id()));
+        List<String> indexed = new ArrayList<>(BY_EVENT);
+        indexed.addAll(List.of("source_row", "joined_row", "observation"));
+        indexed.forEach(table -> connection.execute("CREATE INDEX ON pg_temp." + table + " (lane, \"offset\")"));
+    }
+
+    public Recall recall(int importId) {
+        return new Recall() {
+            @Override
+            public <T> T read(Function<Memory, T> reading) {
+                return reading.apply(Memory.copied(connection, importId));
+            }
+        };
+    }
+
+    /** The import's next rejected events, as they stood before the correction: up to about that many bytes. */
+    public List<Rejected> rejected(int importId, long afterId, int rows, long bytes) {
+        return connection
+                .select("""
+                        SELECT id, lane, "offset", record FROM (
+                            SELECT *, sum(octet_length(record)) OVER (ORDER BY id) - octet_length(record) AS before
+                            FROM (SELECT id, lane, "offset", record FROM stg.reject
+                                  WHERE entity = ? AND import_id = ? AND lane IS NOT NULL AND id > ?
+                                  ORDER BY id LIMIT ?) next) sized
+                        WHERE before < ? ORDER BY id""", entity.id(), importId, afterId, rows, bytes)
+                .map((row, context) ->
+                        new Rejected(row.getLong(1), new Mark.Slot(row.getInt(2), row.getLong(3)), row.getBytes(4)))
+                .list();
+    }
+
+    /** Lets go of all that those events gave. Whatever later steps don't give again is taken back in the end. */
+    public void release(int importId, List<Mark.Slot> slots, List<Output.Place> places) {
+        Memory memory = Memory.copied(connection, importId);
+        rejoin(importId, slots);
+        BY_EVENT.forEach(table -> memory.remove(table, slots));
+        memory.remove("observation", slots);
+        Memory.withSlots(memory.update("""
+                        WITH gone AS (DELETE FROM memory.source_row WHERE import_id = :import AND %s RETURNING side, row_id)
+                        INSERT INTO memory.changed_row SELECT DISTINCT :import, side, row_id FROM gone
+                        ON CONFLICT DO NOTHING""".formatted(Memory.AT_SLOTS)), slots).execute();
+        Memory.withSlots(
+                        connection.createUpdate(
+                                "INSERT INTO pg_temp.released SELECT * FROM unnest(:lanes::int[], :offsets::bigint[])"),
+                        slots)
+                .execute();
+        withdraw(places);
+    }
+
+    /** Has the joined rows that those events caused mapped again. */
+    public void rejoin(int importId, Collection<Mark.Slot> causes) {
+        new JoinedRowTable(Memory.copied(connection, importId)).redo(causes);
+    }
+
+    public void step(Import feed, Function<Memory, Output> work) {
+        Memory memory = Memory.copied(connection, feed.id());
+        Output output = work.apply(memory);
+        BatchWriter.copy(
+                connection,
+                "pg_temp.observation",
+                ++step,
+                memory.forgotten(entity.id()).without(output.observations()).iterator());
+        withdraw(output.withdrawn());
+        Rejects.copy(connection, "pg_temp.reject", entity.id(), feed.streamJob(), output.rejects());
+        Rejects.copyRuleErrors(connection, "pg_temp.rule_error", entity.id(), feed.streamJob(), output.ruleErrors());
+        truncations.addAll(output.truncations());
+        warnings.addAll(output.warnings());
+    }
+
+    /** Stages what differs from staging as the job's batch. A dry run stages nothing else. */
+    public void commit(long job, boolean dryRun, long read) {
+        connection.execute("ANALYZE pg_temp.observation, pg_temp.released, pg_temp.withdrawn");
+        staging.append(connection, entity, batch -> {
+            stageDifferences(batch);
+            truncations.forEach(batch::truncate);
+            feeds.forEach(feed -> new Heirs(Memory.copied(connection, feed.id())).stage(batch, feed));
+            long rejected = connection
+                    .select("SELECT count(*) FROM pg_temp.reject")
+                    .mapTo(long.class)
+                    .one();
+            if (!dryRun) {
+                replaceVerdicts();
+                feeds.forEach(this::replaceMemory);
+            }
+            batch.finish(
+                    new BatchWriter.Summary(job, Batch.Kind.CORRECTION, dryRun, read, rejected, List.copyOf(warnings)));
+            return batch.number();
+        });
+    }
+
+    @Override
+    public void close() {
+        try (connection) {
+            connection.execute("DISCARD TEMP; SELECT pg_advisory_unlock_all()");
+        }
+    }
+
+    private void withdraw(List<Output.Place> places) {
+        Verdicts.withdraw(connection, "pg_temp.reject", "pg_temp.rule_error", places);
+        Verdicts.bind(connection.createUpdate("INSERT INTO pg_temp.withdrawn SELECT * FROM " + Verdicts.PLACES), places)
+                .execute();
+    }
+
+    private void stageDifferences(BatchWriter batch) {
+        connection
+                .createUpdate("""
+                        CREATE TEMP TABLE revision AS
+                        WITH wanted AS (
+                            SELECT DISTINCT ON (key, lane, "offset") * FROM pg_temp.observation
+                            ORDER BY key, lane, "offset", batch DESC, kind),
+                        staged AS (
+                            SELECT DISTINCT ON (key, lane, "offset") * FROM %s
+                            WHERE batch NOT IN (SELECT number FROM stg.batch WHERE entity = %d AND dry_run)
+                              AND (lane, "offset") IN (SELECT lane, "offset" FROM pg_temp.released
+                                                       UNION SELECT lane, "offset" FROM wanted)
+                            ORDER BY key, lane, "offset", batch DESC, kind)
+                        SELECT w.* FROM wanted w LEFT JOIN staged s USING (key, lane, "offset")
+                        WHERE CASE WHEN w.kind = %3$d THEN s.kind <> %3$d
+                                   ELSE (w.kind, w.micros, w.lifts, w.digest, w.position, w."values") IS DISTINCT FROM
+                                        (s.kind, s.micros, s.lifts, s.digest, s.position, s."values") END
+                        UNION ALL
+                        SELECT batch, micros, "offset", import_id, lane, %3$d::smallint, lifts, NULL, key, NULL, NULL
+                        FROM staged s
+                        WHERE kind <> %3$d AND (lane, "offset") IN (SELECT lane, "offset" FROM pg_temp.released)
+                          AND NOT EXISTS (SELECT FROM wanted w WHERE (w.key, w.lane, w."offset") = (s.key, s.lane, s."offset"))""".formatted(batch.observations(), entity.id(), Observation.Kind.ABSENT.code()))
+                .execute();
+        connection.execute("""
+                INSERT INTO %s
+                SELECT ?, micros, "offset", import_id, lane, kind, lifts, digest, key, position, "values"
+                FROM pg_temp.revision""".formatted(batch.observations()), batch.number());
+        batch.list("SELECT key, min(\"offset\") AS line FROM pg_temp.revision GROUP BY key");
+    }
+
+    private void replaceVerdicts() {
+        connection.execute(Verdicts.withdrawal("stg.reject", "cls.rule_error", "pg_temp.withdrawn"));
+        connection.execute(
+                "INSERT INTO stg.reject (%1$s) SELECT %1$s FROM pg_temp.reject ORDER BY id".formatted(Rejects.COLUMNS));
+        connection.execute("INSERT INTO cls.rule_error (%1$s) SELECT %1$s FROM pg_temp.rule_error ORDER BY id"
+                .formatted(Rejects.RULE_COLUMNS));
+    }
+
+    private void replaceMemory(Import feed) {
+        Memory.stored(connection, feed.id()).clear(Memory.TABLES);
+        Memory.TABLES.forEach(table -> connection.execute(
+                "INSERT INTO stg.%1$s SELECT * FROM pg_temp.%1$s WHERE import_id = ?".formatted(table), feed.id()));
+        connection.execute("UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ?", feed.id());
+    }
+}

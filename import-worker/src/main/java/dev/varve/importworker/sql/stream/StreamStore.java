@@ -1,0 +1,201 @@
+package dev.varve.importworker.sql.stream;
+
+import dev.varve.core.Refusal;
+import dev.varve.core.message.Json;
+import dev.varve.core.model.Import;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.sql.StagingDatabase;
+import jakarta.inject.Singleton;
+import java.sql.Array;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** The state of the imports that read topics: their lanes, their offsets and whether they run. */
+@Singleton
+public class StreamStore {
+    private final StagingDatabase database;
+
+    StreamStore(StagingDatabase database) {
+        this.database = database;
+    }
+
+    /** An import as the model has it, with the names of its joins' sides. */
+    public record Stream(Import definition, List<String> topics, List<String> sides) {}
+
+    /** Adds and changes the model's streams, and removes all traces of others, unless a later model is known. */
+    public void follow(Model model, List<Stream> streams) {
+        database.jdbi().useTransaction(transaction -> {
+            int known = transaction
+                    .select("SELECT version FROM stg.model FOR UPDATE")
+                    .mapTo(int.class)
+                    .one();
+            if (known == model.version()) {
+                removeOthers(transaction, streams);
+                streams.forEach(stream -> follow(transaction, stream));
+            }
+        });
+    }
+
+    /** By import; one that is removed, or not added yet, is absent. */
+    public Map<Integer, Progress> progress(List<Integer> imports) {
+        return database.jdbi().withHandle(handle -> progress(handle, imports));
+    }
+
+    public Progress progress(int importId) {
+        Progress progress = progress(List.of(importId)).get(importId);
+        if (progress == null) {
+            throw new Refusal("The import was removed meanwhile.");
+        }
+        return progress;
+    }
+
+    /** Gives lanes to those of the partitions that have none. */
+    public void open(int importId, List<Lane> partitions) {
+        database.jdbi().useTransaction(transaction -> partitions.forEach(lane -> open(transaction, importId, lane)));
+    }
+
+    public void noteMissing(int importId, List<String> topics) {
+        execute("UPDATE stg.stream SET missing = ? WHERE import_id = ?", topics.toArray(String[]::new), importId);
+    }
+
+    public void noteEnds(List<Lane> lanes) {
+        for (Lane lane : lanes) {
+            execute(
+                    "UPDATE stg.lane SET end_offset = ? WHERE id = ? AND end_offset <> ?",
+                    lane.end(),
+                    lane.id(),
+                    lane.end());
+        }
+    }
+
+    public void noteDiverged(Lane lane) {
+        execute("UPDATE stg.lane SET diverged = true WHERE id = ?", lane.id());
+    }
+
+    public void noteTrouble(int importId, @Nullable String trouble) {
+        execute("UPDATE stg.stream SET trouble = ?::text WHERE import_id = ?", trouble, importId);
+    }
+
+    /** Stops the import, unless the lane has moved since the loss was seen. */
+    public void stop(int importId, Lane lane, String reason) {
+        execute("""
+                UPDATE stg.stream SET halt = 'stopped', halt_detail = ?
+                WHERE import_id = ? AND halt IS NULL
+                  AND EXISTS (SELECT FROM stg.lane WHERE id = ? AND next_offset = ? AND NOT retired)""", reason, importId, lane.id(), lane.next());
+    }
+
+    /** No batch of the import commits after this. An import that is halted already keeps its reason. */
+    public void pause(int importId, String reason) {
+        execute(
+                "UPDATE stg.stream SET halt = 'paused', halt_detail = ? WHERE import_id = ? AND halt IS NULL",
+                reason,
+                importId);
+    }
+
+    /** Lets the import run, past those losses. */
+    public void resume(int importId, List<Loss> skipped) {
+        database.jdbi().useTransaction(transaction -> {
+            transaction.execute("UPDATE stg.stream SET halt = NULL, halt_detail = NULL WHERE import_id = ?", importId);
+            for (Loss loss : skipped) {
+                Lane onward = loss.onward();
+                if (onward != null && onward.id() == loss.lane().id()) {
+                    transaction.execute(
+                            "UPDATE stg.lane SET next_offset = greatest(next_offset, ?) WHERE id = ?",
+                            onward.next(),
+                            onward.id());
+                } else {
+                    transaction.execute(
+                            "UPDATE stg.lane SET retired = true WHERE id = ?",
+                            loss.lane().id());
+                    if (onward != null) {
+                        open(transaction, importId, onward);
+                    }
+                }
+            }
+        });
+    }
+
+    private void execute(String sql, @Nullable Object... arguments) {
+        database.jdbi().useHandle(handle -> handle.execute(sql, arguments));
+    }
+
+    private static void open(Handle handle, int importId, Lane lane) {
+        handle.execute("""
+                INSERT INTO stg.lane (import_id, topic, topic_id, partition, next_offset, end_offset)
+                VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""", importId, lane.topic(), lane.topicId(), lane.partition(), lane.next(), lane.end());
+    }
+
+    /** One statement, so that the offsets belong to the revision. A correction halts its import while it runs. */
+    private static Map<Integer, Progress> progress(Handle handle, List<Integer> imports) {
+        return handle.createQuery("""
+                        SELECT s.import_id, halt IS NOT NULL OR NOT pg_try_advisory_xact_lock_shared(%s, s.import_id),
+                               revision,
+                               joins <> '[]' AND EXISTS (SELECT FROM stg.changed_row c WHERE c.import_id = s.import_id),
+                               missing, id, topic, topic_id, partition, next_offset, end_offset, diverged
+                        FROM stg.stream s
+                        LEFT JOIN stg.lane l ON l.import_id = s.import_id AND NOT retired
+                        WHERE s.import_id = ANY(:imports)
+                        ORDER BY id""".formatted(StreamCorrection.LOCK))
+                .bindArray("imports", Integer.class, imports)
+                .reduceResultSet(new HashMap<Integer, Progress>(), (found, row, context) -> {
+                    Progress progress = found.get(row.getInt(1));
+                    if (progress == null) {
+                        progress = new Progress(
+                                row.getBoolean(2),
+                                row.getLong(3),
+                                row.getBoolean(4),
+                                texts(row.getArray(5)),
+                                new ArrayList<>());
+                        found.put(row.getInt(1), progress);
+                    }
+                    if (row.getObject(6) != null) {
+                        progress.lanes().add(Lane.read(row, 6));
+                    }
+                    return found;
+                });
+    }
+
+    private static List<String> texts(Array array) throws SQLException {
+        return List.of((String[]) array.getArray());
+    }
+
+    private static void removeOthers(Handle transaction, List<Stream> streams) {
+        List<Integer> removed = transaction
+                .createQuery("SELECT import_id FROM stg.stream WHERE import_id <> ALL(:kept) FOR UPDATE")
+                .bindArray(
+                        "kept",
+                        Integer.class,
+                        streams.stream().map(stream -> stream.definition().id()).toList())
+                .mapTo(int.class)
+                .list();
+        for (int importId : removed) {
+            transaction.execute("DELETE FROM stg.stream WHERE import_id = ?", importId);
+            transaction.execute("DELETE FROM stg.reject WHERE import_id = ? AND lane IS NOT NULL", importId);
+            Memory.stored(transaction, importId).clear(Memory.TABLES);
+        }
+    }
+
+    private static void follow(Handle transaction, Stream stream) {
+        Import definition = stream.definition();
+        transaction.execute(
+                """
+                INSERT INTO stg.stream (import_id, job, topics) VALUES (?, ?, ?)
+                ON CONFLICT (import_id) DO UPDATE SET job = excluded.job, topics = excluded.topics
+                WHERE (stream.job, stream.topics) <> (excluded.job, excluded.topics)""", definition.id(), definition.streamJob(), stream.topics().toArray(String[]::new));
+        String joins = Json.write(definition.joins());
+        if (transaction.execute(
+                        "UPDATE stg.stream SET joins = ?, revision = revision + 1 WHERE import_id = ? AND joins <> ?",
+                        joins,
+                        definition.id(),
+                        joins)
+                > 0) {
+            transaction.execute("UPDATE stg.lane SET joined_offset = 0 WHERE import_id = ?", definition.id());
+            new SourceRowTable(Memory.stored(transaction, definition.id())).relink(stream.sides());
+        }
+    }
+}
