@@ -78,13 +78,18 @@ record Dialect(String delimiter, boolean spaced, boolean announced) {
                     : (int) rows().filter(row -> row.cells().length == width).count();
         }
 
+        /** A cell that needs quotes may lack the space, since most readers take a quote only right after a delimiter. */
         boolean spaced() {
-            int width = header.row().cells().length;
-            return width > 1
-                    && IntStream.range(1, width).anyMatch(header.row()::filled)
+            Row names = header.row();
+            int width = names.cells().length;
+            return IntStream.range(1, width)
+                            .anyMatch(column -> names.filled(column) && names.cells()[column].startsWith(" "))
                     && rows().filter(row -> row.cells().length == width)
                             .flatMap(row -> Arrays.stream(row.cells(), 1, width))
-                            .allMatch(cell -> cell.isEmpty() || cell.startsWith(" "));
+                            .allMatch(cell -> cell.isEmpty()
+                                    || cell.startsWith(" ")
+                                    || cell.contains(delimiter)
+                                    || StringUtils.containsAny(cell, '"', '\r', '\n'));
         }
 
         /** A wrong delimiter puts quotes in odd places. If it was the right one, the real reading reports them. */

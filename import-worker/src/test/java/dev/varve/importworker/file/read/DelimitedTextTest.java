@@ -36,6 +36,7 @@ class DelimitedTextTest {
                 "\"id\";\"name\";\"city\"\n\"1\";\"Lee, Ann\";\"Zürich\"\n\"2\";\"Bo\";\"\"\n",
                 "sep=~\r\nid~name~city\r\n1~Lee, Ann~Zürich\r\n2~Bo~\r\n",
                 "id, name, city\n1, \"Lee, Ann\", Zürich\n2, Bo, \n",
+                "id, name, city\n1,\"Lee, Ann\", Zürich\n2, Bo, \n",
                 "id , name,city \n1,\"Lee, Ann\",Zürich\n2,Bo,\n",
                 "Customers,,\n,,\n" + CLEAN + ",,\n  \n\n",
                 "Customers, by city\nRows:;2\n\nid;name;city\n1;Lee, Ann;Zürich\n2;Bo;\n",
