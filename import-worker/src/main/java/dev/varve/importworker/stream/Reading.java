@@ -74,14 +74,15 @@ final class Reading implements AutoCloseable {
         while (goesOn && System.nanoTime() - lastWork < LINGER.toNanos()) {
             Set<Integer> directed = reader.lanes();
             Progress progress = store.progress(List.of(importId)).get(importId);
-            if (progress == null
-                    || progress.halted()
-                    || progress.lanes().stream().anyMatch(Lane::diverged)) {
+            if (progress == null || progress.halted()) {
                 return;
             }
             List<Lane> lanes = progress.lanes().stream()
                     .filter(lane -> directed.contains(lane.id()))
                     .toList();
+            if (lanes.stream().anyMatch(Lane::diverged)) {
+                return;
+            }
             if (!progress.unsettled()) {
                 goals.clear();
             }

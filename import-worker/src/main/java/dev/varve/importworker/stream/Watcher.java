@@ -100,10 +100,6 @@ final class Watcher implements AutoCloseable {
         try {
             some.forEach(feed -> idle.remove(feed.id()));
             List<Survey> surveys = survey(some);
-            if (surveys.stream().anyMatch(Survey::stops)) {
-                // A topic that was made anew during the survey shows its old id with its new offsets.
-                surveys = survey(some);
-            }
             while (surveys.stream().anyMatch(survey -> !survey.unopened().isEmpty())) {
                 surveys.stream()
                         .filter(survey -> !survey.unopened().isEmpty())
@@ -113,7 +109,7 @@ final class Watcher implements AutoCloseable {
             for (Survey survey : surveys) {
                 Reader reader = readers.get(survey.feed().id());
                 if (reader != null) {
-                    direct(survey, reader);
+                    direct(survey.stops() ? again(survey) : survey, reader);
                     if (survey.idle() && reader.idle()) {
                         idle.put(survey.feed().id(), survey);
                     }
@@ -139,6 +135,14 @@ final class Watcher implements AutoCloseable {
             }
         }
         return surveys;
+    }
+
+    /** A topic that is made anew during a survey shows its old id with its new offsets, and so the wrong loss. */
+    private Survey again(Survey stopping) throws InterruptedException {
+        return survey(List.of(stopping.feed())).stream()
+                .filter(Survey::stops)
+                .findFirst()
+                .orElse(stopping);
     }
 
     private void direct(Survey survey, Reader reader) {
