@@ -2,25 +2,34 @@ package dev.varve.loadservice.load;
 
 import dev.varve.core.fold.Reference;
 import dev.varve.loadservice.sql.EntityReader;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Looks up the versions of one relationship's parents, whose table must not change meanwhile. */
 final class Parents {
     private final EntityReader table;
-
-    /** Many rows tend to share few parents, so the last answer mostly holds the next. */
-    private Map<String, Reference.Parent> last = Map.of();
+    private final Set<String> asked = new HashSet<>();
+    private final Map<String, Reference.Parent> found = new HashMap<>();
 
     Parents(EntityReader table) {
         this.table = table;
     }
 
-    /** At least those of the keys that have any versions. */
+    /** At least those of the keys that have any versions. Each key is looked up once. */
     Map<String, Reference.Parent> of(Set<String> keys) {
-        if (!last.keySet().containsAll(keys)) {
-            last = table.parents(keys);
+        List<String> unknown = keys.stream().filter(asked::add).toList();
+        if (!unknown.isEmpty()) {
+            found.putAll(table.parents(unknown));
         }
-        return last;
+        return found;
+    }
+
+    /** Frees the memory. */
+    void clear() {
+        asked.clear();
+        found.clear();
     }
 }

@@ -115,7 +115,7 @@ final class Refold {
     /** A few keys at a time where it can: a hierarchy's keys go together, since they share their ancestors. */
     private Difference folded(
             Map<String, List<Observation>> observations, Function<Set<String>, Map<String, List<TableRow>>> rows) {
-        Difference difference = noDifference();
+        Difference difference = beginDifference();
         if (family.references().stream().anyMatch(Reference::toItself)) {
             Map<String, List<Version>> histories = histories(observations.entrySet());
             add(difference, histories, rows.apply(histories.keySet()));
@@ -130,7 +130,7 @@ final class Refold {
     private Iterator<Difference> fromTails(LongHistories known, List<String> keys) {
         return inParts(keys, known.lastBatch(), added -> {
             LongHistories.Ends ends = known.ends(added);
-            Difference difference = noDifference();
+            Difference difference = beginDifference();
             add(difference, ends.versions(), ends.stored());
             return Iterators.concat(
                     Iterators.singletonIterator(difference),
@@ -178,7 +178,8 @@ final class Refold {
         return histories;
     }
 
-    private Difference noDifference() {
+    private Difference beginDifference() {
+        parents.values().forEach(Parents::clear);
         return new Difference(table.storesEnd(), findings, changes.get());
     }
 

@@ -1,13 +1,12 @@
 package dev.varve.modelservice.plan;
 
-import dev.varve.core.value.ValueType;
-
 import dev.varve.core.api.Change.Sign;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Property;
 import dev.varve.core.model.Scd;
 import dev.varve.core.model.Words;
 import dev.varve.core.text.Suggestions;
+import dev.varve.core.value.ValueType;
 import dev.varve.modelservice.plan.Changes.Effect;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +72,9 @@ record PropertyChanges(Entity old, Entity entity, Map<String, Property> before, 
                 property.type(),
                 earlier.id() == property.id()
                         ? Effect.safe("stored values are converted in place; versions and surrogate keys stay"
- + (property.type() == ValueType.TEXT ? ", but from now on another spelling of a value is a change" : ""))
+                                + (property.type() == ValueType.TEXT
+                                        ? ", but from now on another spelling of a value is a change"
+                                        : ""))
                         : losing(
                                 "its stored values are lost, since not every "
                                         + earlier.type().word() + " value fits the new type",

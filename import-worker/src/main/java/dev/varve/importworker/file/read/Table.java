@@ -14,7 +14,8 @@ public final class Table implements AutoCloseable {
 
     private static final int BATCH_ROWS = 10_000;
 
-    private static final int ROWS_AHEAD = 4_000;
+    /** Three parts of what is read ahead are in memory at a time. */
+    private static final int AHEAD_WEIGHT = 500_000;
 
     private final Columns columns;
     private final Iterator<Row> rows;
@@ -32,7 +33,7 @@ public final class Table implements AutoCloseable {
 
     /** The same rows, read on another thread while those before them are used. It takes this table's place. */
     public Table ahead() {
-        Ahead<List<Row>> parts = new Ahead<>(Stream.generate(() -> take(rows, ROWS_AHEAD))
+        Ahead<List<Row>> parts = new Ahead<>(Stream.generate(() -> take(rows, BATCH_ROWS, AHEAD_WEIGHT))
                 .takeWhile(part -> !part.isEmpty())
                 .iterator());
         return new Table(columns, Iterators.concat(Iterators.transform(parts, List::iterator)), () -> {
@@ -57,8 +58,12 @@ public final class Table implements AutoCloseable {
 
     /** Up to that many rows, and fewer if they are large. */
     static List<Row> take(Iterator<Row> rows, int most) {
+        return take(rows, most, BATCH_WEIGHT);
+    }
+
+    private static List<Row> take(Iterator<Row> rows, int most, int mostWeight) {
         List<Row> taken = new ArrayList<>();
-        for (int weight = 0; taken.size() < most && weight < BATCH_WEIGHT && rows.hasNext(); ) {
+        for (int weight = 0; taken.size() < most && weight < mostWeight && rows.hasNext(); ) {
             Row row = rows.next();
             taken.add(row);
             weight += row.weight();

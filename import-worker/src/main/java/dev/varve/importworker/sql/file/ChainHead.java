@@ -48,6 +48,7 @@ public final class ChainHead {
     }
 
     private Optional<Early> readEarly(Handle transaction, long expected, DigestList list) {
+        ExportChain.planForScans(transaction);
         StagingReader staged = StagingReader.latest(transaction, entity);
         ExportChain chain = new ExportChain(transaction, entity, spec.importId(), staged.fileJobs());
         FileJob head = chain.head();

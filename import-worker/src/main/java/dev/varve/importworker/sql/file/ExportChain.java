@@ -23,17 +23,21 @@ final class ExportChain {
     private final List<FileJob> jobs;
     private final List<FileJob> chain;
 
-    /** The jobs are in the order of their batches. From now on, the transaction plans for scans. */
+    /** The jobs are in the order of their batches. */
     ExportChain(Handle transaction, int entity, int importId, List<FileJob> jobs) {
-        // Staging may have no statistics yet, and a guess that it is small would probe an index for each row.
-        transaction.execute("SET LOCAL enable_nestloop = off");
-        // Passing every row on from a worker costs more than finding it.
-        transaction.execute("SET LOCAL max_parallel_workers_per_gather = 0");
         this.transaction = transaction;
         this.entity = entity;
         this.observations = StagingTables.observations(entity);
         this.jobs = jobs.stream().filter(job -> job.importId() == importId).toList();
         this.chain = this.jobs.stream().filter(FileJob::chained).toList();
+    }
+
+    /** Call it before any of these queries. */
+    static void planForScans(Handle transaction) {
+        // Staging may have no statistics yet, and a guess that it is small would probe an index for each row.
+        transaction.execute("SET LOCAL enable_nestloop = off");
+        // Passing every row on from a worker costs more than finding it.
+        transaction.execute("SET LOCAL max_parallel_workers_per_gather = 0");
     }
 
     @Nullable

@@ -66,6 +66,7 @@ public final class FileBatch {
     }
 
     private void stage(ChainHead before) {
+        ExportChain.planForScans(transaction);
         long count = rows.size();
         if (count == 0 && guardsClear()) {
             throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import."

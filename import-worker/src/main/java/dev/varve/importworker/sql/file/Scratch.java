@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -74,7 +75,7 @@ public final class Scratch implements AutoCloseable {
     /** Adds a batch to the entity's staging, in a transaction that sees the temporary tables. */
     public void stage(Entity entity, Consumer<BatchWriter> work) {
         // PostgreSQL would not see a deadlock in which this transaction waits for the other.
-        settle(aside);
+        aside.join();
         var unused = staging.append(handle(), entity, batch -> {
             work.accept(batch);
             return batch;
@@ -89,16 +90,8 @@ public final class Scratch implements AutoCloseable {
 
     /** Waits for the work that runs {@link #behind}. */
     void catchUp() {
-        await(behind);
-    }
-
-    private static void settle(CompletableFuture<?> work) {
-        work.handle((result, failure) -> true).join();
-    }
-
-    private static void await(CompletableFuture<?> work) {
         try {
-            work.join();
+            behind.join();
         } catch (CompletionException e) {
             Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
             throw e;
@@ -119,15 +112,16 @@ public final class Scratch implements AutoCloseable {
         return list;
     }
 
-    /** Runs in a transaction and on a thread of its own, and ends before {@link #stage} starts. A job may have one. */
-    <T> Supplier<T> aside(Function<Handle, T> work) {
-        CompletableFuture<T> result =
-                CompletableFuture.supplyAsync(() -> handle.getJdbi().inTransaction(work::apply), helpers);
+    /**
+     * Runs work that the job can do without, in a transaction and on a thread of its own. It ends before {@link #stage}
+     * starts, and gives nothing if it fails. A job may have one.
+     */
+    <T> Supplier<Optional<T>> aside(Function<Handle, Optional<T>> work) {
+        CompletableFuture<Optional<T>> result = CompletableFuture.supplyAsync(
+                        () -> handle.getJdbi().inTransaction(work::apply), helpers)
+                .exceptionally(failure -> Optional.empty());
         aside = result;
-        return () -> {
-            await(result);
-            return result.join();
-        };
+        return result::join;
     }
 
     /** Runs on another thread, after what was handed over before, so that the caller reads its next batch meanwhile. */
@@ -166,8 +160,8 @@ public final class Scratch implements AutoCloseable {
     @Override
     public void close() {
         helpers.shutdown();
-        settle(behind);
-        settle(aside);
+        behind.exceptionally(failure -> null).join();
+        aside.join();
         closings.forEach(Runnable::run);
         try (handle) {
             handle.execute("CLOSE ALL");
