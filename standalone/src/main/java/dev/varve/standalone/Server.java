@@ -3,6 +3,9 @@ package dev.varve.standalone;
 import dev.varve.core.Refusal;
 import dev.varve.standalone.postgres.EmbeddedPostgres;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.lang3.function.Failable;
@@ -30,6 +33,7 @@ final class Server {
     /** Returns when everything has stopped. */
     void run(Ports wanted, WhenReady whenReady) throws Exception {
         folder.claimFormat();
+        removeLeftSpools();
         folder.withdrawConnection();
         try (EmbeddedPostgres postgres = postgres(folder)) {
             // A killed Varve's PostgreSQL lives on, and holds its port.
@@ -77,6 +81,15 @@ final class Server {
                     folder.folder("credentials").resolve("database-password"));
             CompletableFuture.anyOf(stopRequested, postgres.onExit()).get();
             refuseUnrequestedEnd();
+        }
+    }
+
+    /** A killed Varve may have been copying a workbook. */
+    private void removeLeftSpools() throws IOException {
+        try (DirectoryStream<Path> left = Files.newDirectoryStream(folder.folder("spool"), "varve-*.spool")) {
+            for (Path file : left) {
+                Files.delete(file);
+            }
         }
     }
 

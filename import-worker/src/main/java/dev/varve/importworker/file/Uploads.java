@@ -4,6 +4,7 @@ import dev.varve.core.message.Upload;
 import dev.varve.core.model.Source;
 import dev.varve.core.value.Values;
 import dev.varve.importworker.file.read.SourceFile;
+import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.sql.file.UploadChunks;
 import jakarta.inject.Singleton;
 
@@ -11,12 +12,15 @@ import jakarta.inject.Singleton;
 @Singleton
 class Uploads {
     private final UploadChunks chunks;
+    private final SpoolFolder spool;
 
-    Uploads(UploadChunks chunks) {
+    Uploads(UploadChunks chunks, SpoolFolder spool) {
+        this.spool = spool;
         this.chunks = chunks;
     }
 
     SourceFile file(Upload upload, Source.Files settings) {
-        return new SourceFile(Values.storable(upload.name()), upload.bytes(), () -> chunks.open(upload), settings);
+        return new SourceFile(
+                Values.storable(upload.name()), upload.bytes(), () -> chunks.open(upload), settings, spool);
     }
 }

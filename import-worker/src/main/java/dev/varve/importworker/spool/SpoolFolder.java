@@ -22,10 +22,16 @@ public class SpoolFolder {
     /** A file for its owner alone. It loses its name at once, so nothing is left behind if the worker dies. */
     FileChannel open() throws IOException {
         return FileChannel.open(
-                Files.createTempFile(Files.createDirectories(folder), "varve-", ".spool"),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+                namedFile(), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+    }
+
+    /** An empty file for its owner alone, which the caller must delete. */
+    public Path namedFile() {
+        try {
+            return Files.createTempFile(Files.createDirectories(folder), "varve-", ".spool");
+        } catch (IOException e) {
+            throw failure(e);
+        }
     }
 
     RuntimeException failure(IOException cause) {

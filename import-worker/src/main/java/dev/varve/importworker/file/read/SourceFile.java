@@ -3,6 +3,7 @@ package dev.varve.importworker.file.read;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.varve.core.model.Source;
+import dev.varve.importworker.spool.SpoolFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -30,10 +31,12 @@ public final class SourceFile {
 
     private final Content content;
     private final Source.Files settings;
+    private final SpoolFolder spool;
 
-    public SourceFile(String name, long size, Supplier<InputStream> bytes, Source.Files settings) {
+    public SourceFile(String name, long size, Supplier<InputStream> bytes, Source.Files settings, SpoolFolder spool) {
         this.content = new Content(name, size, bytes, settings.encoding());
         this.settings = settings;
+        this.spool = spool;
     }
 
     public String name() {
@@ -57,7 +60,7 @@ public final class SourceFile {
                     throw content.refusal(what);
                 }
             });
-            return magic.startsWith("PK\3\4") ? Workbook.open(content, settings.sheet(), wanted) : text(wanted);
+            return magic.startsWith("PK\3\4") ? Workbook.open(content, spool, settings.sheet(), wanted) : text(wanted);
         } catch (IOException e) {
             throw content.refusal(e);
         }

@@ -7,6 +7,7 @@ import com.google.common.collect.AbstractIterator;
 import com.google.common.io.ByteStreams;
 import dev.varve.core.Refusal;
 import dev.varve.core.value.BadValue;
+import dev.varve.importworker.spool.SpoolFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -43,14 +44,15 @@ final class Workbook {
     }
 
     /** A zip archive has its index at the end, so it is read from a copy on disk. */
-    static Table open(Content content, @Nullable String sheet, List<String> wanted) throws IOException {
-        Path copy = Files.createTempFile("varve-", ".xlsx");
+    static Table open(Content content, SpoolFolder spool, @Nullable String sheet, List<String> wanted)
+            throws IOException {
+        Path copy = spool.namedFile();
         try (InputStream bytes = content.bytes();
                 OutputStream out = Files.newOutputStream(copy)) {
             bytes.transferTo(out);
             return open(content, copy, sheet, wanted);
         } finally {
-            // The open archive stays readable, and a worker that is killed leaves nothing behind.
+            // The open archive stays readable, and a worker that is killed from now on leaves nothing behind.
             FileUtils.deleteQuietly(copy.toFile());
         }
     }

@@ -3,9 +3,11 @@ package dev.varve.importworker.file.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.varve.core.model.Source;
+import dev.varve.importworker.spool.SpoolFolder;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -21,7 +23,12 @@ public final class Samples {
     }
 
     static SourceFile file(byte[] bytes, Source.Files settings) {
-        return new SourceFile("sample", bytes.length, () -> new ByteArrayInputStream(bytes), settings);
+        return new SourceFile(
+                "sample",
+                bytes.length,
+                () -> new ByteArrayInputStream(bytes),
+                settings,
+                new SpoolFolder(Path.of("target")));
     }
 
     static SourceFile file(byte[] bytes) {
