@@ -81,6 +81,9 @@ public class Jobs {
                 throw new Refusal("Job " + id + " changes the model, and can't be cancelled. To go back afterwards,"
                         + " apply what `varve export --version N` prints.");
             }
+            if (job.kind() == Job.Kind.FORGET && !caller.isAdmin()) {
+                throw new Refusal("Job " + id + " erases a key, so only someone with the role admin can cancel it.");
+            }
             job.requestCancel();
             return job.view();
         });

@@ -17,7 +17,8 @@ public class OldJobs {
 
     /**
      * A job that changed one of those entities stays, without its steps: undo, a version's origin and the warning of a
-     * repeated file all read it, and it is the record of a correction. Returns whether more may be left.
+     * repeated file all read it, and it is the record of a correction, or of a resume past lost events.
+     * Returns whether more may be left.
      */
     public boolean pruneSome(Duration age, List<Integer> entities) {
         return database.jdbi()
@@ -25,7 +26,7 @@ public class OldJobs {
                                         WITH old AS (
                                             SELECT id, coalesce(entity_id = ANY(:entities), false) AND NOT dry_run
                                                        AND state IN ('SUCCEEDED', 'UNDONE')
-                                                       AND kind NOT IN ('STREAM', 'PAUSE', 'RESUME') AS stays
+                                                       AND kind NOT IN ('STREAM', 'PAUSE') AS stays
                                             FROM model.job j
                                             WHERE ended_at < now() - make_interval(secs => :seconds)
                                               AND NOT EXISTS (SELECT FROM model.upload WHERE job = j.id)),

@@ -11,10 +11,14 @@ import dev.varve.standalone.harness.Varve;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -75,7 +79,7 @@ class BearerTest {
     }
 
     @Test
-    void versionsAndJobsRecordWhoMadeThem() {
+    void versionsAndJobsRecordWhoMadeThem() throws SQLException {
         String slug = fresh("city");
         Path model = varve.file(".yaml", """
                 sources: [{name: %1$s, kafka: {format: json}}]
@@ -97,7 +101,21 @@ class BearerTest {
         assertThat(guarded.attempt(issuer.token("Token", "data-team"), "undo", load.get("id"))
                         .status())
                 .isZero();
-        varve.run("forget", slug, "1");
+        try (Connection holder = varve.database().connect();
+                Statement statement = holder.createStatement()) {
+            statement.execute("BEGIN; SELECT FROM stg.entity WHERE slug = '" + slug + "' FOR NO KEY UPDATE");
+            var forget = CompletableFuture.supplyAsync(
+                    () -> varve.run("forget", slug, "1"), work -> new Thread(work).start());
+            String id = Varve.eventually()
+                    .until(
+                            () -> varve.rows(
+                                    "SELECT id FROM model.job WHERE kind = 'FORGET' AND entity = '" + slug + "'"),
+                            ids -> !ids.isEmpty())
+                    .get(0);
+            assertThat(guarded.attempt(operator, "cancel", id).err()).contains("only someone with the role admin");
+            statement.execute("COMMIT");
+            forget.join();
+        }
 
         assertThat(varve.get("/api/model").body()).contains("\"created_by\":\"ada\"");
         assertThat(varve.run("jobs", load.get("id")).out()).contains(" by otto");

@@ -37,6 +37,8 @@ class PruningTest {
         long load = varve.load(name, csv, day(2)).path("id").asLong();
         varve.load(name, csv, day(3), "--dry-run");
         varve.refusal("load", name, varve.file(".csv", "id,city\nx,Graz\n"));
+        varve.run("pause", name);
+        varve.run("resume", name);
         JsonNode history = varve.json("history", name, 1);
         varve.database().execute("""
                 UPDATE model.job SET ended_at = ended_at - interval '31 days' WHERE entity = '%1$s';
@@ -48,7 +50,7 @@ class PruningTest {
 
         eventually().untilAsserted(() -> {
             assertThat(varve.rows("SELECT kind, state FROM model.job WHERE entity = '" + name + "' ORDER BY id"))
-                    .containsExactly("STREAM|RUNNING", "LOAD|SUCCEEDED", "CHECK|SUCCEEDED");
+                    .containsExactly("STREAM|RUNNING", "LOAD|SUCCEEDED", "RESUME|SUCCEEDED", "CHECK|SUCCEEDED");
             assertThat(varve.rows("SELECT count(*) FROM cor.load_log WHERE entity = '" + name + "'"))
                     .containsExactly("1");
             assertThat(varve.rows("SELECT bytes FROM model.upload WHERE name = '" + name + "'"))
