@@ -1,11 +1,14 @@
 package dev.varve.modelservice.monitoring;
 
+import com.google.common.collect.Maps;
 import dev.varve.core.message.JobState;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.platform.health.Check;
 import io.smallrye.health.api.Wellness;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.eclipse.microprofile.health.HealthCheck;
@@ -16,6 +19,9 @@ import org.eclipse.microprofile.health.HealthCheck;
  */
 @Singleton
 class PipelineHealth {
+    /** Work that has not started by then has no worker, or too few. */
+    private static final Duration PATIENCE = Duration.ofMinutes(15);
+
     @Produces
     @Singleton
     @Wellness
@@ -23,10 +29,11 @@ class PipelineHealth {
         return new Check(
                 "streams",
                 () -> situation.streams().stream()
-                        .filter(stream -> !stream.state().equals("running"))
+                        .filter(stream -> !stream.state().equals("running") || stream.lacksTopic())
                         .collect(Collectors.toMap(
                                 stream -> stream.entity() + "/" + stream.importName(),
-                                stream -> stream.state() + why(stream.job()))));
+                                stream -> (stream.lacksTopic() ? "lacks its topic" : stream.state())
+                                        + why(stream.job()))));
     }
 
     @Produces
@@ -49,8 +56,25 @@ class PipelineHealth {
         return new Check(
                 "jobs",
                 () -> situation.openJobs().stream()
-                        .filter(job -> job.state() == JobState.WAITING)
-                        .collect(Collectors.toMap(job -> "job " + job.id(), job -> "waiting" + why(job.id()))));
+                        .filter(job -> job.state() == JobState.WAITING
+                                || (job.state() == JobState.QUEUED
+                                        && job.createdAt().plus(PATIENCE).isBefore(Instant.now())))
+                        .collect(Collectors.toMap(
+                                job -> "job " + job.id(),
+                                job -> job.state() == JobState.WAITING
+                                        ? "waiting" + why(job.id())
+                                        : "queued for long; is an import worker up?")));
+    }
+
+    @Produces
+    @Singleton
+    @Wellness
+    HealthCheck loads(Situation situation) {
+        return new Check(
+                "loads",
+                () -> Maps.toMap(
+                        situation.behindWithLoads(PATIENCE),
+                        entity -> "staged long ago and not loaded; see `varve jobs`, and that a load service is up"));
     }
 
     private static String why(long job) {

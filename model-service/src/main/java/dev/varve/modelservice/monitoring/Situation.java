@@ -2,6 +2,7 @@ package dev.varve.modelservice.monitoring;
 
 import dev.varve.core.api.Job;
 import dev.varve.core.message.JobState;
+import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.JobTable;
@@ -9,6 +10,7 @@ import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.modelservice.sql.StoredJob;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,8 @@ class Situation {
             String entity,
             String importName,
             String state,
-            @Nullable Long lag) {}
+            @Nullable Long lag,
+            boolean lacksTopic) {}
 
     Situation(ModelDatabase database, Models models, JobTable jobs, StagingViews staging) {
         this.database = database;
@@ -49,6 +52,16 @@ class Situation {
                 .toList());
     }
 
+    /** The entities with a batch that was staged longer ago than that, and is not loaded. */
+    List<String> behindWithLoads(Duration patience) {
+        Map<Integer, StagingViews.Freshness> freshness = staging.freshness();
+        return models.current().entities().stream()
+                .filter(entity -> freshness.containsKey(entity.id())
+                        && freshness.get(entity.id()).loadLag() > patience.toSeconds())
+                .map(Entity::slug)
+                .toList();
+    }
+
     List<Stream> streams() {
         Model model = models.current();
         Map<Long, StagingViews.Stream> readings = staging.streams();
@@ -59,6 +72,7 @@ class Situation {
         model.entities()
                 .forEach(entity -> Models.streams(model, entity).forEach(feed -> {
                     StagingViews.Stream reading = readings.get(feed.streamJob());
+                    boolean lacksTopic = reading != null && reading.running() && reading.reason() != null;
                     StagingViews.Capture capture =
                             captures.get(model.sourceOf(feed).name());
                     if (reading != null && capture != null) {
@@ -69,7 +83,8 @@ class Situation {
                             entity.slug(),
                             feed.name(),
                             state(reading, open.get(feed.streamJob())),
-                            reading == null ? null : reading.lag()));
+                            reading == null ? null : reading.lag(),
+                            lacksTopic));
                 }));
         return streams;
     }

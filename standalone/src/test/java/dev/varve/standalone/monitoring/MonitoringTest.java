@@ -119,6 +119,7 @@ class MonitoringTest {
         varve.database()
                 .execute("ALTER TABLE cor.cor_en_%s ADD CONSTRAINT mine CHECK (id = 0 OR city::int > 0) NOT VALID"
                         .formatted(name));
+        eventually().untilAsserted(() -> assertThat(problems()).containsPattern(name + "/live\": *\"lacks its topic"));
         varve.kafka().produce(name, List.of(Event.create(row("id", 1, "city", marked), day(1), 10)));
 
         eventually().untilAsserted(() -> {
@@ -129,7 +130,11 @@ class MonitoringTest {
         Scrape scrape = Scrape.of(varve);
         assertThat(scrape.value("varve_load_lag_seconds{entity=%s}", name)).isPositive();
         assertThat(scrape.values()).doesNotContainKey("varve_newest_change_age_seconds{entity=" + name + "}");
-        assertThat(problems()).contains(name + "/live", "waiting").doesNotContain(marked);
+        assertThat(problems()).contains(name + "/live", "waiting").doesNotContain(marked, "not loaded");
+        varve.database().execute("""
+                UPDATE stg.batch SET staged_at = now() - interval '16 minutes'
+                WHERE entity = (SELECT id FROM stg.entity WHERE slug = '%s')""".formatted(name));
+        assertThat(problems()).containsPattern(name + "\": *\"staged long ago and not loaded");
         assertThat(logs())
                 .doesNotContain(marked)
                 .containsPattern("\\{job=\\d+} loading entity \\d+ failed")
