@@ -96,7 +96,8 @@ public final class Family {
                     values,
                     resolved,
                     overwritten,
-                    scd2Hash.of(values)));
+                    scd2Hash.of(values),
+                    null));
         }
         return rows;
     }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values by the slots of the {@link Layout}
  * @param references the parents' surrogate keys, in the order of the relationships
+ * @param address where the table held it when it was read; null for a folded row
  */
 @SuppressWarnings("ArrayRecordComponent") // compared by sameBesidesEnd, and copies would cost
 public record TableRow(
@@ -19,13 +20,15 @@ public record TableRow(
         @Nullable String[] values,
         long[] references,
         byte @Nullable [] scd1Hash,
-        byte @Nullable [] scd2Hash) {
+        byte @Nullable [] scd2Hash,
+        @Nullable String address) {
 
     /** The surrogate key of the unknown member. */
     public static final long UNKNOWN = -1;
 
     public TableRow until(long end) {
-        return new TableRow(surrogateKey, from, end, effective, deleted, values, references, scd1Hash, scd2Hash);
+        return new TableRow(
+                surrogateKey, from, end, effective, deleted, values, references, scd1Hash, scd2Hash, address);
     }
 
     public boolean sameBesidesEnd(TableRow other) {

@@ -41,7 +41,7 @@ final class Difference {
                 changes.rewrite(old, row);
                 findings.updated(key, old, row);
             } else if (storesEnd && old.to() != row.to()) {
-                changes.end(row);
+                changes.end(old, row.to());
                 findings.updated(key, old, row);
             }
         }

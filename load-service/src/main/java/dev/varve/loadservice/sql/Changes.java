@@ -3,6 +3,7 @@ package dev.varve.loadservice.sql;
 import dev.varve.core.fold.TableRow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.LongStream;
 
 /** What is to be written to an entity's table. It is gathered as plain bytes, which another thread reads cheaply. */
@@ -16,6 +17,7 @@ public final class Changes {
 
     final LongStream.Builder ended = LongStream.builder();
     final LongStream.Builder ends = LongStream.builder();
+    final List<String> addresses = new ArrayList<>();
     final List<byte[]> rewritten = new ArrayList<>();
     final List<byte[]> inserted = new ArrayList<>();
 
@@ -35,9 +37,10 @@ public final class Changes {
     }
 
     /** For a row of which only the end changes. */
-    public void end(TableRow row) {
-        ended.add(row.surrogateKey());
-        ends.add(row.to());
+    public void end(TableRow stored, long end) {
+        ended.add(stored.surrogateKey());
+        ends.add(end);
+        addresses.add(Objects.requireNonNull(stored.address()));
     }
 
     public void insert(TableRow row) {

@@ -62,7 +62,8 @@ public final class EntityReader {
                 Table.EFFECTIVE,
                 Table.DELETED,
                 RowHash.stored(entity, Scd.SCD1) ? Table.SCD1_HASH : "NULL::bytea",
-                RowHash.stored(entity, Scd.SCD2) ? Table.SCD2_HASH : "NULL::bytea"));
+                RowHash.stored(entity, Scd.SCD2) ? Table.SCD2_HASH : "NULL::bytea",
+                "ctid"));
         entity.properties().forEach(property -> columns.add(Table.column(property) + "::text"));
         columns.add(Table.SOURCE_SYSTEM);
         entity.relationships().forEach(relationship -> columns.add(Table.column(relationship)));
@@ -120,7 +121,7 @@ public final class EntityReader {
     }
 
     private TableRow row(ResultSet result) throws SQLException {
-        int column = 9;
+        int column = 10;
         @Nullable String[] values = new String[entity.properties().size() + 1];
         for (int slot = 0; slot < values.length; slot++) {
             values[slot] = result.getString(column++);
@@ -138,7 +139,8 @@ public final class EntityReader {
                 values,
                 references,
                 result.getBytes(7),
-                result.getBytes(8));
+                result.getBytes(8),
+                result.getString(9));
     }
 
     private void order(List<TableRow> rows) {

@@ -6,6 +6,7 @@ import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.Databases;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 
 /** Writes an entity's table in bulk. */
@@ -35,7 +36,7 @@ public final class EntityWriter {
                         + " = timestamp '10000-01-01' + %2$s * interval '1 microsecond' WHERE %2$s = ANY(?)",
                 changes.moved.build().toArray());
         rewrite(changes.rewritten);
-        end(changes.ended.build().toArray(), changes.ends.build().toArray());
+        end(changes.ended.build().toArray(), changes.ends.build().toArray(), changes.addresses);
         copy(table.name(), changes.inserted);
     }
 
@@ -69,22 +70,23 @@ public final class EntityWriter {
         handle.execute("CREATE TEMP TABLE rewritten (LIKE " + table.name() + ")");
         copy("rewritten", rows);
         List<String> changing = encoding.columns().subList(1, encoding.columns().size() - 1);
-        handle.execute(update(
-                "(%s) = (r.%s)".formatted(String.join(", ", changing), String.join(", r.", changing)), "rewritten r"));
+        String assignments = "(%s) = (r.%s)".formatted(String.join(", ", changing), String.join(", r.", changing));
+        update(assignments, "rewritten r", addressNow(), rows.size());
         handle.execute("DROP TABLE rewritten");
     }
 
-    /** The commonest change, which needs no table of its own. */
-    private void end(long[] surrogateKeys, long[] ends) {
+    /** The commonest change, which needs neither a table of its own nor an index. */
+    private void end(long[] surrogateKeys, long[] ends, List<String> addresses) {
         if (surrogateKeys.length > 0) {
-            handle.execute(
-                    update(
-                            Table.TO + " = " + timestamp("r.bg_end") + ", " + Table.UPDATED
-                                    + " = (SELECT ?::timestamp)",
-                            "unnest(?, ?) r (" + table.surrogateKey() + ", bg_end)"),
+            update(
+                    Table.TO + " = " + timestamp("r.bg_end") + ", " + Table.UPDATED + " = (SELECT ?::timestamp)",
+                    "unnest(?, ?, ?::text[]) r (" + table.surrogateKey() + ", bg_end, bg_read_at)",
+                    "r.bg_read_at::tid",
+                    surrogateKeys.length,
                     Times.text(clock),
                     Databases.array(surrogateKeys),
-                    Databases.array(ends));
+                    Databases.array(ends),
+                    Databases.array(addresses));
         }
     }
 
@@ -94,12 +96,22 @@ public final class EntityWriter {
                 .formatted(micros);
     }
 
-    /** Goes by each row's address, which leaves the planner no way to scan the table, whatever its statistics say. */
-    private String update(String assignments, String source) {
-        return """
-                UPDATE %1$s t SET %2$s
-                FROM (SELECT r.*, (SELECT ctid FROM %1$s s WHERE s.%4$s = r.%4$s) AS bg_address FROM %3$s OFFSET 0) r
-                WHERE t.ctid = r.bg_address""".formatted(table.name(), assignments, source, table.surrogateKey());
+    /**
+     * Goes by each row's address, which leaves the planner no way to scan the table, whatever its statistics say. A row
+     * that a user updates meanwhile moves, and is found in a second try.
+     */
+    private void update(String assignments, String source, String address, int rows, Object... arguments) {
+        UnaryOperator<String> statement =
+                at -> """
+                UPDATE %s t SET %s FROM (SELECT r.*, %s AS bg_address FROM %s OFFSET 0) r
+                WHERE t.ctid = r.bg_address AND t.%5$s IS NOT DISTINCT FROM r.%5$s""".formatted(table.name(), assignments, at, source, table.surrogateKey());
+        if (handle.execute(statement.apply(address), arguments) < rows) {
+            handle.execute(statement.apply(addressNow()), arguments);
+        }
+    }
+
+    private String addressNow() {
+        return "(SELECT ctid FROM %s s WHERE s.%2$s = r.%2$s)".formatted(table.name(), table.surrogateKey());
     }
 
     private void copy(String target, List<byte[]> rows) {

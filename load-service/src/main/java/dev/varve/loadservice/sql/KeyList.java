@@ -22,14 +22,14 @@ record KeyList(List<Property> columns) {
      */
     String rowsOf(Table table, String condition) {
         if (columns.size() == 1) {
-            return "(SELECT * FROM %s WHERE %s = ANY(%s)%s) found"
+            return "(SELECT *, ctid FROM %s WHERE %s = ANY(%s)%s) found"
                     .formatted(
                             table.name(),
                             Table.columns(columns),
                             Databases.unseen(":part0", Table.type(columns.get(0).type())),
                             condition);
         }
-        return "unnest(%s) wanted (%s), LATERAL (SELECT * FROM %s WHERE (%s) = (%2$s)%s OFFSET 0) found"
+        return "unnest(%s) wanted (%s), LATERAL (SELECT *, ctid FROM %s WHERE (%s) = (%2$s)%s OFFSET 0) found"
                 .formatted(
                         parts(i -> ":part%d::%s[]"
                                 .formatted(i, Table.type(columns.get(i).type()))),

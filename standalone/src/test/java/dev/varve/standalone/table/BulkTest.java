@@ -8,12 +8,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.varve.standalone.harness.Event;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(SharedVarve.class)
 class BulkTest {
@@ -48,6 +54,29 @@ class BulkTest {
                         "0.00005|😀|null|null|null|null",
                         "100000000|||7|t|1999-12-31|2026-03-29 02:30:00.5");
         assertThat(varve.run("check", name).out()).contains("no differences");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aRowThatAUserUpdatesDuringALoadIsStillChanged(int scd, Varve varve) throws SQLException {
+        varve.apply("entities: [{title: %s, properties: [{name: id, key: true}, {name: city, scd: %d}]}]"
+                .formatted(name, scd));
+        varve.load(name, "id,city\n1,Oslo\n", day(1));
+
+        try (Connection user = varve.database().connect();
+                Statement statement = user.createStatement()) {
+            statement.execute("BEGIN; UPDATE " + table + " SET city = city");
+            var load = CompletableFuture.runAsync(
+                    () -> varve.load(name, "id,city\n1,Rome\n", day(2)), work -> new Thread(work).start());
+            Varve.eventually()
+                    .until(() -> !varve.rows("SELECT FROM pg_locks WHERE NOT granted AND locktype = 'transactionid'")
+                            .isEmpty());
+            statement.execute("COMMIT");
+            load.join();
+        }
+
+        assertThat(varve.rows("SELECT city FROM " + table + "_current")).containsExactly("Rome");
+        varve.run("check", name);
     }
 
     @Test
