@@ -44,6 +44,11 @@ public final class Family {
         return references;
     }
 
+    /** Whether the entity refers to itself. */
+    public boolean hierarchy() {
+        return references.stream().anyMatch(Reference::toItself);
+    }
+
     /**
      * The rows that each key should have. New rows are numbered in the order of {@code histories}.
      *
@@ -55,7 +60,7 @@ public final class Family {
             Map<Reference, Map<String, Parent>> parents,
             Map<String, List<TableRow>> stored) {
         Map<String, List<Version>> split = maySplit(parents) ? follow(histories, parents) : histories;
-        boolean hierarchy = references.stream().anyMatch(Reference::toItself);
+        boolean hierarchy = hierarchy();
         Map<String, Parent> own = new HashMap<>();
         List<long[]> keys = new ArrayList<>(split.size());
         split.forEach((key, versions) -> {

@@ -57,9 +57,10 @@ public enum ValueType {
         };
     }
 
+    /** Most text passes a loop that is quicker than the full check. */
     private static String text(String text) {
         for (int i = 0; i < text.length(); i++) {
-            if ((char) (text.charAt(i) - 1) >= Character.MIN_SURROGATE - 1) {
+            if (text.charAt(i) == 0 || text.charAt(i) >= Character.MIN_SURROGATE) {
                 return unusualText(text);
             }
         }

@@ -116,7 +116,7 @@ final class Refold {
     private Difference folded(
             Map<String, List<Observation>> observations, Function<Set<String>, Map<String, List<TableRow>>> rows) {
         Difference difference = beginDifference();
-        if (family.references().stream().anyMatch(Reference::toItself)) {
+        if (family.hierarchy()) {
             Map<String, List<Version>> histories = histories(observations.entrySet());
             add(difference, histories, rows.apply(histories.keySet()));
         } else {

@@ -72,6 +72,14 @@ public final class Memory {
         return handle.createQuery(inSchema(sql)).bind("import", importId);
     }
 
+    /** Those columns of a table's entries of those rows. */
+    Query entries(String table, String columns, Collection<UUID> rows) {
+        return withRows(
+                query("SELECT %s FROM memory.%s WHERE import_id = :import AND row_id = ANY(:rows)"
+                        .formatted(columns, table)),
+                rows);
+    }
+
     Update update(String sql) {
         return handle.createUpdate(inSchema(sql)).bind("import", importId);
     }

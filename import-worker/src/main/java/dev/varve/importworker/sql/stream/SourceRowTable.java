@@ -94,11 +94,7 @@ public final class SourceRowTable {
     }
 
     public List<Entry> of(Collection<UUID> rows) {
-        return Memory.withRows(
-                        memory.query(
-                                "SELECT %s FROM memory.source_row WHERE import_id = :import AND row_id = ANY(:rows)"
-                                        .formatted(COLUMNS)),
-                        rows)
+        return memory.entries("source_row", COLUMNS, rows)
                 .map((row, context) -> new Entry(
                         Mark.read(row),
                         (UUID) row.getObject(8),

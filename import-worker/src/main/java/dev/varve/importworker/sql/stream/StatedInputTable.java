@@ -59,11 +59,7 @@ public final class StatedInputTable {
     }
 
     public List<Entry> of(Collection<UUID> rows) {
-        return Memory.withRows(
-                        memory.query(
-                                "SELECT %s FROM memory.stated_input WHERE import_id = :import AND row_id = ANY(:rows)"
-                                        .formatted(COLUMNS)),
-                        rows)
+        return memory.entries("stated_input", COLUMNS, rows)
                 .map((row, context) -> new Entry(
                         Mark.read(row),
                         (UUID) row.getObject(8),
