@@ -10,15 +10,17 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 
 /** Gives each {@link Visitor} parameter a window of its own in the machine's Chromium. Without one, skips the test. */
-final class Chromium implements ExecutionCondition, ParameterResolver {
+final class Chromium implements ExecutionCondition, ParameterResolver, TestExecutionExceptionHandler {
     private static final String ABSENT = "no chromium is on the PATH, so the console's browser tests are skipped";
     private static final ExtensionContext.Namespace OWN = ExtensionContext.Namespace.create(Chromium.class);
 
@@ -60,7 +62,17 @@ final class Chromium implements ExecutionCondition, ParameterResolver {
                 SharedVarve.store(context).computeIfAbsent(Running.class, unused -> Running.start(), Running.class);
         Visitor visitor = new Visitor(running.browser());
         context.getStore(OWN).put(visitor, visitor);
+        context.getStore(OWN).put(Visitor.class, (Supplier<String>) visitor::state);
         return visitor;
+    }
+
+    /** Adds the state of the test's last visitor. */
+    @Override
+    public void handleTestExecutionException(ExtensionContext context, Throwable failure) throws Throwable {
+        if (context.getStore(OWN).get(Visitor.class) instanceof Supplier<?> state) {
+            throw new AssertionError(failure.getMessage() + "\nThe visitor is " + state.get(), failure);
+        }
+        throw failure;
     }
 
     private static Optional<Path> program() {

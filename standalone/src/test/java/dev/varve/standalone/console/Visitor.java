@@ -22,11 +22,18 @@ final class Visitor implements AutoCloseable {
 
     final Page page;
     private final List<String> faults = new ArrayList<>();
+    private final List<String> requests = new ArrayList<>();
 
     Visitor(Browser browser) {
         PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MILLIS);
         page = browser.newContext(new Browser.NewContextOptions().setViewportSize(1400, 900))
                 .newPage();
+        page.onRequestFailed(request -> requests.add(request.failure() + " " + request.url()));
+        page.onResponse(response -> {
+            if (!response.ok() || !response.url().contains("/assets/")) {
+                requests.add(response.status() + " " + response.request().method() + " " + response.url());
+            }
+        });
         page.onPageError(faults::add);
         page.onConsoleMessage(message -> {
             if (message.text().contains("Content Security Policy")) {
@@ -115,6 +122,16 @@ final class Visitor implements AutoCloseable {
         return page.locator("table.grid").first().locator("tbody tr").all().stream()
                 .map(row -> String.join("|", row.locator("td").allTextContents()))
                 .toList();
+    }
+
+    /** What helps to explain a failure. */
+    String state() {
+        return "at %s, showing %s, with %d busy forms, after %s"
+                .formatted(
+                        page.url(),
+                        page.locator(".refusal:not(:empty)").allTextContents(),
+                        page.locator("form[aria-busy]").count(),
+                        requests);
     }
 
     @Override
