@@ -34,11 +34,13 @@ final class TableChange {
                         table.name(),
                         table.columns().stream().map(Column::unknown).collect(joining(", "))));
         Views.of(table).forEach((view, query) -> statements.add("CREATE VIEW " + view + " AS " + query));
+        statements.addAll(Views.createAtFunction(table));
         return statements;
     }
 
     static List<String> drop(Table table) {
         return List.of(
+                Views.dropAtFunction(table),
                 "DROP VIEW IF EXISTS " + String.join(", ", Views.of(table).keySet()),
                 "DROP TABLE IF EXISTS " + table.name());
     }
@@ -50,6 +52,7 @@ final class TableChange {
     }
 
     private void plan() {
+        Map<String, String> oldViews = Views.of(before);
         Map<String, String> newViews = Views.of(after);
         // A view can gain columns and rename them in place; for all else it must go.
         boolean viewsSurvive = before.storesEnd() == after.storesEnd()
@@ -58,8 +61,13 @@ final class TableChange {
                         .allMatch(column -> in(after, column)
                                 .filter(next -> next.type().equals(column.type()))
                                 .isPresent());
+        // The function has the row type of what it reads, and so follows added and renamed columns by itself.
+        boolean functionSurvives = viewsSurvive && Views.allVersions(before).equals(Views.allVersions(after));
+        if (!functionSurvives) {
+            statements.add(Views.dropAtFunction(before));
+        }
         List<String> keptViews = new ArrayList<>();
-        for (String view : Views.of(before).keySet()) {
+        for (String view : oldViews.keySet()) {
             if (viewsSurvive && newViews.containsKey(view)) {
                 keptViews.add(view);
             } else {
@@ -80,10 +88,13 @@ final class TableChange {
         boolean gains =
                 after.columns().stream().anyMatch(column -> in(before, column).isEmpty());
         newViews.forEach((view, query) -> {
-            if (gains || !keptViews.contains(view)) {
+            if (gains || !keptViews.contains(view) || !query.equals(oldViews.get(view))) {
                 statements.add("CREATE OR REPLACE VIEW " + view + " AS " + query);
             }
         });
+        if (!functionSurvives) {
+            statements.addAll(Views.createAtFunction(after));
+        }
     }
 
     /** Where one column takes another's name, all pass through a name of their own. */

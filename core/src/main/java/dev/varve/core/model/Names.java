@@ -57,6 +57,10 @@ public final class Names {
         return fit("cor_en_" + slug, "_current");
     }
 
+    public static String atFunction(String slug) {
+        return fit("cor_en_" + slug, "_at");
+    }
+
     public static String ruleErrors(String slug) {
         return fit("cls_en_" + slug, "_dataqualityerror");
     }

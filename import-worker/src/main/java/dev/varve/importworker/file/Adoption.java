@@ -28,7 +28,7 @@ import dev.varve.importworker.sql.file.FileBatch;
 import dev.varve.importworker.sql.file.FileRows;
 import dev.varve.importworker.sql.file.Scratch;
 import dev.varve.platform.kafka.Expressions;
-import java.time.Instant;
+import dev.varve.platform.sql.Databases;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -86,7 +86,7 @@ final class Adoption {
                 throw new Refusal("Only an empty entity can adopt a table, and " + entity.slug()
                         + " has history already. Undo its jobs, or adopt into a new entity.");
             }
-            long now = Times.micros(Instant.now());
+            long now = Times.micros(Databases.now(batch.transaction()));
             FileBatch.Spec spec =
                     new FileBatch.Spec(job.id(), feed.id(), now, Import.Mode.MERGE, false, false, null, true);
             FileBatch.stage(batch, observations, 0, scratch, spec, new ChainHead(scratch, entity, spec));

@@ -23,6 +23,7 @@ import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -91,9 +92,6 @@ public class Histories {
             String name, @Nullable String at, @Nullable String after, int limit) {
         Model model = models.current();
         Entity entity = Models.entity(model, name);
-        if (at != null && !entity.historized()) {
-            throw new Refusal(entity.slug() + " has no SCD2 property, so its table shows only the present.");
-        }
         List<String> start = after == null
                 ? List.of()
                 : BusinessKeys.parts(entity, Keys.split(after, entity.keys().size()));
@@ -101,6 +99,11 @@ public class Histories {
                 tables.asOf(model, entity, at == null ? null : time(at), start, limit + 1),
                 limit,
                 row -> Keys.join(BusinessKeys.of(entity, row)));
+    }
+
+    /** The time by which a version is current. */
+    public Instant now() {
+        return database.now();
     }
 
     private static String time(String typed) {

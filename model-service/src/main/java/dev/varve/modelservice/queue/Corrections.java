@@ -62,7 +62,7 @@ public class Corrections {
             if (!request.dryRun()) {
                 table.eraseQuotes(entity.id(), parts, job.id());
             }
-            return jobs.enqueue(job, model, entity, new Task.Forget(Keys.join(parts), Moments.now()));
+            return jobs.enqueue(job, model, entity, new Task.Forget(Keys.join(parts), database.now()));
         });
     }
 

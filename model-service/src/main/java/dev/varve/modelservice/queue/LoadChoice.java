@@ -18,7 +18,12 @@ import java.util.List;
 record LoadChoice(Import feed, Instant at, Import.Mode mode, boolean clear, boolean distinct) {
 
     static LoadChoice of(
-            Model model, Entity entity, String file, Collection<String> aliases, Requests.LoadOptions options) {
+            Model model,
+            Entity entity,
+            String file,
+            Collection<String> aliases,
+            Requests.LoadOptions options,
+            Instant now) {
         List<Import> feeds = Models.fileImports(model, entity);
         String name = options.importName();
         Import feed = name == null ? byFile(entity, feeds, file) : named(entity, name);
@@ -27,9 +32,10 @@ record LoadChoice(Import feed, Instant at, Import.Mode mode, boolean clear, bool
                     + " is a stream, and takes no files. Leave out --import, or choose one of: " + names(feeds) + ".");
         }
         checkJoins(feed, aliases);
+        String at = options.at();
         LoadChoice choice = new LoadChoice(
                 feed,
-                Moments.at(options.at(), file),
+                at == null ? now : Moments.at(at, file),
                 requireNonNullElse(options.mode(), feed.mode()),
                 requireNonNullElse(options.clear(), feed.clear()),
                 requireNonNullElse(options.distinct(), feed.distinct()));

@@ -47,7 +47,7 @@ public class Loads {
     public void preflight(String name, Requests.Preflight request) {
         Model model = models.current();
         Entity entity = Models.entity(model, name);
-        LoadChoice.of(model, entity, request.file(), request.aliases(), request.options());
+        LoadChoice.of(model, entity, request.file(), request.aliases(), request.options(), database.now());
     }
 
     public Job load(String name, Requests.Load request) {
@@ -60,7 +60,8 @@ public class Loads {
             request.joined()
                     .forEach((alias, id) -> joined.put(alias, uploads.free(id).file()));
             Requests.LoadOptions options = request.options();
-            LoadChoice choice = LoadChoice.of(model, entity, upload.file().name(), joined.keySet(), options);
+            LoadChoice choice =
+                    LoadChoice.of(model, entity, upload.file().name(), joined.keySet(), options, database.now());
 
             StoredJob job = jobs.create(Job.Kind.LOAD, entity, options.dryRun());
             job.runs(choice.feed());
@@ -135,7 +136,7 @@ public class Loads {
         List<String> warnings = new ArrayList<>();
         table.loaded(entity.id(), upload.digest())
                 .ifPresent(earlier -> warnings.add("This file was loaded before, by job " + earlier.id() + "."));
-        if (at.isAfter(Instant.now().plus(Duration.ofDays(1)))) {
+        if (at.isAfter(database.now().plus(Duration.ofDays(1)))) {
             warnings.add("The file's time lies in the future, so its values outrank all that is observed until then.");
         }
         return warnings;

@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The times that users give to jobs. One without an offset is in UTC. */
 final class Moments {
@@ -25,15 +24,8 @@ final class Moments {
     private Moments() {}
 
     /** What {@code --at} means for a file of that name. */
-    static Instant at(@Nullable String option, String file) {
-        if (option == null) {
-            return now();
-        }
+    static Instant at(String option, String file) {
         return option.equals("name") ? inName(file) : parse("--at", option);
-    }
-
-    static Instant now() {
-        return Times.instant(Times.micros(Instant.now()));
     }
 
     static Instant parse(String option, String text) {

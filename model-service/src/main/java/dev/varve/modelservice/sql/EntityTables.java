@@ -4,11 +4,11 @@ import static dev.varve.core.ddl.Table.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.ddl.Table;
+import dev.varve.core.ddl.Views;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Names;
 import dev.varve.core.model.Property;
-import dev.varve.core.value.Times;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,33 +70,29 @@ public class EntityTables {
     /**
      * The keys that exist at a time, in the order of the table's unique index, with values by property name.
      *
-     * @param at null for the current versions
+     * @param at null for now
      * @param after the key to start after; empty for the first
      */
     public List<Map<String, @Nullable String>> asOf(
             Model model, Entity entity, @Nullable String at, List<String> after, int limit) {
         String keys = Table.columns(entity.keys());
-        List<String> conditions =
-                new ArrayList<>(List.of(quote(Names.surrogateKey(entity.slug())) + " <> -1", "NOT " + Table.DELETED));
+        Table table = new Table(entity, model.settings());
         List<String> arguments = new ArrayList<>(after);
-        if (!after.isEmpty()) {
-            conditions.add(entity.keys().stream()
-                    .map(part -> "CAST(? AS " + Table.type(part.type()) + ")")
-                    .collect(joining(", ", "(" + keys + ") > (", ")")));
+        if (at != null) {
+            arguments.add(0, at);
         }
-        if (entity.historized()) {
-            // The last versions end at the end of time, which itself lies in none.
-            String time = at == null ? Times.text(Times.END - 1) : at;
-            conditions.add(Table.FROM + " <= CAST(? AS timestamp) AND CAST(? AS timestamp) < " + Table.TO);
-            arguments.addAll(List.of(time, time));
-        }
+        String condition = after.isEmpty()
+                ? "true"
+                : entity.keys().stream()
+                        .map(part -> "CAST(? AS " + Table.type(part.type()) + ")")
+                        .collect(joining(", ", "(" + keys + ") > (", ")"));
         String sql = "SELECT %s FROM (SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) found"
                 .formatted(
                         entity.properties().stream()
                                 .map(property -> Table.column(property) + "::text")
                                 .collect(joining(", ")),
-                        allVersions(model, entity),
-                        String.join(" AND ", conditions),
+                        at == null ? Views.current(table) : Views.atFunction(table) + "(CAST(? AS timestamp))",
+                        condition,
                         keys,
                         limit);
         return database.jdbi()
@@ -121,9 +117,7 @@ public class EntityTables {
                         boolean.class);
     }
 
-    /** Without result views, the table itself holds the validity. */
     private static String allVersions(Model model, Entity entity) {
-        return "cor."
-                + quote(model.settings().resultViews() ? Names.resultView(entity.slug()) : Names.table(entity.slug()));
+        return Views.allVersions(new Table(entity, model.settings()));
     }
 }

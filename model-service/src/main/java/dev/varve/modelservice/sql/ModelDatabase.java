@@ -15,6 +15,7 @@ import jakarta.enterprise.event.Event;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.TransactionPhase;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.jdbi.v3.core.Jdbi;
 
@@ -42,6 +43,11 @@ public class ModelDatabase {
 
     public void useTransaction(Runnable work) {
         QuarkusTransaction.joiningExisting().run(work);
+    }
+
+    /** See {@link Databases#now}. */
+    public Instant now() {
+        return jdbi.withHandle(Databases::now);
     }
 
     /** Sends a message about the job if the running transaction commits. */

@@ -2,8 +2,11 @@ package dev.varve.platform.sql;
 
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.Collection;
 import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.Query;
@@ -22,6 +25,17 @@ public final class Databases {
         // Bound values are users' data, which must stay out of exceptions and logs.
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         return jdbi;
+    }
+
+    /**
+     * The database's clock. Default times come from it, since the {@code _current} views go by it: a load dated by a
+     * service whose clock is ahead would not show there at once.
+     */
+    public static Instant now(Handle handle) {
+        return handle.select("SELECT clock_timestamp()")
+                .mapTo(OffsetDateTime.class)
+                .one()
+                .toInstant();
     }
 
     /** Has a query's many rows sent in binary from its first run on; the driver would wait for the fifth. */

@@ -24,7 +24,6 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -114,7 +113,7 @@ public class HistoryPages {
         try {
             History history = histories.of(slug, key);
             return Answers.html(Templates.key(
-                    subject, Story.of(history, Objects.requireNonNullElse(upto, Integer.MAX_VALUE), Instant.now())));
+                    subject, Story.of(history, Objects.requireNonNullElse(upto, Integer.MAX_VALUE), histories.now())));
         } catch (Missing e) {
             Grid following = Grid.of(
                     entity,

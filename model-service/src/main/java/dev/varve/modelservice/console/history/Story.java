@@ -25,12 +25,19 @@ public record Story(List<Chapter> chapters, int earlier, List<Band> bands, Strin
     /** The share of the timeline that all bands divide equally, so that a short one can still be hit. */
     private static final double EQUAL_SHARE = 0.25;
 
-    /** {@code lasted} is null for the last version, and for one that holds from the beginning of time. */
+    /**
+     * One version.
+     *
+     * @param future whether it starts, or its key is first seen, after now
+     * @param lasted null for the last version, and for one that holds from the beginning of time
+     */
     public record Chapter(
             int number,
             History.Version version,
             String what,
             boolean last,
+            boolean future,
+            boolean current,
             @Nullable String lasted,
             List<Value> changes,
             List<Value> values) {}
@@ -48,8 +55,7 @@ public record Story(List<Chapter> chapters, int earlier, List<Band> bands, Strin
         int start = Math.max(0, end - PAGE);
         List<Chapter> chapters = new ArrayList<>();
         for (int i = start; i < end; i++) {
-            chapters.add(
-                    chapter(i + 1, i == 0 ? null : versions.get(i - 1), versions.get(i), i == versions.size() - 1));
+            chapters.add(chapter(versions, i, Times.micros(now)));
         }
         boolean timed = versions.get(0).validFrom() != null && chapters.size() > 1;
         List<Band> bands = timed ? bands(chapters, Times.micros(now)) : List.of();
@@ -60,13 +66,15 @@ public record Story(List<Chapter> chapters, int earlier, List<Band> bands, Strin
                 start,
                 bands,
                 begin,
-                end == versions.size()
-                        ? "now"
-                        : String.valueOf(versions.get(end).validFrom()));
+                end < versions.size()
+                        ? String.valueOf(versions.get(end).validFrom())
+                        : chapters.get(0).future() ? "" : "now");
     }
 
-    private static Chapter chapter(
-            int number, History.@Nullable Version before, History.Version version, boolean last) {
+    private static Chapter chapter(List<History.Version> versions, int index, long now) {
+        History.Version version = versions.get(index);
+        History.Version before = index == 0 ? null : versions.get(index - 1);
+        boolean last = index == versions.size() - 1;
         List<Value> values = new ArrayList<>();
         version.values()
                 .forEach((name, value) -> values.add(new Value(
@@ -81,11 +89,16 @@ public record Story(List<Chapter> chapters, int earlier, List<Band> bands, Strin
         String lasted = last || before == null || from == null || to == null
                 ? null
                 : Show.span(Duration.between(Times.instant(Times.micros(from)), Times.instant(Times.micros(to))));
+        History.Origin origin = version.origin();
+        boolean future =
+                from != null && Times.micros(before == null && origin != null ? origin.observedAt() : from) > now;
         return new Chapter(
-                number,
+                index + 1,
                 version,
                 what,
                 last,
+                future,
+                !future && !version.deleted() && (to == null || now < Times.micros(to)),
                 lasted,
                 values.stream()
                         .filter(value -> version.changed().contains(value.name()))
