@@ -8,6 +8,7 @@ import java.util.List;
  *
  * @param dryRun counts for its own load alone, which is rolled back
  * @param read source rows, as is {@code rejected}
+ * @param stateWarnings further warnings, each of a state that staging keeps track of
  */
 public record Batch(
         long number,
@@ -17,7 +18,8 @@ public record Batch(
         boolean dryRun,
         long read,
         long rejected,
-        List<String> warnings) {
+        List<String> warnings,
+        List<String> stateWarnings) {
 
     public enum Kind {
         /** Part of a stream. Neighbours of one job may be loaded together. */

@@ -8,13 +8,20 @@ import org.jspecify.annotations.Nullable;
  * @param detail the step that runs, what the job waits for, why it failed, or what it did
  * @param progress how much of the step is done, from 0 to 1
  * @param read source rows so far
+ * @param keys of a migration that succeeded, what it did to the keys of all entities
  */
 public record JobReport(
         long job,
         JobState state,
         String detail,
         @Nullable Double progress,
-        @Nullable Long read) implements Message {
+        @Nullable Long read,
+        @Nullable KeyChanges keys)
+        implements Message {
+
+    public JobReport(long job, JobState state, String detail, @Nullable Double progress, @Nullable Long read) {
+        this(job, state, detail, progress, read, null);
+    }
 
     public static JobReport of(long job, JobState state, String detail) {
         return new JobReport(job, state, detail, null, null);

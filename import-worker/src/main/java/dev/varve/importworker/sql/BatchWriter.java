@@ -35,7 +35,18 @@ public final class BatchWriter {
     private @Nullable Long newest;
 
     /** What the batch's job did, for the load log. */
-    public record Summary(long job, Batch.Kind kind, boolean dryRun, long read, long rejected, List<String> warnings) {}
+    public record Summary(
+            long job,
+            Batch.Kind kind,
+            boolean dryRun,
+            long read,
+            long rejected,
+            List<String> warnings,
+            List<String> stateWarnings) {
+        public Summary(long job, Batch.Kind kind, boolean dryRun, long read, long rejected, List<String> warnings) {
+            this(job, kind, dryRun, read, rejected, warnings, List.of());
+        }
+    }
 
     BatchWriter(Handle transaction, Outbox outbox, Entity entity, long number) {
         this.transaction = transaction;
@@ -148,8 +159,9 @@ public final class BatchWriter {
                                 FROM CAST(:newest AS bigint) micros
                                 WHERE micros IS NOT NULL AND NOT :dryRun))
                             WHERE id = :entity)
-                        INSERT INTO stg.batch (entity, number, job, kind, scope, dry_run, read, rejected, warnings, follows)
-                        SELECT :entity, :number, :job, :kind, :scope, :dryRun, :read, :rejected, :warnings, newest
+                        INSERT INTO stg.batch (
+                            entity, number, job, kind, scope, dry_run, read, rejected, warnings, state_warnings, follows)
+                        SELECT :entity, :number, :job, :kind, :scope, :dryRun, :read, :rejected, :warnings, :states, newest
                         FROM stg.entity WHERE id = :entity""")
                 .bind("newest", newest)
                 .bind("entity", entity.id())
@@ -157,6 +169,7 @@ public final class BatchWriter {
                 .bind("scope", scope)
                 .bindMethods(summary)
                 .bindArray("warnings", String.class, summary.warnings())
+                .bindArray("states", String.class, summary.stateWarnings())
                 .execute();
         outbox.add(transaction, new Staged(entity.id(), number), summary.job(), number);
     }

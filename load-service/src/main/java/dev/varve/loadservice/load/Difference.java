@@ -2,6 +2,7 @@ package dev.varve.loadservice.load;
 
 import dev.varve.core.fold.TableRow;
 import dev.varve.loadservice.sql.Changes;
+import dev.varve.loadservice.sql.UnresolvedReferences;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ final class Difference {
     private final Findings findings;
     private final Changes changes;
     private final List<String> movedKeys = new ArrayList<>();
+    private final List<UnresolvedReferences.Change> unresolved = new ArrayList<>();
 
     Difference(boolean storesEnd, Findings findings, Changes changes) {
         this.changes = changes;
@@ -20,7 +22,9 @@ final class Difference {
         this.findings = findings;
     }
 
+    /** Both lists end with the key's last version, if it has any. */
     void add(String key, List<TableRow> stored, List<TableRow> folded) {
+        long writtenBefore = findings.written();
         // Nearly always, the stored rows are the first of the folded ones.
         int same = 0;
         while (same < Math.min(stored.size(), folded.size())
@@ -37,8 +41,10 @@ final class Difference {
             if (old == null) {
                 changes.insert(row);
                 findings.inserted(key, row);
+                noteUnresolved(row, 0, findings.unresolvedIn(row));
             } else if (!old.sameBesidesEnd(row)) {
                 changes.rewrite(old, row);
+                noteUnresolved(row, findings.unresolvedIn(old), findings.unresolvedIn(row));
                 findings.updated(key, old, row);
             } else if (storesEnd && old.to() != row.to()) {
                 changes.end(old, row.to());
@@ -49,7 +55,11 @@ final class Difference {
             if (left.containsKey(old.surrogateKey())) {
                 changes.remove(old);
                 findings.removed(key, old);
+                noteUnresolved(old, findings.unresolvedIn(old), 0);
             }
+        }
+        if (findings.written() > writtenBefore) {
+            findings.keyWritten(alive(stored), alive(folded));
         }
         if (moved || !left.isEmpty()) {
             movedKeys.add(key);
@@ -66,5 +76,19 @@ final class Difference {
     /** The keys that gained, lost or moved a version, so that rows which refer to them may be wrong now. */
     List<String> movedKeys() {
         return movedKeys;
+    }
+
+    List<UnresolvedReferences.Change> unresolved() {
+        return unresolved;
+    }
+
+    private void noteUnresolved(TableRow row, int before, int after) {
+        if (before != after) {
+            unresolved.add(new UnresolvedReferences.Change(row.surrogateKey(), before, after));
+        }
+    }
+
+    private static boolean alive(List<TableRow> rows) {
+        return !rows.isEmpty() && !rows.get(rows.size() - 1).deleted();
     }
 }

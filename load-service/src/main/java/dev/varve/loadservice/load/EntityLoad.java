@@ -77,12 +77,16 @@ final class EntityLoad {
         } else {
             pass(run.orElse(null), refold -> Iterators.concat(Iterators.transform(keys(refold, batches), refold::of)));
         }
+        if (last.kind() == Batch.Kind.CHECK && !last.dryRun()) {
+            transaction.unresolved(table).recount(findings.job());
+        }
         run.ifPresent(continued -> continued.reached(batch));
     }
 
     /** Every key that staging or the table has. */
     void foldAll() {
         transaction.reads().allKeys(table, own.get().staging()).forEachRemaining(this::fold);
+        transaction.unresolved(table).recount(findings.job());
     }
 
     /** Folds the keys whose parents have changed, and must end each load. */
@@ -158,6 +162,7 @@ final class EntityLoad {
 
     private void write(Difference difference) {
         writer.write(difference.changes());
+        transaction.unresolved(table).write(findings.job(), difference.unresolved());
         for (Entity child : children) {
             transaction.repairs().add(new Table(child, model.settings()), entity, difference.movedKeys());
         }

@@ -5,48 +5,65 @@ import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Reference;
 import dev.varve.core.fold.Statement;
 import dev.varve.core.fold.TableRow;
+import dev.varve.core.message.ImportOverlap;
+import dev.varve.core.message.KeyChanges;
+import dev.varve.core.message.LoadLog;
 import dev.varve.core.model.Entity;
 import dev.varve.core.value.BadValue;
 import dev.varve.core.value.Times;
 import dev.varve.core.value.Values;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a load did to one entity and noticed on the way, for its log. */
 final class Findings {
-    private static final int MOST_LISTED = 1000;
-
     /** In a smaller file it means nothing that a column changes in most rows. */
     private static final int MANY_ROWS = 20;
 
-    final List<Long> removedKeys = new ArrayList<>();
-    final List<String> differences = new ArrayList<>();
-    long inserted;
-    long updated;
-    long removed;
-    long repaired;
-    long unresolved;
+    private final List<Long> removedKeys = new ArrayList<>();
+    private final Map<String, List<Long>> removedInDescendants = new TreeMap<>();
+    private final List<String> differences = new ArrayList<>();
+    private long keysAdded;
+    private long keysChanged;
+    private long keysDeleted;
+    private long inserted;
+    private long updated;
+    private long removed;
+    private long repaired;
+    private long unresolved;
 
     private final Entity entity;
+    private final long job;
     private final @Nullable Batch batch;
     private final boolean checking;
     private final List<Reference> references;
     private final long[] changed;
-    private final Map<Imports, BitSet> contests = new LinkedHashMap<>();
+    private final Set<ImportOverlap> overlaps = new LinkedHashSet<>();
 
-    private record Imports(int one, int other) {}
+    /** For a load that ends with that batch. */
+    Findings(Entity entity, Batch batch) {
+        this(entity, batch.job(), batch);
+    }
 
-    /** The batch is null where the entity is only repaired or migrated. */
-    Findings(Entity entity, @Nullable Batch batch) {
+    /** For an entity that the job only repairs or migrates. */
+    Findings(Entity entity, long job) {
+        this(entity, job, null);
+    }
+
+    private Findings(Entity entity, long job, @Nullable Batch batch) {
         Layout layout = new Layout(entity);
         this.entity = entity;
+        this.job = job;
         this.batch = batch;
         this.checking = batch != null && batch.kind() == Batch.Kind.CHECK;
         this.references = entity.relationships().stream()
@@ -57,6 +74,36 @@ final class Findings {
 
     long written() {
         return inserted + updated + removed;
+    }
+
+    long job() {
+        return job;
+    }
+
+    KeyChanges keyChanges() {
+        Map<String, List<Long>> removedByEntity = new TreeMap<>(removedInDescendants);
+        if (!removedKeys.isEmpty()) {
+            removedByEntity.put(entity.slug(), removedKeys);
+        }
+        return new KeyChanges(keysAdded, keysChanged, keysDeleted, removedByEntity);
+    }
+
+    /** Takes what the same load did to a descendant. */
+    void addRepairs(Findings descendant) {
+        repaired += descendant.written();
+        unresolved += descendant.unresolved;
+        removedInDescendants.putAll(descendant.keyChanges().removedByEntity());
+    }
+
+    /** Counts a key of which rows were written. If the load folds it again, that writes none. */
+    void keyWritten(boolean aliveBefore, boolean aliveAfter) {
+        if (aliveBefore == aliveAfter) {
+            keysChanged++;
+        } else if (aliveAfter) {
+            keysAdded++;
+        } else {
+            keysDeleted++;
+        }
     }
 
     void inserted(String key, TableRow row) {
@@ -78,7 +125,7 @@ final class Findings {
 
     void removed(String key, TableRow old) {
         removed++;
-        if (removedKeys.size() < MOST_LISTED) {
+        if (removedKeys.size() < KeyChanges.MOST_LISTED) {
             removedKeys.add(old.surrogateKey());
         }
         if (lists()) {
@@ -111,7 +158,7 @@ final class Findings {
             for (int slot = 0; values != null && slot < statedBy.length; slot++) {
                 if (Values.stated(values[slot])) {
                     if (statedBy[slot] != 0 && statedBy[slot] != statement.importId()) {
-                        contest(slot, statedBy[slot], statement.importId());
+                        overlap(slot, statedBy[slot], statement.importId());
                     }
                     statedBy[slot] = statement.importId();
                 }
@@ -119,59 +166,92 @@ final class Findings {
         }
     }
 
-    List<String> warnings() {
+    /** The log of the load of those batches, which ends now. */
+    LoadLog log(int modelVersion, List<Batch> batches, Instant start) {
+        Batch last = batches.get(batches.size() - 1);
+        boolean readsRows = last.kind() == Batch.Kind.EVENTS || last.kind() == Batch.Kind.FILE;
+        List<ImportOverlap> found = readsRows ? List.copyOf(overlaps) : List.of();
+        List<String> stateWarnings = Stream.concat(
+                        batches.stream().flatMap(one -> one.stateWarnings().stream()),
+                        ImportOverlap.warnings(found, entity).stream())
+                .distinct()
+                .toList();
+        Set<String> warnings = new LinkedHashSet<>();
+        batches.forEach(one -> warnings.addAll(one.warnings()));
+        warnings.addAll(mostlyChanged(last));
+        warnings.addAll(stateWarnings);
+        return new LoadLog(
+                // A restored database numbers its batches anew, so the batch alone would not tell two loads apart.
+                entity.slug() + "-" + last.number() + "-" + UUID.randomUUID(),
+                job,
+                entity.slug(),
+                last.number(),
+                modelVersion,
+                last.dryRun(),
+                start,
+                Instant.now(),
+                batches.stream().mapToLong(Batch::read).sum(),
+                batches.stream().mapToLong(Batch::rejected).sum(),
+                keysAdded,
+                keysChanged,
+                keysDeleted,
+                inserted,
+                updated,
+                removed,
+                repaired,
+                unresolved,
+                removedKeys,
+                keyChanges().removedByEntity(),
+                differences,
+                List.copyOf(warnings),
+                stateWarnings,
+                found);
+    }
+
+    /** Warns of each property that a file changes in most of its rows. */
+    private List<String> mostlyChanged(Batch file) {
         List<String> warnings = new ArrayList<>();
-        if (batch == null || (batch.kind() != Batch.Kind.EVENTS && batch.kind() != Batch.Kind.FILE)) {
-            return warnings;
-        }
         for (int slot = 0; slot < changed.length; slot++) {
-            if (batch.kind() == Batch.Kind.FILE && batch.read() >= MANY_ROWS && 2 * changed[slot] > batch.read()) {
+            if (file.kind() == Batch.Kind.FILE && file.read() >= MANY_ROWS && 2 * changed[slot] > file.read()) {
                 warnings.add(
                         "%s changes in %d of %d rows. If the file's format changed, not the data, `varve undo %d` takes it back."
-                                .formatted(
-                                        entity.properties().get(slot).name(),
-                                        changed[slot],
-                                        batch.read(),
-                                        batch.job()));
+                                .formatted(entity.properties().get(slot).name(), changed[slot], file.read(), job));
             }
         }
-        contests.keySet()
-                .removeIf(pair -> entity.feed(pair.one()).isEmpty()
-                        || entity.feed(pair.other()).isEmpty());
-        contests.forEach((pair, slots) -> warnings.add(
-                "The imports %s and %s both state %s for the same keys; the later observation wins. `omit` leaves a property to one of them."
-                        .formatted(
-                                name(pair.one()),
-                                name(pair.other()),
-                                slots.stream()
-                                        .mapToObj(slot ->
-                                                entity.properties().get(slot).name())
-                                        .collect(Collectors.joining(", ")))));
         return warnings;
     }
 
-    private void contest(int slot, int one, int other) {
-        contests.computeIfAbsent(new Imports(Math.min(one, other), Math.max(one, other)), pair -> new BitSet())
-                .set(slot);
+    private void overlap(int slot, int one, int other) {
+        overlaps.add(new ImportOverlap(
+                Math.min(one, other),
+                Math.max(one, other),
+                entity.properties().get(slot).id()));
     }
 
-    private String name(int importId) {
-        return entity.feed(importId).orElseThrow().name();
+    int unresolvedIn(TableRow row) {
+        int count = 0;
+        for (int i = 0; i < references.size(); i++) {
+            count += isUnresolved(row, i) ? 1 : 0;
+        }
+        return count;
     }
 
     /** A null key refers to nothing on purpose, and doesn't count. */
+    private boolean isUnresolved(TableRow row, int reference) {
+        return row.references()[reference] == TableRow.UNKNOWN
+                && references.get(reference).parentKey(row.values()) != null;
+    }
+
     private void countUnresolved(TableRow row, @Nullable TableRow old) {
         for (int i = 0; i < references.size(); i++) {
-            if (row.references()[i] == TableRow.UNKNOWN
-                    && (old == null || old.references()[i] != TableRow.UNKNOWN)
-                    && references.get(i).parentKey(row.values()) != null) {
+            if (isUnresolved(row, i) && (old == null || !isUnresolved(old, i))) {
                 unresolved++;
             }
         }
     }
 
     private boolean lists() {
-        return checking && differences.size() < MOST_LISTED;
+        return checking && differences.size() < KeyChanges.MOST_LISTED;
     }
 
     /** Names no values, since the log outlives them. */

@@ -3,7 +3,6 @@ package dev.varve.loadservice.load;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.SurrogateKeys.Occasion;
-import dev.varve.core.message.LoadLog;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.loadservice.sql.LoadDatabase;
@@ -13,7 +12,6 @@ import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.function.LongConsumer;
 
@@ -63,7 +61,7 @@ public class Loader {
         onJob.accept(last.job());
         Instant start = Instant.now();
         Findings findings = transaction.rolledBackIf(last.dryRun(), () -> load(transaction, model, family, batches));
-        transaction.finish(id, log(model, entity, batches, start, findings));
+        transaction.finish(id, findings.log(model.version(), batches, start));
         return last.number() < wanted;
     }
 
@@ -97,7 +95,7 @@ public class Loader {
         load.finish();
         for (Entity descendant : family.subList(1, family.size())) {
             if (transaction.repairs().holds(descendant)) {
-                Findings repairs = new Findings(descendant, null);
+                Findings repairs = new Findings(descendant, last.job());
                 new EntityLoad(
                                 transaction,
                                 model,
@@ -106,36 +104,9 @@ public class Loader {
                                 repairs,
                                 Occasion.NEW_OBSERVATIONS)
                         .finish();
-                findings.repaired += repairs.written();
+                findings.addRepairs(repairs);
             }
         }
         return findings;
-    }
-
-    private static LoadLog log(Model model, Entity entity, List<Batch> batches, Instant start, Findings findings) {
-        Batch last = batches.get(batches.size() - 1);
-        List<String> warnings = new ArrayList<>();
-        batches.forEach(batch -> warnings.addAll(batch.warnings()));
-        warnings.addAll(findings.warnings());
-        return new LoadLog(
-                // A restored database numbers its batches anew, so the batch alone would not tell two loads apart.
-                entity.slug() + "-" + last.number() + "-" + UUID.randomUUID(),
-                last.job(),
-                entity.slug(),
-                last.number(),
-                model.version(),
-                last.dryRun(),
-                start,
-                Instant.now(),
-                batches.stream().mapToLong(Batch::read).sum(),
-                batches.stream().mapToLong(Batch::rejected).sum(),
-                findings.inserted,
-                findings.updated,
-                findings.removed,
-                findings.repaired,
-                findings.unresolved,
-                findings.removedKeys,
-                findings.differences,
-                warnings.stream().distinct().toList());
     }
 }

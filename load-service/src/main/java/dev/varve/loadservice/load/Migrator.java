@@ -5,6 +5,7 @@ import dev.varve.core.ddl.Migration;
 import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.JobState;
+import dev.varve.core.message.KeyChanges;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.loadservice.sql.LoadDatabase;
@@ -29,7 +30,7 @@ public class Migrator {
     /** Reports how it ended, once: a version that comes again is passed over. */
     public void migrate(Model next, long job) {
         try {
-            attempt(next, transaction -> JobReport.of(job, JobState.SUCCEEDED, migrate(transaction, next)));
+            attempt(next, transaction -> migrate(transaction, next, job));
         } catch (RuntimeException e) {
             if (Retry.passes(e)) {
                 throw e;
@@ -54,16 +55,17 @@ public class Migrator {
         });
     }
 
-    private static String migrate(LoadTransaction transaction, Model next) {
+    private static JobReport migrate(LoadTransaction transaction, Model next, long job) {
         Model current = transaction.shareModel();
         Migration migration = new Migration(current, next);
         Schema schema = transaction.schema();
         schema.change(migration.beforeFold());
         transaction.saveModel(next);
         long written = 0;
+        KeyChanges keys = KeyChanges.NONE;
         for (Entity entity : Lineage.parentsFirst(next)) {
             if (migration.refolds(entity) || transaction.repairs().holds(entity)) {
-                Findings findings = new Findings(entity, null);
+                Findings findings = new Findings(entity, job);
                 EntityLoad load = new EntityLoad(
                         transaction,
                         next,
@@ -76,9 +78,11 @@ public class Migrator {
                 }
                 load.finish();
                 written += findings.written();
+                keys = keys.plus(findings.keyChanges());
             }
         }
         schema.change(migration.afterFold());
-        return "model version " + next.version() + (written == 0 ? "" : "; " + written + " rows written");
+        String detail = "model version " + next.version() + (written == 0 ? "" : "; " + written + " rows written");
+        return new JobReport(job, JobState.SUCCEEDED, detail, null, null, keys);
     }
 }

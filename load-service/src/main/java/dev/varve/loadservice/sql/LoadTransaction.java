@@ -93,7 +93,7 @@ public final class LoadTransaction {
 
     public List<Batch> batchesAfter(int entity, long number) {
         return handle.select("""
-                        SELECT number, job, kind, scope, dry_run, read, rejected, warnings FROM stg.batches
+                        SELECT number, job, kind, scope, dry_run, read, rejected, warnings, state_warnings FROM stg.batches
                         WHERE entity = ? AND number > ? ORDER BY number LIMIT 1000""", entity, number)
                 .map((row, context) -> new Batch(
                         row.getLong(1),
@@ -103,7 +103,8 @@ public final class LoadTransaction {
                         row.getBoolean(5),
                         row.getLong(6),
                         row.getLong(7),
-                        List.of((String[]) row.getArray(8).getArray())))
+                        List.of((String[]) row.getArray(8).getArray()),
+                        List.of((String[]) row.getArray(9).getArray())))
                 .list();
     }
 
@@ -136,6 +137,10 @@ public final class LoadTransaction {
         return repairs;
     }
 
+    public UnresolvedReferences unresolved(Table table) {
+        return new UnresolvedReferences(handle, table);
+    }
+
     public Schema schema() {
         return new Schema(handle);
     }
@@ -156,7 +161,8 @@ public final class LoadTransaction {
                         WITH loaded AS (UPDATE cor.entity SET loaded_batch = :batch WHERE id = :entityId)
                         INSERT INTO cor.load_log VALUES (
                             :id, :job, :entity, :batch, :modelVersion, :dryRun, :startedAt, :endedAt, :read, :rejected,
-                            :inserted, :updated, :removed, :repaired, :unresolved, :warnings)""")
+                            :inserted, :updated, :removed, :repaired, :unresolved, :warnings,
+                            :keysAdded, :keysChanged, :keysDeleted)""")
                 .bind("entityId", entityId)
                 .bindMethods(log)
                 .bindArray("warnings", String.class, log.warnings())

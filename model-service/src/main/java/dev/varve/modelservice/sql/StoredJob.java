@@ -1,8 +1,11 @@
 package dev.varve.modelservice.sql;
 
 import dev.varve.core.api.Job;
+import dev.varve.core.message.ImportOverlap;
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.JobState;
+import dev.varve.core.message.Json;
+import dev.varve.core.message.KeyChanges;
 import dev.varve.core.message.LoadLog;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
@@ -60,6 +63,12 @@ public class StoredJob {
     private List<Long> removedKeys = List.of();
     private List<String> differences = List.of();
     private List<String> warnings = List.of();
+    private List<String> stateWarnings = List.of();
+
+    /** As JSON, like the next. Null for a job from before keys were counted, and for a delete, which counts none. */
+    private @Nullable String keyChanges;
+
+    private String overlapsFound = "[]";
     private @Nullable String error;
     private String createdBy = "";
     private Instant createdAt = now();
@@ -74,6 +83,7 @@ public class StoredJob {
         this.entity = entity == null ? null : entity.slug();
         this.dryRun = dryRun;
         this.createdBy = createdBy;
+        this.keyChanges = kind == Job.Kind.DELETE ? null : Json.write(KeyChanges.NONE);
     }
 
     public long id() {
@@ -99,6 +109,15 @@ public class StoredJob {
 
     public long lastBatch() {
         return lastBatch;
+    }
+
+    /** What its loads warned of, and what it shows only while that lasts. */
+    public List<String> stateWarnings() {
+        return stateWarnings;
+    }
+
+    public List<ImportOverlap> overlaps() {
+        return List.of(Json.read(overlapsFound, ImportOverlap[].class));
     }
 
     public void runs(Import feed) {
@@ -137,6 +156,9 @@ public class StoredJob {
             read = report.read();
         }
         if (report.state().ended() && kind != Job.Kind.STREAM) {
+            if (kind == Job.Kind.APPLY && report.state() == JobState.SUCCEEDED) {
+                count(report.keys());
+            }
             end(report.state(), report.detail());
             return true;
         }
@@ -163,7 +185,7 @@ public class StoredJob {
         }
         read = 0; // so far it came from the reports
         count(log);
-        removedKeys = log.removedKeys();
+        stateWarnings = storable(log.stateWarnings());
         differences = storable(log.differences());
         end(JobState.SUCCEEDED, "");
         return true;
@@ -181,6 +203,8 @@ public class StoredJob {
     public void undoneBy(long undo) {
         state = JobState.UNDONE;
         detail = "undone by job " + undo;
+        warnings = List.of(); // they were about rows that no longer count
+        overlapsFound = "[]";
     }
 
     public Job view() {
@@ -200,6 +224,7 @@ public class StoredJob {
 
     private Job view(
             JobState shown, @Nullable String why, StagingViews.@Nullable Stream stream, List<String> currentWarnings) {
+        KeyChanges keys = keyChanges();
         return new Job(
                 id,
                 kind,
@@ -214,6 +239,9 @@ public class StoredJob {
                 read,
                 rejected,
                 stream == null ? 0 : stream.skipped(),
+                keys == null ? null : keys.added(),
+                keys == null ? null : keys.changed(),
+                keys == null ? null : keys.deleted(),
                 inserted,
                 updated,
                 removed,
@@ -221,6 +249,7 @@ public class StoredJob {
                 unresolved,
                 stream == null ? null : stream.lag(),
                 List.copyOf(removedKeys),
+                keys == null ? null : keys.removedByEntity(),
                 List.copyOf(differences),
                 Stream.concat(warnings.stream(), currentWarnings.stream()).toList(),
                 error,
@@ -238,7 +267,30 @@ public class StoredJob {
         removed += log.removed();
         repaired += log.repaired();
         unresolved += log.unresolved();
-        warn(log.warnings());
+        count(log.keyChanges());
+        removedKeys = Stream.concat(removedKeys.stream(), log.removedKeys().stream())
+                .limit(KeyChanges.MOST_LISTED)
+                .toList();
+        if (dryRun) {
+            warn(log.warnings()); // it leaves no state to follow
+        } else {
+            warn(log.warnings().stream()
+                    .filter(warning -> !log.stateWarnings().contains(warning))
+                    .toList());
+            overlapsFound = Json.write(Stream.concat(overlaps().stream(), log.overlaps().stream())
+                    .distinct()
+                    .toList());
+        }
+    }
+
+    /** Work that was done without counting keys makes the counts unknown. A stream then counts from its next load. */
+    private void count(@Nullable KeyChanges more) {
+        KeyChanges earlier = keyChanges();
+        keyChanges = more == null ? null : Json.write(earlier == null ? more : earlier.plus(more));
+    }
+
+    private @Nullable KeyChanges keyChanges() {
+        return keyChanges == null ? null : Json.read(keyChanges, KeyChanges.class);
     }
 
     private static List<String> storable(List<String> texts) {

@@ -8,6 +8,7 @@ import dev.varve.core.message.JobState;
 import dev.varve.core.message.LoadLog;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class StoredJobTest {
@@ -68,10 +69,16 @@ class StoredJobTest {
                 rows,
                 0,
                 rows,
+                0L,
+                0L,
+                rows,
                 0,
                 0,
                 0,
                 0,
+                List.of(),
+                Map.of(),
+                List.of(),
                 List.of(),
                 List.of(),
                 List.of());
