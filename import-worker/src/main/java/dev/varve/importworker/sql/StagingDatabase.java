@@ -3,6 +3,7 @@ package dev.varve.importworker.sql;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
+import dev.varve.platform.sql.JobWatcher;
 import dev.varve.platform.sql.Outbox;
 import dev.varve.platform.sql.Pulse;
 import io.quarkus.agroal.DataSource;
@@ -18,10 +19,12 @@ public class StagingDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
     private final Pulse pulse;
+    private final JobWatcher watcher;
 
     StagingDatabase(@DataSource("staging") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
         this.pulse = new Pulse(jdbi);
+        this.watcher = new JobWatcher(jdbi);
         this.outbox = new Outbox(jdbi, "stg", bus);
     }
 
@@ -33,14 +36,20 @@ public class StagingDatabase {
         return outbox;
     }
 
+    public JobWatcher watcher() {
+        return watcher;
+    }
+
     void start(@Observes StartupEvent event) throws InterruptedException {
         pulse.start();
+        watcher.start();
         Grants.atStart(jdbi, "stg", "cls");
         outbox.start();
     }
 
     void stop(@Observes ShutdownEvent event) {
         outbox.close();
+        watcher.close();
         pulse.close();
     }
 }

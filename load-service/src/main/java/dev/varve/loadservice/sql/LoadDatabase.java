@@ -4,6 +4,7 @@ import dev.varve.core.model.Model;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
+import dev.varve.platform.sql.JobWatcher;
 import dev.varve.platform.sql.Outbox;
 import dev.varve.platform.sql.Pulse;
 import io.quarkus.agroal.DataSource;
@@ -21,11 +22,13 @@ public class LoadDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
     private final Pulse pulse;
+    private final JobWatcher watcher;
     private final AtomicReference<Model> lastRead = new AtomicReference<>(Model.EMPTY);
 
     LoadDatabase(@DataSource("load") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
         this.pulse = new Pulse(jdbi);
+        this.watcher = new JobWatcher(jdbi);
         this.outbox = new Outbox(jdbi, "cor", bus);
     }
 
@@ -42,14 +45,20 @@ public class LoadDatabase {
         return jdbi;
     }
 
+    public JobWatcher watcher() {
+        return watcher;
+    }
+
     void start(@Observes StartupEvent event) throws InterruptedException {
         pulse.start();
+        watcher.start();
         Grants.atStart(jdbi, "cor");
         outbox.start();
     }
 
     void stop(@Observes ShutdownEvent event) {
         outbox.close();
+        watcher.close();
         pulse.close();
     }
 }

@@ -21,7 +21,7 @@ public final class Databases {
     private Databases() {}
 
     public static Jdbi open(DataSource source) {
-        Jdbi jdbi = Jdbi.create(source).setTemplateEngine(TemplateEngine.NOP);
+        Jdbi jdbi = Jdbi.create(new WatchedConnections(source)).setTemplateEngine(TemplateEngine.NOP);
         // Bound values are users' data, which must stay out of exceptions and logs.
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         return jdbi;
