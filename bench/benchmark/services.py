@@ -15,18 +15,22 @@ from .programs import JAVA, ROOT, free_port, maven, run, running, write_properti
 from .varve import HTTP, Varve
 
 SERVICES = ["model-service", "import-worker", "expression-worker", "load-service"]
+LOGIN_MODULE = "org.apache.kafka.common.security.plain.PlainLoginModule"
 
 
 @contextmanager
-def broker(folder: Path) -> Iterator[str]:
+def broker(folder: Path, password: str) -> Iterator[str]:
     """With the libraries and the settings of `varve up`, whose own broker has its services on it."""
     port = free_port()
     address, controller = f"127.0.0.1:{port}", f"127.0.0.1:{free_port()}"
+    users = f'{LOGIN_MODULE} required username="varve" password="{password}" user_varve="{password}";'
     settings = write_properties(
-        folder / "kafka.properties",
+        folder / "broker.properties",
         {
             "log.dirs": folder / "kafka",
-            "listeners": f"PLAINTEXT://{address},CONTROLLER://{controller}",
+            "listeners": f"BROKER://{address},CONTROLLER://{controller}",
+            "listener.name.broker.plain.sasl.jaas.config": users,
+            "listener.name.controller.plain.sasl.jaas.config": users,
             "controller.quorum.voters": f"1@{controller}",
             "message.max.bytes": 32 << 20,
         },
@@ -58,12 +62,16 @@ def is_ready(port: int) -> bool:
 def apart(command: Path, database: Database, folder: Path, heap: str) -> Iterator[Varve]:
     maven("-f", ROOT / "pom.xml", "-Dservice.app.skip=false", "package")
     (folder / "secrets").mkdir(parents=True)
-    token = secrets.token_hex(24)
+    token, password = secrets.token_hex(24), secrets.token_hex(24)
     ports = {service: free_port() for service in SERVICES}
     with ExitStack() as stack:
-        kafka = stack.enter_context(broker(folder))
+        kafka = stack.enter_context(broker(folder, password))
+        client = {"bootstrap.servers": kafka, "security.protocol": "SASL_PLAINTEXT", "sasl.mechanism": "PLAIN"}
+        write_properties(folder / "kcat.conf", {**client, "sasl.username": "varve", "sasl.password": password})
         settings = {
-            "KAFKA_BOOTSTRAP_SERVERS": kafka,
+            **{"KAFKA_" + name.upper().replace(".", "_"): value for name, value in client.items()},
+            "VARVE_KAFKA_USER": "varve",
+            "VARVE_KAFKA_PASSWORD": password,
             "VARVE_DATABASE_URL": database.jdbc_url,
             "VARVE_DATABASE_USER": database.user,
             "VARVE_DATABASE_PASSWORD": database.password,
@@ -79,4 +87,4 @@ def apart(command: Path, database: Database, folder: Path, heap: str) -> Iterato
             daemon.wait_until(partial(is_ready, ports[service]))
         url = f"http://127.0.0.1:{ports['model-service']}"
         (folder / "connection.json").write_text(json.dumps({"url": url, "token": token}))
-        yield Varve(command, url, token, database, kafka, folder)
+        yield Varve(command, url, token, database, folder)

@@ -33,14 +33,13 @@ class Varve:
     url: str
     token: str
     database: Database
-    kafka: str
     data: Path
-    """Holds its connection.json."""
+    """Holds its connection.json, and the settings for Kafka's clients."""
 
     @staticmethod
     def found_in(data: Path, command: Path) -> "Varve":
         found = json.loads((data / "connection.json").read_text())
-        return Varve(command, found["url"], found["token"], Database.at(found["database"]), found["kafka"], data)
+        return Varve(command, found["url"], found["token"], Database.at(found["database"]), data)
 
     def run(self, *words: object) -> str:
         return run([self.command, *words], {"VARVE_DATA": str(self.data)})
@@ -60,7 +59,8 @@ class Varve:
         self.run("load", entity, file, "--at", f"2026-01-{day:02}", *options)
 
     def produce(self, topic: str, events: Path) -> None:
-        run(["kcat", "-P", "-b", self.kafka, "-t", topic, "-K", "\t", "-X", "enable.idempotence=true", "-l", events])
+        kcat = ["kcat", "-F", self.data / "kcat.conf"]
+        run([*kcat, "-P", "-t", topic, "-K", "\t", "-X", "enable.idempotence=true", "-l", events])
 
     def wait(self) -> None:
         """As `varve wait`, without the start of a JVM, which would hide a short batch's time."""

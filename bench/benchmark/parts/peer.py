@@ -73,8 +73,9 @@ def measure(bench: Bench) -> Iterator[Figure]:
     varve.database.script("shop", source=work.first_day())
     varve.database.script("peer")
     varve.produce(topic, work.events(0, 1))  # makes the topic
+    login = [line.split("=", 1) for line in (varve.data / "kafka.properties").read_text().splitlines()]
     worker = {
-        "bootstrap.servers": varve.kafka,
+        **{client + name: value for client in ("", "consumer.") for name, value in login},
         "listeners": "http://127.0.0.1:0",
         "plugin.discovery": "service_load",
         "offset.storage.file.filename": bench.folder / "offsets",

@@ -4,7 +4,15 @@ import dev.varve.core.api.Pass;
 import java.time.Instant;
 
 /** What {@code connection.json} holds: how to reach a Varve that is up. */
-record Connection(String url, String token, String database, String kafka) {
+record Connection(String url, String token, String database, String kafka, String kafkaUser, String kafkaPassword) {
+    Connection(String url, String token, String database, KafkaLogin kafka) {
+        this(url, token, database, kafka.address(), KafkaLogin.USER, kafka.password());
+    }
+
+    KafkaLogin kafkaLogin() {
+        return new KafkaLogin(kafka, kafkaPassword);
+    }
+
     /** It holds a pass that runs out, not the token, since terminals are logged. */
     String consoleLink() {
         return url + "/sign-in?pass=" + Pass.LINK.issue(token, Instant.now());

@@ -128,7 +128,11 @@ final class DataFolder implements AutoCloseable {
         return Files.readString(file).strip();
     }
 
+    /** The clients' settings come first, since {@code connection.json} says that all is ready. */
     void publish(Connection connection) throws IOException {
+        KafkaLogin kafka = connection.kafkaLogin();
+        writePrivately(path.resolve("kcat.conf"), KafkaLogin.lines(kafka.kcatSettings()));
+        writePrivately(path.resolve("kafka.properties"), KafkaLogin.lines(kafka.javaSettings()));
         writePrivately(
                 connectionFile(), Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(connection) + "\n");
     }

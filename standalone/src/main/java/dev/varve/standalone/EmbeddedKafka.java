@@ -16,12 +16,12 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListGroupsOptions;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.apache.kafka.common.utils.Exit;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
@@ -32,11 +32,12 @@ import org.jboss.logging.Logger;
 final class EmbeddedKafka implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(EmbeddedKafka.class);
 
-    private final String address;
+    private final KafkaLogin login;
     private final KafkaRaftServer server;
 
-    EmbeddedKafka(Path folder, Ports ports) throws Exception {
-        address = Ports.HOST + ":" + ports.kafka();
+    EmbeddedKafka(DataFolder data, Ports ports) throws Exception {
+        Path folder = data.folder("kafka");
+        login = new KafkaLogin(Ports.HOST + ":" + ports.kafka(), data.credential("kafka-password"));
         KafkaConfig config = KafkaConfig.fromProps(settings(folder, Ports.HOST + ":" + ports.kafkaController()), false);
         if (!Files.exists(folder.resolve("meta.properties"))) {
             new Formatter()
@@ -71,7 +72,12 @@ final class EmbeddedKafka implements AutoCloseable {
             settings.load(file);
         }
         settings.setProperty("log.dirs", folder.toString());
-        settings.setProperty("listeners", "PLAINTEXT://" + address + ",CONTROLLER://" + controller);
+        settings.setProperty("listeners", "BROKER://" + login.address() + ",CONTROLLER://" + controller);
+        // The first two options are for the node's connections to itself, and the third names whom it lets in.
+        String users = "%s required username=\"%s\" password=\"%s\" user_%2$s=\"%3$s\";"
+                .formatted(PlainLoginModule.class.getName(), KafkaLogin.USER, login.password());
+        settings.setProperty("listener.name.broker.plain.sasl.jaas.config", users);
+        settings.setProperty("listener.name.controller.plain.sasl.jaas.config", users);
         settings.setProperty("controller.quorum.voters", settings.getProperty("node.id") + "@" + controller);
         settings.setProperty("message.max.bytes", Integer.toString(OwnCluster.MESSAGE_BYTES));
         return settings;
@@ -87,8 +93,8 @@ final class EmbeddedKafka implements AutoCloseable {
         Exit.setHaltProcedure(halt);
     }
 
-    String address() {
-        return address;
+    KafkaLogin login() {
+        return login;
     }
 
     void start() {
@@ -97,7 +103,7 @@ final class EmbeddedKafka implements AutoCloseable {
 
     /** A killed Varve's consumers would keep their partitions until their sessions run out. */
     void dismissFormerConsumers() throws InterruptedException {
-        try (Admin admin = Admin.create(Map.of(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, address))) {
+        try (Admin admin = Admin.create(Map.<String, Object>copyOf(login.javaSettings()))) {
             for (GroupListing group : admin.listGroups(ListGroupsOptions.forConsumerGroups())
                     .all()
                     .get()) {

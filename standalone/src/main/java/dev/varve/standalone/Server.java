@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.lang3.function.Failable;
@@ -41,7 +42,7 @@ final class Server {
             Ports ports = wanted.available();
             System.err.println("Starting Varve in " + folder.path());
             EmbeddedKafka.reportFatalErrors(folder.log("varve"));
-            try (EmbeddedKafka kafka = new EmbeddedKafka(folder.folder("kafka"), ports)) {
+            try (EmbeddedKafka kafka = new EmbeddedKafka(folder, ports)) {
                 CompletableFuture<Void> kafkaStarted = CompletableFuture.runAsync(kafka::start);
                 try {
                     postgres.start(ports.database());
@@ -53,7 +54,7 @@ final class Server {
                         "http://" + Ports.HOST + ":" + ports.api(),
                         folder.credential("token"),
                         postgres.url(ports.database()),
-                        kafka.address());
+                        kafka.login());
                 CompletableFuture<?> end = CompletableFuture.anyOf(stopRequested, postgres.onExit());
                 if (!end.isDone()) {
                     Services.run(
@@ -101,8 +102,7 @@ final class Server {
     }
 
     private Map<String, String> settings(Ports ports, Connection connection) throws IOException {
-        return Map.of(
-                "kafka.bootstrap.servers", connection.kafka(),
+        Map<String, String> settings = new HashMap<>(Map.of(
                 "varve.database.url", EmbeddedPostgres.jdbcUrl(ports.database()),
                 "varve.database.user", EmbeddedPostgres.USER,
                 "varve.database.password", folder.credential("database-password"),
@@ -110,7 +110,9 @@ final class Server {
                 "varve.spool", folder.folder("spool").toString(),
                 "varve.token", connection.token(),
                 "quarkus.http.host", Ports.HOST,
-                "quarkus.http.port", Integer.toString(ports.api()));
+                "quarkus.http.port", Integer.toString(ports.api())));
+        connection.kafkaLogin().javaSettings().forEach((name, value) -> settings.put("kafka." + name, value));
+        return settings;
     }
 
     /** Returns as soon as the end comes, whatever it is waiting for. */

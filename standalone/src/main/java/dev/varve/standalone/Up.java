@@ -77,7 +77,8 @@ final class Up implements Callable<Integer> {
                   Kafka       %s
                   PostgreSQL  %s
                   Data        %s
-                The token and the database's password are in connection.json there.
+                The token and the passwords are in connection.json there. Kafka's clients can take their
+                settings from kcat.conf or kafka.properties beside it.
                 """,
                 connection.consoleLink(),
                 connection.url(),

@@ -1,6 +1,7 @@
 package dev.varve.standalone;
 
 import dev.varve.standalone.harness.FreePort;
+import dev.varve.standalone.harness.Topics;
 import dev.varve.standalone.postgres.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ public final class RestartableServers implements AutoCloseable {
                 "http://" + Ports.HOST + ":" + ports.api(),
                 folder.credential("token"),
                 postgres.url(ports.database()),
-                kafka.address()));
+                kafka.login()));
     }
 
     public int apiPort() {
@@ -33,13 +34,13 @@ public final class RestartableServers implements AutoCloseable {
 
     /** What any service needs. */
     public Map<String, String> environment() throws IOException {
-        return Map.of(
-                "KAFKA_BOOTSTRAP_SERVERS", kafka.address(),
-                "VARVE_DATABASE_URL", EmbeddedPostgres.jdbcUrl(ports.database()),
-                "VARVE_DATABASE_USER", EmbeddedPostgres.USER,
-                "VARVE_DATABASE_PASSWORD", folder.credential("database-password"),
-                "VARVE_SECRETS", folder.folder("secrets").toString(),
-                "VARVE_TOKEN", folder.credential("token"));
+        return new Topics(kafka.login().address(), kafka.login().password())
+                .environment(Map.of(
+                        "VARVE_DATABASE_URL", EmbeddedPostgres.jdbcUrl(ports.database()),
+                        "VARVE_DATABASE_USER", EmbeddedPostgres.USER,
+                        "VARVE_DATABASE_PASSWORD", folder.credential("database-password"),
+                        "VARVE_SECRETS", folder.folder("secrets").toString(),
+                        "VARVE_TOKEN", folder.credential("token")));
     }
 
     public void restartKafka() throws Exception {
@@ -61,7 +62,7 @@ public final class RestartableServers implements AutoCloseable {
     }
 
     private EmbeddedKafka startKafka() throws Exception {
-        EmbeddedKafka broker = new EmbeddedKafka(folder.folder("kafka"), ports);
+        EmbeddedKafka broker = new EmbeddedKafka(folder, ports);
         broker.start();
         return broker;
     }

@@ -7,6 +7,7 @@ import dev.varve.standalone.harness.App;
 import dev.varve.standalone.harness.Database;
 import dev.varve.standalone.harness.Event;
 import dev.varve.standalone.harness.SharedVarve;
+import dev.varve.standalone.harness.Topics;
 import dev.varve.standalone.harness.Varve;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,17 +21,22 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("up")
 @ExtendWith(SharedVarve.class)
 class UpTest {
-    @Test
-    void onlyItsOwnerCanReadTheConnection(Varve varve) throws IOException {
-        assertThat(Files.getPosixFilePermissions(varve.data().resolve("connection.json")))
+    @ParameterizedTest
+    @ValueSource(strings = {"connection.json", "kcat.conf", "kafka.properties", "credentials/kafka-password"})
+    void onlyItsOwnerCanReadTheConnection(String file, Varve varve) throws IOException {
+        assertThat(Files.getPosixFilePermissions(varve.data().resolve(file)))
                 .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     }
 
@@ -58,6 +64,39 @@ class UpTest {
         Database guessed = new Database(
                 URI.create(varve.connection("database").replace(varve.database().password(), "guess")));
         assertThatThrownBy(guessed::connect).hasMessageContaining("password authentication failed");
+    }
+
+    @Test
+    void kafkaNeedsItsPasswordOnEveryListener(Varve varve) throws Exception {
+        try (Admin guessed = new Topics(varve.connection("kafka"), "guess").admin()) {
+            assertThatThrownBy(guessed.listTopics().names()::get).hasCauseInstanceOf(SaslAuthenticationException.class);
+        }
+        try (Admin admin = Admin.create(
+                Utils.loadProps(varve.data().resolve("kafka.properties").toString()))) {
+            ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, "1");
+            var config = admin.describeConfigs(List.of(broker)).all().get().get(broker);
+            assertThat(config.get("listener.security.protocol.map").value().split(","))
+                    .allMatch(listener -> listener.endsWith(":SASL_PLAINTEXT"));
+        }
+        assertThat(Files.readString(varve.data().resolve("logs/varve.log")))
+                .doesNotContain(varve.connection("kafka_password"));
+    }
+
+    @Test
+    void aSourceThatNamesVarvesBrokerNeedsNoLogin(Varve varve) {
+        String name = Varve.fresh("named");
+        varve.kafka().produce(name, List.of(Event.create(Event.row("id", 1), Varve.day(1), 1)));
+        varve.apply("""
+                sources:
+                  - {name: %1$s, kafka: {bootstrap: "%2$s"}}
+                entities:
+                  - title: %1$s
+                    properties: [{name: id, type: integer, key: true}]
+                    imports: [{name: live, source: %1$s, from: %1$s}]
+                """.formatted(name, varve.connection("kafka").replace("127.0.0.1", "localhost")));
+        varve.run("wait", name, "--timeout", 60);
+
+        assertThat(varve.rows("SELECT id FROM cor.cor_en_" + name + "_current")).containsExactly("1");
     }
 
     @Test

@@ -26,7 +26,8 @@ record ClusterAddress(@Nullable String bootstrap, Source.@Nullable Tls tls, Sour
 
     /** A client's settings, with the secrets as they are now. The model supplies values, never a setting's name. */
     Map<String, Object> settings(OwnCluster own, Secrets secrets) {
-        if (bootstrap == null) {
+        // A source that names Varve's own cluster, and no login of its own, is read with Varve's.
+        if (bootstrap == null || (tls == null && sasl == null && own.isAt(bootstrap))) {
             return own.connection();
         }
         Map<String, Object> settings = new HashMap<>();

@@ -1,5 +1,6 @@
 package dev.varve.platform.kafka;
 
+import com.google.common.net.HostAndPort;
 import dev.varve.core.message.Topic;
 import dev.varve.platform.work.Retry;
 import io.quarkus.runtime.StartupEvent;
@@ -8,9 +9,12 @@ import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +27,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.utils.Utils;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +74,31 @@ public class OwnCluster {
         Map<String, Object> connection = new HashMap<>(settings);
         connection.keySet().retainAll(AdminClientConfig.configNames());
         return connection;
+    }
+
+    /** Whether one of those comma-separated brokers is one by which Varve reaches this cluster, under whatever name. */
+    public boolean isAt(String bootstrap) {
+        List<HostAndPort> own = brokers(String.valueOf(settings.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG)));
+        return brokers(bootstrap).stream().anyMatch(named -> own.stream().anyMatch(broker -> same(named, broker)));
+    }
+
+    private static List<HostAndPort> brokers(String bootstrap) {
+        return Arrays.stream(bootstrap.split(","))
+                .map(String::strip)
+                .filter(broker -> Utils.getHost(broker) != null)
+                .map(broker -> HostAndPort.fromParts(Utils.getHost(broker), Utils.getPort(broker)))
+                .toList();
+    }
+
+    private static boolean same(HostAndPort one, HostAndPort other) {
+        try {
+            return one.getPort() == other.getPort()
+                    && !Collections.disjoint(
+                            List.of(InetAddress.getAllByName(one.getHost())),
+                            List.of(InetAddress.getAllByName(other.getHost())));
+        } catch (UnknownHostException e) {
+            return false;
+        }
     }
 
     /** Creates those of the topics that are missing, so topics that an administrator has made need no right to. */

@@ -68,12 +68,11 @@ class OidcAloneTest {
         settings.put("VARVE_OIDC_AUDIENCE", "varve-api");
         settings.put("VARVE_OIDC_ROLE_CLAIMS", "access");
         settings.put("VARVE_OIDC_SCOPES", "groups");
-        settings.put("KAFKA_BOOTSTRAP_SERVERS", varve.connection("kafka"));
         settings.put("VARVE_DATABASE_URL", "jdbc:postgresql://127.0.0.1:" + database.getPort() + database.getPath());
         settings.put("VARVE_DATABASE_USER", login[0]);
         settings.put("VARVE_DATABASE_PASSWORD", login[1]);
         settings.put("QUARKUS_HTTP_PORT", "0");
-        return settings;
+        return varve.kafka().environment(settings);
     }
 
     private static HttpRequest.Builder get(String address, String token) {

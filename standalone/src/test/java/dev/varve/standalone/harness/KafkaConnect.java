@@ -2,6 +2,7 @@ package dev.varve.standalone.harness;
 
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.cli.ConnectStandalone;
@@ -18,20 +19,22 @@ public final class KafkaConnect implements AutoCloseable {
     private final Connect<StandaloneHerder> connect;
 
     public KafkaConnect(Topics cluster, Path folder) {
-        connect = new ConnectStandalone()
-                .startConnect(new HashMap<>(Map.of(
-                        "bootstrap.servers",
-                        cluster.address(),
-                        "listeners",
-                        "http://127.0.0.1:0",
-                        "plugin.discovery",
-                        "service_load",
-                        "offset.storage.file.filename",
-                        folder.resolve("offsets").toString(),
-                        "key.converter",
-                        JSON,
-                        "value.converter",
-                        JSON)));
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "listeners",
+                "http://127.0.0.1:0",
+                "plugin.discovery",
+                "service_load",
+                "offset.storage.file.filename",
+                folder.resolve("offsets").toString(),
+                "key.converter",
+                JSON,
+                "value.converter",
+                JSON));
+        // The worker doesn't pass its own login on to its connectors' clients.
+        for (String client : List.of("", "producer.", "consumer.", "admin.")) {
+            cluster.settings().forEach((name, value) -> settings.put(client + name, value.toString()));
+        }
+        connect = new ConnectStandalone().startConnect(settings);
     }
 
     public void add(String name, Map<String, String> settings) {

@@ -1,8 +1,11 @@
 package dev.varve.standalone.harness;
 
+import dev.varve.platform.kafka.Logins;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -11,12 +14,36 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 
-/** Varve's Kafka cluster. */
-public record Topics(String address) {
+/** Varve's Kafka cluster, with the password of the user {@code varve} if it needs one. */
+public record Topics(String address, @Nullable String password) {
+    public Topics(String address) {
+        this(address, null);
+    }
+
     /** What any client needs. */
     public Map<String, Object> settings() {
-        return Map.of("bootstrap.servers", address);
+        return password == null
+                ? Map.of("bootstrap.servers", address)
+                : Map.of(
+                        "bootstrap.servers",
+                        address,
+                        "security.protocol",
+                        "SASL_PLAINTEXT",
+                        "sasl.mechanism",
+                        "PLAIN",
+                        "sasl.jaas.config",
+                        Logins.entry("PLAIN", "varve", password));
+    }
+
+    /** A service's environment: those variables, and the ones that lead it to this cluster. */
+    public Map<String, String> environment(Map<String, String> others) {
+        Map<String, String> environment = new HashMap<>(others);
+        settings()
+                .forEach((name, value) ->
+                        environment.put("KAFKA_" + name.toUpperCase(Locale.ROOT).replace('.', '_'), value.toString()));
+        return environment;
     }
 
     public Admin admin() {

@@ -60,10 +60,12 @@ public final class Varve implements AutoCloseable {
 
     /** A field of {@code connection.json}: url, token, database or kafka. */
     public String connection(String field) {
-        return Unchecked.get(() ->
-                        Json.MAPPER.readTree(data.resolve("connection.json").toFile()))
-                .required(field)
-                .asText();
+        return connection().required(field).asText();
+    }
+
+    private JsonNode connection() {
+        return Unchecked.get(
+                () -> Json.MAPPER.readTree(data.resolve("connection.json").toFile()));
     }
 
     public Database database() {
@@ -71,7 +73,8 @@ public final class Varve implements AutoCloseable {
     }
 
     public Topics kafka() {
-        return new Topics(connection("kafka"));
+        return new Topics(
+                connection("kafka"), connection().path("kafka_password").textValue());
     }
 
     Map<String, String> environment() {

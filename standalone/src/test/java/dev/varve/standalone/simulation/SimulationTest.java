@@ -43,14 +43,17 @@ class SimulationTest {
         Database database = varve.database();
         secondLoadService = App.start(
                 "load-service",
-                Map.of(
-                        "KAFKA_BOOTSTRAP_SERVERS", varve.kafka().address(),
-                        "VARVE_DATABASE_URL",
+                varve.kafka()
+                        .environment(Map.of(
+                                "VARVE_DATABASE_URL",
                                 "jdbc:postgresql://" + database.url().getHost() + ":" + database.port()
                                         + database.url().getPath(),
-                        "VARVE_DATABASE_USER", database.user(),
-                        "VARVE_DATABASE_PASSWORD", database.password(),
-                        "QUARKUS_HTTP_PORT", "0"),
+                                "VARVE_DATABASE_USER",
+                                database.user(),
+                                "VARVE_DATABASE_PASSWORD",
+                                database.password(),
+                                "QUARKUS_HTTP_PORT",
+                                "0")),
                 List.of());
         try (Admin admin = varve.kafka().admin()) {
             secondLoadService.await(() -> bothLoad(admin));
