@@ -114,6 +114,20 @@ class RememberingTest {
     }
 
     @Test
+    void aMovedRowKeepsItsUnknownValueWhenTheFormerRowArrivesLater() {
+        try (Streamed entity = Streamed.of(varve, BY_EMAIL, "")) {
+            entity.feed(
+                    Event.update(row("id", 2, "email", "b", "city", UNCHANGED), day(4), 40),
+                    Event.update(row("id", 2, "email", "a", "city", UNCHANGED), day(5), 50));
+            entity.feed(
+                    Event.create(row("id", 1, "email", "a", "city", "Oslo"), day(1), 10),
+                    Event.delete(row("id", 1), day(3), 30));
+
+            assertThat(entity.current("email, city")).containsExactly("a|null");
+        }
+    }
+
+    @Test
     void aTruncateEndsWhatMessageKeysStoodFor() {
         try (Streamed entity = Streamed.of(varve, BY_EMAIL, "")) {
             entity.feed(person(1, "a", 1), person(2, "b", 2), person(1, "b", 4), person(2, "a", 5));

@@ -56,7 +56,7 @@ public final class Heirs {
                         .text(heir.oldKey()));
     }
 
-    /** Stages the new heirs, and those whose old keys the batch has listed so far. */
+    /** Stages the new heirs, and those whose old or new key's past the batch has changed so far. */
     void stage(BatchWriter batch, Import feed) {
         List<Stored> heirs = affectedBy(batch);
         if (heirs.isEmpty()) {
@@ -110,8 +110,19 @@ public final class Heirs {
                               AND h.import_id = :import AND h.old_key = listed.key
                               AND EXISTS (SELECT FROM memory.heir WHERE import_id = :import)
                             UNION
-                            SELECT h.* FROM affected a JOIN memory.heir h ON h.import_id = :import AND h.old_key = a.key)
-                        SELECT %s, staged FROM affected ORDER BY micros, position, "offset\"""".formatted(COLUMNS))
+                            SELECT h.* FROM stg.batch_part p, unnest(p.keys) AS listed (key), memory.heir h
+                            WHERE p.entity = :entity AND p.batch = :batch
+                              AND h.import_id = :import AND h.key = listed.key
+                              AND EXISTS (SELECT FROM memory.heir WHERE import_id = :import)
+                              AND EXISTS (SELECT FROM %s o
+                                          WHERE o.key = h.key AND o.batch = :batch AND o.micros <= h.micros OFFSET 0)
+                            UNION
+                            SELECT h.* FROM affected a, LATERAL (
+                                SELECT * FROM memory.heir WHERE import_id = :import AND old_key = a.key
+                                UNION ALL
+                                SELECT * FROM memory.heir
+                                WHERE import_id = :import AND key = a.key AND micros >= a.micros) h)
+                        SELECT %s, staged FROM affected ORDER BY micros, position, "offset\"""".formatted(batch.observations(), COLUMNS))
                 .bind("entity", batch.entity().id())
                 .bind("batch", batch.number())
                 .map((row, context) -> new Stored(
