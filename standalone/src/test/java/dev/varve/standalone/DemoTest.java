@@ -28,7 +28,7 @@ class DemoTest {
 
     @BeforeAll
     static void install(@TempDir Path folder) {
-        installation = new Installation(folder);
+        installation = Installation.ofArchive(folder);
     }
 
     @Test

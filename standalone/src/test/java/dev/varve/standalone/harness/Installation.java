@@ -1,6 +1,7 @@
 package dev.varve.standalone.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThatCode;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,16 +9,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The archive, unpacked into a path with spaces and called through a link. */
+/** A Varve that is called through a link, as one on the PATH is. */
 public final class Installation {
     private final Path folder;
 
-    public Installation(Path folder) {
+    private Installation(Path folder, Path program) {
         this.folder = folder;
+        Unchecked.get(() -> Files.createSymbolicLink(command(), program));
+    }
+
+    /** The archive, unpacked into a path with spaces. */
+    public static Installation ofArchive(Path folder) {
         Path home = Unchecked.get(() -> Files.createDirectory(folder.resolve("Program Files")));
-        String archive = System.getProperty("varve.archive");
-        succeed(List.of("tar", "-xzf", archive, "--strip-components=1", "-C", home.toString()), Map.of());
-        Unchecked.get(() -> Files.createSymbolicLink(command(), Path.of("Program Files/bin/varve")));
+        Tool.run(Map.of(), "tar", "-xzf", System.getProperty("varve.archive"), "--strip-components=1", "-C", home);
+        return new Installation(folder, Path.of("Program Files/bin/varve"));
+    }
+
+    /** Builds that commit of this repository below {@code target}, where later runs find it built. */
+    public static Installation ofCommit(String commit, Path folder) {
+        assumeThatCode(() -> Tool.run(Map.of(), "git", "cat-file", "-e", commit))
+                .as("needs the repository's history: git fetch --unshallow")
+                .doesNotThrowAnyException();
+        Path home = Unchecked.get(
+                () -> Files.createDirectories(Path.of("target", commit).toAbsolutePath()));
+        Path sources = folder.resolve("sources.tar");
+        Tool.run(Map.of(), "git", "archive", "--output", sources, commit);
+        Tool.run(Map.of(), "tar", "-xf", sources, "-C", home);
+        Installation installation = new Installation(folder, home.resolve("bin/varve"));
+        Tool.run(installation.environment(), installation.command(), "--version");
+        return installation;
     }
 
     public Path command() {
@@ -53,12 +73,17 @@ public final class Installation {
 
     private App launch(List<String> command, Map<String, String> environment) {
         ProcessBuilder builder = new ProcessBuilder(command);
-        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        builder.environment().put("VARVE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-        builder.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
+        builder.environment().putAll(environment());
         builder.environment().remove("VARVE_URL");
         builder.environment().putAll(environment);
         return App.start("archive", builder);
+    }
+
+    private Map<String, String> environment() {
+        return Map.of(
+                "JAVA_HOME", System.getProperty("java.home"),
+                "VARVE_JAVA_OPTS", "-XX:TieredStopAtLevel=1",
+                "XDG_CACHE_HOME", folder.resolve("cache").toString());
     }
 
     private String succeed(List<String> command, Map<String, String> environment) {

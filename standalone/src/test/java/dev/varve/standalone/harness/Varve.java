@@ -77,7 +77,7 @@ public final class Varve implements AutoCloseable {
                 connection("kafka"), connection().path("kafka_password").textValue());
     }
 
-    Map<String, String> environment() {
+    public Map<String, String> environment() {
         return Map.of("VARVE_DATA", data.toString());
     }
 
