@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What takes the entity tables from one model version to the next: statements, and keys to fold again. */
@@ -16,7 +18,8 @@ public final class Migration {
     private final Model to;
 
     /** It is made anew when its ends change, also where the parent loses versions before its children are repaired. */
-    private record ForeignKey(List<Object> ends, String add, String drop) {}
+    private record ForeignKey(
+            int child, String column, int parent, boolean parentHistorized, String add, String drop) {}
 
     public Migration(Model from, Model to) {
         this.from = from;
@@ -30,9 +33,17 @@ public final class Migration {
                 .toList();
     }
 
+    /** The ids of the entities that are added, deleted or defined in another way, be it by a setting or a source. */
+    public Set<Integer> changedEntities() {
+        return Stream.concat(from.entities().stream(), to.entities().stream())
+                .map(Entity::id)
+                .filter(id -> !definition(from, id).equals(definition(to, id)))
+                .collect(Collectors.toSet());
+    }
+
     public List<String> beforeFold() {
         List<String> statements = new ArrayList<>();
-        missing(from, to).forEach(key -> statements.add(key.drop()));
+        missing(from, to).stream().filter(key -> !goesWithItsColumn(key)).forEach(key -> statements.add(key.drop()));
         for (Entity entity : from.entities()) {
             if (to.entity(entity.id()).isEmpty()) {
                 statements.addAll(TableChange.drop(new Table(entity, from.settings())));
@@ -60,6 +71,25 @@ public final class Migration {
         return from.entity(entity.id())
                 .filter(before -> !whatShapesRows(before, from).equals(whatShapesRows(entity, to)))
                 .isPresent();
+    }
+
+    private static Optional<List<Object>> definition(Model model, int id) {
+        return model.entity(id)
+                .map(entity -> List.of(
+                        entity,
+                        model.settings(),
+                        entity.imports().stream().map(model::sourceOf).toList()));
+    }
+
+    /**
+     * Dropping a foreign key by name shuts out the readers of its parent, even if it is not enforced. That is needless
+     * where its column or table is dropped, and the parent stays as it is.
+     */
+    private boolean goesWithItsColumn(ForeignKey key) {
+        return definition(from, key.parent()).equals(definition(to, key.parent()))
+                && to.entity(key.child()).stream()
+                        .flatMap(child -> child.relationships().stream())
+                        .noneMatch(relationship -> relationship.column().equals(key.column()));
     }
 
     private static List<Object> whatShapesRows(Entity entity, Model model) {
@@ -113,10 +143,10 @@ public final class Migration {
                                         ? "DEFERRABLE INITIALLY DEFERRED"
                                         : "NOT ENFORCED");
                 keys.add(new ForeignKey(
-                        List.of(
-                                entity.id(),
-                                parent.entity().id(),
-                                parent.entity().historized()),
+                        entity.id(),
+                        relationship.column(),
+                        parent.entity().id(),
+                        parent.entity().historized(),
                         add,
                         alter + " DROP CONSTRAINT IF EXISTS " + name));
             }

@@ -19,6 +19,7 @@ final class TableChange {
         this.after = after;
     }
 
+    /** Its first load builds the table's {@linkplain Table#indexes other indexes}. */
     static List<String> create(Table table) {
         List<String> statements = new ArrayList<>();
         String columns = table.columns().stream()
@@ -28,7 +29,6 @@ final class TableChange {
         statements.add(
                 "CREATE TABLE %s (\n%s,\n    CONSTRAINT entity_%d_pkey PRIMARY KEY (%s)\n) WITH (fillfactor = 90)"
                         .formatted(table.name(), columns, table.entity().id(), table.surrogateKey()));
-        table.indexes().forEach(index -> statements.add(index.create()));
         statements.add("INSERT INTO %s VALUES (%s)"
                 .formatted(
                         table.name(),

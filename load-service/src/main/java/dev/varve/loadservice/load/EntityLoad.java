@@ -11,6 +11,7 @@ import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.loadservice.sql.EntityWriter;
+import dev.varve.loadservice.sql.Indexes;
 import dev.varve.loadservice.sql.LoadTransaction;
 import dev.varve.loadservice.sql.Reads;
 import dev.varve.platform.sql.StagingReader;
@@ -63,6 +64,28 @@ final class EntityLoad {
         this.lastSurrogateKey = Math.max(transaction.lastSurrogateKey(entity.id()), highestStoredKey);
     }
 
+    /**
+     * Builds the indexes that the table lacks, unless that batch will fill it in one pass, which builds them afterwards.
+     * Returns whether it has. The caller must then commit before it loads, so that the second connection sees them.
+     */
+    static boolean buildIndexesFirst(LoadTransaction transaction, Model model, Entity entity, Batch batch) {
+        Table table = new Table(entity, model.settings());
+        Indexes indexes = transaction.indexes(table);
+        if (indexes.complete()
+                || (batch.scope() == Batch.Scope.SOLE
+                        && !Lineage.children(model, entity).contains(entity)
+                        && transaction.reads().table(table).highestSurrogateKey() <= 0)) {
+            return false;
+        }
+        indexes.buildMissing();
+        return true;
+    }
+
+    /** Returns whether the unknown member was missing or changed. */
+    boolean restoreUnknown() {
+        return writer.restoreUnknown();
+    }
+
     /** Loads those batches, the last of which this load's staging shows. Nothing may have been written before. */
     void load(List<Batch> batches, Tails tails) {
         Batch last = batches.get(batches.size() - 1);
@@ -85,6 +108,9 @@ final class EntityLoad {
 
     /** Every key that staging or the table has. */
     void foldAll() {
+        if (batch > 0) {
+            transaction.indexes(table).buildMissing();
+        }
         transaction.reads().allKeys(table, own.get().staging()).forEachRemaining(this::fold);
         transaction.unresolved(table).recount(findings.job());
     }
@@ -108,14 +134,10 @@ final class EntityLoad {
 
     private void fill() {
         boolean empty = highestStoredKey <= 0 && !hierarchy();
-        Runnable fill = () -> transaction.readCommitted(scan -> scan.staging(entity.id(), batch)
+        transaction.readCommitted(scan -> scan.staging(entity.id(), batch)
                 .scanFirstBatch(rows ->
                         pass(null, refold -> Iterators.transform(inParts(rows), some -> refold.ofSole(some, empty)))));
-        if (empty) {
-            writer.withoutIndexes(fill);
-        } else {
-            fill.run();
-        }
+        transaction.indexes(table).buildMissing();
     }
 
     /** The parts are large, since each COPY starts by growing the table in small steps. */

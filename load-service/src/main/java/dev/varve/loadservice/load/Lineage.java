@@ -50,6 +50,18 @@ final class Lineage {
         return locks;
     }
 
+    /** The locks for a migration to that model. The ids are those of the changed entities, deleted ones included. */
+    static SortedMap<Integer, Boolean> locks(Model next, Set<Integer> changed) {
+        SortedMap<Integer, Boolean> locks = locks(
+                next,
+                changed.stream()
+                        .flatMap(id -> next.entity(id).stream())
+                        .flatMap(entity -> withDescendants(next, entity).stream())
+                        .toList());
+        changed.forEach(id -> locks.put(id, true));
+        return locks;
+    }
+
     private static boolean refers(Entity child, Entity parent) {
         return child.relationships().stream()
                 .anyMatch(relationship -> relationship.to().equals(parent.slug()));

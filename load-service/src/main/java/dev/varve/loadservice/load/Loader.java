@@ -1,6 +1,5 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.model.Entity;
@@ -46,19 +45,26 @@ public class Loader {
 
     /** Returns whether batches up to {@code wanted} are left. */
     private boolean loadNext(LoadTransaction transaction, int id, long wanted, LongConsumer onJob) {
-        Model model = transaction.shareModel();
+        Model model = transaction.model();
         Entity entity = model.entity(id).orElse(null);
         if (entity == null || transaction.loadedBatch(id) >= wanted) {
             return false;
         }
         List<Entity> family = Lineage.withDescendants(model, entity);
         transaction.lock(Lineage.locks(model, family));
+        if (transaction.model().version() != model.version()) {
+            // A migration came first, and may have changed the family. The next transaction locks it anew.
+            return true;
+        }
         List<Batch> batches = together(transaction.batchesAfter(id, transaction.loadedBatch(id)));
         if (batches.isEmpty()) {
             return false;
         }
         Batch last = batches.get(batches.size() - 1);
         onJob.accept(last.job());
+        if (EntityLoad.buildIndexesFirst(transaction, model, entity, last)) {
+            return true;
+        }
         Instant start = Instant.now();
         Findings findings = transaction.rolledBackIf(last.dryRun(), () -> load(transaction, model, family, batches));
         transaction.finish(id, findings.log(model.version(), batches, start));
@@ -87,8 +93,7 @@ public class Loader {
         Findings findings = new Findings(entity, last);
         StagingReader staging = transaction.reads().staging(entity.id(), last.number());
         EntityLoad load = new EntityLoad(transaction, model, entity, staging, findings, Occasion.NEW_OBSERVATIONS);
-        if (last.kind() == Batch.Kind.CHECK
-                && transaction.schema().restoreUnknown(new Table(entity, model.settings()))) {
+        if (last.kind() == Batch.Kind.CHECK && load.restoreUnknown()) {
             findings.unknownRestored();
         }
         load.load(batches, tails);

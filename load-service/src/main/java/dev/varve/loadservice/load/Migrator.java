@@ -16,7 +16,10 @@ import jakarta.inject.Singleton;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 
-/** Brings all entity tables to a new model version in one transaction, or leaves them as they were. */
+/**
+ * Brings the entity tables to a new model version in one transaction, or leaves them as they were. It locks what loads
+ * of the changed entities would, so all other entities go on loading.
+ */
 @Singleton
 public class Migrator {
     private static final Logger LOG = Logger.getLogger(Migrator.class);
@@ -56,8 +59,9 @@ public class Migrator {
     }
 
     private static JobReport migrate(LoadTransaction transaction, Model next, long job) {
-        Model current = transaction.shareModel();
+        Model current = transaction.model();
         Migration migration = new Migration(current, next);
+        transaction.lock(Lineage.locks(next, migration.changedEntities()));
         Schema schema = transaction.schema();
         schema.change(migration.beforeFold());
         transaction.saveModel(next);

@@ -80,7 +80,7 @@ public final class EntityReader {
 
     /** The versions of those of the keys that have any, for rows that refer to them. */
     public Map<String, Reference.Parent> parents(Collection<String> wanted) {
-        Map<String, TreeMap<Long, Long>> versions = select(wanted, "", List.of())
+        Map<String, TreeMap<Long, Long>> versions = select(wanted, KeyList.unlessEmpty(table), List.of())
                 .reduceResultSet(new HashMap<>(), (found, result, context) -> {
                     found.computeIfAbsent(result.getString(1), key -> new TreeMap<>())
                             .put(micros(result, 3, Times.BEGIN), result.getLong(2));

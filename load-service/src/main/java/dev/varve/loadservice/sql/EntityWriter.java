@@ -5,7 +5,6 @@ import dev.varve.core.value.Times;
 import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.Databases;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 
@@ -40,27 +39,16 @@ public final class EntityWriter {
         copy(table.name(), changes.inserted);
     }
 
-    /** For filling the empty table: building an index once is far cheaper than keeping it up. */
-    public void withoutIndexes(Runnable fill) {
-        table.indexes().forEach(index -> handle.execute(index.drop()));
-        Optional<String> primaryKey = freePrimaryKey();
-        primaryKey.ifPresent(name -> handle.execute("ALTER TABLE " + table.name() + " DROP CONSTRAINT " + name));
-        fill.run();
-        // An index can't be built while checks of foreign keys are pending.
-        handle.execute("SET CONSTRAINTS ALL IMMEDIATE");
-        handle.execute("SET CONSTRAINTS ALL DEFERRED");
-        primaryKey.ifPresent(name -> handle.execute("ALTER TABLE %s ADD CONSTRAINT %s PRIMARY KEY (%s)"
-                .formatted(table.name(), name, table.surrogateKey())));
-        table.indexes().forEach(index -> handle.execute(index.create()));
-    }
-
-    /** The primary key's name, unless a foreign key, a view or replication depends on it. */
-    private Optional<String> freePrimaryKey() {
-        return handle.select("""
-                        SELECT quote_ident(conname) FROM pg_constraint c JOIN pg_index i ON i.indexrelid = c.conindid
-                        WHERE conrelid = ?::regclass AND contype = 'p' AND NOT indisreplident AND NOT EXISTS (
-                            SELECT FROM pg_depend WHERE deptype = 'n' AND (refclassid, refobjid) IN (
-                                ('pg_constraint'::regclass, c.oid), ('pg_class'::regclass, c.conindid)))""", table.name()).mapTo(String.class).findOne();
+    /** Returns whether the unknown member was missing or changed. */
+    public boolean restoreUnknown() {
+        boolean restored = new Schema(handle).run(table.restoreUnknown()) > 0;
+        if (restored) {
+            handle.execute(
+                    "UPDATE %s SET %s = ?::timestamp WHERE %s = -1"
+                            .formatted(table.name(), Table.UPDATED, table.surrogateKey()),
+                    Times.text(clock));
+        }
+        return restored;
     }
 
     private void rewrite(List<byte[]> rows) {

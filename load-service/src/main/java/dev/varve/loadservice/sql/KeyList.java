@@ -39,6 +39,14 @@ record KeyList(List<Property> columns) {
                         condition);
     }
 
+    /**
+     * A condition for {@link #rowsOf} that skips the search in a table without members. Such a table may lack its
+     * {@link Indexes}, and yet be large after a load that was rolled back.
+     */
+    static String unlessEmpty(Table table) {
+        return " AND EXISTS (SELECT FROM %s WHERE %s <> -1)".formatted(table.name(), table.surrogateKey());
+    }
+
     <S extends SqlStatement<S>> S bind(S statement, Collection<String> keys) {
         List<List<String>> split =
                 keys.stream().map(key -> Keys.split(key, columns.size())).toList();

@@ -7,10 +7,8 @@ import dev.varve.core.message.Json;
 import dev.varve.core.message.LoadLog;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
-import dev.varve.core.value.Times;
 import dev.varve.platform.sql.Outbox;
 import dev.varve.platform.sql.StagingReader;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -21,14 +19,10 @@ import org.jdbi.v3.core.Handle;
 
 /** One load or migration: its locks, its bookkeeping, and its way to the tables. */
 public final class LoadTransaction {
-    /** Advisory locks are taken on entity ids, which start at 1. */
-    private static final int MODEL_LOCK = 0;
-
     private final Handle handle;
     private final Outbox outbox;
     private final AtomicReference<Model> lastRead;
     private final Repairs repairs;
-    private final long clock = Times.micros(Instant.now());
 
     LoadTransaction(Handle handle, Outbox outbox, AtomicReference<Model> lastRead) {
         this.handle = handle;
@@ -37,9 +31,8 @@ public final class LoadTransaction {
         this.repairs = new Repairs(handle);
     }
 
-    /** The model that the tables have, and keep until this transaction ends. */
-    public Model shareModel() {
-        lock(MODEL_LOCK, false);
+    /** The model that the tables have now. A migration may change any entity that this transaction has not locked. */
+    public Model model() {
         Model known = Objects.requireNonNull(lastRead.get());
         Model model = handle.select("SELECT document FROM cor.model WHERE version <> ?", known.version())
                 .mapTo(String.class)
@@ -50,16 +43,16 @@ public final class LoadTransaction {
         return model;
     }
 
-    /** Waits for all loads to end. Returns false if that version was attempted before. */
+    /** Waits for any other migration to end. Returns false if that version was attempted before. */
     public boolean claimMigration(int version) {
-        lock(MODEL_LOCK, true);
         return handle.execute("UPDATE cor.model SET attempted = ? WHERE attempted < ?", version, version) == 1;
     }
 
+    /** Leaves the rows of other entities alone, which their loads may have locked. */
     public void saveModel(Model model) {
         handle.createUpdate("""
                         WITH gone AS (DELETE FROM cor.entity WHERE id <> ALL(:ids)),
-                             added AS (INSERT INTO cor.entity (id) SELECT unnest(:ids) ON CONFLICT DO NOTHING)
+                             added AS (INSERT INTO cor.entity (id) SELECT unnest(:ids) EXCEPT SELECT id FROM cor.entity)
                         UPDATE cor.model SET version = :version, document = :document""")
                 .bindArray(
                         "ids",
@@ -70,11 +63,12 @@ public final class LoadTransaction {
                 .execute();
     }
 
-    /** Every load locks in the order of ids, so none waits for another in a circle. True is exclusive. */
+    /** Loads and migrations lock in the order of ids, so none waits for another in a circle. True is exclusive. */
     public void lock(SortedMap<Integer, Boolean> entities) {
         entities.forEach(this::lock);
     }
 
+    /** 0 for an entity that has been deleted. */
     public long loadedBatch(int entity) {
         return number("SELECT loaded_batch FROM cor.entity WHERE id = ?", entity);
     }
@@ -116,11 +110,7 @@ public final class LoadTransaction {
     /** Runs the work on another connection, which sees nothing of what this transaction writes. */
     public void readCommitted(Consumer<Reads> work) {
         try (Handle connection = handle.getJdbi().open()) {
-            connection.useTransaction(second -> {
-                // Whoever waits for this transaction's locks would keep the second waiting, unseen by PostgreSQL.
-                second.execute("SET LOCAL lock_timeout = '5s'");
-                work.accept(new Reads(second));
-            });
+            connection.useTransaction(second -> work.accept(new Reads(second)));
         }
     }
 
@@ -129,8 +119,13 @@ public final class LoadTransaction {
         return StagingReader.after(handle, entity, loadedBatch(entity));
     }
 
+    /** The entity must be locked. */
     public EntityWriter writer(Table table) {
-        return new EntityWriter(handle, table, clock);
+        return new EntityWriter(handle, table, nextUpdateTime(table));
+    }
+
+    public Indexes indexes(Table table) {
+        return new Indexes(handle, table);
     }
 
     public Repairs repairs() {
@@ -174,12 +169,26 @@ public final class LoadTransaction {
         outbox.add(handle, report, report.job(), null);
     }
 
+    /**
+     * The database's clock, but later than every earlier write of the table, even if the clock has stepped back. Under
+     * the entity's lock, these times therefore follow the order of commits.
+     */
+    private long nextUpdateTime(Table table) {
+        return number("""
+                UPDATE cor.entity
+                SET last_update = greatest(
+                    clock_timestamp() AT TIME ZONE 'UTC',
+                    coalesce(last_update, (SELECT max(%s) FROM %s)) + interval '1 microsecond')
+                WHERE id = ?
+                RETURNING (extract(epoch FROM last_update) * 1000000)::bigint""".formatted(Table.UPDATED, table.name()), table.entity().id());
+    }
+
     private void lock(int id, boolean exclusive) {
         handle.execute(
                 "SELECT pg_advisory_xact_lock" + (exclusive ? "" : "_shared") + "(hashtext('varve load'), ?)", id);
     }
 
     private long number(String query, int entity) {
-        return handle.select(query, entity).mapTo(long.class).one();
+        return handle.select(query, entity).mapTo(long.class).findOne().orElse(0L);
     }
 }

@@ -33,7 +33,7 @@ public final class Repairs {
                     .formatted(
                             child.entity().id(),
                             new KeyList(child.entity().keys()).text(),
-                            via.rowsOf(child, ""),
+                            via.rowsOf(child, KeyList.unlessEmpty(child)),
                             child.surrogateKey());
             if (via.bind(handle.createUpdate(sql), parentKeys).execute() > 0) {
                 entities.add(child.entity().id());

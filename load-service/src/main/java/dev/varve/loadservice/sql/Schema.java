@@ -1,7 +1,6 @@
 package dev.varve.loadservice.sql;
 
 import dev.varve.core.Refusal;
-import dev.varve.core.ddl.Table;
 import dev.varve.platform.sql.Grants;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -14,9 +13,6 @@ import org.postgresql.util.ServerErrorMessage;
 
 /** Runs a migration's statements, and turns what users' own objects put in their way into advice. */
 public final class Schema {
-    /** A statement that waits for a lock makes every later reader wait too. */
-    private static final int LOCK_SECONDS = 30;
-
     /** A statement for each grant on a view or on one of its columns, to run if that view is made anew. */
     private static final String GRANTS = """
             SELECT c.oid, c.relname, g.attname,
@@ -47,18 +43,12 @@ public final class Schema {
         List<Grant> grants = handle.createQuery(GRANTS)
                 .map((row, context) -> new Grant(row.getLong(1), row.getString(2), row.getString(3), row.getString(4)))
                 .list();
-        run("SET LOCAL lock_timeout = '" + LOCK_SECONDS + "s'");
         // A table can't be altered while checks of foreign keys are pending.
         run("SET CONSTRAINTS ALL IMMEDIATE");
         statements.forEach(this::run);
         run("SET CONSTRAINTS ALL DEFERRED");
         grants.stream().filter(this::lost).forEach(grant -> run(grant.sql()));
         Grants.complete(handle, "cor");
-    }
-
-    /** Returns whether the table's unknown member was missing or changed. */
-    public boolean restoreUnknown(Table table) {
-        return run(table.restoreUnknown()) > 0;
     }
 
     private boolean lost(Grant grant) {
@@ -75,7 +65,7 @@ public final class Schema {
     }
 
     /** Not through Jdbi, which would look for parameters in users' text. Returns the rows written. */
-    private int run(String sql) {
+    int run(String sql) {
         try (Statement statement = handle.getConnection().createStatement()) {
             statement.setEscapeProcessing(false);
             return statement.executeUpdate(sql);
@@ -93,9 +83,6 @@ public final class Schema {
     private static @Nullable String remedy(String state) {
         return switch (state) {
             case "2BP01", "0A000" -> "Drop what depends on it, apply again, and then create that anew.";
-            case "55P03" ->
-                "Another session used an entity's table for over " + LOCK_SECONDS
-                        + " seconds. Apply again when it has ended.";
             case "42P07", "42701" -> "Drop or rename the object that has that name, and apply again.";
             default -> null;
         };
