@@ -1,6 +1,7 @@
 package dev.varve.cli;
 
 import dev.varve.core.api.Job;
+import dev.varve.core.message.JobState;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,9 @@ import picocli.CommandLine.Parameters;
         footer = {"  varve jobs --open", "  varve jobs 17"})
 final class Jobs extends Listing {
     private static final int NOTE_WIDTH = 60;
+
+    /** Room for the holder of a lock. */
+    private static final int REASON_WIDTH = 300;
 
     @Parameters(arity = "0..1", paramLabel = "ID", description = "The job to show in full.")
     @Nullable
@@ -65,7 +69,7 @@ final class Jobs extends Listing {
                     count(job.updated()),
                     count(job.removed()),
                     JobText.seconds(job),
-                    Table.cut(note(job), NOTE_WIDTH)));
+                    Table.cut(note(job), job.state() == JobState.WAITING ? REASON_WIDTH : NOTE_WIDTH)));
         }
         table.print(terminal);
     }

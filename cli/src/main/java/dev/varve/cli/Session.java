@@ -73,8 +73,10 @@ final class Session {
         Instant late = Instant.now().plus(LONG_IN_QUEUE);
         while (!job.state().ended()) {
             job = api().persistently(() -> api().get(path, Job.class));
-            if (job.state() == JobState.QUEUED && Instant.now().isAfter(late)) {
-                terminal.waiting("job " + job.id() + " is still queued. It goes on if you stop this command.");
+            if (job.state() == JobState.QUEUED
+                    && (job.detail() != null || Instant.now().isAfter(late))) {
+                terminal.waiting("job " + job.id() + " is still queued"
+                        + (job.detail() == null ? "" : ", " + job.detail()) + ". It goes on if you stop this command.");
             }
             JobText.progress(job, terminal);
         }

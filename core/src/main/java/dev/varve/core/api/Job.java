@@ -112,5 +112,10 @@ public record Job(
         public boolean migrates() {
             return this == APPLY || this == DELETE;
         }
+
+        /** Whether only an admin may start or cancel the job. */
+        public boolean needsAdmin() {
+            return migrates() || this == FORGET;
+        }
     }
 }

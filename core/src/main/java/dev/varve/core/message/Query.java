@@ -41,8 +41,8 @@ public sealed interface Query<A> {
     /** An import has read a partition when its row in {@code stg.stream_offsets} has at least this offset. */
     record End(int importId, String topic, int partition, long offset) {}
 
-    /** {@code problems} names the imports whose topics could not be asked, and why. */
-    record Ends(List<End> ends, List<String> problems) {}
+    /** The texts name the imports whose topics could not be asked, and why. An outage may pass by itself. */
+    record Ends(List<End> ends, List<String> outages, List<String> problems) {}
 
     /**
      * Whether the captured databases' changes have reached their topics. The first question has no marks, and gets

@@ -15,6 +15,7 @@ import dev.varve.platform.work.Retry;
 import java.time.Duration;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.kafka.common.errors.RetriableException;
 import org.jboss.logging.Logger;
 
 /** Keeps one database captured for as long as the model wants it and this worker holds its lock. */
@@ -77,7 +78,10 @@ final class Capture {
                         : "The capture failed: " + Retry.cause(e);
                 owned.report(State.FAILED, problem);
                 // Only a fresh attempt answers a request: this one may have failed for a cause that is gone.
-                owned.serve(demand.request(), problem);
+                // An outage of Kafka answers none, so that `varve wait` sits it out.
+                if (ExceptionUtils.indexOfType(e, RetriableException.class) < 0) {
+                    owned.serve(demand.request(), problem);
+                }
                 if (steady.passed() || !logged.equals(problem)) {
                     LOG.warnf(
                             "source '%s': %s",

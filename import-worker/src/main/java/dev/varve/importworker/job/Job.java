@@ -7,7 +7,6 @@ import dev.varve.core.message.Order;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.importworker.sql.ModelViews;
-import dev.varve.platform.kafka.Bus;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +15,16 @@ public final class Job {
     private final Order order;
     private final Model model;
     private final Entity entity;
-    private final Bus bus;
+    private final JobReporter reporter;
     private final ModelViews views;
     private final RateLimiter reports = RateLimiter.create(4);
     private @Nullable String step;
 
-    Job(Order order, Model model, Entity entity, Bus bus, ModelViews views) {
+    Job(Order order, Model model, Entity entity, JobReporter reporter, ModelViews views) {
         this.order = order;
         this.model = model;
         this.entity = entity;
-        this.bus = bus;
+        this.reporter = reporter;
         this.views = views;
     }
 
@@ -60,9 +59,9 @@ public final class Job {
     }
 
     private void report(JobReport report) {
-        if (views.wish(id()) == ModelViews.Wish.CANCEL) {
+        if (views.nextStep(id()) != ModelViews.NextStep.RUN) {
             throw new CancellationException();
         }
-        var unused = bus.send(report); // the next report makes up for a lost one
+        reporter.send(report);
     }
 }

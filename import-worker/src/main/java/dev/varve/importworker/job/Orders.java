@@ -11,8 +11,10 @@ import dev.varve.core.model.Model;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.sql.JobLocks;
 import dev.varve.importworker.sql.ModelViews;
+import dev.varve.importworker.sql.StagingDatabase;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.logging.JobScope;
+import dev.varve.platform.sql.JobWatcher;
 import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
 import io.quarkus.arc.All;
@@ -48,6 +50,7 @@ class Orders {
     private final CurrentModel models;
     private final ModelViews views;
     private final JobLocks locks;
+    private final JobWatcher watcher;
     private final Bus bus;
 
     Orders(
@@ -55,6 +58,7 @@ class Orders {
             CurrentModel models,
             ModelViews views,
             JobLocks locks,
+            StagingDatabase database,
             Bus bus,
             @ConfigProperty(name = "varve.drain") Duration drain) {
         this.lanes = new Lanes("import-job", drain);
@@ -62,6 +66,7 @@ class Orders {
         this.models = models;
         this.views = views;
         this.locks = locks;
+        this.watcher = database.watcher();
         this.bus = bus;
     }
 
@@ -78,35 +83,40 @@ class Orders {
     }
 
     private void runToItsEnd(Order order, String json) throws InterruptedException {
+        try (var unused = JobScope.of(order.job())) {
+            Retry.untilDone("job " + order.job(), () -> runWatched(order, json), cause -> {
+                var unusedSent = bus.send(JobReport.of(order.job(), JobState.WAITING, "trying again: " + cause));
+            });
+        }
+    }
+
+    private void runWatched(Order order, String json) throws Exception {
         Task task = order.task();
         boolean reads = task instanceof Task.LoadFile
                 || task instanceof Task.Adopt
                 || task instanceof Task.Retry
                 || task instanceof Task.Respell
                 || task instanceof Task.Reprocess;
-        Semaphore running = reads ? reading : others;
-        running.acquire();
-        try (var unused = JobScope.of(order.job())) {
-            Retry.untilDone(
-                    "job " + order.job(),
-                    () -> locks.holding(order.job(), () -> views.sent(json) ? attempt(order) : null),
-                    cause -> {
-                        var unusedSent =
-                                bus.send(JobReport.of(order.job(), JobState.WAITING, "trying again: " + cause));
-                    });
-        } finally {
-            running.release();
+        JobReporter reporter = new JobReporter(order.job(), bus);
+        try {
+            watcher.run(order.job(), reads ? reading : others, reporter, () -> {
+                reporter.started();
+                locks.holding(order.job(), () -> views.sent(json) ? attempt(order, reporter) : null);
+                return true;
+            });
+        } catch (CancellationException e) {
+            LOG.infof("job %d was stopped, since it is cancelled", order.job());
         }
     }
 
     /** The report that ends the job, unless a load log will. */
-    private @Nullable JobReport attempt(Order order) throws Exception {
+    private @Nullable JobReport attempt(Order order, JobReporter reporter) throws Exception {
         try {
-            ModelViews.Wish wish = views.wish(order.job());
-            if (wish == ModelViews.Wish.CANCEL) {
+            ModelViews.NextStep nextStep = views.nextStep(order.job());
+            if (nextStep == ModelViews.NextStep.CANCEL) {
                 throw new CancellationException();
             }
-            String done = wish == ModelViews.Wish.RUN ? run(order) : null;
+            String done = nextStep == ModelViews.NextStep.RUN ? run(order, reporter) : null;
             return done == null ? null : JobReport.of(order.job(), JobState.SUCCEEDED, done);
         } catch (CancellationException e) {
             return JobReport.of(order.job(), JobState.CANCELLED, "cancelled before it changed anything");
@@ -124,7 +134,7 @@ class Orders {
         }
     }
 
-    private @Nullable String run(Order order) throws Exception {
+    private @Nullable String run(Order order, JobReporter reporter) throws Exception {
         Model model = models.atLeast(order.modelVersion());
         Entity entity = model.entity(order.entity()).orElseThrow(() -> new Refusal("The job's entity was deleted."));
         LOG.infof("job %d starts on %s", order.job(), entity.slug());
@@ -132,7 +142,7 @@ class Orders {
                 .filter(candidate -> candidate.type().isInstance(order.task()))
                 .findFirst()
                 .orElseThrow();
-        return run(handler, order.task(), new Job(order, model, entity, bus, views));
+        return run(handler, order.task(), new Job(order, model, entity, reporter, views));
     }
 
     private static <T extends Task> @Nullable String run(TaskHandler<T> handler, Task task, Job job) throws Exception {

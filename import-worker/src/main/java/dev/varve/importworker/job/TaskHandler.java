@@ -11,7 +11,7 @@ public interface TaskHandler<T extends Task> {
      * A {@link dev.varve.core.Refusal} fails the job with its message. Where the database or Kafka is out of reach,
      * this is called again. It is never called once the job has staged a batch, nor twice at a time.
      *
-     * @return null if it staged a batch, whose load ends the job; else what it did, which ends the job now
+     * @return null if it staged a batch, whose load ends the job, or has ended the job itself; else what it did, which ends the job now
      */
     @Nullable
     String run(T task, Job job) throws Exception;

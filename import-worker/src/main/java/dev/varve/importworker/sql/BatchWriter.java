@@ -142,9 +142,6 @@ public final class BatchWriter {
 
     /** Makes the batch visible with the commit, and tells the load service after it. */
     public void finish(Summary summary) {
-        if (summary.kind() != Batch.Kind.EVENTS && !JobLocks.claimEnd(transaction, summary.job())) {
-            throw new CancellationException("another worker has ended the job");
-        }
         if (number == 1) {
             // Building the index once is far cheaper than keeping it up during a first load.
             // Every page will take more rows soon, and looking for equal keys would cost more than it saves.
@@ -171,6 +168,9 @@ public final class BatchWriter {
                 .bindArray("warnings", String.class, summary.warnings())
                 .bindArray("states", String.class, summary.stateWarnings())
                 .execute();
+        if (summary.kind() != Batch.Kind.EVENTS && !JobLocks.claimEnd(transaction, summary.job())) {
+            throw new CancellationException("the job has ended");
+        }
         outbox.add(transaction, new Staged(entity.id(), number), summary.job(), number);
     }
 

@@ -1,8 +1,11 @@
 package dev.varve.importworker.sql;
 
 import dev.varve.core.message.JobReport;
+import dev.varve.platform.sql.JobEnd;
 import jakarta.inject.Singleton;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +40,23 @@ public class JobLocks {
         });
     }
 
+    /** Makes the change of a job that stages no batch, and ends the job with that report: both or neither. */
+    public void endWith(JobReport report, Consumer<Handle> change) {
+        database.jdbi().useTransaction(transaction -> {
+            change.accept(transaction);
+            if (!claimEnd(transaction, report.job())) {
+                throw new CancellationException("the job has ended");
+            }
+            database.outbox().add(transaction, report, report.job(), null);
+        });
+    }
+
     /**
      * Whether this transaction may end the job, by a batch or a report. Only one ever does, even where a worker has
      * lost its lock unawares: either leaves a message in the outbox, which stays for as long as the job is open.
      */
     static boolean claimEnd(Handle transaction, long job) {
-        transaction.execute("SELECT pg_advisory_xact_lock(hashtext('varve job end'), ?)", (int) job);
-        return ModelViews.wish(transaction, job) != ModelViews.Wish.NOTHING;
+        return JobEnd.tryClaim(transaction, job)
+                && ModelViews.nextStep(transaction, job) != ModelViews.NextStep.NOTHING;
     }
 }

@@ -13,8 +13,9 @@ public class ModelViews {
         this.database = database;
     }
 
-    public enum Wish {
+    public enum NextStep {
         RUN,
+        /** An earlier Varve has left a request to cancel the job. */
         CANCEL,
         NOTHING
     }
@@ -32,18 +33,18 @@ public class ModelViews {
     }
 
     /** What is wanted of a job: nothing once it has ended, or has staged its batch or its last report. */
-    public Wish wish(long job) {
-        return database.jdbi().withHandle(handle -> wish(handle, job));
+    public NextStep nextStep(long job) {
+        return database.jdbi().withHandle(handle -> nextStep(handle, job));
     }
 
-    static Wish wish(Handle handle, long job) {
+    static NextStep nextStep(Handle handle, long job) {
         return handle.createQuery("""
                         SELECT cancel_requested FROM model.open_jobs
                         WHERE id = :job AND NOT EXISTS (SELECT FROM stg.outbox WHERE job = :job)""")
                 .bind("job", job)
                 .mapTo(boolean.class)
                 .findOne()
-                .map(cancel -> cancel ? Wish.CANCEL : Wish.RUN)
-                .orElse(Wish.NOTHING);
+                .map(cancel -> cancel ? NextStep.CANCEL : NextStep.RUN)
+                .orElse(NextStep.NOTHING);
     }
 }

@@ -33,6 +33,7 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -80,7 +81,8 @@ final class Cluster implements AutoCloseable {
                 extents.put(topic.name(), extent(topic, starts, ends));
             }
         } catch (Refusal | KafkaException e) {
-            topics.forEach(topic -> extents.put(topic, Extent.unknown(explain(topic, e))));
+            topics.forEach(
+                    topic -> extents.put(topic, Extent.unknown(explain(topic, e), e instanceof RetriableException)));
         }
         return extents;
     }
@@ -207,7 +209,7 @@ final class Cluster implements AutoCloseable {
             throws InterruptedException {
         if (!online(topic)) {
             return Extent.unknown(
-                    "A partition of the topic " + topic.name() + " is offline on " + address.title() + ".");
+                    "A partition of the topic " + topic.name() + " is offline on " + address.title() + ".", true);
         }
         try {
             List<Extent.Partition> partitions = new ArrayList<>();
@@ -218,7 +220,7 @@ final class Cluster implements AutoCloseable {
                         starts.partitionResult(partition).get().offset(),
                         ends.partitionResult(partition).get().offset()));
             }
-            return new Extent(topic.topicId().toString(), partitions, null);
+            return new Extent(topic.topicId().toString(), partitions, null, false);
         } catch (ExecutionException e) {
             return failed(topic.name(), e);
         }
@@ -228,7 +230,7 @@ final class Cluster implements AutoCloseable {
         Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
         return cause instanceof UnknownTopicOrPartitionException
                 ? Extent.MISSING
-                : Extent.unknown(explain(topic, cause));
+                : Extent.unknown(explain(topic, cause), cause instanceof RetriableException);
     }
 
     private String explain(String topic, Throwable failure) {

@@ -10,10 +10,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id differs once the topic is made anew
  * @param problem why the topic could not be asked
+ * @param outage whether that may pass by itself
  */
 record Extent(
-        String id, List<Partition> partitions, @Nullable String problem) {
-    static final Extent MISSING = new Extent("", List.of(), null);
+        String id, List<Partition> partitions, @Nullable String problem, boolean outage) {
+    static final Extent MISSING = new Extent("", List.of(), null, false);
 
     /** {@code end} stops before an open transaction. */
     record Partition(int number, long start, long end) {}
@@ -29,7 +30,7 @@ record Extent(
                 .toList();
     }
 
-    static Extent unknown(String problem) {
-        return new Extent("", List.of(), problem);
+    static Extent unknown(String problem, boolean outage) {
+        return new Extent("", List.of(), problem, outage);
     }
 }

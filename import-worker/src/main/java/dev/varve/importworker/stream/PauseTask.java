@@ -1,10 +1,15 @@
 package dev.varve.importworker.stream;
 
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
 import dev.varve.core.message.Task;
+import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.job.Job;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.sql.stream.StreamStore;
 import jakarta.inject.Singleton;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Holds an entity's streams where they are. */
 @Singleton
@@ -23,9 +28,10 @@ class PauseTask implements TaskHandler<Task.Pause> {
     }
 
     @Override
-    public String run(Task.Pause task, Job job) throws InterruptedException {
+    public @Nullable String run(Task.Pause task, Job job) throws InterruptedException {
         String reason = "Paused until `varve resume " + job.entity().slug() + "`.";
-        streams.feedsOf(job).forEach(feed -> store.pause(feed.id(), reason));
-        return "paused";
+        List<Integer> imports = streams.feedsOf(job).stream().map(Feed::id).toList();
+        store.pause(imports, reason, JobReport.of(job.id(), JobState.SUCCEEDED, "paused"));
+        return null;
     }
 }

@@ -9,9 +9,11 @@ import dev.varve.platform.work.Retry;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.ObjectUtils;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ final class Reader implements AutoCloseable {
     private volatile Set<Integer> lanes = Set.of();
     private volatile boolean solitary;
     private volatile long job;
+    private volatile @Nullable String lockWait;
     private @Nullable Future<?> running;
     private boolean closed;
     private @Nullable String problem;
@@ -55,7 +58,7 @@ final class Reader implements AutoCloseable {
     }
 
     synchronized boolean idle() {
-        return (running == null || running.isDone()) && trouble == null;
+        return (running == null || running.isDone()) && trouble == null && shown == null;
     }
 
     /** The ids of the lanes that this worker is to read. */
@@ -82,6 +85,11 @@ final class Reader implements AutoCloseable {
         show();
     }
 
+    /** Never blocks. The wait shows when the reader is next directed. */
+    void waitsForLock(@Nullable String why) {
+        lockWait = why;
+    }
+
     @Override
     public synchronized void close() {
         closed = true;
@@ -91,7 +99,7 @@ final class Reader implements AutoCloseable {
     }
 
     private void show() {
-        String detail = problem == null ? trouble : problem;
+        String detail = ObjectUtils.firstNonNull(problem, lockWait, trouble);
         if (!Objects.equals(detail, shown) && !closed) {
             store.noteTrouble(importId, detail);
             shown = detail;
@@ -101,11 +109,13 @@ final class Reader implements AutoCloseable {
     /** After a failure the watcher starts it again, from the stored offsets. */
     private @Nullable Void run() throws InterruptedException {
         JobScope scope = JobScope.of(job);
-        try (Reading reading = readings.begin(importId, cluster, this)) {
-            reading.run();
+        try {
+            readings.read(job, importId, cluster, this);
+        } catch (InterruptedException | CancellationException e) {
+            LOG.debug("the worker stops, or the import is gone", e);
         } catch (OffsetOutOfRangeException e) {
             LOG.debug("the watcher will tell what was lost", e);
-        } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+        } catch (Exception | OutOfMemoryError | StackOverflowError e) {
             if (!Thread.currentThread().isInterrupted()) {
                 fail(e);
                 Thread.sleep(PAUSE_AFTER_FAILURE_MILLIS);

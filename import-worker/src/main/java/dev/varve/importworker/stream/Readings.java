@@ -2,12 +2,14 @@ package dev.varve.importworker.stream;
 
 import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.sql.StagingDatabase;
 import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.importworker.sql.stream.StreamWriter;
+import dev.varve.platform.sql.JobWatcher;
 import jakarta.inject.Singleton;
 import java.util.concurrent.Semaphore;
 
-/** Begins readings, and bounds the memory that they take together. */
+/** Runs readings, and bounds the memory that they take together. */
 @Singleton
 class Readings {
     /** Without a permit an import goes on in small batches, so that none waits for another. */
@@ -17,8 +19,15 @@ class Readings {
     private final Pipelines pipelines;
     private final StreamStore store;
     private final StreamWriter writer;
+    private final JobWatcher watcher;
 
-    Readings(CurrentModel models, Pipelines pipelines, StreamStore store, StreamWriter writer) {
+    Readings(
+            CurrentModel models,
+            Pipelines pipelines,
+            StreamStore store,
+            StreamWriter writer,
+            StagingDatabase database) {
+        this.watcher = database.watcher();
         this.models = models;
         this.pipelines = pipelines;
         this.store = store;
@@ -29,7 +38,14 @@ class Readings {
         return pipelines.solitary(feed);
     }
 
-    Reading begin(int importId, Cluster cluster, Reader reader) {
-        return new Reading(importId, cluster, reader, models, pipelines, store, writer, largeBatches);
+    /** A reading that meets a lock drops its batch, and begins anew from the stored offsets once the lock is gone. */
+    void read(long job, int importId, Cluster cluster, Reader reader) throws Exception {
+        watcher.run(job, null, (unused, why) -> reader.waitsForLock(why), () -> {
+            try (Reading reading =
+                    new Reading(importId, cluster, reader, models, pipelines, store, writer, largeBatches)) {
+                reading.run();
+            }
+            return true;
+        });
     }
 }

@@ -1,6 +1,8 @@
 package dev.varve.importworker.stream;
 
 import dev.varve.core.Refusal;
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
 import dev.varve.core.message.Task;
 import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.job.Job;
@@ -12,6 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Lets an entity's streams go on, past lost events only where the user says so. */
 @Singleton
@@ -30,7 +34,7 @@ class ResumeTask implements TaskHandler<Task.Resume> {
     }
 
     @Override
-    public String run(Task.Resume task, Job job) throws InterruptedException {
+    public @Nullable String run(Task.Resume task, Job job) throws InterruptedException {
         List<Survey> surveys = new ArrayList<>();
         for (Feed feed : streams.feedsOf(job)) {
             try (Cluster cluster = streams.connect(feed)) {
@@ -44,11 +48,19 @@ class ResumeTask implements TaskHandler<Task.Resume> {
                 surveys.add(survey);
             }
         }
-        surveys.forEach(survey -> store.resume(survey.feed().id(), survey.losses()));
+        store.resume(
+                surveys.stream()
+                        .collect(Collectors.toMap(survey -> survey.feed().id(), Survey::losses)),
+                outcome(job, surveys));
+        return null;
+    }
+
+    private JobReport outcome(Job job, List<Survey> surveys) {
         for (Survey survey : surveys) {
             Optional<String> stop = store.modelStop(survey.feed().id());
             if (stop.isPresent()) {
-                throw new Refusal("The " + survey.feed().title() + " stays stopped. " + stop.get());
+                return JobReport.of(
+                        job.id(), JobState.FAILED, "The " + survey.feed().title() + " stays stopped. " + stop.get());
             }
         }
         List<String> skipped = surveys.stream()
@@ -56,6 +68,9 @@ class ResumeTask implements TaskHandler<Task.Resume> {
                 .map(Loss::what)
                 .distinct()
                 .toList();
-        return skipped.isEmpty() ? "resumed" : "resumed past a loss. " + String.join(" ", skipped);
+        return JobReport.of(
+                job.id(),
+                JobState.SUCCEEDED,
+                skipped.isEmpty() ? "resumed" : "resumed past a loss. " + String.join(" ", skipped));
     }
 }

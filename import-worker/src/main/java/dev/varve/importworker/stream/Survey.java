@@ -20,6 +20,7 @@ final class Survey {
     private final List<Loss> losses = new ArrayList<>();
     private final List<String> missing = new ArrayList<>();
     private @Nullable String problem;
+    private boolean outage;
 
     Survey(Feed feed, Progress progress, Map<String, Extent> extents) {
         this.feed = feed;
@@ -60,6 +61,11 @@ final class Survey {
         return problem;
     }
 
+    /** Whether the problem may pass by itself. */
+    boolean outage() {
+        return outage;
+    }
+
     /** Whether nothing is to be done until one of its topics changes. */
     boolean idle() {
         return problem == null
@@ -86,6 +92,7 @@ final class Survey {
         boolean awaited = progress.missing().contains(topic);
         if (extent.problem() != null) {
             problem = extent.problem();
+            outage = extent.outage();
         }
         if (extent.partitions().isEmpty()) {
             if (extent.problem() == null || awaited) {

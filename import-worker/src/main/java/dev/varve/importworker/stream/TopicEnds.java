@@ -24,6 +24,7 @@ class TopicEnds implements QueryHandler<Query.TopicEnds, Query.Ends> {
     @Override
     public Query.Ends answer(Query.TopicEnds query, Model model) throws InterruptedException {
         List<Query.End> ends = new ArrayList<>();
+        List<String> outages = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         for (Watcher watcher : streams.watchers()) {
             for (Survey survey : watcher.look()) {
@@ -31,10 +32,11 @@ class TopicEnds implements QueryHandler<Query.TopicEnds, Query.Ends> {
                         .forEach(lane -> ends.add(
                                 new Query.End(survey.feed().id(), lane.topic(), lane.partition(), lane.end())));
                 if (survey.problem() != null) {
-                    problems.add(survey.feed().title() + " can't read: " + survey.problem());
+                    (survey.outage() ? outages : problems)
+                            .add(survey.feed().title() + " can't read: " + survey.problem());
                 }
             }
         }
-        return new Query.Ends(ends, problems);
+        return new Query.Ends(ends, outages, problems);
     }
 }

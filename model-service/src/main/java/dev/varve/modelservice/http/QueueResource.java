@@ -10,6 +10,7 @@ import dev.varve.core.api.WaitStatus;
 import dev.varve.core.message.Upload;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
+import dev.varve.modelservice.queue.Cancels;
 import dev.varve.modelservice.queue.Corrections;
 import dev.varve.modelservice.queue.Jobs;
 import dev.varve.modelservice.queue.Uploads;
@@ -40,14 +41,16 @@ import org.jspecify.annotations.Nullable;
 @Consumes(MediaType.APPLICATION_JSON)
 public class QueueResource {
     private final Jobs jobs;
+    private final Cancels cancels;
     private final Corrections corrections;
     private final Waits waits;
     private final Uploads uploads;
     private final JobTraces traces;
 
-    QueueResource(Jobs jobs, Corrections corrections, Waits waits, Uploads uploads, JobTraces traces) {
+    QueueResource(Jobs jobs, Cancels cancels, Corrections corrections, Waits waits, Uploads uploads, JobTraces traces) {
         this.traces = traces;
         this.jobs = jobs;
+        this.cancels = cancels;
         this.corrections = corrections;
         this.waits = waits;
         this.uploads = uploads;
@@ -87,10 +90,10 @@ public class QueueResource {
 
     @POST
     @Path("jobs/{id}/cancel")
-    @Operation(summary = "Asks that a job end before it changes anything")
+    @Operation(summary = "Ends a job that has not committed, as if it had never run")
     @Needs(Role.OPERATOR)
-    public Job cancel(@RestPath long id) {
-        return jobs.cancel(id);
+    public Job cancel(@RestPath long id) throws InterruptedException {
+        return cancels.cancel(id);
     }
 
     @POST

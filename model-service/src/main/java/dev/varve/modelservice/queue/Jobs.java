@@ -1,6 +1,5 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.Refusal;
 import dev.varve.core.api.Job;
 import dev.varve.core.api.JobFilter;
 import dev.varve.core.api.Page;
@@ -13,6 +12,7 @@ import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.model.Activity;
 import dev.varve.modelservice.model.Missing;
 import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.sql.JobLines;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public class Jobs {
     private final ModelDatabase database;
     private final JobTable table;
+    private final JobLines lines;
     private final StagingViews staging;
     private final Models models;
     private final Activity activity;
@@ -38,12 +39,14 @@ public class Jobs {
     Jobs(
             ModelDatabase database,
             JobTable table,
+            JobLines lines,
             StagingViews staging,
             Models models,
             Activity activity,
             Caller caller) {
         this.database = database;
         this.table = table;
+        this.lines = lines;
         this.staging = staging;
         this.models = models;
         this.activity = activity;
@@ -64,29 +67,6 @@ public class Jobs {
                 .filter(job -> filter.state() == null || job.state() == filter.state())
                 .toList();
         return Page.of(jobs, limit, job -> Long.toString(job.id()));
-    }
-
-    /** Only the worker knows whether it is too late, so the job ends when that has seen the request. */
-    public Job cancel(long id) {
-        return database.inTransaction(() -> {
-            StoredJob job = lock(id);
-            if (job.ended()) {
-                throw new Refusal("Job " + id + " has already ended.");
-            }
-            if (job.kind() == Job.Kind.STREAM) {
-                throw new Refusal("Job " + id + " is a stream, which lasts as long as its import. To halt it, run"
-                        + " `varve pause " + job.view().entity() + "`.");
-            }
-            if (job.kind().migrates()) {
-                throw new Refusal("Job " + id + " changes the model, and can't be cancelled. To go back afterwards,"
-                        + " apply what `varve export --version N` prints.");
-            }
-            if (job.kind() == Job.Kind.FORGET && !caller.isAdmin()) {
-                throw new Refusal("Job " + id + " erases a key, so only someone with the role admin can cancel it.");
-            }
-            job.requestCancel();
-            return job.view();
-        });
     }
 
     StoredJob lock(long id) {
@@ -112,6 +92,7 @@ public class Jobs {
     }
 
     List<Job> views(List<StoredJob> jobs) {
+        lines.explain(jobs);
         boolean anyStream = jobs.stream().anyMatch(job -> job.kind() == Job.Kind.STREAM);
         Map<Long, StagingViews.Stream> streams = anyStream ? streams() : Map.of();
         Map<Long, List<String>> columnWarnings = anyStream ? staging.columnWarnings() : Map.of();

@@ -119,15 +119,24 @@ class Reports {
     private void update(long id, Predicate<StoredJob> ends) throws InterruptedException {
         try (var unused = JobScope.of(id)) {
             Retry.untilDone("updating job " + id, () -> {
-                Optional<Job> ended =
-                        database.inTransaction(() -> jobs.lock(id).filter(ends).map(this::close));
-                activity.committed();
-                if (ended.isPresent()) {
-                    logEnd(ended.get());
+                if (endIf(id, ends).isPresent()) {
                     uploads.sweep();
+                } else {
+                    activity.committed();
                 }
             });
         }
+    }
+
+    /** Locks the job for a change, which says whether it has ended the job. Returns the job if so. */
+    Optional<Job> endIf(long id, Predicate<StoredJob> change) {
+        Optional<Job> ended =
+                database.inTransaction(() -> jobs.lock(id).filter(change).map(this::close));
+        if (ended.isPresent()) {
+            activity.committed();
+            logEnd(ended.get());
+        }
+        return ended;
     }
 
     private Job close(StoredJob job) {

@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out when all that was there at a call is loaded or rejected. */
@@ -159,22 +160,41 @@ public class Waits {
                     marks = progress.marks();
                     List<String> behind = progress.behind().stream()
                             .filter(captured::contains)
-                            .map(source -> "the capture of the source '" + source + "' is behind its database")
+                            .map(source -> "the capture of the source '" + source + "' is behind its database"
+                                    + failureOf(source))
                             .toList();
                     if (!behind.isEmpty()) {
                         return behind;
                     }
-                    note(progress.problems(), captured);
+                    problems.addAll(concerning(progress.problems(), captured));
                 }
                 Query.Ends found = questions.ask(new Query.TopicEnds(), model.version(), answerTime);
-                note(
-                        found.problems(),
-                        feeds.stream().map(feed -> feed.entity().slug()).collect(Collectors.toSet()));
-                ends = found.ends();
-                return List.of();
+                Set<String> slugs =
+                        feeds.stream().map(feed -> feed.entity().slug()).collect(Collectors.toSet());
+                List<String> outages = concerning(found.outages(), slugs);
+                if (outages.isEmpty()) {
+                    problems.addAll(concerning(found.problems(), slugs));
+                    ends = found.ends();
+                }
+                return outages;
             } catch (Refusal unanswered) {
-                return List.of(unanswered.getMessage());
+                // A worker that waits for Kafka answers late or never, but its streams say why.
+                return Stream.concat(troubles(feeds), Stream.of(unanswered.getMessage()))
+                        .toList();
             }
+        }
+
+        private String failureOf(String source) {
+            StagingViews.Capture capture = staging.captures().get(source);
+            return capture != null && capture.state().equals("failed") ? " (" + capture.detail() + ")" : "";
+        }
+
+        private Stream<String> troubles(List<Feed> feeds) {
+            Map<Long, StagingViews.Stream> streams = staging.streams();
+            return feeds.stream()
+                    .flatMap(feed -> Stream.ofNullable(streams.get(feed.feed().streamJob()))
+                            .filter(stream -> stream.state().equals("waiting"))
+                            .map(stream -> feed.name() + " waits: " + stream.reason()));
         }
 
         private List<String> reachEnds(List<Feed> feeds, List<Query.End> wanted) {
@@ -216,10 +236,10 @@ public class Waits {
         }
 
         /** A wait for some entities leaves out the problems that name none of them. */
-        private void note(List<String> found, Set<String> names) {
-            found.stream()
+        private List<String> concerning(List<String> found, Set<String> names) {
+            return found.stream()
                     .filter(problem -> scope.isEmpty() || names.stream().anyMatch(name -> mentions(problem, name)))
-                    .forEach(problems::add);
+                    .toList();
         }
 
         private List<Feed> feeds(Model model) {

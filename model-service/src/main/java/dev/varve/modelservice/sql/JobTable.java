@@ -15,8 +15,10 @@ import java.util.Optional;
 @Singleton
 public class JobTable implements PanacheRepositoryBase<StoredJob, Long> {
     private final ModelDatabase database;
+    private final JobLines lines;
 
-    JobTable(ModelDatabase database) {
+    JobTable(ModelDatabase database, JobLines lines) {
+        this.lines = lines;
         this.database = database;
     }
 
@@ -33,7 +35,7 @@ public class JobTable implements PanacheRepositoryBase<StoredJob, Long> {
     }
 
     public List<StoredJob> open() {
-        return list("endedAt is null order by id");
+        return lines.explain(list("endedAt is null order by id"));
     }
 
     public List<StoredJob> lockOpen() {

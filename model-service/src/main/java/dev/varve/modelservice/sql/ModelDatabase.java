@@ -79,6 +79,11 @@ public class ModelDatabase {
                 handle -> handle.select(sql, arguments).mapTo(type).one());
     }
 
+    /** Another service's view is missing until that service has first started. */
+    boolean exists(String view) {
+        return one("SELECT to_regclass(?) IS NOT NULL", boolean.class, view);
+    }
+
     void committed(@Observes(during = TransactionPhase.AFTER_SUCCESS) Queued event) {
         outbox.wake();
     }

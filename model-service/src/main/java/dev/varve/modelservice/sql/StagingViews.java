@@ -125,7 +125,7 @@ public class StagingViews {
 
     /** By the id of their entity. */
     public Map<Integer, Freshness> freshness() {
-        return !exists("cor.loaded_batches")
+        return !database.exists("cor.loaded_batches")
                 ? Map.of()
                 : map(
                         "batches",
@@ -199,13 +199,9 @@ public class StagingViews {
                 row.getTimestamp("at").toInstant());
     }
 
-    private boolean exists(String view) {
-        return database.one("SELECT to_regclass(?) IS NOT NULL", boolean.class, view);
-    }
-
     /** The queue must show also before the first import worker has made its views. */
     private <K, V> Map<K, V> map(String view, String sql, RowMapper<Map.Entry<K, V>> entry) {
-        if (!exists("stg." + view)) {
+        if (!database.exists("stg." + view)) {
             return Map.of();
         }
         return database.jdbi()

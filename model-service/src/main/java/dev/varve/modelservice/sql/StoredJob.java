@@ -14,6 +14,7 @@ import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import jakarta.persistence.Transient;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -49,7 +50,12 @@ public class StoredJob {
     private @Nullable Instant observedAt;
     private @Nullable Long target;
     private boolean dryRun;
+    /** Only an earlier Varve set it. An import worker then cancels the job, unless it is staged. */
     boolean cancelRequested;
+
+    @Transient
+    JobLines.@Nullable Head behind;
+
     private @Nullable String detail;
     private @Nullable Double progress;
     private long lastBatch;
@@ -136,8 +142,8 @@ public class StoredJob {
         file = other.file;
     }
 
-    public void requestCancel() {
-        cancelRequested = true;
+    public void cancel() {
+        end(JobState.CANCELLED, "cancelled before it changed anything");
     }
 
     public void warn(List<String> more) {
@@ -208,7 +214,7 @@ public class StoredJob {
     }
 
     public Job view() {
-        return view(state, detail, null, List.of());
+        return view(shownState(), shownDetail(), null, List.of());
     }
 
     /** An open stream, as its import worker sees it. A load that is stuck counts for more than the reading.
@@ -216,10 +222,19 @@ public class StoredJob {
      * @param currentWarnings those that last only as long as their cause, and so are not stored
      */
     public Job view(StagingViews.Stream stream, List<String> currentWarnings) {
-        if (state == JobState.WAITING && lastBatch < stream.lastBatch()) {
-            return view(state, detail, stream, currentWarnings);
+        if (shownState() == JobState.WAITING && lastBatch < stream.lastBatch()) {
+            return view(JobState.WAITING, shownDetail(), stream, currentWarnings);
         }
         return view(stream.running() ? JobState.RUNNING : JobState.WAITING, stream.reason(), stream, currentWarnings);
+    }
+
+    private JobState shownState() {
+        boolean stuck = behind != null && behind.waits() && (state != JobState.QUEUED || kind == Job.Kind.STREAM);
+        return stuck ? JobState.WAITING : state;
+    }
+
+    private @Nullable String shownDetail() {
+        return behind == null ? detail : "waiting behind job " + behind.job();
     }
 
     private Job view(

@@ -18,12 +18,17 @@ public final class JobEnd {
      * @throws CancellationException if the job has ended, and the transaction must be rolled back
      */
     public static void claim(Handle transaction, long job) {
+        if (!tryClaim(transaction, job)) {
+            throw new CancellationException("job " + job + " has ended");
+        }
+    }
+
+    /** As {@link #claim}, but false if the job has ended. */
+    public static boolean tryClaim(Handle transaction, long job) {
         // A user's deferred constraint may wait for a lock, which it must not do inside the commit.
         transaction.execute("SET CONSTRAINTS ALL IMMEDIATE");
         transaction.execute("SELECT pg_advisory_xact_lock(" + LOCK + ")", (int) job);
-        if (!isOpen(transaction, job)) {
-            throw new CancellationException("job " + job + " has ended");
-        }
+        return isOpen(transaction, job);
     }
 
     /** Keeps the job from committing until this transaction ends. False if the job is committing now. */

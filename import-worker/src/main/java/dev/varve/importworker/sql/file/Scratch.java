@@ -11,6 +11,7 @@ import dev.varve.importworker.sql.BatchWriter;
 import dev.varve.importworker.sql.Staging;
 import dev.varve.importworker.sql.StagingDatabase;
 import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.sql.JobWatcher;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -118,7 +119,7 @@ public final class Scratch implements AutoCloseable {
      */
     <T> Supplier<Optional<T>> aside(Function<Handle, Optional<T>> work) {
         CompletableFuture<Optional<T>> result = CompletableFuture.supplyAsync(
-                        () -> handle.getJdbi().inTransaction(work::apply), helpers)
+                        JobWatcher.including(() -> handle.getJdbi().inTransaction(work::apply)), helpers)
                 .exceptionally(failure -> Optional.empty());
         aside = result;
         return result::join;

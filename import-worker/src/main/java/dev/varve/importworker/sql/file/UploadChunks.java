@@ -5,10 +5,12 @@ import com.google.common.collect.Iterators;
 import dev.varve.core.Refusal;
 import dev.varve.core.message.Upload;
 import dev.varve.importworker.sql.StagingDatabase;
+import dev.varve.platform.sql.JobWatcher;
 import jakarta.inject.Singleton;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads uploads, which the model service keeps in chunks. */
@@ -25,13 +27,14 @@ public class UploadChunks {
         var chunks = new AbstractIterator<InputStream>() {
             private int number;
             private long read;
+            private final Supplier<byte[]> nextChunk = JobWatcher.including(() -> chunk(upload, number++));
 
             @Override
             protected @Nullable InputStream computeNext() {
                 if (read >= upload.bytes()) {
                     return endOfData();
                 }
-                byte[] bytes = chunk(upload, number++);
+                byte[] bytes = nextChunk.get();
                 read += bytes.length;
                 return new ByteArrayInputStream(bytes);
             }

@@ -1,10 +1,12 @@
 package dev.varve.importworker.sql.stream;
 
 import dev.varve.core.Refusal;
+import dev.varve.core.message.JobReport;
 import dev.varve.core.message.Json;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
 import dev.varve.importworker.drift.KnownColumns;
+import dev.varve.importworker.sql.JobLocks;
 import dev.varve.importworker.sql.StagingDatabase;
 import jakarta.inject.Singleton;
 import java.sql.Array;
@@ -22,8 +24,10 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class StreamStore {
     private final StagingDatabase database;
+    private final JobLocks locks;
 
-    StreamStore(StagingDatabase database) {
+    StreamStore(StagingDatabase database, JobLocks locks) {
+        this.locks = locks;
         this.database = database;
     }
 
@@ -96,41 +100,45 @@ public class StreamStore {
                   AND EXISTS (SELECT FROM stg.lane WHERE id = ? AND next_offset = ? AND NOT retired)""", reason, importId, lane.id(), lane.next());
     }
 
-    /** No batch of the import commits after this. An import that is halted already keeps its reason. */
-    public void pause(int importId, String reason) {
-        execute(
-                "UPDATE stg.stream SET halt = 'paused', halt_detail = ? WHERE import_id = ? AND halt IS NULL",
-                reason,
-                importId);
+    /** No batch of those imports commits after this. An import that is halted already keeps its reason. */
+    public void pause(List<Integer> imports, String reason, JobReport end) {
+        locks.endWith(
+                end,
+                transaction -> imports.forEach(importId -> transaction.execute(
+                        "UPDATE stg.stream SET halt = 'paused', halt_detail = ? WHERE import_id = ? AND halt IS NULL",
+                        reason,
+                        importId)));
     }
 
-    /** Lets the import run, past those losses. */
-    public void resume(int importId, List<Loss> skipped) {
-        database.jdbi().useTransaction(transaction -> {
-            transaction.execute("UPDATE stg.stream SET halt = NULL, halt_detail = NULL WHERE import_id = ?", importId);
-            for (Loss loss : skipped) {
-                Lane onward = loss.onward();
-                if (onward != null && onward.id() == loss.lane().id()) {
-                    transaction.execute(
-                            "UPDATE stg.lane SET next_offset = greatest(next_offset, ?), gap_end = ?, end_offset = ? WHERE id = ?",
-                            onward.next(),
-                            onward.next(),
-                            onward.end(),
-                            onward.id());
-                } else {
-                    transaction.execute(
-                            "UPDATE stg.lane SET retired = true WHERE id = ?",
-                            loss.lane().id());
-                    if (onward != null) {
-                        open(transaction, importId, onward);
-                    }
-                }
+    /** Lets each of the imports run, past its losses. */
+    public void resume(Map<Integer, List<Loss>> skipped, JobReport end) {
+        locks.endWith(end, transaction -> skipped.forEach((importId, losses) -> resume(transaction, importId, losses)));
+    }
+
+    private static void resume(Handle transaction, int importId, List<Loss> skipped) {
+        transaction.execute("UPDATE stg.stream SET halt = NULL, halt_detail = NULL WHERE import_id = ?", importId);
+        for (Loss loss : skipped) {
+            Lane onward = loss.onward();
+            if (onward != null && onward.id() == loss.lane().id()) {
                 transaction.execute(
-                        "UPDATE stg.lane SET end_at_gap = greatest(next_offset, end_offset) WHERE import_id = ? AND topic = ?",
-                        importId,
-                        loss.lane().topic());
+                        "UPDATE stg.lane SET next_offset = greatest(next_offset, ?), gap_end = ?, end_offset = ? WHERE id = ?",
+                        onward.next(),
+                        onward.next(),
+                        onward.end(),
+                        onward.id());
+            } else {
+                transaction.execute(
+                        "UPDATE stg.lane SET retired = true WHERE id = ?",
+                        loss.lane().id());
+                if (onward != null) {
+                    open(transaction, importId, onward);
+                }
             }
-        });
+            transaction.execute(
+                    "UPDATE stg.lane SET end_at_gap = greatest(next_offset, end_offset) WHERE import_id = ? AND topic = ?",
+                    importId,
+                    loss.lane().topic());
+        }
     }
 
     /** Why the import is stopped until the model changes, if it is. */

@@ -115,7 +115,8 @@ public class Saves {
                     Links.job(job.id()), "The change counts once this job has ended.", warnings(report, ""));
         }
         if (job.state() != JobState.SUCCEEDED) {
-            throw new Refusal("Nothing was saved, since job " + job.id() + " failed: " + job.error());
+            throw new Refusal("Nothing was saved, since job " + job.id()
+                    + (job.state() == JobState.CANCELLED ? " was cancelled." : " failed: " + job.error()));
         }
         return Answers.done(
                 then, what + ". The model is at version " + models.current().version() + ".", warnings(report, ""));

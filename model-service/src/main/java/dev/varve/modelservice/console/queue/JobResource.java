@@ -12,6 +12,7 @@ import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.console.Links;
+import dev.varve.modelservice.queue.Cancels;
 import dev.varve.modelservice.queue.Corrections;
 import dev.varve.modelservice.queue.Jobs;
 import dev.varve.modelservice.queue.Loads;
@@ -43,12 +44,14 @@ public class JobResource {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private final Jobs jobs;
+    private final Cancels cancels;
     private final Loads loads;
     private final Corrections corrections;
     private final Uploads uploads;
 
-    JobResource(Jobs jobs, Loads loads, Corrections corrections, Uploads uploads) {
+    JobResource(Jobs jobs, Cancels cancels, Loads loads, Corrections corrections, Uploads uploads) {
         this.jobs = jobs;
+        this.cancels = cancels;
         this.loads = loads;
         this.corrections = corrections;
         this.uploads = uploads;
@@ -102,9 +105,9 @@ public class JobResource {
     @POST
     @Path("{id}/cancel")
     @Needs(Role.OPERATOR)
-    public Response cancel(@RestPath long id) {
-        jobs.cancel(id);
-        return Answers.done(Links.job(id), "The job ends as soon as its worker sees that.", List.of());
+    public Response cancel(@RestPath long id) throws InterruptedException {
+        cancels.cancel(id);
+        return Answers.done(Links.job(id), "The job is cancelled.", List.of());
     }
 
     @POST
@@ -144,6 +147,9 @@ public class JobResource {
         Job job = jobs.await(started.id(), PATIENCE);
         if (job.state() == JobState.FAILED) {
             throw new Refusal(String.valueOf(job.error()));
+        }
+        if (job.state() == JobState.CANCELLED) {
+            throw new Refusal("Job " + job.id() + " was cancelled.");
         }
         return Answers.done(
                 Links.job(stream),

@@ -43,7 +43,11 @@ public record JobView(Job job, Trace trace) {
     }
 
     public boolean cancellable() {
-        return !job.state().ended() && !stream() && !job.kind().migrates();
+        return !job.state().ended() && !stream();
+    }
+
+    public boolean needsAdmin() {
+        return job.kind().needsAdmin();
     }
 
     public boolean undoable() {

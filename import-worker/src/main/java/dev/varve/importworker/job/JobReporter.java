@@ -1,0 +1,35 @@
+package dev.varve.importworker.job;
+
+import dev.varve.core.message.JobReport;
+import dev.varve.core.message.JobState;
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.sql.JobWatcher;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the queue how one job is getting on. After a wait for a lock, it shows the job's last step again. */
+final class JobReporter implements JobWatcher.Listener {
+    private final long job;
+    private final Bus bus;
+    private JobReport last;
+
+    JobReporter(long job, Bus bus) {
+        this.job = job;
+        this.bus = bus;
+        this.last = JobReport.of(job, JobState.QUEUED, "waiting until the import worker has room for it");
+    }
+
+    /** Sends nothing, since most jobs end or name a step before anyone would look. */
+    synchronized void started() {
+        last = JobReport.of(job, JobState.RUNNING, "starting");
+    }
+
+    synchronized void send(JobReport report) {
+        last = report;
+        var unused = bus.send(report); // the next report makes up for a lost one
+    }
+
+    @Override
+    public synchronized void waits(long id, @Nullable String why) {
+        var unused = bus.send(why == null ? last : JobReport.of(id, JobState.WAITING, why));
+    }
+}
