@@ -26,12 +26,18 @@ final class Reprocess extends Verb {
                     + " padding, and joins by the source's collation.")
     boolean respell;
 
+    @Option(
+            names = "--clears",
+            description = "Instead, take back the deletes that the first release made of keys which another import's"
+                    + " full export still listed.")
+    boolean clears;
+
     @Option(names = "--dry-run", description = "Count what would change, and change nothing.")
     boolean dryRun;
 
     @Override
     boolean run(Session session) {
-        var request = new Requests.Reprocess(since, respell, dryRun);
+        var request = new Requests.Reprocess(since, respell, clears, dryRun);
         return session.finish(session.api().post(Api.path("entities", entity, "reprocess"), request, Job.class));
     }
 }

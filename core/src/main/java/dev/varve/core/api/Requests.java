@@ -107,7 +107,7 @@ public final class Requests {
 
     public record Retry(boolean dryRun) {}
 
-    public record Reprocess(@Nullable String since, boolean respell, boolean dryRun) {}
+    public record Reprocess(@Nullable String since, boolean respell, boolean clears, boolean dryRun) {}
 
     public record Resume(boolean skipLost) {}
 

@@ -96,6 +96,7 @@ public final class Migration {
         Table table = new Table(entity, model.settings());
         return Arrays.asList(
                 entity.deletes(),
+                entity.removedImports(),
                 entity.deltaDetection(),
                 model.settings().hashAlgorithm(),
                 table.storesEnd(),

@@ -29,6 +29,8 @@ public record Batch(
         ADOPTION,
         /** An undo, a retry or a reprocessing. */
         CORRECTION,
+        /** Stages nothing. From it on, no file {@link FileJob#ignoresListings ignores listings}. */
+        CLEAR_UPGRADE,
         /** Forgets a key. In the key's place it lists its SHA-256 in hex, since the list outlives the job. */
         ERASURE,
         /** Stages nothing, and has its load name the rows that differ. */

@@ -7,6 +7,7 @@ import dev.varve.core.model.Import;
  *
  * @param chained whether the job stored only its differences from the import's chained job before it
  * @param undone an undone job says nothing, but later jobs of its chain still build on its rows
+ * @param ignoresListings whether its {@code clear} also deletes keys that another import lists, as in the first release
  */
 public record FileJob(
         long batch,
@@ -16,4 +17,5 @@ public record FileJob(
         Import.Mode mode,
         boolean clear,
         boolean chained,
-        boolean undone) {}
+        boolean undone,
+        boolean ignoresListings) {}

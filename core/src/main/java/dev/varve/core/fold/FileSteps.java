@@ -1,11 +1,17 @@
 package dev.varve.core.fold;
 
 import dev.varve.core.fold.Observation.Kind;
+import dev.varve.core.model.Entity;
+import dev.varve.core.value.Times;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that file jobs give a key, including those of jobs that stored no row for it. */
@@ -15,31 +21,72 @@ final class FileSteps {
     /** The jobs that can say something about a key without a row, in the order of their batches. */
     private final List<FileJob> sweeping;
 
-    FileSteps(List<FileJob> jobs) {
+    /** By the batch of a {@code clear} file, when it lists its keys. Empty unless several imports have such files. */
+    private final Map<Long, Listing> listings = new HashMap<>();
+
+    private final List<Step> removals = new ArrayList<>();
+
+    FileSteps(Entity entity, List<FileJob> jobs) {
         jobs.forEach(job -> this.jobs.put(job.batch(), job));
         sweeping = jobs.stream()
                 .filter(job -> job.chained() || job.clear())
                 .sorted(Comparator.comparingInt(FileJob::importId).thenComparingLong(FileJob::batch))
                 .toList();
+        Map<Integer, List<FileJob>> exports = jobs.stream()
+                .filter(job -> job.clear() && !job.undone())
+                .sorted(Comparator.comparingLong(FileJob::time).thenComparingLong(FileJob::job))
+                .collect(Collectors.groupingBy(FileJob::importId));
+        if (exports.size() > 1) {
+            exports.forEach((importId, inOrder) -> addListings(entity, importId, inOrder));
+        }
+    }
+
+    private void addListings(Entity entity, int importId, List<FileJob> exports) {
+        long end = Long.MAX_VALUE;
+        Instant removed = entity.removedImports().get(importId);
+        if (removed != null) {
+            end = Times.micros(removed);
+            removals.add(Step.removal(importId, end));
+        } else if (entity.feed(importId).isEmpty()) {
+            // The first release removed the import, and didn't record when.
+            return;
+        }
+        for (int i = 0; i < exports.size(); i++) {
+            FileJob export = exports.get(i);
+            long until = i + 1 < exports.size() ? Math.min(exports.get(i + 1).time(), end) : end;
+            listings.put(export.batch(), new Listing(importId, export.time(), until));
+        }
+    }
+
+    /** The latest time at which a job or an import's removal may bear on a key. */
+    long latestTime() {
+        return Stream.concat(
+                        jobs.values().stream().map(FileJob::time),
+                        removals.stream().map(Step::time))
+                .reduce(Long.MIN_VALUE, Math::max);
     }
 
     boolean staged(Observation observation) {
         return jobs.containsKey(observation.batch());
     }
 
-    void addTo(List<Step> steps, List<Observation> rows) {
+    /** Returns when the imports' exports list the key. */
+    List<Listing> addTo(List<Step> steps, List<Observation> rows) {
         for (Observation row : rows) {
             FileJob job = Objects.requireNonNull(jobs.get(row.batch()));
             if (!job.chained() && !job.undone() && row.kind() != Kind.KEPT) {
                 steps.add(Step.of(row, job, Objects.requireNonNullElse(row.time(), job.time())));
             }
         }
-        if (!rows.isEmpty()) {
-            addSweeps(steps, rows);
+        if (rows.isEmpty()) {
+            return List.of();
         }
+        steps.addAll(removals);
+        return addSweeps(steps, rows);
     }
 
-    private void addSweeps(List<Step> steps, List<Observation> rows) {
+    private List<Listing> addSweeps(List<Step> steps, List<Observation> rows) {
+        List<Listing> ofKey = new ArrayList<>();
         rows.sort(Comparator.comparingInt(Observation::importId).thenComparingLong(Observation::batch));
         int next = 0;
         Observation inChain = null;
@@ -54,11 +101,17 @@ final class FileSteps {
             if (job.chained() && (own != null || (inChain != null && inChain.importId() != job.importId()))) {
                 inChain = own;
             }
-            Step step = job.undone() ? null : sweep(job, job.chained() ? inChain : own);
+            Observation row = job.chained() ? inChain : own;
+            Step step = job.undone() ? null : sweep(job, row);
             if (step != null) {
                 steps.add(step);
             }
+            Listing listing = listings.isEmpty() ? null : listings.get(job.batch());
+            if (listing != null && row != null && row.kind() != Kind.ABSENT) {
+                ofKey.add(listing);
+            }
         }
+        return ofKey;
     }
 
     /** What a sweeping job adds to its own rows, of which {@code row} is the earliest. */

@@ -27,11 +27,11 @@ final class Frontier {
 
     private record Place(int importId, int lane) {}
 
-    /** Jobs and truncates bear on a key even where they hold nothing for it. */
-    Frontier(List<FileJob> jobs, List<Truncation> truncations) {
+    /** Files, up to that time, and truncates bear on a key even where they hold nothing for it. */
+    Frontier(long filesUntil, List<Truncation> truncations) {
         offsets = new HashMap<>();
         positions = new HashMap<>();
-        time = jobs.stream().mapToLong(FileJob::time).max().orElse(Long.MIN_VALUE);
+        time = filesUntil;
         tables = new HashSet<>();
         for (Truncation cut : truncations) {
             SnapshotWindow snapshot = cut.snapshot();

@@ -43,8 +43,10 @@ record Step(
     enum Action {
         STATE,
         DELETE,
-        /** Deletes the key if its import holds it. */
+        /** Deletes the key if its import holds it; a file's sweep only if no other import lists it. */
         SWEEP,
+        /** An import leaves the model, which deletes a key that lived only because that import listed it. */
+        REMOVAL,
         /** Brings the key back if its import no longer holds it. */
         HOLD,
         /** Says nothing: a delete has taken the event back. */
@@ -88,6 +90,10 @@ record Step(
                 cut.offset(),
                 cut.origin(),
                 null);
+    }
+
+    static Step removal(int importId, long time) {
+        return new Step(Action.REMOVAL, time, importId, null, Origin.NOT_LOGGED, null, false, 0, 0, null, null);
     }
 
     Step at(long newTime) {

@@ -22,9 +22,9 @@ public final class Timeline {
     public Timeline(Layout layout, List<FileJob> jobs, List<Truncation> truncations) {
         this.marksDeletes = layout.entity().deletes() == Entity.Deletes.MARK;
         this.codec = new RowCodec(layout);
-        this.files = new FileSteps(jobs);
+        this.files = new FileSteps(layout.entity(), jobs);
         this.events = new EventSteps(truncations);
-        this.frontier = new Frontier(jobs, truncations);
+        this.frontier = new Frontier(files.latestTime(), truncations);
     }
 
     /** The result is the same for any order of the observations. */
@@ -35,10 +35,10 @@ public final class Timeline {
             (files.staged(observation) ? fromFiles : fromTopics).add(observation);
         }
         List<Step> steps = new ArrayList<>();
-        files.addTo(steps, fromFiles);
+        List<Listing> listings = files.addTo(steps, fromFiles);
         events.addTo(steps, fromTopics);
         steps.sort(Step.ORDER);
-        return replay(steps, skippedByMode(steps));
+        return replay(steps, listings, skippedByMode(steps, listings));
     }
 
     /** That of a key without observations. */
@@ -51,7 +51,7 @@ public final class Timeline {
     }
 
     /** The jobs whose mode leaves this key out, judged by what the other jobs and the events say at their time. */
-    private Set<FileJob> skippedByMode(List<Step> steps) {
+    private Set<FileJob> skippedByMode(List<Step> steps, List<Listing> listings) {
         List<FileJob> dated = new ArrayList<>();
         for (Step step : steps) {
             if (step.job() != null && selective(step.job()) && dated(step) && !dated.contains(step.job())) {
@@ -69,6 +69,7 @@ public final class Timeline {
                     steps.stream()
                             .filter(step -> Step.ORDER.compare(step, moment) < 0)
                             .toList(),
+                    listings,
                     skipped);
             if (admits(job, before)) {
                 skipped.remove(job);
@@ -77,30 +78,26 @@ public final class Timeline {
         return skipped;
     }
 
-    private List<Statement> replay(List<Step> steps, Set<FileJob> skipped) {
+    private List<Statement> replay(List<Step> steps, List<Listing> listings, Set<FileJob> skipped) {
         List<Statement> statements = new ArrayList<>();
-        List<Integer> holders = new ArrayList<>(1);
+        Holders holders = new Holders(listings);
         for (Step step : steps) {
             FileJob job = step.job();
             if (job != null && selective(job) && (dated(step) ? skipped.contains(job) : !admits(job, statements))) {
                 continue;
             }
-            Integer importId = step.importId();
-            boolean held = holders.contains(importId);
             switch (step.action()) {
                 case STATE, HOLD -> {
-                    if (!held) {
-                        holders.add(importId);
-                    }
-                    if (step.action() == Step.Action.STATE ? !repeats(step, statements) : !held) {
+                    boolean returns = holders.hold(step);
+                    if (step.action() == Step.Action.STATE ? !repeats(step, statements) : returns) {
                         statements.add(stating(step));
                     }
                 }
                 case TAKEN_BACK -> {}
-                case DELETE, SWEEP -> {
-                    holders.remove(importId);
-                    if (marksDeletes && (held || step.action() == Step.Action.DELETE)) {
-                        statements.add(new Statement(step.time(), importId, null, job, step.observation()));
+                case DELETE, SWEEP, REMOVAL -> {
+                    Step cause = holders.release(step);
+                    if (marksDeletes && cause != null) {
+                        statements.add(new Statement(step.time(), cause.importId(), null, cause.job(), cause.observation()));
                     }
                 }
             }

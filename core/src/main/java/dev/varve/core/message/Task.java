@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(Task.Retry.class),
     @JsonSubTypes.Type(Task.Reprocess.class),
     @JsonSubTypes.Type(Task.Respell.class),
+    @JsonSubTypes.Type(Task.UpgradeClears.class),
     @JsonSubTypes.Type(Task.Pause.class),
     @JsonSubTypes.Type(Task.Resume.class)
 })
@@ -55,6 +56,9 @@ public sealed interface Task {
     record Reprocess(@Nullable Instant since) implements Task {}
 
     record Respell() implements Task {}
+
+    /** Has the first release's {@code clear} files spare the keys that other imports list. */
+    record UpgradeClears() implements Task {}
 
     record Pause() implements Task {}
 

@@ -1,6 +1,11 @@
 package dev.varve.core.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param scd the default of its properties and relationships
  * @param effective the property whose value picks the parents' versions
  * @param imports includes the implicit import where no other reads files
+ * @param removedImports by id, when each of its former imports of files left the model. No model file states them.
  */
 public record Entity(
         int id,
@@ -24,7 +30,15 @@ public record Entity(
         List<Property> properties,
         List<Relationship> relationships,
         List<Rule> rules,
-        List<Import> imports) {
+        List<Import> imports,
+
+        @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        Map<Integer, Instant> removedImports) {
+
+    /** An entity as a user declares it. */
+    public Entity(int id, String title, String slug, @Nullable String description, Scd scd, Deletes deletes, DeltaDetection deltaDetection, ForeignKeys foreignKeys, @Nullable String effective, List<Property> properties, List<Relationship> relationships, List<Rule> rules, List<Import> imports) {
+        this(id, title, slug, description, scd, deletes, deltaDetection, foreignKeys, effective, properties, relationships, rules, imports, Map.of());
+    }
 
     public enum Deletes {
         MARK,
@@ -92,6 +106,11 @@ public record Entity(
                 newProperties,
                 newRelationships,
                 rules,
-                feeds);
+                feeds,
+                removedImports);
+    }
+
+    public Entity withRemovedImports(Map<Integer, Instant> removed) {
+        return new Entity(id, title, slug, description, scd, deletes, deltaDetection, foreignKeys, effective, properties, relationships, rules, imports, removed);
     }
 }

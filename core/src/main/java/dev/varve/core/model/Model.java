@@ -1,7 +1,10 @@
 package dev.varve.core.model;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.LongSupplier;
 
 /**
@@ -41,6 +44,21 @@ public record Model(int version, int lastId, Settings settings, List<Source> sou
 
     public Model withLastId(int id) {
         return new Model(version, id, settings, sources, entities);
+    }
+
+    /** Records that the imports of files which the earlier model has, and this one lacks, are removed at that time. */
+    public Model withRemovalsSince(Model earlier, Instant time) {
+        List<Entity> withRemovals = entities.stream()
+                .map(entity -> {
+                    Map<Integer, Instant> removed = new TreeMap<>(entity.removedImports());
+                    earlier.entity(entity.id()).stream()
+                            .flatMap(before -> before.imports().stream())
+                            .filter(old -> entity.feed(old.id()).isEmpty() && earlier.sourceOf(old) instanceof Source.Files)
+                            .forEach(old -> removed.put(old.id(), time));
+                    return entity.withRemovedImports(removed);
+                })
+                .toList();
+        return new Model(version, lastId, settings, sources, withRemovals);
     }
 
     /** Gives a job to each import from topics or a database that has none yet, in model order. */

@@ -100,6 +100,47 @@ class AnyOrderTest {
     }
 
     @Test
+    void exportsOfThreeImportsInAnyOrderChainedOrNotUndoneAndRemoved() {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var random = new Random(seed);
+            var exports = new ArrayList<Oracle.Export>();
+            var removals = new HashMap<Integer, Long>();
+            var heads = new HashMap<Integer, String[]>();
+            var stage = stage();
+            for (int i = random.nextInt(14); i >= 0; i--) {
+                int importId = 1 + random.nextInt(3);
+                long time = random.nextInt(8);
+                // The oracle doesn't know whether an import with two files at one instant has dropped the key.
+                boolean removes = seed % 2 == 1;
+                if (removes && exports.stream().anyMatch(one -> one.importId() == importId && one.fact().time() == time)) {
+                    continue;
+                }
+                String[] head = heads.get(importId);
+                String[] row = random.nextInt(3) == 0 ? null : random.nextBoolean() ? head : row(random);
+                boolean chained = random.nextBoolean();
+                stage.by(importId).job(time, Mode.MERGE, true, chained);
+                if (chained ? !Arrays.equals(row, head) : row != null) {
+                    stage.row(row == null ? Kind.ABSENT : Kind.STATED, null, row);
+                }
+                heads.put(importId, chained ? row : head);
+                if (random.nextInt(6) == 0) {
+                    stage.undo(stage.jobs.size() - 1);
+                } else {
+                    exports.add(new Oracle.Export(importId, fact(time, row)));
+                }
+                if (removes && random.nextInt(3) == 0) {
+                    stage.removeImport(importId, removals.computeIfAbsent(importId, id -> 8L + random.nextInt(3)));
+                }
+                loadKeepingKeys(stage, seed);
+            }
+            Collections.shuffle(stage.observations, random);
+            assertThat(stage.load())
+                    .as("seed %d", seed)
+                    .isEqualTo(new Oracle(Oracle.ofExports(exports, removals), 2, 2, 1, 0).versions());
+        }
+    }
+
+    @Test
     void theOracleKnowsAHistoryWorkedByHand() {
         var facts = List.of(
                 fact(1, null),

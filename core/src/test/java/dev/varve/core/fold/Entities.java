@@ -1,14 +1,16 @@
 package dev.varve.core.fold;
 
 import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
 import dev.varve.core.model.Property;
 import dev.varve.core.model.Relationship;
 import dev.varve.core.model.Scd;
 import dev.varve.core.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** Entities for tests, whose key is the text `id`. */
+/** Entities for tests, whose key is the text `id`, and whose imports have the ids 1 to 3. */
 final class Entities {
     private Entities() {}
 
@@ -41,7 +43,7 @@ final class Entities {
                 properties,
                 relationships,
                 List.of(),
-                List.of());
+                IntStream.rangeClosed(1, 3).mapToObj(id -> Import.withDefaults("import" + id, "files", id + ".csv").withIds(id, 0)).toList());
     }
 
     static Property property(int id, ValueType type, Scd scd) {

@@ -2,10 +2,14 @@ package dev.varve.core.fold;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * The history rules by brute force, sharing no code with the fold: it asks what is known of each property at each
@@ -15,6 +19,9 @@ final class Oracle {
     /** Values by property index; one that is missing is not stated. No map at all is a delete. */
     record Fact(long time, Map<Integer, Optional<String>> values) {}
 
+    /** A file with {@code clear}, whose fact is a delete where it lacks the key. */
+    record Export(int importId, Fact fact) {}
+
     private final List<Fact> facts;
     private final int[] scd;
 
@@ -22,6 +29,39 @@ final class Oracle {
     Oracle(List<Fact> facts, int... scd) {
         this.facts = facts.stream().sorted(Comparator.comparingLong(Fact::time)).toList();
         this.scd = scd.clone();
+    }
+
+    /**
+     * What full exports say together: the key is deleted while no import lists it. Removing the imports that list it
+     * deletes it too, if one has dropped it and no further one has listed it since.
+     *
+     * @param exports those of one instant count in the order given
+     * @param removals by import, each later than all exports
+     */
+    static List<Fact> ofExports(List<Export> exports, Map<Integer, Long> removals) {
+        var facts = new ArrayList<Fact>();
+        var listing = new HashSet<Integer>();
+        boolean dropped = false;
+        var byTime = new TreeMap<>(exports.stream().collect(Collectors.groupingBy(export -> export.fact().time())));
+        for (var instant : byTime.entrySet()) {
+            var before = Set.copyOf(listing);
+            for (Export export : instant.getValue()) {
+                if (export.fact().values() == null) {
+                    listing.remove(export.importId());
+                } else {
+                    listing.add(export.importId());
+                    facts.add(export.fact());
+                }
+            }
+            dropped = !listing.containsAll(before) || (dropped && before.containsAll(listing));
+            if (listing.isEmpty()) {
+                facts.add(new Fact(instant.getKey(), null));
+            }
+        }
+        if (dropped && !listing.isEmpty() && removals.keySet().containsAll(listing)) {
+            facts.add(new Fact(listing.stream().mapToLong(removals::get).max().orElseThrow(), null));
+        }
+        return facts;
     }
 
     /** Each version as "start deleted [values]". */

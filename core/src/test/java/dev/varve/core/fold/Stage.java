@@ -4,11 +4,13 @@ import dev.varve.core.fold.Observation.Kind;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import.Mode;
 import dev.varve.core.model.Settings;
+import dev.varve.core.value.Times;
 import dev.varve.core.value.Values;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -28,7 +30,10 @@ final class Stage {
     /** That of the next events and truncates. */
     long table = Origin.UNKNOWN_TABLE;
 
-    private final Layout layout;
+    /** Whether the next jobs are the first release's. */
+    boolean ignoresListings;
+
+    Layout layout;
     private long batch;
     private long offset;
     private long lastKey;
@@ -101,7 +106,7 @@ final class Stage {
 
     Stage job(long time, Mode mode, boolean clear, boolean chained) {
         batch++;
-        jobs.add(new FileJob(batch, batch, importId, time, mode, clear, chained, false));
+        jobs.add(new FileJob(batch, batch, importId, time, mode, clear, chained, false, ignoresListings));
         return this;
     }
 
@@ -127,7 +132,27 @@ final class Stage {
                         job.mode(),
                         job.clear(),
                         job.chained(),
-                        true));
+                        true,
+                        job.ignoresListings()));
+        return this;
+    }
+
+    /** The next jobs and events are of that import. */
+    Stage by(int id) {
+        importId = id;
+        return this;
+    }
+
+    /** A full export that has the key with those values, or without any lacks it. */
+    Stage export(long time, String... values) {
+        job(time, Mode.MERGE, true, false);
+        return values.length == 0 ? this : row(Kind.STATED, null, values);
+    }
+
+    Stage removeImport(int id, long time) {
+        var removed = new HashMap<>(layout.entity().removedImports());
+        removed.put(id, Times.instant(time));
+        layout = new Layout(layout.entity().withRemovedImports(removed));
         return this;
     }
 

@@ -103,7 +103,8 @@ public class Applies {
                 return report(current, plan, databases.reviewColumns(current), null);
             }
             List<String> warnings = databases.check(current, plan.next());
-            Optional<Job> job = propose(base, plan.next(), deleted == null ? null : Models.entity(current, deleted));
+            Model next = plan.next().withRemovalsSince(current, database.now());
+            Optional<Job> job = propose(base, next, deleted == null ? null : Models.entity(current, deleted));
             if (job.isPresent()) {
                 return report(current, plan, warnings, job.get());
             }

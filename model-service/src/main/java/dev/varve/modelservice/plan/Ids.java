@@ -71,7 +71,8 @@ final class Ids {
                                         : FormerColumns.of(kept.properties(), earlier, properties, feed)));
             }
         }
-        return entity.with(id, List.copyOf(properties), entity.relationships(), List.copyOf(imports));
+        return entity.with(id, List.copyOf(properties), entity.relationships(), List.copyOf(imports))
+                .withRemovedImports(kept == null ? Map.of() : kept.removedImports());
     }
 
     private List<Import> withImplicit(Entity entity) {

@@ -50,8 +50,7 @@ final class ImportChanges {
                         Sign.REMOVE,
                         subject(entity, feed),
                         summary(feed),
-                        Effect.safe("the history that it brought stays")
-                                .and(Predecessors.readsFiles(current, feed) ? "" : "its stream ends"));
+                        Effect.safe("the history that it brought stays").and(end(current, feed, entity)));
             }
         }
         changes.compareOrder("entity " + entity.slug(), "imports", ids(before), ids(after), Effect.NONE);
@@ -114,6 +113,17 @@ final class ImportChanges {
                 source instanceof Source.Topics
                         ? "the topic is read from its start"
                         : "nothing is read until a file is loaded");
+    }
+
+    private static String end(Model current, Import removed, Entity entity) {
+        if (!Predecessors.readsFiles(current, removed)) {
+            return "its stream ends";
+        }
+        boolean becomesImplicit = entity.feed(removed.id()).isPresent();
+        return becomesImplicit || entity.deletes() == Entity.Deletes.IGNORE
+                ? ""
+                : "a key that another import's `clear` has dropped, and that only this one still lists, is marked"
+                        + " deleted as of now";
     }
 
     private static List<Import> declared(List<Import> feeds) {

@@ -81,6 +81,9 @@ public class Corrections {
 
     public Job reprocess(String name, Requests.Reprocess request) {
         String since = request.since();
+        if (request.clears()) {
+            return upgradeClears(name, request);
+        }
         if (request.respell() && since != null) {
             throw new Refusal("--respell covers the entity's whole history. Leave out --since.");
         }
@@ -96,6 +99,18 @@ public class Corrections {
 
     public Job resume(String name, Requests.Resume request) {
         return onStreams(name, Job.Kind.RESUME, false, new Task.Resume(request.skipLost()));
+    }
+
+    private Job upgradeClears(String name, Requests.Reprocess request) {
+        if (request.since() != null || request.respell()) {
+            throw new Refusal("--clears covers all of the entity's files, and reads no topics. Leave out --since and --respell.");
+        }
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            Entity entity = Models.entity(model, name);
+            StoredJob job = jobs.create(Job.Kind.REPROCESS, entity, request.dryRun());
+            return jobs.enqueue(job, model, entity, new Task.UpgradeClears());
+        });
     }
 
     private Job onStreams(String name, Job.Kind kind, boolean dryRun, Task task) {

@@ -176,7 +176,11 @@ public final class StagingReader {
     public List<FileJob> fileJobs() {
         return query("""
                         SELECT batch, job, import_id, micros, mode, clear, chained,
-                               batch IN (SELECT target FROM stg.undos WHERE entity = :entity AND %1$s)
+                               batch IN (SELECT target FROM stg.undos WHERE entity = :entity AND %1$s),
+                               ignores_listings AND NOT EXISTS (
+                                   SELECT FROM (SELECT number AS batch FROM stg.batches
+                                                WHERE entity = :entity AND kind = 'CLEAR_UPGRADE') upgrades
+                                   WHERE %1$s)
                         FROM stg.file_jobs WHERE entity = :entity AND %1$s ORDER BY batch""".formatted(VISIBLE))
                 .bind("entity", entity)
                 .map((row, context) -> new FileJob(
@@ -187,7 +191,8 @@ public final class StagingReader {
                         Import.Mode.valueOf(row.getString(5)),
                         row.getBoolean(6),
                         row.getBoolean(7),
-                        row.getBoolean(8)))
+                        row.getBoolean(8),
+                        row.getBoolean(9)))
                 .list();
     }
 

@@ -5,6 +5,7 @@ import dev.varve.core.fold.FileJob;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.platform.sql.CopyReader;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jdbi.v3.core.Handle;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Refuses a {@code clear} file that looks cut off, or like the export of something else: one without rows, one with far
- * fewer keys than its import held, and one that lacks most of those keys.
+ * fewer keys than its import held, and one that lacks most of those keys. Keys that another import lists count too:
+ * they outlive a cut-off file, but only until that import drops them.
  */
 final class ClearGuard {
     /** An import with fewer keys may lose any share of them. */
@@ -28,13 +30,18 @@ final class ClearGuard {
     private final long keylessRejects;
     private final BigDecimal maxShrink;
 
-    ClearGuard(Handle transaction, HeldKeys heldKeys, FileBatch.Spec spec, Spool rows, long keylessRejects) {
+    /** What a refusal adds where it says which keys would be deleted. */
+    private final String unlessListed;
+
+    ClearGuard(Handle transaction, HeldKeys heldKeys, FileBatch.Spec spec, Spool rows, long keylessRejects, List<FileJob> jobs) {
         this.transaction = transaction;
         this.heldKeys = heldKeys;
         this.spec = spec;
         this.rows = rows;
         this.keylessRejects = keylessRejects;
         this.maxShrink = Objects.requireNonNullElse(spec.maxShrink(), DEFAULT_MAX_SHRINK);
+        boolean otherExports = jobs.stream().anyMatch(job -> job.clear() && !job.undone() && job.importId() != spec.importId());
+        this.unlessListed = otherExports ? " (but for those that another import's export lists)" : "";
     }
 
     void check() {
@@ -42,8 +49,8 @@ final class ClearGuard {
             return;
         }
         if (rows.size() == 0) {
-            throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import."
-                    + " If that is meant, add --force.");
+            throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import"
+                    + unlessListed + ". If that is meant, add --force.");
         }
         if (!heldKeys.isEmpty() && objectionAgainst(heldKeys.candidates()) != null) {
             confirm();
@@ -93,22 +100,22 @@ final class ClearGuard {
             return String.format(
                     Locale.ROOT,
                     "The file has %d keys, and its import held %d at the file's time. That is over %s%% fewer, which is"
-                            + " what a cut-off export looks like; loading it with clear would delete %d keys. If the"
+                            + " what a cut-off export looks like; loading it with clear would delete %d keys%s. If the"
                             + " file is whole, add --force. The import's `max_shrink` sets the share that passes.",
                     inFile,
                     held,
                     maxShrink.movePointRight(2).stripTrailingZeros().toPlainString(),
-                    missing);
+                    missing, unlessListed);
         }
         // A max_shrink above a half would mean nothing if the keys that it lets go counted here.
         long excused = maxShrink.compareTo(HALF) > 0 ? fewer : 0;
         if (2 * (missing - excused) > held - excused) {
             return String.format(
                     Locale.ROOT,
-                    "Loading this file with clear would delete %d of the %d keys of its import, which is what a wrong"
+                    "Loading this file with clear would delete %d of the %d keys of its import%s, which is what a wrong"
                             + " or cut-off export looks like. If the file is right, add --force.",
                     missing,
-                    held);
+                    held, unlessListed);
         }
         return null;
     }

@@ -7,6 +7,7 @@ import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.FileJob;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.model.Import;
+import dev.varve.core.value.Times;
 import dev.varve.importworker.spool.DigestList;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;
@@ -70,7 +71,7 @@ public final class FileBatch {
         this.jobs = staged.fileJobs();
         this.chain = new ExportChain(transaction, batch.entity().id(), spec.importId(), jobs);
         this.guard = new ClearGuard(
-                transaction, new HeldKeys(chain, batch.observations(), spec), spec, this.rows, keylessRejects);
+                transaction, new HeldKeys(chain, batch.observations(), spec), spec, this.rows, keylessRejects, jobs);
     }
 
     /**
@@ -156,6 +157,9 @@ public final class FileBatch {
                 && head.clear() == spec.clear()
                 && (head.time() < spec.micros() || head.job() < spec.job())
                 && since(head).stream().noneMatch(job -> job.chained() || job.clear())
+                && batch.entity().removedImports().values().stream()
+                        .map(Times::micros)
+                        .noneMatch(removal -> head.time() < removal && removal <= spec.micros())
                 && staged.truncations().stream().allMatch(truncation -> truncation.time() < head.time());
     }
 
