@@ -97,7 +97,8 @@ public final class Timeline {
                 case DELETE, SWEEP, REMOVAL -> {
                     Step cause = holders.release(step);
                     if (marksDeletes && cause != null) {
-                        statements.add(new Statement(step.time(), cause.importId(), null, cause.job(), cause.observation()));
+                        statements.add(
+                                new Statement(step.time(), cause.importId(), null, cause.job(), cause.observation()));
                     }
                 }
             }

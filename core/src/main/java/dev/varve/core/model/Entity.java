@@ -36,8 +36,35 @@ public record Entity(
         Map<Integer, Instant> removedImports) {
 
     /** An entity as a user declares it. */
-    public Entity(int id, String title, String slug, @Nullable String description, Scd scd, Deletes deletes, DeltaDetection deltaDetection, ForeignKeys foreignKeys, @Nullable String effective, List<Property> properties, List<Relationship> relationships, List<Rule> rules, List<Import> imports) {
-        this(id, title, slug, description, scd, deletes, deltaDetection, foreignKeys, effective, properties, relationships, rules, imports, Map.of());
+    public Entity(
+            int id,
+            String title,
+            String slug,
+            @Nullable String description,
+            Scd scd,
+            Deletes deletes,
+            DeltaDetection deltaDetection,
+            ForeignKeys foreignKeys,
+            @Nullable String effective,
+            List<Property> properties,
+            List<Relationship> relationships,
+            List<Rule> rules,
+            List<Import> imports) {
+        this(
+                id,
+                title,
+                slug,
+                description,
+                scd,
+                deletes,
+                deltaDetection,
+                foreignKeys,
+                effective,
+                properties,
+                relationships,
+                rules,
+                imports,
+                Map.of());
     }
 
     public enum Deletes {
@@ -111,6 +138,20 @@ public record Entity(
     }
 
     public Entity withRemovedImports(Map<Integer, Instant> removed) {
-        return new Entity(id, title, slug, description, scd, deletes, deltaDetection, foreignKeys, effective, properties, relationships, rules, imports, removed);
+        return new Entity(
+                id,
+                title,
+                slug,
+                description,
+                scd,
+                deletes,
+                deltaDetection,
+                foreignKeys,
+                effective,
+                properties,
+                relationships,
+                rules,
+                imports,
+                removed);
     }
 }

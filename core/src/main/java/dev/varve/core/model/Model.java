@@ -53,7 +53,8 @@ public record Model(int version, int lastId, Settings settings, List<Source> sou
                     Map<Integer, Instant> removed = new TreeMap<>(entity.removedImports());
                     earlier.entity(entity.id()).stream()
                             .flatMap(before -> before.imports().stream())
-                            .filter(old -> entity.feed(old.id()).isEmpty() && earlier.sourceOf(old) instanceof Source.Files)
+                            .filter(old ->
+                                    entity.feed(old.id()).isEmpty() && earlier.sourceOf(old) instanceof Source.Files)
                             .forEach(old -> removed.put(old.id(), time));
                     return entity.withRemovedImports(removed);
                 })

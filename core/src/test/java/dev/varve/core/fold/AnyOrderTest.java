@@ -112,7 +112,10 @@ class AnyOrderTest {
                 long time = random.nextInt(8);
                 // The oracle doesn't know whether an import with two files at one instant has dropped the key.
                 boolean removes = seed % 2 == 1;
-                if (removes && exports.stream().anyMatch(one -> one.importId() == importId && one.fact().time() == time)) {
+                if (removes
+                        && exports.stream()
+                                .anyMatch(one ->
+                                        one.importId() == importId && one.fact().time() == time)) {
                     continue;
                 }
                 String[] head = heads.get(importId);

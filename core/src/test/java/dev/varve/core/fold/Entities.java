@@ -43,7 +43,10 @@ final class Entities {
                 properties,
                 relationships,
                 List.of(),
-                IntStream.rangeClosed(1, 3).mapToObj(id -> Import.withDefaults("import" + id, "files", id + ".csv").withIds(id, 0)).toList());
+                IntStream.rangeClosed(1, 3)
+                        .mapToObj(id -> Import.withDefaults("import" + id, "files", id + ".csv")
+                                .withIds(id, 0))
+                        .toList());
     }
 
     static Property property(int id, ValueType type, Scd scd) {

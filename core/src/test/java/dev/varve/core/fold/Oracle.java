@@ -42,7 +42,8 @@ final class Oracle {
         var facts = new ArrayList<Fact>();
         var listing = new HashSet<Integer>();
         boolean dropped = false;
-        var byTime = new TreeMap<>(exports.stream().collect(Collectors.groupingBy(export -> export.fact().time())));
+        var byTime = new TreeMap<>(exports.stream()
+                .collect(Collectors.groupingBy(export -> export.fact().time())));
         for (var instant : byTime.entrySet()) {
             var before = Set.copyOf(listing);
             for (Export export : instant.getValue()) {

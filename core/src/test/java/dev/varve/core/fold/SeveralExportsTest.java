@@ -83,7 +83,8 @@ class SeveralExportsTest {
         var timeline = new Timeline(stage.layout, stage.jobs, List.of());
         Tail tail = Tail.of(stage.observations, timeline, new Fold(stage.layout));
         stage.observations.clear();
-        assertThat(tail.with(stage.by(OTHER).event(4, 1, "a").observations, timeline)).isEmpty();
+        assertThat(tail.with(stage.by(OTHER).event(4, 1, "a").observations, timeline))
+                .isEmpty();
     }
 
     @Test

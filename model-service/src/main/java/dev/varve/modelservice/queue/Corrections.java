@@ -103,7 +103,8 @@ public class Corrections {
 
     private Job upgradeClears(String name, Requests.Reprocess request) {
         if (request.since() != null || request.respell()) {
-            throw new Refusal("--clears covers all of the entity's files, and reads no topics. Leave out --since and --respell.");
+            throw new Refusal(
+                    "--clears covers all of the entity's files, and reads no topics. Leave out --since and --respell.");
         }
         return database.inTransaction(() -> {
             Model model = models.hold();

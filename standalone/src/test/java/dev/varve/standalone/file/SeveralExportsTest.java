@@ -68,14 +68,16 @@ class SeveralExportsTest {
         load("crm", WITH_KEY_1, 1);
         load("erp", WITH_KEY_1, 2);
         long job = load("erp", WITHOUT_KEY_1, 3).path("id").asLong();
-        varve.rows("UPDATE stg.file_job SET ignores_listings = true WHERE job = " + job + " RETURNING job");
+        varve.database().execute("UPDATE stg.file_job SET ignores_listings = true WHERE job = " + job);
         varve.run("check", entity, "--repair");
 
-        assertThat(varve.json("reprocess", entity, "--clears", "--dry-run").path("removed_keys")).hasSize(1);
+        assertThat(varve.json("reprocess", entity, "--clears", "--dry-run").path("removed_keys"))
+                .hasSize(1);
         load("erp", export(3, 110), 4);
         assertThat(deletesOfKey1()).containsExactly(date(3));
 
-        assertThat(varve.json("reprocess", entity, "--clears").path("removed_keys")).hasSize(1);
+        assertThat(varve.json("reprocess", entity, "--clears").path("removed_keys"))
+                .hasSize(1);
         assertThat(new Entities(varve).current(entity, "id")).hasSize(110);
         varve.run("check", entity);
     }
@@ -84,7 +86,10 @@ class SeveralExportsTest {
         return """
                 sources: [{name: %1$s, files: {}}]
                 entities: [{title: %1$s, properties: [%2$s], imports: [%3$s]}]
-                """.formatted(entity, CITY, Stream.of(imports)
+                """.formatted(
+                entity,
+                CITY,
+                Stream.of(imports)
                         .map(name -> "{name: %1$s, source: %2$s, from: %1$s.csv, clear: true}".formatted(name, entity))
                         .collect(joining(", ")));
     }
@@ -94,7 +99,8 @@ class SeveralExportsTest {
     }
 
     private List<String> deletesOfKey1() {
-        return varve.rows("SELECT bg_validfromtimestamp FROM cor.cor_en_%s_result WHERE id = 1 AND bg_isdeleted".formatted(entity));
+        return varve.rows("SELECT bg_validfromtimestamp FROM cor.cor_en_%s_result WHERE id = 1 AND bg_isdeleted"
+                .formatted(entity));
     }
 
     private static String date(int day) {

@@ -11,6 +11,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,7 +32,11 @@ final class Driver {
 
     Result take(Step step, Model model) {
         if (step instanceof Step.Apply apply) {
-            return new Result(0, 0, 0, 0, apply(apply.model()));
+            return new Result(0, 0, 0, 0, apply(apply.model().file(EnumSet.allOf(Import.class))));
+        }
+        if (step instanceof Step.RemoveImport removal) {
+            run("apply", varve.file(".yaml", model.file(EnumSet.complementOf(EnumSet.of(removal.source())))));
+            return new Result(0, 0, 0, 0, false);
         }
         if (step instanceof Step.Feed feed) {
             varve.kafka()
@@ -65,8 +70,8 @@ final class Driver {
         return outcome;
     }
 
-    private boolean apply(Model model) {
-        Path file = varve.file(".yaml", model.file());
+    private boolean apply(String model) {
+        Path file = varve.file(".yaml", model);
         Outcome outcome = attempt("apply", file);
         if (outcome.status() == 0) {
             return false;

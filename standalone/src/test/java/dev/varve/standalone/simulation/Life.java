@@ -43,23 +43,56 @@ final class Life {
         Map<String, @Nullable Object> values = new HashMap<>();
         Set<Import> holders = new HashSet<>();
         boolean exists = false;
+        boolean droppedByFile = false;
+        // The imports whose exports keep the key alive although another's has dropped it.
+        Set<Import> keepers = Set.of();
         for (Observation seen : observations) {
             if (seen.kind() == Kind.DELETE || seen.kind() == Kind.ABSENT) {
-                boolean held = holders.remove(seen.source());
-                if ((held || seen.kind() == Kind.DELETE) && exists && entity.marksDeletes()) {
-                    exists = false;
-                    states.put(seen.day(), new State(new HashMap<>(values), true));
+                if (!holders.remove(seen.source()) && seen.kind() == Kind.ABSENT) {
+                    continue;
+                }
+                boolean ofFile = seen.source() != Import.LIVE;
+                keepers = ofFile ? listing(said, entity, key, seen.day(), seen.source()) : Set.of();
+                holders.addAll(keepers);
+                if (keepers.isEmpty()) {
+                    droppedByFile = ofFile;
+                    if (exists && entity.marksDeletes()) {
+                        exists = false;
+                        states.put(seen.day(), new State(new HashMap<>(values), true));
+                    }
                 }
             } else if (seen.kind() == Kind.PRESENT
-                    ? !holders.contains(seen.source())
+                    ? !holders.contains(seen.source()) || droppedByFile
                     : seen.kind() != (exists ? Kind.INSERT : Kind.UPDATE)) {
                 exists = true;
+                droppedByFile = false;
+                keepers = keepers.contains(seen.source()) ? keepers : Set.of();
                 holders.add(seen.source());
                 values.putAll(seen.values());
                 states.put(seen.day(), new State(new HashMap<>(values), false));
             }
         }
+        Import removed = said.removed();
+        if (removed != null
+                && !keepers.isEmpty()
+                && exists
+                && entity.marksDeletes()
+                && listing(said, entity, key, Days.PRESENT, removed).isEmpty()) {
+            states.put(Days.PRESENT, new State(values, true));
+        }
         return states;
+    }
+
+    /** The imports, but for that one, whose latest file with {@code clear} as of that day has the key. */
+    private static Set<Import> listing(Said said, Entity entity, long key, int day, Import except) {
+        Map<Import, Step.Load> latest = new HashMap<>();
+        said.files().values().stream()
+                .filter(load -> load.entity().equals(entity.name()) && load.clear() && load.day() <= day)
+                .sorted(Comparator.comparingInt(Step.Load::day))
+                .forEach(load -> latest.put(load.source(), load));
+        latest.remove(except);
+        latest.values().removeIf(load -> load.lines().stream().noneMatch(line -> line.key() == key));
+        return latest.keySet();
     }
 
     private static Stream<Observation> files(Said said, Entity entity, long key) {

@@ -3,6 +3,7 @@ package dev.varve.standalone.simulation;
 import dev.varve.core.message.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -44,18 +45,21 @@ record Model(String prefix, List<Entity> entities, Type keyType, String hashAlgo
         return new Model(prefix, all, keyType, hashAlgorithm, persistValidity);
     }
 
-    /** The model file, as JSON. */
-    String file() {
+    /** The model file, as JSON, in which each entity has those imports. */
+    String file(Set<Import> imports) {
         return Json.write(Map.of(
                 "settings", Map.of("hash_algorithm", hashAlgorithm, "persist_validity", persistValidity),
                 "sources",
                         List.of(
                                 Map.of("name", "simulated_files", "files", Map.of("delimiter", ",", "decimal", ".")),
                                 Map.of("name", "simulated_events", "kafka", Map.of("format", "debezium"))),
-                "entities", entities.stream().map(this::declare).toList()));
+                "entities",
+                        entities.stream()
+                                .map(entity -> declare(entity, imports))
+                                .toList()));
     }
 
-    private Map<String, Object> declare(Entity entity) {
+    private Map<String, Object> declare(Entity entity, Set<Import> imports) {
         Map<String, Object> declared = new TreeMap<>(entity.options());
         declared.put("title", slug(entity.name()));
         Map<String, Object> key = Map.of("name", "id", "type", keyType.word(), "key", true);
@@ -76,9 +80,7 @@ record Model(String prefix, List<Entity> entities, Type keyType, String hashAlgo
                         .toList());
         declared.put(
                 "imports",
-                Stream.of(Import.values())
-                        .map(source -> declare(entity, source))
-                        .toList());
+                imports.stream().map(source -> declare(entity, source)).toList());
         if (entity.fact()) {
             declared.put("effective", entity.property(Entity.DAY).name());
         }

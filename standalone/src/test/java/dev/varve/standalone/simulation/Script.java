@@ -27,7 +27,7 @@ final class Script {
         Model.NAMES.forEach(name -> sources.put(name, new Sources(dice, name)));
     }
 
-    /** Each round is one step, or several to take at the same time. The first applies a model. */
+    /** Each round is one step, or several to take at the same time. The first applies a model, and the last removes an import. */
     static List<List<Step>> of(long seed, int rounds, String prefix) {
         Script script = new Script(seed, prefix);
         List<List<Step>> all = new ArrayList<>();
@@ -35,6 +35,7 @@ final class Script {
         while (all.size() <= rounds) {
             all.add(script.nextRound());
         }
+        all.add(List.of(new Step.RemoveImport(script.dice.oneOf(List.of(Import.FULL, Import.PART)))));
         return all;
     }
 

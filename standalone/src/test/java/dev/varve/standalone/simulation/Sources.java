@@ -53,7 +53,7 @@ final class Sources {
 
     /** Nearly all keys, with few changes since the last export. */
     Step.Load export(int number, Entity entity, int day) {
-        Import source = dice.percent(80) ? Import.FULL : Import.PART;
+        Import source = dice.percent(65) ? Import.FULL : Import.PART;
         List<Step.Line> lines = new ArrayList<>();
         for (long key = 0; key <= ALL_KEYS; key++) {
             int chance = key <= BUSY_KEYS ? 20 : 3;

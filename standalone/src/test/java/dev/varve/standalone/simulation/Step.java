@@ -75,6 +75,9 @@ sealed interface Step {
         }
     }
 
+    /** Takes an import of files out of every entity. It can only be a script's last step. */
+    record RemoveImport(Import source) implements Step {}
+
     record Apply(String change, Model model) implements Step {
         @Override
         public String toString() {

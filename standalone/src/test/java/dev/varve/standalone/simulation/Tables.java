@@ -74,7 +74,7 @@ record Tables(Database database) {
     private static @Nullable String text(ResultSet result, int column) throws SQLException {
         Object value = result.getObject(column);
         if (value instanceof Timestamp) {
-            return Type.text(result.getObject(column, LocalDateTime.class));
+            return Type.text(Days.simulated(result.getObject(column, LocalDateTime.class)));
         }
         return value == null
                 ? null

@@ -33,14 +33,21 @@ final class ClearGuard {
     /** What a refusal adds where it says which keys would be deleted. */
     private final String unlessListed;
 
-    ClearGuard(Handle transaction, HeldKeys heldKeys, FileBatch.Spec spec, Spool rows, long keylessRejects, List<FileJob> jobs) {
+    ClearGuard(
+            Handle transaction,
+            HeldKeys heldKeys,
+            FileBatch.Spec spec,
+            Spool rows,
+            long keylessRejects,
+            List<FileJob> jobs) {
         this.transaction = transaction;
         this.heldKeys = heldKeys;
         this.spec = spec;
         this.rows = rows;
         this.keylessRejects = keylessRejects;
         this.maxShrink = Objects.requireNonNullElse(spec.maxShrink(), DEFAULT_MAX_SHRINK);
-        boolean otherExports = jobs.stream().anyMatch(job -> job.clear() && !job.undone() && job.importId() != spec.importId());
+        boolean otherExports =
+                jobs.stream().anyMatch(job -> job.clear() && !job.undone() && job.importId() != spec.importId());
         this.unlessListed = otherExports ? " (but for those that another import's export lists)" : "";
     }
 
@@ -105,7 +112,8 @@ final class ClearGuard {
                     inFile,
                     held,
                     maxShrink.movePointRight(2).stripTrailingZeros().toPlainString(),
-                    missing, unlessListed);
+                    missing,
+                    unlessListed);
         }
         // A max_shrink above a half would mean nothing if the keys that it lets go counted here.
         long excused = maxShrink.compareTo(HALF) > 0 ? fewer : 0;
@@ -115,7 +123,8 @@ final class ClearGuard {
                     "Loading this file with clear would delete %d of the %d keys of its import%s, which is what a wrong"
                             + " or cut-off export looks like. If the file is right, add --force.",
                     missing,
-                    held, unlessListed);
+                    held,
+                    unlessListed);
         }
         return null;
     }
