@@ -52,12 +52,13 @@ class Inbox {
         AtomicLong job = new AtomicLong();
         return run(message, staged.entity(), () -> {
             try (JobScope scope = new JobScope()) {
-                Retry.untilDone(
-                        "loading entity " + staged.entity(),
-                        () -> loader.loadUpTo(staged.entity(), staged.batch(), id -> {
+                loader.loadUpTo(
+                        staged.entity(),
+                        staged.batch(),
+                        id -> {
                             job.set(id);
                             scope.enter(id);
-                        }),
+                        },
                         cause -> waiting(job.get(), "The load failed, and is tried again: " + cause));
             }
         });
@@ -88,7 +89,8 @@ class Inbox {
     }
 
     private CompletionStage<Void> run(Message<String> message, Object lane, Retry.Work work) {
-        var unused = lanes.submit(lane, work).thenRun(message::ack);
+        // Work that can't even record its failure has been logged. Its sender's outbox sends the message again.
+        var unused = lanes.submit(lane, work).whenComplete((done, failure) -> message.ack());
         return CompletableFuture.completedFuture(null);
     }
 

@@ -25,7 +25,9 @@ class ForgetHandler implements TaskHandler<Task.Forget> {
     }
 
     @Override
-    public @Nullable String run(Task.Forget task, Job job) {
+    public @Nullable String run(Task.Forget task, Job job) throws InterruptedException {
+        staging.rehearse(
+                job, Batch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), Times.micros(task.at()), true));
         staging.correct(
                 job,
                 Batch.Kind.ERASURE,

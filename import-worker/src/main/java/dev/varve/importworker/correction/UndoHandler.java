@@ -24,7 +24,11 @@ class UndoHandler implements TaskHandler<Task.Undo> {
     }
 
     @Override
-    public @Nullable String run(Task.Undo task, Job job) {
+    public @Nullable String run(Task.Undo task, Job job) throws InterruptedException {
+        // All else that an undo stages goes with its batch, if that is voided.
+        if (staging.hasVerdicts(job.entity(), task.target())) {
+            staging.rehearse(job, Batch.Kind.CORRECTION, batch -> Corrections.undo(batch, task.target(), true));
+        }
         staging.correct(job, Batch.Kind.CORRECTION, batch -> Corrections.undo(batch, task.target(), job.dryRun()));
         return null;
     }

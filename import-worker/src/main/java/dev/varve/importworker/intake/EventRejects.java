@@ -26,6 +26,11 @@ public record EventRejects(int importId, Forgotten forgotten, Output output) {
         }
     }
 
+    /** For an event whose key is not known. */
+    public void add(Delivery delivery, String reason) {
+        add(delivery, null, reason, delivery.record().text(), delivery.record().toBytes());
+    }
+
     private void add(Delivery delivery, @Nullable String key, String reason, String data, byte[] record) {
         Rejects.Event event = new Rejects.Event(delivery.lane().id(), delivery.offset(), record);
         output.rejects().add(new Rejects.Reject(importId, key, delivery.place().position(), reason, data, event));

@@ -60,10 +60,6 @@ class Janitor {
                         RETURNING b.entity, b.number""")
                 .map((row, context) -> Map.entry(row.getInt(1), row.getLong(2)))
                 .list()
-                .forEach(batch -> transaction.execute("""
-                        DELETE FROM stg.observation_%1$d WHERE batch = %2$d;
-                        DELETE FROM stg.file_job WHERE entity = %1$d AND batch = %2$d;
-                        DELETE FROM stg.undo WHERE entity = %1$d AND batch = %2$d;
-                        DELETE FROM stg.truncation WHERE entity = %1$d AND batch = %2$d""".formatted(batch.getKey(), batch.getValue())));
+                .forEach(batch -> VoidBatch.removeContent(transaction, batch.getKey(), batch.getValue()));
     }
 }

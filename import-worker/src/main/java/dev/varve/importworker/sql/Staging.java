@@ -4,8 +4,10 @@ import dev.varve.core.Refusal;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.model.Entity;
 import dev.varve.importworker.job.Job;
+import dev.varve.platform.sql.JobWatcher;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -14,8 +16,10 @@ import org.jdbi.v3.core.Handle;
 @Singleton
 public class Staging {
     private final StagingDatabase database;
+    private final UnloadedBatches unloaded;
 
-    Staging(StagingDatabase database) {
+    Staging(StagingDatabase database, UnloadedBatches unloaded) {
+        this.unloaded = unloaded;
         this.database = database;
     }
 
@@ -34,6 +38,55 @@ public class Staging {
             batch.finish(new BatchWriter.Summary(job.id(), kind, job.dryRun(), 0, 0, List.of()));
             return batch.number();
         });
+    }
+
+    /** {@link #rehearse(Handle, Entity, long, Batch.Kind, Consumer) Rehearses} a job, unless it is a dry run itself. */
+    public void rehearse(Job job, Batch.Kind kind, Consumer<BatchWriter> dryRun) throws InterruptedException {
+        if (!job.dryRun()) {
+            database.jdbi().useHandle(handle -> rehearse(handle, job.entity(), job.id(), kind, dryRun));
+        }
+    }
+
+    /**
+     * Stages a dry run and waits for its load. A job does so before it changes what staging holds, which could not be
+     * taken back if its load failed. Returns the number of that batch.
+     *
+     * @throws CancellationException if the job has ended meanwhile, which it does where that load fails
+     */
+    public long rehearse(Handle connection, Entity entity, long job, Batch.Kind kind, Consumer<BatchWriter> dryRun)
+            throws InterruptedException {
+        // Earlier batches may yet be voided or lose events, and the job's real batch would then differ.
+        awaitLoads(connection, entity, job);
+        long number = append(connection, entity, batch -> {
+            dryRun.accept(batch);
+            batch.finish(new BatchWriter.Summary(job, kind, true, 0, 0, List.of()));
+            connection.execute(
+                    "UPDATE stg.batch SET rehearsal = true WHERE entity = ? AND number = ?",
+                    entity.id(),
+                    batch.number());
+            // A message of its own in the outbox would say that the job has staged its batch.
+            connection.execute("UPDATE stg.outbox SET job = 0 WHERE job = ? AND batch = ?", job, batch.number());
+            return batch.number();
+        });
+        awaitLoads(connection, entity, job);
+        return number;
+    }
+
+    private void awaitLoads(Handle connection, Entity entity, long job) throws InterruptedException {
+        JobWatcher.withoutPermit(() -> unloaded.awaitAll(entity.id(), job));
+        if (ModelViews.nextStep(connection, job) != ModelViews.NextStep.RUN) {
+            throw new CancellationException("the job has ended");
+        }
+    }
+
+    /** Whether the job has left rejects or rule errors. */
+    public boolean hasVerdicts(Entity entity, long job) {
+        return database.jdbi()
+                .withHandle(handle -> handle.select("""
+                                SELECT EXISTS (SELECT FROM stg.reject WHERE job = ?)
+                                    OR EXISTS (SELECT FROM cls.rule_error WHERE entity = ? AND job = ?)""", job, entity.id(), job)
+                        .mapTo(boolean.class)
+                        .one());
     }
 
     /** Appends on a connection that holds temporary tables. */

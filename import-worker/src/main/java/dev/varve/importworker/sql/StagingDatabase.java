@@ -1,6 +1,7 @@
 package dev.varve.importworker.sql;
 
 import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.JobWatcher;
@@ -19,17 +20,23 @@ public class StagingDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
     private final Pulse pulse;
+    private final CrashGuard crashGuard;
     private final JobWatcher watcher;
 
     StagingDatabase(@DataSource("staging") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
         this.pulse = new Pulse(jdbi);
+        this.crashGuard = new CrashGuard(jdbi, "stg", "import worker");
         this.watcher = new JobWatcher(jdbi);
         this.outbox = new Outbox(jdbi, "stg", bus);
     }
 
     public Jdbi jdbi() {
         return jdbi;
+    }
+
+    public CrashGuard crashGuard() {
+        return crashGuard;
     }
 
     Outbox outbox() {
@@ -48,6 +55,7 @@ public class StagingDatabase {
     }
 
     void stop(@Observes ShutdownEvent event) {
+        crashGuard.close();
         outbox.close();
         watcher.close();
         pulse.close();

@@ -3,21 +3,26 @@ package dev.varve.importworker.stream;
 import dev.varve.core.Refusal;
 import dev.varve.importworker.intake.Arrival;
 import dev.varve.importworker.intake.Arrivals;
+import dev.varve.importworker.intake.Delivery;
 import dev.varve.importworker.sql.stream.Lane;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.apache.kafka.common.errors.TimeoutException;
 
-/** Looks again at the last events that an import has read, for what it did not note of them before an upgrade. */
+/** Looks again at events that an import has read. */
 final class EarlierEvents {
     private static final int EVENTS_A_PARTITION = 1_000;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private EarlierEvents() {}
 
-    /** In their order, as far as the topic still holds them. */
+    /** The last ones, for what was not noted of them before an upgrade; in order, as far as the topic holds them. */
     static void read(Cluster cluster, Lane lane, Arrivals arrivals, Consumer<Arrival> reader)
             throws InterruptedException {
         Map<String, Extent> extents = cluster.extents(Set.of(lane.topic()));
@@ -46,5 +51,42 @@ final class EarlierEvents {
                 offset = pull.offsets().getOrDefault(from, offset);
             }
         }
+    }
+
+    /** The records at those offsets that the topic still holds. A cluster that can't be read counts as an outage. */
+    static List<Delivery> fetch(Cluster cluster, Lane lane, List<Long> offsets) throws InterruptedException {
+        if (offsets.isEmpty()) {
+            return List.of();
+        }
+        Extent extent = cluster.extents(Set.of(lane.topic())).getOrDefault(lane.topic(), Extent.MISSING);
+        if (extent.problem() != null) {
+            throw new TimeoutException(extent.problem());
+        }
+        NavigableSet<Long> wanted = new TreeSet<>();
+        extent.partitions().stream()
+                .filter(partition ->
+                        partition.number() == lane.partition() && extent.id().equals(lane.topicId()))
+                .forEach(partition -> offsets.stream()
+                        .filter(offset -> offset >= partition.start() && offset < partition.end())
+                        .forEach(wanted::add));
+        List<Delivery> found = new ArrayList<>();
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        try (Cursor cursor = new Cursor(cluster)) {
+            while (!wanted.isEmpty()) {
+                Lane from = lane.at(wanted.first());
+                cursor.moveTo(List.of(from));
+                Cursor.Pull pull = cursor.pull(Cursor.Size.SMALL);
+                pull.deliveries().stream()
+                        .filter(delivery -> wanted.contains(delivery.offset()))
+                        .forEach(found::add);
+                wanted.headSet(pull.offsets().getOrDefault(from, from.next())).clear();
+                if (!pull.offsets().isEmpty()) {
+                    deadline = System.nanoTime() + PATIENCE.toNanos();
+                } else if (System.nanoTime() > deadline) {
+                    throw new TimeoutException("The topic " + lane.topic() + " gives no records.");
+                }
+            }
+        }
+        return found;
     }
 }

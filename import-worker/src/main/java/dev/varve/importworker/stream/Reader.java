@@ -5,6 +5,8 @@ import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.sql.stream.Lane;
 import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.platform.logging.JobScope;
+import dev.varve.platform.sql.CrashGuard;
+import dev.varve.platform.work.FailureKind;
 import dev.varve.platform.work.Retry;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +25,9 @@ final class Reader implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Reader.class);
     private static final long PAUSE_AFTER_FAILURE_MILLIS = 2000;
 
+    /** A batch may also fail because the model or another worker changed staging under it. */
+    private static final int FEWEST_ATTEMPTS = 3;
+
     private final int importId;
     private final Cluster cluster;
     private final Readings readings;
@@ -34,6 +39,10 @@ final class Reader implements AutoCloseable {
     private volatile @Nullable String lockWait;
     private @Nullable Future<?> running;
     private boolean closed;
+
+    /** Since the last batch was staged, outages aside. */
+    private int failures;
+
     private @Nullable String problem;
     private @Nullable String trouble;
 
@@ -85,6 +94,11 @@ final class Reader implements AutoCloseable {
         show();
     }
 
+    synchronized void staged() {
+        failures = 0;
+        waitsFor(null);
+    }
+
     /** Never blocks. The wait shows when the reader is next directed. */
     void waitsForLock(@Nullable String why) {
         lockWait = why;
@@ -127,6 +141,18 @@ final class Reader implements AutoCloseable {
     }
 
     private synchronized void fail(Throwable failure) {
+        FailureKind kind = FailureKind.of(failure);
+        // Any other refusal says why the source's cluster can't be reached, such as for a secret that is missing.
+        boolean outage = kind == FailureKind.OUTAGE
+                || (failure instanceof Refusal && !(failure instanceof CrashGuard.KeepsCrashing));
+        boolean stops = failure instanceof CrashGuard.KeepsCrashing
+                || (!outage && ++failures >= Math.max(kind.attempts(), FEWEST_ATTEMPTS));
+        if (stops && !closed) {
+            LOG.errorf(failure, "the stream stops; `varve jobs %d` says why", job);
+            failures = 0;
+            readings.stop(job, failure);
+            return;
+        }
         String cause =
                 failure instanceof Refusal refusal ? refusal.getMessage() : "trying again: " + Retry.cause(failure);
         if (!cause.equals(trouble) && !closed) {

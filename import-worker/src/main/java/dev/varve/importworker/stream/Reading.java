@@ -5,6 +5,8 @@ import dev.varve.core.model.Model;
 import dev.varve.importworker.drift.SchemaCheck;
 import dev.varve.importworker.event.TableName;
 import dev.varve.importworker.intake.Arrival;
+import dev.varve.importworker.intake.Delivery;
+import dev.varve.importworker.intake.EventRejects;
 import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.intake.ModelMismatch;
 import dev.varve.importworker.intake.RuleFailed;
@@ -20,6 +22,9 @@ import dev.varve.importworker.sql.stream.SourceTables;
 import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.importworker.sql.stream.StreamWriter;
 import dev.varve.importworker.stream.Pipelines.Pipeline;
+import dev.varve.platform.sql.CrashGuard;
+import dev.varve.platform.work.FailureKind;
+import dev.varve.platform.work.Retry;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -46,6 +51,7 @@ final class Reading implements AutoCloseable {
     private final StreamStore store;
     private final StreamWriter writer;
     private final Semaphore largeBatches;
+    private final CrashGuard crashGuard;
     private final Cursor cursor;
 
     /**
@@ -68,7 +74,9 @@ final class Reading implements AutoCloseable {
             Pipelines pipelines,
             StreamStore store,
             StreamWriter writer,
-            Semaphore largeBatches) {
+            Semaphore largeBatches,
+            CrashGuard crashGuard) {
+        this.crashGuard = crashGuard;
         this.importId = importId;
         this.cluster = cluster;
         this.reader = reader;
@@ -146,7 +154,7 @@ final class Reading implements AutoCloseable {
                     && pull.offsets().keySet().stream()
                             .allMatch(lane -> current.feed().topics().contains(lane.topic()))
                     && cluster.stillHas(pull.offsets().keySet())
-                    && stage(current, progress, pull);
+                    && crashGuard.run(nameOfWork(lanes), () -> stageOrReject(current, progress, pull));
         } catch (LogTruncationException e) {
             // The partition may have grown past its old end again, so offsets alone would not show the loss.
             lanes.stream()
@@ -157,6 +165,43 @@ final class Reading implements AutoCloseable {
             if (large) {
                 largeBatches.release();
             }
+        }
+    }
+
+    /** Stays the same until a batch of those lanes is staged. */
+    private String nameOfWork(List<Lane> lanes) {
+        return "import " + importId + ", offsets "
+                + lanes.stream().mapToLong(Lane::next).sum();
+    }
+
+    /** Where PostgreSQL refuses what an event stages, halves the batch until that event is alone, and rejects it. */
+    private boolean stageOrReject(Pipeline current, Progress progress, Cursor.Pull pull) throws InterruptedException {
+        try {
+            return stage(current, progress, pull);
+        } catch (RuntimeException e) {
+            List<Delivery> deliveries = pull.deliveries();
+            if (FailureKind.of(e) != FailureKind.ROW || deliveries.isEmpty()) {
+                throw e;
+            }
+            pendingStop = null;
+            if (deliveries.size() > 1) {
+                return stageOrReject(
+                        current,
+                        progress,
+                        pull.before(deliveries.get(deliveries.size() / 2).slot()));
+            }
+            Step rejection = new Step(
+                    memory -> {
+                        Output output = new Output();
+                        new EventRejects(
+                                        importId,
+                                        memory.forgotten(current.feed().entity().id()),
+                                        output)
+                                .add(deliveries.get(0), "PostgreSQL can't stage the event: " + Retry.cause(e));
+                        return output;
+                    },
+                    null);
+            return commit(current.feed(), progress, rejection, null, pull.offsets(), 1);
         }
     }
 
@@ -213,8 +258,10 @@ final class Reading implements AutoCloseable {
         if (current == null) {
             return false;
         }
-        Optional<Step> step = current.intake().settle(writer.recall(importId), this::unanswered);
-        return step.isPresent() && commit(current.feed(), progress, step.get(), null, Map.of(), 0);
+        return crashGuard.run("import " + importId + ", revision " + progress.revision(), () -> {
+            Optional<Step> step = current.intake().settle(writer.recall(importId), this::unanswered);
+            return step.isPresent() && commit(current.feed(), progress, step.get(), null, Map.of(), 0);
+        });
     }
 
     /** A batch that is fenced is dropped, and the next starts from what is stored then. */
@@ -237,7 +284,7 @@ final class Reading implements AutoCloseable {
             // Its lanes were held where the dropped batch would have left them.
             pendingStop = null;
         }
-        reader.waitsFor(null);
+        reader.staged();
         lastWork = System.nanoTime();
         return true;
     }

@@ -3,9 +3,12 @@ package dev.varve.importworker.stream;
 import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.sql.StagingDatabase;
+import dev.varve.importworker.sql.stream.StreamFailures;
 import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.importworker.sql.stream.StreamWriter;
+import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.sql.JobWatcher;
+import dev.varve.platform.work.Retry;
 import jakarta.inject.Singleton;
 import java.util.concurrent.Semaphore;
 
@@ -20,13 +23,18 @@ class Readings {
     private final StreamStore store;
     private final StreamWriter writer;
     private final JobWatcher watcher;
+    private final StreamFailures failures;
+    private final CrashGuard crashGuard;
 
     Readings(
             CurrentModel models,
             Pipelines pipelines,
             StreamStore store,
             StreamWriter writer,
-            StagingDatabase database) {
+            StagingDatabase database,
+            StreamFailures failures) {
+        this.failures = failures;
+        this.crashGuard = database.crashGuard();
         this.watcher = database.watcher();
         this.models = models;
         this.pipelines = pipelines;
@@ -38,11 +46,15 @@ class Readings {
         return pipelines.solitary(feed);
     }
 
+    void stop(long job, Throwable failure) {
+        failures.stop(job, "Its events can't be staged. " + Retry.explanation(failure, "import worker"));
+    }
+
     /** A reading that meets a lock drops its batch, and begins anew from the stored offsets once the lock is gone. */
     void read(long job, int importId, Cluster cluster, Reader reader) throws Exception {
         watcher.run(job, null, (unused, why) -> reader.waitsForLock(why), () -> {
-            try (Reading reading =
-                    new Reading(importId, cluster, reader, models, pipelines, store, writer, largeBatches)) {
+            try (Reading reading = new Reading(
+                    importId, cluster, reader, models, pipelines, store, writer, largeBatches, crashGuard)) {
                 reading.run();
             }
             return true;

@@ -8,6 +8,7 @@ import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.job.Job;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.sql.stream.Loss;
+import dev.varve.importworker.sql.stream.StreamFailures;
 import dev.varve.importworker.sql.stream.StreamStore;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -22,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 class ResumeTask implements TaskHandler<Task.Resume> {
     private final Streams streams;
     private final StreamStore store;
+    private final StreamFailures failures;
 
-    ResumeTask(Streams streams, StreamStore store) {
+    ResumeTask(Streams streams, StreamStore store, StreamFailures failures) {
+        this.failures = failures;
         this.streams = streams;
         this.store = store;
     }
@@ -48,6 +51,7 @@ class ResumeTask implements TaskHandler<Task.Resume> {
                 surveys.add(survey);
             }
         }
+        failures.resume(job.entity());
         store.resume(
                 surveys.stream()
                         .collect(Collectors.toMap(survey -> survey.feed().id(), Survey::losses)),

@@ -9,6 +9,7 @@ import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.job.Job;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.model.Secrets;
+import dev.varve.importworker.sql.stream.StreamFailures;
 import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.work.Retry;
@@ -41,6 +42,7 @@ class Streams {
     private final Readings readings;
     private final OwnCluster ownCluster;
     private final Secrets secrets;
+    private final StreamFailures failures;
     private volatile int version;
 
     private record Watch(Watcher watcher, Future<?> task) {
@@ -56,7 +58,9 @@ class Streams {
             Shares shares,
             Readings readings,
             OwnCluster ownCluster,
-            Secrets secrets) {
+            Secrets secrets,
+            StreamFailures failures) {
+        this.failures = failures;
         this.models = models;
         this.store = store;
         this.shares = shares;
@@ -119,6 +123,7 @@ class Streams {
                                 feed.sides(),
                                 known -> UnseenColumns.warnings(feed, known)))
                         .toList());
+        failures.catchUp(model);
         Map<ClusterAddress, List<Feed>> byCluster = feeds.stream().collect(Collectors.groupingBy(ClusterAddress::of));
         for (ClusterAddress address : List.copyOf(watches.keySet())) {
             if (!byCluster.containsKey(address)) {

@@ -121,6 +121,13 @@ final class EntityLoad {
         transaction.saveLastSurrogateKey(entity.id(), lastSurrogateKey);
     }
 
+    /** The keys that a load of those batches folds. */
+    Iterator<List<String>> keys(List<Batch> batches) {
+        return batches.get(0).scope() == Batch.Scope.SOLE
+                ? transaction.reads().allKeys(table, own.get().staging())
+                : keys(own.get(), batches);
+    }
+
     private Iterator<List<String>> keys(Refold refold, List<Batch> batches) {
         Reads reads = refold.reads();
         long first = batches.get(0).number();
@@ -178,7 +185,7 @@ final class EntityLoad {
         fold(keys);
     }
 
-    private void fold(Collection<String> keys) {
+    void fold(Collection<String> keys) {
         own.get().of(List.copyOf(keys)).forEachRemaining(this::write);
     }
 

@@ -1,24 +1,38 @@
 package dev.varve.loadservice.load;
 
 import dev.varve.core.fold.Batch;
-import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.loadservice.sql.LoadTransaction;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.sql.LoadFailure;
+import dev.varve.platform.work.FailureKind;
+import dev.varve.platform.work.Retry;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
-/** Loads an entity's staged batches in their order, each with its descendants and its log in one transaction. */
+/**
+ * Loads an entity's staged batches in their order, each with its descendants and its log in one transaction. For
+ * batches that can't be loaded it stores a {@link LoadFailure}, and goes on once an import worker has answered that.
+ */
 @Singleton
 public class Loader {
+    private static final Logger LOG = Logger.getLogger(Loader.class);
+
     /** A stream's neighbouring batches are loaded together up to about this many events. */
     private static final int EVENTS_A_LOAD = 250_000;
+
+    private static final Duration PAUSE_FOR_AN_ANSWER = Duration.ofMillis(200);
 
     /** Bounds the memory and the connections that loads take. */
     private final Semaphore running = new Semaphore(4, true);
@@ -30,45 +44,177 @@ public class Loader {
         this.database = database;
     }
 
-    /** Does nothing for what is loaded already. {@code onJob} learns the job of each load before it starts. */
-    public void loadUpTo(int entity, long batch, LongConsumer onJob) throws InterruptedException {
-        boolean more = true;
-        while (more) {
+    /**
+     * Does nothing for what is loaded already. {@code onJob} learns the job of each load before it starts, and {@code
+     * onRetry} the cause of each failure after which it is tried again.
+     */
+    public void loadUpTo(int entity, long batch, LongConsumer onJob, Consumer<String> onRetry)
+            throws InterruptedException {
+        Step step;
+        do {
+            step = new Step(entity, batch, onJob, onRetry);
+            step.take();
+            if (step.next == Next.AWAIT_ANSWER) {
+                Thread.sleep(PAUSE_FOR_AN_ANSWER.toMillis());
+            }
+        } while (step.next != Next.DONE);
+    }
+
+    private enum Next {
+        LOAD,
+        AWAIT_ANSWER,
+        DONE
+    }
+
+    /** Loads the entity's next batches, or stores why it can't. */
+    private final class Step {
+        private final int id;
+        private final long wanted;
+        private final LongConsumer onJob;
+        private final Consumer<String> onRetry;
+
+        /** Those of the last attempt that got as far as finding them. */
+        private List<Batch> batches = List.of();
+
+        private Next next = Next.LOAD;
+
+        Step(int id, long wanted, LongConsumer onJob, Consumer<String> onRetry) {
+            this.id = id;
+            this.wanted = wanted;
+            this.onJob = onJob;
+            this.onRetry = onRetry;
+        }
+
+        void take() throws InterruptedException {
+            Retry.untilDone("loading entity " + id, this::loadOrFail, onRetry);
+        }
+
+        private void loadOrFail() throws InterruptedException {
+            batches = List.of();
+            try {
+                Retry.whilePassing("loading entity " + id, () -> withNextBatches(this::load), onRetry);
+            } catch (RuntimeException e) {
+                tails.discard(id);
+                if (batches.isEmpty()) {
+                    throw e;
+                }
+                fail(e);
+            }
+        }
+
+        private void load(FamilyLoad load) {
+            LoadTransaction transaction = load.transaction();
+            Batch last = load.last();
+            if (EntityLoad.buildIndexesFirst(transaction, load.model(), load.entity(), last)) {
+                next = Next.LOAD;
+                return;
+            }
+            Instant start = Instant.now();
+            Findings findings = transaction.rolledBackIf(last.dryRun(), () -> load.loadAll(tails));
+            if (!last.dryRun() || !transaction.finishRehearsal(id, last.number())) {
+                transaction.finish(id, findings.log(load.model().version(), load.batches(), start));
+            }
+            next = last.number() < wanted ? Next.LOAD : Next.DONE;
+        }
+
+        private void fail(RuntimeException cause) throws InterruptedException {
+            List<Batch> failed = batches;
+            if (!(cause instanceof CancellationException)) {
+                LOG.warnf(
+                        cause,
+                        "batch %d of entity %d can't be loaded",
+                        failed.get(0).number(),
+                        id);
+            }
+            // An erasure lists no keys, and must not name its own.
+            if (FailureKind.of(cause) == FailureKind.ROW && failed.get(0).kind() != Batch.Kind.ERASURE) {
+                try {
+                    Retry.whilePassing(
+                            "finding the refused rows of entity " + id,
+                            () -> withNextBatches(load -> store(load, failed, cause, true)),
+                            onRetry);
+                    return;
+                } catch (RuntimeException e) {
+                    LOG.warnf(e, "the refused rows of entity %d were not found", id);
+                }
+            }
+            withNextBatches(load -> store(load, failed, cause, false));
+        }
+
+        private void store(FamilyLoad load, List<Batch> failed, RuntimeException cause, boolean search) {
+            long first = failed.get(0).number();
+            next = Next.LOAD;
+            if (load.batches().get(0).number() != first) {
+                return; // another replica has dealt with them
+            }
+            long last = failed.get(failed.size() - 1).number();
+            LoadTransaction transaction = load.transaction();
+            first = transaction.failures().firstBatch(id, first, last);
+            RefusedRows refused =
+                    new RefusedRows(new FamilyLoad(transaction, load.model(), load.family(), failed), first);
+            if (search) {
+                refused.search();
+            }
+            transaction
+                    .failures()
+                    .add(new LoadFailure(
+                            UUID.randomUUID(),
+                            id,
+                            load.last().job(),
+                            first,
+                            last,
+                            reason(cause),
+                            refused.firstKey(),
+                            refused.events()));
+        }
+
+        /** Runs the work in a transaction that has its locks, unless there is nothing to load now. */
+        private void withNextBatches(Consumer<FamilyLoad> work) throws InterruptedException {
             running.acquire();
             try {
-                more = database.inTransaction(transaction -> loadNext(transaction, entity, batch, onJob));
+                database.inTransaction(transaction -> {
+                    FamilyLoad load = lockNextBatches(transaction);
+                    if (load != null) {
+                        batches = load.batches();
+                        onJob.accept(load.last().job());
+                        guarded(load, work);
+                    }
+                    return next;
+                });
             } finally {
                 running.release();
             }
         }
-    }
 
-    /** Returns whether batches up to {@code wanted} are left. */
-    private boolean loadNext(LoadTransaction transaction, int id, long wanted, LongConsumer onJob) {
-        Model model = transaction.model();
-        Entity entity = model.entity(id).orElse(null);
-        if (entity == null || transaction.loadedBatch(id) >= wanted) {
-            return false;
+        private void guarded(FamilyLoad load, Consumer<FamilyLoad> work) {
+            database.crashGuard()
+                    .run("entity " + id + ", batch " + batches.get(0).number(), () -> {
+                        work.accept(load);
+                        return next;
+                    });
         }
-        List<Entity> family = Lineage.withDescendants(model, entity);
-        transaction.lock(Lineage.locks(model, family));
-        if (transaction.model().version() != model.version()) {
-            // A migration came first, and may have changed the family. The next transaction locks it anew.
-            return true;
+
+        private @Nullable FamilyLoad lockNextBatches(LoadTransaction transaction) {
+            next = Next.DONE;
+            Model model = transaction.model();
+            Entity entity = model.entity(id).orElse(null);
+            if (entity == null || transaction.loadedBatch(id) >= wanted) {
+                return null;
+            }
+            List<Entity> family = Lineage.withDescendants(model, entity);
+            transaction.lock(Lineage.locks(model, family));
+            if (transaction.model().version() != model.version()) {
+                // A migration came first, and may have changed the family. The next transaction locks it anew.
+                next = Next.LOAD;
+                return null;
+            }
+            if (transaction.failures().unanswered(id)) {
+                next = Next.AWAIT_ANSWER;
+                return null;
+            }
+            List<Batch> pending = together(transaction.batchesAfter(id, transaction.loadedBatch(id)));
+            return pending.isEmpty() ? null : new FamilyLoad(transaction, model, family, pending);
         }
-        List<Batch> batches = together(transaction.batchesAfter(id, transaction.loadedBatch(id)));
-        if (batches.isEmpty()) {
-            return false;
-        }
-        Batch last = batches.get(batches.size() - 1);
-        onJob.accept(last.job());
-        if (EntityLoad.buildIndexesFirst(transaction, model, entity, last)) {
-            return true;
-        }
-        Instant start = Instant.now();
-        Findings findings = transaction.rolledBackIf(last.dryRun(), () -> load(transaction, model, family, batches));
-        transaction.finish(id, findings.log(model.version(), batches, start));
-        return last.number() < wanted;
     }
 
     private static List<Batch> together(List<Batch> pending) {
@@ -87,31 +233,7 @@ public class Loader {
         return batches;
     }
 
-    private Findings load(LoadTransaction transaction, Model model, List<Entity> family, List<Batch> batches) {
-        Entity entity = family.get(0);
-        Batch last = batches.get(batches.size() - 1);
-        Findings findings = new Findings(entity, last);
-        StagingReader staging = transaction.reads().staging(entity.id(), last.number());
-        EntityLoad load = new EntityLoad(transaction, model, entity, staging, findings, Occasion.NEW_OBSERVATIONS);
-        if (last.kind() == Batch.Kind.CHECK && load.restoreUnknown()) {
-            findings.unknownRestored();
-        }
-        load.load(batches, tails);
-        load.finish();
-        for (Entity descendant : family.subList(1, family.size())) {
-            if (transaction.repairs().holds(descendant)) {
-                Findings repairs = new Findings(descendant, last.job());
-                new EntityLoad(
-                                transaction,
-                                model,
-                                descendant,
-                                transaction.loadedStaging(descendant.id()),
-                                repairs,
-                                Occasion.NEW_OBSERVATIONS)
-                        .finish();
-                findings.addRepairs(repairs);
-            }
-        }
-        return findings;
+    private static @Nullable String reason(RuntimeException cause) {
+        return cause instanceof CancellationException ? null : Retry.explanation(cause, "load service");
     }
 }

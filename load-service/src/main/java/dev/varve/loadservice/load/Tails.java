@@ -68,6 +68,11 @@ final class Tails {
         }
     }
 
+    /** Ends the entity's run, whose last load has failed. */
+    void discard(int entity) {
+        runs.remove(entity);
+    }
+
     /** The run that those batches continue or start; none if they or the entity need whole histories. */
     Optional<Run> runOf(Model model, Entity entity, List<Batch> batches) {
         long before = batches.get(0).number() - 1;

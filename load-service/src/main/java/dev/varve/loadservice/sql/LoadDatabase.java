@@ -2,6 +2,7 @@ package dev.varve.loadservice.sql;
 
 import dev.varve.core.model.Model;
 import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.JobWatcher;
@@ -22,12 +23,14 @@ public class LoadDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
     private final Pulse pulse;
+    private final CrashGuard crashGuard;
     private final JobWatcher watcher;
     private final AtomicReference<Model> lastRead = new AtomicReference<>(Model.EMPTY);
 
     LoadDatabase(@DataSource("load") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
         this.pulse = new Pulse(jdbi);
+        this.crashGuard = new CrashGuard(jdbi, "cor", "load service");
         this.watcher = new JobWatcher(jdbi);
         this.outbox = new Outbox(jdbi, "cor", bus);
     }
@@ -39,6 +42,10 @@ public class LoadDatabase {
     /** False for a message from before a restore, and for one whose work is long done. */
     public boolean sentByModelService(String message) {
         return Outbox.holds(jdbi, "model", message);
+    }
+
+    public CrashGuard crashGuard() {
+        return crashGuard;
     }
 
     Jdbi jdbi() {
@@ -57,6 +64,7 @@ public class LoadDatabase {
     }
 
     void stop(@Observes ShutdownEvent event) {
+        crashGuard.close();
         outbox.close();
         watcher.close();
         pulse.close();

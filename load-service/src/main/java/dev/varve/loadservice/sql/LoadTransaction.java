@@ -140,12 +140,29 @@ public final class LoadTransaction {
         return new Schema(handle);
     }
 
+    public LoadFailures failures() {
+        return new LoadFailures(handle);
+    }
+
+    /** Has deferred constraints checked now. Without it, work that is rolled back would never meet them. */
+    public void checkConstraints() {
+        handle.execute("SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED");
+    }
+
+    /** Marks the batch as loaded if it is a rehearsal, which has no load log, and says whether it is one. */
+    public boolean finishRehearsal(int entity, long batch) {
+        return handle.execute("""
+                        UPDATE cor.entity SET loaded_batch = b.number FROM stg.batches b
+                        WHERE id = b.entity AND b.entity = ? AND b.number = ? AND b.rehearsal""", entity, batch) == 1;
+    }
+
     public <T> T rolledBackIf(boolean dryRun, Supplier<T> work) {
         if (!dryRun) {
             return work.get();
         }
         handle.savepoint("dry_run");
         T result = work.get();
+        checkConstraints();
         handle.rollbackToSavepoint("dry_run");
         return result;
     }

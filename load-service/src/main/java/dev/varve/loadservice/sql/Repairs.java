@@ -65,6 +65,16 @@ public final class Repairs {
         }
     }
 
+    /** Starts afresh, whether or not what was added has been rolled back. */
+    public void clear() {
+        entities.clear();
+        if (created) {
+            created = false;
+            create();
+            handle.execute("DELETE FROM repair");
+        }
+    }
+
     private void create() {
         if (!created) {
             handle.execute("""

@@ -91,6 +91,24 @@ public final class JobWatcher implements AutoCloseable {
         }
     }
 
+    /** A wait for another service. */
+    @FunctionalInterface
+    public interface Wait {
+        void await() throws InterruptedException;
+    }
+
+    /** Lets others have the permit of the work that this thread runs, for as long as it waits. */
+    public static void withoutPermit(Wait wait) throws InterruptedException {
+        WatchedWork work = WatchedWork.CURRENT.get();
+        if (work != null) {
+            work.releasePermit();
+        }
+        wait.await();
+        if (work != null) {
+            work.acquirePermit();
+        }
+    }
+
     /** Makes a step part of the work that this thread runs, whichever thread takes that step. */
     public static <T> Supplier<T> including(Supplier<T> step) {
         WatchedWork work = WatchedWork.CURRENT.get();

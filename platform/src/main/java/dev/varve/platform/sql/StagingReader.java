@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.result.ResultIterator;
 import org.jdbi.v3.core.statement.Query;
@@ -41,6 +42,10 @@ public final class StagingReader {
     private final long upTo;
     private final List<Long> hidden;
     private final Set<String> leftOut = new HashSet<>();
+    private String onlyEvents = "";
+
+    /** Where an event lies in its import's topics. */
+    public record EventPlace(int lane, long offset) {}
 
     private StagingReader(Handle handle, int entity, long upTo, long dryRun) {
         this.handle = handle;
@@ -87,6 +92,15 @@ public final class StagingReader {
     /** From now on {@link #observations} finds none for those keys, as if they were erased. */
     public void leaveOut(Collection<String> keys) {
         leftOut.addAll(keys);
+    }
+
+    /** From now on, of the events that this and later batches staged, it finds only those. */
+    public StagingReader withOnlyEvents(long firstBatch, List<EventPlace> events) {
+        onlyEvents = events.stream()
+                .map(event -> ", (%d, %d)".formatted(event.lane(), event.offset()))
+                .collect(Collectors.joining(
+                        "", "batch < " + firstBatch + " OR lane = 0 OR (lane, \"offset\") IN (VALUES (0, 0)", ")"));
+        return this;
     }
 
     /** The observations of each key, in the order of the keys. */
@@ -224,7 +238,8 @@ public final class StagingReader {
     }
 
     private String view() {
-        return "stg.observations_" + entity;
+        String all = "stg.observations_" + entity;
+        return onlyEvents.isEmpty() ? all : "(SELECT * FROM %s WHERE %s) observations".formatted(all, onlyEvents);
     }
 
     private static Observation observation(ResultSet row, StatementContext context) throws SQLException {

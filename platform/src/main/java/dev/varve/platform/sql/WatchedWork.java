@@ -39,6 +39,7 @@ final class WatchedWork {
     private long job;
     private State state = State.RUNNING;
     private boolean attempting;
+    private boolean hasPermit;
     private Instant attemptBegan = Instant.now();
     private Instant attemptBlocked = Instant.MAX;
     private Duration patience = JobWatcher.LOOK_EVERY.dividedBy(2);
@@ -56,9 +57,7 @@ final class WatchedWork {
     /** Runs the work, again each time that it has stepped aside. */
     <T> T run(Callable<T> work) throws Exception {
         while (true) {
-            if (permits != null) {
-                permits.acquire();
-            }
+            acquirePermit();
             try {
                 setAttempting(true);
                 return work.call();
@@ -68,11 +67,23 @@ final class WatchedWork {
                 }
             } finally {
                 setAttempting(false);
-                if (permits != null) {
-                    permits.release();
-                }
+                releasePermit();
             }
             awaitResumption();
+        }
+    }
+
+    void acquirePermit() throws InterruptedException {
+        if (permits != null) {
+            permits.acquire();
+            hasPermit = true;
+        }
+    }
+
+    void releasePermit() {
+        if (permits != null && hasPermit) {
+            hasPermit = false;
+            permits.release();
         }
     }
 

@@ -115,7 +115,7 @@ public class StreamWriter {
         Stop stop = basis.stop();
         if (stop != null) {
             transaction.execute(
-                    "UPDATE stg.stream SET stop_reason = ?, stopped_version = ? WHERE import_id = ? AND stopped_version <= ?",
+                    "UPDATE stg.stream SET stop_reason = ?, stopped_version = ?, stopped_by_failure = false WHERE import_id = ? AND stopped_version <= ?",
                     Values.storable(stop.reason()),
                     stop.modelVersion(),
                     importId,

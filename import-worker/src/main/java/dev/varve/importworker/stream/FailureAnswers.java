@@ -1,0 +1,120 @@
+package dev.varve.importworker.stream;
+
+import dev.varve.core.model.Entity;
+import dev.varve.core.model.Model;
+import dev.varve.importworker.event.RawRecord;
+import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.sql.FailedLoads;
+import dev.varve.importworker.sql.stream.Lane;
+import dev.varve.importworker.sql.stream.Mark;
+import dev.varve.importworker.sql.stream.RefusedEvents;
+import dev.varve.importworker.sql.stream.StreamStore;
+import dev.varve.platform.sql.LoadFailure;
+import dev.varve.platform.work.Lanes;
+import dev.varve.platform.work.Retry;
+import dev.varve.platform.work.Vitals;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Looks for loads that have failed, and has each answered on its entity's own thread. */
+@Singleton
+class FailureAnswers {
+    private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
+
+    private final Lanes lanes = new Lanes("load-failure", Duration.ZERO);
+
+    /** Those that are being answered, and any that this worker has given up on. */
+    private final Set<UUID> taken = ConcurrentHashMap.newKeySet();
+
+    private final FailedLoads failedLoads;
+    private final CurrentModel models;
+    private final Streams streams;
+    private final StreamStore store;
+
+    FailureAnswers(FailedLoads failedLoads, CurrentModel models, Streams streams, StreamStore store) {
+        this.failedLoads = failedLoads;
+        this.models = models;
+        this.streams = streams;
+        this.store = store;
+    }
+
+    void start(@Observes StartupEvent event) {
+        submit("look", "the watcher of failed loads", () -> {
+            while (true) {
+                Thread.sleep(LOOK_EVERY.toMillis());
+                Retry.untilDone("looking for failed loads", this::look);
+            }
+        });
+    }
+
+    void stop(@Observes @Priority(Lanes.FIRST_TO_STOP) ShutdownEvent event) {
+        lanes.close();
+    }
+
+    private void look() {
+        for (LoadFailure failure : failedLoads.unanswered()) {
+            if (taken.add(failure.id())) {
+                String what = "the answer to a failed load of job " + failure.job();
+                submit(failure.entity(), what, () -> {
+                    Retry.untilDone(what, () -> answer(failure));
+                    taken.remove(failure.id());
+                });
+            }
+        }
+    }
+
+    private void answer(LoadFailure failure) throws InterruptedException {
+        Model model = models.latest();
+        Entity entity = model.entity(failure.entity()).orElse(null);
+        if (entity == null) {
+            return;
+        }
+        Map<Mark.Slot, RawRecord> records = new HashMap<>();
+        for (Feed feed : Feed.of(model, entity)) {
+            if (feed.definition().streamJob() == failure.job()
+                    && !feed.joined()
+                    && !failure.events().isEmpty()) {
+                records.putAll(records(feed, failure.events()));
+            }
+        }
+        failedLoads.answer(
+                entity,
+                failure,
+                new RefusedEvents(
+                        entity,
+                        failure,
+                        event -> Optional.ofNullable(records.get(new Mark.Slot(event.lane(), event.offset())))));
+    }
+
+    /** Staging has only what the events were mapped to, and a retry needs them as they came. */
+    private Map<Mark.Slot, RawRecord> records(Feed feed, List<LoadFailure.Event> events) throws InterruptedException {
+        Map<Mark.Slot, RawRecord> records = new HashMap<>();
+        try (Cluster cluster = streams.connect(feed)) {
+            for (Lane lane : store.progress(feed.id()).lanes()) {
+                List<Long> offsets = events.stream()
+                        .filter(event -> event.lane() == lane.id())
+                        .map(LoadFailure.Event::offset)
+                        .toList();
+                EarlierEvents.fetch(cluster, lane, offsets)
+                        .forEach(delivery -> records.put(delivery.slot(), delivery.record()));
+            }
+        }
+        return records;
+    }
+
+    private void submit(Object lane, String what, Retry.Work work) {
+        var unused = lanes.submit(lane, Vitals.watched(what, work)::run);
+    }
+}

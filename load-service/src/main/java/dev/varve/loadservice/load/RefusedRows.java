@@ -1,0 +1,131 @@
+package dev.varve.loadservice.load;
+
+import dev.varve.core.ddl.Table;
+import dev.varve.core.fold.Batch;
+import dev.varve.loadservice.sql.LoadFailures;
+import dev.varve.platform.sql.LoadFailure;
+import dev.varve.platform.sql.StagingReader.EventPlace;
+import dev.varve.platform.work.FailureKind;
+import dev.varve.platform.work.Retry;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the keys and events whose rows PostgreSQL refuses, since its errors don't name them. It loads them in trials,
+ * and halves each trial that fails. A trial that passes keeps its rows, so that of two rows that exclude each other the
+ * later is found. All is rolled back in the end.
+ */
+final class RefusedRows {
+    /** Each trial that passes may hold some locks until the end. The next load finds the events that are left. */
+    private static final int MOST_PASSED_TRIALS = 500;
+
+    private final FamilyLoad load;
+    private final long firstBatch;
+    private final LoadFailures failures;
+    private final List<LoadFailure.Event> events = new ArrayList<>();
+    private @Nullable String firstKey;
+    private int passedTrials;
+
+    /** {@code firstBatch} is the first whose events are not in the table yet. */
+    RefusedRows(FamilyLoad load, long firstBatch) {
+        this.load = load;
+        this.firstBatch = firstBatch;
+        this.failures = load.transaction().failures();
+    }
+
+    void search() {
+        load.transaction().rolledBackIf(true, () -> {
+            // A first file's load builds them last, but each trial looks its keys up.
+            load.transaction()
+                    .indexes(new Table(load.entity(), load.model().settings()))
+                    .buildMissing();
+            if (load.last().kind() == Batch.Kind.ADOPTION) {
+                load.transaction()
+                        .saveLastSurrogateKey(load.entity().id(), load.staging().highestAdoptedKey());
+            }
+            for (Iterator<List<String>> keys = load.keys(); !enough() && keys.hasNext(); ) {
+                bisect(keys.next(), some -> trial(() -> load.tryKeys(some, load.staging())), this::refusedKey);
+            }
+            return events;
+        });
+    }
+
+    @Nullable
+    String firstKey() {
+        return firstKey;
+    }
+
+    List<LoadFailure.Event> events() {
+        return events;
+    }
+
+    private void refusedKey(String key, RuntimeException failure) {
+        if (load.last().kind() == Batch.Kind.EVENTS || load.last().kind() == Batch.Kind.CORRECTION) {
+            searchEvents(key);
+        }
+        firstKey = firstKey == null ? key : firstKey;
+    }
+
+    private void searchEvents(String key) {
+        List<EventPlace> added =
+                failures.events(load.entity().id(), key, firstBatch, load.last().number());
+        List<EventPlace> taken = new ArrayList<>();
+        // Where the key fails without its new events too, none of them is the cause.
+        if (added.isEmpty() || tryEvents(key, taken, List.of()).isPresent()) {
+            return;
+        }
+        bisect(
+                added,
+                some -> tryEvents(key, taken, some),
+                (event, cause) ->
+                        events.add(new LoadFailure.Event(key, event.lane(), event.offset(), Retry.cause(cause))));
+    }
+
+    /** Adds {@code more} to {@code taken} if the key loads with both. */
+    private Optional<RuntimeException> tryEvents(String key, List<EventPlace> taken, List<EventPlace> more) {
+        List<EventPlace> both = Stream.concat(taken.stream(), more.stream()).toList();
+        Optional<RuntimeException> failure =
+                trial(() -> load.tryKeys(List.of(key), load.staging().withOnlyEvents(firstBatch, both)));
+        if (failure.isEmpty()) {
+            taken.addAll(more);
+        }
+        return failure;
+    }
+
+    private <T> void bisect(
+            List<T> items,
+            Function<List<T>, Optional<RuntimeException>> trial,
+            BiConsumer<T, RuntimeException> onRefused) {
+        RuntimeException failure = enough() ? null : trial.apply(items).orElse(null);
+        if (failure != null && items.size() == 1) {
+            onRefused.accept(items.get(0), failure);
+        } else if (failure != null) {
+            bisect(items.subList(0, items.size() / 2), trial, onRefused);
+            bisect(items.subList(items.size() / 2, items.size()), trial, onRefused);
+        }
+    }
+
+    private Optional<RuntimeException> trial(Runnable work) {
+        Optional<RuntimeException> failure = failures.of(work);
+        if (failure.isEmpty()) {
+            passedTrials++;
+        } else if (FailureKind.of(failure.get()) != FailureKind.ROW) {
+            throw failure.get();
+        }
+        return failure;
+    }
+
+    /** A job fails at its first key, unless events of that key may become rejects. */
+    private boolean enough() {
+        if (events.isEmpty()) {
+            return firstKey != null && load.last().kind() != Batch.Kind.EVENTS;
+        }
+        return passedTrials > MOST_PASSED_TRIALS;
+    }
+}
