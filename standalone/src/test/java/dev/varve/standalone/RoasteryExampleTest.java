@@ -37,6 +37,8 @@ class RoasteryExampleTest {
                         "A-101|Kiosk Nord|Germany|186.2",
                         "A-102|Café Lumen|Switzerland|87",
                         "A-104|Café Lumen|France|153");
+        assertThat(varve.rows("SELECT id, city FROM cor.cor_en_customer_at('2026-03-15') ORDER BY 1"))
+                .containsExactly("1|Hamburg", "2|Basel", "3|Lugano");
         assertThat(varve.rows("SELECT id, email FROM cls.cls_en_customer_dataqualityerror"))
                 .containsExactly("3|none");
         assertThat(varve.run("history", "customer", 2).out()).contains("Basel", "Lyon");

@@ -80,13 +80,15 @@ public final class Tour {
                   # An export from between the two turns up late, and takes its place in the history.
                   %1$s load loyaltycard %2$s --at name
                   %1$s history loyaltycard 500
-                  # Change the shop, if you have psql.
+                  # The cards as they were at noon on the first day, if you have psql and jq.
+                  psql "$(jq -r .database %5$s)" -c "SELECT * FROM cor.cor_en_loyaltycard_at('2026-10-28 12:00')"
+                  # Change the shop.
                   PGPASSWORD=$(cat %3$s) psql -h 127.0.0.1 -p %4$d shop shop -c "UPDATE customer SET city = 'Chur' WHERE id = 3"
                   %1$s wait && %1$s history customer 3
                   # Look around.
                   %1$s jobs
                   %1$s export
-                """, command, Shell.quote(file(LATE)), Shell.quote(passwordFile()), shop.port());
+                """, command, Shell.quote(file(LATE)), Shell.quote(passwordFile()), shop.port(), Shell.quote(data.resolve("connection.json")));
     }
 
     private Path file(String name) {
