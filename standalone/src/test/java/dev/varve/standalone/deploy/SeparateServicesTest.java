@@ -211,6 +211,8 @@ class SeparateServicesTest {
 
         varve.apply(CITY, "--force");
 
+        assertThat(role("reader").rows("SELECT id FROM cor.cor_en_city_at('infinity')"))
+                .containsExactly("1");
         assertThat(current("id, loud", "city")).containsExactly("1|BERN");
         eventually()
                 .untilAsserted(

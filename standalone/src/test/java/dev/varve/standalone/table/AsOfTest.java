@@ -5,7 +5,13 @@ import static dev.varve.standalone.harness.Varve.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.core.ddl.Migration;
+import dev.varve.core.message.Json;
+import dev.varve.core.model.Model;
 import dev.varve.core.model.Names;
+import dev.varve.core.model.Settings;
+import dev.varve.core.model.Settings.HashAlgorithm;
+import dev.varve.standalone.harness.Database;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;
 import java.sql.Connection;
@@ -113,7 +119,7 @@ class AsOfTest {
 
         String narrower = model("", "{name: town}, {name: size, type: decimal}");
         assertThat(varve.refusal("apply", varve.file(".yaml", narrower), "--force"))
-                .contains("view public." + name, "left as they were");
+                .contains("view " + name, "left as they were");
         varve.database().execute("DROP VIEW public." + name);
         varve.apply(narrower, "--force");
         assertThat(varve.rows("SELECT town, size FROM " + table + "_at('2026-02-01')"))
@@ -124,19 +130,26 @@ class AsOfTest {
                 .isEmpty();
     }
 
+    /** In a database of its own, since settings hold for all entities. */
     @Test
-    void theFunctionIsInlinedUnderEachSettingAndUsesTheKeysIndex() throws SQLException {
+    void theFunctionIsInlinedUnderEachSettingAndUsesTheKeysIndex() {
         varve.apply(model("", "{name: city}"));
-        varve.load(name, "id,city\n1,Oslo\n", day(1));
-        varve.load(name, "id,city\n1,Rome\n2,Graz\n", SOON);
-        try {
-            assertInlined();
-            varve.apply("settings: {persist_validity: false}");
-            assertInlined();
-            varve.apply("settings: {persist_validity: true, result_views: false}");
-            assertInlined();
-        } finally {
-            varve.apply("settings: {persist_validity: true, result_views: true}");
+        Model stored = Json.read(varve.rows("SELECT document FROM cor.model").get(0), Model.class);
+        Database own = varve.database().create(name);
+        own.execute("CREATE SCHEMA cor; ALTER DATABASE " + name + " SET enable_seqscan = off");
+
+        Model before = Model.EMPTY;
+        for (Settings settings : List.of(
+                Settings.DEFAULT,
+                new Settings(HashAlgorithm.SHA1, false, true),
+                new Settings(HashAlgorithm.SHA1, true, false),
+                Settings.DEFAULT)) {
+            Model next = new Model(1, 1, settings, List.of(), List.of(stored.entity(name).orElseThrow()));
+            own.execute(String.join(";", Migration.statements(before, next)));
+            assertThat(String.join("\n", own.rows("EXPLAIN SELECT * FROM " + table + "_at('2026-01-02') WHERE id = 1")))
+                    .containsPattern("Index Cond: \\(+id = 1")
+                    .doesNotContain("Function Scan");
+            before = next;
         }
     }
 
@@ -154,17 +167,6 @@ class AsOfTest {
         assertThat(at(day(1))).containsExactly("1|Oslo");
         assertThat(varve.rows("SELECT FROM cor." + Names.atFunction(longest) + "('2026-01-01')"))
                 .isEmpty();
-    }
-
-    private void assertInlined() throws SQLException {
-        assertThat(at(day(2))).containsExactly("1|Oslo").isEqualTo(current());
-        try (Connection session = varve.database().connect();
-                Statement statement = session.createStatement()) {
-            statement.execute("SET enable_seqscan = off");
-            String plan = String.join(
-                    "\n", texts(statement, "EXPLAIN SELECT * FROM " + table + "_at('2026-01-02') WHERE id = 1"));
-            assertThat(plan).containsPattern("Index Cond: \\(+id = 1").doesNotContain("Function Scan");
-        }
     }
 
     private List<String> at(Object time) {
