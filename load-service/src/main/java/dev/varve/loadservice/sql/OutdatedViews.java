@@ -120,7 +120,10 @@ class OutdatedViews {
 
     private static Optional<Table> table(Handle handle, Outdated view, String lock) {
         Model model = Json.read(
-                handle.select("SELECT document FROM cor.model" + lock).mapTo(String.class).one(), Model.class);
+                handle.select("SELECT document FROM cor.model" + lock)
+                        .mapTo(String.class)
+                        .one(),
+                Model.class);
         return model.entity(view.entity()).map(entity -> new Table(entity, model.settings()));
     }
 }

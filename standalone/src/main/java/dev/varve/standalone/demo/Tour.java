@@ -76,7 +76,8 @@ public final class Tour {
         if (!found) {
             System.out.println("  export VARVE_DATA=" + Shell.quote(data));
         }
-        System.out.printf("""
+        System.out.printf(
+                """
                   # An export from between the two turns up late, and takes its place in the history.
                   %1$s load loyaltycard %2$s --at name
                   %1$s history loyaltycard 500
@@ -88,7 +89,12 @@ public final class Tour {
                   # Look around.
                   %1$s jobs
                   %1$s export
-                """, command, Shell.quote(file(LATE)), Shell.quote(passwordFile()), shop.port(), Shell.quote(data.resolve("connection.json")));
+                """,
+                command,
+                Shell.quote(file(LATE)),
+                Shell.quote(passwordFile()),
+                shop.port(),
+                Shell.quote(data.resolve("connection.json")));
     }
 
     private Path file(String name) {

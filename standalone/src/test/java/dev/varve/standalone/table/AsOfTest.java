@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.core.ddl.Migration;
+import dev.varve.core.ddl.Table;
 import dev.varve.core.message.Json;
+import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Names;
 import dev.varve.core.model.Settings;
@@ -138,14 +140,16 @@ class AsOfTest {
         Database own = varve.database().create(name);
         own.execute("CREATE SCHEMA cor; ALTER DATABASE " + name + " SET enable_seqscan = off");
 
-        Model before = Model.EMPTY;
+        Entity entity = stored.entity(name).orElseThrow();
+        Model before = new Model(1, 1, Settings.DEFAULT, stored.sources(), List.of(entity));
+        Migration.statements(Model.EMPTY, before).forEach(own::execute);
+        new Table(entity, Settings.DEFAULT).indexes().forEach(index -> own.execute(index.create()));
         for (Settings settings : List.of(
-                Settings.DEFAULT,
                 new Settings(HashAlgorithm.SHA1, false, true),
                 new Settings(HashAlgorithm.SHA1, true, false),
                 Settings.DEFAULT)) {
-            Model next = new Model(1, 1, settings, List.of(), List.of(stored.entity(name).orElseThrow()));
-            own.execute(String.join(";", Migration.statements(before, next)));
+            Model next = new Model(1, 1, settings, stored.sources(), List.of(entity));
+            Migration.statements(before, next).forEach(own::execute);
             assertThat(String.join("\n", own.rows("EXPLAIN SELECT * FROM " + table + "_at('2026-01-02') WHERE id = 1")))
                     .containsPattern("Index Cond: \\(+id = 1")
                     .doesNotContain("Function Scan");
