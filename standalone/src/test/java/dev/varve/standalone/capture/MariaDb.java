@@ -26,6 +26,7 @@ public final class MariaDb implements AutoCloseable {
 
     private final Path folder;
     private Process process;
+    private boolean offersTls = true;
 
     public MariaDb(Path folder) throws Exception {
         this.folder = folder;
@@ -48,6 +49,12 @@ public final class MariaDb implements AutoCloseable {
         startServer();
     }
 
+    /** Starts it again, with or without TLS. */
+    void offerTls(boolean offered) throws IOException {
+        offersTls = offered;
+        crashAndRecover();
+    }
+
     private void startServer() throws IOException {
         process = start(
                 program("mariadbd").orElseThrow(),
@@ -65,7 +72,8 @@ public final class MariaDb implements AutoCloseable {
                 "--default-time-zone=+05:30",
                 "--ssl-cert=" + folder.resolve("certificate.pem"),
                 "--ssl-key=" + folder.resolve("key.pem"),
-                "--ssl-ca=" + folder.resolve("certificate.pem"));
+                "--ssl-ca=" + folder.resolve("certificate.pem"),
+                offersTls ? "--ssl" : "--skip-ssl");
         eventually()
                 .ignoreExceptions()
                 .until(() -> !process.isAlive() || !text("SELECT 1").isEmpty());

@@ -51,6 +51,28 @@ class MariaDbCaptureTest extends MariaDbForClass {
     }
 
     @Test
+    void withoutTlsEveryConnectionIsEncryptedWhereTheServerOffersIt() throws Exception {
+        execute("ALTER USER %s REQUIRE SSL; CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)"
+                .formatted(shop.name));
+        varve.apply(source("") + shop.entity("t", "t", "id:integer"));
+        shop.catchUp();
+        execute("INSERT INTO t VALUES (2)");
+        shop.catchUp();
+
+        execute("ALTER USER %s REQUIRE NONE".formatted(shop.name));
+        server.offerTls(false);
+        try {
+            assertThat(server.text("SELECT @@have_ssl")).isEqualTo("DISABLED");
+            execute("INSERT INTO t VALUES (3)");
+            Varve.eventually()
+                    .untilAsserted(() -> assertThat(varve.rows("SELECT id FROM cor.cor_en_" + shop.name + "_t_current"))
+                            .containsExactlyInAnyOrder("1", "2", "3"));
+        } finally {
+            server.offerTls(true);
+        }
+    }
+
+    @Test
     void valuesArriveTheSameFromASnapshotAndFromTheLogOverTls() throws Exception {
         String insert = """
                 SET time_zone = '+02:00';

@@ -61,6 +61,8 @@ public final class EngineSettings {
         settings.put("database.port", Integer.toString(source.port()));
         settings.put("database.user", source.user());
         settings.put("database.password", login.password());
+        // This connects, and so comes before the driver's settings, which depend on whether the server has TLS.
+        settings.putAll(SourceValues.engineSettings(login, !mode.equals("initial_only")));
         login.driverSettings().forEach((name, value) -> settings.put("database." + name, value));
 
         settings.put("skipped.operations", "none");
@@ -70,7 +72,6 @@ public final class EngineSettings {
         settings.put("decimal.handling.mode", "string");
         // The default puts a null in place of a value that it can't convert.
         settings.put("event.converting.failure.handling.mode", "fail");
-        settings.putAll(SourceValues.engineSettings(login, !mode.equals("initial_only")));
         // A snapshot of a large table may take any time.
         settings.put("database.query.timeout.ms", "0");
 

@@ -31,6 +31,9 @@ public final class Login implements AutoCloseable {
     private final String password;
     private final @Nullable TlsFiles tls;
 
+    /** MariaDB's drivers have no mode that encrypts only where the server can, so the first connection finds out. */
+    private volatile boolean serverLacksTls;
+
     public Login(Source.Database source, String password, @Nullable TlsFiles tls) {
         this.source = source;
         this.password = password;
@@ -59,7 +62,10 @@ public final class Login implements AutoCloseable {
         return host;
     }
 
-    /** The JDBC driver's settings for TLS, time zones and what a server may ask of a client. */
+    /**
+     * The JDBC driver's settings for TLS, time zones and what a server may ask of a client. They ask MariaDB for TLS
+     * until a connection has shown that it has none.
+     */
     public Map<String, String> driverSettings() {
         Map<String, String> settings = new HashMap<>();
         switch (source.engine()) {
@@ -89,7 +95,7 @@ public final class Login implements AutoCloseable {
                 }
             }
             case MARIADB -> {
-                settings.put("sslMode", tls == null ? "disable" : "verify-full");
+                settings.put("sslMode", tls != null ? "verify-full" : serverLacksTls ? "disable" : "trust");
                 settings.put("allowLocalInfile", "false");
                 settings.put("timezone", "+00:00");
                 if (tls != null) {
@@ -129,8 +135,23 @@ public final class Login implements AutoCloseable {
                         yield open(new org.postgresql.Driver(), "postgresql", source.database(), settings);
                     }
                     case MYSQL -> open(new com.mysql.cj.jdbc.Driver(), "mysql", "", settings);
-                    case MARIADB -> open(new org.mariadb.jdbc.Driver(), "mariadb", "", settings);
+                    case MARIADB -> openMariaDb(settings);
                 });
+    }
+
+    private Connection openMariaDb(Properties settings) throws SQLException {
+        try {
+            return open(new org.mariadb.jdbc.Driver(), "mariadb", "", settings);
+        } catch (SQLException e) {
+            // The driver's own refusal of a server without TLS. A failure of the network or the handshake has a cause.
+            boolean noTlsOffered = "08000".equals(e.getSQLState()) && e.getCause() == null;
+            if (tls != null || !noTlsOffered) {
+                throw e;
+            }
+            serverLacksTls = true;
+            settings.putAll(driverSettings());
+            return open(new org.mariadb.jdbc.Driver(), "mariadb", "", settings);
+        }
     }
 
     private Connection open(Driver driver, String scheme, String database, Properties settings) throws SQLException {
