@@ -3,6 +3,7 @@ package dev.varve.expressionworker;
 import dev.varve.core.batch.Exchange;
 import dev.varve.core.message.Topic;
 import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.kafka.Records;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.inject.Singleton;
 import java.util.concurrent.ExecutionException;
@@ -22,15 +23,21 @@ class Requests {
     @Incoming("expression-requests")
     @Blocking(value = "expressions", ordered = false)
     void take(ConsumerRecord<String, byte[]> record) throws ExecutionException, InterruptedException {
-        Exchange.Request request = Exchange.read(record.value(), Exchange.Request.class);
-        if (request.expiresMillis() < System.currentTimeMillis()) {
-            return;
+        Exchange.Request request = Records.decode(
+                        Topic.EXPRESSION_REQUESTS, () -> Exchange.read(record.value(), Exchange.Request.class))
+                .orElse(null);
+        if (request == null) {
+            reply(record, Exchange.notUnderstood());
+        } else if (request.expiresMillis() >= System.currentTimeMillis()) {
+            byte[] reply = Exchange.write(evaluator.evaluate(request.evaluation()));
+            reply(record, reply.length > Exchange.MOST_BYTES ? Exchange.write(Exchange.Reply.TOO_LARGE) : reply);
         }
-        byte[] reply = Exchange.write(evaluator.evaluate(request.evaluation()));
-        bus.send(
-                        Topic.EXPRESSION_RESULTS.kafkaName(),
-                        record.key(),
-                        reply.length > Exchange.MOST_BYTES ? Exchange.write(Exchange.Reply.TOO_LARGE) : reply)
-                .get();
+    }
+
+    private void reply(ConsumerRecord<String, byte[]> request, byte[] reply)
+            throws ExecutionException, InterruptedException {
+        if (request.key() != null) {
+            bus.send(Topic.EXPRESSION_RESULTS.kafkaName(), request.key(), reply).get();
+        }
     }
 }

@@ -2,17 +2,19 @@ package dev.varve.loadservice;
 
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.JobState;
-import dev.varve.core.message.Json;
 import dev.varve.core.message.PublishedModel;
 import dev.varve.core.message.Staged;
+import dev.varve.core.message.Topic;
 import dev.varve.loadservice.load.Loader;
 import dev.varve.loadservice.load.Migrator;
 import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.kafka.Records;
 import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
 import io.quarkus.runtime.ShutdownEvent;
+import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -48,7 +50,11 @@ class Inbox {
 
     @Incoming("staged")
     CompletionStage<Void> staged(Message<String> message) {
-        Staged staged = Json.read(message.getPayload(), Staged.class);
+        Staged staged =
+                Records.read(Topic.STAGED, message.getPayload(), Staged.class).orElse(null);
+        if (staged == null) {
+            return message.ack();
+        }
         AtomicLong job = new AtomicLong();
         return run(message, staged.entity(), () -> {
             try (JobScope scope = new JobScope()) {
@@ -65,20 +71,17 @@ class Inbox {
     }
 
     @Incoming("proposed-model")
-    CompletionStage<Void> model(Message<String> message) {
-        PublishedModel published = Json.read(message.getPayload(), PublishedModel.class);
-        if (published.stage() != PublishedModel.Stage.PROPOSED) {
+    @Blocking
+    CompletionStage<Void> model(Message<String> message) throws InterruptedException {
+        PublishedModel published = database.publishedModel(message.getPayload()).orElse(null);
+        if (published == null || published.stage() != PublishedModel.Stage.PROPOSED) {
             return message.ack();
         }
         return run(message, "model", () -> {
             try (var unused = JobScope.of(published.job())) {
                 Retry.untilDone(
                         "migrating to model version " + published.model().version(),
-                        () -> {
-                            if (database.sentByModelService(message.getPayload())) {
-                                migrator.migrate(published.model(), published.job());
-                            }
-                        },
+                        () -> migrator.migrate(published.model(), published.job()),
                         cause -> waiting(published.job(), "The migration is tried again: " + cause));
             }
         });

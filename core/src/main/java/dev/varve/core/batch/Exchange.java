@@ -10,6 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What goes to the expression worker and back: a byte for the format, then CBOR. A reply has its request's key. */
@@ -31,11 +32,21 @@ public final class Exchange {
     private Exchange() {}
 
     /** After {@code expiresMillis}, in epoch time, its sender has given up or has sent it again. */
-    public record Request(long expiresMillis, Evaluation evaluation) {}
+    public record Request(long expiresMillis, Evaluation evaluation) {
+        public Request {
+            Objects.requireNonNull(evaluation.columns());
+            Objects.requireNonNull(evaluation.steps());
+        }
+    }
 
     /** Without results if they would not fit in a message. */
     public record Reply(@Nullable List<Evaluation.Result> results) {
         public static final Reply TOO_LARGE = new Reply(null);
+    }
+
+    /** The reply to a request that the worker could not read. Its asker can't read it either, and gives up. */
+    public static byte[] notUnderstood() {
+        return new byte[0];
     }
 
     public static byte[] write(Record message) {

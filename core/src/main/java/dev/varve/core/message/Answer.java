@@ -3,16 +3,18 @@ package dev.varve.core.message;
 import com.fasterxml.jackson.databind.JsonNode;
 import org.jspecify.annotations.Nullable;
 
-/** The reply to the {@link Question} with that id: its query's answer, or why there is none. */
-public record Answer(
-        String id, @Nullable JsonNode body, @Nullable String refusal) implements Message {
-    @Override
-    public Topic topic() {
-        return Topic.ANSWERS;
-    }
+/** A query's answer, or why there is none. Either may quote a source's rows, so it goes through the database. */
+public record Answer(@Nullable JsonNode body, @Nullable String refusal) {
+    /** Says that the view {@code stg.answers} has the answer to the {@link Question} with that id. */
+    public record Ready(String id) implements Message {
+        @Override
+        public Topic topic() {
+            return Topic.ANSWERS;
+        }
 
-    @Override
-    public String key() {
-        return id;
+        @Override
+        public String key() {
+            return id;
+        }
     }
 }

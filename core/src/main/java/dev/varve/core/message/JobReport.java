@@ -1,5 +1,6 @@
 package dev.varve.core.message;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,12 +20,23 @@ public record JobReport(
         @Nullable KeyChanges keys)
         implements Message {
 
+    public JobReport {
+        Objects.requireNonNull(state);
+        Objects.requireNonNull(detail);
+    }
+
     public JobReport(long job, JobState state, String detail, @Nullable Double progress, @Nullable Long read) {
         this(job, state, detail, progress, read, null);
     }
 
     public static JobReport of(long job, JobState state, String detail) {
         return new JobReport(job, state, detail, null, null);
+    }
+
+    /** Progress is sent directly, and so must quote no values and no file's name. */
+    @Override
+    public boolean needsNoOutbox() {
+        return !state.ended();
     }
 
     @Override

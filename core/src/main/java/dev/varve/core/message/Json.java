@@ -36,7 +36,14 @@ public final class Json {
     /** Refuses a document of a later format, which a newer service wrote, rather than misread it. */
     public static <T> T read(String json, Class<T> type) {
         try {
-            JsonNode tree = MAPPER.readTree(json);
+            return read(MAPPER.readTree(json), type);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static <T> T read(JsonNode tree, Class<T> type) {
+        try {
             if (tree.path("format").asInt() > Message.FORMAT) {
                 throw new IllegalStateException(
                         "a message has format " + tree.get("format") + "; upgrade this service to read it");

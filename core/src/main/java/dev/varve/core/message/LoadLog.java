@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,12 @@ public record LoadLog(
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> stateWarnings,
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<ImportOverlap> overlaps)
         implements Message {
+
+    public LoadLog {
+        Objects.requireNonNull(removedKeys);
+        Objects.requireNonNull(differences);
+        Objects.requireNonNull(warnings);
+    }
 
     /** Null in a log from before keys were counted. */
     public @Nullable KeyChanges keyChanges() {

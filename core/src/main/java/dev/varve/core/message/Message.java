@@ -11,6 +11,11 @@ public interface Message {
     /** Messages with one key keep their order. */
     String key();
 
+    /** Whether it counts although it was sent directly. Most count only while their sender's outbox holds them. */
+    default boolean needsNoOutbox() {
+        return false;
+    }
+
     @JsonProperty(value = "format", access = JsonProperty.Access.READ_ONLY)
     default int format() {
         return FORMAT;

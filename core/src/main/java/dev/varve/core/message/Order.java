@@ -1,5 +1,7 @@
 package dev.varve.core.message;
 
+import java.util.Objects;
+
 /**
  * A job for an import worker. It ends with a {@link LoadLog} if it stages a batch, else with a {@link JobReport}.
  *
@@ -7,6 +9,11 @@ package dev.varve.core.message;
  * @param dryRun the load counts what it would write, and nothing stays
  */
 public record Order(long job, int entity, int modelVersion, boolean dryRun, Task task) implements Message {
+
+    public Order {
+        Objects.requireNonNull(task);
+    }
+
     @Override
     public Topic topic() {
         return Topic.JOBS;

@@ -87,7 +87,7 @@ public sealed interface Query<A> {
         }
     }
 
-    record DescribeFile(Source.Files source, Upload file) implements Query<Shape> {
+    record DescribeFile(Source.Files source, long upload) implements Query<Shape> {
         @Override
         public Class<Shape> answerType() {
             return Shape.class;
@@ -100,7 +100,7 @@ public sealed interface Query<A> {
     }
 
     /** A file's first rows, as text. */
-    record SampleFile(Source.Files source, Upload file, int rows) implements Query<Sample> {
+    record SampleFile(Source.Files source, long upload, int rows) implements Query<Sample> {
         @Override
         public Class<Sample> answerType() {
             return Sample.class;

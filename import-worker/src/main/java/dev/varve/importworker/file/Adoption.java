@@ -117,7 +117,7 @@ final class Adoption {
             for (List<Row> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
                 rows.addToTable(entries(columns, batch, mapper));
                 read += batch.size();
-                job.progress("reading " + file.name(), file.progress(), read);
+                job.progress("reading the file", file.progress(), read);
             }
         }
         return rows;

@@ -26,7 +26,7 @@ class DescribeFile implements QueryHandler<Query.DescribeFile, Query.Shape> {
     @Override
     public Query.Shape answer(Query.DescribeFile query, Model model) {
         try (Scratch scratch = space.open()) {
-            return Survey.of(uploads.file(query.file(), query.source()), query.source(), scratch);
+            return Survey.of(uploads.file(query.upload(), query.source()), query.source(), scratch);
         }
     }
 }

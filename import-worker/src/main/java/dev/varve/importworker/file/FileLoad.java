@@ -114,10 +114,10 @@ final class FileLoad {
                 ? new SingleFile(
                         files.get(0), wanted().stream().flatMap(List::stream).toList(), KeyCells.keyColumns(mapper))
                 : joined(files);
-        Pass pass = read(input, file);
+        Pass pass = read(input);
         while (!readers.settle(file, sortReaders())) {
             pass.rows().discard();
-            pass = read(input, file);
+            pass = read(input);
         }
 
         job.progress("checking keys", null, pass.read());
@@ -151,8 +151,8 @@ final class FileLoad {
         return wanted;
     }
 
-    private Pass read(Input input, String file) throws InterruptedException {
-        job.progress("reading " + file, 0.0, 0L);
+    private Pass read(Input input) throws InterruptedException {
+        job.progress("reading the file", 0.0, 0L);
         FileRows rows =
                 new FileRows(scratch, job.entity(), firstTotalExtra + (aggregation == null ? 0 : aggregation.extras()));
         long given = 0;
@@ -179,7 +179,7 @@ final class FileLoad {
                     widest = Math.max(
                             widest, batch.stream().mapToLong(Row::weight).max().orElse(0));
                 }
-                job.progress("reading " + file, input.progress(), input.read(given));
+                job.progress("reading the file", input.progress(), input.read(given));
             }
             finish(begun, 0, keys, entries, rows);
             return new Pass(rows, keys, input.read(given), widest);

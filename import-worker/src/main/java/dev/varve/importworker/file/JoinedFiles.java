@@ -215,7 +215,7 @@ final class JoinedFiles implements Input {
                 if (side == 0) {
                     lastLine = rows.get(rows.size() - 1).line();
                 }
-                job.progress("reading " + file.name() + " for the join", file.progress(), rowsBySide[0]);
+                job.progress("reading the files to join", file.progress(), rowsBySide[0]);
             }
         }
     }

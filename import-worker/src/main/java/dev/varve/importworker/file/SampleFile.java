@@ -38,7 +38,7 @@ class SampleFile implements QueryHandler<Query.SampleFile, Query.Sample> {
 
     @Override
     public Query.Sample answer(Query.SampleFile query, Model model) {
-        SourceFile file = uploads.file(query.file(), query.source());
+        SourceFile file = uploads.file(query.upload(), query.source());
         try (Table table = file.open(List.of())) {
             List<Row> rows = first(table.batch(), query.rows());
             RowErrors errors = new RowErrors();

@@ -19,6 +19,10 @@ class Uploads {
         this.chunks = chunks;
     }
 
+    SourceFile file(long upload, Source.Files settings) {
+        return file(chunks.find(upload), settings);
+    }
+
     SourceFile file(Upload upload, Source.Files settings) {
         return new SourceFile(
                 Values.storable(upload.name()), upload.bytes(), () -> chunks.open(upload), settings, spool);

@@ -5,9 +5,13 @@ import dev.varve.core.message.Answer;
 import dev.varve.core.message.Json;
 import dev.varve.core.message.Query;
 import dev.varve.core.message.Question;
+import dev.varve.core.message.Topic;
 import dev.varve.core.model.Model;
 import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.sql.AnswerTable;
+import dev.varve.importworker.sql.ModelViews;
 import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.kafka.Records;
 import dev.varve.platform.work.Retry;
 import io.quarkus.arc.All;
 import io.smallrye.reactive.messaging.annotations.Blocking;
@@ -18,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.microprofile.reactive.messaging.Acknowledgment;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Answers the model service's questions about sources. */
 @Singleton
@@ -29,21 +34,34 @@ class Answers {
 
     private final List<QueryHandler<?, ?>> handlers;
     private final CurrentModel models;
+    private final ModelViews views;
+    private final AnswerTable table;
     private final Bus bus;
 
-    Answers(@All List<QueryHandler<?, ?>> handlers, CurrentModel models, Bus bus) {
+    Answers(@All List<QueryHandler<?, ?>> handlers, CurrentModel models, ModelViews views, AnswerTable table, Bus bus) {
         this.handlers = handlers;
         this.models = models;
+        this.views = views;
+        this.table = table;
         this.bus = bus;
     }
 
     @Incoming("questions")
     @Acknowledgment(Acknowledgment.Strategy.PRE_PROCESSING)
     @Blocking(ordered = false)
-    void take(String json) {
-        Question question = Json.read(json, Question.class);
-        if (open.add(question.id())) {
-            var unused = bus.send(answer(question)).whenComplete((sent, failure) -> open.remove(question.id()));
+    void take(@Nullable String record) {
+        Question question =
+                Records.read(Topic.QUESTIONS, record, Question.class).orElse(null);
+        if (question == null || !open.add(question.id())) {
+            return;
+        }
+        try {
+            table.put(question.id(), answer(question));
+            var unused = bus.send(new Answer.Ready(question.id()));
+        } catch (RuntimeException e) {
+            LOG.warn("an answer could not be stored", e);
+        } finally {
+            open.remove(question.id());
         }
     }
 
@@ -53,13 +71,15 @@ class Answers {
                     .filter(candidate -> candidate.type().isInstance(question.query()))
                     .findFirst()
                     .orElseThrow();
-            Object body = answer(handler, question.query(), models.atLeast(question.modelVersion()));
-            return new Answer(question.id(), Json.MAPPER.valueToTree(body), null);
+            // A question from before a restore may name a version that never comes.
+            Model model = models.atLeast(Math.min(question.modelVersion(), views.currentVersion()));
+            Object body = answer(handler, question.query(), model);
+            return new Answer(Json.MAPPER.valueToTree(body), null);
         } catch (Refusal e) {
-            return new Answer(question.id(), null, e.getMessage());
+            return new Answer(null, e.getMessage());
         } catch (Exception e) {
             LOG.error("a question could not be answered", e);
-            return new Answer(question.id(), null, "The import worker failed: " + Retry.cause(e));
+            return new Answer(null, "The import worker failed: " + Retry.cause(e));
         }
     }
 

@@ -3,9 +3,9 @@ package dev.varve.importworker.job;
 import dev.varve.core.Refusal;
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.JobState;
-import dev.varve.core.message.Json;
 import dev.varve.core.message.Order;
 import dev.varve.core.message.Task;
+import dev.varve.core.message.Topic;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.importworker.model.CurrentModel;
@@ -19,6 +19,7 @@ import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.ShutdownEvent;
+import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -71,10 +72,18 @@ class Orders {
     }
 
     @Incoming("orders")
-    CompletionStage<Void> take(Message<String> message) {
-        Order order = Json.read(message.getPayload(), Order.class);
-        var unused = lanes.submit(order.entity(), () -> runToItsEnd(order, message.getPayload()))
-                .thenRun(message::ack);
+    @Blocking
+    CompletionStage<Void> take(Message<String> message) throws InterruptedException {
+        Order order = views.message(
+                        Topic.JOBS,
+                        message.getPayload(),
+                        Order.class,
+                        failure -> locks.holding(failure.job(), () -> failure))
+                .orElse(null);
+        if (order == null) {
+            return message.ack();
+        }
+        var unused = lanes.submit(order.entity(), () -> runToItsEnd(order)).thenRun(message::ack);
         return CompletableFuture.completedFuture(null);
     }
 
@@ -82,15 +91,15 @@ class Orders {
         lanes.close();
     }
 
-    private void runToItsEnd(Order order, String json) throws InterruptedException {
+    private void runToItsEnd(Order order) throws InterruptedException {
         try (var unused = JobScope.of(order.job())) {
-            Retry.untilDone("job " + order.job(), () -> runWatched(order, json), cause -> {
+            Retry.untilDone("job " + order.job(), () -> runWatched(order), cause -> {
                 var unusedSent = bus.send(JobReport.of(order.job(), JobState.WAITING, "trying again: " + cause));
             });
         }
     }
 
-    private void runWatched(Order order, String json) throws Exception {
+    private void runWatched(Order order) throws Exception {
         Task task = order.task();
         boolean reads = task instanceof Task.LoadFile
                 || task instanceof Task.Adopt
@@ -101,7 +110,7 @@ class Orders {
         try {
             watcher.run(order.job(), reads ? reading : others, reporter, () -> {
                 reporter.started();
-                locks.holding(order.job(), () -> views.sent(json) ? attempt(order, reporter) : null);
+                locks.holding(order.job(), () -> attempt(order, reporter));
                 return true;
             });
         } catch (CancellationException e) {

@@ -1,7 +1,7 @@
 package dev.varve.importworker.model;
 
-import dev.varve.core.message.Json;
 import dev.varve.core.message.PublishedModel;
+import dev.varve.core.message.Topic;
 import dev.varve.core.model.Model;
 import dev.varve.importworker.sql.ModelViews;
 import dev.varve.importworker.sql.StagingTables;
@@ -11,6 +11,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.jspecify.annotations.Nullable;
 
 /** Follows the published model. Whatever version it hands out has its staging tables. */
 @Singleton
@@ -26,16 +27,18 @@ public class CurrentModel {
 
     @Incoming("current-model")
     @Blocking
-    void follow(String json) throws InterruptedException {
-        PublishedModel published = Json.read(json, PublishedModel.class);
+    void follow(@Nullable String record) throws InterruptedException {
+        // A proposed model's job is the load service's to end, and a current one's has ended.
+        PublishedModel published = views.message(Topic.MODELS, record, PublishedModel.class, failure -> {})
+                .orElse(null);
+        if (published == null) {
+            return;
+        }
         Model next = published.model();
         if (published.stage() == PublishedModel.Stage.CURRENT && next.version() > model.version()) {
             Retry.untilDone("preparing staging for model version " + next.version(), () -> {
-                // The topic may hold a later version than a restored database does.
-                if (views.sent(json)) {
-                    tables.follow(next);
-                    publish(next);
-                }
+                tables.follow(next);
+                publish(next);
             });
         }
     }

@@ -1,8 +1,12 @@
 package dev.varve.importworker.sql;
 
-import dev.varve.platform.sql.Outbox;
+import dev.varve.core.message.Message;
+import dev.varve.core.message.Topic;
+import dev.varve.platform.sql.OutboxRecords;
 import jakarta.inject.Singleton;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /** What the model service's views say about the model and the queue. */
 @Singleton
@@ -27,9 +31,11 @@ public class ModelViews {
                         .one());
     }
 
-    /** False for a message from before a restore, and for one whose work is long done. */
-    public boolean sent(String message) {
-        return Outbox.holds(database.jdbi(), "model", message);
+    /** The model service's message for which a record stands: see {@link OutboxRecords#read}. */
+    public <T extends Message> Optional<T> message(
+            Topic topic, @Nullable String record, Class<T> type, OutboxRecords.JobEnder ender)
+            throws InterruptedException {
+        return OutboxRecords.read(database.jdbi(), topic, record, type, ender);
     }
 
     /** What is wanted of a job: nothing once it has ended, or has staged its batch or its last report. */

@@ -1,5 +1,7 @@
 package dev.varve.loadservice.sql;
 
+import dev.varve.core.message.PublishedModel;
+import dev.varve.core.message.Topic;
 import dev.varve.core.model.Model;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.CrashGuard;
@@ -7,15 +9,18 @@ import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.JobWatcher;
 import dev.varve.platform.sql.Outbox;
+import dev.varve.platform.sql.OutboxRecords;
 import dev.varve.platform.sql.Pulse;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 
 /** The load service's connections and its outbox. */
 @Singleton
@@ -39,9 +44,14 @@ public class LoadDatabase {
         return jdbi.inTransaction(handle -> work.apply(new LoadTransaction(handle, outbox, lastRead)));
     }
 
-    /** False for a message from before a restore, and for one whose work is long done. */
-    public boolean sentByModelService(String message) {
-        return Outbox.holds(jdbi, "model", message);
+    /** The model version for which a record stands: see {@link OutboxRecords#read}. */
+    public Optional<PublishedModel> publishedModel(@Nullable String record) throws InterruptedException {
+        return OutboxRecords.read(
+                jdbi,
+                Topic.MODELS,
+                record,
+                PublishedModel.class,
+                failure -> jdbi.useTransaction(handle -> outbox.add(handle, failure, failure.job(), null)));
     }
 
     public CrashGuard crashGuard() {

@@ -4,7 +4,6 @@ import dev.varve.core.Refusal;
 import dev.varve.core.message.Query;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Source;
-import dev.varve.platform.kafka.Questions;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;

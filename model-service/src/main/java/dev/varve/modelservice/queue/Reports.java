@@ -3,8 +3,8 @@ package dev.varve.modelservice.queue;
 import dev.varve.core.api.Job;
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.JobState;
-import dev.varve.core.message.Json;
 import dev.varve.core.message.LoadLog;
+import dev.varve.core.message.Topic;
 import dev.varve.modelservice.model.Activity;
 import dev.varve.modelservice.model.Migrations;
 import dev.varve.modelservice.sql.JobTable;
@@ -16,7 +16,6 @@ import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Retry;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.inject.Singleton;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -57,25 +56,24 @@ class Reports {
 
     @Incoming("job-reports")
     @Blocking
-    void report(@Nullable String json) throws InterruptedException {
-        JobReport report = read(json, JobReport.class).orElse(null);
-        if (json != null && report != null) {
-            update(report.job(), job -> (!report.state().ended() || stands(job, json)) && take(job, report));
+    void report(@Nullable String record) throws InterruptedException {
+        Optional<JobReport> report = database.message(Topic.JOB_REPORTS, record, JobReport.class, this::take);
+        if (report.isPresent()) {
+            take(report.get());
         }
     }
 
     @Incoming("load-logs")
     @Blocking
-    void log(@Nullable String json) throws InterruptedException {
-        LoadLog log = read(json, LoadLog.class).orElse(null);
-        if (json != null && log != null) {
-            update(log.job(), job -> database.sentByLoadService(json) && take(job, log));
+    void log(@Nullable String record) throws InterruptedException {
+        Optional<LoadLog> log = database.message(Topic.LOAD_LOGS, record, LoadLog.class, this::take);
+        if (log.isPresent()) {
+            update(log.get().job(), job -> take(job, log.get()));
         }
     }
 
-    /** A report from before a restore may tell of work that the database doesn't hold. */
-    private boolean stands(StoredJob job, String report) {
-        return job.kind().migrates() ? database.sentByLoadService(report) : database.sentByImportWorker(report);
+    private void take(JobReport report) throws InterruptedException {
+        update(report.job(), job -> take(job, report));
     }
 
     private boolean take(StoredJob job, JobReport report) {
@@ -158,15 +156,5 @@ class Reports {
                 job.state().name().toLowerCase(Locale.ROOT),
                 job.read(),
                 job.rejected());
-    }
-
-    /** Users subscribe to these topics, and a stray record of theirs must not halt the queue. */
-    private static <T> Optional<T> read(@Nullable String json, Class<T> type) {
-        try {
-            return Optional.ofNullable(json).map(text -> Json.read(text, type));
-        } catch (UncheckedIOException e) {
-            LOG.warnf("passed over a record that is no %s", type.getSimpleName());
-            return Optional.empty();
-        }
     }
 }

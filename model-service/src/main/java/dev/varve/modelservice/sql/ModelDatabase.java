@@ -1,11 +1,14 @@
 package dev.varve.modelservice.sql;
 
+import dev.varve.core.message.Answer;
+import dev.varve.core.message.Json;
 import dev.varve.core.message.Message;
 import dev.varve.core.message.Topic;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.Outbox;
+import dev.varve.platform.sql.OutboxRecords;
 import dev.varve.platform.sql.Pulse;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.narayana.jta.QuarkusTransaction;
@@ -16,8 +19,10 @@ import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.event.TransactionPhase;
 import jakarta.inject.Singleton;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 
 /** The model service's transactions and its outbox. Within a transaction, Jdbi and Hibernate share one connection. */
 @Singleton
@@ -62,12 +67,19 @@ public class ModelDatabase {
                 handle.execute("DELETE FROM model.outbox WHERE job = ? AND topic = ?", job, Topic.JOBS.kafkaName()));
     }
 
-    public boolean sentByImportWorker(String message) {
-        return Outbox.holds(jdbi, "stg", message);
+    /** Another service's message for which a record stands: see {@link OutboxRecords#read}. */
+    public <T extends Message> Optional<T> message(
+            Topic topic, @Nullable String record, Class<T> type, OutboxRecords.JobEnder ender)
+            throws InterruptedException {
+        return OutboxRecords.read(jdbi, topic, record, type, ender);
     }
 
-    public boolean sentByLoadService(String message) {
-        return Outbox.holds(jdbi, "cor", message);
+    /** What an import worker has answered to that question. */
+    public Optional<Answer> answer(String question) {
+        return jdbi.withHandle(handle -> handle.select("SELECT payload FROM stg.answers WHERE question = ?", question)
+                .mapTo(String.class)
+                .findOne()
+                .map(payload -> Json.read(payload, Answer.class)));
     }
 
     Jdbi jdbi() {

@@ -29,7 +29,7 @@ public class Drafts {
         if (upload != null) {
             return uploads.useOnce(upload, file -> {
                 Source.Files settings = sources.files(source);
-                Query.Shape shape = sources.ask(new Query.DescribeFile(settings, file), file.bytes());
+                Query.Shape shape = sources.ask(new Query.DescribeFile(settings, upload), file.bytes());
                 return new Drafter(models.current(), shape).file(file.name(), source == null ? null : settings);
             });
         }

@@ -69,7 +69,7 @@ public class Evaluations {
         Query.Sample sample = uploads.useOnce(request.upload(), file -> {
             compile(request.expression(), null);
             return sources.ask(
-                    new Query.SampleFile(sources.files(request.source()), file, Limits.page(request.limit())),
+                    new Query.SampleFile(sources.files(request.source()), file.id(), Limits.page(request.limit())),
                     file.bytes());
         });
         return tryOn(request.expression(), sample);

@@ -29,7 +29,7 @@ public class Previews {
         String from = request.from();
         if (upload != null) {
             return uploads.useOnce(
-                    upload, file -> sources.ask(new Query.SampleFile(sources.files(name), file, ROWS), file.bytes()));
+                    upload, file -> sources.ask(new Query.SampleFile(sources.files(name), upload, ROWS), file.bytes()));
         }
         if (name == null || from == null) {
             throw new Refusal("Give either an upload, or a source and its table or topic.");

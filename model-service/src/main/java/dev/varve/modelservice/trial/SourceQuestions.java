@@ -4,7 +4,7 @@ import dev.varve.core.Refusal;
 import dev.varve.core.message.Query;
 import dev.varve.core.model.Source;
 import dev.varve.modelservice.model.Models;
-import dev.varve.platform.kafka.Questions;
+import dev.varve.modelservice.model.Questions;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,7 @@
 package dev.varve.platform.kafka;
 
 import com.google.common.collect.Comparators;
+import dev.varve.core.Refusal;
 import dev.varve.core.batch.Evaluation;
 import dev.varve.core.batch.Exchange;
 import dev.varve.core.message.Topic;
@@ -96,7 +97,10 @@ public class Expressions {
                 }
                 byte[] reply = mailbox.await(SILENCE);
                 if (reply != null) {
-                    return Exchange.read(reply, Exchange.Reply.class).results();
+                    return Records.decode(Topic.EXPRESSION_RESULTS, () -> Exchange.read(reply, Exchange.Reply.class))
+                            .orElseThrow(() -> new Refusal("The expression worker and this service don't understand"
+                                    + " each other. Upgrade all services to the same version of Varve."))
+                            .results();
                 }
                 unanswered.run();
             }

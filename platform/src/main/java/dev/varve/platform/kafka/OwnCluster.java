@@ -133,6 +133,7 @@ public class OwnCluster {
     /** Before the scheduler too, whose tasks would fail for as long as this waits. */
     void start(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE - 1) StartupEvent event)
             throws InterruptedException {
+        Arrays.stream(Topic.values()).forEach(Records::unreadable); // so that each count starts at 0
         Retry.untilDone(
                 "creating Varve's topics",
                 () -> create(Arrays.stream(Topic.values())

@@ -7,6 +7,7 @@ import dev.varve.platform.work.Vitals;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Hands each message of a reply topic to the thread that waits for its key. Every instance that asks reads the whole
  * topic. It is a plain consumer, since a channel would also run in the services that never ask.
  */
-final class Replies implements AutoCloseable {
+public final class Replies implements AutoCloseable {
     private final OwnCluster cluster;
     private final Topic topic;
     private final Thread reader;
@@ -34,16 +35,16 @@ final class Replies implements AutoCloseable {
     private final Map<String, Mailbox> mailboxes = new ConcurrentHashMap<>();
 
     /** Where the reply to one request arrives. */
-    final class Mailbox implements AutoCloseable {
+    public final class Mailbox implements AutoCloseable {
         private final String id = UUID.randomUUID().toString();
         private final BlockingQueue<byte[]> reply = new ArrayBlockingQueue<>(1);
 
         /** The key of the request and of its reply. */
-        String id() {
+        public String id() {
             return id;
         }
 
-        byte @Nullable [] await(Duration timeout) throws InterruptedException {
+        public byte @Nullable [] await(Duration timeout) throws InterruptedException {
             return reply.poll(timeout.toNanos(), TimeUnit.NANOSECONDS);
         }
 
@@ -53,7 +54,7 @@ final class Replies implements AutoCloseable {
         }
     }
 
-    Replies(OwnCluster cluster, Topic topic) {
+    public Replies(OwnCluster cluster, Topic topic) {
         this.cluster = cluster;
         this.topic = topic;
         this.reader = new ThreadFactoryBuilder()
@@ -69,11 +70,11 @@ final class Replies implements AutoCloseable {
         return listening.getCount() == 0;
     }
 
-    boolean awaitListening(Duration timeout) throws InterruptedException {
+    public boolean awaitListening(Duration timeout) throws InterruptedException {
         return listening.await(timeout.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    Mailbox open() {
+    public Mailbox open() {
         Mailbox mailbox = new Mailbox();
         mailboxes.put(mailbox.id, mailbox);
         return mailbox;
@@ -87,6 +88,8 @@ final class Replies implements AutoCloseable {
         Map<String, Object> settings = cluster.connection();
         // A reply ends the wait at once.
         settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20_000);
+        // Where a `forget` has deleted records under it, the replies that follow them still count.
+        settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic.kafkaName()).stream()
                     .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
@@ -102,15 +105,20 @@ final class Replies implements AutoCloseable {
         try {
             while (true) {
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMinutes(1))) {
-                    Mailbox mailbox = record.key() == null ? null : mailboxes.get(record.key());
-                    if (mailbox != null) {
-                        mailbox.reply.offer(record.value());
-                    }
+                    Records.decode(topic, () -> mailboxId(record))
+                            .map(mailboxes::get)
+                            .ifPresent(mailbox -> mailbox.reply.offer(record.value()));
                 }
             }
         } catch (InterruptException e) {
             Thread.interrupted(); // or the consumer could not close
         }
+    }
+
+    /** Throws for a record that can be no one's reply. */
+    private static String mailboxId(ConsumerRecord<String, byte[]> record) {
+        Objects.requireNonNull(record.value());
+        return UUID.fromString(record.key()).toString();
     }
 
     @Override

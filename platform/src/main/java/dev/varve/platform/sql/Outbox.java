@@ -12,6 +12,7 @@ import dev.varve.platform.work.Retry;
 import dev.varve.platform.work.Vitals;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Sends messages if and only if their transaction commits, in order and at least once.
  *
  * <p>A message stays in the service's table {@code outbox} until the queue has seen the end of its job or batch, and
- * is sent again at each start and each hour. Its reader {@linkplain #holds checks} that it is still there. So the
+ * is sent again at each start and each hour. The topic gets only {@linkplain OutboxRecords a reference} to it. So the
  * database decides which messages count, also after it was restored or Kafka has lost some.
  */
 public final class Outbox implements AutoCloseable {
@@ -37,16 +38,18 @@ public final class Outbox implements AutoCloseable {
     private static final Duration LAST_ROUND = Duration.ofSeconds(3);
 
     private final Jdbi database;
+    private final String schema;
     private final String table;
     private final Bus bus;
     private final Semaphore committed = new Semaphore(0);
     private final Thread relay;
     private volatile boolean closing;
 
-    private record Entry(long id, String topic, String key, String payload) {}
+    private record Entry(long id, String topic, String key, String record) {}
 
     public Outbox(Jdbi database, String schema, Bus bus) {
         this.database = database;
+        this.schema = schema;
         this.table = schema + ".outbox";
         this.bus = bus;
         this.relay = new ThreadFactoryBuilder()
@@ -58,14 +61,6 @@ public final class Outbox implements AutoCloseable {
 
     public void start() {
         relay.start();
-    }
-
-    /** Whether the service of that schema has sent this very message, and it is still awaited. */
-    public static boolean holds(Jdbi database, String schema, String payload) {
-        return database.withHandle(handle -> handle.select(
-                        "SELECT EXISTS (SELECT FROM " + schema + ".messages WHERE digest = md5(?))", payload)
-                .mapTo(boolean.class)
-                .one());
     }
 
     /** Keeps the message until the job has ended or, where a batch is given, has counted that batch. */
@@ -131,7 +126,7 @@ public final class Outbox implements AutoCloseable {
         for (List<Entry> entries = oldest(); !entries.isEmpty(); entries = oldest()) {
             CompletableFuture.allOf(entries.stream()
                             .map(entry -> bus.send(
-                                    entry.topic(), entry.key(), entry.payload().getBytes(UTF_8)))
+                                    entry.topic(), entry.key(), entry.record().getBytes(UTF_8)))
                             .toArray(CompletableFuture<?>[]::new))
                     .get();
             List<Long> ids = entries.stream().map(Entry::id).toList();
@@ -143,9 +138,18 @@ public final class Outbox implements AutoCloseable {
     }
 
     private List<Entry> oldest() {
-        return database.withHandle(handle -> handle.createQuery(
-                        "SELECT id, topic, key, payload FROM " + table + " WHERE NOT sent ORDER BY id LIMIT 100")
-                .map((row, context) -> new Entry(row.getLong(1), row.getString(2), row.getString(3), row.getString(4)))
+        return database.withHandle(handle -> handle.createQuery("SELECT id, topic, key, job, payload, reference FROM "
+                        + table + " WHERE NOT sent ORDER BY id LIMIT 100")
+                .map((row, context) -> new Entry(
+                        row.getLong(1),
+                        row.getString(2),
+                        row.getString(3),
+                        OutboxRecords.write(
+                                row.getString(2),
+                                row.getLong(4),
+                                row.getString(5),
+                                schema,
+                                row.getObject(6, UUID.class))))
                 .list());
     }
 

@@ -22,6 +22,14 @@ public class UploadChunks {
         this.database = database;
     }
 
+    public Upload find(long id) {
+        return database.jdbi()
+                .withHandle(handle -> handle.select("SELECT name, bytes FROM model.uploads WHERE id = ?", id)
+                        .map((row, context) -> new Upload(id, row.getString(1), row.getLong(2)))
+                        .findOne())
+                .orElseThrow(() -> new Refusal("The upload " + id + " is gone. Send the file again."));
+    }
+
     /** It holds one chunk at a time and no connection, so it needs no closing. */
     public InputStream open(Upload upload) {
         var chunks = new AbstractIterator<InputStream>() {

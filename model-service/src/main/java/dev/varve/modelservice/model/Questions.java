@@ -1,6 +1,4 @@
-package dev.varve.platform.kafka;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+package dev.varve.modelservice.model;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
@@ -10,9 +8,14 @@ import dev.varve.core.message.Json;
 import dev.varve.core.message.Query;
 import dev.varve.core.message.Question;
 import dev.varve.core.message.Topic;
+import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.kafka.OwnCluster;
+import dev.varve.platform.kafka.Replies;
 import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Duration;
+import java.util.Optional;
 
 /** Asks an import worker what only it can find out. */
 @Singleton
@@ -22,8 +25,10 @@ public class Questions {
 
     private final Bus bus;
     private final Replies answers;
+    private final ModelDatabase database;
 
-    Questions(Bus bus, OwnCluster cluster) {
+    Questions(Bus bus, OwnCluster cluster, ModelDatabase database) {
+        this.database = database;
         this.bus = bus;
         this.answers = new Replies(cluster, Topic.ANSWERS);
     }
@@ -42,9 +47,10 @@ public class Questions {
             Duration patience = FIRST_RESEND;
             do {
                 var unused = bus.send(new Question(mailbox.id(), modelVersion, query)); // a lost one is sent again
-                byte[] reply = mailbox.await(Comparators.min(patience, timeout.minus(asking.elapsed())));
-                if (reply != null) {
-                    return body(Json.read(new String(reply, UTF_8), Answer.class), query.answerType());
+                boolean ready = mailbox.await(Comparators.min(patience, timeout.minus(asking.elapsed()))) != null;
+                Optional<Answer> answer = ready ? database.answer(mailbox.id()) : Optional.empty();
+                if (answer.isPresent()) {
+                    return body(answer.get(), query.answerType());
                 }
                 patience = Comparators.min(patience.multipliedBy(2), LONGEST_RESEND);
             } while (asking.elapsed().compareTo(timeout) < 0);
