@@ -1,5 +1,6 @@
 package dev.varve.importworker.model;
 
+import dev.varve.importworker.sql.DeferredChanges;
 import dev.varve.core.message.PublishedModel;
 import dev.varve.core.message.Topic;
 import dev.varve.core.model.Model;
@@ -13,16 +14,18 @@ import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the published model. Whatever version it hands out has its staging tables. */
+/** Follows the published model. Staging knows all entities of whatever version it hands out. */
 @Singleton
 public class CurrentModel {
     private final ModelViews views;
     private final StagingTables tables;
+    private final DeferredChanges deferred;
     private volatile Model model = Model.EMPTY;
 
-    CurrentModel(ModelViews views, StagingTables tables) {
+    CurrentModel(ModelViews views, StagingTables tables, DeferredChanges deferred) {
         this.views = views;
         this.tables = tables;
+        this.deferred = deferred;
     }
 
     @Incoming("current-model")
@@ -37,8 +40,10 @@ public class CurrentModel {
         Model next = published.model();
         if (published.stage() == PublishedModel.Stage.CURRENT && next.version() > model.version()) {
             Retry.untilDone("preparing staging for model version " + next.version(), () -> {
-                tables.follow(next);
-                publish(next);
+tables.follow(next);
+deferred.showRuleErrors(next);
+publish(next);
+deferred.dropDeletedEntities(next);
             });
         }
     }

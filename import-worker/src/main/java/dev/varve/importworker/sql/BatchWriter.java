@@ -29,6 +29,7 @@ public final class BatchWriter {
     private final Outbox outbox;
     private final Entity entity;
     private final long number;
+    private final boolean newTable;
     private Batch.Scope scope = Batch.Scope.LISTED;
 
     /** The latest time of the batch's events, or that of its file. */
@@ -48,11 +49,12 @@ public final class BatchWriter {
         }
     }
 
-    BatchWriter(Handle transaction, Outbox outbox, Entity entity, long number) {
+    BatchWriter(Handle transaction, Outbox outbox, Entity entity, long number, boolean newTable) {
         this.transaction = transaction;
         this.outbox = outbox;
         this.entity = entity;
         this.number = number;
+        this.newTable = newTable;
     }
 
     public long number() {
@@ -87,6 +89,11 @@ public final class BatchWriter {
         if (observations.hasNext()) {
             CopyWriter.copy(handle, table, rows(number, observations));
         }
+    }
+
+    /** Whether this transaction has created the table of observations, which {@link #fill} needs. */
+    public boolean canFill() {
+        return newTable;
     }
 
     /** Stages an entity's first batch, with one row for each key, so that its load can read it in one pass. */

@@ -97,9 +97,12 @@ public class Staging {
                     .mapTo(long.class)
                     .findOne()
                     .orElseThrow(() -> new Refusal("The entity " + entity.slug() + " was deleted."));
-            BatchWriter batch = new BatchWriter(transaction, database.outbox(), entity, last + 1);
-            if (last == 0) {
-                // A dump that was taken during a fill may have its rows without their batch.
+            boolean newTable = last == 0 && !StagingTables.hasObservations(transaction, entity.id());
+            BatchWriter batch = new BatchWriter(transaction, database.outbox(), entity, last + 1, newTable);
+            if (newTable) {
+                StagingTables.createObservations(transaction, entity.id());
+            } else if (last == 0) {
+                // An earlier Varve's dump, if taken during a fill, may have its rows without their batch.
                 transaction.execute("DELETE FROM " + batch.observations());
             }
             return work.apply(batch);

@@ -1,5 +1,7 @@
 package dev.varve.importworker.sql;
 
+import org.jdbi.v3.core.Handle;
+import java.util.function.Consumer;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.sql.Databases;
@@ -37,6 +39,20 @@ public class StagingDatabase {
 
     public CrashGuard crashGuard() {
         return crashGuard;
+    }
+
+    /**
+     * Runs the work in a transaction that commits only if staging still follows that model version. It asks last, since
+     * the next version, and so every job, waits from then until the commit.
+     */
+    public void unlessOutdated(int modelVersion, Consumer<Handle> work) {
+        jdbi.useTransaction(transaction -> {
+            work.accept(transaction);
+            int followed = transaction.select("SELECT version FROM stg.model FOR SHARE").mapTo(int.class).one();
+            if (followed != modelVersion) {
+                transaction.rollback();
+            }
+        });
     }
 
     Outbox outbox() {

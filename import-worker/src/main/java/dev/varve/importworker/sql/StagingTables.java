@@ -1,7 +1,5 @@
 package dev.varve.importworker.sql;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.importworker.sql.stream.FormerSpellings;
@@ -10,7 +8,7 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
-/** Gives each entity of the model its staging table and its view of rule errors, and drops those of deleted ones. */
+/** Gives each entity of the model its row in staging, and its table of observations. */
 @Singleton
 public class StagingTables {
     private final StagingDatabase database;
@@ -19,7 +17,10 @@ public class StagingTables {
         this.database = database;
     }
 
-    /** Does nothing where another worker has followed this version or a later one. */
+    /**
+     * Adds the model's new entities. All jobs wait for this, so it takes no lock on any other entity. Does nothing where
+     * another worker has followed this version or a later one.
+     */
     public void follow(Model model) {
         database.jdbi().useTransaction(transaction -> {
             if (transaction.execute(
@@ -31,15 +32,12 @@ public class StagingTables {
                     .createQuery("SELECT id FROM stg.entity ORDER BY id")
                     .mapTo(int.class)
                     .list();
-            known.stream().filter(id -> model.entity(id).isEmpty()).forEach(id -> drop(transaction, id));
             for (Entity entity : model.entities()) {
                 if (!known.contains(entity.id())) {
-                    create(transaction, entity.id(), entity.slug());
+                    transaction.execute("INSERT INTO stg.entity (id, slug) VALUES (?, ?)", entity.id(), entity.slug());
                     FormerSpellings.inherit(transaction, model, entity);
                 }
-                showRuleErrors(transaction, entity);
             }
-            Grants.complete(transaction, "stg", "cls");
         });
     }
 
@@ -47,8 +45,17 @@ public class StagingTables {
         return "stg.observation_" + entity;
     }
 
-    private static void create(Handle transaction, int id, String slug) {
-        transaction.execute("INSERT INTO stg.entity (id, slug) VALUES (?, ?)", id, slug);
+    /** False until the entity's first batch. */
+    public static boolean hasObservations(Handle handle, int entity) {
+        return handle.select(
+                        "SELECT EXISTS (SELECT FROM pg_tables WHERE schemaname = 'stg' AND tablename = ?)",
+                        "observation_" + entity)
+                .mapTo(boolean.class)
+                .one();
+    }
+
+    /** The first batch does this, since only a table that is new in a transaction can be filled with COPY FREEZE. */
+    static void createObservations(Handle transaction, int id) {
         transaction.execute("""
                 CREATE TABLE stg.observation_%1$d (
                     batch     bigint NOT NULL,
@@ -63,30 +70,8 @@ public class StagingTables {
                     position  bytea,
                     "values"  bytea,
                     origin    bytea);
+                ALTER TABLE stg.observation_%1$d REPLICA IDENTITY FULL;
                 CREATE VIEW stg.observations_%1$d AS SELECT * FROM stg.observation_%1$d""".formatted(id));
-    }
-
-    private static void drop(Handle transaction, int id) {
-        String slug = transaction
-                .select("DELETE FROM stg.entity WHERE id = ? RETURNING slug", id)
-                .mapTo(String.class)
-                .one();
-        new RuleErrorView(transaction, slug).drop();
-        transaction.execute("DROP TABLE " + observations(id) + " CASCADE");
-    }
-
-    /** Leaves the view alone where it can, since replacing it waits for its readers. */
-    private static void showRuleErrors(Handle transaction, Entity entity) {
-        String columns = entity.properties().stream()
-                .map(property -> property.id() + " " + property.column())
-                .collect(joining(", "));
-        if (transaction.execute(
-                        "UPDATE stg.entity SET columns = ? WHERE id = ? AND columns <> ?",
-                        columns,
-                        entity.id(),
-                        columns)
-                == 1) {
-            new RuleErrorView(transaction, entity.slug()).show(entity);
-        }
+        Grants.complete(transaction, "stg");
     }
 }

@@ -7,8 +7,6 @@ import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.job.Job;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.sql.stream.Lane;
-import dev.varve.importworker.sql.stream.StreamCorrection;
-import dev.varve.importworker.sql.stream.StreamCorrections;
 import dev.varve.importworker.sql.stream.StreamStore;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -27,13 +25,13 @@ class ReprocessTask implements TaskHandler<Task.Reprocess> {
     private final Streams streams;
     private final StreamStore store;
     private final Pipelines pipelines;
-    private final StreamCorrections corrections;
+    private final CorrectionAttempts attempts;
 
-    ReprocessTask(Streams streams, StreamStore store, Pipelines pipelines, StreamCorrections corrections) {
+    ReprocessTask(Streams streams, StreamStore store, Pipelines pipelines, CorrectionAttempts attempts) {
         this.streams = streams;
         this.store = store;
         this.pipelines = pipelines;
-        this.corrections = corrections;
+        this.attempts = attempts;
     }
 
     @Override
@@ -43,10 +41,8 @@ class ReprocessTask implements TaskHandler<Task.Reprocess> {
 
     @Override
     public @Nullable String run(Task.Reprocess task, Job job) throws InterruptedException {
-        List<Feed> feeds = streams.feedsOf(job);
         long since = task.since() == null ? Long.MIN_VALUE : Times.micros(task.since());
-        try (StreamCorrection correction = corrections.begin(
-                job.entity(), feeds.stream().map(Feed::definition).toList())) {
+        return attempts.run(job, feed -> true, (correction, feeds) -> {
             long read = 0;
             for (Feed feed : feeds) {
                 Redo redo = new Redo(correction, pipelines.forReprocessing(feed), job);
@@ -60,7 +56,7 @@ class ReprocessTask implements TaskHandler<Task.Reprocess> {
             }
             correction.commit(job.id(), job.dryRun(), read);
             return null;
-        }
+        });
     }
 
     /** Lanes from the first offset that their topics still hold to the first that the import has not read. */

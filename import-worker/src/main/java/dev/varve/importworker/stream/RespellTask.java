@@ -9,8 +9,6 @@ import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.spelling.SourceSpelling;
 import dev.varve.importworker.spelling.Unpadding;
 import dev.varve.importworker.sql.stream.Respelling;
-import dev.varve.importworker.sql.stream.StreamCorrection;
-import dev.varve.importworker.sql.stream.StreamCorrections;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
@@ -24,14 +22,12 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 class RespellTask implements TaskHandler<Task.Respell> {
-    private final Streams streams;
     private final Pipelines pipelines;
-    private final StreamCorrections corrections;
+    private final CorrectionAttempts attempts;
 
-    RespellTask(Streams streams, Pipelines pipelines, StreamCorrections corrections) {
-        this.streams = streams;
+    RespellTask(Pipelines pipelines, CorrectionAttempts attempts) {
         this.pipelines = pipelines;
-        this.corrections = corrections;
+        this.attempts = attempts;
     }
 
     @Override
@@ -41,19 +37,13 @@ class RespellTask implements TaskHandler<Task.Respell> {
 
     @Override
     public @Nullable String run(Task.Respell task, Job job) throws InterruptedException {
-        List<SourceSpelling> imports = streams.feedsOf(job).stream()
-                .map(feed -> pipelines.spelling(feed, true))
-                .filter(SourceSpelling::isCaptured)
-                .toList();
-        if (imports.isEmpty()) {
-            throw new Refusal(job.entity().slug() + " has no import from a captured database.");
-        }
-        List<Feed> feeds = imports.stream().map(SourceSpelling::feed).toList();
-        try (StreamCorrection correction = corrections.begin(
-                job.entity(), feeds.stream().map(Feed::definition).toList())) {
-            Respelling respelling = new Respelling(correction, job.entity());
-            for (SourceSpelling spelling : imports) {
-                Feed feed = spelling.feed();
+        return attempts.run(job, feed -> pipelines.spelling(feed, true).isCaptured(), (correction, feeds) -> {
+            if (feeds.isEmpty()) {
+                throw new Refusal(job.entity().slug() + " has no import from a captured database.");
+            }
+            Respelling respelling = new Respelling(correction, feeds.get(0).entity());
+            for (Feed feed : feeds) {
+                SourceSpelling spelling = pipelines.spelling(feed, true);
                 job.progress("respelling " + feed.definition().name(), null, null);
                 Unpadding unpadding = new Unpadding(spelling);
                 check(spelling, unpadding, respelling, feeds);
@@ -67,7 +57,7 @@ class RespellTask implements TaskHandler<Task.Respell> {
             }
             correction.commit(job.id(), job.dryRun(), 0);
             return null;
-        }
+        });
     }
 
     /** Refuses whatever would leave a key with one history under its padded text and another without. */

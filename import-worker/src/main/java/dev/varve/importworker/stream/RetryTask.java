@@ -10,7 +10,6 @@ import dev.varve.importworker.sql.stream.Lane;
 import dev.varve.importworker.sql.stream.Mark;
 import dev.varve.importworker.sql.stream.Memory;
 import dev.varve.importworker.sql.stream.StreamCorrection;
-import dev.varve.importworker.sql.stream.StreamCorrections;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,14 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** Sends an entity's rejected events through today's model. Each takes the place in history that it would have had. */
 @Singleton
 class RetryTask implements TaskHandler<Task.Retry> {
-    private final Streams streams;
     private final Pipelines pipelines;
-    private final StreamCorrections corrections;
+    private final CorrectionAttempts attempts;
 
-    RetryTask(Streams streams, Pipelines pipelines, StreamCorrections corrections) {
-        this.streams = streams;
+    RetryTask(Pipelines pipelines, CorrectionAttempts attempts) {
         this.pipelines = pipelines;
-        this.corrections = corrections;
+        this.attempts = attempts;
     }
 
     @Override
@@ -40,9 +37,7 @@ class RetryTask implements TaskHandler<Task.Retry> {
 
     @Override
     public @Nullable String run(Task.Retry task, Job job) throws InterruptedException {
-        List<Feed> feeds = streams.feedsOf(job);
-        try (StreamCorrection correction = corrections.begin(
-                job.entity(), feeds.stream().map(Feed::definition).toList())) {
+        return attempts.run(job, feed -> true, (correction, feeds) -> {
             long read = 0;
             for (Feed feed : feeds) {
                 read += retry(new Redo(correction, pipelines.of(feed), job), feed);
@@ -52,7 +47,7 @@ class RetryTask implements TaskHandler<Task.Retry> {
             }
             correction.commit(job.id(), job.dryRun(), read);
             return null;
-        }
+        });
     }
 
     private static long retry(Redo redo, Feed feed) throws InterruptedException {

@@ -1,5 +1,9 @@
 package dev.varve.importworker.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.varve.core.message.Json;
+import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.core.Refusal;
@@ -97,14 +101,20 @@ class Streams {
         return watches.values().stream().map(Watch::watcher).toList();
     }
 
-    /** The streams of a job's entity, which are stored by the time this returns. */
+    /** The streams that a job's entity has in the current model, which are stored by the time this returns. */
     List<Feed> feedsOf(Job job) throws InterruptedException {
+        Model model = models.latest();
         watchers();
-        List<Feed> feeds = Feed.of(job.model(), job.entity());
+        List<Feed> feeds = model.entity(job.entity().id()).map(entity -> Feed.of(model, entity)).orElse(List.of());
         if (feeds.isEmpty()) {
             throw new Refusal(job.entity().slug() + " has no import from topics or a database.");
         }
         return feeds;
+    }
+
+    /** False once an apply has changed or removed any of them. */
+    boolean areStored(List<Feed> feeds) {
+        return store.changed(toStore(feeds)).isEmpty();
     }
 
     /** A connection of the caller's own, to be closed by it. */
@@ -114,15 +124,8 @@ class Streams {
 
     private void follow(Model model) {
         List<Feed> feeds = Feed.all(model);
-        store.follow(
-                model,
-                feeds.stream()
-                        .map(feed -> new StreamStore.Stream(
-                                feed.definition(),
-                                feed.topics(),
-                                feed.sides(),
-                                known -> UnseenColumns.warnings(feed, known)))
-                        .toList());
+        List<StreamStore.Stream> streams = toStore(feeds);
+        store.follow(model, streams);
         failures.catchUp(model);
         Map<ClusterAddress, List<Feed>> byCluster = feeds.stream().collect(Collectors.groupingBy(ClusterAddress::of));
         for (ClusterAddress address : List.copyOf(watches.keySet())) {
@@ -133,6 +136,20 @@ class Streams {
         byCluster.forEach((address, some) -> watches.computeIfAbsent(address, unused -> watch(some.get(0)))
                 .watcher()
                 .follow(some));
+        // Only now, so that no watcher waits for the rows of an import while that is removed.
+        store.removeOthers(model, streams);
+    }
+
+    private static List<StreamStore.Stream> toStore(List<Feed> feeds) {
+        return feeds.stream()
+                .map(feed -> new StreamStore.Stream(
+                        feed.entity().id(),
+                        feed.definition(),
+                        Hashing.sha256().hashString(Json.write(feed), UTF_8).toString(),
+                        feed.topics(),
+                        feed.sides(),
+                        known -> UnseenColumns.warnings(feed, known)))
+                .toList();
     }
 
     private Watch watch(Feed first) {

@@ -2,6 +2,10 @@ package dev.varve.modelservice.model;
 
 import static dev.varve.core.value.BadValue.quote;
 
+import dev.varve.core.ddl.Migration;
+import java.util.Set;
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
@@ -52,6 +56,16 @@ public class Models {
             newest = model;
         }
         return model;
+    }
+
+    /** Whether an open apply changes any of those entities or of their ancestors. Call it in a transaction. */
+    public boolean changes(long applyJob, Set<Integer> entities) {
+        Model current = current();
+        Set<Integer> changed = new Migration(current, versions.ofJob(applyJob).model()).changedEntities();
+        Iterable<Entity> withAncestors = Traverser.<Entity>forGraph(
+                        child -> child.relationships().stream().map(current::parentOf).toList())
+                .breadthFirst(entities.stream().flatMap(id -> current.entity(id).stream()).toList());
+        return Iterables.any(withAncestors, entity -> changed.contains(entity.id()));
     }
 
     /** Who made that version. */

@@ -144,6 +144,7 @@ public class Waits {
         private List<String> openJobs() {
             return database.inTransaction(() -> table.open().stream()
                     .filter(job -> job.id() <= lastJob && job.kind() != Job.Kind.STREAM && inScope(job.entityId()))
+                    .filter(job -> job.kind() != Job.Kind.APPLY || scope.isEmpty() || models.changes(job.id(), scope))
                     .map(job -> describe(job.view()))
                     .toList());
         }

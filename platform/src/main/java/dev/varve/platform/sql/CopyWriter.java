@@ -43,12 +43,11 @@ public final class CopyWriter {
     }
 
     /**
-     * Replaces all of a table's rows. They fill its pages strictly in turn, and neither a reader nor a vacuum need write
-     * those again. Even transactions that began earlier see the rows once they are committed.
+     * Fills a table that this transaction has created. The rows fill its pages strictly in turn, and neither a reader nor
+     * a vacuum need write those again.
      */
     public static void fill(Handle transaction, String table, Consumer<CopyWriter> rows) {
         transaction.execute("CLOSE ALL");
-        transaction.execute("TRUNCATE " + table);
         run(transaction, "COPY " + table + " FROM STDIN (FORMAT binary, FREEZE)", rows);
     }
 

@@ -109,7 +109,7 @@ public final class FileBatch {
 
     private void storeAll() {
         guard.check();
-        if (batch.number() == 1 && !spec.dated() && rows.size() >= BULK_ROWS) {
+        if (batch.canFill() && !spec.dated() && rows.size() >= BULK_ROWS) {
             batch.fill(observations(rows.rows()));
         } else {
             store(rows.rows());

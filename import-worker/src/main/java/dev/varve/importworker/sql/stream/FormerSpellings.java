@@ -65,7 +65,7 @@ public class FormerSpellings {
                     .mapTo(boolean.class)
                     .findOne()
                     .orElse(false);
-            if (parentKeepsPadding) {
+            if (parentKeepsPadding && StagingTables.hasObservations(transaction, parent)) {
                 transaction.execute(
                         "UPDATE stg.entity SET keeps_padding = true WHERE id = ? AND EXISTS (SELECT FROM %s WHERE %s)"
                                 .formatted(StagingTables.observations(parent), PADDED_KEY),

@@ -28,6 +28,9 @@ public final class StagedValues {
 
     /** By event and business key. Outside a correction it finds only those keys, since staging is indexed by key. */
     public Map<Mark.Slot, Map<String, byte[]>> of(List<Mark.Slot> events, List<String> keys) {
+        if (!StagingTables.hasObservations(memory.handle(), entity.id())) {
+            return Map.of();
+        }
         Query query = memory.isCopy()
                 ? memory.handle().createQuery("SELECT * FROM " + copyByEvent() + " WHERE " + Memory.AT_SLOTS)
                 : memory.query(latest("import_id = :import AND key = ANY(:keys) AND " + Memory.AT_SLOTS))

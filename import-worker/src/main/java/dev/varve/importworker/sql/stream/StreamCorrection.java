@@ -1,5 +1,7 @@
 package dev.varve.importworker.sql.stream;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.model.Entity;
@@ -32,7 +34,13 @@ public final class StreamCorrection implements AutoCloseable {
     private final List<Import> feeds;
     private final Set<String> warnings = new LinkedHashSet<>();
     private final List<Runnable> atCommit = new ArrayList<>();
+    private final Map<Integer, Long> revisions = new HashMap<>();
     private long step;
+
+    /** An import has changed since the correction began, so its copy of what the import remembers is out of date. */
+    public static final class Outdated extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
 
     /** A rejected event. Its record is empty where it was rejected as part of a joined row, or is not kept. */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
@@ -47,6 +55,16 @@ public final class StreamCorrection implements AutoCloseable {
 
     void prepare() {
         feeds.forEach(feed -> connection.execute("SELECT pg_advisory_lock(" + LOCK + ", ?)", feed.id()));
+        for (Import feed : feeds) {
+            long revision = connection
+                    .select("SELECT revision FROM stg.stream WHERE import_id = ?", feed.id())
+                    .mapTo(long.class)
+                    .findOne()
+                    .orElseThrow(Outdated::new);
+            revisions.put(feed.id(), revision);
+        }
+        // Even an append that adds no batch creates the table of observations, if there is none yet.
+        var unused = staging.append(connection, entity, BatchWriter::number);
         for (String table : Memory.TABLES) {
             connection.execute("CREATE TEMP TABLE %1$s (LIKE stg.%1$s INCLUDING ALL)".formatted(table));
             feeds.forEach(feed -> connection.execute(
@@ -140,7 +158,11 @@ public final class StreamCorrection implements AutoCloseable {
         warnings.addAll(output.warnings());
     }
 
-    /** Stages what differs from staging as the job's batch. A dry run stages nothing else. */
+    /**
+     * Stages what differs from staging as the job's batch. A dry run stages nothing else.
+     *
+     * @throws Outdated with nothing changed
+     */
     public void commit(long job, boolean dryRun, long read) {
         connection.execute("ANALYZE pg_temp.observation, pg_temp.released, pg_temp.withdrawn");
         staging.append(connection, entity, batch -> {
@@ -239,6 +261,9 @@ public final class StreamCorrection implements AutoCloseable {
         Memory.stored(connection, feed.id()).clear(Memory.TABLES);
         Memory.TABLES.forEach(table -> connection.execute(
                 "INSERT INTO stg.%1$s SELECT * FROM pg_temp.%1$s WHERE import_id = ?".formatted(table), feed.id()));
-        connection.execute("UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ?", feed.id());
+        String advance = "UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ? AND revision = ?";
+        if (connection.execute(advance, feed.id(), revisions.get(feed.id())) == 0) {
+            throw new Outdated();
+        }
     }
 }

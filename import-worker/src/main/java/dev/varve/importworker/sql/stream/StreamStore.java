@@ -1,5 +1,7 @@
 package dev.varve.importworker.sql.stream;
 
+import java.util.HashSet;
+import java.util.Set;
 import dev.varve.core.Refusal;
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.Json;
@@ -31,25 +33,39 @@ public class StreamStore {
         this.database = database;
     }
 
-    /** An import as the model has it, with the names of its joins' sides, and its warnings of unseen columns. */
+    /**
+     * An import as the model has it, with the names of its joins' sides, and its warnings of unseen columns.
+     *
+     * @param digest of all that the model says about the import, its entity and its source
+     */
     public record Stream(
+            int entity,
             Import definition,
+            String digest,
             List<String> topics,
             List<String> sides,
             Function<KnownColumns, List<String>> columnWarnings) {}
 
-    /** Adds and changes the model's streams, and removes all traces of others, unless a later model is known. */
+    /** Stores those of the model's streams that are new or changed, one by one, unless a later model is known. */
     public void follow(Model model, List<Stream> streams) {
-        database.jdbi().useTransaction(transaction -> {
-            int known = transaction
-                    .select("SELECT version FROM stg.model FOR UPDATE")
-                    .mapTo(int.class)
-                    .one();
-            if (known == model.version()) {
-                removeOthers(transaction, streams);
-                streams.forEach(stream -> follow(transaction, stream));
-            }
-        });
+        for (Stream stream : changed(streams)) {
+            database.unlessOutdated(model.version(), transaction -> follow(transaction, stream));
+        }
+    }
+
+    /** Those that are not stored as they are given. */
+    public List<Stream> changed(List<Stream> streams) {
+        Map<Integer, String> stored = digests();
+        return streams.stream()
+                .filter(stream -> !stream.digest().equals(stored.get(stream.definition().id())))
+                .toList();
+    }
+
+    /** Removes all traces of the streams that the model lacks, unless a later model is known. */
+    public void removeOthers(Model model, List<Stream> streams) {
+        Set<Integer> others = new HashSet<>(digests().keySet());
+        streams.forEach(stream -> others.remove(stream.definition().id()));
+        others.forEach(importId -> database.unlessOutdated(model.version(), transaction -> remove(transaction, importId)));
     }
 
     /** By import; one that is removed, or not added yet, is absent. */
@@ -206,41 +222,42 @@ public class StreamStore {
         return List.of((String[]) array.getArray());
     }
 
-    private static void removeOthers(Handle transaction, List<Stream> streams) {
-        List<Integer> removed = transaction
-                .createQuery("SELECT import_id FROM stg.stream WHERE import_id <> ALL(:kept) FOR UPDATE")
-                .bindArray(
-                        "kept",
-                        Integer.class,
-                        streams.stream().map(stream -> stream.definition().id()).toList())
-                .mapTo(int.class)
-                .list();
-        for (int importId : removed) {
-            transaction.execute("DELETE FROM stg.stream WHERE import_id = ?", importId);
-            transaction.execute("DELETE FROM stg.reject WHERE import_id = ? AND lane IS NOT NULL", importId);
-            Memory.stored(transaction, importId).clear(Memory.TABLES);
-        }
+    private Map<Integer, String> digests() {
+        return database.jdbi()
+                .withHandle(handle -> handle.select("SELECT import_id, coalesce(definition, '') FROM stg.stream")
+                        .map((row, context) -> Map.entry(row.getInt(1), row.getString(2)))
+                        .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    private static void remove(Handle transaction, int importId) {
+        transaction.execute("DELETE FROM stg.stream WHERE import_id = ?", importId);
+        transaction.execute("DELETE FROM stg.reject WHERE import_id = ? AND lane IS NOT NULL", importId);
+        Memory.stored(transaction, importId).clear(Memory.TABLES);
     }
 
     private static void follow(Handle transaction, Stream stream) {
         Import definition = stream.definition();
-        transaction.execute(
-                """
-                INSERT INTO stg.stream (import_id, job, topics) VALUES (?, ?, ?)
-                ON CONFLICT (import_id) DO UPDATE SET job = excluded.job, topics = excluded.topics
-                WHERE (stream.job, stream.topics) <> (excluded.job, excluded.topics)""", definition.id(), definition.streamJob(), stream.topics().toArray(String[]::new));
-        // A batch that was made with the earlier model would bring back its warnings, so it must not commit.
-        transaction.execute("UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ?", definition.id());
-        new KnownColumnTables(Memory.stored(transaction, definition.id())).warn(stream.columnWarnings());
+        Memory memory = Memory.stored(transaction, definition.id());
         String joins = Json.write(definition.joins());
-        if (transaction.execute(
-                        "UPDATE stg.stream SET joins = ? WHERE import_id = ? AND joins <> ?",
-                        joins,
-                        definition.id(),
-                        joins)
-                > 0) {
+        boolean relinks = transaction
+                .select("SELECT EXISTS (SELECT FROM stg.stream WHERE import_id = ? AND joins <> ?)", definition.id(), joins)
+                .mapTo(boolean.class)
+                .one();
+        if (relinks) {
+            // The entity's lock keeps batches out. The rows below come last, since the watcher of all imports needs them.
+            transaction.execute("SELECT FROM stg.entity WHERE id = ? FOR NO KEY UPDATE", stream.entity());
+            new SourceRowTable(memory).relink(stream.sides());
+        }
+        // The new revision keeps a batch or a correction that was made with the earlier model from committing.
+        transaction.execute("""
+                INSERT INTO stg.stream (import_id, job, topics, joins, definition) VALUES (?, ?, ?, ?, ?)
+                ON CONFLICT (import_id) DO UPDATE
+                SET job = excluded.job, topics = excluded.topics, joins = excluded.joins,
+                    definition = excluded.definition, revision = stream.revision + 1""",
+                definition.id(), definition.streamJob(), stream.topics().toArray(String[]::new), joins, stream.digest());
+        new KnownColumnTables(memory).warn(stream.columnWarnings());
+        if (relinks) {
             transaction.execute("UPDATE stg.lane SET joined_offset = 0 WHERE import_id = ?", definition.id());
-            new SourceRowTable(Memory.stored(transaction, definition.id())).relink(stream.sides());
         }
     }
 }
