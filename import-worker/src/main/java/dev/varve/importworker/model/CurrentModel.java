@@ -1,9 +1,9 @@
 package dev.varve.importworker.model;
 
-import dev.varve.importworker.sql.DeferredChanges;
 import dev.varve.core.message.PublishedModel;
 import dev.varve.core.message.Topic;
 import dev.varve.core.model.Model;
+import dev.varve.importworker.sql.DeferredChanges;
 import dev.varve.importworker.sql.ModelViews;
 import dev.varve.importworker.sql.StagingTables;
 import dev.varve.platform.work.Retry;
@@ -40,10 +40,10 @@ public class CurrentModel {
         Model next = published.model();
         if (published.stage() == PublishedModel.Stage.CURRENT && next.version() > model.version()) {
             Retry.untilDone("preparing staging for model version " + next.version(), () -> {
-tables.follow(next);
-deferred.showRuleErrors(next);
-publish(next);
-deferred.dropDeletedEntities(next);
+                tables.follow(next);
+                deferred.showRuleErrors(next);
+                publish(next);
+                deferred.dropDeletedEntities(next);
             });
         }
     }

@@ -8,13 +8,11 @@ import dev.varve.platform.sql.Grants;
 import dev.varve.platform.work.Retry;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Handle;
 
@@ -26,7 +24,6 @@ import org.jdbi.v3.core.Handle;
 @Singleton
 public class DeferredChanges {
     private static final Logger LOG = Logger.getLogger(DeferredChanges.class);
-    private static final String LOCK_NOT_AVAILABLE = "55P03";
 
     /** A statement that waits for a lock makes every later reader wait too. */
     private static final Duration LOCK_WAIT = Duration.ofMillis(200);
@@ -53,9 +50,10 @@ public class DeferredChanges {
 
     public void dropDeletedEntities(Model model) {
         stored().stream()
-                .filter(stored -> stored.id() <= model.lastId() && model.entity(stored.id()).isEmpty())
-                .forEach(stored ->
-                        begin(new Change(stored.id(), model.version(), transaction -> drop(transaction, stored, model))));
+                .filter(stored -> stored.id() <= model.lastId()
+                        && model.entity(stored.id()).isEmpty())
+                .forEach(stored -> begin(
+                        new Change(stored.id(), model.version(), transaction -> drop(transaction, stored, model))));
     }
 
     @Scheduled(
@@ -82,11 +80,13 @@ public class DeferredChanges {
             });
             return true;
         } catch (RuntimeException e) {
-            SQLException cause = ExceptionUtils.throwableOfType(e, SQLException.class);
-            if (Retry.passes(e) || (cause != null && LOCK_NOT_AVAILABLE.equals(cause.getSQLState()))) {
+            if (Retry.passes(e)) {
                 return false;
             }
-            LOG.errorf(e, "staging of entity %d could not follow the model, and tries again at the next apply", change.entity());
+            LOG.errorf(
+                    e,
+                    "staging of entity %d could not follow the model, and tries again at the next apply",
+                    change.entity());
             return true;
         }
     }

@@ -1,7 +1,5 @@
 package dev.varve.importworker.sql;
 
-import org.jdbi.v3.core.Handle;
-import java.util.function.Consumer;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.sql.Databases;
@@ -14,6 +12,8 @@ import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
 /** The import worker's connections and its outbox. */
@@ -48,7 +48,10 @@ public class StagingDatabase {
     public void unlessOutdated(int modelVersion, Consumer<Handle> work) {
         jdbi.useTransaction(transaction -> {
             work.accept(transaction);
-            int followed = transaction.select("SELECT version FROM stg.model FOR SHARE").mapTo(int.class).one();
+            int followed = transaction
+                    .select("SELECT version FROM stg.model FOR SHARE")
+                    .mapTo(int.class)
+                    .one();
             if (followed != modelVersion) {
                 transaction.rollback();
             }

@@ -2,11 +2,11 @@ package dev.varve.importworker.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.core.message.Json;
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.core.Refusal;
+import dev.varve.core.message.Json;
 import dev.varve.core.model.Model;
 import dev.varve.importworker.drift.UnseenColumns;
 import dev.varve.importworker.intake.Feed;
@@ -105,7 +105,9 @@ class Streams {
     List<Feed> feedsOf(Job job) throws InterruptedException {
         Model model = models.latest();
         watchers();
-        List<Feed> feeds = model.entity(job.entity().id()).map(entity -> Feed.of(model, entity)).orElse(List.of());
+        List<Feed> feeds = model.entity(job.entity().id())
+                .map(entity -> Feed.of(model, entity))
+                .orElse(List.of());
         if (feeds.isEmpty()) {
             throw new Refusal(job.entity().slug() + " has no import from topics or a database.");
         }

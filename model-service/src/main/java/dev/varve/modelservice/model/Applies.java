@@ -95,7 +95,8 @@ public class Applies {
         while (true) {
             VersionTable.Latest base = activity.await(TURN, versions::latest, latest -> latest.openJob() == 0);
             if (base.openJob() != 0) {
-                throw new Busy(database.inTransaction(() -> jobs.findById(base.openJob()).view()));
+                throw new Busy(database.inTransaction(
+                        () -> jobs.findById(base.openJob()).view()));
             }
             Model current = models.current();
             Plan plan = planner.apply(current.withLastId(base.lastId()));

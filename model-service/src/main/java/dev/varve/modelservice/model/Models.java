@@ -2,10 +2,9 @@ package dev.varve.modelservice.model;
 
 import static dev.varve.core.value.BadValue.quote;
 
-import dev.varve.core.ddl.Migration;
-import java.util.Set;
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
+import dev.varve.core.ddl.Migration;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
@@ -17,6 +16,7 @@ import dev.varve.modelservice.sql.StoredVersion;
 import dev.varve.modelservice.sql.VersionTable;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The model's applied versions, and what users name in them. */
@@ -62,9 +62,11 @@ public class Models {
     public boolean changes(long applyJob, Set<Integer> entities) {
         Model current = current();
         Set<Integer> changed = new Migration(current, versions.ofJob(applyJob).model()).changedEntities();
-        Iterable<Entity> withAncestors = Traverser.<Entity>forGraph(
-                        child -> child.relationships().stream().map(current::parentOf).toList())
-                .breadthFirst(entities.stream().flatMap(id -> current.entity(id).stream()).toList());
+        Iterable<Entity> withAncestors = Traverser.<Entity>forGraph(child ->
+                        child.relationships().stream().map(current::parentOf).toList())
+                .breadthFirst(entities.stream()
+                        .flatMap(id -> current.entity(id).stream())
+                        .toList());
         return Iterables.any(withAncestors, entity -> changed.contains(entity.id()));
     }
 

@@ -1,7 +1,5 @@
 package dev.varve.importworker.sql.stream;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.model.Entity;
@@ -12,8 +10,10 @@ import dev.varve.importworker.sql.Staging;
 import dev.varve.platform.sql.StagingReader;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;

@@ -1,7 +1,5 @@
 package dev.varve.importworker.sql.stream;
 
-import java.util.HashSet;
-import java.util.Set;
 import dev.varve.core.Refusal;
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.Json;
@@ -15,9 +13,11 @@ import java.sql.Array;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +57,8 @@ public class StreamStore {
     public List<Stream> changed(List<Stream> streams) {
         Map<Integer, String> stored = digests();
         return streams.stream()
-                .filter(stream -> !stream.digest().equals(stored.get(stream.definition().id())))
+                .filter(stream ->
+                        !stream.digest().equals(stored.get(stream.definition().id())))
                 .toList();
     }
 
@@ -65,7 +66,8 @@ public class StreamStore {
     public void removeOthers(Model model, List<Stream> streams) {
         Set<Integer> others = new HashSet<>(digests().keySet());
         streams.forEach(stream -> others.remove(stream.definition().id()));
-        others.forEach(importId -> database.unlessOutdated(model.version(), transaction -> remove(transaction, importId)));
+        others.forEach(
+                importId -> database.unlessOutdated(model.version(), transaction -> remove(transaction, importId)));
     }
 
     /** By import; one that is removed, or not added yet, is absent. */
@@ -240,21 +242,30 @@ public class StreamStore {
         Memory memory = Memory.stored(transaction, definition.id());
         String joins = Json.write(definition.joins());
         boolean relinks = transaction
-                .select("SELECT EXISTS (SELECT FROM stg.stream WHERE import_id = ? AND joins <> ?)", definition.id(), joins)
+                .select(
+                        "SELECT EXISTS (SELECT FROM stg.stream WHERE import_id = ? AND joins <> ?)",
+                        definition.id(),
+                        joins)
                 .mapTo(boolean.class)
                 .one();
         if (relinks) {
-            // The entity's lock keeps batches out. The rows below come last, since the watcher of all imports needs them.
+            // The entity's lock keeps batches out. The rows below come last, since the watcher of all imports needs
+            // them.
             transaction.execute("SELECT FROM stg.entity WHERE id = ? FOR NO KEY UPDATE", stream.entity());
             new SourceRowTable(memory).relink(stream.sides());
         }
         // The new revision keeps a batch or a correction that was made with the earlier model from committing.
-        transaction.execute("""
+        transaction.execute(
+                """
                 INSERT INTO stg.stream (import_id, job, topics, joins, definition) VALUES (?, ?, ?, ?, ?)
                 ON CONFLICT (import_id) DO UPDATE
                 SET job = excluded.job, topics = excluded.topics, joins = excluded.joins,
                     definition = excluded.definition, revision = stream.revision + 1""",
-                definition.id(), definition.streamJob(), stream.topics().toArray(String[]::new), joins, stream.digest());
+                definition.id(),
+                definition.streamJob(),
+                stream.topics().toArray(String[]::new),
+                joins,
+                stream.digest());
         new KnownColumnTables(memory).warn(stream.columnWarnings());
         if (relinks) {
             transaction.execute("UPDATE stg.lane SET joined_offset = 0 WHERE import_id = ?", definition.id());
