@@ -36,8 +36,13 @@ public final class Corrections {
                     .formatted(batch.observations(), target.batch()));
         }
         if (!dryRun) {
-            transaction.execute("DELETE FROM stg.reject WHERE entity = ? AND job = ?", entity, job);
-            transaction.execute("DELETE FROM cls.rule_error WHERE entity = ? AND job = ?", entity, job);
+            int deleted = transaction.execute("DELETE FROM stg.reject WHERE entity = ? AND job = ?", entity, job)
+                    + transaction.execute("DELETE FROM cls.rule_error WHERE entity = ? AND job = ?", entity, job);
+            transaction.execute(
+                    "UPDATE stg.undo SET reversible = ? WHERE entity = ? AND batch = ?",
+                    deleted == 0,
+                    entity,
+                    batch.number());
         }
     }
 

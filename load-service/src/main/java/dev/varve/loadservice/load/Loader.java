@@ -5,6 +5,8 @@ import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.loadservice.sql.LoadTransaction;
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.sql.JobWatcher;
 import dev.varve.platform.sql.LoadFailure;
 import dev.varve.platform.work.FailureKind;
 import dev.varve.platform.work.Retry;
@@ -39,8 +41,10 @@ public class Loader {
 
     private final Tails tails = new Tails();
     private final LoadDatabase database;
+    private final WaitReports waits;
 
-    Loader(LoadDatabase database) {
+    Loader(LoadDatabase database, Bus bus) {
+        this.waits = new WaitReports(bus, "loading");
         this.database = database;
     }
 
@@ -89,7 +93,7 @@ public class Loader {
             Retry.untilDone("loading entity " + id, this::loadOrFail, onRetry);
         }
 
-        private void loadOrFail() throws InterruptedException {
+        private void loadOrFail() throws Exception {
             batches = List.of();
             try {
                 Retry.whilePassing("loading entity " + id, () -> withNextBatches(this::load), onRetry);
@@ -105,6 +109,11 @@ public class Loader {
         private void load(FamilyLoad load) {
             LoadTransaction transaction = load.transaction();
             Batch last = load.last();
+            boolean cancellable = last.kind() != Batch.Kind.EVENTS;
+            if (cancellable && !transaction.isOpen(last.job())) {
+                store(load, load.batches(), new CancellationException(), false);
+                return;
+            }
             if (EntityLoad.buildIndexesFirst(transaction, load.model(), load.entity(), last)) {
                 next = Next.LOAD;
                 return;
@@ -114,18 +123,19 @@ public class Loader {
             if (!last.dryRun() || !transaction.finishRehearsal(id, last.number())) {
                 transaction.finish(id, findings.log(load.model().version(), load.batches(), start));
             }
+            if (cancellable) {
+                transaction.claimEnd(last.job());
+            }
             next = last.number() < wanted ? Next.LOAD : Next.DONE;
         }
 
-        private void fail(RuntimeException cause) throws InterruptedException {
+        private void fail(RuntimeException cause) throws Exception {
             List<Batch> failed = batches;
-            if (!(cause instanceof CancellationException)) {
-                LOG.warnf(
-                        cause,
-                        "batch %d of entity %d can't be loaded",
-                        failed.get(0).number(),
-                        id);
-            }
+            LOG.warnf(
+                    cause,
+                    "batch %d of entity %d can't be loaded",
+                    failed.get(0).number(),
+                    id);
             // An erasure lists no keys, and must not name its own.
             if (FailureKind.of(cause) == FailureKind.ROW && failed.get(0).kind() != Batch.Kind.ERASURE) {
                 try {
@@ -169,20 +179,24 @@ public class Loader {
         }
 
         /** Runs the work in a transaction that has its locks, unless there is nothing to load now. */
-        private void withNextBatches(Consumer<FamilyLoad> work) throws InterruptedException {
-            running.acquire();
+        private void withNextBatches(Consumer<FamilyLoad> work) throws Exception {
             try {
-                database.inTransaction(transaction -> {
-                    FamilyLoad load = lockNextBatches(transaction);
-                    if (load != null) {
-                        batches = load.batches();
-                        onJob.accept(load.last().job());
-                        guarded(load, work);
-                    }
-                    return next;
-                });
-            } finally {
-                running.release();
+                database.watcher()
+                        .run(
+                                0,
+                                running,
+                                waits,
+                                () -> database.inTransaction(transaction -> {
+                                    FamilyLoad load = lockNextBatches(transaction);
+                                    if (load != null) {
+                                        batches = load.batches();
+                                        onJob.accept(load.last().job());
+                                        guarded(load, work);
+                                    }
+                                    return next;
+                                }));
+            } catch (CancellationException e) {
+                next = Next.LOAD; // the next step finds that the job has ended, and has its batch voided
             }
         }
 
@@ -202,6 +216,7 @@ public class Loader {
                 return null;
             }
             List<Entity> family = Lineage.withDescendants(model, entity);
+            JobWatcher.worksFor(transaction.nextOpenJob(id));
             transaction.lock(Lineage.locks(model, family));
             if (transaction.model().version() != model.version()) {
                 // A migration came first, and may have changed the family. The next transaction locks it anew.

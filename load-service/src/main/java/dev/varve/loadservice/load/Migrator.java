@@ -11,8 +11,11 @@ import dev.varve.core.model.Model;
 import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.loadservice.sql.LoadTransaction;
 import dev.varve.loadservice.sql.Schema;
+import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.work.Retry;
 import jakarta.inject.Singleton;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 
@@ -25,15 +28,20 @@ public class Migrator {
     private static final Logger LOG = Logger.getLogger(Migrator.class);
 
     private final LoadDatabase database;
+    private final WaitReports waits;
 
-    Migrator(LoadDatabase database) {
+    /** Nobody waits for it, so a blocked migration steps aside only for those who wait for its locks. */
+    private final Semaphore running = new Semaphore(1);
+
+    Migrator(LoadDatabase database, Bus bus) {
+        this.waits = new WaitReports(bus, "migrating");
         this.database = database;
     }
 
     /** Reports how it ended, once: a version that comes again is passed over. */
-    public void migrate(Model next, long job) {
+    public void migrate(Model next, long job) throws Exception {
         try {
-            attempt(next, transaction -> migrate(transaction, next, job));
+            attempt(next, job, transaction -> migrate(transaction, next, job));
         } catch (RuntimeException e) {
             if (Retry.passes(e)) {
                 throw e;
@@ -44,18 +52,29 @@ public class Migrator {
             String why = e instanceof Refusal refusal ? refusal.getMessage() : Retry.cause(e);
             attempt(
                     next,
+                    job,
                     transaction -> JobReport.of(job, JobState.FAILED, "The tables were left as they were. " + why));
         }
     }
 
-    private void attempt(Model next, Function<LoadTransaction, JobReport> work) {
-        database.inTransaction(transaction -> {
-            boolean first = transaction.claimMigration(next.version());
-            if (first) {
-                transaction.send(work.apply(transaction));
-            }
-            return first;
-        });
+    private void attempt(Model next, long job, Function<LoadTransaction, JobReport> work) throws Exception {
+        try {
+            database.watcher()
+                    .run(
+                            job,
+                            running,
+                            waits,
+                            () -> database.inTransaction(transaction -> {
+                                boolean first = transaction.isOpen(job) && transaction.claimMigration(next.version());
+                                if (first) {
+                                    transaction.send(work.apply(transaction));
+                                    transaction.claimEnd(job);
+                                }
+                                return first;
+                            }));
+        } catch (CancellationException e) {
+            LOG.infof("the migration to model version %d was stopped, since it is cancelled", next.version());
+        }
     }
 
     private static JobReport migrate(LoadTransaction transaction, Model next, long job) {

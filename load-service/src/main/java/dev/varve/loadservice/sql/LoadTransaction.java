@@ -7,6 +7,7 @@ import dev.varve.core.message.Json;
 import dev.varve.core.message.LoadLog;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
+import dev.varve.platform.sql.JobEnd;
 import dev.varve.platform.sql.Outbox;
 import dev.varve.platform.sql.StagingReader;
 import java.util.List;
@@ -100,6 +101,24 @@ public final class LoadTransaction {
                         List.of((String[]) row.getArray(8).getArray()),
                         List.of((String[]) row.getArray(9).getArray())))
                 .list();
+    }
+
+    /** The job of the entity's first batch that is not loaded, or 0 if that job has ended. */
+    public long nextOpenJob(int entity) {
+        return number("""
+                SELECT id FROM model.open_jobs WHERE id = (
+                    SELECT job FROM stg.batches
+                    WHERE entity = %d AND number > (SELECT loaded_batch FROM cor.entity WHERE id = ?)
+                    ORDER BY number LIMIT 1)""".formatted(entity), entity);
+    }
+
+    public boolean isOpen(long job) {
+        return JobEnd.isOpen(handle, job);
+    }
+
+    /** Must be the last step of a transaction that ends the job. It throws if the job was cancelled. */
+    public void claimEnd(long job) {
+        JobEnd.claim(handle, job);
     }
 
     /** What this transaction sees. */

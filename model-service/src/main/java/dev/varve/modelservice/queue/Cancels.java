@@ -77,7 +77,7 @@ public class Cancels {
     }
 
     private boolean cancel(StoredJob job) {
-        if (job.ended() || !commits.prevent(job.view())) {
+        if (job.ended() || !commits.prevent(job.id())) {
             return false;
         }
         job.cancel();

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 public class JobLines {
     /**
      * An entity's line has the jobs with batches to load, in the order of those, and then its other open jobs. A job
-     * that is reading waits for nobody yet, and a stream's short loads count only while one is stuck.
+     * that is reading a file waits for nobody yet, and a stream's short loads count only while one is stuck.
      */
     private static final String BEHIND = """
             WITH unloaded AS (
@@ -26,7 +26,7 @@ public class JobLines {
                 WHERE ended_at IS NULL AND kind NOT IN ('APPLY', 'DELETE') AND (kind <> 'STREAM' OR batch IS NOT NULL)
                 WINDOW turn AS (PARTITION BY entity_id ORDER BY batch, id))
             SELECT id, head, head_waits FROM line
-            WHERE id <> head AND (state = 'QUEUED' OR batch IS NOT NULL)
+            WHERE id <> head AND (state = 'QUEUED' OR batch IS NOT NULL OR (state = 'RUNNING' AND kind NOT IN ('LOAD', 'ADOPT')))
               AND (head_waits OR 'STREAM' NOT IN (kind, head_kind))""";
 
     private final ModelDatabase database;

@@ -75,20 +75,17 @@ class QueueTest {
     void aHeldJobTimesAWaitOutAndCanBeCancelled(Varve varve) throws SQLException {
         String name = Cities.entity(varve, "");
         CompletableFuture<Outcome> load;
-        CompletableFuture<Outcome> cancel;
         try (Connection holder = varve.database().connect()) {
             holdUploads(holder);
             load = inBackground(varve, "load", name, varve.file(".csv", "id,city\n1,Oslo\n"), "--json");
             String job = openJob(varve, name);
             assertThat(varve.refusal("wait", name, "--timeout", 0)).contains("timed out: job " + job);
 
-            cancel = inBackground(varve, "cancel", job);
-            eventually()
-                    .until(() -> varve.rows("SELECT cancel_requested FROM model.open_jobs WHERE id = " + job)
-                            .contains("t"));
+            varve.run("cancel", job);
+            // The entity's next job shows that the cancelled one has stopped.
+            varve.run("check", name);
         }
 
-        assertThat(cancel.join().status()).isZero();
         assertThat(load.join().status()).isOne();
         assertThat(load.join().json().get("state").asText()).isEqualTo("cancelled");
         assertThat(varve.rows(Cities.current(name))).isEmpty();
