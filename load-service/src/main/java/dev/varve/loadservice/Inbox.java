@@ -14,6 +14,7 @@ import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
 import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.scheduler.Scheduled;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
@@ -29,6 +30,7 @@ import org.eclipse.microprofile.reactive.messaging.Message;
 /** Takes the load service's messages, and acknowledges each when its work is committed. */
 @Singleton
 class Inbox {
+    private final Backlog backlog = new Backlog();
     private final Lanes lanes;
     private final Loader loader;
     private final Migrator migrator;
@@ -55,19 +57,38 @@ class Inbox {
         if (staged == null) {
             return message.ack();
         }
+        int entity = staged.entity();
+        if (backlog.add(staged, message::ack)) {
+            // Work that can't even record its failure has been logged. Its sender's outbox sends the message again.
+            var unused = lanes.submit(entity, () -> load(entity, backlog.begin(entity)))
+                    .whenComplete((done, failure) -> backlog.end(entity));
+        }
+        return CompletableFuture.completedFuture(null);
+    }
+
+    /**
+     * Kafka can commit no offset past an unacknowledged message, and the connector remembers every later one. So the
+     * message of a load that takes long is sent again, and its copy takes its place.
+     */
+    @Scheduled(every = "1m", skipExecutionIf = Scheduled.ApplicationNotRunning.class)
+    void renew() {
+        for (Staged staged : backlog.sweep()) {
+            var unused = bus.send(staged); // a lost one is sent again in a minute
+        }
+    }
+
+    private void load(int entity, long batch) throws InterruptedException {
         AtomicLong job = new AtomicLong();
-        return run(message, staged.entity(), () -> {
-            try (JobScope scope = new JobScope()) {
-                loader.loadUpTo(
-                        staged.entity(),
-                        staged.batch(),
-                        id -> {
-                            job.set(id);
-                            scope.enter(id);
-                        },
-                        cause -> waiting(job.get(), "The load failed, and is tried again: " + cause));
-            }
-        });
+        try (JobScope scope = new JobScope()) {
+            loader.loadUpTo(
+                    entity,
+                    batch,
+                    id -> {
+                        job.set(id);
+                        scope.enter(id);
+                    },
+                    cause -> waiting(job.get(), "The load failed, and is tried again: " + cause));
+        }
     }
 
     @Incoming("proposed-model")

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.core.message.Json;
-import dev.varve.standalone.harness.Unchecked;
 import dev.varve.standalone.harness.Varve;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -54,6 +53,6 @@ record StartedJob(Varve varve, long id) {
 
     private static JsonNode body(HttpResponse<String> response) {
         assertThat(response.statusCode()).as(response.body()).isLessThan(300);
-        return Unchecked.get(() -> Json.MAPPER.readTree(response.body()));
+        return Json.read(response.body(), JsonNode.class);
     }
 }
