@@ -23,7 +23,12 @@ public record History(String entity, Map<String, String> key, List<Version> vers
             boolean deleted,
             Map<String, @Nullable String> values,
             List<String> changed,
-            @Nullable Origin origin) {}
+            @Nullable Origin origin) {
+
+        public Version withValues(Map<String, @Nullable String> other) {
+            return new Version(surrogateKey, validFrom, validTo, deleted, other, changed, origin);
+        }
+    }
 
     /**
      * The observation behind a version. A file has no line for a key that it lacks, nor for a row that is as in the

@@ -76,6 +76,14 @@ public record Table(Entity entity, Settings settings) {
         };
     }
 
+    /** SQL for the length of a row's texts. PostgreSQL knows it without unpacking a large one. */
+    public static String textBytes(Entity entity) {
+        return entity.properties().stream()
+                .filter(property -> property.type() == ValueType.TEXT)
+                .map(property -> " + coalesce(octet_length(" + column(property) + "), 0)")
+                .collect(Collectors.joining("", "0::bigint", ""));
+    }
+
     public static String columns(List<Property> properties) {
         return properties.stream().map(Table::column).collect(Collectors.joining(", "));
     }

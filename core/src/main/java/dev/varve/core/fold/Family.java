@@ -1,11 +1,14 @@
 package dev.varve.core.fold;
 
+import com.google.common.collect.Lists;
+import com.google.common.primitives.Longs;
 import dev.varve.core.fold.Reference.Parent;
 import dev.varve.core.model.Scd;
 import dev.varve.core.model.Settings;
 import dev.varve.core.value.Times;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * surrogate keys and resolves their references. One instance serves one thread.
  */
 public final class Family {
+    /** The memory that a version takes with its row, if it shares its values with another. */
+    private static final int SPLIT_BYTES = 350;
+
     private final List<Reference> references;
     private final SurrogateKeys surrogateKeys;
     private final RowHash scd1Hash;
@@ -54,12 +61,14 @@ public final class Family {
      *
      * @param histories in a hierarchy, with all ancestors of each key
      * @param parents for each reference to another entity, the keys that the histories name and that it has
+     * @param spend is told the bytes of the rows that parents' changes add, before any row is numbered
      */
     public Map<String, List<TableRow>> rows(
             Map<String, List<Version>> histories,
             Map<Reference, Map<String, Parent>> parents,
-            Map<String, List<TableRow>> stored) {
-        Map<String, List<Version>> split = maySplit(parents) ? follow(histories, parents) : histories;
+            Map<String, List<TableRow>> stored,
+            LongConsumer spend) {
+        Map<String, List<Version>> split = maySplit(parents) ? follow(histories, parents, spend) : histories;
         boolean hierarchy = hierarchy();
         Map<String, Parent> own = new HashMap<>();
         List<long[]> keys = new ArrayList<>(split.size());
@@ -118,7 +127,7 @@ public final class Family {
 
     /** Starts from the observed versions and only adds what a parent demands, so a loop in the data adds nothing. */
     private Map<String, List<Version>> follow(
-            Map<String, List<Version>> histories, Map<Reference, Map<String, Parent>> parents) {
+            Map<String, List<Version>> histories, Map<Reference, Map<String, Parent>> parents, LongConsumer spend) {
         Map<String, List<Version>> split = new LinkedHashMap<>(histories);
         Map<String, Set<String>> children = children(histories);
         Deque<String> open = new ArrayDeque<>(histories.keySet());
@@ -130,6 +139,7 @@ public final class Family {
             List<Version> after = new ArrayList<>();
             before.forEach(version -> splitInto(after, version, parentStarts(version, split, parents)));
             if (after.size() > before.size()) {
+                spend.accept((long) SPLIT_BYTES * (after.size() - before.size()));
                 split.put(key, after);
                 children.getOrDefault(key, Set.of()).stream()
                         .filter(queued::add)
@@ -164,12 +174,13 @@ public final class Family {
                 continue;
             }
             Parent parent = parents.getOrDefault(reference, Map.of()).get(key);
-            for (long start : parent != null
-                    ? parent.starts()
-                    : starts(reference.toItself() ? own.getOrDefault(key, List.of()) : List.of())) {
-                if (version.started() < start && start < version.to()) {
-                    within.add(start);
-                }
+            List<Long> starts = parent != null
+                    ? Longs.asList(parent.starts())
+                    : Lists.transform(
+                            reference.toItself() ? own.getOrDefault(key, List.of()) : List.of(), Version::from);
+            int found = Collections.binarySearch(starts, version.started());
+            for (int i = found >= 0 ? found + 1 : -found - 1; i < starts.size() && starts.get(i) < version.to(); i++) {
+                within.add(starts.get(i));
             }
         }
         return within;

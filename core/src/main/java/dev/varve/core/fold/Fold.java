@@ -1,5 +1,6 @@
 package dev.varve.core.fold;
 
+import com.google.common.primitives.Ints;
 import dev.varve.core.model.Scd;
 import dev.varve.core.value.Keys;
 import dev.varve.core.value.Times;
@@ -8,6 +9,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a key's statements into its versions. */
@@ -44,22 +47,17 @@ public final class Fold {
             State copy = new State(latest.clone(), earliest.clone());
             if (!versions.isEmpty()) {
                 Version open = versions.get(versions.size() - 1);
-                copy.versions.add(new Version(
-                        open.from(),
-                        open.to(),
-                        open.started(),
-                        open.deleted(),
-                        open.values().clone(),
-                        open.cause()));
+                copy.versions.add(open.withValues(open.values().clone()));
             }
             return copy;
         }
 
         /** Roughly the memory that it takes. */
-        int bytes() {
-            return 4
-                    * Arrays.stream(latest)
-                            .mapToInt(value -> value == null ? 1 : 12 + value.length())
+        long bytes() {
+            return Values.bytes(latest)
+                    + Values.bytes(earliest)
+                    + versions.stream()
+                            .mapToLong(version -> Values.bytes(version.values()))
                             .sum();
         }
     }
@@ -75,7 +73,7 @@ public final class Fold {
 
     /** Uses the state up. */
     List<Version> versions(String key, State state, List<Statement> statements) {
-        run(state, statements);
+        run(state, statements, null);
         List<String> parts = Keys.split(key, keys.length);
         for (Version version : state.versions) {
             complete(version.values(), parts, state.earliest, state.latest);
@@ -83,7 +81,32 @@ public final class Fold {
         return state.versions;
     }
 
-    void run(State state, List<Statement> statements) {
+    /** Hands on each version and keeps none. Their values lack the key, and the final SCD0 and SCD1 values. */
+    public void forEachVersion(List<Statement> statements, Consumer<Version> use) {
+        forEachVersion(start(), statements, use);
+    }
+
+    /** Leaves the state as it is after the statements. */
+    void forEachVersion(State state, List<Statement> statements, Consumer<Version> use) {
+        run(state, statements, use);
+        state.versions.forEach(use);
+    }
+
+    /** Gives a version's values what they lack after {@link #forEachVersion}, which has left the state at its end. */
+    @Nullable
+    String[] complete(String key, @Nullable String[] values, State end) {
+        complete(values, Keys.split(key, keys.length), end.earliest, end.latest);
+        return values;
+    }
+
+    /** Whether two rows agree in the SCD0 and SCD1 values, which all versions of a key have in common. */
+    public boolean sameCommonValues(@Nullable String[] one, @Nullable String[] other) {
+        return IntStream.concat(Arrays.stream(scd0), Arrays.stream(scd1))
+                .allMatch(slot -> Objects.equals(one[slot], other[slot]));
+    }
+
+    /** With {@code closed}, each version that ends is handed to it, and the state keeps only the open one. */
+    private void run(State state, List<Statement> statements, @Nullable Consumer<Version> closed) {
         boolean known = !state.versions.isEmpty();
         Statement adopted = null;
         for (int i = 0; i < statements.size(); i++) {
@@ -94,6 +117,9 @@ public final class Fold {
                 fill(state.earliest, state.latest, scd0);
                 advance(state.versions, state.latest, statement.deletes(), adopted == null ? statement : adopted);
                 adopted = null;
+                if (closed != null && state.versions.size() > 1) {
+                    closed.accept(state.versions.remove(0));
+                }
             }
         }
     }
@@ -104,9 +130,21 @@ public final class Fold {
             return null;
         }
         @Nullable String[] latest = unstated();
-        statements.forEach(statement -> overlay(latest, statement));
+        fillFromLatest(latest, Ints.concat(scd0, scd1, scd2), statements);
         complete(latest, Keys.split(key, keys.length), latest, latest);
         return latest;
+    }
+
+    /** Gives each of those slots that is not stated its last stated value. It reads no further back than it must. */
+    public static void fillFromLatest(@Nullable String[] row, int[] slots, List<Statement> statements) {
+        for (int i = statements.size() - 1;
+                i >= 0 && !Arrays.stream(slots).allMatch(slot -> Values.stated(row[slot]));
+                i--) {
+            @Nullable String[] values = statements.get(i).values();
+            if (values != null) {
+                fill(row, values, slots);
+            }
+        }
     }
 
     /** Takes in the state at the end of an instant. */
@@ -175,7 +213,8 @@ public final class Fold {
         }
     }
 
-    private @Nullable String[] unstated() {
+    @Nullable
+    String[] unstated() {
         String[] values = new String[layout.width()];
         Arrays.fill(values, Values.UNSTATED);
         return values;

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param values encoded by {@link RowCodec}
  * @param origin null where nothing of it is known: for files, plain JSON, joined rows and what was staged before
  *     Varve recorded origins
+ * @param withheldBytes the length of the values if their reader left them in staging, to be read when needed; else 0
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
 public record Observation(
@@ -33,11 +34,33 @@ public record Observation(
         boolean lifts,
         @Nullable UUID digest,
         byte @Nullable [] values,
-        @Nullable Origin origin) {
+        @Nullable Origin origin,
+        int withheldBytes) {
 
-    /** Roughly the memory that it takes. */
+    /** With its values. */
+    public Observation(
+            String key,
+            long batch,
+            int importId,
+            Kind kind,
+            @Nullable Long time,
+            int lane,
+            long offset,
+            byte @Nullable [] position,
+            boolean lifts,
+            @Nullable UUID digest,
+            byte @Nullable [] values,
+            @Nullable Origin origin) {
+        this(key, batch, importId, kind, time, lane, offset, position, lifts, digest, values, origin, 0);
+    }
+
+    /** Roughly the memory that it takes with its values. */
     public int bytes() {
-        return 200 + key.length() + (values == null ? 0 : values.length);
+        return 200 + key.length() + (values == null ? withheldBytes : values.length);
+    }
+
+    public boolean withheld() {
+        return withheldBytes > 0;
     }
 
     public enum Kind {

@@ -17,8 +17,16 @@ public record Statement(
         @Nullable FileJob job,
         @Nullable Observation observation) {
 
+    /** Stands for values that are not in memory. */
+    static final String[] NOT_HELD = {};
+
     public boolean deletes() {
         return values == null;
+    }
+
+    /** The same, but that it doesn't keep its values in memory. */
+    public Statement withoutValues() {
+        return deletes() ? this : new Statement(time, importId, NOT_HELD, job, observation);
     }
 
     boolean adopted() {

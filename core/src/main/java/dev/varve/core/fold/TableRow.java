@@ -27,8 +27,17 @@ public record TableRow(
     public static final long UNKNOWN = -1;
 
     public TableRow until(long end) {
+        return between(from, end);
+    }
+
+    public TableRow between(long start, long end) {
         return new TableRow(
-                surrogateKey, from, end, effective, deleted, values, references, scd1Hash, scd2Hash, address);
+                surrogateKey, start, end, effective, deleted, values, references, scd1Hash, scd2Hash, address);
+    }
+
+    TableRow withValues(@Nullable String[] other, byte @Nullable [] otherScd1Hash, byte @Nullable [] otherScd2Hash) {
+        return new TableRow(
+                surrogateKey, from, to, effective, deleted, other, references, otherScd1Hash, otherScd2Hash, null);
     }
 
     public boolean sameBesidesEnd(TableRow other) {

@@ -16,6 +16,9 @@ public final class Tail {
     /** So many observations stay open to events that come a little late, or at the same instant. */
     private static final int RECENT = 20;
 
+    /** Fewer stay open if they are large. */
+    private static final int RECENT_BYTES = 512 << 10;
+
     private final Fold.State state;
     private final Frontier frontier;
     private final List<Observation> recent;
@@ -28,7 +31,12 @@ public final class Tail {
 
     /** Of all of a key's observations. */
     public static Tail of(List<Observation> observations, Timeline timeline, Fold fold) {
-        return new Tail(fold.start(), timeline.frontier(), observations).shortened(timeline, fold);
+        return unfolded(observations, timeline, fold).shortened(timeline, fold);
+    }
+
+    /** A key's whole history, as a tail in which nothing is folded yet. */
+    public static Tail unfolded(List<Observation> observations, Timeline timeline, Fold fold) {
+        return new Tail(fold.start(), timeline.frontier(), observations);
     }
 
     /** With more observations; empty if they may change what came before this tail. */
@@ -50,7 +58,13 @@ public final class Tail {
     public Tail shortened(Timeline timeline, Fold fold) {
         List<Observation> byTime = new ArrayList<>(recent);
         byTime.sort(Comparator.comparingLong(Frontier::timeOf));
-        int cut = Math.max(0, byTime.size() - RECENT);
+        int cut = byTime.size();
+        for (long bytes = 0; cut > Math.max(0, byTime.size() - RECENT); cut--) {
+            bytes += byTime.get(cut - 1).bytes();
+            if (bytes > RECENT_BYTES) {
+                break;
+            }
+        }
         while (cut > 0
                 && cut < byTime.size()
                 && Frontier.timeOf(byTime.get(cut - 1)) == Frontier.timeOf(byTime.get(cut))) {
@@ -62,15 +76,23 @@ public final class Tail {
             next = frontier.after(byTime);
         }
         Fold.State folded = state.copy();
-        fold.run(folded, timeline.of(byTime.subList(0, cut)));
+        fold.forEachVersion(folded, timeline.of(byTime.subList(0, cut)), version -> {});
         return new Tail(folded.copy(), next, List.copyOf(byTime.subList(cut, byTime.size())));
     }
 
     /** Roughly the memory that it takes. */
-    public int bytes() {
+    public long bytes() {
         return 1000
                 + state.bytes()
-                + recent.stream().mapToInt(Observation::bytes).sum();
+                + recent.stream().mapToLong(Observation::bytes).sum();
+    }
+
+    Fold.State state() {
+        return state.copy();
+    }
+
+    List<Observation> recent() {
+        return recent;
     }
 
     private static boolean follow(List<Observation> observations, Frontier frontier, Timeline timeline) {

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Decides which of a key's observations count, and in what order. One instance serves one thread. */
 public final class Timeline {
@@ -18,8 +19,22 @@ public final class Timeline {
     private final FileSteps files;
     private final EventSteps events;
     private final Frontier frontier;
+    private final WithheldValues withheld;
 
+    /** For observations that have their values. */
     public Timeline(Layout layout, List<FileJob> jobs, List<Truncation> truncations) {
+        this(layout, jobs, truncations, observations -> {
+            throw new IllegalStateException("this timeline can't read withheld values");
+        });
+    }
+
+    /** {@code staging} gives the values of some of one key's withheld observations, in their order. */
+    public Timeline(
+            Layout layout,
+            List<FileJob> jobs,
+            List<Truncation> truncations,
+            Function<List<Observation>, List<byte[]>> staging) {
+        this.withheld = new WithheldValues(layout, staging);
         this.marksDeletes = layout.entity().deletes() == Entity.Deletes.MARK;
         this.codec = new RowCodec(layout);
         this.files = new FileSteps(layout.entity(), jobs);
@@ -27,8 +42,21 @@ public final class Timeline {
         this.frontier = new Frontier(files.latestTime(), truncations);
     }
 
-    /** The result is the same for any order of the observations. */
+    /**
+     * The result is the same for any order of the observations. If values are withheld, it is a {@link
+     * dev.varve.core.WindowedList} that reads them as it is walked.
+     */
     public List<Statement> of(List<Observation> observations) {
+        return withValues(inOrder(observations));
+    }
+
+    /** Gives some of the statements of {@link #inOrder} their values. */
+    public List<Statement> withValues(List<Statement> statements) {
+        return withheld.fillIn(statements);
+    }
+
+    /** The same statements as {@link #of}, but that withheld values stay withheld. */
+    public List<Statement> inOrder(List<Observation> observations) {
         List<Observation> fromFiles = new ArrayList<>();
         List<Observation> fromTopics = new ArrayList<>();
         for (Observation observation : observations) {
@@ -108,6 +136,9 @@ public final class Timeline {
 
     private Statement stating(Step step) {
         Observation row = step.observation();
+        if (row != null && row.withheld()) {
+            return new Statement(step.time(), step.importId(), Statement.NOT_HELD, step.job(), row);
+        }
         byte[] values = row == null ? NOTHING_STATED : Objects.requireNonNullElse(row.values(), NOTHING_STATED);
         return new Statement(step.time(), step.importId(), codec.decode(values), step.job(), row);
     }

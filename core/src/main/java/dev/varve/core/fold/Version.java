@@ -22,6 +22,12 @@ public record Version(
         return new Version(from, end, started, deleted, values, cause);
     }
 
+    /** With other values, and of its cause only what {@link #adoptedKey} needs. */
+    Version withValues(@Nullable String[] other) {
+        return new Version(
+                from, to, started, deleted, other, cause != null && cause.adopted() ? cause.withoutValues() : null);
+    }
+
     /** The surrogate key that it had in an adopted table, or 0. */
     long adoptedKey() {
         return cause != null && cause.adopted() && cause.observation() != null

@@ -13,6 +13,20 @@ public final class Values {
         return value == null || value.length() != 1 || value.charAt(0) != 0;
     }
 
+    /** Roughly the memory that a value takes. */
+    public static long bytes(@Nullable String value) {
+        return value == null ? 0 : 48L + value.length();
+    }
+
+    /** Roughly the memory that a row's values take. */
+    public static long bytes(@Nullable String[] values) {
+        long bytes = 16 + 4L * values.length;
+        for (String value : values) {
+            bytes += bytes(value);
+        }
+        return bytes;
+    }
+
     /** For messages and rejects: the text with whatever PostgreSQL can't store replaced. */
     public static String storable(String text) {
         StringBuilder safe = new StringBuilder(text.length());

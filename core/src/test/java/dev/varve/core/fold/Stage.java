@@ -163,7 +163,7 @@ final class Stage {
                         layout,
                         Settings.DEFAULT,
                         new SurrogateKeys(layout, SurrogateKeys.Occasion.NEW_OBSERVATIONS, () -> ++lastKey))
-                .rows(Map.of("k", versions), Map.of(), Map.of("k", rows))
+                .rows(Map.of("k", versions), Map.of(), Map.of("k", rows), bytes -> {})
                 .get("k");
         return rows.stream()
                 .map(row -> row.effective() + " " + row.deleted() + " "

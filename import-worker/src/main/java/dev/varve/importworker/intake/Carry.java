@@ -15,6 +15,7 @@ import dev.varve.importworker.sql.stream.Memory;
 import dev.varve.importworker.sql.stream.StatedInputTable;
 import dev.varve.importworker.sql.stream.StatedInputTable.Entry;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -154,23 +155,38 @@ final class Carry {
 
     /** A file, or an event from before the expression was added, may have stated the property that an input fills. */
     private void fillFromStaging(Memory memory) {
-        List<Need> open =
-                needs.stream().filter(need -> !unknown(need).isEmpty()).toList();
-        if (open.isEmpty()) {
-            return;
+        Map<String, List<Need>> open = needs.stream()
+                .filter(need -> !unknown(need).isEmpty())
+                .sorted(Comparator.comparingLong(need -> need.event().mark().time()))
+                .collect(Collectors.groupingBy(need -> need.event().key()));
+        if (!open.isEmpty()) {
+            memory.forEachPast(
+                    feed.entity(),
+                    List.copyOf(open.keySet()),
+                    (key, past) -> fillFrom(past, Objects.requireNonNull(open.get(key))));
         }
-        Map<String, List<Statement>> statements = memory.statements(
-                feed.entity(), open.stream().map(need -> need.event().key()).toList());
+    }
+
+    /** Both lists are of one key, and in order of time. */
+    private void fillFrom(List<Statement> past, List<Need> open) {
+        Map<Input, @Nullable String> latest = new HashMap<>();
+        int next = 0;
         for (Need need : open) {
-            List<Input> unknown = unknown(need);
-            for (Statement statement : statements.getOrDefault(need.event().key(), List.of())) {
-                @Nullable String[] values = statement.values();
-                if (values != null && statement.time() <= need.event().mark().time()) {
-                    unknown.stream()
-                            .filter(input -> Values.stated(values[mapper.slotOf(input)]))
-                            .forEach(input -> need.earlier().put(input.name(), values[mapper.slotOf(input)]));
+            for (;
+                    next < past.size()
+                            && past.get(next).time() <= need.event().mark().time();
+                    next++) {
+                @Nullable String[] values = past.get(next).values();
+                for (Input input : inputs) {
+                    int slot = mapper.slotOf(input);
+                    if (values != null && slot >= 0 && Values.stated(values[slot])) {
+                        latest.put(input, values[slot]);
+                    }
                 }
             }
+            unknown(need).stream()
+                    .filter(latest::containsKey)
+                    .forEach(input -> need.earlier().put(input.name(), latest.get(input)));
         }
     }
 

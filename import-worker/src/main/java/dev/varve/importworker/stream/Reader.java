@@ -7,6 +7,7 @@ import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.work.FailureKind;
+import dev.varve.platform.work.MemoryBudget;
 import dev.varve.platform.work.Retry;
 import java.util.List;
 import java.util.Objects;
@@ -142,11 +143,10 @@ final class Reader implements AutoCloseable {
 
     private synchronized void fail(Throwable failure) {
         FailureKind kind = FailureKind.of(failure);
+        boolean tooLarge = failure instanceof CrashGuard.KeepsCrashing || failure instanceof MemoryBudget.Exceeded;
         // Any other refusal says why the source's cluster can't be reached, such as for a secret that is missing.
-        boolean outage = kind == FailureKind.OUTAGE
-                || (failure instanceof Refusal && !(failure instanceof CrashGuard.KeepsCrashing));
-        boolean stops = failure instanceof CrashGuard.KeepsCrashing
-                || (!outage && ++failures >= Math.max(kind.attempts(), FEWEST_ATTEMPTS));
+        boolean outage = kind == FailureKind.OUTAGE || (failure instanceof Refusal && !tooLarge);
+        boolean stops = tooLarge || (!outage && ++failures >= Math.max(kind.attempts(), FEWEST_ATTEMPTS));
         if (stops && !closed) {
             LOG.errorf(failure, "the stream stops; `varve jobs %d` says why", job);
             failures = 0;

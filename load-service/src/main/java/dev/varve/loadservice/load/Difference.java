@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What must be written to turn some keys' stored rows into their folded ones. */
 final class Difference {
@@ -37,35 +38,59 @@ final class Difference {
         for (int i = 0; i < folded.size(); i++) {
             TableRow row = folded.get(i);
             TableRow old = i < same ? stored.get(i) : left.remove(row.surrogateKey());
-            moved |= old == null || old.from() != row.from();
-            if (old == null) {
-                changes.insert(row);
-                findings.inserted(key, row);
-                noteUnresolved(row, 0, findings.unresolvedIn(row));
-            } else if (!old.sameBesidesEnd(row)) {
-                changes.rewrite(old, row);
-                noteUnresolved(row, findings.unresolvedIn(old), findings.unresolvedIn(row));
-                findings.updated(key, old, row);
-            } else if (storesEnd && old.to() != row.to()) {
-                changes.end(old, row.to());
-                findings.updated(key, old, row);
-            }
+            moved |= addRow(key, old, row);
         }
         for (TableRow old : stored) {
             if (left.containsKey(old.surrogateKey())) {
-                changes.remove(old);
-                findings.removed(key, old);
-                noteUnresolved(old, findings.unresolvedIn(old), 0);
+                removeRow(key, old);
             }
         }
-        if (findings.written() > writtenBefore) {
-            findings.keyWritten(alive(stored), alive(folded));
+        endKey(key, last(stored), last(folded), moved || !left.isEmpty(), writtenBefore);
+    }
+
+    /** Takes a folded row and the stored one with its surrogate key. Returns whether it is new or has a new start. */
+    boolean addRow(String key, @Nullable TableRow old, TableRow row) {
+        if (old == null) {
+            changes.insert(row);
+            findings.inserted(key, row);
+            noteUnresolved(row, 0, findings.unresolvedIn(row));
+        } else if (!old.sameBesidesEnd(row)) {
+            changes.rewrite(old, row);
+            noteUnresolved(row, findings.unresolvedIn(old), findings.unresolvedIn(row));
+            findings.updated(key, old, row);
+        } else if (storesEnd && old.to() != row.to()) {
+            changes.end(old, row.to());
+            findings.updated(key, old, row);
         }
-        if (moved || !left.isEmpty()) {
+        return old == null || old.from() != row.from();
+    }
+
+    void removeRow(String key, TableRow old) {
+        changes.remove(old);
+        findings.removed(key, old);
+        noteUnresolved(old, findings.unresolvedIn(old), 0);
+    }
+
+    /**
+     * Call it once after all rows of a key, which may lie in several differences.
+     *
+     * @param moved whether the key gained, lost or moved a version
+     * @param writtenBefore the count of the findings' written rows before the key's first
+     */
+    void endKey(
+            String key,
+            @Nullable TableRow lastStored,
+            @Nullable TableRow lastFolded,
+            boolean moved,
+            long writtenBefore) {
+        if (findings.written() > writtenBefore) {
+            findings.keyWritten(alive(lastStored), alive(lastFolded));
+        }
+        if (moved) {
             movedKeys.add(key);
         }
-        if (!stored.isEmpty() && !folded.isEmpty()) {
-            findings.compare(stored.get(stored.size() - 1), folded.get(folded.size() - 1));
+        if (lastStored != null && lastFolded != null) {
+            findings.compare(lastStored, lastFolded);
         }
     }
 
@@ -88,7 +113,11 @@ final class Difference {
         }
     }
 
-    private static boolean alive(List<TableRow> rows) {
-        return !rows.isEmpty() && !rows.get(rows.size() - 1).deleted();
+    private static @Nullable TableRow last(List<TableRow> rows) {
+        return rows.isEmpty() ? null : rows.get(rows.size() - 1);
+    }
+
+    private static boolean alive(@Nullable TableRow last) {
+        return last != null && !last.deleted();
     }
 }

@@ -39,6 +39,8 @@ final class EntityLoad {
     private final List<Entity> children;
     private final long highestStoredKey;
     private final Supplier<Refold> own;
+    private final LargeKeys largeKeys = new LargeKeys();
+    private final Supplier<WindowedRefold> windowed;
     private long lastSurrogateKey;
 
     /** {@code staging} is read through the transaction itself. */
@@ -59,6 +61,15 @@ final class EntityLoad {
         this.writer = transaction.writer(table);
         this.children = Lineage.children(model, entity);
         this.own = Suppliers.memoize(() -> refold(transaction.reads(), staging, null));
+        this.windowed = Suppliers.memoize(() -> new WindowedRefold(
+                transaction.reads(),
+                model,
+                new Layout(entity),
+                staging,
+                findings,
+                numbers(),
+                this::difference,
+                this::write));
         this.highestStoredKey = transaction.reads().table(table).highestSurrogateKey();
         // A row that was inserted by hand may hold the next number.
         this.lastSurrogateKey = Math.max(transaction.lastSurrogateKey(entity.id()), highestStoredKey);
@@ -100,6 +111,7 @@ final class EntityLoad {
         } else {
             pass(run.orElse(null), refold -> Iterators.concat(Iterators.transform(keys(refold, batches), refold::of)));
         }
+        foldLargeKeys(run.orElse(null));
         if (last.kind() == Batch.Kind.CHECK && !last.dryRun()) {
             transaction.unresolved(table).recount(findings.job());
         }
@@ -142,8 +154,10 @@ final class EntityLoad {
     private void fill() {
         boolean empty = highestStoredKey <= 0 && !hierarchy();
         transaction.readCommitted(scan -> scan.staging(entity.id(), batch)
-                .scanFirstBatch(rows ->
-                        pass(null, refold -> Iterators.transform(inParts(rows), some -> refold.ofSole(some, empty)))));
+                .scanFirstBatch(rows -> pass(
+                        null,
+                        refold -> Iterators.concat(
+                                Iterators.transform(inParts(rows), some -> refold.ofSole(some, empty))))));
         transaction.indexes(table).buildMissing();
     }
 
@@ -167,7 +181,12 @@ final class EntityLoad {
      */
     private void pass(Tails.@Nullable Run run, Function<Refold, Iterator<Difference>> differences) {
         if (hierarchy()) {
-            differences.apply(own.get()).forEachRemaining(this::write);
+            differences.apply(own.get()).forEachRemaining(difference -> {
+                write(difference);
+                if (largeKeys.count() >= Reads.KEYS_AT_A_TIME) {
+                    foldLargeKeys(null);
+                }
+            });
             return;
         }
         transaction.readCommitted(reads -> {
@@ -187,6 +206,14 @@ final class EntityLoad {
 
     void fold(Collection<String> keys) {
         own.get().of(List.copyOf(keys)).forEachRemaining(this::write);
+        foldLargeKeys(null);
+    }
+
+    /** Not while a second connection folds, since both number rows and note findings. */
+    private void foldLargeKeys(Tails.@Nullable Run run) {
+        if (largeKeys.count() > 0) {
+            windowed.get().fold(largeKeys.takeAll(), run);
+        }
     }
 
     private void write(Difference difference) {
@@ -202,15 +229,15 @@ final class EntityLoad {
     }
 
     private Refold refold(Reads reads, StagingReader staging, Tails.@Nullable Run run) {
-        Layout layout = new Layout(entity);
         return new Refold(
-                reads,
-                model,
-                layout,
-                staging,
-                findings,
-                new SurrogateKeys(layout, occasion, () -> ++lastSurrogateKey),
-                writer::changes,
-                run);
+                reads, model, new Layout(entity), staging, findings, numbers(), this::difference, largeKeys, run);
+    }
+
+    private SurrogateKeys numbers() {
+        return new SurrogateKeys(new Layout(entity), occasion, () -> ++lastSurrogateKey);
+    }
+
+    private Difference difference() {
+        return new Difference(table.storesEnd(), findings, writer.changes());
     }
 }

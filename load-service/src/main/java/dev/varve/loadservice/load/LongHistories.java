@@ -1,23 +1,20 @@
 package dev.varve.loadservice.load;
 
-import com.google.common.primitives.Ints;
 import dev.varve.core.fold.Fold;
-import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.TableRow;
 import dev.varve.core.fold.Tail;
 import dev.varve.core.fold.Timeline;
 import dev.varve.core.fold.Version;
-import dev.varve.core.model.Scd;
 import dev.varve.core.value.Times;
 import dev.varve.loadservice.sql.EntityReader;
-import java.util.Arrays;
+import dev.varve.platform.work.MemoryBudget;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Folds the keys that have a {@link Tail} from there, and gives one to those that have grown long. */
 final class LongHistories {
@@ -28,21 +25,24 @@ final class LongHistories {
     private final EntityReader table;
     private final Timeline timeline;
     private final Fold fold;
-    private final int[] inEveryVersion;
 
-    /** Some keys' last versions, and their stored rows from the first of those on. */
-    record Ends(Map<String, List<Version>> versions, Map<String, List<TableRow>> stored) {}
+    /** Some keys' last versions, their stored rows from the first of those on, and the tails that they follow from. */
+    record Ends(Map<String, List<Version>> versions, Map<String, List<TableRow>> stored, Map<String, Tail> tails) {}
 
-    LongHistories(Tails.Run run, Layout layout, EntityReader table, Timeline timeline) {
+    LongHistories(Tails.Run run, EntityReader table, Timeline timeline, Fold fold) {
         this.run = run;
         this.table = table;
         this.timeline = timeline;
-        this.fold = new Fold(layout);
-        this.inEveryVersion = Ints.concat(layout.slots(Scd.SCD0), layout.slots(Scd.SCD1));
+        this.fold = fold;
     }
 
     boolean has(String key) {
-        return run.has(key);
+        return run.find(key) != null;
+    }
+
+    @Nullable
+    Tail take(String key) {
+        return run.take(key);
     }
 
     /** The tails are as of this batch. */
@@ -51,12 +51,18 @@ final class LongHistories {
     }
 
     /** Takes keys' observations since then. Leaves out the keys whose earlier versions may change. */
-    Ends ends(Map<String, List<Observation>> added) {
-        Ends ends = new Ends(new LinkedHashMap<>(), new HashMap<>());
-        added.forEach((key, observations) -> Optional.ofNullable(run.take(key))
+    Ends ends(Map<String, List<Observation>> added, MemoryBudget budget) {
+        Ends ends = new Ends(new LinkedHashMap<>(), new HashMap<>(), new HashMap<>());
+        added.forEach((key, observations) -> Optional.ofNullable(run.find(key))
                 .flatMap(tail -> tail.with(observations, timeline))
-                .ifPresent(longer -> add(ends, key, longer)));
+                .ifPresent(longer -> add(ends, key, longer, budget)));
         return ends;
+    }
+
+    /** Call it once the ends of those keys are used. The keys that the ends leave out lose their tails. */
+    void replaceTails(List<String> keys, Ends ends) {
+        keys.forEach(run::take);
+        ends.tails().forEach((key, tail) -> run.keep(key, tail.shortened(timeline, fold)));
     }
 
     /** Takes all observations of a key that was folded whole. */
@@ -66,20 +72,19 @@ final class LongHistories {
         }
     }
 
-    private void add(Ends ends, String key, Tail tail) {
+    private void add(Ends ends, String key, Tail tail, MemoryBudget budget) {
+        budget.spend(tail.bytes());
         List<Version> versions = tail.versions(key, timeline, fold);
         long start = versions.isEmpty() ? Times.BEGIN : versions.get(0).from();
-        List<TableRow> stored = table.rowsFrom(key, start);
-        if (start == Times.BEGIN || (!stored.isEmpty() && agree(stored.get(0), versions.get(0)))) {
+        List<TableRow> stored = table.rowsFrom(key, start, budget);
+        if (start == Times.BEGIN
+                || (!stored.isEmpty()
+                        && stored.get(0).from() == start
+                        && fold.sameCommonValues(
+                                stored.get(0).values(), versions.get(0).values()))) {
             ends.versions().put(key, versions);
             ends.stored().put(key, stored);
-            run.keep(key, tail.shortened(timeline, fold));
+            ends.tails().put(key, tail);
         }
-    }
-
-    private boolean agree(TableRow row, Version version) {
-        return row.from() == version.from()
-                && Arrays.stream(inEveryVersion)
-                        .allMatch(slot -> Objects.equals(row.values()[slot], version.values()[slot]));
     }
 }

@@ -2,6 +2,7 @@ package dev.varve.loadservice.load;
 
 import dev.varve.core.fold.Reference;
 import dev.varve.loadservice.sql.EntityReader;
+import dev.varve.platform.work.MemoryBudget;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,10 +20,10 @@ final class Parents {
     }
 
     /** At least those of the keys that have any versions. Each key is looked up once. */
-    Map<String, Reference.Parent> of(Set<String> keys) {
+    Map<String, Reference.Parent> of(Set<String> keys, MemoryBudget budget) {
         List<String> unknown = keys.stream().filter(asked::add).toList();
         if (!unknown.isEmpty()) {
-            found.putAll(table.parents(unknown));
+            found.putAll(table.parents(unknown, budget));
         }
         return found;
     }

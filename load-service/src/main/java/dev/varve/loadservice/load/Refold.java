@@ -1,41 +1,39 @@
 package dev.varve.loadservice.load;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Family;
 import dev.varve.core.fold.Fold;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation;
-import dev.varve.core.fold.Reference;
 import dev.varve.core.fold.Statement;
 import dev.varve.core.fold.SurrogateKeys;
 import dev.varve.core.fold.TableRow;
 import dev.varve.core.fold.Timeline;
 import dev.varve.core.fold.Version;
 import dev.varve.core.model.Model;
-import dev.varve.loadservice.sql.Changes;
+import dev.varve.loadservice.sql.EntityReader;
 import dev.varve.loadservice.sql.Reads;
 import dev.varve.platform.sql.StagingReader;
 import dev.varve.platform.work.Lazily;
-import java.util.ArrayList;
+import dev.varve.platform.work.MemoryBudget;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Folds keys of one entity again, and finds how its table differs. It writes nothing, and serves one thread. */
+/**
+ * Folds keys of one entity again, and finds how its table differs. It writes nothing, and serves one thread. Keys that
+ * don't fit in memory together are folded fewer at a time, and one that doesn't fit alone is left to {@link LargeKeys}.
+ */
 final class Refold {
     /** Of observations. Their versions and rows take a few times as much. */
     static final int BYTES_AT_A_TIME = 8 << 20;
@@ -43,16 +41,21 @@ final class Refold {
     /** So few keys' versions stay in the processor's cache until they are compared and encoded. */
     private static final int KEYS_IN_CACHE = 500;
 
+    /** If no more keys of a hierarchy don't fit, the cause is likely an ancestor that fewer of them would have too. */
+    private static final int FEWEST_IN_HIERARCHY = 100;
+
     private final Reads reads;
-    private final Table table;
+    private final EntityReader table;
     private final StagingReader staging;
     private final Findings findings;
     private final Timeline timeline;
     private final Fold fold;
-    private final Family family;
-    private final Map<Reference, Parents> parents = new HashMap<>();
-    private final Supplier<Changes> changes;
+    private final Relatives relatives;
+    private final Supplier<Difference> differences;
+    private final LargeKeys largeKeys;
     private final @Nullable LongHistories longHistories;
+
+    private interface StoredRows extends BiFunction<Collection<String>, MemoryBudget, Map<String, List<TableRow>>> {}
 
     /** With a run, long histories are folded from its tails. */
     Refold(
@@ -62,23 +65,19 @@ final class Refold {
             StagingReader staging,
             Findings findings,
             SurrogateKeys numbers,
-            Supplier<Changes> changes,
+            Supplier<Difference> differences,
+            LargeKeys largeKeys,
             Tails.@Nullable Run run) {
-        this.changes = changes;
         this.reads = reads;
-        this.table = new Table(layout.entity(), model.settings());
+        this.table = reads.table(new Table(layout.entity(), model.settings()));
         this.staging = staging;
         this.findings = findings;
         this.timeline = staging.timeline(layout);
         this.fold = new Fold(layout);
-        this.family = new Family(layout, model.settings(), numbers);
-        this.longHistories = run == null ? null : new LongHistories(run, layout, reads.table(table), timeline);
-        for (Reference reference : family.references()) {
-            if (!reference.toItself()) {
-                Table parent = new Table(model.parentOf(reference.relationship()), model.settings());
-                parents.put(reference, new Parents(reads.table(parent)));
-            }
-        }
+        this.relatives = new Relatives(reads, model, layout, numbers);
+        this.differences = differences;
+        this.largeKeys = largeKeys;
+        this.longHistories = run == null ? null : new LongHistories(run, table, timeline, fold);
     }
 
     Reads reads() {
@@ -101,106 +100,123 @@ final class Refold {
     }
 
     /** For keys that each have just that observation. {@code empty} says that the table has no row of theirs. */
-    Difference ofSole(List<Observation> observations, boolean empty) {
-        Map<String, List<Observation>> byKey = new LinkedHashMap<>(2 * observations.size());
-        observations.forEach(observation -> byKey.put(observation.key(), List.of(observation)));
-        return folded(byKey, empty ? keys -> Map.of() : reads.table(table)::rows);
+    Iterator<Difference> ofSole(List<Observation> observations, boolean empty) {
+        return folded(
+                Lists.transform(observations, observation -> Map.entry(observation.key(), List.of(observation))),
+                empty ? (keys, budget) -> Map.of() : table::rows);
     }
 
     private Iterator<Difference> whole(List<String> keys) {
-        return inParts(
-                keys, 0, observations -> Iterators.singletonIterator(folded(observations, reads.table(table)::rows)));
+        return keys.isEmpty()
+                ? Collections.emptyIterator()
+                : Lazily.iterate(() -> {
+                    Map<String, List<Observation>> observations;
+                    try {
+                        observations = staging.observations(keys, 0, MemoryBudget.forPart(BYTES_AT_A_TIME));
+                    } catch (MemoryBudget.Exceeded e) {
+                        return keys.size() == 1 ? leaveOut(keys) : inSmallerParts(keys, this::whole);
+                    }
+                    return folded(List.copyOf(observations.entrySet()), table::rows);
+                });
     }
 
     /** A few keys at a time where it can: a hierarchy's keys go together, since they share their ancestors. */
-    private Difference folded(
-            Map<String, List<Observation>> observations, Function<Set<String>, Map<String, List<TableRow>>> rows) {
-        Difference difference = beginDifference();
-        if (family.hierarchy()) {
-            Map<String, List<Version>> histories = histories(observations.entrySet());
-            add(difference, histories, rows.apply(histories.keySet()));
-        } else {
-            Map<String, List<TableRow>> stored = rows.apply(observations.keySet());
-            Iterables.partition(observations.entrySet(), KEYS_IN_CACHE)
-                    .forEach(some -> add(difference, histories(some), stored));
+    private Iterator<Difference> folded(List<Map.Entry<String, List<Observation>>> observations, StoredRows rows) {
+        Difference difference = differences.get();
+        MemoryBudget budget = newBudget();
+        int done = 0;
+        try {
+            if (relatives.hierarchy()) {
+                Map<String, List<Version>> histories = relatives.withAncestors(
+                        histories(observations),
+                        ancestors -> histories(
+                                staging.observations(ancestors, 0, budget).entrySet()));
+                add(difference, histories, rows.apply(histories.keySet(), budget), budget);
+            } else {
+                Map<String, List<TableRow>> stored = rows.apply(keys(observations), budget);
+                for (var some : Lists.partition(observations, KEYS_IN_CACHE)) {
+                    add(difference, histories(some), stored, budget);
+                    done += some.size();
+                }
+            }
+            return Iterators.singletonIterator(difference);
+        } catch (MemoryBudget.Exceeded e) {
+            var rest = observations.subList(done, observations.size());
+            return Iterators.concat(
+                    Iterators.singletonIterator(difference),
+                    rest.size() <= (relatives.hierarchy() ? FEWEST_IN_HIERARCHY : 1)
+                            ? leaveOut(keys(rest))
+                            : inSmallerParts(rest, part -> folded(part, rows)));
         }
-        return difference;
     }
 
     private Iterator<Difference> fromTails(LongHistories known, List<String> keys) {
-        return inParts(keys, known.lastBatch(), added -> {
-            LongHistories.Ends ends = known.ends(added);
-            Difference difference = beginDifference();
-            add(difference, ends.versions(), ends.stored());
-            return Iterators.concat(
-                    Iterators.singletonIterator(difference),
-                    whole(List.copyOf(
-                            Sets.difference(added.keySet(), ends.versions().keySet()))));
-        });
-    }
-
-    /** Hands on the keys' observations since that batch, for fewer keys at a time where they are many or large. */
-    private Iterator<Difference> inParts(
-            List<String> keys, long after, Function<Map<String, List<Observation>>, Iterator<Difference>> work) {
         return keys.isEmpty()
                 ? Collections.emptyIterator()
-                : Lazily.iterate(() -> staging.observations(keys, after, BYTES_AT_A_TIME)
-                        .map(work)
-                        .orElseGet(() -> Iterators.concat(Iterators.transform(
-                                Lists.partition(keys, 1 + keys.size() / 8).iterator(),
-                                part -> inParts(part, after, work)))));
+                : Lazily.iterate(() -> {
+                    Difference difference = differences.get();
+                    MemoryBudget budget = newBudget();
+                    try {
+                        var added =
+                                staging.observations(keys, known.lastBatch(), MemoryBudget.forPart(BYTES_AT_A_TIME));
+                        LongHistories.Ends ends = known.ends(added, budget);
+                        add(difference, ends.versions(), ends.stored(), budget);
+                        known.replaceTails(keys, ends);
+                        return Iterators.concat(
+                                Iterators.singletonIterator(difference),
+                                whole(List.copyOf(Sets.difference(
+                                        added.keySet(), ends.versions().keySet()))));
+                    } catch (MemoryBudget.Exceeded e) {
+                        if (keys.size() > 1) {
+                            return inSmallerParts(keys, part -> fromTails(known, part));
+                        }
+                        largeKeys.add(keys.get(0), known.take(keys.get(0)));
+                        return Collections.emptyIterator();
+                    }
+                });
     }
 
-    /** In a hierarchy also those of all ancestors: it is folded from observations, never from stored versions. */
+    private static <T> Iterator<Difference> inSmallerParts(
+            List<T> items, Function<List<T>, Iterator<Difference>> work) {
+        return Iterators.concat(
+                Iterators.transform(MemoryBudget.smallerParts(items).iterator(), work::apply));
+    }
+
+    private Iterator<Difference> leaveOut(List<String> keys) {
+        keys.forEach(key -> largeKeys.add(key, null));
+        return Collections.emptyIterator();
+    }
+
     private Map<String, List<Version>> histories(Collection<Map.Entry<String, List<Observation>>> observations) {
         Map<String, List<Version>> histories = new LinkedHashMap<>(2 * observations.size());
-        for (var next = observations; !next.isEmpty(); ) {
-            List<List<Version>> added = new ArrayList<>(next.size());
-            next.forEach(entry -> {
-                String key = entry.getKey();
-                List<Observation> seen = entry.getValue();
-                List<Statement> statements = timeline.of(seen);
-                List<Version> versions = fold.versions(key, statements);
-                findings.see(statements);
-                if (longHistories != null) {
-                    longHistories.see(key, seen);
-                }
-                histories.put(key, versions);
-                added.add(versions);
-            });
-            Set<String> ancestors = new LinkedHashSet<>();
-            family.references().stream()
-                    .filter(Reference::toItself)
-                    .forEach(reference -> ancestors.addAll(parentKeys(reference, added)));
-            ancestors.removeIf(histories::containsKey);
-            next = staging.observations(ancestors).entrySet();
+        for (Map.Entry<String, List<Observation>> entry : observations) {
+            List<Statement> statements = timeline.of(entry.getValue());
+            histories.put(entry.getKey(), fold.versions(entry.getKey(), statements));
+            findings.see(statements);
+            if (longHistories != null) {
+                longHistories.see(entry.getKey(), entry.getValue());
+            }
         }
         return histories;
     }
 
-    private Difference beginDifference() {
-        parents.values().forEach(Parents::clear);
-        return new Difference(table.storesEnd(), findings, changes.get());
+    /** For stored rows, parents and ancestors, and for the rows that a parent's changes add. */
+    private MemoryBudget newBudget() {
+        relatives.forgetParents();
+        return MemoryBudget.forPart(MemoryBudget.PART_BYTES);
     }
 
-    private void add(Difference difference, Map<String, List<Version>> histories, Map<String, List<TableRow>> stored) {
-        Map<Reference, Map<String, Reference.Parent>> found = new HashMap<>();
-        parents.forEach(
-                (reference, table) -> found.put(reference, table.of(parentKeys(reference, histories.values()))));
-        family.rows(histories, found, stored)
+    private void add(
+            Difference difference,
+            Map<String, List<Version>> histories,
+            Map<String, List<TableRow>> stored,
+            MemoryBudget budget) {
+        relatives
+                .rows(histories, stored, budget)
                 .forEach((key, rows) -> difference.add(key, stored.getOrDefault(key, List.of()), rows));
     }
 
-    private static Set<String> parentKeys(Reference reference, Collection<List<Version>> histories) {
-        Set<String> keys = new LinkedHashSet<>();
-        for (List<Version> versions : histories) {
-            for (Version version : versions) {
-                String key = reference.parentKey(version.values());
-                if (key != null) {
-                    keys.add(key);
-                }
-            }
-        }
-        return keys;
+    private static List<String> keys(List<Map.Entry<String, List<Observation>>> observations) {
+        return Lists.transform(observations, Map.Entry::getKey);
     }
 }

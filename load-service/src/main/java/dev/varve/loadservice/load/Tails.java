@@ -2,6 +2,7 @@ package dev.varve.loadservice.load;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.primitives.Ints;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Tail;
 import dev.varve.core.model.Entity;
@@ -23,8 +24,9 @@ final class Tails {
 
     private final Map<Integer, Run> runs = new ConcurrentHashMap<>();
     private final Cache<Key, Tail> tails = CacheBuilder.newBuilder()
+            .concurrencyLevel(1) // else each segment has only a share of the bytes, which one large tail may exceed
             .maximumWeight(MOST_BYTES)
-            .weigher((Key key, Tail tail) -> tail.bytes())
+            .weigher((Key key, Tail tail) -> Ints.saturatedCast(tail.bytes()))
             .expireAfterAccess(Duration.ofHours(1))
             .build();
 
@@ -47,8 +49,9 @@ final class Tails {
             return lastBatch;
         }
 
-        boolean has(String key) {
-            return tails.asMap().containsKey(new Key(this, key));
+        @Nullable
+        Tail find(String key) {
+            return tails.getIfPresent(new Key(this, key));
         }
 
         /** Removes it, so a key that is folded without leaving a new one has none. */

@@ -8,7 +8,6 @@ import java.util.stream.LongStream;
 
 /** What is to be written to an entity's table. It is gathered as plain bytes, which another thread reads cheaply. */
 public final class Changes {
-    private final EntityRows encoding;
 
     final LongStream.Builder removed = LongStream.builder();
 
@@ -18,11 +17,12 @@ public final class Changes {
     final LongStream.Builder ended = LongStream.builder();
     final LongStream.Builder ends = LongStream.builder();
     final List<String> addresses = new ArrayList<>();
-    final List<byte[]> rewritten = new ArrayList<>();
-    final List<byte[]> inserted = new ArrayList<>();
+    final EncodedRows rewritten;
+    final EncodedRows inserted;
 
     Changes(EntityRows encoding) {
-        this.encoding = encoding;
+        this.rewritten = new EncodedRows(encoding);
+        this.inserted = new EncodedRows(encoding);
     }
 
     public void remove(TableRow row) {
@@ -30,10 +30,15 @@ public final class Changes {
     }
 
     public void rewrite(TableRow old, TableRow row) {
-        rewritten.add(encoding.encode(row));
+        rewritten.append(row);
         if (old.from() != row.from()) {
-            moved.add(row.surrogateKey());
+            vacateStart(old);
         }
+    }
+
+    /** Frees the row's start for another row. These or later changes must rewrite it. */
+    public void vacateStart(TableRow stored) {
+        moved.add(stored.surrogateKey());
     }
 
     /** For a row of which only the end changes. */
@@ -44,6 +49,6 @@ public final class Changes {
     }
 
     public void insert(TableRow row) {
-        inserted.add(encoding.encode(row));
+        inserted.append(row);
     }
 }

@@ -1,36 +1,52 @@
 package dev.varve.loadservice.sql;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
 
-import com.google.common.primitives.Longs;
+import dev.varve.core.WindowedList;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Reference;
 import dev.varve.core.fold.RowHash;
 import dev.varve.core.fold.TableRow;
 import dev.varve.core.model.Entity;
+import dev.varve.core.model.Property;
 import dev.varve.core.model.Scd;
 import dev.varve.core.value.Times;
+import dev.varve.core.value.ValueType;
 import dev.varve.platform.sql.Databases;
+import dev.varve.platform.work.MemoryBudget;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongConsumer;
+import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an entity's table by business key. */
 public final class EntityReader {
+    /** The memory that a row takes besides its values, and that a version of a parent takes. */
+    private static final int ROW_BYTES = 250;
+
+    private static final int PARENT_VERSION_BYTES = 40;
+
+    private static final int FIRST_VALUE_COLUMN = 11;
+
     private final Handle handle;
     private final Table table;
     private final Entity entity;
     private final KeyList keys;
+
+    private record ParentVersion(long start, long surrogateKey) {}
 
     EntityReader(Handle handle, Table table) {
         this.handle = handle;
@@ -46,49 +62,64 @@ public final class EntityReader {
     }
 
     /** The rows of those of the keys that have any, in order of time. */
-    public Map<String, List<TableRow>> rows(Collection<String> wanted) {
-        return rows(wanted, "");
+    public Map<String, List<TableRow>> rows(Collection<String> wanted, MemoryBudget budget) {
+        return rows(wanted, "", budget);
     }
 
     /** Those of a key's rows that start at that time or later, in order of time. */
-    public List<TableRow> rowsFrom(String key, long start) {
-        String condition = start == Times.BEGIN ? "" : " AND %s >= '%s'".formatted(Table.FROM, Times.text(start));
-        return rows(List.of(key), condition).getOrDefault(key, List.of());
+    public List<TableRow> rowsFrom(String key, long start, MemoryBudget budget) {
+        return rows(List.of(key), startsFrom(start), budget).getOrDefault(key, List.of());
     }
 
-    private Map<String, List<TableRow>> rows(Collection<String> wanted, String condition) {
-        List<String> columns = new ArrayList<>(List.of(
-                table.storesEnd() ? Table.TO : "NULL::timestamp",
-                Table.EFFECTIVE,
-                Table.DELETED,
-                RowHash.stored(entity, Scd.SCD1) ? Table.SCD1_HASH : "NULL::bytea",
-                RowHash.stored(entity, Scd.SCD2) ? Table.SCD2_HASH : "NULL::bytea",
-                "ctid"));
-        entity.properties().forEach(property -> columns.add(Table.column(property) + "::text"));
-        columns.add(Table.SOURCE_SYSTEM);
-        entity.relationships().forEach(relationship -> columns.add(Table.column(relationship)));
+    /** Roughly the memory that the largest of a key's rows from that time on takes. */
+    public long widestRow(String key, long start) {
+        String sql =
+                "SELECT coalesce(max(%s), 0) FROM %s".formatted(textBytes(), keys.rowsOf(table, startsFrom(start)));
+        return bytes(keys.bind(handle.createQuery(sql), List.of(key))
+                .mapTo(long.class)
+                .one());
+    }
 
-        Map<String, List<TableRow>> rows = new HashMap<>(2 * wanted.size());
-        select(wanted, condition, columns).reduceResultSet(rows, (found, result, context) -> {
-            found.computeIfAbsent(result.getString(1), key -> new ArrayList<>(2))
-                    .add(row(result));
-            return found;
-        });
-        rows.values().forEach(this::order);
+    /** What {@code outline} keeps of each of those rows, in order of time. {@code widest} is {@link #widestRow}. */
+    public List<TableRow> outlines(String key, long start, long widest, UnaryOperator<TableRow> outline) {
+        List<TableRow> rows = keys.bind(selectRows(keys.rowsOf(table, startsFrom(start)), false), List.of(key))
+                .setFetchSize((int) (1 + WindowedList.WINDOW_BYTES / widest))
+                .map((result, context) -> outline.apply(row(result)))
+                .collect(toCollection(ArrayList::new));
+        order(rows);
         return rows;
     }
 
+    /** By their surrogate keys. Their ends are right only if the table stores them. */
+    public Map<Long, TableRow> rowsNumbered(long[] surrogateKeys) {
+        String found = "(SELECT *, ctid FROM %s WHERE %s = ANY(%s)) found"
+                .formatted(table.name(), table.surrogateKey(), Databases.unseen(":numbers", "bigint"));
+        return selectRows(found, false)
+                .bind("numbers", Databases.array(surrogateKeys))
+                .map((result, context) -> row(result))
+                .collectToMap(TableRow::surrogateKey, row -> row);
+    }
+
     /** The versions of those of the keys that have any, for rows that refer to them. */
-    public Map<String, Reference.Parent> parents(Collection<String> wanted) {
-        Map<String, TreeMap<Long, Long>> versions = select(wanted, KeyList.unlessEmpty(table), List.of())
+    public Map<String, Reference.Parent> parents(Collection<String> wanted, MemoryBudget budget) {
+        Map<String, List<ParentVersion>> versions = keys.bind(
+                        select(keys.rowsOf(table, KeyList.unlessEmpty(table)), List.of()), wanted)
+                .setFetchSize(Reads.KEYS_AT_A_TIME)
                 .reduceResultSet(new HashMap<>(), (found, result, context) -> {
-                    found.computeIfAbsent(result.getString(1), key -> new TreeMap<>())
-                            .put(micros(result, 3, Times.BEGIN), result.getLong(2));
+                    budget.spend(PARENT_VERSION_BYTES);
+                    found.computeIfAbsent(result.getString(1), key -> new ArrayList<>(2))
+                            .add(new ParentVersion(micros(result, 3, Times.BEGIN), result.getLong(2)));
                     return found;
                 });
         Map<String, Reference.Parent> parents = new HashMap<>();
-        versions.forEach((key, byStart) -> parents.put(
-                key, new Reference.Parent(Longs.toArray(byStart.keySet()), Longs.toArray(byStart.values()))));
+        versions.forEach((key, ofKey) -> {
+            ofKey.sort(Comparator.comparingLong(ParentVersion::start));
+            long[] starts = new long[ofKey.size()];
+            long[] surrogateKeys = new long[ofKey.size()];
+            Arrays.setAll(starts, i -> ofKey.get(i).start());
+            Arrays.setAll(surrogateKeys, i -> ofKey.get(i).surrogateKey());
+            parents.put(key, new Reference.Parent(starts, surrogateKeys));
+        });
         return parents;
     }
 
@@ -108,20 +139,78 @@ public final class EntityReader {
                 .formatted(keys.text(), table.name(), table.surrogateKey());
     }
 
-    /** The business key, the surrogate key and the start of each row, then the other columns. */
-    private Query select(Collection<String> wanted, String condition, List<String> others) {
-        String sql = "SELECT %s, %s, %s%s FROM %s WHERE %2$s <> -1"
+    /** Wide rows come without their texts at first, and are read again once it is known that all fit in the budget. */
+    private Map<String, List<TableRow>> rows(Collection<String> wanted, String condition, MemoryBudget budget) {
+        AtomicBoolean wide = new AtomicBoolean();
+        Map<String, List<TableRow>> rows = rows(wanted, condition, true, textBytes -> {
+            budget.spend(bytes(textBytes));
+            if (textBytes > Databases.WIDE_ROW_BYTES) {
+                wide.set(true);
+            }
+        });
+        return wide.get() ? rows(wanted, condition, false, textBytes -> {}) : rows;
+    }
+
+    private Map<String, List<TableRow>> rows(
+            Collection<String> wanted, String condition, boolean withholdsWide, LongConsumer textBytes) {
+        Map<String, List<TableRow>> rows = keys.bind(selectRows(keys.rowsOf(table, condition), withholdsWide), wanted)
+                .setFetchSize(Databases.FETCH_ROWS)
+                .reduceResultSet(new HashMap<>(2 * wanted.size()), (found, result, context) -> {
+                    textBytes.accept(result.getLong(FIRST_VALUE_COLUMN - 1));
+                    found.computeIfAbsent(result.getString(1), key -> new ArrayList<>(2))
+                            .add(row(result));
+                    return found;
+                });
+        rows.values().forEach(this::order);
+        return rows;
+    }
+
+    private Query selectRows(String found, boolean withholdsWide) {
+        UnaryOperator<String> text = column -> withholdsWide
+                ? "CASE WHEN bg_bytes <= %d THEN %s END".formatted(Databases.WIDE_ROW_BYTES, column)
+                : column;
+        List<String> columns = new ArrayList<>(List.of(
+                table.storesEnd() ? Table.TO : "NULL::timestamp",
+                Table.EFFECTIVE,
+                Table.DELETED,
+                RowHash.stored(entity, Scd.SCD1) ? Table.SCD1_HASH : "NULL::bytea",
+                RowHash.stored(entity, Scd.SCD2) ? Table.SCD2_HASH : "NULL::bytea",
+                "ctid",
+                "bg_bytes"));
+        for (Property property : entity.properties()) {
+            String column = Table.column(property) + "::text";
+            columns.add(property.type() == ValueType.TEXT ? text.apply(column) : column);
+        }
+        columns.add(text.apply(Table.SOURCE_SYSTEM));
+        entity.relationships().forEach(relationship -> columns.add(Table.column(relationship)));
+        return select("%s, LATERAL (SELECT %s AS bg_bytes OFFSET 0) sized".formatted(found, textBytes()), columns);
+    }
+
+    /** The business key, the surrogate key and the start of each row that is found, then the other columns. */
+    private Query select(String found, List<String> others) {
+        return Databases.binary(handle.createQuery("SELECT %s, %s, %s%s FROM %s WHERE %2$s <> -1"
                 .formatted(
                         keys.text(),
                         table.surrogateKey(),
                         entity.historized() ? Table.FROM : "NULL::timestamp",
                         others.stream().map(column -> ", " + column).collect(joining()),
-                        keys.rowsOf(table, condition));
-        return keys.bind(Databases.binary(handle.createQuery(sql)), wanted);
+                        found)));
+    }
+
+    private String textBytes() {
+        return Table.textBytes(entity) + " + coalesce(octet_length(" + Table.SOURCE_SYSTEM + "), 0)";
+    }
+
+    private long bytes(long textBytes) {
+        return ROW_BYTES + 60L * entity.properties().size() + textBytes;
+    }
+
+    private static String startsFrom(long start) {
+        return start == Times.BEGIN ? "" : " AND %s >= '%s'".formatted(Table.FROM, Times.text(start));
     }
 
     private TableRow row(ResultSet result) throws SQLException {
-        int column = 10;
+        int column = FIRST_VALUE_COLUMN;
         @Nullable String[] values = new String[entity.properties().size() + 1];
         for (int slot = 0; slot < values.length; slot++) {
             values[slot] = result.getString(column++);

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Turns an entity's rows into what COPY sends. One instance serves one thread. */
+/** Turns an entity's rows into what COPY sends. */
 final class EntityRows {
     private final List<Field> fields = new ArrayList<>();
     private final CopyWriter writer;
@@ -55,7 +55,7 @@ final class EntityRows {
         return fields.stream().map(Field::column).toList();
     }
 
-    byte[] encode(TableRow row) {
+    synchronized byte[] encode(TableRow row) {
         writer.row();
         for (Field field : fields) {
             field.write().accept(writer, row);

@@ -10,8 +10,8 @@ import org.jdbi.v3.core.Handle;
 
 /** What a load reads through one connection, which is inside a transaction. */
 public final class Reads {
-    /** How many keys are folded together, which bounds a load's memory. */
-    static final int KEYS_AT_A_TIME = 5_000;
+    /** How many keys are folded together at most. */
+    public static final int KEYS_AT_A_TIME = 5_000;
 
     private final Handle handle;
 

@@ -8,7 +8,7 @@ import dev.varve.core.fold.Fold;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.Statement;
-import dev.varve.core.fold.Version;
+import dev.varve.core.fold.Timeline;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
@@ -22,9 +22,11 @@ import dev.varve.modelservice.sql.EntityTables;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
+import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.work.MemoryBudget;
 import jakarta.inject.Singleton;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 /** Explains a key: its versions come from the entity's table, and their causes from staging. */
 @Singleton
 public class Histories {
+    /** The memory that it takes to know the origin of one version. */
+    private static final int ORIGIN_BYTES = 250;
+
     private final ModelDatabase database;
     private final Models models;
     private final EntityTables tables;
@@ -50,6 +55,7 @@ public class Histories {
         this.jobs = jobs;
     }
 
+    /** Its versions' values are read as the list is walked, so the caller should keep few of them. */
     public History of(String name, List<String> typedKey) {
         Model model = models.current();
         Entity entity = Models.entity(model, name);
@@ -60,23 +66,27 @@ public class Histories {
                     + String.join(", ", parts.stream().map(BadValue::quote).toList()) + ". `varve preview "
                     + entity.slug() + "` shows those that it has.");
         }
-        Map<Long, Statement> causes = causes(entity, Keys.join(parts));
-        Map<Integer, StagingViews.Lane> lanes = staging.lanes();
-        List<History.Version> versions = new ArrayList<>();
-        database.useTransaction(() -> {
-            for (int i = 0; i < rows.size(); i++) {
-                EntityTables.Row row = rows.get(i);
-                Statement cause = causes.get(row.validFrom() == null ? Times.BEGIN : Times.micros(row.validFrom()));
-                versions.add(new History.Version(
+        Map<Long, History.Origin> origins = origins(entity, Keys.join(parts));
+        List<History.Version> versions = new AbstractList<>() {
+            @Override
+            public History.Version get(int index) {
+                EntityTables.Row before = index == 0 ? null : rows.get(index - 1);
+                EntityTables.Row row = rows.get(index);
+                return new History.Version(
                         row.surrogateKey(),
                         row.validFrom(),
                         row.validTo(),
                         row.deleted(),
                         row.values(),
-                        i == 0 ? List.of() : changed(rows.get(i - 1), row),
-                        cause == null ? null : origin(entity, cause, lanes)));
+                        before == null ? List.of() : changed(before, row),
+                        origins.get(row.validFrom() == null ? Times.BEGIN : Times.micros(row.validFrom())));
             }
-        });
+
+            @Override
+            public int size() {
+                return rows.size();
+            }
+        };
         Map<String, String> key = new LinkedHashMap<>();
         entity.keys().forEach(property -> key.put(property.name(), parts.get(key.size())));
         return new History(entity.slug(), key, versions);
@@ -114,22 +124,32 @@ public class Histories {
         }
     }
 
-    /** By the start of their version. A row that is changed in place is explained by the latest observation. */
-    private Map<Long, Statement> causes(Entity entity, String key) {
+    /** By the start of their version. */
+    private Map<Long, History.Origin> origins(Entity entity, String key) {
+        try (MemoryBudget budget = MemoryBudget.forKey(entity, key)) {
+            Map<Long, Statement> causes = staging.read(entity, reader -> causes(entity, key, reader, budget));
+            Map<Integer, StagingViews.Lane> lanes = staging.lanes();
+            Map<Long, History.Origin> origins = new HashMap<>();
+            database.useTransaction(
+                    () -> causes.forEach((start, cause) -> origins.put(start, origin(entity, cause, lanes))));
+            return origins;
+        }
+    }
+
+    /** A row that is changed in place is explained by the latest observation. */
+    private static Map<Long, Statement> causes(Entity entity, String key, StagingReader reader, MemoryBudget budget) {
         Layout layout = new Layout(entity);
-        List<Statement> statements = staging.read(
-                entity,
-                reader -> reader.timeline(layout)
-                        .of(reader.observations(List.of(key)).getOrDefault(key, List.of())));
+        Timeline timeline = reader.timeline(layout);
+        List<Statement> statements =
+                timeline.inOrder(reader.observations(List.of(key), 0, budget).getOrDefault(key, List.of()));
         if (!entity.historized() && !statements.isEmpty()) {
             return Map.of(Times.BEGIN, statements.get(statements.size() - 1));
         }
         Map<Long, Statement> causes = new HashMap<>();
-        for (Version version : new Fold(layout).versions(key, statements)) {
-            if (version.cause() != null) {
-                causes.put(version.from(), version.cause());
-            }
-        }
+        new Fold(layout).forEachVersion(timeline.withValues(statements), version -> {
+            budget.spend(ORIGIN_BYTES);
+            causes.put(version.from(), Objects.requireNonNull(version.cause()).withoutValues());
+        });
         return causes;
     }
 

@@ -10,6 +10,7 @@ import dev.varve.core.model.Property;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.work.MemoryBudget;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -58,10 +59,14 @@ public class Staged {
             if (keys.isEmpty()) {
                 break;
             }
-            reader.observations(keys).forEach((key, observations) -> {
-                @Nullable String[] latest = fold.latest(key, timeline.of(observations));
-                if (latest != null) {
-                    rows.add(new Row(key, named(entity.properties(), latest)));
+            MemoryBudget.inParts(keys, key -> MemoryBudget.describe(entity, key), (some, budget) -> {
+                if (rows.size() < wanted) {
+                    reader.observations(some, 0, budget).forEach((key, observations) -> {
+                        @Nullable String[] latest = fold.latest(key, timeline.of(observations));
+                        if (latest != null) {
+                            rows.add(new Row(key, named(entity.properties(), latest)));
+                        }
+                    });
                 }
             });
             last = Optional.of(keys.get(keys.size() - 1));

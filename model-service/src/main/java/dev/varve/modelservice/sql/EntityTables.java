@@ -3,22 +3,30 @@ package dev.varve.modelservice.sql;
 import static dev.varve.core.ddl.Table.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.varve.core.Refusal;
+import dev.varve.core.WindowedList;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.ddl.Views;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Names;
 import dev.varve.core.model.Property;
+import dev.varve.platform.sql.Databases;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads entities as their users do. */
 @Singleton
 public class EntityTables {
+    /** The memory that a value takes in a row, besides its text. */
+    private static final long VALUE_BYTES = 100;
+
     private final ModelDatabase database;
 
     EntityTables(ModelDatabase database) {
@@ -33,15 +41,39 @@ public class EntityTables {
             boolean deleted,
             Map<String, @Nullable String> values) {}
 
-    /** A key's versions in order of time. */
+    private record RowSize(long surrogateKey, long bytes) {}
+
+    /** A key's versions in order of time. They are read a window at a time, as the list is walked. */
     public List<Row> versions(Model model, Entity entity, List<String> key) {
+        String ofKey = "%s WHERE %s <> -1 AND %s"
+                .formatted(
+                        allVersions(model, entity),
+                        quote(Names.surrogateKey(entity.slug())),
+                        entity.keys().stream()
+                                .map(part -> Table.column(part) + " = CAST(? AS " + Table.type(part.type()) + ")")
+                                .collect(joining(" AND ")));
+        String sql = "SELECT %s, %s FROM %s ORDER BY %s"
+                .formatted(
+                        quote(Names.surrogateKey(entity.slug())),
+                        Table.textBytes(entity),
+                        ofKey,
+                        entity.historized() ? Table.FROM : "1");
+        List<RowSize> sizes = database.jdbi()
+                .withHandle(handle -> handle.select(sql, key.toArray())
+                        .map((row, context) -> new RowSize(row.getLong(1), row.getLong(2)))
+                        .list());
+        long otherBytes = VALUE_BYTES * (entity.properties().size() + 2);
+        return new WindowedList<>(sizes, size -> otherBytes + size.bytes(), window -> rows(entity, ofKey, key, window));
+    }
+
+    private List<Row> rows(Entity entity, String ofKey, List<String> key, List<RowSize> wanted) {
         Map<String, String> columns = new LinkedHashMap<>();
         entity.properties().stream()
                 .filter(property -> !property.key())
                 .forEach(property -> columns.put(property.name(), Table.column(property)));
         entity.relationships().forEach(relationship -> columns.put(relationship.column(), Table.column(relationship)));
         String surrogateKey = quote(Names.surrogateKey(entity.slug()));
-        String sql = "SELECT %s, %s, %s%s FROM %s WHERE %s <> -1 AND %s ORDER BY 3"
+        String sql = "SELECT %s, %s, %s%s FROM %s AND %1$s = ANY(?)"
                 .formatted(
                         surrogateKey,
                         Table.DELETED,
@@ -49,13 +81,11 @@ public class EntityTables {
                         columns.values().stream()
                                 .map(column -> ", " + column + "::text")
                                 .collect(joining()),
-                        allVersions(model, entity),
-                        surrogateKey,
-                        entity.keys().stream()
-                                .map(part -> Table.column(part) + " = CAST(? AS " + Table.type(part.type()) + ")")
-                                .collect(joining(" AND ")));
-        return database.jdbi()
+                        ofKey);
+        long[] numbers = wanted.stream().mapToLong(RowSize::surrogateKey).toArray();
+        Map<Long, Row> rows = database.jdbi()
                 .withHandle(handle -> handle.select(sql, key.toArray())
+                        .bind(key.size(), Databases.array(numbers))
                         .map((row, context) -> {
                             Map<String, @Nullable String> values = new LinkedHashMap<>();
                             for (String name : columns.keySet()) {
@@ -64,7 +94,13 @@ public class EntityTables {
                             return new Row(
                                     row.getLong(1), row.getString(3), row.getString(4), row.getBoolean(2), values);
                         })
-                        .list());
+                        .collectToMap(Row::surrogateKey, row -> row));
+        if (rows.size() < numbers.length) {
+            throw new Refusal("A load removed versions of this key while they were read. Ask again.");
+        }
+        return Arrays.stream(numbers)
+                .mapToObj(number -> Objects.requireNonNull(rows.get(number)))
+                .toList();
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.varve.platform.sql;
 
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Collection;
@@ -14,10 +15,16 @@ import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jdbi.v3.core.statement.TemplateEngine;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.postgresql.PGStatement;
 
 /** Opens a service's database. */
 public final class Databases {
+    /** So many rows are fetched at once, by queries that withhold the values of rows above {@link #WIDE_ROW_BYTES}. */
+    public static final int FETCH_ROWS = 1000;
+
+    public static final int WIDE_ROW_BYTES = 8 << 10;
+
     private Databases() {}
 
     public static Jdbi open(DataSource source) {
@@ -46,6 +53,11 @@ public final class Databases {
                 statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
             }
         });
+    }
+
+    /** A failure of Varve's own that is to be retried like one of PostgreSQL's with that SQL state. */
+    public static RuntimeException failure(String cause, String state) {
+        return new UnableToExecuteStatementException(new SQLTransientException(cause, state), null);
     }
 
     /** Many texts as an array in binary. Jdbi's own arrays are written and parsed as one literal. */

@@ -1,5 +1,6 @@
 package dev.varve.platform.sql;
 
+import com.google.common.collect.Sets;
 import dev.varve.core.fold.FileJob;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation;
@@ -8,6 +9,7 @@ import dev.varve.core.fold.SnapshotWindow;
 import dev.varve.core.fold.Timeline;
 import dev.varve.core.fold.Truncation;
 import dev.varve.core.model.Import;
+import dev.varve.platform.work.MemoryBudget;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,11 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.result.ResultIterator;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 
@@ -31,11 +31,7 @@ import org.jdbi.v3.core.statement.StatementContext;
 public final class StagingReader {
     public static final String TRUNCATION_COLUMNS = "import_id, micros, lane, \"offset\", position, origin, snapshot";
 
-    private static final String COLUMNS =
-            "key, batch, import_id, kind, micros, lane, \"offset\", position, lifts, digest, \"values\", origin";
     private static final String VISIBLE = "batch <= :upTo AND batch <> ALL(:hidden)";
-
-    private static final int FETCH_ROWS = 1000;
 
     private final Handle handle;
     private final int entity;
@@ -86,7 +82,9 @@ public final class StagingReader {
     }
 
     public Timeline timeline(Layout layout) {
-        return upTo == 0 ? new Timeline(layout, List.of(), List.of()) : new Timeline(layout, fileJobs(), truncations());
+        return upTo == 0
+                ? new Timeline(layout, List.of(), List.of())
+                : new Timeline(layout, fileJobs(), truncations(), withheld -> table().valuesOf(withheld));
     }
 
     /** From now on {@link #observations} finds none for those keys, as if they were erased. */
@@ -103,37 +101,17 @@ public final class StagingReader {
         return this;
     }
 
-    /** The observations of each key, in the order of the keys. */
-    public Map<String, List<Observation>> observations(Collection<String> keys) {
-        return observations(keys, 0, Long.MAX_VALUE).orElseThrow();
-    }
-
-    /** Those that batches after that one staged; empty if several keys have more than that many bytes of them. */
-    public Optional<Map<String, List<Observation>>> observations(Collection<String> keys, long after, long mostBytes) {
+    /**
+     * The observations that batches after that one staged for each key, in the order of the keys. With the largest
+     * budget their values are withheld, and the {@link #timeline} reads them when they are needed.
+     */
+    public Map<String, List<Observation>> observations(Collection<String> keys, long after, MemoryBudget budget) {
         Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
         keys.forEach(key -> found.put(key, new ArrayList<>(2)));
-        if (upTo == 0 || keys.isEmpty()) {
-            return Optional.of(found);
+        if (upTo > 0 && !keys.isEmpty()) {
+            table().read(leftOut.isEmpty() ? keys : Sets.difference(found.keySet(), leftOut), after, budget, found);
         }
-        try (ResultIterator<Observation> rows = query("SELECT %s FROM %s WHERE key = ANY(%s) AND batch > :after AND %s"
-                        .formatted(COLUMNS, view(), Databases.unseen(":keys", "text"), VISIBLE))
-                .bind("keys", Databases.array(keys))
-                .bind("after", after)
-                .setFetchSize(FETCH_ROWS)
-                .map(StagingReader::observation)
-                .iterator()) {
-            for (long bytes = 0; rows.hasNext(); ) {
-                Observation observation = rows.next();
-                bytes += observation.bytes();
-                if (bytes > mostBytes && keys.size() > 1) {
-                    return Optional.empty();
-                }
-                found.computeIfAbsent(observation.key(), key -> new ArrayList<>())
-                        .add(observation);
-            }
-        }
-        leftOut.forEach(key -> found.replace(key, new ArrayList<>()));
-        return Optional.of(found);
+        return found;
     }
 
     /** The next keys in byte order, from the first if {@code last} is absent. Some may have no versions. */
@@ -242,21 +220,7 @@ public final class StagingReader {
         return onlyEvents.isEmpty() ? all : "(SELECT * FROM %s WHERE %s) observations".formatted(all, onlyEvents);
     }
 
-    private static Observation observation(ResultSet row, StatementContext context) throws SQLException {
-        long micros = row.getLong(5);
-        Long time = row.wasNull() ? null : micros;
-        return new Observation(
-                row.getString(1),
-                row.getLong(2),
-                row.getInt(3),
-                Observation.Kind.of(row.getShort(4)),
-                time,
-                row.getInt(6),
-                row.getLong(7),
-                row.getBytes(8),
-                row.getBoolean(9),
-                (UUID) row.getObject(10),
-                row.getBytes(11),
-                Origin.fromBytes(row.getBytes(12)));
+    private ObservationTable table() {
+        return new ObservationTable(handle, view(), sql -> query(sql + " AND " + VISIBLE));
     }
 }

@@ -1,6 +1,6 @@
 package dev.varve.importworker.sql.stream;
 
-import com.google.common.collect.Lists;
+import dev.varve.core.fold.Fold;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.RowCodec;
@@ -11,14 +11,17 @@ import dev.varve.core.model.Property;
 import dev.varve.core.value.Values;
 import dev.varve.importworker.sql.BatchWriter;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +40,11 @@ public final class Heirs {
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     public record Heir(Mark mark, String key, byte[] values, String oldKey) {}
 
+    /** An heir without its values. {@code bytes} is their length, and that of what it was last staged with. */
+    private record Affected(Mark mark, String key, String oldKey, long bytes) {}
+
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-    private record Stored(Heir heir, byte @Nullable [] staged) {}
+    private record Stored(byte[] values, byte @Nullable [] staged) {}
 
     /** The events at the {@code revised} slots stay heirs only if they are among those added. */
     public void replace(Collection<Mark.Slot> revised, Collection<Heir> added) {
@@ -58,28 +64,35 @@ public final class Heirs {
 
     /** Stages the new heirs, and those whose old or new key's past the batch has changed so far. */
     void stage(BatchWriter batch, Import feed) {
-        List<Stored> heirs = affectedBy(batch);
-        if (heirs.isEmpty()) {
-            return;
-        }
+        MemoryBudget.inParts(
+                affectedBy(batch),
+                heir -> MemoryBudget.describe(batch.entity(), heir.oldKey()),
+                (heirs, budget) -> stage(heirs, batch, feed, budget));
+    }
+
+    private void stage(List<Affected> heirs, BatchWriter batch, Import feed, MemoryBudget budget) {
         Layout layout = new Layout(batch.entity());
         RowCodec codec = new RowCodec(layout);
         StagingReader staging =
                 StagingReader.loading(memory.handle(), batch.entity().id(), batch.number());
         Timeline timeline = staging.timeline(layout);
-        Map<String, List<Observation>> observations = staging.observations(heirs.stream()
-                .flatMap(stored ->
-                        Stream.of(stored.heir().oldKey(), stored.heir().key()))
-                .distinct()
-                .toList());
+        Map<String, List<Observation>> observations = staging.observations(
+                heirs.stream()
+                        .flatMap(heir -> Stream.of(heir.oldKey(), heir.key()))
+                        .distinct()
+                        .toList(),
+                0,
+                budget);
+        heirs.forEach(heir -> budget.spend(heir.bytes()));
+        Map<Mark.Slot, Stored> storedValues = storedValues(heirs);
         List<Observation> revisions = new ArrayList<>();
-        for (Stored stored : heirs) {
-            Heir heir = stored.heir();
-            @Nullable String[] row = codec.decode(heir.values());
-            List<Statement> past = timeline.of(Objects.requireNonNull(observations.get(heir.oldKey())));
-            inherit(row, before(heir.mark(), past), layout, feed);
-            List<Statement> ofNewKey = timeline.of(Objects.requireNonNull(observations.get(heir.key())));
-            blankOutFormerRow(row, heir.mark(), ofNewKey, layout, feed);
+        for (Affected heir : heirs) {
+            Stored stored = Objects.requireNonNull(storedValues.get(heir.mark().slot()));
+            @Nullable String[] row = codec.decode(stored.values());
+            List<Statement> past = timeline.inOrder(Objects.requireNonNull(observations.get(heir.oldKey())));
+            inherit(row, timeline.withValues(before(heir.mark(), past)), layout, feed);
+            List<Statement> ofNewKey = timeline.inOrder(Objects.requireNonNull(observations.get(heir.key())));
+            blankOutFormerRow(row, timeline.withValues(formerRow(heir.mark(), ofNewKey)), layout, feed);
             byte[] staged = stored.staged();
             if (staged != null) {
                 keepOmitted(row, codec.decode(staged), layout, feed);
@@ -87,6 +100,7 @@ public final class Heirs {
             byte[] values = codec.encode(row);
             if (!Arrays.equals(values, staged)) {
                 Observation revision = heir.mark().of(batch.number(), feed.id(), heir.key(), values);
+                budget.spend(revision.bytes());
                 revisions.add(revision);
                 observations
                         .computeIfAbsent(heir.key(), key -> new ArrayList<>())
@@ -99,8 +113,18 @@ public final class Heirs {
         updates.execute();
     }
 
+    private Map<Mark.Slot, Stored> storedValues(List<Affected> heirs) {
+        Query query = memory.query("""
+                SELECT lane, "offset", "values", staged FROM memory.heir WHERE import_id = :import AND\s""" + Memory.AT_SLOTS);
+        return Memory.withSlots(
+                        query, heirs.stream().map(heir -> heir.mark().slot()).toList())
+                .map((row, context) -> Map.entry(
+                        new Mark.Slot(row.getInt(1), row.getLong(2)), new Stored(row.getBytes(3), row.getBytes(4))))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+    }
+
     /** With their own heirs, each after those that it inherits from. */
-    private List<Stored> affectedBy(BatchWriter batch) {
+    private List<Affected> affectedBy(BatchWriter batch) {
         return memory.query("""
                         WITH RECURSIVE affected AS (
                             SELECT * FROM memory.heir WHERE import_id = :import AND staged IS NULL
@@ -122,12 +146,12 @@ public final class Heirs {
                                 UNION ALL
                                 SELECT * FROM memory.heir
                                 WHERE import_id = :import AND key = a.key AND micros >= a.micros) h)
-                        SELECT %s, staged FROM affected ORDER BY micros, position, "offset\"""".formatted(batch.observations(), COLUMNS))
+                        SELECT %s, key, old_key, octet_length("values") + coalesce(octet_length(staged), 0)
+                        FROM affected ORDER BY micros, position, "offset\"""".formatted(batch.observations(), Mark.COLUMNS))
                 .bind("entity", batch.entity().id())
                 .bind("batch", batch.number())
-                .map((row, context) -> new Stored(
-                        new Heir(Mark.read(row), row.getString(9), row.getBytes(10), row.getString(11)),
-                        row.getBytes(12)))
+                .map((row, context) ->
+                        new Affected(Mark.read(row), row.getString(9), row.getString(10), row.getLong(11)))
                 .list();
     }
 
@@ -144,19 +168,17 @@ public final class Heirs {
                 .toList();
     }
 
-    /**
-     * The new key may have belonged to another row, which was deleted. A value that neither the event nor the
-     * old key states becomes null then, since the fold would otherwise keep that other row's.
-     */
-    private static void blankOutFormerRow(
-            @Nullable String[] row, Mark heir, List<Statement> ofNewKey, Layout layout, Import feed) {
+    /** The new key may have belonged to another row, which was deleted. Returns that row's statements, if so. */
+    private static List<Statement> formerRow(Mark heir, List<Statement> ofNewKey) {
         List<Statement> past = ofNewKey.stream()
                 .filter(statement -> statement.time() <= heir.time())
                 .takeWhile(statement -> !isOf(heir, statement.observation()))
                 .toList();
-        if (past.isEmpty() || !past.get(past.size() - 1).deletes()) {
-            return;
-        }
+        return !past.isEmpty() && past.get(past.size() - 1).deletes() ? past : List.of();
+    }
+
+    /** A value that neither the event nor the old key states becomes null, or the fold would keep the former row's. */
+    private static void blankOutFormerRow(@Nullable String[] row, List<Statement> past, Layout layout, Import feed) {
         @Nullable String[] withFormerValues = row.clone();
         inherit(withFormerValues, past, layout, feed);
         for (int slot = 0; slot < row.length; slot++) {
@@ -182,14 +204,10 @@ public final class Heirs {
 
     private static void inherit(@Nullable String[] row, List<Statement> past, Layout layout, Import feed) {
         List<Property> properties = layout.entity().properties();
-        for (Statement statement : Lists.reverse(past)) {
-            @Nullable String[] values = statement.values();
-            for (int slot = 0; values != null && slot < properties.size(); slot++) {
-                if (!Values.stated(row[slot])
-                        && !feed.omit().contains(properties.get(slot).name())) {
-                    row[slot] = values[slot];
-                }
-            }
-        }
+        int[] heritable = IntStream.range(0, properties.size())
+                .filter(slot -> !properties.get(slot).key()
+                        && !feed.omit().contains(properties.get(slot).name()))
+                .toArray();
+        Fold.fillFromLatest(row, heritable, past);
     }
 }

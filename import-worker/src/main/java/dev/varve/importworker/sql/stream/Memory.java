@@ -1,6 +1,5 @@
 package dev.varve.importworker.sql.stream;
 
-import com.google.common.collect.Maps;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Statement;
 import dev.varve.core.fold.Timeline;
@@ -8,6 +7,7 @@ import dev.varve.core.model.Entity;
 import dev.varve.importworker.sql.Forgotten;
 import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.work.MemoryBudget;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -64,11 +64,15 @@ public final class Memory {
                 .collectToMap(Lane::id, lane -> lane);
     }
 
-    /** What any import has said of those keys so far. */
-    public Map<String, List<Statement>> statements(Entity entity, Collection<String> keys) {
+    /** Hands on what any import has said of each of those keys so far. The list is to be walked in order. */
+    public void forEachPast(Entity entity, List<String> keys, BiConsumer<String, List<Statement>> use) {
         StagingReader staging = StagingReader.latest(handle, entity.id());
         Timeline timeline = staging.timeline(new Layout(entity));
-        return Map.copyOf(Maps.transformValues(staging.observations(keys), timeline::of));
+        MemoryBudget.inParts(
+                keys,
+                key -> MemoryBudget.describe(entity, key),
+                (some, budget) -> staging.observations(some, 0, budget)
+                        .forEach((key, observations) -> use.accept(key, timeline.of(observations))));
     }
 
     /** Whether this is the copy that a correction works on. */

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +95,7 @@ public record Story(List<Chapter> chapters, int earlier, List<Band> bands, Strin
                 from != null && Times.micros(before == null && origin != null ? origin.observedAt() : from) > now;
         return new Chapter(
                 index + 1,
-                version,
+                version.withValues(Map.of()), // they may be large, and the cells have their beginnings
                 what,
                 last,
                 future,

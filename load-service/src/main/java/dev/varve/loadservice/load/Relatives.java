@@ -1,0 +1,91 @@
+package dev.varve.loadservice.load;
+
+import dev.varve.core.ddl.Table;
+import dev.varve.core.fold.Family;
+import dev.varve.core.fold.Layout;
+import dev.varve.core.fold.Reference;
+import dev.varve.core.fold.SurrogateKeys;
+import dev.varve.core.fold.TableRow;
+import dev.varve.core.fold.Version;
+import dev.varve.core.model.Model;
+import dev.varve.loadservice.sql.Reads;
+import dev.varve.platform.work.MemoryBudget;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Finds the parents and ancestors of some keys' versions, and makes their rows with them. It serves one thread. */
+final class Relatives {
+    private final Family family;
+    private final Map<Reference, Parents> parents = new HashMap<>();
+
+    Relatives(Reads reads, Model model, Layout layout, SurrogateKeys numbers) {
+        this.family = new Family(layout, model.settings(), numbers);
+        for (Reference reference : family.references()) {
+            if (!reference.toItself()) {
+                Table parent = new Table(model.parentOf(reference.relationship()), model.settings());
+                parents.put(reference, new Parents(reads.table(parent)));
+            }
+        }
+    }
+
+    boolean hierarchy() {
+        return family.hierarchy();
+    }
+
+    /**
+     * Those histories, and in a hierarchy also those of all their ancestors, which {@code fold} gives for some keys. A
+     * hierarchy is folded from observations, never from stored versions.
+     */
+    Map<String, List<Version>> withAncestors(
+            Map<String, List<Version>> histories, Function<Set<String>, Map<String, List<Version>>> fold) {
+        if (!hierarchy()) {
+            return histories;
+        }
+        Map<String, List<Version>> all = new LinkedHashMap<>();
+        for (Map<String, List<Version>> added = histories; !added.isEmpty(); ) {
+            all.putAll(added);
+            Set<String> ancestors = new LinkedHashSet<>();
+            for (Reference reference : family.references()) {
+                if (reference.toItself()) {
+                    ancestors.addAll(parentKeys(reference, added.values()));
+                }
+            }
+            ancestors.removeIf(all::containsKey);
+            added = fold.apply(ancestors);
+        }
+        return all;
+    }
+
+    /** The rows that each key should have. If the budget is exceeded, no surrogate key has been used up. */
+    Map<String, List<TableRow>> rows(
+            Map<String, List<Version>> histories, Map<String, List<TableRow>> stored, MemoryBudget budget) {
+        Map<Reference, Map<String, Reference.Parent>> found = new HashMap<>();
+        parents.forEach((reference, table) ->
+                found.put(reference, table.of(parentKeys(reference, histories.values()), budget)));
+        return family.rows(histories, found, stored, budget::spend);
+    }
+
+    /** Call it with each new budget, since the parents that were looked up count against the old one. */
+    void forgetParents() {
+        parents.values().forEach(Parents::clear);
+    }
+
+    private static Set<String> parentKeys(Reference reference, Collection<List<Version>> histories) {
+        Set<String> keys = new LinkedHashSet<>();
+        for (List<Version> versions : histories) {
+            for (Version version : versions) {
+                String key = reference.parentKey(version.values());
+                if (key != null) {
+                    keys.add(key);
+                }
+            }
+        }
+        return keys;
+    }
+}
