@@ -1,22 +1,34 @@
 package dev.varve.importworker.correction;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.core.fold.Batch;
+import dev.varve.core.message.Json;
 import dev.varve.core.message.Task;
 import dev.varve.core.value.Times;
 import dev.varve.importworker.job.Job;
 import dev.varve.importworker.job.TaskHandler;
+import dev.varve.importworker.sql.BatchWriter;
 import dev.varve.importworker.sql.Corrections;
 import dev.varve.importworker.sql.Staging;
+import dev.varve.importworker.sql.StagingTraces;
+import dev.varve.platform.kafka.TopicPurge;
+import dev.varve.platform.sql.KeyQuotes;
 import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Erases a key from staging; the load then finds no versions for it, and removes its rows. */
+/** Erases a key from Varve's topics and from staging; the load then finds no versions for it, and removes its rows. */
 @Singleton
 class ForgetHandler implements TaskHandler<Task.Forget> {
     private final Staging staging;
+    private final TopicPurge topics;
 
-    ForgetHandler(Staging staging) {
+    ForgetHandler(Staging staging, TopicPurge topics) {
         this.staging = staging;
+        this.topics = topics;
     }
 
     @Override
@@ -25,13 +37,34 @@ class ForgetHandler implements TaskHandler<Task.Forget> {
     }
 
     @Override
-    public @Nullable String run(Task.Forget task, Job job) throws InterruptedException {
-        staging.rehearse(
-                job, Batch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), Times.micros(task.at()), true));
-        staging.correct(
-                job,
-                Batch.Kind.ERASURE,
-                batch -> Corrections.forget(batch, task.key(), Times.micros(task.at()), job.dryRun()));
+    public @Nullable String run(Task.Forget task, Job job) throws ExecutionException, InterruptedException {
+        long micros = Times.micros(task.at());
+        if (job.dryRun()) {
+            staging.correct(job, Batch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), micros, true));
+            return null;
+        }
+        staging.rehearse(job, Batch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), micros, true));
+        KeyQuotes quotes = new KeyQuotes(task.key());
+        List<String> warnings = topics.run(loadLog -> quotesKey(loadLog, quotes, job));
+        staging.append(job.entity(), batch -> {
+            Corrections.forget(batch, task.key(), micros, false);
+            StagingTraces.erase(batch, quotes);
+            batch.finish(new BatchWriter.Summary(job.id(), Batch.Kind.ERASURE, false, 0, 0, warnings));
+            return batch.number();
+        });
         return null;
+    }
+
+    /** A slug that the model no longer has may be an earlier one of the job's entity. */
+    private static boolean quotesKey(String loadLog, KeyQuotes quotes, Job job) {
+        try {
+            JsonNode log = Json.MAPPER.readTree(loadLog);
+            return job.model().entity(log.path("entity").asText()).orElse(job.entity()).id() == job.entity().id()
+                    && Stream.of("differences", "warnings")
+                            .flatMap(texts -> log.path(texts).valueStream())
+                            .anyMatch(text -> quotes.foundIn(text.asText()));
+        } catch (JsonProcessingException e) {
+            return false; // it is no load log
+        }
     }
 }

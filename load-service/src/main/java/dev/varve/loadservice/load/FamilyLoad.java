@@ -1,5 +1,6 @@
 package dev.varve.loadservice.load;
 
+import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.model.Entity;
@@ -37,6 +38,9 @@ record FamilyLoad(LoadTransaction transaction, Model model, List<Entity> family,
         }
         load.load(batches, tails);
         finish(load, findings);
+        if (last().kind() == Batch.Kind.ERASURE && !last().dryRun()) {
+            transaction.eraseTraces(new Table(entity(), model.settings()), last().job());
+        }
         return findings;
     }
 

@@ -8,8 +8,10 @@ import dev.varve.core.message.LoadLog;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.platform.sql.JobEnd;
+import dev.varve.platform.sql.KeyQuotes;
 import dev.varve.platform.sql.Outbox;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.sql.Statistics;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -145,6 +147,17 @@ public final class LoadTransaction {
 
     public Indexes indexes(Table table) {
         return new Indexes(handle, table);
+    }
+
+    /** Removes the key that the job erases from earlier load logs and from statistics. */
+    public void eraseTraces(Table table, long job) {
+        outbox.prune(handle);
+        // A log from before a rename has another slug.
+        String ofEntity = "entity = '%s' OR job IN (SELECT job FROM stg.batches WHERE entity = %d)"
+                .formatted(table.entity().slug(), table.entity().id());
+        KeyQuotes.ofJob(handle, job).ifPresent(quotes -> quotes.dropFrom(handle, "cor.load_log", "warnings", ofEntity));
+        Statistics.renew(handle, table.name());
+        Statistics.sharedTables(handle, "cor").forEach(shared -> Statistics.renew(handle, shared));
     }
 
     public Repairs repairs() {

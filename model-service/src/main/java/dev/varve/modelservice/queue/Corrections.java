@@ -59,9 +59,6 @@ public class Corrections {
             List<String> parts = BusinessKeys.parts(entity, request.key());
             StoredJob job = jobs.create(Job.Kind.FORGET, entity, request.dryRun());
             job.warn(outOfReach(model, entity));
-            if (!request.dryRun()) {
-                table.eraseQuotes(entity.id(), parts, job.id());
-            }
             return jobs.enqueue(job, model, entity, new Task.Forget(Keys.join(parts), database.now()));
         });
     }
@@ -154,9 +151,9 @@ public class Corrections {
 
     private static List<String> outOfReach(Model model, Entity entity) {
         List<String> notes = new ArrayList<>();
-        notes.add("Varve's topics are out of reach until their retention ends: varve.jobs holds the key for seven"
-                + " days, varve.load-logs any rows that a check named for thirty, and the expression topics values"
-                + " for an hour.");
+        notes.add("Out of reach are backups, PostgreSQL's WAL, the deleted rows' bytes until a vacuum has freed them"
+                + " for reuse, and the deleted records' bytes in Kafka's files until their retention ends.");
+        notes.add("Rejects whose key could not be read stay, as do uploads that still wait for their job.");
         for (Import feed : Models.streams(model, entity)) {
             notes.add("The events of " + feed.from() + " stay in their topic until its retention ends. Varve drops"
                     + " them if they are read again.");

@@ -7,16 +7,17 @@ import dev.varve.core.message.LoadLog;
 import dev.varve.core.message.Topic;
 import dev.varve.modelservice.model.Activity;
 import dev.varve.modelservice.model.Migrations;
+import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.JobTraces;
 import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.QueueTraces;
 import dev.varve.modelservice.sql.StoredJob;
 import dev.varve.modelservice.sql.Totals;
 import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Retry;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.inject.Singleton;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -36,6 +37,8 @@ class Reports {
     private final Activity activity;
     private final JobTraces traces;
     private final Totals totals;
+    private final Models models;
+    private final QueueTraces queueTraces;
 
     Reports(
             ModelDatabase database,
@@ -44,7 +47,11 @@ class Reports {
             Uploads uploads,
             Activity activity,
             JobTraces traces,
-            Totals totals) {
+            Totals totals,
+ Models models,
+ QueueTraces queueTraces) {
+        this.models = models;
+        this.queueTraces = queueTraces;
         this.traces = traces;
         this.totals = totals;
         this.database = database;
@@ -104,8 +111,8 @@ class Reports {
                 jobs.lock(target).orElseThrow().undoneBy(job.id());
             }
             if (job.kind() == Job.Kind.FORGET && entity != null) {
-                // Jobs that were ahead of it in the queue may have failed since it was asked for.
-                jobs.eraseQuotes(entity, List.of(), job.id());
+                uploads.sweep();
+                queueTraces.erase(models.current(), entity, job.id());
             }
         }
         if ((nextOfStream || ended) && !log.dryRun() && entity != null) {

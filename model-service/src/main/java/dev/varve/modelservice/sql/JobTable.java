@@ -80,30 +80,4 @@ public class JobTable implements PanacheRepositoryBase<StoredJob, Long> {
         return find("endedAt is null and kind = ?1 and target = ?2 and not dryRun", Job.Kind.UNDO, target)
                 .firstResultOptional();
     }
-
-    /**
-     * Takes out what the entity's jobs may quote of an erased key. An error or a difference can hold a row's values
-     * without its key, so all of those go; a warning goes if it holds one of the key's parts as a word.
-     */
-    public void eraseQuotes(int entity, List<String> keyParts, long forget) {
-        database.jdbi()
-                .useHandle(handle -> handle.createUpdate("""
-                        UPDATE model.job
-                        SET error = CASE WHEN error IS NOT NULL THEN :note END,
-                            differences = CASE WHEN differences = '{}' THEN differences ELSE ARRAY[:note] END,
-                            warnings = ARRAY(
-                                SELECT warning FROM unnest(warnings) warning
-                                WHERE NOT EXISTS (
-                                    SELECT FROM unnest(:parts) part
-                                    WHERE warning ~ ('(?<!\\w)' || regexp_replace(part, '(\\W)', '\\\\\\1', 'g') || '(?!\\w)')))
-                        WHERE entity_id = :entity AND id < :forget AND kind <> 'FORGET'
-                          AND (error IS NOT NULL OR differences <> '{}' OR warnings <> '{}')""")
-                        .bind(
-                                "note",
-                                "This text may have quoted a key that job " + forget + " erased, and went with it.")
-                        .bindArray("parts", String.class, keyParts)
-                        .bind("entity", entity)
-                        .bind("forget", forget)
-                        .execute());
-    }
 }

@@ -87,7 +87,7 @@ public final class Outbox implements AutoCloseable {
     private void relay() throws InterruptedException {
         while (true) {
             Retry.untilDone("resending " + table, () -> {
-                prune();
+                database.useHandle(this::prune);
                 database.useHandle(handle -> handle.execute("UPDATE " + table + " SET sent = false WHERE sent"));
             });
             Stopwatch round = Stopwatch.createStarted();
@@ -95,7 +95,7 @@ public final class Outbox implements AutoCloseable {
                 boolean last = closing;
                 Retry.untilDone("sending " + table, () -> {
                     sendAll();
-                    prune();
+                    database.useHandle(this::prune);
                 });
                 if (last) {
                     return;
@@ -107,8 +107,8 @@ public final class Outbox implements AutoCloseable {
         }
     }
 
-    private void prune() {
-        database.useHandle(handle -> {
+    /** Deletes the messages that no one awaits any more. */
+    public void prune(Handle handle) {
             // Before the first message, the model service may not have made its view yet.
             if (handle.select("SELECT EXISTS (SELECT FROM " + table + ")")
                     .mapTo(boolean.class)
@@ -119,7 +119,6 @@ public final class Outbox implements AutoCloseable {
                             SELECT FROM model.awaited_jobs j
                             WHERE j.id = o.job AND (o.batch IS NULL OR o.batch > j.last_batch))""".formatted(table));
             }
-        });
     }
 
     private void sendAll() throws ExecutionException, InterruptedException {

@@ -36,7 +36,7 @@ public final class Retry {
     /**
      * For a service's own work, which has no job to fail in its place, and so is tried for minutes whatever the cause.
      * Run it {@linkplain Vitals#watched watched}, so that its end shows. {@code onFailure} gets the cause of each attempt
-     * that is followed by another.
+     * that is followed by another, without users' values.
      */
     public static void untilDone(String what, Work work, Consumer<String> onFailure) throws InterruptedException {
         repeat(what, work, onFailure, kind -> ATTEMPTS_OF_A_SERVICE);
@@ -69,7 +69,7 @@ public final class Retry {
                 } else {
                     LOG.warnf("%s failed again: %s", what, Failures.summary(e));
                 }
-                onFailure.accept(cause(e));
+                onFailure.accept(Failures.summary(e));
             }
             Thread.sleep(pause);
             pause = Math.min(pause * 2, LONGEST_PAUSE.toMillis());

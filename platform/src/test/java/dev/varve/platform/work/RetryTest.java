@@ -23,7 +23,7 @@ class RetryTest {
                 },
                 causes::add);
 
-        assertThat(causes).containsExactly("down", "down");
+        assertThat(causes).hasSize(2).containsOnly("java.sql.SQLException: down");
     }
 
     @Test

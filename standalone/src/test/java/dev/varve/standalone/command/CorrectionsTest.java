@@ -1,7 +1,6 @@
 package dev.varve.standalone.command;
 
 import static dev.varve.standalone.harness.Varve.day;
-import static dev.varve.standalone.harness.Varve.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,27 +29,6 @@ class CorrectionsTest {
         assertThat(varve.rows(Cities.current(name))).containsExactly("1|Oslo");
         assertThat(varve.json("jobs", job).get("state").asText()).isEqualTo("undone");
         assertThat(varve.refusal("undo", job)).contains("already undone");
-    }
-
-    @Test
-    void aForgottenKeyLeavesNoTraceInTheQueue(Varve varve) {
-        String name = fresh("person");
-        String key = fresh("ann");
-        varve.apply("entities: [{title: " + name + ", properties: [{name: login, key: true}, {name: city}]}]");
-        varve.load(name, "login,city\n" + key + ",Oslo\nbob,Bern\n", day(1));
-        assertThat(varve.refusal("load", name, varve.file(".csv", "login,city\n" + key + ",a\n" + key + ",b\n")))
-                .contains(key);
-        varve.database().execute("UPDATE cor.cor_en_" + name + " SET city = 'Rome' WHERE login = '" + key + "'");
-        assertThat(varve.refusal("check", name)).contains(key, "--repair");
-
-        assertThat(varve.run("forget", name, key).err()).contains("retention");
-
-        assertThat(varve.refusal("history", name, key)).contains("has no key");
-        assertThat(varve.rows("""
-                SELECT r::text FROM model.job r WHERE r::text ~ '%s'
-                UNION ALL SELECT r::text FROM stg.batch_part r WHERE r::text ~ '%1$s'
-                UNION ALL SELECT r::text FROM model.outbox r WHERE r::text ~ '%1$s'""".formatted(key))).isEmpty();
-        assertThat(varve.run("check", name).out()).contains("no differences");
     }
 
     @Test

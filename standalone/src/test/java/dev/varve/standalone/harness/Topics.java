@@ -62,7 +62,9 @@ public record Topics(String address, @Nullable String password) {
 
     /** All that the topic holds now. */
     public List<Event> read(String topic) {
-        try (var consumer = new KafkaConsumer<>(settings(), new StringDeserializer(), new StringDeserializer())) {
+        Map<String, Object> settings = new HashMap<>(settings());
+        settings.put("fetch.max.wait.ms", 10); // closing waits for the last fetch
+        try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                     .map(partition -> new TopicPartition(topic, partition.partition()))
                     .toList();
