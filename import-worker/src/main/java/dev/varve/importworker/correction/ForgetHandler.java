@@ -59,7 +59,11 @@ class ForgetHandler implements TaskHandler<Task.Forget> {
     private static boolean quotesKey(String loadLog, KeyQuotes quotes, Job job) {
         try {
             JsonNode log = Json.MAPPER.readTree(loadLog);
-            return job.model().entity(log.path("entity").asText()).orElse(job.entity()).id() == job.entity().id()
+            return job.model()
+                                    .entity(log.path("entity").asText())
+                                    .orElse(job.entity())
+                                    .id()
+                            == job.entity().id()
                     && Stream.of("differences", "warnings")
                             .flatMap(texts -> log.path(texts).valueStream())
                             .anyMatch(text -> quotes.foundIn(text.asText()));

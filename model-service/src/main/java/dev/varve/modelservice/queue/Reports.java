@@ -48,8 +48,8 @@ class Reports {
             Activity activity,
             JobTraces traces,
             Totals totals,
- Models models,
- QueueTraces queueTraces) {
+            Models models,
+            QueueTraces queueTraces) {
         this.models = models;
         this.queueTraces = queueTraces;
         this.traces = traces;

@@ -61,7 +61,8 @@ public class QueueTraces {
     }
 
     private static void addAncestors(Model model, Entity entity, Set<Integer> ancestors) {
-        for (Entity parent : entity.relationships().stream().map(model::parentOf).toList()) {
+        for (Entity parent :
+                entity.relationships().stream().map(model::parentOf).toList()) {
             if (ancestors.add(parent.id())) {
                 addAncestors(model, parent, ancestors);
             }

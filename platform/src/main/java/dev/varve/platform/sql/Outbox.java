@@ -109,16 +109,16 @@ public final class Outbox implements AutoCloseable {
 
     /** Deletes the messages that no one awaits any more. */
     public void prune(Handle handle) {
-            // Before the first message, the model service may not have made its view yet.
-            if (handle.select("SELECT EXISTS (SELECT FROM " + table + ")")
-                    .mapTo(boolean.class)
-                    .one()) {
-                handle.execute("""
+        // Before the first message, the model service may not have made its view yet.
+        if (handle.select("SELECT EXISTS (SELECT FROM " + table + ")")
+                .mapTo(boolean.class)
+                .one()) {
+            handle.execute("""
                         DELETE FROM %s o
                         WHERE sent AND NOT EXISTS (
                             SELECT FROM model.awaited_jobs j
                             WHERE j.id = o.job AND (o.batch IS NULL OR o.batch > j.last_batch))""".formatted(table));
-            }
+        }
     }
 
     private void sendAll() throws ExecutionException, InterruptedException {

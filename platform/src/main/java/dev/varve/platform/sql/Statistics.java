@@ -60,15 +60,11 @@ public final class Statistics {
 
     /** PostgreSQL 18 has no function for that, so each statistics object is made anew. */
     private static void clearExtended(Handle transaction, String table) {
-        transaction
-                .select("""
+        transaction.select("""
                         SELECT format('DROP STATISTICS %s.%I; %s', stxnamespace::regnamespace, stxname,
                                       pg_get_statisticsobjdef(oid))
                         FROM pg_statistic_ext
                         WHERE stxrelid = ?::regclass
-                          AND pg_has_role(stxowner, 'USAGE') AND has_schema_privilege(stxnamespace, 'CREATE')""", table)
-                .mapTo(String.class)
-                .list()
-                .forEach(transaction::execute);
+                          AND pg_has_role(stxowner, 'USAGE') AND has_schema_privilege(stxnamespace, 'CREATE')""", table).mapTo(String.class).list().forEach(transaction::execute);
     }
 }

@@ -20,7 +20,9 @@ class KeyQuotesTest {
     void findsEachPartAndAKeyThatAMessageHasCutShort() {
         String longKey = "x".repeat(200);
 
-        assertThat(new KeyQuotes(Keys.join(List.of("a|b", "7"))).foundIn("shop a|b")).isTrue();
-        assertThat(new KeyQuotes(longKey).foundIn("key " + BadValue.quote(longKey))).isTrue();
+        assertThat(new KeyQuotes(Keys.join(List.of("a|b", "7"))).foundIn("shop a|b"))
+                .isTrue();
+        assertThat(new KeyQuotes(longKey).foundIn("key " + BadValue.quote(longKey)))
+                .isTrue();
     }
 }

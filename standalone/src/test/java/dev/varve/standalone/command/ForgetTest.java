@@ -38,7 +38,8 @@ class ForgetTest {
         for (int attempt = 0; attempt < 2; attempt++) {
             assertThat(varve.refusal("load", name, repeats)).contains(key);
         }
-        String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + name + "'").get(0);
+        String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + name + "'")
+                .get(0);
         varve.database().execute("""
                 UPDATE cor.cor_en_%1$s SET city = 'Rome' WHERE login = '%3$s';
                 UPDATE cor.load_log SET warnings = '{about %3$s., about others}' WHERE entity = '%1$s';
@@ -87,7 +88,8 @@ class ForgetTest {
                         varve.rows(search).stream(),
                         Stream.of(Topic.values())
                                 .map(Topic::kafkaName)
-                                .filter(topic -> varve.kafka().read(topic).toString().contains(text)))
+                                .filter(topic ->
+                                        varve.kafka().read(topic).toString().contains(text)))
                 .toList();
     }
 }

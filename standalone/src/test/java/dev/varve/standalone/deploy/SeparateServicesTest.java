@@ -247,6 +247,19 @@ class SeparateServicesTest {
     }
 
     @Test
+    @Order(6)
+    void eachRoleErasesAKeyFromItsOwnStatistics() {
+        String holders = "SELECT tablename FROM pg_stats s WHERE s::text ~* 'Atlantis'";
+        varve.load("city", "id,name\n9,Atlantis\n", day(1));
+        servers.superuser().execute("ANALYZE");
+        assertThat(servers.superuser().rows(holders)).contains("cor_en_city");
+
+        assertThat(varve.run("forget", "city", 9).err()).doesNotContain("Kafka refused");
+
+        assertThat(servers.superuser().rows(holders)).isEmpty();
+    }
+
+    @Test
     @Order(7)
     void sigtermLetsARunningLoadEnd() throws Exception {
         App loads = node.app("load-service");
