@@ -1,5 +1,7 @@
 package dev.varve.importworker.capture;
 
+import dev.varve.platform.work.FailureKind;
+import java.io.IOException;
 import dev.varve.core.Refusal;
 import dev.varve.importworker.capture.engine.Engine;
 import dev.varve.importworker.model.CurrentModel;
@@ -23,6 +25,8 @@ final class Capture {
     private static final Logger LOG = Logger.getLogger(Capture.class);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+    private static final Duration UNTIL_ASKED = Duration.ofDays(36_500);
+    private static final int MOST_OWN_FAILURES = 10;
 
     private final String source;
     private final OwnedCapture owned;
@@ -51,6 +55,7 @@ final class Capture {
         String identity = access.identity(source);
         Duration pause = FIRST_PAUSE;
         String logged = "";
+        int ownFailures = 0;
         while (true) {
             Demands.Demand demand = demands.latest();
             Wanted wanted = demand.wanted();
@@ -69,14 +74,17 @@ final class Capture {
             } catch (Demands.Outdated e) {
                 pause = FIRST_PAUSE;
                 logged = "";
-            } catch (Exception e) {
+                ownFailures = 0;
+            } catch (Exception | OutOfMemoryError | StackOverflowError e) {
                 if (Thread.interrupted() || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
                     throw new InterruptedException();
                 }
                 String problem = e instanceof Refusal || e instanceof Engine.Stopped
                         ? e.getMessage()
                         : "The capture failed: " + Retry.cause(e);
-                owned.report(State.FAILED, problem);
+                ownFailures = steady.passed() && !logged.equals(problem) ? 0 : ownFailures;
+                boolean givesUp = !liesWithTheSource(e) && ++ownFailures >= MOST_OWN_FAILURES;
+                owned.report(State.FAILED, givesUp ? problem + " It stays stopped until `varve wait`." : problem);
                 // Only a fresh attempt answers a request: this one may have failed for a cause that is gone.
                 // An outage of Kafka answers none, so that `varve wait` sits it out.
                 if (ExceptionUtils.indexOfType(e, RetriableException.class) < 0) {
@@ -90,9 +98,18 @@ final class Capture {
                     logged = String.valueOf(problem);
                 }
                 pause = steady.passed() ? FIRST_PAUSE : ObjectUtils.min(pause.multipliedBy(2), LONGEST_PAUSE);
-                demands.awaitChange(demand, pause);
+                demands.awaitChange(demand, givesUp ? UNTIL_ASKED : pause);
             }
         }
+    }
+
+    /** A source that is away or can't be read as it is set up is waited for, since its log is being held back. */
+    private static boolean liesWithTheSource(Throwable failure) {
+        FailureKind kind = FailureKind.of(failure);
+        return kind == FailureKind.OUTAGE
+                || ExceptionUtils.indexOfType(failure, IOException.class) >= 0
+                || failure instanceof Refusal
+                || (failure instanceof Engine.Stopped && kind != FailureKind.OUT_OF_MEMORY);
     }
 
     private void delete(String identity) throws Exception {
