@@ -100,9 +100,9 @@ class Inbox {
         }
         return run(message, "model", () -> {
             try (var unused = JobScope.of(published.job())) {
-                Retry.untilDone(
-                        "migrating to model version " + published.model().version(),
-                        () -> migrator.migrate(published.model(), published.job()),
+                migrator.migrate(
+                        published.model(),
+                        published.job(),
                         cause -> waiting(published.job(), "The migration is tried again: " + cause));
             }
         });

@@ -1,7 +1,5 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.platform.work.FailureKind;
-import java.io.IOException;
 import dev.varve.core.Refusal;
 import dev.varve.importworker.capture.engine.Engine;
 import dev.varve.importworker.model.CurrentModel;
@@ -13,7 +11,9 @@ import dev.varve.importworker.sql.source.Login;
 import dev.varve.importworker.sql.source.SourceDatabase;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.logging.Failures;
+import dev.varve.platform.work.FailureKind;
 import dev.varve.platform.work.Retry;
+import java.io.IOException;
 import java.time.Duration;
 import org.apache.commons.lang3.ObjectUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;

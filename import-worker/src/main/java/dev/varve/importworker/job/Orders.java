@@ -12,8 +12,10 @@ import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.sql.JobLocks;
 import dev.varve.importworker.sql.ModelViews;
 import dev.varve.importworker.sql.StagingDatabase;
+import dev.varve.importworker.sql.UnloadedBatches;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.logging.JobScope;
+import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.sql.JobWatcher;
 import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
@@ -29,6 +31,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.eclipse.microprofile.reactive.messaging.Message;
@@ -52,6 +55,8 @@ class Orders {
     private final ModelViews views;
     private final JobLocks locks;
     private final JobWatcher watcher;
+    private final CrashGuard crashGuard;
+    private final UnloadedBatches unloaded;
     private final Bus bus;
 
     Orders(
@@ -59,6 +64,7 @@ class Orders {
             CurrentModel models,
             ModelViews views,
             JobLocks locks,
+            UnloadedBatches unloaded,
             StagingDatabase database,
             Bus bus,
             @ConfigProperty(name = "varve.drain") Duration drain) {
@@ -68,6 +74,8 @@ class Orders {
         this.views = views;
         this.locks = locks;
         this.watcher = database.watcher();
+        this.crashGuard = database.crashGuard();
+        this.unloaded = unloaded;
         this.bus = bus;
     }
 
@@ -83,7 +91,8 @@ class Orders {
         if (order == null) {
             return message.ack();
         }
-        var unused = lanes.submit(order.entity(), () -> runToItsEnd(order)).thenRun(message::ack);
+        var unused =
+                lanes.submit(order.entity(), () -> runToItsEnd(order)).whenComplete((done, failure) -> message.ack());
         return CompletableFuture.completedFuture(null);
     }
 
@@ -92,11 +101,23 @@ class Orders {
     }
 
     private void runToItsEnd(Order order) throws InterruptedException {
+        String what = "job " + order.job();
+        Consumer<String> onRetry = cause -> {
+            var unused = bus.send(JobReport.of(order.job(), JobState.WAITING, "trying again: " + cause));
+        };
         try (var unused = JobScope.of(order.job())) {
-            Retry.untilDone("job " + order.job(), () -> runWatched(order), cause -> {
-                var unusedSent = bus.send(JobReport.of(order.job(), JobState.WAITING, "trying again: " + cause));
-            });
+            try {
+                Retry.whilePassing(what, () -> runWatched(order), onRetry);
+            } catch (RuntimeException e) {
+                Retry.untilDone(what, () -> locks.holding(order.job(), () -> failure(order, e)), onRetry);
+            }
         }
+    }
+
+    private static JobReport failure(Order order, RuntimeException cause) {
+        LOG.errorf(cause, "job %d failed", order.job());
+        return JobReport.of(
+                order.job(), JobState.FAILED, Retry.explanation(cause, "import worker") + " Nothing was changed.");
     }
 
     private void runWatched(Order order) throws Exception {
@@ -106,6 +127,10 @@ class Orders {
                 || task instanceof Task.Retry
                 || task instanceof Task.Respell
                 || task instanceof Task.Reprocess;
+        if (task instanceof Task.LoadFile || task instanceof Task.Adopt) {
+            // A file is read, judged and stored by what earlier jobs have staged, and those may yet fail.
+            unloaded.awaitJobs(order.entity(), order.job());
+        }
         JobReporter reporter = new JobReporter(order.job(), bus);
         try {
             watcher.run(order.job(), reads ? reading : others, reporter, () -> {
@@ -131,15 +156,6 @@ class Orders {
             return JobReport.of(order.job(), JobState.CANCELLED, "cancelled before it changed anything");
         } catch (Refusal e) {
             return JobReport.of(order.job(), JobState.FAILED, e.getMessage());
-        } catch (Exception | OutOfMemoryError | StackOverflowError e) {
-            if (e instanceof Exception failure && Retry.passes(failure)) {
-                throw failure;
-            }
-            LOG.errorf(e, "job %d failed", order.job());
-            return JobReport.of(
-                    order.job(),
-                    JobState.FAILED,
-                    "The import worker failed, and changed nothing; its log has the details: " + Retry.cause(e));
         }
     }
 
@@ -151,7 +167,8 @@ class Orders {
                 .filter(candidate -> candidate.type().isInstance(order.task()))
                 .findFirst()
                 .orElseThrow();
-        return run(handler, order.task(), new Job(order, model, entity, reporter, views));
+        Job job = new Job(order, model, entity, reporter, views);
+        return crashGuard.<@Nullable String, Exception>run("job " + order.job(), () -> run(handler, order.task(), job));
     }
 
     private static <T extends Task> @Nullable String run(TaskHandler<T> handler, Task task, Job job) throws Exception {

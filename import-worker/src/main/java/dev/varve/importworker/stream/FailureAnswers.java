@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.importworker.event.RawRecord;
@@ -11,12 +12,10 @@ import dev.varve.importworker.sql.stream.Mark;
 import dev.varve.importworker.sql.stream.RefusedEvents;
 import dev.varve.importworker.sql.stream.StreamStore;
 import dev.varve.platform.sql.LoadFailure;
-import dev.varve.platform.work.Lanes;
 import dev.varve.platform.work.Retry;
 import dev.varve.platform.work.Vitals;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
-import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -27,13 +26,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 
-/** Looks for loads that have failed, and has each answered on its entity's own thread. */
+/** Looks for loads that have failed, and has each answered on a thread of its own. */
 @Singleton
 class FailureAnswers {
     private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
 
-    private final Lanes lanes = new Lanes("load-failure", Duration.ZERO);
+    private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
+            .setNameFormat("load-failure-%d")
+            .setDaemon(true)
+            .build());
 
     /** Those that are being answered, and any that this worker has given up on. */
     private final Set<UUID> taken = ConcurrentHashMap.newKeySet();
@@ -51,7 +55,7 @@ class FailureAnswers {
     }
 
     void start(@Observes StartupEvent event) {
-        submit("look", "the watcher of failed loads", () -> {
+        run("the watcher of failed loads", () -> {
             while (true) {
                 Thread.sleep(LOOK_EVERY.toMillis());
                 Retry.untilDone("looking for failed loads", this::look);
@@ -59,15 +63,15 @@ class FailureAnswers {
         });
     }
 
-    void stop(@Observes @Priority(Lanes.FIRST_TO_STOP) ShutdownEvent event) {
-        lanes.close();
+    void stop(@Observes ShutdownEvent event) {
+        threads.shutdownNow();
     }
 
     private void look() {
         for (LoadFailure failure : failedLoads.unanswered()) {
             if (taken.add(failure.id())) {
                 String what = "the answer to a failed load of job " + failure.job();
-                submit(failure.entity(), what, () -> {
+                run(what, () -> {
                     Retry.untilDone(what, () -> answer(failure));
                     taken.remove(failure.id());
                 });
@@ -114,7 +118,7 @@ class FailureAnswers {
         return records;
     }
 
-    private void submit(Object lane, String what, Retry.Work work) {
-        var unused = lanes.submit(lane, Vitals.watched(what, work)::run);
+    private void run(String what, Retry.Work work) {
+        threads.execute(Vitals.watched(what, work));
     }
 }

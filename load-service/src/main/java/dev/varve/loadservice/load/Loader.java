@@ -96,7 +96,7 @@ public class Loader {
         private void loadOrFail() throws Exception {
             batches = List.of();
             try {
-                Retry.whilePassing("loading entity " + id, () -> withNextBatches(this::load), onRetry);
+                Retry.whilePassing("loading entity " + id, () -> withNextBatches(guarded(this::load)), onRetry);
             } catch (RuntimeException e) {
                 tails.discard(id);
                 if (batches.isEmpty()) {
@@ -141,7 +141,7 @@ public class Loader {
                 try {
                     Retry.whilePassing(
                             "finding the refused rows of entity " + id,
-                            () -> withNextBatches(load -> store(load, failed, cause, true)),
+                            () -> withNextBatches(guarded(load -> store(load, failed, cause, true))),
                             onRetry);
                     return;
                 } catch (RuntimeException e) {
@@ -191,7 +191,7 @@ public class Loader {
                                     if (load != null) {
                                         batches = load.batches();
                                         onJob.accept(load.last().job());
-                                        guarded(load, work);
+                                        work.accept(load);
                                     }
                                     return next;
                                 }));
@@ -200,11 +200,11 @@ public class Loader {
             }
         }
 
-        private void guarded(FamilyLoad load, Consumer<FamilyLoad> work) {
-            database.crashGuard()
-                    .run("entity " + id + ", batch " + batches.get(0).number(), () -> {
+        private Consumer<FamilyLoad> guarded(Consumer<FamilyLoad> work) {
+            return load -> database.crashGuard()
+                    .run("entity " + id + ", batch " + load.batches().get(0).number(), () -> {
                         work.accept(load);
-                        return next;
+                        return load;
                     });
         }
 

@@ -16,6 +16,7 @@ import dev.varve.platform.work.Retry;
 import jakarta.inject.Singleton;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 
@@ -38,22 +39,28 @@ public class Migrator {
         this.database = database;
     }
 
-    /** Reports how it ended, once: a version that comes again is passed over. */
-    public void migrate(Model next, long job) throws Exception {
+    /**
+     * Reports how it ended, once: a version that comes again is passed over. {@code onRetry} learns the cause of each
+     * failure after which it is tried again.
+     */
+    public void migrate(Model next, long job, Consumer<String> onRetry) throws InterruptedException {
+        String what = "migrating to model version " + next.version();
         try {
-            attempt(next, job, transaction -> migrate(transaction, next, job));
+            Retry.whilePassing(
+                    what,
+                    () -> attempt(
+                            next,
+                            job,
+                            transaction ->
+                                    database.crashGuard().run("job " + job, () -> migrate(transaction, next, job))),
+                    onRetry);
         } catch (RuntimeException e) {
-            if (Retry.passes(e)) {
-                throw e;
-            }
             if (!(e instanceof Refusal)) {
                 LOG.errorf(e, "the migration to model version %d failed", next.version());
             }
-            String why = e instanceof Refusal refusal ? refusal.getMessage() : Retry.cause(e);
-            attempt(
-                    next,
-                    job,
-                    transaction -> JobReport.of(job, JobState.FAILED, "The tables were left as they were. " + why));
+            String why = "The tables were left as they were. " + Retry.explanation(e, "load service");
+            Retry.untilDone(
+                    what, () -> attempt(next, job, transaction -> JobReport.of(job, JobState.FAILED, why)), onRetry);
         }
     }
 

@@ -118,7 +118,7 @@ public class Waits {
             if (ends != null && batches == null) {
                 pending = reachEnds(feeds, ends);
             }
-            return batches == null ? pending : unloaded(batches);
+            return batches == null ? pending : unloaded(feeds, batches);
         }
 
         WaitStatus status(List<String> pending) {
@@ -227,7 +227,18 @@ public class Waits {
             return pending;
         }
 
-        private List<String> unloaded(Map<Long, Long> staged) {
+        private List<String> unloaded(List<Feed> feeds, Map<Long, Long> reached) {
+            Map<Long, Long> staged = new HashMap<>(reached);
+            Map<Long, StagingViews.Stream> streams = staging.streams();
+            for (Feed feed : feeds) {
+                long job = feed.feed().streamJob();
+                StagingViews.Stream stream = streams.get(job);
+                // A stream that stops because its events can't be loaded takes their batches back.
+                if (stream != null && stream.stopped() && stream.lastBatch() < staged.getOrDefault(job, 0L)) {
+                    staged.remove(job);
+                    problems.add(feed.name() + " is halted (" + stream.reason() + ")");
+                }
+            }
             return database.inTransaction(() -> table.open().stream()
                     .filter(job -> job.lastBatch() < staged.getOrDefault(job.id(), 0L))
                     .map(StoredJob::view)

@@ -5,6 +5,7 @@ import dev.varve.platform.logging.Failures;
 import java.util.UUID;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jboss.logging.Logger;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,6 @@ public final class CrashGuard implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(CrashGuard.class);
     private static final int CRASHES_OF_A_SUSPECT = 2;
     private static final int MOST_CRASHES = 5;
-
-    /** A row need not survive a crash of PostgreSQL, so no statement here waits for the disk. */
-    private static final String NO_FLUSH = "set_config('synchronous_commit', 'off', true)";
 
     private final UUID process = UUID.randomUUID();
     private final ReentrantLock suspects = new ReentrantLock(true);
@@ -83,29 +81,37 @@ public final class CrashGuard implements AutoCloseable {
     }
 
     private int begin(String name) {
-        return database.withHandle(handle -> handle.select("""
-                        INSERT INTO %s AS earlier (work, process) VALUES (?, ?)
-                        ON CONFLICT (work) DO UPDATE SET process = excluded.process,
-                            crashes = earlier.crashes + coalesce(earlier.process <> excluded.process, false)::int
-                        RETURNING crashes, %s""".formatted(table, NO_FLUSH), name, process)
-                .mapTo(int.class)
-                .one());
+        return change("""
+                INSERT INTO %s AS earlier (work, process) VALUES (?, ?)
+                ON CONFLICT (work) DO UPDATE SET process = excluded.process,
+                    crashes = earlier.crashes + coalesce(earlier.process <> excluded.process, false)::int""", name, process);
     }
 
     private void setProcess(String name, @Nullable UUID running) {
-        database.useHandle(
-                handle -> handle.execute("UPDATE " + table + " SET process = ?::uuid WHERE work = ?", running, name));
+        change("UPDATE %s SET process = ?::uuid WHERE work = ?", running, name);
     }
 
     /** A row that stays counts as one crash at most, so a failure here must not hide how the work ended. */
     private void forget(String condition, Object value) {
         try {
-            database.useHandle(handle -> handle.select(
-                            "DELETE FROM %s WHERE %s RETURNING %s".formatted(table, condition, NO_FLUSH), value)
-                    .mapTo(String.class)
-                    .list());
+            change("DELETE FROM %s WHERE " + condition, value);
         } catch (RuntimeException e) {
             LOG.debugf("an attempt's end was not recorded: %s", Failures.summary(e));
+        }
+    }
+
+    /**
+     * Returns the row's crashes. The statement has a connection of its own, since it must commit whatever the caller's
+     * transaction does. It need not survive a crash of PostgreSQL, so it doesn't wait for the disk.
+     */
+    private int change(String statement, @Nullable Object... arguments) {
+        String sql = statement.formatted(table) + " RETURNING crashes, set_config('synchronous_commit', 'off', true)";
+        try (Handle connection = database.open()) {
+            return connection
+                    .select(sql, arguments)
+                    .mapTo(int.class)
+                    .findFirst()
+                    .orElse(0);
         }
     }
 }

@@ -12,10 +12,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FailureKindTest {
     @ParameterizedTest
     @CsvSource({
-        "08006, OUTAGE", "53100, OUTAGE", "53300, OUTAGE", "25006, OUTAGE", "57P01, OUTAGE", ", OUTAGE",
-        "40P01, CONFLICT", "40001, CONFLICT", "53200, OUT_OF_MEMORY",
-        "54000, ROW", "22003, ROW", "23503, ROW", "P0001, ROW",
-        "42501, OTHER", "42P01, OTHER", "57014, OTHER", "53400, OTHER", "X, OTHER"
+        "08006, OUTAGE",
+        "53100, OUTAGE",
+        "53300, OUTAGE",
+        "25006, OUTAGE",
+        "57P01, OUTAGE",
+        ", OUTAGE",
+        "40P01, CONFLICT",
+        "40001, CONFLICT",
+        "53200, OUT_OF_MEMORY",
+        "54000, ROW",
+        "22003, ROW",
+        "23503, ROW",
+        "P0001, ROW",
+        "42501, OTHER",
+        "42P01, OTHER",
+        "57014, OTHER",
+        "53400, OTHER",
+        "X, OTHER"
     })
     void goesByTheSqlStateOfAnyCause(String state, FailureKind kind) {
         assertThat(FailureKind.of(new IllegalStateException(new SQLException("", state))))

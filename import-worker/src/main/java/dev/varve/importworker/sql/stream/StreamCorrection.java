@@ -163,12 +163,13 @@ public final class StreamCorrection implements AutoCloseable {
      *
      * @throws Outdated with nothing changed
      */
-    public void commit(long job, boolean dryRun, long read) {
+    public void commit(long job, boolean dryRun, long read) throws InterruptedException {
         connection.execute("ANALYZE pg_temp.observation, pg_temp.released, pg_temp.withdrawn");
+        if (!dryRun) {
+            CorrectionRehearsal.run(connection, staging, entity, job, this::stage);
+        }
         staging.append(connection, entity, batch -> {
-            stageDifferences(batch);
-            stageTruncations(batch);
-            feeds.forEach(feed -> new Heirs(Memory.copied(connection, feed.id())).stage(batch, feed));
+            stage(batch);
             long rejected = connection
                     .select("SELECT count(*) FROM pg_temp.reject")
                     .mapTo(long.class)
@@ -195,6 +196,12 @@ public final class StreamCorrection implements AutoCloseable {
         Verdicts.withdraw(connection, "pg_temp.reject", "pg_temp.rule_error", places);
         Verdicts.bind(connection.createUpdate("INSERT INTO pg_temp.withdrawn SELECT * FROM " + Verdicts.PLACES), places)
                 .execute();
+    }
+
+    private void stage(BatchWriter batch) {
+        stageDifferences(batch);
+        stageTruncations(batch);
+        feeds.forEach(feed -> new Heirs(Memory.copied(connection, feed.id())).stage(batch, feed));
     }
 
     private void stageDifferences(BatchWriter batch) {
