@@ -4,18 +4,16 @@ import dev.varve.core.ddl.Table;
 import dev.varve.core.ddl.Views;
 import dev.varve.core.message.Json;
 import dev.varve.core.model.Model;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.work.FailureKind;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Handle;
 
@@ -27,7 +25,6 @@ import org.jdbi.v3.core.Handle;
 @Singleton
 class OutdatedViews {
     private static final Logger LOG = Logger.getLogger(OutdatedViews.class);
-    private static final String LOCK_NOT_AVAILABLE = "55P03";
 
     /** A statement that waits for a view's lock makes every later reader wait too. */
     private static final Duration FIRST_WAIT = Duration.ofMillis(20);
@@ -89,8 +86,7 @@ class OutdatedViews {
             database.jdbi().useTransaction(transaction -> replace(transaction, view, wait));
             return true;
         } catch (RuntimeException e) {
-            SQLException cause = ExceptionUtils.throwableOfType(e, SQLException.class);
-            if (Retry.passes(e) || (cause != null && LOCK_NOT_AVAILABLE.equals(cause.getSQLState()))) {
+            if (FailureKind.of(e) == FailureKind.OUTAGE) {
                 return false;
             }
             LOG.errorf(e, "%s could not be upgraded. Remove the cause, and start Varve again", name(view));
