@@ -33,7 +33,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(SharedVarve.class)
 class AsOfTest {
     /** Nearer than a session's time zone can move the clock. */
-    private static final Instant SOON = Instant.now().plus(Duration.ofHours(2)).truncatedTo(ChronoUnit.SECONDS);
+    private final Instant soon = Instant.now().plus(Duration.ofHours(2)).truncatedTo(ChronoUnit.SECONDS);
 
     private final Varve varve;
     private final String name = fresh("t");
@@ -68,7 +68,7 @@ class AsOfTest {
     void currentGoesByTheClockInAnySession() throws SQLException {
         varve.apply(model("", "{name: city}"));
         varve.load(name, "id,city\n1,Oslo\n2,Graz\n", day(1), "--clear");
-        varve.load(name, "id,city\n1,Rome\n3,Lima\n", SOON, "--clear");
+        varve.load(name, "id,city\n1,Rome\n3,Lima\n", soon, "--clear");
 
         try (Connection session = varve.database().connect();
                 Statement statement = session.createStatement()) {
@@ -80,7 +80,7 @@ class AsOfTest {
             varve.run("load", name, varve.file(".csv", "id,city\n1,Bern\n"));
             assertThat(texts(statement, current)).containsExactly("Bern", "Graz");
         }
-        assertThat(at(SOON)).containsExactly("1|Rome", "3|Lima");
+        assertThat(at(soon)).containsExactly("1|Rome", "3|Lima");
         assertThat(varve.get("/api/entities/" + name + "/rows").body())
                 .contains("Bern")
                 .doesNotContain("Rome", "Lima");
@@ -94,7 +94,7 @@ class AsOfTest {
         String properties = "{name: city, scd: 1}, {name: sold, type: date, scd: 1}";
         varve.apply(model("", properties));
         varve.load(name, "id,city,sold\n1,Oslo,2026-01-01\n2,Graz,9000-01-01\n3,Lund,\n", day(3));
-        varve.load(name, "id,city,sold\n1,Rome,2026-01-01\n4,Lima,2026-01-02\n", SOON);
+        varve.load(name, "id,city,sold\n1,Rome,2026-01-01\n4,Lima,2026-01-02\n", soon);
 
         assertThat(at(day(2))).isEmpty();
         assertThat(at(day(3))).containsExactly("1|Rome", "2|Graz", "3|Lund").isEqualTo(current());
