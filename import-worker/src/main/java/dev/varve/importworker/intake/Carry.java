@@ -1,5 +1,9 @@
 package dev.varve.importworker.intake;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import dev.varve.core.WindowedList;
 import dev.varve.core.batch.RowErrors;
 import dev.varve.core.fold.Statement;
 import dev.varve.core.message.Json;
@@ -14,6 +18,8 @@ import dev.varve.importworker.sql.stream.Mark;
 import dev.varve.importworker.sql.stream.Memory;
 import dev.varve.importworker.sql.stream.StatedInputTable;
 import dev.varve.importworker.sql.stream.StatedInputTable.Entry;
+import dev.varve.importworker.sql.stream.StatedInputTable.Stub;
+import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -30,9 +37,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * For one batch, finds the last stated values of the inputs that events leave out. A late event changes these for
- * later ones, which are then mapped again.
+ * later ones, which are then mapped again: as many as fit in this batch, and the others in later steps.
  */
 final class Carry {
+    /** Of the batch's own events' earlier inputs, and as much again of stored events with theirs. */
+    private static final long MOST_BYTES = 16 << 20;
+
     /** An event to be mapped with earlier inputs; {@code stored} if an earlier batch brought it. */
     record Need(Entry event, boolean stored, Map<String, @Nullable String> earlier) {}
 
@@ -42,6 +52,16 @@ final class Carry {
     private final List<String> names;
     private final Map<Mark.Slot, Entry> arrived = new LinkedHashMap<>();
     private final List<Need> needs = new ArrayList<>();
+    private final Map<Mark.Slot, Outdated> outdated = new LinkedHashMap<>();
+    private final Set<UUID> resumed = new HashSet<>();
+    private final Set<UUID> unsettled = new HashSet<>();
+    private long ownBytes;
+    private long storedBytes;
+    private Map<String, @Nullable String> lastEarlier = Map.of();
+    private @Nullable UUID lastDigest;
+
+    /** A stored event that was mapped with other earlier inputs than it has now. */
+    private record Outdated(Stub event, Map<String, @Nullable String> earlier, UUID digest) {}
 
     Carry(Feed feed, Mapper mapper, List<Input> inputs) {
         this.mapper = mapper;
@@ -79,41 +99,86 @@ final class Carry {
         }
     }
 
-    /** The events that lack inputs and are new, or whose earlier inputs have changed. */
+    /** Takes up rows that an earlier batch left unsettled. Returns false if there are none. */
+    boolean resume(Memory memory) {
+        return resumed.addAll(new StatedInputTable(memory).unsettled());
+    }
+
+    /**
+     * The events that lack inputs and are new, or whose earlier inputs have changed.
+     *
+     * @throws BatchTooLarge if the new ones' earlier inputs don't fit in memory
+     */
     List<Need> needs(Memory memory) {
-        Map<UUID, List<Entry>> rows = histories(new StatedInputTable(memory));
-        Map<UUID, Map<String, @Nullable String>> latest = new HashMap<>();
-        Map<Mark.Slot, Map<String, @Nullable String>> earlier = new HashMap<>();
-        Map<@Nullable UUID, Map<String, @Nullable String>> forReplays = new HashMap<>();
-        for (Placed<Entry> placed : Placed.inOrder(rows, Entry::mark, List.of())) {
-            Entry event = Objects.requireNonNull(placed.event());
-            Map<String, @Nullable String> state = new TreeMap<>(
-                    latest.getOrDefault(Objects.requireNonNullElse(event.heirOf(), event.row()), Map.of()));
-            if (event.record() != null) {
-                Map<String, @Nullable String> lacking = new TreeMap<>(state);
-                lacking.keySet().removeAll(event.inputs().keySet());
-                earlier.put(placed.slot(), lacking);
-                forReplays.putIfAbsent(event.mark().digest(), lacking);
-            }
-            state.putAll(event.inputs());
-            latest.put(event.row(), state);
-        }
-        rows.values().stream()
-                .flatMap(List::stream)
-                .filter(event -> event.record() != null)
-                .forEach(event -> {
-                    Mark mark = event.mark();
-                    need(event, earlier.getOrDefault(mark.slot(), forReplays.getOrDefault(mark.digest(), Map.of())));
-                });
+        StatedInputTable table = new StatedInputTable(memory);
+        Map<UUID, List<Entry>> fresh = arrived.values().stream().collect(Collectors.groupingBy(Entry::row));
+        Set<UUID> wanted = new HashSet<>(table.incomplete(fresh.keySet()));
+        arrived.values().stream().filter(event -> event.record() != null).forEach(event -> wanted.add(event.row()));
+        wanted.addAll(resumed);
+        MemoryBudget.inParts(
+                List.copyOf(wanted),
+                row -> feed.describeRow(),
+                (rows, budget) -> walk(histories(table, rows, fresh, budget), table));
+        Map<Mark.Slot, Entry> stored =
+                table.entries(outdated.values().stream().map(Outdated::event).toList(), true);
+        outdated.forEach((slot, event) -> Optional.ofNullable(stored.get(slot))
+                .ifPresent(entry -> needs.add(new Need(entry.carrying(event.digest()), true, event.earlier()))));
         fillFromStaging(memory);
         return needs;
     }
 
     void write(Memory memory) {
-        new StatedInputTable(memory)
-                .write(
-                        arrived.values(),
-                        needs.stream().filter(Need::stored).map(Need::event).toList());
+        StatedInputTable table = new StatedInputTable(memory);
+        table.write(
+                arrived.values(),
+                needs.stream().filter(Need::stored).map(Need::event).toList());
+        table.replaceUnsettled(resumed, unsettled);
+    }
+
+    /** Goes through the rows' events in their order. A replay has the earlier inputs of the event that it repeats. */
+    private void walk(Map<UUID, List<Stub>> rows, StatedInputTable table) {
+        List<Stub> inOrder = Lists.transform(
+                Placed.inOrder(rows, Stub::mark, List.of()), placed -> Objects.requireNonNull(placed.event()));
+        Set<Mark.Slot> counted =
+                inOrder.stream().map(event -> event.mark().slot()).collect(Collectors.toSet());
+        ListMultimap<@Nullable UUID, Stub> replays = ArrayListMultimap.create();
+        rows.values().stream()
+                .flatMap(List::stream)
+                .filter(event ->
+                        event.lacksInputs() && !counted.contains(event.mark().slot()))
+                .forEach(event -> replays.put(event.mark().digest(), event));
+        List<Map<String, @Nullable String>> stated = new WindowedList<>(
+                inOrder, event -> 100L * inputs.size() + event.inputBytes(), events -> inputsOf(events, table));
+        Map<UUID, Map<String, @Nullable String>> latest = new HashMap<>();
+        for (int i = 0; i < inOrder.size(); i++) {
+            Stub event = inOrder.get(i);
+            Map<String, @Nullable String> state = new TreeMap<>(
+                    latest.getOrDefault(Objects.requireNonNullElse(event.heirOf(), event.row()), Map.of()));
+            if (event.lacksInputs()) {
+                Map<String, @Nullable String> lacking = new TreeMap<>(state);
+                lacking.keySet().removeAll(stated.get(i).keySet());
+                need(event, lacking);
+                replays.removeAll(event.mark().digest()).forEach(replay -> need(replay, lacking));
+            }
+            state.putAll(stated.get(i));
+            latest.put(event.row(), state);
+        }
+        replays.values().forEach(replay -> need(replay, Map.of()));
+    }
+
+    private List<Map<String, @Nullable String>> inputsOf(List<Stub> events, StatedInputTable table) {
+        Map<Mark.Slot, Entry> stored = table.entries(
+                events.stream()
+                        .filter(event -> !arrived.containsKey(event.mark().slot()))
+                        .toList(),
+                false);
+        List<Map<String, @Nullable String>> stated = new ArrayList<>(events.size());
+        for (Stub event : events) {
+            Entry entry = arrived.getOrDefault(
+                    event.mark().slot(), stored.get(event.mark().slot()));
+            stated.add(entry == null ? Map.of() : entry.inputs());
+        }
+        return stated;
     }
 
     /** A Debezium message key is the source's primary key, which stays when a business key changes. */
@@ -123,18 +188,17 @@ final class Carry {
         return primaryKey ? Ids.of(feed.id(), event.rowIdentity(event.messageKey())) : Ids.of(feed.id(), "", key);
     }
 
-    /** All events of the rows that need earlier inputs, and of those that they inherit from. */
-    private Map<UUID, List<Entry>> histories(StatedInputTable table) {
-        Map<UUID, List<Entry>> fresh = arrived.values().stream().collect(Collectors.groupingBy(Entry::row));
-        Set<UUID> wanted = new HashSet<>(table.incomplete(fresh.keySet()));
-        arrived.values().stream().filter(event -> event.record() != null).forEach(event -> wanted.add(event.row()));
-        Map<UUID, List<Entry>> rows = new HashMap<>();
+    /** All events of those rows, and of the rows that they inherit from. */
+    private static Map<UUID, List<Stub>> histories(
+            StatedInputTable table, List<UUID> first, Map<UUID, List<Entry>> fresh, MemoryBudget budget) {
+        Set<UUID> wanted = new HashSet<>(first);
+        Map<UUID, List<Stub>> rows = new HashMap<>();
         while (!wanted.isEmpty()) {
-            List<Entry> events = new ArrayList<>(table.of(wanted));
-            wanted.forEach(row -> events.addAll(fresh.getOrDefault(row, List.of())));
+            List<Stub> events = table.stubs(wanted, budget);
+            wanted.forEach(row -> fresh.getOrDefault(row, List.of()).forEach(event -> events.add(event.stub())));
             wanted.forEach(row -> rows.put(row, new ArrayList<>()));
             wanted.clear();
-            for (Entry event : events) {
+            for (Stub event : events) {
                 Objects.requireNonNull(rows.get(event.row())).add(event);
                 if (event.heirOf() != null && !rows.containsKey(event.heirOf())) {
                     wanted.add(event.heirOf());
@@ -144,13 +208,41 @@ final class Carry {
         return rows;
     }
 
-    private void need(Entry event, Map<String, @Nullable String> earlier) {
-        UUID digest = Ids.of(feed.id(), Json.write(earlier));
-        if (!digest.equals(event.carried())) {
-            Entry carrying = event.carrying(digest);
-            boolean stored = arrived.replace(event.mark().slot(), carrying) == null;
-            needs.add(new Need(carrying, stored, new HashMap<>(earlier)));
+    /** A row that others inherit from may be walked twice, so an event may come again. */
+    private void need(Stub event, Map<String, @Nullable String> earlier) {
+        Mark.Slot slot = event.mark().slot();
+        UUID digest = digest(earlier);
+        Entry own = arrived.get(slot);
+        if (digest.equals(own == null ? event.carried() : own.carried()) || outdated.containsKey(slot)) {
+            return;
         }
+        long bytes = earlier.values().stream().mapToLong(Values::bytes).sum();
+        if (own != null) {
+            arrived.put(slot, own.carrying(digest));
+            needs.add(new Need(own.carrying(digest), false, new HashMap<>(earlier)));
+            spendOnOwn(bytes);
+        } else if (storedBytes < MOST_BYTES) {
+            storedBytes += bytes + event.recordBytes();
+            outdated.put(slot, new Outdated(event, new HashMap<>(earlier), digest));
+        } else {
+            unsettled.add(event.row());
+        }
+    }
+
+    private void spendOnOwn(long bytes) {
+        ownBytes += bytes;
+        if (ownBytes > MOST_BYTES && arrived.size() > 1) {
+            throw new BatchTooLarge(needs.size());
+        }
+    }
+
+    /** Most events in a row have the same earlier inputs, which may be large. */
+    private UUID digest(Map<String, @Nullable String> earlier) {
+        if (lastDigest == null || !earlier.equals(lastEarlier)) {
+            lastEarlier = earlier;
+            lastDigest = Ids.of(feed.id(), Json.write(earlier));
+        }
+        return lastDigest;
     }
 
     /** A file, or an event from before the expression was added, may have stated the property that an input fills. */
@@ -184,9 +276,12 @@ final class Carry {
                     }
                 }
             }
-            unknown(need).stream()
-                    .filter(latest::containsKey)
-                    .forEach(input -> need.earlier().put(input.name(), latest.get(input)));
+            for (Input input : unknown(need)) {
+                if (latest.containsKey(input)) {
+                    need.earlier().put(input.name(), latest.get(input));
+                    spendOnOwn(need.stored() ? 0 : Values.bytes(latest.get(input)));
+                }
+            }
         }
     }
 

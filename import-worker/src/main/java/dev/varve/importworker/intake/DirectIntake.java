@@ -48,14 +48,18 @@ public final class DirectIntake implements Intake {
 
     @Override
     public Step take(Iterator<Arrival> arrivals, Recall recall, Runnable unanswered) throws InterruptedException {
-        Forgotten forgotten =
-                recall.read(memory -> memory.forgotten(feed.entity().id()));
-        Carry carry = new Carry(feed, mapper, carried);
-        EventBatch batch = new EventBatch(feed, keys, forgotten);
         // Only expressions have inputs to carry, and all of a batch's go in one request.
         Iterator<List<Arrival>> parts = mapper.asksWorker()
                 ? Iterators.singletonIterator(ImmutableList.copyOf(arrivals))
                 : Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE);
+        return step(parts, new Carry(feed, mapper, carried), recall, unanswered);
+    }
+
+    private Step step(Iterator<List<Arrival>> parts, Carry carry, Recall recall, Runnable unanswered)
+            throws InterruptedException {
+        Forgotten forgotten =
+                recall.read(memory -> memory.forgotten(feed.entity().id()));
+        EventBatch batch = new EventBatch(feed, keys, forgotten);
         while (parts.hasNext()) {
             add(parts.next(), batch, carry, forgotten, recall, unanswered);
         }
@@ -72,9 +76,13 @@ public final class DirectIntake implements Intake {
         output.truncations().add(mark.truncation(feed.id(), snapshot));
     }
 
+    /** Maps more of the stored events whose earlier inputs a late event has changed. */
     @Override
-    public Optional<Step> settle(Recall recall, Runnable unanswered) {
-        return Optional.empty();
+    public Optional<Step> settle(Recall recall, Runnable unanswered) throws InterruptedException {
+        Carry carry = new Carry(feed, mapper, carried);
+        return recall.read(carry::resume)
+                ? Optional.of(step(Iterators.singletonIterator(List.of()), carry, recall, unanswered))
+                : Optional.empty();
     }
 
     private void add(

@@ -40,7 +40,7 @@ final class EventBatch {
         this.forgotten = forgotten;
         this.codec = new RowCodec(new Layout(feed.entity()));
         this.rejects = new EventRejects(feed.id(), forgotten, output);
-        this.keyMemory = new KeyMemory(feed.id(), output, heirs, revised);
+        this.keyMemory = new KeyMemory(feed, output, heirs, revised);
     }
 
     /** Takes back what an event of an earlier batch staged, before it is added again. */

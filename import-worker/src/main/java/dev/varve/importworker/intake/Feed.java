@@ -76,6 +76,11 @@ public record Feed(Entity entity, Import definition, Source.Topics source, List<
                 .toList();
     }
 
+    /** For messages about a source's row, which Varve knows only by a digest. */
+    public String describeRow() {
+        return "a source row that the import " + definition.name() + " of " + entity.slug() + " reads";
+    }
+
     /** The index of the topic that has the column: a join's for {@code alias.column}, else 0. */
     public int sideOf(String column) {
         return definition.sideOf(column);

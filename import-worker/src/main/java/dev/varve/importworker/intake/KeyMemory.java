@@ -9,6 +9,7 @@ import dev.varve.importworker.sql.stream.Mark;
 import dev.varve.importworker.sql.stream.Output;
 import dev.varve.importworker.sql.stream.RowKeyTable;
 import dev.varve.importworker.sql.stream.RowKeyTable.Entry;
+import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * the message key's events, so a late one revises what later ones ended.
  */
 final class KeyMemory {
-    private static final int ROWS_AT_A_TIME = 10_000;
+    private static final int ROWS_AT_A_TIME = 2_000;
 
-    private final int importId;
+    private final Feed feed;
     private final Output output;
     private final List<Heir> heirs;
     private final Set<Mark.Slot> revised;
@@ -45,8 +47,8 @@ final class KeyMemory {
     }
 
     /** It adds to all three. What is stored for the {@code revised} events is replaced by what arrives now. */
-    KeyMemory(int importId, Output output, List<Heir> heirs, Set<Mark.Slot> revised) {
-        this.importId = importId;
+    KeyMemory(Feed feed, Output output, List<Heir> heirs, Set<Mark.Slot> revised) {
+        this.feed = feed;
         this.output = output;
         this.heirs = heirs;
         this.revised = revised;
@@ -70,19 +72,32 @@ final class KeyMemory {
         List<Truncation> truncations = new ArrayList<>(table.truncations());
         truncations.addAll(output.truncations());
         for (List<UUID> rows : Iterables.partition(arrived.keySet(), ROWS_AT_A_TIME)) {
-            Map<UUID, List<Entry>> stored = new HashMap<>();
-            table.of(rows)
-                    .forEach(entry -> stored.computeIfAbsent(entry.row(), row -> new ArrayList<>())
-                            .add(entry));
-            List<Entry> removed = new ArrayList<>();
-            List<Entry> added = new ArrayList<>();
-            rows.forEach(row -> settle(row, stored.getOrDefault(row, List.of()), truncations, removed, added));
-            table.replace(removed, added);
+            MemoryBudget.inParts(
+                    rows, row -> feed.describeRow(), (some, budget) -> write(table, some, truncations, budget));
         }
     }
 
+    private void write(RowKeyTable table, List<UUID> rows, List<Truncation> truncations, MemoryBudget budget) {
+        Map<UUID, List<Entry>> stored = table.of(rows, budget).stream().collect(Collectors.groupingBy(Entry::row));
+        List<Entry> removed = new ArrayList<>();
+        List<Entry> added = new ArrayList<>();
+        Map<Mark.Slot, Entry> changed = new HashMap<>();
+        rows.forEach(row -> settle(row, stored.getOrDefault(row, List.of()), truncations, removed, added, changed));
+        for (Entry entry : table.withValues(List.copyOf(changed.values()))) {
+            Entry ending = Objects.requireNonNull(changed.get(entry.mark().slot()));
+            stage(entry.ending(ending.ended(), ending.endedAt()), added);
+        }
+        table.replace(removed, added);
+    }
+
+    /** Stored entries that now end another key go to {@code changed}, since they lack their values. */
     private void settle(
-            UUID row, List<Entry> stored, List<Truncation> truncations, List<Entry> removed, List<Entry> added) {
+            UUID row,
+            List<Entry> stored,
+            List<Truncation> truncations,
+            List<Entry> removed,
+            List<Entry> added,
+            Map<Mark.Slot, Entry> changed) {
         List<Entry> standing = new ArrayList<>();
         for (Entry entry : stored) {
             if (revised.contains(entry.mark().slot())) {
@@ -99,7 +114,7 @@ final class KeyMemory {
             if (!ending.equals(new Ending(entry.ended(), entry.endedAt()))) {
                 retract(entry, removed);
                 revised.add(entry.mark().slot());
-                stage(ending.of(entry), added);
+                changed.put(entry.mark().slot(), ending.of(entry));
             }
         }
         touch(row)
@@ -140,7 +155,7 @@ final class KeyMemory {
     private void retract(Entry entry, List<Entry> removed) {
         removed.add(entry);
         if (entry.ended() != null) {
-            output.observations().add(entry.mark().retraction(importId, entry.ended()));
+            output.observations().add(entry.mark().retraction(feed.id(), entry.ended()));
         }
     }
 
@@ -149,11 +164,11 @@ final class KeyMemory {
         String ended = entry.ended();
         if (ended != null) {
             long time = Objects.requireNonNullElse(entry.endedAt(), entry.mark().time());
-            output.observations().add(entry.mark().leaving().at(time).of(importId, ended, null));
+            output.observations().add(entry.mark().leaving().at(time).of(feed.id(), ended, null));
         }
         if (entry.key() != null && entry.values() != null) {
             if (ended == null) {
-                output.observations().add(entry.mark().of(importId, entry.key(), entry.values()));
+                output.observations().add(entry.mark().of(feed.id(), entry.key(), entry.values()));
             } else {
                 heirs.add(new Heir(entry.mark(), entry.key(), entry.values(), ended));
             }

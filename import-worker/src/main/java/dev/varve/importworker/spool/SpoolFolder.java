@@ -37,7 +37,7 @@ public class SpoolFolder {
     RuntimeException failure(IOException cause) {
         return cause instanceof ClosedByInterruptException
                 ? new IllegalStateException(new InterruptedException())
-                : new Refusal("The import worker can't keep the file's rows in " + folder + " (" + cause
-                        + "). It needs about twice the file's size there; VARVE_SPOOL names another folder.");
+                : new Refusal("The import worker can't keep rows in " + folder + " (" + cause
+                        + "). For a file it needs about twice its size there; VARVE_SPOOL names another folder.");
     }
 }

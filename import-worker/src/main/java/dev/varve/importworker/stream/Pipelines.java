@@ -8,6 +8,7 @@ import dev.varve.importworker.intake.Intake;
 import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.spelling.SourceSpelling;
+import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.sql.stream.CapturedColumns;
 import dev.varve.importworker.sql.stream.FormerSpellings;
 import dev.varve.importworker.timejoin.JoinIntake;
@@ -21,6 +22,7 @@ class Pipelines {
     private final Secrets secrets;
     private final CapturedColumns captured;
     private final FormerSpellings former;
+    private final SpoolFolder spool;
 
     /** It serves one thread. */
     record Pipeline(Feed feed, Arrivals arrivals, Intake intake, ColumnTracking columns) {
@@ -29,7 +31,13 @@ class Pipelines {
         }
     }
 
-    Pipelines(Expressions expressions, Secrets secrets, CapturedColumns captured, FormerSpellings former) {
+    Pipelines(
+            Expressions expressions,
+            Secrets secrets,
+            CapturedColumns captured,
+            FormerSpellings former,
+            SpoolFolder spool) {
+        this.spool = spool;
         this.expressions = expressions;
         this.secrets = secrets;
         this.captured = captured;
@@ -61,7 +69,7 @@ class Pipelines {
                 feed,
                 arrivals,
                 feed.joined()
-                        ? new JoinIntake(feed, mapper(feed), spelling)
+                        ? new JoinIntake(feed, mapper(feed), spelling, spool)
                         : new DirectIntake(feed, mapper(feed), arrivals, reprocessing),
                 new ColumnTracking(feed, () -> new Arrivals(feed, secrets, spelling)));
     }

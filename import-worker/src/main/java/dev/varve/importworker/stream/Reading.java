@@ -5,6 +5,7 @@ import dev.varve.core.model.Model;
 import dev.varve.importworker.drift.SchemaCheck;
 import dev.varve.importworker.event.TableName;
 import dev.varve.importworker.intake.Arrival;
+import dev.varve.importworker.intake.BatchTooLarge;
 import dev.varve.importworker.intake.Delivery;
 import dev.varve.importworker.intake.EventRejects;
 import dev.varve.importworker.intake.Feed;
@@ -232,6 +233,11 @@ final class Reading implements AutoCloseable {
             } catch (RuleFailed e) {
                 failure = e.getMessage();
                 pull = pull.before(e.slot());
+            } catch (BatchTooLarge e) {
+                failure = null;
+                pull = pull.before(pull.deliveries()
+                        .get(e.fewerThan(pull.deliveries().size()))
+                        .slot());
             } catch (ModelMismatch e) {
                 failure = null;
                 if (pendingStop == null) {

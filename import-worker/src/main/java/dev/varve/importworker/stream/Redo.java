@@ -1,8 +1,10 @@
 package dev.varve.importworker.stream;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 import dev.varve.core.Refusal;
 import dev.varve.importworker.intake.Arrival;
+import dev.varve.importworker.intake.BatchTooLarge;
 import dev.varve.importworker.intake.Delivery;
 import dev.varve.importworker.intake.Screening;
 import dev.varve.importworker.intake.Step;
@@ -19,6 +21,18 @@ import java.util.Optional;
 record Redo(StreamCorrection correction, Pipeline pipeline, Job job) {
     /** Returns how many of the records were events from that time on, which alone are taken. */
     int take(List<Delivery> deliveries, long since) throws InterruptedException {
+        try {
+            return takeAtOnce(deliveries, since);
+        } catch (BatchTooLarge e) {
+            int taken = 0;
+            for (List<Delivery> part : Lists.partition(deliveries, e.fewerThan(deliveries.size()))) {
+                taken += take(part, since);
+            }
+            return taken;
+        }
+    }
+
+    private int takeAtOnce(List<Delivery> deliveries, long since) throws InterruptedException {
         Recall recall = correction.recall(importId());
         List<Arrival> all = pipeline.arrivals().of(deliveries).toList();
         Screening screening = new Screening(pipeline.feed(), recall);

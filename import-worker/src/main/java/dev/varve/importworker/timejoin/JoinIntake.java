@@ -12,12 +12,14 @@ import dev.varve.importworker.intake.Mapped;
 import dev.varve.importworker.intake.Step;
 import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.spelling.SourceSpelling;
+import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.sql.stream.Mark;
 import dev.varve.importworker.sql.stream.Memory;
 import dev.varve.importworker.sql.stream.Output;
 import dev.varve.importworker.sql.stream.Recall;
 import dev.varve.importworker.sql.stream.SourceRowTable;
 import dev.varve.importworker.sql.stream.SourceRowTable.Link;
+import dev.varve.platform.work.MemoryBudget;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -33,17 +35,20 @@ import java.util.UUID;
  */
 public final class JoinIntake implements Intake {
     private static final int ROWS_A_STEP = 5_000;
+    private static final long BYTES_A_STEP = 24 << 20;
     private static final int SPANS_A_STEP = 30_000;
 
     private final Feed feed;
     private final Mapper mapper;
     private final BusinessKeys keys;
     private final SourceSpelling spelling;
+    private final SpoolFolder spool;
 
     /** With the collations that were stored when the step began. */
     private List<Side> sides;
 
-    public JoinIntake(Feed feed, Mapper mapper, SourceSpelling spelling) {
+    public JoinIntake(Feed feed, Mapper mapper, SourceSpelling spelling, SpoolFolder spool) {
+        this.spool = spool;
         this.feed = feed;
         this.mapper = mapper;
         this.keys = new BusinessKeys(mapper, feed.source());
@@ -94,14 +99,27 @@ public final class JoinIntake implements Intake {
         sides = Side.of(feed, spelling);
         for (int number = sides.size() - 1; number >= 0; number--) {
             Side side = sides.get(number);
-            List<UUID> rows = recall.read(memory -> new SourceRowTable(memory).changed(side.name(), ROWS_A_STEP));
+            List<UUID> rows = recall.read(memory ->
+                    new SourceRowTable(memory).changed(side.name(), ROWS_A_STEP, BYTES_A_STEP, HeldRows.EVENT_BYTES));
             if (!rows.isEmpty()) {
-                Map<UUID, List<State>> histories =
-                        recall.read(memory -> State.histories(new SourceRowTable(memory), side, rows));
-                return Optional.of(number == 0 ? join(histories, recall, unanswered) : passOn(side, histories));
+                return Optional.of(settle(side, rows, recall, unanswered));
             }
         }
         return Optional.empty();
+    }
+
+    /** Takes fewer of the rows if they don't fit in memory with their partners. */
+    private Step settle(Side side, List<UUID> rows, Recall recall, Runnable unanswered) throws InterruptedException {
+        try (HeldRows held = new HeldRows(sides, spool, MemoryBudget.largest(feed.describeRow()))) {
+            Map<UUID, List<State>> histories =
+                    recall.read(memory -> State.histories(new SourceRowTable(memory), side, rows, held));
+            return side.number() == 0 ? join(histories, held, recall, unanswered) : passOn(side, histories);
+        } catch (MemoryBudget.Exceeded e) {
+            if (rows.size() == 1) {
+                throw e;
+            }
+            return settle(side, MemoryBudget.smallerParts(rows).get(0), recall, unanswered);
+        }
     }
 
     private boolean primary(Arrival arrival) {
@@ -122,23 +140,23 @@ public final class JoinIntake implements Intake {
                 null);
     }
 
-    private Step join(Map<UUID, List<State>> histories, Recall recall, Runnable unanswered)
+    private Step join(Map<UUID, List<State>> histories, HeldRows held, Recall recall, Runnable unanswered)
             throws InterruptedException {
         Map<UUID, List<Span>> spans = new LinkedHashMap<>();
         histories.forEach(
                 (row, history) -> spans.put(row, history.stream().map(Span::of).toList()));
         for (Side side : sides.subList(1, sides.size())) {
-            joinTo(spans, side, recall.read(memory -> partners(new SourceRowTable(memory), side, spans)));
+            joinTo(spans, side, recall.read(memory -> partners(new SourceRowTable(memory), side, spans, held)));
         }
+        Revision revision = new Revision(feed, sides, spans, recall);
+        revision.map(mapper, held, unanswered);
         histories.keySet().retainAll(spans.keySet());
         Set<Link> links = links(sides.get(0), histories);
-        Revision revision = new Revision(feed, sides, spans, recall);
-        revision.map(mapper, unanswered);
         return new Step(
                 memory -> {
                     SourceRowTable table = new SourceRowTable(memory);
                     table.link(links);
-                    if (revision.failure() == null) {
+                    if (revision.complete()) {
                         table.settled(sides.get(0).name(), spans.keySet());
                     }
                     return revision.write(memory);
@@ -160,7 +178,7 @@ public final class JoinIntake implements Intake {
         }
     }
 
-    private static Partners partners(SourceRowTable table, Side side, Map<UUID, List<Span>> spans) {
+    private static Partners partners(SourceRowTable table, Side side, Map<UUID, List<Span>> spans, HeldRows held) {
         Set<UUID> wanted = new HashSet<>();
         spans.values().stream().flatMap(List::stream).filter(Span::exists).forEach(span -> {
             UUID link = side.wanted(span.rows());
@@ -168,7 +186,7 @@ public final class JoinIntake implements Intake {
                 wanted.add(link);
             }
         });
-        return new Partners(side, State.histories(table, side, table.linked(wanted)));
+        return new Partners(side, State.histories(table, side, table.linked(wanted), held));
     }
 
     private Set<Link> links(Side side, Map<UUID, List<State>> histories) {

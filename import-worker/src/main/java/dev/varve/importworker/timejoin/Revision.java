@@ -1,5 +1,6 @@
 package dev.varve.importworker.timejoin;
 
+import com.google.common.collect.Iterables;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation.Kind;
 import dev.varve.core.fold.RowCodec;
@@ -46,6 +47,9 @@ final class Revision {
 
     private static final byte[] TAKES = {1};
 
+    /** Of the joined rows that one step maps. */
+    private static final long MAPPED_BYTES = 16 << 20;
+
     private record At(UUID row, Mark.Slot cause) {}
 
     private record Unmapped(At at, Span span, Row row, UUID digest) {}
@@ -65,7 +69,10 @@ final class Revision {
     private final List<Entry> removed = new ArrayList<>();
     private final List<Entry> added = new ArrayList<>();
     private final Set<String> erased = new HashSet<>();
-    private long failedAt = Long.MAX_VALUE;
+
+    /** Only what lies before this time is revised: there a rule fails, or the step is full. */
+    private long until = Long.MAX_VALUE;
+
     private @Nullable String failure;
 
     Revision(Feed feed, List<Side> sides, Map<UUID, List<Span>> spans, Recall recall) {
@@ -80,23 +87,12 @@ final class Revision {
                 .forEach(entry -> stored.put(new At(entry.row(), entry.cause()), entry));
     }
 
-    void map(Mapper mapper, Runnable unanswered) throws InterruptedException {
-
-        List<Unmapped> unmapped = new ArrayList<>();
+    /** Takes the rows that don't fit in this step out of the spans. */
+    void map(Mapper mapper, HeldRows held, Runnable unanswered) throws InterruptedException {
         Set<String> extraColumns = sides.stream()
                 .flatMap(side -> side.columns().names().map(side::qualified))
                 .collect(Collectors.toSet());
-        spans.forEach((id, history) -> history.stream().filter(Span::exists).forEach(span -> {
-            At at = new At(id, span.cause());
-            Row row = span.row(sides);
-            UUID digest = Ids.of(
-                    span.multiplied() == null ? span.time() : ~span.time(),
-                    row.without(extraColumns).toBytes());
-            Entry known = stored.get(at);
-            if (known == null || !digest.equals(known.digest())) {
-                unmapped.add(new Unmapped(at, span, row, digest));
-            }
-        }));
+        List<Unmapped> unmapped = unmapped(held, extraColumns);
         JoinedRows rows =
                 new JoinedRows(feed, sides, unmapped.stream().map(Unmapped::row).toList());
         List<Mapped> results = Mapped.of(mapper.map(rows, (row, input) -> null, unanswered));
@@ -110,11 +106,46 @@ final class Revision {
                             unmapped.get(i).row().without(extraColumns),
                             unmapped.get(i).digest(),
                             mapped));
-            if (mapped.fails() && span.time() < failedAt && !forgotten.covers(mapped.key(), span.time())) {
-                failedAt = span.time();
+            if (mapped.fails() && span.time() < until && !forgotten.covers(mapped.key(), span.time())) {
+                until = span.time();
                 failure = RuleFailed.message(place(span), Objects.requireNonNull(mapped.broken()));
             }
         }
+    }
+
+    /** The spans that differ, of as many whole rows as fit, or else the earliest spans of the first row. */
+    private List<Unmapped> unmapped(HeldRows held, Set<String> extraColumns) {
+        List<Unmapped> unmapped = new ArrayList<>();
+        Set<UUID> taken = new HashSet<>();
+        long bytes = 0;
+        for (Map.Entry<UUID, List<Span>> history : spans.entrySet()) {
+            int before = unmapped.size();
+            for (Span span : Iterables.filter(history.getValue(), Span::exists)) {
+                At at = new At(history.getKey(), span.cause());
+                Row row = held.whole(span.row(sides));
+                byte[] content = row.without(extraColumns).toBytes();
+                UUID digest = Ids.of(span.multiplied() == null ? span.time() : ~span.time(), content);
+                Entry known = stored.get(at);
+                if (known != null && digest.equals(known.digest())) {
+                    continue;
+                }
+                if (bytes >= MAPPED_BYTES) {
+                    boolean first = taken.isEmpty();
+                    keepOnly(first ? Set.of(at.row()) : taken);
+                    until = first ? span.time() : until;
+                    return first ? unmapped : unmapped.subList(0, before);
+                }
+                bytes += content.length;
+                unmapped.add(new Unmapped(at, span, row, digest));
+            }
+            taken.add(history.getKey());
+        }
+        return unmapped;
+    }
+
+    private void keepOnly(Set<UUID> rows) {
+        spans.keySet().retainAll(rows);
+        stored.keySet().removeIf(at -> !rows.contains(at.row()));
     }
 
     /** A span that was staged before keeps the values that today's model can't make of its row. */
@@ -136,7 +167,11 @@ final class Revision {
         kept.restore(recall);
     }
 
-    /** If a rule fails, only what lies before that time is revised. */
+    /** Whether all spans of its rows are revised. */
+    boolean complete() {
+        return until == Long.MAX_VALUE;
+    }
+
     @Nullable
     String failure() {
         return failure;
@@ -152,7 +187,7 @@ final class Revision {
                 lacking.merge(side.alias(), 1, Integer::sum);
             }
         });
-        stored.values().stream().filter(entry -> entry.time() < failedAt).forEach(entry -> replace(entry, null));
+        stored.values().stream().filter(entry -> entry.time() < until).forEach(entry -> replace(entry, null));
         lacking.forEach((alias, count) -> output.warnings()
                 .add(String.format(
                         Locale.ROOT,
@@ -175,7 +210,7 @@ final class Revision {
     private void revise(UUID id, List<Span> history) {
         String held = null;
         for (Span span : history) {
-            if (span.time() >= failedAt || (!span.exists() && held == null)) {
+            if (span.time() >= until || (!span.exists() && held == null)) {
                 continue;
             }
             At at = new At(id, span.cause());

@@ -6,7 +6,6 @@ import dev.varve.importworker.event.Row;
 import dev.varve.importworker.intake.Placed;
 import dev.varve.importworker.sql.stream.Mark;
 import dev.varve.importworker.sql.stream.SourceRowTable;
-import dev.varve.importworker.sql.stream.SourceRowTable.Entry;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -25,20 +24,29 @@ import org.jspecify.annotations.Nullable;
  * @param row with the values that its event left out; null once it is deleted
  */
 record State(long time, Mark.Slot cause, @Nullable Row row) {
+    /** A kept event. {@code stated} is its row as {@link HeldRows} holds it, unless it deletes. */
+    private record Event(
+            Mark mark,
+            UUID row,
+            @Nullable UUID heirOf,
+            @Nullable Row stated) {}
+
     /** For each of the side's rows its states in order of time, of which the first is no delete. */
-    static Map<UUID, List<State>> histories(SourceRowTable table, Side side, Collection<UUID> rows) {
-        List<Truncation> truncations = table.of(List.of(side.truncates())).stream()
-                .map(event -> event.mark().truncation(side.importId(), SnapshotWindow.fromBytes(event.body())))
-                .toList();
+    static Map<UUID, List<State>> histories(SourceRowTable table, Side side, Collection<UUID> rows, HeldRows held) {
+        List<Truncation> truncations = new ArrayList<>();
+        table.forEach(
+                List.of(side.truncates()),
+                event -> truncations.add(
+                        event.mark().truncation(side.importId(), SnapshotWindow.fromBytes(event.body()))));
         Map<UUID, List<State>> histories = new LinkedHashMap<>();
         rows.forEach(row -> histories.put(row, new ArrayList<>(2)));
         Map<UUID, Row> latest = new HashMap<>();
-        for (Placed<Entry> placed : Placed.inOrder(withForebears(table, rows), Entry::mark, truncations)) {
-            Entry event = placed.event();
+        for (Placed<Event> placed : Placed.inOrder(withForebears(table, rows, held), Event::mark, truncations)) {
+            Event event = placed.event();
             Row row = null;
-            if (event != null && event.mark().states() && event.body() != null) {
+            if (event != null && event.stated() != null) {
                 Row earlier = latest.get(Objects.requireNonNullElse(event.heirOf(), event.row()));
-                Row stated = side.columns().resolve(Row.fromBytes(event.body()), earlier);
+                Row stated = side.columns().resolve(event.stated(), earlier);
                 row = earlier == null ? stated : stated.filledFrom(earlier);
                 latest.put(event.row(), row);
             }
@@ -51,17 +59,21 @@ record State(long time, Mark.Slot cause, @Nullable Row row) {
         return histories;
     }
 
-    private static Map<UUID, List<Entry>> withForebears(SourceRowTable table, Collection<UUID> rows) {
-        Map<UUID, List<Entry>> events = new HashMap<>();
+    private static Map<UUID, List<Event>> withForebears(SourceRowTable table, Collection<UUID> rows, HeldRows held) {
+        Map<UUID, List<Event>> events = new HashMap<>();
         Set<UUID> asked = new HashSet<>(rows);
         for (Collection<UUID> wanted = rows; !wanted.isEmpty(); ) {
             List<UUID> forebears = new ArrayList<>();
-            for (Entry event : table.of(wanted)) {
-                events.computeIfAbsent(event.row(), row -> new ArrayList<>(2)).add(event);
+            table.forEach(wanted, event -> {
+                held.addEvent();
+                Row stated =
+                        event.mark().states() && event.body() != null ? held.add(Row.fromBytes(event.body())) : null;
+                events.computeIfAbsent(event.row(), row -> new ArrayList<>(2))
+                        .add(new Event(event.mark(), event.row(), event.heirOf(), stated));
                 if (event.heirOf() != null && asked.add(event.heirOf())) {
                     forebears.add(event.heirOf());
                 }
-            }
+            });
             wanted = forebears;
         }
         return events;

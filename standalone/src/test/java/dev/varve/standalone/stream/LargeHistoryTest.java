@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -88,6 +89,54 @@ class LargeHistoryTest {
                             SELECT count(DISTINCT p.body) FROM cor.cor_en_%1$s c
                             JOIN cor.cor_en_%1$s p ON p.%1$s_sk = c.%1$s_parent_sk WHERE c.id = 2""".formatted(tree.name()))).containsExactly("45");
             varve.run("check", tree.name());
+        }
+    }
+
+    @Test
+    void aLargeInputIsCarriedIntoMoreEventsThanOneBatchHolds() {
+        String labelled = """
+                properties: [{name: id, type: integer, key: true}, {name: city}, {name: body}, \
+                {name: label, expression: '`city` + `body`.str.slice(stop=3)'}]""";
+        try (Streamed entity = Streamed.of(varve, labelled, "")) {
+            entity.produce(Event.update(row("id", 1, "city", "c0", "body", "old" + PADDING), minute(0), 1));
+            varve.feed(
+                    entity.name(),
+                    IntStream.range(2, 100)
+                            .mapToObj(n -> Event.update(
+                                    row("id", 1, "city", "c" + n / 90, "body", Streamed.UNCHANGED), minute(n), 1 + n))
+                            .toList());
+            assertThat(entity.versions("id, label")).containsExactly("1|c0old", "1|c1old");
+
+            entity.feed(Event.update(row("id", 1, "city", "c0", "body", "new" + PADDING), minute(1), 2));
+            assertThat(entity.versions("id, label")).containsExactly("1|c0old", "1|c0new", "1|c1new");
+
+            assertThat(varve.json("reprocess", entity.name())
+                            .path("keys_changed")
+                            .asInt(-1))
+                    .isZero();
+        }
+    }
+
+    @Test
+    void aPartnerWithALargePastIsJoinedInSteps() {
+        String addresses = Varve.fresh("addresses");
+        String join = """
+                joins: [{from: %s, as: address, left: address_id, right: id}], \
+                mappings: {city: {expression: '`address.city`.str.slice(stop=2).str.strip()'}}""".formatted(addresses);
+        try (Streamed entity = Streamed.of(varve, Streamed.CITY, join)) {
+            varve.kafka()
+                    .produce(
+                            addresses,
+                            IntStream.range(1, 100)
+                                    .mapToObj(n -> Event.update(row("id", 10, "city", n + PADDING), minute(n), n))
+                                    .toList());
+            entity.feed(
+                    Event.update(row("id", 1, "address_id", 10), minute(0), 1),
+                    Event.update(row("id", 2, "address_id", 10), minute(98), 2));
+
+            assertThat(entity.versions("id, city"))
+                    .isEqualTo(Stream.concat(IntStream.range(1, 100).mapToObj(n -> "1|" + n), Stream.of("2|98", "2|99"))
+                            .toList());
         }
     }
 

@@ -11,9 +11,12 @@ import dev.varve.platform.work.MemoryBudget;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.SqlStatement;
@@ -103,6 +106,19 @@ public final class Memory {
                 query("SELECT %s FROM memory.%s WHERE import_id = :import AND row_id = ANY(:rows)"
                         .formatted(columns, table)),
                 rows);
+    }
+
+    /** Hands on a query's results as they are fetched, so many at a time. The driver does so only in a transaction. */
+    <T> void forEach(Query query, int atATime, RowMapper<T> mapper, Consumer<T> use) {
+        handle.useTransaction(
+                transaction -> query.setFetchSize(atATime).map(mapper).forEach(use));
+    }
+
+    /** Those columns of the entries of those rows at those slots. The tables are indexed by row. */
+    Query entriesAt(String table, String columns, Collection<UUID> rows, Collection<Mark.Slot> slots) {
+        // IS TRUE makes PostgreSQL look each entry up in a hash table, however few slots it expects.
+        String sql = "SELECT %s FROM memory.%s WHERE import_id = :import AND row_id = ANY(:rows) AND (%s) IS TRUE";
+        return withSlots(withRows(query(sql.formatted(columns, table, AT_SLOTS)), Set.copyOf(rows)), slots);
     }
 
     Update update(String sql) {

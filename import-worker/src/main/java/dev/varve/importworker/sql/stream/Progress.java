@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param halted paused or stopped
  * @param revision rises with each change of what the import remembers
- * @param unsettled whether changes to joined rows are kept that are not staged yet
+ * @param unsettled whether changes to joined rows or to carried inputs are kept that are not staged yet
  * @param missing topics that did not exist when they were last asked for
  */
 public record Progress(boolean halted, long revision, boolean unsettled, List<String> missing, List<Lane> lanes) {}

@@ -1,5 +1,6 @@
 package dev.varve.importworker.sql.stream;
 
+import dev.varve.core.WindowedList;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.model.Entity;
 import dev.varve.importworker.event.Row;
@@ -16,7 +17,7 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 /** Takes the padding off what an entity's imports have staged and remember, as a part of a correction. */
 public final class Respelling {
     /** A megabyte of a table is rewritten at a time. */
-    private static final int BLOCKS_AT_A_TIME = 128;
+    private static final int MOST_BLOCKS = 128;
 
     private static final Map<String, List<String>> KEY_COLUMNS = Map.of(
             "row_key", List.of("key", "before_key", "ended"),
@@ -113,11 +114,18 @@ public final class Respelling {
         String select =
                 "SELECT ctid::text, %s FROM %s WHERE ctid >= ?::tid AND ctid < ?::tid AND %1$s IS NOT NULL AND %s"
                         .formatted(column, table, condition);
-        for (long block = 0; block < blocks; block += BLOCKS_AT_A_TIME) {
+        // A block may hold the pointers to a hundred large values.
+        long widest = connection
+                .select("SELECT coalesce(max(octet_length(%s)), 0) FROM %s WHERE %s"
+                        .formatted(column, table, condition))
+                .mapTo(long.class)
+                .one();
+        long atATime = Math.min(MOST_BLOCKS, 1 + WindowedList.WINDOW_BYTES / (1 + 100 * widest));
+        for (long block = 0; block < blocks; block += atATime) {
             try (PreparedBatch updates =
                     connection.prepareBatch("UPDATE %s SET %s = ? WHERE ctid = ?::tid".formatted(table, column))) {
                 connection
-                        .select(select, "(" + block + ",0)", "(" + (block + BLOCKS_AT_A_TIME) + ",0)")
+                        .select(select, "(" + block + ",0)", "(" + (block + atATime) + ",0)")
                         .map((row, context) -> Map.entry(row.getString(1), type.cast(row.getObject(2))))
                         .forEach(row -> {
                             T changed = change.apply(row.getValue());

@@ -1,15 +1,25 @@
 package dev.varve.importworker.sql.stream;
 
+import com.google.common.collect.Lists;
 import dev.varve.core.fold.Truncation;
+import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.work.MemoryBudget;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** The business keys that each message key has had. */
 public final class RowKeyTable {
     private static final String COLUMNS = Mark.COLUMNS + ", row_id, key, \"values\", before_key, ended, ended_micros";
+
+    /** The memory that an entry takes while its row's events are put in order. */
+    private static final int ENTRY_BYTES = 700;
 
     private final Memory memory;
 
@@ -45,20 +55,31 @@ public final class RowKeyTable {
         }
     }
 
-    public List<Entry> of(Collection<UUID> rows) {
-        return Memory.withRows(
-                        memory.query("SELECT %s FROM memory.row_key WHERE import_id = :import AND row_id = ANY(:rows)"
-                                .formatted(COLUMNS)),
-                        rows)
-                .map((row, context) -> new Entry(
-                        Mark.read(row),
-                        (UUID) row.getObject(9),
-                        row.getString(10),
-                        row.getBytes(11),
-                        row.getString(12),
-                        row.getString(13),
-                        row.getObject(14, Long.class)))
-                .list();
+    /** The entries of those rows, without their values. */
+    public List<Entry> of(Collection<UUID> rows, MemoryBudget budget) {
+        List<Entry> entries = new ArrayList<>();
+        memory.forEach(
+                memory.entries("row_key", COLUMNS.replace("\"values\"", "NULL::bytea"), rows),
+                Databases.FETCH_ROWS,
+                RowKeyTable::entry,
+                entry -> {
+                    budget.spend(ENTRY_BYTES);
+                    entries.add(entry);
+                });
+        return entries;
+    }
+
+    /** Those stored entries with their values. */
+    public List<Entry> withValues(List<Entry> entries) {
+        return entries.isEmpty()
+                ? List.of()
+                : memory.entriesAt(
+                                "row_key",
+                                COLUMNS,
+                                Lists.transform(entries, Entry::row),
+                                Lists.transform(entries, entry -> entry.mark().slot()))
+                        .map(RowKeyTable::entry)
+                        .list();
     }
 
     /** The rows with an event from that time on. */
@@ -93,5 +114,16 @@ public final class RowKeyTable {
                         .text(entry.before())
                         .text(entry.ended())
                         .nullableBigint(entry.endedAt()));
+    }
+
+    private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
+        return new Entry(
+                Mark.read(row),
+                (UUID) row.getObject(9),
+                row.getString(10),
+                row.getBytes(11),
+                row.getString(12),
+                row.getString(13),
+                row.getObject(14, Long.class));
     }
 }

@@ -1,16 +1,22 @@
 package dev.varve.importworker.sql.stream;
 
+import dev.varve.core.WindowedList;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** The kept events of a join's sides, the links between their rows, and which rows wait to be joined. */
 public final class SourceRowTable {
     private static final String COLUMNS = Mark.COLUMNS + ", row_id, side, heir_of, body";
+
+    private static final int SIZES_AT_A_TIME = 500;
 
     private final Memory memory;
 
@@ -74,14 +80,32 @@ public final class SourceRowTable {
                         WHERE import_id = :import AND side = :side ON CONFLICT DO NOTHING""").bind("side", side).execute();
     }
 
-    public List<UUID> changed(String side, int limit) {
-        return memory.query("""
-                        SELECT row_id FROM memory.changed_row WHERE import_id = :import AND side = :side
+    /**
+     * The side's next rows to be joined again: at most {@code limit}, up to the one with which their events reach {@code
+     * bytes}. An event counts as its body and {@code eventBytes}.
+     */
+    public List<UUID> changed(String side, int limit, long bytes, int eventBytes) {
+        Query sized = memory.query("""
+                        SELECT row_id, (SELECT coalesce(sum(:each + coalesce(octet_length(body), 0)), 0)
+                                        FROM memory.source_row s WHERE s.row_id = c.row_id)
+                        FROM memory.changed_row c WHERE import_id = :import AND side = :side
                         ORDER BY row_id LIMIT :limit""")
+                .bind("each", eventBytes)
                 .bind("side", side)
                 .bind("limit", limit)
-                .mapTo(UUID.class)
-                .list();
+                .setFetchSize(SIZES_AT_A_TIME);
+        return memory.handle()
+                .inTransaction(transaction -> sized.map(
+                                (row, context) -> Map.entry((UUID) row.getObject(1), row.getLong(2)))
+                        .withIterator(sizes -> {
+                            List<UUID> rows = new ArrayList<>();
+                            for (long sum = 0; sum < bytes && sizes.hasNext(); ) {
+                                Map.Entry<UUID, Long> size = sizes.next();
+                                rows.add(size.getKey());
+                                sum += size.getValue();
+                            }
+                            return rows;
+                        }));
     }
 
     public void settled(String side, Collection<UUID> rows) {
@@ -93,15 +117,21 @@ public final class SourceRowTable {
                 .execute();
     }
 
-    public List<Entry> of(Collection<UUID> rows) {
-        return memory.entries("source_row", COLUMNS, rows)
-                .map((row, context) -> new Entry(
+    /** Hands on the events of those rows, of which it holds only some megabytes at a time. */
+    public void forEach(Collection<UUID> rows, Consumer<Entry> use) {
+        int widest = memory.entries("source_row", "coalesce(max(octet_length(body)), 0)", rows)
+                .mapTo(int.class)
+                .one();
+        memory.forEach(
+                memory.entries("source_row", COLUMNS, rows),
+                1 + WindowedList.WINDOW_BYTES / (200 + widest),
+                (row, context) -> new Entry(
                         Mark.read(row),
                         (UUID) row.getObject(9),
                         row.getString(10),
                         (UUID) row.getObject(11),
-                        row.getBytes(12)))
-                .list();
+                        row.getBytes(12)),
+                use);
     }
 
     public void link(Collection<Link> links) {

@@ -1,9 +1,13 @@
 package dev.varve.importworker.sql.stream;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import com.google.common.collect.Lists;
 import dev.varve.core.message.Json;
+import dev.varve.platform.sql.Databases;
+import dev.varve.platform.work.MemoryBudget;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class StatedInputTable {
     private static final String COLUMNS = Mark.COLUMNS + ", row_id, key, heir_of, inputs, record, carried";
     private static final TypeReference<Map<String, @Nullable String>> INPUTS = new TypeReference<>() {};
+
+    /** The memory that a stub takes while its row's events are put in order. */
+    private static final int STUB_BYTES = 700;
 
     private final Memory memory;
 
@@ -40,6 +47,24 @@ public final class StatedInputTable {
         public Entry carrying(UUID digest) {
             return new Entry(mark, row, key, heirOf, inputs, record, digest);
         }
+
+        /** For one that is in memory, so that its inputs need no room. */
+        public Stub stub() {
+            return new Stub(mark, row, heirOf, carried, 0, record == null ? 0 : record.length);
+        }
+    }
+
+    /** An entry without what may be large. */
+    public record Stub(
+            Mark mark,
+            UUID row,
+            @Nullable UUID heirOf,
+            @Nullable UUID carried,
+            int inputBytes,
+            int recordBytes) {
+        public boolean lacksInputs() {
+            return recordBytes > 0;
+        }
     }
 
     /** Those of the rows and of their heirs that have an event which lacks inputs. */
@@ -58,17 +83,71 @@ public final class StatedInputTable {
                         WHERE import_id = :import AND record IS NOT NULL"""), rows).mapTo(UUID.class).list();
     }
 
-    public List<Entry> of(Collection<UUID> rows) {
-        return memory.entries("stated_input", COLUMNS, rows)
-                .map((row, context) -> new Entry(
+    /** The entries of those rows, without their inputs and records. */
+    public List<Stub> stubs(Collection<UUID> rows, MemoryBudget budget) {
+        List<Stub> stubs = new ArrayList<>();
+        memory.forEach(
+                memory.entries(
+                        "stated_input",
+                        Mark.COLUMNS + ", row_id, heir_of, carried, octet_length(inputs), octet_length(record)",
+                        rows),
+                Databases.FETCH_ROWS,
+                (row, context) -> new Stub(
                         Mark.read(row),
                         (UUID) row.getObject(9),
-                        row.getString(10),
+                        (UUID) row.getObject(10),
                         (UUID) row.getObject(11),
-                        inputs(row.getString(12)),
-                        row.getBytes(13),
-                        (UUID) row.getObject(14)))
+                        row.getInt(12),
+                        row.getInt(13)),
+                stub -> {
+                    // The latest inputs of every row are held together.
+                    budget.spend(STUB_BYTES + (budget.isLargest() ? 0 : stub.inputBytes()));
+                    stubs.add(stub);
+                });
+        return stubs;
+    }
+
+    /** By slot, the entries of those stubs. One that has been erased meanwhile is missing. */
+    public Map<Mark.Slot, Entry> entries(List<Stub> stubs, boolean withRecords) {
+        return stubs.isEmpty()
+                ? Map.of()
+                : memory.entriesAt(
+                                "stated_input",
+                                withRecords ? COLUMNS : COLUMNS.replace("record", "NULL::bytea"),
+                                Lists.transform(stubs, Stub::row),
+                                Lists.transform(stubs, stub -> stub.mark().slot()))
+                        .map((row, context) -> new Entry(
+                                Mark.read(row),
+                                (UUID) row.getObject(9),
+                                row.getString(10),
+                                (UUID) row.getObject(11),
+                                inputs(row.getString(12)),
+                                row.getBytes(13),
+                                (UUID) row.getObject(14)))
+                        .collectToMap(entry -> entry.mark().slot(), entry -> entry);
+    }
+
+    /** Rows with events that a late one has changed the earlier inputs of, and that are yet to be mapped again. */
+    public List<UUID> unsettled() {
+        return memory.query(
+                        "SELECT row_id FROM memory.changed_row WHERE import_id = :import ORDER BY row_id LIMIT 5000")
+                .mapTo(UUID.class)
                 .list();
+    }
+
+    public void replaceUnsettled(Collection<UUID> settled, Collection<UUID> unsettled) {
+        if (!settled.isEmpty()) {
+            Memory.withRows(
+                            memory.update(
+                                    "DELETE FROM memory.changed_row WHERE import_id = :import AND row_id = ANY(:rows)"),
+                            settled)
+                    .execute();
+        }
+        if (!unsettled.isEmpty()) {
+            Memory.withRows(memory.update("""
+                            INSERT INTO memory.changed_row SELECT :import, '', unnest(:rows::uuid[])
+                            ON CONFLICT DO NOTHING"""), unsettled).execute();
+        }
     }
 
     public void write(Collection<Entry> added, List<Entry> changed) {

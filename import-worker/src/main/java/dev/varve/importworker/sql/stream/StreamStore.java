@@ -195,7 +195,7 @@ public class StreamStore {
                                halt IS NOT NULL OR stopped_version >= (SELECT version FROM stg.model)
                                    OR NOT pg_try_advisory_xact_lock_shared(%s, s.import_id),
                                revision,
-                               joins <> '[]' AND EXISTS (SELECT FROM stg.changed_row c WHERE c.import_id = s.import_id),
+                               EXISTS (SELECT FROM stg.changed_row c WHERE c.import_id = s.import_id),
                                missing, id, topic, topic_id, partition, next_offset, end_offset, diverged
                         FROM stg.stream s
                         LEFT JOIN stg.lane l ON l.import_id = s.import_id AND NOT retired
