@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
  */
 @Singleton
 public class Cancels {
-    /** How long to wait for a commit that is under way, and for the report that follows it. */
+    /** How long to wait for a commit that is under way, and for the other services to follow up. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final Jobs jobs;
@@ -59,6 +59,8 @@ public class Cancels {
         }
         // The answer doesn't wait for a large file to be deleted. If that fails, the next sweep does it.
         var unused = CompletableFuture.runAsync(uploads::sweep);
+        // What it has staged is usually gone by the answer, but a service may be down.
+        activity.await(PATIENCE, () -> commits.isNextToLoad(id), staged -> !staged);
         return job;
     }
 
@@ -77,7 +79,7 @@ public class Cancels {
     }
 
     private boolean cancel(StoredJob job) {
-        if (job.ended() || !commits.prevent(job.id())) {
+        if (job.ended() || !commits.prevent(job)) {
             return false;
         }
         job.cancel();

@@ -1,11 +1,17 @@
 package dev.varve.modelservice.sql;
 
+import dev.varve.core.Refusal;
+import dev.varve.core.api.Job;
+import java.util.Set;
 import dev.varve.platform.sql.JobEnd;
 import jakarta.inject.Singleton;
 
 /** What the other services have committed for a job, which the queue hears of only later. */
 @Singleton
 public class JobCommits {
+    private static final Set<Job.Kind> CHANGE_NO_STAGED_ROWS =
+            Set.of(Job.Kind.LOAD, Job.Kind.ADOPT, Job.Kind.CHECK, Job.Kind.APPLY, Job.Kind.DELETE);
+
     private final ModelDatabase database;
 
     JobCommits(ModelDatabase database) {
@@ -13,14 +19,31 @@ public class JobCommits {
     }
 
     /** Keeps the job from committing until the running transaction ends. False if it has committed, or is doing so. */
-    public boolean prevent(long job) {
-        return database.jdbi().withHandle(transaction -> JobEnd.holdBack(transaction, job))
-                && !lists("cor.ended_jobs", job)
-                && !lists("stg.irreversible_jobs", job);
+    public boolean prevent(StoredJob job) {
+        return database.jdbi().withHandle(transaction -> JobEnd.holdBack(transaction, job.id()))
+                && !lists("cor", "ended_jobs", job.id())
+                && (CHANGE_NO_STAGED_ROWS.contains(job.kind()) || !lists("stg", "irreversible_jobs", job.id()));
     }
 
-    private boolean lists(String view, long job) {
-        return database.exists(view)
-                && database.one("SELECT EXISTS (SELECT FROM " + view + " WHERE job = ?)", boolean.class, job);
+    /** Whether the job's batch is the next of its entity, so that it is about to be loaded or voided. */
+    public boolean isNextToLoad(long job) {
+        return database.canRead("cor.loaded_batches")
+                && database.canRead("stg.batches")
+                && database.one("""
+                        SELECT EXISTS (
+                            SELECT FROM stg.batches b JOIN cor.loaded_batches USING (entity)
+                            WHERE job = ? AND number = loaded_batch + 1)""", boolean.class, job);
+    }
+
+    private boolean lists(String schema, String view, long job) {
+        if (database.canRead(schema + "." + view)) {
+            return database.one(
+                    "SELECT EXISTS (SELECT FROM %s.%s WHERE job = ?)".formatted(schema, view), boolean.class, job);
+        }
+        if (database.one("SELECT to_regclass(?) IS NOT NULL", boolean.class, schema + ".outbox")) {
+            throw new Refusal("Whether job " + job + " has committed is unknown until the import worker and the load"
+                    + " service have started since the upgrade or restore. Start them, and cancel it again.");
+        }
+        return false; // that service has never run
     }
 }

@@ -26,8 +26,12 @@ public class JobLines {
                 WHERE ended_at IS NULL AND kind NOT IN ('APPLY', 'DELETE') AND (kind <> 'STREAM' OR batch IS NOT NULL)
                 WINDOW turn AS (PARTITION BY entity_id ORDER BY batch, id))
             SELECT id, head, head_waits FROM line
-            WHERE id <> head AND (state = 'QUEUED' OR batch IS NOT NULL OR (state = 'RUNNING' AND kind NOT IN ('LOAD', 'ADOPT')))
+            WHERE id <> head
+              AND (state = 'QUEUED' OR batch IS NOT NULL OR (state = 'RUNNING' AND kind NOT IN ('LOAD', 'ADOPT')))
               AND (head_waits OR 'STREAM' NOT IN (kind, head_kind))""";
+
+    private static final String ANY_LINE =
+            "SELECT EXISTS (SELECT FROM model.job WHERE ended_at IS NULL GROUP BY entity_id HAVING count(*) > 1)";
 
     private final ModelDatabase database;
 
@@ -41,8 +45,9 @@ public class JobLines {
     /** Has each of those jobs show the job that it waits behind, if any. */
     public List<StoredJob> explain(List<StoredJob> jobs) {
         if (jobs.stream().allMatch(StoredJob::ended)
-                || !database.exists("cor.loaded_batches")
-                || !database.exists("stg.batches")) {
+                || !database.one(ANY_LINE, boolean.class)
+                || !database.canRead("cor.loaded_batches")
+                || !database.canRead("stg.batches")) {
             return jobs;
         }
         Map<Long, Head> heads = database.jdbi()

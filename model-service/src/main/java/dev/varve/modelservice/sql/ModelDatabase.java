@@ -91,9 +91,9 @@ public class ModelDatabase {
                 handle -> handle.select(sql, arguments).mapTo(type).one());
     }
 
-    /** Another service's view is missing until that service has first started. */
-    boolean exists(String view) {
-        return one("SELECT to_regclass(?) IS NOT NULL", boolean.class, view);
+    /** Another service's view can't be read until that service has made and granted it, as it starts. */
+    boolean canRead(String view) {
+        return one("SELECT has_table_privilege(to_regclass(?), 'SELECT') IS TRUE", boolean.class, view);
     }
 
     void committed(@Observes(during = TransactionPhase.AFTER_SUCCESS) Queued event) {

@@ -125,7 +125,7 @@ public class StagingViews {
 
     /** By the id of their entity. */
     public Map<Integer, Freshness> freshness() {
-        return !database.exists("cor.loaded_batches")
+        return !database.canRead("cor.loaded_batches")
                 ? Map.of()
                 : map(
                         "batches",
@@ -201,7 +201,7 @@ public class StagingViews {
 
     /** The queue must show also before the first import worker has made its views. */
     private <K, V> Map<K, V> map(String view, String sql, RowMapper<Map.Entry<K, V>> entry) {
-        if (!database.exists("stg." + view)) {
+        if (!database.canRead("stg." + view)) {
             return Map.of();
         }
         return database.jdbi()

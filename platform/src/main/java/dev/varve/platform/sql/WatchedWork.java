@@ -1,5 +1,6 @@
 package dev.varve.platform.sql;
 
+import org.jboss.logging.Logger;
 import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The state of one call of {@link JobWatcher#run}, which the working thread and the watcher's thread share. */
 final class WatchedWork {
+    private static final Logger LOG = Logger.getLogger(WatchedWork.class);
+
     /** The work that opens connections on this thread. */
     static final ThreadLocal<@Nullable WatchedWork> CURRENT = new ThreadLocal<>();
 
@@ -65,6 +68,7 @@ final class WatchedWork {
                 if (!aside()) {
                     throw e;
                 }
+                LOG.infof("job %d has rolled back for other work, and starts again when its lock is free", job());
             } finally {
                 setAttempting(false);
                 releasePermit();

@@ -5,6 +5,8 @@ import static dev.varve.standalone.harness.Varve.day;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.core.message.Json;
+import dev.varve.core.api.WaitStatus;
 import dev.varve.standalone.harness.Event;
 import dev.varve.standalone.harness.FreePort;
 import dev.varve.standalone.harness.HeldLock;
@@ -121,7 +123,11 @@ class BlockedTest {
                   - {title: %1$s, properties: [{name: id, key: true}], imports: [{name: live, source: %1$s, from: t}]}
                 """.formatted(name, FreePort.next()));
         try {
-            assertThat(varve.refusal("wait", name, "--timeout", 6))
+            String request = Json.write(Map.of("entities", List.of(name)));
+            WaitStatus status = Json.read(varve.post("/api/wait", request).body(), WaitStatus.class);
+            assertThat(status.problems()).isEmpty();
+            assertThat(status.pending()).singleElement().asString().contains("No answer comes from");
+            assertThat(varve.refusal("wait", name, "--timeout", 0))
                     .contains("Not all is loaded yet", "timed out: ", "No answer comes from");
         } finally {
             varve.run("delete", name, "--force");

@@ -38,7 +38,7 @@ class CancelTest {
                     StartedJob.post(varve, "/api/entities/" + name + "/forget", Map.of("key", List.of("1")));
             first.await("for a lock on cor.cor_en_" + name);
             staged.await("waiting behind job " + first.id());
-            queued.await("queued: waiting behind job " + first.id());
+            queued.await("waiting behind job " + first.id());
 
             List.of(queued, staged, first).forEach(StartedJob::cancel);
             forget.await("waiting: ");
@@ -130,7 +130,7 @@ class CancelTest {
     private void assertOnlyOsloWasLoaded(String name) {
         varve.load(name, "id,city\n3,Lima\n", day(4));
         varve.run("check", name);
-        assertThat(varve.rows("SELECT id, city FROM cor.cor_en_" + name + " WHERE id IS NOT NULL ORDER BY id"))
+        assertThat(varve.rows("SELECT id, city FROM cor.cor_en_" + name + " WHERE id > 0 ORDER BY id"))
                 .containsExactly("1|Oslo", "3|Lima");
     }
 
