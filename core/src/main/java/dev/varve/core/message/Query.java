@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Query<A> {
     Class<A> answerType();
 
-    /** Where the topics of all imports end now. */
-    record TopicEnds() implements Query<Ends> {
+    /** Where the topics of those imports end now. It may also cover other imports from their clusters. */
+    record TopicEnds(List<Integer> imports) implements Query<Ends> {
         @Override
         public Class<Ends> answerType() {
             return Ends.class;

@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
@@ -164,6 +165,9 @@ final class Cluster implements AutoCloseable {
     /** A new client once a secret has changed. */
     private synchronized Admin admin() {
         Map<String, Object> settings = address.settings(own, secrets);
+        // A description of topics first describes the cluster, and ignores its own time limit for that.
+        settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
+        settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
         if (closed) {
             throw new Refusal("The model no longer reads " + address.title() + ".");
         }

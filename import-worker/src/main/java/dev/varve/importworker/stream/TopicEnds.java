@@ -27,7 +27,7 @@ class TopicEnds implements QueryHandler<Query.TopicEnds, Query.Ends> {
         List<String> outages = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         for (Watcher watcher : streams.watchers()) {
-            for (Survey survey : watcher.look()) {
+            for (Survey survey : watcher.lookIfReading(query.imports())) {
                 survey.readable()
                         .forEach(lane -> ends.add(
                                 new Query.End(survey.feed().id(), lane.topic(), lane.partition(), lane.end())));

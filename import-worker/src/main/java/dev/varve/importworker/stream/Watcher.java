@@ -77,6 +77,11 @@ final class Watcher implements AutoCloseable {
         return look(feeds);
     }
 
+    /** A cluster that is out of reach takes seconds to look at, which a wait for other imports must not. */
+    List<Survey> lookIfReading(List<Integer> imports) throws InterruptedException {
+        return imports.stream().anyMatch(readers::containsKey) ? look() : List.of();
+    }
+
     private void lookAtBusy() throws InterruptedException {
         List<Survey> known = List.copyOf(idle.values());
         Set<String> changed = cluster.changed(

@@ -169,7 +169,9 @@ public class Waits {
                     }
                     problems.addAll(concerning(progress.problems(), captured));
                 }
-                Query.Ends found = questions.ask(new Query.TopicEnds(), model.version(), answerTime);
+                List<Integer> imports =
+                        feeds.stream().map(feed -> feed.feed().id()).toList();
+                Query.Ends found = questions.ask(new Query.TopicEnds(imports), model.version(), answerTime);
                 Set<String> slugs =
                         feeds.stream().map(feed -> feed.entity().slug()).collect(Collectors.toSet());
                 List<String> outages = concerning(found.outages(), slugs);

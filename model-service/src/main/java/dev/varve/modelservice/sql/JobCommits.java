@@ -2,9 +2,9 @@ package dev.varve.modelservice.sql;
 
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Job;
-import java.util.Set;
 import dev.varve.platform.sql.JobEnd;
 import jakarta.inject.Singleton;
+import java.util.Set;
 
 /** What the other services have committed for a job, which the queue hears of only later. */
 @Singleton

@@ -1,6 +1,5 @@
 package dev.varve.platform.sql;
 
-import org.jboss.logging.Logger;
 import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one call of {@link JobWatcher#run}, which the working thread and the watcher's thread share. */

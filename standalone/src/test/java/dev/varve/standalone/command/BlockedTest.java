@@ -5,8 +5,8 @@ import static dev.varve.standalone.harness.Varve.day;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.core.message.Json;
 import dev.varve.core.api.WaitStatus;
+import dev.varve.core.message.Json;
 import dev.varve.standalone.harness.Event;
 import dev.varve.standalone.harness.FreePort;
 import dev.varve.standalone.harness.HeldLock;
