@@ -38,15 +38,14 @@ class IsolationTest {
     @Test
     void aLargeFirstLoadNeitherWaitsForADumpNorShutsOneOut() throws SQLException {
         varve.apply(parent("{name: city}"));
-        String csv =
-                IntStream.rangeClosed(1, 50_000).mapToObj(id -> id + ",Oslo").collect(joining("\n", "id,city\n", "\n"));
-        varve.load(parent, csv, day(1), "--dry-run");
         varve.apply(child(""));
+        String csv =
+                IntStream.rangeClosed(1, 50_000).mapToObj(id -> id + ",1").collect(joining("\n", "id,ref\n", "\n"));
 
         // A lock that shuts readers out would have to wait for this one.
         try (var unused = dump()) {
-            varve.load(child, csv.replace("city", "ref").replace("Oslo", "1"), day(1));
-            varve.load(parent, csv, day(1));
+            varve.load(parent, "id,city\n1,Oslo\n", day(1));
+            varve.load(child, csv, day(1));
         }
 
         assertThat(varve.rows("SELECT count(*) FROM %s WHERE %s_of_sk = 1".formatted(table(child), parent)))
