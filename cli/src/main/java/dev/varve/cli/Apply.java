@@ -15,7 +15,7 @@ final class Apply extends Verb {
     @Parameters(paramLabel = "PATH", description = "A YAML file, or a folder of them.")
     Path path = Path.of("");
 
-    @Option(names = "--force", description = "Also make changes that lose data or surrogate keys.")
+    @Option(names = "--force", description = "Also make changes that lose data or surrogate keys, or split histories.")
     boolean force;
 
     @Override

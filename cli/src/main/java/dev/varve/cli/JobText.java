@@ -1,5 +1,6 @@
 package dev.varve.cli;
 
+import dev.varve.core.message.KeyChanges;
 import dev.varve.core.api.Job;
 import dev.varve.core.message.JobState;
 import java.time.Duration;
@@ -95,14 +96,13 @@ final class JobText {
         Terminal.Colour trouble = job.state() == JobState.FAILED ? Terminal.Colour.RED : Terminal.Colour.YELLOW;
         terminal.print(succeeded(job) ? Terminal.Colour.GREEN : trouble, line(job));
         job.differences().forEach(difference -> terminal.print("  " + Table.oneLine(difference)));
-        if (!job.removedKeys().isEmpty()) {
-            terminal.print("  " + removedKeys(job));
-        }
+        job.removedKeysOfEach().forEach((entity, keys) -> terminal.print("  " + removedKeys(job, entity, keys)));
     }
 
     private static String line(Job job) {
         List<String> parts = new ArrayList<>(List.of("job " + job.id(), what(job), state(job)));
         if (job.state() != JobState.FAILED && job.state() != JobState.CANCELLED) {
+            parts.add(keyCounts(job));
             parts.add(counts(job));
         }
         parts.add(Objects.requireNonNullElse(job.detail(), ""));
@@ -111,8 +111,28 @@ final class JobText {
         return String.join("  ", parts);
     }
 
+    /** Empty where keys were not counted, and where a job that reads no rows has written none. */
+    private static String keyCounts(Job job) {
+        Long added = job.keysAdded();
+        Long changed = job.keysChanged();
+        Long deleted = job.keysDeleted();
+        if (added == null || changed == null || deleted == null || onlyChecks(job)
+                || (added + changed + deleted == 0 && !reads(job))) {
+            return "";
+        }
+        return count(added, "key") + " added, " + number(changed) + " changed, " + number(deleted) + " deleted";
+    }
+
+    private static boolean onlyChecks(Job job) {
+        return job.kind() == Job.Kind.CHECK && job.dryRun();
+    }
+
+    private static boolean reads(Job job) {
+        return job.kind() == Job.Kind.LOAD || job.kind() == Job.Kind.ADOPT || job.kind() == Job.Kind.STREAM;
+    }
+
     private static String counts(Job job) {
-        if (job.kind() == Job.Kind.CHECK && job.dryRun()) {
+        if (onlyChecks(job)) {
             long wrong = job.inserted() + job.updated() + job.removed();
             return !job.state().ended()
                     ? ""
@@ -120,8 +140,8 @@ final class JobText {
                             ? "no differences"
                             : count(Math.max(wrong, job.differences().size()), "difference");
         }
-        boolean reads = job.kind() == Job.Kind.LOAD || job.kind() == Job.Kind.ADOPT || job.kind() == Job.Kind.STREAM;
-        StringJoiner counts = new StringJoiner(", ")
+        boolean reads = reads(job);
+        StringJoiner counts = new StringJoiner(", ", "rows: ", "")
                 .setEmptyValue(
                         job.detail() == null
                                         && job.state().ended()
@@ -146,16 +166,16 @@ final class JobText {
         }
     }
 
-    private static String removedKeys(Job job) {
-        List<String> shown = job.removedKeys().stream()
-                .limit(KEYS_SHOWN)
-                .map(String::valueOf)
-                .toList();
-        long more = job.removed() - shown.size();
+    /** Of its own entity a job knows how many keys it removed; of another, only those that it lists. */
+    private static String removedKeys(Job job, String entity, List<Long> keys) {
+        List<String> shown = keys.stream().limit(KEYS_SHOWN).map(String::valueOf).toList();
+        boolean own = entity.equals(job.entity());
+        long more = (own ? job.removed() : keys.size()) - shown.size();
+        String atLeast = !own && keys.size() == KeyChanges.MOST_LISTED ? "at least " : "";
         return (job.dryRun() ? "would remove" : "removed") + " the surrogate keys " + String.join(", ", shown)
-                + (more > 0
-                        ? " and " + number(more) + " more (`varve jobs " + job.id() + " --json` lists up to 1,000)"
-                        : "");
+                + (more > 0 ? " and " + atLeast + number(more) + " more" : "")
+                + " of " + entity
+                + (more > 0 ? " (`varve jobs " + job.id() + " --json` lists up to 1,000)" : "");
     }
 
     private static String word(Enum<?> constant) {

@@ -56,26 +56,27 @@ final class Jobs extends Listing {
             return;
         }
         Table table = new Table(List.of(
-                "ID", "CREATED", "JOB", "STATE", "READ", "REJECTED", "INSERTED", "UPDATED", "REMOVED", "TOOK", "NOTE"));
+                "ID", "CREATED", "JOB", "STATE", "KEYS ADDED", "CHANGED", "DELETED", "ROWS READ", "REJECTED", "TOOK", "NOTE"));
         for (Job job : jobs) {
             table.add(List.of(
                     job.id(),
                     job.createdAt().truncatedTo(ChronoUnit.SECONDS),
                     JobText.what(job),
                     JobText.state(job),
+                    count(job.keysAdded()),
+                    count(job.keysChanged()),
+                    count(job.keysDeleted()),
                     count(job.read()),
                     count(job.rejected()),
-                    count(job.inserted()),
-                    count(job.updated()),
-                    count(job.removed()),
                     JobText.seconds(job),
                     Table.cut(note(job), job.state() == JobState.WAITING ? REASON_WIDTH : NOTE_WIDTH)));
         }
         table.print(terminal);
     }
 
-    private static String count(long rows) {
-        return rows == 0 ? "-" : JobText.number(rows);
+    /** Null is a count that is not known. */
+    private static String count(@Nullable Long number) {
+        return number == null ? "?" : number == 0 ? "-" : JobText.number(number);
     }
 
     private static String note(Job job) {

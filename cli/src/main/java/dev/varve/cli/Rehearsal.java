@@ -18,6 +18,7 @@ public final class Rehearsal {
     /** Reads as a job and as an upload. */
     private static final String ANSWER = """
             {"id": 1, "kind": "load", "entity": "e", "state": "succeeded", "file": "f", "read": 1, "progress": 1.0,
+             "keys_added": 1, "keys_changed": 0, "keys_deleted": 0, "removed_keys_by_entity": {},
              "removed_keys": [], "differences": [], "warnings": [], "created_by": "token",
              "created_at": "2026-01-01T00:00:00.5Z", "ended_at": "2026-01-01T00:00:01Z"}""";
 

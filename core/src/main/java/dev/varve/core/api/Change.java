@@ -5,7 +5,7 @@ package dev.varve.core.api;
  *
  * @param subject what changes, such as {@code property customer.city}
  * @param effect what that does to stored history
- * @param needsForce whether it can lose data or surrogate keys
+ * @param needsForce whether it can lose data or surrogate keys, or split a key's history
  */
 public record Change(Sign sign, String subject, String description, String effect, boolean needsForce) {
     public enum Sign {

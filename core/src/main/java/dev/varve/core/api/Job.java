@@ -94,6 +94,14 @@ public record Job(
                 endedAt);
     }
 
+    /** By slug, the removed surrogate keys that are known: without counts of keys, only those of its own entity. */
+    public Map<String, List<Long>> removedKeysOfEach() {
+        if (removedKeysByEntity != null) {
+            return removedKeysByEntity;
+        }
+        return entity == null || removedKeys.isEmpty() ? Map.of() : Map.of(entity, removedKeys);
+    }
+
     public enum Kind {
         APPLY,
         DELETE,

@@ -1,5 +1,6 @@
 package dev.varve.core.message;
 
+import java.util.Locale;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import java.time.Instant;
@@ -55,6 +56,12 @@ public record LoadLog(
         Objects.requireNonNull(removedKeys);
         Objects.requireNonNull(differences);
         Objects.requireNonNull(warnings);
+    }
+
+    /** The warning of a file's load with that many rejects. */
+    public static String leftOut(long rows, String entity) {
+        return String.format(
+                Locale.ROOT, "Left out %,d row%s; `varve rejects %s` says why.", rows, rows == 1 ? "" : "s", entity);
     }
 
     /** Null in a log from before keys were counted. */

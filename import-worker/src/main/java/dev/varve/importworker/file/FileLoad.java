@@ -260,7 +260,7 @@ final class FileLoad {
     private void stage(Pass pass, FaultyRows faulty, String file, List<String> inputWarnings) {
         long leftOut = faulty.leftOut();
         List<String> warnings = new ArrayList<>(inputWarnings);
-        warnings.addAll(Reports.warnings(faulty, job.entity(), leftOut));
+        warnings.addAll(Reports.warnings(faulty, job.entity()));
         job.progress("staging", null, pass.read());
         long keyless = faulty.keyless();
         KeyProtection protection = new KeyProtection(file, pass.keys(), settings, task.force());

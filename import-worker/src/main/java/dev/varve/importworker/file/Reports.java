@@ -34,11 +34,8 @@ final class Reports {
         throw new Refusal(message + "\n" + (byRules ? "Mend the file, or change the rule's `action`." : remedy));
     }
 
-    static List<String> warnings(FaultyRows rows, Entity entity, long leftOut) {
+    static List<String> warnings(FaultyRows rows, Entity entity) {
         List<String> warnings = new ArrayList<>();
-        if (leftOut > 0) {
-            warnings.add("Left out " + count(leftOut, "row") + "; `varve rejects " + entity.slug() + "` says why.");
-        }
         rows.breaches(SHOWN)
                 .forEach(breach -> warnings.add((breach.action() == Rule.Action.WARN ? "Loaded " : "Rejected ")
                         + count(breach.rows(), "row") + " that broke " + breach.rules() + "; see cls."

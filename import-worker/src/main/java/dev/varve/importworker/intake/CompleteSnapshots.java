@@ -1,5 +1,6 @@
 package dev.varve.importworker.intake;
 
+import dev.varve.importworker.sql.stream.StateWarnings;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.Origin;
 import dev.varve.core.fold.SnapshotWindow;
@@ -41,21 +42,25 @@ public record CompleteSnapshots(Feed feed, Intake intake) {
             SnapshotWindow window = snapshot.window();
             if (!pending.applied() && snapshot.mayBeIncomplete(lanes)) {
                 table.close(end, false);
-                output.warnings()
-                        .add(name(end, lanes)
+                warn(end, memory, output, name(end, lanes)
                                 + " may have lost reads before Varve got to them, so the keys that it lacks"
                                 + " stay alive. Have the source send a new snapshot.");
             } else if (table.hasRejects(window, feed.joined()) || hasRejects(window, output)) {
-                output.warnings()
-                        .add(name(end, lanes) + " has rejected records that may be of any key, so the keys that it"
+                warn(end, memory, output, name(end, lanes) + " has rejected records that may be of any key, so the keys that it"
                                 + " lacks stay alive until `varve retry "
                                 + feed.entity().slug() + "` takes those in.");
             } else {
                 table.close(end, true);
+                new StateWarnings(memory).vanishedKeysDeleted(end.topic(), end.tableId(), end.until());
                 intake.deleteAbsent(end.topic(), mark(end, window), window, memory, output);
             }
         }
         return output;
+    }
+
+    private static void warn(Run end, Memory memory, Output output, String warning) {
+        output.stateWarnings()
+                .add(new StateWarnings(memory).vanishedKeysStay(end.topic(), end.tableId(), end.until(), warning));
     }
 
     private static boolean isReadPast(Pending pending, Map<Integer, Coverage> lanes, Map<Lane, Long> offsets) {

@@ -1,5 +1,7 @@
 package dev.varve.importworker.intake;
 
+import dev.varve.importworker.sql.stream.StreamCorrection;
+import dev.varve.importworker.sql.stream.StateWarnings;
 import com.google.common.collect.Iterators;
 import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.sql.stream.Memory;
@@ -17,10 +19,12 @@ import org.jspecify.annotations.Nullable;
  * neither, and a capture writes each table to a topic of its own and deletes vanished keys itself.
  */
 public final class Screening {
+    private final Feed feed;
     private final @Nullable TableFilter tables;
     private final SnapshotReads snapshots;
 
     public Screening(Feed feed, Recall recall) {
+        this.feed = feed;
         this.tables = feed.readsOthersConnector() ? new TableFilter(feed, recall) : null;
         this.snapshots = new SnapshotReads(feed);
     }
@@ -56,7 +60,6 @@ public final class Screening {
     public Output write(Memory memory, Output output, Map<String, List<Long>> topicEnds) {
         if (tables != null) {
             tables.countSkipped(memory);
-            tables.warnOfEarlierEvents(output.warnings());
         }
         return writeAgain(memory, output, topicEnds);
     }
@@ -64,9 +67,21 @@ public final class Screening {
     /** For events that a stream has counted before. */
     public Output writeAgain(Memory memory, Output output, Map<String, List<Long>> topicEnds) {
         if (tables != null) {
-            tables.warn(output.warnings());
-            snapshots.write(memory, topicEnds, output.warnings());
+            output.stateWarnings().addAll(new StateWarnings(memory).ofTables(tables.warnings(false)));
+            snapshots.write(memory, topicEnds, output.stateWarnings());
         }
         return output;
+    }
+
+    /** To be called when a correction has taken all of the import's events. */
+    public void allReadAgain(StreamCorrection correction) {
+        TableFilter filter = tables;
+        if (filter != null) {
+            correction.step(feed.definition(), memory -> {
+                new StateWarnings(memory).ofTables(filter.warnings(true));
+                return new Output();
+            });
+            correction.settleTables(feed.id(), filter::leavesOut);
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.varve.importworker.intake;
 
+import dev.varve.importworker.sql.stream.StateWarnings;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.Origin;
 import dev.varve.core.model.Import;
@@ -24,6 +25,10 @@ import java.util.stream.Collectors;
 
 /** Notes where one batch has the reads of snapshots, and warns of a snapshot that leaves vanished keys alive. */
 final class SnapshotReads {
+    private static final String UNMARKED_WARNING =
+            "A snapshot's reads don't say where it ends, so the keys that it lacks stay alive despite"
+                    + " `snapshots: complete`. Have flattening add the field source.snapshot, then take a new snapshot.";
+
     private record TableInLane(long tableId, int lane) {}
 
     private final Feed feed;
@@ -37,8 +42,11 @@ final class SnapshotReads {
 
     private final Set<SourceTable> snapshotted = new LinkedHashSet<>();
     private final Map<SourceTable, Long> earliestChanges = new HashMap<>();
-    private final Set<SourceTable> readIncrementally = new LinkedHashSet<>();
-    private boolean unmarked;
+
+    /** The time of each table's last such read. */
+    private final Map<SourceTable, Long> incrementalReads = new HashMap<>();
+
+    private final Map<SourceTable, Long> unmarkedReads = new HashMap<>();
 
     SnapshotReads(Feed feed) {
         this.feed = feed;
@@ -53,7 +61,7 @@ final class SnapshotReads {
         long time = Origin.sourceTime(mark.origin(), mark.time());
         SourceInfo.Snapshot marker = arrival.source().snapshot();
         if (marker == SourceInfo.Snapshot.INCREMENTAL) {
-            readIncrementally.add(table);
+            incrementalReads.merge(table, time, Math::max);
         }
         if (marker == SourceInfo.Snapshot.NO || marker == SourceInfo.Snapshot.INCREMENTAL) {
             if (table.firstChange() == null || time < table.firstChange()) {
@@ -63,7 +71,9 @@ final class SnapshotReads {
         }
         boolean starts = marker == SourceInfo.Snapshot.FIRST;
         boolean ends = marker == SourceInfo.Snapshot.LAST;
-        unmarked |= marker == SourceInfo.Snapshot.UNMARKED;
+        if (marker == SourceInfo.Snapshot.UNMARKED) {
+            unmarkedReads.merge(table, time, Math::max);
+        }
         TableInLane place = new TableInLane(Origin.tableOf(mark.origin()), mark.lane());
         Integer last = open.get(place);
         if (last != null && !starts && !ends && continues(runs.get(last), mark, time)) {
@@ -104,11 +114,12 @@ final class SnapshotReads {
             stored.add(run, pending, topicEnds.get(run.topic()));
         }
         earliestChanges.forEach(tables::noteChange);
-        readIncrementally.forEach(table -> warnings.add(incrementalWarning(table)));
-        if (complete && unmarked) {
-            warnings.add(
-                    "A snapshot's reads don't say where it ends, so the keys that it lacks stay alive despite"
-                            + " `snapshots: complete`. Have flattening add the field source.snapshot, then take a new snapshot.");
+        StateWarnings states = new StateWarnings(memory);
+        incrementalReads.forEach((table, time) ->
+                warnings.add(states.vanishedKeysStay(table.topic(), table.id(), time, incrementalWarning(table))));
+        if (complete) {
+            unmarkedReads.forEach((table, time) ->
+                    warnings.add(states.vanishedKeysStay(table.topic(), table.id(), time, UNMARKED_WARNING)));
         }
         if (!complete && !(snapshotted.isEmpty() && earliestChanges.isEmpty())) {
             snapshotted.addAll(earliestChanges.keySet());
@@ -117,7 +128,7 @@ final class SnapshotReads {
                             .anyMatch(seen -> seen.topic().equals(table.topic())
                                     && seen.name().equals(table.name())))
                     .filter(table -> mayHaveLostKeys(table, stored))
-                    .forEach(table -> warnings.add(vanishedKeysWarning(table)));
+                    .forEach(table -> warnings.add(states.vanishedKeysStay(table.topic(), table.id(), Long.MIN_VALUE, vanishedKeysWarning(table))));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.varve.importworker.intake;
 
+import java.util.ArrayList;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
@@ -75,35 +76,36 @@ final class TableFilter {
         skipped.forEach(new SourceTables(memory)::countSkipped);
     }
 
-    /** Warns where events were skipped that the user may expect in the entity, or no longer expect there. */
-    void warn(Set<String> warnings) {
-        for (SourceTable table : skipped.keySet()) {
+    /**
+     * Of events that were skipped although the user may expect them in the entity, and of events that an earlier model
+     * read and today's would skip.
+     *
+     * @param takesBack whether the latter are being taken back
+     */
+    List<String> warnings(boolean takesBack) {
+        List<String> warnings = new ArrayList<>();
+        String slug = feed.entity().slug();
+        for (SourceTable table : known.values()) {
+            if (!leavesOut(table)) {
+                continue;
+            }
             if (tablesOf(table.topic()).noneMatch(other -> other.name().matches(patterns))) {
                 warnings.add(
                         ("No table in the topic %s has matched `tables` so far; the events of %s are skipped. If they"
                                         + " belong to this import, mend `tables` and run `varve reprocess %s`.")
-                                .formatted(
-                                        table.topic(),
-                                        table.name(),
-                                        feed.entity().slug()));
+                                .formatted(table.topic(), table.name(), slug));
+            }
+            if (table.wasRead() && !takesBack) {
+                warnings.add(
+                        "Events of %s were read before `tables` left that table out. `varve reprocess %s` takes them back."
+                                .formatted(table.name(), slug));
             }
         }
+        return warnings;
     }
 
-    /** Warns of events that an earlier model read, and today's would skip. */
-    void warnOfEarlierEvents(Set<String> warnings) {
-        for (SourceTable table : known.values()) {
-            Verdict verdict = verdicts.get(new TableInTopic(table.topic(), table.name()));
-            boolean filtered = table.topic().equals(feed.topics().get(0))
-                    ? !patterns.isEmpty() && !table.name().matches(patterns)
-                    : verdict != null && !verdict.read();
-            if (table.wasRead() && table.name().isNamed() && filtered) {
-                warnings.add(
-                        ("Events of %s were read before `tables` left that table out. `varve reprocess %s` takes them"
-                                        + " back.")
-                                .formatted(table.name(), feed.entity().slug()));
-            }
-        }
+    boolean leavesOut(SourceTable table) {
+        return table.name().isNamed() && filtered(table.topic()) && !table.name().matches(patterns);
     }
 
     private static TableInTopic placeOf(Arrival arrival) {

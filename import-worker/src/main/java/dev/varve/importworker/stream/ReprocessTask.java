@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream;
 
+import dev.varve.importworker.intake.Screening;
 import dev.varve.core.Refusal;
 import dev.varve.core.message.Task;
 import dev.varve.core.value.Times;
@@ -53,6 +54,9 @@ class ReprocessTask implements TaskHandler<Task.Reprocess> {
                     throw changed();
                 }
                 redo.settle();
+                if (task.since() == null) {
+                    new Screening(feed, correction.recall(feed.id())).allReadAgain(correction);
+                }
             }
             correction.commit(job.id(), job.dryRun(), read);
             return null;

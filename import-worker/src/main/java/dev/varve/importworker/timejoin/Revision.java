@@ -1,6 +1,7 @@
 package dev.varve.importworker.timejoin;
 
 import com.google.common.collect.Iterables;
+import dev.varve.importworker.sql.stream.StateWarnings;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation.Kind;
 import dev.varve.core.fold.RowCodec;
@@ -178,23 +179,17 @@ final class Revision {
     }
 
     Output write(Memory memory) {
-        Map<String, Integer> lacking = new LinkedHashMap<>();
+        Map<UUID, String> lacking = new HashMap<>();
         spans.forEach((id, history) -> {
             revise(id, history);
             Side side =
                     history.isEmpty() ? null : history.get(history.size() - 1).lacking();
             if (side != null) {
-                lacking.merge(side.alias(), 1, Integer::sum);
+                lacking.put(id, side.alias());
             }
         });
         stored.values().stream().filter(entry -> entry.time() < until).forEach(entry -> replace(entry, null));
-        lacking.forEach((alias, count) -> output.warnings()
-                .add(String.format(
-                        Locale.ROOT,
-                        "%,d %s no partner in the join %s.",
-                        count,
-                        count == 1 ? "row has" : "rows have",
-                        alias)));
+        output.stateWarnings().addAll(new StateWarnings(memory).joined(spans.keySet(), lacking));
 
         JoinedRowTable table = new JoinedRowTable(memory);
         table.remove(removed);

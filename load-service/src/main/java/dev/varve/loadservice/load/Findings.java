@@ -171,11 +171,12 @@ final class Findings {
         Batch last = batches.get(batches.size() - 1);
         boolean readsRows = last.kind() == Batch.Kind.EVENTS || last.kind() == Batch.Kind.FILE;
         List<ImportOverlap> found = readsRows ? List.copyOf(overlaps) : List.of();
-        List<String> stateWarnings = Stream.concat(
-                        batches.stream().flatMap(one -> one.stateWarnings().stream()),
-                        ImportOverlap.warnings(found, entity).stream())
-                .distinct()
-                .toList();
+        Set<String> stateWarnings = new LinkedHashSet<>();
+        if (last.kind() == Batch.Kind.FILE && last.rejected() > 0) {
+            stateWarnings.add(LoadLog.leftOut(last.rejected(), entity.slug()));
+        }
+        batches.forEach(one -> stateWarnings.addAll(one.stateWarnings()));
+        stateWarnings.addAll(ImportOverlap.warnings(found, entity));
         Set<String> warnings = new LinkedHashSet<>();
         batches.forEach(one -> warnings.addAll(one.warnings()));
         warnings.addAll(mostlyChanged(last));
@@ -204,7 +205,7 @@ final class Findings {
                 keyChanges().removedByEntity(),
                 differences,
                 List.copyOf(warnings),
-                stateWarnings,
+                List.copyOf(stateWarnings),
                 found);
     }
 

@@ -1,5 +1,6 @@
 package dev.varve.modelservice.model;
 
+import dev.varve.modelservice.sql.StateViews;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Job;
 import dev.varve.core.api.PlanReport;
@@ -38,6 +39,7 @@ public class Applies {
     private final VersionTable versions;
     private final JobTable jobs;
     private final EntityTables tables;
+    private final StateViews states;
     private final DatabaseChecks databases;
     private final Activity activity;
     private final Caller caller;
@@ -48,6 +50,7 @@ public class Applies {
             VersionTable versions,
             JobTable jobs,
             EntityTables tables,
+            StateViews states,
             DatabaseChecks databases,
             Activity activity,
             Caller caller) {
@@ -56,6 +59,7 @@ public class Applies {
         this.versions = versions;
         this.jobs = jobs;
         this.tables = tables;
+        this.states = states;
         this.databases = databases;
         this.activity = activity;
         this.caller = caller;
@@ -133,7 +137,7 @@ public class Applies {
         List<ModelFile> files = request.files().stream()
                 .map(file -> new ModelFile(file.name(), file.text()))
                 .toList();
-        Plan plan = Planner.plan(current, files, request.variables());
+        Plan plan = Planner.plan(current, files, request.variables(), states::hasStaged);
         refuseConflicts(request.base(), current, plan);
         return plan;
     }
@@ -146,7 +150,7 @@ public class Applies {
 
     private static void refuseLosses(Plan plan) {
         if (plan.needsForce()) {
-            throw new Refusal("Nothing was applied, since these changes lose data or surrogate keys.\n\n"
+            throw new Refusal("Nothing was applied, since these changes lose data or surrogate keys, or split histories.\n\n"
                     + plan.changes().stream().map(change -> change.text(true)).collect(Collectors.joining("\n"))
                     + "\n\nIf that is what you want, apply again with --force.");
         }

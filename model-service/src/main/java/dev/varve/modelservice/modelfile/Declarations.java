@@ -34,7 +34,7 @@ public final class Declarations {
     }
 
     /**
-     * Reads the files. Most of their problems are kept for {@link #judge}, to be listed with those of validation.
+     * Reads the files. Most of their problems are kept for {@link #refuseProblems}, to be listed with those of validation.
      *
      * @param current the settings that stay where the files name no others
      * @throws Refusal if they can't be read at all
@@ -65,27 +65,29 @@ public final class Declarations {
     }
 
     /**
-     * Gives each finding its file and line, and returns the warnings about what the files declare.
+     * Gives each finding that is no warning its file and line.
      *
      * @throws Refusal with all problems, if reading or validation found any
      */
-    public List<String> judge(List<Finding> findings) {
-        for (Finding finding : findings) {
-            List<String> path = finding.path();
-            Yaml declared = nodes.get(path.subList(0, 2));
-            if (declared != null) {
-                Yaml at = declared.find(path.subList(2, path.size()));
-                if (finding.warning()) {
-                    report.warn(at, finding.message());
-                } else {
-                    report.refuseIfRead(at, finding.message());
-                }
-            } else if (!finding.warning()) {
-                report.refuseElsewhere(path.get(1) + " (applied earlier, not in these files): " + finding.message());
-            }
-        }
+    public void refuseProblems(List<Finding> findings) {
+        findings.stream().filter(finding -> !finding.warning()).forEach(finding -> placeOf(finding)
+                .ifPresentOrElse(
+                        at -> report.refuseIfRead(at, finding.message()),
+                        () -> report.refuseElsewhere(
+                                finding.path().get(1) + " (applied earlier, not in these files): " + finding.message())));
         report.throwIfRefused();
+    }
+
+    /** The warnings of reading the files, and those of the given ones that are about what the files declare. */
+    public List<String> warnings(List<Finding> advice) {
+        advice.forEach(finding -> placeOf(finding).ifPresent(at -> report.warn(at, finding.message())));
         return report.warnings();
+    }
+
+    private Optional<Yaml> placeOf(Finding finding) {
+        List<String> path = finding.path();
+        return Optional.ofNullable(nodes.get(path.subList(0, 2)))
+                .map(declared -> declared.find(path.subList(2, path.size())));
     }
 
     private void readAll(List<ModelFile> files, Variables variables) {

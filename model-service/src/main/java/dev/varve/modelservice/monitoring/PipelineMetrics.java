@@ -1,5 +1,6 @@
 package dev.varve.modelservice.monitoring;
 
+import dev.varve.modelservice.sql.StateViews;
 import dev.varve.core.api.Job;
 import dev.varve.core.message.JobState;
 import dev.varve.core.model.Entity;
@@ -40,12 +41,14 @@ class PipelineMetrics extends Collector implements Collector.Describable {
     private final Situation situation;
     private final Totals totals;
     private final StagingViews staging;
+    private final StateViews stateViews;
 
-    PipelineMetrics(Models models, Situation situation, Totals totals, StagingViews staging) {
+    PipelineMetrics(Models models, Situation situation, Totals totals, StagingViews staging, StateViews stateViews) {
         this.models = models;
         this.situation = situation;
         this.totals = totals;
         this.staging = staging;
+        this.stateViews = stateViews;
     }
 
     /** Quarkus would give Micrometer a registry that no one else can reach. */
@@ -90,6 +93,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         captures(families);
         freshness(families, model);
         rejects(families, model);
+        unresolved(families, model);
         totals(families, model);
         openJobs(families);
         return families.all();
@@ -154,10 +158,22 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         }
     }
 
+    private void unresolved(Families families, Model model) {
+        var unresolved = families.gauge(
+                "varve_unresolved_references", "References that are -1 now, since their parent is unknown", "entity");
+        Map<Long, Long> counts = stateViews.unresolvedByEntity(
+                model.entities().stream().map(entity -> (long) entity.id()).toList());
+        for (Entity entity : model.entities()) {
+            unresolved.addMetric(
+                    List.of(entity.slug()), counts.getOrDefault((long) entity.id(), 0L).doubleValue());
+        }
+    }
+
     private void totals(Families families, Model model) {
         var read = families.counter("varve_rows_read_total", "Source rows and events that were read", "entity");
         var rejected =
                 families.counter("varve_rows_rejected_total", "Source rows and events that were left out", "entity");
+        var keys = families.counter("varve_keys_total", "Business keys that loads have written", "entity", "change");
         var written = families.counter("varve_rows_written_total", "Rows of the entity's table", "entity", "change");
         var loads = families.counter("varve_loads_total", "Loads that were committed", "entity");
         var seconds = families.counter("varve_load_seconds_total", "Time that those loads took", "entity");
@@ -170,6 +186,9 @@ class PipelineMetrics extends Collector implements Collector.Describable {
             String slug = entity.slug();
             read.addMetric(List.of(slug), (double) total.read());
             rejected.addMetric(List.of(slug), (double) total.rejected());
+            keys.addMetric(List.of(slug, "added"), (double) total.keysAdded());
+            keys.addMetric(List.of(slug, "changed"), (double) total.keysChanged());
+            keys.addMetric(List.of(slug, "deleted"), (double) total.keysDeleted());
             written.addMetric(List.of(slug, "inserted"), (double) total.inserted());
             written.addMetric(List.of(slug, "updated"), (double) total.updated());
             written.addMetric(List.of(slug, "removed"), (double) total.removed());

@@ -15,7 +15,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Staging stores a business key as text, so history survives only while the same row gives the same text. */
+/**
+ * Staging stores a business key as text, so history survives only while the stored keys are keys of the next model too.
+ * {@link KeyRespelling} tells whether a source's rows will still get them.
+ */
 final class BusinessKeys {
     /** A backtick name, a quoted text, or what an expression ignores. */
     private static final Pattern TOKEN =
@@ -58,6 +61,11 @@ final class BusinessKeys {
             Property earlier = before.get(name);
             return earlier == null ? "" : earlier.name();
         }));
+    }
+
+    /** Whether two expressions over a source's columns differ only in spacing and comments. */
+    static boolean sameOverColumns(String old, String next) {
+        return bare(old, name -> name).equals(bare(next, name -> name));
     }
 
     private static boolean keepsText(ValueType old, ValueType next) {

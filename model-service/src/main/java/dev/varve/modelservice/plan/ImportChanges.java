@@ -70,18 +70,7 @@ final class ImportChanges {
         Effect effect = moved ? Effect.NONE.and("what it has not read before is read from its start") : FROM_NOW_ON;
         String description =
                 gone.isEmpty() ? "now with " + come : come.isEmpty() ? "no longer with " + gone : gone + " -> " + come;
-        boolean otherKeys = entity.keys().stream()
-                .anyMatch(key -> !Objects.equals(
-                        earlier.mappings().get(key.name()), feed.mappings().get(key.name())));
-        changes.add(
-                Sign.CHANGE,
-                subject,
-                description,
-                (source instanceof Source.Files ? NEXT_LOAD : effect)
-                        .and(
-                                otherKeys
-                                        ? "a row that gets another business key this way starts a history of its own"
-                                        : ""));
+        changes.add(Sign.CHANGE, subject, description, source instanceof Source.Files ? NEXT_LOAD : effect);
     }
 
     private static String only(List<String> these, List<String> others) {

@@ -1,5 +1,7 @@
 package dev.varve.modelservice.plan;
 
+import dev.varve.core.model.Import;
+import java.util.function.BiPredicate;
 import dev.varve.core.api.Change;
 import dev.varve.core.api.Change.Sign;
 import dev.varve.core.model.Entity;
@@ -15,12 +17,13 @@ import java.util.List;
 final class ModelChanges {
     private ModelChanges() {}
 
-    static List<Change> between(Model current, Model next) {
+    static List<Change> between(Model current, Model next, BiPredicate<Entity, Import> hasStaged) {
         Changes changes = new Changes();
         settings(current.settings(), next.settings(), changes);
         next.sources().forEach(source -> source(current, next, source, changes));
         for (Entity entity : next.entities()) {
             new EntityChanges(current, next, entity, changes).describe();
+            KeyRespelling.describe(current, next, entity, hasStaged, changes);
         }
         for (Entity old : current.entities()) {
             if (next.entity(old.slug()).isEmpty()) {

@@ -1,5 +1,8 @@
 package dev.varve.modelservice.plan;
 
+import dev.varve.core.model.Import;
+import java.util.function.BiPredicate;
+import dev.varve.core.validation.Finding;
 import static dev.varve.core.value.BadValue.quote;
 
 import dev.varve.core.Refusal;
@@ -24,14 +27,27 @@ public final class Planner {
     /**
      * Creates or updates what the files name, and leaves the rest alone.
      *
+     * @param hasStaged whether an import of the current model has brought any history
      * @throws Refusal with every problem, each as {@code file:line: cause and remedy}
      */
-    public static Plan plan(Model current, List<ModelFile> files, Map<String, String> variables) {
+    public static Plan plan(Model current, List<ModelFile> files, Map<String, String> variables, BiPredicate<Entity, Import> hasStaged) {
         Declarations declarations = Declarations.read(files, variables, current.settings());
         Model declared = Merge.of(current, declarations);
-        List<String> warnings = declarations.judge(Validator.check(declared, Planner::checkExpression));
+        List<Finding> findings = Validator.check(declared, Planner::checkExpression);
+        declarations.refuseProblems(findings);
         Model next = Ids.assign(current, declared);
-        return new Plan(next, ModelChanges.between(current, next), warnings);
+        List<Finding> advice = findings.stream()
+                .filter(finding -> isNewOrChanged(finding.path(), current, next))
+                .toList();
+        return new Plan(next, ModelChanges.between(current, next, hasStaged), declarations.warnings(advice));
+    }
+
+    /** Of the entity or source that a finding's path starts with. Advice about an unchanged one was given before. */
+    private static boolean isNewOrChanged(List<String> path, Model current, Model next) {
+        String name = path.get(1);
+        return path.get(0).equals("entities")
+                ? !current.entity(name).equals(next.entity(name))
+                : !current.source(name).equals(next.source(name));
     }
 
     /**
@@ -57,7 +73,7 @@ public final class Planner {
                     + String.join(", ", references) + ". Remove that relationship or delete its entity first.");
         }
         Model next = new Model(current.version() + 1, current.lastId(), current.settings(), current.sources(), others);
-        return new Plan(next, ModelChanges.between(current, next), List.of());
+        return new Plan(next, ModelChanges.between(current, next, (entity, anImport) -> true), List.of());
     }
 
     private static List<String> checkExpression(

@@ -21,11 +21,6 @@ final class TimezoneChange {
                 .toList();
         String values = entities(continued, source, TimezoneChange::statesTimestamp);
         String times = entities(continued, source, (entity, anImport) -> anImport.time() != null);
-        String keys = entities(
-                continued,
-                source,
-                (entity, anImport) -> entity.keys().stream().anyMatch(key -> comesFromTimestamp(entity, key)));
-
         Effect effect = Effect.NONE.and("its imports read with the new settings from now on, and times without an"
                 + " offset in " + (source.timezone() == null ? "UTC" : source.timezone()));
         if (!values.isEmpty()) {
@@ -35,11 +30,6 @@ final class TimezoneChange {
         if (!times.isEmpty()) {
             effect = effect.and("in " + times + ", stored rows keep the dates that `time` gave them, so a new row can"
                     + " be dated before an older one");
-        }
-        if (!keys.isEmpty()) {
-            effect = Effect.lossy(effect.text())
-                    .and("in " + keys + ", such a timestamp is in the business key, so its row gets another key and"
-                            + " starts a history of its own");
         }
         if (values.isEmpty() && times.isEmpty()) {
             return effect;
@@ -66,13 +56,5 @@ final class TimezoneChange {
         return entity.properties().stream()
                 .anyMatch(property -> property.type() == ValueType.TIMESTAMP
                         && !anImport.omit().contains(property.name()));
-    }
-
-    private static boolean comesFromTimestamp(Entity entity, Property property) {
-        return property.type() == ValueType.TIMESTAMP
-                || (property.expression() != null
-                        && Expression.compile(property.expression()).inputs().stream()
-                                .anyMatch(input -> comesFromTimestamp(
-                                        entity, entity.property(input).orElseThrow())));
     }
 }

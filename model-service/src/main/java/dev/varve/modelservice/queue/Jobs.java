@@ -1,5 +1,6 @@
 package dev.varve.modelservice.queue;
 
+import dev.varve.modelservice.sql.StateViews;
 import dev.varve.core.api.Job;
 import dev.varve.core.api.JobFilter;
 import dev.varve.core.api.Page;
@@ -32,6 +33,7 @@ public class Jobs {
     private final JobTable table;
     private final JobLines lines;
     private final StagingViews staging;
+    private final StateViews states;
     private final Models models;
     private final Activity activity;
     private final Caller caller;
@@ -41,6 +43,7 @@ public class Jobs {
             JobTable table,
             JobLines lines,
             StagingViews staging,
+            StateViews states,
             Models models,
             Activity activity,
             Caller caller) {
@@ -48,6 +51,7 @@ public class Jobs {
         this.table = table;
         this.lines = lines;
         this.staging = staging;
+        this.states = states;
         this.models = models;
         this.activity = activity;
         this.caller = caller;
@@ -96,12 +100,13 @@ public class Jobs {
         boolean anyStream = jobs.stream().anyMatch(job -> job.kind() == Job.Kind.STREAM);
         Map<Long, StagingViews.Stream> streams = anyStream ? streams() : Map.of();
         Map<Long, List<String>> columnWarnings = anyStream ? staging.columnWarnings() : Map.of();
+        PresentState present = new PresentState(jobs, models.current(), states);
         return jobs.stream()
                 .map(job -> {
                     StagingViews.Stream stream = streams.get(job.id());
-                    return stream == null || job.ended()
+                    return present.of(job, stream == null || job.ended()
                             ? job.view()
-                            : job.view(stream, columnWarnings.getOrDefault(job.id(), List.of()));
+                            : job.view(stream, columnWarnings.getOrDefault(job.id(), List.of())));
                 })
                 .toList();
     }

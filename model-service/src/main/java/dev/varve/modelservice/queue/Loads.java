@@ -66,7 +66,8 @@ public class Loads {
             StoredJob job = jobs.create(Job.Kind.LOAD, entity, options.dryRun());
             job.runs(choice.feed());
             job.reads(upload, choice.at());
-            job.warn(warnings(entity, upload, choice.at()));
+            table.loaded(entity.id(), upload.digest())
+                    .ifPresent(earlier -> job.warn(List.of("This file was loaded before, by job " + earlier.id() + ".")));
             return jobs.enqueue(
                     job,
                     model,
@@ -130,16 +131,6 @@ public class Loads {
             uploads.discard(ids);
             throw e;
         }
-    }
-
-    private List<String> warnings(Entity entity, UploadTable.Stored upload, Instant at) {
-        List<String> warnings = new ArrayList<>();
-        table.loaded(entity.id(), upload.digest())
-                .ifPresent(earlier -> warnings.add("This file was loaded before, by job " + earlier.id() + "."));
-        if (at.isAfter(database.now().plus(Duration.ofDays(1)))) {
-            warnings.add("The file's time lies in the future, so its values outrank all that is observed until then.");
-        }
-        return warnings;
     }
 
     /** The implicit import counts only where the user has declared none. */

@@ -173,8 +173,8 @@ public class StagingViews {
     /** By the id of their entity. */
     public Map<Integer, Long> rejectCounts() {
         return map(
-                "rejects",
-                "SELECT entity, count(*) FROM stg.rejects GROUP BY entity",
+                "reject_counts",
+                "SELECT entity, sum(count) FROM stg.reject_counts GROUP BY entity",
                 (row, context) -> Map.entry(row.getInt(1), row.getLong(2)));
     }
 

@@ -1,5 +1,7 @@
 package dev.varve.modelservice.sql;
 
+import dev.varve.core.message.KeyChanges;
+import java.util.Objects;
 import dev.varve.core.message.JobState;
 import dev.varve.core.message.LoadLog;
 import jakarta.inject.Singleton;
@@ -21,7 +23,7 @@ public class Totals {
         this.database = database;
     }
 
-    /** The first three count jobs, and those from {@code read} on count rows. */
+    /** The first three count jobs, those from {@code read} on count rows, and the last three business keys. */
     public record Total(
             long succeeded,
             long failed,
@@ -32,8 +34,9 @@ public class Totals {
             long rejected,
             long inserted,
             long updated,
-            long removed) {
-        public static final Total ZERO = new Total(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+            long removed,
+ long keysAdded, long keysChanged, long keysDeleted) {
+        public static final Total ZERO = new Total(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     }
 
     public void countEnd(@Nullable Integer entity, JobState state) {
@@ -52,13 +55,18 @@ public class Totals {
     public void countLoad(int entity, LoadLog log) {
         database.jdbi()
                 .useHandle(handle -> handle.createUpdate("""
-                                INSERT INTO model.total AS t (entity_id, loads, load_millis, read, rejected, inserted, updated, removed)
-                                VALUES (:id, 1, greatest(:millis, 0), :read, :rejected, :inserted, :updated, :removed)
+                                INSERT INTO model.total AS t (entity_id, loads, load_millis, read, rejected, inserted, updated, removed,
+                                                              keys_added, keys_changed, keys_deleted)
+                                VALUES (:id, 1, greatest(:millis, 0), :read, :rejected, :inserted, :updated, :removed,
+                                        :keys.added, :keys.changed, :keys.deleted)
                                 ON CONFLICT (entity_id) DO UPDATE
                                 SET loads = t.loads + 1, load_millis = t.load_millis + excluded.load_millis,
                                     read = t.read + :read, rejected = t.rejected + :rejected, inserted = t.inserted + :inserted,
-                                    updated = t.updated + :updated, removed = t.removed + :removed""")
+                                    updated = t.updated + :updated, removed = t.removed + :removed,
+                                    keys_added = t.keys_added + :keys.added, keys_changed = t.keys_changed + :keys.changed,
+                                    keys_deleted = t.keys_deleted + :keys.deleted""")
                         .bindMethods(log)
+.bindMethods("keys", Objects.requireNonNullElse(log.keyChanges(), KeyChanges.NONE))
                         .bind("id", entity)
                         .bind(
                                 "millis",
@@ -82,7 +90,7 @@ public class Totals {
                                         row.getLong("rejected"),
                                         row.getLong("inserted"),
                                         row.getLong("updated"),
-                                        row.getLong("removed"))))
+                                        row.getLong("removed"), row.getLong("keys_added"), row.getLong("keys_changed"), row.getLong("keys_deleted"))))
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 

@@ -15,7 +15,7 @@ import dev.varve.core.model.Relationship;
 import dev.varve.core.model.Scd;
 import dev.varve.core.model.Source;
 import dev.varve.modelservice.plan.Plan;
-import dev.varve.modelservice.plan.Planner;
+import dev.varve.modelservice.plan.Plans;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -136,7 +136,7 @@ class ReadingTest {
                         + CARD + "    description: ${TEXT} $${HOST}";
         Map<String, String> variables =
                 Map.of("HOST", "db", "PORT", "6543", "STAGE", "test", "TEXT", "a\nslug: ${HOST} $1");
-        Model model = Planner.plan(Model.EMPTY, List.of(new ModelFile("m.yaml", yaml)), variables)
+        Model model = Plans.plan(Model.EMPTY, List.of(new ModelFile("m.yaml", yaml)), variables)
                 .next();
         assertThat(model.sources())
                 .containsExactly(new Source.Database(
@@ -146,7 +146,7 @@ class ReadingTest {
 
     @Test
     void nullMarkersSharesAndTablePatternsAreReadAndWrittenBack() {
-        Model model = Planner.plan(Model.EMPTY, List.of(new ModelFile("m.yaml", """
+        Model model = Plans.plan(Model.EMPTY, List.of(new ModelFile("m.yaml", """
                 sources:
                   - {name: marked, files: {null_values: [NULL, null, ~, n/a]}}
                   - {name: unmarked, files: {null_values: []}}
@@ -168,7 +168,7 @@ class ReadingTest {
         assertThat(imports.get(0).maxShrink()).isEqualByComparingTo("0.25");
         assertThat(imports.get(1).tables()).containsExactly("public.orders_*");
         assertThat(imports.get(1).snapshots()).isEqualTo(Import.Snapshots.COMPLETE);
-        assertThat(Planner.plan(Model.EMPTY, List.of(new ModelFile("m.yaml", ModelWriter.write(model))), Map.of())
+        assertThat(Plans.plan(Model.EMPTY, List.of(new ModelFile("m.yaml", ModelWriter.write(model))), Map.of())
                         .next())
                 .isEqualTo(model);
     }
@@ -176,7 +176,7 @@ class ReadingTest {
     @Test
     void filesMayRepeatASourceAndBeEmpty() {
         String source = "sources: [{name: up, files: }]\n";
-        Plan plan = Planner.plan(
+        Plan plan = Plans.plan(
                 Model.EMPTY,
                 List.of(
                         new ModelFile("a.yaml", source),
@@ -192,7 +192,7 @@ class ReadingTest {
         List<ModelFile> files = List.of(
                 new ModelFile("b.yaml", CARD + "      - {name: xmin}\n      - {name: a, scd: 7}"),
                 new ModelFile("a.yaml", "entities: [{title: Bare, properties: [{name: a}]}]"));
-        assertThatThrownBy(() -> Planner.plan(Model.EMPTY, files, Map.of()))
+        assertThatThrownBy(() -> Plans.plan(Model.EMPTY, files, Map.of()))
                 .message()
                 .matches(
                         "a.yaml:1: 'Bare' has no business key.*\nb.yaml:5: .*system column.*\nb.yaml:6: scd can't be '7'.*");

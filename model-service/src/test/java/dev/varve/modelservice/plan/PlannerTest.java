@@ -44,7 +44,6 @@ class PlannerTest {
             - {to: customer, via: [customer_id]} | ^^         | false | REMOVE relationship sale.customer_sk | its column is dropped
             action: reject        | action: fail              | false | CHANGE rule customer.has_city      | from now on
             city: address.city    | city: address.town        | false | CHANGE import customer.live        | varve reprocess
-            city: address.city    | id: number                | false | CHANGE import customer.live        | another business key
             mode: update          | mode: insert              | false | CHANGE import customer.ratings     | the next files
             sha256                | md5                       | false | CHANGE settings                    | row hashes
             host: db              | host: db2                 | false | CHANGE source shop                 | from now on
@@ -109,7 +108,7 @@ class PlannerTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
-            {name: a, key: true, type: integer}        | {name: a, key: true}                       | true
+            {name: a, key: true, type: integer}        | {name: a, key: true, type: decimal}        | true
             {name: a, key: true}                       | {name: b, key: true, was: a}               | true
             {name: a, key: true}                       | {name: a, key: true, type: integer}        | false
             {name: a, key: true, type: date}           | {name: a, key: true, type: timestamp}      | false
@@ -183,19 +182,28 @@ class PlannerTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
-            {name: id, key: true}                              | ^^       | false | without an offset in Europe/Oslo
-            {name: id, key: true}, {name: at, type: timestamp} | ^^       | false | counts as a change; to bring the zone to the past, run 'varve reprocess'
-            {name: id, key: true}                              | time: at | false | in e, stored rows keep the dates
-            {name: at, type: timestamp, key: true}             | ^^       | true  | in e, such a timestamp is in the business key
-            {name: id, key: true, expression: '`at`'}, {name: at, type: timestamp} | ^^ | true | gets another key
+            {name: id, key: true}                              | ^^       | without an offset in Europe/Oslo
+            {name: id, key: true}, {name: at, type: timestamp} | ^^       | counts as a change; to bring the zone to the past, run 'varve reprocess'
+            {name: id, key: true}                              | time: at | in e, stored rows keep the dates
             """)
-    void anotherTimezoneSaysWhatItDoesToHistory(String properties, String options, boolean force, String effect) {
+    void anotherTimezoneSaysWhatItDoesToHistory(String properties, String options, String effect) {
         String before = entity(properties, "{name: live, source: cdc, from: t, " + options + "}");
         String after = before.replace("format: debezium", "format: debezium, timezone: Europe/Oslo");
         assertThat(plan(model(before), after).changes()).singleElement().satisfies(change -> {
             assertThat(change.effect()).contains(effect);
-            assertThat(change.needsForce()).isEqualTo(force);
+            assertThat(change.needsForce()).isFalse();
         });
+    }
+
+    @Test
+    void adviceIsGivenOnlyWhenItsEntityIsNewOrChanged() {
+        String mixed = entity(ID + ", {name: a, scd: 1}, {name: b}", LIVE);
+        Model current = model(mixed).withStreamJobs(() -> 9);
+
+        assertThat(plan(Model.EMPTY, mixed).warnings()).singleElement().asString().contains("mixed historization");
+        assertThat(plan(current, mixed).warnings()).isEmpty();
+        assertThat(plan(current, mixed + "  - {title: f, properties: [" + ID + "]}").warnings()).isEmpty();
+        assertThat(plan(current, mixed.replace("{name: b}", "{name: b}, {name: c}")).warnings()).hasSize(1);
     }
 
     @Test

@@ -33,7 +33,12 @@ public final class Plans {
     }
 
     public static Plan plan(Model current, String yaml) {
-        return Planner.plan(current, List.of(new ModelFile("m.yaml", yaml)), Map.of());
+        return plan(current, List.of(new ModelFile("m.yaml", yaml)), Map.of());
+    }
+
+    /** As if every import had brought some history. */
+    public static Plan plan(Model current, List<ModelFile> files, Map<String, String> variables) {
+        return Planner.plan(current, files, variables, (entity, anImport) -> true);
     }
 
     public static Model model(String yaml) {

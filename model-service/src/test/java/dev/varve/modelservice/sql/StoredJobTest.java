@@ -1,5 +1,6 @@
 package dev.varve.modelservice.sql;
 
+import dev.varve.core.message.Json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.core.api.Job;
@@ -33,7 +34,7 @@ class StoredJobTest {
     void aStreamCountsEachBatchOnce() {
         List.of(log(1, 10), log(2, 5), log(1, 10), log(2, 5), log(4, 1)).forEach(stream::take);
 
-        assertThat(stream.view()).extracting(Job::state, Job::read).containsExactly(JobState.RUNNING, 16L);
+        assertThat(stream.view()).extracting(Job::state, Job::read, Job::keysAdded).containsExactly(JobState.RUNNING, 16L, 16L);
     }
 
     @Test
@@ -54,6 +55,18 @@ class StoredJobTest {
         assertThat(stream.view(new StagingViews.Stream("paused", "by a rule", 7L, 0, 0), List.of()))
                 .extracting(Job::state, Job::detail, Job::lag)
                 .containsExactly(JobState.WAITING, "paused: by a rule", 7L);
+    }
+
+    @Test
+    void aLogFromBeforeKeysWereCountedGivesNoZeros() {
+        load.take(Json.read("""
+                {"id": "log", "job": 1, "entity": "e", "batch": 1, "removed": 1, "removed_keys": [7],
+                 "differences": [], "warnings": []}""", LoadLog.class));
+
+        assertThat(load.view())
+                .extracting(Job::keysAdded, Job::keysChanged, Job::keysDeleted, Job::removedKeysByEntity)
+                .containsOnlyNulls();
+        assertThat(load.view().removedKeys()).containsExactly(7L);
     }
 
     private static LoadLog log(long batch, long rows) {

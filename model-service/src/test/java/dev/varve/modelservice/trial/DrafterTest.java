@@ -11,7 +11,7 @@ import dev.varve.core.model.Names;
 import dev.varve.core.model.Property;
 import dev.varve.core.value.ValueType;
 import dev.varve.modelservice.modelfile.ModelFile;
-import dev.varve.modelservice.plan.Planner;
+import dev.varve.modelservice.plan.Plans;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -99,7 +99,7 @@ class DrafterTest {
     }
 
     private static Model applied(Model current, String yaml) {
-        return Planner.plan(current, List.of(new ModelFile("model.yaml", yaml)), Map.of())
+        return Plans.plan(current, List.of(new ModelFile("model.yaml", yaml)), Map.of())
                 .next();
     }
 }

@@ -1,5 +1,6 @@
 package dev.varve.standalone.stream;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import static dev.varve.standalone.harness.Event.row;
 import static dev.varve.standalone.harness.Varve.day;
 import static dev.varve.standalone.stream.Streamed.CITY;
@@ -38,6 +39,29 @@ class JoinTest {
             varve.feed(addresses, List.of(Event.delete(row("id", 10), day(2), 20)));
             assertThat(entity.rejectReasons()).isEmpty();
             assertThat(entity.versions("id, city")).containsExactly("77|Oslo", "77|null", "77|Rome", "78|null");
+        }
+    }
+
+    @Test
+    void theJobCountsTheRowsThatHaveNoPartnerNow() {
+        try (Streamed entity = Streamed.of(varve, CITY, join("address_id", "id"))) {
+            varve.kafka().produce(addresses, List.of(change(1, "id", 10, "city", "Oslo")));
+            entity.feed(change(1, "id", 1, "address_id", 11), change(1, "id", 2, "address_id", 12));
+            entity.feed(change(1, "id", 3, "address_id", 13));
+            JsonNode reprocess = varve.json("reprocess", entity.name());
+            assertThat(List.of(reprocess, entity.job()))
+                    .map(job -> job.path("warnings").toString())
+                    .containsOnly("[\"3 rows have no partner in the join address.\"]");
+
+            varve.feed(addresses, List.of(change(2, "id", 11, "city", "Rome")));
+            varve.run("forget", entity.name(), 3);
+            assertThat(entity.job().path("warnings")).hasToString("[\"1 row has no partner in the join address.\"]");
+
+            varve.feed(addresses, List.of(change(2, "id", 12, "city", "Bern")));
+            assertThat(entity.job().path("warnings")).isEmpty();
+            assertThat(varve.json("jobs", reprocess.get("id")).path("warnings")).isEmpty();
+            assertThat(varve.rows("SELECT warnings FROM cor.load_log WHERE entity = '" + entity.name() + "'"))
+                    .anyMatch(warnings -> warnings.contains("no partner"));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.varve.standalone.stream;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import static dev.varve.standalone.harness.Varve.day;
 import static dev.varve.standalone.stream.ReadingTest.city;
 import static dev.varve.standalone.stream.Streamed.CITY;
@@ -57,13 +59,14 @@ class ReprocessingTest {
         try (Streamed entity = Streamed.of(varve, CITY, "mappings: {id: {expression: \"`id`.astype('int') + 100\"}}")) {
             entity.feed(city(1, "Oslo", 1), city(1, "Bern", 2), city(1, "Rome", 3));
 
-            entity.apply(rule.formatted("fail"), "");
+            entity.force(rule.formatted("fail"), "");
             assertThat(varve.refusal("reprocess", entity.name())).contains("no_bern");
             assertThat(entity.versions("id, city")).containsExactly("101|Oslo", "101|Bern", "101|Rome");
 
             entity.apply(rule.formatted("reject"), "");
             varve.run("reprocess", entity.name());
-            varve.run("retry", entity.name());
+            JsonNode retry = varve.json("retry", entity.name());
+            assertThat(List.of(retry, entity.job())).allMatch(job -> job.path("rejected").asInt() == 1);
             assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome");
             assertThat(entity.rejectReasons()).hasSize(1);
             assertThat(varve.rows("SELECT city FROM cls.cls_en_%s_dataqualityerror".formatted(entity.name())))
@@ -73,6 +76,8 @@ class ReprocessingTest {
             varve.run("retry", entity.name());
             assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Bern", "1|Rome");
             assertThat(entity.rejectReasons()).isEmpty();
+            assertThat(List.of(varve.json("jobs", retry.get("id")), entity.job()))
+                    .allMatch(job -> job.path("rejected").asInt() == 0);
         }
     }
 }

@@ -49,6 +49,7 @@ class SnapshotsInTopicsTest {
             varve.run("reprocess", entity.name());
             assertThat(entity.versions("id, bg_isdeleted, bg_validtotimestamp::date"))
                     .containsExactly("1|f|9999-12-31", "2|f|2026-01-05", "2|t|9999-12-31", "3|f|9999-12-31");
+            assertThat(entity.job().path("warnings")).isEmpty();
 
             entity.apply(CITY, "");
             varve.run("reprocess", entity.name());
@@ -104,9 +105,10 @@ class SnapshotsInTopicsTest {
             assertThat(entity.current("id")).containsExactly("1", "3", "4", "5");
             assertThat(entity.job().path("warnings").toString()).contains("varve retry");
 
-            entity.apply(sized, COMPLETE + ", mappings: {id: {expression: '`id`.str.replace(\"#\", \"\")'}}");
+            entity.force(sized, COMPLETE + ", mappings: {id: {expression: '`id`.str.replace(\"#\", \"\")'}}");
             varve.run("retry", entity.name());
             assertThat(entity.current("id")).containsExactly("1", "3", "5");
+            assertThat(entity.job().path("warnings")).isEmpty();
         }
     }
 
@@ -126,6 +128,7 @@ class SnapshotsInTopicsTest {
             assertThat(entity.job().path("warnings").toString()).contains("may have lost reads");
 
             entity.feed(read("last", 5, 2));
+            assertThat(entity.job().path("warnings")).isEmpty();
             assertThat(entity.current("id")).containsExactly("2");
         }
     }

@@ -47,6 +47,11 @@ record Streamed(Varve varve, String name) implements AutoCloseable {
         applyAll(varve, List.of(definition(entity, feed)));
     }
 
+    /** For a change that gives rows other keys. */
+    void force(String entity, String feed) {
+        varve.apply(SOURCES + "entities: [" + definition(entity, feed) + "]", "--force");
+    }
+
     void createTopic(int partitions) throws ExecutionException, InterruptedException {
         try (Admin admin = varve.kafka().admin()) {
             admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))

@@ -47,6 +47,12 @@ class TablesInTopicsTest {
             varve.run("reprocess", entity.name());
             assertThat(entity.versions("id, city, bg_isdeleted")).containsExactly("1|Oslo|f", "1|Oslo|t");
             assertThat(entity.job().path("skipped").asLong()).isEqualTo(3);
+            entity.feed(CUSTOMER.write(7, "id", 1, "city", "Oslo"));
+            assertThat(entity.job().path("warnings")).isEmpty();
+
+            entity.apply(CITY, "tables: [public.supplier]");
+            varve.run("reprocess", entity.name());
+            assertThat(entity.job().path("skipped").asLong()).isZero();
         }
     }
 

@@ -33,7 +33,9 @@ public final class Memory {
             "changed_row",
             "joined_row",
             "erased_row",
-            "snapshot_run");
+            "snapshot_run",
+            "partnerless_row",
+            "state_warning");
 
     static final String AT_SLOTS = "(lane, \"offset\") IN (SELECT * FROM unnest(:lanes::int[], :offsets::bigint[]))";
 

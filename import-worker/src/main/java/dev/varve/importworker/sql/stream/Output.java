@@ -12,6 +12,8 @@ import java.util.Set;
  * What some events add to staging, gathered while they are worked on.
  *
  * @param withdrawn where earlier rejects and rule errors no longer hold
+ * @param warnings of what has happened, which stay on the job
+ * @param stateWarnings those that {@link StateWarnings} has raised
  */
 public record Output(
         List<Observation> observations,
@@ -19,7 +21,8 @@ public record Output(
         List<Rejects.Reject> rejects,
         List<Rejects.Broken> ruleErrors,
         List<Place> withdrawn,
-        Set<String> warnings) {
+        Set<String> warnings,
+        Set<String> stateWarnings) {
 
     /** The position of a reject or a rule error, and the lane of its event. */
     public record Place(int lane, String position) {}
@@ -31,6 +34,7 @@ public record Output(
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
+                new LinkedHashSet<>(),
                 new LinkedHashSet<>());
     }
 
@@ -40,6 +44,7 @@ public record Output(
                 && rejects.isEmpty()
                 && ruleErrors.isEmpty()
                 && withdrawn.isEmpty()
-                && warnings.isEmpty();
+                && warnings.isEmpty()
+                && stateWarnings.isEmpty();
     }
 }

@@ -176,6 +176,7 @@ public final class SourceRowTable {
     /** After the joins have changed: drops the rows of other sides, and has the rest linked and joined afresh. */
     void relink(List<String> sides) {
         memory.clear(List.of("row_link", "changed_row"));
+        new StateWarnings(memory).forgetPartnerless();
         memory.update("DELETE FROM memory.source_row WHERE import_id = :import AND side <> ALL(:sides)")
                 .bindArray("sides", String.class, sides)
                 .execute();

@@ -1,5 +1,6 @@
 package dev.varve.importworker.sql.stream;
 
+import java.util.function.Predicate;
 import dev.varve.core.fold.Origin;
 import dev.varve.importworker.event.TableName;
 import java.util.List;
@@ -98,6 +99,15 @@ public final class SourceTables {
                         table.name())
                 .bind("events", events)
                 .execute();
+    }
+
+    /** After all events were read again: none of a left-out table counts, and none of another table is skipped. */
+    void settle(Predicate<SourceTable> leftOut) {
+        for (SourceTable table : all()) {
+            String assignment = leftOut.test(table) ? "was_read = false" : "skipped = 0";
+            update("UPDATE stg.source_table SET " + assignment + " WHERE " + THIS_TABLE, table.topic(), table.name())
+                    .execute();
+        }
     }
 
     /** The lanes of topics that were read before Varve recorded tables, and of which it knows none yet. */

@@ -1,5 +1,6 @@
 package dev.varve.importworker.sql.stream;
 
+import java.util.function.Predicate;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.model.Entity;
@@ -158,6 +159,11 @@ public final class StreamCorrection implements AutoCloseable {
         warnings.addAll(output.warnings());
     }
 
+    /** For a correction that reads all events again: what the import has read and skipped follows today's model. */
+    public void settleTables(int importId, Predicate<SourceTables.SourceTable> leftOut) {
+        onCommit(() -> new SourceTables(Memory.stored(connection, importId)).settle(leftOut));
+    }
+
     /**
      * Stages what differs from staging as the job's batch. A dry run stages nothing else.
      *
@@ -175,12 +181,12 @@ public final class StreamCorrection implements AutoCloseable {
                     .mapTo(long.class)
                     .one();
             if (!dryRun) {
-                replaceVerdicts();
+                replaceVerdicts(job);
                 feeds.forEach(this::replaceMemory);
                 atCommit.forEach(Runnable::run);
             }
             batch.finish(
-                    new BatchWriter.Summary(job, Batch.Kind.CORRECTION, dryRun, read, rejected, List.copyOf(warnings)));
+                    new BatchWriter.Summary(job, Batch.Kind.CORRECTION, dryRun, read, rejected, List.copyOf(warnings), stateWarnings()));
             return batch.number();
         });
     }
@@ -190,6 +196,12 @@ public final class StreamCorrection implements AutoCloseable {
         try (connection) {
             connection.execute("DISCARD TEMP; SELECT pg_advisory_unlock_all()");
         }
+    }
+
+    private List<String> stateWarnings() {
+        return feeds.stream()
+                .flatMap(feed -> new StateWarnings(Memory.copied(connection, feed.id())).all().stream())
+                .toList();
     }
 
     private void withdraw(List<Output.Place> places) {
@@ -256,10 +268,10 @@ public final class StreamCorrection implements AutoCloseable {
         }
     }
 
-    private void replaceVerdicts() {
+    private void replaceVerdicts(long job) {
         connection.execute(Verdicts.withdrawal("stg.reject", "cls.rule_error", "pg_temp.withdrawn"));
         connection.execute(
-                "INSERT INTO stg.reject (%1$s) SELECT %1$s FROM pg_temp.reject ORDER BY id".formatted(Rejects.COLUMNS));
+                "INSERT INTO stg.reject (correction, %1$s) SELECT ?, %1$s FROM pg_temp.reject ORDER BY id".formatted(Rejects.COLUMNS), job);
         connection.execute("INSERT INTO cls.rule_error (%1$s) SELECT %1$s FROM pg_temp.rule_error ORDER BY id"
                 .formatted(Rejects.RULE_COLUMNS));
     }

@@ -1,5 +1,8 @@
 package dev.varve.importworker.sql.stream;
 
+import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
 import dev.varve.core.fold.Observation;
 import dev.varve.importworker.sql.BatchWriter;
 import dev.varve.importworker.sql.Forgotten;
@@ -70,6 +73,11 @@ public final class StreamTraces {
                 .bind("erasedAt", erasedAt)
                 .mapTo(UUID.class)
                 .list();
+        if (!rows.isEmpty()) {
+            Set<UUID> gone = new HashSet<>(rows);
+            memory.entries("source_row", "DISTINCT row_id", rows).mapTo(UUID.class).forEach(gone::remove);
+            new StateWarnings(memory).joined(gone, Map.of());
+        }
         while (!rows.isEmpty()) {
             rows = eraseOwnPartners(memory, rows, erasedAt);
         }

@@ -95,7 +95,8 @@ public class StreamWriter {
                 false,
                 read,
                 output.rejects().size(),
-                List.copyOf(output.warnings())));
+                List.copyOf(output.warnings()),
+ List.copyOf(output.stateWarnings())));
     }
 
     private static void advance(Handle transaction, int importId, Basis basis, long batch) {

@@ -10,7 +10,7 @@ import dev.varve.core.model.Settings;
 import dev.varve.modelservice.modelfile.ModelFile;
 import dev.varve.modelservice.modelfile.ModelWriter;
 import dev.varve.modelservice.plan.Plan;
-import dev.varve.modelservice.plan.Planner;
+import dev.varve.modelservice.plan.Plans;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -47,6 +47,6 @@ class RenameTest {
     }
 
     private static Plan plan(Model current, String yaml) {
-        return Planner.plan(current, List.of(new ModelFile("model.yaml", yaml)), Map.of());
+        return Plans.plan(current, List.of(new ModelFile("model.yaml", yaml)), Map.of());
     }
 }
