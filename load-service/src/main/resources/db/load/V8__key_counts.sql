@@ -26,3 +26,5 @@ BEGIN
     RETURN NULL;
 END $$;
 CREATE TRIGGER drop_unresolved_rows AFTER DELETE ON cor.entity FOR EACH ROW EXECUTE FUNCTION cor.drop_unresolved_rows();
+
+INSERT INTO cor.outdated_view SELECT id, 'UNRESOLVED_COUNT' FROM cor.entity;

@@ -233,8 +233,11 @@ public final class LoadTransaction {
     }
 
     private void lock(int id, boolean exclusive) {
-        handle.execute(
-                "SELECT pg_advisory_xact_lock" + (exclusive ? "" : "_shared") + "(hashtext('varve load'), ?)", id);
+        handle.execute(lockStatement(id, exclusive));
+    }
+
+    static String lockStatement(int entity, boolean exclusive) {
+        return "SELECT pg_advisory_xact_lock%s(hashtext('varve load'), %d)".formatted(exclusive ? "" : "_shared", entity);
     }
 
     private long number(String query, int entity) {

@@ -18,7 +18,7 @@ import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Brings the views and functions that a migration has listed in {@code cor.outdated_view} to today's form, at the
+ * Brings the views, functions and counts that a migration has listed in {@code cor.outdated_view} to today's form, at the
  * start. Each has a transaction of its own. One that a user's session has locked is left for later, and holds up
  * neither the start nor the others.
  */
@@ -36,12 +36,14 @@ class OutdatedViews {
 
     private enum Kind {
         AT_FUNCTION,
-        CURRENT_VIEW;
+        CURRENT_VIEW,
+        UNRESOLVED_COUNT;
 
         String nameIn(Table table) {
             return switch (this) {
                 case AT_FUNCTION -> Views.atFunction(table);
                 case CURRENT_VIEW -> Views.current(table);
+                case UNRESOLVED_COUNT -> "the count of unresolved references in " + table.name();
             };
         }
 
@@ -49,6 +51,7 @@ class OutdatedViews {
             return switch (this) {
                 case AT_FUNCTION -> Views.createAtFunction(table);
                 case CURRENT_VIEW -> List.of(Views.replaceCurrent(table));
+                case UNRESOLVED_COUNT -> UnresolvedReferences.firstCount(table);
             };
         }
     }

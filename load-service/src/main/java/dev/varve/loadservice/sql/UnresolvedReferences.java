@@ -1,5 +1,6 @@
 package dev.varve.loadservice.sql;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.ddl.Table;
@@ -68,20 +69,49 @@ public final class UnresolvedReferences {
 
     /** Reads the whole table, for when its relationships or its rows have changed otherwise than by a load. */
     public void recount(long job) {
-        handle.createUpdate("""
-                        WITH actual AS (SELECT * FROM (SELECT %1$s AS surrogate_key, %2$s AS count FROM %3$s WHERE %1$s <> -1) r
-                                        WHERE count > 0),
-                             resolved AS (DELETE FROM cor.unresolved_row u WHERE entity = :entity
-                                          AND NOT EXISTS (SELECT FROM actual WHERE surrogate_key = u.surrogate_key))
-                        INSERT INTO cor.unresolved_row AS u SELECT :entity, surrogate_key, :job, count FROM actual
-                        ON CONFLICT (entity, surrogate_key) DO UPDATE SET count = excluded.count WHERE u.count <> excluded.count""".formatted(table.surrogateKey(), countInRow(), table.name()))
-                .bind("entity", entity)
-                .bind("job", job)
-                .execute();
-        handle.execute("DELETE FROM cor.unresolved_count WHERE entity = ?", entity);
-        handle.execute("""
+        recount(table, Long.toString(job)).forEach(handle::execute);
+    }
+
+    /** For a table that was loaded without being counted. A row counts for the load that wrote it, by its log. */
+    static List<String> firstCount(Table table) {
+        String job = """
+                coalesce((SELECT job FROM cor.load_log
+                          WHERE entity = '%s' AND unresolved > 0 AND NOT dry_run
+                            AND ended_at >= written AND ended_at < written + interval '1 day'
+                          ORDER BY ended_at LIMIT 1), 0)""".formatted(table.entity().slug());
+        return table.entity().relationships().isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                Stream.of(LoadTransaction.lockStatement(table.entity().id(), true)),
+                                recount(table, job).stream())
+                        .toList();
+    }
+
+    /** {@code job} is SQL for the job of a row that is new to the count, and may use the row's time {@code written}. */
+    private static List<String> recount(Table table, String job) {
+        int entity = table.entity().id();
+        return List.of(
+                """
+                WITH actual AS (
+                    SELECT * FROM (SELECT %2$s AS surrogate_key, %3$s AS count, %4$s AT TIME ZONE 'UTC' AS written FROM %5$s) r
+                    WHERE surrogate_key <> -1 AND count > 0),
+                owner AS MATERIALIZED (SELECT written, %6$s AS job FROM actual GROUP BY written),
+                resolved AS (
+                    DELETE FROM cor.unresolved_row u
+                    WHERE entity = %1$d AND NOT EXISTS (SELECT FROM actual WHERE surrogate_key = u.surrogate_key))
+                INSERT INTO cor.unresolved_row AS u SELECT %1$d, surrogate_key, job, count FROM actual JOIN owner USING (written)
+                ON CONFLICT (entity, surrogate_key) DO UPDATE SET count = excluded.count WHERE u.count <> excluded.count"""
+                        .formatted(
+                                entity,
+                                table.surrogateKey(),
+                                countInRow(table),
+                                table.entity().historized() ? Table.LOADED : Table.UPDATED,
+                                table.name(),
+                                job),
+                "DELETE FROM cor.unresolved_count WHERE entity = " + entity,
+                """
                 INSERT INTO cor.unresolved_count
-                SELECT job, entity, sum(count) FROM cor.unresolved_row WHERE entity = ? GROUP BY job, entity""", entity);
+                SELECT job, entity, sum(count) FROM cor.unresolved_row WHERE entity = %d GROUP BY job, entity""".formatted(entity));
     }
 
     private void addToCount(long job, long growth) {
@@ -93,15 +123,10 @@ public final class UnresolvedReferences {
         }
     }
 
-    private String countInRow() {
-        return "0"
-                + table.entity().relationships().stream()
-                        .map(this::plusOneIfUnresolved)
-                        .collect(joining());
-    }
-
-    private String plusOneIfUnresolved(Relationship relationship) {
-        return " + (%s = -1 AND (%s) IS NOT NULL)::int"
-                .formatted(Table.column(relationship), Table.columns(table.via(relationship)));
+    private static String countInRow(Table table) {
+        return table.entity().relationships().stream()
+                .map(relationship -> " + (%s = -1 AND (%s) IS NOT NULL)::int"
+                        .formatted(Table.column(relationship), Table.columns(table.via(relationship))))
+                .collect(joining("", "0", ""));
     }
 }

@@ -106,7 +106,7 @@ class JobCountsTest {
         assertThat(undo.get("removed_keys_by_entity").get(child)).hasToString("[3,4]");
         assertThat(varve.run("jobs", undo.get("id")).out())
                 .contains("keys 2 of " + parent, "keys 3, 4 of " + child, "keys 2 of " + grandchild);
-        assertThat(varve.get("/jobs/" + undo.get("id")).body())
+        assertThat(varve.get("/queue/" + undo.get("id")).body())
                 .contains("<dt>" + child + "</dt><dd>3, 4</dd>", "<dt>Keys changed</dt><dd>1</dd>");
 
         JsonNode apply = varve.apply(model(parent, "{name: city, scd: 1}", ""), "--force", "--json").json().get("job");
