@@ -1,8 +1,8 @@
 package dev.varve.cli;
 
-import dev.varve.core.message.KeyChanges;
 import dev.varve.core.api.Job;
 import dev.varve.core.message.JobState;
+import dev.varve.core.message.KeyChanges;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -116,7 +116,10 @@ final class JobText {
         Long added = job.keysAdded();
         Long changed = job.keysChanged();
         Long deleted = job.keysDeleted();
-        if (added == null || changed == null || deleted == null || onlyChecks(job)
+        if (added == null
+                || changed == null
+                || deleted == null
+                || onlyChecks(job)
                 || (added + changed + deleted == 0 && !reads(job))) {
             return "";
         }
@@ -168,7 +171,8 @@ final class JobText {
 
     /** Of its own entity a job knows how many keys it removed; of another, only those that it lists. */
     private static String removedKeys(Job job, String entity, List<Long> keys) {
-        List<String> shown = keys.stream().limit(KEYS_SHOWN).map(String::valueOf).toList();
+        List<String> shown =
+                keys.stream().limit(KEYS_SHOWN).map(String::valueOf).toList();
         boolean own = entity.equals(job.entity());
         long more = (own ? job.removed() : keys.size()) - shown.size();
         String atLeast = !own && keys.size() == KeyChanges.MOST_LISTED ? "at least " : "";

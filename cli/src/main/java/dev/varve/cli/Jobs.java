@@ -56,7 +56,17 @@ final class Jobs extends Listing {
             return;
         }
         Table table = new Table(List.of(
-                "ID", "CREATED", "JOB", "STATE", "KEYS ADDED", "CHANGED", "DELETED", "ROWS READ", "REJECTED", "TOOK", "NOTE"));
+                "ID",
+                "CREATED",
+                "JOB",
+                "STATE",
+                "KEYS ADDED",
+                "CHANGED",
+                "DELETED",
+                "ROWS READ",
+                "REJECTED",
+                "TOOK",
+                "NOTE"));
         for (Job job : jobs) {
             table.add(List.of(
                     job.id(),

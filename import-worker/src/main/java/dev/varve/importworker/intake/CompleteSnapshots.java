@@ -1,6 +1,5 @@
 package dev.varve.importworker.intake;
 
-import dev.varve.importworker.sql.stream.StateWarnings;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.Origin;
 import dev.varve.core.fold.SnapshotWindow;
@@ -14,6 +13,7 @@ import dev.varve.importworker.sql.stream.SnapshotRunTable;
 import dev.varve.importworker.sql.stream.SnapshotRunTable.Coverage;
 import dev.varve.importworker.sql.stream.SnapshotRunTable.Pending;
 import dev.varve.importworker.sql.stream.SnapshotRunTable.Run;
+import dev.varve.importworker.sql.stream.StateWarnings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -42,11 +42,19 @@ public record CompleteSnapshots(Feed feed, Intake intake) {
             SnapshotWindow window = snapshot.window();
             if (!pending.applied() && snapshot.mayBeIncomplete(lanes)) {
                 table.close(end, false);
-                warn(end, memory, output, name(end, lanes)
+                warn(
+                        end,
+                        memory,
+                        output,
+                        name(end, lanes)
                                 + " may have lost reads before Varve got to them, so the keys that it lacks"
                                 + " stay alive. Have the source send a new snapshot.");
             } else if (table.hasRejects(window, feed.joined()) || hasRejects(window, output)) {
-                warn(end, memory, output, name(end, lanes) + " has rejected records that may be of any key, so the keys that it"
+                warn(
+                        end,
+                        memory,
+                        output,
+                        name(end, lanes) + " has rejected records that may be of any key, so the keys that it"
                                 + " lacks stay alive until `varve retry "
                                 + feed.entity().slug() + "` takes those in.");
             } else {

@@ -1,12 +1,12 @@
 package dev.varve.importworker.intake;
 
-import dev.varve.importworker.sql.stream.StreamCorrection;
-import dev.varve.importworker.sql.stream.StateWarnings;
 import com.google.common.collect.Iterators;
 import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.sql.stream.Memory;
 import dev.varve.importworker.sql.stream.Output;
 import dev.varve.importworker.sql.stream.Recall;
+import dev.varve.importworker.sql.stream.StateWarnings;
+import dev.varve.importworker.sql.stream.StreamCorrection;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

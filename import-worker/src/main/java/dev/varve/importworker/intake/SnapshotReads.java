@@ -1,6 +1,5 @@
 package dev.varve.importworker.intake;
 
-import dev.varve.importworker.sql.stream.StateWarnings;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.fold.Origin;
 import dev.varve.core.model.Import;
@@ -12,6 +11,7 @@ import dev.varve.importworker.sql.stream.SnapshotRunTable;
 import dev.varve.importworker.sql.stream.SnapshotRunTable.Run;
 import dev.varve.importworker.sql.stream.SourceTables;
 import dev.varve.importworker.sql.stream.SourceTables.SourceTable;
+import dev.varve.importworker.sql.stream.StateWarnings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -128,7 +128,8 @@ final class SnapshotReads {
                             .anyMatch(seen -> seen.topic().equals(table.topic())
                                     && seen.name().equals(table.name())))
                     .filter(table -> mayHaveLostKeys(table, stored))
-                    .forEach(table -> warnings.add(states.vanishedKeysStay(table.topic(), table.id(), Long.MIN_VALUE, vanishedKeysWarning(table))));
+                    .forEach(table -> warnings.add(states.vanishedKeysStay(
+                            table.topic(), table.id(), Long.MIN_VALUE, vanishedKeysWarning(table))));
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.varve.importworker.intake;
 
-import java.util.ArrayList;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
@@ -12,13 +11,13 @@ import dev.varve.importworker.sql.stream.Recall;
 import dev.varve.importworker.sql.stream.SourceTables;
 import dev.varve.importworker.sql.stream.SourceTables.SourceTable;
 import dev.varve.importworker.sql.stream.TombstoneOwnerTable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -105,7 +104,9 @@ final class TableFilter {
     }
 
     boolean leavesOut(SourceTable table) {
-        return table.name().isNamed() && filtered(table.topic()) && !table.name().matches(patterns);
+        return table.name().isNamed()
+                && filtered(table.topic())
+                && !table.name().matches(patterns);
     }
 
     private static TableInTopic placeOf(Arrival arrival) {

@@ -1,10 +1,10 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.importworker.intake.Screening;
 import dev.varve.core.Refusal;
 import dev.varve.core.message.Task;
 import dev.varve.core.value.Times;
 import dev.varve.importworker.intake.Feed;
+import dev.varve.importworker.intake.Screening;
 import dev.varve.importworker.job.Job;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.sql.stream.Lane;

@@ -1,7 +1,6 @@
 package dev.varve.importworker.timejoin;
 
 import com.google.common.collect.Iterables;
-import dev.varve.importworker.sql.stream.StateWarnings;
 import dev.varve.core.fold.Layout;
 import dev.varve.core.fold.Observation.Kind;
 import dev.varve.core.fold.RowCodec;
@@ -23,13 +22,12 @@ import dev.varve.importworker.sql.stream.Mark;
 import dev.varve.importworker.sql.stream.Memory;
 import dev.varve.importworker.sql.stream.Output;
 import dev.varve.importworker.sql.stream.Recall;
+import dev.varve.importworker.sql.stream.StateWarnings;
 import dev.varve.importworker.sql.stream.StreamTraces;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;

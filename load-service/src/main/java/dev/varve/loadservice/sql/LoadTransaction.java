@@ -237,7 +237,8 @@ public final class LoadTransaction {
     }
 
     static String lockStatement(int entity, boolean exclusive) {
-        return "SELECT pg_advisory_xact_lock%s(hashtext('varve load'), %d)".formatted(exclusive ? "" : "_shared", entity);
+        return "SELECT pg_advisory_xact_lock%s(hashtext('varve load'), %d)"
+                .formatted(exclusive ? "" : "_shared", entity);
     }
 
     private long number(String query, int entity) {

@@ -1,15 +1,14 @@
 package dev.varve.loadservice.sql;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.core.ddl.Table;
-import dev.varve.core.model.Relationship;
 import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.Databases;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -82,7 +81,8 @@ public final class UnresolvedReferences {
         return table.entity().relationships().isEmpty()
                 ? List.of()
                 : Stream.concat(
-                                Stream.of(LoadTransaction.lockStatement(table.entity().id(), true)),
+                                Stream.of(LoadTransaction.lockStatement(
+                                        table.entity().id(), true)),
                                 recount(table, job).stream())
                         .toList();
     }
@@ -100,8 +100,7 @@ public final class UnresolvedReferences {
                     DELETE FROM cor.unresolved_row u
                     WHERE entity = %1$d AND NOT EXISTS (SELECT FROM actual WHERE surrogate_key = u.surrogate_key))
                 INSERT INTO cor.unresolved_row AS u SELECT %1$d, surrogate_key, job, count FROM actual JOIN owner USING (written)
-                ON CONFLICT (entity, surrogate_key) DO UPDATE SET count = excluded.count WHERE u.count <> excluded.count"""
-                        .formatted(
+                ON CONFLICT (entity, surrogate_key) DO UPDATE SET count = excluded.count WHERE u.count <> excluded.count""".formatted(
                                 entity,
                                 table.surrogateKey(),
                                 countInRow(table),

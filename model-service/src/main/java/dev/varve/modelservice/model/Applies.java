@@ -1,6 +1,5 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.modelservice.sql.StateViews;
 import dev.varve.core.Refusal;
 import dev.varve.core.api.Job;
 import dev.varve.core.api.PlanReport;
@@ -16,6 +15,7 @@ import dev.varve.modelservice.plan.Planner;
 import dev.varve.modelservice.sql.EntityTables;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
+import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.StoredJob;
 import dev.varve.modelservice.sql.StoredVersion;
 import dev.varve.modelservice.sql.VersionTable;
@@ -150,9 +150,12 @@ public class Applies {
 
     private static void refuseLosses(Plan plan) {
         if (plan.needsForce()) {
-            throw new Refusal("Nothing was applied, since these changes lose data or surrogate keys, or split histories.\n\n"
-                    + plan.changes().stream().map(change -> change.text(true)).collect(Collectors.joining("\n"))
-                    + "\n\nIf that is what you want, apply again with --force.");
+            throw new Refusal(
+                    "Nothing was applied, since these changes lose data or surrogate keys, or split histories.\n\n"
+                            + plan.changes().stream()
+                                    .map(change -> change.text(true))
+                                    .collect(Collectors.joining("\n"))
+                            + "\n\nIf that is what you want, apply again with --force.");
         }
     }
 

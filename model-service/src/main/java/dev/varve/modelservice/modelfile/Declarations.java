@@ -70,11 +70,13 @@ public final class Declarations {
      * @throws Refusal with all problems, if reading or validation found any
      */
     public void refuseProblems(List<Finding> findings) {
-        findings.stream().filter(finding -> !finding.warning()).forEach(finding -> placeOf(finding)
-                .ifPresentOrElse(
-                        at -> report.refuseIfRead(at, finding.message()),
-                        () -> report.refuseElsewhere(
-                                finding.path().get(1) + " (applied earlier, not in these files): " + finding.message())));
+        findings.stream()
+                .filter(finding -> !finding.warning())
+                .forEach(finding -> placeOf(finding)
+                        .ifPresentOrElse(
+                                at -> report.refuseIfRead(at, finding.message()),
+                                () -> report.refuseElsewhere(finding.path().get(1)
+                                        + " (applied earlier, not in these files): " + finding.message())));
         report.throwIfRefused();
     }
 

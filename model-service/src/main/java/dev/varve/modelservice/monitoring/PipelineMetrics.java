@@ -1,12 +1,12 @@
 package dev.varve.modelservice.monitoring;
 
-import dev.varve.modelservice.sql.StateViews;
 import dev.varve.core.api.Job;
 import dev.varve.core.message.JobState;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.StagingViews;
+import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.Totals;
 import dev.varve.platform.health.Probe;
 import dev.varve.platform.logging.Failures;
@@ -165,7 +165,8 @@ class PipelineMetrics extends Collector implements Collector.Describable {
                 model.entities().stream().map(entity -> (long) entity.id()).toList());
         for (Entity entity : model.entities()) {
             unresolved.addMetric(
-                    List.of(entity.slug()), counts.getOrDefault((long) entity.id(), 0L).doubleValue());
+                    List.of(entity.slug()),
+                    counts.getOrDefault((long) entity.id(), 0L).doubleValue());
         }
     }
 

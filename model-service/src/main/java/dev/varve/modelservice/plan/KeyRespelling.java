@@ -1,7 +1,5 @@
 package dev.varve.modelservice.plan;
 
-import java.util.function.Function;
-import java.util.function.BiPredicate;
 import dev.varve.core.api.Change.Sign;
 import dev.varve.core.model.ColumnUse;
 import dev.varve.core.model.Entity;
@@ -21,6 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +55,8 @@ final class KeyRespelling {
     }
 
     /** Adds a line for the business key and for each relationship that the next model may spell differently. */
-    static void describe(Model current, Model next, Entity entity, BiPredicate<Entity, Import> hasStaged, Changes changes) {
+    static void describe(
+            Model current, Model next, Entity entity, BiPredicate<Entity, Import> hasStaged, Changes changes) {
         Entity old = current.entity(entity.id()).orElse(null);
         if (old == null) {
             return;
@@ -79,11 +80,12 @@ final class KeyRespelling {
             changes.add(Sign.CHANGE, "key of " + entity.slug(), ofKey, SPLITS_HISTORY);
         }
         for (Relationship relationship : entity.relationships()) {
-            boolean continued =
-                    old.relationships().stream().anyMatch(earlier -> earlier.to().equals(relationship.to()));
+            boolean continued = old.relationships().stream()
+                    .anyMatch(earlier -> earlier.to().equals(relationship.to()));
             String ofVia = continued ? reasons.apply(relationship.via()) : "";
             if (!ofVia.isEmpty()) {
-                changes.add(Sign.CHANGE, "via of " + entity.slug() + "." + relationship.column(), ofVia, CHANGES_PARENT);
+                changes.add(
+                        Sign.CHANGE, "via of " + entity.slug() + "." + relationship.column(), ofVia, CHANGES_PARENT);
             }
         }
     }
@@ -100,7 +102,11 @@ final class KeyRespelling {
         }
         compareTypes(earlier.type(), property);
         if (property.type() == ValueType.TIMESTAMP) {
-            compareSetting("timezone", name, old.source().zone().getRules(), next.source().zone().getRules());
+            compareSetting(
+                    "timezone",
+                    name,
+                    old.source().zone().getRules(),
+                    next.source().zone().getRules());
         }
         Mapping oldMapping = old.anImport().mappingOf(earlier);
         Mapping mapping = next.anImport().mappingOf(property);
@@ -149,12 +155,15 @@ final class KeyRespelling {
         Set<String> oldNames = comparable(oldColumn.names().stream());
         Set<String> added = comparable(column.names().stream());
         boolean keepsName = added.removeAll(oldNames);
-        boolean renamed = !earlier.column().equals(property.column())
-                && added.equals(comparable(Stream.of(property.name())));
-        Set<String> read = comparable(ColumnUse.of(
-                        old.entity(), old.anImport(), text -> Expression.compile(text).inputs())
-                .stream()
-                .flatMap(use -> use.names().stream()));
+        boolean renamed =
+                !earlier.column().equals(property.column()) && added.equals(comparable(Stream.of(property.name())));
+        Set<String> read = comparable(
+                ColumnUse.of(
+                                old.entity(),
+                                old.anImport(),
+                                text -> Expression.compile(text).inputs())
+                        .stream()
+                        .flatMap(use -> use.names().stream()));
         if (!(keepsName || renamed) || added.stream().anyMatch(read::contains)) {
             reasons.add("%s reads %s from %s, not from %s (for a column that was only renamed, list both names)"
                     .formatted(
@@ -200,7 +209,8 @@ final class KeyRespelling {
             if (next.anImport().joins().stream().anyMatch(other -> findsSamePartners(join, other))) {
                 compareJoins(property, join.left());
             } else {
-                reasons.add(importTitle() + " changes the join " + join.alias() + ", which " + property + " comes from");
+                reasons.add(
+                        importTitle() + " changes the join " + join.alias() + ", which " + property + " comes from");
             }
         }
     }

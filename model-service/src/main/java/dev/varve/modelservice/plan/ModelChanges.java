@@ -1,10 +1,9 @@
 package dev.varve.modelservice.plan;
 
-import dev.varve.core.model.Import;
-import java.util.function.BiPredicate;
 import dev.varve.core.api.Change;
 import dev.varve.core.api.Change.Sign;
 import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
 import dev.varve.core.model.Names;
 import dev.varve.core.model.Settings;
@@ -12,6 +11,7 @@ import dev.varve.core.model.Source;
 import dev.varve.modelservice.modelfile.ModelWriter;
 import dev.varve.modelservice.plan.Changes.Effect;
 import java.util.List;
+import java.util.function.BiPredicate;
 
 /** Tells how two models differ, and what the step from one to the other does to stored history. */
 final class ModelChanges {

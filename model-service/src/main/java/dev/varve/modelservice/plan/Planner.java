@@ -1,15 +1,14 @@
 package dev.varve.modelservice.plan;
 
-import dev.varve.core.model.Import;
-import java.util.function.BiPredicate;
-import dev.varve.core.validation.Finding;
 import static dev.varve.core.value.BadValue.quote;
 
 import dev.varve.core.Refusal;
 import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
 import dev.varve.core.text.Suggestions;
 import dev.varve.core.validation.ExpressionChecker;
+import dev.varve.core.validation.Finding;
 import dev.varve.core.validation.Validator;
 import dev.varve.expression.Expression;
 import dev.varve.expression.ExpressionException;
@@ -18,6 +17,7 @@ import dev.varve.modelservice.modelfile.ModelFile;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the next model and what it does to stored history. It reads and changes nothing else. */
@@ -30,7 +30,11 @@ public final class Planner {
      * @param hasStaged whether an import of the current model has brought any history
      * @throws Refusal with every problem, each as {@code file:line: cause and remedy}
      */
-    public static Plan plan(Model current, List<ModelFile> files, Map<String, String> variables, BiPredicate<Entity, Import> hasStaged) {
+    public static Plan plan(
+            Model current,
+            List<ModelFile> files,
+            Map<String, String> variables,
+            BiPredicate<Entity, Import> hasStaged) {
         Declarations declarations = Declarations.read(files, variables, current.settings());
         Model declared = Merge.of(current, declarations);
         List<Finding> findings = Validator.check(declared, Planner::checkExpression);

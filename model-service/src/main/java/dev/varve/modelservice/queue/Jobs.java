@@ -1,6 +1,5 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.modelservice.sql.StateViews;
 import dev.varve.core.api.Job;
 import dev.varve.core.api.JobFilter;
 import dev.varve.core.api.Page;
@@ -17,6 +16,7 @@ import dev.varve.modelservice.sql.JobLines;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
+import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.StoredJob;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -104,9 +104,11 @@ public class Jobs {
         return jobs.stream()
                 .map(job -> {
                     StagingViews.Stream stream = streams.get(job.id());
-                    return present.of(job, stream == null || job.ended()
-                            ? job.view()
-                            : job.view(stream, columnWarnings.getOrDefault(job.id(), List.of())));
+                    return present.of(
+                            job,
+                            stream == null || job.ended()
+                                    ? job.view()
+                                    : job.view(stream, columnWarnings.getOrDefault(job.id(), List.of())));
                 })
                 .toList();
     }

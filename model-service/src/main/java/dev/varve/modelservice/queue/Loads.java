@@ -15,8 +15,6 @@ import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StoredJob;
 import dev.varve.modelservice.sql.UploadTable;
 import jakarta.inject.Singleton;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -67,7 +65,8 @@ public class Loads {
             job.runs(choice.feed());
             job.reads(upload, choice.at());
             table.loaded(entity.id(), upload.digest())
-                    .ifPresent(earlier -> job.warn(List.of("This file was loaded before, by job " + earlier.id() + ".")));
+                    .ifPresent(
+                            earlier -> job.warn(List.of("This file was loaded before, by job " + earlier.id() + ".")));
             return jobs.enqueue(
                     job,
                     model,

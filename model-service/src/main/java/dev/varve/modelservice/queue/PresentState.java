@@ -1,9 +1,9 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.message.LoadLog;
 import dev.varve.core.api.Job;
 import dev.varve.core.message.ImportOverlap;
 import dev.varve.core.message.JobState;
+import dev.varve.core.message.LoadLog;
 import dev.varve.core.model.Model;
 import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.StoredJob;
@@ -32,8 +32,7 @@ final class PresentState {
         this.rejected = views.rejectedByJob(ids(jobs, job -> job.view().rejected() > 0));
         this.unresolved =
                 views.unresolvedByJob(ids(jobs, job -> job.view().unresolved() > 0 || job.kind() == Job.Kind.APPLY));
-        this.streamWarnings =
-                ids(jobs, job -> !job.stateWarnings().isEmpty()).isEmpty() ? Map.of() : views.warnings();
+        this.streamWarnings = ids(jobs, job -> !job.stateWarnings().isEmpty()).isEmpty() ? Map.of() : views.warnings();
     }
 
     /** A dry run leaves no state behind, so it goes on showing what it found. */
@@ -56,8 +55,7 @@ final class PresentState {
         Optional.ofNullable(stored.entityId())
                 .flatMap(model::entity)
                 .ifPresent(entity -> warnings.addAll(ImportOverlap.warnings(stored.overlaps(), entity)));
-        return job.with(
-                rejects, unresolved.getOrDefault(job.id(), 0L), List.copyOf(warnings));
+        return job.with(rejects, unresolved.getOrDefault(job.id(), 0L), List.copyOf(warnings));
     }
 
     private boolean holds(String warning) {

@@ -1,7 +1,7 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.model.Import;
 import dev.varve.core.model.Entity;
+import dev.varve.core.model.Import;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -34,20 +34,22 @@ public class StateViews {
         return !database.exists("stg.state_warnings")
                 ? Map.of()
                 : database.jdbi()
-                        .withHandle(handle -> handle.createQuery("SELECT job, warning FROM stg.state_warnings ORDER BY 2")
+                        .withHandle(handle -> handle.createQuery(
+                                        "SELECT job, warning FROM stg.state_warnings ORDER BY 2")
                                 .map((row, context) -> Map.entry(row.getLong(1), row.getString(2)))
                                 .collect(Collectors.groupingBy(
-                                        Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList()))));
+                                        Map.Entry::getKey,
+                                        Collectors.mapping(Map.Entry::getValue, Collectors.toList()))));
     }
 
     /** Whether that import has brought any history: a file that was no dry run, or events that were not all rejected. */
     public boolean hasStaged(Entity entity, Import anImport) {
         String observations = "stg.observations_" + entity.id();
-        return database.exists(observations) && database.one("""
+        return database.exists(observations)
+                && database.one("""
                 SELECT EXISTS (SELECT FROM stg.stream_states WHERE import_id = ? AND last_batch > 0) AND EXISTS (SELECT FROM %s)
                     OR EXISTS (SELECT FROM stg.file_jobs f JOIN stg.batches b ON (b.entity, b.number) = (f.entity, f.batch)
-                               WHERE f.entity = ? AND import_id = ? AND NOT dry_run)""".formatted(observations),
-                boolean.class, anImport.id(), entity.id(), anImport.id());
+                               WHERE f.entity = ? AND import_id = ? AND NOT dry_run)""".formatted(observations), boolean.class, anImport.id(), entity.id(), anImport.id());
     }
 
     private Map<Long, Long> sums(String view, String id, List<Long> ids) {

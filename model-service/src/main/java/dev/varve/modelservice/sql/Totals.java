@@ -1,13 +1,13 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.message.KeyChanges;
-import java.util.Objects;
 import dev.varve.core.message.JobState;
+import dev.varve.core.message.KeyChanges;
 import dev.varve.core.message.LoadLog;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,9 @@ public class Totals {
             long inserted,
             long updated,
             long removed,
- long keysAdded, long keysChanged, long keysDeleted) {
+            long keysAdded,
+            long keysChanged,
+            long keysDeleted) {
         public static final Total ZERO = new Total(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     }
 
@@ -66,7 +68,7 @@ public class Totals {
                                     keys_added = t.keys_added + :keys.added, keys_changed = t.keys_changed + :keys.changed,
                                     keys_deleted = t.keys_deleted + :keys.deleted""")
                         .bindMethods(log)
-.bindMethods("keys", Objects.requireNonNullElse(log.keyChanges(), KeyChanges.NONE))
+                        .bindMethods("keys", Objects.requireNonNullElse(log.keyChanges(), KeyChanges.NONE))
                         .bind("id", entity)
                         .bind(
                                 "millis",
@@ -90,7 +92,10 @@ public class Totals {
                                         row.getLong("rejected"),
                                         row.getLong("inserted"),
                                         row.getLong("updated"),
-                                        row.getLong("removed"), row.getLong("keys_added"), row.getLong("keys_changed"), row.getLong("keys_deleted"))))
+                                        row.getLong("removed"),
+                                        row.getLong("keys_added"),
+                                        row.getLong("keys_changed"),
+                                        row.getLong("keys_deleted"))))
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 

@@ -56,7 +56,8 @@ class KeyRespellingTest {
             `size` + `zone`     | `zone` + `size`                 | via of e.p_sk | ref has another expression
             right: id           | right: zip                      | via of e.p_sk | changes the join z
             """)
-    void aChangeThatMayRespellAKeyNeedsForceAndKeepsTheEntity(String text, String replacement, String subject, String why) {
+    void aChangeThatMayRespellAKeyNeedsForceAndKeepsTheEntity(
+            String text, String replacement, String subject, String why) {
         Model current = model(MODEL);
         Plan plan = plan(current, edited(text, replacement));
 
@@ -64,7 +65,9 @@ class KeyRespellingTest {
             assertThat(change.subject()).isEqualTo(subject);
             assertThat(change.description()).contains(why);
         });
-        assertThat(plan.next().entities()).last().matches(entity -> current.entity(entity.id()).isPresent());
+        assertThat(plan.next().entities())
+                .last()
+                .matches(entity -> current.entity(entity.id()).isPresent());
     }
 
     @ParameterizedTest
@@ -79,7 +82,9 @@ class KeyRespellingTest {
             name: file          | name: daily
             """)
     void aChangeThatKeepsTheSpellingNeedsNone(String text, String replacement) {
-        assertThat(plan(model(MODEL), edited(text, replacement)).changes()).isNotEmpty().noneMatch(Change::needsForce);
+        assertThat(plan(model(MODEL), edited(text, replacement)).changes())
+                .isNotEmpty()
+                .noneMatch(Change::needsForce);
     }
 
     @Test

@@ -200,10 +200,17 @@ class PlannerTest {
         String mixed = entity(ID + ", {name: a, scd: 1}, {name: b}", LIVE);
         Model current = model(mixed).withStreamJobs(() -> 9);
 
-        assertThat(plan(Model.EMPTY, mixed).warnings()).singleElement().asString().contains("mixed historization");
+        assertThat(plan(Model.EMPTY, mixed).warnings())
+                .singleElement()
+                .asString()
+                .contains("mixed historization");
         assertThat(plan(current, mixed).warnings()).isEmpty();
-        assertThat(plan(current, mixed + "  - {title: f, properties: [" + ID + "]}").warnings()).isEmpty();
-        assertThat(plan(current, mixed.replace("{name: b}", "{name: b}, {name: c}")).warnings()).hasSize(1);
+        assertThat(plan(current, mixed + "  - {title: f, properties: [" + ID + "]}")
+                        .warnings())
+                .isEmpty();
+        assertThat(plan(current, mixed.replace("{name: b}", "{name: b}, {name: c}"))
+                        .warnings())
+                .hasSize(1);
     }
 
     @Test

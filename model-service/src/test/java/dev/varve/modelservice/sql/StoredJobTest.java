@@ -1,11 +1,11 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.message.Json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.core.api.Job;
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.JobState;
+import dev.varve.core.message.Json;
 import dev.varve.core.message.LoadLog;
 import java.time.Instant;
 import java.util.List;
@@ -34,7 +34,9 @@ class StoredJobTest {
     void aStreamCountsEachBatchOnce() {
         List.of(log(1, 10), log(2, 5), log(1, 10), log(2, 5), log(4, 1)).forEach(stream::take);
 
-        assertThat(stream.view()).extracting(Job::state, Job::read, Job::keysAdded).containsExactly(JobState.RUNNING, 16L, 16L);
+        assertThat(stream.view())
+                .extracting(Job::state, Job::read, Job::keysAdded)
+                .containsExactly(JobState.RUNNING, 16L, 16L);
     }
 
     @Test

@@ -32,21 +32,26 @@ class JobCountsTest {
     void aKeyIsAddedChangedOrDeletedByWhetherItIsAliveBeforeAndAfter() {
         String name = entity("{name: city}, {name: phone, scd: 1}", "");
         String header = "id,city,phone\n";
-        assertThat(keys(varve.load(name, header + "1,Oslo,1\n2,Graz,2\n3,Bern,3\n", day(1), "--clear"))).isEqualTo("3 0 0");
+        assertThat(keys(varve.load(name, header + "1,Oslo,1\n2,Graz,2\n3,Bern,3\n", day(1), "--clear")))
+                .isEqualTo("3 0 0");
 
         String second = header + "1,Rome,1\n2,Graz,22\n4,Lima,4\n";
-        assertThat(varve.run("load", name, varve.file(".csv", second), "--at", day(5), "--clear", "--dry-run").out())
+        assertThat(varve.run("load", name, varve.file(".csv", second), "--at", day(5), "--clear", "--dry-run")
+                        .out())
                 .contains("1 key added, 2 changed, 1 deleted  rows: 3 read");
         assertThat(keys(varve.load(name, second, day(5), "--clear"))).isEqualTo("1 2 1");
 
         JsonNode comesBack = varve.load(name, header + "3,Bern,3\n", day(6));
         assertThat(keys(comesBack)).isEqualTo("1 0 0");
-        assertThat(keys(varve.load(name, header + "1,Chur,1\n", day(3)))).as("a late file").isEqualTo("0 1 0");
+        assertThat(keys(varve.load(name, header + "1,Chur,1\n", day(3))))
+                .as("a late file")
+                .isEqualTo("0 1 0");
         assertThat(keys(varve.json("undo", comesBack.get("id")))).isEqualTo("0 0 1");
         assertThat(keys(varve.json("forget", name, 3))).as("a deleted key").isEqualTo("0 1 0");
         assertThat(keys(varve.json("forget", name, 4))).isEqualTo("0 0 1");
 
-        assertThat(varve.rows("SELECT keys_added, keys_changed, keys_deleted FROM cor.load_log WHERE job = " + comesBack.get("id")))
+        assertThat(varve.rows("SELECT keys_added, keys_changed, keys_deleted FROM cor.load_log WHERE job = "
+                        + comesBack.get("id")))
                 .containsExactly("1|0|0");
     }
 
@@ -58,7 +63,8 @@ class JobCountsTest {
                 "scd: 1, effective: day, relationships: [{to: %s, via: [ref]}]".formatted(parent));
         varve.load(fact, "id,ref,day\n1,1,2026-01-01\n2,1,2026-01-01\n3,1,2026-01-01\n", day(1), "--clear");
 
-        assertThat(keys(varve.load(fact, "id,ref,day\n1,1,2026-01-01\n2,1,2030-01-01\n4,1,2030-01-01\n", day(2), "--clear")))
+        assertThat(keys(varve.load(
+                        fact, "id,ref,day\n1,1,2026-01-01\n2,1,2030-01-01\n4,1,2030-01-01\n", day(2), "--clear")))
                 .isEqualTo("1 1 1");
         assertThat(keys(varve.load(parent, "id,city\n1,Oslo\n", day(1)))).isEqualTo("1 0 0");
     }
@@ -67,18 +73,25 @@ class JobCountsTest {
     @Test
     void aKeyOfAHierarchyCountsOnce() {
         String name = fresh("staff");
-        varve.apply(model(name, "{name: boss, type: integer}, {name: city}", "relationships: [{to: %s, role: boss, via: [boss]}]".formatted(name)));
-        String staff = IntStream.rangeClosed(1, 5_001).mapToObj(id -> id + ",0,Oslo\n").collect(Collectors.joining());
+        varve.apply(model(
+                name,
+                "{name: boss, type: integer}, {name: city}",
+                "relationships: [{to: %s, role: boss, via: [boss]}]".formatted(name)));
+        String staff =
+                IntStream.rangeClosed(1, 5_001).mapToObj(id -> id + ",0,Oslo\n").collect(Collectors.joining());
 
-        assertThat(keys(varve.load(name, "id,boss,city\n" + staff + "0,,Oslo\n", day(1)))).isEqualTo("5002 0 0");
-        assertThat(keys(varve.load(name, "id,boss,city\n1,0,Rome\n0,,Rome\n", day(2)))).isEqualTo("0 5002 0");
+        assertThat(keys(varve.load(name, "id,boss,city\n" + staff + "0,,Oslo\n", day(1))))
+                .isEqualTo("5002 0 0");
+        assertThat(keys(varve.load(name, "id,boss,city\n1,0,Rome\n0,,Rome\n", day(2))))
+                .isEqualTo("0 5002 0");
     }
 
     @Test
     void aStreamCountsAKeyOnceInALoadOfSeveralBatchesAndAddsUpItsLoads() throws Exception {
         String name = Cities.stream(varve);
         varve.feed(name, List.of(city(1, "Oslo", 1)));
-        String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + name + "'").get(0);
+        String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + name + "'")
+                .get(0);
 
         try (Connection holder = varve.database().connect()) {
             holder.createStatement().execute("SELECT pg_advisory_lock(hashtext('varve load'), " + id + ")");
@@ -87,7 +100,8 @@ class JobCountsTest {
         }
         varve.run("wait", name);
 
-        assertThat(varve.rows("SELECT keys_added, keys_changed, keys_deleted FROM cor.load_log WHERE entity = '" + name + "' ORDER BY batch"))
+        assertThat(varve.rows("SELECT keys_added, keys_changed, keys_deleted FROM cor.load_log WHERE entity = '" + name
+                        + "' ORDER BY batch"))
                 .containsExactly("1|0|0", "1|2|0");
         assertThat(keys(varve.json("jobs", "--entity", name, "--open").get(0))).isEqualTo("2 2 0");
     }
@@ -109,7 +123,9 @@ class JobCountsTest {
         assertThat(varve.get("/queue/" + undo.get("id")).body())
                 .contains("<dt>" + child + "</dt><dd>3, 4</dd>", "<dt>Keys changed</dt><dd>1</dd>");
 
-        JsonNode apply = varve.apply(model(parent, "{name: city, scd: 1}", ""), "--force", "--json").json().get("job");
+        JsonNode apply = varve.apply(model(parent, "{name: city, scd: 1}", ""), "--force", "--json")
+                .json()
+                .get("job");
         assertThat(apply.get("removed_keys_by_entity")).isEqualTo(undo.get("removed_keys_by_entity"));
         assertThat(keys(apply)).isEqualTo("0 4 0");
         assertThat(varve.get("/queue").body()).contains("Keys added");
@@ -125,11 +141,13 @@ class JobCountsTest {
 
         JsonNode arrival = varve.load(parent, "id,city\n1,Oslo\n", day(1));
         assertThat(List.of(now(first, "unresolved"), now(second, "unresolved"))).containsExactly(1, 0);
-        assertThat(varve.rows("SELECT unresolved FROM cor.load_log WHERE job = " + first.get("id"))).containsExactly("2");
+        assertThat(varve.rows("SELECT unresolved FROM cor.load_log WHERE job = " + first.get("id")))
+                .containsExactly("2");
 
         JsonNode undo = varve.json("undo", arrival.get("id"));
         assertThat(now(undo, "unresolved")).isEqualTo(2);
-        assertThat(varve.get("/q/metrics").body()).containsPattern("varve_unresolved_references.entity=\"" + child + "\",?} 3");
+        assertThat(varve.get("/q/metrics").body())
+                .containsPattern("varve_unresolved_references.entity=\"" + child + "\",?} 3");
 
         varve.apply(model(child, "{name: ref, type: integer}", ""), "--force");
         assertThat(List.of(now(first, "unresolved"), now(undo, "unresolved"))).containsOnly(0);
@@ -138,7 +156,8 @@ class JobCountsTest {
     @Test
     void aFilesRejectsAndWarningsGoWithTheirCause() {
         String name = fresh("e");
-        String imports = "imports: [{name: a, source: uploads, from: a.csv, bad_rows: reject}, {name: b, source: uploads, from: b.csv%s}]";
+        String imports =
+                "imports: [{name: a, source: uploads, from: a.csv, bad_rows: reject}, {name: b, source: uploads, from: b.csv%s}]";
         varve.apply(model(name, "{name: size, type: integer}", imports.formatted("")));
         JsonNode first = varve.load(name, "id,size\n1,1\n2,big\n3,big\n", day(1), "--import", "a");
         JsonNode second = varve.load(name, "id,size\n1,2\n", day(2), "--import", "b");
@@ -146,7 +165,8 @@ class JobCountsTest {
 
         varve.run("forget", name, 2);
         assertThat(now(first, "rejected")).isOne();
-        assertThat(varve.json("jobs", first.get("id")).get("warnings").toString()).contains("Left out 1 row;");
+        assertThat(varve.json("jobs", first.get("id")).get("warnings").toString())
+                .contains("Left out 1 row;");
 
         varve.apply(model(name, "{name: size, type: integer}", imports.formatted(", omit: [size]")));
         assertThat(varve.json("jobs", second.get("id")).get("warnings")).isEmpty();
@@ -158,8 +178,9 @@ class JobCountsTest {
 
     private void stage(String name, int endOffset, Event... events) {
         varve.kafka().produce(name, List.of(events));
-        eventually().until(() -> varve.rows("SELECT next_offset FROM stg.lane WHERE topic = '" + name + "'")
-                .equals(List.of(Integer.toString(endOffset))));
+        eventually()
+                .until(() -> varve.rows("SELECT next_offset FROM stg.lane WHERE topic = '" + name + "'")
+                        .equals(List.of(Integer.toString(endOffset))));
     }
 
     private int now(JsonNode job, String count) {

@@ -53,7 +53,8 @@ class MonitoringTest {
 
         Scrape scrape = Scrape.of(varve);
         assertThat(scrape.value("varve_rows_read_total{entity=%s}", name)).isEqualTo(2);
-        assertThat(scrape.value("varve_keys_total{entity=%s,change=added}", name)).isEqualTo(2);
+        assertThat(scrape.value("varve_keys_total{entity=%s,change=added}", name))
+                .isEqualTo(2);
         assertThat(scrape.value("varve_rows_written_total{entity=%s,change=inserted}", name))
                 .isEqualTo(2);
         assertThat(scrape.value("varve_jobs_ended_total{entity=%s,state=succeeded}", name))

@@ -1,11 +1,11 @@
 package dev.varve.standalone.stream;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import static dev.varve.standalone.harness.Event.row;
 import static dev.varve.standalone.harness.Varve.day;
 import static dev.varve.standalone.stream.Streamed.CITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.standalone.harness.Event;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;

@@ -1,15 +1,15 @@
 package dev.varve.standalone.stream;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import static dev.varve.standalone.harness.Varve.day;
 import static dev.varve.standalone.stream.ReadingTest.city;
 import static dev.varve.standalone.stream.Streamed.CITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.standalone.harness.Event;
 import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -66,7 +66,8 @@ class ReprocessingTest {
             entity.apply(rule.formatted("reject"), "");
             varve.run("reprocess", entity.name());
             JsonNode retry = varve.json("retry", entity.name());
-            assertThat(List.of(retry, entity.job())).allMatch(job -> job.path("rejected").asInt() == 1);
+            assertThat(List.of(retry, entity.job()))
+                    .allMatch(job -> job.path("rejected").asInt() == 1);
             assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome");
             assertThat(entity.rejectReasons()).hasSize(1);
             assertThat(varve.rows("SELECT city FROM cls.cls_en_%s_dataqualityerror".formatted(entity.name())))

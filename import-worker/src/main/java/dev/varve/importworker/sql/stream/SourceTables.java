@@ -1,9 +1,9 @@
 package dev.varve.importworker.sql.stream;
 
-import java.util.function.Predicate;
 import dev.varve.core.fold.Origin;
 import dev.varve.importworker.event.TableName;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 

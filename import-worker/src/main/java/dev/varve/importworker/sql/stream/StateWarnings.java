@@ -3,11 +3,11 @@ package dev.varve.importworker.sql.stream;
 import dev.varve.core.value.Values;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import java.util.HashMap;
 
 /**
  * The warnings of an import that describe a state. Its job shows each for as long as it is stored here. Methods that
@@ -29,7 +29,8 @@ public final class StateWarnings {
     }
 
     public List<String> all() {
-        return memory.query("SELECT warning FROM memory.state_warning WHERE import_id = :import ORDER BY cause, subject, warning")
+        return memory.query(
+                        "SELECT warning FROM memory.state_warning WHERE import_id = :import ORDER BY cause, subject, warning")
                 .mapTo(String.class)
                 .list();
     }
@@ -46,23 +47,36 @@ public final class StateWarnings {
     /** Replaces the warnings about the tables that {@code tables} leaves out. */
     public List<String> ofTables(List<String> warnings) {
         clear(Cause.TABLES, "", Long.MAX_VALUE);
-        return warnings.stream().map(warning -> raise(Cause.TABLES, "", 0, warning)).toList();
+        return warnings.stream()
+                .map(warning -> raise(Cause.TABLES, "", 0, warning))
+                .toList();
     }
 
     /** Of those primary rows, just the ones in {@code lacking} have no partner now, each in the join of that alias. */
     public List<String> joined(Collection<UUID> rows, Map<UUID, String> lacking) {
         Map<String, Long> growth = new HashMap<>();
-        Memory.withRows(memory.query("DELETE FROM memory.partnerless_row WHERE import_id = :import AND row_id = ANY(:rows) RETURNING alias"), rows)
+        Memory.withRows(
+                        memory.query(
+                                "DELETE FROM memory.partnerless_row WHERE import_id = :import AND row_id = ANY(:rows) RETURNING alias"),
+                        rows)
                 .mapTo(String.class)
                 .forEach(alias -> growth.merge(alias, -1L, Long::sum));
-        memory.copy("partnerless_row", "row_id, alias", lacking.entrySet(), (row, copy) -> copy.uuid(row.getKey()).text(row.getValue()));
+        memory.copy(
+                "partnerless_row",
+                "row_id, alias",
+                lacking.entrySet(),
+                (row, copy) -> copy.uuid(row.getKey()).text(row.getValue()));
         lacking.values().forEach(alias -> growth.merge(alias, 1L, Long::sum));
         List<String> raised = new ArrayList<>();
         growth.forEach((alias, more) -> {
             long count = clear(Cause.NO_PARTNER, alias, Long.MAX_VALUE) + more;
             if (count > 0) {
                 String warning = String.format(
-                        Locale.ROOT, "%,d %s no partner in the join %s.", count, count == 1 ? "row has" : "rows have", alias);
+                        Locale.ROOT,
+                        "%,d %s no partner in the join %s.",
+                        count,
+                        count == 1 ? "row has" : "rows have",
+                        alias);
                 raised.add(raise(Cause.NO_PARTNER, alias, count, warning));
             }
         });

@@ -1,6 +1,5 @@
 package dev.varve.importworker.sql.stream;
 
-import java.util.function.Predicate;
 import dev.varve.core.fold.Batch;
 import dev.varve.core.fold.Observation;
 import dev.varve.core.model.Entity;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -185,8 +185,8 @@ public final class StreamCorrection implements AutoCloseable {
                 feeds.forEach(this::replaceMemory);
                 atCommit.forEach(Runnable::run);
             }
-            batch.finish(
-                    new BatchWriter.Summary(job, Batch.Kind.CORRECTION, dryRun, read, rejected, List.copyOf(warnings), stateWarnings()));
+            batch.finish(new BatchWriter.Summary(
+                    job, Batch.Kind.CORRECTION, dryRun, read, rejected, List.copyOf(warnings), stateWarnings()));
             return batch.number();
         });
     }
@@ -271,7 +271,9 @@ public final class StreamCorrection implements AutoCloseable {
     private void replaceVerdicts(long job) {
         connection.execute(Verdicts.withdrawal("stg.reject", "cls.rule_error", "pg_temp.withdrawn"));
         connection.execute(
-                "INSERT INTO stg.reject (correction, %1$s) SELECT ?, %1$s FROM pg_temp.reject ORDER BY id".formatted(Rejects.COLUMNS), job);
+                "INSERT INTO stg.reject (correction, %1$s) SELECT ?, %1$s FROM pg_temp.reject ORDER BY id"
+                        .formatted(Rejects.COLUMNS),
+                job);
         connection.execute("INSERT INTO cls.rule_error (%1$s) SELECT %1$s FROM pg_temp.rule_error ORDER BY id"
                 .formatted(Rejects.RULE_COLUMNS));
     }

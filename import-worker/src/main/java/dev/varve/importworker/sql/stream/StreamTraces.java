@@ -1,12 +1,12 @@
 package dev.varve.importworker.sql.stream;
 
-import java.util.Map;
-import java.util.HashSet;
-import java.util.Set;
 import dev.varve.core.fold.Observation;
 import dev.varve.importworker.sql.BatchWriter;
 import dev.varve.importworker.sql.Forgotten;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 
@@ -75,7 +75,9 @@ public final class StreamTraces {
                 .list();
         if (!rows.isEmpty()) {
             Set<UUID> gone = new HashSet<>(rows);
-            memory.entries("source_row", "DISTINCT row_id", rows).mapTo(UUID.class).forEach(gone::remove);
+            memory.entries("source_row", "DISTINCT row_id", rows)
+                    .mapTo(UUID.class)
+                    .forEach(gone::remove);
             new StateWarnings(memory).joined(gone, Map.of());
         }
         while (!rows.isEmpty()) {

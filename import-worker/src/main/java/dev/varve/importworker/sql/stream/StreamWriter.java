@@ -96,7 +96,7 @@ public class StreamWriter {
                 read,
                 output.rejects().size(),
                 List.copyOf(output.warnings()),
- List.copyOf(output.stateWarnings())));
+                List.copyOf(output.stateWarnings())));
     }
 
     private static void advance(Handle transaction, int importId, Basis basis, long batch) {
