@@ -31,7 +31,7 @@ public class StateViews {
 
     /** By the id of their stream's job, the warnings whose cause lasts. */
     public Map<Long, List<String>> warnings() {
-        return !database.exists("stg.state_warnings")
+        return !database.canRead("stg.state_warnings")
                 ? Map.of()
                 : database.jdbi()
                         .withHandle(handle -> handle.createQuery(
@@ -45,7 +45,7 @@ public class StateViews {
     /** Whether that import has brought any history: a file that was no dry run, or events that were not all rejected. */
     public boolean hasStaged(Entity entity, Import anImport) {
         String observations = "stg.observations_" + entity.id();
-        return database.exists(observations)
+        return database.canRead(observations)
                 && database.one("""
                 SELECT EXISTS (SELECT FROM stg.stream_states WHERE import_id = ? AND last_batch > 0) AND EXISTS (SELECT FROM %s)
                     OR EXISTS (SELECT FROM stg.file_jobs f JOIN stg.batches b ON (b.entity, b.number) = (f.entity, f.batch)
@@ -53,7 +53,7 @@ public class StateViews {
     }
 
     private Map<Long, Long> sums(String view, String id, List<Long> ids) {
-        if (ids.isEmpty() || !database.exists(view)) {
+        if (ids.isEmpty() || !database.canRead(view)) {
             return Map.of();
         }
         String sql = "SELECT id, sum(count) FROM (SELECT %s AS id, count FROM %s) c WHERE id = ANY(:ids) GROUP BY id"
