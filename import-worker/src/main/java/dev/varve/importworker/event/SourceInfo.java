@@ -26,6 +26,8 @@ public record SourceInfo(TableName table, Snapshot snapshot, long commitNumber) 
         FIRST,
         MIDDLE,
         LAST,
+        /** The last read of the snapshot's last table, which is the only end that Debezium 1 marks. */
+        LAST_OF_ALL,
         /** A read that lost its marker, as in flattening. */
         UNMARKED
     }
@@ -58,7 +60,8 @@ public record SourceInfo(TableName table, Snapshot snapshot, long commitNumber) 
         return switch (marker) {
             case "first", "first_in_data_collection" -> Snapshot.FIRST;
             case "true" -> Snapshot.MIDDLE;
-            case "last", "last_in_data_collection" -> Snapshot.LAST;
+            case "last_in_data_collection" -> Snapshot.LAST;
+            case "last" -> Snapshot.LAST_OF_ALL;
             case "incremental" -> Snapshot.INCREMENTAL;
             case "" -> op.equals("r") ? Snapshot.UNMARKED : Snapshot.NO;
             default -> Snapshot.NO;

@@ -31,11 +31,19 @@ public record CompleteSnapshots(Feed feed, Intake intake) {
             return output;
         }
         SnapshotRunTable table = new SnapshotRunTable(memory);
+        for (Pending last : table.endingOthers()) {
+            if (isDue(last, table.coverage(last.end().topic()), offsets)) {
+                table.endOthers(
+                        last.end(),
+                        table.ofOtherTables(last.end()).stream()
+                                .flatMap(runs -> Snapshot.unmarkedEnd(last.end(), runs).stream())
+                                .toList());
+            }
+        }
         for (Pending pending : table.pending()) {
             Run end = pending.end();
             Map<Integer, Coverage> lanes = table.coverage(end.topic());
-            boolean retired = Objects.requireNonNull(lanes.get(end.lane())).retired();
-            if (!retired && !isReadPast(pending, lanes, offsets)) {
+            if (!isDue(pending, lanes, offsets)) {
                 continue;
             }
             Snapshot snapshot = Snapshot.endingWith(end, table.of(end.topic(), end.tableId()));
@@ -69,6 +77,11 @@ public record CompleteSnapshots(Feed feed, Intake intake) {
     private static void warn(Run end, Memory memory, Output output, String warning) {
         output.stateWarnings()
                 .add(new StateWarnings(memory).vanishedKeysStay(end.topic(), end.tableId(), end.until(), warning));
+    }
+
+    /** Whether no more of the snapshot's reads can come. */
+    private static boolean isDue(Pending pending, Map<Integer, Coverage> lanes, Map<Lane, Long> offsets) {
+        return Objects.requireNonNull(lanes.get(pending.end().lane())).retired() || isReadPast(pending, lanes, offsets);
     }
 
     private static boolean isReadPast(Pending pending, Map<Integer, Coverage> lanes, Map<Lane, Long> offsets) {

@@ -40,13 +40,17 @@ public final class Screening {
         }
         return Iterators.concat(Iterators.transform(Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE), some -> {
             List<Arrival> admitted = new ArrayList<>(some.size());
-            filter.filter(some, (arrival, table) -> {
-                boolean inRange = arrival.mark().time() >= since;
-                snapshots.note(arrival, table, inRange);
-                if (inRange) {
-                    admitted.add(arrival);
-                }
-            });
+            filter.filter(
+                    some,
+                    (arrival, table) -> {
+                        boolean inRange = arrival.mark().time() >= since;
+                        snapshots.note(arrival, table, inRange);
+                        if (inRange) {
+                            admitted.add(arrival);
+                        }
+                    },
+                    (arrival, table) ->
+                            snapshots.noteSkipped(arrival, table, arrival.mark().time() >= since));
             return admitted.iterator();
         }));
     }

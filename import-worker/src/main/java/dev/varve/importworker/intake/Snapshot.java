@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -44,11 +45,35 @@ record Snapshot(Run end, @Nullable Run start, List<Run> runs) {
                 .max(Comparator.comparingLong(Run::from))
                 .orElse(null);
         // Without a marked start, only a position that the reads share tells them from an interrupted attempt's.
-        if (start == null && filter(candidates, run -> samePosition(run, end)).size() < 2) {
+        if (start == null && !sharesPosition(end, candidates)) {
             return new Snapshot(end, null, candidates);
         }
         long startedAt = start == null ? end.from() : Math.min(start.from(), end.from());
         return new Snapshot(end, start, filter(candidates, run -> samePosition(run, end) || run.until() >= startedAt));
+    }
+
+    /**
+     * Debezium 1 reads one table after another, and marks only the very last read. Given that read, this finds where
+     * the same snapshot ends in another table. It finds nothing in a table that marks its starts, and so its own ends.
+     */
+    static Optional<Run> unmarkedEnd(Run lastOfAll, List<Run> ofTable) {
+        return ofTable.stream()
+                .filter(run -> run.from() <= lastOfAll.until())
+                .max(Comparator.comparingLong(Run::until)
+                        .thenComparing(Run::ends)
+                        .thenComparingLong(Run::lastOffset))
+                // Reads that share another position are an interrupted attempt's, or another connector's.
+                .filter(end -> samePosition(end, lastOfAll)
+                        || (!sharesPosition(end, ofTable) && database(end).equals(database(lastOfAll))))
+                .filter(end -> endingWith(end, ofTable).start() == null);
+    }
+
+    /** Whether the table's latest reads are of a snapshot that has marked neither its start nor, so far, its end. */
+    static boolean awaitsUnmarkedEnd(List<Run> ofTable) {
+        long latestEnd =
+                ofTable.stream().filter(Run::ends).mapToLong(Run::until).max().orElse(Long.MIN_VALUE);
+        List<Run> later = filter(ofTable, run -> run.from() > latestEnd);
+        return !later.isEmpty() && later.stream().noneMatch(Run::starts);
     }
 
     /** Whether those runs of one table are of more than one snapshot. */
@@ -102,6 +127,17 @@ record Snapshot(Run end, @Nullable Run start, List<Run> runs) {
         return !run.ends()
                 && samePosition(run, end)
                 && (run.lane() != end.lane() || run.firstOffset() < end.firstOffset());
+    }
+
+    /** Whether several of the reads have that run's position. */
+    private static boolean sharesPosition(Run run, List<Run> runs) {
+        List<Run> there = filter(runs, other -> samePosition(other, run));
+        return there.size() > 1 || there.stream().anyMatch(one -> one.firstOffset() < one.lastOffset());
+    }
+
+    /** The first part of the table's qualified name. */
+    private static String database(Run run) {
+        return run.tableName().substring(0, run.tableName().indexOf('.') + 1);
     }
 
     private static boolean samePosition(Run one, Run other) {

@@ -40,6 +40,9 @@ final class SnapshotReads {
     /** The reads that end a snapshot and that this batch stages. */
     private final Set<Mark.Slot> admittedEnds = new HashSet<>();
 
+    /** The reads that end a snapshot of all tables, be they staged or skipped. */
+    private final Set<Mark.Slot> endsOfAll = new HashSet<>();
+
     private final Set<SourceTable> snapshotted = new LinkedHashSet<>();
     private final Map<SourceTable, Long> earliestChanges = new HashMap<>();
 
@@ -70,7 +73,7 @@ final class SnapshotReads {
             return;
         }
         boolean starts = marker == SourceInfo.Snapshot.FIRST;
-        boolean ends = marker == SourceInfo.Snapshot.LAST;
+        boolean ends = marker == SourceInfo.Snapshot.LAST || marker == SourceInfo.Snapshot.LAST_OF_ALL;
         if (marker == SourceInfo.Snapshot.UNMARKED) {
             unmarkedReads.merge(table, time, Math::max);
         }
@@ -82,9 +85,35 @@ final class SnapshotReads {
         }
         snapshotted.add(table);
         open.put(place, runs.size());
-        runs.add(new Run(
+        runs.add(runOf(mark, table, starts, ends));
+        if (ends && admitted) {
+            admittedEnds.add(mark.slot());
+        }
+        if (marker == SourceInfo.Snapshot.LAST_OF_ALL) {
+            endAll(mark, admitted);
+        }
+    }
+
+    /** Takes an event of a table that the import leaves out, which may still be the last read of the snapshot. */
+    void noteSkipped(Arrival arrival, SourceTable table, boolean admitted) {
+        if (arrival.source().snapshot() == SourceInfo.Snapshot.LAST_OF_ALL && isComplete()) {
+            runs.add(runOf(arrival.mark(), table, false, true));
+            endAll(arrival.mark(), admitted);
+        }
+    }
+
+    private void endAll(Mark mark, boolean admitted) {
+        open.keySet().removeIf(place -> place.lane() == mark.lane());
+        if (admitted) {
+            endsOfAll.add(mark.slot());
+        }
+    }
+
+    private static Run runOf(Mark mark, SourceTable table, boolean starts, boolean ends) {
+        long time = Origin.sourceTime(mark.origin(), mark.time());
+        return new Run(
                 table.topic(),
-                place.tableId(),
+                Origin.tableOf(mark.origin()),
                 table.name().toString(),
                 mark.lane(),
                 mark.offset(),
@@ -93,10 +122,11 @@ final class SnapshotReads {
                 time,
                 mark.position(),
                 starts,
-                ends));
-        if (ends && admitted) {
-            admittedEnds.add(mark.slot());
-        }
+                ends);
+    }
+
+    private boolean isComplete() {
+        return feed.definition().snapshots() == Import.Snapshots.COMPLETE;
     }
 
     /** The topics in which the batch has the last read of a snapshot. */
@@ -106,18 +136,23 @@ final class SnapshotReads {
 
     /** {@code topicEnds} has the ends of the partitions of {@link #endedTopics}, if they were asked for. */
     void write(Memory memory, Map<String, List<Long>> topicEnds, Set<String> warnings) {
-        boolean complete = feed.definition().snapshots() == Import.Snapshots.COMPLETE;
+        boolean complete = isComplete();
         SnapshotRunTable stored = new SnapshotRunTable(memory);
         SourceTables tables = new SourceTables(memory);
         for (Run run : runs) {
-            boolean pending = complete && admittedEnds.contains(new Mark.Slot(run.lane(), run.firstOffset()));
-            stored.add(run, pending, topicEnds.get(run.topic()));
+            Mark.Slot slot = new Mark.Slot(run.lane(), run.firstOffset());
+            stored.add(
+                    run,
+                    complete && admittedEnds.contains(slot),
+                    complete && endsOfAll.contains(slot),
+                    topicEnds.get(run.topic()));
         }
         earliestChanges.forEach(tables::noteChange);
         StateWarnings states = new StateWarnings(memory);
         incrementalReads.forEach((table, time) ->
                 warnings.add(states.vanishedKeysStay(table.topic(), table.id(), time, incrementalWarning(table))));
         if (complete) {
+            warnOfMissingEnds(stored, states, warnings);
             unmarkedReads.forEach((table, time) ->
                     warnings.add(states.vanishedKeysStay(table.topic(), table.id(), time, UNMARKED_WARNING)));
         }
@@ -130,6 +165,21 @@ final class SnapshotReads {
                     .filter(table -> mayHaveLostKeys(table, stored))
                     .forEach(table -> warnings.add(states.vanishedKeysStay(
                             table.topic(), table.id(), Long.MIN_VALUE, vanishedKeysWarning(table))));
+        }
+    }
+
+    /** Debezium 1 marks no end in a topic that lacks the snapshot's last table. If an end does come, the warning goes. */
+    private void warnOfMissingEnds(SnapshotRunTable stored, StateWarnings states, Set<String> warnings) {
+        Set<String> ended = endedTopics();
+        for (SourceTable table : snapshotted) {
+            if (ended.contains(table.topic()) || unmarkedReads.containsKey(table)) {
+                continue;
+            }
+            List<Run> all = stored.of(table.topic(), table.id());
+            if (Snapshot.awaitsUnmarkedEnd(all) && mayHaveLostKeys(table, stored)) {
+                long time = all.stream().mapToLong(Run::from).max().orElseThrow();
+                warnings.add(states.vanishedKeysStay(table.topic(), table.id(), time, missingEndWarning(table)));
+            }
         }
     }
 
@@ -161,6 +211,13 @@ final class SnapshotReads {
         return ("The topic %s has an incremental snapshot%s. Keys that it lacks stay alive, since it marks neither its"
                         + " start nor its end. To delete keys that have vanished, have the source send a blocking or"
                         + " initial snapshot, to an import with `snapshots: complete`.")
+                .formatted(table.topic(), ofName(table));
+    }
+
+    private static String missingEndWarning(SourceTable table) {
+        return ("The topic %s has a new snapshot%s but not its last read so far, so the keys that it lacks stay alive."
+                        + " Debezium 1 marks that read only in the last of its tables: route them into one topic, or take"
+                        + " the snapshot with Debezium 2 or later.")
                 .formatted(table.topic(), ofName(table));
     }
 

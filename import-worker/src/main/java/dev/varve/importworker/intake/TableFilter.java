@@ -48,11 +48,12 @@ final class TableFilter {
     }
 
     /**
-     * Passes each event that the import reads to {@code reader}, with its table set in its origin.
+     * Passes each event that the import reads to {@code reader} and each other to {@code skipper}, with its table set in its origin.
      *
      * @throws ModelMismatch if the model doesn't say whether to read an event's table
      */
-    void filter(List<Arrival> arrivals, BiConsumer<Arrival, SourceTable> reader) {
+    void filter(
+            List<Arrival> arrivals, BiConsumer<Arrival, SourceTable> reader, BiConsumer<Arrival, SourceTable> skipper) {
         arrivals.forEach(arrival -> register(placeOf(arrival)));
         // Tombstones may belong to the first table that is read, so settle which that is before looking at them.
         arrivals.stream()
@@ -63,9 +64,9 @@ final class TableFilter {
             Verdict verdict = namesNoTable(arrival)
                     ? ofOwner(arrival, owners.get(arrival.mark().slot()))
                     : verdict(placeOf(arrival), arrival);
-            if (verdict.read()) {
-                reader.accept(arrival.inTable(verdict.table().id()), verdict.table());
-            } else {
+            (verdict.read() ? reader : skipper)
+                    .accept(arrival.inTable(verdict.table().id()), verdict.table());
+            if (!verdict.read()) {
                 skipped.merge(verdict.table(), 1L, Long::sum);
             }
         }

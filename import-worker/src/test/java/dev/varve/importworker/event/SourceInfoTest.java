@@ -70,7 +70,7 @@ class SourceInfoTest {
         "first_in_data_collection, FIRST",
         "true, MIDDLE",
         "last_in_data_collection, LAST",
-        "last, LAST",
+        "last, LAST_OF_ALL",
         "incremental, INCREMENTAL",
         "false, NO",
         "'', UNMARKED"

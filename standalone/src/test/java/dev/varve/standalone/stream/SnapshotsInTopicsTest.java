@@ -160,6 +160,46 @@ class SnapshotsInTopicsTest {
         }
     }
 
+    @Test
+    void theOneLastReadThatDebezium1MarksEndsAllTablesAlsoIfItIsSkipped() {
+        Changes north = new Changes("customer_north");
+        Changes south = new Changes("customer_south");
+        String tables = "tables: [customer_*]";
+        try (Streamed entity = Streamed.of(varve, CITY, COMPLETE + ", " + tables)) {
+            entity.feed(
+                    north.read("true", 1, "id", 1),
+                    north.read("true", 1, "id", 2),
+                    north.read("true", 1, "id", 3),
+                    south.read("true", 1, "id", 11),
+                    south.read("true", 1, "id", 12),
+                    south.read("last", 1, "id", 13));
+
+            entity.feed(north.read("true", 3, "id", 1), north.read("true", 3, "id", 2));
+            assertThat(entity.current("id")).hasSize(6);
+            assertThat(entity.job().path("warnings").toString()).contains("customer_north but not its last read");
+            entity.feed(south.read("true", 3, "id", 11), south.read("last", 3, "id", 12));
+            assertThat(entity.current("id")).containsExactly("1", "2", "11", "12");
+            assertThat(entity.job().path("warnings").toString()).doesNotContain("last read");
+
+            entity.feed(
+                    north.read("true", 5, "id", 2),
+                    south.read("true", 5, "id", 11),
+                    new Changes("zone").read("last", 5, "code", "a"));
+            String deletes =
+                    "SELECT id, bg_validfromtimestamp::date FROM cor.cor_en_%s_result WHERE bg_isdeleted ORDER BY id"
+                            .formatted(entity.name());
+            List<String> expected = List.of("1|2026-01-05", "3|2026-01-03", "12|2026-01-05", "13|2026-01-03");
+            assertThat(varve.rows(deletes)).isEqualTo(expected);
+
+            entity.apply(CITY, tables);
+            varve.run("reprocess", entity.name());
+            assertThat(varve.rows(deletes)).isEmpty();
+            entity.apply(CITY, COMPLETE + ", " + tables);
+            varve.run("reprocess", entity.name());
+            assertThat(varve.rows(deletes)).isEqualTo(expected);
+        }
+    }
+
     private static Event read(String marker, int day, int id) {
         return TABLE.read(marker, day, "id", id, "city", "Oslo");
     }

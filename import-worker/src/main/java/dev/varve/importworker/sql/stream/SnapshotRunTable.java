@@ -4,8 +4,10 @@ import dev.varve.core.fold.SnapshotWindow;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where the reads of snapshots lie in an import's topics, and which snapshots are still to delete what they lack. */
@@ -23,7 +25,7 @@ public final class SnapshotRunTable {
      * Reads of one snapshot of one table that follow each other in one lane.
      *
      * @param starts whether its first read is marked as the table's first
-     * @param ends whether it is the read that is marked as the table's last
+     * @param ends whether it is the read that is marked as the table's last, or else was found to have that read
      */
     @SuppressWarnings("ArrayRecordComponent") // told apart by lane and offset
     public record Run(
@@ -71,12 +73,17 @@ public final class SnapshotRunTable {
      */
     public record Coverage(Lane lane, boolean retired, long gapEnd, long endAtGap, long untrackedUntil) {}
 
-    /** A run that is known keeps its topic's ends. Without any, the ends that were last noted for the lanes count. */
-    public void add(Run run, boolean pending, @Nullable List<Long> topicEnds) {
+    /**
+     * A run that is known keeps its topic's ends. Without any, the ends that were last noted for the lanes count.
+     *
+     * @param pending whether it is to delete the keys of its table that the snapshot lacks
+     * @param endsOthers whether it is to end the snapshot's other tables
+     */
+    public void add(Run run, boolean pending, boolean endsOthers, @Nullable List<Long> topicEnds) {
         memory.update("""
-                        INSERT INTO memory.snapshot_run AS known (import_id, %s, pending, topic_ends)
+                        INSERT INTO memory.snapshot_run AS known (import_id, %s, pending, ends_others, topic_ends)
                         VALUES (:import, :topic, :tableId, :tableName, :lane, :firstOffset, :lastOffset, :from, :until,
-                                :position::bytea, :starts, :ends, :pending,
+                                :position::bytea, :starts, :ends, :pending, :endsOthers,
                                 CASE WHEN :ends THEN coalesce(:topicEnds::text::bigint[], ARRAY(
                                     SELECT end_offset FROM stg.lane
                                     WHERE import_id = :import AND topic = :topic AND NOT retired ORDER BY partition)) END)
@@ -84,9 +91,11 @@ public final class SnapshotRunTable {
                         SET last_offset = greatest(known.last_offset, excluded.last_offset),
                             from_micros = least(known.from_micros, excluded.from_micros),
                             until_micros = greatest(known.until_micros, excluded.until_micros),
-                            pending = known.pending OR excluded.pending""".formatted(COLUMNS))
+                            pending = known.pending OR excluded.pending,
+                            ends_others = known.ends_others OR excluded.ends_others""".formatted(COLUMNS))
                 .bindMethods(run)
                 .bind("pending", pending)
+                .bind("endsOthers", endsOthers)
                 .bind(
                         "topicEnds",
                         topicEnds == null
@@ -105,10 +114,47 @@ public final class SnapshotRunTable {
                 .list();
     }
 
-    public List<Pending> pending() {
+    /** The runs of each other table in that run's topic. */
+    public Collection<List<Run>> ofOtherTables(Run run) {
         return memory.query(
-                        "SELECT %s, topic_ends, applied FROM memory.snapshot_run WHERE import_id = :import AND pending"
+                        "SELECT %s FROM memory.snapshot_run WHERE import_id = :import AND topic = :topic AND table_id <> :tableId"
                                 .formatted(COLUMNS))
+                .bindMethods(run)
+                .map((row, context) -> run(row))
+                .collect(Collectors.groupingBy(Run::tableId))
+                .values();
+    }
+
+    public List<Pending> pending() {
+        return where("pending");
+    }
+
+    /** The last reads of snapshots that are still to end their other tables. */
+    public List<Pending> endingOthers() {
+        return where("ends_others");
+    }
+
+    /** Makes those runs the pending ends of their tables, which the snapshot with that last read has ended too. */
+    public void endOthers(Run last, List<Run> others) {
+        for (Run other : others) {
+            memory.update("""
+                            UPDATE memory.snapshot_run other SET ends = true, pending = true, topic_ends = last.topic_ends
+                            FROM memory.snapshot_run last
+                            WHERE other.import_id = :import AND (other.lane, other.first_offset) = (:other.lane, :other.firstOffset)
+                              AND (last.lane, last.first_offset) = (:last.lane, :last.firstOffset)""")
+                    .bindMethods("other", other)
+                    .bindMethods("last", last)
+                    .execute();
+        }
+        memory.update("""
+                        UPDATE memory.snapshot_run SET ends_others = false
+                        WHERE import_id = :import AND lane = :lane AND first_offset = :firstOffset""").bindMethods(last).execute();
+    }
+
+    private List<Pending> where(String condition) {
+        return memory.query(
+                        "SELECT %s, topic_ends, applied FROM memory.snapshot_run WHERE import_id = :import AND %s ORDER BY until_micros"
+                                .formatted(COLUMNS, condition))
                 .map((row, context) -> new Pending(run(row), numbers(row.getArray(12)), row.getBoolean(13)))
                 .list();
     }
