@@ -1,6 +1,5 @@
 package dev.varve.standalone;
 
-import java.util.ArrayList;
 import static dev.varve.standalone.harness.Event.row;
 import static dev.varve.standalone.harness.Varve.day;
 import static dev.varve.standalone.harness.Varve.eventually;
@@ -15,6 +14,7 @@ import dev.varve.standalone.harness.Varve;
 import dev.varve.standalone.harness.VarveProcess;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +106,8 @@ class UpgradeTest {
         load("price", "article,cents\ntea,100\nwithdrawn-article,1\n", day(1));
         load("price", "article,cents\ntea,120\ncocoa,300\n", Instant.parse("2999-01-01T00:00:00Z"));
         released("forget", "price", "withdrawn-article");
-        varve.database().execute("CREATE VIEW public.price_list AS SELECT article, cents FROM cor.cor_en_price_current");
+        varve.database()
+                .execute("CREATE VIEW public.price_list AS SELECT article, cents FROM cor.cor_en_price_current");
     }
 
     /** A paused stream has an unread event, and the release retries for ever a file that a constraint refuses. */
@@ -174,8 +175,8 @@ class UpgradeTest {
     }
 
     private void load(String entity, String csv, Instant at, String... flags) {
-        List<String> words = new ArrayList<>(
-                List.of("load", entity, varve.file(".csv", csv).toString(), "--at", at.toString()));
+        List<String> words =
+                new ArrayList<>(List.of("load", entity, varve.file(".csv", csv).toString(), "--at", at.toString()));
         words.addAll(List.of(flags));
         released(words.toArray(String[]::new));
     }

@@ -42,10 +42,15 @@ record Audit(Varve varve) {
     void everyJobHasEndedWell() {
         assertThat(varve.rows("""
                         SELECT id, kind, state, detail, error FROM model.job
-                        WHERE kind <> 'STREAM' AND state NOT IN ('SUCCEEDED', 'UNDONE')""")).as("jobs that are open or have failed").isEmpty();
+                        WHERE kind <> 'STREAM' AND NOT CASE WHEN file LIKE '%%%s' THEN state = 'FAILED'
+                                                            WHEN file LIKE '%%%s' THEN state = 'CANCELLED'
+                                                            ELSE state IN ('SUCCEEDED', 'UNDONE') END""".formatted(Obstacles.POISONED_FILE, Obstacles.CANCELLED_FILE)))
+                .as("jobs that are open or have ended wrongly")
+                .isEmpty();
         assertThat(varve.rows("""
                         SELECT j.id, count(l.id) FROM model.job j LEFT JOIN cor.load_log l ON l.job = j.id
-                        WHERE kind IN ('LOAD', 'UNDO') GROUP BY 1 HAVING count(l.id) <> 1""")).as("jobs without a load, or with several").isEmpty();
+                        WHERE kind IN ('LOAD', 'UNDO') GROUP BY 1
+                        HAVING count(l.id) <> (state IN ('SUCCEEDED', 'UNDONE'))::int""")).as("jobs with too few loads, or too many").isEmpty();
     }
 
     void everyLoadHasItsLog() {

@@ -20,7 +20,10 @@ record Fault(Kind kind, long chance) {
         FREEZE(2, false),
         RESTART_KAFKA(2, false),
         RESTART_POSTGRES(3, false),
-        CHANGE_MODEL(2, false);
+        CHANGE_MODEL(2, false),
+        BLOCK_LOADS(2, false),
+        CANCEL_LOAD(2, false),
+        POISON_ROWS(2, false);
 
         private final int weight;
         final boolean kills;

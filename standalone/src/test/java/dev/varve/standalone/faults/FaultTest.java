@@ -76,8 +76,10 @@ class FaultTest {
         Schema schema = new Schema(user);
         Meters meters = new Meters(seed);
         Sites sites = new Sites(seed, user);
-        Saboteur saboteur = new Saboteur(varve, servers, replicas, schema);
+        Obstacles obstacles = new Obstacles(user, sites, meters);
+        Saboteur saboteur = new Saboteur(varve, servers, replicas, schema, obstacles);
         schema.apply();
+        obstacles.addConstraints();
 
         // Kills come beside the other faults, so that two things are often broken at once.
         CountDownLatch series = new CountDownLatch(2);

@@ -12,12 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** The stream: readings, changes of tariff and deletes, with a broken event now and then. */
+/** The stream: readings, changes of tariff and deletes, with a broken or poisoned event now and then. */
 final class Meters {
     static final String TOPIC = "meter";
     static final int PARTITIONS = 6;
@@ -31,6 +32,7 @@ final class Meters {
     private final Random random;
     private final List<Change> changes = new ArrayList<>();
     private final Map<Integer, Change> last = new HashMap<>();
+    private final AtomicBoolean poisonNext = new AtomicBoolean();
     private int broken;
 
     Meters(long seed) {
@@ -46,6 +48,12 @@ final class Meters {
         return changes;
     }
 
+    /** The next event gets a reading that the table's constraint refuses. */
+    void poisonNextEvent() {
+        poisonNext.set(true);
+    }
+
+    /** How many events must become rejects. */
     int broken() {
         return broken;
     }
@@ -75,6 +83,13 @@ final class Meters {
         int position = changes.size() + 1;
         int meter = position / EVENTS_A_METER + random.nextInt(ACTIVE_METERS);
         Instant at = Varve.day(1).plusSeconds(position);
+        if (poisonNext.getAndSet(false)) {
+            broken++;
+            return Event.update(
+                    row("id", meter, "reading", Obstacles.POISON, "tariff", 0, "site_id", site(meter)),
+                    at.minusMillis(500),
+                    position);
+        }
         Change before = last.get(meter);
         boolean alive = before != null && !before.deleted();
         int roll = random.nextInt(10);

@@ -39,14 +39,16 @@ final class Saboteur {
     private final RestartableServers servers;
     private final List<Replica> replicas;
     private final Schema schema;
+    private final Obstacles obstacles;
     private final AtomicInteger inTransactions = new AtomicInteger();
     private int freezes;
 
-    Saboteur(Varve varve, RestartableServers servers, List<Replica> replicas, Schema schema) {
+    Saboteur(Varve varve, RestartableServers servers, List<Replica> replicas, Schema schema, Obstacles obstacles) {
         this.varve = varve;
         this.servers = servers;
         this.replicas = replicas;
         this.schema = schema;
+        this.obstacles = obstacles;
     }
 
     /** How many kills and freezes were aimed at an open transaction. */
@@ -71,6 +73,9 @@ final class Saboteur {
             case RESTART_KAFKA -> servers.restartKafka();
             case RESTART_POSTGRES -> servers.restartPostgres(random.nextBoolean());
             case CHANGE_MODEL -> schema.change(random);
+            case BLOCK_LOADS -> obstacles.blockLoads();
+            case CANCEL_LOAD -> obstacles.cancelLoad();
+            case POISON_ROWS -> obstacles.poisonRows();
         }
     }
 

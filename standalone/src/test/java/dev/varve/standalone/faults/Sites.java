@@ -41,13 +41,22 @@ final class Sites {
         }
     }
 
+    /** An export for a job that must leave no trace: no other has its extra site. */
+    Path exportWithExtraSite(int staff, String suffix) {
+        Map<Integer, Site> export = export(exports.get(), new Random(seed));
+        export.put(SITES, new Site("nowhere", staff));
+        return file(export, suffix);
+    }
+
+    Instant afterLatestExport() {
+        return Varve.day(exports.get()).plusSeconds(7200);
+    }
+
     /** A request whose answer was lost is repeated, so a file may be loaded twice. That changes no table. */
     private void load(int number) {
         Random random = new Random(seed * 1_000_003 + number * 7919L);
         Map<Integer, Site> export = export(number, random);
-        StringBuilder csv = new StringBuilder("id,town,staff\n");
-        export.forEach((id, site) -> csv.append(id + "," + site.town() + "," + site.staff() + "\n"));
-        Path file = user.varve().file(".csv", csv.toString());
+        Path file = file(export, ".csv");
         int roll = random.nextInt(10);
         Instant at = roll == 0 ? Varve.day(number - 3).plusSeconds(3600) : Varve.day(number);
         if (roll == 1) {
@@ -56,19 +65,23 @@ final class Sites {
         }
         user.insist("load", "site", file, "--at", at);
         if (roll == 2) {
-            undoAll(file.getFileName().toString());
+            undoAll(file);
         } else {
             standing.put(at, export);
         }
     }
 
-    private void undoAll(String file) {
+    private Path file(Map<Integer, Site> export, String suffix) {
+        StringBuilder csv = new StringBuilder("id,town,staff\n");
+        export.forEach((id, site) -> csv.append(id + "," + site.town() + "," + site.staff() + "\n"));
+        return user.varve().file(suffix, csv.toString());
+    }
+
+    private void undoAll(Path file) {
         Varve.eventually().until(() -> {
             boolean none = true;
-            for (JsonNode job : user.insist("jobs", "--entity", "site", "--limit", 100)) {
-                if (job.path("file").asText().equals(file)
-                        && job.path("kind").asText().equals("load")
-                        && !job.path("state").asText().equals("undone")) {
+            for (JsonNode job : user.jobsOf(file)) {
+                if (!job.path("state").asText().equals("undone")) {
                     user.varve().attempt("undo", job.path("id").asLong());
                     none = false;
                 }

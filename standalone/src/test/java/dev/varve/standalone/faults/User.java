@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.standalone.harness.Outcome;
 import dev.varve.standalone.harness.Varve;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Repeats a command until it succeeds, since a request may meet a service that is away. */
@@ -22,5 +24,15 @@ record User(Varve varve) {
                     assertThat(last[0].status()).as(last[0].text()).isZero();
                 });
         return last[0].json();
+    }
+
+    /** The loads of that file of sites. */
+    List<JsonNode> jobsOf(Path file) {
+        return insist("jobs", "--entity", "site", "--limit", 100)
+                .valueStream()
+                .filter(job ->
+                        job.path("file").asText().equals(file.getFileName().toString())
+                                && job.path("kind").asText().equals("load"))
+                .toList();
     }
 }
