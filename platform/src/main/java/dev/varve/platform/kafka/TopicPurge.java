@@ -18,6 +18,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -63,8 +64,10 @@ public class TopicPurge {
             Map<TopicPartition, Long> before = wholeMessages(consumer, quotesKey);
             before.putAll(answeredRequests(admin, consumer, warnings));
             // A question or a reply that is lost here is asked for again.
-            before.putAll(consumer.endOffsets(
-                    partitions(consumer, Topic.EXPRESSION_RESULTS, Topic.QUESTIONS, Topic.ANSWERS)));
+            before.putAll(offsets(
+                    admin,
+                    partitions(consumer, Topic.EXPRESSION_RESULTS, Topic.QUESTIONS, Topic.ANSWERS),
+                    OffsetSpec.latest()));
             admin.deleteRecords(Maps.transformValues(before, RecordsToDelete::beforeOffset))
                     .all()
                     .get();
@@ -83,9 +86,9 @@ public class TopicPurge {
             Consumer<String, String> consumer, Predicate<String> quotesKey) {
         Set<TopicPartition> unread =
                 new HashSet<>(partitions(consumer, Topic.JOBS, Topic.JOB_REPORTS, Topic.LOAD_LOGS));
+        consumer.assign(unread);
         Map<TopicPartition, Long> ends = consumer.endOffsets(unread);
         Map<TopicPartition, Long> before = new HashMap<>();
-        consumer.assign(unread);
         while (!unread.isEmpty()) {
             for (ConsumerRecord<String, String> record : consumer.poll(PAUSE)) {
                 TopicPartition partition = new TopicPartition(record.topic(), record.partition());
@@ -108,8 +111,8 @@ public class TopicPurge {
             Admin admin, Consumer<String, String> consumer, List<String> warnings)
             throws ExecutionException, InterruptedException {
         List<TopicPartition> partitions = partitions(consumer, Topic.EXPRESSION_REQUESTS);
-        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-        Map<TopicPartition, Long> answered = new HashMap<>(consumer.beginningOffsets(partitions));
+        Map<TopicPartition, Long> ends = offsets(admin, partitions, OffsetSpec.latest());
+        Map<TopicPartition, Long> answered = new HashMap<>(offsets(admin, partitions, OffsetSpec.earliest()));
         Stopwatch waiting = Stopwatch.createStarted();
         while (!answered.equals(ends)) {
             if (waiting.elapsed().compareTo(PATIENCE) > 0) {
@@ -127,6 +130,15 @@ public class TopicPurge {
             });
         }
         return answered;
+    }
+
+    private static Map<TopicPartition, Long> offsets(Admin admin, List<TopicPartition> partitions, OffsetSpec which)
+            throws ExecutionException, InterruptedException {
+        return Maps.transformValues(
+                admin.listOffsets(Maps.toMap(partitions, partition -> which))
+                        .all()
+                        .get(),
+                found -> found.offset());
     }
 
     private static List<TopicPartition> partitions(Consumer<?, ?> consumer, Topic... topics) {
