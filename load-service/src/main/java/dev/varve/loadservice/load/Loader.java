@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -111,7 +110,7 @@ public class Loader {
             Batch last = load.last();
             boolean cancellable = last.kind() != Batch.Kind.EVENTS;
             if (cancellable && !transaction.isOpen(last.job())) {
-                store(load, load.batches(), new CancellationException(), false);
+                storeFailure(load, load.batches(), null, false);
                 return;
             }
             if (EntityLoad.buildIndexesFirst(transaction, load.model(), load.entity(), last)) {
@@ -131,6 +130,7 @@ public class Loader {
 
         private void fail(RuntimeException cause) throws Exception {
             List<Batch> failed = batches;
+            String reason = Retry.explanation(cause, "load service");
             LOG.warnf(
                     cause,
                     "batch %d of entity %d can't be loaded",
@@ -141,41 +141,28 @@ public class Loader {
                 try {
                     Retry.whilePassing(
                             "finding the refused rows of entity " + id,
-                            () -> withNextBatches(guarded(load -> store(load, failed, cause, true))),
+                            () -> withNextBatches(guarded(load -> storeFailure(load, failed, reason, true))),
                             onRetry);
                     return;
                 } catch (RuntimeException e) {
                     LOG.warnf(e, "the refused rows of entity %d were not found", id);
                 }
             }
-            withNextBatches(load -> store(load, failed, cause, false));
+            withNextBatches(load -> storeFailure(load, failed, reason, false));
         }
 
-        private void store(FamilyLoad load, List<Batch> failed, RuntimeException cause, boolean search) {
-            long first = failed.get(0).number();
+        /** {@code reason} is null for a job that was cancelled. */
+        private void storeFailure(FamilyLoad load, List<Batch> failed, @Nullable String reason, boolean search) {
             next = Next.LOAD;
-            if (load.batches().get(0).number() != first) {
-                return; // another replica has dealt with them
+            // Otherwise another replica has dealt with them.
+            if (load.batches().get(0).number() == failed.get(0).number()) {
+                RefusedRows refused =
+                        new RefusedRows(new FamilyLoad(load.transaction(), load.model(), load.family(), failed));
+                if (search) {
+                    refused.search();
+                }
+                load.transaction().failures().add(refused.failure(reason));
             }
-            long last = failed.get(failed.size() - 1).number();
-            LoadTransaction transaction = load.transaction();
-            first = transaction.failures().firstBatch(id, first, last);
-            RefusedRows refused =
-                    new RefusedRows(new FamilyLoad(transaction, load.model(), load.family(), failed), first);
-            if (search) {
-                refused.search();
-            }
-            transaction
-                    .failures()
-                    .add(new LoadFailure(
-                            UUID.randomUUID(),
-                            id,
-                            load.last().job(),
-                            first,
-                            last,
-                            reason(cause),
-                            refused.firstKey(),
-                            refused.events()));
         }
 
         /** Runs the work in a transaction that has its locks, unless there is nothing to load now. */
@@ -246,9 +233,5 @@ public class Loader {
             events += batch.read();
         }
         return batches;
-    }
-
-    private static @Nullable String reason(RuntimeException cause) {
-        return cause instanceof CancellationException ? null : Retry.explanation(cause, "load service");
     }
 }

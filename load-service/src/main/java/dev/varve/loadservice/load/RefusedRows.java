@@ -1,5 +1,6 @@
 package dev.varve.loadservice.load;
 
+import java.util.UUID;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
 import dev.varve.loadservice.sql.LoadFailures;
@@ -26,17 +27,20 @@ final class RefusedRows {
     private static final int MOST_PASSED_TRIALS = 500;
 
     private final FamilyLoad load;
+
+    /** The first batch whose events are not in the table yet. */
     private final long firstBatch;
+
     private final LoadFailures failures;
     private final List<LoadFailure.Event> events = new ArrayList<>();
     private @Nullable String firstKey;
     private int passedTrials;
 
-    /** {@code firstBatch} is the first whose events are not in the table yet. */
-    RefusedRows(FamilyLoad load, long firstBatch) {
+    RefusedRows(FamilyLoad load) {
         this.load = load;
-        this.firstBatch = firstBatch;
         this.failures = load.transaction().failures();
+        this.firstBatch = failures.firstBatch(
+                load.entity().id(), load.batches().get(0).number(), load.last().number());
     }
 
     void search() {
@@ -56,13 +60,11 @@ final class RefusedRows {
         });
     }
 
-    @Nullable
-    String firstKey() {
-        return firstKey;
-    }
-
-    List<LoadFailure.Event> events() {
-        return events;
+    /** With what a {@link #search} has found, if there was one. */
+    LoadFailure failure(@Nullable String reason) {
+        Batch last = load.last();
+        return new LoadFailure(
+                UUID.randomUUID(), load.entity().id(), last.job(), firstBatch, last.number(), reason, firstKey, events);
     }
 
     private void refusedKey(String key, RuntimeException failure) {

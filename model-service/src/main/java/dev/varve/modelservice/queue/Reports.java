@@ -121,15 +121,26 @@ class Reports {
         return ended;
     }
 
+    /** A message that can't be taken must not halt the queue. If it ends its job, its outbox sends it again. */
     private void update(long id, Predicate<StoredJob> ends) throws InterruptedException {
+        String what = "updating job " + id;
         try (var unused = JobScope.of(id)) {
-            Retry.untilDone("updating job " + id, () -> {
-                if (endIf(id, ends).isPresent()) {
-                    uploads.sweep();
-                } else {
-                    activity.committed();
-                }
-            });
+            try {
+                Retry.whilePassing(what, () -> change(id, ends), cause -> {});
+            } catch (RuntimeException e) {
+                LOG.errorf(e, "a message of job %d was passed over", id);
+                JobReport stuck = JobReport.of(
+                        id, JobState.WAITING, "Its result is not recorded. " + Retry.explanation(e, "model service"));
+                Retry.untilDone(what, () -> change(id, job -> job.take(stuck)));
+            }
+        }
+    }
+
+    private void change(long id, Predicate<StoredJob> ends) {
+        if (endIf(id, ends).isPresent()) {
+            uploads.sweep();
+        } else {
+            activity.committed();
         }
     }
 

@@ -110,7 +110,7 @@ class MonitoringTest {
     }
 
     @Test
-    void aLoadThatPostgresRefusesShowsAsWaitingAndLogsNoRow() {
+    void aStreamThatCantBeLoadedShowsAsWaitingThenStoppedAndLogsNoRow() {
         varve.apply("""
                 sources: [{name: %1$s, kafka: {format: debezium}}]
                 entities:
@@ -118,8 +118,12 @@ class MonitoringTest {
                     properties: [{name: id, type: integer, key: true}, {name: city}]
                     imports: [{name: live, source: %1$s, from: %1$s}]
                 """.formatted(name));
+        String failWith = """
+                CREATE OR REPLACE FUNCTION public.%s() RETURNS trigger LANGUAGE plpgsql
+                AS $$ BEGIN RAISE %s; END $$""";
+        varve.database().execute(failWith.formatted(name, "disk_full"));
         varve.database()
-                .execute("ALTER TABLE cor.cor_en_%s ADD CONSTRAINT mine CHECK (id = 0 OR city::int > 0) NOT VALID"
+                .execute("CREATE TRIGGER mine BEFORE INSERT ON cor.cor_en_%1$s FOR EACH ROW EXECUTE FUNCTION public.%1$s()"
                         .formatted(name));
         eventually().untilAsserted(() -> assertThat(problems()).containsPattern(name + "/live\": *\"lacks its topic"));
         varve.kafka().produce(name, List.of(Event.create(row("id", 1, "city", marked), day(1), 10)));
@@ -127,7 +131,7 @@ class MonitoringTest {
         eventually().untilAsserted(() -> {
             assertThat(Scrape.of(varve).value("varve_stream_state{entity=%s,import=live,state=waiting}", name))
                     .isOne();
-            assertThat(varve.json("jobs").toString()).contains(marked);
+            assertThat(varve.json("jobs").toString()).contains("disk_full");
         });
         Scrape scrape = Scrape.of(varve);
         assertThat(scrape.value("varve_load_lag_seconds{entity=%s}", name)).isPositive();
@@ -137,10 +141,17 @@ class MonitoringTest {
                 UPDATE stg.batch SET staged_at = now() - interval '16 minutes'
                 WHERE entity = (SELECT id FROM stg.entity WHERE slug = '%s')""".formatted(name));
         assertThat(problems()).containsPattern(name + "\": *\"staged long ago and not loaded");
+
+        varve.database().execute(failWith.formatted(name, "feature_not_supported USING MESSAGE = NEW.city"));
+        eventually().untilAsserted(() -> assertThat(Scrape.of(varve)
+                        .value("varve_stream_state{entity=%s,import=live,state=stopped}", name))
+                .isOne());
+        assertThat(varve.json("jobs").toString()).contains(marked);
+        assertThat(problems()).contains(name + "/live", "stopped").doesNotContain(marked, "not loaded");
         assertThat(logs())
                 .doesNotContain(marked)
                 .containsPattern("\\{job=\\d+} loading entity \\d+ failed")
-                .contains("SQLSTATE 22P02");
+                .contains("SQLSTATE 0A000");
         varve.run("delete", name, "--force");
     }
 
