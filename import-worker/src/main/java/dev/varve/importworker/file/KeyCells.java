@@ -14,6 +14,7 @@ import dev.varve.importworker.mapping.Mapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the cells that make a row's key, or its parents' keys, for what a spreadsheet has done to them. */
@@ -99,7 +100,12 @@ final class KeyCells {
     private static List<Property> filledBy(Mapping.Column column, Entity entity, Mapper mapper) {
         List<Property> properties = entity.properties();
         return properties.stream()
-                .filter(property -> mapper.slotOf(new Input(column, property.type())) == properties.indexOf(property))
+                .map(Property::type)
+                .distinct()
+                .flatMap(type -> IntStream.of(mapper.slotOf(new Input(column, type)))
+                        .filter(slot -> slot >= 0 && slot < properties.size())
+                        .mapToObj(properties::get)
+                        .filter(property -> property.type() == type))
                 .toList();
     }
 }

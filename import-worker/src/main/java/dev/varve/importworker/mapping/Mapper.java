@@ -86,9 +86,10 @@ public final class Mapper {
 
     /** The slot of a property that holds just that input, or -1. */
     public int slotOf(Input input) {
+        String name = input.name();
         return Iterables.indexOf(
                 slots,
-                slot -> slot instanceof Program.Read read && read.input().name().equals(input.name()));
+                slot -> slot instanceof Program.Read read && read.input().name().equals(name));
     }
 
     /** The column that a slot holds as it is; null if the slot is computed or omitted. */

@@ -1,6 +1,5 @@
 package dev.varve.loadservice.load;
 
-import java.util.UUID;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
 import dev.varve.loadservice.sql.LoadFailures;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;

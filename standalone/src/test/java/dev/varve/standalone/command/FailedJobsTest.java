@@ -12,10 +12,12 @@ import dev.varve.standalone.harness.SharedVarve;
 import dev.varve.standalone.harness.Varve;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A job whose batch PostgreSQL refuses fails with its cause, as if it had never run. */
@@ -48,6 +50,18 @@ class FailedJobsTest {
         assertThat(varve.rows("SELECT bg_validfromtimestamp::date FROM cor.cor_en_" + name + " WHERE city = 'Rome'"))
                 .containsExactly("2026-01-03");
         varve.run("check", name);
+    }
+
+    @Test
+    @Timeout(45)
+    void aRowThatNoPageHoldsFailsItsFile() {
+        String name = fresh("wide");
+        List<String> columns = IntStream.range(0, 500).mapToObj(n -> "p" + n).toList();
+        varve.apply("entities: [{title: %s, properties: [{name: id, key: true}, {name: %s}]}]"
+                .formatted(name, String.join("}, {name: ", columns)));
+        String csv = "id," + String.join(",", columns) + "\n4711" + ("," + "x".repeat(20)).repeat(500) + "\n";
+
+        assertThat(failedLoad(name, csv, 1).text()).contains("at the key '4711'", "row is too big");
     }
 
     @Test

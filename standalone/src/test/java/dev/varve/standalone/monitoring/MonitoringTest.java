@@ -123,8 +123,9 @@ class MonitoringTest {
                 AS $$ BEGIN RAISE %s; END $$""";
         varve.database().execute(failWith.formatted(name, "disk_full"));
         varve.database()
-                .execute("CREATE TRIGGER mine BEFORE INSERT ON cor.cor_en_%1$s FOR EACH ROW EXECUTE FUNCTION public.%1$s()"
-                        .formatted(name));
+                .execute(
+                        "CREATE TRIGGER mine BEFORE INSERT ON cor.cor_en_%1$s FOR EACH ROW EXECUTE FUNCTION public.%1$s()"
+                                .formatted(name));
         eventually().untilAsserted(() -> assertThat(problems()).containsPattern(name + "/live\": *\"lacks its topic"));
         varve.kafka().produce(name, List.of(Event.create(row("id", 1, "city", marked), day(1), 10)));
 
@@ -143,9 +144,10 @@ class MonitoringTest {
         assertThat(problems()).containsPattern(name + "\": *\"staged long ago and not loaded");
 
         varve.database().execute(failWith.formatted(name, "feature_not_supported USING MESSAGE = NEW.city"));
-        eventually().untilAsserted(() -> assertThat(Scrape.of(varve)
-                        .value("varve_stream_state{entity=%s,import=live,state=stopped}", name))
-                .isOne());
+        eventually()
+                .untilAsserted(() -> assertThat(
+                                Scrape.of(varve).value("varve_stream_state{entity=%s,import=live,state=stopped}", name))
+                        .isOne());
         assertThat(varve.json("jobs").toString()).contains(marked);
         assertThat(problems()).contains(name + "/live", "stopped").doesNotContain(marked, "not loaded");
         assertThat(logs())
