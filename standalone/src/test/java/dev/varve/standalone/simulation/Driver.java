@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes steps on a running Varve, by its command in this JVM: a process for each would take most of the time. */
 final class Driver {
     /** How a step ended: the job of a load or an undo, and whether a model change needed force. */
-    record Result(long job, long inserted, long updated, long removed, boolean forced) {}
+    record Result(long job, long inserted, long updated, long removed, List<Long> keys, boolean forced) {}
 
     private final Varve varve;
     private final Map<Integer, Long> jobs = new ConcurrentHashMap<>();
@@ -32,11 +32,11 @@ final class Driver {
 
     Result take(Step step, Model model) {
         if (step instanceof Step.Apply apply) {
-            return new Result(0, 0, 0, 0, apply(apply.model().file(EnumSet.allOf(Import.class))));
+            return new Result(0, 0, 0, 0, List.of(), apply(apply.model().file(EnumSet.allOf(Import.class))));
         }
         if (step instanceof Step.RemoveImport removal) {
             run("apply", varve.file(".yaml", model.file(EnumSet.complementOf(EnumSet.of(removal.source())))));
-            return new Result(0, 0, 0, 0, false);
+            return new Result(0, 0, 0, 0, List.of(), false);
         }
         if (step instanceof Step.Feed feed) {
             varve.kafka()
@@ -45,7 +45,7 @@ final class Driver {
                             feed.changes().stream().flatMap(Driver::events).toList());
             // With --strict it would also fail for a property that no event has stated yet.
             assertThat(run("wait", "--timeout", 120).out()).contains("nothing is rejected");
-            return new Result(0, 0, 0, 0, false);
+            return new Result(0, 0, 0, 0, List.of(), false);
         }
         JsonNode job = run(Stream.concat(words(step, model), Stream.of("--json"))
                         .toArray())
@@ -59,6 +59,7 @@ final class Driver {
                 job.required("inserted").asLong(),
                 job.required("updated").asLong(),
                 job.required("removed").asLong(),
+Stream.of("keys_added", "keys_changed", "keys_deleted").map(count -> job.required(count).asLong()).toList(),
                 false);
     }
 

@@ -1,5 +1,7 @@
 package dev.varve.standalone.simulation;
 
+import com.google.common.collect.Sets;
+import com.google.common.collect.Lists;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.standalone.harness.Varve;
@@ -92,6 +94,23 @@ final class Simulation {
                         .toList());
     }
 
+    /** The keys that were added, changed and deleted. */
+    private static List<Long> keyCounts(Map<Long, List<Row>> before, Map<Long, List<Row>> after) {
+        Long[] counts = {0L, 0L, 0L};
+        for (Long key : Sets.union(before.keySet(), after.keySet())) {
+            List<Row> old = before.getOrDefault(key, List.of());
+            List<Row> now = after.getOrDefault(key, List.of());
+            if (!Lists.transform(old, Row::stored).equals(Lists.transform(now, Row::stored))) {
+                counts[alive(old) == alive(now) ? 1 : alive(now) ? 0 : 2]++;
+            }
+        }
+        return List.of(counts);
+    }
+
+    private static boolean alive(List<Row> history) {
+        return !history.isEmpty() && "0".equals(history.get(history.size() - 1).columns().get("bg_isdeleted"));
+    }
+
     private void checkResult(Step step, Driver.Result result, Map<String, Map<Long, List<Row>>> before) {
         if (step instanceof Step.Apply && !result.forced()) {
             before.forEach((entity, old) -> assertThat(bySk(rows.get(entity)).keySet())
@@ -116,7 +135,7 @@ final class Simulation {
             assertThat(result)
                     .as("the job's counts")
                     .isEqualTo(new Driver.Result(
-                            result.job(), now.size() - kept.size(), changed, old.size() - kept.size(), false));
+                            result.job(), now.size() - kept.size(), changed, old.size() - kept.size(), keyCounts(before.get(entity(step)), rows.get(entity(step))), false));
         }
         if (step instanceof Step.Load load) {
             Map<Long, List<Row>> table = rows.get(load.entity());
