@@ -29,7 +29,8 @@ final class PlanText {
         }
         printTally(plan, terminal);
         if (plan.changes().stream().anyMatch(Change::needsForce)) {
-            terminal.print("Some of this loses data or surrogate keys, so applying it needs --force.");
+            terminal.print(
+                    "Some of this loses data or surrogate keys, or splits histories, so applying it needs --force.");
         }
     }
 

@@ -2,18 +2,23 @@ package dev.varve.loadservice.load;
 
 import dev.varve.core.Refusal;
 import dev.varve.core.ddl.Migration;
+import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.SurrogateKeys.Occasion;
 import dev.varve.core.message.JobReport;
 import dev.varve.core.message.JobState;
 import dev.varve.core.message.KeyChanges;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
+import dev.varve.loadservice.sql.DroppedVersions;
 import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.loadservice.sql.LoadTransaction;
 import dev.varve.loadservice.sql.Schema;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.work.Retry;
 import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
@@ -84,15 +89,33 @@ public class Migrator {
         }
     }
 
+    private static KeyChanges accountForDroppedVersions(LoadTransaction transaction, Model current, Model next) {
+        Map<String, List<Long>> removed = new TreeMap<>();
+        for (Entity entity : current.entities()) {
+            if (entity.historized()
+                    && next.entity(entity.id())
+                            .filter(later -> !later.historized())
+                            .isPresent()) {
+                DroppedVersions dropped = transaction.droppedVersions(new Table(entity, current.settings()));
+                List<Long> surrogateKeys = dropped.surrogateKeys();
+                if (!surrogateKeys.isEmpty()) {
+                    removed.put(entity.slug(), surrogateKeys);
+                    dropped.markRemainingRows();
+                }
+            }
+        }
+        return new KeyChanges(0, 0, 0, removed);
+    }
+
     private static JobReport migrate(LoadTransaction transaction, Model next, long job) {
         Model current = transaction.model();
         Migration migration = new Migration(current, next);
         transaction.lock(Lineage.locks(next, migration.changedEntities()));
+        KeyChanges keys = accountForDroppedVersions(transaction, current, next);
         Schema schema = transaction.schema();
         schema.change(migration.beforeFold());
         transaction.saveModel(next);
         long written = 0;
-        KeyChanges keys = KeyChanges.NONE;
         for (Entity entity : Lineage.parentsFirst(next)) {
             if (migration.refolds(entity) || transaction.repairs().holds(entity)) {
                 Findings findings = new Findings(entity, job);

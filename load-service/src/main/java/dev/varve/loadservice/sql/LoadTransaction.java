@@ -164,6 +164,10 @@ public final class LoadTransaction {
         return repairs;
     }
 
+    public DroppedVersions droppedVersions(Table table) {
+        return new DroppedVersions(handle, table);
+    }
+
     public UnresolvedReferences unresolved(Table table) {
         return new UnresolvedReferences(handle, table);
     }

@@ -132,6 +132,23 @@ class JobCountsTest {
     }
 
     @Test
+    void anEntityThatStopsKeepingVersionsDeletesNoKeyByThat() {
+        String name = entity("{name: city}", "delta_detection: columns");
+        varve.load(name, "id,city\n1,Oslo\n2,Graz\n3,Bern\n", day(1), "--clear");
+        varve.load(name, "id,city\n1,Rome\n3,Bern\n", day(2), "--clear");
+        varve.load(name, "id,city\n1,Oslo\n3,Bern\n", day(3), "--clear");
+
+        JsonNode apply = varve.apply(
+                        model(name, "{name: city, scd: 1}", "delta_detection: columns"), "--force", "--json")
+                .json()
+                .get("job");
+
+        assertThat(keys(apply)).isEqualTo("0 2 0");
+        assertThat(apply.get("removed_keys_by_entity").get(name)).hasToString("[4,5,6]");
+        varve.run("check", name);
+    }
+
+    @Test
     void referencesCountAsUnresolvedUntilTheirParentsArrive() {
         String parent = entity("{name: city}", "");
         String child = childOf(parent);

@@ -59,7 +59,9 @@ final class Driver {
                 job.required("inserted").asLong(),
                 job.required("updated").asLong(),
                 job.required("removed").asLong(),
-Stream.of("keys_added", "keys_changed", "keys_deleted").map(count -> job.required(count).asLong()).toList(),
+                Stream.of("keys_added", "keys_changed", "keys_deleted")
+                        .map(count -> job.required(count).asLong())
+                        .toList(),
                 false);
     }
 

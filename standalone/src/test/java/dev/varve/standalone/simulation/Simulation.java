@@ -1,9 +1,9 @@
 package dev.varve.standalone.simulation;
 
-import com.google.common.collect.Sets;
-import com.google.common.collect.Lists;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.varve.standalone.harness.Varve;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -108,7 +108,8 @@ final class Simulation {
     }
 
     private static boolean alive(List<Row> history) {
-        return !history.isEmpty() && "0".equals(history.get(history.size() - 1).columns().get("bg_isdeleted"));
+        return !history.isEmpty()
+                && "0".equals(history.get(history.size() - 1).columns().get("bg_isdeleted"));
     }
 
     private void checkResult(Step step, Driver.Result result, Map<String, Map<Long, List<Row>>> before) {
@@ -135,7 +136,12 @@ final class Simulation {
             assertThat(result)
                     .as("the job's counts")
                     .isEqualTo(new Driver.Result(
-                            result.job(), now.size() - kept.size(), changed, old.size() - kept.size(), keyCounts(before.get(entity(step)), rows.get(entity(step))), false));
+                            result.job(),
+                            now.size() - kept.size(),
+                            changed,
+                            old.size() - kept.size(),
+                            keyCounts(before.get(entity(step)), rows.get(entity(step))),
+                            false));
         }
         if (step instanceof Step.Load load) {
             Map<Long, List<Row>> table = rows.get(load.entity());
