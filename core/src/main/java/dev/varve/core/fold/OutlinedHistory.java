@@ -3,6 +3,8 @@ package dev.varve.core.fold;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.PeekingIterator;
 import com.google.common.hash.Hasher;
@@ -105,14 +107,14 @@ public final class OutlinedHistory {
     public void forEachRow(List<TableRow> outlined, Consumer<TableRow> use) {
         byte[] overwritten = scd1Hash.of(commonValues());
         Iterator<Version> versions = outlines.iterator();
-        PeekingIterator<TableRow> rows = Iterators.peekingIterator(outlined.iterator());
+        Deque<TableRow> rows = new ArrayDeque<>(outlined);
         fold.forEachVersion(start.copy(), statements, version -> {
             @Nullable String[] outline = versions.next().values();
             @Nullable String[] values = fold.complete(key, version.values(), end);
             byte[] hash = scd2Hash.of(values);
             // The rows that a parent's changes have split a version into share its array.
-            while (rows.hasNext() && rows.peek().values() == outline) {
-                use.accept(rows.next().withValues(values, overwritten, hash));
+            while (!rows.isEmpty() && rows.getFirst().values() == outline) {
+                use.accept(rows.removeFirst().withValues(values, overwritten, hash));
             }
         });
     }
