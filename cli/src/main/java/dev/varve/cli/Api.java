@@ -2,6 +2,7 @@ package dev.varve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.varve.core.Refusal;
@@ -52,6 +53,11 @@ final class Api {
         T parse(String body) throws IOException;
     }
 
+    @FunctionalInterface
+    interface JsonReader {
+        void read(JsonParser json) throws IOException;
+    }
+
     private record Answer(String body, @Nullable String link) {}
 
     Api(Map<String, String> environment, Terminal terminal) {
@@ -91,6 +97,11 @@ final class Api {
 
     <T> T get(String path, Class<T> type) {
         return read(call("GET", path, null), type);
+    }
+
+    /** For an answer that may be too long to hold: the reader gets it as it arrives. */
+    void stream(String path, JsonReader reader) {
+        call("GET", path, null, reader);
     }
 
     <T> List<T> list(String path, Class<T> item) {
@@ -175,6 +186,10 @@ final class Api {
     }
 
     private Answer call(String method, String path, @Nullable Body body) {
+        return call(method, path, body, null);
+    }
+
+    private Answer call(String method, String path, @Nullable Body body, @Nullable JsonReader reader) {
         try {
             while (true) {
                 HttpURLConnection http = open(method, path);
@@ -185,6 +200,10 @@ final class Api {
                 int status = http.getResponseCode();
                 String answer;
                 try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+                    if (status < 300 && reader != null) {
+                        reader.read(Json.MAPPER.createParser(in));
+                        return new Answer("", null);
+                    }
                     answer = in == null ? "" : new String(in.readAllBytes(), UTF_8);
                 }
                 if (status < 300) {

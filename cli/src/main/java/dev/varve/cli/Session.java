@@ -45,6 +45,11 @@ final class Session {
         }
     }
 
+    /** As {@link #show}, for the answer to a request that may be too long to hold. */
+    void showAsItArrives(String path, Api.JsonReader text) {
+        api().stream(path, json ? terminal::copyJson : text);
+    }
+
     /** Prints part of the result for people, which the JSON document will hold too. */
     void tell(Runnable text) {
         if (!json) {

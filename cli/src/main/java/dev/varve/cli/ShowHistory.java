@@ -1,5 +1,10 @@
 package dev.varve.cli;
 
+import java.io.IOException;
+import dev.varve.core.message.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.varve.core.api.History;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,18 +31,25 @@ final class ShowHistory extends Verb {
     @Override
     boolean run(Session session) {
         String path = Api.path("entities", entity, "history") + Api.query(Map.of("key", key));
-        History history = session.api().get(path, History.class);
-        session.show(history, () -> print(history, session.terminal()));
+        session.showAsItArrives(path, json -> print(json, session.terminal()));
         return true;
     }
 
-    private static void print(History history, Terminal terminal) {
+    private static void print(JsonParser json, Terminal terminal) throws IOException {
+        ObjectNode head = Json.MAPPER.createObjectNode();
+        json.nextToken();
+        for (String field = json.nextFieldName(); field != null && !field.equals("versions"); field = json.nextFieldName()) {
+            json.nextToken();
+            head.set(field, json.readValueAsTree());
+        }
+        History history = Json.MAPPER.treeToValue(head, History.class);
         StringJoiner key = new StringJoiner(", ");
         history.key().forEach((name, value) -> key.add(name + " = " + Table.value(value)));
-        terminal.print(history.entity() + " " + key + ": "
-                + JobText.count(history.versions().size(), "version"));
+        terminal.print(history.entity() + " " + key + ": " + JobText.count(history.versionCount(), "version"));
         History.Version before = null;
-        for (History.Version version : history.versions()) {
+        json.nextToken();
+        while (json.nextToken() == JsonToken.START_OBJECT) {
+            History.Version version = json.readValueAs(History.Version.class);
             String validity =
                     version.validFrom() == null ? "" : "  " + version.validFrom() + " to " + version.validTo();
             terminal.print("");

@@ -2,6 +2,10 @@ package dev.varve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.StringWriter;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -97,15 +101,34 @@ final class Terminal {
     void json(Object document) {
         documentBegun = true;
         try {
-            DefaultPrettyPrinter layout = new DefaultPrettyPrinter(Separators.createDefaultInstance()
-                            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-                            .withArrayEmptySeparator("")
-                            .withObjectEmptySeparator(""))
-                    .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE.withLinefeed("\n"));
-            print(Json.MAPPER.writer(layout).writeValueAsString(document));
+            print(Json.MAPPER.writer(layout()).writeValueAsString(document));
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** As {@link #json}, for a document that may be too long to hold. */
+    void copyJson(JsonParser document) throws IOException {
+        documentBegun = true;
+        StringWriter text = new StringWriter();
+        try (JsonGenerator copy = Json.MAPPER.createGenerator(text).setPrettyPrinter(layout())) {
+            while (document.nextToken() != null) {
+                copy.copyCurrentEvent(document);
+                if (text.getBuffer().length() > 0) {
+                    write(out, harmless(text.toString()));
+                    text.getBuffer().setLength(0);
+                }
+            }
+        }
+        print(text.toString());
+    }
+
+    private static DefaultPrettyPrinter layout() {
+        return new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                        .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                        .withArrayEmptySeparator("")
+                        .withObjectEmptySeparator(""))
+                .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE.withLinefeed("\n"));
     }
 
     /** Part of a JSON list that may be too long to hold, an item a line. */

@@ -5,8 +5,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A key's versions in order of time. Values and times are text, as PostgreSQL prints them. */
-public record History(String entity, Map<String, String> key, List<Version> versions) {
+/**
+ * A key's versions in order of time. Values and times are text, as PostgreSQL prints them. The versions come last in
+ * its JSON, so that a client can handle them one at a time.
+ */
+public record History(String entity, Map<String, String> key, int versionCount, List<Version> versions) {
 
     /**
      * One row of the entity's table.

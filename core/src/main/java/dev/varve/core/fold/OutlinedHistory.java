@@ -32,10 +32,13 @@ import org.jspecify.annotations.Nullable;
  * them with the outlines of the stored rows. The second fold gives the resulting rows their real values, one at a time.
  */
 public final class OutlinedHistory {
-    /** The memory that an outline takes as a version and as a row, without its array and the values that it keeps. */
-    private static final int OUTLINE_BYTES = 300;
+    /**
+     * The memory that an outline takes as a version and as a row, without its array and the values that it keeps, and
+     * less what its observation needed only while it was put in order.
+     */
+    private static final int OUTLINE_BYTES = 180;
 
-    private static final int STORED_ROW_BYTES = 100;
+    private static final int STORED_ROW_BYTES = 90;
 
     private final String key;
     private final Fold fold;

@@ -183,7 +183,7 @@ public final class EntityReader {
         }
         columns.add(text.apply(Table.SOURCE_SYSTEM));
         entity.relationships().forEach(relationship -> columns.add(Table.column(relationship)));
-        return select("%s, LATERAL (SELECT %s AS bg_bytes OFFSET 0) sized".formatted(found, textBytes()), columns);
+        return select("(SELECT *, %s AS bg_bytes FROM %s OFFSET 0) sized".formatted(textBytes(), found), columns);
     }
 
     /** The business key, the surrogate key and the start of each row that is found, then the other columns. */

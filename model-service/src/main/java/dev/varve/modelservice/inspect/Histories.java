@@ -89,7 +89,7 @@ public class Histories {
         };
         Map<String, String> key = new LinkedHashMap<>();
         entity.keys().forEach(property -> key.put(property.name(), parts.get(key.size())));
-        return new History(entity.slug(), key, versions);
+        return new History(entity.slug(), key, versions.size(), versions);
     }
 
     /**

@@ -20,7 +20,7 @@ public final class MemoryBudget implements AutoCloseable {
     /** For work on several keys, which is tried again with fewer if they need more. */
     public static final long PART_BYTES = 32 << 20;
 
-    private static final long LARGEST_BYTES = Runtime.getRuntime().maxMemory() * 2 / 5;
+    private static final long LARGEST_BYTES = Runtime.getRuntime().maxMemory() / 2;
 
     /** In the whole process, only one piece of work at a time may hold more than {@link #PART_BYTES}. */
     private static final Semaphore LARGE_WORK = new Semaphore(1, true);
@@ -102,7 +102,7 @@ public final class MemoryBudget implements AutoCloseable {
         if (spent > limit) {
             throw new Exceeded(("The history of %s needs more than the %d MB of memory that one key may take."
                             + " Give Varve a larger heap, as with VARVE_JAVA_OPTS=-Xmx%dg, or `varve forget` the key.")
-                    .formatted(subject, limit >> 20, 1 + (5 * limit >> 30)));
+                    .formatted(subject, limit >> 20, 1 + (4 * limit >> 30)));
         }
         if (spent > PART_BYTES && !large) {
             awaitTurn();
