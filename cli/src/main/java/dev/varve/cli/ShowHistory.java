@@ -1,11 +1,11 @@
 package dev.varve.cli;
 
-import java.io.IOException;
-import dev.varve.core.message.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.varve.core.api.History;
+import dev.varve.core.message.Json;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,9 @@ final class ShowHistory extends Verb {
     private static void print(JsonParser json, Terminal terminal) throws IOException {
         ObjectNode head = Json.MAPPER.createObjectNode();
         json.nextToken();
-        for (String field = json.nextFieldName(); field != null && !field.equals("versions"); field = json.nextFieldName()) {
+        for (String field = json.nextFieldName();
+                field != null && !field.equals("versions");
+                field = json.nextFieldName()) {
             json.nextToken();
             head.set(field, json.readValueAsTree());
         }

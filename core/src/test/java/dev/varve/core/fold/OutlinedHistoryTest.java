@@ -35,7 +35,7 @@ class OutlinedHistoryTest {
             "b", new Reference.Parent(new long[] {Times.BEGIN}, new long[] {5})));
 
     /** The values that are withheld, as staging would hold them. */
-    private final Map<Observation, byte[]> staging = new IdentityHashMap<>();
+    private final IdentityHashMap<Observation, byte[]> staging = new IdentityHashMap<>();
 
     @Test
     void agreesWithThePlainFoldThroughLateDataAndUndos() {

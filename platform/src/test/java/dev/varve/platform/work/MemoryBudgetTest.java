@@ -13,7 +13,10 @@ class MemoryBudgetTest {
 
     @Test
     void worksOnAsManyItemsAsFitAndOnALargeOneAlone() {
-        List<Long> sizes = LongStream.range(0, 30).map(n -> n == 17 ? MemoryBudget.PART_BYTES + 1 : n).boxed().toList();
+        List<Long> sizes = LongStream.range(0, 30)
+                .map(n -> n == 17 ? MemoryBudget.PART_BYTES + 1 : n)
+                .boxed()
+                .toList();
 
         work(sizes);
 
