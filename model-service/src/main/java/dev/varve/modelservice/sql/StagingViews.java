@@ -172,16 +172,16 @@ public class StagingViews {
 
     /** By the id of their entity. */
     public Map<Integer, Long> rejectCounts() {
-        return map(
-                "reject_counts",
-                "SELECT entity, sum(count) FROM stg.reject_counts GROUP BY entity",
-                (row, context) -> Map.entry(row.getInt(1), row.getLong(2)));
+        return map("reject_counts", """
+                SELECT entity, sum(count) FROM stg.reject_counts
+                WHERE job NOT IN (SELECT id FROM model.cancelled_jobs) GROUP BY entity""", (row, context) -> Map.entry(row.getInt(1), row.getLong(2)));
     }
 
     public List<Reject> rejects(Entity entity, @Nullable Long job, long after, int limit) {
         String sql = """
                 SELECT id, job, import_id, position, reason, data, at FROM stg.rejects
-                WHERE entity = ? AND id > ? %s ORDER BY id LIMIT ?""".formatted(job == null ? "" : "AND job = " + job);
+                WHERE entity = ? AND id > ? AND job NOT IN (SELECT id FROM model.cancelled_jobs) %s
+                ORDER BY id LIMIT ?""".formatted(job == null ? "" : "AND job = " + job);
         return database.jdbi()
                 .withHandle(handle -> handle.select(sql, entity.id(), after, limit)
                         .map((row, context) -> reject(entity, row))

@@ -108,13 +108,13 @@ class SeparateServicesTest {
     @Order(1)
     void aJobWaitsForTheExpressionWorkerAndThenGoesOn() throws Exception {
         varve.apply(CITY);
+        var cancelled = CompletableFuture.supplyAsync(
+                () -> varve.refusal("load", "city", varve.file(".csv", "id,name\n7,Lima\n")));
+        varve.run("cancel", awaitWaitingJob("expression worker"));
+        assertThat(cancelled.get()).contains("cancelled");
         CompletableFuture<JsonNode> load =
                 CompletableFuture.supplyAsync(() -> varve.load("city", "id,name\n1,Bern\n", day(1)));
-        eventually()
-                .untilAsserted(() -> assertThat(varve.json("jobs")).anySatisfy(job -> {
-                    assertThat(job.path("state").asText()).isEqualTo("waiting");
-                    assertThat(job.toString()).contains("expression worker");
-                }));
+        awaitWaitingJob("expression worker");
 
         startPod("expression-worker").await(load::isDone);
 
@@ -268,9 +268,8 @@ class SeparateServicesTest {
                 Statement statement = user.createStatement()) {
             statement.execute("BEGIN; LOCK cor.cor_en_city");
             load = CompletableFuture.supplyAsync(() -> varve.load("city", "id,name\n2,Oslo\n", day(2)));
-            eventually()
-                    .until(() -> !varve.rows("SELECT FROM pg_locks WHERE NOT granted AND locktype = 'relation'")
-                            .isEmpty());
+            // The load service's role sees who holds the lock, though not that session's state.
+            awaitWaitingJob("(user " + servers.superuser().user() + ", application ");
 
             loads.terminate();
             loads.await(() -> loads.console().contains("running work has 20 s to end"));
@@ -339,6 +338,17 @@ class SeparateServicesTest {
 
     private App startPod(String service) throws IOException {
         return node.start(base.container(service, secret, Map.of("kafka.crt", servers.certificate.pem())));
+    }
+
+    /** Returns the id of the newest job, once that waits for this reason. */
+    private long awaitWaitingJob(String reason) {
+        return eventually()
+                .until(
+                        () -> varve.json("jobs").get(0),
+                        job -> job.path("state").asText().equals("waiting")
+                                && job.path("detail").asText().contains(reason))
+                .get("id")
+                .asLong();
     }
 
     private void awaitReady(String service) {
