@@ -27,6 +27,7 @@ import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -168,7 +169,9 @@ class Orders {
                 .findFirst()
                 .orElseThrow();
         Job job = new Job(order, model, entity, reporter, views);
-        return crashGuard.<@Nullable String, Exception>run("job " + order.job(), () -> run(handler, order.task(), job));
+        return crashGuard
+                .run("job " + order.job(), () -> Optional.ofNullable(run(handler, order.task(), job)))
+                .orElse(null);
     }
 
     private static <T extends Task> @Nullable String run(TaskHandler<T> handler, Task task, Job job) throws Exception {
