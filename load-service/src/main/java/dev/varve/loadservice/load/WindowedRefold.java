@@ -1,6 +1,5 @@
 package dev.varve.loadservice.load;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.varve.core.WindowedList;
 import dev.varve.core.ddl.Table;
@@ -208,7 +207,8 @@ final class WindowedRefold {
 
         void write(List<TableRow> folded) {
             long writtenBefore = findings.written();
-            TableRow lastStored = stored.isEmpty() ? null : read(Iterables.getLast(outlined.stored()));
+            TableRow lastStored =
+                    stored.isEmpty() ? null : read(outlined.stored().get(stored.size() - 1));
             vacateStarts(folded);
             outlined.history().forEachRow(folded, this::add);
             Difference end = compareWindow();

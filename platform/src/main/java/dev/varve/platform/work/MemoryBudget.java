@@ -102,7 +102,7 @@ public final class MemoryBudget implements AutoCloseable {
         if (spent > limit) {
             throw new Exceeded(("The history of %s needs more than the %d MB of memory that one key may take."
                             + " Give Varve a larger heap, as with VARVE_JAVA_OPTS=-Xmx%dg, or `varve forget` the key.")
-                    .formatted(subject, limit >> 20, 1 + (4 * limit >> 30)));
+                    .formatted(subject, limit >> 20, 1 + ((4 * limit) >> 30)));
         }
         if (spent > PART_BYTES && !large) {
             awaitTurn();
