@@ -1,8 +1,11 @@
 package dev.varve.loadservice.load;
 
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.Multimap;
 import dev.varve.core.ddl.Table;
 import dev.varve.core.fold.Batch;
 import dev.varve.loadservice.sql.LoadFailures;
+import dev.varve.loadservice.sql.WriteProbe;
 import dev.varve.platform.sql.LoadFailure;
 import dev.varve.platform.sql.StagingReader.EventPlace;
 import dev.varve.platform.work.FailureKind;
@@ -26,13 +29,19 @@ final class RefusedRows {
     /** Each trial that passes may hold some locks until the end. The next load finds the events that are left. */
     private static final int MOST_PASSED_TRIALS = 500;
 
+    /** Ends the search early in a table that refuses every row. */
+    private static final int MOST_EVENTS = 500;
+
     private final FamilyLoad load;
 
     /** The first batch whose events are not in the table yet. */
     private final long firstBatch;
 
     private final LoadFailures failures;
-    private final List<LoadFailure.Event> events = new ArrayList<>();
+
+    /** By the SQL state of their refusal. */
+    private final Multimap<String, LoadFailure.Event> events = LinkedListMultimap.create();
+
     private @Nullable String firstKey;
     private int passedTrials;
 
@@ -56,15 +65,31 @@ final class RefusedRows {
             for (Iterator<List<String>> keys = load.keys(); !enough() && keys.hasNext(); ) {
                 bisect(keys.next(), some -> trial(() -> load.tryKeys(some, load.staging())), this::refusedKey);
             }
+            events.keySet().removeIf(this::hitsEveryRow);
             return events;
         });
+    }
+
+    /** Then the events are not to blame, and their stream stops. */
+    private boolean hitsEveryRow(String sqlState) {
+        return load.family().stream()
+                .anyMatch(entity -> load.transaction()
+                        .probe(new Table(entity, load.model().settings()))
+                        .refusesAll(sqlState));
     }
 
     /** With what a {@link #search} has found, if there was one. */
     LoadFailure failure(@Nullable String reason) {
         Batch last = load.last();
         return new LoadFailure(
-                UUID.randomUUID(), load.entity().id(), last.job(), firstBatch, last.number(), reason, firstKey, events);
+                UUID.randomUUID(),
+                load.entity().id(),
+                last.job(),
+                firstBatch,
+                last.number(),
+                reason,
+                firstKey,
+                List.copyOf(events.values()));
     }
 
     private void refusedKey(String key, RuntimeException failure) {
@@ -85,8 +110,9 @@ final class RefusedRows {
         bisect(
                 added,
                 some -> tryEvents(key, taken, some),
-                (event, cause) ->
-                        events.add(new LoadFailure.Event(key, event.lane(), event.offset(), Retry.cause(cause))));
+                (event, cause) -> events.put(
+                        WriteProbe.sqlState(cause),
+                        new LoadFailure.Event(key, event.lane(), event.offset(), Retry.cause(cause))));
     }
 
     /** Adds {@code more} to {@code taken} if the key loads with both. */
@@ -128,6 +154,6 @@ final class RefusedRows {
         if (events.isEmpty()) {
             return firstKey != null && load.last().kind() != Batch.Kind.EVENTS;
         }
-        return passedTrials > MOST_PASSED_TRIALS;
+        return passedTrials > MOST_PASSED_TRIALS || events.size() > MOST_EVENTS;
     }
 }

@@ -180,6 +180,10 @@ public final class LoadTransaction {
         return new LoadFailures(handle);
     }
 
+    public WriteProbe probe(Table table) {
+        return new WriteProbe(handle, table);
+    }
+
     /** Has deferred constraints checked now. Without it, work that is rolled back would never meet them. */
     public void checkConstraints() {
         handle.execute("SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED");

@@ -112,6 +112,30 @@ class RefusedEventsTest {
     }
 
     @Test
+    void whatRefusesEveryRowStopsTheStreamAndRejectsNothing() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            entity.feed(city(1, "Oslo", 1));
+            alter(entity, "ADD mine int NOT NULL DEFAULT 0");
+            alter(entity, "ALTER mine DROP DEFAULT");
+            entity.produce(city(1, "Rome", 2), city(2, "Bern", 2));
+            assertThat(varve.refusal("wait", entity.name(), "--timeout", 120)).contains("stopped", "mine");
+
+            alter(entity, "DROP mine");
+            varve.database().execute("""
+                    CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''under audit''; END';
+                    CREATE TRIGGER closed AFTER INSERT ON cor.cor_en_%1$s FOR EACH ROW EXECUTE FUNCTION public.%1$s()""".formatted(entity.name()));
+            varve.run("resume", entity.name());
+            assertThat(varve.refusal("wait", entity.name(), "--timeout", 120)).contains("stopped", "under audit");
+
+            varve.database().execute("DROP FUNCTION public." + entity.name() + " CASCADE");
+            varve.run("resume", entity.name());
+            varve.run("wait", entity.name(), "--timeout", 120);
+            assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome", "2|Bern");
+            assertThat(entity.rejectReasons()).isEmpty();
+        }
+    }
+
+    @Test
     void anEventThatStagingRefusesIsRejected() {
         try (Streamed entity = Streamed.of(varve, CITY, "")) {
             entity.feed(city(1, "Oslo", 1));
