@@ -19,6 +19,7 @@ import dev.varve.importworker.mapping.Mapper;
 import dev.varve.importworker.mapping.SourceRows;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.sql.BatchWriter;
+import dev.varve.importworker.sql.RespellingImports;
 import dev.varve.importworker.sql.file.ChainHead;
 import dev.varve.importworker.sql.file.ColumnForms;
 import dev.varve.importworker.sql.file.FaultyRows;
@@ -277,6 +278,9 @@ final class FileLoad {
                     batch, good, keyless, scratch, reasonNotToClear.isPresent() ? spec.withoutClear() : spec, head);
             if (!job.dryRun()) {
                 ColumnForms.write(batch, readers.lessons(sortReaders(), job.id()));
+                if (mapper.hasRespelledIntegers()) {
+                    RespellingImports.add(batch.transaction(), feed.id());
+                }
             }
             batch.finish(
                     new BatchWriter.Summary(job.id(), Batch.Kind.FILE, job.dryRun(), pass.read(), leftOut, warnings));

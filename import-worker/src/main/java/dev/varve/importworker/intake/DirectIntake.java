@@ -66,6 +66,9 @@ public final class DirectIntake implements Intake {
         return new Step(
                 memory -> {
                     carry.write(memory);
+                    if (mapper.hasRespelledIntegers()) {
+                        memory.noteRespelledIntegers();
+                    }
                     return batch.write(memory);
                 },
                 null);

@@ -31,6 +31,11 @@ public final class Mapper {
     private final List<Node> keys;
     private final List<Node> checks;
 
+    /** The keys and {@code via} properties that are integers, each taken from one column. */
+    private final List<Program.Read> integerKeys;
+
+    private volatile boolean hasRespelledIntegers;
+
     public Mapper(Entity entity, Import feed, Expressions expressions) {
         this.entity = entity;
         this.expressions = expressions;
@@ -41,6 +46,19 @@ public final class Mapper {
         checks = entity.rules().stream()
                 .map(rule -> program.derived("rule " + rule.name(), rule.check(), ValueType.BOOLEAN))
                 .toList();
+        Stream<Node> via = entity.relationships().stream()
+                .flatMap(relationship -> relationship.via().stream())
+                .map(program::property);
+        integerKeys = Stream.concat(keys.stream(), via)
+                .filter(Program.Read.class::isInstance)
+                .map(Program.Read.class::cast)
+                .filter(read -> read.input().type() == ValueType.INTEGER)
+                .toList();
+    }
+
+    /** Whether any row so far has spelled an integer key or {@code via} otherwise than in plain digits, as 007 does. */
+    public boolean hasRespelledIntegers() {
+        return hasRespelledIntegers;
     }
 
     /** Whether mapping a batch takes a request to the expression worker. */
@@ -128,6 +146,9 @@ public final class Mapper {
             @Nullable String[] businessKeys = businessKeys(run, run.size());
             List<@Nullable String[]> columns = slots.stream().map(run::column).toList();
             checkParentKeys(run);
+            if (!hasRespelledIntegers && integerKeys.stream().anyMatch(run::differsAsText)) {
+                hasRespelledIntegers = true;
+            }
             return new MappedRows(
                     businessKeys, columns, run.errors(), ruleErrors(run, businessKeys, columns), run.incomplete());
         }

@@ -71,6 +71,22 @@ final class Run implements AutoCloseable {
         return columns.getOrDefault(node, new String[0]);
     }
 
+    /** Whether one of the values that were read would be another text, had its column been read as text. */
+    boolean differsAsText(Read read) {
+        Input input = read.input();
+        @Nullable String[] values = column(read);
+        @Nullable
+        String[] texts = rows.read(
+                new Input(input.column(), ValueType.TEXT, input.formerNames(), input.ofKey()), new RowErrors());
+        for (int row = 0; row < values.length; row++) {
+            String value = values[row];
+            if (value != null && !value.equals(texts[row])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     RowErrors errors() {
         return errors;
     }

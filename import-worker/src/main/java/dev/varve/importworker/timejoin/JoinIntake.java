@@ -159,6 +159,9 @@ public final class JoinIntake implements Intake {
                     if (revision.complete()) {
                         table.settled(sides.get(0).name(), spans.keySet());
                     }
+                    if (mapper.hasRespelledIntegers()) {
+                        memory.noteRespelledIntegers();
+                    }
                     return revision.write(memory);
                 },
                 revision.failure());

@@ -137,7 +137,7 @@ public class Applies {
         List<ModelFile> files = request.files().stream()
                 .map(file -> new ModelFile(file.name(), file.text()))
                 .toList();
-        Plan plan = Planner.plan(current, files, request.variables(), states::hasStaged);
+        Plan plan = Planner.plan(current, files, request.variables(), states::stagedKeys);
         refuseConflicts(request.base(), current, plan);
         return plan;
     }

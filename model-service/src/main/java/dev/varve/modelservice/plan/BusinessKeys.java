@@ -63,9 +63,9 @@ final class BusinessKeys {
         }));
     }
 
-    /** Whether two expressions over a source's columns differ only in spacing and comments. */
-    static boolean sameOverColumns(String old, String next) {
-        return bare(old, name -> name).equals(bare(next, name -> name));
+    /** Whether two expressions over a source's columns differ only in spacing, comments and renamed columns. */
+    static boolean sameOverColumns(String old, String next, UnaryOperator<String> formerName) {
+        return bare(old, name -> name).equals(bare(next, formerName));
     }
 
     private static boolean keepsText(ValueType old, ValueType next) {

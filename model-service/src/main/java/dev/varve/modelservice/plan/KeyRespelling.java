@@ -19,9 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiPredicate;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,44 +47,57 @@ final class KeyRespelling {
     private final Set<String> visited = new HashSet<>();
     private final Set<String> reasons = new LinkedHashSet<>();
 
+    /** The reasons that are a wider type. */
+    private final Set<String> widenings = new LinkedHashSet<>();
+
+    private final Supplier<StagedKeys> staged;
+
     /** One import under one version of the model. */
     private record Side(Entity entity, Import anImport, Source source) {}
 
-    private KeyRespelling(Side old, Side next, Map<String, Property> before) {
+    private KeyRespelling(Side old, Side next, Map<String, Property> before, Supplier<StagedKeys> staged) {
         this.old = old;
         this.next = next;
         this.before = before;
+        this.staged = staged;
     }
 
-    /** Adds a line for the business key and for each relationship that the next model may spell differently. */
+    /**
+     * Adds a line for the business key and for each relationship that the next model may spell differently. For a
+     * {@code via} only a wider type counts: another mapping is how references are mended, and splits no history.
+     */
     static void describe(
-            Model current, Model next, Entity entity, BiPredicate<Entity, Import> hasStaged, Changes changes) {
+            Model current, Model next, Entity entity, BiFunction<Entity, Import, StagedKeys> staged, Changes changes) {
         Entity old = current.entity(entity.id()).orElse(null);
         if (old == null) {
             return;
         }
         Map<String, Property> before = Predecessors.ofProperties(old, entity);
-        Function<List<String>, String> reasons = properties -> entity.imports().stream()
-                .flatMap(anImport -> old.feed(anImport.id()).stream().flatMap(earlier -> {
-                    KeyRespelling comparison = new KeyRespelling(
-                            new Side(old, earlier, current.sourceOf(earlier)),
-                            new Side(entity, anImport, next.sourceOf(anImport)),
-                            before);
-                    properties.forEach(name -> comparison.compareProperty(name, false));
-                    return comparison.reasons.isEmpty() || !hasStaged.test(old, earlier)
-                            ? Stream.empty()
-                            : comparison.reasons.stream();
-                }))
-                .distinct()
-                .collect(Collectors.joining("; "));
-        String ofKey = reasons.apply(entity.keys().stream().map(Property::name).toList());
+        BiFunction<List<String>, Function<KeyRespelling, Set<String>>, String> explain =
+                (properties, counted) -> entity.imports().stream()
+                        .flatMap(anImport -> old.feed(anImport.id()).stream().flatMap(earlier -> {
+                            KeyRespelling comparison = new KeyRespelling(
+                                    new Side(old, earlier, current.sourceOf(earlier)),
+                                    new Side(entity, anImport, next.sourceOf(anImport)),
+                                    before,
+                                    () -> staged.apply(old, earlier));
+                            properties.forEach(name -> comparison.compareProperty(name, false));
+                            Set<String> found = counted.apply(comparison);
+                            return found.isEmpty() || comparison.staged.get() == StagedKeys.NONE
+                                    ? Stream.empty()
+                                    : found.stream();
+                        }))
+                        .distinct()
+                        .collect(Collectors.joining("; "));
+        String ofKey =
+                explain.apply(entity.keys().stream().map(Property::name).toList(), comparison -> comparison.reasons);
         if (!ofKey.isEmpty()) {
             changes.add(Sign.CHANGE, "key of " + entity.slug(), ofKey, SPLITS_HISTORY);
         }
         for (Relationship relationship : entity.relationships()) {
             boolean continued = old.relationships().stream()
                     .anyMatch(earlier -> earlier.to().equals(relationship.to()));
-            String ofVia = continued ? reasons.apply(relationship.via()) : "";
+            String ofVia = continued ? explain.apply(relationship.via(), comparison -> comparison.widenings) : "";
             if (!ofVia.isEmpty()) {
                 changes.add(
                         Sign.CHANGE, "via of " + entity.slug() + "." + relationship.column(), ofVia, CHANGES_PARENT);
@@ -100,7 +115,8 @@ final class KeyRespelling {
                 || next.anImport().omit().contains(name)) {
             return;
         }
-        compareTypes(earlier.type(), property);
+        Mapping oldMapping = old.anImport().mappingOf(earlier);
+        compareTypes(earlier.type(), property, !isInput && oldMapping instanceof Mapping.Column);
         if (property.type() == ValueType.TIMESTAMP) {
             compareSetting(
                     "timezone",
@@ -108,18 +124,17 @@ final class KeyRespelling {
                     old.source().zone().getRules(),
                     next.source().zone().getRules());
         }
-        Mapping oldMapping = old.anImport().mappingOf(earlier);
         Mapping mapping = next.anImport().mappingOf(property);
         if (oldMapping == null && mapping == null) {
             compareDerived(earlier, property);
         } else if (oldMapping instanceof Mapping.Column oldColumn && mapping instanceof Mapping.Column column) {
-            compareColumns(earlier, oldColumn, property, column);
-            compareReading(name, property.type(), isInput || !property.key(), column);
+            compareColumns(name, oldColumn, column);
+            compareReading(name, property.type(), isInput || !property.key(), oldColumn);
         } else if (oldMapping instanceof Mapping.Computed oldComputed
                 && mapping instanceof Mapping.Computed computed
-                && BusinessKeys.sameOverColumns(oldComputed.expression(), computed.expression())
+                && sameButForRenames(oldComputed.expression(), computed.expression())
                 && oldComputed.aggregate() == computed.aggregate()) {
-            Expression.compile(computed.expression())
+            Expression.compile(oldComputed.expression())
                     .inputs()
                     .forEach(input -> compareReading(name, ValueType.TEXT, true, Mapping.Column.named(input)));
         } else {
@@ -127,15 +142,26 @@ final class KeyRespelling {
         }
     }
 
-    /** Only an integer has the same text as a decimal. As text, 007 stays 007. */
-    private void compareTypes(ValueType earlier, Property property) {
+    /**
+     * Only an integer has the same text as a decimal. As text, 007 stays 007; staging knows whether a source has written
+     * such an integer, if a key or {@code via} takes it straight from a column.
+     */
+    private void compareTypes(ValueType earlier, Property property, boolean straightFromColumn) {
         ValueType type = property.type();
-        if (earlier != type && !(earlier == ValueType.INTEGER && type == ValueType.DECIMAL)) {
-            reasons.add(property.name() + " becomes " + type.word()
-                    + (type == ValueType.TEXT
-                            ? ", which keeps a source's spelling where " + earlier.word() + " had one of its own"
-                            : ", which is spelled otherwise than " + earlier.word()));
+        if (earlier == type
+                || (earlier == ValueType.INTEGER
+                        && (type == ValueType.DECIMAL
+                                || (type == ValueType.TEXT
+                                        && straightFromColumn
+                                        && staged.get() == StagedKeys.PLAIN)))) {
+            return;
         }
+        String reason = property.name() + " becomes " + type.word()
+                + (type == ValueType.TEXT
+                        ? ", which keeps a source's spelling where " + earlier.word() + " had one of its own"
+                        : ", which is spelled otherwise than " + earlier.word());
+        reasons.add(reason);
+        widenings.add(reason);
     }
 
     private void compareDerived(Property earlier, Property property) {
@@ -147,16 +173,28 @@ final class KeyRespelling {
         }
     }
 
-    /**
-     * A column stays the same if its mapping keeps one of its names, or if it is renamed with its property. Neither
-     * holds for a name that was read as something else.
-     */
-    private void compareColumns(Property earlier, Mapping.Column oldColumn, Property property, Mapping.Column column) {
-        Set<String> oldNames = comparable(oldColumn.names().stream());
-        Set<String> added = comparable(column.names().stream());
-        boolean keepsName = added.removeAll(oldNames);
-        boolean renamed =
-                !earlier.column().equals(property.column()) && added.equals(comparable(Stream.of(property.name())));
+    private void compareColumns(String property, Mapping.Column oldColumn, Mapping.Column column) {
+        if (!sameColumn(oldColumn.names(), column.names())) {
+            reasons.add("%s reads %s from %s, not from %s"
+                    .formatted(
+                            importTitle(),
+                            property,
+                            String.join(" or ", column.names()),
+                            String.join(" or ", oldColumn.names())));
+        } else if (!oldColumn.withNames(column.names()).equals(column)) {
+            reasons.add(importTitle() + " reads " + property + " with another unit, scale or aggregate");
+        }
+    }
+
+    /** A name that the import didn't read is taken for the column's new name, unless it is of another side of a join. */
+    private boolean sameColumn(List<String> oldNames, List<String> names) {
+        Set<String> known = comparable(oldNames.stream());
+        List<String> added = names.stream()
+                .filter(name -> !known.containsAll(comparable(Stream.of(name))))
+                .toList();
+        if (added.isEmpty()) {
+            return true;
+        }
         Set<String> read = comparable(
                 ColumnUse.of(
                                 old.entity(),
@@ -164,16 +202,26 @@ final class KeyRespelling {
                                 text -> Expression.compile(text).inputs())
                         .stream()
                         .flatMap(use -> use.names().stream()));
-        if (!(keepsName || renamed) || added.stream().anyMatch(read::contains)) {
-            reasons.add("%s reads %s from %s, not from %s (for a column that was only renamed, list both names)"
-                    .formatted(
-                            importTitle(),
-                            property.name(),
-                            String.join(" or ", column.names()),
-                            String.join(" or ", oldColumn.names())));
-        } else if (!oldColumn.withNames(column.names()).equals(column)) {
-            reasons.add(importTitle() + " reads " + property.name() + " with another unit, scale or aggregate");
-        }
+        int side = old.anImport().sideOf(oldNames.get(0));
+        return added.stream().allMatch(name -> next.anImport().sideOf(name) == side)
+                && comparable(added.stream()).stream().noneMatch(read::contains);
+    }
+
+    /** Whether each column is the same as the one in its place. */
+    private boolean sameColumns(String prefix, List<String> oldNames, List<String> names) {
+        return oldNames.size() == names.size()
+                && IntStream.range(0, names.size())
+                        .allMatch(i -> sameColumn(List.of(prefix + oldNames.get(i)), List.of(prefix + names.get(i))));
+    }
+
+    private boolean sameButForRenames(String oldExpression, String expression) {
+        List<String> oldInputs = Expression.compile(oldExpression).inputs();
+        List<String> inputs = Expression.compile(expression).inputs();
+        return sameColumns("", oldInputs, inputs)
+                && BusinessKeys.sameOverColumns(
+                        oldExpression,
+                        expression,
+                        name -> inputs.contains(name) ? oldInputs.get(inputs.indexOf(name)) : name);
     }
 
     /** {@code mayBeNull} is false for a column that is a key by itself, where a null gives a bad row and no key. */
@@ -189,7 +237,8 @@ final class KeyRespelling {
         boolean namesMark = earlier.decimal() != null && files.decimal() != null;
         if (type == ValueType.DECIMAL || column.unit() != null || (type == ValueType.INTEGER && namesMark)) {
             compareSetting("decimal", property, earlier.decimal(), files.decimal());
-        } else if (type == ValueType.DATE || type == ValueType.TIMESTAMP) {
+        } else if ((type == ValueType.DATE || type == ValueType.TIMESTAMP) && earlier.dateFormat() != null) {
+            // Without a format, the files' own cells have settled the form, and would not fit another.
             compareSetting("date_format", property, earlier.dateFormat(), files.dateFormat());
         } else if (type == ValueType.TEXT) {
             compareSetting("encoding", property, earlier.encoding(), files.encoding());
@@ -215,8 +264,11 @@ final class KeyRespelling {
         }
     }
 
-    private static boolean findsSamePartners(Import.Join one, Import.Join other) {
-        return one.equals(new Import.Join(other.from(), other.alias(), other.left(), other.right(), one.inner()));
+    private boolean findsSamePartners(Import.Join earlier, Import.Join later) {
+        return earlier.from().equals(later.from())
+                && earlier.alias().equals(later.alias())
+                && sameColumns("", earlier.left(), later.left())
+                && sameColumns(earlier.alias() + ".", earlier.right(), later.right());
     }
 
     private void compareSetting(String setting, String property, @Nullable Object earlier, @Nullable Object later) {

@@ -11,19 +11,19 @@ import dev.varve.core.model.Source;
 import dev.varve.modelservice.modelfile.ModelWriter;
 import dev.varve.modelservice.plan.Changes.Effect;
 import java.util.List;
-import java.util.function.BiPredicate;
+import java.util.function.BiFunction;
 
 /** Tells how two models differ, and what the step from one to the other does to stored history. */
 final class ModelChanges {
     private ModelChanges() {}
 
-    static List<Change> between(Model current, Model next, BiPredicate<Entity, Import> hasStaged) {
+    static List<Change> between(Model current, Model next, BiFunction<Entity, Import, StagedKeys> staged) {
         Changes changes = new Changes();
         settings(current.settings(), next.settings(), changes);
         next.sources().forEach(source -> source(current, next, source, changes));
         for (Entity entity : next.entities()) {
             new EntityChanges(current, next, entity, changes).describe();
-            KeyRespelling.describe(current, next, entity, hasStaged, changes);
+            KeyRespelling.describe(current, next, entity, staged, changes);
         }
         for (Entity old : current.entities()) {
             if (next.entity(old.slug()).isEmpty()) {

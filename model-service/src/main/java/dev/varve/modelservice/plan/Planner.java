@@ -17,7 +17,7 @@ import dev.varve.modelservice.modelfile.ModelFile;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiPredicate;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the next model and what it does to stored history. It reads and changes nothing else. */
@@ -27,14 +27,14 @@ public final class Planner {
     /**
      * Creates or updates what the files name, and leaves the rest alone.
      *
-     * @param hasStaged whether an import of the current model has brought any history
+     * @param staged what each import of the current model has brought
      * @throws Refusal with every problem, each as {@code file:line: cause and remedy}
      */
     public static Plan plan(
             Model current,
             List<ModelFile> files,
             Map<String, String> variables,
-            BiPredicate<Entity, Import> hasStaged) {
+            BiFunction<Entity, Import, StagedKeys> staged) {
         Declarations declarations = Declarations.read(files, variables, current.settings());
         Model declared = Merge.of(current, declarations);
         List<Finding> findings = Validator.check(declared, Planner::checkExpression);
@@ -43,7 +43,7 @@ public final class Planner {
         List<Finding> advice = findings.stream()
                 .filter(finding -> isNewOrChanged(finding.path(), current, next))
                 .toList();
-        return new Plan(next, ModelChanges.between(current, next, hasStaged), declarations.warnings(advice));
+        return new Plan(next, ModelChanges.between(current, next, staged), declarations.warnings(advice));
     }
 
     /** Of the entity or source that a finding's path starts with. Advice about an unchanged one was given before. */
@@ -77,7 +77,8 @@ public final class Planner {
                     + String.join(", ", references) + ". Remove that relationship or delete its entity first.");
         }
         Model next = new Model(current.version() + 1, current.lastId(), current.settings(), current.sources(), others);
-        return new Plan(next, ModelChanges.between(current, next, (entity, anImport) -> true), List.of());
+        return new Plan(
+                next, ModelChanges.between(current, next, (entity, anImport) -> StagedKeys.RESPELLED), List.of());
     }
 
     private static List<String> checkExpression(

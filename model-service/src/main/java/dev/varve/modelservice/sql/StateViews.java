@@ -2,6 +2,7 @@ package dev.varve.modelservice.sql;
 
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
+import dev.varve.modelservice.plan.StagedKeys;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +43,18 @@ public class StateViews {
                                         Collectors.mapping(Map.Entry::getValue, Collectors.toList()))));
     }
 
+    public StagedKeys stagedKeys(Entity entity, Import anImport) {
+        if (!hasStaged(entity, anImport)) {
+            return StagedKeys.NONE;
+        }
+        String respelled = "SELECT EXISTS (SELECT FROM stg.respelling_imports WHERE import_id = ?)";
+        return database.canRead("stg.respelling_imports") && !database.one(respelled, boolean.class, anImport.id())
+                ? StagedKeys.PLAIN
+                : StagedKeys.RESPELLED;
+    }
+
     /** Whether that import has brought any history: a file that was no dry run, or events that were not all rejected. */
-    public boolean hasStaged(Entity entity, Import anImport) {
+    private boolean hasStaged(Entity entity, Import anImport) {
         String observations = "stg.observations_" + entity.id();
         return database.canRead(observations)
                 && database.one("""

@@ -9,18 +9,17 @@ import dev.varve.core.model.Model;
 import dev.varve.modelservice.modelfile.ModelFile;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class KeyRespellingTest {
     private static final String MODEL = """
-            sources: [{name: up, files: {delimiter: ";"}}]
+            sources: [{name: up, files: {delimiter: ";", date_format: '%d/%m/%Y'}}]
             entities:
               - {title: p, properties: [{name: code, key: true}]}
               - title: e
                 properties:
-                  - {name: whole, key: true, expression: '`half` + `b` + `at`'}
+                  - {name: whole, key: true, expression: '`half` + `b` + `at` + `zone`'}
                   - {name: half, expression: '`a` + `day`'}
                   - {name: a, type: integer}
                   - {name: b}
@@ -43,18 +42,18 @@ class KeyRespellingTest {
     @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
             a, type: integer    | a                               | key of e      | a becomes text
             upper()             | lower()                         | key of e      | maps b differently
-            mappings: {         | mappings: {a: number,           | key of e      | reads a from number, not from a
+            mappings: {         | mappings: {a: z.number,         | key of e      | reads a from z.number, not from a
+            `label`             | `note`                          | key of e      | maps b differently
             mappings: {         | mappings: {a: {column: [note, a]}, | key of e   | reads a from note or a
             mappings: {         | mappings: {half: given,         | key of e      | maps half differently
             mappings: {         | mappings: {at: {column: at, unit: s}, | key of e | another unit
             files: {            | files: {timezone: Europe/Oslo,  | key of e      | reads at with another `timezone`
-            files: {            | files: {date_format: '%d/%m/%Y', | key of e     | reads day with another `date_format`
+            %d/%m               | %m/%d                           | key of e      | reads day with another `date_format`
             files: {            | files: {encoding: latin1,       | key of e      | reads b with another `encoding`
             files: {            | files: {null_values: [],        | key of e      | another `null_values`
-            files: {            | ^files: {decimal: ',', ^        | via of e.p_sk | reads size with another `decimal`
             size, type: decimal | size                            | via of e.p_sk | size becomes text
-            `size` + `zone`     | `zone` + `size`                 | via of e.p_sk | ref has another expression
-            right: id           | right: zip                      | via of e.p_sk | changes the join z
+            right: id           | right: name                     | key of e      | changes the join z
+            from: z.csv         | from: y.csv                     | key of e      | changes the join z
             """)
     void aChangeThatMayRespellAKeyNeedsForceAndKeepsTheEntity(
             String text, String replacement, String subject, String why) {
@@ -76,7 +75,12 @@ class KeyRespellingTest {
             note, type: integer | note
             upper()             | upper( ) # loud
             mappings: {         | mappings: {a: {column: [number, a]},
+            mappings: {         | mappings: {a: number,
             mappings: {         | mappings: {note: remark,
+            `label`             | `title`
+            left: zip           | left: postcode
+            right: id           | right: number
+            `size` + `zone`     | `zone` + `size`
             right: id           | right: id, type: inner
             delimiter: ";"      | delimiter: ","
             name: file          | name: daily
@@ -87,15 +91,21 @@ class KeyRespellingTest {
                 .noneMatch(Change::needsForce);
     }
 
-    @Test
-    void aPlainKeyIsRespelledAsTextUnlessNothingWasLoaded() {
-        Model current = model("entities: [{title: e, properties: [{name: id, key: true, type: integer}]}]");
-        String text = "entities: [{title: e, properties: [{name: id, key: true}]}]";
+    @ParameterizedTest
+    @CsvSource({"NONE, false, false", "PLAIN, false, true", "RESPELLED, true, true"})
+    void aPlainKeyIsRespelledAsTextOnlyIfItsSourceSpelledItOtherwise(
+            StagedKeys staged, boolean plain, boolean derived) {
+        String integer = "entities: [{title: e, properties: [{name: id, key: true, type: integer}]}]";
 
-        assertThat(plan(current, text).needsForce()).isTrue();
-        assertThat(Planner.plan(current, List.of(new ModelFile("m.yaml", text)), Map.of(), (entity, anImport) -> false)
-                        .needsForce())
-                .isFalse();
+        assertThat(needsForce(integer, integer.replace("integer", "text"), staged))
+                .isEqualTo(plain);
+        assertThat(needsForce(MODEL, edited("a, type: integer", "a"), staged)).isEqualTo(derived);
+    }
+
+    private static boolean needsForce(String current, String next, StagedKeys staged) {
+        return Planner.plan(
+                        model(current), List.of(new ModelFile("m.yaml", next)), Map.of(), (entity, anImport) -> staged)
+                .needsForce();
     }
 
     private static String edited(String text, String replacement) {

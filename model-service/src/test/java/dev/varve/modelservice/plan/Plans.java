@@ -38,7 +38,7 @@ public final class Plans {
 
     /** As if every import had brought some history. */
     public static Plan plan(Model current, List<ModelFile> files, Map<String, String> variables) {
-        return Planner.plan(current, files, variables, (entity, anImport) -> true);
+        return Planner.plan(current, files, variables, (entity, anImport) -> StagedKeys.RESPELLED);
     }
 
     public static Model model(String yaml) {

@@ -93,8 +93,7 @@ class CapturedColumnsTest {
             database.execute(statement);
         }
         varve.apply(model(
-                JOIN.formatted("area")
-                        + ", mappings: {id: {column: [pk, id]}, status: tier, city: z.town}, omit: [note]",
+                JOIN.formatted("area") + ", mappings: {id: pk, status: tier, city: z.town}, omit: [note]",
                 "status",
                 "city",
                 "note"));

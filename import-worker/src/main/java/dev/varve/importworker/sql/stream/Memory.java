@@ -5,6 +5,7 @@ import dev.varve.core.fold.Statement;
 import dev.varve.core.fold.Timeline;
 import dev.varve.core.model.Entity;
 import dev.varve.importworker.sql.Forgotten;
+import dev.varve.importworker.sql.RespellingImports;
 import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.StagingReader;
 import dev.varve.platform.work.MemoryBudget;
@@ -59,6 +60,10 @@ public final class Memory {
 
     public Forgotten forgotten(int entity) {
         return new Forgotten(handle, entity);
+    }
+
+    public void noteRespelledIntegers() {
+        RespellingImports.add(handle, importId);
     }
 
     /** By id, with those that are no longer read. */
