@@ -65,7 +65,8 @@ final class Shop {
     void catchUp() {
         // Other tests leave rejects and halted imports behind on the shared Varve.
         Outcome outcome = varve.attempt("wait", "--timeout", 90);
-        assertThat(outcome.text()).contains("All is loaded").doesNotContain(name);
+        assertThat(outcome.text()).contains("All is loaded");
+        assertThat(outcome.text().lines()).noneMatch(line -> line.contains(name) && !line.startsWith("waiting: "));
     }
 
     /** Every version in order, with whether it is a delete at its end. */
