@@ -15,6 +15,8 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.ApiException;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /**
  * Tells of a failure without users' values or secrets. Any parser, driver or refusal may quote its input, so a message
@@ -71,11 +73,18 @@ public final class Failures {
     private static boolean harmless(Throwable failure) {
         if (failure instanceof SQLException sql) {
             return !(sql instanceof BatchUpdateException)
+                    && !raisedByFunction(sql)
                     && (sql.getSQLState() == null
                             ? sql.getCause() == null || sql.getCause() instanceof TimeoutException
                             : HARMLESS_STATES.matcher(sql.getSQLState()).lookingAt());
         }
         return HARMLESS.stream().anyMatch(kind -> kind.isInstance(failure));
+    }
+
+    /** A user's trigger can raise any state, with a text of its own. */
+    private static boolean raisedByFunction(SQLException failure) {
+        ServerErrorMessage said = failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+        return said != null && "exec_stmt_raise".equals(said.getRoutine());
     }
 
     private static final class Cleaned extends Exception {

@@ -11,6 +11,8 @@ import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.SimpleFormatter;
 import org.junit.jupiter.api.Test;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 class NoValuesTest {
     @Test
@@ -23,6 +25,7 @@ class NoValuesTest {
                 new SQLException("invalid input syntax: Bern", "22P02"),
                 new SQLException("deadlock detected\n  Detail: Bern", "40P01"),
                 new BatchUpdateException("Batch entry 0 INSERT 'Bern' was aborted", "08006", new int[0]),
+                new PSQLException(new ServerErrorMessage("C42501\0MBern is locked\0Rexec_stmt_raise\0")),
                 withSuppressed)) {
             assertThat(logged("any", new RuntimeException(failure)))
                     .doesNotContain("Bern")
