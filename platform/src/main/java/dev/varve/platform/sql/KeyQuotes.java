@@ -14,17 +14,25 @@ import org.jdbi.v3.core.Handle;
 
 /** Finds an erased key in texts for users, such as warnings: the key or one of its parts, as a word of its own. */
 public final class KeyQuotes {
+    /** Words that any text may hold, as a count, a line's number or a part of a date. They count only in quotes. */
+    private static final Pattern COMMON = Pattern.compile(".{0,2}|\\d{3}|20\\d\\d");
+
     /** In the syntax that Java and PostgreSQL share. */
     private final Pattern pattern;
 
     public KeyQuotes(String key) {
-        String words = Stream.concat(Stream.of(key), Keys.split(key, 2).stream())
-                .flatMap(word -> Stream.of(BadValue.quote(word), word)) // a message cuts a long value short
+        String words = Stream.concat(Stream.of(key), Keys.split(key, 2).stream().filter(part -> !part.isEmpty()))
+                .flatMap(KeyQuotes::spellings)
                 .map(word -> word.replaceAll("\\p{Punct}", "\\\\$0"))
-                .filter(word -> !word.isEmpty())
                 .distinct()
                 .collect(Collectors.joining("|"));
-        pattern = Pattern.compile("(?<![0-9A-Za-z])(?:" + words + ")(?![0-9A-Za-z])");
+        // A part that stands beside a bar is that of another key.
+        pattern = Pattern.compile("(?<![0-9A-Za-z|])(?:" + words + ")(?![0-9A-Za-z|])");
+    }
+
+    /** Varve's own quotation cuts a long value short, and PostgreSQL's has double quotes. */
+    private static Stream<String> spellings(String word) {
+        return Stream.of(BadValue.quote(word), COMMON.matcher(word).matches() ? '"' + word + '"' : word);
     }
 
     /** Of the key that a job erases. Only its order holds that, until the job ends. */

@@ -17,6 +17,23 @@ class KeyQuotesTest {
     }
 
     @Test
+    void findsAShortKeyOnlyInQuotes() {
+        KeyQuotes quotes = new KeyQuotes("1");
+
+        assertThat(List.of("at the key '1'.", "invalid input: \"1\"")).allMatch(quotes::foundIn);
+        assertThat(List.of("Left out 1 row", "export-2026-1-1.csv", "line 1: the key '2'", "the key '1|2'"))
+                .noneMatch(quotes::foundIn);
+    }
+
+    @Test
+    void passesOverAnotherKeyThatSharesAPart() {
+        KeyQuotes quotes = new KeyQuotes(Keys.join(List.of("Oslo", "7")));
+
+        assertThat(quotes.foundIn("the key 'Oslo|7'")).isTrue();
+        assertThat(List.of("the key 'Oslo|8'", "the key 'Rome|7'")).noneMatch(quotes::foundIn);
+    }
+
+    @Test
     void findsEachPartAndAKeyThatAMessageHasCutShort() {
         String longKey = "x".repeat(200);
 
