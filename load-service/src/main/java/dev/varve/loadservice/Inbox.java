@@ -98,7 +98,8 @@ class Inbox {
         if (published == null || published.stage() != PublishedModel.Stage.PROPOSED) {
             return message.ack();
         }
-        return run(message, "model", () -> {
+        // An overtaken version may go on waiting for its lock, so each has a lane of its own.
+        return run(message, "model " + published.model().version(), () -> {
             try (var unused = JobScope.of(published.job())) {
                 migrator.migrate(
                         published.model(),

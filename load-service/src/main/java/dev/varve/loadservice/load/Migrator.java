@@ -36,7 +36,7 @@ public class Migrator {
     private final LoadDatabase database;
     private final WaitReports waits;
 
-    /** Nobody waits for it, so a blocked migration steps aside only for those who wait for its locks. */
+    /** A blocked migration steps aside for one that overtakes it, and for those who wait for its locks. */
     private final Semaphore running = new Semaphore(1);
 
     Migrator(LoadDatabase database, Bus bus) {
@@ -77,15 +77,21 @@ public class Migrator {
                             running,
                             waits,
                             () -> database.inTransaction(transaction -> {
-                                boolean first = transaction.isOpen(job) && transaction.claimMigration(next.version());
+                                boolean first = transaction.isProposed(next.version())
+                                        && transaction.claimMigration(next.version());
                                 if (first) {
                                     transaction.send(work.apply(transaction));
                                     transaction.claimEnd(job);
+                                    if (!transaction.isProposed(next.version())) {
+                                        throw new CancellationException();
+                                    }
                                 }
                                 return first;
                             }));
         } catch (CancellationException e) {
-            LOG.infof("the migration to model version %d was stopped, since it is cancelled", next.version());
+            LOG.infof(
+                    "the migration to model version %d was stopped, since it is cancelled or overtaken",
+                    next.version());
         }
     }
 

@@ -46,6 +46,13 @@ public final class LoadTransaction {
         return model;
     }
 
+    /** False once its job has ended, or a later apply has overtaken it. */
+    public boolean isProposed(int version) {
+        return handle.select("SELECT EXISTS (SELECT FROM model.proposed_version WHERE number = ?)", version)
+                .mapTo(boolean.class)
+                .one();
+    }
+
     /** Waits for any other migration to end. Returns false if that version was attempted before. */
     public boolean claimMigration(int version) {
         return handle.execute("UPDATE cor.model SET attempted = ? WHERE attempted < ?", version, version) == 1;

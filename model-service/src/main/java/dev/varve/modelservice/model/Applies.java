@@ -5,6 +5,7 @@ import dev.varve.core.api.Job;
 import dev.varve.core.api.PlanReport;
 import dev.varve.core.api.Requests;
 import dev.varve.core.ddl.Migration;
+import dev.varve.core.message.JobState;
 import dev.varve.core.message.PublishedModel;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Model;
@@ -13,6 +14,7 @@ import dev.varve.modelservice.modelfile.ModelFile;
 import dev.varve.modelservice.plan.Plan;
 import dev.varve.modelservice.plan.Planner;
 import dev.varve.modelservice.sql.EntityTables;
+import dev.varve.modelservice.sql.JobCommits;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StateViews;
@@ -25,10 +27,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Plans changes of the model, and proposes them to the load service, one at a time. */
+/**
+ * Plans changes of the model, and proposes them to the load service, one at a time. A change overtakes those that wait,
+ * as for a reader's lock, if it is independent of them.
+ */
 @Singleton
 public class Applies {
     /** How long one request waits for its turn; short enough for any proxy on the way. */
@@ -38,6 +44,7 @@ public class Applies {
     private final Models models;
     private final VersionTable versions;
     private final JobTable jobs;
+    private final JobCommits commits;
     private final EntityTables tables;
     private final StateViews states;
     private final DatabaseChecks databases;
@@ -49,6 +56,7 @@ public class Applies {
             Models models,
             VersionTable versions,
             JobTable jobs,
+            JobCommits commits,
             EntityTables tables,
             StateViews states,
             DatabaseChecks databases,
@@ -58,6 +66,7 @@ public class Applies {
         this.models = models;
         this.versions = versions;
         this.jobs = jobs;
+        this.commits = commits;
         this.tables = tables;
         this.states = states;
         this.databases = databases;
@@ -98,11 +107,13 @@ public class Applies {
     private PlanReport change(@Nullable String deleted, Function<Model, Plan> planner) throws InterruptedException {
         while (true) {
             VersionTable.Latest base = activity.await(TURN, versions::latest, latest -> latest.openJob() == 0);
-            if (base.openJob() != 0) {
-                throw new Busy(database.inTransaction(
-                        () -> jobs.findById(base.openJob()).view()));
-            }
             Model current = models.current();
+            if (base.openJob() != 0) {
+                requireOvertaking(
+                        base.openJob(),
+                        current,
+                        model -> planner.apply(model.withLastId(base.lastId())).next());
+            }
             Plan plan = planner.apply(current.withLastId(base.lastId()));
             if (plan.changes().isEmpty()) {
                 return report(current, plan, databases.reviewColumns(current), null);
@@ -116,10 +127,42 @@ public class Applies {
         }
     }
 
+    private void requireOvertaking(long proposedJob, Model current, UnaryOperator<Model> change) {
+        if (view(proposedJob).state() != JobState.WAITING) {
+            throw new Busy(view(proposedJob));
+        }
+        for (long job : versions.openJobs()) {
+            Proposal open = database.inTransaction(() -> models.proposal(versions.ofJob(job)));
+            if (!open.isIndependentOf(change, current)) {
+                throw new Busy(view(job));
+            }
+        }
+    }
+
+    private Job view(long job) {
+        return database.inTransaction(() -> jobs.findById(job).view());
+    }
+
+    /** Takes the proposal back. False if it is too late for that. */
+    private boolean overtake(VersionTable.Latest base) {
+        StoredJob waiting = jobs.lock(base.openJob()).orElseThrow();
+        if (!versions.latest().equals(base) || !commits.prevent(waiting)) {
+            return false;
+        }
+        versions.ofJob(waiting.id()).settle(StoredVersion.State.OVERTAKEN);
+        versions.flush();
+        return true;
+    }
+
+    private boolean takeTurn(VersionTable.Latest base) {
+        versions.lock();
+        return versions.latest().equals(base);
+    }
+
     private Optional<Job> propose(VersionTable.Latest base, Model next, @Nullable Entity deleted) {
         return database.inTransaction(() -> {
-            versions.lock();
-            if (!versions.latest().equals(base)) {
+            boolean mayPropose = base.openJob() == 0 ? takeTurn(base) : overtake(base);
+            if (!mayPropose) {
                 return Optional.empty();
             }
             StoredJob job = new StoredJob(

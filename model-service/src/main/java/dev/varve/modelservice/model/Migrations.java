@@ -21,15 +21,21 @@ public class Migrations {
     private final ModelDatabase database;
     private final VersionTable versions;
     private final JobTable jobs;
+    private final Models models;
 
-    Migrations(ModelDatabase database, VersionTable versions, JobTable jobs) {
+    Migrations(ModelDatabase database, VersionTable versions, JobTable jobs, Models models) {
+        this.models = models;
         this.database = database;
         this.versions = versions;
         this.jobs = jobs;
     }
 
     public void failed(long job) {
+        boolean overtaken = isOvertaken(job);
         versions.ofJob(job).settle(StoredVersion.State.FAILED);
+        if (!overtaken) {
+            proposeOvertaken(models.current());
+        }
     }
 
     public void succeeded(long job) {
@@ -39,6 +45,30 @@ public class Migrations {
         versions.makeCurrent(model.version());
         alignJobs(model, version.createdBy());
         database.send(job, new PublishedModel(PublishedModel.Stage.CURRENT, job, model));
+        proposeOvertaken(model);
+    }
+
+    public boolean isOvertaken(long job) {
+        return versions.ofJob(job).state() == StoredVersion.State.OVERTAKEN;
+    }
+
+    /** Gives the first overtaken change its turn, as the next version. */
+    private void proposeOvertaken(Model current) {
+        versions.flush();
+        for (long job : versions.openJobs()) {
+            // It may have been cancelled just now.
+            if (!jobs.lock(job).orElseThrow().ended()) {
+                VersionTable.Latest latest = versions.latest();
+                StoredVersion overtaken = versions.ofJob(job);
+                Model proposed = models.proposal(overtaken)
+                        .applyTo(current.withVersion(latest.number() + 1).withLastId(latest.lastId()));
+                versions.delete(overtaken);
+                versions.flush();
+                versions.persist(new StoredVersion(proposed, job, overtaken.createdBy()));
+                database.send(job, new PublishedModel(PublishedModel.Stage.PROPOSED, job, proposed));
+                return;
+            }
+        }
     }
 
     /** Each stream import has its lasting job, and no job stays open for what the model no longer has. */

@@ -4,7 +4,6 @@ import static dev.varve.core.value.BadValue.quote;
 
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
-import dev.varve.core.ddl.Migration;
 import dev.varve.core.model.Entity;
 import dev.varve.core.model.Import;
 import dev.varve.core.model.Model;
@@ -61,13 +60,18 @@ public class Models {
     /** Whether an open apply changes any of those entities or of their ancestors. Call it in a transaction. */
     public boolean changes(long applyJob, Set<Integer> entities) {
         Model current = current();
-        Set<Integer> changed = new Migration(current, versions.ofJob(applyJob).model()).changedEntities();
+        Set<Integer> changed = proposal(versions.ofJob(applyJob)).changedEntities();
         Iterable<Entity> withAncestors = Traverser.<Entity>forGraph(child ->
                         child.relationships().stream().map(current::parentOf).toList())
                 .breadthFirst(entities.stream()
                         .flatMap(id -> current.entity(id).stream())
                         .toList());
         return Iterables.any(withAncestors, entity -> changed.contains(entity.id()));
+    }
+
+    Proposal proposal(StoredVersion open) {
+        Model proposed = open.model();
+        return new Proposal(version(versions.appliedBefore(proposed.version())), proposed);
     }
 
     /** Who made that version. */

@@ -84,6 +84,9 @@ class Reports {
     }
 
     private boolean take(StoredJob job, JobReport report) {
+        if (report.state() == JobState.RUNNING && job.kind().migrates() && migrations.isOvertaken(job.id())) {
+            return job.take(JobReport.of(job.id(), JobState.WAITING, "waiting behind an apply that has passed it"));
+        }
         boolean ended = job.take(report);
         if (report.state() == JobState.RUNNING && !job.ended() && job.kind() != Job.Kind.STREAM) {
             traces.step(job.id(), report.detail());

@@ -16,6 +16,8 @@ import org.hibernate.annotations.DynamicUpdate;
 public class StoredVersion {
     public enum State {
         PROPOSED,
+        /** A later apply went first, since this one waited. It is proposed again once that has ended. */
+        OVERTAKEN,
         APPLIED,
         FAILED
     }
@@ -44,6 +46,10 @@ public class StoredVersion {
 
     public Model model() {
         return Json.read(document, Model.class);
+    }
+
+    public State state() {
+        return state;
     }
 
     public String createdBy() {

@@ -2,6 +2,7 @@ package dev.varve.modelservice.sql;
 
 import io.quarkus.hibernate.orm.panache.PanacheRepositoryBase;
 import jakarta.inject.Singleton;
+import java.util.List;
 import java.util.Optional;
 
 /** The model's versions, and the pointer to the current one. */
@@ -47,6 +48,23 @@ public class VersionTable implements PanacheRepositoryBase<StoredVersion, Intege
     public Optional<StoredVersion> applied(int number) {
         return find("number = ?1 and state = ?2", number, StoredVersion.State.APPLIED)
                 .singleResultOptional();
+    }
+
+    /** The version that was current when that one was proposed. */
+    public int appliedBefore(int number) {
+        return database.one(
+                "SELECT coalesce(max(number), 0) FROM model.version WHERE state = 'APPLIED' AND number < ?",
+                int.class,
+                number);
+    }
+
+    /** The jobs whose versions are proposed or overtaken, in the order in which they were proposed. */
+    public List<Long> openJobs() {
+        return database.jdbi()
+                .withHandle(handle -> handle.select(
+                                "SELECT job FROM model.version WHERE state IN ('PROPOSED', 'OVERTAKEN') ORDER BY number")
+                        .mapTo(long.class)
+                        .list());
     }
 
     /** Nobody made version 0. */

@@ -77,13 +77,18 @@ class IsolationTest {
             assertThat(varve.rows("SELECT %s_of_sk FROM %s_current".formatted(parent, table(child))))
                     .containsExactly("1");
 
+            varve.apply(parent("{name: city}, {name: zip}"));
+
             var second = varve.post(
                     "/api/model/apply",
-                    Json.write(Map.of("files", List.of(Map.of("name", "m.yaml", "text", parent("{name: town}"))))));
+                    Json.write(Map.of("files", List.of(Map.of("name", "m.yaml", "text", child(", {name: remark}"))))));
             assertThat(second.statusCode()).isEqualTo(409);
             assertThat(second.body()).contains("pid " + reader.pid(), "varve cancel");
         }
         apply.join();
+
+        assertThat(varve.rows("SELECT zip, note FROM %s_current, %s_current".formatted(table(parent), table(child))))
+                .hasSize(1);
     }
 
     @Test

@@ -1,0 +1,56 @@
+package dev.varve.modelservice.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.core.model.Model;
+import dev.varve.modelservice.modelfile.ModelFile;
+import dev.varve.modelservice.plan.Planner;
+import dev.varve.modelservice.plan.StagedKeys;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ProposalTest {
+    private static final String ZIP = ", {name: zip}";
+
+    private final Model current = plan(Model.EMPTY, entity("a", ""), entity("b", ""));
+
+    @Test
+    void aChangeOfOtherEntitiesMayGoFirst() {
+        assertThat(independent(plan(current, entity("a", ZIP)), entity("b", ZIP), entity("c", "")))
+                .isTrue();
+        assertThat(independent(Planner.delete(current, "a").next(), entity("c", "")))
+                .isTrue();
+    }
+
+    @Test
+    void aChangeThatNamesTheSameEntityWaitsEvenIfItStatesItAsItIs() {
+        Model waiting = plan(current, entity("a", ZIP), entity("c", ""));
+
+        assertThat(independent(waiting, entity("a", ", {name: note}"))).isFalse();
+        assertThat(independent(waiting, entity("a", ""), entity("b", ZIP))).isFalse();
+        assertThat(independent(waiting, entity("c", ""))).isFalse();
+    }
+
+    @Test
+    void aChildWaitsForTheDeletionOfItsParent() {
+        String child = "{title: c, properties: [{name: id, key: true}], relationships: [{to: a, via: [id]}]}";
+
+        assertThat(independent(Planner.delete(current, "a").next(), child)).isFalse();
+    }
+
+    private boolean independent(Model waiting, String... entities) {
+        return new Proposal(current, waiting)
+                .isIndependentOf(model -> plan(model.withLastId(waiting.lastId()), entities), current);
+    }
+
+    private static String entity(String title, String moreProperties) {
+        return "{title: " + title + ", properties: [{name: id, key: true}" + moreProperties + "]}";
+    }
+
+    private static Model plan(Model from, String... entities) {
+        ModelFile file = new ModelFile("model.yaml", "entities: [" + String.join(", ", entities) + "]");
+        return Planner.plan(from, List.of(file), Map.of(), (entity, feed) -> StagedKeys.RESPELLED)
+                .next();
+    }
+}
