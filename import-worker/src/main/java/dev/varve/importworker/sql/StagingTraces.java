@@ -20,7 +20,7 @@ public final class StagingTraces {
                 .map(anImport -> Integer.toString(anImport.id()))
                 .collect(Collectors.joining(",", "import_id = ANY('{", "}')"));
         for (String reason : List.of("halt_detail", "stop_reason", "trouble")) {
-            quotes.blankIn(transaction, "stg.stream", reason, ofImports);
+            quotes.replaceCause(transaction, "stg.stream", reason, ofImports);
         }
         transaction.execute("DELETE FROM stg.answer"); // one that is still awaited is asked for again
 

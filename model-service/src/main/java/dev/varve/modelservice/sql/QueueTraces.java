@@ -49,7 +49,7 @@ public class QueueTraces {
             quotes.dropFrom(transaction, "model.job", warnings, own + " AND kind <> 'FORGET'");
         }
         quotes.blankIn(transaction, "model.job", "file", own);
-        quotes.blankIn(transaction, "model.job", "detail", own + " AND kind = 'STREAM'");
+        quotes.replaceCause(transaction, "model.job", "detail", own + " AND kind = 'STREAM'");
         quotes.blankIn(transaction, "model.job_step", "name", "job IN (SELECT id FROM model.job WHERE " + own + ")");
         // A change of the model and a load of an ancestor write the entity's rows too, and may have failed at the key.
         Set<Integer> ancestors = new HashSet<>();
@@ -57,7 +57,8 @@ public class QueueTraces {
         String writers = ancestors.stream()
                 .map(String::valueOf)
                 .collect(Collectors.joining(",", "entity_id IS NULL OR entity_id = ANY('{", "}')"));
-        quotes.blankIn(transaction, "model.job", "error", "(" + writers + ") AND entity_id IS DISTINCT FROM " + entity);
+        quotes.replaceCause(
+                transaction, "model.job", "error", "(" + writers + ") AND entity_id IS DISTINCT FROM " + entity);
     }
 
     private static void addAncestors(Model model, Entity entity, Set<Integer> ancestors) {

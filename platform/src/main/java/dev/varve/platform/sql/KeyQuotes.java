@@ -17,6 +17,8 @@ public final class KeyQuotes {
     /** Words that any text may hold, as a count, a line's number or a part of a date. They count only in quotes. */
     private static final Pattern COMMON = Pattern.compile(".{0,2}|\\d{3}|20\\d\\d");
 
+    private static final String ERASED_CAUSE = "The cause quoted a key that has been erased, and went with it.";
+
     /** In the syntax that Java and PostgreSQL share. */
     private final Pattern pattern;
 
@@ -62,6 +64,14 @@ public final class KeyQuotes {
                 transaction,
                 "UPDATE %1$s SET %2$s = regexp_replace(%2$s, :quotes, '…', 'g') WHERE (%3$s) AND %2$s ~ :quotes"
                         .formatted(table, column, condition));
+    }
+
+    /** In the rows that meet the SQL condition, replaces a cause that quotes the key, since it may quote its values too. */
+    public void replaceCause(Handle transaction, String table, String column, String condition) {
+        run(
+                transaction,
+                "UPDATE %1$s SET %2$s = '%4$s' WHERE (%3$s) AND %2$s ~ :quotes"
+                        .formatted(table, column, condition, ERASED_CAUSE));
     }
 
     private void run(Handle transaction, String sql) {

@@ -112,6 +112,27 @@ class RefusedEventsTest {
     }
 
     @Test
+    void forgettingTheKeyThatStoppedAStreamErasesTheValuesInItsCause() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            varve.database().execute("""
+                    CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS $$
+                    BEGIN RAISE insufficient_privilege USING MESSAGE = NEW.id || ' lives in ' || NEW.city; END $$;
+                    CREATE TRIGGER closed BEFORE INSERT ON cor.cor_en_%1$s
+                    FOR EACH ROW WHEN (NEW.id = 4711) EXECUTE FUNCTION public.%1$s()""".formatted(entity.name()));
+            entity.produce(city(4711, "Hidden Valley", 1), city(2, "Bern", 2));
+            assertThat(varve.refusal("wait", entity.name(), "--timeout", 120)).contains("Hidden Valley");
+
+            varve.run("forget", entity.name(), 4711);
+            assertThat(entity.tablesWith("Hidden Valley")).isEmpty();
+            assertThat(entity.job().toString()).doesNotContain("Hidden Valley");
+
+            varve.run("resume", entity.name());
+            varve.run("wait", entity.name(), "--timeout", 120);
+            assertThat(entity.current("id, city")).containsExactly("2|Bern");
+        }
+    }
+
+    @Test
     void whatRefusesEveryRowStopsTheStreamAndRejectsNothing() {
         try (Streamed entity = Streamed.of(varve, CITY, "")) {
             entity.feed(city(1, "Oslo", 1));
