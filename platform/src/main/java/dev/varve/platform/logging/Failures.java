@@ -1,5 +1,6 @@
 package dev.varve.platform.logging;
 
+import dev.varve.platform.sql.Databases;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.net.UnknownHostException;
@@ -15,8 +16,6 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.ApiException;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 
 /**
  * Tells of a failure without users' values or secrets. Any parser, driver or refusal may quote its input, so a message
@@ -73,18 +72,12 @@ public final class Failures {
     private static boolean harmless(Throwable failure) {
         if (failure instanceof SQLException sql) {
             return !(sql instanceof BatchUpdateException)
-                    && !raisedByFunction(sql)
+                    && !Databases.raisedByFunction(sql)
                     && (sql.getSQLState() == null
                             ? sql.getCause() == null || sql.getCause() instanceof TimeoutException
                             : HARMLESS_STATES.matcher(sql.getSQLState()).lookingAt());
         }
         return HARMLESS.stream().anyMatch(kind -> kind.isInstance(failure));
-    }
-
-    /** A user's trigger can raise any state, with a text of its own. */
-    private static boolean raisedByFunction(SQLException failure) {
-        ServerErrorMessage said = failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
-        return said != null && "exec_stmt_raise".equals(said.getRoutine());
     }
 
     private static final class Cleaned extends Exception {

@@ -17,6 +17,8 @@ import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.postgresql.PGStatement;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** Opens a service's database. */
 public final class Databases {
@@ -72,5 +74,11 @@ public final class Databases {
     /** An array parameter whose elements the planner doesn't weigh one by one, which costs more than finding them. */
     public static String unseen(String parameter, String type) {
         return "(SELECT %s::%s[])::%2$s[]".formatted(parameter, type);
+    }
+
+    /** Whether PL/pgSQL raised it, as a user's trigger can: with any SQL state, and a text of its own. */
+    public static boolean raisedByFunction(SQLException failure) {
+        ServerErrorMessage said = failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
+        return said != null && "exec_stmt_raise".equals(said.getRoutine());
     }
 }

@@ -132,7 +132,7 @@ class MonitoringTest {
         eventually().untilAsserted(() -> {
             assertThat(Scrape.of(varve).value("varve_stream_state{entity=%s,import=live,state=waiting}", name))
                     .isOne();
-            assertThat(varve.json("jobs").toString()).contains("disk_full");
+            assertThat(varve.json("jobs").toString()).contains("SQLSTATE 53100");
         });
         Scrape scrape = Scrape.of(varve);
         assertThat(scrape.value("varve_load_lag_seconds{entity=%s}", name)).isPositive();
