@@ -11,15 +11,22 @@
   <description>The full, correct history of business entities in PostgreSQL</description>
 
   <modules>
-    <module>core</module>
-    <module>expression</module>
-    <module>platform</module>
+    <module>lib/expression</module>
+    <module>lib/model</module>
+    <module>lib/fold</module>
+    <module>lib/mapping</module>
+    <module>lib/events</module>
+    <module>lib/protocol</module>
+    <module>lib/platform</module>
+    <module>lib/postgres</module>
+    <module>lib/testing</module>
     <module>model-service</module>
     <module>import-worker</module>
     <module>expression-worker</module>
     <module>load-service</module>
     <module>cli</module>
     <module>standalone</module>
+    <module>e2e</module>
   </modules>
 
   <properties>
@@ -29,6 +36,7 @@
     <quarkus.analytics.disabled>true</quarkus.analytics.disabled>
     <kafka.version>4.1.2</kafka.version>
     <debezium.version>3.7.1.Final</debezium.version>
+    <postgres.version>18.4.0</postgres.version>
     <!-- Whether a service is also packaged as an app of its own. -->
     <service.app.skip>false</service.app.skip>
   </properties>
@@ -46,6 +54,81 @@
         <groupId>org.snakeyaml</groupId>
         <artifactId>snakeyaml-engine</artifactId>
         <version>3.2</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-expression</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-fold</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-mapping</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-events</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-protocol</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-platform</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-postgres</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-testing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-model-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-import-worker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-expression-worker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-load-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-standalone</artifactId>
+        <version>${project.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

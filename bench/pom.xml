@@ -19,7 +19,6 @@
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-expression</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

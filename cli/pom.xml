@@ -18,8 +18,7 @@
     </dependency>
     <dependency>
       <groupId>dev.varve</groupId>
-      <artifactId>varve-core</artifactId>
-      <version>${project.version}</version>
+      <artifactId>varve-protocol</artifactId>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>

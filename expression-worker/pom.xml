@@ -15,12 +15,6 @@
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-platform</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.varve</groupId>
-      <artifactId>varve-expression</artifactId>
-      <version>${project.version}</version>
     </dependency>
   </dependencies>
 

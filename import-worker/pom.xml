@@ -15,12 +15,10 @@
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-platform</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.varve</groupId>
-      <artifactId>varve-expression</artifactId>
-      <version>${project.version}</version>
+      <artifactId>varve-events</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -37,10 +35,6 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-scheduler</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.avro</groupId>
-      <artifactId>avro</artifactId>
     </dependency>
     <dependency>
       <groupId>commons-codec</groupId>
@@ -137,6 +131,11 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.varve</groupId>
+      <artifactId>varve-testing</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

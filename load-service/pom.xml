@@ -15,7 +15,6 @@
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-platform</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -32,6 +31,11 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-scheduler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.varve</groupId>
+      <artifactId>varve-testing</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -15,12 +15,6 @@
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-platform</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.varve</groupId>
-      <artifactId>varve-expression</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -49,10 +43,6 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-oidc</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -91,6 +81,11 @@
       <!-- Outside a Quarkus build, it makes the classes of config mappings. -->
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.varve</groupId>
+      <artifactId>varve-testing</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -11,38 +11,26 @@
   <artifactId>varve-standalone</artifactId>
   <description>The four services in one JVM, on an embedded Kafka and PostgreSQL</description>
 
-  <properties>
-    <jersey.version>3.1.10</jersey.version>
-    <jetty.version>12.0.25</jetty.version>
-    <postgres.version>18.4.0</postgres.version>
-    <postgres.platform>linux-amd64</postgres.platform>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-model-service</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-import-worker</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-expression-worker</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-load-service</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.varve</groupId>
       <artifactId>varve-cli</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -70,91 +58,8 @@
       <version>2.2.0</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.tukaani</groupId>
-      <artifactId>xz</artifactId>
-      <version>1.10</version>
-    </dependency>
-    <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.microsoft.playwright</groupId>
-      <artifactId>playwright</artifactId>
-      <version>1.64.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-model-apps</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-model-networking</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-model-policy</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-kafka</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers-postgresql</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <!-- Kafka Connect's REST server, without which its worker doesn't start. The app leaves it out. -->
-    <dependency>
-      <groupId>com.fasterxml.jackson.jakarta.rs</groupId>
-      <artifactId>jackson-jakarta-rs-json-provider</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.glassfish.jersey.containers</groupId>
-      <artifactId>jersey-container-servlet</artifactId>
-      <version>${jersey.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.glassfish.jersey.inject</groupId>
-      <artifactId>jersey-hk2</artifactId>
-      <version>${jersey.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty</groupId>
-      <artifactId>jetty-client</artifactId>
-      <version>${jetty.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty.ee10</groupId>
-      <artifactId>jetty-ee10-servlet</artifactId>
-      <version>${jetty.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.jetty.ee10</groupId>
-      <artifactId>jetty-ee10-servlets</artifactId>
-      <version>${jetty.version}</version>
-      <scope>test</scope>
+      <groupId>dev.varve</groupId>
+      <artifactId>varve-postgres</artifactId>
     </dependency>
   </dependencies>
 
@@ -171,48 +76,10 @@
           <skip>false</skip>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- These tests often wait for a server, so two at a time fill the cores. -->
-          <forkCount>2</forkCount>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <systemPropertyVariables>
-            <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
-            <logging.initial-configurator.min-level>1000</logging.initial-configurator.min-level>
-            <service.app.skip>${service.app.skip}</service.app.skip>
-            <varve.archive>${varve.archive}</varve.archive>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <!-- These tests run the packaged app. -->
-            <id>default-test</id>
-            <phase>integration-test</phase>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <profile>
-      <!-- The tests that share a Varve get the four services' apps, on Kafka and PostgreSQL in Testcontainers. -->
-      <id>containers</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <excludedGroups>up</excludedGroups>
-              <systemPropertyVariables>
-                <varve.containers>true</varve.containers>
-              </systemPropertyVariables>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <profile>
       <!-- The archive holds PostgreSQL for every machine that Varve runs on. -->
       <id>archive</id>
@@ -221,9 +88,6 @@
           <name>!quick</name>
         </property>
       </activation>
-      <properties>
-        <varve.archive>${project.build.directory}/varve-${project.version}.tar.gz</varve.archive>
-      </properties>
       <dependencies>
         <dependency>
           <groupId>io.zonky.test.postgres</groupId>
@@ -280,59 +144,6 @@
           </plugin>
         </plugins>
       </build>
-    </profile>
-    <profile>
-      <!-- A quick build makes no archive, and holds PostgreSQL only for the machine that builds it. -->
-      <id>quick</id>
-      <activation>
-        <property>
-          <name>quick</name>
-        </property>
-      </activation>
-      <dependencies>
-        <dependency>
-          <groupId>io.zonky.test.postgres</groupId>
-          <artifactId>embedded-postgres-binaries-${postgres.platform}</artifactId>
-          <version>${postgres.version}</version>
-          <scope>runtime</scope>
-        </dependency>
-      </dependencies>
-    </profile>
-    <profile>
-      <id>linux-arm</id>
-      <activation>
-        <os>
-          <name>linux</name>
-          <arch>aarch64</arch>
-        </os>
-      </activation>
-      <properties>
-        <postgres.platform>linux-arm64v8</postgres.platform>
-      </properties>
-    </profile>
-    <profile>
-      <id>mac-intel</id>
-      <activation>
-        <os>
-          <family>mac</family>
-          <arch>x86_64</arch>
-        </os>
-      </activation>
-      <properties>
-        <postgres.platform>darwin-amd64</postgres.platform>
-      </properties>
-    </profile>
-    <profile>
-      <id>mac-arm</id>
-      <activation>
-        <os>
-          <family>mac</family>
-          <arch>aarch64</arch>
-        </os>
-      </activation>
-      <properties>
-        <postgres.platform>darwin-arm64v8</postgres.platform>
-      </properties>
     </profile>
   </profiles>
 </project>

@@ -1,8 +1,8 @@
 package dev.varve.cli;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.FileImport;
-import dev.varve.core.api.Requests;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.api.FileImport;
+import dev.varve.protocol.api.Requests;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,11 +42,11 @@ final class Build extends Verb {
         List<FileImport> imports = session.api().list("/model/file-imports", FileImport.class);
         List<FileLoad> loads = new ArrayList<>();
         List<String> skipped = new ArrayList<>();
-        for (FileImport feed : imports) {
-            if (holds(feed.file())) {
-                loads.add(load(feed));
+        for (FileImport anImport : imports) {
+            if (holds(anImport.file())) {
+                loads.add(load(anImport));
             } else {
-                skipped.add(feed.file());
+                skipped.add(anImport.file());
             }
         }
         if (loads.isEmpty()) {
@@ -74,16 +74,16 @@ final class Build extends Verb {
                         force));
     }
 
-    private FileLoad load(FileImport feed) {
+    private FileLoad load(FileImport anImport) {
         Map<String, Path> with = new HashMap<>();
-        feed.joined().forEach((alias, file) -> {
+        anImport.joined().forEach((alias, file) -> {
             if (!holds(file)) {
-                throw new Refusal("The import '" + feed.name() + "' of " + feed.entity() + " joins " + file
+                throw new Refusal("The import '" + anImport.name() + "' of " + anImport.entity() + " joins " + file
                         + ", which is not in " + folder + ". Nothing was loaded.");
             }
             with.put(alias, folder.resolve(file));
         });
-        return FileLoad.of(feed.entity(), feed.name(), folder.resolve(feed.file()), with);
+        return FileLoad.of(anImport.entity(), anImport.name(), folder.resolve(anImport.file()), with);
     }
 
     /** The names come from the model, which must not make the command send files from elsewhere. */

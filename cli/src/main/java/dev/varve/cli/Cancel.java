@@ -1,6 +1,6 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Job;
+import dev.varve.protocol.api.Job;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

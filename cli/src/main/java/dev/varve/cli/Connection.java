@@ -1,8 +1,8 @@
 package dev.varve.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Json;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.json.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -1,7 +1,7 @@
 package dev.varve.cli;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Limits;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.api.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -1,8 +1,8 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Limits;
-import dev.varve.core.api.Requests;
-import dev.varve.core.api.Sampled;
+import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.api.Sampled;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

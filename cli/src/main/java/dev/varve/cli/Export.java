@@ -1,6 +1,6 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.ModelText;
+import dev.varve.protocol.api.ModelText;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

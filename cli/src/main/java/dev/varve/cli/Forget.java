@@ -1,7 +1,7 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.api.Requests;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.Requests;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

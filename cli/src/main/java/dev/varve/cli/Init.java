@@ -1,7 +1,7 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Draft;
-import dev.varve.core.api.Requests;
+import dev.varve.protocol.api.Draft;
+import dev.varve.protocol.api.Requests;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -1,8 +1,8 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.KeyChanges;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.KeyChanges;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.JobState;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobState;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Limits;
-import dev.varve.core.api.Page;
+import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.Page;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

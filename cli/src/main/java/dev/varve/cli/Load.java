@@ -1,7 +1,7 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Requests;
-import dev.varve.core.model.Import;
+import dev.varve.model.Import;
+import dev.varve.protocol.api.Requests;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package dev.varve.cli;
 
 import com.google.common.io.CharStreams;
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Limits;
-import dev.varve.core.api.Requests;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.Requests;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;

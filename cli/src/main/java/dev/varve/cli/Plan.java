@@ -1,6 +1,6 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.PlanReport;
+import dev.varve.protocol.api.PlanReport;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -1,8 +1,8 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Change;
-import dev.varve.core.api.Job;
-import dev.varve.core.api.PlanReport;
+import dev.varve.model.plan.Change;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.PlanReport;
 
 /** Plans in words. */
 final class PlanText {

@@ -1,6 +1,6 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Reject;
+import dev.varve.protocol.api.Reject;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;

@@ -1,6 +1,6 @@
 package dev.varve.cli;
 
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 
 /** Varve gave no answer, which may pass. */
 final class Unreachable extends Refusal {

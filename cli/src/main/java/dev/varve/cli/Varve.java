@@ -1,7 +1,7 @@
 package dev.varve.cli;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Import;
+import dev.varve.model.Import;
+import dev.varve.model.error.Refusal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;

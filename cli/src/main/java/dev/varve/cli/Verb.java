@@ -27,7 +27,7 @@ abstract class Verb {
             description = "Show this help.")
     boolean help;
 
-    /** False if what it has reported is a failure. A {@link dev.varve.core.Refusal} is reported for it. */
+    /** False if what it has reported is a failure. A {@link dev.varve.model.error.Refusal} is reported for it. */
     abstract boolean run(Session session);
 
     void require(boolean rightUsage, String otherwise) {

@@ -1,8 +1,8 @@
 package dev.varve.cli;
 
-import dev.varve.core.api.Horizon;
-import dev.varve.core.api.Requests;
-import dev.varve.core.api.WaitStatus;
+import dev.varve.protocol.api.Horizon;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.api.WaitStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.varve.cli;
 
 import com.google.common.base.Enums;
 import com.google.common.primitives.Longs;
-import dev.varve.core.model.Import;
+import dev.varve.model.Import;
 import java.util.Locale;
 import picocli.CommandLine.TypeConversionException;
 

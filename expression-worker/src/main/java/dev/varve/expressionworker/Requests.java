@@ -1,9 +1,9 @@
 package dev.varve.expressionworker;
 
-import dev.varve.core.batch.Exchange;
-import dev.varve.core.message.Topic;
+import dev.varve.mapping.evaluation.Exchange;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.kafka.Records;
+import dev.varve.protocol.message.Topic;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.inject.Singleton;
 import java.util.concurrent.ExecutionException;
@@ -13,7 +13,7 @@ import org.eclipse.microprofile.reactive.messaging.Incoming;
 /** Answers each request that someone still waits for. */
 @Singleton
 class Requests {
-    private final Evaluator evaluator = new Evaluator();
+    private final GuardedEvaluator evaluator = new GuardedEvaluator();
     private final Bus bus;
 
     Requests(Bus bus) {

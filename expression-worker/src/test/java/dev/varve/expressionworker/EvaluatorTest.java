@@ -2,11 +2,11 @@ package dev.varve.expressionworker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.core.batch.Evaluation;
-import dev.varve.core.batch.Evaluation.Result;
-import dev.varve.core.batch.Evaluation.Step;
-import dev.varve.core.batch.Exchange;
-import dev.varve.core.value.ValueType;
+import dev.varve.mapping.evaluation.Evaluation;
+import dev.varve.mapping.evaluation.Evaluation.Result;
+import dev.varve.mapping.evaluation.Evaluation.Step;
+import dev.varve.mapping.evaluation.Exchange;
+import dev.varve.model.value.ValueType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -123,7 +123,8 @@ class EvaluatorTest {
         Evaluation evaluation = new Evaluation(column.length, List.<String[]>of(column), List.of(steps));
         Exchange.Request request =
                 Exchange.read(Exchange.write(new Exchange.Request(0, evaluation)), Exchange.Request.class);
-        return Exchange.read(Exchange.write(new Evaluator().evaluate(request.evaluation())), Exchange.Reply.class)
+        return Exchange.read(
+                        Exchange.write(new GuardedEvaluator().evaluate(request.evaluation())), Exchange.Reply.class)
                 .results();
     }
 }

@@ -2,7 +2,7 @@ package dev.varve.loadservice;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.varve.core.message.Staged;
+import dev.varve.protocol.message.Staged;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

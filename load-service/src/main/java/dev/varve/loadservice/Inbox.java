@@ -1,18 +1,18 @@
 package dev.varve.loadservice;
 
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.PublishedModel;
-import dev.varve.core.message.Staged;
-import dev.varve.core.message.Topic;
 import dev.varve.loadservice.load.Loader;
 import dev.varve.loadservice.load.Migrator;
 import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.kafka.Records;
 import dev.varve.platform.logging.JobScope;
-import dev.varve.platform.work.Lanes;
+import dev.varve.platform.work.KeyedExecutor;
 import dev.varve.platform.work.Retry;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.PublishedModel;
+import dev.varve.protocol.message.Staged;
+import dev.varve.protocol.message.Topic;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.scheduler.Scheduled;
 import io.smallrye.reactive.messaging.annotations.Blocking;
@@ -31,7 +31,7 @@ import org.eclipse.microprofile.reactive.messaging.Message;
 @Singleton
 class Inbox {
     private final Backlog backlog = new Backlog();
-    private final Lanes lanes;
+    private final KeyedExecutor lanes;
     private final Loader loader;
     private final Migrator migrator;
     private final LoadDatabase database;
@@ -43,7 +43,7 @@ class Inbox {
             LoadDatabase database,
             Bus bus,
             @ConfigProperty(name = "varve.drain") Duration drain) {
-        this.lanes = new Lanes("load", drain);
+        this.lanes = new KeyedExecutor("load", drain);
         this.loader = loader;
         this.migrator = migrator;
         this.database = database;
@@ -109,7 +109,7 @@ class Inbox {
         });
     }
 
-    void stop(@Observes @Priority(Lanes.FIRST_TO_STOP) ShutdownEvent event) {
+    void stop(@Observes @Priority(KeyedExecutor.FIRST_TO_STOP) ShutdownEvent event) {
         lanes.close();
     }
 

@@ -2,7 +2,7 @@ package dev.varve.loadservice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.core.message.Staged;
+import dev.varve.protocol.message.Staged;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

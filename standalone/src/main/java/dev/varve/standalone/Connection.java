@@ -1,11 +1,12 @@
 package dev.varve.standalone;
 
-import dev.varve.core.api.Pass;
+import dev.varve.protocol.api.Pass;
 import java.time.Instant;
 
 /** What {@code connection.json} holds: how to reach a Varve that is up. */
-record Connection(String url, String token, String database, String kafka, String kafkaUser, String kafkaPassword) {
-    Connection(String url, String token, String database, KafkaLogin kafka) {
+public record Connection(
+        String url, String token, String database, String kafka, String kafkaUser, String kafkaPassword) {
+    public Connection(String url, String token, String database, KafkaLogin kafka) {
         this(url, token, database, kafka.address(), KafkaLogin.USER, kafka.password());
     }
 

@@ -5,8 +5,8 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Json;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.json.Json;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
 /** Where one Varve keeps everything. It is locked for as long as it is open, or until the process dies. */
-final class DataFolder implements AutoCloseable {
+public final class DataFolder implements AutoCloseable {
     static final String LOCK = "lock";
 
     private static final String FORMAT = "1";
@@ -55,7 +55,7 @@ final class DataFolder implements AutoCloseable {
                 .map(Path::of);
     }
 
-    static DataFolder lock(Path path) throws IOException {
+    public static DataFolder lock(Path path) throws IOException {
         return tryLock(path)
                 .orElseThrow(() -> new Refusal("Another Varve is running in " + path.toAbsolutePath()
                         + ". Stop it, or choose another folder with --data."));
@@ -94,7 +94,7 @@ final class DataFolder implements AutoCloseable {
     }
 
     /** Refuses a folder that a later Varve has laid out, before anything in it is changed. */
-    void claimFormat() throws IOException {
+    public void claimFormat() throws IOException {
         Path file = path.resolve("format");
         if (!Files.exists(file)) {
             writePrivately(file, FORMAT + "\n");
@@ -104,7 +104,7 @@ final class DataFolder implements AutoCloseable {
         }
     }
 
-    Path path() {
+    public Path path() {
         return path;
     }
 
@@ -113,12 +113,12 @@ final class DataFolder implements AutoCloseable {
     }
 
     /** A folder inside this one, which only its owner can enter. */
-    Path folder(String name) throws IOException {
+    public Path folder(String name) throws IOException {
         return createPrivately(path.resolve(name));
     }
 
     /** A random secret that is made once. It lies outside {@code secrets/}, where a model could name it. */
-    String credential(String name) throws IOException {
+    public String credential(String name) throws IOException {
         Path file = folder("credentials").resolve(name);
         if (!Files.exists(file)) {
             byte[] random = new byte[24];
@@ -129,7 +129,7 @@ final class DataFolder implements AutoCloseable {
     }
 
     /** The clients' settings come first, since {@code connection.json} says that all is ready. */
-    void publish(Connection connection) throws IOException {
+    public void publish(Connection connection) throws IOException {
         KafkaLogin kafka = connection.kafkaLogin();
         writePrivately(path.resolve("kcat.conf"), KafkaLogin.lines(kafka.kcatSettings()));
         writePrivately(path.resolve("kafka.properties"), KafkaLogin.lines(kafka.javaSettings()));

@@ -2,7 +2,7 @@ package dev.varve.standalone;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import dev.varve.standalone.demo.Tour;
 import java.io.IOException;
 import java.net.URI;

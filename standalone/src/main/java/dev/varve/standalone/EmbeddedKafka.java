@@ -29,13 +29,13 @@ import org.apache.kafka.server.metrics.KafkaYammerMetrics;
 import org.jboss.logging.Logger;
 
 /** A real Kafka broker in this JVM. */
-final class EmbeddedKafka implements AutoCloseable {
+public final class EmbeddedKafka implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(EmbeddedKafka.class);
 
     private final KafkaLogin login;
     private final KafkaRaftServer server;
 
-    EmbeddedKafka(DataFolder data, Ports ports) throws Exception {
+    public EmbeddedKafka(DataFolder data, Ports ports) throws Exception {
         Path folder = data.folder("kafka");
         login = new KafkaLogin(Ports.HOST + ":" + ports.kafka(), data.credential("kafka-password"));
         KafkaConfig config = KafkaConfig.fromProps(settings(folder, Ports.HOST + ":" + ports.kafkaController()), false);
@@ -93,11 +93,11 @@ final class EmbeddedKafka implements AutoCloseable {
         Exit.setHaltProcedure(halt);
     }
 
-    KafkaLogin login() {
+    public KafkaLogin login() {
         return login;
     }
 
-    void start() {
+    public void start() {
         server.startup();
     }
 

@@ -6,7 +6,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** How a client reaches the embedded broker, whose one user logs in with SASL's PLAIN. */
-record KafkaLogin(String address, String password) {
+public record KafkaLogin(String address, String password) {
     static final String USER = "varve";
 
     Map<String, String> javaSettings() {

@@ -1,6 +1,6 @@
 package dev.varve.standalone;
 
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.work.Retry;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.varve.standalone;
 
 import com.google.common.net.InetAddresses;
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.ServerSocket;
@@ -10,8 +10,8 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Where Varve listens. Port 0 stands for a free one. */
-record Ports(int api, int kafka, int database, int kafkaController) {
-    static final String HOST = "127.0.0.1";
+public record Ports(int api, int kafka, int database, int kafkaController) {
+    public static final String HOST = "127.0.0.1";
 
     static final class Parser implements ITypeConverter<Integer> {
         @Override

@@ -1,7 +1,7 @@
 package dev.varve.standalone;
 
-import dev.varve.core.Refusal;
-import dev.varve.standalone.postgres.EmbeddedPostgres;
+import dev.varve.model.error.Refusal;
+import dev.varve.postgres.EmbeddedPostgres;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.commons.lang3.function.Failable;
 
 /** One run of everything: PostgreSQL and Kafka start before the four services, and stop after them. */
-final class Server {
+public final class Server {
     private final DataFolder folder;
     private final CompletableFuture<Void> stopRequested;
 
@@ -26,7 +26,7 @@ final class Server {
         this.stopRequested = stop.requested();
     }
 
-    static EmbeddedPostgres postgres(DataFolder folder) throws IOException {
+    public static EmbeddedPostgres postgres(DataFolder folder) throws IOException {
         return new EmbeddedPostgres(
                 folder.folder("postgres"), folder.log("postgres"), folder.credential("database-password"));
     }

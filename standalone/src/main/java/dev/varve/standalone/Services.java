@@ -1,7 +1,7 @@
 package dev.varve.standalone;
 
 import com.google.common.base.Throwables;
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.work.Retry;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;

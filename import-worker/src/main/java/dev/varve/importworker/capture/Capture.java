@@ -1,14 +1,11 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.Refusal;
+import dev.varve.importworker.capture.OwnedCapture.State;
 import dev.varve.importworker.capture.engine.Engine;
+import dev.varve.importworker.capture.source.Login;
+import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.capture.CapturedTables;
-import dev.varve.importworker.sql.capture.JobWarnings;
-import dev.varve.importworker.sql.capture.OwnedCapture;
-import dev.varve.importworker.sql.capture.OwnedCapture.State;
-import dev.varve.importworker.sql.source.Login;
-import dev.varve.importworker.sql.source.SourceDatabase;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.logging.Failures;
 import dev.varve.platform.work.FailureKind;

@@ -3,8 +3,8 @@ package dev.varve.importworker.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Source;
+import dev.varve.model.Names;
+import dev.varve.model.Source;
 import org.apache.commons.lang3.StringUtils;
 
 /** Names the topics, on Varve's own cluster, that captured tables are written to. Each has one partition. */

@@ -1,6 +1,6 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.importworker.sql.source.BinlogPoint;
+import dev.varve.importworker.capture.source.BinlogPoint;
 import io.debezium.data.Envelope;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;

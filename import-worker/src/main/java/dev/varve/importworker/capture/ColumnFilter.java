@@ -1,14 +1,12 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.model.Source;
+import dev.varve.importworker.capture.CapturedTables.Table;
 import dev.varve.importworker.capture.columns.ColumnChoice;
 import dev.varve.importworker.capture.columns.Projection;
 import dev.varve.importworker.capture.columns.TableReads;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.ColumnChoices;
-import dev.varve.importworker.sql.capture.OwnedCapture;
-import dev.varve.importworker.sql.source.SourceDatabase;
-import dev.varve.importworker.sql.source.SourceTable;
+import dev.varve.importworker.capture.source.SourceDatabase;
+import dev.varve.importworker.capture.source.SourceTable;
+import dev.varve.model.Source;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture;
 
 import dev.varve.importworker.capture.engine.BinlogNote;
-import dev.varve.importworker.sql.source.BinlogPoint;
+import dev.varve.importworker.capture.source.BinlogPoint;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.source.SourceRecord;

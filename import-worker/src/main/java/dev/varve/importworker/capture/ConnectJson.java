@@ -2,7 +2,6 @@ package dev.varve.importworker.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.importworker.sql.capture.CapturedKeys;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;

@@ -1,9 +1,8 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.capture.OwnedCapture;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,8 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.model.Model;
-import dev.varve.core.value.Times;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.capture.JobWarnings;
+import dev.varve.model.Model;
+import dev.varve.model.value.Times;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;

@@ -1,7 +1,6 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.importworker.sql.capture.CapturedKeys;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
+import dev.varve.importworker.capture.CapturedTables.Table;
 import io.debezium.data.Envelope;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,7 +1,6 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.importworker.sql.capture.CapturedKeys;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
+import dev.varve.importworker.capture.CapturedTables.Table;
 import java.time.Duration;
 import java.util.List;
 import org.apache.kafka.clients.consumer.Consumer;

@@ -1,11 +1,10 @@
 package dev.varve.importworker.capture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.core.message.Json;
-import dev.varve.importworker.event.cell.Placeholders;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.UnstatedValues;
-import dev.varve.importworker.sql.capture.UnstatedValues.Unstated;
+import dev.varve.events.cell.Placeholders;
+import dev.varve.importworker.capture.CapturedTables.Table;
+import dev.varve.importworker.capture.UnstatedValues.Unstated;
+import dev.varve.model.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,14 +1,13 @@
 package dev.varve.importworker.capture;
 
 import com.google.common.collect.Iterables;
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Source;
+import dev.varve.importworker.capture.CapturedTables.Table;
 import dev.varve.importworker.capture.engine.Engine;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.OwnedCapture;
-import dev.varve.importworker.sql.source.Cascade;
-import dev.varve.importworker.sql.source.Position;
-import dev.varve.importworker.sql.source.SourceDatabase;
+import dev.varve.importworker.capture.source.Cascade;
+import dev.varve.importworker.capture.source.Position;
+import dev.varve.importworker.capture.source.SourceDatabase;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;

@@ -1,11 +1,10 @@
 package dev.varve.importworker.capture;
 
+import dev.varve.importworker.capture.CapturedTables.Table;
+import dev.varve.importworker.capture.PreparedTransactions.Prepared;
 import dev.varve.importworker.capture.engine.BinlogNote;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.OwnedCapture;
-import dev.varve.importworker.sql.capture.PreparedTransactions.Prepared;
-import dev.varve.importworker.sql.source.Cascade;
-import dev.varve.importworker.sql.source.StaleCause;
+import dev.varve.importworker.capture.source.Cascade;
+import dev.varve.importworker.capture.source.StaleCause;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

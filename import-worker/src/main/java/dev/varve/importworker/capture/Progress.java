@@ -1,9 +1,8 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Model;
 import dev.varve.importworker.job.QueryHandler;
-import dev.varve.importworker.sql.capture.Captures;
+import dev.varve.model.Model;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,9 @@
 package dev.varve.importworker.capture;
 
 import com.google.common.collect.Sets;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.OwnedCapture;
-import dev.varve.importworker.sql.capture.StaleTables;
-import dev.varve.importworker.sql.source.SourceDatabase;
-import dev.varve.importworker.sql.source.StaleCause;
+import dev.varve.importworker.capture.CapturedTables.Table;
+import dev.varve.importworker.capture.source.SourceDatabase;
+import dev.varve.importworker.capture.source.StaleCause;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;

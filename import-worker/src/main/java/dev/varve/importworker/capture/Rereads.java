@@ -1,9 +1,8 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.StaleTables;
-import dev.varve.importworker.sql.source.SourceDatabase;
-import dev.varve.importworker.sql.source.StaleCause;
+import dev.varve.importworker.capture.CapturedTables.Table;
+import dev.varve.importworker.capture.source.SourceDatabase;
+import dev.varve.importworker.capture.source.StaleCause;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +38,7 @@ final class Rereads {
     }
 
     /** Those of the tables that are to be read again now. */
-    List<Survey.Due> due(List<Survey.Due> tables, Predicate<String> hasCascades, boolean userWaits) {
+    List<SnapshotPlan.Due> due(List<SnapshotPlan.Due> tables, Predicate<String> hasCascades, boolean userWaits) {
         if (!userWaits && !rest.passed()) {
             return List.of();
         }

@@ -1,14 +1,13 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Source;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.OwnedCapture;
-import dev.varve.importworker.sql.capture.OwnedCapture.State;
-import dev.varve.importworker.sql.source.Position;
-import dev.varve.importworker.sql.source.SourceDatabase;
-import dev.varve.importworker.sql.source.SourceTable;
-import dev.varve.importworker.sql.source.StaleCause;
+import dev.varve.importworker.capture.CapturedTables.Table;
+import dev.varve.importworker.capture.OwnedCapture.State;
+import dev.varve.importworker.capture.source.Position;
+import dev.varve.importworker.capture.source.SourceDatabase;
+import dev.varve.importworker.capture.source.SourceTable;
+import dev.varve.importworker.capture.source.StaleCause;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

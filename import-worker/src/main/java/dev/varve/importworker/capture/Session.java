@@ -1,18 +1,17 @@
 package dev.varve.importworker.capture;
 
 import com.google.common.base.Stopwatch;
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Source;
+import dev.varve.importworker.capture.CapturedTables.Table;
 import dev.varve.importworker.capture.Demands.Demand;
+import dev.varve.importworker.capture.OwnedCapture.State;
 import dev.varve.importworker.capture.engine.Engine;
 import dev.varve.importworker.capture.engine.EngineSettings;
 import dev.varve.importworker.capture.engine.TableDefinitions;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.OwnedCapture;
-import dev.varve.importworker.sql.capture.OwnedCapture.State;
-import dev.varve.importworker.sql.source.Login;
-import dev.varve.importworker.sql.source.Position;
-import dev.varve.importworker.sql.source.SourceDatabase;
+import dev.varve.importworker.capture.source.Login;
+import dev.varve.importworker.capture.source.Position;
+import dev.varve.importworker.capture.source.SourceDatabase;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -74,7 +73,8 @@ final class Session {
                 Demand demand = demands.latest();
                 long roundStart = database.clock();
                 publication.check();
-                Survey survey = Survey.take(demand, demand.of(source), database, owned.tables(), topics, columns);
+                SnapshotPlan survey =
+                        SnapshotPlan.take(demand, demand.of(source), database, owned.tables(), topics, columns);
                 if (!survey.joining().isEmpty()) {
                     join(survey, log);
                 } else if (survey.streamed().isEmpty()) {
@@ -92,7 +92,7 @@ final class Session {
     }
 
     /** Returns whether the topics now have all that was committed before the survey. */
-    private boolean catchUp(Survey survey, LogStream log, TopicWriter writer, long roundStart) throws Exception {
+    private boolean catchUp(SnapshotPlan survey, LogStream log, TopicWriter writer, long roundStart) throws Exception {
         follow(survey, log);
         if (survey.due().isEmpty()) {
             report(survey);
@@ -101,11 +101,11 @@ final class Session {
         log.catchUp();
         owned.noteCaughtUp(roundStart);
         columns.forgetDropped(survey.demand());
-        List<Survey.Due> again = rereads.due(
+        List<SnapshotPlan.Due> again = rereads.due(
                 survey.upToDate(),
                 log.changes()::hasCascades,
                 !owned.hasServed(survey.demand().request()));
-        List<Survey.Due> due =
+        List<SnapshotPlan.Due> due =
                 Stream.concat(survey.due().stream(), again.stream()).toList();
         if (due.isEmpty()) {
             return true;
@@ -123,8 +123,8 @@ final class Session {
      * Adds tables to the stream. A binary log names no columns, so Debezium needs the tables' definitions as of the
      * stream's position. The present ones serve if the tables were the same before and after the log reached it.
      */
-    private void join(Survey survey, LogStream log) throws Exception {
-        List<Survey.Due> joining = survey.joining();
+    private void join(SnapshotPlan survey, LogStream log) throws Exception {
+        List<SnapshotPlan.Due> joining = survey.joining();
         if (source.engine() == Source.Database.Engine.POSTGRES) {
             owned.join(tables(joining), List.of());
             return;
@@ -140,26 +140,26 @@ final class Session {
         }
         Position position = owned.position().orElseThrow();
         TableDefinitions definitions = TableDefinitions.read(settings.definitions(names(joining), position));
-        List<Survey.Due> unaltered = Survey.unaltered(joining, database);
+        List<SnapshotPlan.Due> unaltered = SnapshotPlan.unaltered(joining, database);
         List<String> own = definitions.of(source.database(), names(unaltered));
         owned.join(tables(unaltered), first ? definitions.all() : own);
     }
 
-    private void follow(Survey survey, LogStream log) throws Exception {
+    private void follow(SnapshotPlan survey, LogStream log) throws Exception {
         log.follow(
                 survey.streamed(),
                 settings.stream(survey.streamed().keySet(), survey.unloggedColumns(), log.position()));
     }
 
-    private void report(Survey survey) {
+    private void report(SnapshotPlan survey) {
         owned.report(survey.problem() == null ? State.STREAMING : State.FAILED, survey.problem());
     }
 
-    private static List<Table> tables(List<Survey.Due> due) {
-        return due.stream().map(Survey.Due::table).toList();
+    private static List<Table> tables(List<SnapshotPlan.Due> due) {
+        return due.stream().map(SnapshotPlan.Due::table).toList();
     }
 
-    private static Set<String> names(List<Survey.Due> due) {
+    private static Set<String> names(List<SnapshotPlan.Due> due) {
         return due.stream().map(next -> next.table().name()).collect(Collectors.toSet());
     }
 }

@@ -1,9 +1,8 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.Refusal;
-import dev.varve.importworker.sql.capture.AbandonedSlots;
-import dev.varve.importworker.sql.source.Login;
-import dev.varve.importworker.sql.source.PostgresDatabase;
+import dev.varve.importworker.capture.source.Login;
+import dev.varve.importworker.capture.source.PostgresDatabase;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.logging.Failures;
 import jakarta.inject.Singleton;
 import java.io.IOException;

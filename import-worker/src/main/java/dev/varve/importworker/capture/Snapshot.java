@@ -1,16 +1,12 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Source;
+import dev.varve.importworker.capture.CapturedTables.Table;
+import dev.varve.importworker.capture.OwnedCapture.State;
 import dev.varve.importworker.capture.engine.Engine;
-import dev.varve.importworker.sql.capture.CapturedKeys;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.ChangedKeys;
-import dev.varve.importworker.sql.capture.OwnedCapture;
-import dev.varve.importworker.sql.capture.OwnedCapture.State;
-import dev.varve.importworker.sql.capture.StaleTables;
-import dev.varve.importworker.sql.source.SourceDatabase;
-import dev.varve.importworker.sql.source.StaleCause;
+import dev.varve.importworker.capture.source.SourceDatabase;
+import dev.varve.importworker.capture.source.StaleCause;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,11 +69,12 @@ final class Snapshot {
      * @param again those of the tables that are read only for the changes that the log lacks
      * @return false if a table was altered meanwhile, and needs another snapshot
      */
-    boolean take(List<Survey.Due> due, List<Survey.Due> again, Map<String, String> engineSettings) throws Exception {
+    boolean take(List<SnapshotPlan.Due> due, List<SnapshotPlan.Due> again, Map<String, String> engineSettings)
+            throws Exception {
         long instant = log.reserveInstant();
         again.forEach(next -> rereads.add(next.table().name()));
         try (ChangedKeys changedKeys = owned.changedKeys()) {
-            for (Survey.Due next : due) {
+            for (SnapshotPlan.Due next : due) {
                 Table table = next.table().withNextSnapshot();
                 owned.tables().save(table);
                 takeOverStaleness(table, instant);
@@ -100,8 +97,8 @@ final class Snapshot {
             }
             // A key that the log has deleted or truncated meanwhile has not vanished.
             log.catchUp();
-            List<Survey.Due> unaltered = Survey.unaltered(due, database);
-            for (Survey.Due done : unaltered) {
+            List<SnapshotPlan.Due> unaltered = SnapshotPlan.unaltered(due, database);
+            for (SnapshotPlan.Due done : unaltered) {
                 deleteVanished(snapshotOf(done.table().name()));
             }
             log.changes().shareWith(Map.of());
@@ -139,7 +136,7 @@ final class Snapshot {
         }
     }
 
-    private void copyRows(Engine engine, List<Survey.Due> due) throws Exception {
+    private void copyRows(Engine engine, List<SnapshotPlan.Due> due) throws Exception {
         boolean done = false;
         while (!done) {
             Map<String, List<SourceRecord>> rows = new HashMap<>();
@@ -175,8 +172,8 @@ final class Snapshot {
      * Rows with a column that was added after the snapshot's instant would date that column back, and the log's events
      * in between would seem to have lost it. So the session starts anew.
      */
-    private void requireUnaltered(List<Survey.Due> started) throws SQLException {
-        if (Survey.unaltered(started, database).size() < started.size()) {
+    private void requireUnaltered(List<SnapshotPlan.Due> started) throws SQLException {
+        if (SnapshotPlan.unaltered(started, database).size() < started.size()) {
             throw new Demands.Outdated();
         }
     }

@@ -1,8 +1,8 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.model.Source;
-import dev.varve.importworker.sql.source.BinlogPoint;
-import dev.varve.importworker.sql.source.Position;
+import dev.varve.importworker.capture.source.BinlogPoint;
+import dev.varve.importworker.capture.source.Position;
+import dev.varve.model.Source;
 import io.debezium.data.Envelope;
 import java.time.Instant;
 import java.util.IdentityHashMap;

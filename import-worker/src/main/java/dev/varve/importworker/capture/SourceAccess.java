@@ -3,12 +3,11 @@ package dev.varve.importworker.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Source;
+import dev.varve.importworker.capture.source.Login;
+import dev.varve.importworker.capture.source.TlsFiles;
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.sql.capture.Captures;
-import dev.varve.importworker.sql.source.Login;
-import dev.varve.importworker.sql.source.TlsFiles;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.work.Retry;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;

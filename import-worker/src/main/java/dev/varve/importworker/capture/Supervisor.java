@@ -1,9 +1,7 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.model.Model;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.capture.Captures;
-import dev.varve.importworker.sql.capture.JobWarnings;
+import dev.varve.model.Model;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.logging.Failures;
 import dev.varve.platform.work.Retry;

@@ -1,10 +1,10 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Model;
+import dev.varve.importworker.capture.source.Login;
+import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.job.QueryHandler;
-import dev.varve.importworker.sql.source.Login;
-import dev.varve.importworker.sql.source.SourceDatabase;
+import dev.varve.model.Model;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.sql.SQLException;

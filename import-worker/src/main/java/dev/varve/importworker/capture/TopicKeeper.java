@@ -1,6 +1,5 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.importworker.sql.capture.OwnedCapture;
 import dev.varve.platform.kafka.OwnCluster;
 import java.time.Duration;
 import java.util.HashMap;

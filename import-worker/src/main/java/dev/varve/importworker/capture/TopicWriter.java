@@ -2,10 +2,9 @@ package dev.varve.importworker.capture;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.varve.events.LeftOutColumns;
+import dev.varve.importworker.capture.CapturedTables.Table;
 import dev.varve.importworker.capture.columns.Projection;
-import dev.varve.importworker.event.LeftOutColumns;
-import dev.varve.importworker.sql.capture.CapturedKeys;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
 import dev.varve.platform.kafka.OwnCluster;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -20,14 +20,14 @@ record Wanted(Source.Database source, Map<String, Set<Integer>> readers, Model m
     static Map<String, Wanted> by(Model model) {
         Map<String, Wanted> wanted = new HashMap<>();
         for (Entity entity : model.entities()) {
-            for (Import feed : entity.imports()) {
-                if (model.sourceOf(feed) instanceof Source.Database source) {
+            for (Import anImport : entity.imports()) {
+                if (model.sourceOf(anImport) instanceof Source.Database source) {
                     Map<String, Set<Integer>> readers = wanted.computeIfAbsent(
                                     source.name(), name -> new Wanted(source, new TreeMap<>(), model))
                             .readers();
-                    feed.sideNames()
+                    anImport.sideNames()
                             .forEach(table -> readers.computeIfAbsent(table, name -> new HashSet<>())
-                                    .add(feed.id()));
+                                    .add(anImport.id()));
                 }
             }
         }

@@ -1,10 +1,9 @@
 package dev.varve.importworker.capture;
 
+import dev.varve.importworker.capture.CapturedTables.Table;
+import dev.varve.importworker.capture.PreparedTransactions.Change;
 import dev.varve.importworker.capture.engine.BinlogNote;
-import dev.varve.importworker.sql.capture.CapturedTables.Table;
-import dev.varve.importworker.sql.capture.PreparedTransactions;
-import dev.varve.importworker.sql.capture.PreparedTransactions.Change;
-import dev.varve.importworker.sql.source.BinlogPoint;
+import dev.varve.importworker.capture.source.BinlogPoint;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.varve.importworker.correction;
 
-import dev.varve.core.fold.Batch;
-import dev.varve.core.message.Task;
-import dev.varve.importworker.job.Job;
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.Corrections;
-import dev.varve.importworker.sql.Staging;
+import dev.varve.importworker.staging.Corrections;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +24,8 @@ class CheckHandler implements TaskHandler<Task.Check> {
     }
 
     @Override
-    public @Nullable String run(Task.Check task, Job job) {
-        staging.correct(job, Batch.Kind.CHECK, Corrections::check);
+    public @Nullable String run(Task.Check task, RunningJob job) {
+        staging.correct(job, StagedBatch.Kind.CHECK, Corrections::check);
         return null;
     }
 }

@@ -2,18 +2,18 @@ package dev.varve.importworker.correction;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.core.fold.Batch;
-import dev.varve.core.message.Json;
-import dev.varve.core.message.Task;
-import dev.varve.core.value.Times;
-import dev.varve.importworker.job.Job;
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.BatchWriter;
-import dev.varve.importworker.sql.Corrections;
-import dev.varve.importworker.sql.Staging;
-import dev.varve.importworker.sql.StagingTraces;
+import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.staging.Corrections;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.importworker.staging.StagingTraces;
+import dev.varve.model.json.Json;
+import dev.varve.model.value.Times;
 import dev.varve.platform.kafka.TopicPurge;
 import dev.varve.platform.sql.KeyQuotes;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -37,26 +37,27 @@ class ForgetHandler implements TaskHandler<Task.Forget> {
     }
 
     @Override
-    public @Nullable String run(Task.Forget task, Job job) throws ExecutionException, InterruptedException {
+    public @Nullable String run(Task.Forget task, RunningJob job) throws ExecutionException, InterruptedException {
         long micros = Times.micros(task.at());
         if (job.dryRun()) {
-            staging.correct(job, Batch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), micros, true));
+            staging.correct(
+                    job, StagedBatch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), micros, true));
             return null;
         }
-        staging.rehearse(job, Batch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), micros, true));
+        staging.rehearse(job, StagedBatch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), micros, true));
         KeyQuotes quotes = new KeyQuotes(task.key());
         List<String> warnings = topics.run(loadLog -> quotesKey(loadLog, quotes, job));
         staging.append(job.entity(), batch -> {
             Corrections.forget(batch, task.key(), micros, false);
             StagingTraces.erase(batch, quotes);
-            batch.finish(new BatchWriter.Summary(job.id(), Batch.Kind.ERASURE, false, 0, 0, warnings));
+            batch.finish(new BatchWriter.Summary(job.id(), StagedBatch.Kind.ERASURE, false, 0, 0, warnings));
             return batch.number();
         });
         return null;
     }
 
     /** A slug that the model no longer has may be an earlier one of the job's entity. */
-    private static boolean quotesKey(String loadLog, KeyQuotes quotes, Job job) {
+    private static boolean quotesKey(String loadLog, KeyQuotes quotes, RunningJob job) {
         try {
             JsonNode log = Json.MAPPER.readTree(loadLog);
             return job.model()

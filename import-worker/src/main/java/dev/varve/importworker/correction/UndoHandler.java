@@ -1,11 +1,11 @@
 package dev.varve.importworker.correction;
 
-import dev.varve.core.fold.Batch;
-import dev.varve.core.message.Task;
-import dev.varve.importworker.job.Job;
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.Corrections;
-import dev.varve.importworker.sql.Staging;
+import dev.varve.importworker.staging.Corrections;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +24,13 @@ class UndoHandler implements TaskHandler<Task.Undo> {
     }
 
     @Override
-    public @Nullable String run(Task.Undo task, Job job) throws InterruptedException {
+    public @Nullable String run(Task.Undo task, RunningJob job) throws InterruptedException {
         // All else that an undo stages goes with its batch, if that is voided.
         if (staging.hasVerdicts(job.entity(), task.target())) {
-            staging.rehearse(job, Batch.Kind.CORRECTION, batch -> Corrections.undo(batch, task.target(), true));
+            staging.rehearse(job, StagedBatch.Kind.CORRECTION, batch -> Corrections.undo(batch, task.target(), true));
         }
-        staging.correct(job, Batch.Kind.CORRECTION, batch -> Corrections.undo(batch, task.target(), job.dryRun()));
+        staging.correct(
+                job, StagedBatch.Kind.CORRECTION, batch -> Corrections.undo(batch, task.target(), job.dryRun()));
         return null;
     }
 }

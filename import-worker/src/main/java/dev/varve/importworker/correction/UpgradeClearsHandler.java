@@ -1,10 +1,10 @@
 package dev.varve.importworker.correction;
 
-import dev.varve.core.fold.Batch;
-import dev.varve.core.message.Task;
-import dev.varve.importworker.job.Job;
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.Staging;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +23,8 @@ class UpgradeClearsHandler implements TaskHandler<Task.UpgradeClears> {
     }
 
     @Override
-    public @Nullable String run(Task.UpgradeClears task, Job job) {
-        staging.correct(job, Batch.Kind.CLEAR_UPGRADE, batch -> batch.scope(Batch.Scope.ALL));
+    public @Nullable String run(Task.UpgradeClears task, RunningJob job) {
+        staging.correct(job, StagedBatch.Kind.CLEAR_UPGRADE, batch -> batch.scope(StagedBatch.Scope.ALL));
         return null;
     }
 }

@@ -1,13 +1,12 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Task;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Source;
-import dev.varve.importworker.job.Job;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.file.Scratch;
-import dev.varve.platform.kafka.Expressions;
+import dev.varve.mapping.evaluation.Evaluator;
+import dev.varve.model.Import;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 class Adopt implements TaskHandler<Task.Adopt> {
     private final Uploads uploads;
     private final Scratch.Space space;
-    private final Expressions expressions;
+    private final Evaluator expressions;
 
-    Adopt(Uploads uploads, Scratch.Space space, Expressions expressions) {
+    Adopt(Uploads uploads, Scratch.Space space, Evaluator expressions) {
         this.uploads = uploads;
         this.space = space;
         this.expressions = expressions;
@@ -31,18 +30,18 @@ class Adopt implements TaskHandler<Task.Adopt> {
     }
 
     @Override
-    public @Nullable String run(Task.Adopt task, Job job) throws InterruptedException {
-        Import feed = job.entity()
-                .feed(task.importId())
+    public @Nullable String run(Task.Adopt task, RunningJob job) throws InterruptedException {
+        Import anImport = job.entity()
+                .importById(task.importId())
                 .orElseThrow(() -> new Refusal("The job's import is no longer in the model. Adopt the file again."));
-        Source source = job.model().sourceOf(feed);
+        Source source = job.model().sourceOf(anImport);
         Source.Files settings = source instanceof Source.Files own
                 ? own
                 : new Source.Files(source.name(), null, null, null, null, null, null, source.timezone());
         // The table was exported by another tool, so its forms have nothing to do with those of the import's files.
-        Readers readers = new Readers(settings, new FormMemory(job.entity(), feed, List.of()));
+        Readers readers = new Readers(settings, new FormMemory(job.entity(), anImport, List.of()));
         try (Scratch scratch = space.open()) {
-            new Adoption(task, job, feed, readers, scratch, expressions).run(uploads.file(task.file(), settings));
+            new Adoption(task, job, anImport, readers, scratch, expressions).run(uploads.file(task.file(), settings));
         }
         return null;
     }

@@ -1,34 +1,28 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.fold.Batch;
-import dev.varve.core.message.Task;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Property;
-import dev.varve.core.value.Times;
-import dev.varve.core.value.ValueType;
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.KeyColumn;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.file.read.SourceFile;
-import dev.varve.importworker.file.read.Table;
-import dev.varve.importworker.job.Job;
-import dev.varve.importworker.mapping.MappedRows;
-import dev.varve.importworker.mapping.Mapper;
-import dev.varve.importworker.mapping.SourceRows;
-import dev.varve.importworker.spool.Spool;
-import dev.varve.importworker.sql.BatchWriter;
-import dev.varve.importworker.sql.file.AdoptedRows;
-import dev.varve.importworker.sql.file.ChainHead;
-import dev.varve.importworker.sql.file.FaultyRows;
-import dev.varve.importworker.sql.file.FileBatch;
-import dev.varve.importworker.sql.file.FileRows;
-import dev.varve.importworker.sql.file.Scratch;
-import dev.varve.platform.kafka.Expressions;
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.format.KeyColumn;
+import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.importworker.file.spool.Spool;
+import dev.varve.importworker.job.RunningJob;
+import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.mapping.MappedRows;
+import dev.varve.mapping.Mapper;
+import dev.varve.mapping.evaluation.Evaluator;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Property;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.ValueType;
 import dev.varve.platform.sql.Databases;
+import dev.varve.protocol.message.Task;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,19 +41,20 @@ final class Adoption {
     private static final long HIGHEST_SURROGATE_KEY = Long.MAX_VALUE / 2;
 
     private final Task.Adopt task;
-    private final Job job;
+    private final RunningJob job;
     private final Entity entity;
-    private final Import feed;
+    private final Import anImport;
     private final Readers readers;
     private final Scratch scratch;
-    private final Expressions expressions;
+    private final Evaluator expressions;
     private long read;
 
-    Adoption(Task.Adopt task, Job job, Import feed, Readers readers, Scratch scratch, Expressions expressions) {
+    Adoption(
+            Task.Adopt task, RunningJob job, Import anImport, Readers readers, Scratch scratch, Evaluator expressions) {
         this.task = task;
         this.job = job;
         this.entity = job.entity();
-        this.feed = feed;
+        this.anImport = anImport;
         this.readers = readers;
         this.scratch = scratch;
         this.expressions = expressions;
@@ -88,9 +83,9 @@ final class Adoption {
             }
             long now = Times.micros(Databases.now(batch.transaction()));
             FileBatch.Spec spec =
-                    new FileBatch.Spec(job.id(), feed.id(), now, Import.Mode.MERGE, false, false, null, true);
+                    new FileBatch.Spec(job.id(), anImport.id(), now, Import.Mode.MERGE, false, false, null, true);
             FileBatch.stage(batch, observations, 0, scratch, spec, new ChainHead(scratch, entity, spec));
-            batch.finish(new BatchWriter.Summary(job.id(), Batch.Kind.ADOPTION, job.dryRun(), read, 0, warnings));
+            batch.finish(new BatchWriter.Summary(job.id(), StagedBatch.Kind.ADOPTION, job.dryRun(), read, 0, warnings));
         });
     }
 
@@ -107,14 +102,14 @@ final class Adoption {
         List<KeyColumn> key = entity.keys().stream()
                 .map(property -> new KeyColumn(List.of(property.name()), property.type()))
                 .toList();
-        try (Table table = file.open(wanted, key).ahead()) {
-            Columns columns = table.columns();
+        try (FileTable table = file.open(wanted, key).ahead()) {
+            FileColumns columns = table.columns();
             Mapper mapper = mapper(columns);
             columns.require(Stream.concat(
                             own.stream().map(List::of),
                             mapper.columns().stream().map(Mapping.Column::names))
                     .toList());
-            for (List<Row> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
+            for (List<FileRow> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
                 rows.addToTable(entries(columns, batch, mapper));
                 read += batch.size();
                 job.progress("reading the file", file.progress(), read);
@@ -124,18 +119,21 @@ final class Adoption {
     }
 
     /** Each property takes the column of its name. Only a derived one, or one that the import omits, may lack it. */
-    private Mapper mapper(Columns columns) {
+    private Mapper mapper(FileColumns columns) {
         Map<String, Mapping> mappings = new HashMap<>();
         Stream.concat(entity.properties().stream().map(Property::name), Stream.of(Import.SOURCE_SYSTEM))
                 .filter(columns::has)
                 .forEach(name -> mappings.put(name, Mapping.Column.named(name)));
         List<String> omit =
-                feed.omit().stream().filter(name -> !columns.has(name)).toList();
+                anImport.omit().stream().filter(name -> !columns.has(name)).toList();
         return new Mapper(
-                Remapping.withoutRules(entity, entity.properties()), feed.withMappings(mappings, omit), expressions);
+                Remapping.withoutRules(entity, entity.properties()),
+                anImport.withMappings(mappings, omit),
+                expressions);
     }
 
-    private List<FileRows.Entry> entries(Columns columns, List<Row> batch, Mapper mapper) throws InterruptedException {
+    private List<FileRows.Entry> entries(FileColumns columns, List<FileRow> batch, Mapper mapper)
+            throws InterruptedException {
         SourceRows source = readers.batch(columns, batch);
         MappedRows mapped = mapper.map(source, job::waitsForExpressions);
         new KeyCells(entity, mapper, columns).check(batch, mapped);

@@ -1,20 +1,20 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Mapping.Aggregate;
-import dev.varve.core.model.Property;
-import dev.varve.core.value.BadValue;
-import dev.varve.core.value.ValueType;
 import dev.varve.expression.Expression;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.mapping.MappedRows;
-import dev.varve.importworker.mapping.Mapper;
-import dev.varve.importworker.mapping.SourceRows;
-import dev.varve.importworker.sql.file.RepeatedRows.Total;
-import dev.varve.platform.kafka.Expressions;
+import dev.varve.importworker.file.RepeatedRows.Total;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.mapping.MappedRows;
+import dev.varve.mapping.Mapper;
+import dev.varve.mapping.evaluation.Evaluator;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Mapping.Aggregate;
+import dev.varve.model.Property;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.ValueType;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,36 +31,36 @@ import org.jspecify.annotations.Nullable;
  */
 final class Aggregation {
     private final Entity entity;
-    private final Import feed;
+    private final Import anImport;
 
     /** What the first step hands to the second. */
     private final List<Carried> carried = new ArrayList<>();
 
     private record Carried(String name, int slot, ValueType type, Aggregate aggregate) {}
 
-    Aggregation(Entity entity, Import feed) {
+    Aggregation(Entity entity, Import anImport) {
         this.entity = entity;
-        this.feed = feed;
+        this.anImport = anImport;
         List<Property> properties = entity.properties();
         for (int slot = 0; slot < properties.size(); slot++) {
             Property property = properties.get(slot);
-            if (!feed.omit().contains(property.name()) && (property.key() || !derived(property))) {
+            if (!anImport.omit().contains(property.name()) && (property.key() || !derived(property))) {
                 carry(property.name(), slot, property.type());
             }
         }
-        if (feed.mappings().containsKey(Import.SOURCE_SYSTEM)) {
+        if (anImport.mappings().containsKey(Import.SOURCE_SYSTEM)) {
             carry(Import.SOURCE_SYSTEM, properties.size(), ValueType.TEXT);
         }
     }
 
-    static boolean appliesTo(Import feed) {
-        return feed.mappings().values().stream().anyMatch(mapping -> mapping.aggregate() != null);
+    static boolean appliesTo(Import anImport) {
+        return anImport.mappings().values().stream().anyMatch(mapping -> mapping.aggregate() != null);
     }
 
-    Mapper before(Expressions expressions) {
+    Mapper before(Evaluator expressions) {
         Set<String> needed = new HashSet<>();
         entity.keys().forEach(key -> addWithInputs(key, needed));
-        List<String> omit = new ArrayList<>(feed.omit());
+        List<String> omit = new ArrayList<>(anImport.omit());
         List<Property> properties = new ArrayList<>();
         for (Property property : entity.properties()) {
             if (derived(property) && !needed.contains(property.name())) {
@@ -69,13 +69,15 @@ final class Aggregation {
             properties.add(Remapping.retyped(property, inputType(property.name(), property.type())));
         }
         return new Mapper(
-                Remapping.withoutRules(entity, properties), feed.withMappings(feed.mappings(), omit), expressions);
+                Remapping.withoutRules(entity, properties),
+                anImport.withMappings(anImport.mappings(), omit),
+                expressions);
     }
 
-    Mapper after(Expressions expressions) {
+    Mapper after(Evaluator expressions) {
         Map<String, Mapping> mappings = new HashMap<>();
         carried.forEach(value -> mappings.put(value.name(), Mapping.Column.named(value.name())));
-        return new Mapper(entity, feed.withMappings(mappings, feed.omit()), expressions);
+        return new Mapper(entity, anImport.withMappings(mappings, anImport.omit()), expressions);
     }
 
     int extras() {
@@ -101,7 +103,7 @@ final class Aggregation {
     }
 
     /** Rows of totals, as the second step reads them. Their timestamps are in UTC already. */
-    SourceRows batch(List<Row> groups, ZoneId zone) {
+    SourceRows batch(List<FileRow> groups, ZoneId zone) {
         return new SourceRows() {
             @Override
             public int size() {
@@ -146,12 +148,12 @@ final class Aggregation {
     }
 
     private @Nullable Aggregate aggregate(String name) {
-        Mapping mapping = feed.mappings().get(name);
+        Mapping mapping = anImport.mappings().get(name);
         return mapping == null ? null : mapping.aggregate();
     }
 
     private boolean derived(Property property) {
-        return property.expression() != null && !feed.mappings().containsKey(property.name());
+        return property.expression() != null && !anImport.mappings().containsKey(property.name());
     }
 
     private void addWithInputs(Property property, Set<String> names) {

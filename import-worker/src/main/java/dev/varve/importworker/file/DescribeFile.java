@@ -1,10 +1,9 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Model;
-import dev.varve.importworker.file.describe.Survey;
+import dev.varve.importworker.file.describe.FileProfile;
 import dev.varve.importworker.job.QueryHandler;
-import dev.varve.importworker.sql.file.Scratch;
+import dev.varve.model.Model;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 
 /** Tells {@code varve init} what a file holds. */
@@ -26,7 +25,7 @@ class DescribeFile implements QueryHandler<Query.DescribeFile, Query.Shape> {
     @Override
     public Query.Shape answer(Query.DescribeFile query, Model model) {
         try (Scratch scratch = space.open()) {
-            return Survey.of(uploads.file(query.upload(), query.source()), query.source(), scratch);
+            return FileProfile.of(uploads.file(query.upload(), query.source()), query.source(), scratch);
         }
     }
 }

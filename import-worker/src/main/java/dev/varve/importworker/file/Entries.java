@@ -2,14 +2,14 @@ package dev.varve.importworker.file;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import dev.varve.core.message.Json;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Rule;
-import dev.varve.core.value.Values;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.mapping.MappedRows;
-import dev.varve.importworker.mapping.RuleError;
-import dev.varve.importworker.sql.file.FileRows.Entry;
+import dev.varve.importworker.file.FileRows.Entry;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.mapping.MappedRows;
+import dev.varve.mapping.RuleError;
+import dev.varve.model.Import;
+import dev.varve.model.Rule;
+import dev.varve.model.json.Json;
+import dev.varve.model.value.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,12 +26,12 @@ import org.jspecify.annotations.Nullable;
  */
 record Entries(List<String> names, List<Import.Join> joins, boolean rejecting, boolean staged) {
 
-    List<Entry> of(List<Row> rows, MappedRows mapped, @Nullable Long[] times, List<@Nullable String[]> extras) {
+    List<Entry> of(List<FileRow> rows, MappedRows mapped, @Nullable Long[] times, List<@Nullable String[]> extras) {
         @Nullable RuleError[] broken = new RuleError[rows.size()];
         mapped.ruleErrors().forEach(error -> broken[error.row()] = error);
         List<Entry> entries = new ArrayList<>(rows.size());
         for (int index = 0; index < rows.size(); index++) {
-            Row row = rows.get(index);
+            FileRow row = rows.get(index);
             String problem = row.defect() == null && mapped.errors().has(index)
                     ? mapped.errors().byRow().get(index) + partners(row)
                     : row.defect();
@@ -51,7 +51,7 @@ record Entries(List<String> names, List<Import.Join> joins, boolean rejecting, b
     }
 
     /** The same for rows whose cells are all the same. */
-    static String fingerprint(Row row) {
+    static String fingerprint(FileRow row) {
         Hasher hasher = Hashing.murmur3_128().newHasher();
         for (int column = 0; column < row.cells().length; column++) {
             String cell = row.error(column) == null ? row.cell(column) : row.written(column);
@@ -70,7 +70,7 @@ record Entries(List<String> names, List<Import.Join> joins, boolean rejecting, b
         return values;
     }
 
-    private String partners(Row row) {
+    private String partners(FileRow row) {
         StringBuilder text = new StringBuilder();
         for (int join = 0; join < row.partners().size(); join++) {
             long line = row.partners().get(join);
@@ -83,7 +83,7 @@ record Entries(List<String> names, List<Import.Join> joins, boolean rejecting, b
     }
 
     /** As a JSON object. A cell that has no name of its own goes by its place. */
-    private String data(Row row) {
+    private String data(FileRow row) {
         Map<String, @Nullable String> cells = new LinkedHashMap<>();
         for (int column = 0; column < Math.max(names.size(), row.span()); column++) {
             String name = column < names.size() ? names.get(column) : "";

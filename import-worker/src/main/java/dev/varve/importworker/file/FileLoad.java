@@ -2,34 +2,25 @@ package dev.varve.importworker.file;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.core.fold.Batch;
-import dev.varve.core.message.Task;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Property;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.Times;
+import dev.varve.fold.StagedBatch;
 import dev.varve.importworker.file.column.ColumnReader;
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.file.read.SourceFile;
-import dev.varve.importworker.file.read.Table;
-import dev.varve.importworker.job.Job;
-import dev.varve.importworker.mapping.MappedRows;
-import dev.varve.importworker.mapping.Mapper;
-import dev.varve.importworker.mapping.SourceRows;
-import dev.varve.importworker.spool.Spool;
-import dev.varve.importworker.sql.BatchWriter;
-import dev.varve.importworker.sql.RespellingImports;
-import dev.varve.importworker.sql.file.ChainHead;
-import dev.varve.importworker.sql.file.ColumnForms;
-import dev.varve.importworker.sql.file.FaultyRows;
-import dev.varve.importworker.sql.file.FileBatch;
-import dev.varve.importworker.sql.file.FileRows;
-import dev.varve.importworker.sql.file.JoinSides;
-import dev.varve.importworker.sql.file.KeySpellings;
-import dev.varve.importworker.sql.file.RepeatedRows;
-import dev.varve.importworker.sql.file.Scratch;
-import dev.varve.platform.kafka.Expressions;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.importworker.file.spool.Spool;
+import dev.varve.importworker.job.RunningJob;
+import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.staging.RespellingImports;
+import dev.varve.mapping.MappedRows;
+import dev.varve.mapping.Mapper;
+import dev.varve.mapping.evaluation.Evaluator;
+import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.Import;
+import dev.varve.model.Property;
+import dev.varve.model.Source;
+import dev.varve.model.value.Times;
+import dev.varve.protocol.message.Task;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -56,11 +47,11 @@ final class FileLoad {
     private static final int REQUESTS_AHEAD = 2;
 
     private final Task.LoadFile task;
-    private final Job job;
-    private final Import feed;
+    private final RunningJob job;
+    private final Import anImport;
     private final Source.Files settings;
     private final Scratch scratch;
-    private final Expressions expressions;
+    private final Evaluator expressions;
     private final @Nullable Aggregation aggregation;
     private final Mapper mapper;
     private final Readers readers;
@@ -71,47 +62,52 @@ final class FileLoad {
     private final int firstSortExtra;
     private final int firstTotalExtra;
 
-    private record Begun(List<Row> rows, SourceRows source, Mapper.Begun mapping) {}
+    private record Begun(List<FileRow> rows, SourceRows source, Mapper.Begun mapping) {}
 
     /** What one pass over the input gave. */
     private record Pass(FileRows rows, KeyCells keys, long read, long widestRow) {}
 
     FileLoad(
-            Task.LoadFile task, Job job, Import feed, Source.Files settings, Scratch scratch, Expressions expressions) {
+            Task.LoadFile task,
+            RunningJob job,
+            Import anImport,
+            Source.Files settings,
+            Scratch scratch,
+            Evaluator expressions) {
         this.task = task;
         this.job = job;
-        this.feed = feed;
+        this.anImport = anImport;
         this.settings = settings;
         this.scratch = scratch;
         this.expressions = expressions;
-        this.aggregation = Aggregation.appliesTo(feed) ? new Aggregation(job.entity(), feed) : null;
+        this.aggregation = Aggregation.appliesTo(anImport) ? new Aggregation(job.entity(), anImport) : null;
         this.mapper =
-                aggregation == null ? new Mapper(job.entity(), feed, expressions) : aggregation.before(expressions);
+                aggregation == null ? new Mapper(job.entity(), anImport, expressions) : aggregation.before(expressions);
         this.readers = new Readers(
                 settings,
                 new FormMemory(
                         job.entity(),
-                        feed,
-                        ColumnForms.read(scratch, job.entity().id(), feed.id())));
+                        anImport,
+                        ColumnForms.read(scratch, job.entity().id(), anImport.id())));
         this.spec = new FileBatch.Spec(
                 job.id(),
-                feed.id(),
+                anImport.id(),
                 Times.micros(task.at()),
                 task.mode(),
                 task.clear(),
                 task.force(),
-                feed.maxShrink(),
-                feed.time() != null);
+                anImport.maxShrink(),
+                anImport.time() != null);
         this.head = new ChainHead(scratch, job.entity(), spec);
-        this.sortKeys = Objects.requireNonNullElse(feed.deduplicate(), List.of());
-        this.firstSortExtra = feed.joins().size() + (task.distinct() ? 1 : 0);
+        this.sortKeys = Objects.requireNonNullElse(anImport.deduplicate(), List.of());
+        this.firstSortExtra = anImport.joins().size() + (task.distinct() ? 1 : 0);
         this.firstTotalExtra = firstSortExtra + SortColumn.EXTRAS * sortKeys.size();
     }
 
     /** The files are the primary one, then one for each join. */
     void run(List<SourceFile> files) throws InterruptedException {
         String file = files.get(0).name();
-        Input input = feed.joins().isEmpty()
+        Input input = anImport.joins().isEmpty()
                 ? new SingleFile(
                         files.get(0), wanted().stream().flatMap(List::stream).toList(), KeyCells.keyColumns(mapper))
                 : joined(files);
@@ -136,8 +132,8 @@ final class FileLoad {
 
     private JoinedFiles joined(List<SourceFile> files) {
         JoinedFiles joined = new JoinedFiles(
-                files, feed.joins(), wanted(), KeyCells.keyColumns(mapper), new JoinSides(scratch), job);
-        joined.refuseMultiplying(feed, task.distinct(), mapper.keyColumns());
+                files, anImport.joins(), wanted(), KeyCells.keyColumns(mapper), new JoinSides(scratch), job);
+        joined.refuseMultiplying(anImport, task.distinct(), mapper.keyColumns());
         return joined;
     }
 
@@ -146,8 +142,8 @@ final class FileLoad {
         List<List<String>> wanted = new ArrayList<>();
         mapper.columns().forEach(column -> wanted.add(column.names()));
         sortKeys.forEach(key -> wanted.add(List.of(key.column())));
-        if (feed.time() != null) {
-            wanted.add(feed.time().names());
+        if (anImport.time() != null) {
+            wanted.add(anImport.time().names());
         }
         return wanted;
     }
@@ -159,17 +155,17 @@ final class FileLoad {
         long given = 0;
         long widest = 0;
         Deque<Begun> begun = new ArrayDeque<>();
-        try (Table table = input.open()) {
-            Columns columns = table.columns();
+        try (FileTable table = input.open()) {
+            FileColumns columns = table.columns();
             columns.require(wanted());
             if (sortColumns.isEmpty()) {
                 sortKeys.forEach(key -> sortColumns.add(new SortColumn(key, columns, readers)));
             }
             KeyCells keys = new KeyCells(job.entity(), mapper, columns);
-            Entries entries = new Entries(columns.names(), feed.joins(), rejecting(), aggregation == null);
+            Entries entries = new Entries(columns.names(), anImport.joins(), rejecting(), aggregation == null);
             int size = mapper.asksWorker() ? ROWS_A_REQUEST : Mapper.ROWS_IN_CACHE;
             int ahead = mapper.asksWorker() ? REQUESTS_AHEAD : 0;
-            for (List<Row> batch = table.batch(size); !batch.isEmpty(); batch = table.batch(size)) {
+            for (List<FileRow> batch = table.batch(size); !batch.isEmpty(); batch = table.batch(size)) {
                 SourceRows source = readers.batch(columns, batch);
                 begun.add(new Begun(batch, source, mapper.begin(source)));
                 finish(begun, ahead, keys, entries, rows);
@@ -178,7 +174,8 @@ final class FileLoad {
                     head.expect(given, input.progress());
                 } else {
                     widest = Math.max(
-                            widest, batch.stream().mapToLong(Row::weight).max().orElse(0));
+                            widest,
+                            batch.stream().mapToLong(FileRow::weight).max().orElse(0));
                 }
                 job.progress("reading the file", input.progress(), input.read(given));
             }
@@ -198,9 +195,9 @@ final class FileLoad {
                 MappedRows mapped = mapping.finish(job::waitsForExpressions);
                 keys.check(batch.rows(), mapped);
                 @Nullable
-                Long[] times = feed.time() == null
+                Long[] times = anImport.time() == null
                         ? new Long[batch.rows().size()]
-                        : RowTimes.read(batch.source(), feed.time(), LongUnaryOperator.identity(), mapped.errors());
+                        : RowTimes.read(batch.source(), anImport.time(), LongUnaryOperator.identity(), mapped.errors());
                 List<FileRows.Entry> made = entries.of(batch.rows(), mapped, times, extras(batch.rows(), mapped));
                 if (aggregation == null) {
                     rows.add(made);
@@ -211,9 +208,9 @@ final class FileLoad {
         }
     }
 
-    private List<@Nullable String[]> extras(List<Row> batch, MappedRows mapped) {
+    private List<@Nullable String[]> extras(List<FileRow> batch, MappedRows mapped) {
         List<@Nullable String[]> extras = new ArrayList<>();
-        IntStream.range(0, feed.joins().size())
+        IntStream.range(0, anImport.joins().size())
                 .forEach(join -> extras.add(batch.stream()
                         .map(row -> row.partners().get(join).toString())
                         .toArray(String[]::new)));
@@ -230,28 +227,28 @@ final class FileLoad {
     /** Returns whether rows that share a key are left, as bad rows. */
     private boolean resolveRepeats(RepeatedRows repeated) {
         if (task.distinct()) {
-            repeated.keepDistinct(feed.joins().size());
+            repeated.keepDistinct(anImport.joins().size());
         }
-        if (feed.deduplicate() != null) {
+        if (anImport.deduplicate() != null) {
             repeated.keepFirst(
                     IntStream.range(0, sortColumns.size())
                             .mapToObj(index -> sortColumns.get(index).order(firstSortExtra + SortColumn.EXTRAS * index))
                             .toList(),
-                    feed.joins().size());
+                    anImport.joins().size());
             return false;
         }
         return aggregation == null
                 && repeated.mark(
                         job.entity().keys().stream().map(Property::name).collect(joining("|")),
-                        feed.joins().stream().map(Import.Join::alias).toList());
+                        anImport.joins().stream().map(Import.Join::alias).toList());
     }
 
     private void aggregate(Aggregation steps, Pass pass) throws InterruptedException {
         Mapper totals = steps.after(expressions);
         Entries entries = new Entries(steps.names(), List.of(), rejecting(), true);
-        Iterator<Row> groups =
-                new RepeatedRows(pass.rows()).aggregate(steps.totals(firstTotalExtra), pass.widestRow(), Row::of);
-        for (List<Row> batch = Table.batch(groups); !batch.isEmpty(); batch = Table.batch(groups)) {
+        Iterator<FileRow> groups =
+                new RepeatedRows(pass.rows()).aggregate(steps.totals(firstTotalExtra), pass.widestRow(), FileRow::of);
+        for (List<FileRow> batch = FileTable.batch(groups); !batch.isEmpty(); batch = FileTable.batch(groups)) {
             MappedRows mapped = totals.map(steps.batch(batch, settings.zone()), job::waitsForExpressions);
             pass.rows().add(entries.of(batch, mapped, new Long[batch.size()], List.of()));
             job.progress("aggregating", null, pass.read());
@@ -279,11 +276,11 @@ final class FileLoad {
             if (!job.dryRun()) {
                 ColumnForms.write(batch, readers.lessons(sortReaders(), job.id()));
                 if (mapper.hasRespelledIntegers()) {
-                    RespellingImports.add(batch.transaction(), feed.id());
+                    RespellingImports.add(batch.transaction(), anImport.id());
                 }
             }
-            batch.finish(
-                    new BatchWriter.Summary(job.id(), Batch.Kind.FILE, job.dryRun(), pass.read(), leftOut, warnings));
+            batch.finish(new BatchWriter.Summary(
+                    job.id(), StagedBatch.Kind.FILE, job.dryRun(), pass.read(), leftOut, warnings));
         });
     }
 
@@ -292,6 +289,6 @@ final class FileLoad {
     }
 
     private boolean rejecting() {
-        return feed.badRows() == Import.BadRows.REJECT;
+        return anImport.badRows() == Import.BadRows.REJECT;
     }
 }

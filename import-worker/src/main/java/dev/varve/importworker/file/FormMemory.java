@@ -1,13 +1,13 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Property;
-import dev.varve.core.value.Values;
+import dev.varve.importworker.file.ColumnForms.Lesson;
 import dev.varve.importworker.file.column.RememberedForm;
-import dev.varve.importworker.sql.file.ColumnForms.Lesson;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.value.Values;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,6 +1,6 @@
 package dev.varve.importworker.file;
 
-import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.file.format.FileTable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 interface Input {
 
     /** Starts a pass over them. */
-    Table open();
+    FileTable open();
 
     /** How far the pass has got, from 0 to 1, if that is known. */
     @Nullable

@@ -2,9 +2,9 @@ package dev.varve.importworker.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.RoundedNumber;
-import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.RoundedNumber;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ final class JoinCells {
     }
 
     /** Why the cell can't be compared, or null. An error cell or a rounded number would find no partner, or a wrong one. */
-    static @Nullable String complaint(Row row, int index, Columns.Column column) {
+    static @Nullable String complaint(FileRow row, int index, FileColumns.Column column) {
         String error = row.error(index);
         return error == null ? RoundedNumber.inKey(row, index, column, false) : "column " + column.name() + " " + error;
     }

@@ -1,6 +1,6 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.model.Import;
+import dev.varve.model.Import;
 import java.util.Locale;
 
 /** How far a join may multiply rows. That depends on what would become of the copies. */

@@ -3,24 +3,23 @@ package dev.varve.importworker.file;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterators;
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Json;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Import.Join;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.value.BadValue;
-import dev.varve.core.value.ValueType;
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.KeyColumn;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.file.read.SourceFile;
-import dev.varve.importworker.file.read.Table;
-import dev.varve.importworker.job.Job;
-import dev.varve.importworker.sql.file.JoinSides;
-import dev.varve.importworker.sql.file.JoinSides.Condition;
-import dev.varve.importworker.sql.file.JoinSides.Equal;
-import dev.varve.importworker.sql.file.JoinSides.Keyed;
-import dev.varve.importworker.sql.file.JoinSides.Part;
+import dev.varve.importworker.file.JoinSides.Condition;
+import dev.varve.importworker.file.JoinSides.Equal;
+import dev.varve.importworker.file.JoinSides.Keyed;
+import dev.varve.importworker.file.JoinSides.Part;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.format.KeyColumn;
+import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.importworker.job.RunningJob;
+import dev.varve.model.Import;
+import dev.varve.model.Import.Join;
+import dev.varve.model.Mapping;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.json.Json;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.ValueType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class JoinedFiles implements Input {
     private final List<Join> joins;
     private final JoinSides sides;
-    private final Columns columns;
+    private final FileColumns columns;
 
     /** Where each side's columns start among all, and at last where they end. */
     private final List<Integer> starts = new ArrayList<>(List.of(0));
@@ -63,18 +62,18 @@ final class JoinedFiles implements Input {
             List<List<String>> wanted,
             List<KeyColumn> key,
             JoinSides sides,
-            Job job) {
+            RunningJob job) {
         this.joins = joins;
         this.sides = sides;
         this.partnerless = new long[joins.size()];
         this.rowsBySide = new long[files.size()];
         this.primaryFile = files.get(0).name();
         List<List<String>> names = namesBySide(wanted);
-        Columns all = header(files.get(0), names.get(0));
+        FileColumns all = header(files.get(0), names.get(0));
         addSide(all);
         for (int side = 1; side < files.size(); side++) {
             Join join = joins.get(side - 1);
-            Columns own = header(files.get(side), names.get(side));
+            FileColumns own = header(files.get(side), names.get(side));
             List<Equal> equals = new ArrayList<>();
             addSide(own);
             for (int part = 0; part < join.left().size(); part++) {
@@ -118,9 +117,9 @@ final class JoinedFiles implements Input {
     }
 
     @Override
-    public Table open() {
+    public FileTable open() {
         Arrays.fill(partnerless, 0);
-        return new Table(
+        return new FileTable(
                 columns,
                 Iterators.transform(Iterators.filter(sides.join(conditions), this::stays), this::row),
                 () -> {});
@@ -151,7 +150,7 @@ final class JoinedFiles implements Input {
     /** Names the row that finds the most partners in a join. */
     private String mostMultiplied(int join, List<Mapping.Column> keyColumns) {
         JoinSides.Multiplied found = sides.mostMultiplied(conditions.subList(0, join + 1));
-        Row row = row(found.parts());
+        FileRow row = row(found.parts());
         String key = cells(row, keyColumns.stream().map(Mapping.Column::names));
         return primaryFile + ", line " + row.line() + (key.isEmpty() ? "" : " (key " + key + ")") + ": the join "
                 + joins.get(join).alias() + " finds " + Reports.count(found.partners(), "partner") + " for "
@@ -159,7 +158,7 @@ final class JoinedFiles implements Input {
     }
 
     /** The row's filled cells in those columns, each after its column's name. */
-    private String cells(Row row, Stream<List<String>> wanted) {
+    private String cells(FileRow row, Stream<List<String>> wanted) {
         return wanted.map(columns::index)
                 .flatMap(column -> Stream.ofNullable(row.cell(column))
                         .map(cell -> columns.get(column).name() + " " + BadValue.quote(cell)))
@@ -179,13 +178,13 @@ final class JoinedFiles implements Input {
         return names;
     }
 
-    private static Columns header(SourceFile file, List<String> wanted) {
-        try (Table table = file.open(wanted)) {
+    private static FileColumns header(SourceFile file, List<String> wanted) {
+        try (FileTable table = file.open(wanted)) {
             return table.columns();
         }
     }
 
-    private void addSide(Columns own) {
+    private void addSide(FileColumns own) {
         starts.add(starts.get(starts.size() - 1) + own.size());
         keys.add(new ArrayList<>());
     }
@@ -206,10 +205,10 @@ final class JoinedFiles implements Input {
                 .toList();
     }
 
-    private void store(int side, SourceFile file, List<String> wanted, List<KeyColumn> key, Job job) {
+    private void store(int side, SourceFile file, List<String> wanted, List<KeyColumn> key, RunningJob job) {
         sides.next(keys.get(side).size());
-        try (Table table = file.open(wanted, key).ahead()) {
-            for (List<Row> rows = table.batch(); !rows.isEmpty(); rows = table.batch()) {
+        try (FileTable table = file.open(wanted, key).ahead()) {
+            for (List<FileRow> rows = table.batch(); !rows.isEmpty(); rows = table.batch()) {
                 sides.add(rows.stream().map(row -> keyed(side, file, row)).toList());
                 rowsBySide[side] += rows.size();
                 if (side == 0) {
@@ -220,7 +219,7 @@ final class JoinedFiles implements Input {
         }
     }
 
-    private Keyed keyed(int side, SourceFile file, Row row) {
+    private Keyed keyed(int side, SourceFile file, FileRow row) {
         List<@Nullable String> cells = keys.get(side).stream()
                 .map(column -> row.cell(column - starts.get(side)))
                 .toList();
@@ -241,7 +240,7 @@ final class JoinedFiles implements Input {
     }
 
     /** The complaint about the first of the row's compared cells that a spreadsheet has spoilt, or null. */
-    private @Nullable String spoiltJoinCell(int side, Row row) {
+    private @Nullable String spoiltJoinCell(int side, FileRow row) {
         for (int place : keys.get(side)) {
             String complaint = JoinCells.complaint(row, place - starts.get(side), columns.get(place));
             if (complaint != null) {
@@ -264,7 +263,7 @@ final class JoinedFiles implements Input {
         return true;
     }
 
-    private Row row(@Nullable Part[] parts) {
+    private FileRow row(@Nullable Part[] parts) {
         @Nullable String[] cells = new String[columns.size()];
         BitSet typed = new BitSet();
         String defect = null;
@@ -284,7 +283,7 @@ final class JoinedFiles implements Input {
             }
         }
         line = parts[0].line();
-        return new Row(line, cells, typed, defect, partners);
+        return new FileRow(line, cells, typed, defect, partners);
     }
 
     private static Stored stored(Part part) {

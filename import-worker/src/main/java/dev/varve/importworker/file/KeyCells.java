@@ -1,16 +1,16 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Property;
-import dev.varve.core.value.ValueType;
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.KeyColumn;
-import dev.varve.importworker.file.read.RoundedNumber;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.mapping.Input;
-import dev.varve.importworker.mapping.MappedRows;
-import dev.varve.importworker.mapping.Mapper;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.KeyColumn;
+import dev.varve.importworker.file.format.RoundedNumber;
+import dev.varve.mapping.MappedRows;
+import dev.varve.mapping.Mapper;
+import dev.varve.mapping.row.Input;
+import dev.varve.model.Entity;
+import dev.varve.model.Mapping;
+import dev.varve.model.Property;
+import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the cells that make a row's key, or its parents' keys, for what a spreadsheet has done to them. */
 final class KeyCells {
-    private final Columns columns;
+    private final FileColumns columns;
     private final List<CheckedColumn> checked = new ArrayList<>();
     private @Nullable Long firstUnreadableKey;
     private boolean anyNullMarker;
@@ -31,7 +31,7 @@ final class KeyCells {
      */
     private record CheckedColumn(int index, boolean own, boolean asText) {}
 
-    KeyCells(Entity entity, Mapper mapper, Columns columns) {
+    KeyCells(Entity entity, Mapper mapper, FileColumns columns) {
         this.columns = columns;
         for (Mapping.Column column : mapper.columns()) {
             List<Property> filled = filledBy(column, entity, mapper);
@@ -54,11 +54,11 @@ final class KeyCells {
     }
 
     /** Makes a bad row of each that has a rounded key. If that is its own key, the row is left without one. */
-    void check(List<Row> rows, MappedRows mapped) {
+    void check(List<FileRow> rows, MappedRows mapped) {
         for (CheckedColumn key : checked) {
-            Columns.Column column = columns.get(key.index());
+            FileColumns.Column column = columns.get(key.index());
             for (int index = 0; index < rows.size(); index++) {
-                Row row = rows.get(index);
+                FileRow row = rows.get(index);
                 String rounded = RoundedNumber.inKey(row, key.index(), column, key.asText());
                 if (rounded != null) {
                     mapped.errors().add(index, rounded);
@@ -93,7 +93,7 @@ final class KeyCells {
     boolean readsAlignedText() {
         return checked.stream()
                 .anyMatch(key ->
-                        key.own() && key.asText() && columns.get(key.index()).format() == Columns.Format.ALIGNED);
+                        key.own() && key.asText() && columns.get(key.index()).format() == FileColumns.Format.ALIGNED);
     }
 
     /** The properties that take the column as it is. */

@@ -1,11 +1,10 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.BadValue;
-import dev.varve.importworker.file.read.CellMarkers;
-import dev.varve.importworker.spool.Spool;
-import dev.varve.importworker.sql.file.KeySpellings;
+import dev.varve.importworker.file.format.CellMarkers;
+import dev.varve.importworker.file.spool.Spool;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.BadValue;
 import java.util.Optional;
 
 /**

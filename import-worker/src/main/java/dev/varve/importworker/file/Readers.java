@@ -1,17 +1,17 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.BadValue;
-import dev.varve.core.value.Times;
-import dev.varve.core.value.ValueType;
+import dev.varve.importworker.file.ColumnForms.Lesson;
 import dev.varve.importworker.file.column.ColumnReader;
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.mapping.SourceRows;
-import dev.varve.importworker.sql.file.ColumnForms.Lesson;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.Mapping;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.ValueType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.ZoneId;
@@ -35,14 +35,14 @@ final class Readers {
     }
 
     /** A reader of the column that the model calls by those names. The caller hands it to {@link #settle}. */
-    ColumnReader newReader(Columns columns, List<String> names, ValueType type) {
+    ColumnReader newReader(FileColumns columns, List<String> names, ValueType type) {
         int index = columns.index(names);
         return new ColumnReader(
                 columns, index, type, settings, memory.recall(columns.get(index).name(), names));
     }
 
     /** The rows as the mapper reads them. */
-    SourceRows batch(Columns columns, List<Row> rows) {
+    SourceRows batch(FileColumns columns, List<FileRow> rows) {
         return new SourceRows() {
             @Override
             public int size() {

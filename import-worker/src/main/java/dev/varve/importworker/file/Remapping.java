@@ -1,8 +1,8 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Property;
-import dev.varve.core.value.ValueType;
+import dev.varve.model.Entity;
+import dev.varve.model.Property;
+import dev.varve.model.value.ValueType;
 import java.util.List;
 
 /** Variations of the model, for mapping rows otherwise than an import states it. */

@@ -1,11 +1,10 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Rule;
-import dev.varve.importworker.sql.file.FaultyRows;
-import dev.varve.importworker.sql.file.FaultyRows.Fault;
+import dev.varve.importworker.file.FaultyRows.Fault;
+import dev.varve.model.Entity;
+import dev.varve.model.Names;
+import dev.varve.model.Rule;
+import dev.varve.model.error.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

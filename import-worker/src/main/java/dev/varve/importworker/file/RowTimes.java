@@ -1,11 +1,11 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.value.BadValue;
-import dev.varve.core.value.Times;
-import dev.varve.core.value.ValueType;
-import dev.varve.importworker.mapping.SourceRows;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.Mapping;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.ValueType;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 

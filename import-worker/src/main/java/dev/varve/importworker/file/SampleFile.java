@@ -1,16 +1,16 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Model;
-import dev.varve.core.value.ValueType;
 import dev.varve.importworker.file.column.ColumnReader;
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.file.read.SourceFile;
-import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.format.SourceFile;
 import dev.varve.importworker.job.QueryHandler;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.ValueType;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,8 +39,8 @@ class SampleFile implements QueryHandler<Query.SampleFile, Query.Sample> {
     @Override
     public Query.Sample answer(Query.SampleFile query, Model model) {
         SourceFile file = uploads.file(query.upload(), query.source());
-        try (Table table = file.open(List.of())) {
-            List<Row> rows = first(table.batch(), query.rows());
+        try (FileTable table = file.open(List.of())) {
+            List<FileRow> rows = first(table.batch(), query.rows());
             RowErrors errors = new RowErrors();
             for (int row = 0; row < rows.size(); row++) {
                 String defect = rows.get(row).defect();
@@ -48,7 +48,7 @@ class SampleFile implements QueryHandler<Query.SampleFile, Query.Sample> {
                     errors.add(row, defect);
                 }
             }
-            Columns columns = table.columns();
+            FileColumns columns = table.columns();
             Map<String, List<@Nullable String>> cells = new LinkedHashMap<>();
             for (String name : columns.names()) {
                 if (!name.isEmpty()) {
@@ -65,12 +65,12 @@ class SampleFile implements QueryHandler<Query.SampleFile, Query.Sample> {
             errors.byRow().forEach((row, reason) -> {
                 throw new Refusal(file.name() + ", line " + rows.get(row).line() + ": " + reason);
             });
-            return new Query.Sample(rows.stream().map(Row::line).toList(), cells);
+            return new Query.Sample(rows.stream().map(FileRow::line).toList(), cells);
         }
     }
 
     /** An error cell is shown as it is written, since it is a bad value only for an import that reads its column. */
-    private static List<@Nullable String> texts(List<Row> rows, int column, ColumnReader reader, RowErrors errors) {
+    private static List<@Nullable String> texts(List<FileRow> rows, int column, ColumnReader reader, RowErrors errors) {
         RowErrors own = new RowErrors();
         @Nullable String[] texts = reader.read(rows, own);
         own.byRow().forEach((row, reason) -> {
@@ -83,10 +83,10 @@ class SampleFile implements QueryHandler<Query.SampleFile, Query.Sample> {
         return Arrays.asList(texts);
     }
 
-    private static List<Row> first(List<Row> rows, int most) {
-        List<Row> first = new ArrayList<>();
+    private static List<FileRow> first(List<FileRow> rows, int most) {
+        List<FileRow> first = new ArrayList<>();
         int weight = 0;
-        for (Row row : rows) {
+        for (FileRow row : rows) {
             weight += row.weight();
             if (first.size() == most || (weight > MOST_WEIGHT && !first.isEmpty())) {
                 break;

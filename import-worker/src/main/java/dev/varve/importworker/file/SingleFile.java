@@ -1,15 +1,15 @@
 package dev.varve.importworker.file;
 
-import dev.varve.importworker.file.read.KeyColumn;
-import dev.varve.importworker.file.read.SourceFile;
-import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.format.KeyColumn;
+import dev.varve.importworker.file.format.SourceFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The input of an import without joins. */
 record SingleFile(SourceFile file, List<String> wanted, List<KeyColumn> key) implements Input {
     @Override
-    public Table open() {
+    public FileTable open() {
         return file.open(wanted, key).ahead();
     }
 

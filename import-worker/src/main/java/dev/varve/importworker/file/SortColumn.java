@@ -1,12 +1,12 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.model.Import;
-import dev.varve.core.value.ValueType;
+import dev.varve.importworker.file.RepeatedRows.Order;
 import dev.varve.importworker.file.column.ColumnReader;
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.sql.file.RepeatedRows.Order;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.Import;
+import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +27,7 @@ final class SortColumn {
     private final List<ColumnReader> readers;
     private final long[] fitting = new long[EXTRAS];
 
-    SortColumn(Import.SortKey key, Columns columns, Readers factory) {
+    SortColumn(Import.SortKey key, FileColumns columns, Readers factory) {
         this.descending = key.descending();
         this.readers = TYPES.stream()
                 .map(type -> factory.newReader(columns, List.of(key.column()), type))
@@ -35,7 +35,7 @@ final class SortColumn {
     }
 
     /** The batch's extras, a column each. Only a cell that is not even text, such as an error cell, is an error. */
-    List<@Nullable String[]> read(List<Row> rows, RowErrors errors) {
+    List<@Nullable String[]> read(List<FileRow> rows, RowErrors errors) {
         List<@Nullable String[]> extras = new ArrayList<>();
         for (int type = 0; type < EXTRAS; type++) {
             ColumnReader reader = readers.get(type);

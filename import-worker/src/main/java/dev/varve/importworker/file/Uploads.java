@@ -1,11 +1,10 @@
 package dev.varve.importworker.file;
 
-import dev.varve.core.message.Upload;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.Values;
-import dev.varve.importworker.file.read.SourceFile;
-import dev.varve.importworker.spool.SpoolFolder;
-import dev.varve.importworker.sql.file.UploadChunks;
+import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.importworker.file.spool.SpoolFolder;
+import dev.varve.model.Source;
+import dev.varve.model.value.Values;
+import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 
 /** Gives uploads as files to read. */

@@ -1,18 +1,18 @@
 package dev.varve.importworker.job;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Answer;
-import dev.varve.core.message.Json;
-import dev.varve.core.message.Query;
-import dev.varve.core.message.Question;
-import dev.varve.core.message.Topic;
-import dev.varve.core.model.Model;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.AnswerTable;
-import dev.varve.importworker.sql.ModelViews;
+import dev.varve.importworker.staging.AnswerTable;
+import dev.varve.importworker.staging.ModelViews;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.json.Json;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.kafka.Records;
 import dev.varve.platform.work.Retry;
+import dev.varve.protocol.message.Answer;
+import dev.varve.protocol.message.Query;
+import dev.varve.protocol.message.Question;
+import dev.varve.protocol.message.Topic;
 import io.quarkus.arc.All;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.inject.Singleton;

@@ -1,9 +1,9 @@
 package dev.varve.importworker.job;
 
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.JobWatcher;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the queue how one job is getting on. After a wait for a lock, it shows the job's last step again. */

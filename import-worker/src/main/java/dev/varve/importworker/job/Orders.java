@@ -1,24 +1,24 @@
 package dev.varve.importworker.job;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.Order;
-import dev.varve.core.message.Task;
-import dev.varve.core.message.Topic;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.JobLocks;
-import dev.varve.importworker.sql.ModelViews;
-import dev.varve.importworker.sql.StagingDatabase;
-import dev.varve.importworker.sql.UnloadedBatches;
+import dev.varve.importworker.staging.JobLocks;
+import dev.varve.importworker.staging.ModelViews;
+import dev.varve.importworker.staging.StagingDatabase;
+import dev.varve.importworker.staging.UnloadedBatches;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.sql.JobWatcher;
-import dev.varve.platform.work.Lanes;
+import dev.varve.platform.work.KeyedExecutor;
 import dev.varve.platform.work.Retry;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.Order;
+import dev.varve.protocol.message.Task;
+import dev.varve.protocol.message.Topic;
 import io.quarkus.arc.All;
 import io.quarkus.runtime.ShutdownEvent;
 import io.smallrye.reactive.messaging.annotations.Blocking;
@@ -50,7 +50,7 @@ class Orders {
     /** For jobs that read no source, and so needn't queue behind those that wait for the expression worker. */
     private final Semaphore others = new Semaphore(2, true);
 
-    private final Lanes lanes;
+    private final KeyedExecutor lanes;
     private final List<TaskHandler<?>> handlers;
     private final CurrentModel models;
     private final ModelViews views;
@@ -69,7 +69,7 @@ class Orders {
             StagingDatabase database,
             Bus bus,
             @ConfigProperty(name = "varve.drain") Duration drain) {
-        this.lanes = new Lanes("import-job", drain);
+        this.lanes = new KeyedExecutor("import-job", drain);
         this.handlers = handlers;
         this.models = models;
         this.views = views;
@@ -97,7 +97,7 @@ class Orders {
         return CompletableFuture.completedFuture(null);
     }
 
-    void stop(@Observes @Priority(Lanes.FIRST_TO_STOP) ShutdownEvent event) {
+    void stop(@Observes @Priority(KeyedExecutor.FIRST_TO_STOP) ShutdownEvent event) {
         lanes.close();
     }
 
@@ -168,13 +168,14 @@ class Orders {
                 .filter(candidate -> candidate.type().isInstance(order.task()))
                 .findFirst()
                 .orElseThrow();
-        Job job = new Job(order, model, entity, reporter, views);
+        RunningJob job = new RunningJob(order, model, entity, reporter, views);
         return crashGuard
                 .run("job " + order.job(), () -> Optional.ofNullable(run(handler, order.task(), job)))
                 .orElse(null);
     }
 
-    private static <T extends Task> @Nullable String run(TaskHandler<T> handler, Task task, Job job) throws Exception {
+    private static <T extends Task> @Nullable String run(TaskHandler<T> handler, Task task, RunningJob job)
+            throws Exception {
         return handler.run(handler.type().cast(task), job);
     }
 }

@@ -1,12 +1,12 @@
 package dev.varve.importworker.model;
 
-import dev.varve.core.message.PublishedModel;
-import dev.varve.core.message.Topic;
-import dev.varve.core.model.Model;
-import dev.varve.importworker.sql.DeferredChanges;
-import dev.varve.importworker.sql.ModelViews;
-import dev.varve.importworker.sql.StagingTables;
+import dev.varve.importworker.staging.DeferredChanges;
+import dev.varve.importworker.staging.ModelViews;
+import dev.varve.importworker.staging.StagingTables;
+import dev.varve.model.Model;
 import dev.varve.platform.work.Retry;
+import dev.varve.protocol.message.PublishedModel;
+import dev.varve.protocol.message.Topic;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.inject.Singleton;
 import java.time.Duration;

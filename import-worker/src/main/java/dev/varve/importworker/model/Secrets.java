@@ -1,6 +1,6 @@
 package dev.varve.importworker.model;
 
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.nio.file.Files;

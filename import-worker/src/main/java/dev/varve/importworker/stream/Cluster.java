@@ -2,10 +2,10 @@ package dev.varve.importworker.stream;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.varve.core.Refusal;
-import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.sql.stream.Lane;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.work.Retry;
 import java.time.Duration;
@@ -59,8 +59,8 @@ final class Cluster implements AutoCloseable {
         this.secrets = secrets;
     }
 
-    boolean serves(Feed feed) {
-        return address.equals(ClusterAddress.of(feed));
+    boolean serves(StreamImport streamImport) {
+        return address.equals(ClusterAddress.of(streamImport));
     }
 
     /** An extent for each of the topics, also where the cluster is out of reach. */
@@ -92,7 +92,7 @@ final class Cluster implements AutoCloseable {
      * The topics that may have changed: where a lane has another end or can't be asked, or that are missing no more. It
      * takes a fraction of the work of {@link #extents}.
      */
-    Set<String> changed(List<Lane> lanes, Set<String> missing) throws InterruptedException {
+    Set<String> changed(List<SourcePartition> lanes, Set<String> missing) throws InterruptedException {
         Set<String> changed = new HashSet<>();
         try {
             Admin admin = admin();
@@ -100,7 +100,7 @@ final class Cluster implements AutoCloseable {
                 Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
                 lanes.forEach(lane -> wanted.put(lane.topicPartition(), OffsetSpec.latest()));
                 ListOffsetsResult ends = offsets(admin, wanted);
-                for (Lane lane : lanes) {
+                for (SourcePartition lane : lanes) {
                     if (ends.partitionResult(lane.topicPartition()).get().offset() != lane.end()) {
                         changed.add(lane.topic());
                     }
@@ -125,8 +125,9 @@ final class Cluster implements AutoCloseable {
     }
 
     /** Whether the lanes' topics are still the same ones. A consumer takes one that was made anew for the old. */
-    boolean stillHas(Collection<Lane> lanes) throws InterruptedException {
-        Map<String, String> ids = lanes.stream().collect(toMap(Lane::topic, Lane::topicId, (one, same) -> one));
+    boolean stillHas(Collection<SourcePartition> lanes) throws InterruptedException {
+        Map<String, String> ids =
+                lanes.stream().collect(toMap(SourcePartition::topic, SourcePartition::topicId, (one, same) -> one));
         for (var topic : describe(admin(), ids.keySet()).entrySet()) {
             try {
                 if (!topic.getValue().get().topicId().toString().equals(ids.get(topic.getKey()))) {

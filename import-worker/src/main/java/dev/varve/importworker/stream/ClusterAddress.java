@@ -1,8 +1,8 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.model.Source;
-import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.model.Secrets;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.model.Source;
 import dev.varve.platform.kafka.Logins;
 import dev.varve.platform.kafka.OwnCluster;
 import java.util.HashMap;
@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** How a Kafka cluster is reached. Without {@code bootstrap} it is Varve's own. */
 record ClusterAddress(@Nullable String bootstrap, Source.@Nullable Tls tls, Source.Topics.@Nullable Sasl sasl) {
 
-    static ClusterAddress of(Feed feed) {
+    static ClusterAddress of(StreamImport streamImport) {
         return new ClusterAddress(
-                feed.source().bootstrap(), feed.source().tls(), feed.source().sasl());
+                streamImport.source().bootstrap(),
+                streamImport.source().tls(),
+                streamImport.source().sasl());
     }
 
     String title() {

@@ -1,10 +1,10 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.Refusal;
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.job.Job;
-import dev.varve.importworker.sql.stream.StreamCorrection;
-import dev.varve.importworker.sql.stream.StreamCorrections;
+import dev.varve.importworker.job.RunningJob;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.StreamCorrection;
+import dev.varve.importworker.stream.state.StreamCorrections;
+import dev.varve.model.error.Refusal;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.function.Predicate;
@@ -22,7 +22,7 @@ class CorrectionAttempts {
     interface Work {
         /** Returns what a {@link dev.varve.importworker.job.TaskHandler} does. */
         @Nullable
-        String run(StreamCorrection correction, List<Feed> feeds) throws InterruptedException;
+        String run(StreamCorrection correction, List<StreamImport> streamImports) throws InterruptedException;
     }
 
     CorrectionAttempts(Streams streams, StreamCorrections corrections) {
@@ -32,15 +32,16 @@ class CorrectionAttempts {
 
     /** Corrects those of the job's streams that are {@code wanted}. */
     @Nullable
-    String run(Job job, Predicate<Feed> wanted, Work work) throws InterruptedException {
+    String run(RunningJob job, Predicate<StreamImport> wanted, Work work) throws InterruptedException {
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-            List<Feed> all = streams.feedsOf(job);
-            List<Feed> feeds = all.stream().filter(wanted).toList();
+            List<StreamImport> all = streams.feedsOf(job);
+            List<StreamImport> streamImports = all.stream().filter(wanted).toList();
             try (StreamCorrection correction = corrections.begin(
-                    all.get(0).entity(), feeds.stream().map(Feed::definition).toList())) {
+                    all.get(0).entity(),
+                    streamImports.stream().map(StreamImport::definition).toList())) {
                 // The correction itself notices only the changes that come after its beginning.
-                if (streams.areStored(feeds)) {
-                    return work.run(correction, feeds);
+                if (streams.areStored(streamImports)) {
+                    return work.run(correction, streamImports);
                 }
             } catch (StreamCorrection.Outdated e) {
                 job.progress("starting over, since its imports have changed", null, null);

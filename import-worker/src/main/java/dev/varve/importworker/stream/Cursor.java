@@ -1,10 +1,10 @@
 package dev.varve.importworker.stream;
 
 import com.google.common.collect.Iterables;
-import dev.varve.importworker.event.RawRecord;
-import dev.varve.importworker.intake.Delivery;
-import dev.varve.importworker.sql.stream.Lane;
-import dev.varve.importworker.sql.stream.Mark;
+import dev.varve.events.RawRecord;
+import dev.varve.importworker.stream.intake.ReceivedRecord;
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.SourcePartition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +16,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
 
 /** Reads lanes from the offsets that they name. */
 final class Cursor implements AutoCloseable {
@@ -29,12 +30,12 @@ final class Cursor implements AutoCloseable {
     }
 
     /** {@code offsets} says where each lane that moved goes on, which may be past transaction markers. */
-    record Pull(List<Delivery> deliveries, Map<Lane, Long> offsets) {
+    record Pull(List<ReceivedRecord> deliveries, Map<SourcePartition, Long> offsets) {
         /** Without the delivery at that slot and all after it. */
-        Pull before(Mark.Slot slot) {
+        Pull before(EventHeader.Slot slot) {
             int index =
                     Iterables.indexOf(deliveries, delivery -> delivery.slot().equals(slot));
-            Map<Lane, Long> cut = new HashMap<>(offsets);
+            Map<SourcePartition, Long> cut = new HashMap<>(offsets);
             deliveries
                     .subList(index, deliveries.size())
                     .forEach(delivery -> cut.merge(delivery.lane(), delivery.offset(), Math::min));
@@ -42,8 +43,8 @@ final class Cursor implements AutoCloseable {
         }
 
         /** Without the delivery at that slot and the later ones of its lane. */
-        Pull endingLaneAt(Mark.Slot slot) {
-            Map<Lane, Long> cut = new HashMap<>(offsets);
+        Pull endingLaneAt(EventHeader.Slot slot) {
+            Map<SourcePartition, Long> cut = new HashMap<>(offsets);
             cut.replaceAll((lane, next) -> lane.id() == slot.lane() ? slot.offset() : next);
             return new Pull(
                     deliveries.stream()
@@ -55,7 +56,7 @@ final class Cursor implements AutoCloseable {
     }
 
     private final Consumer<byte[], byte[]> consumer;
-    private final Map<TopicPartition, Lane> lanes = new HashMap<>();
+    private final Map<TopicPartition, SourcePartition> lanes = new HashMap<>();
     private final Map<Integer, Long> positions = new HashMap<>();
 
     Cursor(Cluster cluster) {
@@ -63,7 +64,7 @@ final class Cursor implements AutoCloseable {
     }
 
     /** Seeks only where it must, since that throws away what was fetched ahead. */
-    void moveTo(List<Lane> next) {
+    void moveTo(List<SourcePartition> next) {
         lanes.clear();
         next.forEach(lane -> lanes.put(lane.topicPartition(), lane));
         if (!consumer.assignment().equals(lanes.keySet())) {
@@ -71,7 +72,7 @@ final class Cursor implements AutoCloseable {
         }
         Map<Integer, Long> earlier = Map.copyOf(positions);
         positions.clear();
-        for (Lane lane : next) {
+        for (SourcePartition lane : next) {
             if (!Objects.equals(earlier.get(lane.id()), lane.next())) {
                 consumer.seek(lane.topicPartition(), lane.next());
             }
@@ -81,15 +82,15 @@ final class Cursor implements AutoCloseable {
 
     /** Whatever comes within a moment, and under a backlog more, up to about that size. */
     Pull pull(Size size) {
-        List<Delivery> deliveries = new ArrayList<>();
-        Map<Lane, Long> offsets = new HashMap<>();
+        List<ReceivedRecord> deliveries = new ArrayList<>();
+        Map<SourcePartition, Long> offsets = new HashMap<>();
         long bytes = 0;
         ConsumerRecords<byte[], byte[]> records = consumer.poll(FIRST_WAIT);
         while (true) {
             for (TopicPartition partition : records.partitions()) {
-                Lane lane = Objects.requireNonNull(lanes.get(partition));
+                SourcePartition lane = Objects.requireNonNull(lanes.get(partition));
                 for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
-                    deliveries.add(new Delivery(lane, record.offset(), RawRecord.of(record)));
+                    deliveries.add(new ReceivedRecord(lane, record.offset(), raw(record)));
                     bytes += record.serializedKeySize() + record.serializedValueSize();
                 }
             }
@@ -120,5 +121,16 @@ final class Cursor implements AutoCloseable {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    static RawRecord raw(ConsumerRecord<byte[], byte[]> record) {
+        Header[] all = record.headers().toArray();
+        Map<String, byte[]> headers = all.length == 0 ? Map.of() : new HashMap<>();
+        for (Header header : all) {
+            if (header.value() != null) {
+                headers.put(header.key(), header.value());
+            }
+        }
+        return new RawRecord(record.key(), record.value(), headers, record.timestamp());
     }
 }

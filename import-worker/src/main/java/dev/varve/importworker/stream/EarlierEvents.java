@@ -1,10 +1,10 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.Refusal;
-import dev.varve.importworker.intake.Arrival;
-import dev.varve.importworker.intake.Arrivals;
-import dev.varve.importworker.intake.Delivery;
-import dev.varve.importworker.sql.stream.Lane;
+import dev.varve.importworker.stream.intake.Arrivals;
+import dev.varve.importworker.stream.intake.DatedEvent;
+import dev.varve.importworker.stream.intake.ReceivedRecord;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.model.error.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ final class EarlierEvents {
     private EarlierEvents() {}
 
     /** The last ones, for what was not noted of them before an upgrade; in order, as far as the topic holds them. */
-    static void read(Cluster cluster, Lane lane, Arrivals arrivals, Consumer<Arrival> reader)
+    static void read(Cluster cluster, SourcePartition lane, Arrivals arrivals, Consumer<DatedEvent> reader)
             throws InterruptedException {
         Map<String, Extent> extents = cluster.extents(Set.of(lane.topic()));
         Extent extent = extents.getOrDefault(lane.topic(), Extent.MISSING);
@@ -41,7 +41,7 @@ final class EarlierEvents {
                 if (System.nanoTime() > deadline) {
                     throw new Refusal("The topic " + lane.topic() + " gives no records. Check its cluster.");
                 }
-                Lane from = lane.at(offset);
+                SourcePartition from = lane.at(offset);
                 cursor.moveTo(List.of(from));
                 Cursor.Pull pull = cursor.pull(Cursor.Size.SMALL);
                 arrivals.of(pull.deliveries().stream()
@@ -54,7 +54,8 @@ final class EarlierEvents {
     }
 
     /** The records at those offsets that the topic still holds. A cluster that can't be read counts as an outage. */
-    static List<Delivery> fetch(Cluster cluster, Lane lane, List<Long> offsets) throws InterruptedException {
+    static List<ReceivedRecord> fetch(Cluster cluster, SourcePartition lane, List<Long> offsets)
+            throws InterruptedException {
         if (offsets.isEmpty()) {
             return List.of();
         }
@@ -69,11 +70,11 @@ final class EarlierEvents {
                 .forEach(partition -> offsets.stream()
                         .filter(offset -> offset >= partition.start() && offset < partition.end())
                         .forEach(wanted::add));
-        List<Delivery> found = new ArrayList<>();
+        List<ReceivedRecord> found = new ArrayList<>();
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         try (Cursor cursor = new Cursor(cluster)) {
             while (!wanted.isEmpty()) {
-                Lane from = lane.at(wanted.first());
+                SourcePartition from = lane.at(wanted.first());
                 cursor.moveTo(List.of(from));
                 Cursor.Pull pull = cursor.pull(Cursor.Size.SMALL);
                 pull.deliveries().stream()

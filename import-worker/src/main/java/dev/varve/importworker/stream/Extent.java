@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,16 @@
 package dev.varve.importworker.stream;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.importworker.event.RawRecord;
-import dev.varve.importworker.intake.Feed;
+import dev.varve.events.RawRecord;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.FailedLoads;
-import dev.varve.importworker.sql.stream.Lane;
-import dev.varve.importworker.sql.stream.Mark;
-import dev.varve.importworker.sql.stream.RefusedEvents;
-import dev.varve.importworker.sql.stream.StreamStore;
+import dev.varve.importworker.staging.FailedLoads;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.RefusedEvents;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.StreamStore;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
 import dev.varve.platform.sql.LoadFailure;
 import dev.varve.platform.work.Retry;
 import dev.varve.platform.work.Vitals;
@@ -85,12 +85,12 @@ class FailureAnswers {
         if (entity == null) {
             return;
         }
-        Map<Mark.Slot, RawRecord> records = new HashMap<>();
-        for (Feed feed : Feed.of(model, entity)) {
-            if (feed.definition().streamJob() == failure.job()
-                    && !feed.joined()
+        Map<EventHeader.Slot, RawRecord> records = new HashMap<>();
+        for (StreamImport streamImport : StreamImport.of(model, entity)) {
+            if (streamImport.definition().streamJob() == failure.job()
+                    && !streamImport.joined()
                     && !failure.events().isEmpty()) {
-                records.putAll(records(feed, failure.events()));
+                records.putAll(records(streamImport, failure.events()));
             }
         }
         failedLoads.answer(
@@ -99,14 +99,15 @@ class FailureAnswers {
                 new RefusedEvents(
                         entity,
                         failure,
-                        event -> Optional.ofNullable(records.get(new Mark.Slot(event.lane(), event.offset())))));
+                        event -> Optional.ofNullable(records.get(new EventHeader.Slot(event.lane(), event.offset())))));
     }
 
     /** Staging has only what the events were mapped to, and a retry needs them as they came. */
-    private Map<Mark.Slot, RawRecord> records(Feed feed, List<LoadFailure.Event> events) throws InterruptedException {
-        Map<Mark.Slot, RawRecord> records = new HashMap<>();
-        try (Cluster cluster = streams.connect(feed)) {
-            for (Lane lane : store.progress(feed.id()).lanes()) {
+    private Map<EventHeader.Slot, RawRecord> records(StreamImport streamImport, List<LoadFailure.Event> events)
+            throws InterruptedException {
+        Map<EventHeader.Slot, RawRecord> records = new HashMap<>();
+        try (Cluster cluster = streams.connect(streamImport)) {
+            for (SourcePartition lane : store.progress(streamImport.id()).lanes()) {
                 List<Long> offsets = events.stream()
                         .filter(event -> event.lane() == lane.id())
                         .map(LoadFailure.Event::offset)

@@ -1,12 +1,12 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.Task;
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.job.Job;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.stream.StreamStore;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.StreamStore;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +28,10 @@ class PauseTask implements TaskHandler<Task.Pause> {
     }
 
     @Override
-    public @Nullable String run(Task.Pause task, Job job) throws InterruptedException {
+    public @Nullable String run(Task.Pause task, RunningJob job) throws InterruptedException {
         String reason = "Paused until `varve resume " + job.entity().slug() + "`.";
-        List<Integer> imports = streams.feedsOf(job).stream().map(Feed::id).toList();
+        List<Integer> imports =
+                streams.feedsOf(job).stream().map(StreamImport::id).toList();
         store.pause(imports, reason, JobReport.of(job.id(), JobState.SUCCEEDED, "paused"));
         return null;
     }

@@ -1,10 +1,10 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.importworker.event.Event;
-import dev.varve.importworker.intake.Arrival;
-import dev.varve.importworker.intake.Arrivals;
-import dev.varve.importworker.intake.ModelMismatch;
-import dev.varve.importworker.sql.stream.Lane;
+import dev.varve.events.Event;
+import dev.varve.importworker.stream.intake.Arrivals;
+import dev.varve.importworker.stream.intake.DatedEvent;
+import dev.varve.importworker.stream.intake.ModelMismatch;
+import dev.varve.importworker.stream.state.SourcePartition;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -49,8 +49,8 @@ final class PendingStop {
     Cursor.Pull withoutLaterEvents(Cursor.Pull whole) {
         Cursor.Pull pull = whole;
 
-        for (Iterator<Arrival> events = decoder.of(whole.deliveries()).iterator(); events.hasNext(); ) {
-            Arrival event = events.next();
+        for (Iterator<DatedEvent> events = decoder.of(whole.deliveries()).iterator(); events.hasNext(); ) {
+            DatedEvent event = events.next();
             if (sourceTime(event) > time
                     && heldLanes.add(event.delivery().lane().id())) {
                 pull = pull.endingLaneAt(event.delivery().slot());
@@ -61,7 +61,7 @@ final class PendingStop {
     }
 
     /** Those of the lanes that may still have earlier events. */
-    List<Lane> unfinished(List<Lane> lanes) {
+    List<SourcePartition> unfinished(List<SourcePartition> lanes) {
         return lanes.stream()
                 .filter(lane -> !heldLanes.contains(lane.id()) && lane.next() < endOf(lane))
                 .toList();
@@ -71,7 +71,7 @@ final class PendingStop {
         return reason;
     }
 
-    private long endOf(Lane lane) {
+    private long endOf(SourcePartition lane) {
         return extents.getOrDefault(lane.topic(), Extent.MISSING).partitions().stream()
                 .filter(partition -> partition.number() == lane.partition())
                 .mapToLong(Extent.Partition::end)
@@ -79,7 +79,7 @@ final class PendingStop {
                 .orElse(0);
     }
 
-    private static long sourceTime(Arrival arrival) {
+    private static long sourceTime(DatedEvent arrival) {
         return arrival.event() instanceof Event.Change change
                 ? change.micros()
                 : arrival.mark().time();

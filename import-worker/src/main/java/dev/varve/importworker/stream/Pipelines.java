@@ -1,38 +1,38 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.importworker.intake.Arrivals;
-import dev.varve.importworker.intake.CompleteSnapshots;
-import dev.varve.importworker.intake.DirectIntake;
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.intake.Intake;
-import dev.varve.importworker.mapping.Mapper;
+import dev.varve.importworker.file.spool.SpoolFolder;
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.spelling.SourceSpelling;
-import dev.varve.importworker.spool.SpoolFolder;
-import dev.varve.importworker.sql.stream.CapturedColumns;
-import dev.varve.importworker.sql.stream.FormerSpellings;
-import dev.varve.importworker.timejoin.JoinIntake;
-import dev.varve.platform.kafka.Expressions;
+import dev.varve.importworker.stream.intake.Arrivals;
+import dev.varve.importworker.stream.intake.CompleteSnapshots;
+import dev.varve.importworker.stream.intake.DirectIntake;
+import dev.varve.importworker.stream.intake.Intake;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.join.JoinIntake;
+import dev.varve.importworker.stream.spelling.SourceSpelling;
+import dev.varve.importworker.stream.state.CapturedColumns;
+import dev.varve.importworker.stream.state.FormerSpellings;
+import dev.varve.mapping.Mapper;
+import dev.varve.mapping.evaluation.Evaluator;
 import jakarta.inject.Singleton;
 
 /** Puts together what an import's records pass through. */
 @Singleton
 class Pipelines {
-    private final Expressions expressions;
+    private final Evaluator expressions;
     private final Secrets secrets;
     private final CapturedColumns captured;
     private final FormerSpellings former;
     private final SpoolFolder spool;
 
     /** It serves one thread. */
-    record Pipeline(Feed feed, Arrivals arrivals, Intake intake, ColumnTracking columns) {
+    record Pipeline(StreamImport streamImport, Arrivals arrivals, Intake intake, ColumnTracking columns) {
         CompleteSnapshots snapshots() {
-            return new CompleteSnapshots(feed, intake);
+            return new CompleteSnapshots(streamImport, intake);
         }
     }
 
     Pipelines(
-            Expressions expressions,
+            Evaluator expressions,
             Secrets secrets,
             CapturedColumns captured,
             FormerSpellings former,
@@ -44,42 +44,42 @@ class Pipelines {
         this.former = former;
     }
 
-    Pipeline of(Feed feed) {
-        return of(spelling(feed, false), false);
+    Pipeline of(StreamImport streamImport) {
+        return of(spelling(streamImport, false), false);
     }
 
     /** For events that were staged before. */
-    Pipeline forReprocessing(Feed feed) {
-        return of(spelling(feed, false), true);
+    Pipeline forReprocessing(StreamImport streamImport) {
+        return of(spelling(streamImport, false), true);
     }
 
-    Pipeline forRespelling(Feed feed) {
-        return of(spelling(feed, true), true);
+    Pipeline forRespelling(StreamImport streamImport) {
+        return of(spelling(streamImport, true), true);
     }
 
     /** With {@code respelled}, by the rules that the import will have after {@code reprocess --respell} */
-    SourceSpelling spelling(Feed feed, boolean respelled) {
-        return new SourceSpelling(feed, mapper(feed), captured, former, respelled);
+    SourceSpelling spelling(StreamImport streamImport, boolean respelled) {
+        return new SourceSpelling(streamImport, mapper(streamImport), captured, former, respelled);
     }
 
     private Pipeline of(SourceSpelling spelling, boolean reprocessing) {
-        Feed feed = spelling.feed();
-        Arrivals arrivals = new Arrivals(feed, secrets, spelling);
+        StreamImport streamImport = spelling.streamImport();
+        Arrivals arrivals = new Arrivals(streamImport, secrets, spelling);
         return new Pipeline(
-                feed,
+                streamImport,
                 arrivals,
-                feed.joined()
-                        ? new JoinIntake(feed, mapper(feed), spelling, spool)
-                        : new DirectIntake(feed, mapper(feed), arrivals, reprocessing),
-                new ColumnTracking(feed, () -> new Arrivals(feed, secrets, spelling)));
+                streamImport.joined()
+                        ? new JoinIntake(streamImport, mapper(streamImport), spelling, spool)
+                        : new DirectIntake(streamImport, mapper(streamImport), arrivals, reprocessing),
+                new ColumnTracking(streamImport, () -> new Arrivals(streamImport, secrets, spelling)));
     }
 
     /** Whether a batch is made from what earlier ones left, so that only one can be under way. */
-    boolean solitary(Feed feed) {
-        return feed.joined() || !mapper(feed).carriedInputs().isEmpty();
+    boolean solitary(StreamImport streamImport) {
+        return streamImport.joined() || !mapper(streamImport).carriedInputs().isEmpty();
     }
 
-    private Mapper mapper(Feed feed) {
-        return new Mapper(feed.entity(), feed.definition(), expressions);
+    private Mapper mapper(StreamImport streamImport) {
+        return new Mapper(streamImport.entity(), streamImport.definition(), expressions);
     }
 }

@@ -1,9 +1,9 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.Refusal;
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.sql.stream.Lane;
-import dev.varve.importworker.sql.stream.StreamStore;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.StreamStore;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.work.FailureKind;
@@ -58,9 +58,9 @@ final class Reader implements AutoCloseable {
         this.threads = threads;
     }
 
-    void follow(Feed feed) {
-        solitary = readings.solitary(feed);
-        job = feed.definition().streamJob();
+    void follow(StreamImport streamImport) {
+        solitary = readings.solitary(streamImport);
+        job = streamImport.definition().streamJob();
     }
 
     boolean solitary() {
@@ -77,8 +77,8 @@ final class Reader implements AutoCloseable {
     }
 
     /** {@code clusterProblem} is why a topic can't be asked. */
-    synchronized void direct(List<Lane> readable, boolean work, @Nullable String clusterProblem) {
-        lanes = readable.stream().map(Lane::id).collect(Collectors.toSet());
+    synchronized void direct(List<SourcePartition> readable, boolean work, @Nullable String clusterProblem) {
+        lanes = readable.stream().map(SourcePartition::id).collect(Collectors.toSet());
         problem = clusterProblem;
         if (running == null || running.isDone()) {
             if (work && !closed) {

@@ -1,28 +1,28 @@
 package dev.varve.importworker.stream;
 
 import com.google.common.collect.Iterators;
-import dev.varve.core.model.Model;
-import dev.varve.importworker.drift.SchemaCheck;
-import dev.varve.importworker.event.TableName;
-import dev.varve.importworker.intake.Arrival;
-import dev.varve.importworker.intake.BatchTooLarge;
-import dev.varve.importworker.intake.Delivery;
-import dev.varve.importworker.intake.EventRejects;
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.intake.ModelMismatch;
-import dev.varve.importworker.intake.RuleFailed;
-import dev.varve.importworker.intake.Screening;
-import dev.varve.importworker.intake.Step;
+import dev.varve.events.TableName;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.stream.Lane;
-import dev.varve.importworker.sql.stream.Memory;
-import dev.varve.importworker.sql.stream.Output;
-import dev.varve.importworker.sql.stream.Progress;
-import dev.varve.importworker.sql.stream.Recall;
-import dev.varve.importworker.sql.stream.SourceTables;
-import dev.varve.importworker.sql.stream.StreamStore;
-import dev.varve.importworker.sql.stream.StreamWriter;
 import dev.varve.importworker.stream.Pipelines.Pipeline;
+import dev.varve.importworker.stream.drift.SchemaCheck;
+import dev.varve.importworker.stream.intake.BatchTooLarge;
+import dev.varve.importworker.stream.intake.DatedEvent;
+import dev.varve.importworker.stream.intake.EventRejects;
+import dev.varve.importworker.stream.intake.ModelMismatch;
+import dev.varve.importworker.stream.intake.ReceivedRecord;
+import dev.varve.importworker.stream.intake.RuleFailed;
+import dev.varve.importworker.stream.intake.Screening;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.intake.StreamWrite;
+import dev.varve.importworker.stream.state.ImportState;
+import dev.varve.importworker.stream.state.Progress;
+import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.SourceTables;
+import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StreamStore;
+import dev.varve.importworker.stream.state.StreamWriter;
+import dev.varve.model.Model;
 import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.work.FailureKind;
 import dev.varve.platform.work.Retry;
@@ -97,10 +97,10 @@ final class Reading implements AutoCloseable {
             if (progress == null || progress.halted()) {
                 return;
             }
-            List<Lane> lanes = progress.lanes().stream()
+            List<SourcePartition> lanes = progress.lanes().stream()
                     .filter(lane -> directed.contains(lane.id()))
                     .toList();
-            if (lanes.stream().anyMatch(Lane::diverged)) {
+            if (lanes.stream().anyMatch(SourcePartition::diverged)) {
                 return;
             }
             if (pendingStop != null) {
@@ -125,13 +125,14 @@ final class Reading implements AutoCloseable {
         cursor.close();
     }
 
-    private boolean approachStop(PendingStop pending, Progress progress, List<Lane> lanes) throws InterruptedException {
+    private boolean approachStop(PendingStop pending, Progress progress, List<SourcePartition> lanes)
+            throws InterruptedException {
         Pipeline current = pipeline();
         if (current == null || pendingStop == null) {
             // The model has changed meanwhile.
             return current != null;
         }
-        List<Lane> unfinished = pending.unfinished(lanes);
+        List<SourcePartition> unfinished = pending.unfinished(lanes);
         if (!unfinished.isEmpty()) {
             return read(progress, unfinished);
         }
@@ -139,10 +140,16 @@ final class Reading implements AutoCloseable {
             return settle(progress);
         }
         StreamWriter.Stop stop = new StreamWriter.Stop(pending.reason(), modelVersion);
-        return commit(current.feed(), progress, new Step(memory -> new Output(), null), stop, Map.of(), 0);
+        return commit(
+                current.streamImport(),
+                progress,
+                new StreamWrite(memory -> new StagedOutput(), null),
+                stop,
+                Map.of(),
+                0);
     }
 
-    private boolean read(Progress progress, List<Lane> lanes) throws InterruptedException {
+    private boolean read(Progress progress, List<SourcePartition> lanes) throws InterruptedException {
         cursor.moveTo(lanes);
         boolean large = largeBatches.tryAcquire();
         try {
@@ -153,7 +160,7 @@ final class Reading implements AutoCloseable {
             Pipeline current = pipeline();
             return current != null
                     && pull.offsets().keySet().stream()
-                            .allMatch(lane -> current.feed().topics().contains(lane.topic()))
+                            .allMatch(lane -> current.streamImport().topics().contains(lane.topic()))
                     && cluster.stillHas(pull.offsets().keySet())
                     && crashGuard.run(nameOfWork(lanes), () -> stageOrReject(current, progress, pull));
         } catch (LogTruncationException e) {
@@ -170,9 +177,9 @@ final class Reading implements AutoCloseable {
     }
 
     /** Stays the same until a batch of those lanes is staged. */
-    private String nameOfWork(List<Lane> lanes) {
+    private String nameOfWork(List<SourcePartition> lanes) {
         return "import " + importId + ", offsets "
-                + lanes.stream().mapToLong(Lane::next).sum();
+                + lanes.stream().mapToLong(SourcePartition::next).sum();
     }
 
     /** Where PostgreSQL refuses what an event stages, halves the batch until that event is alone, and rejects it. */
@@ -180,7 +187,7 @@ final class Reading implements AutoCloseable {
         try {
             return stage(current, progress, pull);
         } catch (RuntimeException e) {
-            List<Delivery> deliveries = pull.deliveries();
+            List<ReceivedRecord> deliveries = pull.deliveries();
             if (FailureKind.of(e) != FailureKind.ROW || deliveries.isEmpty()) {
                 throw e;
             }
@@ -191,18 +198,19 @@ final class Reading implements AutoCloseable {
                         progress,
                         pull.before(deliveries.get(deliveries.size() / 2).slot()));
             }
-            Step rejection = new Step(
+            StreamWrite rejection = new StreamWrite(
                     memory -> {
-                        Output output = new Output();
+                        StagedOutput output = new StagedOutput();
                         new EventRejects(
                                         importId,
-                                        memory.forgotten(current.feed().entity().id()),
+                                        memory.forgotten(
+                                                current.streamImport().entity().id()),
                                         output)
                                 .add(deliveries.get(0), "PostgreSQL can't stage the event: " + Retry.cause(e));
                         return output;
                     },
                     null);
-            return commit(current.feed(), progress, rejection, null, pull.offsets(), 1);
+            return commit(current.streamImport(), progress, rejection, null, pull.offsets(), 1);
         }
     }
 
@@ -213,23 +221,29 @@ final class Reading implements AutoCloseable {
         while (true) {
             SchemaCheck schemas = current.columns().begin(writer.recall(importId), cluster, progress.lanes());
             MutableLong read = new MutableLong();
-            Screening screening = new Screening(current.feed(), writer.recall(importId));
-            Iterator<Arrival> arrivals = Iterators.transform(
+            Screening screening = new Screening(current.streamImport(), writer.recall(importId));
+            Iterator<DatedEvent> arrivals = Iterators.transform(
                     screening.admit(current.arrivals().of(pull.deliveries()).iterator(), Long.MIN_VALUE), arrival -> {
                         schemas.check(arrival);
                         read.increment();
                         return arrival;
                     });
             try {
-                Step step = current.intake().take(arrivals, writer.recall(importId), this::unanswered);
+                StreamWrite step = current.intake().take(arrivals, writer.recall(importId), this::unanswered);
                 Map<String, List<Long>> ends = endsOf(screening.snapshotEnds());
-                Map<Lane, Long> offsets = pull.offsets();
-                Function<Memory, Output> write = memory -> {
+                Map<SourcePartition, Long> offsets = pull.offsets();
+                Function<ImportState, StagedOutput> write = memory -> {
                     current.columns().store(schemas, memory);
-                    Output output = screening.write(memory, step.write().apply(memory), ends);
+                    StagedOutput output = screening.write(memory, step.write().apply(memory), ends);
                     return current.snapshots().addTo(output, memory, offsets);
                 };
-                return commit(current.feed(), progress, new Step(write, failure), null, offsets, read.longValue());
+                return commit(
+                        current.streamImport(),
+                        progress,
+                        new StreamWrite(write, failure),
+                        null,
+                        offsets,
+                        read.longValue());
             } catch (RuleFailed e) {
                 failure = e.getMessage();
                 pull = pull.before(e.slot());
@@ -243,7 +257,7 @@ final class Reading implements AutoCloseable {
                 if (pendingStop == null) {
                     pendingStop = new PendingStop(
                             current.arrivals(),
-                            cluster.extents(Set.copyOf(current.feed().topics())));
+                            cluster.extents(Set.copyOf(current.streamImport().topics())));
                 }
                 pull = pendingStop.holdAt(e, pull);
             }
@@ -265,25 +279,26 @@ final class Reading implements AutoCloseable {
             return false;
         }
         return crashGuard.run("import " + importId + ", revision " + progress.revision(), () -> {
-            Optional<Step> step = current.intake().settle(writer.recall(importId), this::unanswered);
-            return step.isPresent() && commit(current.feed(), progress, step.get(), null, Map.of(), 0);
+            Optional<StreamWrite> step = current.intake().settle(writer.recall(importId), this::unanswered);
+            return step.isPresent() && commit(current.streamImport(), progress, step.get(), null, Map.of(), 0);
         });
     }
 
     /** A batch that is fenced is dropped, and the next starts from what is stored then. */
     private boolean commit(
-            Feed feed,
+            StreamImport streamImport,
             Progress progress,
-            Step step,
+            StreamWrite step,
             StreamWriter.@Nullable Stop stop,
-            Map<Lane, Long> offsets,
+            Map<SourcePartition, Long> offsets,
             long read) {
         String pause = step.failure() == null
                 ? null
-                : step.failure() + " Then run `varve resume " + feed.entity().slug() + "`.";
+                : step.failure() + " Then run `varve resume "
+                        + streamImport.entity().slug() + "`.";
         boolean committed = writer.commit(
-                feed.entity(),
-                feed.definition(),
+                streamImport.entity(),
+                streamImport.definition(),
                 new StreamWriter.Basis(progress.revision(), solitary, offsets, read, pause, stop),
                 step.write());
         if (!committed) {
@@ -301,12 +316,12 @@ final class Reading implements AutoCloseable {
         if (model.version() != modelVersion) {
             modelVersion = model.version();
             pendingStop = null;
-            Optional<Feed> feed = Feed.all(model).stream()
+            Optional<StreamImport> streamImport = StreamImport.all(model).stream()
                     .filter(candidate -> candidate.id() == importId && cluster.serves(candidate))
                     .findFirst();
-            pipeline = feed.map(pipelines::of).orElse(null);
-            solitary = feed.filter(pipelines::solitary).isPresent();
-            if (pipeline != null && pipeline.feed().readsOthersConnector()) {
+            pipeline = streamImport.map(pipelines::of).orElse(null);
+            solitary = streamImport.filter(pipelines::solitary).isPresent();
+            if (pipeline != null && pipeline.streamImport().readsOthersConnector()) {
                 noteUntrackedTables(pipeline);
             }
         }
@@ -319,8 +334,8 @@ final class Reading implements AutoCloseable {
      */
     private void noteUntrackedTables(Pipeline current) throws InterruptedException {
         Recall recall = writer.recall(importId);
-        for (Lane lane : recall.read(memory -> new SourceTables(memory).untracked())) {
-            if (current.feed().topics().contains(lane.topic())) {
+        for (SourcePartition lane : recall.read(memory -> new SourceTables(memory).untracked())) {
+            if (current.streamImport().topics().contains(lane.topic())) {
                 Set<TableName> names = new LinkedHashSet<>();
                 EarlierEvents.read(
                         cluster,

@@ -1,11 +1,11 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.importworker.intake.Feed;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.sql.StagingDatabase;
-import dev.varve.importworker.sql.stream.StreamFailures;
-import dev.varve.importworker.sql.stream.StreamStore;
-import dev.varve.importworker.sql.stream.StreamWriter;
+import dev.varve.importworker.staging.StagingDatabase;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.StreamFailures;
+import dev.varve.importworker.stream.state.StreamStore;
+import dev.varve.importworker.stream.state.StreamWriter;
 import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.sql.JobWatcher;
 import dev.varve.platform.work.Retry;
@@ -42,8 +42,8 @@ class Readings {
         this.writer = writer;
     }
 
-    boolean solitary(Feed feed) {
-        return pipelines.solitary(feed);
+    boolean solitary(StreamImport streamImport) {
+        return pipelines.solitary(streamImport);
     }
 
     void stop(long job, Throwable failure) {

@@ -1,14 +1,14 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Task;
-import dev.varve.core.value.Times;
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.intake.Screening;
-import dev.varve.importworker.job.Job;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.stream.Lane;
-import dev.varve.importworker.sql.stream.StreamStore;
+import dev.varve.importworker.stream.intake.Screening;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.StreamStore;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.Times;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,21 +41,21 @@ class ReprocessTask implements TaskHandler<Task.Reprocess> {
     }
 
     @Override
-    public @Nullable String run(Task.Reprocess task, Job job) throws InterruptedException {
+    public @Nullable String run(Task.Reprocess task, RunningJob job) throws InterruptedException {
         long since = task.since() == null ? Long.MIN_VALUE : Times.micros(task.since());
-        return attempts.run(job, feed -> true, (correction, feeds) -> {
+        return attempts.run(job, streamImport -> true, (correction, streamImports) -> {
             long read = 0;
-            for (Feed feed : feeds) {
-                Redo redo = new Redo(correction, pipelines.forReprocessing(feed), job);
-                try (Cluster cluster = streams.connect(feed);
+            for (StreamImport streamImport : streamImports) {
+                Redo redo = new Redo(correction, pipelines.forReprocessing(streamImport), job);
+                try (Cluster cluster = streams.connect(streamImport);
                         Cursor cursor = new Cursor(cluster)) {
-                    read = reread(redo, cluster, cursor, reach(feed, cluster), since, read);
+                    read = reread(redo, cluster, cursor, reach(streamImport, cluster), since, read);
                 } catch (OffsetOutOfRangeException e) {
                     throw changed();
                 }
                 redo.settle();
                 if (task.since() == null) {
-                    new Screening(feed, correction.recall(feed.id())).allReadAgain(correction);
+                    new Screening(streamImport, correction.recall(streamImport.id())).allReadAgain(correction);
                 }
             }
             correction.commit(job.id(), job.dryRun(), read);
@@ -64,11 +64,11 @@ class ReprocessTask implements TaskHandler<Task.Reprocess> {
     }
 
     /** Lanes from the first offset that their topics still hold to the first that the import has not read. */
-    private List<Lane> reach(Feed feed, Cluster cluster) throws InterruptedException {
-        List<Lane> lanes = store.progress(feed.id()).lanes();
-        Map<String, Extent> extents = cluster.extents(Set.copyOf(feed.topics()));
-        List<Lane> reach = new ArrayList<>();
-        for (Lane lane : lanes) {
+    private List<SourcePartition> reach(StreamImport streamImport, Cluster cluster) throws InterruptedException {
+        List<SourcePartition> lanes = store.progress(streamImport.id()).lanes();
+        Map<String, Extent> extents = cluster.extents(Set.copyOf(streamImport.topics()));
+        List<SourcePartition> reach = new ArrayList<>();
+        for (SourcePartition lane : lanes) {
             Extent extent = extents.getOrDefault(lane.topic(), Extent.MISSING);
             if (extent.problem() != null) {
                 throw new Refusal(extent.problem());
@@ -82,14 +82,23 @@ class ReprocessTask implements TaskHandler<Task.Reprocess> {
         return reach;
     }
 
-    private static long reread(Redo redo, Cluster cluster, Cursor cursor, List<Lane> reach, long since, long readBefore)
+    private static long reread(
+            Redo redo, Cluster cluster, Cursor cursor, List<SourcePartition> reach, long since, long readBefore)
             throws InterruptedException {
         long read = readBefore;
         double total = left(reach);
-        List<Lane> lanes = reach;
+        List<SourcePartition> lanes = reach;
         long lastMove = System.nanoTime();
         while (left(lanes) > 0) {
-            redo.job().progress("reading " + redo.pipeline().feed().definition().name(), 1 - left(lanes) / total, read);
+            redo.job()
+                    .progress(
+                            "reading "
+                                    + redo.pipeline()
+                                            .streamImport()
+                                            .definition()
+                                            .name(),
+                            1 - left(lanes) / total,
+                            read);
             cursor.moveTo(
                     lanes.stream().filter(lane -> lane.next() < lane.end()).toList());
             Cursor.Pull pull = cursor.pull(Cursor.Size.LARGE);
@@ -115,7 +124,7 @@ class ReprocessTask implements TaskHandler<Task.Reprocess> {
         return read;
     }
 
-    private static long left(List<Lane> lanes) {
+    private static long left(List<SourcePartition> lanes) {
         return lanes.stream()
                 .mapToLong(lane -> Math.max(0, lane.end() - lane.next()))
                 .sum();

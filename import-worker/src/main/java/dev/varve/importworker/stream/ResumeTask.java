@@ -1,15 +1,15 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.Task;
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.job.Job;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.stream.Loss;
-import dev.varve.importworker.sql.stream.StreamFailures;
-import dev.varve.importworker.sql.stream.StreamStore;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.Loss;
+import dev.varve.importworker.stream.state.StreamFailures;
+import dev.varve.importworker.stream.state.StreamStore;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,11 +37,14 @@ class ResumeTask implements TaskHandler<Task.Resume> {
     }
 
     @Override
-    public @Nullable String run(Task.Resume task, Job job) throws InterruptedException {
-        List<Survey> surveys = new ArrayList<>();
-        for (Feed feed : streams.feedsOf(job)) {
-            try (Cluster cluster = streams.connect(feed)) {
-                Survey survey = new Survey(feed, store.progress(feed.id()), cluster.extents(Set.copyOf(feed.topics())));
+    public @Nullable String run(Task.Resume task, RunningJob job) throws InterruptedException {
+        List<LagCheck> surveys = new ArrayList<>();
+        for (StreamImport streamImport : streams.feedsOf(job)) {
+            try (Cluster cluster = streams.connect(streamImport)) {
+                LagCheck survey = new LagCheck(
+                        streamImport,
+                        store.progress(streamImport.id()),
+                        cluster.extents(Set.copyOf(streamImport.topics())));
                 if (task.skipLost() && survey.problem() != null) {
                     throw new Refusal(survey.problem());
                 }
@@ -54,17 +57,20 @@ class ResumeTask implements TaskHandler<Task.Resume> {
         failures.resume(job.entity());
         store.resume(
                 surveys.stream()
-                        .collect(Collectors.toMap(survey -> survey.feed().id(), Survey::losses)),
+                        .collect(
+                                Collectors.toMap(survey -> survey.streamImport().id(), LagCheck::losses)),
                 outcome(job, surveys));
         return null;
     }
 
-    private JobReport outcome(Job job, List<Survey> surveys) {
-        for (Survey survey : surveys) {
-            Optional<String> stop = store.modelStop(survey.feed().id());
+    private JobReport outcome(RunningJob job, List<LagCheck> surveys) {
+        for (LagCheck survey : surveys) {
+            Optional<String> stop = store.modelStop(survey.streamImport().id());
             if (stop.isPresent()) {
                 return JobReport.of(
-                        job.id(), JobState.FAILED, "The " + survey.feed().title() + " stays stopped. " + stop.get());
+                        job.id(),
+                        JobState.FAILED,
+                        "The " + survey.streamImport().title() + " stays stopped. " + stop.get());
             }
         }
         List<String> skipped = surveys.stream()

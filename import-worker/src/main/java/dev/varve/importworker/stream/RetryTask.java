@@ -1,15 +1,15 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.message.Task;
-import dev.varve.importworker.event.RawRecord;
-import dev.varve.importworker.intake.Delivery;
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.job.Job;
+import dev.varve.events.RawRecord;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.sql.stream.Lane;
-import dev.varve.importworker.sql.stream.Mark;
-import dev.varve.importworker.sql.stream.Memory;
-import dev.varve.importworker.sql.stream.StreamCorrection;
+import dev.varve.importworker.stream.intake.ReceivedRecord;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.ImportState;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.StreamCorrection;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -36,11 +36,11 @@ class RetryTask implements TaskHandler<Task.Retry> {
     }
 
     @Override
-    public @Nullable String run(Task.Retry task, Job job) throws InterruptedException {
-        return attempts.run(job, feed -> true, (correction, feeds) -> {
+    public @Nullable String run(Task.Retry task, RunningJob job) throws InterruptedException {
+        return attempts.run(job, streamImport -> true, (correction, streamImports) -> {
             long read = 0;
-            for (Feed feed : feeds) {
-                read += retry(new Redo(correction, pipelines.of(feed), job), feed);
+            for (StreamImport streamImport : streamImports) {
+                read += retry(new Redo(correction, pipelines.of(streamImport), job), streamImport);
             }
             if (read == 0) {
                 return "no event is rejected";
@@ -50,29 +50,31 @@ class RetryTask implements TaskHandler<Task.Retry> {
         });
     }
 
-    private static long retry(Redo redo, Feed feed) throws InterruptedException {
+    private static long retry(Redo redo, StreamImport streamImport) throws InterruptedException {
         StreamCorrection correction = redo.correction();
-        Map<Integer, Lane> lanes = correction.recall(feed.id()).read(Memory::lanes);
+        Map<Integer, SourcePartition> lanes =
+                correction.recall(streamImport.id()).read(ImportState::lanes);
         Cursor.Size size = Cursor.Size.LARGE;
         long read = 0;
         long last = 0;
         while (true) {
-            List<StreamCorrection.Rejected> rejects = correction.rejected(feed.id(), last, size.rows(), size.bytes());
+            List<StreamCorrection.Rejected> rejects =
+                    correction.rejected(streamImport.id(), last, size.rows(), size.bytes());
             if (rejects.isEmpty()) {
                 redo.settle();
                 return read;
             }
-            List<Delivery> deliveries = new ArrayList<>();
-            Set<Mark.Slot> seen = new HashSet<>();
+            List<ReceivedRecord> deliveries = new ArrayList<>();
+            Set<EventHeader.Slot> seen = new HashSet<>();
             for (StreamCorrection.Rejected reject : rejects) {
-                Mark.Slot slot = reject.slot();
+                EventHeader.Slot slot = reject.slot();
                 if (seen.add(slot) && reject.record().length > 0) {
-                    Lane lane = Objects.requireNonNull(lanes.get(slot.lane()));
-                    deliveries.add(new Delivery(lane, slot.offset(), RawRecord.fromBytes(reject.record())));
+                    SourcePartition lane = Objects.requireNonNull(lanes.get(slot.lane()));
+                    deliveries.add(new ReceivedRecord(lane, slot.offset(), RawRecord.fromBytes(reject.record())));
                 }
                 last = reject.id();
             }
-            correction.rejoin(feed.id(), seen);
+            correction.rejoin(streamImport.id(), seen);
             redo.take(deliveries, Long.MIN_VALUE);
             read += rejects.size();
             redo.job().progress("retrying", null, read);

@@ -5,16 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Json;
-import dev.varve.core.model.Model;
-import dev.varve.importworker.drift.UnseenColumns;
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.job.Job;
+import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.sql.stream.StreamFailures;
-import dev.varve.importworker.sql.stream.StreamStore;
+import dev.varve.importworker.stream.drift.UnseenColumns;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.StreamFailures;
+import dev.varve.importworker.stream.state.StreamStore;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.json.Json;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.work.Retry;
 import dev.varve.platform.work.Vitals;
@@ -42,7 +42,7 @@ class Streams {
     private final Map<ClusterAddress, Watch> watches = new HashMap<>();
     private final CurrentModel models;
     private final StreamStore store;
-    private final Shares shares;
+    private final PartitionAssignment shares;
     private final Readings readings;
     private final OwnCluster ownCluster;
     private final Secrets secrets;
@@ -59,7 +59,7 @@ class Streams {
     Streams(
             CurrentModel models,
             StreamStore store,
-            Shares shares,
+            PartitionAssignment shares,
             Readings readings,
             OwnCluster ownCluster,
             Secrets secrets,
@@ -102,34 +102,35 @@ class Streams {
     }
 
     /** The streams that a job's entity has in the current model, which are stored by the time this returns. */
-    List<Feed> feedsOf(Job job) throws InterruptedException {
+    List<StreamImport> feedsOf(RunningJob job) throws InterruptedException {
         Model model = models.latest();
         watchers();
-        List<Feed> feeds = model.entity(job.entity().id())
-                .map(entity -> Feed.of(model, entity))
+        List<StreamImport> streamImports = model.entity(job.entity().id())
+                .map(entity -> StreamImport.of(model, entity))
                 .orElse(List.of());
-        if (feeds.isEmpty()) {
+        if (streamImports.isEmpty()) {
             throw new Refusal(job.entity().slug() + " has no import from topics or a database.");
         }
-        return feeds;
+        return streamImports;
     }
 
     /** False once an apply has changed or removed any of them. */
-    boolean areStored(List<Feed> feeds) {
-        return store.changed(toStore(feeds)).isEmpty();
+    boolean areStored(List<StreamImport> streamImports) {
+        return store.changed(toStore(streamImports)).isEmpty();
     }
 
     /** A connection of the caller's own, to be closed by it. */
-    Cluster connect(Feed feed) {
-        return new Cluster(ClusterAddress.of(feed), ownCluster, secrets);
+    Cluster connect(StreamImport streamImport) {
+        return new Cluster(ClusterAddress.of(streamImport), ownCluster, secrets);
     }
 
     private void follow(Model model) {
-        List<Feed> feeds = Feed.all(model);
-        List<StreamStore.Stream> streams = toStore(feeds);
+        List<StreamImport> streamImports = StreamImport.all(model);
+        List<StreamStore.Stream> streams = toStore(streamImports);
         store.follow(model, streams);
         failures.catchUp(model);
-        Map<ClusterAddress, List<Feed>> byCluster = feeds.stream().collect(Collectors.groupingBy(ClusterAddress::of));
+        Map<ClusterAddress, List<StreamImport>> byCluster =
+                streamImports.stream().collect(Collectors.groupingBy(ClusterAddress::of));
         for (ClusterAddress address : List.copyOf(watches.keySet())) {
             if (!byCluster.containsKey(address)) {
                 Objects.requireNonNull(watches.remove(address)).end();
@@ -142,22 +143,27 @@ class Streams {
         store.removeOthers(model, streams);
     }
 
-    private static List<StreamStore.Stream> toStore(List<Feed> feeds) {
-        return feeds.stream()
-                .map(feed -> new StreamStore.Stream(
-                        feed.entity().id(),
-                        feed.definition(),
-                        Hashing.sha256().hashString(Json.write(feed), UTF_8).toString(),
-                        feed.topics(),
-                        feed.sides(),
-                        known -> UnseenColumns.warnings(feed, known)))
+    private static List<StreamStore.Stream> toStore(List<StreamImport> streamImports) {
+        return streamImports.stream()
+                .map(streamImport -> new StreamStore.Stream(
+                        streamImport.entity().id(),
+                        streamImport.definition(),
+                        Hashing.sha256()
+                                .hashString(Json.write(streamImport), UTF_8)
+                                .toString(),
+                        streamImport.topics(),
+                        streamImport.sides(),
+                        known -> UnseenColumns.warnings(streamImport, known)))
                 .toList();
     }
 
-    private Watch watch(Feed first) {
+    private Watch watch(StreamImport first) {
         Cluster cluster = connect(first);
-        Watcher watcher =
-                new Watcher(cluster, store, shares, feed -> new Reader(feed.id(), cluster, readings, store, threads));
+        Watcher watcher = new Watcher(
+                cluster,
+                store,
+                shares,
+                streamImport -> new Reader(streamImport.id(), cluster, readings, store, threads));
         return new Watch(watcher, run("the watcher of topics", watcher::watch));
     }
 

@@ -1,8 +1,8 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Model;
 import dev.varve.importworker.job.QueryHandler;
+import dev.varve.model.Model;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,13 +27,13 @@ class TopicEnds implements QueryHandler<Query.TopicEnds, Query.Ends> {
         List<String> outages = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         for (Watcher watcher : streams.watchers()) {
-            for (Survey survey : watcher.lookIfReading(query.imports())) {
+            for (LagCheck survey : watcher.lookIfReading(query.imports())) {
                 survey.readable()
                         .forEach(lane -> ends.add(
-                                new Query.End(survey.feed().id(), lane.topic(), lane.partition(), lane.end())));
+                                new Query.End(survey.streamImport().id(), lane.topic(), lane.partition(), lane.end())));
                 if (survey.problem() != null) {
                     (survey.outage() ? outages : problems)
-                            .add(survey.feed().title() + " can't read: " + survey.problem());
+                            .add(survey.streamImport().title() + " can't read: " + survey.problem());
                 }
             }
         }

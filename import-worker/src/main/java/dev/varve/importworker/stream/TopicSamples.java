@@ -1,21 +1,22 @@
 package dev.varve.importworker.stream;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.ValueType;
-import dev.varve.core.value.Values;
-import dev.varve.importworker.event.Event;
-import dev.varve.importworker.event.EventDecoder;
-import dev.varve.importworker.event.EventRows;
-import dev.varve.importworker.event.RawRecord;
-import dev.varve.importworker.event.Row;
+import dev.varve.events.Event;
+import dev.varve.events.EventDecoder;
+import dev.varve.events.EventRow;
+import dev.varve.events.EventRows;
+import dev.varve.events.RawRecord;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.importworker.model.Secrets;
+import dev.varve.importworker.stream.registry.SchemaRegistry;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.Mapping;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.ValueType;
+import dev.varve.model.value.Values;
 import dev.varve.platform.kafka.OwnCluster;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,7 +55,7 @@ class TopicSamples implements QueryHandler<Query.SampleTopic, Query.Sample> {
 
     @Override
     public Query.Sample answer(Query.SampleTopic query, Model model) throws InterruptedException {
-        EventDecoder decoder = new EventDecoder(query.source(), secrets);
+        EventDecoder decoder = new EventDecoder(query.source(), SchemaRegistry.of(query.source(), secrets));
         Set<String> names = new LinkedHashSet<>();
         List<Map<String, @Nullable String>> rows = new ArrayList<>();
         String complaint = null;
@@ -104,13 +105,13 @@ class TopicSamples implements QueryHandler<Query.SampleTopic, Query.Sample> {
                 && partitions.entrySet().stream()
                         .anyMatch(one ->
                                 consumer.position(one.getKey()) < one.getValue().end())) {
-            consumer.poll(Duration.ofMillis(200)).forEach(record -> records.add(RawRecord.of(record)));
+            consumer.poll(Duration.ofMillis(200)).forEach(record -> records.add(Cursor.raw(record)));
         }
         records.sort(Comparator.comparingLong(RawRecord::timestamp).reversed());
         return records;
     }
 
-    private static Map<String, @Nullable String> texts(Row row) {
+    private static Map<String, @Nullable String> texts(EventRow row) {
         EventRows reader = new EventRows(List.of(row));
         Map<String, @Nullable String> texts = new HashMap<>();
         for (String name : row.names()) {

@@ -2,10 +2,10 @@ package dev.varve.importworker.stream;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.varve.importworker.intake.Feed;
-import dev.varve.importworker.sql.stream.Lane;
-import dev.varve.importworker.sql.stream.Progress;
-import dev.varve.importworker.sql.stream.StreamStore;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.Progress;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.platform.work.Retry;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,17 +30,17 @@ final class Watcher implements AutoCloseable {
 
     private final Cluster cluster;
     private final StreamStore store;
-    private final Shares shares;
-    private final Function<Feed, Reader> newReader;
+    private final PartitionAssignment shares;
+    private final Function<StreamImport, Reader> newReader;
     private final Map<Integer, Reader> readers = new ConcurrentHashMap<>();
 
     /** By import, the survey that found nothing to do. */
-    private final Map<Integer, Survey> idle = new ConcurrentHashMap<>();
+    private final Map<Integer, LagCheck> idle = new ConcurrentHashMap<>();
 
     private final ReentrantLock looking = new ReentrantLock();
-    private volatile List<Feed> feeds = List.of();
+    private volatile List<StreamImport> streamImports = List.of();
 
-    Watcher(Cluster cluster, StreamStore store, Shares shares, Function<Feed, Reader> newReader) {
+    Watcher(Cluster cluster, StreamStore store, PartitionAssignment shares, Function<StreamImport, Reader> newReader) {
         this.cluster = cluster;
         this.store = store;
         this.shares = shares;
@@ -51,12 +51,12 @@ final class Watcher implements AutoCloseable {
         return cluster;
     }
 
-    void follow(List<Feed> next) {
-        next.forEach(feed ->
-                readers.computeIfAbsent(feed.id(), id -> newReader.apply(feed)).follow(feed));
-        feeds = next;
+    void follow(List<StreamImport> next) {
+        next.forEach(streamImport -> readers.computeIfAbsent(streamImport.id(), id -> newReader.apply(streamImport))
+                .follow(streamImport));
+        streamImports = next;
         idle.clear();
-        var kept = next.stream().map(Feed::id).collect(toSet());
+        var kept = next.stream().map(StreamImport::id).collect(toSet());
         for (int id : List.copyOf(readers.keySet())) {
             if (!kept.contains(id)) {
                 Objects.requireNonNull(readers.remove(id)).close();
@@ -73,26 +73,26 @@ final class Watcher implements AutoCloseable {
     }
 
     /** Stores what it finds, so that {@code stg.stream_states} is up to date when it returns. */
-    List<Survey> look() throws InterruptedException {
-        return look(feeds);
+    List<LagCheck> look() throws InterruptedException {
+        return look(streamImports);
     }
 
     /** A cluster that is out of reach takes seconds to look at, which a wait for other imports must not. */
-    List<Survey> lookIfReading(List<Integer> imports) throws InterruptedException {
+    List<LagCheck> lookIfReading(List<Integer> imports) throws InterruptedException {
         return imports.stream().anyMatch(readers::containsKey) ? look() : List.of();
     }
 
     private void lookAtBusy() throws InterruptedException {
-        List<Survey> known = List.copyOf(idle.values());
+        List<LagCheck> known = List.copyOf(idle.values());
         Set<String> changed = cluster.changed(
                 known.stream().flatMap(survey -> survey.readable().stream()).toList(),
                 known.stream().flatMap(survey -> survey.missing().stream()).collect(toSet()));
-        List<Feed> busy = feeds.stream()
-                .filter(feed -> {
-                    Survey last = idle.get(feed.id());
+        List<StreamImport> busy = streamImports.stream()
+                .filter(streamImport -> {
+                    LagCheck last = idle.get(streamImport.id());
                     return last == null
-                            || !last.feed().equals(feed)
-                            || (!changed.isEmpty() && !Collections.disjoint(changed, feed.topics()));
+                            || !last.streamImport().equals(streamImport)
+                            || (!changed.isEmpty() && !Collections.disjoint(changed, streamImport.topics()));
                 })
                 .toList();
         if (!busy.isEmpty()) {
@@ -100,23 +100,23 @@ final class Watcher implements AutoCloseable {
         }
     }
 
-    private List<Survey> look(List<Feed> some) throws InterruptedException {
+    private List<LagCheck> look(List<StreamImport> some) throws InterruptedException {
         looking.lockInterruptibly();
         try {
-            some.forEach(feed -> idle.remove(feed.id()));
-            List<Survey> surveys = survey(some);
+            some.forEach(streamImport -> idle.remove(streamImport.id()));
+            List<LagCheck> surveys = survey(some);
             while (surveys.stream().anyMatch(survey -> !survey.unopened().isEmpty())) {
                 surveys.stream()
                         .filter(survey -> !survey.unopened().isEmpty())
-                        .forEach(survey -> store.open(survey.feed().id(), survey.unopened()));
+                        .forEach(survey -> store.open(survey.streamImport().id(), survey.unopened()));
                 surveys = survey(some);
             }
-            for (Survey survey : surveys) {
-                Reader reader = readers.get(survey.feed().id());
+            for (LagCheck survey : surveys) {
+                Reader reader = readers.get(survey.streamImport().id());
                 if (reader != null) {
                     direct(survey.stops() ? again(survey) : survey, reader);
                     if (survey.idle() && reader.idle()) {
-                        idle.put(survey.feed().id(), survey);
+                        idle.put(survey.streamImport().id(), survey);
                     }
                 }
             }
@@ -127,48 +127,50 @@ final class Watcher implements AutoCloseable {
     }
 
     /** Progress comes first: read later, an offset could be past the end that the cluster gave, and seem lost. */
-    private List<Survey> survey(List<Feed> some) throws InterruptedException {
+    private List<LagCheck> survey(List<StreamImport> some) throws InterruptedException {
         Map<Integer, Progress> progress =
-                store.progress(some.stream().map(Feed::id).toList());
-        Map<String, Extent> extents = cluster.extents(
-                some.stream().map(Feed::topics).flatMap(Collection::stream).collect(toSet()));
-        List<Survey> surveys = new ArrayList<>();
-        for (Feed feed : some) {
-            Progress known = progress.get(feed.id());
+                store.progress(some.stream().map(StreamImport::id).toList());
+        Map<String, Extent> extents = cluster.extents(some.stream()
+                .map(StreamImport::topics)
+                .flatMap(Collection::stream)
+                .collect(toSet()));
+        List<LagCheck> surveys = new ArrayList<>();
+        for (StreamImport streamImport : some) {
+            Progress known = progress.get(streamImport.id());
             if (known != null) {
-                surveys.add(new Survey(feed, known, extents));
+                surveys.add(new LagCheck(streamImport, known, extents));
             }
         }
         return surveys;
     }
 
     /** A topic that is made anew during a survey shows its old id with its new offsets, and so the wrong loss. */
-    private Survey again(Survey stopping) throws InterruptedException {
-        return survey(List.of(stopping.feed())).stream()
-                .filter(Survey::stops)
+    private LagCheck again(LagCheck stopping) throws InterruptedException {
+        return survey(List.of(stopping.streamImport())).stream()
+                .filter(LagCheck::stops)
                 .findFirst()
                 .orElse(stopping);
     }
 
-    private void direct(Survey survey, Reader reader) {
-        Feed feed = survey.feed();
+    private void direct(LagCheck survey, Reader reader) {
+        StreamImport streamImport = survey.streamImport();
         Progress progress = survey.progress();
         if (!survey.missing().equals(progress.missing())) {
-            store.noteMissing(feed.id(), survey.missing());
+            store.noteMissing(streamImport.id(), survey.missing());
         }
         if (!progress.lanes().containsAll(survey.readable())) {
             store.noteEnds(survey.readable());
         }
         if (survey.stops()) {
-            store.stop(feed.id(), survey.losses().get(0).lane(), survey.stopMessage());
+            store.stop(streamImport.id(), survey.losses().get(0).lane(), survey.stopMessage());
         }
         // An import whose events bear on each other across partitions stays with one worker.
-        List<Lane> mine = survey.stops() || progress.halted()
+        List<SourcePartition> mine = survey.stops() || progress.halted()
                 ? List.of()
                 : survey.readable().stream()
-                        .filter(lane -> shares.owns(feed.id(), reader.solitary() ? 0 : lane.partition()))
+                        .filter(lane -> shares.owns(streamImport.id(), reader.solitary() ? 0 : lane.partition()))
                         .toList();
-        boolean unsettled = progress.unsettled() && !progress.halted() && shares.owns(feed.id(), 0);
+        boolean unsettled = progress.unsettled() && !progress.halted() && shares.owns(streamImport.id(), 0);
         reader.direct(mine, unsettled || mine.stream().anyMatch(lane -> lane.next() < lane.end()), survey.problem());
     }
 

@@ -3,7 +3,7 @@ package dev.varve.importworker.capture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.importworker.capture.engine.BinlogNote;
-import dev.varve.importworker.sql.source.BinlogPoint;
+import dev.varve.importworker.capture.source.BinlogPoint;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

@@ -1,6 +1,6 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.fold.TableRow;
+import dev.varve.fold.TableRow;
 import dev.varve.loadservice.sql.Changes;
 import dev.varve.loadservice.sql.UnresolvedReferences;
 import java.util.ArrayList;

@@ -2,19 +2,19 @@ package dev.varve.loadservice.load;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Batch;
-import dev.varve.core.fold.Layout;
-import dev.varve.core.fold.Observation;
-import dev.varve.core.fold.SurrogateKeys;
-import dev.varve.core.fold.SurrogateKeys.Occasion;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.fold.Observation;
+import dev.varve.fold.RowLayout;
+import dev.varve.fold.StagedBatch;
+import dev.varve.fold.SurrogateKeys;
+import dev.varve.fold.SurrogateKeys.Occasion;
 import dev.varve.loadservice.sql.EntityWriter;
 import dev.varve.loadservice.sql.Indexes;
 import dev.varve.loadservice.sql.LoadTransaction;
 import dev.varve.loadservice.sql.Reads;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.Ahead;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -31,7 +31,7 @@ final class EntityLoad {
     private final LoadTransaction transaction;
     private final Model model;
     private final Entity entity;
-    private final Table table;
+    private final EntityTable table;
     private final long batch;
     private final Findings findings;
     private final Occasion occasion;
@@ -54,7 +54,7 @@ final class EntityLoad {
         this.transaction = transaction;
         this.model = model;
         this.entity = entity;
-        this.table = new Table(entity, model.settings());
+        this.table = new EntityTable(entity, model.settings());
         this.batch = staging.lastBatch();
         this.findings = findings;
         this.occasion = occasion;
@@ -64,7 +64,7 @@ final class EntityLoad {
         this.windowed = Suppliers.memoize(() -> new WindowedRefold(
                 transaction.reads(),
                 model,
-                new Layout(entity),
+                new RowLayout(entity),
                 staging,
                 findings,
                 numbers(),
@@ -79,11 +79,11 @@ final class EntityLoad {
      * Builds the indexes that the table lacks, unless that batch will fill it in one pass, which builds them afterwards.
      * Returns whether it has. The caller must then commit before it loads, so that the second connection sees them.
      */
-    static boolean buildIndexesFirst(LoadTransaction transaction, Model model, Entity entity, Batch batch) {
-        Table table = new Table(entity, model.settings());
+    static boolean buildIndexesFirst(LoadTransaction transaction, Model model, Entity entity, StagedBatch batch) {
+        EntityTable table = new EntityTable(entity, model.settings());
         Indexes indexes = transaction.indexes(table);
         if (indexes.complete()
-                || (batch.scope() == Batch.Scope.SOLE
+                || (batch.scope() == StagedBatch.Scope.SOLE
                         && !Lineage.children(model, entity).contains(entity)
                         && transaction.reads().table(table).highestSurrogateKey() <= 0)) {
             return false;
@@ -98,21 +98,21 @@ final class EntityLoad {
     }
 
     /** Loads those batches, the last of which this load's staging shows. Nothing may have been written before. */
-    void load(List<Batch> batches, Tails tails) {
-        Batch last = batches.get(batches.size() - 1);
-        Optional<Tails.Run> run = tails.runOf(model, entity, batches);
-        if (last.kind() == Batch.Kind.ADOPTION) {
+    void load(List<StagedBatch> batches, FoldCheckpoints tails) {
+        StagedBatch last = batches.get(batches.size() - 1);
+        Optional<FoldCheckpoints.Run> run = tails.runOf(model, entity, batches);
+        if (last.kind() == StagedBatch.Kind.ADOPTION) {
             lastSurrogateKey = Math.max(lastSurrogateKey, own.get().staging().highestAdoptedKey());
         }
-        if (last.kind() == Batch.Kind.ERASURE) {
+        if (last.kind() == StagedBatch.Kind.ERASURE) {
             transaction.reads().listedKeys(entity.id(), batch).forEachRemaining(this::erase);
-        } else if (last.scope() == Batch.Scope.SOLE) {
+        } else if (last.scope() == StagedBatch.Scope.SOLE) {
             fill();
         } else {
             pass(run.orElse(null), refold -> Iterators.concat(Iterators.transform(keys(refold, batches), refold::of)));
         }
         foldLargeKeys(run.orElse(null));
-        if (last.kind() == Batch.Kind.CHECK && !last.dryRun()) {
+        if (last.kind() == StagedBatch.Kind.CHECK && !last.dryRun()) {
             transaction.unresolved(table).recount(findings.job());
         }
         run.ifPresent(continued -> continued.reached(batch));
@@ -134,19 +134,19 @@ final class EntityLoad {
     }
 
     /** The keys that a load of those batches folds. */
-    Iterator<List<String>> keys(List<Batch> batches) {
-        return batches.get(0).scope() == Batch.Scope.SOLE
+    Iterator<List<String>> keys(List<StagedBatch> batches) {
+        return batches.get(0).scope() == StagedBatch.Scope.SOLE
                 ? transaction.reads().allKeys(table, own.get().staging())
                 : keys(own.get(), batches);
     }
 
-    private Iterator<List<String>> keys(Refold refold, List<Batch> batches) {
+    private Iterator<List<String>> keys(Refold refold, List<StagedBatch> batches) {
         Reads reads = refold.reads();
         long first = batches.get(0).number();
-        Iterator<List<String>> listed = batches.get(0).kind() == Batch.Kind.EVENTS
+        Iterator<List<String>> listed = batches.get(0).kind() == StagedBatch.Kind.EVENTS
                 ? reads.sortedKeys(entity.id(), first, batch)
                 : reads.listedKeys(entity.id(), batch);
-        return batches.stream().anyMatch(one -> one.scope() == Batch.Scope.ALL)
+        return batches.stream().anyMatch(one -> one.scope() == StagedBatch.Scope.ALL)
                 ? Iterators.concat(listed, reads.otherKeys(table, refold.staging(), first, batch))
                 : listed;
     }
@@ -179,7 +179,7 @@ final class EntityLoad {
      * Writes differences in which no key comes twice. So they don't depend on what is written, and are worked out
      * meanwhile on a second connection. Not so in a hierarchy, where each brings its keys' ancestors along.
      */
-    private void pass(Tails.@Nullable Run run, Function<Refold, Iterator<Difference>> differences) {
+    private void pass(FoldCheckpoints.@Nullable Run run, Function<Refold, Iterator<Difference>> differences) {
         if (hierarchy()) {
             differences.apply(own.get()).forEachRemaining(difference -> {
                 write(difference);
@@ -210,7 +210,7 @@ final class EntityLoad {
     }
 
     /** Not while a second connection folds, since both number rows and note findings. */
-    private void foldLargeKeys(Tails.@Nullable Run run) {
+    private void foldLargeKeys(FoldCheckpoints.@Nullable Run run) {
         if (largeKeys.count() > 0) {
             windowed.get().fold(largeKeys.takeAll(), run);
         }
@@ -220,7 +220,7 @@ final class EntityLoad {
         writer.write(difference.changes());
         transaction.unresolved(table).write(findings.job(), difference.unresolved());
         for (Entity child : children) {
-            transaction.repairs().add(new Table(child, model.settings()), entity, difference.movedKeys());
+            transaction.repairs().add(new EntityTable(child, model.settings()), entity, difference.movedKeys());
         }
     }
 
@@ -228,13 +228,13 @@ final class EntityLoad {
         return children.contains(entity);
     }
 
-    private Refold refold(Reads reads, StagingReader staging, Tails.@Nullable Run run) {
+    private Refold refold(Reads reads, StagingReader staging, FoldCheckpoints.@Nullable Run run) {
         return new Refold(
-                reads, model, new Layout(entity), staging, findings, numbers(), this::difference, largeKeys, run);
+                reads, model, new RowLayout(entity), staging, findings, numbers(), this::difference, largeKeys, run);
     }
 
     private SurrogateKeys numbers() {
-        return new SurrogateKeys(new Layout(entity), occasion, () -> ++lastSurrogateKey);
+        return new SurrogateKeys(new RowLayout(entity), occasion, () -> ++lastSurrogateKey);
     }
 
     private Difference difference() {

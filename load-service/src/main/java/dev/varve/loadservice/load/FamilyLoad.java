@@ -1,12 +1,12 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Batch;
-import dev.varve.core.fold.SurrogateKeys.Occasion;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.fold.StagedBatch;
+import dev.varve.fold.SurrogateKeys.Occasion;
 import dev.varve.loadservice.sql.LoadTransaction;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.table.EntityTable;
 import java.util.Iterator;
 import java.util.List;
 
@@ -16,13 +16,13 @@ import java.util.List;
  * @param family the entity and its descendants, parents first; the transaction has locked them
  * @param batches several only where they are neighbours of one stream
  */
-record FamilyLoad(LoadTransaction transaction, Model model, List<Entity> family, List<Batch> batches) {
+record FamilyLoad(LoadTransaction transaction, Model model, List<Entity> family, List<StagedBatch> batches) {
 
     Entity entity() {
         return family.get(0);
     }
 
-    Batch last() {
+    StagedBatch last() {
         return batches.get(batches.size() - 1);
     }
 
@@ -30,16 +30,16 @@ record FamilyLoad(LoadTransaction transaction, Model model, List<Entity> family,
         return transaction.reads().staging(entity().id(), last().number());
     }
 
-    Findings loadAll(Tails tails) {
+    Findings loadAll(FoldCheckpoints tails) {
         Findings findings = new Findings(entity(), last());
         EntityLoad load = begin(entity(), staging(), findings);
-        if (last().kind() == Batch.Kind.CHECK && load.restoreUnknown()) {
+        if (last().kind() == StagedBatch.Kind.CHECK && load.restoreUnknown()) {
             findings.unknownRestored();
         }
         load.load(batches, tails);
         finish(load, findings);
-        if (last().kind() == Batch.Kind.ERASURE && !last().dryRun()) {
-            transaction.eraseTraces(new Table(entity(), model.settings()), last().job());
+        if (last().kind() == StagedBatch.Kind.ERASURE && !last().dryRun()) {
+            transaction.eraseTraces(new EntityTable(entity(), model.settings()), last().job());
         }
         return findings;
     }

@@ -1,17 +1,17 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.fold.Batch;
-import dev.varve.core.fold.Layout;
-import dev.varve.core.fold.Reference;
-import dev.varve.core.fold.Statement;
-import dev.varve.core.fold.TableRow;
-import dev.varve.core.message.ImportOverlap;
-import dev.varve.core.message.KeyChanges;
-import dev.varve.core.message.LoadLog;
-import dev.varve.core.model.Entity;
-import dev.varve.core.value.BadValue;
-import dev.varve.core.value.Times;
-import dev.varve.core.value.Values;
+import dev.varve.fold.Reference;
+import dev.varve.fold.RowLayout;
+import dev.varve.fold.StagedBatch;
+import dev.varve.fold.Statement;
+import dev.varve.fold.TableRow;
+import dev.varve.model.Entity;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.Values;
+import dev.varve.protocol.message.ImportOverlap;
+import dev.varve.protocol.message.KeyChanges;
+import dev.varve.protocol.message.LoadLog;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,14 +43,14 @@ final class Findings {
 
     private final Entity entity;
     private final long job;
-    private final @Nullable Batch batch;
+    private final @Nullable StagedBatch batch;
     private final boolean checking;
     private final List<Reference> references;
     private final long[] changed;
     private final Set<ImportOverlap> overlaps = new LinkedHashSet<>();
 
     /** For a load that ends with that batch. */
-    Findings(Entity entity, Batch batch) {
+    Findings(Entity entity, StagedBatch batch) {
         this(entity, batch.job(), batch);
     }
 
@@ -59,12 +59,12 @@ final class Findings {
         this(entity, job, null);
     }
 
-    private Findings(Entity entity, long job, @Nullable Batch batch) {
-        Layout layout = new Layout(entity);
+    private Findings(Entity entity, long job, @Nullable StagedBatch batch) {
+        RowLayout layout = new RowLayout(entity);
         this.entity = entity;
         this.job = job;
         this.batch = batch;
-        this.checking = batch != null && batch.kind() == Batch.Kind.CHECK;
+        this.checking = batch != null && batch.kind() == StagedBatch.Kind.CHECK;
         this.references = entity.relationships().stream()
                 .map(relationship -> new Reference(layout, relationship))
                 .toList();
@@ -166,12 +166,12 @@ final class Findings {
     }
 
     /** The log of the load of those batches, which ends now. */
-    LoadLog log(int modelVersion, List<Batch> batches, Instant start) {
-        Batch last = batches.get(batches.size() - 1);
-        boolean readsRows = last.kind() == Batch.Kind.EVENTS || last.kind() == Batch.Kind.FILE;
+    LoadLog log(int modelVersion, List<StagedBatch> batches, Instant start) {
+        StagedBatch last = batches.get(batches.size() - 1);
+        boolean readsRows = last.kind() == StagedBatch.Kind.EVENTS || last.kind() == StagedBatch.Kind.FILE;
         List<ImportOverlap> found = readsRows ? List.copyOf(overlaps) : List.of();
         Set<String> stateWarnings = new LinkedHashSet<>();
-        if (last.kind() == Batch.Kind.FILE && last.rejected() > 0) {
+        if (last.kind() == StagedBatch.Kind.FILE && last.rejected() > 0) {
             stateWarnings.add(LoadLog.leftOut(last.rejected(), entity.slug()));
         }
         batches.forEach(one -> stateWarnings.addAll(one.stateWarnings()));
@@ -190,8 +190,8 @@ final class Findings {
                 last.dryRun(),
                 start,
                 Instant.now(),
-                batches.stream().mapToLong(Batch::read).sum(),
-                batches.stream().mapToLong(Batch::rejected).sum(),
+                batches.stream().mapToLong(StagedBatch::read).sum(),
+                batches.stream().mapToLong(StagedBatch::rejected).sum(),
                 keysAdded,
                 keysChanged,
                 keysDeleted,
@@ -209,10 +209,10 @@ final class Findings {
     }
 
     /** Warns of each property that a file changes in most of its rows. */
-    private List<String> mostlyChanged(Batch file) {
+    private List<String> mostlyChanged(StagedBatch file) {
         List<String> warnings = new ArrayList<>();
         for (int slot = 0; slot < changed.length; slot++) {
-            if (file.kind() == Batch.Kind.FILE && file.read() >= MANY_ROWS && 2 * changed[slot] > file.read()) {
+            if (file.kind() == StagedBatch.Kind.FILE && file.read() >= MANY_ROWS && 2 * changed[slot] > file.read()) {
                 warnings.add(
                         "%s changes in %d of %d rows. If the file's format changed, not the data, `varve undo %d` takes it back."
                                 .formatted(entity.properties().get(slot).name(), changed[slot], file.read(), job));

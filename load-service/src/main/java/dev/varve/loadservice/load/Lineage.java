@@ -1,7 +1,7 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.fold.Batch;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.fold.StagedBatch;
 import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.loadservice.sql.LoadTransaction;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.JobWatcher;
 import dev.varve.platform.sql.LoadFailure;
@@ -38,7 +38,7 @@ public class Loader {
     /** Bounds the memory and the connections that loads take. */
     private final Semaphore running = new Semaphore(4, true);
 
-    private final Tails tails = new Tails();
+    private final FoldCheckpoints tails = new FoldCheckpoints();
     private final LoadDatabase database;
     private final WaitReports waits;
 
@@ -77,7 +77,7 @@ public class Loader {
         private final Consumer<String> onRetry;
 
         /** Those of the last attempt that got as far as finding them. */
-        private List<Batch> batches = List.of();
+        private List<StagedBatch> batches = List.of();
 
         private Next next = Next.LOAD;
 
@@ -107,8 +107,8 @@ public class Loader {
 
         private void load(FamilyLoad load) {
             LoadTransaction transaction = load.transaction();
-            Batch last = load.last();
-            boolean cancellable = last.kind() != Batch.Kind.EVENTS;
+            StagedBatch last = load.last();
+            boolean cancellable = last.kind() != StagedBatch.Kind.EVENTS;
             if (cancellable && !transaction.isOpen(last.job())) {
                 storeFailure(load, load.batches(), null, false);
                 return;
@@ -129,7 +129,7 @@ public class Loader {
         }
 
         private void fail(RuntimeException cause) throws Exception {
-            List<Batch> failed = batches;
+            List<StagedBatch> failed = batches;
             String reason = Retry.explanation(cause, "load service");
             LOG.warnf(
                     cause,
@@ -137,7 +137,7 @@ public class Loader {
                     failed.get(0).number(),
                     id);
             // An erasure lists no keys, and must not name its own.
-            if (FailureKind.of(cause) == FailureKind.ROW && failed.get(0).kind() != Batch.Kind.ERASURE) {
+            if (FailureKind.of(cause) == FailureKind.ROW && failed.get(0).kind() != StagedBatch.Kind.ERASURE) {
                 try {
                     Retry.whilePassing(
                             "finding the refused rows of entity " + id,
@@ -152,7 +152,7 @@ public class Loader {
         }
 
         /** {@code reason} is null for a job that was cancelled. */
-        private void storeFailure(FamilyLoad load, List<Batch> failed, @Nullable String reason, boolean search) {
+        private void storeFailure(FamilyLoad load, List<StagedBatch> failed, @Nullable String reason, boolean search) {
             next = Next.LOAD;
             // Otherwise another replica has dealt with them.
             if (load.batches().get(0).number() == failed.get(0).number()) {
@@ -214,17 +214,17 @@ public class Loader {
                 next = Next.AWAIT_ANSWER;
                 return null;
             }
-            List<Batch> pending = together(transaction.batchesAfter(id, transaction.loadedBatch(id)));
+            List<StagedBatch> pending = together(transaction.batchesAfter(id, transaction.loadedBatch(id)));
             return pending.isEmpty() ? null : new FamilyLoad(transaction, model, family, pending);
         }
     }
 
-    private static List<Batch> together(List<Batch> pending) {
-        List<Batch> batches = new ArrayList<>();
+    private static List<StagedBatch> together(List<StagedBatch> pending) {
+        List<StagedBatch> batches = new ArrayList<>();
         long events = 0;
-        for (Batch batch : pending) {
+        for (StagedBatch batch : pending) {
             if (!batches.isEmpty()
-                    && (batch.kind() != Batch.Kind.EVENTS
+                    && (batch.kind() != StagedBatch.Kind.EVENTS
                             || batch.job() != batches.get(0).job()
                             || events >= EVENTS_A_LOAD)) {
                 break;

@@ -1,13 +1,13 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.fold.Fold;
-import dev.varve.core.fold.Observation;
-import dev.varve.core.fold.TableRow;
-import dev.varve.core.fold.Tail;
-import dev.varve.core.fold.Timeline;
-import dev.varve.core.fold.Version;
-import dev.varve.core.value.Times;
+import dev.varve.fold.Fold;
+import dev.varve.fold.FoldCheckpoint;
+import dev.varve.fold.Observation;
+import dev.varve.fold.TableRow;
+import dev.varve.fold.Timeline;
+import dev.varve.fold.Version;
 import dev.varve.loadservice.sql.EntityReader;
+import dev.varve.model.value.Times;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,20 +16,23 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Folds the keys that have a {@link Tail} from there, and gives one to those that have grown long. */
+/** Folds the keys that have a {@link FoldCheckpoint} from there, and gives one to those that have grown long. */
 final class LongHistories {
     /** From this many observations on, a tail saves more than its own queries cost. */
     private static final int LONG = 100;
 
-    private final Tails.Run run;
+    private final FoldCheckpoints.Run run;
     private final EntityReader table;
     private final Timeline timeline;
     private final Fold fold;
 
     /** Some keys' last versions, their stored rows from the first of those on, and the tails that they follow from. */
-    record Ends(Map<String, List<Version>> versions, Map<String, List<TableRow>> stored, Map<String, Tail> tails) {}
+    record Ends(
+            Map<String, List<Version>> versions,
+            Map<String, List<TableRow>> stored,
+            Map<String, FoldCheckpoint> tails) {}
 
-    LongHistories(Tails.Run run, EntityReader table, Timeline timeline, Fold fold) {
+    LongHistories(FoldCheckpoints.Run run, EntityReader table, Timeline timeline, Fold fold) {
         this.run = run;
         this.table = table;
         this.timeline = timeline;
@@ -41,7 +44,7 @@ final class LongHistories {
     }
 
     @Nullable
-    Tail take(String key) {
+    FoldCheckpoint take(String key) {
         return run.take(key);
     }
 
@@ -68,11 +71,11 @@ final class LongHistories {
     /** Takes all observations of a key that was folded whole. */
     void see(String key, List<Observation> observations) {
         if (observations.size() >= LONG) {
-            run.keep(key, Tail.of(observations, timeline, fold));
+            run.keep(key, FoldCheckpoint.of(observations, timeline, fold));
         }
     }
 
-    private void add(Ends ends, String key, Tail tail, MemoryBudget budget) {
+    private void add(Ends ends, String key, FoldCheckpoint tail, MemoryBudget budget) {
         budget.spend(tail.bytes());
         List<Version> versions = tail.versions(key, timeline, fold);
         long start = versions.isEmpty() ? Times.BEGIN : versions.get(0).from();

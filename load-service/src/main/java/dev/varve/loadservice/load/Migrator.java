@@ -1,20 +1,20 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.ddl.Migration;
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.SurrogateKeys.Occasion;
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.KeyChanges;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.fold.SurrogateKeys.Occasion;
 import dev.varve.loadservice.sql.DroppedVersions;
 import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.loadservice.sql.LoadTransaction;
 import dev.varve.loadservice.sql.Schema;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.table.EntityTable;
+import dev.varve.platform.table.Migration;
 import dev.varve.platform.work.Retry;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.KeyChanges;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -102,7 +102,7 @@ public class Migrator {
                     && next.entity(entity.id())
                             .filter(later -> !later.historized())
                             .isPresent()) {
-                DroppedVersions dropped = transaction.droppedVersions(new Table(entity, current.settings()));
+                DroppedVersions dropped = transaction.droppedVersions(new EntityTable(entity, current.settings()));
                 List<Long> surrogateKeys = dropped.surrogateKeys();
                 if (!surrogateKeys.isEmpty()) {
                     removed.put(entity.slug(), surrogateKeys);

@@ -1,6 +1,6 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.fold.Reference;
+import dev.varve.fold.Reference;
 import dev.varve.loadservice.sql.EntityReader;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.HashMap;

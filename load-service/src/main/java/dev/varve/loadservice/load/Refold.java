@@ -3,19 +3,19 @@ package dev.varve.loadservice.load;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Fold;
-import dev.varve.core.fold.Layout;
-import dev.varve.core.fold.Observation;
-import dev.varve.core.fold.Statement;
-import dev.varve.core.fold.SurrogateKeys;
-import dev.varve.core.fold.TableRow;
-import dev.varve.core.fold.Timeline;
-import dev.varve.core.fold.Version;
-import dev.varve.core.model.Model;
+import dev.varve.fold.Fold;
+import dev.varve.fold.Observation;
+import dev.varve.fold.RowLayout;
+import dev.varve.fold.Statement;
+import dev.varve.fold.SurrogateKeys;
+import dev.varve.fold.TableRow;
+import dev.varve.fold.Timeline;
+import dev.varve.fold.Version;
 import dev.varve.loadservice.sql.EntityReader;
 import dev.varve.loadservice.sql.Reads;
+import dev.varve.model.Model;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.Lazily;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.Collection;
@@ -61,15 +61,15 @@ final class Refold {
     Refold(
             Reads reads,
             Model model,
-            Layout layout,
+            RowLayout layout,
             StagingReader staging,
             Findings findings,
             SurrogateKeys numbers,
             Supplier<Difference> differences,
             LargeKeys largeKeys,
-            Tails.@Nullable Run run) {
+            FoldCheckpoints.@Nullable Run run) {
         this.reads = reads;
-        this.table = reads.table(new Table(layout.entity(), model.settings()));
+        this.table = reads.table(new EntityTable(layout.entity(), model.settings()));
         this.staging = staging;
         this.findings = findings;
         this.timeline = staging.timeline(layout);

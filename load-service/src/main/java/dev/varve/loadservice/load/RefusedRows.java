@@ -2,12 +2,12 @@ package dev.varve.loadservice.load;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.Multimap;
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Batch;
+import dev.varve.fold.StagedBatch;
 import dev.varve.loadservice.sql.LoadFailures;
 import dev.varve.loadservice.sql.WriteProbe;
 import dev.varve.platform.sql.LoadFailure;
 import dev.varve.platform.sql.StagingReader.EventPlace;
+import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.FailureKind;
 import dev.varve.platform.work.Retry;
 import java.util.ArrayList;
@@ -56,9 +56,9 @@ final class RefusedRows {
         load.transaction().rolledBackIf(true, () -> {
             // A first file's load builds them last, but each trial looks its keys up.
             load.transaction()
-                    .indexes(new Table(load.entity(), load.model().settings()))
+                    .indexes(new EntityTable(load.entity(), load.model().settings()))
                     .buildMissing();
-            if (load.last().kind() == Batch.Kind.ADOPTION) {
+            if (load.last().kind() == StagedBatch.Kind.ADOPTION) {
                 load.transaction()
                         .saveLastSurrogateKey(load.entity().id(), load.staging().highestAdoptedKey());
             }
@@ -74,13 +74,13 @@ final class RefusedRows {
     private boolean hitsEveryRow(String sqlState) {
         return load.family().stream()
                 .anyMatch(entity -> load.transaction()
-                        .probe(new Table(entity, load.model().settings()))
+                        .probe(new EntityTable(entity, load.model().settings()))
                         .refusesAll(sqlState));
     }
 
     /** With what a {@link #search} has found, if there was one. */
     LoadFailure failure(@Nullable String reason) {
-        Batch last = load.last();
+        StagedBatch last = load.last();
         return new LoadFailure(
                 UUID.randomUUID(),
                 load.entity().id(),
@@ -93,7 +93,7 @@ final class RefusedRows {
     }
 
     private void refusedKey(String key, RuntimeException failure) {
-        if (load.last().kind() == Batch.Kind.EVENTS || load.last().kind() == Batch.Kind.CORRECTION) {
+        if (load.last().kind() == StagedBatch.Kind.EVENTS || load.last().kind() == StagedBatch.Kind.CORRECTION) {
             searchEvents(key);
         }
         firstKey = firstKey == null ? key : firstKey;
@@ -152,7 +152,7 @@ final class RefusedRows {
     /** A job fails at its first key, unless events of that key may become rejects. */
     private boolean enough() {
         if (events.isEmpty()) {
-            return firstKey != null && load.last().kind() != Batch.Kind.EVENTS;
+            return firstKey != null && load.last().kind() != StagedBatch.Kind.EVENTS;
         }
         return passedTrials > MOST_PASSED_TRIALS || events.size() > MOST_EVENTS;
     }

@@ -1,14 +1,14 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Family;
-import dev.varve.core.fold.Layout;
-import dev.varve.core.fold.Reference;
-import dev.varve.core.fold.SurrogateKeys;
-import dev.varve.core.fold.TableRow;
-import dev.varve.core.fold.Version;
-import dev.varve.core.model.Model;
+import dev.varve.fold.Reference;
+import dev.varve.fold.RowBuilder;
+import dev.varve.fold.RowLayout;
+import dev.varve.fold.SurrogateKeys;
+import dev.varve.fold.TableRow;
+import dev.varve.fold.Version;
 import dev.varve.loadservice.sql.Reads;
+import dev.varve.model.Model;
+import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.Collection;
 import java.util.HashMap;
@@ -21,14 +21,14 @@ import java.util.function.Function;
 
 /** Finds the parents and ancestors of some keys' versions, and makes their rows with them. It serves one thread. */
 final class Relatives {
-    private final Family family;
+    private final RowBuilder family;
     private final Map<Reference, Parents> parents = new HashMap<>();
 
-    Relatives(Reads reads, Model model, Layout layout, SurrogateKeys numbers) {
-        this.family = new Family(layout, model.settings(), numbers);
+    Relatives(Reads reads, Model model, RowLayout layout, SurrogateKeys numbers) {
+        this.family = new RowBuilder(layout, model.settings(), numbers);
         for (Reference reference : family.references()) {
             if (!reference.toItself()) {
-                Table parent = new Table(model.parentOf(reference.relationship()), model.settings());
+                EntityTable parent = new EntityTable(model.parentOf(reference.relationship()), model.settings());
                 parents.put(reference, new Parents(reads.table(parent)));
             }
         }

@@ -1,9 +1,9 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.JobWatcher;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the queue whose lock a job waits for, and otherwise that it is at that step. */

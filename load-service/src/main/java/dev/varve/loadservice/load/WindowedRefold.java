@@ -1,23 +1,23 @@
 package dev.varve.loadservice.load;
 
 import com.google.common.collect.Maps;
-import dev.varve.core.WindowedList;
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Fold;
-import dev.varve.core.fold.Layout;
-import dev.varve.core.fold.Observation;
-import dev.varve.core.fold.OutlinedHistory;
-import dev.varve.core.fold.SurrogateKeys;
-import dev.varve.core.fold.TableRow;
-import dev.varve.core.fold.Tail;
-import dev.varve.core.fold.Timeline;
-import dev.varve.core.fold.Version;
-import dev.varve.core.model.Model;
-import dev.varve.core.value.Times;
-import dev.varve.core.value.Values;
+import dev.varve.fold.Fold;
+import dev.varve.fold.FoldCheckpoint;
+import dev.varve.fold.Observation;
+import dev.varve.fold.OutlinedHistory;
+import dev.varve.fold.RowLayout;
+import dev.varve.fold.SurrogateKeys;
+import dev.varve.fold.TableRow;
+import dev.varve.fold.Timeline;
+import dev.varve.fold.Version;
+import dev.varve.fold.WindowedList;
 import dev.varve.loadservice.sql.EntityReader;
 import dev.varve.loadservice.sql.Reads;
+import dev.varve.model.Model;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.Values;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WindowedRefold {
     private final Model model;
-    private final Layout layout;
+    private final RowLayout layout;
     private final EntityReader table;
     private final StagingReader staging;
     private final Findings findings;
@@ -58,12 +58,12 @@ final class WindowedRefold {
             OutlinedHistory history,
             List<TableRow> stored,
             long widestStored,
-            @Nullable Tail next) {}
+            @Nullable FoldCheckpoint next) {}
 
     WindowedRefold(
             Reads reads,
             Model model,
-            Layout layout,
+            RowLayout layout,
             StagingReader staging,
             Findings findings,
             SurrogateKeys numbers,
@@ -71,7 +71,7 @@ final class WindowedRefold {
             Consumer<Difference> write) {
         this.model = model;
         this.layout = layout;
-        this.table = reads.table(new Table(layout.entity(), model.settings()));
+        this.table = reads.table(new EntityTable(layout.entity(), model.settings()));
         this.staging = staging;
         this.findings = findings;
         this.timeline = staging.timeline(layout);
@@ -82,7 +82,7 @@ final class WindowedRefold {
     }
 
     /** Takes the keys with their tails, which belong to that run. A hierarchy has neither. */
-    void fold(Map<String, @Nullable Tail> keys, Tails.@Nullable Run run) {
+    void fold(Map<String, @Nullable FoldCheckpoint> keys, FoldCheckpoints.@Nullable Run run) {
         if (relatives.hierarchy()) {
             foldWithAncestors(List.copyOf(keys.keySet()));
             return;
@@ -122,7 +122,7 @@ final class WindowedRefold {
     }
 
     /** Returns false, with nothing written, if the versions before the tail may change. */
-    private boolean foldFromTail(String key, Tail tail, Tails.Run run) {
+    private boolean foldFromTail(String key, FoldCheckpoint tail, FoldCheckpoints.Run run) {
         try (MemoryBudget budget = budget(key)) {
             Optional<Outlined> outlined = tail.with(observations(key, run.lastBatch(), budget), timeline)
                     .map(longer -> outline(key, longer, true, budget))
@@ -144,19 +144,20 @@ final class WindowedRefold {
     }
 
     private Outlined outlineWhole(String key, boolean leavesTail, MemoryBudget budget) {
-        Outlined whole = outline(key, Tail.unfolded(observations(key, 0, budget), timeline, fold), leavesTail, budget);
+        Outlined whole =
+                outline(key, FoldCheckpoint.unfolded(observations(key, 0, budget), timeline, fold), leavesTail, budget);
         findings.see(whole.history().statements());
         return whole;
     }
 
-    private Outlined outline(String key, Tail tail, boolean leavesTail, MemoryBudget budget) {
-        Tail next = leavesTail ? tail.shortened(timeline, fold) : null;
+    private Outlined outline(String key, FoldCheckpoint tail, boolean leavesTail, MemoryBudget budget) {
+        FoldCheckpoint next = leavesTail ? tail.shortened(timeline, fold) : null;
         OutlinedHistory history = new OutlinedHistory(key, tail, timeline, layout, model.settings(), budget::spend);
         long widest = table.widestRow(key, start(history));
         return new Outlined(history, table.outlines(key, start(history), widest, history::outline), widest, next);
     }
 
-    private void write(Map<String, Outlined> keys, Tails.@Nullable Run run, MemoryBudget budget) {
+    private void write(Map<String, Outlined> keys, FoldCheckpoints.@Nullable Run run, MemoryBudget budget) {
         relatives.forgetParents();
         Map<String, List<TableRow>> rows = relatives.rows(
                 Maps.transformValues(keys, one -> one.history().versions()),

@@ -1,8 +1,8 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.ddl.Table;
-import dev.varve.core.message.KeyChanges;
-import dev.varve.core.value.Times;
+import dev.varve.model.value.Times;
+import dev.varve.platform.table.EntityTable;
+import dev.varve.protocol.message.KeyChanges;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
@@ -11,12 +11,12 @@ import org.jdbi.v3.core.Handle;
  * This lets the job account for those rows. Use it before the table is changed.
  */
 public final class DroppedVersions {
-    private static final String LATER_VERSION = "%s <> '%s'".formatted(Table.FROM, Times.text(Times.BEGIN));
+    private static final String LATER_VERSION = "%s <> '%s'".formatted(EntityTable.FROM, Times.text(Times.BEGIN));
 
     private final Handle handle;
-    private final Table table;
+    private final EntityTable table;
 
-    DroppedVersions(Handle handle, Table table) {
+    DroppedVersions(Handle handle, EntityTable table) {
         this.handle = handle;
         this.table = table;
     }
@@ -43,10 +43,10 @@ public final class DroppedVersions {
                       FROM %1$s WHERE %6$s <> -1 ORDER BY %2$s, %5$s DESC) versions
                 WHERE %6$s = bg_first AND bg_first <> bg_last""".formatted(
                         table.name(),
-                        Table.columns(table.entity().keys()),
-                        Table.DELETED,
-                        Table.EFFECTIVE,
-                        Table.FROM,
+                        EntityTable.columns(table.entity().keys()),
+                        EntityTable.DELETED,
+                        EntityTable.EFFECTIVE,
+                        EntityTable.FROM,
                         table.surrogateKey()));
     }
 }

@@ -1,6 +1,6 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.fold.TableRow;
+import dev.varve.fold.TableRow;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,17 +3,17 @@ package dev.varve.loadservice.sql;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.varve.core.WindowedList;
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Reference;
-import dev.varve.core.fold.RowHash;
-import dev.varve.core.fold.TableRow;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Property;
-import dev.varve.core.model.Scd;
-import dev.varve.core.value.Times;
-import dev.varve.core.value.ValueType;
+import dev.varve.fold.Reference;
+import dev.varve.fold.RowHash;
+import dev.varve.fold.TableRow;
+import dev.varve.fold.WindowedList;
+import dev.varve.model.Entity;
+import dev.varve.model.Property;
+import dev.varve.model.Scd;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.ValueType;
 import dev.varve.platform.sql.Databases;
+import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.MemoryBudget;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,13 +42,13 @@ public final class EntityReader {
     private static final int FIRST_VALUE_COLUMN = 11;
 
     private final Handle handle;
-    private final Table table;
+    private final EntityTable table;
     private final Entity entity;
     private final KeyList keys;
 
     private record ParentVersion(long start, long surrogateKey) {}
 
-    EntityReader(Handle handle, Table table) {
+    EntityReader(Handle handle, EntityTable table) {
         this.handle = handle;
         this.table = table;
         this.entity = table.entity();
@@ -170,19 +170,19 @@ public final class EntityReader {
                 ? "CASE WHEN bg_bytes <= %d THEN %s END".formatted(Databases.WIDE_ROW_BYTES, column)
                 : column;
         List<String> columns = new ArrayList<>(List.of(
-                table.storesEnd() ? Table.TO : "NULL::timestamp",
-                Table.EFFECTIVE,
-                Table.DELETED,
-                RowHash.stored(entity, Scd.SCD1) ? Table.SCD1_HASH : "NULL::bytea",
-                RowHash.stored(entity, Scd.SCD2) ? Table.SCD2_HASH : "NULL::bytea",
+                table.storesEnd() ? EntityTable.TO : "NULL::timestamp",
+                EntityTable.EFFECTIVE,
+                EntityTable.DELETED,
+                RowHash.stored(entity, Scd.SCD1) ? EntityTable.SCD1_HASH : "NULL::bytea",
+                RowHash.stored(entity, Scd.SCD2) ? EntityTable.SCD2_HASH : "NULL::bytea",
                 "ctid",
                 "bg_bytes"));
         for (Property property : entity.properties()) {
-            String column = Table.column(property) + "::text";
+            String column = EntityTable.column(property) + "::text";
             columns.add(property.type() == ValueType.TEXT ? text.apply(column) : column);
         }
-        columns.add(text.apply(Table.SOURCE_SYSTEM));
-        entity.relationships().forEach(relationship -> columns.add(Table.column(relationship)));
+        columns.add(text.apply(EntityTable.SOURCE_SYSTEM));
+        entity.relationships().forEach(relationship -> columns.add(EntityTable.column(relationship)));
         return select("(SELECT *, %s AS bg_bytes FROM %s OFFSET 0) sized".formatted(textBytes(), found), columns);
     }
 
@@ -192,13 +192,13 @@ public final class EntityReader {
                 .formatted(
                         keys.text(),
                         table.surrogateKey(),
-                        entity.historized() ? Table.FROM : "NULL::timestamp",
+                        entity.historized() ? EntityTable.FROM : "NULL::timestamp",
                         others.stream().map(column -> ", " + column).collect(joining()),
                         found)));
     }
 
     private String textBytes() {
-        return Table.textBytes(entity) + " + coalesce(octet_length(" + Table.SOURCE_SYSTEM + "), 0)";
+        return EntityTable.textBytes(entity) + " + coalesce(octet_length(" + EntityTable.SOURCE_SYSTEM + "), 0)";
     }
 
     private long bytes(long textBytes) {
@@ -206,7 +206,7 @@ public final class EntityReader {
     }
 
     private static String startsFrom(long start) {
-        return start == Times.BEGIN ? "" : " AND %s >= '%s'".formatted(Table.FROM, Times.text(start));
+        return start == Times.BEGIN ? "" : " AND %s >= '%s'".formatted(EntityTable.FROM, Times.text(start));
     }
 
     private TableRow row(ResultSet result) throws SQLException {

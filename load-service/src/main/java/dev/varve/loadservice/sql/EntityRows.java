@@ -1,12 +1,12 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.RowHash;
-import dev.varve.core.fold.TableRow;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Property;
-import dev.varve.core.model.Scd;
+import dev.varve.fold.RowHash;
+import dev.varve.fold.TableRow;
+import dev.varve.model.Entity;
+import dev.varve.model.Property;
+import dev.varve.model.Scd;
 import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.table.EntityTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -19,34 +19,34 @@ final class EntityRows {
     private record Field(String column, BiConsumer<CopyWriter, TableRow> write) {}
 
     /** {@code clock} is the time of the load. */
-    EntityRows(Table table, long clock) {
+    EntityRows(EntityTable table, long clock) {
         Entity entity = table.entity();
         add(table.surrogateKey(), (copy, row) -> copy.bigint(row.surrogateKey()));
         for (Property property : entity.properties()) {
             int slot = entity.properties().indexOf(property);
-            add(Table.column(property), (copy, row) -> copy.value(property.type(), row.values()[slot]));
+            add(EntityTable.column(property), (copy, row) -> copy.value(property.type(), row.values()[slot]));
         }
-        add(Table.SOURCE_SYSTEM, (copy, row) -> copy.text(row.values()[row.values().length - 1]));
+        add(EntityTable.SOURCE_SYSTEM, (copy, row) -> copy.text(row.values()[row.values().length - 1]));
         entity.relationships().forEach(relationship -> {
             int index = entity.relationships().indexOf(relationship);
-            add(Table.column(relationship), (copy, row) -> copy.bigint(row.references()[index]));
+            add(EntityTable.column(relationship), (copy, row) -> copy.bigint(row.references()[index]));
         });
         if (entity.historized()) {
-            add(Table.FROM, (copy, row) -> copy.timestamp(row.from()));
+            add(EntityTable.FROM, (copy, row) -> copy.timestamp(row.from()));
         }
         if (table.storesEnd()) {
-            add(Table.TO, (copy, row) -> copy.timestamp(row.to()));
+            add(EntityTable.TO, (copy, row) -> copy.timestamp(row.to()));
         }
         if (RowHash.stored(entity, Scd.SCD1)) {
-            add(Table.SCD1_HASH, (copy, row) -> copy.bytea(row.scd1Hash()));
+            add(EntityTable.SCD1_HASH, (copy, row) -> copy.bytea(row.scd1Hash()));
         }
         if (RowHash.stored(entity, Scd.SCD2)) {
-            add(Table.SCD2_HASH, (copy, row) -> copy.bytea(row.scd2Hash()));
+            add(EntityTable.SCD2_HASH, (copy, row) -> copy.bytea(row.scd2Hash()));
         }
-        add(Table.EFFECTIVE, (copy, row) -> copy.timestamp(row.effective()));
-        add(Table.DELETED, (copy, row) -> copy.bool(row.deleted()));
-        add(Table.UPDATED, (copy, row) -> copy.timestamp(clock));
-        add(Table.LOADED, (copy, row) -> copy.timestamp(clock));
+        add(EntityTable.EFFECTIVE, (copy, row) -> copy.timestamp(row.effective()));
+        add(EntityTable.DELETED, (copy, row) -> copy.bool(row.deleted()));
+        add(EntityTable.UPDATED, (copy, row) -> copy.timestamp(clock));
+        add(EntityTable.LOADED, (copy, row) -> copy.timestamp(clock));
         writer = CopyWriter.detached(fields.size());
     }
 

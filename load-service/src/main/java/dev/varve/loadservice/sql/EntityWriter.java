@@ -1,9 +1,9 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.ddl.Table;
-import dev.varve.core.value.Times;
+import dev.varve.model.value.Times;
 import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.Databases;
+import dev.varve.platform.table.EntityTable;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
@@ -11,11 +11,11 @@ import org.jdbi.v3.core.Handle;
 /** Writes an entity's table in bulk. */
 public final class EntityWriter {
     private final Handle handle;
-    private final Table table;
+    private final EntityTable table;
     private final long clock;
     private final EntityRows encoding;
 
-    EntityWriter(Handle handle, Table table, long clock) {
+    EntityWriter(Handle handle, EntityTable table, long clock) {
         this.handle = handle;
         this.table = table;
         this.clock = clock;
@@ -31,7 +31,7 @@ public final class EntityWriter {
     public void write(Changes changes) {
         execute("DELETE FROM %s WHERE %s = ANY(?)", changes.removed.build().toArray());
         execute(
-                "UPDATE %s SET " + Table.FROM
+                "UPDATE %s SET " + EntityTable.FROM
                         + " = timestamp '10000-01-01' + %2$s * interval '1 microsecond' WHERE %2$s = ANY(?)",
                 changes.moved.build().toArray());
         rewrite(changes.rewritten);
@@ -45,7 +45,7 @@ public final class EntityWriter {
         if (restored) {
             handle.execute(
                     "UPDATE %s SET %s = ?::timestamp WHERE %s = -1"
-                            .formatted(table.name(), Table.UPDATED, table.surrogateKey()),
+                            .formatted(table.name(), EntityTable.UPDATED, table.surrogateKey()),
                     Times.text(clock));
         }
         return restored;
@@ -67,7 +67,8 @@ public final class EntityWriter {
     private void end(long[] surrogateKeys, long[] ends, List<String> addresses) {
         if (surrogateKeys.length > 0) {
             update(
-                    Table.TO + " = " + timestamp("r.bg_end") + ", " + Table.UPDATED + " = (SELECT ?::timestamp)",
+                    EntityTable.TO + " = " + timestamp("r.bg_end") + ", " + EntityTable.UPDATED
+                            + " = (SELECT ?::timestamp)",
                     "unnest(?, ?, ?::text[]) r (" + table.surrogateKey() + ", bg_end, bg_read_at)",
                     "r.bg_read_at::tid",
                     surrogateKeys.length,

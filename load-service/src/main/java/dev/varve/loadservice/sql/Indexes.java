@@ -1,6 +1,6 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.ddl.Table;
+import dev.varve.platform.table.EntityTable;
 import java.util.List;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
@@ -11,9 +11,9 @@ import org.jdbi.v3.core.Handle;
  */
 public final class Indexes {
     private final Handle handle;
-    private final List<Table.Index> missing;
+    private final List<EntityTable.Index> missing;
 
-    Indexes(Handle handle, Table table) {
+    Indexes(Handle handle, EntityTable table) {
         this.handle = handle;
         Set<String> present = handle.select(
                         "SELECT relname FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE indrelid = ?::regclass",

@@ -2,11 +2,11 @@ package dev.varve.loadservice.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.core.ddl.Table;
-import dev.varve.core.model.Property;
-import dev.varve.core.value.Keys;
-import dev.varve.core.value.ValueType;
+import dev.varve.model.Property;
+import dev.varve.model.value.Keys;
+import dev.varve.model.value.ValueType;
 import dev.varve.platform.sql.Databases;
+import dev.varve.platform.table.EntityTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -20,22 +20,23 @@ record KeyList(List<Property> columns) {
      * empty or starts with AND. It allows no other plan than one by
      * index, since statistics may call a table empty that this very transaction has filled.
      */
-    String rowsOf(Table table, String condition) {
+    String rowsOf(EntityTable table, String condition) {
         if (columns.size() == 1) {
             return "(SELECT *, ctid FROM %s WHERE %s = ANY(%s)%s) found"
                     .formatted(
                             table.name(),
-                            Table.columns(columns),
-                            Databases.unseen(":part0", Table.type(columns.get(0).type())),
+                            EntityTable.columns(columns),
+                            Databases.unseen(
+                                    ":part0", EntityTable.type(columns.get(0).type())),
                             condition);
         }
         return "unnest(%s) wanted (%s), LATERAL (SELECT *, ctid FROM %s WHERE (%s) = (%2$s)%s OFFSET 0) found"
                 .formatted(
                         parts(i -> ":part%d::%s[]"
-                                .formatted(i, Table.type(columns.get(i).type()))),
+                                .formatted(i, EntityTable.type(columns.get(i).type()))),
                         parts(i -> "bg_part" + i),
                         table.name(),
-                        Table.columns(columns),
+                        EntityTable.columns(columns),
                         condition);
     }
 
@@ -43,7 +44,7 @@ record KeyList(List<Property> columns) {
      * A condition for {@link #rowsOf} that skips the search in a table without members. Such a table may lack its
      * {@link Indexes}, and yet be large after a load that was rolled back.
      */
-    static String unlessEmpty(Table table) {
+    static String unlessEmpty(EntityTable table) {
         return " AND EXISTS (SELECT FROM %s WHERE %s <> -1)".formatted(table.name(), table.surrogateKey());
     }
 
@@ -76,6 +77,6 @@ record KeyList(List<Property> columns) {
     /** A decimal that was written by hand may have trailing zeros. */
     private static String canonical(Property column) {
         return (column.type() == ValueType.DECIMAL ? "trim_scale(%s)::text" : "%s::text")
-                .formatted(Table.column(column));
+                .formatted(EntityTable.column(column));
     }
 }

@@ -1,8 +1,6 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.message.PublishedModel;
-import dev.varve.core.message.Topic;
-import dev.varve.core.model.Model;
+import dev.varve.model.Model;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.CrashGuard;
 import dev.varve.platform.sql.Databases;
@@ -10,7 +8,9 @@ import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.JobWatcher;
 import dev.varve.platform.sql.Outbox;
 import dev.varve.platform.sql.OutboxRecords;
-import dev.varve.platform.sql.Pulse;
+import dev.varve.platform.sql.StaleSessionReaper;
+import dev.varve.protocol.message.PublishedModel;
+import dev.varve.protocol.message.Topic;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 public class LoadDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
-    private final Pulse pulse;
+    private final StaleSessionReaper pulse;
     private final CrashGuard crashGuard;
     private final JobWatcher watcher;
     private final AtomicReference<Model> lastRead = new AtomicReference<>(Model.EMPTY);
 
     LoadDatabase(@DataSource("load") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
-        this.pulse = new Pulse(jdbi);
+        this.pulse = new StaleSessionReaper(jdbi);
         this.crashGuard = new CrashGuard(jdbi, "cor", "load service");
         this.watcher = new JobWatcher(jdbi);
         this.outbox = new Outbox(jdbi, "cor", bus);

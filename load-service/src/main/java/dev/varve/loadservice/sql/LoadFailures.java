@@ -1,6 +1,6 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.message.Json;
+import dev.varve.model.json.Json;
 import dev.varve.platform.sql.LoadFailure;
 import dev.varve.platform.sql.StagingReader;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.ddl.Table;
-import dev.varve.core.fold.Batch;
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.Json;
-import dev.varve.core.message.LoadLog;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.fold.StagedBatch;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.json.Json;
 import dev.varve.platform.sql.JobEnd;
 import dev.varve.platform.sql.KeyQuotes;
 import dev.varve.platform.sql.Outbox;
 import dev.varve.platform.sql.StagingReader;
 import dev.varve.platform.sql.Statistics;
+import dev.varve.platform.table.EntityTable;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.LoadLog;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -95,15 +95,15 @@ public final class LoadTransaction {
                 key);
     }
 
-    public List<Batch> batchesAfter(int entity, long number) {
+    public List<StagedBatch> batchesAfter(int entity, long number) {
         return handle.select("""
                         SELECT number, job, kind, scope, dry_run, read, rejected, warnings, state_warnings FROM stg.batches
                         WHERE entity = ? AND number > ? ORDER BY number LIMIT 1000""", entity, number)
-                .map((row, context) -> new Batch(
+                .map((row, context) -> new StagedBatch(
                         row.getLong(1),
                         row.getLong(2),
-                        Batch.Kind.valueOf(row.getString(3)),
-                        Batch.Scope.valueOf(row.getString(4)),
+                        StagedBatch.Kind.valueOf(row.getString(3)),
+                        StagedBatch.Scope.valueOf(row.getString(4)),
                         row.getBoolean(5),
                         row.getLong(6),
                         row.getLong(7),
@@ -148,16 +148,16 @@ public final class LoadTransaction {
     }
 
     /** The entity must be locked. */
-    public EntityWriter writer(Table table) {
+    public EntityWriter writer(EntityTable table) {
         return new EntityWriter(handle, table, nextUpdateTime(table));
     }
 
-    public Indexes indexes(Table table) {
+    public Indexes indexes(EntityTable table) {
         return new Indexes(handle, table);
     }
 
     /** Removes the key that the job erases from earlier load logs and from statistics. */
-    public void eraseTraces(Table table, long job) {
+    public void eraseTraces(EntityTable table, long job) {
         outbox.prune(handle);
         // A log from before a rename has another slug.
         String ofEntity = "entity = '%s' OR job IN (SELECT job FROM stg.batches WHERE entity = %d)"
@@ -171,11 +171,11 @@ public final class LoadTransaction {
         return repairs;
     }
 
-    public DroppedVersions droppedVersions(Table table) {
+    public DroppedVersions droppedVersions(EntityTable table) {
         return new DroppedVersions(handle, table);
     }
 
-    public UnresolvedReferences unresolved(Table table) {
+    public UnresolvedReferences unresolved(EntityTable table) {
         return new UnresolvedReferences(handle, table);
     }
 
@@ -187,7 +187,7 @@ public final class LoadTransaction {
         return new LoadFailures(handle);
     }
 
-    public WriteProbe probe(Table table) {
+    public WriteProbe probe(EntityTable table) {
         return new WriteProbe(handle, table);
     }
 
@@ -237,14 +237,15 @@ public final class LoadTransaction {
      * The database's clock, but later than every earlier write of the table, even if the clock has stepped back. Under
      * the entity's lock, these times therefore follow the order of commits.
      */
-    private long nextUpdateTime(Table table) {
-        return number("""
+    private long nextUpdateTime(EntityTable table) {
+        return number(
+                """
                 UPDATE cor.entity
                 SET last_update = greatest(
                     clock_timestamp() AT TIME ZONE 'UTC',
                     coalesce(last_update, (SELECT max(%s) FROM %s)) + interval '1 microsecond')
                 WHERE id = ?
-                RETURNING (extract(epoch FROM last_update) * 1000000)::bigint""".formatted(Table.UPDATED, table.name()), table.entity().id());
+                RETURNING (extract(epoch FROM last_update) * 1000000)::bigint""".formatted(EntityTable.UPDATED, table.name()), table.entity().id());
     }
 
     private void lock(int id, boolean exclusive) {

@@ -1,9 +1,9 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.ddl.Table;
-import dev.varve.core.ddl.Views;
-import dev.varve.core.message.Json;
-import dev.varve.core.model.Model;
+import dev.varve.model.Model;
+import dev.varve.model.json.Json;
+import dev.varve.platform.table.EntityTable;
+import dev.varve.platform.table.Views;
 import dev.varve.platform.work.FailureKind;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.scheduler.Scheduled;
@@ -39,7 +39,7 @@ class OutdatedViews {
         CURRENT_VIEW,
         UNRESOLVED_COUNT;
 
-        String nameIn(Table table) {
+        String nameIn(EntityTable table) {
             return switch (this) {
                 case AT_FUNCTION -> Views.atFunction(table);
                 case CURRENT_VIEW -> Views.current(table);
@@ -47,7 +47,7 @@ class OutdatedViews {
             };
         }
 
-        List<String> statements(Table table) {
+        List<String> statements(EntityTable table) {
             return switch (this) {
                 case AT_FUNCTION -> Views.createAtFunction(table);
                 case CURRENT_VIEW -> List.of(Views.replaceCurrent(table));
@@ -117,12 +117,12 @@ class OutdatedViews {
                 .orElse("a view of a deleted entity");
     }
 
-    private static Optional<Table> table(Handle handle, Outdated view, String lock) {
+    private static Optional<EntityTable> table(Handle handle, Outdated view, String lock) {
         Model model = Json.read(
                 handle.select("SELECT document FROM cor.model" + lock)
                         .mapTo(String.class)
                         .one(),
                 Model.class);
-        return model.entity(view.entity()).map(entity -> new Table(entity, model.settings()));
+        return model.entity(view.entity()).map(entity -> new EntityTable(entity, model.settings()));
     }
 }

@@ -1,8 +1,8 @@
 package dev.varve.loadservice.sql;
 
 import com.google.common.collect.Iterators;
-import dev.varve.core.ddl.Table;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.Lazily;
 import java.util.Iterator;
 import java.util.List;
@@ -19,7 +19,7 @@ public final class Reads {
         this.handle = handle;
     }
 
-    public EntityReader table(Table table) {
+    public EntityReader table(EntityTable table) {
         return new EntityReader(handle, table);
     }
 
@@ -43,17 +43,17 @@ public final class Reads {
     }
 
     /** Every key that the table or staging has. */
-    public Iterator<List<String>> allKeys(Table table, StagingReader staging) {
+    public Iterator<List<String>> allKeys(EntityTable table, StagingReader staging) {
         return keys("SELECT DISTINCT key FROM (%s) known ORDER BY key".formatted(known(table, staging)));
     }
 
     /** The same, but for those that the batches from first to last list. */
-    public Iterator<List<String>> otherKeys(Table table, StagingReader staging, long first, long last) {
+    public Iterator<List<String>> otherKeys(EntityTable table, StagingReader staging, long first, long last) {
         return keys("SELECT key FROM (%s EXCEPT SELECT key FROM (%s) listed) others ORDER BY key"
                 .formatted(known(table, staging), listed(table.entity().id(), first, last)));
     }
 
-    private String known(Table table, StagingReader staging) {
+    private String known(EntityTable table, StagingReader staging) {
         return table(table).keysQuery()
                 + staging.keysQuery().map(query -> " UNION ALL " + query).orElse("");
     }

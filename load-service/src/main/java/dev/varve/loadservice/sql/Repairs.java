@@ -1,8 +1,8 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.ddl.Table;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Relationship;
+import dev.varve.model.Entity;
+import dev.varve.model.Relationship;
+import dev.varve.platform.table.EntityTable;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class Repairs {
     }
 
     /** Adds the child's keys that have a row which names one of the parent's keys. */
-    public void add(Table child, Entity parent, List<String> parentKeys) {
+    public void add(EntityTable child, Entity parent, List<String> parentKeys) {
         for (Relationship relationship : child.entity().relationships()) {
             if (parentKeys.isEmpty() || !relationship.to().equals(parent.slug())) {
                 continue;

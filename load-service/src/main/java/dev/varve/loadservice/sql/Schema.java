@@ -1,6 +1,6 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.sql.Grants;
 import java.sql.SQLException;
 import java.sql.Statement;

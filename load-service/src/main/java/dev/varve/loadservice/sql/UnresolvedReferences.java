@@ -2,9 +2,9 @@ package dev.varve.loadservice.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.core.ddl.Table;
 import dev.varve.platform.sql.CopyWriter;
 import dev.varve.platform.sql.Databases;
+import dev.varve.platform.table.EntityTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,13 +17,13 @@ import org.jdbi.v3.core.Handle;
  */
 public final class UnresolvedReferences {
     private final Handle handle;
-    private final Table table;
+    private final EntityTable table;
     private final int entity;
 
     /** How many unresolved references a row had before it was written, and has now. */
     public record Change(long surrogateKey, int before, int after) {}
 
-    UnresolvedReferences(Handle handle, Table table) {
+    UnresolvedReferences(Handle handle, EntityTable table) {
         this.handle = handle;
         this.table = table;
         this.entity = table.entity().id();
@@ -72,7 +72,7 @@ public final class UnresolvedReferences {
     }
 
     /** For a table that was loaded without being counted. A row counts for the load that wrote it, by its log. */
-    static List<String> firstCount(Table table) {
+    static List<String> firstCount(EntityTable table) {
         String job = """
                 coalesce((SELECT job FROM cor.load_log
                           WHERE entity = '%s' AND unresolved > 0 AND NOT dry_run
@@ -88,7 +88,7 @@ public final class UnresolvedReferences {
     }
 
     /** {@code job} is SQL for the job of a row that is new to the count, and may use the row's time {@code written}. */
-    private static List<String> recount(Table table, String job) {
+    private static List<String> recount(EntityTable table, String job) {
         int entity = table.entity().id();
         return List.of(
                 """
@@ -104,7 +104,7 @@ public final class UnresolvedReferences {
                                 entity,
                                 table.surrogateKey(),
                                 countInRow(table),
-                                table.entity().historized() ? Table.LOADED : Table.UPDATED,
+                                table.entity().historized() ? EntityTable.LOADED : EntityTable.UPDATED,
                                 table.name(),
                                 job),
                 "DELETE FROM cor.unresolved_count WHERE entity = " + entity,
@@ -122,10 +122,10 @@ public final class UnresolvedReferences {
         }
     }
 
-    private static String countInRow(Table table) {
+    private static String countInRow(EntityTable table) {
         return table.entity().relationships().stream()
                 .map(relationship -> " + (%s = -1 AND (%s) IS NOT NULL)::int"
-                        .formatted(Table.column(relationship), Table.columns(table.via(relationship))))
+                        .formatted(EntityTable.column(relationship), EntityTable.columns(table.via(relationship))))
                 .collect(joining("", "0", ""));
     }
 }

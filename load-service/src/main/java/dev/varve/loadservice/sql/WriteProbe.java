@@ -1,6 +1,6 @@
 package dev.varve.loadservice.sql;
 
-import dev.varve.core.ddl.Table;
+import dev.varve.platform.table.EntityTable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -15,9 +15,9 @@ import org.jdbi.v3.core.Handle;
  */
 public final class WriteProbe {
     private final Handle handle;
-    private final Table table;
+    private final EntityTable table;
 
-    WriteProbe(Handle handle, Table table) {
+    WriteProbe(Handle handle, EntityTable table) {
         this.handle = handle;
         this.table = table;
     }
@@ -67,7 +67,7 @@ public final class WriteProbe {
     private void updateAgain(long surrogateKey) {
         handle.execute(
                 "UPDATE %1$s SET %2$s = %2$s WHERE %3$s = ?"
-                        .formatted(table.name(), Table.UPDATED, table.surrogateKey()),
+                        .formatted(table.name(), EntityTable.UPDATED, table.surrogateKey()),
                 surrogateKey);
     }
 }

@@ -1,7 +1,7 @@
 package dev.varve.modelservice.access;
 
 import com.google.common.base.Throwables;
-import dev.varve.core.value.Values;
+import dev.varve.model.value.Values;
 import dev.varve.platform.work.Retry;
 import io.quarkus.oidc.IdTokenCredential;
 import io.quarkus.oidc.OidcConfigurationMetadata;

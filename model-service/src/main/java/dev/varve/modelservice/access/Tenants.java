@@ -3,7 +3,7 @@ package dev.varve.modelservice.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import io.quarkus.oidc.OidcRequestContext;
 import io.quarkus.oidc.OidcTenantConfig;
 import io.quarkus.oidc.OidcTenantConfigBuilder;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Pass;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.api.Pass;
 import io.quarkus.runtime.Startup;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.ext.web.RoutingContext;

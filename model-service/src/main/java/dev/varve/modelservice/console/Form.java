@@ -1,7 +1,7 @@
 package dev.varve.modelservice.console;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Words;
+import dev.varve.model.Words;
+import dev.varve.model.error.Refusal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

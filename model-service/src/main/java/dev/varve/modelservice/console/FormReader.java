@@ -2,7 +2,7 @@ package dev.varve.modelservice.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.core.api.Limits;
+import dev.varve.protocol.api.Limits;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import jakarta.ws.rs.BadRequestException;
 import jakarta.ws.rs.ClientErrorException;

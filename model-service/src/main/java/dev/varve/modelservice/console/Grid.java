@@ -1,10 +1,10 @@
 package dev.varve.modelservice.console;
 
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Property;
-import dev.varve.core.value.ValueType;
+import dev.varve.model.Entity;
+import dev.varve.model.Property;
+import dev.varve.model.value.ValueType;
 import dev.varve.modelservice.model.BusinessKeys;
+import dev.varve.protocol.message.Query;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;

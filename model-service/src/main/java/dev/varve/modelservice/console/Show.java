@@ -1,9 +1,9 @@
 package dev.varve.modelservice.console;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.Json;
-import dev.varve.core.model.Source;
-import dev.varve.core.model.Words;
+import dev.varve.model.Source;
+import dev.varve.model.Words;
+import dev.varve.model.json.Json;
+import dev.varve.protocol.api.Job;
 import io.quarkus.qute.TemplateExtension;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,9 +1,9 @@
 package dev.varve.modelservice.console;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Sampled;
-import dev.varve.core.message.Query;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.trial.Evaluations;
+import dev.varve.protocol.api.Sampled;
+import dev.varve.protocol.message.Query;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

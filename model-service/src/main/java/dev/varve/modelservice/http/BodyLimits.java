@@ -2,8 +2,8 @@ package dev.varve.modelservice.http;
 
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.varve.core.api.Limits;
 import dev.varve.modelservice.access.Open;
+import dev.varve.protocol.api.Limits;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.container.ContainerRequestContext;

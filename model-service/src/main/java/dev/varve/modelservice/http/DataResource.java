@@ -1,12 +1,12 @@
 package dev.varve.modelservice.http;
 
-import dev.varve.core.api.History;
-import dev.varve.core.api.Limits;
-import dev.varve.core.api.Reject;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.inspect.Histories;
 import dev.varve.modelservice.inspect.Staged;
+import dev.varve.protocol.api.History;
+import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.Reject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Context;

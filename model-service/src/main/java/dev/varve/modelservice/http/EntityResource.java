@@ -1,15 +1,15 @@
 package dev.varve.modelservice.http;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.api.PlanReport;
-import dev.varve.core.api.Requests;
-import dev.varve.core.model.Entity;
+import dev.varve.model.Entity;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.model.Applies;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.queue.Corrections;
 import dev.varve.modelservice.queue.Loads;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.PlanReport;
+import dev.varve.protocol.api.Requests;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;

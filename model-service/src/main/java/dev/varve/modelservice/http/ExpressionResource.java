@@ -1,11 +1,11 @@
 package dev.varve.modelservice.http;
 
-import dev.varve.core.api.Evaluated;
-import dev.varve.core.api.Requests;
-import dev.varve.core.api.Sampled;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.trial.Evaluations;
+import dev.varve.protocol.api.Evaluated;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.api.Sampled;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;

@@ -2,7 +2,7 @@ package dev.varve.modelservice.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.core.api.Page;
+import dev.varve.protocol.api.Page;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.UriInfo;
 import java.net.URI;

@@ -1,12 +1,12 @@
 package dev.varve.modelservice.http;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Problem;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.model.Busy;
 import dev.varve.modelservice.model.Conflict;
 import dev.varve.modelservice.model.Missing;
 import dev.varve.platform.logging.Failures;
 import dev.varve.platform.work.Retry;
+import dev.varve.protocol.api.Problem;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;

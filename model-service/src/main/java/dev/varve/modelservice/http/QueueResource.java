@@ -1,13 +1,6 @@
 package dev.varve.modelservice.http;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Job;
-import dev.varve.core.api.JobFilter;
-import dev.varve.core.api.Limits;
-import dev.varve.core.api.Requests;
-import dev.varve.core.api.Trace;
-import dev.varve.core.api.WaitStatus;
-import dev.varve.core.message.Upload;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.queue.Cancels;
@@ -16,6 +9,13 @@ import dev.varve.modelservice.queue.Jobs;
 import dev.varve.modelservice.queue.Uploads;
 import dev.varve.modelservice.queue.Waits;
 import dev.varve.modelservice.sql.JobTraces;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.JobFilter;
+import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.api.Trace;
+import dev.varve.protocol.api.WaitStatus;
+import dev.varve.protocol.message.Upload;
 import jakarta.ws.rs.Consumes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;

@@ -1,6 +1,6 @@
 package dev.varve.modelservice.http;
 
-import dev.varve.core.model.Words;
+import dev.varve.model.Words;
 import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.access.Issuer;
 import dev.varve.modelservice.access.Needs;

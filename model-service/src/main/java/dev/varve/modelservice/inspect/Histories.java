@@ -1,20 +1,18 @@
 package dev.varve.modelservice.inspect;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.History;
-import dev.varve.core.api.Page;
-import dev.varve.core.fold.FileJob;
-import dev.varve.core.fold.Fold;
-import dev.varve.core.fold.Layout;
-import dev.varve.core.fold.Observation;
-import dev.varve.core.fold.Statement;
-import dev.varve.core.fold.Timeline;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.value.BadValue;
-import dev.varve.core.value.Keys;
-import dev.varve.core.value.Times;
+import dev.varve.fold.FileJob;
+import dev.varve.fold.Fold;
+import dev.varve.fold.Observation;
+import dev.varve.fold.RowLayout;
+import dev.varve.fold.Statement;
+import dev.varve.fold.Timeline;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.Keys;
+import dev.varve.model.value.Times;
 import dev.varve.modelservice.model.BusinessKeys;
 import dev.varve.modelservice.model.Missing;
 import dev.varve.modelservice.model.Models;
@@ -24,6 +22,8 @@ import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.platform.sql.StagingReader;
 import dev.varve.platform.work.MemoryBudget;
+import dev.varve.protocol.api.History;
+import dev.varve.protocol.api.Page;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.AbstractList;
@@ -138,7 +138,7 @@ public class Histories {
 
     /** A row that is changed in place is explained by the latest observation. */
     private static Map<Long, Statement> causes(Entity entity, String key, StagingReader reader, MemoryBudget budget) {
-        Layout layout = new Layout(entity);
+        RowLayout layout = new RowLayout(entity);
         Timeline timeline = reader.timeline(layout);
         List<Statement> statements =
                 timeline.inOrder(reader.observations(List.of(key), 0, budget).getOrDefault(key, List.of()));
@@ -161,8 +161,8 @@ public class Histories {
     }
 
     private History.Origin origin(Entity entity, Statement cause, Map<Integer, StagingViews.Lane> lanes) {
-        Optional<Import> feed = entity.feed(cause.importId());
-        String importName = feed.map(Import::name).orElse(null);
+        Optional<Import> anImport = entity.importById(cause.importId());
+        String importName = anImport.map(Import::name).orElse(null);
         String time = Times.text(cause.time());
         Observation row = cause.observation();
         FileJob job = cause.job();
@@ -175,11 +175,11 @@ public class Histories {
         StagingViews.Lane lane = row == null ? null : lanes.get(row.lane());
         return new History.Origin(
                 time,
-                feed.map(Import::streamJob).orElse(null),
+                anImport.map(Import::streamJob).orElse(null),
                 importName,
                 null,
                 null,
-                lane == null ? feed.map(Import::from).orElse(null) : lane.topic(),
+                lane == null ? anImport.map(Import::from).orElse(null) : lane.topic(),
                 lane == null ? null : lane.partition(),
                 row == null ? null : row.offset());
     }

@@ -1,16 +1,16 @@
 package dev.varve.modelservice.inspect;
 
-import dev.varve.core.api.Page;
-import dev.varve.core.api.Reject;
-import dev.varve.core.fold.Fold;
-import dev.varve.core.fold.Layout;
-import dev.varve.core.fold.Timeline;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Property;
+import dev.varve.fold.Fold;
+import dev.varve.fold.RowLayout;
+import dev.varve.fold.Timeline;
+import dev.varve.model.Entity;
+import dev.varve.model.Property;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.platform.sql.StagingReader;
 import dev.varve.platform.work.MemoryBudget;
+import dev.varve.protocol.api.Page;
+import dev.varve.protocol.api.Reject;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,7 +49,7 @@ public class Staged {
     }
 
     private static List<Row> rows(Entity entity, StagingReader reader, @Nullable String after, int wanted) {
-        Layout layout = new Layout(entity);
+        RowLayout layout = new RowLayout(entity);
         Timeline timeline = reader.timeline(layout);
         Fold fold = new Fold(layout);
         List<Row> rows = new ArrayList<>();

@@ -1,18 +1,12 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Job;
-import dev.varve.core.api.PlanReport;
-import dev.varve.core.api.Requests;
-import dev.varve.core.ddl.Migration;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.PublishedModel;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.file.ModelFile;
+import dev.varve.model.plan.Plan;
+import dev.varve.model.plan.Planner;
 import dev.varve.modelservice.access.Caller;
-import dev.varve.modelservice.modelfile.ModelFile;
-import dev.varve.modelservice.plan.Plan;
-import dev.varve.modelservice.plan.Planner;
 import dev.varve.modelservice.sql.EntityTables;
 import dev.varve.modelservice.sql.JobCommits;
 import dev.varve.modelservice.sql.JobTable;
@@ -21,6 +15,12 @@ import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.StoredJob;
 import dev.varve.modelservice.sql.StoredVersion;
 import dev.varve.modelservice.sql.VersionTable;
+import dev.varve.platform.table.Migration;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.PlanReport;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.PublishedModel;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -208,8 +208,8 @@ public class Applies {
             holds.add("rows");
         }
         entity.imports().stream()
-                .filter(feed -> feed.source() != null)
-                .forEach(feed -> holds.add("the import '" + feed.name() + "'"));
+                .filter(anImport -> anImport.source() != null)
+                .forEach(anImport -> holds.add("the import '" + anImport.name() + "'"));
         if (!holds.isEmpty()) {
             throw new Refusal(entity.slug() + " has " + String.join(" and ", holds)
                     + ". To delete it with its whole history, add --force.");

@@ -1,9 +1,9 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Property;
-import dev.varve.core.value.BadValue;
+import dev.varve.model.Entity;
+import dev.varve.model.Property;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.BadValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Job;
-import dev.varve.core.message.JobState;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobState;
 
 /** Another change of the model is under way. The same request can be sent again. */
 public final class Busy extends Refusal {

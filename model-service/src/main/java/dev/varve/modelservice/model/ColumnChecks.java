@@ -1,12 +1,12 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.core.model.ColumnUse;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
-import dev.varve.core.text.Suggestions;
 import dev.varve.expression.Expression;
+import dev.varve.expression.text.Suggestions;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import java.util.function.Function;
 import java.util.stream.Stream;
 

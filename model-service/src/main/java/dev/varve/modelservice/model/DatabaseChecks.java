@@ -1,9 +1,9 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -86,8 +86,8 @@ class DatabaseChecks {
     private static List<String> tables(Model model, Source source) {
         return model.entities().stream()
                 .flatMap(entity -> entity.imports().stream())
-                .filter(feed -> source.name().equals(feed.source()))
-                .flatMap(feed -> feed.sideNames().stream())
+                .filter(anImport -> source.name().equals(anImport.source()))
+                .flatMap(anImport -> anImport.sideNames().stream())
                 .distinct()
                 .toList();
     }

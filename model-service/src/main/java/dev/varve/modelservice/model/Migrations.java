@@ -1,16 +1,16 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.PublishedModel;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StoredJob;
 import dev.varve.modelservice.sql.StoredVersion;
 import dev.varve.modelservice.sql.VersionTable;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.PublishedModel;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.Map;
@@ -75,9 +75,9 @@ public class Migrations {
     private void alignJobs(Model model, String author) {
         Map<Long, StoredJob> streams = new HashMap<>();
         for (Entity entity : model.entities()) {
-            for (Import feed : Models.streams(model, entity)) {
-                StoredJob stream = new StoredJob(feed.streamJob(), Job.Kind.STREAM, entity, false, author);
-                stream.runs(feed);
+            for (Import anImport : Models.streams(model, entity)) {
+                StoredJob stream = new StoredJob(anImport.streamJob(), Job.Kind.STREAM, entity, false, author);
+                stream.runs(anImport);
                 streams.put(stream.id(), stream);
             }
         }

@@ -1,6 +1,6 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 
 /** The entity, job or version that a request names does not exist. */
 public final class Missing extends Refusal {

@@ -1,15 +1,15 @@
 package dev.varve.modelservice.model;
 
-import static dev.varve.core.value.BadValue.quote;
+import static dev.varve.model.value.BadValue.quote;
 
 import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Source;
-import dev.varve.core.text.Suggestions;
+import dev.varve.expression.text.Suggestions;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Source;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StoredVersion;
 import dev.varve.modelservice.sql.VersionTable;
@@ -100,13 +100,13 @@ public class Models {
     /** The entity's imports from topics or a database. */
     public static List<Import> streams(Model model, Entity entity) {
         return entity.imports().stream()
-                .filter(feed -> !(model.sourceOf(feed) instanceof Source.Files))
+                .filter(anImport -> !(model.sourceOf(anImport) instanceof Source.Files))
                 .toList();
     }
 
     public static List<Import> fileImports(Model model, Entity entity) {
         return entity.imports().stream()
-                .filter(feed -> model.sourceOf(feed) instanceof Source.Files)
+                .filter(anImport -> model.sourceOf(anImport) instanceof Source.Files)
                 .toList();
     }
 }

@@ -1,10 +1,10 @@
 package dev.varve.modelservice.model;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.ddl.Migration;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.platform.table.Migration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.varve.modelservice.monitoring;
 
 import com.google.common.collect.Maps;
-import dev.varve.core.message.JobState;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.platform.health.Check;
+import dev.varve.protocol.message.JobState;
 import io.smallrye.health.api.Wellness;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;

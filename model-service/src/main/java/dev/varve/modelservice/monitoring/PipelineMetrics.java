@@ -1,15 +1,15 @@
 package dev.varve.modelservice.monitoring;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.JobState;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.Totals;
 import dev.varve.platform.health.Probe;
 import dev.varve.platform.logging.Failures;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobState;
 import io.prometheus.client.Collector;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.CounterMetricFamily;

@@ -1,14 +1,14 @@
 package dev.varve.modelservice.monitoring;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.JobState;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobState;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,19 +70,19 @@ class Situation {
                 () -> jobs.open().stream().collect(Collectors.toMap(StoredJob::id, Function.identity())));
         List<Stream> streams = new ArrayList<>();
         model.entities()
-                .forEach(entity -> Models.streams(model, entity).forEach(feed -> {
-                    StagingViews.Stream reading = readings.get(feed.streamJob());
+                .forEach(entity -> Models.streams(model, entity).forEach(anImport -> {
+                    StagingViews.Stream reading = readings.get(anImport.streamJob());
                     boolean lacksTopic = reading != null && reading.running() && reading.reason() != null;
                     StagingViews.Capture capture =
-                            captures.get(model.sourceOf(feed).name());
+                            captures.get(model.sourceOf(anImport).name());
                     if (reading != null && capture != null) {
                         reading = reading.behind(capture);
                     }
                     streams.add(new Stream(
-                            feed.streamJob(),
+                            anImport.streamJob(),
                             entity.slug(),
-                            feed.name(),
-                            state(reading, open.get(feed.streamJob())),
+                            anImport.name(),
+                            state(reading, open.get(anImport.streamJob())),
                             reading == null ? null : reading.lag(),
                             lacksTopic));
                 }));

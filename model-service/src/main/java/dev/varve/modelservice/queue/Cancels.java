@@ -1,13 +1,13 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Job;
-import dev.varve.core.message.JobState;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.model.Activity;
 import dev.varve.modelservice.model.Migrations;
 import dev.varve.modelservice.sql.JobCommits;
 import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobState;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Locale;

@@ -1,21 +1,21 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Job;
-import dev.varve.core.api.Requests;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.Task;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Relationship;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.Keys;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Relationship;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.Keys;
 import dev.varve.modelservice.model.BusinessKeys;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
@@ -154,11 +154,12 @@ public class Corrections {
         notes.add("Out of reach are backups, PostgreSQL's WAL, the deleted rows' bytes until a vacuum has freed them"
                 + " for reuse, and the deleted records' bytes in Kafka's files until their retention ends.");
         notes.add("Rejects whose key could not be read stay, as do uploads that still wait for their job.");
-        for (Import feed : Models.streams(model, entity)) {
-            notes.add("The events of " + feed.from() + " stay in their topic until its retention ends. Varve drops"
+        for (Import anImport : Models.streams(model, entity)) {
+            notes.add("The events of " + anImport.from() + " stay in their topic until its retention ends. Varve drops"
                     + " them if they are read again.");
-            if (model.sourceOf(feed) instanceof Source.Database) {
-                notes.add("Varve keeps the primary key of the row in " + feed.from() + " until the source deletes it.");
+            if (model.sourceOf(anImport) instanceof Source.Database) {
+                notes.add("Varve keeps the primary key of the row in " + anImport.from()
+                        + " until the source deletes it.");
             }
         }
         for (Entity child : model.entities()) {

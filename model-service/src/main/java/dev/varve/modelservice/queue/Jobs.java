@@ -1,13 +1,8 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.api.JobFilter;
-import dev.varve.core.api.Page;
-import dev.varve.core.message.Order;
-import dev.varve.core.message.Task;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
 import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.model.Activity;
 import dev.varve.modelservice.model.Missing;
@@ -18,6 +13,11 @@ import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.JobFilter;
+import dev.varve.protocol.api.Page;
+import dev.varve.protocol.message.Order;
+import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.HashMap;
@@ -118,10 +118,11 @@ public class Jobs {
         Map<String, StagingViews.Capture> captures = staging.captures();
         Model model = models.current();
         for (Entity entity : model.entities()) {
-            for (Import feed : Models.streams(model, entity)) {
-                StagingViews.Capture capture = captures.get(model.sourceOf(feed).name());
+            for (Import anImport : Models.streams(model, entity)) {
+                StagingViews.Capture capture =
+                        captures.get(model.sourceOf(anImport).name());
                 if (capture != null) {
-                    streams.computeIfPresent(feed.streamJob(), (job, stream) -> stream.behind(capture));
+                    streams.computeIfPresent(anImport.streamJob(), (job, stream) -> stream.behind(capture));
                 }
             }
         }

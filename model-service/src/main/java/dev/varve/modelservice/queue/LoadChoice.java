@@ -1,21 +1,21 @@
 package dev.varve.modelservice.queue;
 
-import static dev.varve.core.value.BadValue.quote;
+import static dev.varve.model.value.BadValue.quote;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Requests;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.text.Suggestions;
+import dev.varve.expression.text.Suggestions;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.model.Models;
+import dev.varve.protocol.api.Requests;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 
 /** How one file is loaded: its import's settings, overridden by the request's. */
-record LoadChoice(Import feed, Instant at, Import.Mode mode, boolean clear, boolean distinct) {
+record LoadChoice(Import fileImport, Instant at, Import.Mode mode, boolean clear, boolean distinct) {
 
     static LoadChoice of(
             Model model,
@@ -26,19 +26,19 @@ record LoadChoice(Import feed, Instant at, Import.Mode mode, boolean clear, bool
             Instant now) {
         List<Import> feeds = Models.fileImports(model, entity);
         String name = options.importName();
-        Import feed = name == null ? byFile(entity, feeds, file) : named(entity, name);
-        if (!feeds.contains(feed)) {
-            throw new Refusal("The import '" + feed.name() + "' of " + entity.slug()
+        Import fileImport = name == null ? byFile(entity, feeds, file) : named(entity, name);
+        if (!feeds.contains(fileImport)) {
+            throw new Refusal("The import '" + fileImport.name() + "' of " + entity.slug()
                     + " is a stream, and takes no files. Leave out --import, or choose one of: " + names(feeds) + ".");
         }
-        checkJoins(feed, aliases);
+        checkJoins(fileImport, aliases);
         String at = options.at();
         LoadChoice choice = new LoadChoice(
-                feed,
+                fileImport,
                 at == null ? now : Moments.at(at, file),
-                requireNonNullElse(options.mode(), feed.mode()),
-                requireNonNullElse(options.clear(), feed.clear()),
-                requireNonNullElse(options.distinct(), feed.distinct()));
+                requireNonNullElse(options.mode(), fileImport.mode()),
+                requireNonNullElse(options.clear(), fileImport.clear()),
+                requireNonNullElse(options.distinct(), fileImport.distinct()));
         if (choice.clear && choice.mode == Import.Mode.UPDATE) {
             throw new Refusal("The mode update can't go with clear: after a clear there is no key left to update."
                     + " Use --mode merge, or --no-clear.");
@@ -48,7 +48,7 @@ record LoadChoice(Import feed, Instant at, Import.Mode mode, boolean clear, bool
 
     static Import named(Entity entity, String name) {
         return entity.imports().stream()
-                .filter(feed -> feed.name().equals(name))
+                .filter(fileImport -> fileImport.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new Refusal(entity.slug() + " has no import " + quote(name) + ". Its imports are: "
                         + names(entity.imports()) + "."));
@@ -62,25 +62,28 @@ record LoadChoice(Import feed, Instant at, Import.Mode mode, boolean clear, bool
     private static Import byFile(Entity entity, List<Import> feeds, String file) {
         List<Import> fitting = feeds.size() == 1
                 ? feeds
-                : feeds.stream().filter(feed -> feed.from().equals(file)).toList();
+                : feeds.stream()
+                        .filter(fileImport -> fileImport.from().equals(file))
+                        .toList();
         if (fitting.size() != 1) {
             throw ambiguous(entity, feeds);
         }
         return fitting.get(0);
     }
 
-    private static void checkJoins(Import feed, Collection<String> given) {
-        List<String> aliases = feed.joins().stream().map(Import.Join::alias).toList();
+    private static void checkJoins(Import fileImport, Collection<String> given) {
+        List<String> aliases =
+                fileImport.joins().stream().map(Import.Join::alias).toList();
         for (String alias : given) {
             if (!aliases.contains(alias)) {
-                throw new Refusal("--with: the import '" + feed.name() + "' has no join " + quote(alias) + "."
+                throw new Refusal("--with: the import '" + fileImport.name() + "' has no join " + quote(alias) + "."
                         + (aliases.isEmpty() ? "" : " Its joins are: " + String.join(", ", aliases) + ".")
                         + Suggestions.didYouMean(alias, aliases));
             }
         }
-        for (Import.Join join : feed.joins()) {
+        for (Import.Join join : fileImport.joins()) {
             if (!given.contains(join.alias())) {
-                throw new Refusal("The import '" + feed.name() + "' joins " + join.from()
+                throw new Refusal("The import '" + fileImport.name() + "' joins " + join.from()
                         + ". Give that file with --with " + join.alias() + "=FILE.");
             }
         }

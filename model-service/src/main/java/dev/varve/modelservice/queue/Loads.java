@@ -1,19 +1,19 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.api.FileImport;
-import dev.varve.core.api.Job;
-import dev.varve.core.api.Requests;
-import dev.varve.core.message.Task;
-import dev.varve.core.message.Upload;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Relationship;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Relationship;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StoredJob;
 import dev.varve.modelservice.sql.UploadTable;
+import dev.varve.protocol.api.FileImport;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.Task;
+import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,7 +62,7 @@ public class Loads {
                     LoadChoice.of(model, entity, upload.file().name(), joined.keySet(), options, database.now());
 
             StoredJob job = jobs.create(Job.Kind.LOAD, entity, options.dryRun());
-            job.runs(choice.feed());
+            job.runs(choice.fileImport());
             job.reads(upload, choice.at());
             table.loaded(entity.id(), upload.digest())
                     .ifPresent(
@@ -72,7 +72,7 @@ public class Loads {
                     model,
                     entity,
                     new Task.LoadFile(
-                            choice.feed().id(),
+                            choice.fileImport().id(),
                             upload.file(),
                             joined,
                             choice.at(),
@@ -88,16 +88,17 @@ public class Loads {
             Entity entity = Models.entity(model, name);
             UploadTable.Stored upload = uploads.free(request.upload());
             String importName = request.importName();
-            Import feed = importName == null ? onlyImport(entity) : LoadChoice.named(entity, importName);
+            Import fileImport = importName == null ? onlyImport(entity) : LoadChoice.named(entity, importName);
 
             StoredJob job = jobs.create(Job.Kind.ADOPT, entity, request.dryRun());
-            job.runs(feed);
+            job.runs(fileImport);
             job.reads(upload, null);
             return jobs.enqueue(
                     job,
                     model,
                     entity,
-                    new Task.Adopt(feed.id(), upload.file(), request.validFrom(), request.validTo(), request.sk()));
+                    new Task.Adopt(
+                            fileImport.id(), upload.file(), request.validFrom(), request.validTo(), request.sk()));
         });
     }
 
@@ -108,12 +109,12 @@ public class Loads {
         model.entities().forEach(entity -> addAfterParents(model, entity, ordered));
         return ordered.stream()
                 .flatMap(entity -> Models.fileImports(model, entity).stream()
-                        .filter(feed -> feed.source() != null)
-                        .map(feed -> new FileImport(
+                        .filter(fileImport -> fileImport.source() != null)
+                        .map(fileImport -> new FileImport(
                                 entity.slug(),
-                                feed.name(),
-                                feed.from(),
-                                feed.joins().stream()
+                                fileImport.name(),
+                                fileImport.from(),
+                                fileImport.joins().stream()
                                         .collect(Collectors.toMap(Import.Join::alias, Import.Join::from)))))
                 .toList();
     }
@@ -134,8 +135,9 @@ public class Loads {
 
     /** The implicit import counts only where the user has declared none. */
     private static Import onlyImport(Entity entity) {
-        List<Import> declared =
-                entity.imports().stream().filter(feed -> feed.source() != null).toList();
+        List<Import> declared = entity.imports().stream()
+                .filter(fileImport -> fileImport.source() != null)
+                .toList();
         if (declared.size() > 1) {
             throw LoadChoice.ambiguous(entity, declared);
         }

@@ -1,10 +1,10 @@
 package dev.varve.modelservice.queue;
 
-import static dev.varve.core.value.BadValue.quote;
+import static dev.varve.model.value.BadValue.quote;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.value.BadValue;
-import dev.varve.core.value.Times;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.Times;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;

@@ -1,12 +1,12 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.ImportOverlap;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.LoadLog;
-import dev.varve.core.model.Model;
+import dev.varve.model.Model;
 import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.ImportOverlap;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.LoadLog;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;

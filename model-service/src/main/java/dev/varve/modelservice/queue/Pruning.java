@@ -1,6 +1,6 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.model.Entity;
+import dev.varve.model.Entity;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.OldJobs;

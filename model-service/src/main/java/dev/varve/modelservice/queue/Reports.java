@@ -1,10 +1,5 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.LoadLog;
-import dev.varve.core.message.Topic;
 import dev.varve.modelservice.model.Activity;
 import dev.varve.modelservice.model.Migrations;
 import dev.varve.modelservice.model.Models;
@@ -16,6 +11,11 @@ import dev.varve.modelservice.sql.StoredJob;
 import dev.varve.modelservice.sql.Totals;
 import dev.varve.platform.logging.JobScope;
 import dev.varve.platform.work.Retry;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.LoadLog;
+import dev.varve.protocol.message.Topic;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.inject.Singleton;
 import java.util.Locale;

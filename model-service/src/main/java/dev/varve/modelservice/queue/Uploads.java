@@ -1,9 +1,9 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Upload;
-import dev.varve.core.value.Values;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.Values;
 import dev.varve.modelservice.sql.UploadTable;
+import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 import java.io.InputStream;
 import java.time.Duration;

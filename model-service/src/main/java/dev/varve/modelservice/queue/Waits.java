@@ -1,16 +1,11 @@
 package dev.varve.modelservice.queue;
 
 import com.google.common.primitives.Longs;
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Horizon;
-import dev.varve.core.api.Job;
-import dev.varve.core.api.Requests;
-import dev.varve.core.api.WaitStatus;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.model.Activity;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.model.Questions;
@@ -18,6 +13,11 @@ import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.modelservice.sql.StoredJob;
+import dev.varve.protocol.api.Horizon;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.api.WaitStatus;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -78,9 +78,9 @@ public class Waits {
         return wait.status(pending);
     }
 
-    private record Feed(Entity entity, Import feed, Source source) {
+    private record AwaitedStream(Entity entity, Import definition, Source source) {
         String name() {
-            return "the import '" + feed.name() + "' of " + entity.slug();
+            return "the import '" + definition.name() + "' of " + entity.slug();
         }
     }
 
@@ -108,17 +108,17 @@ public class Waits {
         List<String> advance() throws InterruptedException {
             List<String> pending = openJobs();
             Model model = models.current();
-            List<Feed> feeds = feeds(model);
-            if (!pending.isEmpty() || feeds.isEmpty()) {
+            List<AwaitedStream> awaited = imports(model);
+            if (!pending.isEmpty() || awaited.isEmpty()) {
                 return pending;
             }
             if (ends == null) {
-                pending = findEnds(model, feeds);
+                pending = findEnds(model, awaited);
             }
             if (ends != null && batches == null) {
-                pending = reachEnds(feeds, ends);
+                pending = reachEnds(awaited, ends);
             }
-            return batches == null ? pending : unloaded(feeds, batches);
+            return batches == null ? pending : unloaded(awaited, batches);
         }
 
         WaitStatus status(List<String> pending) {
@@ -135,9 +135,10 @@ public class Waits {
 
         private List<String> warnings(Model model) {
             Map<Long, List<String>> byJob = staging.columnWarnings();
-            return feeds(model).stream()
-                    .flatMap(feed -> byJob.getOrDefault(feed.feed().streamJob(), List.of()).stream()
-                            .map(warning -> feed.name() + ": " + warning))
+            return imports(model).stream()
+                    .flatMap(
+                            anImport -> byJob.getOrDefault(anImport.definition().streamJob(), List.of()).stream()
+                                    .map(warning -> anImport.name() + ": " + warning))
                     .toList();
         }
 
@@ -149,10 +150,10 @@ public class Waits {
                     .toList());
         }
 
-        private List<String> findEnds(Model model, List<Feed> feeds) throws InterruptedException {
-            Set<String> captured = feeds.stream()
-                    .filter(feed -> feed.source() instanceof Source.Database)
-                    .map(feed -> feed.source().name())
+        private List<String> findEnds(Model model, List<AwaitedStream> awaited) throws InterruptedException {
+            Set<String> captured = awaited.stream()
+                    .filter(anImport -> anImport.source() instanceof Source.Database)
+                    .map(anImport -> anImport.source().name())
                     .collect(Collectors.toSet());
             try {
                 if (!captured.isEmpty()) {
@@ -169,11 +170,13 @@ public class Waits {
                     }
                     problems.addAll(concerning(progress.problems(), captured));
                 }
-                List<Integer> imports =
-                        feeds.stream().map(feed -> feed.feed().id()).toList();
-                Query.Ends found = questions.ask(new Query.TopicEnds(imports), model.version(), answerTime);
-                Set<String> slugs =
-                        feeds.stream().map(feed -> feed.entity().slug()).collect(Collectors.toSet());
+                List<Integer> importIds = awaited.stream()
+                        .map(anImport -> anImport.definition().id())
+                        .toList();
+                Query.Ends found = questions.ask(new Query.TopicEnds(importIds), model.version(), answerTime);
+                Set<String> slugs = awaited.stream()
+                        .map(anImport -> anImport.entity().slug())
+                        .collect(Collectors.toSet());
                 List<String> outages = concerning(found.outages(), slugs);
                 if (outages.isEmpty()) {
                     problems.addAll(concerning(found.problems(), slugs));
@@ -182,7 +185,7 @@ public class Waits {
                 return outages;
             } catch (Refusal unanswered) {
                 // A worker that waits for Kafka answers late or never, but its streams say why.
-                return Stream.concat(troubles(feeds), Stream.of(unanswered.getMessage()))
+                return Stream.concat(troubles(awaited), Stream.of(unanswered.getMessage()))
                         .toList();
             }
         }
@@ -192,25 +195,26 @@ public class Waits {
             return capture != null && capture.state().equals("failed") ? " (" + capture.detail() + ")" : "";
         }
 
-        private Stream<String> troubles(List<Feed> feeds) {
+        private Stream<String> troubles(List<AwaitedStream> awaited) {
             Map<Long, StagingViews.Stream> streams = staging.streams();
-            return feeds.stream()
-                    .flatMap(feed -> Stream.ofNullable(streams.get(feed.feed().streamJob()))
+            return awaited.stream()
+                    .flatMap(anImport -> Stream.ofNullable(
+                                    streams.get(anImport.definition().streamJob()))
                             .filter(stream -> stream.state().equals("waiting"))
-                            .map(stream -> feed.name() + " waits: " + stream.reason()));
+                            .map(stream -> anImport.name() + " waits: " + stream.reason()));
         }
 
-        private List<String> reachEnds(List<Feed> feeds, List<Query.End> wanted) {
+        private List<String> reachEnds(List<AwaitedStream> awaited, List<Query.End> wanted) {
             // In this order, the last batch is at least the one that reached the ends.
             Map<Integer, Long> unread = staging.unread(wanted);
             Map<Long, StagingViews.Stream> streams = staging.streams();
             List<String> pending = new ArrayList<>();
             List<String> halted = new ArrayList<>();
             Map<Long, Long> staged = new HashMap<>();
-            for (Feed feed : feeds) {
-                StagingViews.Stream stream = streams.get(feed.feed().streamJob());
-                Long left = unread.get(feed.feed().id());
-                String state = feed.name()
+            for (AwaitedStream anImport : awaited) {
+                StagingViews.Stream stream = streams.get(anImport.definition().streamJob());
+                Long left = unread.get(anImport.definition().id());
+                String state = anImport.name()
                         + (left == null ? " is halted" : " has " + count(left) + " to read")
                         + (stream == null || stream.reason() == null ? "" : " (" + stream.reason() + ")");
                 if (stream != null && (stream.stopped() || (stream.paused() && left != null))) {
@@ -219,7 +223,7 @@ public class Waits {
                     pending.add(state);
                 }
                 if (stream != null) {
-                    staged.put(feed.feed().streamJob(), stream.lastBatch());
+                    staged.put(anImport.definition().streamJob(), stream.lastBatch());
                 }
             }
             if (pending.isEmpty()) {
@@ -229,16 +233,16 @@ public class Waits {
             return pending;
         }
 
-        private List<String> unloaded(List<Feed> feeds, Map<Long, Long> reached) {
+        private List<String> unloaded(List<AwaitedStream> awaited, Map<Long, Long> reached) {
             Map<Long, Long> staged = new HashMap<>(reached);
             Map<Long, StagingViews.Stream> streams = staging.streams();
-            for (Feed feed : feeds) {
-                long job = feed.feed().streamJob();
+            for (AwaitedStream anImport : awaited) {
+                long job = anImport.definition().streamJob();
                 StagingViews.Stream stream = streams.get(job);
                 // A stream that stops because its events can't be loaded takes their batches back.
                 if (stream != null && stream.stopped() && stream.lastBatch() < staged.getOrDefault(job, 0L)) {
                     staged.remove(job);
-                    problems.add(feed.name() + " is halted (" + stream.reason() + ")");
+                    problems.add(anImport.name() + " is halted (" + stream.reason() + ")");
                 }
             }
             return database.inTransaction(() -> table.open().stream()
@@ -256,11 +260,11 @@ public class Waits {
                     .toList();
         }
 
-        private List<Feed> feeds(Model model) {
+        private List<AwaitedStream> imports(Model model) {
             return model.entities().stream()
                     .filter(entity -> inScope(entity.id()))
                     .flatMap(entity -> Models.streams(model, entity).stream()
-                            .map(feed -> new Feed(entity, feed, model.sourceOf(feed))))
+                            .map(anImport -> new AwaitedStream(entity, anImport, model.sourceOf(anImport))))
                     .toList();
         }
 

@@ -1,17 +1,17 @@
 package dev.varve.modelservice.sql;
 
-import static dev.varve.core.ddl.Table.quote;
+import static dev.varve.platform.table.EntityTable.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.WindowedList;
-import dev.varve.core.ddl.Table;
-import dev.varve.core.ddl.Views;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Property;
+import dev.varve.fold.WindowedList;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.sql.Databases;
+import dev.varve.platform.table.EntityTable;
+import dev.varve.platform.table.Views;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,14 +50,15 @@ public class EntityTables {
                         allVersions(model, entity),
                         quote(Names.surrogateKey(entity.slug())),
                         entity.keys().stream()
-                                .map(part -> Table.column(part) + " = CAST(? AS " + Table.type(part.type()) + ")")
+                                .map(part -> EntityTable.column(part) + " = CAST(? AS " + EntityTable.type(part.type())
+                                        + ")")
                                 .collect(joining(" AND ")));
         String sql = "SELECT %s, %s FROM %s ORDER BY %s"
                 .formatted(
                         quote(Names.surrogateKey(entity.slug())),
-                        Table.textBytes(entity),
+                        EntityTable.textBytes(entity),
                         ofKey,
-                        entity.historized() ? Table.FROM : "1");
+                        entity.historized() ? EntityTable.FROM : "1");
         List<RowSize> sizes = database.jdbi()
                 .withHandle(handle -> handle.select(sql, key.toArray())
                         .map((row, context) -> new RowSize(row.getLong(1), row.getLong(2)))
@@ -70,14 +71,17 @@ public class EntityTables {
         Map<String, String> columns = new LinkedHashMap<>();
         entity.properties().stream()
                 .filter(property -> !property.key())
-                .forEach(property -> columns.put(property.name(), Table.column(property)));
-        entity.relationships().forEach(relationship -> columns.put(relationship.column(), Table.column(relationship)));
+                .forEach(property -> columns.put(property.name(), EntityTable.column(property)));
+        entity.relationships()
+                .forEach(relationship -> columns.put(relationship.column(), EntityTable.column(relationship)));
         String surrogateKey = quote(Names.surrogateKey(entity.slug()));
         String sql = "SELECT %s, %s, %s%s FROM %s AND %1$s = ANY(?)"
                 .formatted(
                         surrogateKey,
-                        Table.DELETED,
-                        entity.historized() ? Table.FROM + "::text, " + Table.TO + "::text" : "NULL::text, NULL::text",
+                        EntityTable.DELETED,
+                        entity.historized()
+                                ? EntityTable.FROM + "::text, " + EntityTable.TO + "::text"
+                                : "NULL::text, NULL::text",
                         columns.values().stream()
                                 .map(column -> ", " + column + "::text")
                                 .collect(joining()),
@@ -111,8 +115,8 @@ public class EntityTables {
      */
     public List<Map<String, @Nullable String>> asOf(
             Model model, Entity entity, @Nullable String at, List<String> after, int limit) {
-        String keys = Table.columns(entity.keys());
-        Table table = new Table(entity, model.settings());
+        String keys = EntityTable.columns(entity.keys());
+        EntityTable table = new EntityTable(entity, model.settings());
         List<String> arguments = new ArrayList<>(after);
         if (at != null) {
             arguments.add(0, at);
@@ -120,12 +124,12 @@ public class EntityTables {
         String condition = after.isEmpty()
                 ? "true"
                 : entity.keys().stream()
-                        .map(part -> "CAST(? AS " + Table.type(part.type()) + ")")
+                        .map(part -> "CAST(? AS " + EntityTable.type(part.type()) + ")")
                         .collect(joining(", ", "(" + keys + ") > (", ")"));
         String sql = "SELECT %s FROM (SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) found"
                 .formatted(
                         entity.properties().stream()
-                                .map(property -> Table.column(property) + "::text")
+                                .map(property -> EntityTable.column(property) + "::text")
                                 .collect(joining(", ")),
                         at == null ? Views.current(table) : Views.atFunction(table) + "(CAST(? AS timestamp))",
                         condition,
@@ -154,6 +158,6 @@ public class EntityTables {
     }
 
     private static String allVersions(Model model, Entity entity) {
-        return Views.allVersions(new Table(entity, model.settings()));
+        return Views.allVersions(new EntityTable(entity, model.settings()));
     }
 }

@@ -1,8 +1,8 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Job;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.sql.JobEnd;
+import dev.varve.protocol.api.Job;
 import jakarta.inject.Singleton;
 import java.util.Set;
 

@@ -1,8 +1,8 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.api.JobFilter;
-import dev.varve.core.message.JobState;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.JobFilter;
+import dev.varve.protocol.message.JobState;
 import io.quarkus.hibernate.orm.panache.PanacheRepositoryBase;
 import jakarta.inject.Singleton;
 import jakarta.persistence.LockModeType;

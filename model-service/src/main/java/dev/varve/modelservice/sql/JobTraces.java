@@ -1,8 +1,8 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.api.Trace;
-import dev.varve.core.message.LoadLog;
-import dev.varve.core.value.Values;
+import dev.varve.model.value.Values;
+import dev.varve.protocol.api.Trace;
+import dev.varve.protocol.message.LoadLog;
 import jakarta.inject.Singleton;
 import java.sql.Timestamp;
 import java.util.List;

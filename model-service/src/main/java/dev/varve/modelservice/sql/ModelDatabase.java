@@ -1,15 +1,15 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.message.Answer;
-import dev.varve.core.message.Json;
-import dev.varve.core.message.Message;
-import dev.varve.core.message.Topic;
+import dev.varve.model.json.Json;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.sql.Databases;
 import dev.varve.platform.sql.Grants;
 import dev.varve.platform.sql.Outbox;
 import dev.varve.platform.sql.OutboxRecords;
-import dev.varve.platform.sql.Pulse;
+import dev.varve.platform.sql.StaleSessionReaper;
+import dev.varve.protocol.message.Answer;
+import dev.varve.protocol.message.Message;
+import dev.varve.protocol.message.Topic;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.ShutdownEvent;
@@ -29,14 +29,14 @@ import org.jspecify.annotations.Nullable;
 public class ModelDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
-    private final Pulse pulse;
+    private final StaleSessionReaper pulse;
     private final Event<Queued> queued;
 
     record Queued() {}
 
     ModelDatabase(@DataSource("model") javax.sql.DataSource source, Bus bus, Event<Queued> queued) {
         this.jdbi = Databases.open(source);
-        this.pulse = new Pulse(jdbi);
+        this.pulse = new StaleSessionReaper(jdbi);
         this.outbox = new Outbox(jdbi, "model", bus);
         this.queued = queued;
     }

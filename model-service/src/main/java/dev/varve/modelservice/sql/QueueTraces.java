@@ -1,7 +1,7 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
 import dev.varve.platform.sql.KeyQuotes;
 import dev.varve.platform.sql.Statistics;
 import jakarta.inject.Singleton;

@@ -1,10 +1,10 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.api.Reject;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
 import dev.varve.platform.sql.StagingReader;
+import dev.varve.protocol.api.Reject;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -192,7 +192,7 @@ public class StagingViews {
         return new Reject(
                 row.getLong("id"),
                 row.getLong("job"),
-                entity.feed(row.getInt("import_id")).map(Import::name).orElse(null),
+                entity.importById(row.getInt("import_id")).map(Import::name).orElse(null),
                 row.getString("position"),
                 row.getString("reason"),
                 row.getString("data"),

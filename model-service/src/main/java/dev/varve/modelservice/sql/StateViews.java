@@ -1,8 +1,8 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.modelservice.plan.StagedKeys;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.plan.StagedKeys;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;

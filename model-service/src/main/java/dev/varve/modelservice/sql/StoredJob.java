@@ -1,15 +1,15 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.ImportOverlap;
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.Json;
-import dev.varve.core.message.KeyChanges;
-import dev.varve.core.message.LoadLog;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.value.Values;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.json.Json;
+import dev.varve.model.value.Values;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.ImportOverlap;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.KeyChanges;
+import dev.varve.protocol.message.LoadLog;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
@@ -126,8 +126,8 @@ public class StoredJob {
         return List.of(Json.read(overlapsFound, ImportOverlap[].class));
     }
 
-    public void runs(Import feed) {
-        importName = feed.name();
+    public void runs(Import anImport) {
+        importName = anImport.name();
     }
 
     public void reads(UploadTable.Stored upload, @Nullable Instant at) {

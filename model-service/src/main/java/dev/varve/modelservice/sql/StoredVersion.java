@@ -1,7 +1,7 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.message.Json;
-import dev.varve.core.model.Model;
+import dev.varve.model.Model;
+import dev.varve.model.json.Json;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;

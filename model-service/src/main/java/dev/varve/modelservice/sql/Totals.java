@@ -1,8 +1,8 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.KeyChanges;
-import dev.varve.core.message.LoadLog;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.KeyChanges;
+import dev.varve.protocol.message.LoadLog;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.varve.modelservice.sql;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Limits;
-import dev.varve.core.message.Upload;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.sql.CopyWriter;
+import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,19 +1,19 @@
 package dev.varve.modelservice.trial;
 
-import static dev.varve.core.value.BadValue.quote;
+import static dev.varve.model.value.BadValue.quote;
 
-import dev.varve.core.api.Draft;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Property;
-import dev.varve.core.model.Scd;
-import dev.varve.core.model.Settings;
-import dev.varve.core.model.Source;
-import dev.varve.modelservice.modelfile.ModelWriter;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.Scd;
+import dev.varve.model.Settings;
+import dev.varve.model.Source;
+import dev.varve.model.file.ModelWriter;
+import dev.varve.protocol.api.Draft;
+import dev.varve.protocol.message.Query;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,12 +1,12 @@
 package dev.varve.modelservice.trial;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Draft;
-import dev.varve.core.api.Requests;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Source;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.queue.Uploads;
+import dev.varve.protocol.api.Draft;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 
 /** Writes a first model for a file or a table. */

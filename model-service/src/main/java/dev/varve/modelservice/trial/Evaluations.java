@@ -1,21 +1,21 @@
 package dev.varve.modelservice.trial;
 
-import static dev.varve.core.value.BadValue.quote;
+import static dev.varve.model.value.BadValue.quote;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Evaluated;
-import dev.varve.core.api.Limits;
-import dev.varve.core.api.Requests;
-import dev.varve.core.api.Sampled;
-import dev.varve.core.batch.Evaluation;
-import dev.varve.core.batch.Exchange;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Names;
-import dev.varve.core.value.ValueType;
 import dev.varve.expression.Expression;
 import dev.varve.expression.ExpressionException;
+import dev.varve.mapping.evaluation.Evaluation;
+import dev.varve.mapping.evaluation.Exchange;
+import dev.varve.model.Names;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.ValueType;
 import dev.varve.modelservice.queue.Uploads;
-import dev.varve.platform.kafka.Expressions;
+import dev.varve.platform.kafka.ExpressionClient;
+import dev.varve.protocol.api.Evaluated;
+import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.api.Sampled;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -41,11 +41,11 @@ public class Evaluations {
     /** Few at a time, since a short request can have results that fill a message. */
     private final Semaphore turns = new Semaphore(2, true);
 
-    private final Expressions worker;
+    private final ExpressionClient worker;
     private final SourceQuestions sources;
     private final Uploads uploads;
 
-    Evaluations(Expressions worker, SourceQuestions sources, Uploads uploads) {
+    Evaluations(ExpressionClient worker, SourceQuestions sources, Uploads uploads) {
         this.uploads = uploads;
         this.worker = worker;
         this.sources = sources;
@@ -148,7 +148,7 @@ public class Evaluations {
         if (!turns.tryAcquire(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
             throw new Refusal(SILENT);
         }
-        try (Expressions.Request request = worker.ask(evaluation)) {
+        try (ExpressionClient.Request request = worker.start(evaluation)) {
             List<Evaluation.Result> results = request.reply(() -> {
                 if (Instant.now().isAfter(end)) {
                     throw new Refusal(SILENT);

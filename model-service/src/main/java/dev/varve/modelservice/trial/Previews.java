@@ -1,11 +1,11 @@
 package dev.varve.modelservice.trial;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Requests;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Source;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.queue.Uploads;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 
 /** Shows what a file, a table or a topic holds, before anything imports it. */

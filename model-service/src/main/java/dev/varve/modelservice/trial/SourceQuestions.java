@@ -1,10 +1,10 @@
 package dev.varve.modelservice.trial;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Source;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.model.Questions;
+import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

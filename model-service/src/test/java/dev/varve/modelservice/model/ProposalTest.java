@@ -2,10 +2,10 @@ package dev.varve.modelservice.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.core.model.Model;
-import dev.varve.modelservice.modelfile.ModelFile;
-import dev.varve.modelservice.plan.Planner;
-import dev.varve.modelservice.plan.StagedKeys;
+import dev.varve.model.Model;
+import dev.varve.model.file.ModelFile;
+import dev.varve.model.plan.Planner;
+import dev.varve.model.plan.StagedKeys;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -50,7 +50,7 @@ class ProposalTest {
 
     private static Model plan(Model from, String... entities) {
         ModelFile file = new ModelFile("model.yaml", "entities: [" + String.join(", ", entities) + "]");
-        return Planner.plan(from, List.of(file), Map.of(), (entity, feed) -> StagedKeys.RESPELLED)
+        return Planner.plan(from, List.of(file), Map.of(), (entity, anImport) -> StagedKeys.RESPELLED)
                 .next();
     }
 }

@@ -2,11 +2,11 @@ package dev.varve.modelservice.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.message.JobReport;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.Json;
-import dev.varve.core.message.LoadLog;
+import dev.varve.model.json.Json;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.LoadLog;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

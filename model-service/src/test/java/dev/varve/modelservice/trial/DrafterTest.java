@@ -2,18 +2,16 @@ package dev.varve.modelservice.trial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.core.api.Draft;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Property;
-import dev.varve.core.value.ValueType;
-import dev.varve.modelservice.modelfile.ModelFile;
-import dev.varve.modelservice.plan.Plans;
+import dev.varve.model.Entity;
+import dev.varve.model.Mapping;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.value.ValueType;
+import dev.varve.protocol.api.Draft;
+import dev.varve.protocol.message.Query;
+import dev.varve.testing.TestModels;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,7 +97,6 @@ class DrafterTest {
     }
 
     private static Model applied(Model current, String yaml) {
-        return Plans.plan(current, List.of(new ModelFile("model.yaml", yaml)), Map.of())
-                .next();
+        return TestModels.plan(current, yaml).next();
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
 import dev.varve.cli.Varve;
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import dev.varve.standalone.Shell;
 import java.io.IOException;
 import java.net.URI;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture.columns;
 
 import com.google.common.collect.MapMaker;
-import dev.varve.importworker.event.LeftOutColumns;
+import dev.varve.events.LeftOutColumns;
 import io.debezium.data.Envelope;
 import java.util.List;
 import java.util.Map;

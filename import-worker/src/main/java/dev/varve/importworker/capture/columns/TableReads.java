@@ -1,12 +1,12 @@
 package dev.varve.importworker.capture.columns;
 
-import dev.varve.core.model.ColumnUse;
-import dev.varve.core.model.ColumnUse.Candidate;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Names;
 import dev.varve.expression.Expression;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.ColumnUse.Candidate;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture.engine;
 
-import dev.varve.importworker.sql.source.BinlogPoint;
-import dev.varve.importworker.sql.source.StaleCause;
+import dev.varve.importworker.capture.source.BinlogPoint;
+import dev.varve.importworker.capture.source.StaleCause;
 import java.util.BitSet;
 import java.util.Map;
 import org.apache.kafka.connect.source.SourceRecord;

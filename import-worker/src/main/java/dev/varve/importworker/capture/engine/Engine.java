@@ -1,6 +1,6 @@
 package dev.varve.importworker.capture.engine;
 
-import dev.varve.core.Refusal;
+import dev.varve.model.error.Refusal;
 import dev.varve.platform.work.Retry;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;

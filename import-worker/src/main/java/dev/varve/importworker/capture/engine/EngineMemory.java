@@ -1,6 +1,6 @@
 package dev.varve.importworker.capture.engine;
 
-import dev.varve.core.message.Json;
+import dev.varve.model.json.Json;
 import io.debezium.config.Configuration;
 import io.debezium.document.DocumentReader;
 import io.debezium.relational.history.AbstractSchemaHistory;

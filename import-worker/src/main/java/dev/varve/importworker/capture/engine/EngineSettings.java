@@ -1,11 +1,11 @@
 package dev.varve.importworker.capture.engine;
 
-import dev.varve.core.model.Source;
-import dev.varve.importworker.sql.source.Login;
-import dev.varve.importworker.sql.source.Position;
-import dev.varve.importworker.sql.source.PostgresDatabase;
-import dev.varve.importworker.sql.source.SourceValues;
-import dev.varve.importworker.sql.source.TlsFiles;
+import dev.varve.importworker.capture.source.Login;
+import dev.varve.importworker.capture.source.Position;
+import dev.varve.importworker.capture.source.PostgresDatabase;
+import dev.varve.importworker.capture.source.SourceValues;
+import dev.varve.importworker.capture.source.TlsFiles;
+import dev.varve.model.Source;
 import io.debezium.connector.mariadb.MariaDbConnector;
 import io.debezium.connector.mysql.MySqlConnector;
 import io.debezium.connector.postgresql.PostgresConnector;

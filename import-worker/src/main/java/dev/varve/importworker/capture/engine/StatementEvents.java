@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture.engine;
 
-import dev.varve.importworker.sql.source.LoggedStatement;
-import dev.varve.importworker.sql.source.StaleCause;
+import dev.varve.importworker.capture.source.LoggedStatement;
+import dev.varve.importworker.capture.source.StaleCause;
 import io.debezium.relational.RelationalDatabaseSchema;
 import io.debezium.relational.TableId;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.varve.importworker.capture.engine;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Json;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.json.Json;
 import io.debezium.relational.TableId;
 import java.io.IOException;
 import java.util.ArrayList;

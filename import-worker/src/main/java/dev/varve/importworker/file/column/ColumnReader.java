@@ -1,17 +1,17 @@
 package dev.varve.importworker.file.column;
 
 import com.google.common.base.CharMatcher;
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.BadValue;
-import dev.varve.core.value.ValueType;
 import dev.varve.importworker.file.form.DateForm;
 import dev.varve.importworker.file.form.Form;
 import dev.varve.importworker.file.form.NumberForm;
 import dev.varve.importworker.file.form.StatedDateForm;
-import dev.varve.importworker.file.read.CellMarkers;
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.file.format.CellMarkers;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.Source;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.ValueType;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class ColumnReader {
     private static final String SPREADSHEET_DAY = "[0-9]{5}([.,][0-9]+)?";
 
     private final int index;
-    private final Columns.Column column;
+    private final FileColumns.Column column;
     private final ValueType type;
     private final boolean numeric;
     private final ZoneId zone;
@@ -41,13 +41,13 @@ public final class ColumnReader {
 
     private long yearFirstCells;
 
-    public ColumnReader(Columns columns, int index, ValueType type, Source.Files settings) {
+    public ColumnReader(FileColumns columns, int index, ValueType type, Source.Files settings) {
         this(columns, index, type, settings, List.of());
     }
 
     /** {@code memory} has the column's forms in earlier files. The first of them that suits the type is used. */
     public ColumnReader(
-            Columns columns, int index, ValueType type, Source.Files settings, List<RememberedForm> memory) {
+            FileColumns columns, int index, ValueType type, Source.Files settings, List<RememberedForm> memory) {
         this.readsYearFirst = (type == ValueType.DATE || type == ValueType.TIMESTAMP) && settings.dateFormat() == null;
         this.index = index;
         this.column = columns.get(index);
@@ -64,7 +64,7 @@ public final class ColumnReader {
     }
 
     /** Canonical text. A cell that is no value of the type is null, and its row gets an error. */
-    public @Nullable String[] read(List<Row> rows, RowErrors errors) {
+    public @Nullable String[] read(List<FileRow> rows, RowErrors errors) {
         @Nullable String[] values = new String[rows.size()];
         for (int row = 0; row < values.length; row++) {
             String cell = rows.get(row).cell(index);
@@ -152,7 +152,7 @@ public final class ColumnReader {
         }
     }
 
-    private @Nullable String[] inForm(FormChoice forms, List<Row> rows, @Nullable String[] cells) {
+    private @Nullable String[] inForm(FormChoice forms, List<FileRow> rows, @Nullable String[] cells) {
         @Nullable String[] written = cells.clone();
         @Nullable String[] formless = new String[cells.length];
         for (int row = 0; row < cells.length; row++) {

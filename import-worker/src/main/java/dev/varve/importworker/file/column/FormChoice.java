@@ -1,7 +1,7 @@
 package dev.varve.importworker.file.column;
 
-import dev.varve.core.value.BadValue;
 import dev.varve.importworker.file.form.Form;
+import dev.varve.model.value.BadValue;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;

@@ -2,10 +2,10 @@ package dev.varve.importworker.file.describe;
 
 import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
-import dev.varve.core.value.ValueType;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.sql.file.KeyTrials;
-import dev.varve.importworker.sql.file.Scratch;
+import dev.varve.importworker.file.KeyTrials;
+import dev.varve.importworker.file.Scratch;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -45,7 +45,7 @@ final class KeySearch {
         this.trials = new KeyTrials(scratch, candidates.size());
     }
 
-    void add(List<Row> rows) {
+    void add(List<FileRow> rows) {
         if (candidates.isEmpty()) {
             return;
         }

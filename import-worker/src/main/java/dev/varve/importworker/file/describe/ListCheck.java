@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.describe;
 
-import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.format.FileColumns;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +27,8 @@ final class ListCheck {
     /** Whether a cell such as {@code 1.234,5} or {@code 2,05} has shown that the commas belong to numbers. */
     private boolean provenNumbers;
 
-    ListCheck(Columns.Format format) {
-        this.decimalCommasUsual = format == Columns.Format.SEMICOLON_SEPARATED;
+    ListCheck(FileColumns.Format format) {
+        this.decimalCommasUsual = format == FileColumns.Format.SEMICOLON_SEPARATED;
     }
 
     /** Takes a cell that reads as a number. */

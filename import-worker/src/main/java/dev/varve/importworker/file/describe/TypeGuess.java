@@ -1,16 +1,16 @@
 package dev.varve.importworker.file.describe;
 
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.BadValue;
-import dev.varve.core.value.Keys;
-import dev.varve.core.value.ValueType;
 import dev.varve.importworker.file.column.ColumnReader;
-import dev.varve.importworker.file.read.CellMarkers;
-import dev.varve.importworker.file.read.Columns;
-import dev.varve.importworker.file.read.RoundedNumber;
-import dev.varve.importworker.file.read.Row;
+import dev.varve.importworker.file.format.CellMarkers;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.RoundedNumber;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.Names;
+import dev.varve.model.Source;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.Keys;
+import dev.varve.model.value.ValueType;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ final class TypeGuess {
     /** The types that no cell has ruled out, narrowest first. */
     private final Map<ValueType, ColumnReader> possible = new EnumMap<>(ValueType.class);
 
-    private final Columns.Column column;
+    private final FileColumns.Column column;
     private final CellMarkers markers;
 
     /** Null where the source's settings name the decimal mark. */
@@ -47,7 +47,7 @@ final class TypeGuess {
     private boolean filled;
     private boolean complete = true;
 
-    TypeGuess(Columns columns, int index, Source.Files settings) {
+    TypeGuess(FileColumns columns, int index, Source.Files settings) {
         this.index = index;
         this.column = columns.get(index);
         this.name = column.name();
@@ -95,9 +95,9 @@ final class TypeGuess {
     }
 
     /** Shows it every cell, so that it finds each type's form. */
-    void learn(List<Row> all) {
+    void learn(List<FileRow> all) {
         all.forEach(this::noteDamage);
-        List<Row> rows = withoutErrorCells(all);
+        List<FileRow> rows = withoutErrorCells(all);
         possible.entrySet().removeIf(candidate -> {
             RowErrors errors = new RowErrors();
             var unused = candidate.getValue().read(rows, errors);
@@ -106,7 +106,7 @@ final class TypeGuess {
                     ? !errors.byRow().isEmpty()
                     : !candidate.getValue().inOneForm();
         });
-        for (Row row : rows) {
+        for (FileRow row : rows) {
             String cell = row.cell(index);
             boolean marker = cell != null && markers.isNullOutsideText(cell.strip());
             hasMarkerOutsideText |= marker;
@@ -115,7 +115,7 @@ final class TypeGuess {
         }
     }
 
-    private void noteDamage(Row row) {
+    private void noteDamage(FileRow row) {
         String error = row.error(index);
         if (error != null && firstErrorCell == null) {
             firstErrorCell = "In line " + row.line() + ", column " + name + " " + error + ".";
@@ -127,7 +127,7 @@ final class TypeGuess {
     }
 
     /** An error cell is a bad value of any type, so it says nothing of the column's. */
-    private List<Row> withoutErrorCells(List<Row> rows) {
+    private List<FileRow> withoutErrorCells(List<FileRow> rows) {
         return firstErrorCell == null
                 ? rows
                 : rows.stream().filter(row -> row.error(index) == null).toList();
@@ -140,14 +140,14 @@ final class TypeGuess {
     }
 
     /** Shows it every cell again, now that the forms are known. */
-    void check(List<Row> all) {
-        List<Row> rows = withoutErrorCells(all);
+    void check(List<FileRow> all) {
+        List<FileRow> rows = withoutErrorCells(all);
         possible.values().removeIf(reader -> {
             RowErrors errors = new RowErrors();
             var unused = reader.read(rows, errors);
             return !errors.byRow().isEmpty();
         });
-        for (Row row : rows) {
+        for (FileRow row : rows) {
             String cell = StringUtils.strip(row.cell(index));
             if (cell != null && !possible.isEmpty() && !markers.isNullOutsideText(cell)) {
                 checkSpelling(cell);
@@ -204,7 +204,7 @@ final class TypeGuess {
 
     /** The column as its type's canonical text. */
     @Nullable
-    String[] values(List<Row> rows) {
+    String[] values(List<FileRow> rows) {
         ColumnReader reader = possible.get(type());
         return reader == null
                 ? rows.stream().map(row -> row.cell(index)).toArray(String[]::new)

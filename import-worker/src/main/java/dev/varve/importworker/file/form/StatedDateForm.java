@@ -11,8 +11,8 @@ import static java.time.temporal.ChronoField.NANO_OF_SECOND;
 import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
 import static java.time.temporal.ChronoField.YEAR;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.value.BadValue;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.BadValue;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;

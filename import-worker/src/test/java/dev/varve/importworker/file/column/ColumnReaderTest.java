@@ -1,18 +1,18 @@
 package dev.varve.importworker.file.column;
 
-import static dev.varve.core.value.ValueType.DATE;
-import static dev.varve.core.value.ValueType.DECIMAL;
-import static dev.varve.core.value.ValueType.INTEGER;
-import static dev.varve.core.value.ValueType.TIMESTAMP;
+import static dev.varve.model.value.ValueType.DATE;
+import static dev.varve.model.value.ValueType.DECIMAL;
+import static dev.varve.model.value.ValueType.INTEGER;
+import static dev.varve.model.value.ValueType.TIMESTAMP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.ValueType;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.file.read.Samples;
-import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.format.Samples;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.Source;
+import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -77,8 +77,8 @@ class ColumnReaderTest {
     void aPointIsNotPresumedInAnIntegerOrBesideADecimalComma() {
         assertThat(read("n,id\n12.000,1\n", INTEGER, Source.Files.DEFAULT, 9).ambiguity())
                 .contains("decimal");
-        try (Table table = Samples.file("a,b\n12.000,\"1,5\"\n").open(List.of())) {
-            List<Row> rows = table.batch();
+        try (FileTable table = Samples.file("a,b\n12.000,\"1,5\"\n").open(List.of())) {
+            List<FileRow> rows = table.batch();
             List<ColumnReader> readers = Stream.of(0, 1)
                     .map(index -> new ColumnReader(table.columns(), index, DECIMAL, Source.Files.DEFAULT))
                     .toList();
@@ -169,15 +169,15 @@ class ColumnReaderTest {
 
     /** The first column's values, with a row's error in place of its value. */
     private static Result read(String file, ValueType type, Source.Files settings, int batchSize) {
-        try (Table table = Samples.file(file).open(List.of("id"))) {
+        try (FileTable table = Samples.file(file).open(List.of("id"))) {
             ColumnReader reader = new ColumnReader(table.columns(), 0, type, settings);
-            List<Row> rows = table.batch();
+            List<FileRow> rows = table.batch();
             List<String> values = new ArrayList<>();
             int passes = 0;
             do {
                 passes++;
                 values.clear();
-                for (List<Row> batch : Lists.partition(rows, batchSize)) {
+                for (List<FileRow> batch : Lists.partition(rows, batchSize)) {
                     RowErrors errors = new RowErrors();
                     String[] read = reader.read(batch, errors);
                     errors.byRow().forEach((row, reason) -> read[row] = reason);

@@ -2,12 +2,12 @@ package dev.varve.importworker.file.column;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.core.batch.RowErrors;
-import dev.varve.core.model.Source;
-import dev.varve.core.value.ValueType;
-import dev.varve.importworker.file.read.Row;
-import dev.varve.importworker.file.read.Samples;
-import dev.varve.importworker.file.read.Table;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.format.Samples;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.Source;
+import dev.varve.model.value.ValueType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -59,7 +59,7 @@ class RememberedFormTest {
     @Test
     void aStrayCellInAnotherFormNamesTheSettingToo() {
         String file = "value\n25/03/2026\n26/03/2026\n03/27/2026\n";
-        try (Table table = Samples.file(file).open(List.of())) {
+        try (FileTable table = Samples.file(file).open(List.of())) {
             RowErrors errors = new RowErrors();
             List<RememberedForm> memory = List.of(new RememberedForm("DAY_FIRST", 7));
             var unused = new ColumnReader(table.columns(), 0, ValueType.DATE, Source.Files.DEFAULT, memory)
@@ -81,9 +81,9 @@ class RememberedFormTest {
         List<RememberedForm> memory = Stream.ofNullable(remembered)
                 .map(form -> new RememberedForm(form, 7))
                 .toList();
-        try (Table table = Samples.file(file).open(List.of("id"))) {
+        try (FileTable table = Samples.file(file).open(List.of("id"))) {
             ColumnReader reader = new ColumnReader(table.columns(), 0, type, settings, memory);
-            List<Row> rows = table.batch();
+            List<FileRow> rows = table.batch();
             String[] values;
             do {
                 values = reader.read(rows, new RowErrors());

@@ -2,7 +2,7 @@ package dev.varve.importworker.file.describe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.importworker.file.read.Columns;
+import dev.varve.importworker.file.format.FileColumns;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,7 +21,7 @@ class ListCheckTest {
                     COMMA_SEPARATED | 2,4 1.234,5             |
                     COMMA_SEPARATED | 1,234,567 101,102       |
                     """)
-    void takesCommasForAListUnlessTheColumnShowsNumbers(Columns.Format format, String cells, String list) {
+    void takesCommasForAListUnlessTheColumnShowsNumbers(FileColumns.Format format, String cells, String list) {
         ListCheck check = new ListCheck(format);
         Stream.of(cells.split(" ")).forEach(check::add);
         assertThat(check.possibleList().orElse(null)).isEqualTo(list);

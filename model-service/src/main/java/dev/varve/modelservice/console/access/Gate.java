@@ -1,7 +1,5 @@
 package dev.varve.modelservice.console.access;
 
-import dev.varve.core.api.Pass;
-import dev.varve.core.api.Problem;
 import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.access.Issuer;
 import dev.varve.modelservice.access.Person;
@@ -10,6 +8,8 @@ import dev.varve.modelservice.access.Token;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.http.ApiGate;
 import dev.varve.modelservice.http.Problems;
+import dev.varve.protocol.api.Pass;
+import dev.varve.protocol.api.Problem;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.smallrye.mutiny.Uni;

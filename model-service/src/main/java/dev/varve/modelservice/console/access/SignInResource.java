@@ -1,6 +1,5 @@
 package dev.varve.modelservice.console.access;
 
-import dev.varve.core.api.Pass;
 import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.access.Issuer;
 import dev.varve.modelservice.access.Needs;
@@ -9,6 +8,7 @@ import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.access.Token;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Form;
+import dev.varve.protocol.api.Pass;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;

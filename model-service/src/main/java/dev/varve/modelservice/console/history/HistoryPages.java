@@ -1,12 +1,9 @@
 package dev.varve.modelservice.console.history;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.History;
-import dev.varve.core.api.Page;
-import dev.varve.core.api.Reject;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.core.value.Keys;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.Keys;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
@@ -16,6 +13,9 @@ import dev.varve.modelservice.inspect.Histories;
 import dev.varve.modelservice.inspect.Staged;
 import dev.varve.modelservice.model.Missing;
 import dev.varve.modelservice.model.Models;
+import dev.varve.protocol.api.History;
+import dev.varve.protocol.api.Page;
+import dev.varve.protocol.api.Reject;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.DefaultValue;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
-import dev.varve.core.api.Page;
-import dev.varve.core.api.Reject;
 import dev.varve.modelservice.console.Show;
+import dev.varve.protocol.api.Page;
+import dev.varve.protocol.api.Reject;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;

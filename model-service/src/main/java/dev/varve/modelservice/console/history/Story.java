@@ -1,9 +1,9 @@
 package dev.varve.modelservice.console.history;
 
-import dev.varve.core.api.History;
-import dev.varve.core.value.Times;
+import dev.varve.model.value.Times;
 import dev.varve.modelservice.console.Grid;
 import dev.varve.modelservice.console.Show;
+import dev.varve.protocol.api.History;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.varve.modelservice.console.history;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Property;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Property;
 import dev.varve.modelservice.model.Models;
 import java.util.Comparator;
 import java.util.List;

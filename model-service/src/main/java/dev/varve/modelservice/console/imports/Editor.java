@@ -1,19 +1,19 @@
 package dev.varve.modelservice.console.imports;
 
-import static dev.varve.core.value.BadValue.quote;
+import static dev.varve.model.value.BadValue.quote;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
-import dev.varve.core.text.Suggestions;
+import dev.varve.expression.text.Suggestions;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.console.Trial;
 import dev.varve.modelservice.model.Missing;
 import dev.varve.modelservice.model.Models;
+import dev.varve.protocol.message.Query;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,26 +45,26 @@ public record Editor(
     public record Options(Import.Mode mode, boolean clear, boolean distinct, Import.BadRows badRows, String time) {}
 
     static Editor open(Model model, Entity entity, @Nullable String name) {
-        Import feed = find(entity, name);
-        Mapping.Column time = feed.time();
+        Import anImport = find(entity, name);
+        Mapping.Column time = anImport.time();
         return new Editor(
                 model,
                 entity,
-                feed,
-                feed.name(),
-                name == null ? choices(model).get(0) : model.sourceOf(feed),
+                anImport,
+                anImport.name(),
+                name == null ? choices(model).get(0) : model.sourceOf(anImport),
                 Stream.concat(
-                                Stream.of(Part.primary(feed.from())),
-                                feed.joins().stream().map(Part::of))
+                                Stream.of(Part.primary(anImport.from())),
+                                anImport.joins().stream().map(Part::of))
                         .toList(),
                 entity.properties().stream()
-                        .map(property -> Filling.of(property, feed))
+                        .map(property -> Filling.of(property, anImport))
                         .toList(),
                 new Options(
-                        feed.mode(),
-                        feed.clear(),
-                        feed.distinct(),
-                        feed.badRows(),
+                        anImport.mode(),
+                        anImport.clear(),
+                        anImport.distinct(),
+                        anImport.badRows(),
                         time == null ? "" : time.names().get(0)));
     }
 
@@ -105,13 +105,13 @@ public record Editor(
 
     /** The entity with this import in the place of the saved one. */
     Entity result() {
-        List<Import> feeds = new ArrayList<>(entity.imports());
+        List<Import> imports = new ArrayList<>(entity.imports());
         if (fresh()) {
-            feeds.add(toImport());
+            imports.add(toImport());
         } else {
-            feeds.set(feeds.indexOf(saved), toImport());
+            imports.set(imports.indexOf(saved), toImport());
         }
-        return entity.withImports(feeds);
+        return entity.withImports(imports);
     }
 
     public boolean fresh() {
@@ -201,7 +201,8 @@ public record Editor(
         return name == null
                 ? BLANK
                 : entity.imports().stream()
-                        .filter(feed -> feed.source() != null && feed.name().equals(name))
+                        .filter(anImport ->
+                                anImport.source() != null && anImport.name().equals(name))
                         .findFirst()
                         .orElseThrow(() -> new Missing(entity.slug() + " has no import " + quote(name) + "."));
     }

@@ -1,9 +1,9 @@
 package dev.varve.modelservice.console.imports;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Property;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Property;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.console.Form;
 import java.util.List;
 import java.util.Optional;
@@ -19,15 +19,15 @@ public record Filling(Property property, Kind kind, String value) {
         OMITTED
     }
 
-    static Filling of(Property property, Import feed) {
-        Mapping mapping = feed.mappings().get(property.name());
+    static Filling of(Property property, Import anImport) {
+        Mapping mapping = anImport.mappings().get(property.name());
         if (mapping instanceof Mapping.Column column) {
             return new Filling(property, Kind.COLUMN, column.names().get(0));
         }
         if (mapping instanceof Mapping.Computed computed) {
             return new Filling(property, Kind.EXPRESSION, computed.expression());
         }
-        return new Filling(property, feed.omit().contains(property.name()) ? Kind.OMITTED : Kind.UNMAPPED, "");
+        return new Filling(property, anImport.omit().contains(property.name()) ? Kind.OMITTED : Kind.UNMAPPED, "");
     }
 
     static Filling read(Property property, Form form, int index) {

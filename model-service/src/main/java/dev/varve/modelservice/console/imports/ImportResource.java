@@ -1,11 +1,9 @@
 package dev.varve.modelservice.console.imports;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Requests;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Source;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
@@ -17,6 +15,8 @@ import dev.varve.modelservice.model.Missing;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.trial.Evaluations;
 import dev.varve.modelservice.trial.Previews;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.Query;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.GET;

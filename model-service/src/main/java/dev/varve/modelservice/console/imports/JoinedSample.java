@@ -1,7 +1,7 @@
 package dev.varve.modelservice.console.imports;
 
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Names;
+import dev.varve.model.Names;
+import dev.varve.protocol.message.Query;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.varve.modelservice.console.imports;
 
-import dev.varve.core.message.Json;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Import;
+import dev.varve.model.Import;
+import dev.varve.model.json.Json;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.console.Grid;
+import dev.varve.protocol.message.Query;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,17 +1,17 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Draft;
-import dev.varve.core.api.Requests;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.file.Declarations;
+import dev.varve.model.file.ModelFile;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.modelfile.Declarations;
-import dev.varve.modelservice.modelfile.ModelFile;
 import dev.varve.modelservice.trial.Drafts;
+import dev.varve.protocol.api.Draft;
+import dev.varve.protocol.api.Requests;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;

@@ -1,10 +1,9 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.message.Query;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Property;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Property;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
@@ -14,6 +13,7 @@ import dev.varve.modelservice.console.Trial;
 import dev.varve.modelservice.inspect.Staged;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.trial.Evaluations;
+import dev.varve.protocol.message.Query;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.POST;

@@ -1,11 +1,11 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Relationship;
-import dev.varve.core.model.Scd;
-import dev.varve.core.value.ValueType;
+import dev.varve.model.Entity;
+import dev.varve.model.Names;
+import dev.varve.model.Relationship;
+import dev.varve.model.Scd;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.ValueType;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.model.Missing;
 import java.util.ArrayList;
@@ -58,7 +58,7 @@ final class EntityEdits {
                                 .toList());
             case "remove-import" ->
                 entity.withImports(entity.imports().stream()
-                        .filter(feed -> !feed.name().equals(form.raw("import")))
+                        .filter(anImport -> !anImport.name().equals(form.raw("import")))
                         .toList());
             default -> throw new Missing("There is no such edit.");
         };

@@ -1,15 +1,15 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.api.JobFilter;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.queue.Jobs;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.JobFilter;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.GET;

@@ -1,12 +1,12 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Names;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.model.Models;
+import dev.varve.protocol.api.Job;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.core.Response;
@@ -52,6 +52,8 @@ public record Panel(Model model, Entity entity, @Nullable Unsaved draft, String 
     }
 
     public List<Import> declaredImports() {
-        return entity.imports().stream().filter(feed -> feed.source() != null).toList();
+        return entity.imports().stream()
+                .filter(anImport -> anImport.source() != null)
+                .toList();
     }
 }

@@ -1,15 +1,15 @@
 package dev.varve.modelservice.console.model;
 
-import static dev.varve.core.value.BadValue.quote;
+import static dev.varve.model.value.BadValue.quote;
 
 import com.google.common.collect.Maps;
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Names;
-import dev.varve.core.model.Property;
-import dev.varve.core.model.Relationship;
-import dev.varve.core.model.Scd;
-import dev.varve.core.value.ValueType;
+import dev.varve.model.Entity;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.Relationship;
+import dev.varve.model.Scd;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -67,9 +67,9 @@ final class PropertyEdits {
                         .filter(property -> !property.name().equals(name))
                         .toList());
         return rest.withImports(rest.imports().stream()
-                .map(feed -> feed.withMappings(
-                        Maps.filterKeys(feed.mappings(), other -> !name.equals(other)),
-                        feed.omit().stream()
+                .map(anImport -> anImport.withMappings(
+                        Maps.filterKeys(anImport.mappings(), other -> !name.equals(other)),
+                        anImport.omit().stream()
                                 .filter(other -> !other.equals(name))
                                 .toList()))
                 .toList());

@@ -1,11 +1,11 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Import;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Property;
-import dev.varve.core.model.Relationship;
-import dev.varve.core.model.Rule;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Property;
+import dev.varve.model.Relationship;
+import dev.varve.model.Rule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +37,9 @@ record Rename(String old, String name) {
                 entity.rules().stream()
                         .map(rule -> new Rule(rule.name(), inExpression(rule.check()), rule.action()))
                         .toList(),
-                entity.imports().stream().map(feed -> inImport(feed, read)).toList());
+                entity.imports().stream()
+                        .map(anImport -> inImport(anImport, read))
+                        .toList());
     }
 
     private Property inProperty(Property property) {
@@ -56,13 +58,14 @@ record Rename(String old, String name) {
                 was);
     }
 
-    private Import inImport(Import feed, boolean read) {
+    private Import inImport(Import anImport, boolean read) {
         Map<String, Mapping> mappings = new LinkedHashMap<>();
-        feed.mappings().forEach((property, mapping) -> mappings.put(property.equals(old) ? name : property, mapping));
-        if (read && !feed.omit().contains(old)) {
+        anImport.mappings()
+                .forEach((property, mapping) -> mappings.put(property.equals(old) ? name : property, mapping));
+        if (read && !anImport.omit().contains(old)) {
             mappings.putIfAbsent(name, Mapping.Column.named(old));
         }
-        return feed.withMappings(mappings, inNames(feed.omit()));
+        return anImport.withMappings(mappings, inNames(anImport.omit()));
     }
 
     private List<String> inNames(List<String> names) {

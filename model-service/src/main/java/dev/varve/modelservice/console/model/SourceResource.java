@@ -1,17 +1,17 @@
 package dev.varve.modelservice.console.model;
 
 import com.google.common.primitives.Ints;
-import dev.varve.core.Refusal;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Source;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.file.ModelWriter;
+import dev.varve.model.file.SourceReader;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.modelfile.ModelWriter;
-import dev.varve.modelservice.modelfile.SourceReader;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.GET;
@@ -114,7 +114,7 @@ public class SourceResource {
                 StringUtils.substringBeforeLast(StringUtils.substringAfter(ModelWriter.describe(source), "{"), "}"),
                 model.entities().stream()
                         .filter(entity -> entity.imports().stream()
-                                .anyMatch(feed -> source.name().equals(feed.source())))
+                                .anyMatch(anImport -> source.name().equals(anImport.source())))
                         .toList());
     }
 }

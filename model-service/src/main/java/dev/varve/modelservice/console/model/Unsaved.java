@@ -1,9 +1,9 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Property;
-import dev.varve.core.model.Source;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Property;
+import dev.varve.model.Source;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.http.JsonBodies;
 import dev.varve.modelservice.model.Models;

@@ -1,14 +1,14 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Settings;
+import dev.varve.model.Model;
+import dev.varve.model.Settings;
+import dev.varve.model.file.ModelWriter;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.console.Links;
 import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.modelfile.ModelWriter;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.GET;

@@ -1,12 +1,7 @@
 package dev.varve.modelservice.console.queue;
 
-import dev.varve.core.Refusal;
-import dev.varve.core.api.Job;
-import dev.varve.core.api.Limits;
-import dev.varve.core.api.Requests;
-import dev.varve.core.message.JobState;
-import dev.varve.core.message.Upload;
-import dev.varve.core.model.Import;
+import dev.varve.model.Import;
+import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
@@ -17,6 +12,11 @@ import dev.varve.modelservice.queue.Corrections;
 import dev.varve.modelservice.queue.Jobs;
 import dev.varve.modelservice.queue.Loads;
 import dev.varve.modelservice.queue.Uploads;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.Upload;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.Consumes;

@@ -1,9 +1,9 @@
 package dev.varve.modelservice.console.queue;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.api.Trace;
-import dev.varve.core.message.JobState;
 import dev.varve.modelservice.console.Show;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.Trace;
+import dev.varve.protocol.message.JobState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,12 +1,7 @@
 package dev.varve.modelservice.console.queue;
 
-import dev.varve.core.api.Job;
-import dev.varve.core.api.JobFilter;
-import dev.varve.core.api.Limits;
-import dev.varve.core.api.Page;
-import dev.varve.core.message.JobState;
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Words;
+import dev.varve.model.Entity;
+import dev.varve.model.Words;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.Answers;
@@ -14,6 +9,11 @@ import dev.varve.modelservice.console.Links;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.queue.Jobs;
 import dev.varve.modelservice.sql.JobTraces;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.JobFilter;
+import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.Page;
+import dev.varve.protocol.message.JobState;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.DefaultValue;

@@ -2,17 +2,15 @@ package dev.varve.modelservice.console.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.core.model.Entity;
-import dev.varve.core.model.Mapping;
-import dev.varve.core.model.Model;
-import dev.varve.core.model.Property;
-import dev.varve.core.model.Settings;
-import dev.varve.modelservice.modelfile.ModelFile;
-import dev.varve.modelservice.modelfile.ModelWriter;
-import dev.varve.modelservice.plan.Plan;
-import dev.varve.modelservice.plan.Plans;
+import dev.varve.model.Entity;
+import dev.varve.model.Mapping;
+import dev.varve.model.Model;
+import dev.varve.model.Property;
+import dev.varve.model.Settings;
+import dev.varve.model.file.ModelWriter;
+import dev.varve.model.plan.Plan;
+import dev.varve.testing.TestModels;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RenameTest {
@@ -47,6 +45,6 @@ class RenameTest {
     }
 
     private static Plan plan(Model current, String yaml) {
-        return Plans.plan(current, List.of(new ModelFile("model.yaml", yaml)), Map.of());
+        return TestModels.plan(current, yaml);
     }
 }

@@ -1,7 +1,0 @@
-package dev.varve.core.api;
-
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-/** An expression's result for each row. */
-public record Evaluated(List<@Nullable String> values) {}

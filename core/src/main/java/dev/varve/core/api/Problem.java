@@ -1,4 +1,0 @@
-package dev.varve.core.api;
-
-/** The body of every answer that is an error. */
-public record Problem(String detail) {}

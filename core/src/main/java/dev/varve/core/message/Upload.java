@@ -1,4 +1,0 @@
-package dev.varve.core.message;
-
-/** A file that lies in the model service's {@code upload_chunks} view. */
-public record Upload(long id, String name, long bytes) {}

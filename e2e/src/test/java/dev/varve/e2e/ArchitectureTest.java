@@ -1,0 +1,187 @@
+package dev.varve.e2e;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.varve.expression.Expression;
+import dev.varve.mapping.evaluation.LocalEvaluator;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.ObjectInputStream;
+import java.io.RandomAccessFile;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.snakeyaml.engine.v2.api.Load;
+
+/** The boundaries that ARCHITECTURE.md draws. */
+class ArchitectureTest {
+    private static final String EXPRESSION = "dev.varve.expression..";
+    private static final String FOLD = "dev.varve.fold..";
+    private static final String[] PURE_LIBRARIES = {
+        EXPRESSION, "dev.varve.model..", FOLD, "dev.varve.mapping..", "dev.varve.events..", "dev.varve.protocol.."
+    };
+    private static final String MODEL_SERVICE = "dev.varve.modelservice..";
+    private static final String IMPORT_WORKER = "dev.varve.importworker..";
+    private static final String EXPRESSION_WORKER = "dev.varve.expressionworker..";
+    private static final String LOAD_SERVICE = "dev.varve.loadservice..";
+    private static final String CLI = "dev.varve.cli..";
+
+    private static final JavaClasses VARVE = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/dev/varve/testing/"))
+            .importPackages("dev.varve");
+
+    private static final DescribedPredicate<JavaClass> FRAMEWORK = resideInAnyPackage(
+            "io.quarkus..", "io.smallrye..", "io.vertx..", "jakarta..", "org.eclipse.microprofile..");
+    private static final DescribedPredicate<JavaClass> KAFKA = resideInAnyPackage("org.apache.kafka..", "kafka..");
+    private static final DescribedPredicate<JavaClass> DATABASE = resideInAnyPackage(
+            "java.sql..",
+            "javax.sql..",
+            "org.jdbi..",
+            "org.postgresql..",
+            "org.hibernate..",
+            "jakarta.persistence..",
+            "io.quarkus.hibernate..");
+
+    /** Not even standalone does, which is wiring only: services meet in Kafka and nowhere else. */
+    @Test
+    void nothingDependsOnAService() {
+        for (String service : List.of(MODEL_SERVICE, IMPORT_WORKER, EXPRESSION_WORKER, LOAD_SERVICE)) {
+            noClasses()
+                    .that()
+                    .resideOutsideOfPackage(service)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAPackage(service)
+                    .check(VARVE);
+        }
+    }
+
+    @Test
+    void thePureLibrariesAndTheCommandNeedNoFrameworkBrokerOrDatabase() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(PURE_LIBRARIES)
+                .or()
+                .resideInAPackage(CLI)
+                .should()
+                .dependOnClassesThat(FRAMEWORK.or(KAFKA).or(DATABASE))
+                .check(VARVE);
+    }
+
+    @Test
+    void thePureLibrariesDoNoInputOrOutput() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(PURE_LIBRARIES)
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("java.nio.file..", "java.nio.channels..", "java.net..")
+                        .and(not(belongToAnyOf(URI.class, URISyntaxException.class)))
+                        .or(belongToAnyOf(
+                                File.class,
+                                FileInputStream.class,
+                                FileOutputStream.class,
+                                RandomAccessFile.class,
+                                ProcessBuilder.class,
+                                Runtime.class)))
+                .orShould()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "err")
+                .check(VARVE);
+    }
+
+    @Test
+    void theFoldAndExpressionsKnowNoClockAndNoChance() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(FOLD, EXPRESSION)
+                .should()
+                .callMethodWhere(target(nameMatching("now|currentTimeMillis|nanoTime|random|randomUUID")))
+                .orShould()
+                .dependOnClassesThat(assignableTo(Clock.class).or(assignableTo(Random.class)))
+                .check(VARVE);
+    }
+
+    /** So no text of a model or an event can become the name of a class. */
+    @Test
+    void nothingLoadsAClassOrLooksUpAnObjectByName() {
+        noClasses()
+                .should()
+                .callMethodWhere(target(nameMatching("forName|loadClass"))
+                        .and(target(owner(assignableTo(Class.class).or(assignableTo(ClassLoader.class))))))
+                .orShould()
+                .dependOnClassesThat(resideInAnyPackage(
+                                "javax.naming..",
+                                "javax.script..",
+                                "org.apache.avro.reflect..",
+                                "org.apache.avro.specific..",
+                                "org.snakeyaml.engine.v2.constructor..")
+                        .or(belongToAnyOf(ObjectInputStream.class, Load.class)))
+                .check(VARVE);
+    }
+
+    @Test
+    void onlyTheExpressionWorkerEvaluates() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(EXPRESSION, EXPRESSION_WORKER)
+                .and()
+                .doNotBelongToAnyOf(LocalEvaluator.class)
+                .should()
+                .callMethod(Expression.class, "evaluate", Map.class, int.class)
+                .orShould()
+                .dependOnClassesThat(
+                        resideInAPackage("dev.varve.expression.kernel..").or(belongToAnyOf(LocalEvaluator.class)))
+                .check(VARVE);
+    }
+
+    @Test
+    void theExpressionWorkerHasNoDatabase() {
+        noClasses()
+                .that()
+                .resideInAPackage(EXPRESSION_WORKER)
+                .should()
+                .dependOnClassesThat(DATABASE.or(resideInAPackage("dev.varve.platform.sql..")))
+                .check(VARVE);
+    }
+
+    @Test
+    void onlyTheImportWorkerReadsSources() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(IMPORT_WORKER)
+                .should()
+                .dependOnClassesThat(resideInAnyPackage("io.debezium..", "org.apache.kafka.connect.."))
+                .check(VARVE);
+    }
+
+    @Test
+    void panacheIsForTheModelService() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(MODEL_SERVICE)
+                .should()
+                .dependOnClassesThat(
+                        resideInAnyPackage("io.quarkus.hibernate..", "org.hibernate..", "jakarta.persistence.."))
+                .check(VARVE);
+    }
+}

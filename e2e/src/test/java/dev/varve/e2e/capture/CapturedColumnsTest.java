@@ -1,0 +1,131 @@
+package dev.varve.e2e.capture;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.SharedVarve;
+import dev.varve.e2e.harness.Varve;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Which columns a capture copies, and what happens when the source's columns change. */
+@ExtendWith(SharedVarve.class)
+class CapturedColumnsTest {
+    private static final String JOIN = "joins: [{from: public.z, as: z, left: %s, right: id}]";
+
+    private final Varve varve;
+    private final Shop shop;
+    private final Database database;
+
+    CapturedColumnsTest(Varve varve) {
+        this.varve = varve;
+        this.shop = new Shop(varve);
+        this.database = varve.database().create(shop.name);
+        database.execute("""
+                CREATE TABLE t (id int PRIMARY KEY, status text, zone int, size text, hash text);
+                ALTER TABLE t REPLICA IDENTITY FULL;
+                CREATE TABLE z (id int PRIMARY KEY, city text, land text, hash text);
+                INSERT INTO t VALUES (1, 'bronze', 7, 'big', 'secret 1');
+                INSERT INTO z VALUES (7, 'Oslo', 'NO', 'secret 2'), (8, 'Rome', 'IT', 'secret 3')""");
+    }
+
+    @AfterEach
+    void deleteEntity() {
+        shop.delete("t");
+    }
+
+    @Test
+    void onlyWhatIsReadOrNewIsCapturedAndAnAddedPropertyIsFilled() {
+        String join = JOIN.formatted("zone");
+        varve.apply(model(join, "status"));
+        shop.catchUp();
+        database.execute("ALTER TABLE t ADD pin text; UPDATE t SET status = 'silver', pin = 'new pin'");
+        shop.catchUp();
+        assertThat(captured()).contains("new pin").doesNotContain("\"big\"", "Oslo");
+
+        assertThat(varve.refusal("apply", varve.file(".yaml", model(join, "status", "sise"))))
+                .contains("'sise'", "nearest column is 'size'");
+        varve.apply(model(join + ", mappings: {land: z.land}", "status", "size", "land"));
+        database.execute("UPDATE t SET pin = 'secret 4'");
+        shop.catchUp();
+
+        assertThat(shop.current("t", "status, size, land")).containsExactly("silver|big|NO");
+        assertThat(shop.versions("t", "id, status")).containsExactly("1|bronze|f", "1|silver|f");
+        assertThat(captured()).doesNotContain("secret");
+    }
+
+    @Test
+    void anApplyThatChangesNothingAlsoEndsTheCaptureOfANewColumn() {
+        String model = model(JOIN.formatted("zone"), "status");
+        varve.apply(model);
+        shop.catchUp();
+        database.execute("ALTER TABLE t ADD pin text");
+        shop.catchUp();
+
+        varve.apply(model);
+        database.execute("UPDATE t SET status = 'silver', pin = 'secret 4'");
+        shop.catchUp();
+
+        assertThat(shop.current("t", "status")).containsExactly("silver");
+        assertThat(captured()).doesNotContain("secret");
+    }
+
+    @Test
+    void renamesOnEitherSideOfAJoinLoseNoVersion() {
+        varve.apply(model(JOIN.formatted("zone") + ", mappings: {city: z.city}", "status", "city"));
+        shop.catchUp();
+        database.execute("UPDATE z SET city = 'Voss' WHERE id = 7");
+        database.execute("ALTER TABLE z RENAME city TO town; UPDATE z SET town = 'Bodø' WHERE id = 7");
+        assertThat(varve.refusal("wait", shop.slug("t"))).contains("'z.city'", "'town'");
+        assertThat(shop.current("t", "city")).containsExactly("Voss");
+
+        // The new name stays captured through an apply that doesn't mend the import.
+        varve.apply(
+                model(JOIN.formatted("zone") + ", mappings: {city: z.city}, omit: [note]", "status", "city", "note"));
+        for (String statement : new String[] {
+            "UPDATE z SET town = 'Alta' WHERE id = 7",
+            "UPDATE t SET status = 'silver'",
+            "ALTER TABLE t RENAME status TO tier; ALTER TABLE t RENAME zone TO area; ALTER TABLE t RENAME id TO pk",
+            "UPDATE t SET tier = 'gold', area = 8"
+        }) {
+            database.execute(statement);
+        }
+        varve.apply(model(
+                JOIN.formatted("area") + ", mappings: {id: pk, status: tier, city: z.town}, omit: [note]",
+                "status",
+                "city",
+                "note"));
+        shop.catchUp();
+
+        String[] history = {
+            "1|bronze|Oslo|f",
+            "1|bronze|Voss|f",
+            "1|bronze|Bodø|f",
+            "1|bronze|Alta|f",
+            "1|silver|Alta|f",
+            "1|gold|Rome|f"
+        };
+        assertThat(shop.versions("t", "id, status, city")).containsExactly(history);
+        varve.run("reprocess", shop.slug("t"));
+        assertThat(shop.versions("t", "id, status, city")).containsExactly(history);
+    }
+
+    private String model(String importSettings, String... textProperties) {
+        return shop.postgres(database)
+                + """
+                  - title: %s
+                    properties: [{name: id, type: integer, key: true}, {name: %s}]
+                    imports: [{name: live, source: %s, from: public.t, %s}]
+                """.formatted(shop.slug("t"), String.join("}, {name: ", textProperties), shop.name, importSettings);
+    }
+
+    /** The text of all events in the source's topics. */
+    private String captured() {
+        return shop.topics().stream()
+                .flatMap(topic -> varve.kafka().read(topic).stream())
+                .map(event -> event.key() + event.value())
+                .collect(Collectors.joining());
+    }
+}

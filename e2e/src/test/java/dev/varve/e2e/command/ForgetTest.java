@@ -1,0 +1,95 @@
+package dev.varve.e2e.command;
+
+import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.harness.Varve.fresh;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.e2e.harness.SharedVarve;
+import dev.varve.e2e.harness.Varve;
+import dev.varve.protocol.message.Topic;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What is left of a key after {@code forget}. */
+@ExtendWith(SharedVarve.class)
+class ForgetTest {
+    @Test
+    void noTableStatisticOrTopicHoldsTheKey(Varve varve, @TempDir Path folder) throws Exception {
+        String name = fresh("person");
+        String key = fresh("ann") + "@example.org";
+        varve.apply("""
+                entities:
+                  - title: %s
+                    properties: [{name: login, key: true}, {name: city}, {name: loud, expression: '`login`.str.lower()'}]
+                """.formatted(name));
+        // Staging holds this key alone, and so is empty afterwards.
+        varve.load(name, "login,city\n" + key + ",Oslo\n", day(1));
+        varve.load(name, "login,city\n" + key + ",Bern\n", day(2));
+        Path repeats =
+                Files.writeString(folder.resolve("of_" + key + ".csv"), "login,city\n" + key + ",a\n" + key + ",b\n");
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThat(varve.refusal("load", name, repeats)).contains(key);
+        }
+        String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + name + "'")
+                .get(0);
+        varve.database().execute("""
+                UPDATE cor.cor_en_%1$s SET city = 'Rome' WHERE login = '%3$s';
+                UPDATE cor.load_log SET warnings = '{about %3$s., about others}' WHERE entity = '%1$s';
+                CREATE INDEX ON cor.cor_en_%1$s (lower(login));
+                CREATE INDEX ON stg.observation_%2$s (lower(key));
+                CREATE STATISTICS %1$s_table (mcv) ON login, city FROM cor.cor_en_%1$s;
+                CREATE STATISTICS %1$s_staging (mcv) ON key, kind FROM stg.observation_%2$s;
+                ANALYZE cor.cor_en_%1$s, stg.observation_%2$s, model.job, cor.load_log""".formatted(name, id, key));
+        assertThat(varve.refusal("check", name)).contains(key, "--repair");
+        assertThat(holders(varve, key)).contains("pg_stats", "pg_stats_ext", "model.job", "varve.expression-requests");
+
+        assertThat(varve.run("forget", name, key).err()).contains("WAL", "backups");
+
+        assertThat(holders(varve, key)).isEmpty();
+        assertThat(varve.refusal("history", name, key)).contains("has no key");
+        assertThat(varve.rows("SELECT DISTINCT unnest(warnings) FROM cor.load_log WHERE entity = '" + name + "'"))
+                .containsExactly("about others");
+        assertThat(varve.rows("SELECT stxname FROM pg_statistic_ext WHERE stxname ~ '" + name + "'"))
+                .hasSize(2);
+        assertThat(varve.run("check", name).out()).contains("no differences");
+    }
+
+    @Test
+    void theErrorsOfOtherEntitiesStay(Varve varve) {
+        String name = Cities.entity(varve, "");
+        String other = Cities.entity(varve, "");
+        varve.load(name, "id,city\n1,Oslo\n", day(1));
+        varve.refusal("load", other, varve.file(".csv", "id,city\n1,a\n1,b\n"));
+        String before = varve.json("jobs", "--entity", other).toString();
+
+        varve.run("forget", name, 1);
+
+        assertThat(varve.json("jobs", "--entity", other)).hasToString(before);
+    }
+
+    /** The tables, views of statistics and topics that hold the text. */
+    private static List<String> holders(Varve varve, String text) {
+        String textOrBytes = text + "|" + HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_8));
+        String search = varve.rows("""
+                        SELECT oid::regclass FROM pg_class
+                        WHERE relkind = 'r' AND relnamespace::regnamespace::text IN ('model', 'stg', 'cls', 'cor')
+                           OR relname IN ('pg_stats', 'pg_stats_ext', 'pg_stats_ext_exprs')""").stream()
+                .map(table -> "SELECT '%1$s' FROM %1$s r WHERE r::text ~ '%2$s'".formatted(table, textOrBytes))
+                .collect(Collectors.joining(" UNION "));
+        return Stream.concat(
+                        varve.rows(search).stream(),
+                        Stream.of(Topic.values())
+                                .map(Topic::kafkaName)
+                                .filter(topic ->
+                                        varve.kafka().read(topic).toString().contains(text)))
+                .toList();
+    }
+}

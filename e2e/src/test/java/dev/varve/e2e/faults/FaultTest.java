@@ -1,0 +1,144 @@
+package dev.varve.e2e.faults;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+
+import com.google.common.base.Stopwatch;
+import dev.varve.e2e.harness.RestartableServers;
+import dev.varve.e2e.harness.Varve;
+import dev.varve.platform.work.Retry;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Runs the packaged services, with two of each worker, under a stream and file jobs while things break. {@code -Dseed}
+ * decides the data and the faults, but not the instants at which they meet; {@code -Dfaults} says how many there are.
+ */
+@DisabledIfSystemProperty(named = "service.app.skip", matches = "true", disabledReason = "needs the services' apps")
+class FaultTest {
+    private final long seed = Long.getLong("seed", 1);
+    private final List<Fault> faults = Fault.script(seed, Integer.getInteger("faults", Fault.Kind.values().length));
+    private final List<Replica> replicas = new ArrayList<>();
+
+    @Test
+    @Timeout(value = 12, unit = TimeUnit.HOURS) // for long runs; each wait has a limit of its own
+    void nothingIsLostOrDoubled(@TempDir Path data) throws Exception {
+        Stopwatch run = Stopwatch.createStarted();
+        try (RestartableServers servers = new RestartableServers(data);
+                Varve varve = new Varve(data)) {
+            try {
+                start(servers, varve);
+                System.out.printf(
+                        "seed %d: %s, %d s%n",
+                        seed, play(servers, varve), run.elapsed().toSeconds());
+            } finally {
+                replicas.forEach(Replica::discard);
+            }
+        }
+    }
+
+    private void start(RestartableServers servers, Varve varve) throws Exception {
+        for (Service service : Service.values()) {
+            Map<String, String> environment = new HashMap<>(servers.environment());
+            environment.put("QUARKUS_HTTP_PORT", Integer.toString(service == Service.MODEL ? servers.apiPort() : 0));
+            for (int left = service.replicas; left > 0; left--) {
+                replicas.add(new Replica(service, replicas.size() + 1, environment));
+            }
+        }
+        try (Admin admin = varve.kafka().admin()) {
+            admin.createTopics(List.of(new NewTopic(Meters.TOPIC, Meters.PARTITIONS, (short) 1)))
+                    .all()
+                    .get();
+        }
+        replicas.forEach(Replica::awaitStart);
+    }
+
+    /** Returns what the run did. */
+    private String play(RestartableServers servers, Varve varve) throws Exception {
+        User user = new User(varve);
+        Schema schema = new Schema(user);
+        Meters meters = new Meters(seed);
+        Sites sites = new Sites(seed, user);
+        Obstacles obstacles = new Obstacles(user, sites, meters);
+        Saboteur saboteur = new Saboteur(varve, servers, replicas, schema, obstacles);
+        schema.apply();
+        obstacles.addConstraints();
+
+        // Kills come beside the other faults, so that two things are often broken at once.
+        CountDownLatch series = new CountDownLatch(2);
+        BooleanSupplier goOn = () -> series.getCount() > 0;
+        together(List.of(
+                () -> meters.produce(varve.kafka(), goOn),
+                () -> sites.load(goOn),
+                () -> sites.load(goOn),
+                () -> cause(varve, saboteur, true, series),
+                () -> cause(varve, saboteur, false, series)));
+
+        user.insist("wait", "--timeout", 100);
+        replicas.forEach(Replica::assertAlive);
+        Audit audit = new Audit(varve);
+        audit.everyJobHasEndedWell();
+        audit.tablesEqualTheOracles(schema, sites, meters);
+        audit.eachEventWasCountedOnce(meters);
+        audit.everyLoadHasItsLog();
+        return "%d faults %s, %d in a transaction, %d events, %s jobs, %s loads"
+                .formatted(
+                        faults.size(),
+                        faults.stream().collect(groupingBy(Fault::kind, TreeMap::new, counting())),
+                        saboteur.inTransactions(),
+                        meters.changes().size() + meters.broken(),
+                        varve.rows("SELECT count(*) FROM model.job").get(0),
+                        varve.rows("SELECT count(*) FROM cor.load_log").get(0));
+    }
+
+    private void cause(Varve varve, Saboteur saboteur, boolean kills, CountDownLatch series) throws Exception {
+        Varve.eventually()
+                .ignoreExceptions()
+                .until(() -> !varve.rows("SELECT FROM cor.load_log LIMIT 1").isEmpty());
+        for (Fault fault : faults) {
+            if (fault.kind().kills == kills) {
+                saboteur.cause(fault);
+                if (!kills) {
+                    saboteur.relent();
+                }
+            }
+        }
+        series.countDown();
+    }
+
+    /** Ends at the first failure. */
+    private static void together(List<Retry.Work> works) throws Exception {
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            CompletionService<Boolean> ended = new ExecutorCompletionService<>(threads);
+            for (Retry.Work work : works) {
+                var unused = ended.submit(() -> {
+                    work.run();
+                    return true;
+                });
+            }
+            for (int left = works.size(); left > 0; left--) {
+                ended.take().get();
+            }
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+}

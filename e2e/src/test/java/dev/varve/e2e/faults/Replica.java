@@ -1,0 +1,93 @@
+package dev.varve.e2e.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.e2e.harness.App;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One service's packaged app, which is started again whenever it is killed. */
+final class Replica {
+    /** Two cores start a hundred of these in a long run. */
+    private static final String CHEAP_START = "-Xms128m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
+
+    final Service service;
+
+    /** Held by the fault that has it. */
+    final Semaphore free = new Semaphore(1);
+
+    private final int number;
+    private final Map<String, String> environment;
+    private final AtomicInteger life = new AtomicInteger();
+    private volatile App app;
+
+    Replica(Service service, int number, Map<String, String> environment) {
+        this.service = service;
+        this.number = number;
+        this.environment = environment;
+        this.app = start();
+    }
+
+    /** The name of its sessions in PostgreSQL. */
+    String sessions() {
+        return "varve/" + service.module + "/" + id();
+    }
+
+    void awaitStart() {
+        app.await(() -> app.console().contains("Listening on"));
+    }
+
+    void kill() {
+        assertAlive();
+        app.kill();
+    }
+
+    void restart() {
+        life.incrementAndGet();
+        app = start();
+        awaitStart();
+    }
+
+    void freeze() throws IOException, InterruptedException {
+        signal("STOP");
+    }
+
+    void thaw() throws IOException, InterruptedException {
+        signal("CONT");
+    }
+
+    void assertAlive() {
+        app.await(() -> true);
+    }
+
+    void discard() {
+        app.kill();
+    }
+
+    @Override
+    public String toString() {
+        return service.module + " " + id();
+    }
+
+    private String id() {
+        return number + "." + life.get();
+    }
+
+    private App start() {
+        Map<String, String> settings = new HashMap<>(environment);
+        settings.put("JAVA_TOOL_OPTIONS", CHEAP_START);
+        settings.put("QUARKUS_UUID", id());
+        return App.start(service.module, settings, List.of());
+    }
+
+    private void signal(String name) throws IOException, InterruptedException {
+        Process kill = new ProcessBuilder(
+                        "sh", "-c", "kill -" + name + " " + app.process().pid())
+                .start();
+        assertThat(kill.waitFor()).as("SIG%s to %s", name, this).isZero();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.varve.e2e.harness;
+
+import java.util.concurrent.Callable;
+
+/** Spares tests the harness's checked exceptions. */
+final class Unchecked {
+    private Unchecked() {}
+
+    static <T> T get(Callable<T> work) {
+        try {
+            return work.call();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.varve.e2e.simulation;
+
+import dev.varve.model.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A parent, a hierarchy and a child of both.
+ *
+ * @param prefix sets the names of one simulation apart from those of others
+ * @param keyType that of every business key, and so of every {@code via} property
+ */
+record Model(String prefix, List<Entity> entities, Type keyType, String hashAlgorithm, boolean persistValidity) {
+    static final String PARENT = "region";
+    static final String HIERARCHY = "employee";
+    static final String CHILD = "sale";
+
+    /** Parents first. */
+    static final List<String> NAMES = List.of(PARENT, HIERARCHY, CHILD);
+
+    Entity entity(String name) {
+        return entities.stream()
+                .filter(entity -> entity.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Also the name of its topic. */
+    String slug(String name) {
+        return prefix + "_" + name;
+    }
+
+    String referenceColumn(String parent) {
+        return slug(parent) + "_of_sk";
+    }
+
+    Model with(Entity next) {
+        List<Entity> all = entities.stream()
+                .map(old -> old.name().equals(next.name()) ? next : old)
+                .toList();
+        return new Model(prefix, all, keyType, hashAlgorithm, persistValidity);
+    }
+
+    /** The model file, as JSON, in which each entity has those imports. */
+    String file(Set<Import> imports) {
+        return Json.write(Map.of(
+                "settings", Map.of("hash_algorithm", hashAlgorithm, "persist_validity", persistValidity),
+                "sources",
+                        List.of(
+                                Map.of("name", "simulated_files", "files", Map.of("delimiter", ",", "decimal", ".")),
+                                Map.of("name", "simulated_events", "kafka", Map.of("format", "debezium"))),
+                "entities",
+                        entities.stream()
+                                .map(entity -> declare(entity, imports))
+                                .toList()));
+    }
+
+    private Map<String, Object> declare(Entity entity, Set<Import> imports) {
+        Map<String, Object> declared = new TreeMap<>(entity.options());
+        declared.put("title", slug(entity.name()));
+        Map<String, Object> key = Map.of("name", "id", "type", keyType.word(), "key", true);
+        declared.put(
+                "properties",
+                Stream.concat(Stream.of(key), entity.properties().stream().map(this::declare))
+                        .toList());
+        declared.put(
+                "relationships",
+                entity.parents().stream()
+                        .map(parent -> Map.of(
+                                "to",
+                                slug(parent),
+                                "role",
+                                "of",
+                                "via",
+                                List.of(entity.property(parent).name())))
+                        .toList());
+        declared.put(
+                "imports",
+                imports.stream().map(source -> declare(entity, source)).toList());
+        if (entity.fact()) {
+            declared.put("effective", entity.property(Entity.DAY).name());
+        }
+        return declared;
+    }
+
+    private Map<String, Object> declare(Property property) {
+        Type type = NAMES.contains(property.column()) ? keyType : property.type();
+        Map<String, Object> declared =
+                new TreeMap<>(Map.of("name", property.name(), "type", type.word(), "scd", property.scd()));
+        if (property.was() != null) {
+            declared.put("was", property.was());
+        }
+        return declared;
+    }
+
+    private Map<String, Object> declare(Entity entity, Import source) {
+        Map<String, Object> declared = new TreeMap<>();
+        declared.put("name", source.word());
+        declared.put("source", source == Import.LIVE ? "simulated_events" : "simulated_files");
+        declared.put("from", source == Import.LIVE ? slug(entity.name()) : source.word() + ".csv");
+        declared.put(
+                "mappings",
+                entity.properties().stream()
+                        .filter(source::delivers)
+                        .collect(Collectors.toMap(Property::name, Property::column)));
+        declared.put(
+                "omit",
+                entity.properties().stream()
+                        .filter(property -> !source.delivers(property))
+                        .map(Property::name)
+                        .toList());
+        if (source == Import.DATED) {
+            declared.put("time", "at");
+        }
+        return declared;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.varve.e2e.stream;
+
+import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.stream.Streamed.CITY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.e2e.harness.HeldLock;
+import dev.varve.e2e.harness.SharedVarve;
+import dev.varve.e2e.harness.Varve;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(SharedVarve.class)
+@Timeout(120)
+class ApplyDuringCorrectionTest {
+    private final Varve varve;
+    private final Changes rows = new Changes("t");
+
+    ApplyDuringCorrectionTest(Varve varve) {
+        this.varve = varve;
+    }
+
+    @Test
+    void aJoinThatChangesWhileItsRowsAreCopiedIsKept() throws SQLException {
+        String addresses = Varve.fresh("addresses");
+        String join = "mappings: {city: address.city}, joins: [{from: %s, as: address, left: %s, right: id}]";
+        try (Streamed entity = Streamed.of(varve, CITY, join.formatted(addresses, "home"))) {
+            varve.kafka()
+                    .produce(
+                            addresses,
+                            List.of(rows.write(1, "id", 10, "city", "Oslo"), rows.write(2, "id", 11, "city", "Rome")));
+            entity.feed(rows.write(3, "id", 1, "home", 10, "work", 11));
+
+            CompletableFuture<?> reprocess;
+            try (var copied = new HeldLock(varve, "LOCK stg.observation_" + id(entity))) {
+                reprocess = reprocess(entity);
+                awaitWaiter(copied);
+                change(entity, join.formatted(addresses, "work"));
+            }
+            reprocess.join();
+
+            varve.feed(addresses, List.of(rows.write(4, "id", 11, "city", "Bern")));
+            assertThat(entity.versions("id, city")).containsExactly("1|Rome", "1|Bern");
+        }
+    }
+
+    @Test
+    void aCorrectionStartsOverIfItsImportChangesJustBeforeItCommits() throws SQLException {
+        try (Streamed entity = Streamed.of(varve, CITY, "mappings: {city: home}")) {
+            entity.feed(rows.write(1, "id", 1, "home", "Oslo", "work", "Rome"));
+
+            CompletableFuture<?> reprocess;
+            try (var committing = new HeldLock(varve, "LOCK stg.row_key IN SHARE MODE")) {
+                reprocess = reprocess(entity);
+                awaitWaiter(committing);
+                change(entity, "mappings: {city: work}");
+            }
+            reprocess.join();
+
+            assertThat(entity.versions("id, city")).containsExactly("1|Rome");
+        }
+    }
+
+    private CompletableFuture<?> reprocess(Streamed entity) {
+        return CompletableFuture.runAsync(
+                () -> varve.run("reprocess", entity.name()), task -> new Thread(task).start());
+    }
+
+    /** Returns when the import worker has stored the new import. */
+    private void change(Streamed entity, String feed) {
+        String stored = "SELECT definition FROM stg.stream WHERE topics[1] = '" + entity.name() + "'";
+        List<String> before = varve.rows(stored);
+        entity.apply(CITY, feed);
+        eventually().until(() -> !varve.rows(stored).equals(before));
+    }
+
+    private void awaitWaiter(HeldLock lock) throws SQLException {
+        String waiters = "SELECT FROM pg_stat_activity WHERE %d = ANY(pg_blocking_pids(pid))".formatted(lock.pid());
+        eventually().until(() -> !varve.rows(waiters).isEmpty());
+    }
+
+    private String id(Streamed entity) {
+        return varve.rows("SELECT id FROM stg.entity WHERE slug = '" + entity.name() + "'")
+                .get(0);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.varve.e2e.stream;
+
+import static dev.varve.e2e.stream.ReadingTest.city;
+import static dev.varve.e2e.stream.Streamed.CITY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.e2e.harness.Certificate;
+import dev.varve.e2e.harness.SecuredKafka;
+import dev.varve.e2e.harness.SharedVarve;
+import dev.varve.e2e.harness.Topics;
+import dev.varve.e2e.harness.Varve;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(SharedVarve.class)
+class OtherClusterTest {
+    @Test
+    void aClusterWithTlsAndSaslIsReadOnceItsPasswordIsRight(Varve varve, @TempDir Path folder) throws Exception {
+        String source = Varve.fresh("erp");
+        Certificate certificate = Certificate.create(folder);
+        try (SecuredKafka kafka = new SecuredKafka(folder, certificate);
+                Streamed own = Streamed.of(varve, CITY, "");
+                Streamed entity = Streamed.fresh(varve)) {
+            kafka.start(1);
+            new Topics(kafka.open).produce(entity.name(), List.of(city(1, "Oslo", 1)));
+            own.produce(city(2, "Bern", 1));
+            varve.secret(source + "_ca", certificate.pem());
+            varve.secret(source, "not the password");
+            varve.apply("""
+                    sources:
+                      - name: %1$s
+                        kafka:
+                          format: debezium
+                          bootstrap: "%2$s"
+                          tls: {ca_secret: %1$s_ca}
+                          sasl: {mechanism: PLAIN, user: varve, password_secret: %1$s}
+                    """.formatted(source, kafka.secured));
+            entity.apply(CITY, "source: " + source);
+
+            assertThat(varve.refusal("wait")).contains(entity.name(), "sasl").doesNotContain("not the password");
+            assertThat(entity.job().path("state").asText()).isEqualTo("waiting");
+            assertThat(own.current("id")).containsExactly("2");
+
+            varve.secret(source, SecuredKafka.PASSWORD);
+            varve.run("wait");
+            assertThat(entity.current("id, city")).containsExactly("1|Oslo");
+        }
+    }
+}

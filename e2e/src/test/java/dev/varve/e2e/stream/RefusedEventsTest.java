@@ -1,0 +1,181 @@
+package dev.varve.e2e.stream;
+
+import static dev.varve.e2e.harness.Event.row;
+import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.stream.Streamed.CITY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.e2e.harness.Event;
+import dev.varve.e2e.harness.SharedVarve;
+import dev.varve.e2e.harness.Varve;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Events that PostgreSQL refuses become rejects, and any other failure stops their stream without a loss. */
+@ExtendWith(SharedVarve.class)
+class RefusedEventsTest {
+    private final Varve varve;
+
+    RefusedEventsTest(Varve varve) {
+        this.varve = varve;
+    }
+
+    @Test
+    void aRefusedRowIsOneRejectUntilItsCauseIsMended() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            alter(entity, "ADD CONSTRAINT no_atlantis CHECK (city <> 'Atlantis')");
+            entity.produce(city(1, "Oslo", 1), city(1, "Atlantis", 2), city(2, "Bern", 2), city(1, "Rome", 3));
+            varve.run("wait", entity.name(), "--timeout", 120);
+
+            assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome", "2|Bern");
+            assertThat(entity.rejectReasons()).singleElement().asString().contains("'1'", "no_atlantis");
+            assertThat(entity.job().path("rejected").asInt()).isOne();
+
+            assertThat(varve.json("reprocess", entity.name()).path("rejected").asInt())
+                    .isOne();
+            assertThat(entity.rejectReasons()).hasSize(1);
+            varve.run("check", entity.name());
+
+            entity.apply(CITY, "mappings: {city: {expression: '`city`.str.upper()'}}");
+            varve.run("retry", entity.name());
+            assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|ATLANTIS", "1|Rome", "2|Bern");
+            assertThat(entity.rejectReasons()).isEmpty();
+        }
+    }
+
+    @Test
+    void aReprocessingWithANewlyRefusedRowChangesNothing() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            entity.feed(city(1, "Oslo", 1), new Event(null, "{not json"));
+            alter(entity, "ADD CONSTRAINT quiet CHECK (city <> 'OSLO')");
+            entity.apply(CITY, "mappings: {city: {expression: '`city`.str.upper()'}}");
+
+            assertThat(varve.refusal("reprocess", entity.name())).contains("at the key '1'", "Nothing was changed");
+
+            assertThat(entity.rejectReasons()).hasSize(1);
+            varve.run("check", entity.name());
+        }
+    }
+
+    @Test
+    void aRefusedJoinedRowIsRejectedAndRetried() {
+        String towns = Varve.fresh("towns");
+        String join = "joins: [{from: " + towns + ", as: town, left: town_id, right: id}], mappings: {city: town.name}";
+        try (Streamed entity = Streamed.of(varve, CITY, join)) {
+            alter(entity, "ADD CONSTRAINT no_atlantis CHECK (id <> 2 OR city <> 'Atlantis')");
+            varve.kafka().produce(towns, List.of(Event.create(row("id", 9, "name", "Atlantis"), day(1), 1)));
+            entity.feed(
+                    Event.create(row("id", 1, "town_id", 9), day(2), 2),
+                    Event.create(row("id", 2, "town_id", 9), day(2), 3));
+            assertThat(entity.current("id, city")).containsExactly("1|Atlantis");
+            assertThat(entity.rejectReasons()).hasSize(1);
+
+            varve.run("retry", entity.name());
+            assertThat(entity.rejectReasons()).hasSize(1);
+
+            alter(entity, "DROP CONSTRAINT no_atlantis");
+            varve.run("retry", entity.name());
+            assertThat(entity.current("id, city")).containsExactly("1|Atlantis", "2|Atlantis");
+            assertThat(entity.rejectReasons()).isEmpty();
+        }
+    }
+
+    @Test
+    void aMissingTableStopsTheStreamUntilItIsResumedOrTheModelChanges() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            String hide = "RENAME TO hidden_" + entity.name();
+            String bringBack = "ALTER TABLE cor.hidden_%1$s RENAME TO cor_en_%1$s".formatted(entity.name());
+            alter(entity, "ADD CONSTRAINT no_atlantis CHECK (city <> 'Atlantis')");
+            alter(entity, hide);
+            entity.produce(city(1, "Oslo", 1), city(2, "Atlantis", 1));
+
+            assertThat(varve.refusal("wait", entity.name(), "--timeout", 120))
+                    .contains("stopped", "cor_en_" + entity.name(), "does not exist");
+            assertThat(varve.refusal("check", entity.name())).contains("does not exist");
+            entity.produce(city(1, "Rome", 2));
+            varve.database().execute(bringBack);
+            varve.run("resume", entity.name());
+            varve.run("wait", entity.name(), "--timeout", 120);
+            assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome");
+            assertThat(entity.rejectReasons()).hasSize(1);
+
+            alter(entity, hide);
+            entity.produce(city(3, "Bern", 3));
+            varve.refusal("wait", entity.name(), "--timeout", 120);
+            varve.database().execute(bringBack);
+            entity.apply(CITY, "mappings: {city: {expression: '`city`.str.upper()'}}");
+            varve.run("wait", entity.name(), "--timeout", 120);
+            assertThat(entity.current("id, city")).containsExactly("1|Rome", "3|Bern");
+            assertThat(entity.job().path("read").asInt()).isEqualTo(4);
+        }
+    }
+
+    @Test
+    void forgettingTheKeyThatStoppedAStreamErasesTheValuesInItsCause() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            varve.database().execute("""
+                    CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS $$
+                    BEGIN RAISE insufficient_privilege USING MESSAGE = NEW.id || ' lives in ' || NEW.city; END $$;
+                    CREATE TRIGGER closed BEFORE INSERT ON cor.cor_en_%1$s
+                    FOR EACH ROW WHEN (NEW.id = 4711) EXECUTE FUNCTION public.%1$s()""".formatted(entity.name()));
+            entity.produce(city(4711, "Hidden Valley", 1), city(2, "Bern", 2));
+            assertThat(varve.refusal("wait", entity.name(), "--timeout", 120)).contains("Hidden Valley");
+
+            varve.run("forget", entity.name(), 4711);
+            assertThat(entity.tablesWith("Hidden Valley")).isEmpty();
+            assertThat(entity.job().toString()).doesNotContain("Hidden Valley");
+
+            varve.run("resume", entity.name());
+            varve.run("wait", entity.name(), "--timeout", 120);
+            assertThat(entity.current("id, city")).containsExactly("2|Bern");
+        }
+    }
+
+    @Test
+    void whatRefusesEveryRowStopsTheStreamAndRejectsNothing() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            entity.feed(city(1, "Oslo", 1));
+            alter(entity, "ADD mine int NOT NULL DEFAULT 0");
+            alter(entity, "ALTER mine DROP DEFAULT");
+            entity.produce(city(1, "Rome", 2), city(2, "Bern", 2));
+            assertThat(varve.refusal("wait", entity.name(), "--timeout", 120)).contains("stopped", "mine");
+
+            alter(entity, "DROP mine");
+            varve.database().execute("""
+                    CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''under audit''; END';
+                    CREATE TRIGGER closed AFTER INSERT ON cor.cor_en_%1$s FOR EACH ROW EXECUTE FUNCTION public.%1$s()""".formatted(entity.name()));
+            varve.run("resume", entity.name());
+            assertThat(varve.refusal("wait", entity.name(), "--timeout", 120)).contains("stopped", "under audit");
+
+            varve.database().execute("DROP FUNCTION public." + entity.name() + " CASCADE");
+            varve.run("resume", entity.name());
+            varve.run("wait", entity.name(), "--timeout", 120);
+            assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome", "2|Bern");
+            assertThat(entity.rejectReasons()).isEmpty();
+        }
+    }
+
+    @Test
+    void anEventThatStagingRefusesIsRejected() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            entity.feed(city(1, "Oslo", 1));
+            String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + entity.name() + "'")
+                    .get(0);
+            varve.database().execute("ALTER TABLE stg.observation_" + id + " ADD CONSTRAINT odd CHECK (key <> '3')");
+
+            entity.feed(city(2, "Bern", 2), city(3, "Graz", 2), city(4, "Rome", 2));
+
+            assertThat(entity.current("id")).containsExactly("1", "2", "4");
+            assertThat(entity.rejectReasons()).singleElement().asString().contains("odd");
+        }
+    }
+
+    private void alter(Streamed entity, String change) {
+        varve.database().execute("ALTER TABLE cor.cor_en_" + entity.name() + " " + change);
+    }
+
+    private static Event city(int id, String city, int day) {
+        return Event.update(row("id", id, "city", city), day(day), 10L * day + id);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.varve.e2e.stream;
+
+import static dev.varve.e2e.stream.Changes.tombstone;
+import static dev.varve.e2e.stream.Streamed.CITY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.e2e.harness.SharedVarve;
+import dev.varve.e2e.harness.Varve;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(SharedVarve.class)
+class TablesInTopicsTest {
+    private static final Changes CUSTOMER = new Changes("customer");
+    private static final Changes SUPPLIER = new Changes("supplier");
+    private static final Changes SHARD_1 = new Changes("orders_1");
+    private static final Changes SHARD_2 = new Changes("orders_2");
+    private static final String BY_CODE = "properties: [{name: code, key: true}, {name: city}]";
+
+    private final Varve varve;
+
+    TablesInTopicsTest(Varve varve) {
+        this.varve = varve;
+    }
+
+    @Test
+    void aSecondTableStopsTheImportUntilItSaysWhichItReads() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            entity.produce(
+                    SUPPLIER.write(1, "id", 2, "city", "Bonn"),
+                    SUPPLIER.truncate(2),
+                    CUSTOMER.write(3, "id", 1, "city", "Oslo"),
+                    SUPPLIER.write(4, "id", 1, "city", "Rome"),
+                    SUPPLIER.delete(5, 1));
+            assertThat(varve.refusal("wait", entity.name()))
+                    .contains("offset 2", "shop.public.customer", "tables: [shop.public.supplier]");
+
+            entity.apply(CITY, "tables: [public.customer]");
+            entity.feed(CUSTOMER.write(6, "id", 1, "city", "Oslo"));
+            entity.feed(tombstone(1));
+            assertThat(entity.current("id, city")).containsExactly("1|Oslo");
+            assertThat(entity.job().path("skipped").asLong()).isEqualTo(3);
+            assertThat(entity.job().path("warnings").toString()).contains("shop.public.supplier", "reprocess");
+
+            entity.feed(tombstone(1));
+            varve.run("reprocess", entity.name());
+            assertThat(entity.versions("id, city, bg_isdeleted")).containsExactly("1|Oslo|f", "1|Oslo|t");
+            assertThat(entity.job().path("skipped").asLong()).isEqualTo(3);
+            entity.feed(CUSTOMER.write(7, "id", 1, "city", "Oslo"));
+            assertThat(entity.job().path("warnings")).isEmpty();
+
+            entity.apply(CITY, "tables: [public.supplier]");
+            varve.run("reprocess", entity.name());
+            assertThat(entity.job().path("skipped").asLong()).isZero();
+        }
+    }
+
+    @Test
+    void shardsThatNumberTheirRowsAlikeKeepTheirOwnKeys() {
+        try (Streamed entity = Streamed.of(varve, BY_CODE, "tables: [public.orders_*]")) {
+            entity.feed(
+                    SHARD_1.write(1, "id", 1, "code", "a", "city", "Oslo"),
+                    SHARD_2.write(2, "id", 1, "code", "b", "city", "Rome"),
+                    SHARD_1.write(3, "id", 2, "code", "moves", "city", "Bern"),
+                    SHARD_2.write(4, "id", 2, "code", "moves", "city", "Bern"),
+                    SHARD_1.delete(5, 2),
+                    tombstone(2),
+                    SHARD_2.write(6, "id", 3, "code", "c", "city", "Bonn"));
+            assertThat(entity.current("code")).containsExactly("a", "b", "c", "moves");
+
+            entity.feed(SHARD_1.truncate(7), SHARD_2.delete(8, 3), new Changes("other", "orders_2").truncate(9));
+            assertThat(entity.current("code")).containsExactly("b", "moves");
+        }
+    }
+
+    @Test
+    void aJoinsTopicNeedsNoPatternUntilItHasASecondTable() {
+        try (Streamed entity = Streamed.fresh(varve)) {
+            String zones = entity.name() + "_zones";
+            String join =
+                    "joins: [{from: %s, as: z, left: zone, right: id}], mappings: {city: z.city}".formatted(zones);
+            entity.apply(CITY, join + ", tables: [orders_*]");
+            varve.kafka().produce(zones, List.of(new Changes("zone").write(1, "id", 7, "city", "Oslo")));
+            entity.feed(
+                    SHARD_1.write(2, "id", 1, "zone", 7), SHARD_2.write(3, "id", 2, "zone", 7), SHARD_1.truncate(4));
+            assertThat(entity.current("id, city")).containsExactly("2|Oslo");
+
+            varve.kafka().produce(zones, List.of(SUPPLIER.write(5, "id", 7, "city", "Rome")));
+            assertThat(varve.refusal("wait", entity.name())).contains("tables: [orders_*, shop.public.zone]");
+            entity.apply(CITY, join + ", tables: [orders_*, zone]");
+            varve.run("wait", entity.name());
+            assertThat(entity.current("id, city")).containsExactly("2|Oslo");
+        }
+    }
+
+    @Test
+    void aTopicThatWasReadBeforeTablesWereRecordedKeepsItsTable() {
+        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+            entity.feed(CUSTOMER.write(1, "id", 1, "city", "Oslo"));
+            varve.database().execute("""
+                    UPDATE stg.lane SET untracked_until = next_offset WHERE topic = '%1$s';
+                    DELETE FROM stg.source_table WHERE topic = '%1$s'""".formatted(entity.name()));
+            entity.apply(CITY, "snapshots: complete");
+
+            entity.produce(SUPPLIER.write(2, "id", 1, "city", "Rome"));
+            assertThat(varve.refusal("wait", entity.name())).contains("tables: [shop.public.customer]");
+            assertThat(entity.current("id, city")).containsExactly("1|Oslo");
+        }
+    }
+
+    @Test
+    void aRowThatIsDatedBackAlsoMovesTheChangeOfItsBusinessKey() {
+        try (Streamed entity = Streamed.of(varve, BY_CODE, "time: since")) {
+            entity.feed(
+                    CUSTOMER.write(20, "id", 1, "code", "a", "city", "Oslo", "since", "2026-01-01"),
+                    CUSTOMER.write(21, "id", 1, "code", "b", "city", "Rome", "since", "2026-06-01"),
+                    CUSTOMER.write(22, "id", 2, "code", "c", "city", "Bonn", "since", "2026-09-01"));
+            entity.feed(CUSTOMER.write(23, "id", 1, "code", "c", "city", "Bern", "since", "2026-03-01"));
+
+            assertThat(entity.versions("code, city, bg_isdeleted, bg_validtotimestamp::date"))
+                    .containsExactly(
+                            "a|Oslo|f|2026-03-01", "a|Oslo|t|9999-12-31", "c|Bern|f|2026-09-01", "c|Bonn|f|9999-12-31");
+        }
+    }
+
+    @Test
+    void aJoinedRowThatIsDatedBackTakesItsLaterDateBack() {
+        try (Streamed entity = Streamed.fresh(varve)) {
+            String zones = entity.name() + "_zones";
+            entity.apply(
+                    CITY,
+                    "time: since, joins: [{from: %s, as: z, left: zone, right: id}], mappings: {city: z.city}"
+                            .formatted(zones));
+            Changes zone = new Changes("zone");
+            varve.kafka()
+                    .produce(
+                            zones,
+                            List.of(
+                                    zone.write(1, "id", 7, "city", "Oslo"),
+                                    zone.write(1, "id", 8, "city", "Rome"),
+                                    zone.write(1, "id", 9, "city", "Bern")));
+            entity.feed(
+                    CUSTOMER.write(20, "id", 1, "zone", 7, "since", "2026-01-05"),
+                    CUSTOMER.write(21, "id", 1, "zone", 8, "since", "2026-06-01"));
+            entity.feed(CUSTOMER.write(22, "id", 1, "zone", 9, "since", "2026-03-01"));
+
+            assertThat(entity.versions("id, city, bg_validtotimestamp::date"))
+                    .containsExactly("1|Oslo|2026-03-01", "1|Bern|9999-12-31");
+        }
+    }
+}

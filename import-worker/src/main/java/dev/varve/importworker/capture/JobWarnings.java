@@ -1,0 +1,39 @@
+package dev.varve.importworker.capture;
+
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Set;
+
+/** Puts a capture's warnings on the jobs of the imports that read it. A batch without rows carries each. */
+@Singleton
+public class JobWarnings {
+    private final Staging staging;
+
+    JobWarnings(Staging staging) {
+        this.staging = staging;
+    }
+
+    public void add(Model model, Set<Integer> imports, String warning) {
+        for (Entity entity : model.entities()) {
+            for (Import anImport : entity.imports()) {
+                if (imports.contains(anImport.id())) {
+                    staging.append(entity, batch -> add(batch, anImport, warning));
+                }
+            }
+        }
+    }
+
+    private static int add(BatchWriter batch, Import anImport, String warning) {
+        batch.finish(
+                new BatchWriter.Summary(anImport.streamJob(), StagedBatch.Kind.EVENTS, false, 0, 0, List.of(warning)));
+        // So that `varve wait` waits for this batch too.
+        return batch.transaction()
+                .execute("UPDATE stg.stream SET last_batch = ? WHERE import_id = ?", batch.number(), anImport.id());
+    }
+}

@@ -1,0 +1,35 @@
+package dev.varve.importworker.capture.source;
+
+import dev.varve.protocol.message.Query;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a database says about a table that the model names.
+ *
+ * @param problem why it can't be captured, and the remedy
+ * @param fingerprint changes when its rows may have changed without events: it was made anew, or its columns or
+ *     partitions changed
+ * @param unloggedColumns those whose changes the log lacks
+ * @param columns all of them; none where there is a problem
+ */
+public record SourceTable(
+        String name,
+        @Nullable String problem,
+        List<String> warnings,
+        String fingerprint,
+        List<String> unloggedColumns,
+        List<String> columns) {
+
+    static SourceTable refused(String name, String problem) {
+        return new SourceTable(name, problem, List.of(), "", List.of(), List.of());
+    }
+
+    Query.Shape shape(List<Query.Shape.Column> typed) {
+        return new Query.Shape(
+                typed.stream()
+                        .filter(column -> !unloggedColumns.contains(column.name()))
+                        .toList(),
+                problem == null ? warnings : List.of(problem));
+    }
+}

@@ -1,0 +1,28 @@
+package dev.varve.importworker.capture.source;
+
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a source knows of its own values. */
+public interface SourceValues {
+    /** Debezium's settings with which a table and the log give the same, exact values. Asks the source. */
+    static Map<String, String> engineSettings(Login login, boolean readsLog) {
+        try (Link link = login.connect()) {
+            return login.source().engine() == Source.Database.Engine.POSTGRES
+                    ? new PostgresValues(link).engineSettings(readsLog)
+                    : new BinlogValues(link, login.source()).engineSettings(readsLog);
+        } catch (SQLException e) {
+            throw new Refusal(login.explain(e));
+        }
+    }
+
+    List<SourceColumn> columns(String table) throws SQLException;
+
+    /** What {@link dev.varve.importworker.stream.spelling.Collation} takes, for a collation that a column names. */
+    @Nullable
+    String[] weights(String collation) throws SQLException;
+}

@@ -1,0 +1,111 @@
+package dev.varve.importworker.capture.source;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.PemTrustOptions;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.UUID;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509KeyManager;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+
+/** A source's PEM secrets in the forms that its drivers read, in a private folder that lasts until it is closed. */
+public final class TlsFiles implements AutoCloseable {
+    /** The only alias that PostgreSQL's driver looks for. */
+    private static final String CLIENT_ALIAS = "user";
+
+    private final String password = UUID.randomUUID().toString();
+    private final Path folder;
+
+    /** Without an authority, those that the JVM trusts count. */
+    public TlsFiles(Vertx vertx, @Nullable String authority, @Nullable String certificate, @Nullable String key)
+            throws Exception {
+        X509Certificate[] trusted = trusted(
+                authority == null
+                        ? null
+                        : new PemTrustOptions()
+                                .addCertValue(Buffer.buffer(authority))
+                                .loadKeyStore(vertx));
+        KeyStore client = certificate == null || key == null ? null : client(vertx, certificate, key);
+        folder = Files.createTempDirectory("varve-tls");
+        KeyStore trust = emptyStore();
+        StringBuilder pem = new StringBuilder();
+        for (X509Certificate each : trusted) {
+            trust.setCertificateEntry("authority" + trust.size(), each);
+            pem.append("-----BEGIN CERTIFICATE-----\n")
+                    .append(Base64.getMimeEncoder().encodeToString(each.getEncoded()))
+                    .append("\n-----END CERTIFICATE-----\n");
+        }
+        Files.writeString(authorities(), pem);
+        write(trust, trustStore());
+        if (client != null) {
+            write(client, clientFile());
+        }
+    }
+
+    public String password() {
+        return password;
+    }
+
+    public Path trustStore() {
+        return folder.resolve("trust.p12");
+    }
+
+    public Optional<Path> keyStore() {
+        return Optional.of(clientFile()).filter(Files::exists);
+    }
+
+    Path authorities() {
+        return folder.resolve("authorities.pem");
+    }
+
+    private Path clientFile() {
+        return folder.resolve("client.p12");
+    }
+
+    private static X509Certificate[] trusted(@Nullable KeyStore store) throws GeneralSecurityException {
+        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        factory.init(store);
+        return ((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers();
+    }
+
+    private KeyStore client(Vertx vertx, String certificate, String key) throws Exception {
+        PemKeyCertOptions pem =
+                new PemKeyCertOptions().setCertValue(Buffer.buffer(certificate)).setKeyValue(Buffer.buffer(key));
+        String alias = pem.loadKeyStore(vertx).aliases().nextElement();
+        X509KeyManager keys = (X509KeyManager) pem.getKeyManagerFactory(vertx).getKeyManagers()[0];
+        KeyStore store = emptyStore();
+        store.setKeyEntry(
+                CLIENT_ALIAS, keys.getPrivateKey(alias), password.toCharArray(), keys.getCertificateChain(alias));
+        return store;
+    }
+
+    private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
+        KeyStore store = KeyStore.getInstance("PKCS12");
+        store.load(null, null);
+        return store;
+    }
+
+    private void write(KeyStore store, Path file) throws GeneralSecurityException, IOException {
+        try (OutputStream out = Files.newOutputStream(file)) {
+            store.store(out, password.toCharArray());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.varve.importworker.file.describe;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.importworker.file.Scratch;
+import dev.varve.importworker.file.format.FileColumns;
+import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.model.Source;
+import dev.varve.model.value.BadValue;
+import dev.varve.protocol.message.Query.Shape;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads all of a file to find the properties and the key of an entity that would hold it. */
+public final class FileProfile {
+    private final SourceFile file;
+    private final List<TypeGuess> columns = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+    private @Nullable FileRow firstDefective;
+
+    private FileProfile(SourceFile file) {
+        this.file = file;
+    }
+
+    public static Shape of(SourceFile file, Source.Files settings, Scratch scratch) {
+        return new FileProfile(file).shape(settings, scratch);
+    }
+
+    private Shape shape(Source.Files settings, Scratch scratch) {
+        try (FileTable table = file.open(List.of())) {
+            String header = table.columns().headerLines();
+            if (header != null) {
+                notes.add("Took " + header + " for the header.");
+            }
+            chooseColumns(table.columns(), settings);
+        }
+        pass(rows -> columns.forEach(column -> column.learn(rows)));
+        TypeGuess.settle(columns);
+        pass(rows -> columns.forEach(column -> column.check(rows)));
+        KeySearch search = new KeySearch(columns, scratch);
+        pass(search::add);
+        List<TypeGuess> key = search.key();
+
+        notes.addAll(file.remarks());
+        columns.forEach(column -> column.note().ifPresent(notes::add));
+        columns.forEach(column -> column.damage().ifPresent(notes::add));
+        if (firstDefective != null) {
+            notes.add("In line " + firstDefective.line() + ", " + firstDefective.defect()
+                    + ". Mend such rows, or set `bad_rows: reject` in an import.");
+        }
+        if (key.isEmpty()) {
+            notes.add("No columns are both never empty and unique. Mark the key with `key: true`; of rows that share"
+                    + " it, --distinct drops equal ones and an import's `deduplicate` picks one.");
+        } else if (!key.stream().allMatch(KeySearch::namedLikeId)) {
+            notes.add("The key (" + key.stream().map(TypeGuess::name).collect(joining(", "))
+                    + ") is unique in this file. Check that it names a row for good.");
+        }
+        return new Shape(
+                columns.stream()
+                        .map(column -> new Shape.Column(column.name(), column.type(), key.contains(column)))
+                        .toList(),
+                notes);
+    }
+
+    /** Those that a mapping can tell by their names. */
+    private void chooseColumns(FileColumns all, Source.Files settings) {
+        for (int index = 0; index < all.size(); index++) {
+            String name = all.get(index).name();
+            String column = "Column " + (index + 1) + (name.isEmpty() ? "" : ", " + BadValue.quote(name) + ",");
+            if (name.isBlank()) {
+                notes.add(column + " is left out: it has no name.");
+            } else if (Collections.frequency(all.names(), name) > 1) {
+                notes.add(column + " is left out: another column has its name.");
+            } else {
+                columns.add(new TypeGuess(all, index, settings));
+            }
+        }
+    }
+
+    /** A defective row's cells may be in the wrong columns, so they say nothing. */
+    private void pass(Consumer<List<FileRow>> reader) {
+        try (FileTable table = file.open(List.of())) {
+            for (List<FileRow> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
+                if (firstDefective == null) {
+                    firstDefective = batch.stream()
+                            .filter(row -> row.defect() != null)
+                            .findFirst()
+                            .orElse(null);
+                }
+                reader.accept(batch.stream().filter(row -> row.defect() == null).toList());
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.varve.importworker.staging;
+
+import dev.varve.model.json.Json;
+import dev.varve.protocol.message.Answer;
+import io.quarkus.scheduler.Scheduled;
+import jakarta.inject.Singleton;
+
+/** Keeps answers until the model service has fetched them, which it does at once. */
+@Singleton
+public class AnswerTable {
+    private final StagingDatabase database;
+
+    AnswerTable(StagingDatabase database) {
+        this.database = database;
+    }
+
+    public void put(String question, Answer answer) {
+        database.jdbi().useHandle(handle -> handle.execute("""
+                INSERT INTO stg.answer (question, payload) VALUES (?, ?)
+                ON CONFLICT (question) DO UPDATE SET payload = excluded.payload, at = now()""", question, Json.write(answer)));
+    }
+
+    @Scheduled(
+            every = "${varve.prune-every}",
+            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
+            skipExecutionIf = Scheduled.ApplicationNotRunning.class)
+    void prune() {
+        database.jdbi()
+                .useHandle(handle -> handle.execute("DELETE FROM stg.answer WHERE at < now() - interval '1 minute'"));
+    }
+}

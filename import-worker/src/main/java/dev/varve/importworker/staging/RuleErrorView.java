@@ -1,0 +1,76 @@
+package dev.varve.importworker.staging;
+
+import static dev.varve.platform.table.EntityTable.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Names;
+import dev.varve.platform.sql.Grants;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/** An entity's rows that broke a rule, with a column for each property. */
+final class RuleErrorView {
+    private static final String DEPENDED_ON = """
+            EXISTS (SELECT FROM pg_depend d JOIN pg_rewrite r ON r.oid = d.objid
+                    WHERE d.refobjid = c.oid AND r.ev_class <> c.oid)""";
+
+    /** By a user: the readers' grant comes back by itself. */
+    private static final String GRANTED = """
+            EXISTS (SELECT FROM aclexplode(c.relacl)
+                    WHERE grantee <> c.relowner AND pg_get_userbyid(grantee) <> '%s')""".formatted(Grants.READER);
+
+    private final Handle transaction;
+    private final String name;
+
+    RuleErrorView(Handle transaction, String slug) {
+        this.transaction = transaction;
+        this.name = "cls." + quote(Names.ruleErrors(slug));
+    }
+
+    /** Under users' views and grants it only gains columns, and shows null for properties that are gone. */
+    void show(Entity entity) {
+        Map<String, String> columns = new LinkedHashMap<>();
+        if (is(GRANTED + " OR " + DEPENDED_ON)) {
+            valueColumns().forEach(column -> columns.put(column, "NULL::text"));
+        } else {
+            transaction.execute("DROP VIEW IF EXISTS " + name);
+        }
+        entity.properties()
+                .forEach(property -> columns.put(property.column(), "\"values\" ->> '" + property.id() + "'"));
+        transaction.execute("""
+                CREATE OR REPLACE VIEW %s AS
+                SELECT id AS bg_dataquality_id, error_count AS bg_errorcount, description AS bg_errordescription,
+                       job AS bg_job, position AS bg_position, %s
+                FROM cls.rule_error WHERE entity = %d""".formatted(
+                        name,
+                        columns.entrySet().stream()
+                                .map(column -> column.getValue() + " AS " + quote(column.getKey()))
+                                .collect(joining(", ")),
+                        entity.id()));
+    }
+
+    /** Under a user's view it stays, empty. */
+    void drop() {
+        if (!is(DEPENDED_ON)) {
+            transaction.execute("DROP VIEW IF EXISTS " + name);
+        }
+    }
+
+    private boolean is(String condition) {
+        return transaction
+                .select(
+                        "SELECT EXISTS (SELECT FROM pg_class c WHERE c.oid = to_regclass(?) AND (" + condition + "))",
+                        name)
+                .mapTo(boolean.class)
+                .one();
+    }
+
+    private List<String> valueColumns() {
+        return transaction.select("""
+                        SELECT attname FROM pg_attribute
+                        WHERE attrelid = to_regclass(?) AND NOT starts_with(attname, 'bg_') ORDER BY attnum""", name).mapTo(String.class).list();
+    }
+}

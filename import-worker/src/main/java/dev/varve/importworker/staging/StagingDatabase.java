@@ -1,0 +1,82 @@
+package dev.varve.importworker.staging;
+
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.sql.CrashGuard;
+import dev.varve.platform.sql.Databases;
+import dev.varve.platform.sql.Grants;
+import dev.varve.platform.sql.JobWatcher;
+import dev.varve.platform.sql.Outbox;
+import dev.varve.platform.sql.StaleSessionReaper;
+import io.quarkus.agroal.DataSource;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+
+/** The import worker's connections and its outbox. */
+@Singleton
+public class StagingDatabase {
+    private final Jdbi jdbi;
+    private final Outbox outbox;
+    private final StaleSessionReaper pulse;
+    private final CrashGuard crashGuard;
+    private final JobWatcher watcher;
+
+    StagingDatabase(@DataSource("staging") javax.sql.DataSource source, Bus bus) {
+        this.jdbi = Databases.open(source);
+        this.pulse = new StaleSessionReaper(jdbi);
+        this.crashGuard = new CrashGuard(jdbi, "stg", "import worker");
+        this.watcher = new JobWatcher(jdbi);
+        this.outbox = new Outbox(jdbi, "stg", bus);
+    }
+
+    public Jdbi jdbi() {
+        return jdbi;
+    }
+
+    public CrashGuard crashGuard() {
+        return crashGuard;
+    }
+
+    /**
+     * Runs the work in a transaction that commits only if staging still follows that model version. It asks last, since
+     * the next version, and so every job, waits from then until the commit.
+     */
+    public void unlessOutdated(int modelVersion, Consumer<Handle> work) {
+        jdbi.useTransaction(transaction -> {
+            work.accept(transaction);
+            int followed = transaction
+                    .select("SELECT version FROM stg.model FOR SHARE")
+                    .mapTo(int.class)
+                    .one();
+            if (followed != modelVersion) {
+                transaction.rollback();
+            }
+        });
+    }
+
+    Outbox outbox() {
+        return outbox;
+    }
+
+    public JobWatcher watcher() {
+        return watcher;
+    }
+
+    void start(@Observes StartupEvent event) throws InterruptedException {
+        pulse.start();
+        watcher.start();
+        Grants.atStart(jdbi, "stg", "cls");
+        outbox.start();
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        crashGuard.close();
+        outbox.close();
+        watcher.close();
+        pulse.close();
+    }
+}

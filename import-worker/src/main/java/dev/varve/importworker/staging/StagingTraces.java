@@ -1,0 +1,30 @@
+package dev.varve.importworker.staging;
+
+import dev.varve.platform.sql.KeyQuotes;
+import dev.varve.platform.sql.Statistics;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+
+/** Removes what staging still says of an erased key beside its rows: in texts, previews and statistics. */
+public final class StagingTraces {
+    private StagingTraces() {}
+
+    public static void erase(BatchWriter batch, KeyQuotes quotes) {
+        Handle transaction = batch.transaction();
+        String ofEntity = "entity = " + batch.entity().id();
+        quotes.dropFrom(transaction, "stg.batch", "warnings", ofEntity);
+        quotes.dropFrom(transaction, "stg.batch", "state_warnings", ofEntity);
+        quotes.dropFrom(transaction, "stg.held_events", "warnings", ofEntity);
+        String ofImports = batch.entity().imports().stream()
+                .map(anImport -> Integer.toString(anImport.id()))
+                .collect(Collectors.joining(",", "import_id = ANY('{", "}')"));
+        for (String reason : List.of("halt_detail", "stop_reason", "trouble")) {
+            quotes.replaceCause(transaction, "stg.stream", reason, ofImports);
+        }
+        transaction.execute("DELETE FROM stg.answer"); // one that is still awaited is asked for again
+
+        Statistics.renew(transaction, batch.observations());
+        Statistics.sharedTables(transaction, "stg", "cls").forEach(table -> Statistics.renew(transaction, table));
+    }
+}

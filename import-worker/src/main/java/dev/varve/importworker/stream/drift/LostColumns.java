@@ -1,0 +1,133 @@
+package dev.varve.importworker.stream.drift;
+
+import com.google.common.collect.Sets;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.ColumnUse.Candidate;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Holds one schema against the others that an import knows, to find the columns that it reads and the source lost. */
+final class LostColumns {
+    private final StreamImport streamImport;
+    private final List<ColumnUse> uses;
+    private final KnownColumns known;
+
+    /**
+     * A column that one schema has and another lacks.
+     *
+     * @param concerns whether an event with the schema that was asked about shows the loss, by when it happened
+     * @param column names it, and what reads it
+     * @param lackedBy null if the schema that was asked about lacks it; else the newer schema that does
+     */
+    record Loss(
+            Predicate<Sighting> concerns,
+            String column,
+            @Nullable TopicSchema lackedBy) {}
+
+    LostColumns(StreamImport streamImport, List<ColumnUse> uses, KnownColumns known) {
+        this.streamImport = streamImport;
+        this.uses = uses;
+        this.known = known;
+    }
+
+    /** For an event that states a row. */
+    List<Loss> ofRow(TopicSchema schema) {
+        List<Map.Entry<TopicSchema, Sighting>> ofTable = ofSameTable(schema);
+        List<Loss> losses = new ArrayList<>();
+        for (Map.Entry<TopicSchema, Sighting> entry : ofTable) {
+            Set<String> other = entry.getKey().columns();
+            Sighting first = entry.getValue();
+            Sighting since = first.snapshot() && ofTable.size() == 1 ? first.roundedDown() : first;
+            for (ColumnUse use : uses) {
+                if (loses(use, schema.topic(), other, schema.columns())) {
+                    losses.add(new Loss(event -> event.isAfter(since), describe(use, other, schema.columns()), null));
+                } else if (loses(use, schema.topic(), schema.columns(), other) && isLatest(first, ofTable)) {
+                    // The partition with the newer schema was read first, when the column looked like one yet to come.
+                    losses.add(new Loss(
+                            event -> event.slot().lane() != first.slot().lane()
+                                    && first.isAfter(event)
+                                    && !event.isAfter(first),
+                            describe(use, schema.columns(), other),
+                            entry.getKey()));
+                }
+            }
+        }
+        return losses;
+    }
+
+    /**
+     * For a delete, which may hold no more than the message key. It shows a loss only where a column of that key has
+     * a new name, and the row that it deletes would not be found.
+     */
+    List<Loss> ofDelete(TopicSchema key) {
+        List<Loss> losses = new ArrayList<>();
+        if (known.names().get(key.topic()).containsAll(key.columns())) {
+            return losses;
+        }
+        for (Map.Entry<TopicSchema, Sighting> entry : ofSameTable(key)) {
+            TopicSchema other = entry.getKey();
+            Set<String> otherKey = key.keyColumns().isEmpty() ? other.columns() : Set.copyOf(other.keyColumns());
+            uses.stream()
+                    .filter(use -> loses(use, key.topic(), otherKey, key.columns()))
+                    .forEach(use -> losses.add(new Loss(
+                            event -> event.isAfter(entry.getValue()), describe(use, otherKey, key.columns()), null)));
+        }
+        return losses;
+    }
+
+    private List<Map.Entry<TopicSchema, Sighting>> ofSameTable(TopicSchema schema) {
+        return known.schemas().entrySet().stream()
+                .filter(entry -> entry.getKey().isOfSameTable(schema))
+                .toList();
+    }
+
+    private static boolean isLatest(Sighting sighting, List<Map.Entry<TopicSchema, Sighting>> schemas) {
+        return schemas.stream().noneMatch(entry -> entry.getValue().isAfter(sighting));
+    }
+
+    /** Whether a step from those columns to these takes the column away on any side that reads the topic. */
+    private boolean loses(ColumnUse use, String topic, Set<String> before, Set<String> after) {
+        for (int side = 0; side < streamImport.topics().size(); side++) {
+            if (streamImport.topics().get(side).equals(topic)
+                    && losesOn(side, use, before, after)
+                    && !isOnOtherSide(use, side)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A former name stands in only if it takes the column's place. One that was there beside it is another column. */
+    private static boolean losesOn(int side, ColumnUse use, Set<String> before, Set<String> after) {
+        if (anyAmong(use.candidates(), side, after)) {
+            return false;
+        }
+        return anyAmong(use.candidates(), side, before)
+                ? !anyAmong(use.former(), side, Sets.difference(after, before))
+                : anyAmong(use.former(), side, before) && !anyAmong(use.former(), side, after);
+    }
+
+    private boolean isOnOtherSide(ColumnUse use, int side) {
+        return use.candidates().stream()
+                .anyMatch(other -> other.side() != side
+                        && !other.loose()
+                        && other.isAmong(known.latest(streamImport.topics().get(other.side()))));
+    }
+
+    private static boolean anyAmong(List<Candidate> candidates, int side, Collection<String> columns) {
+        return candidates.stream().anyMatch(candidate -> candidate.side() == side && candidate.isAmong(columns));
+    }
+
+    private static String describe(ColumnUse use, Set<String> before, Set<String> after) {
+        Set<String> added = new TreeSet<>(Sets.difference(after, before));
+        return "the column " + use.quotedNames() + ", which " + use.reader() + " reads"
+                + (added.isEmpty() ? "" : " (new there: '" + String.join("', '", added) + "')");
+    }
+}

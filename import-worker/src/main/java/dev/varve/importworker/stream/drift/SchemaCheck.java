@@ -1,0 +1,207 @@
+package dev.varve.importworker.stream.drift;
+
+import dev.varve.events.Event;
+import dev.varve.events.EventRow;
+import dev.varve.events.LeftOutColumns;
+import dev.varve.events.TableName;
+import dev.varve.importworker.stream.intake.DatedEvent;
+import dev.varve.importworker.stream.intake.ModelMismatch;
+import dev.varve.importworker.stream.intake.ReceivedRecord;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.value.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows the columns of one batch's events, and stops the import at an event whose schema has lost a column that it
+ * reads. Events without a schema never stop it: there, a missing field is only not stated.
+ */
+public final class SchemaCheck {
+    /** Producers that use data as field names would fill the table. Names that the import reads are always kept. */
+    private static final int MOST_NAMES_A_TOPIC = 5_000;
+
+    /** Longer names fit no index, and no model can name them. */
+    private static final int LONGEST_NAME = 500;
+
+    private final StreamImport streamImport;
+    private final List<ColumnUse> uses;
+    private final KnownColumns known;
+    private final KnownColumns learnt = new KnownColumns();
+    private final LostColumns lostColumns;
+    private final Map<TopicSchema, List<LostColumns.Loss>> lossesBySchema = new HashMap<>();
+    /** For each schema that this batch has brought, its first event. That one is not staged yet. */
+    private final Map<TopicSchema, ReceivedRecord> firstInBatch = new HashMap<>();
+
+    private @Nullable Layout last;
+
+    /** What the previous event looked like. Most events look the same, and then cost a few comparisons. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
+    private record Layout(EventRow row, byte @Nullable [] leftOut, TableName table, TopicSchema schema) {}
+
+    /** It adds to {@code known}. */
+    public SchemaCheck(StreamImport streamImport, List<ColumnUse> uses, KnownColumns known) {
+        this.streamImport = streamImport;
+        this.uses = uses;
+        this.known = known;
+        this.lostColumns = new LostColumns(streamImport, uses, known);
+    }
+
+    /**
+     * Learns from the event, unless it is refused.
+     *
+     * @throws ModelMismatch if its schema lacks a column that the import reads and that an earlier schema had
+     */
+    public void check(DatedEvent arrival) {
+        if (!(arrival.event() instanceof Event.Change change)) {
+            return;
+        }
+        if (change.op() == Event.Op.DELETE) {
+            EventRow key = change.messageKey().isEmpty() ? change.before() : change.messageKey();
+            if (!key.declaredColumns().isEmpty()) {
+                refuse(arrival, change, lostColumns.ofDelete(schema(arrival, change, key.declaredColumns())));
+            }
+            return;
+        }
+        TopicSchema schema = layoutOf(arrival, change).schema();
+        if (!change.after().declaredColumns().isEmpty()) {
+            refuse(arrival, change, lossesBySchema.computeIfAbsent(schema, lostColumns::ofRow));
+            if (!known.schemas().containsKey(schema)) {
+                firstInBatch.put(schema, arrival.delivery());
+            }
+            noteSchema(schema, sighting(arrival, change));
+        }
+    }
+
+    /** Learns from an event that was staged long ago. */
+    public void learn(DatedEvent arrival) {
+        if (arrival.event() instanceof Event.Change change && change.op() != Event.Op.DELETE) {
+            TopicSchema schema = layoutOf(arrival, change).schema();
+            if (!change.after().declaredColumns().isEmpty()) {
+                noteSchema(schema, sighting(arrival, change));
+            }
+        }
+    }
+
+    /** What the events so far have added to the known columns. */
+    public KnownColumns learnt() {
+        return learnt;
+    }
+
+    private void refuse(DatedEvent arrival, Event.Change change, List<LostColumns.Loss> losses) {
+        if (losses.isEmpty()) {
+            return;
+        }
+        Sighting sighting = sighting(arrival, change);
+        List<LostColumns.Loss> shown =
+                losses.stream().filter(loss -> loss.concerns().test(sighting)).toList();
+        if (shown.isEmpty()) {
+            return;
+        }
+        TopicSchema newer = shown.get(0).lackedBy();
+        String columns = shown.stream()
+                .filter(loss -> Objects.equals(loss.lackedBy(), newer))
+                .map(LostColumns.Loss::column)
+                .distinct()
+                .collect(Collectors.joining(", and "));
+        ReceivedRecord lacking = newer == null ? arrival.delivery() : firstInBatch.get(newer);
+        if (lacking != null) {
+            throw mismatch(lacking, "no longer has " + columns, "");
+        }
+        throw mismatch(
+                arrival.delivery(),
+                "is older than an event of another partition, which was staged although it lacks " + columns,
+                " Then run `varve reprocess " + streamImport.entity().slug() + "`.");
+    }
+
+    private ModelMismatch mismatch(ReceivedRecord event, String cause, String afterwards) {
+        String side = streamImport
+                .definition()
+                .sideNames()
+                .get(streamImport.topics().indexOf(event.lane().topic()));
+        return new ModelMismatch(
+                event,
+                ("The event of %s at %s %s. If a column was renamed, give the import its new name. If it was dropped,"
+                                + " list its property under `omit`, or remove what reads it. The import goes on from there once"
+                                + " the model is applied.%s")
+                        .formatted(side, event.place().position(), cause, afterwards));
+    }
+
+    private Layout layoutOf(DatedEvent arrival, Event.Change change) {
+        EventRow row = change.after();
+        byte[] leftOut = arrival.delivery().record().headers().get(LeftOutColumns.HEADER);
+        Layout layout = last;
+        if (layout == null
+                || !layout.row().names().equals(row.names())
+                || !layout.row().declaredColumns().equals(row.declaredColumns())
+                || !Arrays.equals(layout.leftOut(), leftOut)
+                || !layout.schema().topic().equals(arrival.delivery().lane().topic())
+                || !layout.table().equals(arrival.source().table())
+                || !layout.schema().keyColumns().equals(change.messageKey().names())) {
+            List<String> columns =
+                    new ArrayList<>(row.declaredColumns().isEmpty() ? row.names() : row.declaredColumns());
+            columns.addAll(change.messageKey().names());
+            columns.addAll(LeftOutColumns.of(arrival.delivery().record()));
+            layout = new Layout(row, leftOut, arrival.source().table(), schema(arrival, change, columns));
+            noteNames(layout.schema());
+            last = layout;
+        }
+        return layout;
+    }
+
+    private void noteNames(TopicSchema schema) {
+        Set<String> names = known.names().get(schema.topic());
+        for (String name : schema.columns()) {
+            if (!names.contains(name)
+                    && name.length() <= LONGEST_NAME
+                    && name.equals(Values.storable(name))
+                    && (names.size() < MOST_NAMES_A_TOPIC || isRead(name))) {
+                names.add(name);
+                learnt.names().put(schema.topic(), name);
+            }
+        }
+    }
+
+    private boolean isRead(String name) {
+        return uses.stream().anyMatch(use -> use.isFoundIn(side -> List.of(name)));
+    }
+
+    private void noteSchema(TopicSchema schema, Sighting sighting) {
+        Sighting first = known.schemas().get(schema);
+        if (first == null || (first.isAfter(sighting) && !sighting.isAfter(first))) {
+            known.schemas().put(schema, sighting);
+            learnt.schemas().put(schema, sighting);
+            lossesBySchema.keySet().removeIf(other -> streamImport.joined() || other.isOfSameTable(schema));
+        }
+    }
+
+    /** A capture's topic has one table, which its snapshots and its log name differently. */
+    private String tableOf(DatedEvent arrival) {
+        return streamImport.captured() ? "" : arrival.source().table().toString();
+    }
+
+    private TopicSchema schema(DatedEvent arrival, Event.Change change, Collection<String> columns) {
+        return new TopicSchema(
+                arrival.delivery().lane().topic(),
+                tableOf(arrival),
+                new HashSet<>(columns),
+                change.messageKey().names());
+    }
+
+    private static Sighting sighting(DatedEvent arrival, Event.Change change) {
+        return new Sighting(
+                change.micros(),
+                change.position(),
+                change.op() == Event.Op.READ,
+                arrival.delivery().slot());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.varve.importworker.stream.drift;
+
+import dev.varve.expression.text.Suggestions;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.value.Values;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Warns of the columns that an import reads and that no event has had, as after a typing error. */
+public final class UnseenColumns {
+    private UnseenColumns() {}
+
+    /** A topic of which no row has been read yet gives no warning. */
+    public static List<String> warnings(StreamImport streamImport, KnownColumns known) {
+        Function<Integer, Set<String>> seen =
+                side -> known.names().get(streamImport.topics().get(side));
+        return streamImport.columnUses().stream()
+                .filter(use -> use.candidates().stream()
+                        .noneMatch(candidate -> seen.apply(candidate.side()).isEmpty()))
+                .filter(use -> !use.isFoundIn(seen))
+                .map(use -> warning(streamImport, use, seen))
+                .distinct()
+                .toList();
+    }
+
+    private static String warning(StreamImport streamImport, ColumnUse use, Function<Integer, Set<String>> seen) {
+        ColumnUse.Candidate first = use.candidates().get(0);
+        return Values.storable("No event of %s has had the column %s, which %s reads.%s Correct the name%s."
+                .formatted(
+                        streamImport.definition().sideNames().get(first.side()),
+                        use.quotedNames(),
+                        use.reader(),
+                        Suggestions.didYouMean(first.name(), new TreeSet<>(seen.apply(first.side()))),
+                        use.property() == null
+                                ? ""
+                                : " in the import's `mappings`, or list the property under `omit`"));
+    }
+}

@@ -1,0 +1,196 @@
+package dev.varve.importworker.stream.intake;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterators;
+import dev.varve.events.EventRows;
+import dev.varve.events.LeftOutColumns;
+import dev.varve.events.RawRecord;
+import dev.varve.fold.SnapshotWindow;
+import dev.varve.importworker.staging.ErasedKeys;
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.ImportState;
+import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.mapping.MappedRows;
+import dev.varve.mapping.Mapper;
+import dev.varve.mapping.row.Input;
+import dev.varve.model.Names;
+import dev.varve.model.value.Values;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Takes in the events of an import without joins, each of which is an observation. */
+public final class DirectIntake implements Intake {
+    private final StreamImport streamImport;
+    private final Mapper mapper;
+    private final Arrivals decoder;
+    private final BusinessKeys keys;
+    private final List<Input> carried;
+
+    private final boolean reprocessing;
+
+    /** {@code reprocessing} says that the events were staged before. */
+    public DirectIntake(StreamImport streamImport, Mapper mapper, Arrivals decoder, boolean reprocessing) {
+        this.reprocessing = reprocessing;
+        this.streamImport = streamImport;
+        this.mapper = mapper;
+        this.decoder = decoder;
+        this.keys = new BusinessKeys(mapper, streamImport.source());
+        this.carried = mapper.carriedInputs();
+    }
+
+    @Override
+    public StreamWrite take(Iterator<DatedEvent> arrivals, Recall recall, Runnable unanswered)
+            throws InterruptedException {
+        // Only expressions have inputs to carry, and all of a batch's go in one request.
+        Iterator<List<DatedEvent>> parts = mapper.asksWorker()
+                ? Iterators.singletonIterator(ImmutableList.copyOf(arrivals))
+                : Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE);
+        return step(parts, new Carry(streamImport, mapper, carried), recall, unanswered);
+    }
+
+    private StreamWrite step(Iterator<List<DatedEvent>> parts, Carry carry, Recall recall, Runnable unanswered)
+            throws InterruptedException {
+        ErasedKeys forgotten =
+                recall.read(memory -> memory.forgotten(streamImport.entity().id()));
+        EventBatch batch = new EventBatch(streamImport, keys, forgotten);
+        while (parts.hasNext()) {
+            add(parts.next(), batch, carry, forgotten, recall, unanswered);
+        }
+        return new StreamWrite(
+                memory -> {
+                    carry.write(memory);
+                    if (mapper.hasRespelledIntegers()) {
+                        memory.noteRespelledIntegers();
+                    }
+                    return batch.write(memory);
+                },
+                null);
+    }
+
+    @Override
+    public void deleteAbsent(
+            String topic, EventHeader mark, SnapshotWindow snapshot, ImportState memory, StagedOutput output) {
+        output.truncations().add(mark.truncation(streamImport.id(), snapshot));
+    }
+
+    /** Maps more of the stored events whose earlier inputs a late event has changed. */
+    @Override
+    public Optional<StreamWrite> settle(Recall recall, Runnable unanswered) throws InterruptedException {
+        Carry carry = new Carry(streamImport, mapper, carried);
+        return recall.read(carry::resume)
+                ? Optional.of(step(Iterators.singletonIterator(List.of()), carry, recall, unanswered))
+                : Optional.empty();
+    }
+
+    private void add(
+            List<DatedEvent> arrivals,
+            EventBatch batch,
+            Carry carry,
+            ErasedKeys forgotten,
+            Recall recall,
+            Runnable unanswered)
+            throws InterruptedException {
+        List<DatedEvent> stating =
+                arrivals.stream().filter(arrival -> arrival.mark().states()).toList();
+        EventRows rows = rowsOf(stating);
+        MappedRows mappedRows = mapper.map(rows, unanswered);
+
+        List<DatedEvent> revisited = new ArrayList<>();
+        Map<EventHeader.Slot, MappedRow> completed = new HashMap<>();
+        if (!carried.isEmpty()) {
+            carry.note(stating, rows, mappedRows, forgotten);
+            List<Carry.Need> needs = recall.read(carry::needs);
+            List<DatedEvent> lacking = eventsOf(needs, stating, recall);
+            List<MappedRow> results = MappedRow.of(mapper.map(
+                    rowsOf(lacking),
+                    (row, input) -> earlierInput(lacking.get(row), needs.get(row), input),
+                    unanswered));
+            for (int i = 0; i < needs.size(); i++) {
+                completed.put(lacking.get(i).mark().slot(), results.get(i));
+                if (needs.get(i).stored()) {
+                    revisited.add(lacking.get(i));
+                    batch.revise(lacking.get(i), needs.get(i).event().key());
+                }
+            }
+        }
+
+        List<DatedEvent> all = new ArrayList<>(arrivals);
+        all.addAll(revisited);
+        Map<EventHeader.Slot, MappedRow> earlierKeys = keys.earlier(all, unanswered);
+        List<MappedRow> mapped = MappedRow.of(mappedRows);
+        KeptValues kept = new KeptValues(streamImport, mapper);
+        for (int i = 0; i < stating.size() && reprocessing; i++) {
+            DatedEvent event = stating.get(i);
+            kept.wantFor(
+                    event, keys.row(event), completed.getOrDefault(event.mark().slot(), mapped.get(i)));
+        }
+        revisited.forEach(event -> kept.wantFor(
+                event,
+                keys.row(event),
+                Objects.requireNonNull(completed.get(event.mark().slot()))));
+        kept.restore(recall);
+
+        Iterator<MappedRow> nextMapped = mapped.iterator();
+        for (DatedEvent arrival : arrivals) {
+            EventHeader.Slot slot = arrival.mark().slot();
+            if (arrival.mark().states()) {
+                batch.addRow(arrival, completed.getOrDefault(slot, nextMapped.next()), earlierKeys.get(slot));
+            } else {
+                batch.addOther(arrival, earlierKeys.get(slot));
+            }
+        }
+        for (DatedEvent arrival : revisited) {
+            EventHeader.Slot slot = arrival.mark().slot();
+            batch.addRow(arrival, Objects.requireNonNull(completed.get(slot)), earlierKeys.get(slot));
+        }
+    }
+
+    /**
+     * A column that a capture left out had a value, so null would be wrong for it. Nor may a reprocess replace a result
+     * by one that is computed without a column.
+     */
+    private @Nullable String earlierInput(DatedEvent event, Carry.Need need, Input input) {
+        List<String> leftOut = LeftOutColumns.of(event.delivery().record());
+        boolean unknown = !EventRows.has(event.after(), input)
+                && ((reprocessing && !event.after().declaredColumns().isEmpty())
+                        || input.column().names().stream()
+                                .anyMatch(name -> !Names.matches(name, leftOut).isEmpty()));
+        return unknown ? Values.UNSTATED : input.valueIn(need.earlier());
+    }
+
+    private EventRows rowsOf(List<DatedEvent> arrivals) {
+        return new EventRows(arrivals.stream().map(keys::row).toList(), streamImport.source());
+    }
+
+    /** A stored event keeps the time that it had, whatever today's {@code time} column says. */
+    private List<DatedEvent> eventsOf(List<Carry.Need> needs, List<DatedEvent> arrived, Recall recall) {
+        if (needs.isEmpty()) {
+            return List.of();
+        }
+        Map<EventHeader.Slot, DatedEvent> bySlot = new HashMap<>();
+        arrived.forEach(arrival -> bySlot.put(arrival.mark().slot(), arrival));
+        Map<Integer, SourcePartition> lanes = recall.read(ImportState::lanes);
+        List<DatedEvent> events = new ArrayList<>();
+        for (Carry.Need need : needs) {
+            EventHeader mark = need.event().mark();
+            DatedEvent arrival = bySlot.get(mark.slot());
+            if (arrival == null) {
+                ReceivedRecord delivery = new ReceivedRecord(
+                        Objects.requireNonNull(lanes.get(mark.lane())),
+                        mark.offset(),
+                        RawRecord.fromBytes(Objects.requireNonNull(need.event().record())));
+                arrival = decoder.of(delivery, mark);
+            }
+            events.add(arrival);
+        }
+        return events;
+    }
+}

@@ -1,0 +1,173 @@
+package dev.varve.importworker.stream.intake;
+
+import dev.varve.events.SourceInfo;
+import dev.varve.fold.Observation;
+import dev.varve.fold.RowCodec;
+import dev.varve.fold.RowLayout;
+import dev.varve.importworker.staging.ErasedKeys;
+import dev.varve.importworker.staging.Rejects;
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.Heirs;
+import dev.varve.importworker.stream.state.ImportState;
+import dev.varve.importworker.stream.state.RowKeyTable;
+import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.mapping.RuleError;
+import dev.varve.model.Import;
+import dev.varve.model.Property;
+import dev.varve.model.value.Values;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what one batch of mapped events stages. */
+final class EventBatch {
+    private final StreamImport streamImport;
+    private final BusinessKeys keys;
+    private final ErasedKeys forgotten;
+    private final RowCodec codec;
+    private final StagedOutput output = new StagedOutput();
+    private final List<Heirs.Heir> heirs = new ArrayList<>();
+    private final Set<EventHeader.Slot> revised = new HashSet<>();
+    private final EventRejects rejects;
+    private final KeyMemory keyMemory;
+
+    EventBatch(StreamImport streamImport, BusinessKeys keys, ErasedKeys forgotten) {
+        this.streamImport = streamImport;
+        this.keys = keys;
+        this.forgotten = forgotten;
+        this.codec = new RowCodec(new RowLayout(streamImport.entity()));
+        this.rejects = new EventRejects(streamImport.id(), forgotten, output);
+        this.keyMemory = new KeyMemory(streamImport, output, heirs, revised);
+    }
+
+    /** Takes back what an event of an earlier batch staged, before it is added again. */
+    void revise(DatedEvent arrival, String key) {
+        revised.add(arrival.mark().slot());
+        output.observations().add(arrival.mark().retraction(streamImport.id(), key));
+        output.withdrawn().add(arrival.delivery().place());
+    }
+
+    /** An event that states a row. {@code earlier} holds the key that it says its row had. */
+    void addRow(DatedEvent arrival, MappedRow row, @Nullable MappedRow earlier) {
+        EventHeader mark = arrival.mark();
+        String key = row.key();
+        UUID remembered = remembered(arrival);
+        String oldKey = keyOf(earlier, mark);
+        if (forgotten.covers(key, mark.time())) {
+            if (remembered != null) {
+                EventHeader leaves = new EventHeader(
+                        mark.lane(),
+                        mark.offset(),
+                        Observation.Kind.DELETED,
+                        mark.time(),
+                        mark.position(),
+                        mark.lifts(),
+                        null,
+                        mark.origin());
+                keyMemory.add(new RowKeyTable.Entry(leaves, remembered, null, null, oldKey));
+            }
+            return;
+        }
+        if (!accepted(arrival, row) || key == null) {
+            return;
+        }
+        byte[] values = codec.encode(row.values());
+        boolean moves = oldKey != null && !oldKey.equals(key);
+        boolean mayInherit = (remembered != null || moves) && leavesOut(row.values());
+        if (!mayInherit) {
+            output.observations().add(mark.of(streamImport.id(), key, values));
+        }
+        if (remembered != null) {
+            keyMemory.add(new RowKeyTable.Entry(mark, remembered, key, mayInherit ? values : null, oldKey));
+        } else if (moves && oldKey != null) {
+            if (mayInherit) {
+                heirs.add(new Heirs.Heir(mark, key, values, oldKey));
+            }
+            // Where there are message keys, the old one has a delete of its own.
+            if (arrival.messageKey().isEmpty()) {
+                output.observations().add(mark.leaving().of(streamImport.id(), oldKey, null));
+            }
+        }
+    }
+
+    /** A delete, a tombstone, a truncate or an event that can't be read. */
+    void addOther(DatedEvent arrival, @Nullable MappedRow earlier) {
+        EventHeader mark = arrival.mark();
+        UUID remembered = remembered(arrival);
+        if (arrival.error() != null) {
+            reject(arrival, earlier == null ? null : earlier.key(), arrival.error());
+        } else if (arrival.truncates()) {
+            output.truncations().add(mark.truncation(streamImport.id(), null));
+        } else if (remembered != null) {
+            keyMemory.add(new RowKeyTable.Entry(mark, remembered, null, null, keyOf(earlier, mark)));
+        } else if (earlier != null && earlier.key() != null) {
+            output.observations().add(mark.of(streamImport.id(), earlier.key(), null));
+        } else {
+            rejects.add(arrival, null, "the delete names no key" + (earlier == null ? "" : ": " + earlier.error()));
+        }
+    }
+
+    StagedOutput write(ImportState memory) {
+        keyMemory.write(new RowKeyTable(memory));
+        new Heirs(memory).replace(revised, heirs);
+        return output;
+    }
+
+    /** An import can't pause before an event that it has passed, so there a failing rule rejects. */
+    private boolean accepted(DatedEvent arrival, MappedRow row) {
+        String rejection = arrival.error() == null ? row.rejection() : arrival.error();
+        RuleError broken = row.broken();
+        if (broken != null && arrival.error() == null) {
+            if (row.fails() && !revised.contains(arrival.mark().slot())) {
+                throw new RuleFailed(arrival.delivery(), broken);
+            }
+            output.ruleErrors()
+                    .add(new Rejects.Broken(arrival.delivery().place().position(), broken));
+        }
+        if (rejection != null) {
+            reject(arrival, row.key(), rejection);
+        }
+        return rejection == null;
+    }
+
+    /** A complete snapshot has the keys of its rejected reads too, and a record that can't be read may be one. */
+    private void reject(DatedEvent arrival, @Nullable String key, String reason) {
+        rejects.add(arrival, key, reason);
+        boolean maybeRead = arrival.source().snapshot() != SourceInfo.Snapshot.NO
+                || arrival.mark().kind() == Observation.Kind.ABSENT;
+        if (key != null && maybeRead && streamImport.definition().snapshots() == Import.Snapshots.COMPLETE) {
+            output.observations().add(arrival.mark().as(Observation.Kind.KEPT).of(streamImport.id(), key, null));
+        }
+    }
+
+    /** The id of the event's row, if its business key has to be remembered. */
+    private @Nullable UUID remembered(DatedEvent arrival) {
+        if (arrival.messageKey().isEmpty() || keys.within(arrival.messageKey())) {
+            return null;
+        }
+        UUID row = Ids.of(streamImport.id(), arrival.rowIdentity(arrival.messageKey()));
+        keyMemory.touch(row);
+        return row;
+    }
+
+    private @Nullable String keyOf(@Nullable MappedRow earlier, EventHeader mark) {
+        return earlier == null || forgotten.covers(earlier.key(), mark.time()) ? null : earlier.key();
+    }
+
+    private boolean leavesOut(@Nullable String[] values) {
+        List<Property> properties = streamImport.entity().properties();
+        for (int slot = 0; slot < properties.size(); slot++) {
+            if (!Values.stated(values[slot])
+                    && !streamImport
+                            .definition()
+                            .omit()
+                            .contains(properties.get(slot).name())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.varve.importworker.stream.intake;
+
+import dev.varve.fold.SnapshotWindow;
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.ImportState;
+import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.state.StagedOutput;
+import java.util.Iterator;
+import java.util.Optional;
+
+/**
+ * Makes an import's events into steps for staging. Making a step may wait for the expression worker, and runs
+ * {@code unanswered} again and again while that is down. One instance serves one thread.
+ */
+public interface Intake {
+    /**
+     * The step that takes in those events.
+     *
+     * @throws RuleFailed if one of them breaks a rule whose action is to fail
+     */
+    StreamWrite take(Iterator<DatedEvent> arrivals, Recall recall, Runnable unanswered) throws InterruptedException;
+
+    /** Within a step, deletes the rows that a complete snapshot in that topic lacks, at the time and place of the mark. */
+    void deleteAbsent(String topic, EventHeader mark, SnapshotWindow snapshot, ImportState memory, StagedOutput output);
+
+    /** The next step of the work that earlier ones have left. */
+    Optional<StreamWrite> settle(Recall recall, Runnable unanswered) throws InterruptedException;
+}

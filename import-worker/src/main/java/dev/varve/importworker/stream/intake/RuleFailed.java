@@ -1,0 +1,26 @@
+package dev.varve.importworker.stream.intake;
+
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.mapping.RuleError;
+import dev.varve.model.error.Refusal;
+
+/** An event broke a rule whose action is to fail. */
+public final class RuleFailed extends Refusal {
+    private static final long serialVersionUID = 1L;
+
+    private final transient EventHeader.Slot slot;
+
+    RuleFailed(ReceivedRecord delivery, RuleError error) {
+        super(message(delivery.place().position(), error));
+        this.slot = delivery.slot();
+    }
+
+    /** It names no value, since a job's message outlives an erasure. */
+    public static String message(String position, RuleError error) {
+        return "The event at " + position + " breaks " + error.description() + ". Change the rule or its action.";
+    }
+
+    public EventHeader.Slot slot() {
+        return slot;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.varve.importworker.stream.intake;
+
+import com.google.common.collect.Iterators;
+import dev.varve.importworker.stream.state.ImportState;
+import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateWarnings;
+import dev.varve.importworker.stream.state.StreamCorrection;
+import dev.varve.mapping.Mapper;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks through one batch of events on their way to the intake, for their tables and their snapshots. Plain JSON has
+ * neither, and a capture writes each table to a topic of its own and deletes vanished keys itself.
+ */
+public final class Screening {
+    private final StreamImport streamImport;
+    private final @Nullable TableFilter tables;
+    private final SnapshotReads snapshots;
+
+    public Screening(StreamImport streamImport, Recall recall) {
+        this.streamImport = streamImport;
+        this.tables = streamImport.readsOthersConnector() ? new TableFilter(streamImport, recall) : null;
+        this.snapshots = new SnapshotReads(streamImport);
+    }
+
+    /**
+     * The events of the import's tables that are dated from {@code since} on. Reading them may throw a
+     * {@link ModelMismatch}.
+     */
+    public Iterator<DatedEvent> admit(Iterator<DatedEvent> arrivals, long since) {
+        TableFilter filter = tables;
+        if (filter == null) {
+            return Iterators.filter(arrivals, arrival -> arrival.mark().time() >= since);
+        }
+        return Iterators.concat(Iterators.transform(Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE), some -> {
+            List<DatedEvent> admitted = new ArrayList<>(some.size());
+            filter.filter(
+                    some,
+                    (arrival, table) -> {
+                        boolean inRange = arrival.mark().time() >= since;
+                        snapshots.note(arrival, table, inRange);
+                        if (inRange) {
+                            admitted.add(arrival);
+                        }
+                    },
+                    (arrival, table) ->
+                            snapshots.noteSkipped(arrival, table, arrival.mark().time() >= since));
+            return admitted.iterator();
+        }));
+    }
+
+    /** The topics in which the admitted events have the last read of a snapshot. */
+    public Set<String> snapshotEnds() {
+        return snapshots.endedTopics();
+    }
+
+    /** For a stream's batch. {@code topicEnds} has, by partition, where the topics of {@link #snapshotEnds} end now. */
+    public StagedOutput write(ImportState memory, StagedOutput output, Map<String, List<Long>> topicEnds) {
+        if (tables != null) {
+            tables.countSkipped(memory);
+        }
+        return writeAgain(memory, output, topicEnds);
+    }
+
+    /** For events that a stream has counted before. */
+    public StagedOutput writeAgain(ImportState memory, StagedOutput output, Map<String, List<Long>> topicEnds) {
+        if (tables != null) {
+            output.stateWarnings().addAll(new StateWarnings(memory).ofTables(tables.warnings(false)));
+            snapshots.write(memory, topicEnds, output.stateWarnings());
+        }
+        return output;
+    }
+
+    /** To be called when a correction has taken all of the import's events. */
+    public void allReadAgain(StreamCorrection correction) {
+        TableFilter filter = tables;
+        if (filter != null) {
+            correction.step(streamImport.definition(), memory -> {
+                new StateWarnings(memory).ofTables(filter.warnings(true));
+                return new StagedOutput();
+            });
+            correction.settleTables(streamImport.id(), filter::leavesOut);
+        }
+    }
+}

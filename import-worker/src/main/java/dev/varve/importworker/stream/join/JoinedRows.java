@@ -1,0 +1,113 @@
+package dev.varve.importworker.stream.join;
+
+import dev.varve.events.EventRow;
+import dev.varve.events.EventRows;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.mapping.row.Input;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.ColumnUse.Candidate;
+import dev.varve.model.Mapping;
+import dev.varve.model.Names;
+import dev.varve.model.json.Json;
+import dev.varve.model.value.ValueType;
+import dev.varve.model.value.Values;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Joined rows. What a partner has never stated is null, or the value of an earlier partner would stay. */
+record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> rows) implements SourceRows {
+    @Override
+    public int size() {
+        return rows.size();
+    }
+
+    @Override
+    public ZoneId zone() {
+        return streamImport.source().zone();
+    }
+
+    @Override
+    public @Nullable String[] read(Mapping.Column column, ValueType type, RowErrors errors) {
+        return read(new Input(column, type), errors);
+    }
+
+    @Override
+    public @Nullable String[] read(Input input, RowErrors errors) {
+        @Nullable
+        String[] values = new EventRows(rows, streamImport.source()).read(resolved(input), input.type(), errors);
+        String name = Names.database(input.column().names().get(0));
+        if (sides.stream().skip(1).anyMatch(side -> name.startsWith(Names.database(side.alias()) + "_"))) {
+            for (int row = 0; row < values.length; row++) {
+                values[row] = Values.stated(values[row]) ? values[row] : null;
+            }
+        }
+        return values;
+    }
+
+    /**
+     * Tells of a row whether it had not stated the inputs by its own time: none of them, or one that it has only from
+     * a later event. It is false throughout for the inputs of a property whose mapping has never changed.
+     */
+    Predicate<EventRow> predates(List<Input> inputs) {
+        List<List<String>> marks = inputs.stream().map(this::unstatedMarks).toList();
+        List<Mapping.Column> columns = inputs.stream().map(this::resolved).toList();
+        return row -> {
+            int unstated = 0;
+            for (int i = 0; i < marks.size(); i++) {
+                if (row.names().containsAll(marks.get(i))) {
+                    if (row.states(columns.get(i))) {
+                        return true;
+                    }
+                    unstated++;
+                }
+            }
+            return unstated > 0 && unstated == marks.size();
+        };
+    }
+
+    private List<String> unstatedMarks(Input input) {
+        List<Candidate> candidates = candidates(input.column().names());
+        return candidates.stream()
+                .map(Candidate::side)
+                .distinct()
+                .map(side -> sides.get(side)
+                        .qualified(SideColumns.unstatedMark(
+                                SideColumns.columnOn(side, candidates, candidates(input.formerNames())))))
+                .toList();
+    }
+
+    /** The input's column, with the extra column of each side's {@link Alternatives} before that side's names. */
+    private Mapping.Column resolved(Input input) {
+        List<Candidate> candidates = candidates(input.column().names());
+        Set<String> names = new LinkedHashSet<>();
+        for (String name : input.column().names()) {
+            for (Candidate meaning : candidates(List.of(name))) {
+                Alternatives.on(meaning.side(), candidates, candidates(input.formerNames()))
+                        .ifPresent(found -> names.add(sides.get(meaning.side()).qualified(found.resolvedName())));
+            }
+            names.add(name);
+        }
+        return input.column().withNames(List.copyOf(names));
+    }
+
+    private List<Candidate> candidates(List<String> names) {
+        return ColumnUse.candidates(streamImport.definition(), names);
+    }
+
+    /** A row as a reject shows it. */
+    static String text(EventRow row) {
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        row.names().stream()
+                .filter(name -> !name.isEmpty())
+                .forEach(name -> values.put(name, Side.text(row, Mapping.Column.named(name))));
+        return Json.write(values);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.varve.importworker.stream.join;
+
+import com.google.common.collect.Maps;
+import dev.varve.events.EventRow;
+import dev.varve.events.EventRows;
+import dev.varve.importworker.stream.intake.Ids;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.spelling.Collation;
+import dev.varve.importworker.stream.spelling.SourceSpelling;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.value.ValueType;
+import dev.varve.model.value.Values;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One source entity of a joined import. The primary one has the number 0 and no conditions.
+ *
+ * @param name under which its rows are kept
+ */
+record Side(
+        int importId,
+        int number,
+        String name,
+        String topic,
+        String alias,
+        boolean inner,
+        List<Condition> conditions,
+        SideColumns columns) {
+    /** A column of an earlier side that equals one of this side. */
+    record Condition(int leftSide, Mapping.Column left, Mapping.Column right, Collation collation) {
+        /** The same for all rows whose values in that column are equal; null for a value that equals nothing. */
+        @Nullable
+        String key(@Nullable EventRow row, Mapping.Column column) {
+            String text = text(row, column);
+            return text == null ? null : collation.key(text);
+        }
+    }
+
+    static List<Side> of(StreamImport streamImport, SourceSpelling spelling) {
+        List<String> names = streamImport.sides();
+        List<ColumnUse> uses = streamImport.columnUses();
+        Map<String, ColumnUse> usesById = Maps.uniqueIndex(uses, ColumnUse::id);
+        List<Side> sides = new ArrayList<>();
+        sides.add(new Side(
+                streamImport.id(),
+                0,
+                names.get(0),
+                streamImport.topics().get(0),
+                "",
+                true,
+                List.of(),
+                SideColumns.of(0, streamImport.definition(), uses)));
+        for (Import.Join join : streamImport.definition().joins()) {
+            int number = sides.size();
+            List<Condition> conditions = IntStream.range(0, join.left().size())
+                    .mapToObj(i -> condition(
+                            Objects.requireNonNull(usesById.get(ColumnUse.leftId(join, i))),
+                            Objects.requireNonNull(usesById.get(ColumnUse.rightId(join, i))),
+                            number,
+                            spelling))
+                    .toList();
+            sides.add(new Side(
+                    streamImport.id(),
+                    number,
+                    names.get(number),
+                    streamImport.topics().get(number),
+                    join.alias(),
+                    join.inner(),
+                    conditions,
+                    SideColumns.of(number, streamImport.definition(), uses)));
+        }
+        return List.copyOf(sides);
+    }
+
+    private static Condition condition(ColumnUse left, ColumnUse right, int side, SourceSpelling spelling) {
+        int leftSide = left.candidates().get(0).side();
+        Mapping.Column leftColumn = SideColumns.columnOn(leftSide, left.candidates(), left.former());
+        Mapping.Column rightColumn = SideColumns.columnOn(side, right.candidates(), right.former());
+        return new Condition(
+                leftSide, leftColumn, rightColumn, spelling.collation(leftSide, leftColumn, side, rightColumn));
+    }
+
+    /** The name that a column of this side has in the joined row. */
+    String qualified(String column) {
+        return number == 0 ? column : alias + "." + column;
+    }
+
+    UUID rowId(String identity) {
+        return Ids.of(importId, name, identity);
+    }
+
+    /** The side's truncates are kept as the events of a row that no message key names. */
+    UUID truncates() {
+        return Ids.of(importId, name);
+    }
+
+    /** The earlier side through which a change of this one finds the rows that it may reach. */
+    int anchor() {
+        return conditions.get(0).leftSide();
+    }
+
+    /** What a row of this side is found by; null if it can be no partner. */
+    @Nullable
+    UUID link(EventRow row) {
+        return digest(
+                "right",
+                conditions.stream()
+                        .map(condition -> condition.key(row, condition.right()))
+                        .toList());
+    }
+
+    /** The link that a partner of those earlier sides' rows has; null if there can be none. */
+    @Nullable
+    UUID wanted(List<@Nullable EventRow> rows) {
+        return digest(
+                "right",
+                conditions.stream()
+                        .map(condition -> condition.key(rows.get(condition.leftSide()), condition.left()))
+                        .toList());
+    }
+
+    /** What a row of the anchor is found by. */
+    @Nullable
+    UUID anchorLink(EventRow anchorRow) {
+        return digest(
+                "left",
+                anchored().stream()
+                        .map(condition -> condition.key(anchorRow, condition.left()))
+                        .toList());
+    }
+
+    /** The anchor link of the rows that a row of this side may be joined to. */
+    @Nullable
+    UUID reaches(EventRow row) {
+        return digest(
+                "left",
+                anchored().stream()
+                        .map(condition -> condition.key(row, condition.right()))
+                        .toList());
+    }
+
+    /** Null for a value that equals nothing. */
+    static @Nullable String text(@Nullable EventRow row, Mapping.Column column) {
+        String text = row == null ? null : new EventRows(List.of(row)).read(column, ValueType.TEXT, new RowErrors())[0];
+        return Values.stated(text) ? text : null;
+    }
+
+    private List<Condition> anchored() {
+        return conditions.stream()
+                .filter(condition -> condition.leftSide() == anchor())
+                .toList();
+    }
+
+    private @Nullable UUID digest(String role, List<@Nullable String> values) {
+        List<String> parts = new ArrayList<>(List.of(name, role));
+        for (String value : values) {
+            if (value == null) {
+                return null;
+            }
+            parts.add(value);
+        }
+        return Ids.of(importId, parts.toArray(String[]::new));
+    }
+}

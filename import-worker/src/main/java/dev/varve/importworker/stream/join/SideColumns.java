@@ -1,0 +1,73 @@
+package dev.varve.importworker.stream.join;
+
+import dev.varve.events.EventRow;
+import dev.varve.events.cell.Cell;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The extra columns that a side's rows get while they are joined, so that a column which was renamed or mapped anew
+ * keeps its past. They are never stored.
+ *
+ * @param remapped the columns of properties whose mapping has changed at some time. A row that has not stated one of
+ *     them yet is marked, since the value that it is filled with from a later event may not be the one that it had.
+ */
+record SideColumns(List<Alternatives> alternatives, List<Mapping.Column> remapped) {
+    static SideColumns of(int side, Import definition, List<ColumnUse> uses) {
+        return new SideColumns(
+                uses.stream()
+                        .flatMap(use -> Alternatives.on(side, use.candidates(), use.former()).stream())
+                        .distinct()
+                        .toList(),
+                uses.stream()
+                        .filter(use -> use.property() != null
+                                && definition.formerColumns().containsKey(ColumnUse.propertyId(use.property())))
+                        .map(use -> columnOn(side, use.candidates(), use.former()))
+                        .filter(column -> !column.names().isEmpty())
+                        .distinct()
+                        .toList());
+    }
+
+    /** How a side's own row is asked for a column: by the extra column of its {@link Alternatives}, if there is one. */
+    static Mapping.Column columnOn(int side, List<ColumnUse.Candidate> candidates, List<ColumnUse.Candidate> former) {
+        List<String> names = ColumnUse.namesOn(side, candidates);
+        return Alternatives.on(side, candidates, former)
+                .map(found ->
+                        Mapping.Column.named(found.resolvedName()).orElse(names).orElse(found.formerNames()))
+                .orElse(new Mapping.Column(names, null, null, null));
+    }
+
+    /** The name of the mark for one of the {@link #remapped} columns. */
+    static String unstatedMark(Mapping.Column column) {
+        return "(not yet stated: " + String.join(" or ", column.names()) + ")";
+    }
+
+    EventRow resolve(EventRow event, @Nullable EventRow earlier) {
+        EventRow row = event;
+        for (Alternatives column : alternatives) {
+            row = column.resolve(row, earlier);
+        }
+        return row;
+    }
+
+    /** The filled row, with a mark for each remapped column that it did not state before it was filled. */
+    EventRow markUnstated(EventRow filled, EventRow unfilled) {
+        EventRow row = filled;
+        for (Mapping.Column column : remapped) {
+            if (!unfilled.states(column)) {
+                row = row.with(unstatedMark(column), Cell.NULL);
+            }
+        }
+        return row;
+    }
+
+    Stream<String> names() {
+        return Stream.concat(
+                alternatives.stream().map(Alternatives::resolvedName),
+                remapped.stream().map(SideColumns::unstatedMark));
+    }
+}

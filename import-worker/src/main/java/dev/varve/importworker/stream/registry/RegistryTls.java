@@ -1,0 +1,37 @@
+package dev.varve.importworker.stream.registry;
+
+import dev.varve.importworker.model.Secrets;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.platform.work.Retry;
+import java.util.HashMap;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.SslConfigs;
+import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
+
+/** A source's registry is reached with the certificates of its cluster, read by the code that reads them for Kafka. */
+final class RegistryTls {
+    private RegistryTls() {}
+
+    static SSLContext context(Source.Tls tls, Secrets secrets) {
+        Map<String, String> settings = new HashMap<>();
+        if (tls.caSecret() != null) {
+            settings.put(SslConfigs.SSL_TRUSTSTORE_TYPE_CONFIG, DefaultSslEngineFactory.PEM_TYPE);
+            settings.put(SslConfigs.SSL_TRUSTSTORE_CERTIFICATES_CONFIG, secrets.read(tls.caSecret()));
+        }
+        if (tls.certificateSecret() != null && tls.keySecret() != null) {
+            settings.put(SslConfigs.SSL_KEYSTORE_TYPE_CONFIG, DefaultSslEngineFactory.PEM_TYPE);
+            settings.put(SslConfigs.SSL_KEYSTORE_CERTIFICATE_CHAIN_CONFIG, secrets.read(tls.certificateSecret()));
+            settings.put(SslConfigs.SSL_KEYSTORE_KEY_CONFIG, secrets.read(tls.keySecret()));
+        }
+        try (DefaultSslEngineFactory factory = new DefaultSslEngineFactory()) {
+            factory.configure(new ConfigDef().withClientSslSupport().parse(settings));
+            return factory.sslContext();
+        } catch (KafkaException e) {
+            throw new Refusal("the source's tls secrets are no PEM files: " + Retry.cause(e));
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.varve.importworker.stream.spelling;
+
+import dev.varve.events.EventRow;
+import dev.varve.events.EventRows;
+import dev.varve.events.cell.Cell;
+import dev.varve.fold.RowLayout;
+import dev.varve.importworker.capture.source.SourceColumn;
+import dev.varve.importworker.staging.ErasedKeys;
+import dev.varve.importworker.stream.intake.DatedEvent;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.FormerSpellings;
+import dev.varve.mapping.Mapper;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.Mapping;
+import dev.varve.model.value.Keys;
+import dev.varve.model.value.Values;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For one batch, gives a row the business key under which the first release staged it, if that was spelled otherwise.
+ * The release read the enum label {@code a,b} from the log as {@code a\,b}, for example. Such a key keeps its one
+ * history, and all other keys get today's spelling.
+ */
+final class FormerKeys {
+    /** As many digits of a FLOAT as the server prints. */
+    private static final MathContext PRINTED_FLOAT = new MathContext(6, RoundingMode.HALF_EVEN);
+
+    private static final Pattern EARLY_TIMESTAMP = Pattern.compile("((?:0\\d|1[0-5])\\d\\d-\\d\\d-\\d\\d)(T.*)");
+
+    private final StreamImport streamImport;
+    private final Mapper mapper;
+    private final RowLayout layout;
+    private final FormerSpellings stored;
+    private final ErasedKeys forgotten;
+    private final Map<String, SourceColumn.Kind> keyColumns = new HashMap<>();
+    private final Map<String, Boolean> known = new HashMap<>();
+
+    FormerKeys(StreamImport streamImport, Mapper mapper, Map<String, SourceColumn> columns, FormerSpellings stored) {
+        this.streamImport = streamImport;
+        this.mapper = mapper;
+        this.layout = new RowLayout(streamImport.entity());
+        this.stored = stored;
+        this.forgotten = stored.forgotten(streamImport.entity());
+        for (Mapping.Column column : mapper.keyColumns()) {
+            SourceColumn found = SourceSpelling.find(columns, column);
+            if (found != null && found.kind() != SourceColumn.Kind.OTHER) {
+                keyColumns.put(found.name(), found.kind());
+            }
+        }
+    }
+
+    DatedEvent restore(DatedEvent arrival) {
+        if (keyColumns.isEmpty()
+                || !arrival.delivery()
+                        .lane()
+                        .topic()
+                        .equals(streamImport.topics().get(0))) {
+            return arrival;
+        }
+        return arrival.withRows(row -> restore(row, arrival.mark().time()));
+    }
+
+    private EventRow restore(EventRow row, long time) {
+        // An erased key is known only by the digest of its padded text, by which its events must still be dropped.
+        if (!forgotten.isEmpty() && forgotten.covers(key(row.withPadding()), time)) {
+            return row.withPadding();
+        }
+        return Stream.of(formerly(row, false), formerly(row, true))
+                .filter(former -> !former.equals(row) && isKnown(key(former)) && !isKnown(key(row)))
+                .findFirst()
+                .orElse(row);
+    }
+
+    /** The row as the first release read it from the log, or from a snapshot. */
+    private EventRow formerly(EventRow row, boolean logged) {
+        return row.withCells((name, cell) -> switch (keyColumns.getOrDefault(name, SourceColumn.Kind.OTHER)) {
+            case ENUM -> logged ? new Cell(cell.kind(), escaped(cell.text()).replace(",", "\\,")) : cell;
+            case SET -> logged ? new Cell(cell.kind(), escaped(cell.text())) : cell;
+            case FLOAT -> cell.kind() == Cell.Kind.NUMBER ? formerFloat(cell.text(), logged) : cell;
+            case REQUIRED_DATE -> cell.equals(Cell.NULL) ? new Cell(Cell.Kind.TEXT, "1970-01-01") : cell;
+            case REQUIRED_YEAR -> cell.equals(Cell.NULL) ? new Cell(Cell.Kind.NUMBER, logged ? "1900" : "2000") : cell;
+            case TIMESTAMP -> logged ? cell : new Cell(cell.kind(), asJulian(cell.text()));
+            case PADDED, OTHER -> cell;
+        });
+    }
+
+    /** A snapshot took a timestamp before October 1582 for one of the Julian calendar, which shifted it by days. */
+    private static String asJulian(String timestamp) {
+        Matcher early = EARLY_TIMESTAMP.matcher(timestamp);
+        if (!early.matches()) {
+            return timestamp;
+        }
+        LocalDate day = LocalDate.parse(early.group(1));
+        Calendar julian = new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC));
+        julian.clear();
+        julian.set(day.getYear(), day.getMonthValue() - 1, day.getDayOfMonth());
+        return LocalDate.ofInstant(julian.toInstant(), ZoneOffset.UTC) + early.group(2);
+    }
+
+    private static String escaped(String label) {
+        return label.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
+    }
+
+    /** From the log, a {@code FLOAT(m, d)} came widened to a double. */
+    private static Cell formerFloat(String shortest, boolean logged) {
+        double widened = Float.parseFloat(shortest);
+        BigDecimal former = logged ? BigDecimal.valueOf(widened) : new BigDecimal(widened, PRINTED_FLOAT);
+        return new Cell(Cell.Kind.NUMBER, former.stripTrailingZeros().toPlainString());
+    }
+
+    private boolean isKnown(@Nullable String key) {
+        return key != null
+                && known.computeIfAbsent(
+                        key,
+                        unused -> forgotten.until(key) > Long.MIN_VALUE || stored.isStaged(streamImport.entity(), key));
+    }
+
+    /** Null if the row lacks a part of it, or an expression computes one. */
+    private @Nullable String key(EventRow row) {
+        EventRows rows = new EventRows(List.of(row), streamImport.source());
+        List<String> parts = new ArrayList<>();
+        for (int slot : layout.keys()) {
+            Mapping.Column column = mapper.columnOf(slot);
+            String part = column == null ? null : rows.read(column, layout.type(slot), new RowErrors())[0];
+            if (part == null || !Values.stated(part)) {
+                return null;
+            }
+            parts.add(part);
+        }
+        return Keys.join(parts);
+    }
+}

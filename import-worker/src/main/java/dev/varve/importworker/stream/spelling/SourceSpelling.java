@@ -1,0 +1,106 @@
+package dev.varve.importworker.stream.spelling;
+
+import dev.varve.events.EventRow;
+import dev.varve.events.cell.Cell;
+import dev.varve.importworker.capture.CaptureTopics;
+import dev.varve.importworker.capture.source.SourceColumn;
+import dev.varve.importworker.stream.intake.DatedEvent;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.CapturedColumns;
+import dev.varve.importworker.stream.state.FormerSpellings;
+import dev.varve.importworker.stream.state.FormerSpellings.Rules;
+import dev.varve.mapping.Mapper;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.Mapping;
+import dev.varve.model.Names;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one import of a captured database spells and compares values. It asks the database each time, since a capture
+ * describes a table only when it has reached it.
+ *
+ * @param respelled whether to follow today's rules although the import is still stored as following the former ones
+ */
+public record SourceSpelling(
+        StreamImport streamImport, Mapper mapper, CapturedColumns captured, FormerSpellings former, boolean respelled) {
+
+    /** Gives the events of one batch the spelling that the entity has. */
+    public UnaryOperator<DatedEvent> forBatch() {
+        if (!isCaptured()) {
+            return UnaryOperator.identity();
+        }
+        Rules rules = rules();
+        Map<String, UnaryOperator<EventRow>> byTopic = new HashMap<>();
+        streamImport
+                .topics()
+                .forEach(
+                        topic -> byTopic.put(topic, rules.keepsPadding() ? EventRow::withPadding : markPadding(topic)));
+        UnaryOperator<DatedEvent> spelling = arrival -> arrival.withRows(
+                Objects.requireNonNull(byTopic.get(arrival.delivery().lane().topic())));
+        if (!rules.hasFormerKeys()) {
+            return spelling;
+        }
+        FormerKeys keys = new FormerKeys(
+                streamImport, mapper, captured.of(streamImport.topics().get(0)), former);
+        return arrival -> keys.restore(spelling.apply(arrival));
+    }
+
+    /** Marks a row's {@code char(n)} values as padded, which the events of the first release don't say themselves. */
+    public UnaryOperator<EventRow> markPadding(String topic) {
+        List<String> padded = captured.of(topic).values().stream()
+                .filter(column -> column.kind() == SourceColumn.Kind.PADDED)
+                .map(SourceColumn::name)
+                .toList();
+        if (padded.isEmpty()) {
+            return UnaryOperator.identity();
+        }
+        return row -> row.withCells((name, cell) -> cell.kind() == Cell.Kind.TEXT && padded.contains(name)
+                ? new Cell(Cell.Kind.PADDED, cell.text())
+                : cell);
+    }
+
+    /** How the source compares a column of one side of the import's joins with a column of another. */
+    public Collation collation(int leftSide, Mapping.Column left, int rightSide, Mapping.Column right) {
+        if (!isCaptured() || rules().joinsExactly()) {
+            return Collation.EXACT;
+        }
+        SourceColumn one = find(captured.of(streamImport.topics().get(leftSide)), left);
+        SourceColumn other = find(captured.of(streamImport.topics().get(rightSide)), right);
+        if (one == null || other == null || one.precedence() == 0 || other.precedence() == 0) {
+            return Collation.EXACT;
+        }
+        return captured.collation(streamImport.source().name(), one.precedence() > other.precedence() ? one : other);
+    }
+
+    /** Whether any name of a mapping's column, which may start with a join's alias, is a {@code char(n)} column. */
+    public boolean isPadded(Mapping.Column column) {
+        return ColumnUse.candidates(streamImport.definition(), column.names()).stream()
+                .anyMatch(candidate -> {
+                    SourceColumn found = find(
+                            captured.of(streamImport.topics().get(candidate.side())),
+                            Mapping.Column.named(candidate.name()));
+                    return found != null && found.kind() == SourceColumn.Kind.PADDED;
+                });
+    }
+
+    public boolean isCaptured() {
+        return CaptureTopics.isOne(streamImport.topics().get(0));
+    }
+
+    private Rules rules() {
+        return respelled ? Rules.CURRENT : former.of(streamImport.entity(), streamImport.id());
+    }
+
+    static @Nullable SourceColumn find(Map<String, SourceColumn> columns, Mapping.Column wanted) {
+        return wanted.names().stream()
+                .flatMap(name -> Names.matches(name, columns.keySet()).stream())
+                .findFirst()
+                .map(columns::get)
+                .orElse(null);
+    }
+}

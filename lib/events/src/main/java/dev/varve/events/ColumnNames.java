@@ -1,0 +1,102 @@
+package dev.varve.events;
+
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import dev.varve.model.Mapping;
+import dev.varve.model.Names;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The names of a row's columns. Rows with the same names share one instance, so a name is looked up once. */
+final class ColumnNames {
+    /** After an alias, names the one column that stands for all those of a missing partner. */
+    static final String ANY = ".*";
+
+    /** Starts the names of the fields that Debezium adds to a flattened record. */
+    static final String ADDED = "__";
+
+    private static final Interner<ColumnNames> KNOWN = Interners.newWeakInterner();
+
+    private final List<String> names;
+    private final int hash;
+    private final Map<List<String>, int[]> found = new ConcurrentHashMap<>();
+    private volatile int @Nullable [] sorted;
+
+    private ColumnNames(List<String> names) {
+        this.names = names;
+        this.hash = names.hashCode();
+    }
+
+    static ColumnNames of(List<String> names) {
+        return KNOWN.intern(new ColumnNames(List.copyOf(names)));
+    }
+
+    List<String> names() {
+        return names;
+    }
+
+    /** The columns' indexes in the order of their names, which no producer can change. */
+    int[] sorted() {
+        int[] order = sorted;
+        if (order == null) {
+            order = IntStream.range(0, names.size())
+                    .boxed()
+                    .sorted(Comparator.comparing(names::get))
+                    .mapToInt(Integer::intValue)
+                    .toArray();
+            sorted = order;
+        }
+        return order;
+    }
+
+    /** The indexes of what the first alternative that is here means: none, one, or several if it is ambiguous. */
+    int[] find(Mapping.Column column) {
+        return found.computeIfAbsent(
+                column.names(),
+                alternatives -> alternatives.stream()
+                        .map(this::matches)
+                        .filter(matches -> !matches.isEmpty())
+                        .findFirst()
+                        .orElse(List.of())
+                        .stream()
+                        .mapToInt(names::indexOf)
+                        .toArray());
+    }
+
+    /** Loosely read, {@code address.city} and {@code address_city} are one name, so each prefers its own kind. */
+    private List<String> matches(String name) {
+        boolean qualified = name.contains(".");
+        List<String> all = Names.matches(name, names).stream()
+                .filter(match -> !match.endsWith(ANY) && (name.startsWith(ADDED) || !match.startsWith(ADDED)))
+                .toList();
+        List<String> alike =
+                all.stream().filter(match -> match.contains(".") == qualified).toList();
+        if (!alike.isEmpty()) {
+            return alike;
+        }
+        List<String> partner = missingPartner(name);
+        return all.isEmpty() || (qualified && !partner.isEmpty()) ? partner : all;
+    }
+
+    private List<String> missingPartner(String name) {
+        String wanted = Names.database(name);
+        return names.stream()
+                .filter(column -> column.endsWith(ANY) && wanted.startsWith(Names.database(column) + "_"))
+                .limit(1)
+                .toList();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other == this || (other instanceof ColumnNames columns && names.equals(columns.names));
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+}

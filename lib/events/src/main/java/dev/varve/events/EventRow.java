@@ -1,0 +1,217 @@
+package dev.varve.events;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.google.common.collect.ObjectArrays;
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
+import dev.varve.events.cell.Cell;
+import dev.varve.model.Mapping;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A source's row, whose values keep their logical types. It never changes; {@link EventRows} reads its values. */
+public final class EventRow {
+    public static final EventRow EMPTY = new EventRow(ColumnNames.of(List.of()), new Cell[0]);
+
+    private static final int BUFFER_BYTES = 256;
+
+    private final ColumnNames columns;
+    private final Cell[] cells;
+
+    private final Set<String> declaredColumns;
+
+    EventRow(ColumnNames columns, Cell[] cells) {
+        this(columns, cells, Set.of());
+    }
+
+    EventRow(ColumnNames columns, Cell[] cells, Set<String> declaredColumns) {
+        this.columns = columns;
+        this.cells = cells;
+        this.declaredColumns = declaredColumns;
+    }
+
+    private EventRow(List<String> names, List<Cell> cells) {
+        this(ColumnNames.of(names), cells.toArray(Cell[]::new));
+    }
+
+    public static EventRow fromBytes(byte[] stored) {
+        List<String> names = new ArrayList<>();
+        List<Cell> cells = new ArrayList<>();
+        try {
+            CodedInputStream in = CodedInputStream.newInstance(stored);
+            while (!in.isAtEnd()) {
+                names.add(in.readString());
+                cells.add(new Cell(Cell.Kind.of(in.readRawByte()), in.readString()));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new EventRow(names, cells);
+    }
+
+    /** For each column its name, a byte for its kind and its text, the texts in UTF-8 after their length. */
+    public byte[] toBytes() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(BUFFER_BYTES);
+        try {
+            CodedOutputStream out = CodedOutputStream.newInstance(bytes, BUFFER_BYTES);
+            for (int i = 0; i < cells.length; i++) {
+                Cell cell = cells[i].storable();
+                out.writeStringNoTag(names().get(i));
+                out.writeRawByte(cell.kind().code());
+                out.writeStringNoTag(cell.text());
+            }
+            out.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    public boolean isEmpty() {
+        return cells.length == 0;
+    }
+
+    /** A message key that is one bare value has one column, with the empty name. */
+    public List<String> names() {
+        return columns.names();
+    }
+
+    /** The columns that its event's schema lists; none without a schema, and none in a row that was stored. */
+    public Set<String> declaredColumns() {
+        return declaredColumns;
+    }
+
+    /** Whether a value shows that it came without a schema, which holds for a stored row too. */
+    public boolean hasUntypedValues() {
+        return Arrays.stream(cells).anyMatch(cell -> cell.kind() == Cell.Kind.STRING || cell.kind() == Cell.Kind.WHOLE);
+    }
+
+    /** The column's cell; null if the row lacks the column, or has several that match it. */
+    public @Nullable Cell cell(Mapping.Column column) {
+        int[] found = columns.find(column);
+        return found.length == 1 ? cells[found[0]] : null;
+    }
+
+    /** This row with one more column. */
+    public EventRow with(String name, Cell cell) {
+        List<String> names = new ArrayList<>(names());
+        names.add(name);
+        return new EventRow(ColumnNames.of(names), ObjectArrays.concat(cells, cell));
+    }
+
+    /** This row without the columns of exactly those names. */
+    public EventRow without(Set<String> unwanted) {
+        if (unwanted.isEmpty()) {
+            return this;
+        }
+        List<String> names = new ArrayList<>();
+        List<Cell> kept = new ArrayList<>();
+        for (int i = 0; i < cells.length; i++) {
+            if (!unwanted.contains(names().get(i))) {
+                names.add(names().get(i));
+                kept.add(cells[i]);
+            }
+        }
+        return new EventRow(names, kept);
+    }
+
+    /** Whether the row has that column, be it only with a placeholder. */
+    public boolean has(Mapping.Column column) {
+        return columns.find(column).length > 0;
+    }
+
+    /** Whether the row gives that column a value or null. */
+    public boolean states(Mapping.Column column) {
+        int[] found = columns.find(column);
+        return found.length > 0 && cells[found[0]].stated();
+    }
+
+    /** A JSON array of the values in the order of their names: equal for equal message keys. */
+    public String identity() {
+        StringBuilder text = new StringBuilder("[");
+        for (int index : columns.sorted()) {
+            text.append(text.length() > 1 ? "," : "");
+            if (cells[index].kind() == Cell.Kind.NULL) {
+                text.append("null");
+            } else {
+                JsonStringEncoder.getInstance().quoteAsString(cells[index].text(), text.append('"'));
+                text.append('"');
+            }
+        }
+        return text.append(']').toString();
+    }
+
+    /** This row, with the earlier row's value in each column that it lacks or does not state. */
+    public EventRow filledFrom(EventRow earlier) {
+        if (columns.equals(earlier.columns)) {
+            Cell[] filled = new Cell[cells.length];
+            Arrays.setAll(filled, i -> cells[i].stated() ? cells[i] : earlier.cells[i]);
+            return new EventRow(columns, filled, declaredColumns);
+        }
+        List<String> names = new ArrayList<>(names());
+        List<Cell> filled = new ArrayList<>(List.of(cells));
+        for (int i = 0; i < earlier.cells.length; i++) {
+            String name = earlier.names().get(i);
+            int index = names().indexOf(name);
+            if (index < 0) {
+                names.add(name);
+                filled.add(earlier.cells[i]);
+            } else if (!cells[index].stated()) {
+                filled.set(index, earlier.cells[i]);
+            }
+        }
+        return new EventRow(ColumnNames.of(names), filled.toArray(Cell[]::new), declaredColumns);
+    }
+
+    /** This row and the partner's columns as {@code alias.column}; without a partner, each such column is null. */
+    public EventRow joined(String alias, @Nullable EventRow partner) {
+        List<String> names = new ArrayList<>(names());
+        List<Cell> joined = new ArrayList<>(List.of(cells));
+        if (partner == null) {
+            names.add(alias + ColumnNames.ANY);
+            joined.add(Cell.NULL);
+        } else {
+            partner.names().forEach(name -> names.add(alias + "." + name));
+            joined.addAll(List.of(partner.cells));
+        }
+        return new EventRow(names, joined);
+    }
+
+    /** This row with each cell as the function gives it for the column's name; this very row if none changes. */
+    public EventRow withCells(BiFunction<String, Cell, Cell> change) {
+        Cell[] changed = new Cell[cells.length];
+        Arrays.setAll(changed, i -> change.apply(names().get(i), cells[i]));
+        return Arrays.equals(changed, cells) ? this : new EventRow(columns, changed, declaredColumns);
+    }
+
+    /** This row with the padding of its {@code char(n)} values as a part of them. */
+    public EventRow withPadding() {
+        return withCells(
+                (name, cell) -> cell.kind() == Cell.Kind.PADDED ? new Cell(Cell.Kind.TEXT, cell.text()) : cell);
+    }
+
+    ColumnNames columns() {
+        return columns;
+    }
+
+    Cell cell(int index) {
+        return cells[index];
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof EventRow row && columns.equals(row.columns) && Arrays.equals(cells, row.cells);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(cells);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.varve.events;
+
+import dev.varve.events.cell.Cell;
+import dev.varve.mapping.row.Input;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.Mapping;
+import dev.varve.model.Source;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.ValueType;
+import dev.varve.model.value.Values;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Events' rows, which need not have the same columns: what a row lacks, it does not state. */
+public final class EventRows implements SourceRows {
+    private final List<EventRow> rows;
+    private final ZoneId zone;
+    private final boolean debezium;
+
+    public EventRows(List<EventRow> rows, Source.Topics source) {
+        this(rows, source.zone(), source.format() == Source.Topics.Format.DEBEZIUM);
+    }
+
+    /** For rows that are read only as text, which no time zone changes. */
+    public EventRows(List<EventRow> rows) {
+        this(rows, ZoneOffset.UTC, false);
+    }
+
+    private EventRows(List<EventRow> rows, ZoneId zone, boolean debezium) {
+        this.rows = rows;
+        this.zone = zone;
+        this.debezium = debezium;
+    }
+
+    @Override
+    public ZoneId zone() {
+        return zone;
+    }
+
+    @Override
+    public int size() {
+        return rows.size();
+    }
+
+    @Override
+    public @Nullable String[] read(Mapping.Column column, ValueType type, RowErrors errors) {
+        return read(new Input(column, type), errors);
+    }
+
+    /** Whether the row has the input's column, under a name that {@link #read(Input, RowErrors)} would take. */
+    public static boolean has(EventRow row, Input input) {
+        return row.has(columnFor(row, input));
+    }
+
+    /**
+     * Without a schema, a missing field is only not stated, so a former name must not stand in for it. The key is
+     * an exception, since an event without it would be rejected.
+     */
+    private static Mapping.Column columnFor(EventRow row, Input input) {
+        return input.ofKey() || !row.declaredColumns().isEmpty() ? input.underAnyName() : input.column();
+    }
+
+    @Override
+    public @Nullable String[] read(Input input, RowErrors errors) {
+        Mapping.Column column = input.column();
+        ValueType type = input.type();
+        boolean renamed = !input.formerNames().isEmpty();
+        @Nullable String[] values = new String[rows.size()];
+        ColumnNames columns = EventRow.EMPTY.columns();
+        int[] found = {};
+        for (int i = 0; i < values.length; i++) {
+            EventRow row = rows.get(i);
+            if (renamed || !row.columns().equals(columns)) {
+                columns = row.columns();
+                found = columns.find(columnFor(row, input));
+            }
+            if (found.length == 0) {
+                values[i] = Values.UNSTATED;
+            } else if (found.length > 1) {
+                errors.add(i, ambiguity(column, row, found));
+            } else {
+                try {
+                    Cell cell = row.cell(found[0]);
+                    values[i] = cell.as(
+                            type,
+                            column,
+                            type == ValueType.TIMESTAMP && countsFromUtc(row, found[0]) ? ZoneOffset.UTC : zone);
+                } catch (BadValue e) {
+                    errors.add(i, "column " + Values.storable(row.names().get(found[0])) + ": " + e.getMessage());
+                }
+            }
+        }
+        return values;
+    }
+
+    /**
+     * Whether the cell is a count since 1970 in UTC. Debezium sends a count for a table's timestamp without a zone, so
+     * only the fields that flattening adds, such as {@code __source_ts_ms}, are such counts there.
+     */
+    private boolean countsFromUtc(EventRow row, int index) {
+        String name = row.names().get(index);
+        return row.cell(index).kind() == Cell.Kind.WHOLE
+                && (!debezium || name.startsWith(ColumnNames.ADDED) || name.contains("." + ColumnNames.ADDED));
+    }
+
+    private static String ambiguity(Mapping.Column column, EventRow row, int[] found) {
+        return Arrays.stream(found)
+                        .mapToObj(index -> BadValue.quote(row.names().get(index)))
+                        .collect(Collectors.joining(" and ", "the columns ", " each match "))
+                + String.join(" or ", column.names()) + "; give the exact name in the import's mappings";
+    }
+}

@@ -1,0 +1,43 @@
+package dev.varve.events;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.events.cell.Cell;
+import dev.varve.events.cell.Cells;
+import dev.varve.events.cell.Document;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Makes rows of documents that mostly have the columns of the one before. */
+final class RowReader {
+    private static final ColumnNames BARE = ColumnNames.of(List.of(""));
+
+    private final Cells cells;
+    private final List<String> names = new ArrayList<>();
+    private ColumnNames last = EventRow.EMPTY.columns();
+
+    RowReader(Cells cells) {
+        this.cells = cells;
+    }
+
+    /** An object's fields; any other value is one column without a name. */
+    EventRow read(Document document) {
+        JsonNode node = document.node();
+        if (document.isNull()) {
+            return EventRow.EMPTY;
+        }
+        if (!node.isObject()) {
+            return new EventRow(BARE, new Cell[] {cells.of(node, document.schema())});
+        }
+        Cell[] row = new Cell[node.size()];
+        names.clear();
+        for (Map.Entry<String, JsonNode> field : node.properties()) {
+            row[names.size()] = cells.of(field.getValue(), document.schema().field(field.getKey()));
+            names.add(field.getKey());
+        }
+        if (!names.equals(last.names())) {
+            last = ColumnNames.of(names);
+        }
+        return new EventRow(last, row, document.schema().fields().keySet());
+    }
+}

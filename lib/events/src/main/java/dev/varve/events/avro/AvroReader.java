@@ -1,0 +1,95 @@
+package dev.varve.events.avro;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.varve.events.cell.Document;
+import dev.varve.model.error.Refusal;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.UUID;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Avro in Confluent's wire format. One instance serves one thread. */
+public final class AvroReader {
+    /** Newer clients can name the schema in these headers, and leave the body bare. */
+    public static final String KEY_SCHEMA_HEADER = "__key_schema_id";
+
+    public static final String VALUE_SCHEMA_HEADER = "__value_schema_id";
+
+    private static final int ID_BYTES = 1 + Integer.BYTES;
+    private static final int GUID_BYTES = 1 + 2 * Long.BYTES;
+    private static final int MOST_SCHEMAS = 1000;
+
+    private final AvroSchemas registry;
+    private final Cache<String, AvroDatums> known =
+            CacheBuilder.newBuilder().maximumSize(MOST_SCHEMAS).build();
+
+    /** Kept for a short while, so that a run of bad records doesn't ask the registry for each. */
+    private final Cache<String, Refusal> unusable = CacheBuilder.newBuilder()
+            .maximumSize(MOST_SCHEMAS)
+            .expireAfterWrite(Duration.ofSeconds(10))
+            .build();
+
+    public AvroReader(AvroSchemas registry) {
+        this.registry = registry;
+    }
+
+    /** Whether a header or the body names a schema. No JSON starts with a zero byte. */
+    public static boolean frames(byte[] body, byte @Nullable [] header) {
+        return isId(header) || (body.length >= ID_BYTES && body[0] == 0);
+    }
+
+    /** Whether a key is Avro. A 64-bit number or a UUID may start with a zero byte too, but names no schema. */
+    public boolean framesKey(byte[] key, byte @Nullable [] header) {
+        if (isId(header) || (key.length != Long.BYTES && key.length != 2 * Long.BYTES)) {
+            return frames(key, header);
+        }
+        try {
+            if (key[0] == 0) {
+                datums(key).read(key, ID_BYTES);
+            }
+            return key[0] == 0;
+        } catch (Refusal e) {
+            return false;
+        }
+    }
+
+    /** Refuses a body whose schema the registry lacks, or which does not fit it. */
+    public Document read(byte[] body, byte @Nullable [] header) {
+        return header != null && isId(header)
+                ? datums(header).read(body, 0)
+                : datums(body).read(body, ID_BYTES);
+    }
+
+    private static boolean isId(byte @Nullable [] header) {
+        return header != null
+                && ((header.length == GUID_BYTES && header[0] == 1) || (header.length == ID_BYTES && header[0] == 0));
+    }
+
+    private AvroDatums datums(byte[] start) {
+        ByteBuffer bytes = ByteBuffer.wrap(start);
+        String id = bytes.get() == 0 ? "ids/" + bytes.getInt() : "guids/" + new UUID(bytes.getLong(), bytes.getLong());
+        AvroDatums datums = known.getIfPresent(id);
+        if (datums == null) {
+            datums = new AvroDatums(fetch(id));
+            known.put(id, datums);
+        }
+        return datums;
+    }
+
+    private Schema fetch(String id) {
+        Refusal recent = unusable.getIfPresent(id);
+        if (recent != null) {
+            throw recent;
+        }
+        try {
+            return registry.schema(id)
+                    .orElseThrow(() -> new Refusal("the registry has no schema " + id.substring(id.indexOf('/') + 1)
+                            + "; check that `schema_registry` is the producer's, then retry"));
+        } catch (Refusal e) {
+            unusable.put(id, e);
+            throw e;
+        }
+    }
+}

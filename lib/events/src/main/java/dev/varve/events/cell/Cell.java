@@ -1,0 +1,187 @@
+package dev.varve.events.cell;
+
+import dev.varve.model.Mapping;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.ValueType;
+import dev.varve.model.value.Values;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** One value of a source's row: its text, and as much as the event told about what that text is. */
+public record Cell(Kind kind, String text) {
+    public static final Cell NULL = new Cell(Kind.NULL, "");
+    static final Cell UNSTATED = new Cell(Kind.UNSTATED, "");
+
+    public enum Kind {
+        UNSTATED('?'),
+        NULL('-'),
+        /** Text by its schema, which includes dates and times in their ISO form. */
+        TEXT('t'),
+        /** Text whose spaces at the end are no part of its value. They stay in the identity of a message key. */
+        PADDED('p'),
+        /** The text of a timestamp that is in UTC by its schema, although it shows no offset. */
+        UTC_TIME('u'),
+        /** The text of a timestamp that has no zone by its schema, although it ends in Z. */
+        LOCAL_TIME('l'),
+        /** A string without a schema: text, or the base64 of bytes or of a decimal. */
+        STRING('s'),
+        /** A number by its schema, or one with a fraction. */
+        NUMBER('n'),
+        /** A whole number without a schema, which may count days or any unit of time. */
+        WHOLE('w'),
+        BOOLEAN('b'),
+        /** In base64. */
+        BYTES('y'),
+        /** As ones and zeros. */
+        BITS('i'),
+        /** In microseconds. */
+        DURATION('d'),
+        /** An array, a struct or a map. */
+        JSON('j'),
+        /** It does not fit its schema. That is an error only where an import reads its column. */
+        MALFORMED('!');
+
+        private static final Kind[] BY_CODE = new Kind[Byte.MAX_VALUE];
+
+        static {
+            for (Kind kind : values()) {
+                BY_CODE[kind.code] = kind;
+            }
+        }
+
+        private final byte code;
+
+        Kind(char code) {
+            this.code = (byte) code;
+        }
+
+        /** The byte that a stored row holds. */
+        public byte code() {
+            return code;
+        }
+
+        /** Whether a schema declares it as text, or as a date or time. */
+        public boolean isText() {
+            return this == TEXT || this == PADDED || this == UTC_TIME || this == LOCAL_TIME;
+        }
+
+        public static Kind of(byte code) {
+            return BY_CODE[code];
+        }
+    }
+
+    public static String withoutPadding(String text) {
+        return StringUtils.stripEnd(text, " ");
+    }
+
+    public boolean stated() {
+        return kind != Kind.UNSTATED;
+    }
+
+    /** The cell, or a malformed one where UTF-8 would silently change its text. */
+    public Cell storable() {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+                return new Cell(Kind.MALFORMED, Values.storable(text));
+            }
+        }
+        return this;
+    }
+
+    /**
+     * The type's canonical text, null or {@link Values#UNSTATED}. A schema overrules the column's unit and scale.
+     *
+     * @param zone where a timestamp without an offset, or a count without a schema, was written
+     * @throws BadValue if the type can't hold the value, or the column doesn't say how to read it
+     */
+    public @Nullable String as(ValueType type, Mapping.Column column, ZoneId zone) {
+        return switch (kind) {
+            case UNSTATED -> Values.UNSTATED;
+            case NULL -> null;
+            case TEXT, LOCAL_TIME, STRING, BYTES -> string(type, column, zone);
+            case PADDED -> new Cell(Kind.TEXT, withoutPadding(text)).string(type, column, zone);
+            case UTC_TIME -> string(type, column, ZoneOffset.UTC);
+            case WHOLE -> number(type, column.unit(), zone);
+            case NUMBER -> number(type, column.unit(), ZoneOffset.UTC);
+            case BOOLEAN, JSON -> type.canonical(text);
+            case BITS -> type.canonical(numeric(type) ? bitsAsNumber() : text);
+            case DURATION ->
+                type.canonical(
+                        numeric(type)
+                                ? text
+                                : Duration.of(Long.parseLong(text), ChronoUnit.MICROS)
+                                        .toString());
+            case MALFORMED ->
+                throw new BadValue(text, "is not what its schema declares, or is no valid text or number");
+        };
+    }
+
+    private String string(ValueType type, Mapping.Column column, ZoneId zone) {
+        Integer scale = column.scale();
+        if (scale != null && !kind.isText()) {
+            BigInteger unscaled = Decimals.unscaled(text);
+            if (unscaled == null) {
+                throw new BadValue(text, "is no decimal in base64; take `scale` out of the mapping");
+            }
+            return type.canonical(Decimals.text(new BigDecimal(unscaled, scale)));
+        }
+        if (kind == Kind.BYTES && type != ValueType.TEXT) {
+            throw new BadValue(text, "is binary; a text property holds it as base64, and " + scaleHint(column));
+        }
+        if (column.unit() != null && Decimals.isPlain(text)) {
+            return number(type, column.unit(), ZoneOffset.UTC);
+        }
+        try {
+            String iso = kind == Kind.LOCAL_TIME && text.endsWith("Z") ? text.substring(0, text.length() - 1) : text;
+            return temporal(type) ? Moments.canonical(iso, type, zone) : type.canonical(text);
+        } catch (BadValue e) {
+            if (kind == Kind.STRING && numeric(type) && Decimals.unscaled(text) != null) {
+                throw new BadValue(text, "is not a number; if the source sends base64, " + scaleHint(column));
+            }
+            throw e;
+        }
+    }
+
+    private String bitsAsNumber() {
+        if (text.length() > Decimals.MOST_BYTES * Byte.SIZE) {
+            throw new BadValue(text, "has too many bits for a number; a text property would hold it");
+        }
+        return new BigInteger("0" + text, 2).toString();
+    }
+
+    private static String scaleHint(Mapping.Column column) {
+        return "the mapping {column: " + column.names().get(0) + ", scale: N} reads it as a decimal with N places";
+    }
+
+    private String number(ValueType type, Mapping.@Nullable Unit unit, ZoneId zone) {
+        if (unit != null && (temporal(type) || type == ValueType.TEXT)) {
+            String iso = Moments.timestamp(new BigDecimal(text), unit);
+            return temporal(type) ? Moments.canonical(iso, type, zone) : iso;
+        }
+        if (!temporal(type)) {
+            return type.canonical(text);
+        }
+        String date = kind == Kind.WHOLE && type == ValueType.DATE ? Moments.dateIfAny(text) : null;
+        if (date == null) {
+            throw new BadValue(
+                    text,
+                    "is a number, and the event doesn't say what it counts;"
+                            + " add `unit: s`, `ms`, `us` or `ns` to the column's mapping");
+        }
+        return Moments.canonical(date, type, zone);
+    }
+
+    private static boolean numeric(ValueType type) {
+        return type == ValueType.INTEGER || type == ValueType.DECIMAL;
+    }
+
+    private static boolean temporal(ValueType type) {
+        return type == ValueType.DATE || type == ValueType.TIMESTAMP;
+    }
+}

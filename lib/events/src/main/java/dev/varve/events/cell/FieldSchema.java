@@ -1,0 +1,44 @@
+package dev.varve.events.cell;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a schema says about how a value is spelled.
+ *
+ * @param size a decimal's scale or a bit string's length
+ * @param elements of an array, or the values of a map
+ */
+public record FieldSchema(
+        Logical logical,
+        int size,
+        Map<String, FieldSchema> fields,
+        @Nullable FieldSchema elements) {
+    public static final int NO_SIZE = Integer.MIN_VALUE;
+
+    /** There is no schema. */
+    public static final FieldSchema NONE = of(Logical.UNKNOWN, NO_SIZE);
+
+    /** The value, and all inside it, is just what it looks like. */
+    public static final FieldSchema PLAIN = of(Logical.PLAIN, NO_SIZE);
+
+    public static FieldSchema of(Logical logical, int size) {
+        return new FieldSchema(logical, size, Map.of(), null);
+    }
+
+    public boolean declared() {
+        return logical != Logical.UNKNOWN;
+    }
+
+    public FieldSchema field(String name) {
+        FieldSchema field = fields.get(name);
+        return field == null ? element() : field;
+    }
+
+    FieldSchema element() {
+        if (elements != null) {
+            return elements;
+        }
+        return declared() ? PLAIN : NONE;
+    }
+}

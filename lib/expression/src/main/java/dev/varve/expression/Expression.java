@@ -1,0 +1,157 @@
+package dev.varve.expression;
+
+import dev.varve.expression.check.BooleanInputs;
+import dev.varve.expression.check.Checked;
+import dev.varve.expression.check.Checker;
+import dev.varve.expression.function.Type;
+import dev.varve.expression.grammar.Mistake;
+import dev.varve.expression.grammar.Node;
+import dev.varve.expression.grammar.Parser;
+import dev.varve.expression.kernel.Batch;
+import dev.varve.expression.kernel.Failure;
+import dev.varve.expression.kernel.Timestamp;
+import dev.varve.expression.kernel.Values;
+import dev.varve.expression.text.Suggestions;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** A checked expression over named text columns. It is immutable, and many threads may evaluate it at once. */
+public final class Expression {
+    /** Few enough rows that a step's results are still in the processor's cache when the next step reads them. */
+    private static final int ROWS_AT_A_TIME = 512;
+
+    private final String text;
+    private final Checked checked;
+
+    private Expression(String text, Set<String> booleans) {
+        this.text = text;
+        try {
+            this.checked = Checker.check(new BooleanInputs(booleans).rewrite(Parser.parse(text)));
+        } catch (Mistake mistake) {
+            throw new ExpressionException(text, mistake);
+        }
+    }
+
+    /**
+     * Compiles an expression that may use any backtick name.
+     *
+     * @throws ExpressionException if it has a mistake
+     */
+    public static Expression compile(String text) {
+        return compileWithBooleans(text, Set.of());
+    }
+
+    /** As {@link #compile(String)}, where those of the names are boolean properties: see {@link BooleanInputs}. */
+    public static Expression compileWithBooleans(String text, Set<String> booleans) {
+        return new Expression(text, booleans);
+    }
+
+    /**
+     * Compiles an expression that may use only the given backtick names.
+     *
+     * @throws ExpressionException if it has a mistake
+     */
+    public static Expression compile(String text, Collection<String> knownNames) {
+        Expression expression = compile(text);
+        expression.requireInputsAmong(knownNames);
+        return expression;
+    }
+
+    /** The distinct backtick names, in order of appearance. */
+    public List<String> inputs() {
+        return checked.inputs().stream().map(Node.Column::name).toList();
+    }
+
+    /** Refuses, for a number property, a result that comes from a {@code +} that joins text. */
+    public void requireNumber() {
+        Node.Binary join = checked.join();
+        if (join != null) {
+            throw refusal(
+                    join.position(),
+                    "This + joins text (1 and 2 give 12), but the result goes into a number. For a sum, give each"
+                            + " side .astype('int') or .astype('float'), as in "
+                            + asNumber(join.left()) + " + " + asNumber(join.right())
+                            + ". To keep the join, write (...).astype('float') around it.");
+        }
+    }
+
+    public boolean givesTruth() {
+        return checked.type() == Type.TRUTH;
+    }
+
+    /** Refuses a result that is not a truth value. */
+    public void requireTruth() {
+        if (!givesTruth()) {
+            throw refusal(
+                    text.length() - text.stripLeading().length(),
+                    "A check must give True or False, but this gives "
+                            + checked.type().phrase()
+                            + ". Compare it, as in `name` != '', or use a test such as .notna().");
+        }
+    }
+
+    /**
+     * Evaluates the first {@code rows} rows. A null cell is a null, and the columns are left as they are.
+     *
+     * @throws ExpressionException if one of the inputs has no column
+     */
+    public Result evaluate(Map<String, String[]> columns, int rows) {
+        return evaluate(columns, rows, Values::text);
+    }
+
+    /** As {@link #evaluate(Map, int)}, but each timestamp that is known to be in UTC is printed with that offset. */
+    public Result evaluateWithOffsets(Map<String, String[]> columns, int rows) {
+        return evaluate(
+                columns, rows, value -> Values.text(value instanceof Timestamp time ? time.withKnownOffset() : value));
+    }
+
+    private Result evaluate(Map<String, String[]> columns, int rows, Function<Object, String> print) {
+        requireInputsAmong(columns.keySet());
+        List<String[]> inputs = inputs().stream().map(columns::get).toList();
+        String[] values = new String[rows];
+        Map<Integer, String> errors = new TreeMap<>();
+        for (int start = 0; start < rows; start += ROWS_AT_A_TIME) {
+            Object[] cells = checked.kernel().run(new Batch(inputs, start, Math.min(ROWS_AT_A_TIME, rows - start)));
+            for (int row = 0; row < cells.length; row++) {
+                if (cells[row] instanceof Failure failure) {
+                    errors.put(start + row, failure.sentence());
+                } else if (cells[row] != null) {
+                    values[start + row] = print.apply(cells[row]);
+                }
+            }
+        }
+        return new Result(values, Collections.unmodifiableMap(errors));
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+
+    private void requireInputsAmong(Collection<String> names) {
+        for (Node.Column input : checked.inputs()) {
+            if (!names.contains(input.name())) {
+                throw refusal(
+                        input.position(),
+                        "There is no property or column " + Values.quoted(input.name()) + "."
+                                + Suggestions.didYouMean(input.name(), names));
+            }
+        }
+    }
+
+    private ExpressionException refusal(int position, String sentence) {
+        return new ExpressionException(text, new Mistake(position, sentence));
+    }
+
+    private static String asNumber(Node side) {
+        if (side instanceof Node.Literal literal && literal.value() instanceof Number number) {
+            return number.toString();
+        }
+        return (side instanceof Node.Column column ? "`" + column.name() + "`" : "(...)") + ".astype('float')";
+    }
+}

@@ -1,0 +1,199 @@
+package dev.varve.mapping;
+
+import com.google.common.collect.Maps;
+import dev.varve.mapping.MappingProgram.Compute;
+import dev.varve.mapping.MappingProgram.Node;
+import dev.varve.mapping.MappingProgram.Read;
+import dev.varve.mapping.evaluation.Evaluation;
+import dev.varve.mapping.evaluation.Evaluator;
+import dev.varve.mapping.row.Input;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.value.ValueType;
+import dev.varve.model.value.Values;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out nodes of a {@link MappingProgram} for one batch, with one request for all their expressions. */
+final class BatchComputation implements AutoCloseable {
+    private final SourceRows rows;
+    private final @Nullable EarlierInputs earlier;
+    private final RowErrors errors = new RowErrors();
+    private final BitSet incomplete = new BitSet();
+    private final Map<Node, @Nullable String[]> columns = new HashMap<>();
+
+    /** The rows in which a node has a value that is not known, or is computed from one. */
+    private final Map<Node, BitSet> unknown = new HashMap<>();
+
+    /** Inputs come before the expressions that read them. */
+    private final Set<Compute> steps = new LinkedHashSet<>();
+
+    private final Evaluator.@Nullable Pending request;
+
+    /** Reads the rows' columns, and asks for the expressions. */
+    BatchComputation(SourceRows rows, @Nullable EarlierInputs earlier, List<Node> wanted, Evaluator expressions) {
+        this.rows = rows;
+        this.earlier = earlier;
+        wanted.forEach(this::visit);
+        request = steps.isEmpty() || rows.size() == 0 ? null : expressions.start(request());
+    }
+
+    /** Must come before any column is asked for. */
+    void await(Runnable unanswered) throws InterruptedException {
+        if (request != null) {
+            List<Evaluation.Result> results = request.results(unanswered);
+            int index = 0;
+            for (Compute step : steps) {
+                columns.put(step, accept(step, results.get(index++)));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        if (request != null) {
+            request.close();
+        }
+    }
+
+    int size() {
+        return rows.size();
+    }
+
+    @Nullable
+    String[] column(Node node) {
+        return columns.getOrDefault(node, new String[0]);
+    }
+
+    /** Whether one of the values that were read would be another text, had its column been read as text. */
+    boolean differsAsText(Read read) {
+        Input input = read.input();
+        @Nullable String[] values = column(read);
+        @Nullable
+        String[] texts = rows.read(
+                new Input(input.column(), ValueType.TEXT, input.formerNames(), input.ofKey()), new RowErrors());
+        for (int row = 0; row < values.length; row++) {
+            String value = values[row];
+            if (value != null && !value.equals(texts[row])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    RowErrors errors() {
+        return errors;
+    }
+
+    BitSet incomplete() {
+        return incomplete;
+    }
+
+    private void visit(Node node) {
+        if (node instanceof Compute compute) {
+            compute.inputs().values().forEach(this::visit);
+            steps.add(compute);
+        } else if (node instanceof Read read) {
+            columns.computeIfAbsent(read, unused -> rows.read(read.input(), errors));
+        } else {
+            String[] unstated = new String[rows.size()];
+            Arrays.fill(unstated, Values.UNSTATED);
+            columns.put(node, unstated);
+        }
+    }
+
+    private Evaluation request() {
+        List<Node> order = new ArrayList<>(steps.stream()
+                .flatMap(step -> step.inputs().values().stream())
+                .filter(Read.class::isInstance)
+                .distinct()
+                .toList());
+        List<@Nullable String[]> sent =
+                order.stream().map(this::withoutUnstated).toList();
+        order.addAll(steps);
+        List<Evaluation.Step> program = new ArrayList<>();
+        for (Compute step : steps) {
+            Map<String, Integer> inputs = new HashMap<>();
+            step.inputs().forEach((name, input) -> inputs.put(name, order.indexOf(input)));
+            Set<String> booleans = Maps.filterValues(step.inputs(), BatchComputation::isBoolean)
+                    .keySet();
+            program.add(new Evaluation.Step(step.expression(), inputs, booleans, step.type(), zoneOf(step)));
+        }
+        return new Evaluation(rows.size(), sent, program);
+    }
+
+    /** A timestamp that is made of the source's text is in the source's zone; one made of a timestamp is in UTC already. */
+    private @Nullable String zoneOf(Compute step) {
+        boolean local = step.type() == ValueType.TIMESTAMP
+                && !step.inputs().isEmpty()
+                && step.inputs().values().stream().noneMatch(BatchComputation::comesFromTimestamp);
+        return local && !rows.zone().equals(ZoneOffset.UTC) ? rows.zone().getId() : null;
+    }
+
+    private static boolean comesFromTimestamp(Node node) {
+        if (node instanceof Compute compute) {
+            return compute.type() == ValueType.TIMESTAMP
+                    || compute.inputs().values().stream().anyMatch(BatchComputation::comesFromTimestamp);
+        }
+        return node instanceof Read read && read.input().type() == ValueType.TIMESTAMP;
+    }
+
+    private static boolean isBoolean(Node node) {
+        return (node instanceof Read read && read.input().type() == ValueType.BOOLEAN)
+                || (node instanceof Compute compute && compute.type() == ValueType.BOOLEAN);
+    }
+
+    private @Nullable String[] withoutUnstated(Node node) {
+        @Nullable String[] values = column(node).clone();
+        for (int row = 0; row < values.length; row++) {
+            if (!Values.stated(values[row])) {
+                values[row] = earlier != null && node instanceof Read read ? earlier.value(row, read.input()) : null;
+                if (!Values.stated(values[row])) {
+                    values[row] = null;
+                    unknownRows(node).set(row);
+                }
+            }
+        }
+        return values;
+    }
+
+    private BitSet unknownRows(Node node) {
+        return unknown.computeIfAbsent(node, unused -> new BitSet());
+    }
+
+    /** Keeps a result only for the rows that state all of its inputs or, with earlier inputs, any. */
+    private @Nullable String[] accept(Compute step, Evaluation.Result result) {
+        List<@Nullable String[]> inputs =
+                step.inputs().values().stream().map(this::column).toList();
+        @Nullable String[] values = result.values();
+        BitSet unknownResults = unknownRows(step);
+        step.inputs().values().forEach(input -> unknownResults.or(unknownRows(input)));
+        unknownResults.stream().forEach(row -> values[row] = Values.UNSTATED);
+        for (int row = 0; row < values.length; row++) {
+            int unstated = 0;
+            for (@Nullable String[] input : inputs) {
+                unstated += Values.stated(input[row]) ? 0 : 1;
+            }
+            if (unstated > 0 && (earlier == null || unstated == inputs.size())) {
+                values[row] = Values.UNSTATED;
+                if (unstated < inputs.size()) {
+                    incomplete.set(row);
+                }
+            }
+        }
+        result.errors().forEach((row, reason) -> {
+            if (Values.stated(values[row])) {
+                errors.add(row, step.label() + ": " + reason);
+            }
+        });
+        return values;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.varve.mapping;
+
+import dev.varve.expression.Expression;
+import dev.varve.mapping.row.Input;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Property;
+import dev.varve.model.value.ValueType;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Where each of an entity's values comes from under one import: a graph of source columns and expressions. */
+final class MappingProgram {
+    sealed interface Node {}
+
+    record Read(Input input) implements Node {}
+
+    record Omitted() implements Node {}
+
+    /** {@code label} names the property or rule in an error. */
+    record Compute(String label, String expression, Map<String, Node> inputs, ValueType type) implements Node {}
+
+    private final Entity entity;
+    private final Import anImport;
+    private final Map<String, Node> properties = new HashMap<>();
+
+    /** The names of the key properties, and of those that they are derived from. */
+    private final Set<String> keyParts = new HashSet<>();
+
+    MappingProgram(Entity entity, Import anImport) {
+        this.entity = entity;
+        this.anImport = anImport;
+        entity.keys().forEach(this::addKeyPart);
+    }
+
+    Node property(String name) {
+        Node node = properties.get(name);
+        if (node == null) {
+            node = resolve(entity.property(name).orElseThrow());
+            properties.put(name, node);
+        }
+        return node;
+    }
+
+    Node sourceSystem() {
+        Mapping mapping = anImport.mappings().get(Import.SOURCE_SYSTEM);
+        return mapping == null
+                ? new Omitted()
+                : mapped(ColumnUse.SOURCE_SYSTEM, Import.SOURCE_SYSTEM, mapping, ValueType.TEXT);
+    }
+
+    /** An expression over properties. */
+    Node derived(String label, String expression, ValueType type) {
+        return compute(label, expression, type, this::property);
+    }
+
+    private Node resolve(Property property) {
+        Mapping mapping = anImport.mappingOf(property);
+        if (anImport.omit().contains(property.name())) {
+            return new Omitted();
+        }
+        return mapping == null
+                ? derived(property.name(), Objects.requireNonNull(property.expression()), property.type())
+                : mapped(property.id(), property.name(), mapping, property.type());
+    }
+
+    private Node mapped(int property, String label, Mapping mapping, ValueType type) {
+        boolean ofKey = keyParts.contains(label);
+        if (mapping instanceof Mapping.Computed computed) {
+            return compute(
+                    label,
+                    computed.expression(),
+                    type,
+                    name -> new Read(new Input(
+                            Mapping.Column.named(name),
+                            ValueType.TEXT,
+                            anImport.formerNames(ColumnUse.inputId(property, name)),
+                            ofKey)));
+        }
+        return new Read(
+                new Input((Mapping.Column) mapping, type, anImport.formerNames(ColumnUse.propertyId(property)), ofKey));
+    }
+
+    private void addKeyPart(Property property) {
+        String expression = property.expression();
+        if (keyParts.add(property.name()) && expression != null && anImport.mappingOf(property) == null) {
+            Expression.compile(expression)
+                    .inputs()
+                    .forEach(name -> addKeyPart(entity.property(name).orElseThrow()));
+        }
+    }
+
+    /** An expression that needs an omitted property is omitted too. */
+    private static Node compute(String label, String expression, ValueType type, Function<String, Node> input) {
+        Map<String, Node> inputs = new LinkedHashMap<>();
+        Expression.compile(expression).inputs().forEach(name -> inputs.put(name, input.apply(name)));
+        return inputs.containsValue(new Omitted()) ? new Omitted() : new Compute(label, expression, inputs, type);
+    }
+}

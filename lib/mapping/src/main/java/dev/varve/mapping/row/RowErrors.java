@@ -1,0 +1,24 @@
+package dev.varve.mapping.row;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Why rows of a batch are bad. A row keeps its first reason, since later ones tend to follow from it. */
+public final class RowErrors {
+    private final SortedMap<Integer, String> reasons = new TreeMap<>();
+
+    public void add(int row, String reason) {
+        reasons.putIfAbsent(row, reason);
+    }
+
+    public boolean has(int row) {
+        return !reasons.isEmpty() && reasons.containsKey(row);
+    }
+
+    /** In the order of the rows. */
+    public Map<Integer, String> byRow() {
+        return Collections.unmodifiableMap(reasons);
+    }
+}

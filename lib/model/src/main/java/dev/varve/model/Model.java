@@ -1,0 +1,76 @@
+package dev.varve.model;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+
+/**
+ * One numbered version of everything that users have defined.
+ *
+ * @param lastId the highest id that any version has given to an entity, a property or an import. Staging stores
+ *     ids, not names, so they survive a rename and are never reused.
+ */
+public record Model(int version, int lastId, Settings settings, List<Source> sources, List<Entity> entities) {
+    public static final Model EMPTY = new Model(0, 0, Settings.DEFAULT, List.of(), List.of());
+
+    public Optional<Entity> entity(String slug) {
+        return entities.stream().filter(entity -> entity.slug().equals(slug)).findFirst();
+    }
+
+    public Optional<Entity> entity(int id) {
+        return entities.stream().filter(entity -> entity.id() == id).findFirst();
+    }
+
+    public Optional<Source> source(String name) {
+        return sources.stream().filter(source -> source.name().equals(name)).findFirst();
+    }
+
+    /** The implicit import reads files with no settings. */
+    public Source sourceOf(Import anImport) {
+        String name = anImport.source();
+        return name == null ? Source.Files.DEFAULT : source(name).orElseThrow();
+    }
+
+    public Entity parentOf(Relationship relationship) {
+        return entity(relationship.to()).orElseThrow();
+    }
+
+    public Model withVersion(int number) {
+        return new Model(number, lastId, settings, sources, entities);
+    }
+
+    public Model withLastId(int id) {
+        return new Model(version, id, settings, sources, entities);
+    }
+
+    /** Records that the imports of files which the earlier model has, and this one lacks, are removed at that time. */
+    public Model withRemovalsSince(Model earlier, Instant time) {
+        List<Entity> withRemovals = entities.stream()
+                .map(entity -> {
+                    Map<Integer, Instant> removed = new TreeMap<>(entity.removedImports());
+                    earlier.entity(entity.id()).stream()
+                            .flatMap(before -> before.imports().stream())
+                            .filter(old -> entity.importById(old.id()).isEmpty()
+                                    && earlier.sourceOf(old) instanceof Source.Files)
+                            .forEach(old -> removed.put(old.id(), time));
+                    return entity.withRemovedImports(removed);
+                })
+                .toList();
+        return new Model(version, lastId, settings, sources, withRemovals);
+    }
+
+    /** Gives a job to each import from topics or a database that has none yet, in model order. */
+    public Model withStreamJobs(LongSupplier newJob) {
+        List<Entity> withJobs = entities.stream()
+                .map(entity -> entity.withImports(entity.imports().stream()
+                        .map(anImport -> anImport.streamJob() != 0 || sourceOf(anImport) instanceof Source.Files
+                                ? anImport
+                                : anImport.withIds(anImport.id(), newJob.getAsLong()))
+                        .toList()))
+                .toList();
+        return new Model(version, lastId, settings, sources, withJobs);
+    }
+}

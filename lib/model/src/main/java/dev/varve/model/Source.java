@@ -1,0 +1,105 @@
+package dev.varve.model;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where data comes from. A component that ends in {@code Secret} names a file in the secrets folder. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(Source.Database.class),
+    @JsonSubTypes.Type(Source.Topics.class),
+    @JsonSubTypes.Type(Source.Files.class)
+})
+public sealed interface Source {
+    String name();
+
+    /** Where the source's times without an offset were written, as in {@code Europe/Oslo}; null for UTC. */
+    @Nullable
+    String timezone();
+
+    default ZoneId zone() {
+        String timezone = timezone();
+        return timezone == null ? ZoneOffset.UTC : ZoneId.of(timezone);
+    }
+
+    /** A database that Varve captures itself. */
+    record Database(
+            String name,
+            Engine engine,
+            String host,
+            int port,
+            String database,
+            String user,
+            @Nullable String passwordSecret,
+            @Nullable Tls tls,
+            @Nullable String timezone)
+            implements Source {
+        public enum Engine {
+            POSTGRES,
+            MYSQL,
+            MARIADB
+        }
+
+        /** A table's name as imports have it: with its schema on PostgreSQL, elsewhere without the database. */
+        public String table(String typed) {
+            if (engine == Engine.POSTGRES) {
+                return typed.contains(".") ? typed : "public." + typed;
+            }
+            return typed.startsWith(database + ".") ? typed.substring(database.length() + 1) : typed;
+        }
+    }
+
+    /** Topics that others write; without {@code bootstrap}, on Varve's own cluster. */
+    record Topics(
+            String name,
+            Format format,
+            @Nullable String bootstrap,
+            @Nullable Registry schemaRegistry,
+            @Nullable Tls tls,
+            @Nullable Sasl sasl,
+            @Nullable String timezone)
+            implements Source {
+        public enum Format {
+            DEBEZIUM,
+            JSON
+        }
+
+        public record Registry(
+                String url, @Nullable String user, @Nullable String passwordSecret) {}
+
+        /** The mechanism is PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512. */
+        public record Sasl(String mechanism, String user, String passwordSecret) {}
+    }
+
+    /**
+     * Uploads. Each setting is needed only where a file is ambiguous.
+     *
+     * @param nullValues the texts that stand for null in a cell; null for the usual ones
+     */
+    record Files(
+            String name,
+            @Nullable String delimiter,
+            @Nullable String decimal,
+            @Nullable String dateFormat,
+            @Nullable String encoding,
+            @Nullable String sheet,
+            @Nullable List<String> nullValues,
+            @Nullable String timezone)
+            implements Source {
+        public static final Files DEFAULT = withDefaults("");
+
+        public static Files withDefaults(String name) {
+            return new Files(name, null, null, null, null, null, null, null);
+        }
+    }
+
+    /** A verified TLS connection. The secrets are PEM files; without a CA, the JVM's trust store counts. */
+    record Tls(
+            @Nullable String caSecret,
+            @Nullable String certificateSecret,
+            @Nullable String keySecret) {}
+}

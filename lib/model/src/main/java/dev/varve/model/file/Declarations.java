@@ -1,0 +1,169 @@
+package dev.varve.model.file;
+
+import static dev.varve.model.value.BadValue.quote;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Settings;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.validation.Finding;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a set of model files declares, and where. */
+public final class Declarations {
+    private static final int MOST_FILES = 5000;
+
+    private final Report report = new Report();
+    private final List<Source> sources = new ArrayList<>();
+    private final List<Entity> entities = new ArrayList<>();
+
+    /** By the first two steps of a finding's path, such as {@code entities, customer}. */
+    private final Map<List<String>, Yaml> nodes = new HashMap<>();
+
+    private Settings settings;
+
+    /** False once so much is unreadable that validation would only report what follows from that. */
+    private boolean whole = true;
+
+    private Declarations(Settings current) {
+        settings = current;
+    }
+
+    /**
+     * Reads the files. Most of their problems are kept for {@link #refuseProblems}, to be listed with those of validation.
+     *
+     * @param current the settings that stay where the files name no others
+     * @throws Refusal if they can't be read at all
+     */
+    public static Declarations read(List<ModelFile> files, Map<String, String> variables, Settings current) {
+        if (files.isEmpty()) {
+            throw new Refusal("There is no model file to read. Give a YAML file, or a folder with some.");
+        }
+        if (files.size() > MOST_FILES) {
+            throw new Refusal("These are " + files.size() + " model files, past the limit of " + MOST_FILES
+                    + ". Apply the model in several parts.");
+        }
+        Declarations declarations = new Declarations(current);
+        declarations.readAll(files, new Variables(variables));
+        return declarations;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    public List<Source> sources() {
+        return List.copyOf(sources);
+    }
+
+    public List<Entity> entities() {
+        return List.copyOf(entities);
+    }
+
+    /**
+     * Gives each finding that is no warning its file and line.
+     *
+     * @throws Refusal with all problems, if reading or validation found any
+     */
+    public void refuseProblems(List<Finding> findings) {
+        findings.stream()
+                .filter(finding -> !finding.warning())
+                .forEach(finding -> placeOf(finding)
+                        .ifPresentOrElse(
+                                at -> report.refuseIfRead(at, finding.message()),
+                                () -> report.refuseElsewhere(finding.path().get(1)
+                                        + " (applied earlier, not in these files): " + finding.message())));
+        report.throwIfRefused();
+    }
+
+    /** The warnings of reading the files, and those of the given ones that are about what the files declare. */
+    public List<String> warnings(List<Finding> advice) {
+        advice.forEach(finding -> placeOf(finding).ifPresent(at -> report.warn(at, finding.message())));
+        return report.warnings();
+    }
+
+    private Optional<Yaml> placeOf(Finding finding) {
+        List<String> path = finding.path();
+        return Optional.ofNullable(nodes.get(path.subList(0, 2)))
+                .map(declared -> declared.find(path.subList(2, path.size())));
+    }
+
+    private void readAll(List<ModelFile> files, Variables variables) {
+        List<Yaml> empty = new ArrayList<>();
+        Allowance written = new Allowance();
+        Allowance filled = new Allowance();
+        for (ModelFile file : files) {
+            Optional<List<Yaml>> documents = new YamlParser(file, variables, report, written, filled).documents();
+            whole &= documents.isPresent();
+            documents.ifPresent(all -> all.forEach(this::readDocument));
+            documents.filter(List::isEmpty).ifPresent(none -> empty.add(Yaml.nothing(file.name(), 1)));
+        }
+        for (Yaml file : empty) {
+            if (empty.size() == files.size()) {
+                report.refuse(
+                        file,
+                        "the file is empty. A model has settings, sources or entities; 'varve init FILE' writes one.");
+            } else {
+                report.warn(file, "the file is empty.");
+            }
+        }
+        if (!whole) {
+            report.throwIfRefused();
+        }
+    }
+
+    private void readDocument(Yaml document) {
+        Fields model = new Fields(document, "a model file", report, "entities", "sources", "settings");
+        readSettings(model.fields("settings", "hash_algorithm", "persist_validity", "result_views"));
+        for (Yaml node : model.list("sources")) {
+            Optional<Source> source = SourceReader.read(node, report);
+            whole &= source.isPresent();
+            // Files that each repeat the source they use can be applied alone or together.
+            source.filter(read -> !sources.contains(read) && isFirst("sources", read.name(), node))
+                    .ifPresent(sources::add);
+        }
+        for (Yaml node : model.list("entities")) {
+            Entity entity = new EntityReader(node, report).read();
+            if (isFirst("entities", entity.slug(), node)) {
+                entities.add(entity);
+            }
+        }
+    }
+
+    private void readSettings(Fields fields) {
+        Settings before = settings;
+        settings = new Settings(
+                fields.choice("hash_algorithm", Settings.HashAlgorithm.class).orElse(before.hashAlgorithm()),
+                fields.flag("persist_validity", before.persistValidity()),
+                fields.flag("result_views", before.resultViews()));
+        checkAgreement(fields, "hash_algorithm", before.hashAlgorithm() == settings.hashAlgorithm());
+        checkAgreement(fields, "persist_validity", before.persistValidity() == settings.persistValidity());
+        checkAgreement(fields, "result_views", before.resultViews() == settings.resultViews());
+    }
+
+    private void checkAgreement(Fields fields, String key, boolean same) {
+        fields.get(key).ifPresent(node -> {
+            Yaml first = nodes.putIfAbsent(List.of("settings", key), node);
+            if (first != null && !same) {
+                report.refuse(
+                        node,
+                        key + " has another value at " + first.place() + ". It holds for all entities: keep one.");
+            }
+        });
+    }
+
+    private boolean isFirst(String list, String name, Yaml node) {
+        Yaml first = nodes.putIfAbsent(List.of(list, name), node);
+        if (first != null && !name.isEmpty()) {
+            report.refuseIfRead(
+                    node,
+                    quote(name) + " is already among the " + list + ", at " + first.place()
+                            + ". Keep one, or rename it.");
+        }
+        return first == null;
+    }
+}

@@ -1,0 +1,251 @@
+package dev.varve.model.file;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.Relationship;
+import dev.varve.model.Rule;
+import dev.varve.model.Scd;
+import dev.varve.model.Settings;
+import dev.varve.model.Source;
+import dev.varve.model.Words;
+import dev.varve.model.value.ValueType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.nodes.Node;
+
+/** Writes a model, or a part of one, as a model file without defaults. Applying it changes nothing. */
+public final class ModelWriter {
+    private ModelWriter() {}
+
+    public static String write(Model model) {
+        return write(model, false);
+    }
+
+    /** With each property's {@code was}, so that applying the file makes the renames. */
+    public static String writeWithRenames(Model model) {
+        return write(model, true);
+    }
+
+    private static String write(Model model, boolean renames) {
+        Settings settings = model.settings();
+        Entries file = Entries.block()
+                .unlessEmpty(
+                        "settings",
+                        Entries.block()
+                                .choice("hash_algorithm", settings.hashAlgorithm(), Settings.DEFAULT.hashAlgorithm())
+                                .flag("persist_validity", settings.persistValidity(), true)
+                                .flag("result_views", settings.resultViews(), true))
+                .list("sources", model.sources(), ModelWriter::source)
+                .list("entities", model.entities(), entity -> entity(entity, renames));
+        // A blank line goes before each section and each further entity. No scalar spans lines.
+        return file.isEmpty()
+                ? "entities: []\n"
+                : file.print().replaceAll("(?<!\nentities:|^entities:)\n(?=[a-z]|  - title:)", "\n\n");
+    }
+
+    /** A source's kind and settings on one line. */
+    public static String describe(Source source) {
+        return connection(Entries.block(), source).print().strip();
+    }
+
+    /** All of an import but its name, on one line for each key and each mapping. */
+    public static List<String> describe(Import anImport) {
+        return importSettings(Entries.block(), anImport).lines();
+    }
+
+    private static Entries source(Source source) {
+        return connection(Entries.block().text("name", source.name()), source);
+    }
+
+    private static Entries connection(Entries entries, Source source) {
+        if (source instanceof Source.Database database) {
+            return entries.put(
+                    Words.of(database.engine()),
+                    Entries.flow()
+                            .text("host", database.host())
+                            .number(
+                                    "port",
+                                    database.port() == SourceReader.defaultPort(database.engine())
+                                            ? null
+                                            : database.port())
+                            .text("database", database.database())
+                            .text("user", database.user())
+                            .text("password_secret", database.passwordSecret())
+                            .put("tls", tls(database.tls()))
+                            .text("timezone", database.timezone())
+                            .node());
+        }
+        if (source instanceof Source.Topics topics) {
+            return entries.put(
+                    "kafka",
+                    Entries.flow()
+                            .choice("format", topics.format(), null)
+                            .text("bootstrap", topics.bootstrap())
+                            .put("schema_registry", registry(topics.schemaRegistry()))
+                            .put("tls", tls(topics.tls()))
+                            .put("sasl", sasl(topics.sasl()))
+                            .text("timezone", topics.timezone())
+                            .node());
+        }
+        Source.Files files = (Source.Files) source;
+        return entries.put(
+                "files",
+                Entries.flow()
+                        .text("delimiter", files.delimiter())
+                        .text("decimal", files.decimal())
+                        .text("date_format", files.dateFormat())
+                        .text("encoding", files.encoding())
+                        .text("sheet", files.sheet())
+                        .literals("null_values", files.nullValues())
+                        .text("timezone", files.timezone())
+                        .node());
+    }
+
+    private static @Nullable Node tls(Source.@Nullable Tls tls) {
+        if (tls == null) {
+            return null;
+        }
+        Entries secrets = Entries.flow()
+                .text("ca_secret", tls.caSecret())
+                .text("certificate_secret", tls.certificateSecret())
+                .text("key_secret", tls.keySecret());
+        return secrets.isEmpty() ? Entries.word("true") : secrets.node();
+    }
+
+    private static @Nullable Node registry(Source.Topics.@Nullable Registry registry) {
+        if (registry == null) {
+            return null;
+        }
+        return registry.user() == null
+                ? Entries.scalar(registry.url())
+                : Entries.flow()
+                        .text("url", registry.url())
+                        .text("user", registry.user())
+                        .text("password_secret", registry.passwordSecret())
+                        .node();
+    }
+
+    private static @Nullable Node sasl(Source.Topics.@Nullable Sasl sasl) {
+        return sasl == null
+                ? null
+                : Entries.flow()
+                        .text("mechanism", sasl.mechanism())
+                        .text("user", sasl.user())
+                        .text("password_secret", sasl.passwordSecret())
+                        .node();
+    }
+
+    private static Entries entity(Entity entity, boolean renames) {
+        return Entries.block()
+                .text("title", entity.title())
+                .text("slug", entity.slug().equals(Names.slug(entity.title())) ? null : entity.slug())
+                .text("description", entity.description())
+                .choice("scd", entity.scd(), Scd.SCD2)
+                .choice("deletes", entity.deletes(), Entity.Deletes.MARK)
+                .choice("delta_detection", entity.deltaDetection(), Entity.DeltaDetection.HASH)
+                .choice("foreign_keys", entity.foreignKeys(), Entity.ForeignKeys.DISABLED)
+                .text("effective", entity.effective())
+                .list(
+                        "properties",
+                        entity.properties(),
+                        property -> property(property, entity.scd()).text("was", renames ? property.was() : null))
+                .list("relationships", entity.relationships(), relationship -> relationship(relationship, entity.scd()))
+                .list("rules", entity.rules(), ModelWriter::rule)
+                .list(
+                        "imports",
+                        entity.imports().stream()
+                                .filter(anImport -> anImport.source() != null)
+                                .toList(),
+                        anImport -> importSettings(Entries.block().text("name", anImport.name()), anImport));
+    }
+
+    private static Entries property(Property property, Scd byDefault) {
+        return Entries.flow()
+                .text("name", property.name())
+                .choice("type", property.type(), ValueType.TEXT)
+                .flag("key", property.key(), false)
+                .choice("scd", property.key() ? null : property.scd(), byDefault)
+                .text("expression", property.expression())
+                .text("unknown", property.unknown());
+    }
+
+    private static Entries relationship(Relationship relationship, Scd byDefault) {
+        return Entries.flow()
+                .text("to", relationship.to())
+                .text("role", relationship.role())
+                .names("via", relationship.via())
+                .choice("scd", relationship.scd(), byDefault);
+    }
+
+    private static Entries rule(Rule rule) {
+        return Entries.flow()
+                .text("name", rule.name())
+                .text("check", rule.check())
+                .choice("action", rule.action(), Rule.Action.WARN);
+    }
+
+    private static Entries importSettings(Entries entries, Import anImport) {
+        Entries mappings = Entries.block();
+        anImport.mappings().forEach((name, mapping) -> mappings.put(name, mapping(mapping)));
+        List<Import.SortKey> order = anImport.deduplicate();
+        return entries.text("source", anImport.source())
+                .text("from", anImport.from())
+                .names("tables", anImport.tables())
+                .choice("snapshots", anImport.snapshots(), Import.Snapshots.PARTIAL)
+                .list("joins", anImport.joins(), ModelWriter::join)
+                .unlessEmpty("mappings", mappings)
+                .names("omit", anImport.omit())
+                .choice("mode", anImport.mode(), Import.Mode.MERGE)
+                .flag("clear", anImport.clear(), false)
+                .share("max_shrink", anImport.maxShrink())
+                .flag("distinct", anImport.distinct(), false)
+                .put("time", anImport.time() == null ? null : mapping(anImport.time()))
+                .choice("bad_rows", anImport.badRows(), Import.BadRows.FAIL)
+                .put(
+                        "deduplicate",
+                        order == null
+                                ? null
+                                : Entries.flow()
+                                        .names(
+                                                "order_by",
+                                                order.stream()
+                                                        .map(ModelWriter::sortKey)
+                                                        .toList())
+                                        .node());
+    }
+
+    private static Entries join(Import.Join join) {
+        return Entries.flow()
+                .text("from", join.from())
+                .text("as", join.alias())
+                .nameOrNames("left", join.left())
+                .nameOrNames("right", join.right())
+                .text("type", join.inner() ? "inner" : null);
+    }
+
+    private static Node mapping(Mapping mapping) {
+        Entries entries = Entries.flow();
+        if (mapping instanceof Mapping.Column column) {
+            if (column.equals(Mapping.Column.named(column.names().get(0)))) {
+                return Entries.scalar(column.names().get(0));
+            }
+            entries.nameOrNames("column", column.names())
+                    .choice("unit", column.unit(), null)
+                    .number("scale", column.scale());
+        } else if (mapping instanceof Mapping.Computed computed) {
+            entries.text("expression", computed.expression());
+        }
+        return entries.choice("aggregate", mapping.aggregate(), null).node();
+    }
+
+    private static String sortKey(Import.SortKey key) {
+        if (key.descending()) {
+            return key.column() + " desc";
+        }
+        return ImportReader.DIRECTION.matcher(key.column()).matches() ? key.column() + " asc" : key.column();
+    }
+}

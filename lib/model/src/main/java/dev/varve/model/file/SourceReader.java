@@ -1,0 +1,115 @@
+package dev.varve.model.file;
+
+import dev.varve.model.Source;
+import dev.varve.model.Source.Database.Engine;
+import dev.varve.model.Source.Topics;
+import dev.varve.model.Words;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one item of {@code sources}. */
+public final class SourceReader {
+    private SourceReader() {}
+
+    /** Nothing where it is unclear what kind of source that is. */
+    static Optional<Source> read(Yaml node, Report report) {
+        Fields source = new Fields(node, "a source", report, "name", "postgres", "mysql", "mariadb", "kafka", "files");
+        String name = source.requiredText("name");
+        List<String> kinds = Stream.of("postgres", "mysql", "mariadb", "kafka", "files")
+                .filter(source::written)
+                .toList();
+        if (kinds.size() != 1) {
+            report.refuse(
+                    node,
+                    "a source needs exactly one of postgres, mysql, mariadb, kafka and files, as in 'files: {}'.");
+            return Optional.empty();
+        }
+        return Optional.of(
+                switch (kinds.get(0)) {
+                    case "kafka" -> topics(name, source);
+                    case "files" -> files(name, source);
+                    default -> database(name, Engine.valueOf(kinds.get(0).toUpperCase(Locale.ROOT)), source);
+                });
+    }
+
+    public static int defaultPort(Engine engine) {
+        return engine == Engine.POSTGRES ? 5432 : 3306;
+    }
+
+    private static Source database(String name, Engine engine, Fields source) {
+        Fields database = source.fields(
+                Words.of(engine), "host", "port", "database", "user", "password_secret", "tls", "timezone");
+        return new Source.Database(
+                name,
+                engine,
+                database.requiredText("host"),
+                database.number("port").orElse(defaultPort(engine)),
+                database.requiredText("database"),
+                database.requiredText("user"),
+                database.text("password_secret"),
+                tls(database),
+                database.text("timezone"));
+    }
+
+    private static Source topics(String name, Fields source) {
+        Fields kafka = source.fields("kafka", "format", "bootstrap", "schema_registry", "tls", "sasl", "timezone");
+        String bootstrap = String.join(",", kafka.names("bootstrap")).strip().replaceAll(" *, *", ",");
+        if (kafka.get("bootstrap").isPresent() && bootstrap.isEmpty()) {
+            kafka.report()
+                    .refuse(
+                            kafka.at("bootstrap"),
+                            "bootstrap is empty. Name a broker, or remove it to read Varve's own cluster.");
+        }
+        return new Topics(
+                name,
+                kafka.choice("format", Topics.Format.class).orElse(Topics.Format.DEBEZIUM),
+                bootstrap.isEmpty() ? null : bootstrap,
+                kafka.get("schema_registry").map(node -> registry(node, kafka)).orElse(null),
+                tls(kafka),
+                kafka.get("sasl").isPresent() ? sasl(kafka) : null,
+                kafka.text("timezone"));
+    }
+
+    private static Topics.Registry registry(Yaml node, Fields kafka) {
+        if (node.text != null) {
+            return new Topics.Registry(node.text, null, null);
+        }
+        Fields registry = kafka.fields("schema_registry", "url", "user", "password_secret");
+        return new Topics.Registry(
+                registry.requiredText("url"), registry.text("user"), registry.text("password_secret"));
+    }
+
+    private static Topics.Sasl sasl(Fields kafka) {
+        Fields sasl = kafka.fields("sasl", "mechanism", "user", "password_secret");
+        return new Topics.Sasl(
+                sasl.requiredText("mechanism").toUpperCase(Locale.ROOT),
+                sasl.requiredText("user"),
+                sasl.requiredText("password_secret"));
+    }
+
+    private static Source.@Nullable Tls tls(Fields connection) {
+        if (connection.get("tls").filter(node -> node.entries != null).isEmpty()) {
+            return connection.flag("tls", false) ? new Source.Tls(null, null, null) : null;
+        }
+        Fields tls = connection.fields("tls", "ca_secret", "certificate_secret", "key_secret");
+        return new Source.Tls(tls.text("ca_secret"), tls.text("certificate_secret"), tls.text("key_secret"));
+    }
+
+    private static Source files(String name, Fields source) {
+        Fields files = source.fields(
+                "files", "delimiter", "decimal", "date_format", "encoding", "sheet", "null_values", "timezone");
+        String delimiter = files.text("delimiter");
+        return new Source.Files(
+                name,
+                "\\t".equals(delimiter) || "tab".equalsIgnoreCase(delimiter) ? "\t" : delimiter,
+                files.text("decimal"),
+                files.text("date_format"),
+                files.text("encoding"),
+                files.text("sheet"),
+                files.literals("null_values").orElse(null),
+                files.text("timezone"));
+    }
+}

@@ -1,0 +1,274 @@
+package dev.varve.model.plan;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.Relationship;
+import dev.varve.model.Rule;
+import dev.varve.model.Scd;
+import dev.varve.model.Words;
+import dev.varve.model.plan.Change.Sign;
+import dev.varve.model.plan.Changes.Effect;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Describes what happens to one entity of the next model. */
+final class EntityChanges {
+    static final Effect REFOLDED =
+            Effect.safe("all keys are folded again from staging; versions keep their surrogate keys");
+    private static final Effect VERSIONS_GO =
+            Effect.lossy("all keys are folded again from staging; versions can go, and their surrogate keys with them");
+    private static final Effect FROM_NOW_ON = Effect.NONE.and("rows are checked this way from now on");
+
+    private final Model current;
+    private final Model next;
+    private final Entity entity;
+    private final Changes changes;
+    private final String subject;
+
+    EntityChanges(Model current, Model next, Entity entity, Changes changes) {
+        this.current = current;
+        this.next = next;
+        this.entity = entity;
+        this.changes = changes;
+        this.subject = "entity " + entity.slug();
+    }
+
+    void describe() {
+        Entity old = current.entity(entity.slug()).orElse(null);
+        if (old == null) {
+            changes.add(
+                    Sign.ADD,
+                    subject,
+                    summary(),
+                    Effect.safe("creates cor." + Names.table(entity.slug()) + " and its views"));
+            startEmpty();
+        } else if (old.id() != entity.id()) {
+            changes.add(
+                    Sign.CHANGE,
+                    subject,
+                    "new business key: " + keyChange(old),
+                    Effect.lossy("all its history is dropped and it starts empty, with " + summary()
+                                    + "; files must be loaded again")
+                            .and(children("lose their references until then")));
+            startEmpty();
+        } else if (!old.equals(entity)) {
+            Map<String, Property> before = Predecessors.ofProperties(old, entity);
+            settings(old, before);
+            new PropertyChanges(old, entity, before, changes, children("are folded again too")).describe();
+            relationships(old, before);
+            rules(old);
+            List<Import> imports = old.imports().stream()
+                    .map(anImport -> ImportChanges.inNewNames(anImport, entity, before))
+                    .toList();
+            ImportChanges.describe(current, imports, next, entity, changes);
+        }
+    }
+
+    private void startEmpty() {
+        for (Relationship relationship : entity.relationships()) {
+            changes.add(Sign.ADD, subject(relationship), summary(relationship), Effect.safe(meaning(relationship)));
+        }
+        ImportChanges.describe(current, List.of(), next, entity, changes);
+    }
+
+    private String summary() {
+        String others = entity.properties().stream()
+                .filter(property -> !property.key())
+                .collect(Collectors.groupingBy(Property::scd, () -> new EnumMap<>(Scd.class), Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(count -> ", " + count.getValue() + " " + count.getKey()
+                        + (count.getValue() == 1 ? " property" : " properties"))
+                .collect(Collectors.joining());
+        return "key " + keys(entity) + others;
+    }
+
+    private String keyChange(Entity old) {
+        return keys(old).equals(keys(entity))
+                ? keys(entity) + " is derived from a property that changes"
+                : keys(old) + " -> " + keys(entity);
+    }
+
+    private static String keys(Entity entity) {
+        return entity.keys().stream()
+                .map(key -> key.name() + " " + key.type().word()
+                        + (key.expression() == null ? "" : " = " + key.expression()))
+                .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    private String children(String fate) {
+        List<String> children = next.entities().stream()
+                .filter(child -> child.id() != entity.id()
+                        && child.relationships().stream()
+                                .anyMatch(link -> link.to().equals(entity.slug())))
+                .map(Entity::slug)
+                .toList();
+        return children.isEmpty() ? "" : "its children (" + String.join(", ", children) + ") " + fate;
+    }
+
+    private void settings(Entity old, Map<String, Property> before) {
+        changes.compare(subject, "title", old.title(), entity.title(), Effect.NONE);
+        if (!Objects.equals(old.description(), entity.description())) {
+            changes.add(Sign.CHANGE, subject, "its description", Effect.NONE);
+        }
+        changes.compare(
+                subject,
+                "default scd",
+                old.scd(),
+                entity.scd(),
+                Effect.safe("holds for the properties and relationships that state none"));
+        changes.compare(
+                subject,
+                "delta_detection",
+                old.deltaDetection(),
+                entity.deltaDetection(),
+                Effect.safe("the hash columns are "
+                        + (entity.deltaDetection() == Entity.DeltaDetection.HASH ? "added" : "dropped")
+                        + "; versions and surrogate keys stay"));
+        changes.compare(subject, "foreign_keys", old.foreignKeys(), entity.foreignKeys(), Effect.NONE);
+
+        // Marking deletes removes versions too: a deleted key takes on none of its parents' versions.
+        boolean followed = old.relationships().stream().anyMatch(old::follows);
+        boolean deletesLose = entity.deletes() == Entity.Deletes.IGNORE ? old.historized() : followed;
+        changes.compare(
+                subject,
+                "deletes",
+                old.deletes(),
+                entity.deletes(),
+                (deletesLose ? VERSIONS_GO : REFOLDED).and(children("are folded again too")));
+
+        String effective = entity.effective();
+        if (!Objects.equals(old.effective(), effective == null ? null : formerName(effective, before))) {
+            boolean follows = entity.relationships().stream().anyMatch(entity::follows);
+            changes.add(
+                    Sign.CHANGE,
+                    subject,
+                    "effective: " + Objects.toString(old.effective(), "(none)") + " -> "
+                            + Objects.toString(effective, "(none)"),
+                    (followed ? VERSIONS_GO : REFOLDED)
+                            .and(follows ? "each new version of a parent starts a version of its children here" : ""));
+        }
+    }
+
+    private void relationships(Entity old, Map<String, Property> before) {
+        for (Relationship relationship : entity.relationships()) {
+            Relationship earlier = withColumn(old, relationship.column()).orElse(null);
+            if (earlier == null) {
+                changes.add(
+                        Sign.ADD, subject(relationship), summary(relationship), REFOLDED.and(meaning(relationship)));
+            } else if (!earlier.equals(asBefore(relationship, before))) {
+                changes.add(
+                        Sign.CHANGE,
+                        subject(relationship),
+                        summary(earlier) + " -> " + summary(relationship),
+                        (losesVersions(old, earlier, before) ? VERSIONS_GO : REFOLDED).and(meaning(relationship)));
+            }
+        }
+        for (Relationship earlier : old.relationships()) {
+            if (withColumn(entity, earlier.column()).isEmpty()) {
+                changes.add(
+                        Sign.REMOVE,
+                        subject(earlier),
+                        summary(earlier),
+                        (losesVersions(old, earlier, before) ? VERSIONS_GO : REFOLDED).and("its column is dropped"));
+            }
+        }
+        changes.compareOrder(
+                subject,
+                "relationships",
+                old.relationships().stream().map(Relationship::column).toList(),
+                entity.relationships().stream().map(Relationship::column).toList(),
+                Effect.NONE);
+    }
+
+    /** Whether it passed on a parent's versions that no relationship passes on any more, under whatever role. */
+    private boolean losesVersions(Entity old, Relationship earlier, Map<String, Property> before) {
+        return old.follows(earlier)
+                && entity.relationships().stream()
+                        .filter(entity::follows)
+                        .map(relationship -> asBefore(relationship, before))
+                        .noneMatch(same ->
+                                same.to().equals(earlier.to()) && same.via().equals(earlier.via()));
+    }
+
+    private static Relationship asBefore(Relationship relationship, Map<String, Property> before) {
+        List<String> via = relationship.via().stream()
+                .map(name -> formerName(name, before))
+                .toList();
+        return new Relationship(relationship.to(), relationship.role(), via, relationship.scd());
+    }
+
+    /** Empty for a new property. */
+    private static String formerName(String name, Map<String, Property> before) {
+        Property earlier = before.get(name);
+        return earlier == null ? "" : earlier.name();
+    }
+
+    private static Optional<Relationship> withColumn(Entity entity, String column) {
+        return entity.relationships().stream()
+                .filter(relationship -> relationship.column().equals(column))
+                .findFirst();
+    }
+
+    private String subject(Relationship relationship) {
+        return "relationship " + entity.slug() + "." + relationship.column();
+    }
+
+    private static String summary(Relationship relationship) {
+        return "to " + relationship.to() + (relationship.role() == null ? "" : " as " + relationship.role()) + " via "
+                + String.join(", ", relationship.via()) + ", scd " + Words.of(relationship.scd());
+    }
+
+    private String meaning(Relationship relationship) {
+        String parent = relationship.to();
+        if (entity.effective() != null) {
+            return "refers to the version of " + parent + " that was valid at " + entity.effective();
+        }
+        return switch (relationship.scd()) {
+            case SCD0 -> "refers to the version of " + parent + " that was valid when the key was first seen";
+            case SCD1 -> "refers to the current version of " + parent;
+            case SCD2 ->
+                "passes versions on: each new version of " + parent + " starts a version of its children in "
+                        + entity.slug();
+        };
+    }
+
+    private void rules(Entity old) {
+        for (Rule rule : entity.rules()) {
+            Optional<Rule> earlier = named(old, rule.name());
+            if (earlier.isEmpty()) {
+                changes.add(Sign.ADD, subject(rule), summary(rule), FROM_NOW_ON);
+            } else if (!earlier.get().equals(rule)) {
+                changes.add(Sign.CHANGE, subject(rule), summary(earlier.get()) + " -> " + summary(rule), FROM_NOW_ON);
+            }
+        }
+        old.rules().stream()
+                .filter(rule -> named(entity, rule.name()).isEmpty())
+                .forEach(rule -> changes.add(Sign.REMOVE, subject(rule), summary(rule), Effect.NONE));
+        changes.compareOrder(
+                subject,
+                "rules",
+                old.rules().stream().map(Rule::name).toList(),
+                entity.rules().stream().map(Rule::name).toList(),
+                Effect.NONE);
+    }
+
+    private static Optional<Rule> named(Entity entity, String name) {
+        return entity.rules().stream().filter(rule -> rule.name().equals(name)).findFirst();
+    }
+
+    private String subject(Rule rule) {
+        return "rule " + entity.slug() + "." + rule.name();
+    }
+
+    private static String summary(Rule rule) {
+        return Words.of(rule.action()) + " unless " + rule.check();
+    }
+}

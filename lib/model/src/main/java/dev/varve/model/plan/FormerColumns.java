@@ -1,0 +1,132 @@
+package dev.varve.model.plan;
+
+import dev.varve.expression.Expression;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Property;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out {@link Import#formerColumns()} for the next model. When a mapping moves from {@code status} to
+ * {@code tier}, events with the old name may still be unread, or be kept for a join, and must be read as before.
+ */
+final class FormerColumns {
+    private final Import before;
+    private final Import after;
+    private final Map<String, List<String>> found = new HashMap<>();
+
+    private FormerColumns(Import before, Import after) {
+        this.before = before;
+        this.after = after;
+    }
+
+    static Map<String, List<String>> of(
+            List<Property> propertiesBefore, Import before, List<Property> propertiesAfter, Import after) {
+        FormerColumns columns = new FormerColumns(before, after);
+        for (Property property : propertiesAfter) {
+            propertiesBefore.stream()
+                    .filter(earlier -> earlier.id() == property.id())
+                    .forEach(earlier -> columns.compareMappings(
+                            property.id(), before.mappingOf(earlier), after.mappingOf(property)));
+        }
+        columns.compareMappings(
+                ColumnUse.SOURCE_SYSTEM,
+                before.mappings().get(Import.SOURCE_SYSTEM),
+                after.mappings().get(Import.SOURCE_SYSTEM));
+        columns.compareColumns(ColumnUse.TIME, before.time(), after.time());
+        for (Import.Join join : after.joins()) {
+            before.joins().stream()
+                    .filter(earlier -> earlier.alias().equals(join.alias())
+                            && earlier.from().equals(join.from())
+                            && earlier.left().size() == join.left().size())
+                    .forEach(earlier -> columns.compareJoins(earlier, join));
+        }
+        return Map.copyOf(columns.found);
+    }
+
+    private void compareMappings(int property, @Nullable Mapping old, @Nullable Mapping next) {
+        String id = ColumnUse.propertyId(property);
+        if (!Objects.equals(old, next) || before.formerColumns().containsKey(id)) {
+            found.put(id, List.of());
+        }
+        if (old instanceof Mapping.Column oldColumn && next instanceof Mapping.Column nextColumn) {
+            compareColumns(id, oldColumn, nextColumn);
+        } else if (old instanceof Mapping.Computed oldComputed && next instanceof Mapping.Computed nextComputed) {
+            compareExpressions(property, oldComputed.expression(), nextComputed.expression());
+        }
+    }
+
+    /** Another unit or scale would misread the old column. */
+    private void compareColumns(String id, Mapping.@Nullable Column old, Mapping.@Nullable Column next) {
+        if (old != null && next != null && old.withNames(next.names()).equals(next)) {
+            note(id, id, old.names(), next.names());
+        }
+    }
+
+    /** An input is renamed only if nothing else in the expression has changed. */
+    private void compareExpressions(int property, String old, String next) {
+        List<String> oldInputs = Expression.compile(old).inputs();
+        List<String> nextInputs = Expression.compile(next).inputs();
+        boolean onlyRenamed = withNumberedInputs(old, oldInputs).equals(withNumberedInputs(next, nextInputs));
+        for (int i = 0; i < nextInputs.size(); i++) {
+            String input = nextInputs.get(i);
+            String oldInput = onlyRenamed && !oldInputs.contains(input) ? oldInputs.get(i) : input;
+            note(
+                    ColumnUse.inputId(property, oldInput),
+                    ColumnUse.inputId(property, input),
+                    List.of(oldInput),
+                    List.of(input));
+        }
+    }
+
+    private static String withNumberedInputs(String expression, List<String> inputs) {
+        String text = expression.strip();
+        for (int i = 0; i < inputs.size(); i++) {
+            text = text.replace("`" + inputs.get(i) + "`", "\0" + i);
+        }
+        return text;
+    }
+
+    /** Conditions that were only put in another order are no rename. */
+    private void compareJoins(Import.Join old, Import.Join next) {
+        for (int i = 0; i < next.left().size(); i++) {
+            int left = old.left().contains(next.left().get(i))
+                    ? old.left().indexOf(next.left().get(i))
+                    : i;
+            note(
+                    ColumnUse.leftId(old, left),
+                    ColumnUse.leftId(next, i),
+                    List.of(old.left().get(left)),
+                    List.of(next.left().get(i)));
+            int right = old.right().contains(next.right().get(i))
+                    ? old.right().indexOf(next.right().get(i))
+                    : i;
+            note(
+                    ColumnUse.rightId(old, right),
+                    ColumnUse.rightId(next, i),
+                    List.of(next.alias() + "." + old.right().get(right)),
+                    List.of(next.alias() + "." + next.right().get(i)));
+        }
+    }
+
+    /** A name of another side is no earlier name of the same column. */
+    private void note(String oldId, String nextId, List<String> oldNames, List<String> nextNames) {
+        int side = after.sideOf(nextNames.get(0));
+        List<String> former = Stream.concat(oldNames.stream(), before.formerNames(oldId).stream())
+                .filter(name -> !nextNames.contains(name) && after.sideOf(name) == side)
+                .filter(name -> before.sideNames()
+                        .get(before.sideOf(name))
+                        .equals(after.sideNames().get(side)))
+                .distinct()
+                .toList();
+        if (!former.isEmpty()) {
+            found.put(nextId, former);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.varve.model.plan;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Model;
+import dev.varve.model.Property;
+import dev.varve.model.Source;
+import dev.varve.model.file.ModelWriter;
+import dev.varve.model.plan.Change.Sign;
+import dev.varve.model.plan.Changes.Effect;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** Describes what happens to an entity's imports. Users never declared an implicit one, so it has no line. */
+final class ImportChanges {
+    static final Effect FROM_NOW_ON =
+            Effect.safe("applies from now on; for the past, run 'varve reprocess' on streams and load files again");
+    private static final Effect NEXT_LOAD = Effect.NONE.and("applies to the next files that are loaded");
+
+    private ImportChanges() {}
+
+    static void describe(Model current, List<Import> old, Model next, Entity entity, Changes changes) {
+        List<Import> before = declared(old);
+        List<Import> after = declared(entity.imports());
+        for (Import anImport : after) {
+            Import earlier = old.stream()
+                    .filter(one -> one.id() == anImport.id())
+                    .findFirst()
+                    .orElse(null);
+            if (earlier == null || earlier.source() == null) {
+                changes.add(
+                        Sign.ADD,
+                        subject(entity, anImport),
+                        summary(anImport),
+                        earlier == null
+                                ? start(next.sourceOf(anImport))
+                                : Effect.NONE.and("it takes over the keys of the files loaded so far"));
+            } else {
+                compare(earlier, anImport, next.sourceOf(anImport), entity, changes);
+            }
+        }
+        for (Import anImport : before) {
+            if (!ids(after).contains(anImport.id())) {
+                changes.add(
+                        Sign.REMOVE,
+                        subject(entity, anImport),
+                        summary(anImport),
+                        Effect.safe("the history that it brought stays").and(end(current, anImport, entity)));
+            }
+        }
+        changes.compareOrder("entity " + entity.slug(), "imports", ids(before), ids(after), Effect.NONE);
+    }
+
+    private static void compare(Import earlier, Import anImport, Source source, Entity entity, Changes changes) {
+        String subject = subject(entity, anImport);
+        changes.compare(subject, "name", earlier.name(), anImport.name(), Effect.NONE);
+        List<String> old = ModelWriter.describe(earlier);
+        List<String> next = ModelWriter.describe(anImport);
+        String gone = only(old, next);
+        String come = only(next, old);
+        if (gone.isEmpty() && come.isEmpty()) {
+            return;
+        }
+        boolean moved = !earlier.from().equals(anImport.from()) || !Objects.equals(earlier.source(), anImport.source());
+        Effect effect = moved ? Effect.NONE.and("what it has not read before is read from its start") : FROM_NOW_ON;
+        String description =
+                gone.isEmpty() ? "now with " + come : come.isEmpty() ? "no longer with " + gone : gone + " -> " + come;
+        changes.add(Sign.CHANGE, subject, description, source instanceof Source.Files ? NEXT_LOAD : effect);
+    }
+
+    private static String only(List<String> these, List<String> others) {
+        return these.stream().filter(line -> !others.contains(line)).collect(Collectors.joining(", "));
+    }
+
+    /** The import as it reads once properties are renamed, reordered or dropped, which is no change of its own. */
+    static Import inNewNames(Import anImport, Entity entity, Map<String, Property> before) {
+        Map<String, Mapping> mappings = new LinkedHashMap<>();
+        List<String> omit = new ArrayList<>();
+        for (Property property : entity.properties()) {
+            Property earlier = before.get(property.name());
+            if (earlier != null && anImport.omit().contains(earlier.name())) {
+                omit.add(property.name());
+            } else if (earlier != null) {
+                mappings.computeIfAbsent(
+                        property.name(), name -> anImport.mappings().get(earlier.name()));
+            }
+        }
+        mappings.computeIfAbsent(Import.SOURCE_SYSTEM, anImport.mappings()::get);
+        return anImport.withMappings(mappings, omit);
+    }
+
+    private static Effect start(Source source) {
+        if (source instanceof Source.Database) {
+            return Effect.safe("the table's rows are read, then its changes");
+        }
+        return Effect.safe(
+                source instanceof Source.Topics
+                        ? "the topic is read from its start"
+                        : "nothing is read until a file is loaded");
+    }
+
+    private static String end(Model current, Import removed, Entity entity) {
+        if (!Predecessors.readsFiles(current, removed)) {
+            return "its stream ends";
+        }
+        boolean becomesImplicit = entity.importById(removed.id()).isPresent();
+        return becomesImplicit || entity.deletes() == Entity.Deletes.IGNORE
+                ? ""
+                : "a key that another import's `clear` has dropped, and that only this one still lists, is marked"
+                        + " deleted as of now";
+    }
+
+    private static List<Import> declared(List<Import> imports) {
+        return imports.stream().filter(anImport -> anImport.source() != null).toList();
+    }
+
+    private static List<Integer> ids(List<Import> imports) {
+        return imports.stream().map(Import::id).toList();
+    }
+
+    private static String subject(Entity entity, Import anImport) {
+        return "import " + entity.slug() + "." + anImport.name();
+    }
+
+    private static String summary(Import anImport) {
+        return anImport.from() + " from " + anImport.source();
+    }
+}

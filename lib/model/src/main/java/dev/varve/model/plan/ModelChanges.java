@@ -1,0 +1,78 @@
+package dev.varve.model.plan;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Settings;
+import dev.varve.model.Source;
+import dev.varve.model.file.ModelWriter;
+import dev.varve.model.plan.Change.Sign;
+import dev.varve.model.plan.Changes.Effect;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/** Tells how two models differ, and what the step from one to the other does to stored history. */
+final class ModelChanges {
+    private ModelChanges() {}
+
+    static List<Change> between(Model current, Model next, BiFunction<Entity, Import, StagedKeys> staged) {
+        Changes changes = new Changes();
+        settings(current.settings(), next.settings(), changes);
+        next.sources().forEach(source -> source(current, next, source, changes));
+        for (Entity entity : next.entities()) {
+            new EntityChanges(current, next, entity, changes).describe();
+            KeyRespelling.describe(current, next, entity, staged, changes);
+        }
+        for (Entity old : current.entities()) {
+            if (next.entity(old.slug()).isEmpty()) {
+                changes.add(
+                        Sign.REMOVE,
+                        "entity " + old.slug(),
+                        "cor." + Names.table(old.slug()) + " and its views",
+                        Effect.lossy("all its history is dropped, in staging too"));
+            }
+        }
+        return changes.list();
+    }
+
+    private static void settings(Settings old, Settings next, Changes changes) {
+        changes.compare(
+                "settings",
+                "hash_algorithm",
+                old.hashAlgorithm(),
+                next.hashAlgorithm(),
+                Effect.safe("the row hashes of all entities are worked out again; versions and surrogate keys stay"));
+        changes.compare(
+                "settings",
+                "persist_validity",
+                old.persistValidity(),
+                next.persistValidity(),
+                Effect.safe("historized tables " + (next.persistValidity() ? "gain" : "lose")
+                        + " the column bg_validtotimestamp; versions stay"));
+        changes.compare(
+                "settings",
+                "result_views",
+                old.resultViews(),
+                next.resultViews(),
+                Effect.safe(
+                        "the _result views are " + (next.resultViews() ? "created" : "dropped") + "; versions stay"));
+    }
+
+    private static void source(Model current, Model next, Source source, Changes changes) {
+        String subject = "source " + source.name();
+        String description = ModelWriter.describe(source);
+        Source old = current.source(source.name()).orElse(null);
+        if (old == null) {
+            changes.add(Sign.ADD, subject, description, Effect.NONE);
+        } else if (!old.equals(source)) {
+            changes.add(
+                    Sign.CHANGE,
+                    subject,
+                    ModelWriter.describe(old) + " -> " + description,
+                    old.zone().getRules().equals(source.zone().getRules())
+                            ? Effect.NONE.and("its imports read with the new settings from now on")
+                            : TimezoneChange.effect(current, next, source));
+        }
+    }
+}

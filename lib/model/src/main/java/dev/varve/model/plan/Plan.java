@@ -1,0 +1,15 @@
+package dev.varve.model.plan;
+
+import dev.varve.model.Model;
+import java.util.List;
+
+/**
+ * A valid next model and how it differs from the current one. Without changes there is nothing to apply.
+ *
+ * @param next has the next version number; its new imports from streams have no job yet
+ */
+public record Plan(Model next, List<Change> changes, List<String> warnings) {
+    public boolean needsForce() {
+        return changes.stream().anyMatch(Change::needsForce);
+    }
+}

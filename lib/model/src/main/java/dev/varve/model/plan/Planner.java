@@ -1,0 +1,98 @@
+package dev.varve.model.plan;
+
+import static dev.varve.model.value.BadValue.quote;
+
+import dev.varve.expression.Expression;
+import dev.varve.expression.ExpressionException;
+import dev.varve.expression.text.Suggestions;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.file.Declarations;
+import dev.varve.model.file.ModelFile;
+import dev.varve.model.validation.ExpressionChecker;
+import dev.varve.model.validation.Finding;
+import dev.varve.model.validation.Validator;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the next model and what it does to stored history. It reads and changes nothing else. */
+public final class Planner {
+    private Planner() {}
+
+    /**
+     * Creates or updates what the files name, and leaves the rest alone.
+     *
+     * @param staged what each import of the current model has brought
+     * @throws Refusal with every problem, each as {@code file:line: cause and remedy}
+     */
+    public static Plan plan(
+            Model current,
+            List<ModelFile> files,
+            Map<String, String> variables,
+            BiFunction<Entity, Import, StagedKeys> staged) {
+        Declarations declarations = Declarations.read(files, variables, current.settings());
+        Model declared = Merge.of(current, declarations);
+        List<Finding> findings = Validator.check(declared, Planner::checkExpression);
+        declarations.refuseProblems(findings);
+        Model next = Ids.assign(current, declared);
+        List<Finding> advice = findings.stream()
+                .filter(finding -> isNewOrChanged(finding.path(), current, next))
+                .toList();
+        return new Plan(next, ModelChanges.between(current, next, staged), declarations.warnings(advice));
+    }
+
+    /** Of the entity or source that a finding's path starts with. Advice about an unchanged one was given before. */
+    private static boolean isNewOrChanged(List<String> path, Model current, Model next) {
+        String name = path.get(1);
+        return path.get(0).equals("entities")
+                ? !current.entity(name).equals(next.entity(name))
+                : !current.source(name).equals(next.source(name));
+    }
+
+    /**
+     * Removes an entity. The sources that it used stay.
+     *
+     * @throws Refusal if there is none, or another entity refers to it
+     */
+    public static Plan delete(Model current, String slug) {
+        List<String> slugs = current.entities().stream().map(Entity::slug).toList();
+        if (!slugs.contains(slug)) {
+            throw new Refusal("There is no entity " + quote(slug) + "." + Suggestions.didYouMean(slug, slugs));
+        }
+        List<Entity> others = current.entities().stream()
+                .filter(entity -> !entity.slug().equals(slug))
+                .toList();
+        List<String> references = others.stream()
+                .flatMap(child -> child.relationships().stream()
+                        .filter(relationship -> relationship.to().equals(slug))
+                        .map(relationship -> child.slug() + " (" + relationship.column() + ")"))
+                .toList();
+        if (!references.isEmpty()) {
+            throw new Refusal(slug + " can't be deleted while a relationship refers to it: "
+                    + String.join(", ", references) + ". Remove that relationship or delete its entity first.");
+        }
+        Model next = new Model(current.version() + 1, current.lastId(), current.settings(), current.sources(), others);
+        return new Plan(
+                next, ModelChanges.between(current, next, (entity, anImport) -> StagedKeys.RESPELLED), List.of());
+    }
+
+    private static List<String> checkExpression(
+            String text, @Nullable Collection<String> names, ExpressionChecker.Use use) {
+        try {
+            Expression expression = names == null ? Expression.compile(text) : Expression.compile(text, names);
+            if (use == ExpressionChecker.Use.NUMBER) {
+                expression.requireNumber();
+            } else if (use == ExpressionChecker.Use.TRUTH) {
+                expression.requireTruth();
+            }
+            return expression.inputs();
+        } catch (ExpressionException mistake) {
+            throw new Refusal(String.valueOf(mistake.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.varve.model.plan;
+
+import dev.varve.expression.text.Suggestions;
+import dev.varve.model.Entity;
+import dev.varve.model.Property;
+import dev.varve.model.Scd;
+import dev.varve.model.Words;
+import dev.varve.model.plan.Change.Sign;
+import dev.varve.model.plan.Changes.Effect;
+import dev.varve.model.value.ValueType;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Describes what happens to the properties of an entity that keeps its business key.
+ *
+ * @param before the old property that each new one continues
+ * @param children what a change of versions means for other entities
+ */
+record PropertyChanges(Entity old, Entity entity, Map<String, Property> before, Changes changes, String children) {
+    private static final String VERSIONS_GO = "the versions that only it started go, with their surrogate keys";
+    private static final String ONE_ROW = "each key keeps one row; its other versions go, with their surrogate keys";
+
+    void describe() {
+        List<Property> dropped = old.properties().stream()
+                .filter(property -> !before.containsValue(property))
+                .toList();
+        for (Property property : entity.properties()) {
+            Property earlier = before.get(property.name());
+            if (earlier == null) {
+                changes.add(
+                        Sign.ADD,
+                        subject(property),
+                        summary(property),
+                        Effect.safe("a new column, null until a source states it; no new versions")
+                                .and(renameHint(property, dropped)));
+            } else {
+                compare(earlier, property);
+            }
+        }
+        for (Property property : dropped) {
+            changes.add(
+                    Sign.REMOVE,
+                    subject(property),
+                    summary(property),
+                    losing("its column and its values are dropped", property));
+        }
+        changes.compareOrder(
+                "entity " + entity.slug(),
+                "properties",
+                old.properties().stream().map(Property::id).toList(),
+                entity.properties().stream().map(Property::id).toList(),
+                EntityChanges.REFOLDED.and("row hashes follow the new order"));
+    }
+
+    private void compare(Property earlier, Property property) {
+        String subject = subject(property);
+        changes.compare(
+                subject,
+                "name",
+                earlier.name(),
+                property.name(),
+                earlier.column().equals(property.column())
+                        ? Effect.NONE
+                        : Effect.safe("the column " + earlier.column() + " is renamed to " + property.column()
+                                        + " and keeps its history")
+                                .and(readsAnotherColumn(property)));
+        changes.compare(
+                subject,
+                "type",
+                earlier.type(),
+                property.type(),
+                earlier.id() == property.id()
+                        ? Effect.safe("stored values are converted in place; versions and surrogate keys stay"
+                                + (property.type() == ValueType.TEXT
+                                        ? ", but from now on another spelling of a value is a change"
+                                        : ""))
+                        : losing(
+                                "its stored values are lost, since not every "
+                                        + earlier.type().word() + " value fits the new type",
+                                earlier));
+        if (!property.key()) {
+            changes.compare(
+                    subject,
+                    "scd",
+                    earlier.scd(),
+                    property.scd(),
+                    earlier.scd() == Scd.SCD2
+                            ? losing("all keys are folded again from staging", earlier)
+                            : EntityChanges.REFOLDED.and(
+                                    property.scd() == Scd.SCD2 ? "its past changes become versions" : ""));
+        }
+        changes.compare(
+                subject,
+                "expression",
+                earlier.expression(),
+                property.expression(),
+                BusinessKeys.sameExpression(earlier.expression(), property.expression(), before)
+                        ? Effect.NONE
+                        : ImportChanges.FROM_NOW_ON);
+        if (earlier.unknown() != null || property.unknown() != null) {
+            changes.compare(
+                    subject,
+                    "unknown",
+                    earlier.unknownValue(),
+                    property.unknownValue(),
+                    Effect.safe("only the unknown member changes"));
+        }
+    }
+
+    private Effect losing(String what, Property property) {
+        if (property.scd() != Scd.SCD2) {
+            return Effect.lossy(what);
+        }
+        return Effect.lossy(what)
+                .and(entity.historized() ? VERSIONS_GO : ONE_ROW)
+                .and(children);
+    }
+
+    /** A rename also changes which source column an import takes by name, which is easily overlooked. */
+    private String readsAnotherColumn(Property property) {
+        boolean byName = property.expression() == null
+                && entity.imports().stream()
+                        .anyMatch(anImport -> !anImport.mappings().containsKey(property.name())
+                                && !anImport.omit().contains(property.name()));
+        return byName ? "imports without a mapping for it now read the source column " + property.name() : "";
+    }
+
+    private static String renameHint(Property added, List<Property> dropped) {
+        String meant = added.was() == null ? added.name() : added.was();
+        return Suggestions.nearest(meant, dropped.stream().map(Property::name).toList())
+                .map(name -> "if it is " + name + " renamed, write 'was: " + name + "' to keep that history")
+                .orElse("");
+    }
+
+    private String subject(Property property) {
+        return "property " + entity.slug() + "." + property.name();
+    }
+
+    private static String summary(Property property) {
+        return property.type().word() + ", scd " + Words.of(property.scd())
+                + (property.expression() == null ? "" : ", = " + property.expression());
+    }
+}

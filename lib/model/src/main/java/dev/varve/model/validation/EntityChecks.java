@@ -1,0 +1,210 @@
+package dev.varve.model.validation;
+
+import static dev.varve.model.value.BadValue.quote;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.Relationship;
+import dev.varve.model.Rule;
+import dev.varve.model.Scd;
+import dev.varve.model.Words;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.validation.ExpressionChecker.Use;
+import dev.varve.model.value.ValueType;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Checks one entity: its names, columns, expressions and historization. */
+final class EntityChecks {
+    /** PostgreSQL has 1,600 columns for a table, among them Varve's own and all that were ever dropped. */
+    private static final int MOST_COLUMNS = 1000;
+
+    /** An index has 32 columns, and the unique key needs one for valid-from. */
+    private static final int MOST_KEYS = 31;
+
+    private final Model model;
+    private final Entity entity;
+    private final Place place;
+    private final ExpressionChecker expressions;
+    private final List<String> names;
+
+    EntityChecks(Model model, Entity entity, Place place, ExpressionChecker expressions) {
+        this.model = model;
+        this.entity = entity;
+        this.place = place;
+        this.expressions = expressions;
+        this.names = entity.properties().stream().map(Property::name).toList();
+    }
+
+    void check() {
+        checkTitle();
+        int columns = names.size() + entity.relationships().size();
+        if (columns > MOST_COLUMNS) {
+            place.at("properties")
+                    .refuse(entity.slug() + " has " + columns + " properties and relationships, past the limit of "
+                            + MOST_COLUMNS + ". Split it into several entities with the same key.");
+            return;
+        }
+        checkKeys();
+        checkColumns();
+        checkHistorization();
+        RelationshipChecks.check(model, entity, place);
+        ImportChecks.check(model, entity, new Inputs(checkDerived(), checkRules()), place, expressions);
+    }
+
+    static Use useOf(ValueType type) {
+        return type == ValueType.INTEGER || type == ValueType.DECIMAL ? Use.NUMBER : Use.VALUE;
+    }
+
+    private void checkTitle() {
+        String slug = entity.slug();
+        if (!Labels.check("title", entity.title(), place.at("title"))) {
+            return;
+        }
+        if (slug.isEmpty()) {
+            place.at("title")
+                    .refuse(
+                            "the title " + quote(entity.title())
+                                    + " has no Latin letter or digit to name its table with. Add a slug, as in 'slug: customer'.");
+        } else if (Labels.check("slug", slug, place.at("slug")) && !slug.equals(Names.slug(slug))) {
+            String example = Names.slug(slug).isEmpty() ? "customer" : Names.slug(slug);
+            place.at("slug")
+                    .refuse("the slug " + quote(slug)
+                            + " may hold only a to z and digits, with single underscores between them. Write it like '"
+                            + example + "'.");
+        }
+    }
+
+    private void checkKeys() {
+        int keys = entity.keys().size();
+        if (keys == 0) {
+            place.at("properties")
+                    .refuse(quote(entity.title())
+                            + " has no business key. Add 'key: true' to the properties that tell its rows apart.");
+        } else if (keys > MOST_KEYS) {
+            place.at("properties")
+                    .refuse("the business key has " + keys + " properties, past the limit of " + MOST_KEYS
+                            + ". Derive one key from them with an expression.");
+        }
+    }
+
+    private void checkColumns() {
+        Map<String, String> owners = new HashMap<>();
+        owners.put(Names.surrogateKey(entity.slug()), "the entity's surrogate key");
+        for (int i = 0; i < entity.relationships().size(); i++) {
+            Relationship relationship = entity.relationships().get(i);
+            String other = owners.putIfAbsent(
+                    relationship.column(), "the surrogate key of the relationship to " + relationship.to());
+            if (other != null) {
+                place.at("relationships", i)
+                        .refuse("the column " + relationship.column() + " already holds " + other
+                                + ". Give this relationship a role of its own, as in 'role: parent'.");
+            }
+        }
+        Set<String> formerNames = new HashSet<>();
+        for (int i = 0; i < names.size(); i++) {
+            Property property = entity.properties().get(i);
+            Place at = place.at("properties", i);
+            if (Labels.check("property name", property.name(), at.at("name"))) {
+                checkColumn(property, owners, at.at("name"));
+            }
+            if (property.was() != null && !formerNames.add(Names.database(property.was()))) {
+                at.at("was")
+                        .refuse("another property also was " + quote(property.was())
+                                + ". Only one can take over its history: remove 'was' from the other.");
+            }
+        }
+    }
+
+    private static void checkColumn(Property property, Map<String, String> owners, Place at) {
+        String column = property.column();
+        String subject = "the property " + quote(property.name());
+        String remedy = " Rename it; a mapping can still read it from a source column of that name.";
+        if (column.isEmpty()) {
+            at.refuse(subject + " has no letter or digit to name its column with." + remedy);
+        } else if (column.startsWith("bg_")) {
+            at.refuse(subject + " starts with bg_, which is reserved for Varve's own columns." + remedy);
+        } else if (Names.SYSTEM_COLUMNS.contains(column)) {
+            at.refuse(subject + " has the name of a system column of PostgreSQL." + remedy);
+        } else {
+            String other = owners.putIfAbsent(column, subject);
+            if (other != null) {
+                at.refuse(subject + " needs the column " + column + ", which already holds " + other
+                        + ". Rename or remove it.");
+            }
+        }
+    }
+
+    private void checkHistorization() {
+        if (entity.historized()
+                && !model.settings().persistValidity()
+                && !model.settings().resultViews()) {
+            place.refuse(entity.slug() + " keeps versions, but nothing would show when each ends."
+                    + " Set persist_validity or result_views to true under settings.");
+        }
+        Set<Scd> used = EnumSet.noneOf(Scd.class);
+        entity.properties().stream().filter(property -> !property.key()).forEach(property -> used.add(property.scd()));
+        entity.relationships().forEach(relationship -> used.add(relationship.scd()));
+        if (used.size() > 1) {
+            place.warn(entity.slug() + " uses mixed historization types (scd "
+                    + used.stream().map(Words::of).collect(Collectors.joining(", "))
+                    + "). It loads; a property with scd 0 or 1 has one value in all versions of a key.");
+        }
+    }
+
+    /** The inputs of each derived property; none at all where they form a cycle. */
+    private Map<String, List<String>> checkDerived() {
+        Map<String, List<String>> inputs = new LinkedHashMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            Property property = entity.properties().get(i);
+            if (property.expression() != null) {
+                inputs.put(
+                        property.name(),
+                        inputsOf(
+                                property.expression(),
+                                useOf(property.type()),
+                                place.at("properties", i).at("expression")));
+            }
+        }
+        List<List<String>> cycles = Cycles.in(inputs);
+        for (List<String> cycle : cycles) {
+            place.at("properties", names.indexOf(cycle.get(0)))
+                    .at("expression")
+                    .refuse("expressions form a cycle: "
+                            + String.join(" -> ", cycle) + ". A property's expression reads other properties;"
+                            + " to transform a source column, put the expression in an import's mappings.");
+        }
+        return cycles.isEmpty() ? inputs : Map.of();
+    }
+
+    private Map<String, List<String>> checkRules() {
+        Map<String, List<String>> inputs = new LinkedHashMap<>();
+        Set<String> earlier = new HashSet<>();
+        for (int i = 0; i < entity.rules().size(); i++) {
+            Rule rule = entity.rules().get(i);
+            Labels.checkUnique(
+                    "rule name", rule.name(), earlier, place.at("rules", i).at("name"));
+            inputs.put(
+                    rule.name(),
+                    inputsOf(rule.check(), Use.TRUTH, place.at("rules", i).at("check")));
+        }
+        return inputs;
+    }
+
+    private List<String> inputsOf(String expression, Use use, Place at) {
+        try {
+            return expressions.inputs(expression, names, use);
+        } catch (Refusal mistake) {
+            at.refuse(mistake.getMessage());
+            return List.of();
+        }
+    }
+}

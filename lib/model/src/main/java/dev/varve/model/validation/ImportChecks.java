@@ -1,0 +1,156 @@
+package dev.varve.model.validation;
+
+import static dev.varve.model.value.BadValue.quote;
+
+import dev.varve.expression.text.Suggestions;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Checks what an entity's imports read, and their options. */
+final class ImportChecks {
+    private static final Pattern TOPIC = Pattern.compile("(?!\\.{1,2}$)[A-Za-z0-9._-]{1,249}");
+    private static final Pattern TABLE_IN_SCHEMA = Pattern.compile("[^.\"]\\P{Cntrl}*\\.\\P{Cntrl}*[^.\"]");
+    private static final Pattern BARE_TABLE = Pattern.compile("[^.`\\p{Cc}]{1,64}");
+    private static final Pattern TABLE_PATTERN = Pattern.compile("\\P{Cntrl}{1,400}");
+    private static final Pattern FILE = Pattern.compile("(?!\\.{1,2}$)[^/\\\\\\p{Cc}]{1,255}");
+    private static final Pattern ALIAS = Pattern.compile("[\\p{L}\\p{N}_-]+");
+
+    private ImportChecks() {}
+
+    static void check(Model model, Entity entity, Inputs inputs, Place place, ExpressionChecker expressions) {
+        Set<String> earlier = new HashSet<>();
+        Import aggregating = entity.imports().stream()
+                .filter(MappingChecks::aggregates)
+                .findFirst()
+                .orElse(null);
+        for (int i = 0; i < entity.imports().size(); i++) {
+            Import anImport = entity.imports().get(i);
+            Place at = place.at("imports", i);
+            Labels.checkUnique("import name", anImport.name(), earlier, at.at("name"));
+            if (aggregating != null && !MappingChecks.aggregates(anImport)) {
+                at.refuse("the import " + quote(aggregating.name()) + " aggregates and " + quote(anImport.name())
+                        + " does not. Aggregate in all imports of an entity or in none.");
+            }
+            String name = String.valueOf(anImport.source());
+            Source source = model.source(name).orElse(null);
+            if (source == null) {
+                List<String> known = model.sources().stream().map(Source::name).toList();
+                at.at("source")
+                        .refuse("there is no source " + quote(name) + "." + Suggestions.didYouMean(name, known)
+                                + " Sources are declared under 'sources'.");
+            } else {
+                checkFrom(source, anImport.from(), at.at("from"));
+                checkJoins(source, anImport.joins(), at);
+                checkOptions(source, anImport, at);
+                checkTopicOptions(source, anImport, at);
+            }
+            new MappingChecks(entity, anImport, source, inputs, at, expressions).check();
+        }
+    }
+
+    private static void checkFrom(Source source, String from, Place at) {
+        if (source instanceof Source.Database database) {
+            if (database.engine() == Source.Database.Engine.POSTGRES) {
+                require(TABLE_IN_SCHEMA, from, at, "table. Write it as schema.table, without quotes.");
+            } else {
+                require(
+                        BARE_TABLE,
+                        from,
+                        at,
+                        "table of the source's database. Write its bare name; another database needs a source of its own.");
+            }
+        } else if (source instanceof Source.Topics) {
+            require(TOPIC, from, at, "topic. Write one name of up to 249 letters, digits, '.', '_' and '-'.");
+        } else {
+            require(FILE, from, at, "file's name. Write it without a folder, as in customers.csv.");
+        }
+    }
+
+    private static void require(Pattern form, String from, Place at, String complaint) {
+        if (!form.matcher(from).matches()) {
+            at.refuse(quote(from) + " is no " + complaint);
+        }
+    }
+
+    private static void checkJoins(Source source, List<Import.Join> joins, Place place) {
+        Set<String> earlier = new HashSet<>();
+        for (int i = 0; i < joins.size(); i++) {
+            Import.Join join = joins.get(i);
+            Place at = place.at("joins", i);
+            checkFrom(source, join.from(), at.at("from"));
+            if (ALIAS.matcher(join.alias()).matches()) {
+                Labels.checkUnique("alias", join.alias(), earlier, at.at("as"));
+            } else {
+                at.at("as")
+                        .refuse("the alias " + quote(join.alias())
+                                + " may hold only letters, digits, '_' and '-'. Rename it.");
+            }
+            if (join.left().isEmpty() || join.left().size() != join.right().size()) {
+                at.refuse("left has " + join.left().size() + " columns and right has "
+                        + join.right().size()
+                        + ". A join compares them in pairs: give both the same number, one at least.");
+            }
+            for (Import.Join later : joins.subList(i, joins.size())) {
+                if (join.left().stream().anyMatch(column -> column.startsWith(later.alias() + "."))) {
+                    at.at("left")
+                            .refuse(
+                                    "left reads " + quote(later.alias())
+                                            + ", which is not joined yet. Name columns of the import's 'from' or of an earlier join.");
+                }
+            }
+            if (join.right().stream().anyMatch(column -> column.startsWith(join.alias() + "."))) {
+                at.at("right")
+                        .refuse("right names columns of " + quote(join.from()) + " itself. Leave out '" + join.alias()
+                                + ".'.");
+            }
+        }
+    }
+
+    private static void checkOptions(Source source, Import anImport, Place at) {
+        if (!(source instanceof Source.Files)) {
+            forFilesOnly(anImport.mode() != Import.Mode.MERGE, "mode", source, at);
+            forFilesOnly(anImport.clear(), "clear", source, at);
+            forFilesOnly(anImport.distinct(), "distinct", source, at);
+            forFilesOnly(anImport.badRows() != Import.BadRows.FAIL, "bad_rows", source, at);
+            forFilesOnly(anImport.deduplicate() != null, "deduplicate", source, at);
+            forFilesOnly(anImport.maxShrink() != null, "max_shrink", source, at);
+        } else if (anImport.clear() && anImport.mode() == Import.Mode.UPDATE) {
+            at.at("mode")
+                    .refuse(
+                            "with clear no key counts as existing, so the mode update would load nothing. Use merge, or leave out clear.");
+        }
+    }
+
+    private static void checkTopicOptions(Source source, Import anImport, Place at) {
+        if (source instanceof Source.Topics topics && topics.format() == Source.Topics.Format.DEBEZIUM) {
+            anImport.tables()
+                    .forEach(pattern -> require(
+                            TABLE_PATTERN,
+                            pattern,
+                            at.at("tables"),
+                            "table. Write it as schema.table or database.table, where * stands for any text."));
+            return;
+        }
+        String remedy = " is for topics with Debezium's events, which " + quote(source.name()) + " is not. Remove it.";
+        if (!anImport.tables().isEmpty()) {
+            at.at("tables").refuse("tables" + remedy);
+        }
+        if (anImport.snapshots() == Import.Snapshots.COMPLETE) {
+            at.at("snapshots").refuse("snapshots" + remedy);
+        }
+    }
+
+    private static void forFilesOnly(boolean used, String option, Source source, Place at) {
+        if (used) {
+            at.at(option)
+                    .refuse(option + " is for files only, and " + quote(source.name())
+                            + " is a stream, which has its own order, operations and rejects. Remove it.");
+        }
+    }
+}

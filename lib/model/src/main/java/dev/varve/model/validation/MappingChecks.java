@@ -1,0 +1,214 @@
+package dev.varve.model.validation;
+
+import static dev.varve.model.value.BadValue.quote;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Property;
+import dev.varve.model.Source;
+import dev.varve.model.Words;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.validation.ExpressionChecker.Use;
+import dev.varve.model.value.ValueType;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Checks how one import fills an entity's properties: its mappings, what it omits and what it aggregates. */
+final class MappingChecks {
+    private final Entity entity;
+    private final Import anImport;
+    private final @Nullable Source source;
+    private final Inputs inputs;
+    private final Place place;
+    private final ExpressionChecker expressions;
+    private final Map<String, Boolean> unstated = new HashMap<>();
+
+    /** Mappings that read no column, and so have one value for all rows of a key. */
+    private final Set<String> constants = new HashSet<>();
+
+    MappingChecks(
+            Entity entity,
+            Import anImport,
+            @Nullable Source source,
+            Inputs inputs,
+            Place place,
+            ExpressionChecker expressions) {
+        this.entity = entity;
+        this.anImport = anImport;
+        this.source = source;
+        this.inputs = inputs;
+        this.place = place;
+        this.expressions = expressions;
+    }
+
+    static boolean aggregates(Import anImport) {
+        return anImport.mappings().values().stream().anyMatch(mapping -> mapping.aggregate() != null);
+    }
+
+    void check() {
+        anImport.mappings()
+                .forEach((name, mapping) ->
+                        checkMapping(name, mapping, place.at("mappings").at(name)));
+        checkOmitted(place.at("omit"));
+        if (aggregates(anImport)) {
+            checkAggregation();
+        }
+    }
+
+    private void checkMapping(String name, Mapping mapping, Place at) {
+        Property property = entity.property(name).orElse(null);
+        if (property == null && !name.equals(Import.SOURCE_SYSTEM)) {
+            at.refuse(Labels.noProperty(entity, "mappings", name));
+            return;
+        }
+        ValueType type = property == null ? ValueType.TEXT : property.type();
+        Mapping.Aggregate aggregate = mapping.aggregate();
+        if (mapping instanceof Mapping.Column column) {
+            checkColumn(name, column, type, at);
+        } else if (mapping instanceof Mapping.Computed computed) {
+            try {
+                Use use = aggregate == Mapping.Aggregate.COUNT ? Use.VALUE : EntityChecks.useOf(type);
+                if (expressions.inputs(computed.expression(), null, use).isEmpty()) {
+                    constants.add(name);
+                }
+            } catch (Refusal mistake) {
+                at.at("expression").refuse(mistake.getMessage());
+            }
+        }
+        if (aggregate == null) {
+            return;
+        }
+        boolean givesNumber = aggregate != Mapping.Aggregate.MIN && aggregate != Mapping.Aggregate.MAX;
+        if (property != null && property.key()) {
+            at.at("aggregate")
+                    .refuse("rows are grouped by the key " + quote(name)
+                            + ", so it can't aggregate. Remove 'aggregate'.");
+        } else if (givesNumber && type != ValueType.TEXT && EntityChecks.useOf(type) != Use.NUMBER) {
+            at.at("aggregate")
+                    .refuse(Words.of(aggregate) + " gives a number, but " + quote(name) + " is " + type.word()
+                            + ". Use min or max, or change its type.");
+        }
+    }
+
+    private void checkColumn(String name, Mapping.Column column, ValueType type, Place at) {
+        boolean number = EntityChecks.useOf(type) == Use.NUMBER;
+        String misfit = ", but " + quote(name) + " is " + type.word() + ". Remove it, or change the property's type.";
+        Integer scale = column.scale();
+        if (scale == null) {
+            // A file's dates and texts are read as they are written.
+            boolean timely =
+                    source instanceof Source.Files ? type == ValueType.TIMESTAMP : !number && type != ValueType.BOOLEAN;
+            if (column.unit() != null && !timely) {
+                at.at("unit").refuse("unit reads a whole number as a timestamp" + misfit);
+            }
+        } else if (source instanceof Source.Files) {
+            at.at("scale")
+                    .refuse("scale reads a base64 decimal in an event, and " + quote(source.name())
+                            + " has files. Remove it.");
+        } else if (column.unit() != null) {
+            at.at("scale").refuse("unit reads a time and scale reads a decimal. Keep one of the two.");
+        } else if (!number && type != ValueType.TEXT) {
+            at.at("scale").refuse("scale reads a base64 decimal" + misfit);
+        } else if (Math.abs(scale) > ValueType.MOST_DIGITS) {
+            at.at("scale")
+                    .refuse("scale is past the limit of " + ValueType.MOST_DIGITS
+                            + " digits. Give the source column's scale.");
+        }
+    }
+
+    private void checkOmitted(Place at) {
+        for (String name : anImport.omit()) {
+            if (entity.property(name).isEmpty()) {
+                at.refuse(Labels.noProperty(entity, "omit", name));
+            } else if (anImport.mappings().containsKey(name)) {
+                at.refuse(quote(name) + " is both mapped and omitted. Remove one of the two.");
+            }
+        }
+        for (Property property : entity.properties()) {
+            String name = property.name();
+            List<String> missing = unstatedAmong(inputsOf(name));
+            if (property.key() && unstated(name)) {
+                at.refuse("the import " + quote(anImport.name()) + " omits "
+                        + (missing.isEmpty() ? "" : String.join(", ", missing) + " and so ") + "the key " + quote(name)
+                        + ", without which no row can be loaded. Deliver it, or map the key.");
+            } else if (!missing.isEmpty() && missing.size() < inputsOf(name).size()) {
+                at.refuse("the import " + quote(anImport.name()) + " omits " + String.join(", ", missing)
+                        + " but not the other inputs of " + quote(name) + ", which it therefore can't work out. Omit "
+                        + quote(name) + " too, or map it.");
+            }
+        }
+        inputs.ofRules().forEach((rule, read) -> {
+            List<String> missing = unstatedAmong(read);
+            if (!missing.isEmpty() && missing.size() < read.size()) {
+                at.warn("the import " + quote(anImport.name()) + " omits " + String.join(", ", missing)
+                        + ", so the rule " + quote(rule) + " does not check its rows.");
+            }
+        });
+    }
+
+    /** The properties from which this import derives that one. */
+    private List<String> inputsOf(String name) {
+        return anImport.omit().contains(name) || anImport.mappings().containsKey(name)
+                ? List.of()
+                : inputs.ofProperties().getOrDefault(name, List.of());
+    }
+
+    private List<String> unstatedAmong(List<String> names) {
+        return names.stream().filter(this::unstated).toList();
+    }
+
+    private boolean unstated(String name) {
+        Boolean known = unstated.get(name);
+        if (known != null) {
+            return known;
+        }
+        boolean found = anImport.omit().contains(name);
+        for (String input : inputsOf(name)) {
+            found |= unstated(input);
+        }
+        unstated.put(name, found);
+        return found;
+    }
+
+    private void checkAggregation() {
+        Place mappings = place.at("mappings");
+        if (source != null && !(source instanceof Source.Files)) {
+            mappings.refuse("aggregate is for files only, and " + quote(source.name()) + " is a stream. Remove it.");
+            return;
+        }
+        if (anImport.deduplicate() != null) {
+            place.at("deduplicate")
+                    .refuse(
+                            "deduplicate keeps one row of each key, so there would be nothing to aggregate. Use one of the two.");
+        }
+        if (anImport.time() != null) {
+            place.at("time")
+                    .refuse(
+                            "aggregation makes one row of all that a key has, so it can't be dated row by row. Remove time or aggregate.");
+        }
+        for (Property property : entity.properties()) {
+            boolean read = property.expression() == null || anImport.mappings().containsKey(property.name());
+            if (read && !property.key() && !anImport.omit().contains(property.name())) {
+                requireAggregate(property.name(), mappings);
+            }
+        }
+        if (anImport.mappings().containsKey(Import.SOURCE_SYSTEM)) {
+            requireAggregate(Import.SOURCE_SYSTEM, mappings);
+        }
+    }
+
+    private void requireAggregate(String name, Place mappings) {
+        Mapping mapping = anImport.mappings().get(name);
+        if ((mapping == null || mapping.aggregate() == null) && !constants.contains(name)) {
+            mappings.at(name)
+                    .refuse("the import " + quote(anImport.name())
+                            + " groups rows by key, but does not say which value of " + quote(name)
+                            + " counts. Map it with an aggregate, such as max, or omit it.");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.varve.model.validation;
+
+import static dev.varve.model.value.BadValue.quote;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Relationship;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Finds all that is wrong with a model as users declared it: before it has ids and implicit imports. */
+public final class Validator {
+    private Validator() {}
+
+    public static List<Finding> check(Model model, ExpressionChecker expressions) {
+        Place root = new Place(List.of(), new ArrayList<>());
+        model.sources()
+                .forEach(source -> SourceChecks.check(source, root.at("sources").at(source.name())));
+        Place entities = root.at("entities");
+        for (Entity entity : model.entities()) {
+            new EntityChecks(model, entity, entities.at(entity.slug()), expressions).check();
+        }
+        checkTableNames(model, entities);
+        checkCycles(model, entities);
+        return List.copyOf(root.findings());
+    }
+
+    private static void checkTableNames(Model model, Place entities) {
+        Map<String, String> owners = new HashMap<>();
+        for (Entity entity : model.entities()) {
+            String slug = entity.slug();
+            for (String name : List.of(Names.table(slug), Names.resultView(slug), Names.currentView(slug))) {
+                String other = owners.putIfAbsent(name, slug);
+                if (other != null && !other.equals(slug)) {
+                    entities.at(slug)
+                            .refuse("the entities " + quote(other) + " and " + quote(slug) + " both need the name cor."
+                                    + name + " for a table or view. Give one another title or slug.");
+                }
+            }
+        }
+    }
+
+    private static void checkCycles(Model model, Place entities) {
+        Map<String, List<String>> parents = new LinkedHashMap<>();
+        // Later entities first, so that a cycle is reported at the one that closed it.
+        for (int i = model.entities().size() - 1; i >= 0; i--) {
+            Entity entity = model.entities().get(i);
+            parents.put(
+                    entity.slug(),
+                    entity.relationships().stream()
+                            .map(Relationship::to)
+                            .filter(to -> !to.equals(entity.slug()))
+                            .toList());
+        }
+        for (List<String> cycle : Cycles.in(parents)) {
+            entities.at(cycle.get(0))
+                    .at("relationships")
+                    .refuse("relationships form a cycle: " + String.join(" -> ", cycle)
+                            + ". Remove one of them; only a relationship of an entity to itself may lead back.");
+        }
+    }
+}

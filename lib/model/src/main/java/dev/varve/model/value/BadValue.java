@@ -1,0 +1,18 @@
+package dev.varve.model.value;
+
+import dev.varve.model.error.Refusal;
+import org.apache.commons.lang3.StringUtils;
+
+/** A value that doesn't fit its type. The message names the value; the catcher knows the place. */
+public final class BadValue extends Refusal {
+    private static final long serialVersionUID = 1L;
+
+    public BadValue(String value, String complaint) {
+        super(quote(value) + " " + complaint);
+    }
+
+    /** A value as messages show it: quoted, short and safe to store. */
+    public static String quote(String value) {
+        return "'" + Values.storable(StringUtils.abbreviate(value, 80)) + "'";
+    }
+}

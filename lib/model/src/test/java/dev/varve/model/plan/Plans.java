@@ -1,0 +1,55 @@
+package dev.varve.model.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.google.common.io.Resources;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.file.ModelFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+
+/** Plans for models that tests write inline. */
+public final class Plans {
+    private Plans() {}
+
+    /** A model that uses every key, laid out as {@code varve export} prints it. */
+    public static String shop() {
+        try {
+            return Resources.toString(Resources.getResource("models/shop.yaml"), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The shop model with one text replaced, where a backslash and an n stand for a line break. */
+    static String shopWith(String text, String replacement) {
+        assertThat(shop()).containsOnlyOnce(text.replace("\\n", "\n"));
+        return shop().replace(text.replace("\\n", "\n"), replacement.replace("\\n", "\n"));
+    }
+
+    public static Plan plan(Model current, String yaml) {
+        return plan(current, List.of(new ModelFile("m.yaml", yaml)), Map.of());
+    }
+
+    /** As if every import had brought some history. */
+    public static Plan plan(Model current, List<ModelFile> files, Map<String, String> variables) {
+        return Planner.plan(current, files, variables, (entity, anImport) -> StagedKeys.RESPELLED);
+    }
+
+    public static Model model(String yaml) {
+        return plan(Model.EMPTY, yaml).next();
+    }
+
+    public static String refusal(String yaml) {
+        return refusal(Model.EMPTY, yaml);
+    }
+
+    public static String refusal(Model current, String yaml) {
+        return assertThrows(Refusal.class, () -> plan(current, yaml)).getMessage();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.varve.platform.kafka;
+
+import com.google.common.collect.Comparators;
+import dev.varve.mapping.evaluation.Evaluation;
+import dev.varve.mapping.evaluation.Evaluator;
+import dev.varve.mapping.evaluation.Exchange;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.message.Topic;
+import jakarta.annotation.PreDestroy;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has the expression worker evaluate a batch. A request waits in Kafka until a worker takes it, and is sent again only
+ * when it has expired, so that however long the worker is slow or away, it finds one copy to work on.
+ */
+@Singleton
+public class ExpressionClient implements Evaluator {
+    private static final Duration SILENCE = Duration.ofSeconds(2);
+    private static final Duration FIRST_LIFE = Duration.ofSeconds(30);
+    private static final Duration LONGEST_LIFE = Duration.ofMinutes(30);
+
+    private final Bus bus;
+    private final Replies replies;
+
+    ExpressionClient(Bus bus, OwnCluster cluster) {
+        this.bus = bus;
+        this.replies = new Replies(cluster, Topic.EXPRESSION_RESULTS);
+    }
+
+    @Override
+    public Request start(Evaluation evaluation) {
+        return new Request(evaluation);
+    }
+
+    /** Asks, and waits as {@link Request#results} does. */
+    public List<Evaluation.Result> evaluate(Evaluation evaluation, Runnable unanswered) throws InterruptedException {
+        try (Request request = start(evaluation)) {
+            return request.results(unanswered);
+        }
+    }
+
+    /** One that may be under way. */
+    public final class Request implements Pending {
+        private final Evaluation evaluation;
+        private final Replies.Mailbox mailbox = replies.open();
+        private Duration life = FIRST_LIFE;
+        private Instant expiry = Instant.MIN;
+        private CompletableFuture<Void> sent = CompletableFuture.completedFuture(null);
+        private boolean tooLarge;
+
+        private Request(Evaluation evaluation) {
+            this.evaluation = evaluation;
+            if (replies.listening()) {
+                send();
+            }
+        }
+
+        /**
+         * One for each step. It waits for as long as no worker answers, and runs {@code unanswered} every two seconds
+         * meanwhile, which may throw to give up. Never call it inside a transaction.
+         */
+        @Override
+        public List<Evaluation.Result> results(Runnable unanswered) throws InterruptedException {
+            List<Evaluation.Result> results = reply(unanswered);
+            if (results != null) {
+                return results;
+            }
+            if (evaluation.rows() <= 1) {
+                return evaluation.failed("the row's inputs or results are past the limit of "
+                        + (Exchange.MOST_BYTES >> 20) + " MB for expressions");
+            }
+            int half = evaluation.rows() / 2;
+            return evaluation.join(List.of(
+                    evaluate(evaluation.slice(0, half), unanswered),
+                    evaluate(evaluation.slice(half, evaluation.rows()), unanswered)));
+        }
+
+        @Override
+        public void close() {
+            mailbox.close();
+        }
+
+        /** As {@link #results}, but null if the request or its reply is too large for one message. */
+        public @Nullable List<Evaluation.Result> reply(Runnable unanswered) throws InterruptedException {
+            while (!replies.awaitListening(SILENCE)) {
+                unanswered.run();
+            }
+            while (true) {
+                if (!tooLarge && (Instant.now().isAfter(expiry) || sent.isCompletedExceptionally())) {
+                    send();
+                }
+                if (tooLarge) {
+                    return null;
+                }
+                byte[] reply = mailbox.await(SILENCE);
+                if (reply != null) {
+                    return Records.decode(Topic.EXPRESSION_RESULTS, () -> Exchange.read(reply, Exchange.Reply.class))
+                            .orElseThrow(() -> new Refusal("The expression worker and this service don't understand"
+                                    + " each other. Upgrade all services to the same version of Varve."))
+                            .results();
+                }
+                unanswered.run();
+            }
+        }
+
+        private void send() {
+            expiry = Instant.now().plus(life);
+            life = Comparators.min(life.multipliedBy(2), LONGEST_LIFE);
+            byte[] request = Exchange.write(new Exchange.Request(expiry.toEpochMilli(), evaluation));
+            tooLarge = request.length > Exchange.MOST_BYTES;
+            if (!tooLarge) {
+                sent = bus.send(Topic.EXPRESSION_REQUESTS.kafkaName(), mailbox.id(), request);
+            }
+        }
+    }
+
+    @PreDestroy
+    void close() {
+        replies.close();
+    }
+}

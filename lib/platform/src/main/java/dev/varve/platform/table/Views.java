@@ -1,0 +1,110 @@
+package dev.varve.platform.table;
+
+import static dev.varve.platform.table.EntityTable.BEGIN;
+import static dev.varve.platform.table.EntityTable.DELETED;
+import static dev.varve.platform.table.EntityTable.EFFECTIVE;
+import static dev.varve.platform.table.EntityTable.END;
+import static dev.varve.platform.table.EntityTable.FROM;
+import static dev.varve.platform.table.EntityTable.TO;
+
+import dev.varve.model.Names;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The views of an entity's table, and its function {@code _at}. They list its columns in the table's own order, so an
+ * added one comes last and the views can be replaced under users' views that build on them.
+ *
+ * <p>A key's first version is valid from 1900, so the time at which the key was first seen comes from that version's
+ * effective time. In a fact, that column holds the value of the {@code effective} property instead.
+ */
+public final class Views {
+    /**
+     * The time in UTC. With {@code now()}, a session that keeps a transaction open would never see later loads. An
+     * offset in place of the zone's name spares PostgreSQL a look-up for each row.
+     */
+    private static final String NOW = "(statement_timestamp() AT TIME ZONE INTERVAL '0')";
+
+    private Views() {}
+
+    /** The table or view that has every version with its end. */
+    public static String allVersions(EntityTable table) {
+        return table.settings().resultViews()
+                ? "cor." + EntityTable.quote(Names.resultView(table.entity().slug()))
+                : table.name();
+    }
+
+    public static String current(EntityTable table) {
+        return "cor." + EntityTable.quote(Names.currentView(table.entity().slug()));
+    }
+
+    /** The name of the function that gives the entity's rows at a time. */
+    public static String atFunction(EntityTable table) {
+        return "cor." + EntityTable.quote(Names.atFunction(table.entity().slug()));
+    }
+
+    /** Keeps the view's grants and the views that build on it. */
+    public static String replaceCurrent(EntityTable table) {
+        return "CREATE OR REPLACE VIEW " + current(table) + " AS " + currentQuery(table);
+    }
+
+    /**
+     * PostgreSQL inlines an SQL function that is stable, not strict and runs with its caller's rights. Those rights
+     * also decide who can read through it, so everyone may call it. Its body names no property, and outlasts renames.
+     */
+    public static List<String> createAtFunction(EntityTable table) {
+        String condition = exists(table) + " AND " + EFFECTIVE + " <= $1";
+        if (table.entity().historized()) {
+            // A first version also covers a fact from before 1900, and a last one the end of time itself.
+            condition += " AND %s <= greatest($1, %s) AND ($1 < %3$s OR %3$s = %4$s)".formatted(FROM, BEGIN, TO, END);
+        }
+        return List.of(
+                """
+                CREATE OR REPLACE FUNCTION %s(timestamp) RETURNS SETOF %s LANGUAGE sql STABLE PARALLEL SAFE
+                AS $$ SELECT * FROM %2$s WHERE %s $$""".formatted(atFunction(table), allVersions(table), condition),
+                "GRANT EXECUTE ON FUNCTION " + atFunction(table) + "(timestamp) TO PUBLIC");
+    }
+
+    static String dropAtFunction(EntityTable table) {
+        return "DROP FUNCTION IF EXISTS " + atFunction(table) + "(timestamp)";
+    }
+
+    /** The query of each view, by its qualified name. */
+    static Map<String, String> of(EntityTable table) {
+        Map<String, String> views = new LinkedHashMap<>();
+        if (table.settings().resultViews()) {
+            views.put(allVersions(table), versionsQuery(table));
+        }
+        views.put(current(table), currentQuery(table));
+        return views;
+    }
+
+    private static String versionsQuery(EntityTable table) {
+        return table.entity().historized() && !table.storesEnd()
+                ? "SELECT coalesce(lead(%1$s) OVER (PARTITION BY %2$s, %3$s = -1 ORDER BY %1$s), %4$s) AS %5$s, * FROM %6$s"
+                        .formatted(
+                                FROM,
+                                EntityTable.columns(table.entity().keys()),
+                                table.surrogateKey(),
+                                END,
+                                TO,
+                                table.name())
+                : "SELECT * FROM " + table.name();
+    }
+
+    private static String currentQuery(EntityTable table) {
+        String condition = exists(table);
+        if (table.entity().historized()) {
+            condition += " AND %s < %s AND %s <= %1$s".formatted(NOW, TO, FROM);
+        }
+        if (table.entity().effective() == null) {
+            condition += " AND " + EFFECTIVE + " <= " + NOW;
+        }
+        return "SELECT * FROM (%s) versions WHERE %s".formatted(versionsQuery(table), condition);
+    }
+
+    private static String exists(EntityTable table) {
+        return table.surrogateKey() + " <> -1 AND NOT " + DELETED;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.varve.protocol.api;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.varve.protocol.message.JobState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of the queue.
+ *
+ * @param entity its slug; null for an apply
+ * @param at the time of a file's observations
+ * @param detail the step that runs, what the job waits for, or what it did
+ * @param progress how much of the step is done, from 0 to 1
+ * @param read source rows
+ * @param rejected those of them that are rejected now
+ * @param skipped the events that a stream has left out since they are of other tables than its import's
+ * @param keysAdded see {@link dev.varve.protocol.message.KeyChanges}, as for the next two; null where keys were not counted
+ * @param inserted rows of the entity's table, as are {@code updated} and {@code removed}
+ * @param repaired rows of other entities that were written because they refer to this one
+ * @param unresolved references that it set to -1, and that still are
+ * @param lag the events that a stream has yet to read
+ * @param removedKeys the first thousand surrogate keys that were removed
+ * @param removedKeysByEntity the same by slug, for every entity that lost some; null where keys were not counted
+ * @param differences for a check, the first thousand rows that differ from staging
+ * @param createdBy a name from the OIDC issuer, or "token"; for a stream, who applied its import
+ */
+public record Job(
+        long id,
+        Kind kind,
+        @Nullable String entity,
+        JobState state,
+        @JsonProperty("import") @Nullable String importName,
+        @Nullable String file,
+        @Nullable Instant at,
+        boolean dryRun,
+        @Nullable String detail,
+        @Nullable Double progress,
+        long read,
+        long rejected,
+        long skipped,
+        @Nullable Long keysAdded,
+        @Nullable Long keysChanged,
+        @Nullable Long keysDeleted,
+        long inserted,
+        long updated,
+        long removed,
+        long repaired,
+        long unresolved,
+        @Nullable Long lag,
+        List<Long> removedKeys,
+        @Nullable Map<String, List<Long>> removedKeysByEntity,
+        List<String> differences,
+        List<String> warnings,
+        @Nullable String error,
+        String createdBy,
+        Instant createdAt,
+        @Nullable Instant endedAt) {
+
+    /** The same job, with what has changed since it did its work. */
+    public Job with(long rejectedNow, long unresolvedNow, List<String> warningsNow) {
+        return new Job(
+                id,
+                kind,
+                entity,
+                state,
+                importName,
+                file,
+                at,
+                dryRun,
+                detail,
+                progress,
+                read,
+                rejectedNow,
+                skipped,
+                keysAdded,
+                keysChanged,
+                keysDeleted,
+                inserted,
+                updated,
+                removed,
+                repaired,
+                unresolvedNow,
+                lag,
+                removedKeys,
+                removedKeysByEntity,
+                differences,
+                warningsNow,
+                error,
+                createdBy,
+                createdAt,
+                endedAt);
+    }
+
+    /** By slug, the removed surrogate keys that are known: without counts of keys, only those of its own entity. */
+    public Map<String, List<Long>> removedKeysOfEach() {
+        if (removedKeysByEntity != null) {
+            return removedKeysByEntity;
+        }
+        return entity == null || removedKeys.isEmpty() ? Map.of() : Map.of(entity, removedKeys);
+    }
+
+    public enum Kind {
+        APPLY,
+        DELETE,
+        STREAM,
+        LOAD,
+        ADOPT,
+        UNDO,
+        FORGET,
+        CHECK,
+        RETRY,
+        REPROCESS,
+        PAUSE,
+        RESUME;
+
+        /** Whether the job makes a model version. */
+        public boolean migrates() {
+            return this == APPLY || this == DELETE;
+        }
+
+        /** Whether only an admin may start or cancel the job. */
+        public boolean needsAdmin() {
+            return migrates() || this == FORGET;
+        }
+    }
+}

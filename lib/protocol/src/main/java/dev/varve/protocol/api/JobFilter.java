@@ -1,0 +1,25 @@
+package dev.varve.protocol.api;
+
+import dev.varve.model.Words;
+import dev.varve.protocol.message.JobState;
+import org.jspecify.annotations.Nullable;
+
+/** Which jobs a list shows. What is null does not narrow it; {@code open} leaves out those that have ended. */
+public record JobFilter(
+        @Nullable String entity,
+        Job.@Nullable Kind kind,
+        @Nullable JobState state,
+        boolean open) {
+    public static JobFilter of(@Nullable String entity, @Nullable String kind, @Nullable String state, boolean open) {
+        return new JobFilter(
+                entity,
+                kind == null ? null : Words.choice("kind", kind, Job.Kind.class),
+                state == null ? null : Words.choice("state", state, JobState.class),
+                open);
+    }
+
+    /** Whether it asks for a state that a job has before it ends. */
+    public boolean liveState() {
+        return state != null && !state.ended();
+    }
+}

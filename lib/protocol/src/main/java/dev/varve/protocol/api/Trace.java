@@ -1,0 +1,13 @@
+package dev.varve.protocol.api;
+
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * How a job has gone.
+ *
+ * @param rate the events that a stream loaded in each minute of the last hour, the present minute last
+ */
+public record Trace(List<Step> steps, List<Long> rate) {
+    public record Step(String name, Instant startedAt) {}
+}

@@ -1,0 +1,83 @@
+package dev.varve.protocol.message;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one load did. A stream's job has many; every other job has one, which ends it.
+ *
+ * @param id the same if the log is sent twice
+ * @param batch the last of the entity's batches that the load covers; it rises from each of a job's logs to the next
+ * @param read source rows, as is {@code rejected}
+ * @param keysAdded see {@link KeyChanges}, as for the next two; null in a log from before keys were counted
+ * @param inserted rows of the entity's table, as are {@code updated} and {@code removed}
+ * @param repaired rows of other entities that were written because they refer to this one
+ * @param unresolved references in the written and repaired rows that fell to -1
+ * @param removedKeys the first thousand surrogate keys that were removed
+ * @param removedKeysByEntity the same by slug, also of the entities that were repaired
+ * @param differences for a check, the first thousand rows that differ from staging
+ * @param stateWarnings those of the warnings that describe a state, which the job shows only while it lasts
+ * @param overlaps what the warnings about imports that state the same property were made from
+ */
+public record LoadLog(
+        String id,
+        long job,
+        String entity,
+        long batch,
+        int modelVersion,
+        boolean dryRun,
+        Instant startedAt,
+        Instant endedAt,
+        long read,
+        long rejected,
+        @Nullable Long keysAdded,
+        @Nullable Long keysChanged,
+        @Nullable Long keysDeleted,
+        long inserted,
+        long updated,
+        long removed,
+        long repaired,
+        long unresolved,
+        List<Long> removedKeys,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) Map<String, List<Long>> removedKeysByEntity,
+        List<String> differences,
+        List<String> warnings,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> stateWarnings,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<ImportOverlap> overlaps)
+        implements Message {
+
+    public LoadLog {
+        Objects.requireNonNull(removedKeys);
+        Objects.requireNonNull(differences);
+        Objects.requireNonNull(warnings);
+    }
+
+    /** The warning of a file's load with that many rejects. */
+    public static String leftOut(long rows, String entity) {
+        return String.format(
+                Locale.ROOT, "Left out %,d row%s; `varve rejects %s` says why.", rows, rows == 1 ? "" : "s", entity);
+    }
+
+    /** Null in a log from before keys were counted. */
+    public @Nullable KeyChanges keyChanges() {
+        return keysAdded == null || keysChanged == null || keysDeleted == null
+                ? null
+                : new KeyChanges(keysAdded, keysChanged, keysDeleted, removedKeysByEntity);
+    }
+
+    @Override
+    public Topic topic() {
+        return Topic.LOAD_LOGS;
+    }
+
+    @Override
+    public String key() {
+        return entity;
+    }
+}

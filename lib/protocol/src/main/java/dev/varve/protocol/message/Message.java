@@ -1,0 +1,22 @@
+package dev.varve.protocol.message;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.varve.model.json.Json;
+
+/** What one service tells another, as JSON. */
+public interface Message {
+    Topic topic();
+
+    /** Messages with one key keep their order. */
+    String key();
+
+    /** Whether it counts although it was sent directly. Most count only while their sender's outbox holds them. */
+    default boolean needsNoOutbox() {
+        return false;
+    }
+
+    @JsonProperty(value = "format", access = JsonProperty.Access.READ_ONLY)
+    default int format() {
+        return Json.FORMAT;
+    }
+}

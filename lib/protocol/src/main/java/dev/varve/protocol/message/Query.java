@@ -1,0 +1,145 @@
+package dev.varve.protocol.message;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.varve.model.Source;
+import dev.varve.model.value.ValueType;
+import dev.varve.model.value.Values;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Question} asks, and the type of its answer. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(Query.TopicEnds.class),
+    @JsonSubTypes.Type(Query.CaptureProgress.class),
+    @JsonSubTypes.Type(Query.CheckDatabase.class),
+    @JsonSubTypes.Type(Query.ReviewColumns.class),
+    @JsonSubTypes.Type(Query.DescribeTable.class),
+    @JsonSubTypes.Type(Query.DescribeFile.class),
+    @JsonSubTypes.Type(Query.SampleFile.class),
+    @JsonSubTypes.Type(Query.SampleTable.class),
+    @JsonSubTypes.Type(Query.SampleTopic.class)
+})
+public sealed interface Query<A> {
+    Class<A> answerType();
+
+    /** Where the topics of those imports end now. It may also cover other imports from their clusters. */
+    record TopicEnds(List<Integer> imports) implements Query<Ends> {
+        @Override
+        public Class<Ends> answerType() {
+            return Ends.class;
+        }
+    }
+
+    /** An import has read a partition when its row in {@code stg.stream_offsets} has at least this offset. */
+    record End(int importId, String topic, int partition, long offset) {}
+
+    /** The texts name the imports whose topics could not be asked, and why. An outage may pass by itself. */
+    record Ends(List<End> ends, List<String> outages, List<String> problems) {}
+
+    /**
+     * Whether the captured databases' changes have reached their topics. The first question has no marks, and gets
+     * one for each database's present position; it is asked again with those until none is behind.
+     */
+    record CaptureProgress(Map<String, String> marks) implements Query<Captured> {
+        @Override
+        public Class<Captured> answerType() {
+            return Captured.class;
+        }
+    }
+
+    /** {@code behind} are names of sources; {@code problems} need a user before the capture can go on. */
+    record Captured(Map<String, String> marks, List<String> behind, List<String> problems) {}
+
+    /** Whether those tables of a database can be captured. */
+    record CheckDatabase(Source.Database source, List<String> tables) implements Query<Findings> {
+        @Override
+        public Class<Findings> answerType() {
+            return Findings.class;
+        }
+    }
+
+    /** {@code columns} has those of each table that can be captured. */
+    record Findings(List<String> errors, List<String> warnings, Map<String, List<String>> columns) {}
+
+    /**
+     * Tells the captures of an apply that made no model version, so that they leave out the new columns that no import
+     * reads. The answer is the number of captured tables.
+     */
+    record ReviewColumns() implements Query<Integer> {
+        @Override
+        public Class<Integer> answerType() {
+            return Integer.class;
+        }
+    }
+
+    record DescribeTable(Source.Database source, String table) implements Query<Shape> {
+        @Override
+        public Class<Shape> answerType() {
+            return Shape.class;
+        }
+    }
+
+    record DescribeFile(Source.Files source, long upload) implements Query<Shape> {
+        @Override
+        public Class<Shape> answerType() {
+            return Shape.class;
+        }
+    }
+
+    /** Columns with types that lose nothing and a key that is unique, and what the user should know about them. */
+    record Shape(List<Column> columns, List<String> notes) {
+        public record Column(String name, ValueType type, boolean key) {}
+    }
+
+    /** A file's first rows, as text. */
+    record SampleFile(Source.Files source, long upload, int rows) implements Query<Sample> {
+        @Override
+        public Class<Sample> answerType() {
+            return Sample.class;
+        }
+    }
+
+    record SampleTable(Source.Database source, String table, int rows) implements Query<Sample> {
+        @Override
+        public Class<Sample> answerType() {
+            return Sample.class;
+        }
+    }
+
+    /** The rows of a topic's latest events. */
+    record SampleTopic(Source.Topics source, String topic, int rows) implements Query<Sample> {
+        @Override
+        public Class<Sample> answerType() {
+            return Sample.class;
+        }
+    }
+
+    /** {@code lines} numbers the rows: a file's by their lines, others from 1. */
+    record Sample(List<Long> lines, Map<String, List<@Nullable String>> columns) {
+        /** An answer must fit in one message. */
+        private static final int MOST_CHARACTERS = 250_000;
+
+        /** A row has null in a column that only others have. Where the values are long, each is cut. */
+        public static Sample of(Collection<String> names, List<Map<String, @Nullable String>> rows) {
+            int longest = Math.max(20, MOST_CHARACTERS / Math.max(1, names.size() * rows.size()));
+            Map<String, List<@Nullable String>> columns = new LinkedHashMap<>();
+            for (String name : names) {
+                List<@Nullable String> cells = new ArrayList<>();
+                for (Map<String, @Nullable String> row : rows) {
+                    String value = row.get(name);
+                    cells.add(value == null ? null : Values.storable(StringUtils.abbreviate(value, "…", longest)));
+                }
+                columns.put(name, cells);
+            }
+            return new Sample(LongStream.rangeClosed(1, rows.size()).boxed().toList(), columns);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.varve.protocol.message;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.varve.model.Import;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What an {@link Order} asks for. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(Task.LoadFile.class),
+    @JsonSubTypes.Type(Task.Adopt.class),
+    @JsonSubTypes.Type(Task.Undo.class),
+    @JsonSubTypes.Type(Task.Forget.class),
+    @JsonSubTypes.Type(Task.Check.class),
+    @JsonSubTypes.Type(Task.Retry.class),
+    @JsonSubTypes.Type(Task.Reprocess.class),
+    @JsonSubTypes.Type(Task.Respell.class),
+    @JsonSubTypes.Type(Task.UpgradeClears.class),
+    @JsonSubTypes.Type(Task.Pause.class),
+    @JsonSubTypes.Type(Task.Resume.class)
+})
+public sealed interface Task {
+    /** The options are final: the import's own, overridden by the command's. Joined files go by alias. */
+    record LoadFile(
+            int importId,
+            Upload file,
+            Map<String, Upload> joined,
+            Instant at,
+            Import.Mode mode,
+            boolean clear,
+            boolean distinct,
+            boolean force)
+            implements Task {}
+
+    /** Takes over another tool's history table; the last three name its columns. */
+    record Adopt(
+            int importId,
+            Upload file,
+            String validFrom,
+            String validTo,
+            @Nullable String surrogateKey) implements Task {}
+
+    record Undo(long target) implements Task {}
+
+    /** The key is in the form of {@link dev.varve.model.value.Keys}. */
+    record Forget(String key, Instant at) implements Task {}
+
+    /** Folds every key afresh. As a dry run it only names the differences. */
+    record Check() implements Task {}
+
+    record Retry() implements Task {}
+
+    record Reprocess(@Nullable Instant since) implements Task {}
+
+    record Respell() implements Task {}
+
+    /** Has the first release's {@code clear} files spare the keys that other imports list. */
+    record UpgradeClears() implements Task {}
+
+    record Pause() implements Task {}
+
+    /** With {@code skipLost}, a stream whose offsets are gone goes on from what its topic holds now. */
+    record Resume(boolean skipLost) implements Task {}
+}

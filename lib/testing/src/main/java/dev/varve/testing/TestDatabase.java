@@ -1,0 +1,98 @@
+package dev.varve.testing;
+
+import com.google.common.base.Suppliers;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.varve.postgres.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/** Databases with the schemas of all services, on one real PostgreSQL that runs until the tests' JVM ends. */
+public final class TestDatabase {
+    private static final String TEMPLATE = "varve";
+    private static final String PASSWORD = UUID.randomUUID().toString();
+    private static final Supplier<Integer> PORT = Suppliers.memoize(TestDatabase::startServer);
+    private static final AtomicInteger CREATED = new AtomicInteger();
+
+    private TestDatabase() {}
+
+    /** A new database in which every migration has run, and nothing else. */
+    public static DataSource create() {
+        String name = "test_" + CREATED.incrementAndGet();
+        try (Connection connection = connect(PORT.get(), "postgres").getConnection();
+                Statement statement = connection.createStatement()) {
+            statement.execute("CREATE DATABASE " + name + " TEMPLATE " + TEMPLATE);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+        return connect(PORT.get(), name);
+    }
+
+    private static int startServer() {
+        try {
+            Path folder = Files.createTempDirectory("varve-test-");
+            EmbeddedPostgres server = new EmbeddedPostgres(folder, folder.resolve("postgres.log"), PASSWORD);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(server, folder)));
+            int port = freePort();
+            server.start(port);
+            DataSource template = connect(port, TEMPLATE);
+            migrate(template, "model-service", "model", "model");
+            migrate(template, "import-worker", "staging", "stg", "cls");
+            migrate(template, "load-service", "load", "cor");
+            return port;
+        } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Reads the migrations from the source tree, since no service may have another on its class path. */
+    private static void migrate(DataSource database, String service, String folder, String... schemas) {
+        Path root = Path.of("").toAbsolutePath();
+        while (!Files.isDirectory(root.resolve(service))) {
+            root = root.resolve("..").normalize();
+        }
+        Flyway.configure()
+                .dataSource(database)
+                .locations("filesystem:" + root.resolve(service + "/src/main/resources/db/" + folder))
+                .schemas(schemas)
+                .load()
+                .migrate();
+    }
+
+    private static DataSource connect(int port, String database) {
+        PGSimpleDataSource source = new PGSimpleDataSource();
+        source.setURL(EmbeddedPostgres.jdbcUrl(port));
+        source.setDatabaseName(database);
+        source.setUser(EmbeddedPostgres.USER);
+        source.setPassword(PASSWORD);
+        return source;
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    private static void remove(EmbeddedPostgres server, Path folder) {
+        try {
+            server.close();
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

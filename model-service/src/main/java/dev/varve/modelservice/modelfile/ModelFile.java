@@ -1,4 +1,0 @@
-package dev.varve.modelservice.modelfile;
-
-/** A YAML or JSON file that declares a part of the model. Messages call it by its name. */
-public record ModelFile(String name, String text) {}
