@@ -3,7 +3,6 @@ package dev.varve.importworker.correction;
 import dev.varve.fold.StagedBatch;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.staging.Corrections;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
@@ -25,7 +24,7 @@ class CheckHandler implements TaskHandler<Task.Check> {
 
     @Override
     public @Nullable String run(Task.Check task, RunningJob job) {
-        staging.correct(job, StagedBatch.Kind.CHECK, Corrections::check);
+        staging.correct(job, StagedBatch.Kind.CHECK, CorrectionStore::check);
         return null;
     }
 }

@@ -6,7 +6,6 @@ import dev.varve.fold.StagedBatch;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.importworker.staging.Corrections;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingTraces;
 import dev.varve.model.json.Json;
@@ -41,14 +40,15 @@ class ForgetHandler implements TaskHandler<Task.Forget> {
         long micros = Times.micros(task.at());
         if (job.dryRun()) {
             staging.correct(
-                    job, StagedBatch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), micros, true));
+                    job, StagedBatch.Kind.ERASURE, batch -> CorrectionStore.forget(batch, task.key(), micros, true));
             return null;
         }
-        staging.rehearse(job, StagedBatch.Kind.ERASURE, batch -> Corrections.forget(batch, task.key(), micros, true));
+        staging.rehearse(
+                job, StagedBatch.Kind.ERASURE, batch -> CorrectionStore.forget(batch, task.key(), micros, true));
         KeyQuotes quotes = new KeyQuotes(task.key());
         List<String> warnings = topics.run(loadLog -> quotesKey(loadLog, quotes, job));
         staging.append(job.entity(), batch -> {
-            Corrections.forget(batch, task.key(), micros, false);
+            CorrectionStore.forget(batch, task.key(), micros, false);
             StagingTraces.erase(batch, quotes);
             batch.finish(new BatchWriter.Summary(job.id(), StagedBatch.Kind.ERASURE, false, 0, 0, warnings));
             return batch.number();

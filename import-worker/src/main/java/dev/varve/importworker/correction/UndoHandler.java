@@ -3,7 +3,6 @@ package dev.varve.importworker.correction;
 import dev.varve.fold.StagedBatch;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.staging.Corrections;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
@@ -27,10 +26,11 @@ class UndoHandler implements TaskHandler<Task.Undo> {
     public @Nullable String run(Task.Undo task, RunningJob job) throws InterruptedException {
         // All else that an undo stages goes with its batch, if that is voided.
         if (staging.hasVerdicts(job.entity(), task.target())) {
-            staging.rehearse(job, StagedBatch.Kind.CORRECTION, batch -> Corrections.undo(batch, task.target(), true));
+            staging.rehearse(
+                    job, StagedBatch.Kind.CORRECTION, batch -> CorrectionStore.undo(batch, task.target(), true));
         }
         staging.correct(
-                job, StagedBatch.Kind.CORRECTION, batch -> Corrections.undo(batch, task.target(), job.dryRun()));
+                job, StagedBatch.Kind.CORRECTION, batch -> CorrectionStore.undo(batch, task.target(), job.dryRun()));
         return null;
     }
 }

@@ -58,7 +58,7 @@ public class StagingDatabase {
         });
     }
 
-    Outbox outbox() {
+    public Outbox outbox() {
         return outbox;
     }
 

@@ -4,14 +4,14 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** Takes a job's batch out of staging as if the job had never run. The batch must not be loaded. */
-final class VoidBatch {
+public final class VoidBatch {
     private static final String COLUMNS =
             "micros, \"offset\", import_id, lane, kind, lifts, digest, key, position, \"values\", origin";
 
     private VoidBatch() {}
 
     /** The transaction holds the entity's lock. */
-    static void remove(Handle transaction, int entity, long number, long job) {
+    public static void remove(Handle transaction, int entity, long number, long job) {
         rebaseLaterExports(transaction, entity, number);
         transaction.execute("""
                 UPDATE stg.entity e SET newest = b.follows FROM stg.batch b

@@ -3,9 +3,9 @@ package dev.varve.importworker.stream.intake;
 import com.google.common.collect.Iterators;
 import dev.varve.importworker.stream.state.ImportState;
 import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.state.SourceTables;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateWarnings;
-import dev.varve.importworker.stream.state.StreamCorrection;
 import dev.varve.mapping.Mapper;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -77,15 +77,17 @@ public final class Screening {
         return output;
     }
 
-    /** To be called when a correction has taken all of the import's events. */
-    public void allReadAgain(StreamCorrection correction) {
-        TableFilter filter = tables;
-        if (filter != null) {
-            correction.step(streamImport.definition(), memory -> {
-                new StateWarnings(memory).ofTables(filter.warnings(true));
-                return new StagedOutput();
-            });
-            correction.settleTables(streamImport.id(), filter::leavesOut);
+    /** For a correction that has read all events again: renews the warnings of tables in its copy of the state. */
+    public void warnOfAllTables(ImportState copy) {
+        if (tables != null) {
+            new StateWarnings(copy).ofTables(tables.warnings(true));
+        }
+    }
+
+    /** When that correction commits: which tables count as read or skipped now follows today's model. */
+    public void settleTables(ImportState stored) {
+        if (tables != null) {
+            new SourceTables(stored).settle(tables::leavesOut);
         }
     }
 }

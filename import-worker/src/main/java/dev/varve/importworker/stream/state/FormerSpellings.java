@@ -13,7 +13,7 @@ import org.jdbi.v3.core.Handle;
 @Singleton
 public class FormerSpellings {
     /** Matches a business key that has a part with a space at its end. */
-    static final String PADDED_KEY = "key ~ ' (\\||$)'";
+    public static final String PADDED_KEY = "key ~ ' (\\||$)'";
 
     private final StagingDatabase database;
 

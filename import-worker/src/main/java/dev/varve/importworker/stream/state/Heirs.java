@@ -63,7 +63,7 @@ public final class Heirs {
     }
 
     /** Stages the new heirs, and those whose old or new key's past the batch has changed so far. */
-    void stage(BatchWriter batch, Import anImport) {
+    public void stage(BatchWriter batch, Import anImport) {
         MemoryBudget.inParts(
                 affectedBy(batch),
                 heir -> MemoryBudget.describe(batch.entity(), heir.oldKey()),

@@ -25,7 +25,7 @@ import org.jdbi.v3.core.statement.Update;
 
 /** What one import remembers of earlier events: the stored tables, or the copy that a correction works on. */
 public final class ImportState {
-    static final List<String> TABLES = List.of(
+    public static final List<String> TABLES = List.of(
             "row_key",
             "heir",
             "stated_input",
@@ -38,7 +38,8 @@ public final class ImportState {
             "partnerless_row",
             "state_warning");
 
-    static final String AT_SLOTS = "(lane, \"offset\") IN (SELECT * FROM unnest(:lanes::int[], :offsets::bigint[]))";
+    public static final String AT_SLOTS =
+            "(lane, \"offset\") IN (SELECT * FROM unnest(:lanes::int[], :offsets::bigint[]))";
 
     private final Handle handle;
     private final String schema;
@@ -50,11 +51,11 @@ public final class ImportState {
         this.importId = importId;
     }
 
-    static ImportState stored(Handle handle, int importId) {
+    public static ImportState stored(Handle handle, int importId) {
         return new ImportState(handle, "stg", importId);
     }
 
-    static ImportState copied(Handle handle, int importId) {
+    public static ImportState copied(Handle handle, int importId) {
         return new ImportState(handle, "pg_temp", importId);
     }
 
@@ -128,7 +129,7 @@ public final class ImportState {
         return withSlots(withRows(query(sql.formatted(columns, table, AT_SLOTS)), Set.copyOf(rows)), slots);
     }
 
-    Update update(String sql) {
+    public Update update(String sql) {
         return handle.createUpdate(inSchema(sql)).bind("import", importId);
     }
 
@@ -157,14 +158,14 @@ public final class ImportState {
         }
     }
 
-    void remove(String table, Collection<EventHeader.Slot> slots) {
+    public void remove(String table, Collection<EventHeader.Slot> slots) {
         if (!slots.isEmpty()) {
             withSlots(update("DELETE FROM memory." + table + " WHERE import_id = :import AND " + AT_SLOTS), slots)
                     .execute();
         }
     }
 
-    void clear(List<String> tables) {
+    public void clear(List<String> tables) {
         tables.forEach(table -> update("DELETE FROM memory." + table + " WHERE import_id = :import")
                 .execute());
     }
@@ -175,7 +176,7 @@ public final class ImportState {
     }
 
     /** Binds {@code :lanes} and {@code :offsets}. */
-    static <S extends SqlStatement<S>> S withSlots(S statement, Collection<EventHeader.Slot> slots) {
+    public static <S extends SqlStatement<S>> S withSlots(S statement, Collection<EventHeader.Slot> slots) {
         return statement
                 .bindArray(
                         "lanes",

@@ -106,7 +106,7 @@ public final class JoinedRowTable {
         }
     }
 
-    void redo(Collection<EventHeader.Slot> causes) {
+    public void redo(Collection<EventHeader.Slot> causes) {
         ImportState.withSlots(memory.update(REDO.formatted(ImportState.AT_SLOTS)), causes)
                 .execute();
     }

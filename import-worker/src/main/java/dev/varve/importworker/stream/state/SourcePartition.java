@@ -30,7 +30,7 @@ public record SourcePartition(
         return topic + ", partition " + partition + ", offset " + offset;
     }
 
-    static SourcePartition read(ResultSet row, int first) throws SQLException {
+    public static SourcePartition read(ResultSet row, int first) throws SQLException {
         return new SourcePartition(
                 row.getInt(first),
                 row.getString(first + 1),

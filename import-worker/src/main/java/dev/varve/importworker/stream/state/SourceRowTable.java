@@ -171,14 +171,14 @@ public final class SourceRowTable {
     }
 
     /** After the way in which values compare has changed: has all rows linked and joined afresh. */
-    void relink() {
+    public void relink() {
         relink(memory.query("SELECT DISTINCT side FROM memory.source_row WHERE import_id = :import")
                 .mapTo(String.class)
                 .list());
     }
 
     /** After the joins have changed: drops the rows of other sides, and has the rest linked and joined afresh. */
-    void relink(List<String> sides) {
+    public void relink(List<String> sides) {
         memory.clear(List.of("row_link", "changed_row"));
         new StateWarnings(memory).forgetPartnerless();
         memory.update("DELETE FROM memory.source_row WHERE import_id = :import AND side <> ALL(:sides)")

@@ -102,7 +102,7 @@ public final class SourceTables {
     }
 
     /** After all events were read again: none of a left-out table counts, and none of another table is skipped. */
-    void settle(Predicate<SourceTable> leftOut) {
+    public void settle(Predicate<SourceTable> leftOut) {
         for (SourceTable table : all()) {
             String assignment = leftOut.test(table) ? "was_read = false" : "skipped = 0";
             update("UPDATE stg.source_table SET " + assignment + " WHERE " + THIS_TABLE, table.topic(), table.name())

@@ -38,7 +38,7 @@ public record StagedOutput(
                 new LinkedHashSet<>());
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return observations.isEmpty()
                 && truncations.isEmpty()
                 && rejects.isEmpty()

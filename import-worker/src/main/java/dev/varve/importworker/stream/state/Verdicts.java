@@ -5,12 +5,12 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Update;
 
 /** Takes back rejects and rule errors of events that are mapped again. */
-final class Verdicts {
-    static final String PLACES = "unnest(:lanes::int[], :positions::text[])";
+public final class Verdicts {
+    public static final String PLACES = "unnest(:lanes::int[], :positions::text[])";
 
     private Verdicts() {}
 
-    static void withdraw(Handle handle, String rejects, String ruleErrors, List<StagedOutput.Place> places) {
+    public static void withdraw(Handle handle, String rejects, String ruleErrors, List<StagedOutput.Place> places) {
         if (!places.isEmpty()) {
             bind(handle.createUpdate(withdrawal(rejects, ruleErrors, PLACES)), places)
                     .execute();
@@ -18,7 +18,7 @@ final class Verdicts {
     }
 
     /** Binds what {@link #PLACES} reads. */
-    static Update bind(Update update, List<StagedOutput.Place> places) {
+    public static Update bind(Update update, List<StagedOutput.Place> places) {
         return update.bindArray(
                         "lanes",
                         Integer.class,
@@ -30,7 +30,7 @@ final class Verdicts {
     }
 
     /** {@code places} gives a lane and a position in each row. */
-    static String withdrawal(String rejects, String ruleErrors, String places) {
+    public static String withdrawal(String rejects, String ruleErrors, String places) {
         return """
                 WITH place AS (SELECT * FROM %s AS given (lane, position)),
                      taken AS (DELETE FROM %s r USING place p WHERE r.lane = p.lane AND r.position = p.position)

@@ -1,0 +1,82 @@
+package dev.varve.importworker.correction;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Iterators;
+import com.google.common.hash.Hashing;
+import dev.varve.fold.FileJob;
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.stream.state.StreamTraces;
+import dev.varve.model.error.Refusal;
+import dev.varve.platform.sql.StagingReader;
+import org.jdbi.v3.core.Handle;
+
+/** Changes to what staging holds already. */
+public final class CorrectionStore {
+    private CorrectionStore() {}
+
+    /** The job's rows stay, since later exports of its chain may build on them. */
+    public static void undo(BatchWriter batch, long job, boolean dryRun) {
+        Handle transaction = batch.transaction();
+        int entity = batch.entity().id();
+        FileJob target = StagingReader.after(transaction, entity, batch.number() - 1).fileJobs().stream()
+                .filter(candidate -> candidate.job() == job && !candidate.undone())
+                .findFirst()
+                .orElseThrow(() -> new Refusal("Job " + job + " has nothing left to undo in "
+                        + batch.entity().slug() + "."));
+        transaction.execute(
+                "INSERT INTO stg.undo (entity, batch, target) VALUES (?, ?, ?)",
+                entity,
+                batch.number(),
+                target.batch());
+        if (target.chained() || target.clear()) {
+            batch.scope(StagedBatch.Scope.ALL);
+        } else {
+            batch.list("SELECT DISTINCT key, 0 AS line FROM %s WHERE batch = %d"
+                    .formatted(batch.observations(), target.batch()));
+        }
+        if (!dryRun) {
+            int deleted = transaction.execute("DELETE FROM stg.reject WHERE entity = ? AND job = ?", entity, job)
+                    + transaction.execute("DELETE FROM cls.rule_error WHERE entity = ? AND job = ?", entity, job);
+            transaction.execute(
+                    "UPDATE stg.undo SET reversible = ? WHERE entity = ? AND batch = ?",
+                    deleted == 0,
+                    entity,
+                    batch.number());
+        }
+    }
+
+    public static void forget(BatchWriter batch, String key, long micros, boolean dryRun) {
+        if (!dryRun) {
+            erase(batch, key, micros);
+        }
+        batch.list(Iterators.singletonIterator(
+                Hashing.sha256().hashString(key, UTF_8).toString()));
+    }
+
+    /** What is dropped from now on reaches at least to the key's last observation, even one dated ahead. */
+    private static void erase(BatchWriter batch, String key, long micros) {
+        batch.transaction()
+                .createUpdate("""
+                        WITH erased AS (DELETE FROM %s WHERE key = :key RETURNING batch, micros),
+                             listed AS (UPDATE stg.batch_part SET keys = array_remove(keys, :key::text)
+                                        WHERE entity = :entity AND :key::text = ANY(keys)),
+                             rejects AS (DELETE FROM stg.reject WHERE entity = :entity AND key = :key),
+                             errors AS (DELETE FROM cls.rule_error WHERE entity = :entity AND key = :key)
+                        INSERT INTO stg.forgotten AS known (entity, digest, micros)
+                        SELECT :entity, sha256(convert_to(:key, 'UTF8')),
+                               greatest(:micros, max(coalesce(e.micros, j.micros)))
+                        FROM erased e LEFT JOIN stg.file_job j ON j.entity = :entity AND j.batch = e.batch
+                        ON CONFLICT (entity, digest) DO UPDATE SET micros = greatest(known.micros, excluded.micros)""".formatted(batch.observations()))
+                .bind("entity", batch.entity().id())
+                .bind("key", key)
+                .bind("micros", micros)
+                .execute();
+        StreamTraces.erase(batch, key);
+    }
+
+    public static void check(BatchWriter batch) {
+        batch.scope(StagedBatch.Scope.ALL);
+    }
+}

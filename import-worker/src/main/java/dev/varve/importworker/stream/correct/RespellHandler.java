@@ -1,0 +1,101 @@
+package dev.varve.importworker.stream.correct;
+
+import dev.varve.events.EventRow;
+import dev.varve.importworker.job.RunningJob;
+import dev.varve.importworker.job.TaskHandler;
+import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.read.PipelineFactory;
+import dev.varve.importworker.stream.spelling.SourceSpelling;
+import dev.varve.importworker.stream.spelling.Unpadding;
+import dev.varve.model.error.Refusal;
+import dev.varve.protocol.message.Task;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes an entity that the first release filled over to today's rules: {@code char(n)} without its padding, and joins
+ * by the source's collations. It works from staging, so it also reaches what the topics no longer hold.
+ */
+@Singleton
+class RespellHandler implements TaskHandler<Task.Respell> {
+    private final PipelineFactory pipelines;
+    private final CorrectionRunner attempts;
+
+    RespellHandler(PipelineFactory pipelines, CorrectionRunner attempts) {
+        this.pipelines = pipelines;
+        this.attempts = attempts;
+    }
+
+    @Override
+    public Class<Task.Respell> type() {
+        return Task.Respell.class;
+    }
+
+    @Override
+    public @Nullable String run(Task.Respell task, RunningJob job) throws InterruptedException {
+        return attempts.run(
+                job,
+                streamImport -> pipelines.spelling(streamImport, true).isCaptured(),
+                (correction, streamImports) -> {
+                    if (streamImports.isEmpty()) {
+                        throw new Refusal(job.entity().slug() + " has no import from a captured database.");
+                    }
+                    RespellingStore respelling =
+                            new RespellingStore(correction, streamImports.get(0).entity());
+                    for (StreamImport streamImport : streamImports) {
+                        SourceSpelling spelling = pipelines.spelling(streamImport, true);
+                        job.progress("respelling " + streamImport.definition().name(), null, null);
+                        Unpadding unpadding = new Unpadding(spelling);
+                        check(spelling, unpadding, respelling, streamImports);
+                        if (streamImport.joined()) {
+                            respelling.rejoin(streamImport.id(), paddingBySide(spelling));
+                            new EventRemapper(correction, pipelines.forRespelling(streamImport), job).settle();
+                        } else {
+                            respelling.restage(streamImport.id(), unpadding);
+                        }
+                        respelling.changeOver(
+                                streamImport.id(), streamImport.definition().streamJob(), unpadding);
+                    }
+                    correction.commit(job.id(), job.dryRun(), 0);
+                    return null;
+                });
+    }
+
+    /** Refuses whatever would leave a key with one history under its padded text and another without. */
+    private static void check(
+            SourceSpelling spelling, Unpadding unpadding, RespellingStore respelling, List<StreamImport> all) {
+        StreamImport streamImport = spelling.streamImport();
+        if (streamImport.topics().stream()
+                .anyMatch(topic -> spelling.captured().of(topic).isEmpty())) {
+            throw new Refusal("The source of the %s has not been reached since the upgrade. Run `varve wait` first."
+                    .formatted(streamImport.title()));
+        }
+        if (!streamImport.joined() && unpadding.computesKey() && respelling.hasKeyWithSpace(streamImport.id())) {
+            throw new Refusal(("The %s computes its key from a char(n) column, so the padding in its stored keys can't"
+                            + " be told from other spaces. Nothing was changed, and the entity goes on with its padding.")
+                    .formatted(streamImport.title()));
+        }
+        if (unpadding.changesKeys()
+                && respelling.hasPaddedKeyBeside(
+                        all.stream().map(StreamImport::id).toList())) {
+            throw new Refusal(("%s also has padded keys from files, other topics or a deleted import, whose history"
+                            + " would be split. Nothing was changed, and the entity goes on with its padding.")
+                    .formatted(streamImport.entity().slug()));
+        }
+    }
+
+    private static Map<String, UnaryOperator<EventRow>> paddingBySide(SourceSpelling spelling) {
+        StreamImport streamImport = spelling.streamImport();
+        Map<String, UnaryOperator<EventRow>> bySide = new HashMap<>();
+        for (int side = 0; side < streamImport.sides().size(); side++) {
+            bySide.put(
+                    streamImport.sides().get(side),
+                    spelling.markPadding(streamImport.topics().get(side)));
+        }
+        return bySide;
+    }
+}

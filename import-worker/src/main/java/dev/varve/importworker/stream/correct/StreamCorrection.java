@@ -1,0 +1,304 @@
+package dev.varve.importworker.stream.correct;
+
+import dev.varve.fold.Observation;
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.staging.Rejects;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.importworker.stream.intake.Screening;
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.Heirs;
+import dev.varve.importworker.stream.state.ImportState;
+import dev.varve.importworker.stream.state.JoinedRowTable;
+import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateWarnings;
+import dev.varve.importworker.stream.state.Verdicts;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.platform.sql.StagingReader;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Events that are mapped again, in any number of steps that become one batch. Until then all is written to temporary
+ * tables, among them a copy of what the imports remember, so no transaction stays open and a failure leaves nothing.
+ */
+public final class StreamCorrection implements AutoCloseable {
+    /** With an import's id, the advisory lock that a correction holds and a stream's batch must be able to share. */
+    public static final String LOCK = "hashtext('varve stream')";
+
+    private static final List<String> BY_EVENT = List.of("row_key", "heir", "stated_input");
+
+    private final Handle connection;
+    private final Staging staging;
+    private final Entity entity;
+    private final List<Import> imports;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private final List<Runnable> atCommit = new ArrayList<>();
+    private final Map<Integer, Long> revisions = new HashMap<>();
+    private long step;
+
+    /** An import has changed since the correction began, so its copy of what the import remembers is out of date. */
+    public static final class Outdated extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    /** A rejected event. Its record is empty where it was rejected as part of a joined row, or is not kept. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
+    public record Rejected(long id, EventHeader.Slot slot, byte[] record) {}
+
+    StreamCorrection(Handle connection, Staging staging, Entity entity, List<Import> imports) {
+        this.connection = connection;
+        this.staging = staging;
+        this.entity = entity;
+        this.imports = imports;
+    }
+
+    void prepare() {
+        imports.forEach(anImport -> connection.execute("SELECT pg_advisory_lock(" + LOCK + ", ?)", anImport.id()));
+        for (Import anImport : imports) {
+            long revision = connection
+                    .select("SELECT revision FROM stg.stream WHERE import_id = ?", anImport.id())
+                    .mapTo(long.class)
+                    .findOne()
+                    .orElseThrow(Outdated::new);
+            revisions.put(anImport.id(), revision);
+        }
+        // Even an append that adds no batch creates the table of observations, if there is none yet.
+        var unused = staging.append(connection, entity, BatchWriter::number);
+        for (String table : ImportState.TABLES) {
+            connection.execute("CREATE TEMP TABLE %1$s (LIKE stg.%1$s INCLUDING ALL)".formatted(table));
+            imports.forEach(anImport -> connection.execute(
+                    "INSERT INTO pg_temp.%1$s SELECT * FROM stg.%1$s WHERE import_id = ?".formatted(table),
+                    anImport.id()));
+            connection.execute("ANALYZE pg_temp." + table);
+        }
+        connection.execute("""
+                CREATE TEMP TABLE observation (LIKE stg.observation_%1$d);
+                CREATE TEMP TABLE standing_truncation AS SELECT * FROM stg.standing_truncation WHERE entity = %1$d;
+                CREATE TEMP TABLE reject (LIKE stg.reject INCLUDING ALL);
+                CREATE TEMP TABLE rule_error (LIKE cls.rule_error INCLUDING ALL);
+                CREATE TEMP TABLE released (lane int, "offset" bigint);
+                CREATE TEMP TABLE withdrawn (lane int, position text)""".formatted(entity.id()));
+        List<String> indexed = new ArrayList<>(BY_EVENT);
+        indexed.addAll(List.of("source_row", "joined_row", "observation"));
+        indexed.forEach(table -> connection.execute("CREATE INDEX ON pg_temp." + table + " (lane, \"offset\")"));
+    }
+
+    Handle connection() {
+        return connection;
+    }
+
+    /** Adds work to the transaction of the commit, unless that is a dry run. */
+    void onCommit(Runnable work) {
+        atCommit.add(work);
+    }
+
+    public Recall recall(int importId) {
+        return new Recall() {
+            @Override
+            public <T> T read(Function<ImportState, T> reading) {
+                return reading.apply(ImportState.copied(connection, importId));
+            }
+        };
+    }
+
+    /** The import's next rejected events, as they stood before the correction: up to about that many bytes. */
+    public List<Rejected> rejected(int importId, long afterId, int rows, long bytes) {
+        return connection
+                .select("""
+                        SELECT id, lane, "offset", record FROM (
+                            SELECT *, sum(octet_length(record)) OVER (ORDER BY id) - octet_length(record) AS before
+                            FROM (SELECT id, lane, "offset", record FROM stg.reject
+                                  WHERE entity = ? AND import_id = ? AND lane IS NOT NULL AND id > ?
+                                  ORDER BY id LIMIT ?) next) sized
+                        WHERE before < ? ORDER BY id""", entity.id(), importId, afterId, rows, bytes)
+                .map((row, context) -> new Rejected(
+                        row.getLong(1), new EventHeader.Slot(row.getInt(2), row.getLong(3)), row.getBytes(4)))
+                .list();
+    }
+
+    /** Lets go of all that those events gave. Whatever later steps don't give again is taken back in the end. */
+    public void release(int importId, List<EventHeader.Slot> slots, List<StagedOutput.Place> places) {
+        ImportState memory = ImportState.copied(connection, importId);
+        rejoin(importId, slots);
+        BY_EVENT.forEach(table -> memory.remove(table, slots));
+        memory.remove("observation", slots);
+        memory.remove("standing_truncation", slots);
+        ImportState.withSlots(memory.update("""
+                        WITH gone AS (DELETE FROM memory.source_row WHERE import_id = :import AND %s RETURNING side, row_id)
+                        INSERT INTO memory.changed_row SELECT DISTINCT :import, side, row_id FROM gone
+                        ON CONFLICT DO NOTHING""".formatted(ImportState.AT_SLOTS)), slots)
+                .execute();
+        ImportState.withSlots(
+                        connection.createUpdate(
+                                "INSERT INTO pg_temp.released SELECT * FROM unnest(:lanes::int[], :offsets::bigint[])"),
+                        slots)
+                .execute();
+        withdraw(places);
+    }
+
+    /** Has the joined rows that those events caused mapped again. */
+    public void rejoin(int importId, Collection<EventHeader.Slot> causes) {
+        new JoinedRowTable(ImportState.copied(connection, importId)).redo(causes);
+    }
+
+    public void step(Import anImport, Function<ImportState, StagedOutput> work) {
+        ImportState memory = ImportState.copied(connection, anImport.id());
+        StagedOutput output = work.apply(memory);
+        BatchWriter.copy(
+                connection,
+                "pg_temp.observation",
+                ++step,
+                memory.forgotten(entity.id()).without(output.observations()).iterator());
+        withdraw(output.withdrawn());
+        Rejects.copy(connection, "pg_temp.reject", entity.id(), anImport.streamJob(), output.rejects());
+        Rejects.copyRuleErrors(
+                connection, "pg_temp.rule_error", entity.id(), anImport.streamJob(), output.ruleErrors());
+        if (!output.truncations().isEmpty()) {
+            BatchWriter.copyTruncations(
+                    connection, "pg_temp.standing_truncation", entity.id(), step, output.truncations());
+        }
+        warnings.addAll(output.warnings());
+    }
+
+    /** For a correction that has read all of the import's events again. */
+    void settleTables(int importId, Screening screening) {
+        screening.warnOfAllTables(ImportState.copied(connection, importId));
+        onCommit(() -> screening.settleTables(ImportState.stored(connection, importId)));
+    }
+
+    /**
+     * Stages what differs from staging as the job's batch. A dry run stages nothing else.
+     *
+     * @throws Outdated with nothing changed
+     */
+    public void commit(long job, boolean dryRun, long read) throws InterruptedException {
+        connection.execute("ANALYZE pg_temp.observation, pg_temp.released, pg_temp.withdrawn");
+        if (!dryRun) {
+            CorrectionRehearsal.run(connection, staging, entity, job, this::stage);
+        }
+        staging.append(connection, entity, batch -> {
+            stage(batch);
+            long rejected = connection
+                    .select("SELECT count(*) FROM pg_temp.reject")
+                    .mapTo(long.class)
+                    .one();
+            if (!dryRun) {
+                replaceVerdicts(job);
+                imports.forEach(this::replaceMemory);
+                atCommit.forEach(Runnable::run);
+            }
+            batch.finish(new BatchWriter.Summary(
+                    job, StagedBatch.Kind.CORRECTION, dryRun, read, rejected, List.copyOf(warnings), stateWarnings()));
+            return batch.number();
+        });
+    }
+
+    @Override
+    public void close() {
+        try (connection) {
+            connection.execute("DISCARD TEMP; SELECT pg_advisory_unlock_all()");
+        }
+    }
+
+    private List<String> stateWarnings() {
+        return imports.stream()
+                .flatMap(anImport -> new StateWarnings(ImportState.copied(connection, anImport.id())).all().stream())
+                .toList();
+    }
+
+    private void withdraw(List<StagedOutput.Place> places) {
+        Verdicts.withdraw(connection, "pg_temp.reject", "pg_temp.rule_error", places);
+        Verdicts.bind(connection.createUpdate("INSERT INTO pg_temp.withdrawn SELECT * FROM " + Verdicts.PLACES), places)
+                .execute();
+    }
+
+    private void stage(BatchWriter batch) {
+        stageDifferences(batch);
+        stageTruncations(batch);
+        imports.forEach(anImport -> new Heirs(ImportState.copied(connection, anImport.id())).stage(batch, anImport));
+    }
+
+    private void stageDifferences(BatchWriter batch) {
+        connection
+                .createUpdate("""
+                        CREATE TEMP TABLE revision AS
+                        WITH wanted AS (
+                            SELECT DISTINCT ON (key, lane, "offset") * FROM pg_temp.observation
+                            ORDER BY key, lane, "offset", batch DESC, kind),
+                        staged AS (
+                            SELECT DISTINCT ON (key, lane, "offset") * FROM %s
+                            WHERE batch NOT IN (SELECT number FROM stg.batch WHERE entity = %d AND dry_run)
+                              AND (lane, "offset") IN (SELECT lane, "offset" FROM pg_temp.released
+                                                       UNION SELECT lane, "offset" FROM wanted)
+                            ORDER BY key, lane, "offset", batch DESC, kind)
+                        SELECT w.* FROM wanted w LEFT JOIN staged s USING (key, lane, "offset")
+                        WHERE CASE WHEN w.kind = %3$d THEN s.kind <> %3$d
+                                   ELSE (w.kind, w.micros, w.lifts, w.digest, w.position, w."values", w.origin) IS DISTINCT FROM
+                                        (s.kind, s.micros, s.lifts, s.digest, s.position, s."values", s.origin) END
+                        UNION ALL
+                        SELECT batch, micros, "offset", import_id, lane, %3$d::smallint, lifts, NULL, key, NULL, NULL, NULL
+                        FROM staged s
+                        WHERE kind <> %3$d AND (lane, "offset") IN (SELECT lane, "offset" FROM pg_temp.released)
+                          AND NOT EXISTS (SELECT FROM wanted w WHERE (w.key, w.lane, w."offset") = (s.key, s.lane, s."offset"))""".formatted(batch.observations(), entity.id(), Observation.Kind.ABSENT.code()))
+                .execute();
+        connection.execute("""
+                INSERT INTO %s
+                SELECT ?, micros, "offset", import_id, lane, kind, lifts, digest, key, position, "values", origin
+                FROM pg_temp.revision""".formatted(batch.observations()), batch.number());
+        batch.list("SELECT key, min(\"offset\") AS line FROM pg_temp.revision GROUP BY key");
+    }
+
+    /** Stages the truncations that are new or changed, and withdraws those that the events no longer give. */
+    private void stageTruncations(BatchWriter batch) {
+        int changed = connection
+                .createUpdate("""
+                        INSERT INTO stg.truncation (entity, batch, withdrawn, %1$s)
+                        SELECT :entity, :batch, false, * FROM (
+                            SELECT %1$s FROM pg_temp.standing_truncation
+                            EXCEPT SELECT %1$s FROM stg.standing_truncation WHERE entity = :entity) changed
+                        UNION ALL
+                        SELECT :entity, :batch, true, %1$s FROM stg.standing_truncation
+                        WHERE entity = :entity AND import_id = ANY(:imports)
+                          AND (lane, "offset") NOT IN (SELECT lane, "offset" FROM pg_temp.standing_truncation)""".formatted(StagingReader.TRUNCATION_COLUMNS))
+                .bind("entity", entity.id())
+                .bind("batch", batch.number())
+                .bindArray(
+                        "imports",
+                        Integer.class,
+                        imports.stream().map(Import::id).toList())
+                .execute();
+        if (changed > 0) {
+            batch.scope(StagedBatch.Scope.ALL);
+        }
+    }
+
+    private void replaceVerdicts(long job) {
+        connection.execute(Verdicts.withdrawal("stg.reject", "cls.rule_error", "pg_temp.withdrawn"));
+        connection.execute(
+                "INSERT INTO stg.reject (correction, %1$s) SELECT ?, %1$s FROM pg_temp.reject ORDER BY id"
+                        .formatted(Rejects.COLUMNS),
+                job);
+        connection.execute("INSERT INTO cls.rule_error (%1$s) SELECT %1$s FROM pg_temp.rule_error ORDER BY id"
+                .formatted(Rejects.RULE_COLUMNS));
+    }
+
+    private void replaceMemory(Import anImport) {
+        ImportState.stored(connection, anImport.id()).clear(ImportState.TABLES);
+        ImportState.TABLES.forEach(table -> connection.execute(
+                "INSERT INTO stg.%1$s SELECT * FROM pg_temp.%1$s WHERE import_id = ?".formatted(table), anImport.id()));
+        String advance = "UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ? AND revision = ?";
+        if (connection.execute(advance, anImport.id(), revisions.get(anImport.id())) == 0) {
+            throw new Outdated();
+        }
+    }
+}

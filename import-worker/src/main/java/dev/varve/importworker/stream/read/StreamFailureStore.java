@@ -1,0 +1,135 @@
+package dev.varve.importworker.stream.read;
+
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.importworker.staging.StagingDatabase;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.value.Values;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Stops a stream for a failure that lies in no event, until a user resumes it or there is a later model.
+ *
+ * <p>Events that are staged and not loaded then are <em>held</em>: their observations stay, but their batches leave the
+ * entity's queue, so that its other jobs can end. When the stream goes on, one batch folds every key again.
+ */
+@Singleton
+public class StreamFailureStore {
+    /** Also those of an import that was removed, since its observations still count. */
+    private static final String RELEASED = """
+            job NOT IN (SELECT job FROM stg.stream, stg.model WHERE stopped_version >= version)""";
+
+    private final StagingDatabase database;
+    private final Staging staging;
+
+    StreamFailureStore(StagingDatabase database, Staging staging) {
+        this.database = database;
+        this.staging = staging;
+    }
+
+    public void stop(long job, String reason) {
+        database.jdbi().useHandle(handle -> stop(handle, job, reason));
+    }
+
+    /** Stops the stream, and holds its events that are not loaded. The transaction has the entity's lock. */
+    public static void holdEvents(Handle transaction, Entity entity, long job, String reason) {
+        transaction
+                .createUpdate("""
+                        WITH unloaded AS (
+                            DELETE FROM stg.batch WHERE entity = :entity AND job = :job
+                              AND number > (SELECT loaded_batch FROM cor.loaded_batches WHERE entity = :entity)
+                            RETURNING *)
+                        INSERT INTO stg.held_events AS held
+                        SELECT :job, :entity, min(coalesce(first_batch, number)), sum(read), sum(rejected),
+                               ARRAY(SELECT DISTINCT unnest(warnings) FROM unloaded)
+                        FROM unloaded
+                        ON CONFLICT (job) DO UPDATE SET read = held.read + excluded.read,
+                            rejected = held.rejected + excluded.rejected, warnings = held.warnings || excluded.warnings""")
+                .bind("entity", entity.id())
+                .bind("job", job)
+                .execute();
+        // No batch of it is awaited now.
+        transaction.execute("UPDATE stg.stream SET last_batch = 0 WHERE job = ?", job);
+        stop(transaction, job, reason);
+    }
+
+    /** Ends the stops that failures have given the entity's streams. */
+    public void resume(Entity entity) {
+        database.jdbi().useHandle(handle -> entity.imports().forEach(anImport -> handle.execute("""
+                                UPDATE stg.stream SET stopped_version = 0, stop_reason = NULL, stopped_by_failure = false
+                                WHERE import_id = ? AND stopped_by_failure""", anImport.id())));
+        catchUp(entity);
+    }
+
+    /** Has the held events loaded of all streams that are stopped no more. */
+    public void catchUp(Model model) {
+        database.jdbi()
+                .withHandle(handle -> handle.select("SELECT DISTINCT entity FROM stg.held_events WHERE " + RELEASED)
+                        .mapTo(int.class)
+                        .list())
+                .forEach(id -> model.entity(id).ifPresent(this::catchUp));
+    }
+
+    private void catchUp(Entity entity) {
+        boolean more = true;
+        while (more) {
+            more = staging.append(entity, StreamFailureStore::releaseOneStream);
+        }
+    }
+
+    private static boolean releaseOneStream(BatchWriter batch) {
+        Handle transaction = batch.transaction();
+        int entity = batch.entity().id();
+        var held = transaction
+                .select("""
+                        DELETE FROM stg.held_events
+                        WHERE job = (SELECT min(job) FROM stg.held_events WHERE entity = ? AND %s)
+                        RETURNING first_batch, job, read, rejected, warnings""".formatted(RELEASED), entity)
+                .map((row, context) -> Map.entry(
+                        row.getLong(1),
+                        new BatchWriter.Summary(
+                                row.getLong(2),
+                                StagedBatch.Kind.EVENTS,
+                                false,
+                                row.getLong(3),
+                                row.getLong(4),
+                                List.of((String[]) row.getArray(5).getArray()))))
+                .findOne();
+        held.ifPresent(events -> {
+            batch.scope(StagedBatch.Scope.ALL);
+            batch.finish(events.getValue());
+            transaction.execute(
+                    "UPDATE stg.batch SET first_batch = ? WHERE entity = ? AND number = ?",
+                    events.getKey(),
+                    entity,
+                    batch.number());
+            transaction.execute(
+                    "UPDATE stg.stream SET last_batch = ? WHERE job = ?",
+                    batch.number(),
+                    events.getValue().job());
+        });
+        return held.isPresent();
+    }
+
+    /** The new revision fences a batch that is under way. A paused stream shows the stop, and stays halted. */
+    private static void stop(Handle handle, long job, String reason) {
+        handle.createUpdate("""
+                        UPDATE stg.stream
+                        SET stop_reason = :reason, stopped_version = (SELECT version FROM stg.model),
+                            stopped_by_failure = true, revision = revision + 1,
+                            halt = CASE WHEN halt IS NOT NULL THEN 'stopped' END,
+                            halt_detail = CASE WHEN halt = 'paused' THEN :reason ELSE halt_detail END
+                        WHERE job = :job""")
+                .bind("job", job)
+                .bind(
+                        "reason",
+                        Values.storable(reason) + " No event is lost. Mend the cause, then run `varve resume` for the"
+                                + " entity, or apply a changed model.")
+                .execute();
+    }
+}
