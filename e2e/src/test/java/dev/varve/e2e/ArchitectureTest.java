@@ -160,7 +160,8 @@ class ArchitectureTest {
                 .that()
                 .resideInAPackage(EXPRESSION_WORKER)
                 .should()
-                .dependOnClassesThat(DATABASE.or(resideInAPackage("dev.varve.platform.sql..")))
+                .dependOnClassesThat(
+                        DATABASE.or(resideInAnyPackage("dev.varve.platform.database..", "dev.varve.platform.outbox..")))
                 .check(VARVE);
     }
 

@@ -7,7 +7,7 @@ import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.Varve;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
-import dev.varve.platform.sql.UnknownLayout;
+import dev.varve.platform.database.UnknownMigrationCallback;
 import dev.varve.protocol.message.Staged;
 import dev.varve.standalone.DataFolder;
 import java.io.IOException;
@@ -43,7 +43,7 @@ class FormatsTest {
                 .schemas("cor")
                 .locations("filesystem:" + none)
                 .ignoreMigrationPatterns(new String[0])
-                .callbacks(new UnknownLayout())
+                .callbacks(new UnknownMigrationCallback())
                 .load();
 
         assertThatThrownBy(earlier::validate)

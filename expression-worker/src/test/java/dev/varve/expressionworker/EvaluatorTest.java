@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.varve.mapping.evaluation.Evaluation;
 import dev.varve.mapping.evaluation.Evaluation.Result;
 import dev.varve.mapping.evaluation.Evaluation.Step;
-import dev.varve.mapping.evaluation.Exchange;
+import dev.varve.mapping.evaluation.EvaluationWire;
 import dev.varve.model.value.ValueType;
 import java.util.Arrays;
 import java.util.List;
@@ -121,10 +121,11 @@ class EvaluatorTest {
     /** Through the encoding, both ways. */
     private static List<Result> evaluate(String[] column, Step... steps) {
         Evaluation evaluation = new Evaluation(column.length, List.<String[]>of(column), List.of(steps));
-        Exchange.Request request =
-                Exchange.read(Exchange.write(new Exchange.Request(0, evaluation)), Exchange.Request.class);
-        return Exchange.read(
-                        Exchange.write(new GuardedEvaluator().evaluate(request.evaluation())), Exchange.Reply.class)
+        EvaluationWire.Request request = EvaluationWire.read(
+                EvaluationWire.write(new EvaluationWire.Request(0, evaluation)), EvaluationWire.Request.class);
+        return EvaluationWire.read(
+                        EvaluationWire.write(new GuardedEvaluator().evaluate(request.evaluation())),
+                        EvaluationWire.Reply.class)
                 .results();
     }
 }

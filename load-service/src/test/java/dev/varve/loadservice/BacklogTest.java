@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BacklogTest {
-    private final Backlog backlog = new Backlog();
+    private final StagedBacklog backlog = new StagedBacklog();
     private final List<Long> acknowledged = new ArrayList<>();
 
     @Test

@@ -1,6 +1,6 @@
 package dev.varve.standalone;
 
-import dev.varve.platform.kafka.Logins;
+import dev.varve.platform.kafka.SaslLogin;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -10,7 +10,7 @@ public record KafkaLogin(String address, String password) {
     static final String USER = "varve";
 
     Map<String, String> javaSettings() {
-        return with(Map.of("sasl.jaas.config", Logins.entry("PLAIN", USER, password)));
+        return with(Map.of("sasl.jaas.config", SaslLogin.entry("PLAIN", USER, password)));
     }
 
     /** kcat and the other clients that are built on librdkafka know no JAAS. */

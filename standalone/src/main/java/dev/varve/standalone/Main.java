@@ -1,7 +1,7 @@
 package dev.varve.standalone;
 
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.util.List;
 import java.util.logging.Level;
@@ -29,7 +29,8 @@ public final class Main {
                                     failure instanceof Refusal
                                             ? failure.getMessage()
                                             : "Varve could not run: "
-                                                    + failure.getClass().getSimpleName() + ": " + Retry.cause(failure));
+                                                    + failure.getClass().getSimpleName() + ": "
+                                                    + Failures.cause(failure));
                     return 1;
                 })
                 .execute(args));

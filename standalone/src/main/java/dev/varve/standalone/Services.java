@@ -2,7 +2,7 @@ package dev.varve.standalone;
 
 import com.google.common.base.Throwables;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import io.quarkus.arc.Unremovable;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
@@ -50,7 +50,8 @@ public class Services implements QuarkusApplication {
             throw refusal;
         }
         if (failure != null) {
-            throw new Refusal("Varve's services failed: " + Retry.cause(failure) + "\nThe details are in " + log + ".");
+            throw new Refusal(
+                    "Varve's services failed: " + Failures.cause(failure) + "\nThe details are in " + log + ".");
         }
     }
 

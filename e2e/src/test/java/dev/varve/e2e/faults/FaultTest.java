@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import com.google.common.base.Stopwatch;
 import dev.varve.e2e.harness.RestartableServers;
 import dev.varve.e2e.harness.Varve;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Retry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,6 +1,6 @@
 package dev.varve.e2e.harness;
 
-import dev.varve.platform.kafka.Logins;
+import dev.varve.platform.kafka.SaslLogin;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ public record Topics(String address, @Nullable String password) {
                         "sasl.mechanism",
                         "PLAIN",
                         "sasl.jaas.config",
-                        Logins.entry("PLAIN", "varve", password));
+                        SaslLogin.entry("PLAIN", "varve", password));
     }
 
     /** A service's environment: those variables, and the ones that lead it to this cluster. */

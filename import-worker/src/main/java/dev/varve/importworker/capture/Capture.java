@@ -6,10 +6,9 @@ import dev.varve.importworker.capture.source.Login;
 import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.model.error.Refusal;
+import dev.varve.platform.failure.FailureKind;
+import dev.varve.platform.failure.Failures;
 import dev.varve.platform.kafka.OwnCluster;
-import dev.varve.platform.logging.Failures;
-import dev.varve.platform.work.FailureKind;
-import dev.varve.platform.work.Retry;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.commons.lang3.ObjectUtils;
@@ -78,7 +77,7 @@ final class Capture {
                 }
                 String problem = e instanceof Refusal || e instanceof Engine.Stopped
                         ? e.getMessage()
-                        : "The capture failed: " + Retry.cause(e);
+                        : "The capture failed: " + Failures.cause(e);
                 ownFailures = steady.passed() && !logged.equals(problem) ? 0 : ownFailures;
                 boolean givesUp = !liesWithTheSource(e) && ++ownFailures >= MOST_OWN_FAILURES;
                 owned.report(State.FAILED, givesUp ? problem + " It stays stopped until `varve wait`." : problem);

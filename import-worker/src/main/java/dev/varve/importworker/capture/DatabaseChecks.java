@@ -6,7 +6,7 @@ import dev.varve.importworker.capture.source.SourceTable;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -53,7 +53,7 @@ class DatabaseChecks implements QueryHandler<Query.CheckDatabase, Query.Findings
         } catch (Refusal e) {
             errors.add(e.getMessage());
         } catch (SQLException e) {
-            errors.add("The database could not be inspected: " + Retry.cause(e));
+            errors.add("The database could not be inspected: " + Failures.cause(e));
         }
         return new Query.Findings(errors.stream().distinct().toList(), warnings, columns);
     }

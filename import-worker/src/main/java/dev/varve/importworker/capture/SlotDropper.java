@@ -3,7 +3,7 @@ package dev.varve.importworker.capture;
 import dev.varve.importworker.capture.source.Login;
 import dev.varve.importworker.capture.source.PostgresDatabase;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.logging.Failures;
+import dev.varve.platform.failure.Failures;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.sql.SQLException;

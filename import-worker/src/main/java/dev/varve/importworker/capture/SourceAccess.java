@@ -8,7 +8,7 @@ import dev.varve.importworker.capture.source.TlsFiles;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +49,7 @@ class SourceAccess {
             return new TlsFiles(vertx, authority, certificate, key);
         } catch (Exception e) {
             throw new Refusal("The TLS secrets must be PEM certificates and an unencrypted PEM key (%s)."
-                    .formatted(Retry.cause(e)));
+                    .formatted(Failures.cause(e)));
         }
     }
 

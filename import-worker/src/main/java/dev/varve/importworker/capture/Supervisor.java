@@ -2,10 +2,10 @@ package dev.varve.importworker.capture;
 
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.model.Model;
+import dev.varve.platform.failure.Failures;
+import dev.varve.platform.failure.Retry;
+import dev.varve.platform.failure.VitalThreads;
 import dev.varve.platform.kafka.OwnCluster;
-import dev.varve.platform.logging.Failures;
-import dev.varve.platform.work.Retry;
-import dev.varve.platform.work.Vitals;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -81,7 +81,7 @@ class Supervisor {
     }
 
     private void repeat(String what, Retry.Work round) {
-        threads.execute(Vitals.watched(what, () -> {
+        threads.execute(VitalThreads.watched(what, () -> {
             while (!threads.isShutdown()) {
                 Retry.untilDone(what, round);
             }

@@ -5,7 +5,7 @@ import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -32,7 +32,7 @@ class TableSamples implements QueryHandler<Query.SampleTable, Query.Sample> {
                         login, access.identity(query.source().name()))) {
             return database.sample(query.table(), query.rows());
         } catch (SQLException e) {
-            throw new Refusal("The table " + query.table() + " can't be read: " + Retry.cause(e));
+            throw new Refusal("The table " + query.table() + " can't be read: " + Failures.cause(e));
         }
     }
 }

@@ -9,7 +9,7 @@ import dev.varve.fold.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.stream.state.StreamTraces;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import org.jdbi.v3.core.Handle;
 
 /** Changes to what staging holds already. */

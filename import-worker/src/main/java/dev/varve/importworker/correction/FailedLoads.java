@@ -9,7 +9,7 @@ import dev.varve.importworker.stream.read.StreamFailureStore;
 import dev.varve.model.Entity;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.BadValue;
-import dev.varve.platform.sql.LoadFailure;
+import dev.varve.platform.staging.LoadFailure;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
 import jakarta.inject.Singleton;

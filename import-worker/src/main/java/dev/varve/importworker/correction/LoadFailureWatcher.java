@@ -13,9 +13,9 @@ import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.platform.sql.LoadFailure;
-import dev.varve.platform.work.Retry;
-import dev.varve.platform.work.Vitals;
+import dev.varve.platform.failure.Retry;
+import dev.varve.platform.failure.VitalThreads;
+import dev.varve.platform.staging.LoadFailure;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -122,6 +122,6 @@ class LoadFailureWatcher {
     }
 
     private void run(String what, Retry.Work work) {
-        threads.execute(Vitals.watched(what, work));
+        threads.execute(VitalThreads.watched(what, work));
     }
 }

@@ -21,7 +21,7 @@ import dev.varve.model.Property;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueType;
-import dev.varve.platform.sql.Databases;
+import dev.varve.platform.database.Databases;
 import dev.varve.protocol.message.Task;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.varve.importworker.file;
 import dev.varve.fold.FileJob;
 import dev.varve.importworker.file.spool.Spool;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.sql.CopyReader;
+import dev.varve.platform.database.CopyReader;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package dev.varve.importworker.file;
 
 import dev.varve.fold.FileJob;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;

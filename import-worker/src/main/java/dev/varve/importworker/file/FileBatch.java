@@ -13,7 +13,7 @@ import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.model.Import;
 import dev.varve.model.value.Times;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.Iterator;

@@ -12,7 +12,7 @@ import dev.varve.mapping.RuleError;
 import dev.varve.model.Entity;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.Values;
-import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.database.CopyWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

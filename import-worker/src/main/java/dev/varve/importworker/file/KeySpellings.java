@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.varve.importworker.file.spool.Spool;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.model.value.Keys;
-import dev.varve.platform.sql.CopyReader;
+import dev.varve.platform.database.CopyReader;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

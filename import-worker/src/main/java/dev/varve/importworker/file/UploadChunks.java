@@ -4,7 +4,7 @@ import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.sql.JobWatcher;
+import dev.varve.platform.job.JobWatcher;
 import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 import java.io.ByteArrayInputStream;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.job;
 
+import dev.varve.platform.job.JobWatcher;
 import dev.varve.platform.kafka.Bus;
-import dev.varve.platform.sql.JobWatcher;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
 import org.jspecify.annotations.Nullable;

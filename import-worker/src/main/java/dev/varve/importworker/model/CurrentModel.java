@@ -4,7 +4,7 @@ import dev.varve.importworker.staging.DeferredChanges;
 import dev.varve.importworker.staging.ModelViews;
 import dev.varve.importworker.staging.StagingTables;
 import dev.varve.model.Model;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Retry;
 import dev.varve.protocol.message.PublishedModel;
 import dev.varve.protocol.message.Topic;
 import io.smallrye.reactive.messaging.annotations.Blocking;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.platform.sql.Grants;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.database.Grants;
+import dev.varve.platform.failure.FailureKind;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -80,7 +80,7 @@ public class DeferredChanges {
             });
             return true;
         } catch (RuntimeException e) {
-            if (Retry.passes(e)) {
+            if (FailureKind.isTransient(e)) {
                 return false;
             }
             LOG.errorf(

@@ -1,7 +1,7 @@
 package dev.varve.importworker.staging;
 
-import dev.varve.platform.logging.Failures;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.FailureKind;
+import dev.varve.platform.failure.Failures;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.util.Map;
@@ -29,7 +29,7 @@ class Janitor {
         try {
             sweep();
         } catch (JdbiException e) {
-            if (!Retry.passes(e)) {
+            if (!FailureKind.isTransient(e)) {
                 throw e;
             }
             LOG.warnf("staging is swept later: %s", Failures.summary(e));

@@ -1,6 +1,6 @@
 package dev.varve.importworker.staging;
 
-import dev.varve.platform.sql.JobEnd;
+import dev.varve.platform.job.JobEnd;
 import dev.varve.protocol.message.JobReport;
 import jakarta.inject.Singleton;
 import java.util.concurrent.Callable;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.staging;
 
-import dev.varve.platform.sql.OutboxRecords;
+import dev.varve.platform.outbox.OutboxRecords;
 import dev.varve.protocol.message.Message;
 import dev.varve.protocol.message.Topic;
 import jakarta.inject.Singleton;

@@ -3,7 +3,7 @@ package dev.varve.importworker.staging;
 import dev.varve.mapping.RuleError;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.Values;
-import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.database.CopyWriter;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;

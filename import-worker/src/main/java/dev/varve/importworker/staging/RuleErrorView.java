@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Names;
-import dev.varve.platform.sql.Grants;
+import dev.varve.platform.database.Grants;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

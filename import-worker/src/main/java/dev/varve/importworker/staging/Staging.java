@@ -4,7 +4,7 @@ import dev.varve.fold.StagedBatch;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.model.Entity;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.sql.JobWatcher;
+import dev.varve.platform.job.JobWatcher;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.concurrent.CancellationException;

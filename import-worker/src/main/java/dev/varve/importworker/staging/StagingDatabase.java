@@ -1,12 +1,12 @@
 package dev.varve.importworker.staging;
 
+import dev.varve.platform.database.Databases;
+import dev.varve.platform.database.Grants;
+import dev.varve.platform.database.StaleSessionReaper;
+import dev.varve.platform.job.CrashGuard;
+import dev.varve.platform.job.JobWatcher;
 import dev.varve.platform.kafka.Bus;
-import dev.varve.platform.sql.CrashGuard;
-import dev.varve.platform.sql.Databases;
-import dev.varve.platform.sql.Grants;
-import dev.varve.platform.sql.JobWatcher;
-import dev.varve.platform.sql.Outbox;
-import dev.varve.platform.sql.StaleSessionReaper;
+import dev.varve.platform.outbox.Outbox;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -25,7 +25,7 @@ public class StagingDatabase {
     private final CrashGuard crashGuard;
     private final JobWatcher watcher;
 
-    StagingDatabase(@DataSource("staging") javax.sql.DataSource source, Bus bus) {
+    public StagingDatabase(@DataSource("staging") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
         this.pulse = new StaleSessionReaper(jdbi);
         this.crashGuard = new CrashGuard(jdbi, "stg", "import worker");

@@ -3,7 +3,7 @@ package dev.varve.importworker.staging;
 import dev.varve.importworker.stream.state.FormerSpellings;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.platform.sql.Grants;
+import dev.varve.platform.database.Grants;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.jdbi.v3.core.Handle;

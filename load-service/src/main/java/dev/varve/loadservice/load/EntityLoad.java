@@ -13,9 +13,9 @@ import dev.varve.loadservice.sql.LoadTransaction;
 import dev.varve.loadservice.sql.Reads;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
-import dev.varve.platform.work.Ahead;
+import dev.varve.platform.work.ReadAhead;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -190,8 +190,8 @@ final class EntityLoad {
             return;
         }
         transaction.readCommitted(reads -> {
-            try (Ahead<Difference> ahead =
-                    new Ahead<>(differences.apply(refold(reads, reads.staging(entity.id(), batch), run)))) {
+            try (ReadAhead<Difference> ahead =
+                    new ReadAhead<>(differences.apply(refold(reads, reads.staging(entity.id(), batch), run)))) {
                 ahead.forEachRemaining(this::write);
             }
         });

@@ -5,7 +5,7 @@ import dev.varve.fold.SurrogateKeys.Occasion;
 import dev.varve.loadservice.sql.LoadTransaction;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
 import java.util.Iterator;
 import java.util.List;

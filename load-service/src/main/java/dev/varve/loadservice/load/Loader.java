@@ -5,11 +5,12 @@ import dev.varve.loadservice.sql.LoadDatabase;
 import dev.varve.loadservice.sql.LoadTransaction;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
+import dev.varve.platform.failure.FailureKind;
+import dev.varve.platform.failure.Failures;
+import dev.varve.platform.failure.Retry;
+import dev.varve.platform.job.JobWatcher;
 import dev.varve.platform.kafka.Bus;
-import dev.varve.platform.sql.JobWatcher;
-import dev.varve.platform.sql.LoadFailure;
-import dev.varve.platform.work.FailureKind;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.staging.LoadFailure;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
@@ -95,7 +96,7 @@ public class Loader {
         private void loadOrFail() throws Exception {
             batches = List.of();
             try {
-                Retry.whilePassing("loading entity " + id, () -> withNextBatches(guarded(this::load)), onRetry);
+                Retry.whileTransient("loading entity " + id, () -> withNextBatches(guarded(this::load)), onRetry);
             } catch (RuntimeException e) {
                 tails.discard(id);
                 if (batches.isEmpty()) {
@@ -130,7 +131,7 @@ public class Loader {
 
         private void fail(RuntimeException cause) throws Exception {
             List<StagedBatch> failed = batches;
-            String reason = Retry.explanation(cause, "load service");
+            String reason = Failures.explanation(cause, "load service");
             LOG.warnf(
                     cause,
                     "batch %d of entity %d can't be loaded",
@@ -139,7 +140,7 @@ public class Loader {
             // An erasure lists no keys, and must not name its own.
             if (FailureKind.of(cause) == FailureKind.ROW && failed.get(0).kind() != StagedBatch.Kind.ERASURE) {
                 try {
-                    Retry.whilePassing(
+                    Retry.whileTransient(
                             "finding the refused rows of entity " + id,
                             () -> withNextBatches(guarded(load -> storeFailure(load, failed, reason, true))),
                             onRetry);

@@ -8,10 +8,11 @@ import dev.varve.loadservice.sql.Schema;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
+import dev.varve.platform.failure.Failures;
+import dev.varve.platform.failure.Retry;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.table.Migration;
-import dev.varve.platform.work.Retry;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.KeyChanges;
@@ -51,7 +52,7 @@ public class Migrator {
     public void migrate(Model next, long job, Consumer<String> onRetry) throws InterruptedException {
         String what = "migrating to model version " + next.version();
         try {
-            Retry.whilePassing(
+            Retry.whileTransient(
                     what,
                     () -> attempt(
                             next,
@@ -63,7 +64,7 @@ public class Migrator {
             if (!(e instanceof Refusal)) {
                 LOG.errorf(e, "the migration to model version %d failed", next.version());
             }
-            String why = "The tables were left as they were. " + Retry.explanation(e, "load service");
+            String why = "The tables were left as they were. " + Failures.explanation(e, "load service");
             Retry.untilDone(
                     what, () -> attempt(next, job, transaction -> JobReport.of(job, JobState.FAILED, why)), onRetry);
         }

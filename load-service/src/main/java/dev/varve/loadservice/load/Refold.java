@@ -14,7 +14,7 @@ import dev.varve.fold.Version;
 import dev.varve.loadservice.sql.EntityReader;
 import dev.varve.loadservice.sql.Reads;
 import dev.varve.model.Model;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.Lazily;
 import dev.varve.platform.work.MemoryBudget;

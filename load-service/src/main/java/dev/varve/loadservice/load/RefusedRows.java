@@ -5,11 +5,11 @@ import com.google.common.collect.Multimap;
 import dev.varve.fold.StagedBatch;
 import dev.varve.loadservice.sql.LoadFailures;
 import dev.varve.loadservice.sql.WriteProbe;
-import dev.varve.platform.sql.LoadFailure;
-import dev.varve.platform.sql.StagingReader.EventPlace;
+import dev.varve.platform.failure.FailureKind;
+import dev.varve.platform.failure.Failures;
+import dev.varve.platform.staging.LoadFailure;
+import dev.varve.platform.staging.StagingReader.EventPlace;
 import dev.varve.platform.table.EntityTable;
-import dev.varve.platform.work.FailureKind;
-import dev.varve.platform.work.Retry;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -112,7 +112,7 @@ final class RefusedRows {
                 some -> tryEvents(key, taken, some),
                 (event, cause) -> events.put(
                         WriteProbe.sqlState(cause),
-                        new LoadFailure.Event(key, event.lane(), event.offset(), Retry.cause(cause))));
+                        new LoadFailure.Event(key, event.lane(), event.offset(), Failures.cause(cause))));
     }
 
     /** Adds {@code more} to {@code taken} if the key loads with both. */

@@ -16,7 +16,7 @@ import dev.varve.loadservice.sql.Reads;
 import dev.varve.model.Model;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.Values;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;

@@ -12,7 +12,7 @@ import dev.varve.model.Property;
 import dev.varve.model.Scd;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueType;
-import dev.varve.platform.sql.Databases;
+import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.MemoryBudget;
 import java.sql.ResultSet;

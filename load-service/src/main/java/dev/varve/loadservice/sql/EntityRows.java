@@ -5,7 +5,7 @@ import dev.varve.fold.TableRow;
 import dev.varve.model.Entity;
 import dev.varve.model.Property;
 import dev.varve.model.Scd;
-import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.database.CopyWriter;
 import dev.varve.platform.table.EntityTable;
 import java.util.ArrayList;
 import java.util.List;

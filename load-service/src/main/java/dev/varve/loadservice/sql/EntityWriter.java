@@ -1,8 +1,8 @@
 package dev.varve.loadservice.sql;
 
 import dev.varve.model.value.Times;
-import dev.varve.platform.sql.CopyWriter;
-import dev.varve.platform.sql.Databases;
+import dev.varve.platform.database.CopyWriter;
+import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
 import java.util.List;
 import java.util.function.UnaryOperator;

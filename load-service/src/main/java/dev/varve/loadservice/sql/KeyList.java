@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.varve.model.Property;
 import dev.varve.model.value.Keys;
 import dev.varve.model.value.ValueType;
-import dev.varve.platform.sql.Databases;
+import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
 import java.util.Collection;
 import java.util.List;

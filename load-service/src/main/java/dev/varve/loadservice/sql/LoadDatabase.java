@@ -1,14 +1,14 @@
 package dev.varve.loadservice.sql;
 
 import dev.varve.model.Model;
+import dev.varve.platform.database.Databases;
+import dev.varve.platform.database.Grants;
+import dev.varve.platform.database.StaleSessionReaper;
+import dev.varve.platform.job.CrashGuard;
+import dev.varve.platform.job.JobWatcher;
 import dev.varve.platform.kafka.Bus;
-import dev.varve.platform.sql.CrashGuard;
-import dev.varve.platform.sql.Databases;
-import dev.varve.platform.sql.Grants;
-import dev.varve.platform.sql.JobWatcher;
-import dev.varve.platform.sql.Outbox;
-import dev.varve.platform.sql.OutboxRecords;
-import dev.varve.platform.sql.StaleSessionReaper;
+import dev.varve.platform.outbox.Outbox;
+import dev.varve.platform.outbox.OutboxRecords;
 import dev.varve.protocol.message.PublishedModel;
 import dev.varve.protocol.message.Topic;
 import io.quarkus.agroal.DataSource;
@@ -32,7 +32,7 @@ public class LoadDatabase {
     private final JobWatcher watcher;
     private final AtomicReference<Model> lastRead = new AtomicReference<>(Model.EMPTY);
 
-    LoadDatabase(@DataSource("load") javax.sql.DataSource source, Bus bus) {
+    public LoadDatabase(@DataSource("load") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
         this.pulse = new StaleSessionReaper(jdbi);
         this.crashGuard = new CrashGuard(jdbi, "cor", "load service");

@@ -1,8 +1,8 @@
 package dev.varve.loadservice.sql;
 
 import dev.varve.model.json.Json;
-import dev.varve.platform.sql.LoadFailure;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.LoadFailure;
+import dev.varve.platform.staging.StagingReader;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;

@@ -4,11 +4,11 @@ import dev.varve.fold.StagedBatch;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.json.Json;
-import dev.varve.platform.sql.JobEnd;
-import dev.varve.platform.sql.KeyQuotes;
-import dev.varve.platform.sql.Outbox;
-import dev.varve.platform.sql.StagingReader;
-import dev.varve.platform.sql.Statistics;
+import dev.varve.platform.erasure.KeyQuotes;
+import dev.varve.platform.erasure.PlannerStatistics;
+import dev.varve.platform.job.JobEnd;
+import dev.varve.platform.outbox.Outbox;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.LoadLog;
@@ -163,8 +163,8 @@ public final class LoadTransaction {
         String ofEntity = "entity = '%s' OR job IN (SELECT job FROM stg.batches WHERE entity = %d)"
                 .formatted(table.entity().slug(), table.entity().id());
         KeyQuotes.ofJob(handle, job).ifPresent(quotes -> quotes.dropFrom(handle, "cor.load_log", "warnings", ofEntity));
-        Statistics.renew(handle, table.name());
-        Statistics.sharedTables(handle, "cor").forEach(shared -> Statistics.renew(handle, shared));
+        PlannerStatistics.renew(handle, table.name());
+        PlannerStatistics.sharedTables(handle, "cor").forEach(shared -> PlannerStatistics.renew(handle, shared));
     }
 
     public Repairs repairs() {

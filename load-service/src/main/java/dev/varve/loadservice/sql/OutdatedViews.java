@@ -2,9 +2,9 @@ package dev.varve.loadservice.sql;
 
 import dev.varve.model.Model;
 import dev.varve.model.json.Json;
+import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.table.Views;
-import dev.varve.platform.work.FailureKind;
 import io.quarkus.runtime.StartupEvent;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.enterprise.event.Observes;

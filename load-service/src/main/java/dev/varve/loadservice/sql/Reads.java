@@ -1,7 +1,7 @@
 package dev.varve.loadservice.sql;
 
 import com.google.common.collect.Iterators;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.work.Lazily;
 import java.util.Iterator;

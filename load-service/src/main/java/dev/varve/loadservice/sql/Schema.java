@@ -1,7 +1,7 @@
 package dev.varve.loadservice.sql;
 
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.sql.Grants;
+import dev.varve.platform.database.Grants;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.varve.loadservice.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.platform.sql.CopyWriter;
-import dev.varve.platform.sql.Databases;
+import dev.varve.platform.database.CopyWriter;
+import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.varve.modelservice.access;
 
 import com.google.common.base.Throwables;
 import dev.varve.model.value.Values;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import io.quarkus.oidc.IdTokenCredential;
 import io.quarkus.oidc.OidcConfigurationMetadata;
 import io.quarkus.oidc.OidcSession;
@@ -146,7 +146,7 @@ public class Issuer {
         }
         LOG.warnf(
                 "the OIDC issuer %s can't be asked: %s",
-                settings.issuer().orElseThrow(), Retry.cause(Throwables.getRootCause(failure)));
+                settings.issuer().orElseThrow(), Failures.cause(Throwables.getRootCause(failure)));
         return new Proof.Unverifiable(
                 "Varve can't reach its OIDC issuer, so it can't tell who you are. Try again later; its log has the cause.");
     }

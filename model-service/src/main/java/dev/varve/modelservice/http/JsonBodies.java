@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.json.Json;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import dev.varve.protocol.api.Limits;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
@@ -107,7 +107,7 @@ public class JsonBodies implements ReaderInterceptor {
         }
         if (e instanceof ValueInstantiationException) {
             return (e.getCause() instanceof IllegalArgumentException
-                            ? Retry.cause(e)
+                            ? Failures.cause(e)
                             : "it holds a null where a value is needed")
                     + ".";
         }

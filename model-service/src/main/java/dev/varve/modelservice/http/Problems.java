@@ -4,8 +4,8 @@ import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.model.Busy;
 import dev.varve.modelservice.model.Conflict;
 import dev.varve.modelservice.model.Missing;
-import dev.varve.platform.logging.Failures;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.FailureKind;
+import dev.varve.platform.failure.Failures;
 import dev.varve.protocol.api.Problem;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.MediaType;
@@ -28,7 +28,7 @@ public class Problems {
     Response malformed(WebApplicationException e) {
         int status = e.getResponse().getStatus();
         if (status == 404 && e.getCause() != null) {
-            return answer(400, "A parameter has the wrong form: " + Retry.cause(e))
+            return answer(400, "A parameter has the wrong form: " + Failures.cause(e))
                     .build();
         }
         String detail = switch (status) {
@@ -43,13 +43,13 @@ public class Problems {
     @ServerExceptionMapper
     Response failed(Exception e) {
 
-        if (Retry.passes(e)) {
+        if (FailureKind.isTransient(e)) {
             LOG.warnf("a request could not be served: %s", Failures.summary(e));
-            return answer(503, "Varve can't reach its database or is shutting down: " + Retry.cause(e))
+            return answer(503, "Varve can't reach its database or is shutting down: " + Failures.cause(e))
                     .build();
         }
         LOG.error("a request failed", e);
-        return answer(500, "The model service failed; its log has the details: " + Retry.cause(e))
+        return answer(500, "The model service failed; its log has the details: " + Failures.cause(e))
                 .build();
     }
 

@@ -20,7 +20,7 @@ import dev.varve.modelservice.sql.EntityTables;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.work.MemoryBudget;
 import dev.varve.protocol.api.History;
 import dev.varve.protocol.api.Page;

@@ -7,7 +7,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.Property;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.StagingViews;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.work.MemoryBudget;
 import dev.varve.protocol.api.Page;
 import dev.varve.protocol.api.Reject;

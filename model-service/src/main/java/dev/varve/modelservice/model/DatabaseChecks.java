@@ -16,9 +16,9 @@ class DatabaseChecks {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Duration COLUMNS_PATIENCE = Duration.ofSeconds(20);
 
-    private final Questions questions;
+    private final ImportWorkerClient questions;
 
-    DatabaseChecks(Questions questions) {
+    DatabaseChecks(ImportWorkerClient questions) {
         this.questions = questions;
     }
 

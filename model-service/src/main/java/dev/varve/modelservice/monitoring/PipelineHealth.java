@@ -2,7 +2,7 @@ package dev.varve.modelservice.monitoring;
 
 import com.google.common.collect.Maps;
 import dev.varve.modelservice.sql.StagingViews;
-import dev.varve.platform.health.Check;
+import dev.varve.platform.health.ProblemCheck;
 import dev.varve.protocol.message.JobState;
 import io.smallrye.health.api.Wellness;
 import jakarta.enterprise.inject.Produces;
@@ -26,7 +26,7 @@ class PipelineHealth {
     @Singleton
     @Wellness
     HealthCheck streams(Situation situation) {
-        return new Check(
+        return new ProblemCheck(
                 "streams",
                 () -> situation.streams().stream()
                         .filter(stream -> !stream.state().equals("running") || stream.lacksTopic())
@@ -40,7 +40,7 @@ class PipelineHealth {
     @Singleton
     @Wellness
     HealthCheck captures(StagingViews staging) {
-        return new Check(
+        return new ProblemCheck(
                 "captures",
                 () -> staging.captures().entrySet().stream()
                         .filter(capture -> capture.getValue().state().equals("failed"))
@@ -53,7 +53,7 @@ class PipelineHealth {
     @Singleton
     @Wellness
     HealthCheck jobs(Situation situation) {
-        return new Check(
+        return new ProblemCheck(
                 "jobs",
                 () -> situation.openJobs().stream()
                         .filter(job -> job.state() == JobState.WAITING
@@ -70,7 +70,7 @@ class PipelineHealth {
     @Singleton
     @Wellness
     HealthCheck loads(Situation situation) {
-        return new Check(
+        return new ProblemCheck(
                 "loads",
                 () -> Maps.toMap(
                         situation.behindWithLoads(PATIENCE),

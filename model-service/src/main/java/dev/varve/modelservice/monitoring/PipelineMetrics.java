@@ -6,8 +6,8 @@ import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.Totals;
-import dev.varve.platform.health.Probe;
-import dev.varve.platform.logging.Failures;
+import dev.varve.platform.failure.Failures;
+import dev.varve.platform.health.SharedProbe;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
 import io.prometheus.client.Collector;
@@ -36,7 +36,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
     private static final Logger LOG = Logger.getLogger(PipelineMetrics.class);
     private static final List<String> CAPTURE_STATES = List.of("starting", "snapshot", "streaming", "failed");
 
-    private final Probe<List<MetricFamilySamples>> reading = new Probe<>(Duration.ofSeconds(5), this::read);
+    private final SharedProbe<List<MetricFamilySamples>> reading = new SharedProbe<>(Duration.ofSeconds(5), this::read);
     private final Models models;
     private final Situation situation;
     private final Totals totals;

@@ -23,7 +23,7 @@ public class Cancels {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final Jobs jobs;
-    private final Reports reports;
+    private final ReportConsumer reports;
     private final JobCommits commits;
     private final Migrations migrations;
     private final Uploads uploads;
@@ -32,7 +32,7 @@ public class Cancels {
 
     Cancels(
             Jobs jobs,
-            Reports reports,
+            ReportConsumer reports,
             JobCommits commits,
             Migrations migrations,
             Uploads uploads,

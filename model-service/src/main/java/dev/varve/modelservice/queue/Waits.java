@@ -7,8 +7,8 @@ import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.model.Activity;
+import dev.varve.modelservice.model.ImportWorkerClient;
 import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.model.Questions;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
@@ -44,7 +44,7 @@ public class Waits {
     private final Models models;
     private final JobTable table;
     private final StagingViews staging;
-    private final Questions questions;
+    private final ImportWorkerClient questions;
     private final Activity activity;
 
     Waits(
@@ -52,7 +52,7 @@ public class Waits {
             Models models,
             JobTable table,
             StagingViews staging,
-            Questions questions,
+            ImportWorkerClient questions,
             Activity activity) {
         this.database = database;
         this.models = models;

@@ -9,7 +9,7 @@ import dev.varve.model.Model;
 import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.sql.Databases;
+import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.table.Views;
 import jakarta.inject.Singleton;

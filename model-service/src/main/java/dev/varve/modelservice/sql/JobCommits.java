@@ -1,7 +1,7 @@
 package dev.varve.modelservice.sql;
 
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.sql.JobEnd;
+import dev.varve.platform.job.JobEnd;
 import dev.varve.protocol.api.Job;
 import jakarta.inject.Singleton;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package dev.varve.modelservice.sql;
 
 import dev.varve.model.json.Json;
+import dev.varve.platform.database.Databases;
+import dev.varve.platform.database.Grants;
+import dev.varve.platform.database.StaleSessionReaper;
 import dev.varve.platform.kafka.Bus;
-import dev.varve.platform.sql.Databases;
-import dev.varve.platform.sql.Grants;
-import dev.varve.platform.sql.Outbox;
-import dev.varve.platform.sql.OutboxRecords;
-import dev.varve.platform.sql.StaleSessionReaper;
+import dev.varve.platform.outbox.Outbox;
+import dev.varve.platform.outbox.OutboxRecords;
 import dev.varve.protocol.message.Answer;
 import dev.varve.protocol.message.Message;
 import dev.varve.protocol.message.Topic;

@@ -2,8 +2,8 @@ package dev.varve.modelservice.sql;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.platform.sql.KeyQuotes;
-import dev.varve.platform.sql.Statistics;
+import dev.varve.platform.erasure.KeyQuotes;
+import dev.varve.platform.erasure.PlannerStatistics;
 import jakarta.inject.Singleton;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +25,8 @@ public class QueueTraces {
             eraseErrors(transaction, entity, forget);
             KeyQuotes.ofJob(transaction, forget).ifPresent(quotes -> eraseQuotes(transaction, quotes, model, entity));
             database.withdrawOrder(forget);
-            Statistics.sharedTables(transaction, "model").forEach(table -> Statistics.renew(transaction, table));
+            PlannerStatistics.sharedTables(transaction, "model")
+                    .forEach(table -> PlannerStatistics.renew(transaction, table));
         });
     }
 

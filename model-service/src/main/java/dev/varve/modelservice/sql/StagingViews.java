@@ -2,7 +2,7 @@ package dev.varve.modelservice.sql;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.protocol.api.Reject;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;

@@ -3,7 +3,7 @@ package dev.varve.modelservice.sql;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.database.CopyWriter;
 import dev.varve.protocol.api.Limits;
 import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;

@@ -5,7 +5,7 @@ import static dev.varve.model.value.BadValue.quote;
 import dev.varve.expression.Expression;
 import dev.varve.expression.ExpressionException;
 import dev.varve.mapping.evaluation.Evaluation;
-import dev.varve.mapping.evaluation.Exchange;
+import dev.varve.mapping.evaluation.EvaluationWire;
 import dev.varve.model.Names;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.ValueType;
@@ -155,8 +155,8 @@ public class Evaluations {
                 }
             });
             if (results == null) {
-                throw new Refusal("The values or their results are past the limit of " + (Exchange.MOST_BYTES >> 20)
-                        + " MB for trying an expression. Try it on fewer rows.");
+                throw new Refusal("The values or their results are past the limit of "
+                        + (EvaluationWire.MOST_BYTES >> 20) + " MB for trying an expression. Try it on fewer rows.");
             }
             return results.get(0);
         } finally {

@@ -2,8 +2,8 @@ package dev.varve.modelservice.trial;
 
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
+import dev.varve.modelservice.model.ImportWorkerClient;
 import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.model.Questions;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -18,9 +18,9 @@ class SourceQuestions {
     private static final int BYTES_A_SECOND = 200_000;
 
     private final Models models;
-    private final Questions questions;
+    private final ImportWorkerClient questions;
 
-    SourceQuestions(Models models, Questions questions) {
+    SourceQuestions(Models models, ImportWorkerClient questions) {
         this.models = models;
         this.questions = questions;
     }

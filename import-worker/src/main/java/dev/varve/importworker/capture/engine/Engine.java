@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture.engine;
 
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.DebeziumEngine;
 import io.debezium.engine.RecordChangeEvent;
@@ -40,7 +40,7 @@ public final class Engine implements AutoCloseable {
         private static final long serialVersionUID = 1L;
 
         Stopped(Throwable cause) {
-            super("Debezium stopped: " + Retry.cause(cause), cause);
+            super("Debezium stopped: " + Failures.cause(cause), cause);
         }
     }
 

@@ -6,7 +6,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.sql.Connection;
@@ -161,7 +161,7 @@ public final class Login implements AutoCloseable {
 
     String explain(SQLException failure) {
         String server = HostAndPort.fromParts(source.host(), source.port()).toString();
-        String cause = Retry.cause(failure);
+        String cause = Failures.cause(failure);
         String state = Objects.requireNonNullElse(failure.getSQLState(), "");
         if (state.equals("3D000")) {
             return "%s has no database '%s'. Correct the source's database.".formatted(server, source.database());

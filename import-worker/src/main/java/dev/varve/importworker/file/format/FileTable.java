@@ -1,7 +1,7 @@
 package dev.varve.importworker.file.format;
 
 import com.google.common.collect.Iterators;
-import dev.varve.platform.work.Ahead;
+import dev.varve.platform.work.ReadAhead;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class FileTable implements AutoCloseable {
 
     /** The same rows, read on another thread while those before them are used. It takes this table's place. */
     public FileTable ahead() {
-        Ahead<List<FileRow>> parts = new Ahead<>(Stream.generate(() -> take(rows, BATCH_ROWS, AHEAD_WEIGHT))
+        ReadAhead<List<FileRow>> parts = new ReadAhead<>(Stream.generate(() -> take(rows, BATCH_ROWS, AHEAD_WEIGHT))
                 .takeWhile(part -> !part.isEmpty())
                 .iterator());
         return new FileTable(columns, Iterators.concat(Iterators.transform(parts, List::iterator)), () -> {

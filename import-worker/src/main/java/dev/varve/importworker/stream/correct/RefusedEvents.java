@@ -13,7 +13,7 @@ import dev.varve.model.Import;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Values;
-import dev.varve.platform.sql.LoadFailure;
+import dev.varve.platform.staging.LoadFailure;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

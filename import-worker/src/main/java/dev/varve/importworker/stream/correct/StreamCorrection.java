@@ -16,7 +16,7 @@ import dev.varve.importworker.stream.state.StateWarnings;
 import dev.varve.importworker.stream.state.Verdicts;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

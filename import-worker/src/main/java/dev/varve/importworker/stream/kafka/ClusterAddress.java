@@ -3,8 +3,8 @@ package dev.varve.importworker.stream.kafka;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.stream.intake.StreamImport;
 import dev.varve.model.Source;
-import dev.varve.platform.kafka.Logins;
 import dev.varve.platform.kafka.OwnCluster;
+import dev.varve.platform.kafka.SaslLogin;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.CommonClientConfigs;
@@ -51,7 +51,7 @@ public record ClusterAddress(@Nullable String bootstrap, Source.@Nullable Tls tl
             settings.put(SaslConfigs.SASL_MECHANISM, sasl.mechanism());
             settings.put(
                     SaslConfigs.SASL_JAAS_CONFIG,
-                    Logins.entry(sasl.mechanism(), sasl.user(), secrets.read(sasl.passwordSecret())));
+                    SaslLogin.entry(sasl.mechanism(), sasl.user(), secrets.read(sasl.passwordSecret())));
         }
         return settings;
     }

@@ -6,8 +6,8 @@ import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.stream.intake.StreamImport;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.error.Refusal;
+import dev.varve.platform.failure.Failures;
 import dev.varve.platform.kafka.OwnCluster;
-import dev.varve.platform.work.Retry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -253,7 +253,7 @@ public final class SourceCluster implements AutoCloseable {
         } else if (failure instanceof AuthorizationException) {
             remedy = " The user needs to be allowed to describe and read it.";
         }
-        return "The topic " + topic + " can't be read on " + address.title() + " (" + Retry.cause(failure) + ")."
+        return "The topic " + topic + " can't be read on " + address.title() + " (" + Failures.cause(failure) + ")."
                 + remedy;
     }
 }

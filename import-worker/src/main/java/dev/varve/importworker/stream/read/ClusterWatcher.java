@@ -6,7 +6,7 @@ import dev.varve.importworker.stream.intake.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.TopicExtent;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Retry;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

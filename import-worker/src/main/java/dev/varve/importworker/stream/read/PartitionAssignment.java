@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.read;
 
+import dev.varve.platform.failure.Retry;
 import dev.varve.platform.kafka.OwnCluster;
-import dev.varve.platform.work.Retry;
 import dev.varve.protocol.message.Topic;
 import jakarta.inject.Singleton;
 import java.time.Duration;

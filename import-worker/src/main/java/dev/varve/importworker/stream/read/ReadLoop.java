@@ -23,9 +23,9 @@ import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.SourceTables;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.model.Model;
-import dev.varve.platform.sql.CrashGuard;
-import dev.varve.platform.work.FailureKind;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.FailureKind;
+import dev.varve.platform.failure.Failures;
+import dev.varve.platform.job.CrashGuard;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -207,7 +207,7 @@ final class ReadLoop implements AutoCloseable {
                                         memory.forgotten(
                                                 current.streamImport().entity().id()),
                                         output)
-                                .add(deliveries.get(0), "PostgreSQL can't stage the event: " + Retry.cause(e));
+                                .add(deliveries.get(0), "PostgreSQL can't stage the event: " + Failures.cause(e));
                         return output;
                     },
                     null);

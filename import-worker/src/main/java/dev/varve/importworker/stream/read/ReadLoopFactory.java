@@ -4,9 +4,9 @@ import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.intake.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
-import dev.varve.platform.sql.CrashGuard;
-import dev.varve.platform.sql.JobWatcher;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
+import dev.varve.platform.job.CrashGuard;
+import dev.varve.platform.job.JobWatcher;
 import jakarta.inject.Singleton;
 import java.util.concurrent.Semaphore;
 
@@ -45,7 +45,7 @@ class ReadLoopFactory {
     }
 
     void stop(long job, Throwable failure) {
-        failures.stop(job, "Its events can't be staged. " + Retry.explanation(failure, "import worker"));
+        failures.stop(job, "Its events can't be staged. " + Failures.explanation(failure, "import worker"));
     }
 
     /** A reading that meets a lock drops its batch, and begins anew from the stored offsets once the lock is gone. */

@@ -4,11 +4,11 @@ import dev.varve.importworker.stream.intake.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.logging.JobScope;
-import dev.varve.platform.sql.CrashGuard;
-import dev.varve.platform.work.FailureKind;
+import dev.varve.platform.failure.FailureKind;
+import dev.varve.platform.failure.Failures;
+import dev.varve.platform.job.CrashGuard;
+import dev.varve.platform.job.JobLogScope;
 import dev.varve.platform.work.MemoryBudget;
-import dev.varve.platform.work.Retry;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -124,7 +124,7 @@ final class StreamRunner implements AutoCloseable {
 
     /** After a failure the watcher starts it again, from the stored offsets. */
     private @Nullable Void run() throws InterruptedException {
-        JobScope scope = JobScope.of(job);
+        JobLogScope scope = JobLogScope.of(job);
         try {
             readings.read(job, importId, cluster, this);
         } catch (InterruptedException | CancellationException e) {
@@ -155,7 +155,7 @@ final class StreamRunner implements AutoCloseable {
             return;
         }
         String cause =
-                failure instanceof Refusal refusal ? refusal.getMessage() : "trying again: " + Retry.cause(failure);
+                failure instanceof Refusal refusal ? refusal.getMessage() : "trying again: " + Failures.cause(failure);
         if (!cause.equals(trouble) && !closed) {
             LOG.warnf(failure, "the stream waits; `varve jobs %d` says why", job);
         }

@@ -15,9 +15,9 @@ import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
+import dev.varve.platform.failure.Retry;
+import dev.varve.platform.failure.VitalThreads;
 import dev.varve.platform.kafka.OwnCluster;
-import dev.varve.platform.work.Retry;
-import dev.varve.platform.work.Vitals;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -169,6 +169,6 @@ public class StreamSupervisor {
 
     /** The work ends only when it is interrupted. */
     private Future<?> run(String what, Retry.Work work) {
-        return threads.submit(Vitals.watched(what, work));
+        return threads.submit(VitalThreads.watched(what, work));
     }
 }

@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.registry;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import java.util.HashMap;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
@@ -31,7 +31,7 @@ final class RegistryTls {
             factory.configure(new ConfigDef().withClientSslSupport().parse(settings));
             return factory.sslContext();
         } catch (KafkaException e) {
-            throw new Refusal("the source's tls secrets are no PEM files: " + Retry.cause(e));
+            throw new Refusal("the source's tls secrets are no PEM files: " + Failures.cause(e));
         }
     }
 }

@@ -10,7 +10,7 @@ import dev.varve.events.avro.AvroSchemas;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Failures;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -82,7 +82,7 @@ public final class SchemaRegistry implements AvroSchemas {
             return parser.parse(answer.path("schema").asText());
         } catch (RuntimeException e) {
             // For an unknown type, Avro throws a NullPointerException.
-            throw new Refusal("the record's schema is no valid Avro: " + Retry.cause(e));
+            throw new Refusal("the record's schema is no valid Avro: " + Failures.cause(e));
         }
     }
 
@@ -116,7 +116,7 @@ public final class SchemaRegistry implements AvroSchemas {
             }
             return client().send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
         } catch (IOException e) {
-            throw unavailable("is out of reach: " + Retry.cause(e));
+            throw unavailable("is out of reach: " + Failures.cause(e));
         } catch (Refusal | IllegalArgumentException e) {
             throw unavailable("can't be asked: " + e.getMessage());
         } catch (InterruptedException e) {

@@ -4,7 +4,7 @@ import dev.varve.fold.Observation;
 import dev.varve.fold.Origin;
 import dev.varve.fold.SnapshotWindow;
 import dev.varve.fold.Truncation;
-import dev.varve.platform.sql.CopyWriter;
+import dev.varve.platform.database.CopyWriter;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.UUID;

@@ -10,7 +10,7 @@ import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
 import dev.varve.model.value.Values;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,8 +2,8 @@ package dev.varve.importworker.stream.state;
 
 import com.google.common.collect.Lists;
 import dev.varve.fold.Truncation;
-import dev.varve.platform.sql.Databases;
-import dev.varve.platform.sql.StagingReader;
+import dev.varve.platform.database.Databases;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.work.MemoryBudget;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.state;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.collect.Lists;
 import dev.varve.model.json.Json;
-import dev.varve.platform.sql.Databases;
+import dev.varve.platform.database.Databases;
 import dev.varve.platform.work.MemoryBudget;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -32,18 +32,18 @@ public final class LocalEvaluator implements Evaluator {
     }
 
     /** As {@link #start}, but gives up as soon as the results are too large for one message. */
-    public Exchange.Reply reply(Evaluation evaluation) {
+    public EvaluationWire.Reply reply(Evaluation evaluation) {
         List<List<Result>> slices = new ArrayList<>();
         long characters = 0;
         for (int from = 0; from < evaluation.rows(); from += ROWS_AT_A_TIME) {
             List<Result> results = run(evaluation.slice(from, Math.min(from + ROWS_AT_A_TIME, evaluation.rows())));
             characters += characters(results);
-            if (characters > Exchange.MOST_BYTES) {
-                return Exchange.Reply.TOO_LARGE;
+            if (characters > EvaluationWire.MOST_BYTES) {
+                return EvaluationWire.Reply.TOO_LARGE;
             }
             slices.add(results);
         }
-        return new Exchange.Reply(evaluation.join(slices));
+        return new EvaluationWire.Reply(evaluation.join(slices));
     }
 
     private List<Result> run(Evaluation slice) {

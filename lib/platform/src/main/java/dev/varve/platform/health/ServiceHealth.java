@@ -1,8 +1,7 @@
 package dev.varve.platform.health;
 
+import dev.varve.platform.failure.VitalThreads;
 import dev.varve.platform.kafka.OwnCluster;
-import dev.varve.platform.sql.DatabasePing;
-import dev.varve.platform.work.Vitals;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.runtime.ShutdownEvent;
@@ -45,10 +44,10 @@ class ServiceHealth {
             Config config,
             @ConfigProperty(name = "varve.kafka-check", defaultValue = "readiness") HealthType kafkaCheck,
             @ConfigProperty(name = "varve.service") Map<String, Integer> services) {
-        add(HealthType.LIVENESS, "threads", () -> Check.response("threads", deaths()));
-        add(kafkaCheck, "kafka", new Check("kafka", this::askKafka));
+        add(HealthType.LIVENESS, "threads", () -> ProblemCheck.response("threads", deaths()));
+        add(kafkaCheck, "kafka", new ProblemCheck("kafka", this::askKafka));
         DatabasePing.of(config)
-                .ifPresent(ping -> add(HealthType.READINESS, "database", new Check("database", () -> {
+                .ifPresent(ping -> add(HealthType.READINESS, "database", new ProblemCheck("database", () -> {
                     ping.run();
                     return Map.of();
                 })));
@@ -76,7 +75,7 @@ class ServiceHealth {
     private Map<String, String> deaths() {
         String remedy = "has died; the log says why, and a restart brings it back";
         Map<String, String> deaths = new TreeMap<>();
-        Vitals.dead().forEach(what -> deaths.put(what, remedy));
+        VitalThreads.dead().forEach(what -> deaths.put(what, remedy));
         channels.getLiveness().getChannels().stream()
                 .filter(channel -> !channel.isOk())
                 .forEach(channel -> deaths.put("the channel " + channel.getChannel(), remedy));

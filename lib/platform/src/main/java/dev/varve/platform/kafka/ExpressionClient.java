@@ -2,8 +2,8 @@ package dev.varve.platform.kafka;
 
 import com.google.common.collect.Comparators;
 import dev.varve.mapping.evaluation.Evaluation;
+import dev.varve.mapping.evaluation.EvaluationWire;
 import dev.varve.mapping.evaluation.Evaluator;
-import dev.varve.mapping.evaluation.Exchange;
 import dev.varve.model.error.Refusal;
 import dev.varve.protocol.message.Topic;
 import jakarta.annotation.PreDestroy;
@@ -72,7 +72,7 @@ public class ExpressionClient implements Evaluator {
             }
             if (evaluation.rows() <= 1) {
                 return evaluation.failed("the row's inputs or results are past the limit of "
-                        + (Exchange.MOST_BYTES >> 20) + " MB for expressions");
+                        + (EvaluationWire.MOST_BYTES >> 20) + " MB for expressions");
             }
             int half = evaluation.rows() / 2;
             return evaluation.join(List.of(
@@ -99,7 +99,9 @@ public class ExpressionClient implements Evaluator {
                 }
                 byte[] reply = mailbox.await(SILENCE);
                 if (reply != null) {
-                    return Records.decode(Topic.EXPRESSION_RESULTS, () -> Exchange.read(reply, Exchange.Reply.class))
+                    return ControlRecords.decode(
+                                    Topic.EXPRESSION_RESULTS,
+                                    () -> EvaluationWire.read(reply, EvaluationWire.Reply.class))
                             .orElseThrow(() -> new Refusal("The expression worker and this service don't understand"
                                     + " each other. Upgrade all services to the same version of Varve."))
                             .results();
@@ -111,8 +113,8 @@ public class ExpressionClient implements Evaluator {
         private void send() {
             expiry = Instant.now().plus(life);
             life = Comparators.min(life.multipliedBy(2), LONGEST_LIFE);
-            byte[] request = Exchange.write(new Exchange.Request(expiry.toEpochMilli(), evaluation));
-            tooLarge = request.length > Exchange.MOST_BYTES;
+            byte[] request = EvaluationWire.write(new EvaluationWire.Request(expiry.toEpochMilli(), evaluation));
+            tooLarge = request.length > EvaluationWire.MOST_BYTES;
             if (!tooLarge) {
                 sent = bus.send(Topic.EXPRESSION_REQUESTS.kafkaName(), mailbox.id(), request);
             }

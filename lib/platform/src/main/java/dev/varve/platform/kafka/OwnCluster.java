@@ -1,7 +1,7 @@
 package dev.varve.platform.kafka;
 
 import com.google.common.net.HostAndPort;
-import dev.varve.platform.work.Retry;
+import dev.varve.platform.failure.Retry;
 import dev.varve.protocol.message.Topic;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.common.annotation.Identifier;
@@ -133,7 +133,7 @@ public class OwnCluster {
     /** Before the scheduler too, whose tasks would fail for as long as this waits. */
     void start(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE - 1) StartupEvent event)
             throws InterruptedException {
-        Arrays.stream(Topic.values()).forEach(Records::unreadable); // so that each count starts at 0
+        Arrays.stream(Topic.values()).forEach(ControlRecords::unreadable); // so that each count starts at 0
         Retry.untilDone(
                 "creating Varve's topics",
                 () -> create(Arrays.stream(Topic.values())

@@ -1,8 +1,8 @@
 package dev.varve.platform.kafka;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.varve.platform.work.Retry;
-import dev.varve.platform.work.Vitals;
+import dev.varve.platform.failure.Retry;
+import dev.varve.platform.failure.VitalThreads;
 import dev.varve.protocol.message.Topic;
 import java.time.Duration;
 import java.util.List;
@@ -61,7 +61,7 @@ public final class Replies implements AutoCloseable {
                 .setNameFormat(topic.kafkaName())
                 .setDaemon(true)
                 .build()
-                .newThread(Vitals.watched("the reader of " + topic.kafkaName(), this::readUntilClosed));
+                .newThread(VitalThreads.watched("the reader of " + topic.kafkaName(), this::readUntilClosed));
         reader.start();
     }
 
@@ -105,7 +105,7 @@ public final class Replies implements AutoCloseable {
         try {
             while (true) {
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMinutes(1))) {
-                    Records.decode(topic, () -> mailboxId(record))
+                    ControlRecords.decode(topic, () -> mailboxId(record))
                             .map(mailboxes::get)
                             .ifPresent(mailbox -> mailbox.reply.offer(record.value()));
                 }

@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.varve.model.Entity;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.BadValue;
-import dev.varve.platform.sql.Databases;
+import dev.varve.platform.database.Databases;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;

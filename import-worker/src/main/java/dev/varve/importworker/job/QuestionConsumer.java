@@ -1,0 +1,91 @@
+package dev.varve.importworker.job;
+
+import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.staging.AnswerTable;
+import dev.varve.importworker.staging.ModelViews;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.json.Json;
+import dev.varve.platform.failure.Failures;
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.kafka.ControlRecords;
+import dev.varve.protocol.message.Answer;
+import dev.varve.protocol.message.Query;
+import dev.varve.protocol.message.Question;
+import dev.varve.protocol.message.Topic;
+import io.quarkus.arc.All;
+import io.smallrye.reactive.messaging.annotations.Blocking;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.eclipse.microprofile.reactive.messaging.Acknowledgment;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Answers the model service's questions about sources. */
+@Singleton
+class QuestionConsumer {
+    private static final Logger LOG = Logger.getLogger(QuestionConsumer.class);
+
+    /** A question is asked again until it is answered; a slow one must not be worked on twice. */
+    private final Set<String> open = ConcurrentHashMap.newKeySet();
+
+    private final List<QueryHandler<?, ?>> handlers;
+    private final CurrentModel models;
+    private final ModelViews views;
+    private final AnswerTable table;
+    private final Bus bus;
+
+    QuestionConsumer(
+            @All List<QueryHandler<?, ?>> handlers, CurrentModel models, ModelViews views, AnswerTable table, Bus bus) {
+        this.handlers = handlers;
+        this.models = models;
+        this.views = views;
+        this.table = table;
+        this.bus = bus;
+    }
+
+    @Incoming("questions")
+    @Acknowledgment(Acknowledgment.Strategy.PRE_PROCESSING)
+    @Blocking(ordered = false)
+    void take(@Nullable String record) {
+        Question question =
+                ControlRecords.read(Topic.QUESTIONS, record, Question.class).orElse(null);
+        if (question == null || !open.add(question.id())) {
+            return;
+        }
+        try {
+            table.put(question.id(), answer(question));
+            var unused = bus.send(new Answer.Ready(question.id()));
+        } catch (RuntimeException e) {
+            LOG.warn("an answer could not be stored", e);
+        } finally {
+            open.remove(question.id());
+        }
+    }
+
+    private Answer answer(Question question) {
+        try {
+            QueryHandler<?, ?> handler = handlers.stream()
+                    .filter(candidate -> candidate.type().isInstance(question.query()))
+                    .findFirst()
+                    .orElseThrow();
+            // A question from before a restore may name a version that never comes.
+            Model model = models.atLeast(Math.min(question.modelVersion(), views.currentVersion()));
+            Object body = answer(handler, question.query(), model);
+            return new Answer(Json.MAPPER.valueToTree(body), null);
+        } catch (Refusal e) {
+            return new Answer(null, e.getMessage());
+        } catch (Exception e) {
+            LOG.error("a question could not be answered", e);
+            return new Answer(null, "The import worker failed: " + Failures.cause(e));
+        }
+    }
+
+    private static <Q extends Query<A>, A> A answer(QueryHandler<Q, A> handler, Query<?> query, Model model)
+            throws Exception {
+        return handler.answer(handler.type().cast(query), model);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.varve.platform.database;
+
+import dev.varve.platform.job.WatchedConnections;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Collection;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jdbi.v3.core.statement.TemplateEngine;
+import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
+import org.postgresql.PGStatement;
+
+/** Opens a service's database. */
+public final class Databases {
+    /** So many rows are fetched at once, by queries that withhold the values of rows above {@link #WIDE_ROW_BYTES}. */
+    public static final int FETCH_ROWS = 1000;
+
+    public static final int WIDE_ROW_BYTES = 8 << 10;
+
+    private Databases() {}
+
+    public static Jdbi open(DataSource source) {
+        Jdbi jdbi = Jdbi.create(new WatchedConnections(source)).setTemplateEngine(TemplateEngine.NOP);
+        // Bound values are users' data, which must stay out of exceptions and logs.
+        jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
+        return jdbi;
+    }
+
+    /**
+     * The database's clock. Default times come from it, since the {@code _current} views go by it: a load dated by a
+     * service whose clock is ahead would not show there at once.
+     */
+    public static Instant now(Handle handle) {
+        return handle.select("SELECT clock_timestamp()")
+                .mapTo(OffsetDateTime.class)
+                .one()
+                .toInstant();
+    }
+
+    /** Has a query's many rows sent in binary from its first run on; the driver would wait for the fifth. */
+    public static Query binary(Query query) {
+        return query.addCustomizer(new StatementCustomizer() {
+            @Override
+            public void beforeBinding(PreparedStatement statement, StatementContext context) throws SQLException {
+                statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
+            }
+        });
+    }
+
+    /** A failure of Varve's own that is to be retried like one of PostgreSQL's with that SQL state. */
+    public static RuntimeException failure(String cause, String state) {
+        return new UnableToExecuteStatementException(new SQLTransientException(cause, state), null);
+    }
+
+    /** Many texts as an array in binary. Jdbi's own arrays are written and parsed as one literal. */
+    public static Argument array(Collection<String> texts) {
+        return (position, statement, context) -> statement.setObject(position, texts.toArray(String[]::new));
+    }
+
+    public static Argument array(long[] numbers) {
+        return (position, statement, context) -> statement.setObject(position, numbers);
+    }
+
+    /** An array parameter whose elements the planner doesn't weigh one by one, which costs more than finding them. */
+    public static String unseen(String parameter, String type) {
+        return "(SELECT %s::%s[])::%2$s[]".formatted(parameter, type);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.varve.platform.database;
+
+import dev.varve.platform.failure.Retry;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+
+/**
+ * Lets the roles of {@code deploy/database/roles.sql} read what a service has made for them. Default privileges can't
+ * do that, since they don't tell views from tables. Where those roles don't exist, nothing is granted.
+ */
+public final class Grants {
+    public static final String READER = "varve_reader";
+
+    /** Users read what is published. Services read the other views, and the console shows what is published too. */
+    private static final String MISSING = """
+            SELECT format('GRANT SELECT ON %I.%I TO %I', nspname, relname, rolname)
+            FROM pg_namespace n
+            JOIN pg_class c ON relnamespace = n.oid AND relkind IN ('r', 'v') AND pg_get_userbyid(relowner) = current_user
+            CROSS JOIN LATERAL (SELECT relname ~ '^(cor_en_|cls_en_|load_log$)' AS published) kind
+            JOIN pg_roles r ON CASE WHEN published THEN rolname IN (:reader, 'varve_model')
+                                    ELSE relkind = 'v' AND rolname IN ('varve_model', 'varve_import', 'varve_load') END
+            WHERE nspname = ANY(:schemas)
+              AND has_schema_privilege(r.oid, n.oid, 'USAGE') AND NOT has_table_privilege(r.oid, c.oid, 'SELECT')""";
+
+    private Grants() {}
+
+    /** To be called in each transaction that makes such tables or views. */
+    public static void complete(Handle transaction, String... schemas) {
+        transaction
+                .createQuery(MISSING)
+                .bind("reader", READER)
+                .bind("schemas", schemas)
+                .mapTo(String.class)
+                .list()
+                .forEach(transaction::execute);
+    }
+
+    /** For what a service's migrations have made, or a restore has brought back without its grants. */
+    public static void atStart(Jdbi database, String... schemas) throws InterruptedException {
+        Retry.untilDone(
+                "granting other roles their views",
+                () -> database.useTransaction(transaction -> complete(transaction, schemas)));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.varve.platform.staging;
+
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Says that an entity's next batches can't be loaded. The load service stores it in {@code cor.load_failure}, and loads
+ * no more of that entity until an import worker has answered it: by voiding the job's batch, by rejecting the events,
+ * or by stopping the stream.
+ *
+ * @param firstBatch with {@code lastBatch}, the range of the batches that hold the observations that were to be loaded
+ * @param reason null if the job was cancelled
+ * @param key the business key whose rows PostgreSQL refuses, where one was found
+ * @param events some or all of the events whose rows PostgreSQL refuses
+ */
+public record LoadFailure(
+        UUID id,
+        int entity,
+        long job,
+        long firstBatch,
+        long lastBatch,
+        @Nullable String reason,
+        @Nullable String key,
+        List<Event> events) {
+
+    /** What one event said of one key. */
+    public record Event(String key, int lane, long offset, String reason) {}
+}

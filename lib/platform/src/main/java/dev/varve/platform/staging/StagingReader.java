@@ -1,0 +1,228 @@
+package dev.varve.platform.staging;
+
+import com.google.common.collect.Sets;
+import dev.varve.fold.FileJob;
+import dev.varve.fold.Observation;
+import dev.varve.fold.Origin;
+import dev.varve.fold.RowLayout;
+import dev.varve.fold.SnapshotWindow;
+import dev.varve.fold.Timeline;
+import dev.varve.fold.Truncation;
+import dev.varve.model.Import;
+import dev.varve.platform.database.CopyReader;
+import dev.varve.platform.database.Databases;
+import dev.varve.platform.work.MemoryBudget;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
+
+/** An entity's staging as it stood after one of its batches, read through the import worker's views. */
+public final class StagingReader {
+    public static final String TRUNCATION_COLUMNS = "import_id, micros, lane, \"offset\", position, origin, snapshot";
+
+    private static final String VISIBLE = "batch <= :upTo AND batch <> ALL(:hidden)";
+
+    private final Handle handle;
+    private final int entity;
+    private final long upTo;
+    private final List<Long> hidden;
+    private final Set<String> leftOut = new HashSet<>();
+    private String onlyEvents = "";
+
+    /** Where an event lies in its import's topics. */
+    public record EventPlace(int lane, long offset) {}
+
+    private StagingReader(Handle handle, int entity, long upTo, long dryRun) {
+        this.handle = handle;
+        this.entity = entity;
+        this.upTo = upTo;
+        this.hidden = upTo == 0
+                ? List.of()
+                : handle.select(
+                                "SELECT number FROM stg.batches WHERE entity = ? AND dry_run AND number <> ?",
+                                entity,
+                                dryRun)
+                        .mapTo(long.class)
+                        .list();
+    }
+
+    /** With every batch that is staged now, loaded or not. */
+    public static StagingReader latest(Handle handle, int entity) {
+        return after(
+                handle,
+                entity,
+                handle.select("SELECT last_batch FROM stg.entities WHERE id = ?", entity)
+                        .mapTo(long.class)
+                        .findOne()
+                        .orElse(0L));
+    }
+
+    public static StagingReader after(Handle handle, int entity, long batch) {
+        return new StagingReader(handle, entity, batch, 0);
+    }
+
+    /** For the load of that batch, which counts even if it is a dry run. */
+    public static StagingReader loading(Handle handle, int entity, long batch) {
+        return new StagingReader(handle, entity, batch, batch);
+    }
+
+    public long lastBatch() {
+        return upTo;
+    }
+
+    public Timeline timeline(RowLayout layout) {
+        return upTo == 0
+                ? new Timeline(layout, List.of(), List.of())
+                : new Timeline(layout, fileJobs(), truncations(), withheld -> table().valuesOf(withheld));
+    }
+
+    /** From now on {@link #observations} finds none for those keys, as if they were erased. */
+    public void leaveOut(Collection<String> keys) {
+        leftOut.addAll(keys);
+    }
+
+    /** From now on, of the events that this and later batches staged, it finds only those. */
+    public StagingReader withOnlyEvents(long firstBatch, List<EventPlace> events) {
+        onlyEvents = events.stream()
+                .map(event -> ", (%d, %d)".formatted(event.lane(), event.offset()))
+                .collect(Collectors.joining(
+                        "", "batch < " + firstBatch + " OR lane = 0 OR (lane, \"offset\") IN (VALUES (0, 0)", ")"));
+        return this;
+    }
+
+    /**
+     * The observations that batches after that one staged for each key, in the order of the keys. With the largest
+     * budget their values are withheld, and the {@link #timeline} reads them when they are needed.
+     */
+    public Map<String, List<Observation>> observations(Collection<String> keys, long after, MemoryBudget budget) {
+        Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
+        keys.forEach(key -> found.put(key, new ArrayList<>(2)));
+        if (upTo > 0 && !keys.isEmpty()) {
+            table().read(leftOut.isEmpty() ? keys : Sets.difference(found.keySet(), leftOut), after, budget, found);
+        }
+        return found;
+    }
+
+    /** The next keys in byte order, from the first if {@code last} is absent. Some may have no versions. */
+    public List<String> keysAfter(Optional<String> last, int limit) {
+        if (upTo == 0) {
+            return List.of();
+        }
+        return handle.createQuery("SELECT DISTINCT key FROM %s WHERE key %s :last ORDER BY key LIMIT :limit"
+                        .formatted(view(), last.isPresent() ? ">" : ">="))
+                .bind("last", last.orElse(""))
+                .bind("limit", limit)
+                .mapTo(String.class)
+                .list();
+    }
+
+    /** A query of the key of every observation; empty while staging may have no table yet. */
+    public Optional<String> keysQuery() {
+        return upTo == 0 ? Optional.empty() : Optional.of("SELECT key FROM " + view());
+    }
+
+    /**
+     * The observations of a first batch whose scope is {@link Batch.Scope#SOLE}. They come as they lie in the table,
+     * which is their file's order. It needs a transaction, and takes up its connection until {@code use} returns.
+     */
+    public void scanFirstBatch(Consumer<Iterator<Observation>> use) {
+        handle.execute("SET LOCAL synchronize_seqscans = off");
+        handle.execute("SET LOCAL max_parallel_workers_per_gather = 0");
+        String query = "SELECT key, import_id, kind, \"offset\", \"values\" FROM %s WHERE batch = 1".formatted(view());
+        try (CopyReader copy = new CopyReader(handle, query)) {
+            use.accept(copy.rows(() -> new Observation(
+                    copy.text(),
+                    1,
+                    copy.integer(),
+                    Observation.Kind.of(copy.smallint()),
+                    null,
+                    0,
+                    copy.bigint(),
+                    null,
+                    false,
+                    null,
+                    copy.bytea(),
+                    null)));
+        }
+    }
+
+    /** The highest surrogate key that an adopted table brought, or 0. */
+    public long highestAdoptedKey() {
+        return query("SELECT coalesce(max(\"offset\"), 0) FROM %s WHERE kind = :kind AND %s".formatted(view(), VISIBLE))
+                .bind("kind", Observation.Kind.ADOPTED.code())
+                .mapTo(long.class)
+                .one();
+    }
+
+    public List<FileJob> fileJobs() {
+        return query("""
+                        SELECT batch, job, import_id, micros, mode, clear, chained,
+                               batch IN (SELECT target FROM stg.undos WHERE entity = :entity AND %1$s),
+                               ignores_listings AND NOT EXISTS (
+                                   SELECT FROM (SELECT number AS batch FROM stg.batches
+                                                WHERE entity = :entity AND kind = 'CLEAR_UPGRADE') upgrades
+                                   WHERE %1$s)
+                        FROM stg.file_jobs WHERE entity = :entity AND %1$s ORDER BY batch""".formatted(VISIBLE))
+                .bind("entity", entity)
+                .map((row, context) -> new FileJob(
+                        row.getLong(1),
+                        row.getLong(2),
+                        row.getInt(3),
+                        row.getLong(4),
+                        Import.Mode.valueOf(row.getString(5)),
+                        row.getBoolean(6),
+                        row.getBoolean(7),
+                        row.getBoolean(8),
+                        row.getBoolean(9)))
+                .list();
+    }
+
+    public List<Truncation> truncations() {
+        return query("""
+                        SELECT %s FROM (
+                            SELECT DISTINCT ON (lane, "offset") * FROM stg.truncations WHERE entity = :entity AND %s
+                            ORDER BY lane, "offset", batch DESC) latest
+                        WHERE NOT withdrawn""".formatted(TRUNCATION_COLUMNS, VISIBLE))
+                .bind("entity", entity)
+                .map(StagingReader::truncation)
+                .list();
+    }
+
+    /** Reads a row of {@link #TRUNCATION_COLUMNS}. */
+    public static Truncation truncation(ResultSet row, StatementContext context) throws SQLException {
+        return new Truncation(
+                row.getInt(1),
+                row.getLong(2),
+                row.getInt(3),
+                row.getLong(4),
+                row.getBytes(5),
+                Origin.fromBytes(row.getBytes(6)),
+                SnapshotWindow.fromBytes(row.getBytes(7)));
+    }
+
+    private Query query(String sql) {
+        return Databases.binary(handle.createQuery(sql)).bind("upTo", upTo).bindArray("hidden", Long.class, hidden);
+    }
+
+    private String view() {
+        String all = "stg.observations_" + entity;
+        return onlyEvents.isEmpty() ? all : "(SELECT * FROM %s WHERE %s) observations".formatted(all, onlyEvents);
+    }
+
+    private ObservationTable table() {
+        return new ObservationTable(handle, view(), sql -> query(sql + " AND " + VISIBLE));
+    }
+}
