@@ -1,13 +1,13 @@
 package dev.varve.e2e.access;
 
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Guarded;
+import dev.varve.e2e.harness.CommandResult;
 import dev.varve.e2e.harness.LocalIssuer;
-import dev.varve.e2e.harness.Outcome;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
+import dev.varve.e2e.harness.VarveWithOidc;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -22,13 +22,13 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Guarded.Shared.class)
+@ExtendWith(VarveWithOidc.Shared.class)
 class BearerTest {
-    private final Guarded guarded;
-    private final Varve varve;
+    private final VarveWithOidc guarded;
+    private final VarveClient varve;
     private final LocalIssuer issuer;
 
-    BearerTest(Guarded guarded) {
+    BearerTest(VarveWithOidc guarded) {
         this.guarded = guarded;
         varve = guarded.varve();
         issuer = guarded.issuer();
@@ -89,7 +89,7 @@ class BearerTest {
                 """.formatted(slug));
         String operator = issuer.token("otto", "varve-operator");
 
-        Outcome refused = guarded.attempt(operator, "apply", model);
+        CommandResult refused = guarded.attempt(operator, "apply", model);
         assertThat(refused.status()).isOne();
         assertThat(refused.err()).contains("needs the role admin, and otto has the role operator", "varve-admin");
 
@@ -106,7 +106,7 @@ class BearerTest {
             statement.execute("BEGIN; SELECT FROM stg.entity WHERE slug = '" + slug + "' FOR NO KEY UPDATE");
             var forget = CompletableFuture.supplyAsync(
                     () -> varve.run("forget", slug, "1"), work -> new Thread(work).start());
-            String id = Varve.eventually()
+            String id = VarveClient.eventually()
                     .until(
                             () -> varve.rows(
                                     "SELECT id FROM model.job WHERE kind = 'FORGET' AND entity = '" + slug + "'"),

@@ -3,8 +3,8 @@ package dev.varve.e2e.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Guarded;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
+import dev.varve.e2e.harness.VarveWithOidc;
 import dev.varve.model.json.Json;
 import dev.varve.protocol.api.Limits;
 import dev.varve.protocol.api.Requests;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Each request is sent several times at once to a Varve that ends when its small heap runs out. */
-@ExtendWith(Guarded.Shared.class)
+@ExtendWith(VarveWithOidc.Shared.class)
 class LimitsTest {
     private static final int AT_ONCE = 4;
     private static final String JSON = "application/json";
@@ -32,10 +32,10 @@ class LimitsTest {
     private static final String EVALUATE = "/api/expressions/evaluate";
     private static final String LONG = "x".repeat(Limits.BODY_BYTES + 100_000);
 
-    private final Guarded guarded;
-    private final Varve varve;
+    private final VarveWithOidc guarded;
+    private final VarveClient varve;
 
-    LimitsTest(Guarded guarded) {
+    LimitsTest(VarveWithOidc guarded) {
         this.guarded = guarded;
         varve = guarded.varve();
     }

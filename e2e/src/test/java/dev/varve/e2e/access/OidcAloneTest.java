@@ -2,10 +2,10 @@ package dev.varve.e2e.access;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.App;
-import dev.varve.e2e.harness.Guarded;
+import dev.varve.e2e.harness.AppProcess;
 import dev.varve.e2e.harness.LocalIssuer;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
+import dev.varve.e2e.harness.VarveWithOidc;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -19,16 +19,16 @@ import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The model service as its own app, with an issuer and no token. */
-@ExtendWith(Guarded.Shared.class)
+@ExtendWith(VarveWithOidc.Shared.class)
 @DisabledIfSystemProperty(named = "service.app.skip", matches = "true", disabledReason = "needs the services' apps")
 class OidcAloneTest {
     private static final Pattern ADDRESS = Pattern.compile("Listening on: (http://[\\d.:]+)");
 
     @Test
-    void itStartsWhileTheIssuerIsDownAndServesOnceThatIsUp(Guarded guarded) {
-        Varve varve = guarded.varve();
+    void itStartsWhileTheIssuerIsDownAndServesOnceThatIsUp(VarveWithOidc guarded) {
+        VarveClient varve = guarded.varve();
         try (LocalIssuer issuer = new LocalIssuer();
-                App service = App.start("model-service", settings(varve, issuer), List.of())) {
+                AppProcess service = AppProcess.start("model-service", settings(varve, issuer), List.of())) {
             Matcher address = ADDRESS.matcher("");
             service.await(() -> address.reset(service.console()).find());
             String url = address.group(1);
@@ -61,7 +61,7 @@ class OidcAloneTest {
         }
     }
 
-    private static Map<String, String> settings(Varve varve, LocalIssuer issuer) {
+    private static Map<String, String> settings(VarveClient varve, LocalIssuer issuer) {
         URI database = URI.create(varve.connection("database"));
         String[] login = database.getUserInfo().split(":", 2);
         Map<String, String> settings = new HashMap<>(issuer.settings());

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.varve.e2e.harness.Guarded;
+import dev.varve.e2e.harness.VarveWithOidc;
 import dev.varve.model.Words;
 import dev.varve.modelservice.access.Needs;
 import dev.varve.modelservice.access.Open;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Finds every route of the API and the console in the code, and tries each with each role. */
-@ExtendWith(Guarded.Shared.class)
+@ExtendWith(VarveWithOidc.Shared.class)
 class RoutesTest {
     private static final List<Route> ROUTES = new ClassFileImporter()
                     .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -56,7 +56,7 @@ class RoutesTest {
         }
 
         /** It names nothing that exists, so it changes nothing where it is let in. */
-        HttpResponse<String> send(Guarded guarded, String token) {
+        HttpResponse<String> send(VarveWithOidc guarded, String token) {
             String address = path().replaceAll("\\{[^}]*}", "999999");
             String type = List.of(method.getParameterTypes()).contains(InputStream.class)
                     ? "application/octet-stream"
@@ -96,7 +96,7 @@ class RoutesTest {
     }
 
     @Test
-    void everyRouteRefusesAllBelowItsRoleAndNamesIt(Guarded guarded) {
+    void everyRouteRefusesAllBelowItsRoleAndNamesIt(VarveWithOidc guarded) {
         String outsider = guarded.issuer().token("olga", "admin", "other-app-admin");
         for (Role held : Role.values()) {
             String token = guarded.issuer().token("kim", "varve-" + Words.of(held));

@@ -1,10 +1,10 @@
 package dev.varve.e2e.capture;
 
-import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Database;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.DatabaseClient;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.e2e.harness.VarveProcess;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -16,9 +16,9 @@ class CaptureRestartTest {
     @Test
     void resumesAfterALostLockAndAKillInTheMiddleOfATransaction() throws Exception {
         try (VarveProcess process = VarveProcess.started()) {
-            Varve varve = process.varve();
+            VarveClient varve = process.varve();
             Shop shop = new Shop(varve);
-            Database database = varve.database().create(shop.name);
+            DatabaseClient database = varve.database().create(shop.name);
             database.execute("CREATE TABLE t (id int PRIMARY KEY, city text DEFAULT 'Oslo'); INSERT INTO t VALUES (0)");
             varve.apply(shop.postgres(database) + shop.entity("t", "public.t", "id:integer", "city"));
             shop.catchUp();

@@ -2,18 +2,18 @@ package dev.varve.e2e.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedVarve.class)
 class CaptureTimezoneTest {
     @Test
-    void aZoneThatIsSetLaterAppliesFromThenOnAndReprocessBringsItToThePast(Varve varve) {
+    void aZoneThatIsSetLaterAppliesFromThenOnAndReprocessBringsItToThePast(VarveClient varve) {
         Shop shop = new Shop(varve);
-        Database database = varve.database().create(shop.name);
+        DatabaseClient database = varve.database().create(shop.name);
         database.execute("""
                 CREATE TABLE t (id int PRIMARY KEY, city text, changed timestamp, seen timestamptz, until timestamp);
                 CREATE TABLE z (id int PRIMARY KEY, opened timestamp);

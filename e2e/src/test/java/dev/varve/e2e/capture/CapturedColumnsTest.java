@@ -2,9 +2,9 @@ package dev.varve.e2e.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -15,11 +15,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class CapturedColumnsTest {
     private static final String JOIN = "joins: [{from: public.z, as: z, left: %s, right: id}]";
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final Shop shop;
-    private final Database database;
+    private final DatabaseClient database;
 
-    CapturedColumnsTest(Varve varve) {
+    CapturedColumnsTest(VarveClient varve) {
         this.varve = varve;
         this.shop = new Shop(varve);
         this.database = varve.database().create(shop.name);

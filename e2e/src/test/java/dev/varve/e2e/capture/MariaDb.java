@@ -1,6 +1,6 @@
 package dev.varve.e2e.capture;
 
-import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.FreePort;

@@ -1,11 +1,11 @@
 package dev.varve.e2e.capture;
 
-import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.importworker.capture.source.Login;
 import dev.varve.model.Source;
 import dev.varve.model.Words;
@@ -21,10 +21,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @ExtendWith(SharedVarve.class)
 class MariaDbCaptureTest extends MariaDbForClass {
-    private final Varve varve;
+    private final VarveClient varve;
     private final Shop shop;
 
-    MariaDbCaptureTest(Varve varve) throws SQLException {
+    MariaDbCaptureTest(VarveClient varve) throws SQLException {
         this.varve = varve;
         this.shop = new Shop(varve);
         createDatabase(shop.name);
@@ -64,7 +64,7 @@ class MariaDbCaptureTest extends MariaDbForClass {
         try {
             assertThat(server.text("SELECT @@have_ssl")).isEqualTo("DISABLED");
             execute("INSERT INTO t VALUES (3)");
-            Varve.eventually()
+            VarveClient.eventually()
                     .untilAsserted(() -> assertThat(varve.rows("SELECT id FROM cor.cor_en_" + shop.name + "_t_current"))
                             .containsExactlyInAnyOrder("1", "2", "3"));
         } finally {

@@ -1,10 +1,10 @@
 package dev.varve.e2e.capture;
 
-import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -18,10 +18,10 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class MariaDbLostChangesTest extends MariaDbForClass {
     private static final String TABLE = "CREATE TABLE t (id int PRIMARY KEY, city text); INSERT INTO t VALUES (1, 'a')";
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final Shop shop;
 
-    MariaDbLostChangesTest(Varve varve) throws SQLException {
+    MariaDbLostChangesTest(VarveClient varve) throws SQLException {
         this.varve = varve;
         this.shop = new Shop(varve);
         createDatabase(shop.name);

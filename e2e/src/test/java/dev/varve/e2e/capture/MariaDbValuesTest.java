@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -103,10 +103,10 @@ class MariaDbValuesTest extends MariaDbForClass {
                     "text",
                     "ST_GeomFromText('POINT(1 2)', 4326) -> {\"wkb\":\"AQEAAAAAAAAAAADwPwAAAAAAAABA\",\"srid\":4326}");
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final Shop shop;
 
-    MariaDbValuesTest(Varve varve) throws SQLException {
+    MariaDbValuesTest(VarveClient varve) throws SQLException {
         this.varve = varve;
         this.shop = new Shop(varve);
         createDatabase(shop.name);

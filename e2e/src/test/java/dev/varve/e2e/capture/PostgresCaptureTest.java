@@ -1,12 +1,12 @@
 package dev.varve.e2e.capture;
 
-import static dev.varve.e2e.harness.Varve.eventually;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.eventually;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
@@ -26,11 +26,11 @@ class PostgresCaptureTest {
             "SELECT slot_name FROM pg_replication_slots WHERE database = current_database()";
     private static final String PUBLISHED = "SELECT tablename FROM pg_publication_tables ORDER BY 1";
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final Shop shop;
-    private final Database database;
+    private final DatabaseClient database;
 
-    PostgresCaptureTest(Varve varve) {
+    PostgresCaptureTest(VarveClient varve) {
         this.varve = varve;
         this.shop = new Shop(varve);
         this.database = varve.database().create(shop.name);
@@ -243,7 +243,7 @@ class PostgresCaptureTest {
 
         String oddName = fresh("Shop $2.0 ü");
         varve.database().execute("CREATE DATABASE \"%s\"".formatted(oddName));
-        Database other = new Database(database.url().resolve("/" + oddName.replace(" ", "%20")));
+        DatabaseClient other = new DatabaseClient(database.url().resolve("/" + oddName.replace(" ", "%20")));
         other.execute(tables + "DELETE FROM a WHERE id = 2");
         varve.apply(shop.source("postgres", other.port(), oddName, other.user(), other.password(), "") + entities);
         shop.catchUp();

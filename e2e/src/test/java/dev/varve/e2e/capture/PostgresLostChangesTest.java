@@ -1,12 +1,12 @@
 package dev.varve.e2e.capture;
 
-import static dev.varve.e2e.harness.Varve.eventually;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.eventually;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Instant;
@@ -24,12 +24,12 @@ class PostgresLostChangesTest {
     private static final String CUT_CONNECTIONS =
             "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = '%s'";
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final Shop shop;
-    private final Database database;
+    private final DatabaseClient database;
     private final String user = fresh("cdc");
 
-    PostgresLostChangesTest(Varve varve) {
+    PostgresLostChangesTest(VarveClient varve) {
         this.varve = varve;
         this.shop = new Shop(varve);
         this.database = varve.database().create(shop.name);

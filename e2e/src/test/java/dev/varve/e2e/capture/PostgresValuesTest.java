@@ -1,12 +1,12 @@
 package dev.varve.e2e.capture;
 
-import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
-import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -105,11 +105,11 @@ class PostgresValuesTest {
             .add("tid", "text", "'(1,2)'")
             .add("xid8", "text", "'7'");
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final Shop shop;
-    private final Database database;
+    private final DatabaseClient database;
 
-    PostgresValuesTest(Varve varve) {
+    PostgresValuesTest(VarveClient varve) {
         this.varve = varve;
         this.shop = new Shop(varve);
         this.database = varve.database().create(shop.name);

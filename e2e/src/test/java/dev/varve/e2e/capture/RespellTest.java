@@ -2,9 +2,9 @@ package dev.varve.e2e.capture;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
@@ -41,11 +41,11 @@ class RespellTest {
                 imports: [{name: live, source: %1$s, from: public.site, mappings: {tag: {expression: '`code` + "-"'}}}]
             """;
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final Shop shop;
-    private final Database database;
+    private final DatabaseClient database;
 
-    RespellTest(Varve varve) {
+    RespellTest(VarveClient varve) {
         this.varve = varve;
         this.shop = new Shop(varve);
         this.database = varve.database().create(shop.name);

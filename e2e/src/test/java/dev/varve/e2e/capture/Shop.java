@@ -1,11 +1,11 @@
 package dev.varve.e2e.capture;
 
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Database;
-import dev.varve.e2e.harness.Outcome;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.CommandResult;
+import dev.varve.e2e.harness.DatabaseClient;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +17,13 @@ import java.util.stream.Stream;
 final class Shop {
     final String name = fresh("shop");
 
-    private final Varve varve;
+    private final VarveClient varve;
 
-    Shop(Varve varve) {
+    Shop(VarveClient varve) {
         this.varve = varve;
     }
 
-    String postgres(Database database) {
+    String postgres(DatabaseClient database) {
         return source(
                 "postgres",
                 database.port(),
@@ -64,7 +64,7 @@ final class Shop {
 
     void catchUp() {
         // Other tests leave rejects and halted imports behind on the shared Varve.
-        Outcome outcome = varve.attempt("wait", "--timeout", 90);
+        CommandResult outcome = varve.attempt("wait", "--timeout", 90);
         assertThat(outcome.text()).contains("All is loaded");
         assertThat(outcome.text().lines()).noneMatch(line -> line.contains(name) && !line.startsWith("waiting: "));
     }

@@ -1,6 +1,6 @@
 package dev.varve.e2e.capture;
 
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -43,7 +43,7 @@ final class ValueMatrix {
         return properties.toArray(String[]::new);
     }
 
-    void check(SoftAssertions softly, Varve varve, String entity, int firstId, String origin) {
+    void check(SoftAssertions softly, VarveClient varve, String entity, int firstId, String origin) {
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
             softly.assertThat(varve.rows("SELECT c%d FROM cor.cor_en_%s_current WHERE id BETWEEN %d AND %d ORDER BY id"

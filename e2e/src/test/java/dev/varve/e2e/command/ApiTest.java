@@ -1,10 +1,10 @@
 package dev.varve.e2e.command;
 
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @ExtendWith(SharedVarve.class)
 class ApiTest {
     @Test
-    void itNeedsItsToken(Varve varve) {
+    void itNeedsItsToken(VarveClient varve) {
         HttpRequest.Builder bare = HttpRequest.newBuilder(URI.create(varve.connection("url") + "/api/jobs"));
 
         assertThat(varve.send(bare).statusCode()).isEqualTo(401);
@@ -26,7 +26,7 @@ class ApiTest {
     }
 
     @Test
-    void openApiDescribesItInItsOwnDialect(Varve varve) {
+    void openApiDescribesItInItsOwnDialect(VarveClient varve) {
         assertThat(varve.get("/q/openapi").body())
                 .contains("/api/expressions/evaluate", "dry_run:", "- succeeded", "scheme: bearer");
     }
@@ -42,7 +42,7 @@ class ApiTest {
             {"columns": {}}                                                   | 400 | 'expression' is missing
             {"expression":                                                    | 400 | can't be read
             """)
-    void anEvaluationGivesValuesOrSaysWhyNot(String body, int status, String answer, Varve varve) {
+    void anEvaluationGivesValuesOrSaysWhyNot(String body, int status, String answer, VarveClient varve) {
         HttpResponse<String> response = varve.post("/api/expressions/evaluate", body);
 
         assertThat(response.statusCode()).isEqualTo(status);
@@ -50,15 +50,15 @@ class ApiTest {
     }
 
     @Test
-    void aBodyPastTheLimitIsRefused(Varve varve) {
+    void aBodyPastTheLimitIsRefused(VarveClient varve) {
         String body = "{\"expression\": \"`a`\", \"columns\": {\"a\": [" + "\"abcdefg\",".repeat(1_700_000) + "null]}}";
 
         assertThat(varve.post("/api/expressions/evaluate", body).body()).contains("limit of 16 MB");
     }
 
     @Test
-    void aListLinksToItsNextPart(Varve varve) {
-        String name = Varve.fresh("tag");
+    void aListLinksToItsNextPart(VarveClient varve) {
+        String name = VarveClient.fresh("tag");
         varve.apply("entities: [{title: " + name + ", properties: [{name: tag, key: true}]}]");
         varve.load(name, "tag\na &+%/é>\nb\n", day(1));
 
@@ -72,7 +72,7 @@ class ApiTest {
     }
 
     @Test
-    void aRefusedLoadDiscardsItsUpload(Varve varve) {
+    void aRefusedLoadDiscardsItsUpload(VarveClient varve) {
         String upload = varve.send(varve.request("/api/uploads?name=a.csv")
                         .header("Content-Type", "application/octet-stream")
                         .POST(HttpRequest.BodyPublishers.ofString("id\n1\n")))

@@ -1,13 +1,14 @@
 package dev.varve.e2e.command;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Outcome;
+import dev.varve.e2e.harness.Cities;
+import dev.varve.e2e.harness.CommandResult;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ class ApplyTest {
     private static final String VERSION = "SELECT version FROM model.current_version";
 
     @Test
-    void aPlanChangesNothingAndASecondApplyMakesNoVersion(Varve varve) {
+    void aPlanChangesNothingAndASecondApplyMakesNoVersion(VarveClient varve) {
         String name = fresh("city");
         Path model = varve.file(".yaml", Cities.model(name, "description: '${PLACE}'"));
         Map<String, String> variables = Map.of("PLACE", "by the sea");
@@ -42,7 +43,7 @@ class ApplyTest {
     }
 
     @Test
-    void appliesAtTheSameTimeAllTakeEffect(Varve varve) {
+    void appliesAtTheSameTimeAllTakeEffect(VarveClient varve) {
         List<String> names = Stream.generate(() -> fresh("city")).limit(4).toList();
         names.stream()
                 .map(name -> CompletableFuture.supplyAsync(
@@ -56,7 +57,7 @@ class ApplyTest {
     }
 
     @Test
-    void aLossNeedsForce(Varve varve) {
+    void aLossNeedsForce(VarveClient varve) {
         String name = Cities.entity(varve, "");
         varve.load(name, "id,city\n1,Oslo\n", day(1));
         String without = Cities.model(name, "").replace(", {name: city}", "");
@@ -69,13 +70,13 @@ class ApplyTest {
     }
 
     @Test
-    void aFailedMigrationLeavesTheModelAndSpendsItsNumber(Varve varve) {
+    void aFailedMigrationLeavesTheModelAndSpendsItsNumber(VarveClient varve) {
         String name = fresh("city");
         Path model = varve.file(".yaml", Cities.model(name, ""));
         varve.database().execute("CREATE TABLE cor.cor_en_" + name + " (mine int)");
         List<String> before = varve.rows(VERSION);
 
-        Outcome failed = varve.attempt("apply", model, "--json");
+        CommandResult failed = varve.attempt("apply", model, "--json");
         assertThat(failed.status()).isOne();
         assertThat(failed.json().at("/job/error").asText()).contains(name);
         assertThat(varve.rows(VERSION)).isEqualTo(before);
@@ -88,7 +89,7 @@ class ApplyTest {
     }
 
     @Test
-    void deletingNamesWhatIsInTheWayAndEndsTheStream(Varve varve) {
+    void deletingNamesWhatIsInTheWayAndEndsTheStream(VarveClient varve) {
         String parent = Cities.stream(varve);
         String child = Cities.entity(varve, "relationships: [{to: " + parent + ", via: [id]}]");
         varve.load(child, "id,city\n1,Oslo\n", day(1));
@@ -107,7 +108,7 @@ class ApplyTest {
     }
 
     @Test
-    void aDatabaseThatCannotBeCapturedIsRefused(Varve varve) {
+    void aDatabaseThatCannotBeCapturedIsRefused(VarveClient varve) {
         String name = fresh("shop");
         varve.secret(name, "wrong");
         Path model = varve.file(".yaml", """

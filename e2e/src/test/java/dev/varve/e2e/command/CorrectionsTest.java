@@ -1,11 +1,12 @@
 package dev.varve.e2e.command;
 
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(SharedVarve.class)
 class CorrectionsTest {
     @Test
-    void aJobIsUndoneOnceAndNamesTheKeysItLoses(Varve varve) {
+    void aJobIsUndoneOnceAndNamesTheKeysItLoses(VarveClient varve) {
         String name = Cities.entity(varve, "");
         varve.load(name, "id,city\n1,Oslo\n", day(1));
         JsonNode job = varve.load(name, "id,city\n1,Rome\n", day(2)).get("id");
@@ -32,7 +33,7 @@ class CorrectionsTest {
     }
 
     @Test
-    void aDryRunOfForgetErasesNothing(Varve varve) {
+    void aDryRunOfForgetErasesNothing(VarveClient varve) {
         String name = Cities.entity(varve, "");
         varve.load(name, "id,city\n1,Oslo\n2,Bern\n", day(1));
 
@@ -45,7 +46,7 @@ class CorrectionsTest {
     }
 
     @Test
-    void numberingGoesOnAboveAdoptedKeysAlsoAfterAnUndoneLoad(Varve varve) {
+    void numberingGoesOnAboveAdoptedKeysAlsoAfterAnUndoneLoad(VarveClient varve) {
         String name = Cities.entity(varve, "");
         varve.run("undo", varve.load(name, "id,city\n9,Graz\n", day(1)).get("id"));
 
@@ -57,7 +58,7 @@ class CorrectionsTest {
     }
 
     @Test
-    void aRowThatTookTheNextKeyByHandHoldsUpNoLoad(Varve varve) {
+    void aRowThatTookTheNextKeyByHandHoldsUpNoLoad(VarveClient varve) {
         String name = Cities.entity(varve, "");
         varve.load(name, "id,city\n1,Oslo\n", day(1));
         varve.database().execute("UPDATE cor.cor_en_%1$s SET %1$s_sk = 2 WHERE id = 1".formatted(name));
@@ -68,7 +69,7 @@ class CorrectionsTest {
     }
 
     @Test
-    void aRepairBringsBackTheUnknownMember(Varve varve) {
+    void aRepairBringsBackTheUnknownMember(VarveClient varve) {
         String name = Cities.entity(varve, "");
         String table = "cor.cor_en_" + name;
         varve.load(name, "id,city\n1,Oslo\n", day(1));

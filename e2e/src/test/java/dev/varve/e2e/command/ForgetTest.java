@@ -1,11 +1,12 @@
 package dev.varve.e2e.command;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.protocol.message.Topic;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(SharedVarve.class)
 class ForgetTest {
     @Test
-    void noTableStatisticOrTopicHoldsTheKey(Varve varve, @TempDir Path folder) throws Exception {
+    void noTableStatisticOrTopicHoldsTheKey(VarveClient varve, @TempDir Path folder) throws Exception {
         String name = fresh("person");
         String key = fresh("ann") + "@example.org";
         varve.apply("""
@@ -63,7 +64,7 @@ class ForgetTest {
     }
 
     @Test
-    void theErrorsOfOtherEntitiesStay(Varve varve) {
+    void theErrorsOfOtherEntitiesStay(VarveClient varve) {
         String name = Cities.entity(varve, "");
         String other = Cities.entity(varve, "");
         varve.load(name, "id,city\n1,Oslo\n", day(1));
@@ -76,7 +77,7 @@ class ForgetTest {
     }
 
     /** The tables, views of statistics and topics that hold the text. */
-    private static List<String> holders(Varve varve, String text) {
+    private static List<String> holders(VarveClient varve, String text) {
         String textOrBytes = text + "|" + HexFormat.of().formatHex(text.getBytes(StandardCharsets.UTF_8));
         String search = varve.rows("""
                         SELECT oid::regclass FROM pg_class

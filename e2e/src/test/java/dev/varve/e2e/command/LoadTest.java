@@ -1,15 +1,16 @@
 package dev.varve.e2e.command;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.eventually;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.eventually;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Outcome;
+import dev.varve.e2e.harness.Cities;
+import dev.varve.e2e.harness.CommandResult;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ class LoadTest {
     Path folder;
 
     @Test
-    void filesBecomeAHistoryThatNamesThem(Varve varve) throws IOException {
+    void filesBecomeAHistoryThatNamesThem(VarveClient varve) throws IOException {
         String name = Cities.entity(varve, "");
         Path first = write("cities_2026-01-01.csv", "id,city\n2,Bern\n7,Oslo\n");
         Path second = write("2026-01-05T083000Z.csv", "id,city\n7,Bodø\n");
@@ -51,7 +52,7 @@ class LoadTest {
     }
 
     @Test
-    void severalFilesStopAtTheFirstThatFails(Varve varve) throws IOException {
+    void severalFilesStopAtTheFirstThatFails(VarveClient varve) throws IOException {
         String name = Cities.entity(varve, "");
         Path good = write("2026-01-01.csv", "id,city\n1,Oslo\n");
         Path bad = write("2026-01-02.csv", "id,city\none,Rome\n");
@@ -60,7 +61,7 @@ class LoadTest {
         assertThat(varve.refusal("load", name, good, undated, "--at", "name")).contains("later.csv", "no date");
         assertThat(varve.rows(Cities.current(name))).isEmpty();
 
-        Outcome outcome = varve.attempt("load", name, good, bad, undated, "--json");
+        CommandResult outcome = varve.attempt("load", name, good, bad, undated, "--json");
         assertThat(outcome.status()).isOne();
         assertThat(outcome.json().findValuesAsText("state")).containsExactly("succeeded", "failed");
         assertThat(outcome.err()).contains("'one'", "Stopped before " + undated);
@@ -68,7 +69,7 @@ class LoadTest {
     }
 
     @Test
-    void theImportIsChosenAndItsSettingsOverridden(Varve varve) throws IOException {
+    void theImportIsChosenAndItsSettingsOverridden(VarveClient varve) throws IOException {
         String name = Cities.entity(varve, """
                 imports: [{name: north, source: uploads, from: north.csv, clear: true},
                       {name: south, source: uploads, from: south.csv,
@@ -86,7 +87,7 @@ class LoadTest {
     }
 
     @Test
-    void aBuildLoadsParentsFirstAtOneTime(Varve varve) throws IOException {
+    void aBuildLoadsParentsFirstAtOneTime(VarveClient varve) throws IOException {
         String child = fresh("child");
         String parent = fresh("parent");
         varve.apply("""
@@ -119,7 +120,7 @@ class LoadTest {
     }
 
     @Test
-    void aPreviewIsCutForPeopleAndWholeAsJson(Varve varve) {
+    void aPreviewIsCutForPeopleAndWholeAsJson(VarveClient varve) {
         String name = Cities.entity(varve, "");
         String padding = "x".repeat(300); // several chunks of upload
         varve.load(
@@ -129,7 +130,7 @@ class LoadTest {
                         .collect(joining("", "id,city\n", "")),
                 day(1));
 
-        Outcome cut = varve.run("preview", name, "--limit", 3);
+        CommandResult cut = varve.run("preview", name, "--limit", 3);
         assertThat(cut.out().lines()).hasSize(4);
         assertThat(cut.err()).contains("first 3", "--limit");
         assertThat(varve.json("preview", name).findValuesAsText("id"))
@@ -138,7 +139,7 @@ class LoadTest {
     }
 
     @Test
-    void initWritesAModelThatLoadsAndEvalTriesItsColumns(Varve varve) throws IOException {
+    void initWritesAModelThatLoadsAndEvalTriesItsColumns(VarveClient varve) throws IOException {
         String name = fresh("shop");
         Path file = write(name + ".csv", "id,zip,xmin,Price,price\n1,00420,a,1.5,x\n2,8000,b,2,y\n");
 

@@ -1,13 +1,14 @@
 package dev.varve.e2e.command;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.eventually;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.eventually;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.protocol.message.Topic;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,7 @@ class OwnTopicsTest {
             "{\"outbox_reference\": \"stray\"}");
 
     @Test
-    void controlTopicsCarryNoValuesAndNoNamesOfFiles(Varve varve, @TempDir Path folder) throws Exception {
+    void controlTopicsCarryNoValuesAndNoNamesOfFiles(VarveClient varve, @TempDir Path folder) throws Exception {
         String name = Cities.entity(varve, "");
         String value = fresh("private");
         Path file = Files.writeString(folder.resolve(value + ".csv"), "id,city\n" + value + "," + value + "\n");
@@ -59,7 +60,7 @@ class OwnTopicsTest {
     }
 
     @Test
-    void everyConsumerPassesOverUnreadableRecords(Varve varve) throws Exception {
+    void everyConsumerPassesOverUnreadableRecords(VarveClient varve) throws Exception {
         try (var producer =
                 new KafkaProducer<>(varve.kafka().settings(), new ByteArraySerializer(), new ByteArraySerializer())) {
             for (Topic topic : Topic.values()) {
@@ -90,7 +91,7 @@ class OwnTopicsTest {
     }
 
     @Test
-    void aMessageThatItsReaderCannotUnderstandFailsItsJob(Varve varve) {
+    void aMessageThatItsReaderCannotUnderstandFailsItsJob(VarveClient varve) {
         String name = Cities.entity(varve, "");
         varve.database().execute("""
                 CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -1,13 +1,13 @@
 package dev.varve.e2e.command;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -15,9 +15,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** An integer key becomes text without --force, unless a source has spelled it in a way that text would keep. */
 @ExtendWith(SharedVarve.class)
 class WidenedKeyTest {
-    private final Varve varve;
+    private final VarveClient varve;
 
-    WidenedKeyTest(Varve varve) {
+    WidenedKeyTest(VarveClient varve) {
         this.varve = varve;
     }
 
@@ -38,11 +38,11 @@ class WidenedKeyTest {
         String name = fresh("e");
         String imports = "{name: live, source: cdc, from: %s}".formatted(name);
         varve.apply(model(name, "integer", imports));
-        varve.kafka().produce(name, List.of(Event.update(row("id", 7), day(1), 10)));
+        varve.kafka().produce(name, List.of(TopicRecord.update(row("id", 7), day(1), 10)));
         varve.run("wait", name);
         assertThat(needsForce(model(name, "text", imports))).isFalse();
 
-        varve.kafka().produce(name, List.of(Event.update(row("id", "008"), day(2), 20)));
+        varve.kafka().produce(name, List.of(TopicRecord.update(row("id", "008"), day(2), 20)));
         varve.run("wait", name);
         assertThat(needsForce(model(name, "text", imports))).isTrue();
         varve.run("delete", name, "--force");

@@ -1,13 +1,13 @@
 package dev.varve.e2e.console;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.json.Json;
 import java.net.http.HttpResponse;
 import java.util.List;
@@ -22,10 +22,10 @@ class ConsoleApiTest {
     private static final String MODEL =
             "entities: [{title: %s, properties: [{name: n, type: integer, key: true}, {name: tag, key: true}, {name: %s}]}]";
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final String slug = fresh("shown");
 
-    ConsoleApiTest(Varve varve) {
+    ConsoleApiTest(VarveClient varve) {
         this.varve = varve;
     }
 
@@ -86,7 +86,7 @@ class ConsoleApiTest {
 
     @Test
     void aTableIsPreviewed() {
-        Database shop = varve.database().create(slug);
+        DatabaseClient shop = varve.database().create(slug);
         shop.execute(
                 "CREATE TABLE \"Odd name\" (id int PRIMARY KEY, note text); INSERT INTO \"Odd name\" VALUES (1, NULL), (2, 'b')");
         varve.secret(slug, shop.password());

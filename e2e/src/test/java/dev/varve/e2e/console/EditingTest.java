@@ -2,23 +2,23 @@ package dev.varve.e2e.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.varve.e2e.console.Visitor.csv;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith({Chromium.class, SharedVarve.class})
 class EditingTest {
-    private final Varve varve;
+    private final VarveClient varve;
     private final String slug = fresh("edited");
 
-    EditingTest(Varve varve) {
+    EditingTest(VarveClient varve) {
         this.varve = varve;
         varve.apply("entities: [{title: %s, properties: [{name: id, key: true}, {name: city}]}]".formatted(slug));
     }
@@ -122,8 +122,8 @@ class EditingTest {
                 .produce(
                         topic,
                         List.of(
-                                Event.create(Event.row("id", "1", "city", "Sion"), day(1), 10),
-                                new Event("2", "no JSON")));
+                                TopicRecord.create(TopicRecord.row("id", "1", "city", "Sion"), day(1), 10),
+                                new TopicRecord("2", "no JSON")));
         user.open(varve, "/sources");
         user.choose("Add a source", "Kafka topics");
         user.field("Name").fill(topic);

@@ -5,7 +5,7 @@ import static dev.varve.e2e.console.Visitor.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Page;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.e2e.harness.VarveProcess;
 import java.io.IOException;
 import org.apache.commons.lang3.StringUtils;
@@ -21,8 +21,8 @@ class FirstHistoryTest {
     @Test
     void anEmptyModelBecomesAHistory(Visitor user) throws IOException {
         try (VarveProcess process = VarveProcess.started()) {
-            Varve varve = process.varve();
-            Varve.eventually().until(() -> process.console().contains("Kafka"));
+            VarveClient varve = process.varve();
+            VarveClient.eventually().until(() -> process.console().contains("Kafka"));
             assertThat(process.console()).doesNotContain(varve.connection("token"));
             user.page.navigate(StringUtils.substringBetween(process.console(), "Console", "\n")
                     .strip());

@@ -1,13 +1,13 @@
 package dev.varve.e2e.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.options.Cookie;
-import dev.varve.e2e.harness.Guarded;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
+import dev.varve.e2e.harness.VarveWithOidc;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -16,16 +16,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The console for people who sign in at an issuer. */
-@ExtendWith({Chromium.class, Guarded.Shared.class})
+@ExtendWith({Chromium.class, VarveWithOidc.Shared.class})
 class RolesTest {
     private static final Pattern OFFER = Pattern.compile("hx-post=\"[^\"]*|data-open=\"[^\"]*|href=\"/model/imports");
 
-    private final Guarded guarded;
-    private final Varve varve;
+    private final VarveWithOidc guarded;
+    private final VarveClient varve;
     private final String url;
     private final String slug = fresh("town");
 
-    RolesTest(Guarded guarded) {
+    RolesTest(VarveWithOidc guarded) {
         this.guarded = guarded;
         varve = guarded.varve();
         url = varve.connection("url");
@@ -77,7 +77,7 @@ class RolesTest {
         signIn(user, "vera", "varve-admin");
         user.sees("vera");
 
-        Varve.eventually()
+        VarveClient.eventually()
                 .until(() ->
                         user.page.request().get(url + "/model/imports/none").status() == 403);
         user.page.reload();

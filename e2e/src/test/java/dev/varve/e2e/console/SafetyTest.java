@@ -1,8 +1,8 @@
 package dev.varve.e2e.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,7 +10,7 @@ import com.microsoft.playwright.options.Cookie;
 import com.microsoft.playwright.options.SameSiteAttribute;
 import com.sun.net.httpserver.HttpServer;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.protocol.api.Pass;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -25,11 +25,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class SafetyTest {
     private static final String MARKUP = "<img src=x>\"'{x}";
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final String url;
     private final String slug = fresh("guarded");
 
-    SafetyTest(Varve varve) {
+    SafetyTest(VarveClient varve) {
         this.varve = varve;
         url = varve.connection("url");
     }

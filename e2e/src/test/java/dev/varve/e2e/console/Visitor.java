@@ -9,7 +9,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.protocol.api.Pass;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ final class Visitor implements AutoCloseable {
     }
 
     /** Signs in, and goes to that path. */
-    void open(Varve varve, String path) {
+    void open(VarveClient varve, String path) {
         String url = varve.connection("url");
         page.request().get(url + "/sign-in?pass=" + Pass.LINK.issue(varve.connection("token"), Instant.now()));
         page.navigate(url + path);

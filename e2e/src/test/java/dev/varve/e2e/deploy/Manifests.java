@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import dev.varve.e2e.harness.Tool;
+import dev.varve.e2e.harness.ExternalProgram;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -57,7 +57,7 @@ record Manifests(List<HasMetadata> resources, List<JsonNode> keda) {
     }
 
     static Manifests render(String folder) throws IOException {
-        return parse(Tool.run(Map.of(), "kubectl", "kustomize", folder));
+        return parse(ExternalProgram.run(Map.of(), "kubectl", "kustomize", folder));
     }
 
     static Manifests parse(String yaml) throws IOException {
@@ -91,13 +91,13 @@ record Manifests(List<HasMetadata> resources, List<JsonNode> keda) {
     }
 
     PodSpec pod(String name) {
-        return Container.SERVICES.contains(name)
+        return ContainerSpec.SERVICES.contains(name)
                 ? named(Deployment.class, name).getSpec().getTemplate().getSpec()
                 : named(StatefulSet.class, name).getSpec().getTemplate().getSpec();
     }
 
     /** Resolves references as a kubelet does, given the Secret varve and the ConfigMap varve-authorities. */
-    Container container(String name, Map<String, String> secret, Map<String, String> authorities) {
+    ContainerSpec container(String name, Map<String, String> secret, Map<String, String> authorities) {
         var container = pod(name).getContainers().get(0);
         Map<String, String> environment = new HashMap<>();
         container
@@ -108,7 +108,7 @@ record Manifests(List<HasMetadata> resources, List<JsonNode> keda) {
         for (EnvVar variable : container.getEnv()) {
             environment.compute(variable.getName(), (unused, before) -> value(variable, secret, authorities));
         }
-        return new Container(
+        return new ContainerSpec(
                 name,
                 environment,
                 container

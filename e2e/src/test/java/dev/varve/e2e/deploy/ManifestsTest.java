@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.InContainers;
-import dev.varve.e2e.harness.Tool;
+import dev.varve.e2e.harness.ExternalProgram;
+import dev.varve.e2e.harness.VarveInContainers;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -125,7 +125,7 @@ class ManifestsTest {
                                     .getTargetPort()
                                     .getStrVal()));
         }
-        for (String name : Container.SERVICES) {
+        for (String name : ContainerSpec.SERVICES) {
             var deployment = base.named(Deployment.class, name).getSpec();
             assertThat(selects(deployment.getSelector(), deployment.getTemplate()))
                     .isTrue();
@@ -137,7 +137,7 @@ class ManifestsTest {
     @Test
     void thePoliciesLetEachServiceReachItsServers() throws IOException {
         for (Manifests manifests : List.of(base, trial)) {
-            for (String name : Container.SERVICES) {
+            for (String name : ContainerSpec.SERVICES) {
                 PodTemplateSpec pod =
                         manifests.named(Deployment.class, name).getSpec().getTemplate();
                 List<String> open = manifests.all(NetworkPolicy.class).stream()
@@ -187,14 +187,14 @@ class ManifestsTest {
                             .toList());
         }
         assertThat(compose.services().findValuesAsText("image"))
-                .contains(InContainers.KAFKA_IMAGE, InContainers.POSTGRES_IMAGE);
+                .contains(VarveInContainers.KAFKA_IMAGE, VarveInContainers.POSTGRES_IMAGE);
     }
 
     @Test
     void composeBuildsEachServiceFromItsOwnApp() throws IOException {
-        for (String name : Container.SERVICES) {
+        for (String name : ContainerSpec.SERVICES) {
             JsonNode build = compose.services().required(name).required("build");
-            assertThat(Tool.ROOT.resolve(build.required("dockerfile").asText()))
+            assertThat(ExternalProgram.ROOT.resolve(build.required("dockerfile").asText()))
                     .content()
                     .contains("AS %s\nCOPY --from=build /src/%s/target/quarkus-app /app"
                             .formatted(build.required("target").asText(), name));

@@ -2,7 +2,7 @@ package dev.varve.e2e.deploy;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.varve.e2e.harness.Tool;
+import dev.varve.e2e.harness.ExternalProgram;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.Map;
 record NewSecrets(Path file) {
     static NewSecrets in(Path folder) {
         Path file = folder.resolve("varve.env");
-        Tool.run(Map.of(), Tool.ROOT.resolve("deploy/new-secrets"), file);
+        ExternalProgram.run(Map.of(), ExternalProgram.ROOT.resolve("deploy/new-secrets"), file);
         return new NewSecrets(file);
     }
 

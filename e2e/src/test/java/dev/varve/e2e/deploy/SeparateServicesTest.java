@@ -1,17 +1,17 @@
 package dev.varve.e2e.deploy;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.App;
-import dev.varve.e2e.harness.Database;
-import dev.varve.e2e.harness.Event;
+import dev.varve.e2e.harness.AppProcess;
+import dev.varve.e2e.harness.DatabaseClient;
+import dev.varve.e2e.harness.ExternalProgram;
 import dev.varve.e2e.harness.SecuredKafka;
-import dev.varve.e2e.harness.Tool;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,11 +54,11 @@ class SeparateServicesTest {
     private final Map<String, String> secret = new HashMap<>();
     private NewSecrets secrets;
     private Manifests base;
-    private Servers servers;
+    private CompanyServers servers;
     private Path mounts;
-    private Node node;
-    private Varve varve;
-    private Database shop;
+    private LocalContainerRuntime node;
+    private VarveClient varve;
+    private DatabaseClient shop;
 
     @BeforeAll
     void startTheServicesBeforeTheirServers(@TempDir Path folder) throws Exception {
@@ -66,10 +66,10 @@ class SeparateServicesTest {
         secret.putAll(secrets.values());
         secret.putAll(KAFKA_PASSWORD);
         base = Manifests.render("deploy");
-        servers = new Servers(Files.createDirectory(folder.resolve("servers")));
+        servers = new CompanyServers(Files.createDirectory(folder.resolve("servers")));
         mounts = folder.resolve("mounts");
         mount("authorities", "database.crt", servers.certificate.pem());
-        node = new Node(
+        node = new LocalContainerRuntime(
                 folder,
                 Map.of(
                         "kafka:9093",
@@ -82,12 +82,12 @@ class SeparateServicesTest {
                         mounts.toString()));
         varve = client(folder);
 
-        for (String service : Container.SERVICES) {
+        for (String service : ContainerSpec.SERVICES) {
             startPod(service);
         }
-        App loads = node.app("load-service");
+        AppProcess loads = node.app("load-service");
         loads.await(() -> loads.console().contains("org.flywaydb"));
-        App expressions = node.app("expression-worker");
+        AppProcess expressions = node.app("expression-worker");
         expressions.await(() -> expressions.console().contains("NetworkClient"));
         assertThat(expressions.stop()).as("SIGTERM ends the wait for a server").isEqualTo(143);
 
@@ -98,8 +98,8 @@ class SeparateServicesTest {
 
     @AfterAll
     void stop() throws IOException {
-        try (Servers unusedServers = servers;
-                Varve unusedClient = varve) {
+        try (CompanyServers unusedServers = servers;
+                VarveClient unusedClient = varve) {
             node.close();
         }
     }
@@ -132,7 +132,8 @@ class SeparateServicesTest {
                 CREATE TABLE customer (id int PRIMARY KEY, name text); ALTER TABLE customer OWNER TO cdc;
                 INSERT INTO customer VALUES (1, 'Ada')""");
         mount("sources", "shop", "of cdc");
-        varve.kafka().produce("products", List.of(Event.create(Event.row("id", 1, "name", "Tea"), day(1), 1)));
+        varve.kafka()
+                .produce("products", List.of(TopicRecord.create(TopicRecord.row("id", 1, "name", "Tea"), day(1), 1)));
 
         varve.apply("""
                 sources:
@@ -262,7 +263,7 @@ class SeparateServicesTest {
     @Test
     @Order(7)
     void sigtermLetsARunningLoadEnd() throws Exception {
-        App loads = node.app("load-service");
+        AppProcess loads = node.app("load-service");
         CompletableFuture<JsonNode> load;
         try (Connection user = servers.superuser().connect();
                 Statement statement = user.createStatement()) {
@@ -285,12 +286,13 @@ class SeparateServicesTest {
     @Order(8)
     void theSettingsOfComposeGoOnFromThere() throws IOException {
         Compose compose = Compose.of(secrets, KAFKA_PASSWORD);
-        for (String service : Container.SERVICES) {
+        for (String service : ContainerSpec.SERVICES) {
             node.start(compose.container(service));
         }
         shop.execute("INSERT INTO customer VALUES (2, 'Bo')");
-        varve.kafka().produce("products", List.of(Event.update(Event.row("id", 1, "name", "Chai"), day(2), 2)));
-        Container.SERVICES.forEach(this::awaitReady);
+        varve.kafka()
+                .produce("products", List.of(TopicRecord.update(TopicRecord.row("id", 1, "name", "Chai"), day(2), 2)));
+        ContainerSpec.SERVICES.forEach(this::awaitReady);
         List<String> check = compose.services()
                 .at("/model-service/healthcheck/test")
                 .valueStream()
@@ -298,8 +300,8 @@ class SeparateServicesTest {
                 .map(word -> word.asText().replace("8080", Integer.toString(node.port("model-service"))))
                 .toList();
         eventually()
-                .untilAsserted(
-                        () -> assertThat(Tool.run(Map.of(), check.toArray())).contains("200"));
+                .untilAsserted(() -> assertThat(ExternalProgram.run(Map.of(), check.toArray()))
+                        .contains("200"));
 
         varve.load("city", "id,name\n3,Riga\n", day(3));
         varve.run("wait");
@@ -307,7 +309,7 @@ class SeparateServicesTest {
         assertThat(current("loud", "city")).containsExactly("BERN", "OSLO", "RIGA");
         assertThat(current("name", "product")).containsExactly("Chai");
         assertThat(current("name", "customer")).containsExactly("Ada", "Bo");
-        for (String service : Container.SERVICES) {
+        for (String service : ContainerSpec.SERVICES) {
             assertThat(node.app(service).console()).doesNotContain(secret.values());
         }
     }
@@ -322,7 +324,7 @@ class SeparateServicesTest {
                                     node.app(service).console().lines().map(line -> Json.read(line, JsonNode.class)))
                             .anyMatch(line -> line.at("/mdc/job").asText().equals(job)));
         }
-        Container.SERVICES.forEach(
+        ContainerSpec.SERVICES.forEach(
                 service -> assertThat(node.app(service).console()).doesNotContainIgnoringCase("Tartu"));
     }
 
@@ -330,13 +332,13 @@ class SeparateServicesTest {
     @Order(10)
     void anOutageMakesServicesUnreadyAndLeavesThemLive() throws IOException {
         servers.close();
-        assertThat(Container.SERVICES.parallelStream()
+        assertThat(ContainerSpec.SERVICES.parallelStream()
                         .map(service -> List.of(
                                 node.status(service, "/q/health/ready"), node.status(service, "/q/health/live"))))
                 .containsOnly(List.of(503, 200));
     }
 
-    private App startPod(String service) throws IOException {
+    private AppProcess startPod(String service) throws IOException {
         return node.start(base.container(service, secret, Map.of("kafka.crt", servers.certificate.pem())));
     }
 
@@ -369,7 +371,7 @@ class SeparateServicesTest {
         Files.createSymbolicLink(folder.resolve(name), Path.of("..data", name));
     }
 
-    private Varve client(Path folder) throws IOException {
+    private VarveClient client(Path folder) throws IOException {
         Files.writeString(
                 folder.resolve("connection.json"),
                 Json.write(Map.of(
@@ -381,10 +383,10 @@ class SeparateServicesTest {
                         role("reader").url().toString(),
                         "kafka",
                         servers.kafka.open)));
-        return new Varve(folder);
+        return new VarveClient(folder);
     }
 
-    private Database role(String name) {
+    private DatabaseClient role(String name) {
         return servers.as("varve_" + name, secret.get("DATABASE_PASSWORD_" + name.toUpperCase(Locale.ROOT)));
     }
 

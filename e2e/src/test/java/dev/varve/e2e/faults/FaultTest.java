@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import com.google.common.base.Stopwatch;
 import dev.varve.e2e.harness.RestartableServers;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.platform.failure.Retry;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ class FaultTest {
     void nothingIsLostOrDoubled(@TempDir Path data) throws Exception {
         Stopwatch run = Stopwatch.createStarted();
         try (RestartableServers servers = new RestartableServers(data);
-                Varve varve = new Varve(data)) {
+                VarveClient varve = new VarveClient(data)) {
             try {
                 start(servers, varve);
                 System.out.printf(
@@ -54,16 +54,17 @@ class FaultTest {
         }
     }
 
-    private void start(RestartableServers servers, Varve varve) throws Exception {
-        for (Service service : Service.values()) {
+    private void start(RestartableServers servers, VarveClient varve) throws Exception {
+        for (ServiceKind service : ServiceKind.values()) {
             Map<String, String> environment = new HashMap<>(servers.environment());
-            environment.put("QUARKUS_HTTP_PORT", Integer.toString(service == Service.MODEL ? servers.apiPort() : 0));
+            environment.put(
+                    "QUARKUS_HTTP_PORT", Integer.toString(service == ServiceKind.MODEL ? servers.apiPort() : 0));
             for (int left = service.replicas; left > 0; left--) {
                 replicas.add(new Replica(service, replicas.size() + 1, environment));
             }
         }
         try (Admin admin = varve.kafka().admin()) {
-            admin.createTopics(List.of(new NewTopic(Meters.TOPIC, Meters.PARTITIONS, (short) 1)))
+            admin.createTopics(List.of(new NewTopic(MeterEvents.TOPIC, MeterEvents.PARTITIONS, (short) 1)))
                     .all()
                     .get();
         }
@@ -71,13 +72,13 @@ class FaultTest {
     }
 
     /** Returns what the run did. */
-    private String play(RestartableServers servers, Varve varve) throws Exception {
-        User user = new User(varve);
-        Schema schema = new Schema(user);
-        Meters meters = new Meters(seed);
-        Sites sites = new Sites(seed, user);
-        Obstacles obstacles = new Obstacles(user, sites, meters);
-        Saboteur saboteur = new Saboteur(varve, servers, replicas, schema, obstacles);
+    private String play(RestartableServers servers, VarveClient varve) throws Exception {
+        RetryingUser user = new RetryingUser(varve);
+        MeteringModel schema = new MeteringModel(user);
+        MeterEvents meters = new MeterEvents(seed);
+        SiteExports sites = new SiteExports(seed, user);
+        LoadObstacles obstacles = new LoadObstacles(user, sites, meters);
+        FaultInjector saboteur = new FaultInjector(varve, servers, replicas, schema, obstacles);
         schema.apply();
         obstacles.addConstraints();
 
@@ -93,7 +94,7 @@ class FaultTest {
 
         user.insist("wait", "--timeout", 100);
         replicas.forEach(Replica::assertAlive);
-        Audit audit = new Audit(varve);
+        FinalChecks audit = new FinalChecks(varve);
         audit.everyJobHasEndedWell();
         audit.tablesEqualTheOracles(schema, sites, meters);
         audit.eachEventWasCountedOnce(meters);
@@ -108,8 +109,9 @@ class FaultTest {
                         varve.rows("SELECT count(*) FROM cor.load_log").get(0));
     }
 
-    private void cause(Varve varve, Saboteur saboteur, boolean kills, CountDownLatch series) throws Exception {
-        Varve.eventually()
+    private void cause(VarveClient varve, FaultInjector saboteur, boolean kills, CountDownLatch series)
+            throws Exception {
+        VarveClient.eventually()
                 .ignoreExceptions()
                 .until(() -> !varve.rows("SELECT FROM cor.load_log LIMIT 1").isEmpty());
         for (Fault fault : faults) {

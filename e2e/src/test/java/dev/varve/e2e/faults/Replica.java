@@ -2,7 +2,7 @@ package dev.varve.e2e.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.App;
+import dev.varve.e2e.harness.AppProcess;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ final class Replica {
     /** Two cores start a hundred of these in a long run. */
     private static final String CHEAP_START = "-Xms128m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
-    final Service service;
+    final ServiceKind service;
 
     /** Held by the fault that has it. */
     final Semaphore free = new Semaphore(1);
@@ -23,9 +23,9 @@ final class Replica {
     private final int number;
     private final Map<String, String> environment;
     private final AtomicInteger life = new AtomicInteger();
-    private volatile App app;
+    private volatile AppProcess app;
 
-    Replica(Service service, int number, Map<String, String> environment) {
+    Replica(ServiceKind service, int number, Map<String, String> environment) {
         this.service = service;
         this.number = number;
         this.environment = environment;
@@ -77,11 +77,11 @@ final class Replica {
         return number + "." + life.get();
     }
 
-    private App start() {
+    private AppProcess start() {
         Map<String, String> settings = new HashMap<>(environment);
         settings.put("JAVA_TOOL_OPTIONS", CHEAP_START);
         settings.put("QUARKUS_UUID", id());
-        return App.start(service.module, settings, List.of());
+        return AppProcess.start(service.module, settings, List.of());
     }
 
     private void signal(String name) throws IOException, InterruptedException {

@@ -1,19 +1,19 @@
 package dev.varve.e2e.faults;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.varve.e2e.harness.App;
-import dev.varve.e2e.harness.Database;
-import dev.varve.e2e.harness.Event;
+import dev.varve.e2e.harness.AppProcess;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.InstalledPostgres;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.e2e.harness.VarveProcess;
 import dev.varve.model.json.Json;
 import dev.varve.protocol.message.LoadLog;
@@ -58,17 +58,17 @@ class RestoreTest {
             """;
 
     private final VarveProcess server = new VarveProcess();
-    private final Varve varve = server.varve();
+    private final VarveClient varve = server.varve();
 
     /** What the services told each other before the restore, by topic. */
-    private final Map<String, List<Event>> formerMessages = new HashMap<>();
+    private final Map<String, List<TopicRecord>> formerMessages = new HashMap<>();
 
     private InstalledPostgres postgres;
-    private Database database;
-    private Database shop;
+    private DatabaseClient database;
+    private DatabaseClient shop;
 
     /** Loses its slot too. */
-    private Database depot;
+    private DatabaseClient depot;
 
     @Test
     void aRestoredDatabaseCatchesUpFromItsTopics(@TempDir Path backups) throws Exception {
@@ -147,7 +147,7 @@ class RestoreTest {
     private void restore(Path dump) throws Exception {
         server.stop();
         List<String> words = List.of("up", "--data", varve.data().toString(), "--db-port", port(), "--db-only");
-        try (App alone = App.start("standalone", Map.of(), words)) {
+        try (AppProcess alone = AppProcess.start("standalone", Map.of(), words)) {
             alone.await(() -> alone.console().contains("Only PostgreSQL is up"));
             postgres.run(
                     "pg_restore",
@@ -253,7 +253,7 @@ class RestoreTest {
                         .formatted(column, entity));
     }
 
-    private static Event reading(int day) {
-        return Event.update(row("id", 1, "reading", day), day(day), day);
+    private static TopicRecord reading(int day) {
+        return TopicRecord.update(row("id", 1, "reading", day), day(day), day);
     }
 }

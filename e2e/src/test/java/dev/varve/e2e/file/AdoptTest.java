@@ -1,22 +1,22 @@
 package dev.varve.e2e.file;
 
-import static dev.varve.e2e.file.Entities.CITY;
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.file.FileEntities.CITY;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedVarve.class)
 class AdoptTest {
-    private final Varve varve;
-    private final Entities entities;
+    private final VarveClient varve;
+    private final FileEntities entities;
 
-    AdoptTest(Varve varve) {
+    AdoptTest(VarveClient varve) {
         this.varve = varve;
-        this.entities = new Entities(varve);
+        this.entities = new FileEntities(varve);
     }
 
     @Test

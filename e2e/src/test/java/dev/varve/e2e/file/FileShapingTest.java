@@ -1,13 +1,13 @@
 package dev.varve.e2e.file;
 
-import static dev.varve.e2e.file.Entities.CITY;
-import static dev.varve.e2e.file.Entities.ID;
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.file.FileEntities.CITY;
+import static dev.varve.e2e.file.FileEntities.ID;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -16,12 +16,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class FileShapingTest {
     private static final String ADDRESS = "{from: addresses.csv, as: address, left: address_id, right: id}";
 
-    private final Varve varve;
-    private final Entities entities;
+    private final VarveClient varve;
+    private final FileEntities entities;
 
-    FileShapingTest(Varve varve) {
+    FileShapingTest(VarveClient varve) {
         this.varve = varve;
-        this.entities = new Entities(varve);
+        this.entities = new FileEntities(varve);
     }
 
     @Test

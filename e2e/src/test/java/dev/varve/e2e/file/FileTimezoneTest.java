@@ -1,11 +1,11 @@
 package dev.varve.e2e.file;
 
-import static dev.varve.e2e.file.Entities.ID;
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.file.FileEntities.ID;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -13,12 +13,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(SharedVarve.class)
 class FileTimezoneTest {
 
-    private final Varve varve;
-    private final Entities entities;
+    private final VarveClient varve;
+    private final FileEntities entities;
 
-    FileTimezoneTest(Varve varve) {
+    FileTimezoneTest(VarveClient varve) {
         this.varve = varve;
-        this.entities = new Entities(varve);
+        this.entities = new FileEntities(varve);
     }
 
     @Test

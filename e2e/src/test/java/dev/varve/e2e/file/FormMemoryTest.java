@@ -1,11 +1,11 @@
 package dev.varve.e2e.file;
 
-import static dev.varve.e2e.file.Entities.ID;
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.file.FileEntities.ID;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -17,12 +17,12 @@ class FormMemoryTest {
     private static final String DAY_FIRST = "id,since\n1,25/03/2026\n";
     private static final String AMBIGUOUS = "id,since\n2,05/04/2026\n";
 
-    private final Varve varve;
-    private final Entities entities;
+    private final VarveClient varve;
+    private final FileEntities entities;
 
-    FormMemoryTest(Varve varve) {
+    FormMemoryTest(VarveClient varve) {
         this.varve = varve;
-        this.entities = new Entities(varve);
+        this.entities = new FileEntities(varve);
     }
 
     @Test
@@ -44,7 +44,7 @@ class FormMemoryTest {
 
     @Test
     void aFormSurvivesTheRenamingOfItsPropertyOrHeader() {
-        String entity = Varve.fresh("e");
+        String entity = VarveClient.fresh("e");
         String model = """
                 sources: [{name: %1$s, files: {}}]
                 entities:

@@ -3,16 +3,16 @@ package dev.varve.e2e.file;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedVarve.class)
 class InitFromFileTest {
-    private final Varve varve;
+    private final VarveClient varve;
 
-    InitFromFileTest(Varve varve) {
+    InitFromFileTest(VarveClient varve) {
         this.varve = varve;
     }
 

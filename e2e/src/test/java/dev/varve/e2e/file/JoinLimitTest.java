@@ -1,12 +1,12 @@
 package dev.varve.e2e.file;
 
-import static dev.varve.e2e.file.Entities.CITY;
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.file.FileEntities.CITY;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -18,12 +18,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JoinLimitTest {
     private static final String JOIN = "joins: [{from: other.csv, as: other, left: kind, right: kind}]";
 
-    private final Varve varve;
-    private final Entities entities;
+    private final VarveClient varve;
+    private final FileEntities entities;
 
-    JoinLimitTest(Varve varve) {
+    JoinLimitTest(VarveClient varve) {
         this.varve = varve;
-        this.entities = new Entities(varve);
+        this.entities = new FileEntities(varve);
     }
 
     @ParameterizedTest

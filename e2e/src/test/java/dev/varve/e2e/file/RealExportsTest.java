@@ -1,13 +1,13 @@
 package dev.varve.e2e.file;
 
-import static dev.varve.e2e.file.Entities.CITY;
-import static dev.varve.e2e.file.Entities.ID;
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.file.FileEntities.CITY;
+import static dev.varve.e2e.file.FileEntities.ID;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -19,12 +19,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RealExportsTest {
     private static final String TEXT_KEY = "{name: id, key: true}, {name: city}";
 
-    private final Varve varve;
-    private final Entities entities;
+    private final VarveClient varve;
+    private final FileEntities entities;
 
-    RealExportsTest(Varve varve) {
+    RealExportsTest(VarveClient varve) {
         this.varve = varve;
-        this.entities = new Entities(varve);
+        this.entities = new FileEntities(varve);
     }
 
     @Test

@@ -15,7 +15,7 @@ public record Certificate(String pem, String key) {
 
     public static Certificate create(Path folder) throws IOException, GeneralSecurityException {
         Path file = folder.resolve("server.p12");
-        Tool.run(
+        ExternalProgram.run(
                 Map.of(),
                 Path.of(System.getProperty("java.home"), "bin", "keytool"),
                 "-genkeypair",

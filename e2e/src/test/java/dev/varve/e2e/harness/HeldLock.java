@@ -11,7 +11,7 @@ public final class HeldLock implements AutoCloseable {
 
     private final Connection connection;
 
-    public HeldLock(Varve varve, String statements) throws SQLException {
+    public HeldLock(VarveClient varve, String statements) throws SQLException {
         connection = varve.database().connect();
         connection.setClientInfo("ApplicationName", APPLICATION);
         connection.setAutoCommit(false);

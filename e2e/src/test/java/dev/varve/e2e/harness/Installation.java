@@ -21,22 +21,23 @@ public final class Installation {
     /** The archive, unpacked into a path with spaces. */
     public static Installation ofArchive(Path folder) {
         Path home = Unchecked.get(() -> Files.createDirectory(folder.resolve("Program Files")));
-        Tool.run(Map.of(), "tar", "-xzf", System.getProperty("varve.archive"), "--strip-components=1", "-C", home);
+        ExternalProgram.run(
+                Map.of(), "tar", "-xzf", System.getProperty("varve.archive"), "--strip-components=1", "-C", home);
         return new Installation(folder, Path.of("Program Files/bin/varve"));
     }
 
     /** Builds that commit of this repository below {@code target}, where later runs find it built. */
     public static Installation ofCommit(String commit, Path folder) {
-        assumeThatCode(() -> Tool.run(Map.of(), "git", "cat-file", "-e", commit))
+        assumeThatCode(() -> ExternalProgram.run(Map.of(), "git", "cat-file", "-e", commit))
                 .as("needs the repository's history: git fetch --unshallow")
                 .doesNotThrowAnyException();
         Path home = Unchecked.get(
                 () -> Files.createDirectories(Path.of("target", commit).toAbsolutePath()));
         Path sources = folder.resolve("sources.tar");
-        Tool.run(Map.of(), "git", "archive", "--output", sources, commit);
-        Tool.run(Map.of(), "tar", "-xf", sources, "-C", home);
+        ExternalProgram.run(Map.of(), "git", "archive", "--output", sources, commit);
+        ExternalProgram.run(Map.of(), "tar", "-xf", sources, "-C", home);
         Installation installation = new Installation(folder, home.resolve("bin/varve"));
-        Tool.run(installation.environment(), installation.command(), "--version");
+        ExternalProgram.run(installation.environment(), installation.command(), "--version");
         return installation;
     }
 
@@ -44,12 +45,12 @@ public final class Installation {
         return folder.resolve("varve");
     }
 
-    public App start(Map<String, String> environment, List<String> words) {
+    public AppProcess start(Map<String, String> environment, List<String> words) {
         return launch(line(words), environment);
     }
 
     /** What a command that must succeed prints. */
-    public String run(Varve varve, String... words) {
+    public String run(VarveClient varve, String... words) {
         return succeed(line(List.of(words)), varve.environment());
     }
 
@@ -71,12 +72,12 @@ public final class Installation {
         return Stream.concat(Stream.of(command().toString()), words.stream()).toList();
     }
 
-    private App launch(List<String> command, Map<String, String> environment) {
+    private AppProcess launch(List<String> command, Map<String, String> environment) {
         ProcessBuilder builder = new ProcessBuilder(command);
         builder.environment().putAll(environment());
         builder.environment().remove("VARVE_URL");
         builder.environment().putAll(environment);
-        return App.start("archive", builder);
+        return AppProcess.start("archive", builder);
     }
 
     private Map<String, String> environment() {
@@ -87,7 +88,7 @@ public final class Installation {
     }
 
     private String succeed(List<String> command, Map<String, String> environment) {
-        try (App app = launch(command, environment)) {
+        try (AppProcess app = launch(command, environment)) {
             assertThat(app.exitStatus()).as(app.console()).isZero();
             return app.console();
         }

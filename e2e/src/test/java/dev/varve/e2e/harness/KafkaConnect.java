@@ -18,7 +18,7 @@ public final class KafkaConnect implements AutoCloseable {
 
     private final Connect<StandaloneHerder> connect;
 
-    public KafkaConnect(Topics cluster, Path folder) {
+    public KafkaConnect(KafkaClients cluster, Path folder) {
         Map<String, String> settings = new HashMap<>(Map.of(
                 "listeners",
                 "http://127.0.0.1:0",

@@ -37,7 +37,7 @@ public final class RestartableServers implements AutoCloseable {
 
     /** What any service needs. */
     public Map<String, String> environment() throws IOException {
-        return new Topics(kafka.login().address(), kafka.login().password())
+        return new KafkaClients(kafka.login().address(), kafka.login().password())
                 .environment(Map.of(
                         "VARVE_DATABASE_URL", EmbeddedPostgres.jdbcUrl(ports.database()),
                         "VARVE_DATABASE_USER", EmbeddedPostgres.USER,

@@ -41,7 +41,7 @@ public final class SecuredKafka implements AutoCloseable {
 
     public void start(int brokers) throws Exception {
         start(1, "broker,controller", listeners(open, withLogin, secured) + ",CONTROLLER://" + controller, brokers);
-        try (Admin admin = new Topics(open).admin()) {
+        try (Admin admin = new KafkaClients(open).admin()) {
             var scram = new ScramCredentialInfo(ScramMechanism.SCRAM_SHA_512, 4096);
             admin.alterUserScramCredentials(List.of(new UserScramCredentialUpsertion("varve", scram, PASSWORD)))
                     .all()

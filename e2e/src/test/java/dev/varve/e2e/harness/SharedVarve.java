@@ -10,23 +10,24 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Gives constructors and test methods the one {@link Varve} of the test run, so each test makes entities with
- * {@link Varve#fresh} names. With {@code -Dvarve.data=DIR} it is the Varve that already runs there.
+ * Gives constructors and test methods the one {@link VarveClient} of the test run, so each test makes entities with
+ * {@link VarveClient#fresh} names. With {@code -Dvarve.data=DIR} it is the Varve that already runs there.
  */
 public final class SharedVarve implements ParameterResolver, AfterAllCallback {
     @Override
     public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
-        return parameter.getParameter().getType() == Varve.class;
+        return parameter.getParameter().getType() == VarveClient.class;
     }
 
     @Override
-    public Varve resolveParameter(ParameterContext parameter, ExtensionContext context) {
+    public VarveClient resolveParameter(ParameterContext parameter, ExtensionContext context) {
         ExtensionContext.Store store = store(context);
         String running = System.getProperty("varve.data");
         if (running != null) {
-            return store.computeIfAbsent(Varve.class, unused -> new Varve(Path.of(running)), Varve.class);
+            return store.computeIfAbsent(
+                    VarveClient.class, unused -> new VarveClient(Path.of(running)), VarveClient.class);
         }
-        return store.computeIfAbsent(Running.class, unused -> start(), Running.class)
+        return store.computeIfAbsent(RunningVarve.class, unused -> start(), RunningVarve.class)
                 .varve();
     }
 
@@ -35,18 +36,18 @@ public final class SharedVarve implements ParameterResolver, AfterAllCallback {
         return context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL);
     }
 
-    private static Running start() {
-        return Boolean.getBoolean("varve.containers") ? InContainers.started() : VarveProcess.started();
+    private static RunningVarve start() {
+        return Boolean.getBoolean("varve.containers") ? VarveInContainers.started() : VarveProcess.started();
     }
 
     /** Deletes every entity, so that no class meets another's rejects or halted streams when it waits. */
     @Override
     public void afterAll(ExtensionContext context) throws Exception {
-        Running process = store(context).get(Running.class, Running.class);
+        RunningVarve process = store(context).get(RunningVarve.class, RunningVarve.class);
         if (process == null) {
             return;
         }
-        Varve varve = process.varve();
+        VarveClient varve = process.varve();
         List<String> left = new ArrayList<>(
                 List.of(Json.MAPPER.readValue(varve.get("/api/entities").body(), String[].class)));
         // A parent can go only after its children.

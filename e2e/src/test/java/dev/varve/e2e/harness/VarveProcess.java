@@ -13,12 +13,12 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** The packaged {@code varve up} on free ports and a temporary folder, for tests that stop, kill or restart it. */
-public final class VarveProcess implements Running {
+public final class VarveProcess implements RunningVarve {
     private final Path folder = Unchecked.get(() -> Files.createTempDirectory("varve-test"));
     private final Path data = folder.resolve("data");
-    private final Varve varve = new Varve(data);
+    private final VarveClient varve = new VarveClient(data);
     private final Map<String, String> settings = new HashMap<>();
-    private App app;
+    private AppProcess app;
 
     public static VarveProcess started() {
         return started(Map.of());
@@ -33,7 +33,7 @@ public final class VarveProcess implements Running {
     }
 
     @Override
-    public Varve varve() {
+    public VarveClient varve() {
         return varve;
     }
 
@@ -53,7 +53,7 @@ public final class VarveProcess implements Running {
 
     /** Starts it with another command, which must write {@code connection.json} in {@code VARVE_DATA}. */
     public void start(String... words) {
-        start(() -> App.start("standalone", environment(), List.of(words)));
+        start(() -> AppProcess.start("standalone", environment(), List.of(words)));
     }
 
     /** The same from the unpacked archive. */
@@ -61,7 +61,7 @@ public final class VarveProcess implements Running {
         start(() -> installation.start(varve.environment(), List.of(words)));
     }
 
-    private void start(Supplier<App> launch) {
+    private void start(Supplier<AppProcess> launch) {
         Path ready = data.resolve("connection.json");
         Unchecked.get(() -> Files.deleteIfExists(ready));
         app = launch.get();
@@ -105,7 +105,7 @@ public final class VarveProcess implements Running {
         varve.close();
         Path log = data.resolve("logs/varve.log");
         if (Files.exists(log)) {
-            Files.copy(log, App.logs().resolve(folder.getFileName() + ".log"));
+            Files.copy(log, AppProcess.logs().resolve(folder.getFileName() + ".log"));
         }
         MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }

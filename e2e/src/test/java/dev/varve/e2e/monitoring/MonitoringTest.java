@@ -1,16 +1,16 @@
 package dev.varve.e2e.monitoring;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.eventually;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.eventually;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.varve.e2e.harness.Database;
-import dev.varve.e2e.harness.Event;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.json.Json;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -31,11 +31,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class MonitoringTest {
     private static final Pattern METRIC = Pattern.compile("\\b(varve|jvm|process)_\\w+");
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final String name = fresh("m");
     private final String marked = fresh("marked");
 
-    MonitoringTest(Varve varve) {
+    MonitoringTest(VarveClient varve) {
         this.varve = varve;
     }
 
@@ -43,7 +43,7 @@ class MonitoringTest {
     void metricsCountRowsAndJobsAndGoWithTheirEntity() {
         varve.apply("entities: [{title: %s, properties: [{name: id, type: integer, key: true}, {name: city}]}]"
                 .formatted(name));
-        assertThat(Scrape.of(varve).value("varve_jobs_ended_total{entity=%s,state=failed}", name))
+        assertThat(MetricsScrape.of(varve).value("varve_jobs_ended_total{entity=%s,state=failed}", name))
                 .isZero();
 
         Instant at = Instant.now().minus(Duration.ofHours(5));
@@ -51,7 +51,7 @@ class MonitoringTest {
         varve.load(name, "id,city\n3,Rome\n", Instant.now(), "--dry-run");
         varve.refusal("load", name, varve.file(".csv", "id,city\n" + marked + ",Graz\n"));
 
-        Scrape scrape = Scrape.of(varve);
+        MetricsScrape scrape = MetricsScrape.of(varve);
         assertThat(scrape.value("varve_rows_read_total{entity=%s}", name)).isEqualTo(2);
         assertThat(scrape.value("varve_keys_total{entity=%s,change=added}", name))
                 .isEqualTo(2);
@@ -70,7 +70,7 @@ class MonitoringTest {
         assertThat(logs()).doesNotContain(marked);
 
         varve.run("delete", name, "--force");
-        assertThat(Scrape.of(varve).values().keySet()).noneMatch(series -> series.contains(name));
+        assertThat(MetricsScrape.of(varve).values().keySet()).noneMatch(series -> series.contains(name));
     }
 
     @Test
@@ -87,13 +87,13 @@ class MonitoringTest {
                 .produce(
                         name,
                         List.of(
-                                Event.create(row("id", 1, "city", "Bern"), day(1), 10),
-                                Event.create(row("id", marked, "city", "Oslo"), day(1), 11),
-                                new Event(marked, "{" + marked),
-                                Event.create(row("id", 2, "city", marked), day(2), 12)));
+                                TopicRecord.create(row("id", 1, "city", "Bern"), day(1), 10),
+                                TopicRecord.create(row("id", marked, "city", "Oslo"), day(1), 11),
+                                new TopicRecord(marked, "{" + marked),
+                                TopicRecord.create(row("id", 2, "city", marked), day(2), 12)));
 
         eventually().untilAsserted(() -> {
-            Scrape scrape = Scrape.of(varve);
+            MetricsScrape scrape = MetricsScrape.of(varve);
             assertThat(scrape.value("varve_stream_state{entity=%s,import=live,state=paused}", name))
                     .isOne();
             assertThat(scrape.value("varve_stream_lag_events{entity=%s,import=live}", name))
@@ -127,14 +127,14 @@ class MonitoringTest {
                         "CREATE TRIGGER mine BEFORE INSERT ON cor.cor_en_%1$s FOR EACH ROW EXECUTE FUNCTION public.%1$s()"
                                 .formatted(name));
         eventually().untilAsserted(() -> assertThat(problems()).containsPattern(name + "/live\": *\"lacks its topic"));
-        varve.kafka().produce(name, List.of(Event.create(row("id", 1, "city", marked), day(1), 10)));
+        varve.kafka().produce(name, List.of(TopicRecord.create(row("id", 1, "city", marked), day(1), 10)));
 
         eventually().untilAsserted(() -> {
-            assertThat(Scrape.of(varve).value("varve_stream_state{entity=%s,import=live,state=waiting}", name))
+            assertThat(MetricsScrape.of(varve).value("varve_stream_state{entity=%s,import=live,state=waiting}", name))
                     .isOne();
             assertThat(varve.json("jobs").toString()).contains("SQLSTATE 53100");
         });
-        Scrape scrape = Scrape.of(varve);
+        MetricsScrape scrape = MetricsScrape.of(varve);
         assertThat(scrape.value("varve_load_lag_seconds{entity=%s}", name)).isPositive();
         assertThat(scrape.values()).doesNotContainKey("varve_newest_change_age_seconds{entity=" + name + "}");
         assertThat(problems()).contains(name + "/live", "waiting").doesNotContain(marked, "not loaded");
@@ -145,8 +145,8 @@ class MonitoringTest {
 
         varve.database().execute(failWith.formatted(name, "feature_not_supported USING MESSAGE = NEW.city"));
         eventually()
-                .untilAsserted(() -> assertThat(
-                                Scrape.of(varve).value("varve_stream_state{entity=%s,import=live,state=stopped}", name))
+                .untilAsserted(() -> assertThat(MetricsScrape.of(varve)
+                                .value("varve_stream_state{entity=%s,import=live,state=stopped}", name))
                         .isOne());
         assertThat(varve.json("jobs").toString()).contains(marked);
         assertThat(problems()).contains(name + "/live", "stopped").doesNotContain(marked, "not loaded");
@@ -159,7 +159,7 @@ class MonitoringTest {
 
     @Test
     void aCaptureShowsItsSlotAndItsFailureAndEveryWatchedMetricIsServed() throws IOException {
-        Database shop = varve.database().create(name);
+        DatabaseClient shop = varve.database().create(name);
         shop.execute("CREATE TABLE t (id int PRIMARY KEY, city text); INSERT INTO t VALUES (1, '" + marked + "')");
         String model = """
                 sources:
@@ -173,13 +173,13 @@ class MonitoringTest {
         varve.apply(model);
         varve.run("wait", name, "--timeout", 120);
 
-        Scrape scrape = Scrape.of(varve);
+        MetricsScrape scrape = MetricsScrape.of(varve);
         assertThat(scrape.value("varve_capture_state{source=%s,state=streaming}", name))
                 .isOne();
         assertThat(scrape.value("varve_capture_slot_lag_bytes{source=%s}", name))
                 .isPositive();
         eventually()
-                .untilAsserted(() -> assertThat(Scrape.of(varve).values())
+                .untilAsserted(() -> assertThat(MetricsScrape.of(varve).values())
                         .containsEntry("varve_check_up{check=kafka}", 1.0)
                         .containsEntry("varve_check_up{check=database}", 1.0));
         Json.MAPPER.readTree(Path.of("../deploy/monitoring/dashboard.json").toFile());
@@ -198,7 +198,7 @@ class MonitoringTest {
         shop.execute(
                 "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()");
         eventually().until(() -> logs().contains("its password in the secret '" + name + "'"));
-        assertThat(Scrape.of(varve).value("varve_capture_state{source=%s,state=failed}", name))
+        assertThat(MetricsScrape.of(varve).value("varve_capture_state{source=%s,state=failed}", name))
                 .isOne();
         assertThat(problems()).containsPattern(name + "\": *\"failed").doesNotContain(marked);
         assertThat(logs()).doesNotContain(marked, shop.password(), varve.connection("token"));
@@ -208,11 +208,14 @@ class MonitoringTest {
 
     /** What the health checks find wrong, while the service is live and ready. */
     private String problems() {
-        eventually().until(() -> Scrape.withoutToken(varve, "/q/health/ready").statusCode() == 200);
-        eventually().until(() -> Scrape.withoutToken(varve, "/q/health/live").statusCode() == 200);
+        eventually()
+                .until(() ->
+                        MetricsScrape.withoutToken(varve, "/q/health/ready").statusCode() == 200);
+        eventually()
+                .until(() -> MetricsScrape.withoutToken(varve, "/q/health/live").statusCode() == 200);
         HttpResponse<String> well = eventually()
                 .until(
-                        () -> Scrape.withoutToken(varve, "/q/health/well"),
+                        () -> MetricsScrape.withoutToken(varve, "/q/health/well"),
                         answer -> !answer.body().contains("no answer within"));
         assertThat(well.statusCode()).isEqualTo(503);
         return well.body();

@@ -1,15 +1,15 @@
 package dev.varve.e2e.monitoring;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.eventually;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.eventually;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(SharedVarve.class)
 class PruningTest {
     @Test
-    void oldJobsLogsAndUploadsGoAndHistoryKeepsWhatItNeeds(Varve varve) {
+    void oldJobsLogsAndUploadsGoAndHistoryKeepsWhatItNeeds(VarveClient varve) {
         String name = fresh("p");
         varve.apply("""
                 sources: [{name: %1$s, kafka: {format: debezium}}]
@@ -32,7 +32,7 @@ class PruningTest {
                     properties: [{name: id, type: integer, key: true}, {name: city}]
                     imports: [{name: live, source: %1$s, from: %1$s}]
                 """.formatted(name));
-        varve.feed(name, List.of(Event.create(row("id", 2, "city", "Oslo"), day(1), 10)));
+        varve.feed(name, List.of(TopicRecord.create(row("id", 2, "city", "Oslo"), day(1), 10)));
         String csv = "id,city\n1,Bern\n";
         long load = varve.load(name, csv, day(2)).path("id").asLong();
         varve.load(name, csv, day(3), "--dry-run");
@@ -59,7 +59,7 @@ class PruningTest {
         assertThat(varve.json("history", name, 1)).isEqualTo(history);
         assertThat(varve.rows("SELECT read FROM model.job WHERE kind = 'STREAM' AND entity = '" + name + "'"))
                 .containsExactly("1");
-        assertThat(Scrape.of(varve).value("varve_jobs_ended_total{entity=%s,state=failed}", name))
+        assertThat(MetricsScrape.of(varve).value("varve_jobs_ended_total{entity=%s,state=failed}", name))
                 .isOne();
         assertThat(varve.load(name, csv, day(4), "--dry-run").path("warnings").toString())
                 .contains("loaded before, by job " + load);
@@ -72,7 +72,7 @@ class PruningTest {
 
     @Test
     @Tag("up")
-    void aLargePostgresLogIsMovedAside(Varve varve) throws IOException {
+    void aLargePostgresLogIsMovedAside(VarveClient varve) throws IOException {
         Path log = varve.data().resolve("logs/postgres.log");
         Files.writeString(log, "\n".repeat(21 << 20), StandardOpenOption.APPEND);
         eventually().until(() -> Files.size(log) < 1 << 20);

@@ -4,7 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
+import dev.varve.e2e.simulation.driver.ResultViews;
+import dev.varve.e2e.simulation.driver.ServerDriver;
+import dev.varve.e2e.simulation.oracle.ActualRow;
+import dev.varve.e2e.simulation.oracle.HistoryOracle;
+import dev.varve.e2e.simulation.oracle.SourceHistory;
+import dev.varve.e2e.simulation.oracle.TableChecker;
+import dev.varve.e2e.simulation.script.ScriptEntity;
+import dev.varve.e2e.simulation.script.ScriptModel;
+import dev.varve.e2e.simulation.script.ScriptStep;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -14,17 +23,17 @@ import java.util.stream.Collectors;
 
 /** Runs a script on Varve, and holds the tables to the oracle's after each round. */
 final class Simulation {
-    private final Driver driver;
-    private final Tables tables;
-    private final Checker checker = new Checker();
+    private final ServerDriver driver;
+    private final ResultViews tables;
+    private final TableChecker checker = new TableChecker();
     private final List<String> taken = new ArrayList<>();
-    private Said said;
-    private Map<String, Map<Long, List<Row>>> rows = Map.of();
+    private SourceHistory said;
+    private Map<String, Map<Long, List<ActualRow>>> rows = Map.of();
 
-    private Simulation(Varve varve, Model model) {
-        driver = new Driver(varve);
-        tables = new Tables(varve.database());
-        said = Said.nothing(model);
+    private Simulation(VarveClient varve, ScriptModel model) {
+        driver = new ServerDriver(varve);
+        tables = new ResultViews(varve.database());
+        said = SourceHistory.nothing(model);
     }
 
     /**
@@ -32,9 +41,9 @@ final class Simulation {
      *
      * @param rounds of which the first applies a model
      */
-    static void run(Varve varve, String title, List<List<Step>> rounds) {
+    static void run(VarveClient varve, String title, List<List<ScriptStep>> rounds) {
         Simulation simulation =
-                new Simulation(varve, ((Step.Apply) rounds.get(0).get(0)).model());
+                new Simulation(varve, ((ScriptStep.Apply) rounds.get(0).get(0)).model());
         try {
             rounds.forEach(simulation::play);
             simulation.end();
@@ -47,19 +56,19 @@ final class Simulation {
     }
 
     private void end() {
-        List<Entity> childrenFirst = new ArrayList<>(said.model().entities());
+        List<ScriptEntity> childrenFirst = new ArrayList<>(said.model().entities());
         Collections.reverse(childrenFirst);
-        for (Entity entity : childrenFirst) {
+        for (ScriptEntity entity : childrenFirst) {
             driver.run("check", said.model().slug(entity.name()));
             driver.run("delete", said.model().slug(entity.name()), "--force");
         }
     }
 
-    private void play(List<Step> round) {
-        taken.add(round.stream().map(Step::toString).collect(Collectors.joining("\n  & ")));
-        Model model = said.model();
+    private void play(List<ScriptStep> round) {
+        taken.add(round.stream().map(ScriptStep::toString).collect(Collectors.joining("\n  & ")));
+        ScriptModel model = said.model();
         int loadsBefore = tables.loads(model);
-        List<Driver.Result> results = round.stream()
+        List<ServerDriver.Result> results = round.stream()
                 .map(step ->
                         CompletableFuture.supplyAsync(() -> driver.take(step, model), work -> new Thread(work).start()))
                 .toList()
@@ -69,14 +78,15 @@ final class Simulation {
         for (int i = 0; i < round.size(); i++) {
             said = said.after(round.get(i), results.get(i).job());
         }
-        Map<String, Map<Long, List<Row>>> before = rows;
+        Map<String, Map<Long, List<ActualRow>>> before = rows;
         rows = tables.read(said.model());
 
         // A feed may reach the tables in several batches.
-        Checker.Gap gap = round.size() > 1 || tables.loads(model) > loadsBefore + 1
-                ? Checker.Gap.SERIES
-                : round.get(0) instanceof Step.Apply ? Checker.Gap.ONE_MIGRATION : Checker.Gap.ONE_LOAD;
-        assertThat(checker.faults(Oracle.tables(said), rows, gap).stream().limit(10))
+        TableChecker.Gap gap = round.size() > 1 || tables.loads(model) > loadsBefore + 1
+                ? TableChecker.Gap.SERIES
+                : round.get(0) instanceof ScriptStep.Apply ? TableChecker.Gap.ONE_MIGRATION : TableChecker.Gap.ONE_LOAD;
+        assertThat(checker.faults(HistoryOracle.tables(said), rows, gap).stream()
+                        .limit(10))
                 .isEmpty();
         rows.keySet().forEach(this::checkCurrentView);
         if (round.size() == 1) {
@@ -90,52 +100,53 @@ final class Simulation {
                 .containsExactlyInAnyOrderElementsOf(rows.get(entity).values().stream()
                         .map(history -> history.get(history.size() - 1))
                         .filter(row -> "0".equals(row.columns().get("bg_isdeleted")))
-                        .map(Row::sk)
+                        .map(ActualRow::sk)
                         .toList());
     }
 
     /** The keys that were added, changed and deleted. */
-    private static List<Long> keyCounts(Map<Long, List<Row>> before, Map<Long, List<Row>> after) {
+    private static List<Long> keyCounts(Map<Long, List<ActualRow>> before, Map<Long, List<ActualRow>> after) {
         Long[] counts = {0L, 0L, 0L};
         for (Long key : Sets.union(before.keySet(), after.keySet())) {
-            List<Row> old = before.getOrDefault(key, List.of());
-            List<Row> now = after.getOrDefault(key, List.of());
-            if (!Lists.transform(old, Row::stored).equals(Lists.transform(now, Row::stored))) {
+            List<ActualRow> old = before.getOrDefault(key, List.of());
+            List<ActualRow> now = after.getOrDefault(key, List.of());
+            if (!Lists.transform(old, ActualRow::stored).equals(Lists.transform(now, ActualRow::stored))) {
                 counts[alive(old) == alive(now) ? 1 : alive(now) ? 0 : 2]++;
             }
         }
         return List.of(counts);
     }
 
-    private static boolean alive(List<Row> history) {
+    private static boolean alive(List<ActualRow> history) {
         return !history.isEmpty()
                 && "0".equals(history.get(history.size() - 1).columns().get("bg_isdeleted"));
     }
 
-    private void checkResult(Step step, Driver.Result result, Map<String, Map<Long, List<Row>>> before) {
-        if (step instanceof Step.Apply && !result.forced()) {
+    private void checkResult(
+            ScriptStep step, ServerDriver.Result result, Map<String, Map<Long, List<ActualRow>>> before) {
+        if (step instanceof ScriptStep.Apply && !result.forced()) {
             before.forEach((entity, old) -> assertThat(bySk(rows.get(entity)).keySet())
                     .as("the surrogate keys of %s after a change that needed no force", entity)
                     .containsAll(bySk(old).keySet()));
-        } else if (step instanceof Step.DryRun dry) {
+        } else if (step instanceof ScriptStep.DryRun dry) {
             String entity = entity(dry.step());
-            int versions = Oracle.tables(said.after(dry.step(), result.job())).get(entity).values().stream()
+            int versions = HistoryOracle.tables(said.after(dry.step(), result.job())).get(entity).values().stream()
                     .mapToInt(List::size)
                     .sum();
             assertThat(rows).as("the tables after a dry run").isEqualTo(before);
             assertThat(result.inserted() - result.removed())
                     .as("the rows that a dry run would add")
                     .isEqualTo(versions - bySk(rows.get(entity)).size());
-        } else if (step instanceof Step.Load || step instanceof Step.Undo) {
-            Map<Long, Row> old = bySk(before.get(entity(step)));
-            Map<Long, Row> now = bySk(rows.get(entity(step)));
+        } else if (step instanceof ScriptStep.Load || step instanceof ScriptStep.Undo) {
+            Map<Long, ActualRow> old = bySk(before.get(entity(step)));
+            Map<Long, ActualRow> now = bySk(rows.get(entity(step)));
             List<Long> kept = now.keySet().stream().filter(old::containsKey).toList();
             long changed = kept.stream()
                     .filter(sk -> !old.get(sk).stored().equals(now.get(sk).stored()))
                     .count();
             assertThat(result)
                     .as("the job's counts")
-                    .isEqualTo(new Driver.Result(
+                    .isEqualTo(new ServerDriver.Result(
                             result.job(),
                             now.size() - kept.size(),
                             changed,
@@ -143,10 +154,10 @@ final class Simulation {
                             keyCounts(before.get(entity(step)), rows.get(entity(step))),
                             false));
         }
-        if (step instanceof Step.Load load) {
-            Map<Long, List<Row>> table = rows.get(load.entity());
+        if (step instanceof ScriptStep.Load load) {
+            Map<Long, List<ActualRow>> table = rows.get(load.entity());
             assertThat(load.lines().stream()
-                            .map(Step.Line::key)
+                            .map(ScriptStep.Line::key)
                             .distinct()
                             .filter(key -> table.containsKey(key)
                                     && !before.get(load.entity()).containsKey(key))
@@ -156,11 +167,11 @@ final class Simulation {
         }
     }
 
-    private static String entity(Step job) {
-        return (job instanceof Step.Undo undo ? undo.load() : (Step.Load) job).entity();
+    private static String entity(ScriptStep job) {
+        return (job instanceof ScriptStep.Undo undo ? undo.load() : (ScriptStep.Load) job).entity();
     }
 
-    private static Map<Long, Row> bySk(Map<Long, List<Row>> table) {
-        return table.values().stream().flatMap(List::stream).collect(Collectors.toMap(Row::sk, row -> row));
+    private static Map<Long, ActualRow> bySk(Map<Long, List<ActualRow>> table) {
+        return table.values().stream().flatMap(List::stream).collect(Collectors.toMap(ActualRow::sk, row -> row));
     }
 }

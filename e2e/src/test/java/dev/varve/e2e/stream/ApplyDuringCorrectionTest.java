@@ -1,12 +1,12 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.harness.Varve.eventually;
-import static dev.varve.e2e.stream.Streamed.CITY;
+import static dev.varve.e2e.harness.VarveClient.eventually;
+import static dev.varve.e2e.stream.StreamedEntity.CITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.HeldLock;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,18 +17,18 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(SharedVarve.class)
 @Timeout(120)
 class ApplyDuringCorrectionTest {
-    private final Varve varve;
-    private final Changes rows = new Changes("t");
+    private final VarveClient varve;
+    private final TableEvents rows = new TableEvents("t");
 
-    ApplyDuringCorrectionTest(Varve varve) {
+    ApplyDuringCorrectionTest(VarveClient varve) {
         this.varve = varve;
     }
 
     @Test
     void aJoinThatChangesWhileItsRowsAreCopiedIsKept() throws SQLException {
-        String addresses = Varve.fresh("addresses");
+        String addresses = VarveClient.fresh("addresses");
         String join = "mappings: {city: address.city}, joins: [{from: %s, as: address, left: %s, right: id}]";
-        try (Streamed entity = Streamed.of(varve, CITY, join.formatted(addresses, "home"))) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, join.formatted(addresses, "home"))) {
             varve.kafka()
                     .produce(
                             addresses,
@@ -50,7 +50,7 @@ class ApplyDuringCorrectionTest {
 
     @Test
     void aCorrectionStartsOverIfItsImportChangesJustBeforeItCommits() throws SQLException {
-        try (Streamed entity = Streamed.of(varve, CITY, "mappings: {city: home}")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "mappings: {city: home}")) {
             entity.feed(rows.write(1, "id", 1, "home", "Oslo", "work", "Rome"));
 
             CompletableFuture<?> reprocess;
@@ -65,13 +65,13 @@ class ApplyDuringCorrectionTest {
         }
     }
 
-    private CompletableFuture<?> reprocess(Streamed entity) {
+    private CompletableFuture<?> reprocess(StreamedEntity entity) {
         return CompletableFuture.runAsync(
                 () -> varve.run("reprocess", entity.name()), task -> new Thread(task).start());
     }
 
     /** Returns when the import worker has stored the new import. */
-    private void change(Streamed entity, String feed) {
+    private void change(StreamedEntity entity, String feed) {
         String stored = "SELECT definition FROM stg.stream WHERE topics[1] = '" + entity.name() + "'";
         List<String> before = varve.rows(stored);
         entity.apply(CITY, feed);
@@ -83,7 +83,7 @@ class ApplyDuringCorrectionTest {
         eventually().until(() -> !varve.rows(waiters).isEmpty());
     }
 
-    private String id(Streamed entity) {
+    private String id(StreamedEntity entity) {
         return varve.rows("SELECT id FROM stg.entity WHERE slug = '" + entity.name() + "'")
                 .get(0);
     }

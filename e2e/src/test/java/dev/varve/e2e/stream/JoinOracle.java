@@ -1,6 +1,6 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.harness.VarveClient.day;
 
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,13 +1,13 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.e2e.stream.JoinOracle.Change;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -30,10 +30,14 @@ class JoinPropertyTest {
     private static final int DAYS = 30;
     private static final List<String> TABLES = List.of("customer", "address", "region");
 
-    private record Sent(String table, Event event) {}
+    private record Sent(String table, TopicRecord event) {}
 
     private record Case(
-            Streamed entity, boolean innerAddress, boolean innerRegion, JoinOracle oracle, List<List<Sent>> rounds) {
+            StreamedEntity entity,
+            boolean innerAddress,
+            boolean innerRegion,
+            JoinOracle oracle,
+            List<List<Sent>> rounds) {
         String topic(String table) {
             return table.equals("customer") ? entity.name() : entity.name() + "_" + table;
         }
@@ -53,10 +57,10 @@ class JoinPropertyTest {
     }
 
     @Test
-    void anyInterleavingGivesOneHistory(Varve varve) {
+    void anyInterleavingGivesOneHistory(VarveClient varve) {
         List<Case> cases =
                 IntStream.range(0, CASES).mapToObj(n -> generate(varve, n)).toList();
-        Streamed.applyAll(varve, cases.stream().map(Case::definition).toList());
+        StreamedEntity.applyAll(varve, cases.stream().map(Case::definition).toList());
 
         for (int round = 0; round < ROUNDS; round++) {
             for (Case each : cases) {
@@ -81,7 +85,7 @@ class JoinPropertyTest {
         }
     }
 
-    private static Case generate(Varve varve, int number) {
+    private static Case generate(VarveClient varve, int number) {
         Random random = new Random(SEED * CASES + number);
         List<Change> changes = new ArrayList<>();
         List<Sent> events = new ArrayList<>();
@@ -93,14 +97,14 @@ class JoinPropertyTest {
             Map<String, Object> row = random.nextInt(7) == 0 ? null : randomRow(table, id, random);
             changes.add(new Change(table, id, day, row));
             if (row == null) {
-                events.add(new Sent(table, Event.delete(row("id", id), day(day), 10 + n)));
+                events.add(new Sent(table, TopicRecord.delete(row("id", id), day(day), 10 + n)));
             } else {
                 Map<String, Object> sent = new LinkedHashMap<>(row);
                 if (row.containsKey("city")
                         && Objects.equals(cities.put(table + id, row.get("city")), row.get("city"))) {
-                    sent.put("city", Streamed.UNCHANGED);
+                    sent.put("city", StreamedEntity.UNCHANGED);
                 }
-                events.add(new Sent(table, Event.update(sent, day(day), 10 + n)));
+                events.add(new Sent(table, TopicRecord.update(sent, day(day), 10 + n)));
             }
         }
         events.addAll(List.copyOf(events.subList(30, 60)));
@@ -110,7 +114,7 @@ class JoinPropertyTest {
             default -> events.sort((one, other) -> TABLES.indexOf(other.table()) - TABLES.indexOf(one.table()));
         }
         return new Case(
-                Streamed.fresh(varve),
+                StreamedEntity.fresh(varve),
                 number % 2 == 1,
                 number % 4 >= 2,
                 new JoinOracle(changes, DAYS),

@@ -1,30 +1,30 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.stream.Streamed.CITY;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.stream.StreamedEntity.CITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedVarve.class)
 class JoinTest {
-    private final Varve varve;
-    private final String addresses = Varve.fresh("addresses");
+    private final VarveClient varve;
+    private final String addresses = VarveClient.fresh("addresses");
 
-    JoinTest(Varve varve) {
+    JoinTest(VarveClient varve) {
         this.varve = varve;
     }
 
     @Test
     void aJoinThatMultipliesAKeyIsRejectedUntilALateEventResolvesIt() {
-        try (Streamed entity = Streamed.of(varve, CITY, join("id", "customer_id"))) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, join("id", "customer_id"))) {
             varve.kafka()
                     .produce(
                             addresses,
@@ -36,7 +36,7 @@ class JoinTest {
             assertThat(entity.rejectReasons()).singleElement().asString().contains("join address", "'77'");
             assertThat(entity.job().path("warnings").toString()).contains("1 row has no partner in the join address");
 
-            varve.feed(addresses, List.of(Event.delete(row("id", 10), day(2), 20)));
+            varve.feed(addresses, List.of(TopicRecord.delete(row("id", 10), day(2), 20)));
             assertThat(entity.rejectReasons()).isEmpty();
             assertThat(entity.versions("id, city")).containsExactly("77|Oslo", "77|null", "77|Rome", "78|null");
         }
@@ -44,7 +44,7 @@ class JoinTest {
 
     @Test
     void theJobCountsTheRowsThatHaveNoPartnerNow() {
-        try (Streamed entity = Streamed.of(varve, CITY, join("address_id", "id"))) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, join("address_id", "id"))) {
             varve.kafka().produce(addresses, List.of(change(1, "id", 10, "city", "Oslo")));
             entity.feed(change(1, "id", 1, "address_id", 11), change(1, "id", 2, "address_id", 12));
             entity.feed(change(1, "id", 3, "address_id", 13));
@@ -67,7 +67,7 @@ class JoinTest {
 
     @Test
     void aTopicJoinsItselfAndATruncateEndsItsRows() {
-        try (Streamed entity = Streamed.fresh(varve)) {
+        try (StreamedEntity entity = StreamedEntity.fresh(varve)) {
             entity.apply(
                     CITY,
                     "mappings: {city: boss.city}, joins: [{from: %s, as: boss, left: boss_id, right: id}]"
@@ -76,7 +76,9 @@ class JoinTest {
                     change(1, "id", 2, "boss_id", 1, "city", "Bern"),
                     change(2, "id", 1, "boss_id", 1, "city", "Oslo"),
                     change(3, "id", 1, "boss_id", 1, "city", "Rome"));
-            entity.feed(change(5, "id", 2, "boss_id", 1, "city", "Bern"), Event.debezium("t", null, null, day(4), 40));
+            entity.feed(
+                    change(5, "id", 2, "boss_id", 1, "city", "Bern"),
+                    TopicRecord.debezium("t", null, null, day(4), 40));
 
             assertThat(entity.versions("id, city, bg_isdeleted"))
                     .containsExactly(
@@ -88,7 +90,7 @@ class JoinTest {
     void aChangedMappingReachesThePastOnlyByReprocessing() {
         String initial =
                 join("address_id", "id").replace("address.city", "{expression: '`address.city`.str.slice(stop=1)'}");
-        try (Streamed entity = Streamed.of(varve, CITY, initial)) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, initial)) {
             varve.kafka()
                     .produce(
                             addresses,
@@ -107,7 +109,7 @@ class JoinTest {
     @Test
     void aFailingRulePausesUntilThePartnerComes() {
         String rule = CITY + ", rules: [{name: has_city, check: '`city`.notna()', action: fail}]";
-        try (Streamed entity = Streamed.of(varve, rule, join("address_id", "id"))) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, rule, join("address_id", "id"))) {
             varve.feed(addresses, List.of(change(1, "id", 10, "city", "Oslo")));
             entity.produce(
                     change(1, "id", 1, "address_id", 10),
@@ -125,14 +127,14 @@ class JoinTest {
 
     @Test
     void forgettingErasesTheKeptRowsThatNoOtherKeyReaches() {
-        String secret = Varve.fresh("secret");
-        List<Event> places = List.of(change(1, "id", 10, "city", secret), change(1, "id", 11, "city", "Bern"));
-        Event[] customers = {
+        String secret = VarveClient.fresh("secret");
+        List<TopicRecord> places = List.of(change(1, "id", 10, "city", secret), change(1, "id", 11, "city", "Bern"));
+        TopicRecord[] customers = {
             change(1, "id", 1, "address_id", 10, "name", secret),
             change(2, "id", 1, "address_id", 11, "name", secret),
             change(1, "id", 2, "address_id", 11, "name", "other")
         };
-        try (Streamed entity = Streamed.of(varve, CITY, join("address_id", "id"))) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, join("address_id", "id"))) {
             varve.kafka().produce(addresses, places);
             entity.feed(customers);
             assertThat(entity.tablesWith(secret)).contains("stg.source_row");
@@ -152,7 +154,7 @@ class JoinTest {
                 .formatted(addresses, left, right);
     }
 
-    private static Event change(int day, Object... row) {
-        return Event.update(row(row), day(day), 10L * day);
+    private static TopicRecord change(int day, Object... row) {
+        return TopicRecord.update(row(row), day(day), 10L * day);
     }
 }

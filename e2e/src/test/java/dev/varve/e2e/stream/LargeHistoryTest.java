@@ -1,13 +1,13 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -23,17 +23,17 @@ class LargeHistoryTest {
     private static final String DOCUMENTS =
             "properties: [{name: id, type: integer, key: true}, {name: body}, {name: note, scd: 1}]";
 
-    private final Varve varve;
+    private final VarveClient varve;
 
-    LargeHistoryTest(Varve varve) {
+    LargeHistoryTest(VarveClient varve) {
         this.varve = varve;
     }
 
     @Test
     void aLargeKeyAndItsChildGetTheRowsThatSmallOnesGet() {
-        try (Streamed large = Streamed.of(varve, DOCUMENTS, "");
-                Streamed small = Streamed.of(varve, DOCUMENTS, "")) {
-            String child = Varve.fresh("c");
+        try (StreamedEntity large = StreamedEntity.of(varve, DOCUMENTS, "");
+                StreamedEntity small = StreamedEntity.of(varve, DOCUMENTS, "")) {
+            String child = VarveClient.fresh("c");
             varve.apply("""
                     entities:
                       - {title: %s, properties: [{name: id, type: integer, key: true}, {name: ref, type: integer}],
@@ -73,17 +73,17 @@ class LargeHistoryTest {
 
     @Test
     void aHierarchyFollowsALargeAncestor() {
-        Streamed tree = Streamed.fresh(varve);
+        StreamedEntity tree = StreamedEntity.fresh(varve);
         try (tree) {
             tree.apply("""
                     properties: [{name: id, type: integer, key: true}, {name: body}, {name: up, type: integer}], \
                     relationships: [{to: %s, role: parent, via: [up]}]""".formatted(tree.name()), "");
-            tree.feed(Event.update(row("id", 2, "body", "leaf", "up", 1), minute(0), 1));
+            tree.feed(TopicRecord.update(row("id", 2, "body", "leaf", "up", 1), minute(0), 1));
             varve.feed(
                     tree.name(),
                     IntStream.range(1, 46)
-                            .mapToObj(
-                                    n -> Event.update(row("id", 1, "body", n + PADDING, "up", null), minute(n), 1 + n))
+                            .mapToObj(n ->
+                                    TopicRecord.update(row("id", 1, "body", n + PADDING, "up", null), minute(n), 1 + n))
                             .toList());
             assertThat(varve.rows("""
                             SELECT count(DISTINCT p.body) FROM cor.cor_en_%1$s c
@@ -97,17 +97,19 @@ class LargeHistoryTest {
         String labelled = """
                 properties: [{name: id, type: integer, key: true}, {name: city}, {name: body}, \
                 {name: label, expression: '`city` + `body`.str.slice(stop=3)'}]""";
-        try (Streamed entity = Streamed.of(varve, labelled, "")) {
-            entity.produce(Event.update(row("id", 1, "city", "c0", "body", "old" + PADDING), minute(0), 1));
+        try (StreamedEntity entity = StreamedEntity.of(varve, labelled, "")) {
+            entity.produce(TopicRecord.update(row("id", 1, "city", "c0", "body", "old" + PADDING), minute(0), 1));
             varve.feed(
                     entity.name(),
                     IntStream.range(2, 100)
-                            .mapToObj(n -> Event.update(
-                                    row("id", 1, "city", "c" + n / 90, "body", Streamed.UNCHANGED), minute(n), 1 + n))
+                            .mapToObj(n -> TopicRecord.update(
+                                    row("id", 1, "city", "c" + n / 90, "body", StreamedEntity.UNCHANGED),
+                                    minute(n),
+                                    1 + n))
                             .toList());
             assertThat(entity.versions("id, label")).containsExactly("1|c0old", "1|c1old");
 
-            entity.feed(Event.update(row("id", 1, "city", "c0", "body", "new" + PADDING), minute(1), 2));
+            entity.feed(TopicRecord.update(row("id", 1, "city", "c0", "body", "new" + PADDING), minute(1), 2));
             assertThat(entity.versions("id, label")).containsExactly("1|c0old", "1|c0new", "1|c1new");
 
             assertThat(varve.json("reprocess", entity.name())
@@ -119,20 +121,20 @@ class LargeHistoryTest {
 
     @Test
     void aPartnerWithALargePastIsJoinedInSteps() {
-        String addresses = Varve.fresh("addresses");
+        String addresses = VarveClient.fresh("addresses");
         String join = """
                 joins: [{from: %s, as: address, left: address_id, right: id}], \
                 mappings: {city: {expression: '`address.city`.str.slice(stop=2).str.strip()'}}""".formatted(addresses);
-        try (Streamed entity = Streamed.of(varve, Streamed.CITY, join)) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, StreamedEntity.CITY, join)) {
             varve.kafka()
                     .produce(
                             addresses,
                             IntStream.range(1, 100)
-                                    .mapToObj(n -> Event.update(row("id", 10, "city", n + PADDING), minute(n), n))
+                                    .mapToObj(n -> TopicRecord.update(row("id", 10, "city", n + PADDING), minute(n), n))
                                     .toList());
             entity.feed(
-                    Event.update(row("id", 1, "address_id", 10), minute(0), 1),
-                    Event.update(row("id", 2, "address_id", 10), minute(98), 2));
+                    TopicRecord.update(row("id", 1, "address_id", 10), minute(0), 1),
+                    TopicRecord.update(row("id", 2, "address_id", 10), minute(98), 2));
 
             assertThat(entity.versions("id, city"))
                     .isEqualTo(Stream.concat(IntStream.range(1, 100).mapToObj(n -> "1|" + n), Stream.of("2|98", "2|99"))
@@ -140,18 +142,19 @@ class LargeHistoryTest {
         }
     }
 
-    private void feedBoth(Streamed large, Streamed small, int from, int to, IntFunction<String> body, String note) {
-        small.produce(events(from, to, body, note).toArray(Event[]::new));
+    private void feedBoth(
+            StreamedEntity large, StreamedEntity small, int from, int to, IntFunction<String> body, String note) {
+        small.produce(events(from, to, body, note).toArray(TopicRecord[]::new));
         varve.feed(large.name(), events(from, to, n -> body.apply(n) + PADDING, note));
     }
 
-    private static List<Event> events(int from, int to, IntFunction<String> body, String note) {
+    private static List<TopicRecord> events(int from, int to, IntFunction<String> body, String note) {
         return IntStream.range(from, to)
-                .mapToObj(n -> Event.update(row("id", 1, "body", body.apply(n), "note", note), minute(n), n))
+                .mapToObj(n -> TopicRecord.update(row("id", 1, "body", body.apply(n), "note", note), minute(n), n))
                 .toList();
     }
 
-    private static void assertSameRows(Streamed large, Streamed small) {
+    private static void assertSameRows(StreamedEntity large, StreamedEntity small) {
         String columns = "id, %s_sk, split_part(body, ' ', 1), note, bg_validfromtimestamp, bg_validtotimestamp,"
                 + " bg_effectivetimestamp, bg_rowhashscd1";
         assertThat(large.versions(columns.formatted(large.name())))

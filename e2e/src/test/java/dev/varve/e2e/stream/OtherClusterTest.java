@@ -1,14 +1,14 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.stream.ReadingTest.city;
-import static dev.varve.e2e.stream.Streamed.CITY;
+import static dev.varve.e2e.stream.StreamedEntity.CITY;
+import static dev.varve.e2e.stream.TopicReadingTest.city;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.Certificate;
+import dev.varve.e2e.harness.KafkaClients;
 import dev.varve.e2e.harness.SecuredKafka;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Topics;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,14 +18,14 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(SharedVarve.class)
 class OtherClusterTest {
     @Test
-    void aClusterWithTlsAndSaslIsReadOnceItsPasswordIsRight(Varve varve, @TempDir Path folder) throws Exception {
-        String source = Varve.fresh("erp");
+    void aClusterWithTlsAndSaslIsReadOnceItsPasswordIsRight(VarveClient varve, @TempDir Path folder) throws Exception {
+        String source = VarveClient.fresh("erp");
         Certificate certificate = Certificate.create(folder);
         try (SecuredKafka kafka = new SecuredKafka(folder, certificate);
-                Streamed own = Streamed.of(varve, CITY, "");
-                Streamed entity = Streamed.fresh(varve)) {
+                StreamedEntity own = StreamedEntity.of(varve, CITY, "");
+                StreamedEntity entity = StreamedEntity.fresh(varve)) {
             kafka.start(1);
-            new Topics(kafka.open).produce(entity.name(), List.of(city(1, "Oslo", 1)));
+            new KafkaClients(kafka.open).produce(entity.name(), List.of(city(1, "Oslo", 1)));
             own.produce(city(2, "Bern", 1));
             varve.secret(source + "_ca", certificate.pem());
             varve.secret(source, "not the password");

@@ -1,13 +1,13 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.stream.Streamed.CITY;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.stream.StreamedEntity.CITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -15,15 +15,15 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** Events that PostgreSQL refuses become rejects, and any other failure stops their stream without a loss. */
 @ExtendWith(SharedVarve.class)
 class RefusedEventsTest {
-    private final Varve varve;
+    private final VarveClient varve;
 
-    RefusedEventsTest(Varve varve) {
+    RefusedEventsTest(VarveClient varve) {
         this.varve = varve;
     }
 
     @Test
     void aRefusedRowIsOneRejectUntilItsCauseIsMended() {
-        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
             alter(entity, "ADD CONSTRAINT no_atlantis CHECK (city <> 'Atlantis')");
             entity.produce(city(1, "Oslo", 1), city(1, "Atlantis", 2), city(2, "Bern", 2), city(1, "Rome", 3));
             varve.run("wait", entity.name(), "--timeout", 120);
@@ -46,8 +46,8 @@ class RefusedEventsTest {
 
     @Test
     void aReprocessingWithANewlyRefusedRowChangesNothing() {
-        try (Streamed entity = Streamed.of(varve, CITY, "")) {
-            entity.feed(city(1, "Oslo", 1), new Event(null, "{not json"));
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
+            entity.feed(city(1, "Oslo", 1), new TopicRecord(null, "{not json"));
             alter(entity, "ADD CONSTRAINT quiet CHECK (city <> 'OSLO')");
             entity.apply(CITY, "mappings: {city: {expression: '`city`.str.upper()'}}");
 
@@ -60,14 +60,14 @@ class RefusedEventsTest {
 
     @Test
     void aRefusedJoinedRowIsRejectedAndRetried() {
-        String towns = Varve.fresh("towns");
+        String towns = VarveClient.fresh("towns");
         String join = "joins: [{from: " + towns + ", as: town, left: town_id, right: id}], mappings: {city: town.name}";
-        try (Streamed entity = Streamed.of(varve, CITY, join)) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, join)) {
             alter(entity, "ADD CONSTRAINT no_atlantis CHECK (id <> 2 OR city <> 'Atlantis')");
-            varve.kafka().produce(towns, List.of(Event.create(row("id", 9, "name", "Atlantis"), day(1), 1)));
+            varve.kafka().produce(towns, List.of(TopicRecord.create(row("id", 9, "name", "Atlantis"), day(1), 1)));
             entity.feed(
-                    Event.create(row("id", 1, "town_id", 9), day(2), 2),
-                    Event.create(row("id", 2, "town_id", 9), day(2), 3));
+                    TopicRecord.create(row("id", 1, "town_id", 9), day(2), 2),
+                    TopicRecord.create(row("id", 2, "town_id", 9), day(2), 3));
             assertThat(entity.current("id, city")).containsExactly("1|Atlantis");
             assertThat(entity.rejectReasons()).hasSize(1);
 
@@ -83,7 +83,7 @@ class RefusedEventsTest {
 
     @Test
     void aMissingTableStopsTheStreamUntilItIsResumedOrTheModelChanges() {
-        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
             String hide = "RENAME TO hidden_" + entity.name();
             String bringBack = "ALTER TABLE cor.hidden_%1$s RENAME TO cor_en_%1$s".formatted(entity.name());
             alter(entity, "ADD CONSTRAINT no_atlantis CHECK (city <> 'Atlantis')");
@@ -113,7 +113,7 @@ class RefusedEventsTest {
 
     @Test
     void forgettingTheKeyThatStoppedAStreamErasesTheValuesInItsCause() {
-        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
             varve.database().execute("""
                     CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS $$
                     BEGIN RAISE insufficient_privilege USING MESSAGE = NEW.id || ' lives in ' || NEW.city; END $$;
@@ -134,7 +134,7 @@ class RefusedEventsTest {
 
     @Test
     void whatRefusesEveryRowStopsTheStreamAndRejectsNothing() {
-        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
             entity.feed(city(1, "Oslo", 1));
             alter(entity, "ADD mine int NOT NULL DEFAULT 0");
             alter(entity, "ALTER mine DROP DEFAULT");
@@ -158,7 +158,7 @@ class RefusedEventsTest {
 
     @Test
     void anEventThatStagingRefusesIsRejected() {
-        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
             entity.feed(city(1, "Oslo", 1));
             String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + entity.name() + "'")
                     .get(0);
@@ -171,11 +171,11 @@ class RefusedEventsTest {
         }
     }
 
-    private void alter(Streamed entity, String change) {
+    private void alter(StreamedEntity entity, String change) {
         varve.database().execute("ALTER TABLE cor.cor_en_" + entity.name() + " " + change);
     }
 
-    private static Event city(int id, String city, int day) {
-        return Event.update(row("id", id, "city", city), day(day), 10L * day + id);
+    private static TopicRecord city(int id, String city, int day) {
+        return TopicRecord.update(row("id", id, "city", city), day(day), 10L * day + id);
     }
 }

@@ -1,14 +1,14 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.stream.ReadingTest.city;
-import static dev.varve.e2e.stream.Streamed.CITY;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.stream.StreamedEntity.CITY;
+import static dev.varve.e2e.stream.TopicReadingTest.city;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
@@ -21,17 +21,17 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class ReprocessingTest {
     private static final String INITIAL = "mappings: {city: {expression: '`city`.str.slice(stop=1)'}}";
 
-    private final Varve varve;
+    private final VarveClient varve;
 
-    ReprocessingTest(Varve varve) {
+    ReprocessingTest(VarveClient varve) {
         this.varve = varve;
     }
 
     @Test
     void reprocessingReachesBackToATimeOrToTheTopicsStart() throws Exception {
-        try (Streamed entity = Streamed.of(varve, CITY, INITIAL);
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, INITIAL);
                 Admin admin = varve.kafka().admin()) {
-            entity.feed(city(1, "Oslo", 1), city(1, "Bern", 2), new Event(null, "{not json"), city(1, "Rome", 3));
+            entity.feed(city(1, "Oslo", 1), city(1, "Bern", 2), new TopicRecord(null, "{not json"), city(1, "Rome", 3));
             admin.deleteRecords(Map.of(new TopicPartition(entity.name(), 0), RecordsToDelete.beforeOffset(1)))
                     .all()
                     .get();
@@ -56,7 +56,8 @@ class ReprocessingTest {
     @Test
     void eventsLeaveTheKeysThatTheyNoLongerConcernAndComeBackByARetry() {
         String rule = CITY + ", rules: [{name: no_bern, check: \"`city` != 'Bern'\", action: %s}]";
-        try (Streamed entity = Streamed.of(varve, CITY, "mappings: {id: {expression: \"`id`.astype('int') + 100\"}}")) {
+        try (StreamedEntity entity =
+                StreamedEntity.of(varve, CITY, "mappings: {id: {expression: \"`id`.astype('int') + 100\"}}")) {
             entity.feed(city(1, "Oslo", 1), city(1, "Bern", 2), city(1, "Rome", 3));
 
             entity.force(rule.formatted("fail"), "");

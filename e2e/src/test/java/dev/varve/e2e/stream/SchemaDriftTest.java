@@ -1,13 +1,13 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,15 +22,15 @@ class SchemaDriftTest {
     private static final String STATUS =
             "properties: [{name: id, type: integer, key: true}, {name: status}, {name: city}]";
 
-    private final Varve varve;
+    private final VarveClient varve;
 
-    SchemaDriftTest(Varve varve) {
+    SchemaDriftTest(VarveClient varve) {
         this.varve = varve;
     }
 
     @Test
     void anImportStopsWhereASchemaLosesAColumnAndGoesOnOnceItIsMended() {
-        try (Streamed entity = Streamed.of(varve, STATUS, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, STATUS, "")) {
             entity.produce(
                     declared(1, row("id", 1, "status", "bronze")),
                     declared(2, row("id", 1, "status", "silver", "city", "Oslo")),
@@ -54,12 +54,12 @@ class SchemaDriftTest {
 
     @Test
     void otherPartitionsAreReadUpToTheStopAndADeleteUnderARenamedKeyIsNotLost() throws Exception {
-        try (Streamed entity = Streamed.fresh(varve)) {
+        try (StreamedEntity entity = StreamedEntity.fresh(varve)) {
             entity.createTopic(3);
             entity.apply(STATUS, "omit: [city], time: at");
             entity.feed(declared(1, row("id", 1, "status", "bronze", "at", day(1).toString())));
             varve.run("pause", entity.name());
-            List<Event> events = new ArrayList<>();
+            List<TopicRecord> events = new ArrayList<>();
             for (int id = 1; id <= 9; id++) {
                 events.add(0, declared(2, row("id", id, "status", "silver", "at", day(2).toString())));
                 events.add(declared(3, row("id", id, "since", day(3).toString())));
@@ -71,7 +71,8 @@ class SchemaDriftTest {
             entity.apply(STATUS, "omit: [status, city], time: since");
             String key = """
                     {"schema": {"type": "struct", "fields": [{"field": "pk", "type": "int32"}]}, "payload": {"pk": 9}}""";
-            entity.produce(new Event(key, Event.delete(row("pk", 9), day(4), 40).value()));
+            entity.produce(new TopicRecord(
+                    key, TopicRecord.delete(row("pk", 9), day(4), 40).value()));
             assertThat(varve.refusal("wait", entity.name())).contains("'id'", "'pk'");
 
             entity.apply(STATUS, "omit: [status, city], time: since, mappings: {id: {column: [pk, id]}}");
@@ -82,7 +83,7 @@ class SchemaDriftTest {
 
     @Test
     void aColumnThatNoEventHasHadIsAWarningUntilOneHasIt() {
-        try (Streamed entity = Streamed.of(varve, STATUS, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, STATUS, "")) {
             entity.feed(untyped(1, row("id", 1, "state", "new", "city", "Oslo")), untyped(2, row("id", 1)));
             assertThat(varve.refusal("wait", entity.name(), "--strict")).contains("'status'", "'state'");
             assertThat(entity.job().path("warnings").toString()).contains("'status'");
@@ -101,10 +102,11 @@ class SchemaDriftTest {
 
     @Test
     void aJoinKeepsThePastOfColumnsThatAreRenamedMappedAnewOrOmitted() {
-        String zones = Varve.fresh("zones");
+        String zones = VarveClient.fresh("zones");
         String properties = STATUS.replace("]", ", {name: code}, {name: note}]");
         String join = "joins: [{from: " + zones + ", as: z, left: %s, right: id}], ";
-        try (Streamed entity = Streamed.of(varve, properties, join.formatted("zone") + "mappings: {city: z.city}")) {
+        try (StreamedEntity entity =
+                StreamedEntity.of(varve, properties, join.formatted("zone") + "mappings: {city: z.city}")) {
             varve.kafka()
                     .produce(
                             zones,
@@ -129,19 +131,19 @@ class SchemaDriftTest {
         }
     }
 
-    private static Event untyped(int day, Map<String, ?> row) {
-        return Event.update(row, day(day), 10L * day);
+    private static TopicRecord untyped(int day, Map<String, ?> row) {
+        return TopicRecord.update(row, day(day), 10L * day);
     }
 
     /** With the schema that Kafka Connect's JSON converter writes. */
-    private static Event declared(int day, Map<String, ?> row) {
-        Event event = untyped(day, row);
+    private static TopicRecord declared(int day, Map<String, ?> row) {
+        TopicRecord event = untyped(day, row);
         List<Map<String, String>> fields = row.keySet().stream()
                 .map(name -> Map.of("field", name, "type", name.equals("id") ? "int32" : "string"))
                 .toList();
         Map<String, ?> schema = Map.of(
                 "type", "struct", "fields", List.of(Map.of("field", "after", "type", "struct", "fields", fields)));
         JsonNode payload = Json.read(Objects.requireNonNull(event.value()), JsonNode.class);
-        return new Event(event.key(), Json.write(row("schema", schema, "payload", payload)));
+        return new TopicRecord(event.key(), Json.write(row("schema", schema, "payload", payload)));
     }
 }

@@ -1,12 +1,12 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.stream.Streamed.CITY;
+import static dev.varve.e2e.stream.StreamedEntity.CITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -21,18 +21,18 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedVarve.class)
 class SnapshotsInTopicsTest {
-    private static final Changes TABLE = new Changes("customer");
+    private static final TableEvents TABLE = new TableEvents("customer");
     private static final String COMPLETE = "snapshots: complete";
 
-    private final Varve varve;
+    private final VarveClient varve;
 
-    SnapshotsInTopicsTest(Varve varve) {
+    SnapshotsInTopicsTest(VarveClient varve) {
         this.varve = varve;
     }
 
     @Test
     void aNewSnapshotWarnsUntilTheImportSaysThatItIsComplete() {
-        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
             entity.feed(read("first", 1, 1), read("true", 1, 2), read("last", 1, 3));
             assertThat(entity.job().path("warnings")).isEmpty();
 
@@ -60,7 +60,7 @@ class SnapshotsInTopicsTest {
     @Test
     void noKeyIsDeletedForAMomentWhileAnotherPartitionHasItsRead() throws Exception {
         int keys = 25_000;
-        try (Streamed entity = Streamed.fresh(varve);
+        try (StreamedEntity entity = StreamedEntity.fresh(varve);
                 var producer =
                         new KafkaProducer<>(varve.kafka().settings(), new StringSerializer(), new StringSerializer())) {
             entity.createTopic(2);
@@ -72,7 +72,7 @@ class SnapshotsInTopicsTest {
                     .map(event -> producer.send(new ProducerRecord<>(entity.name(), 1, event.key(), event.value())))
                     .toList()
                     .forEach(Futures::getUnchecked);
-            Event last = read("last", 5, 0);
+            TopicRecord last = read("last", 5, 0);
             producer.send(new ProducerRecord<>(entity.name(), 0, last.key(), last.value()))
                     .get();
             varve.run("resume", entity.name());
@@ -87,7 +87,7 @@ class SnapshotsInTopicsTest {
     @Test
     void onlyAWholeSnapshotDeletesAndNeverTheKeyOfARejectedRead() {
         String sized = CITY.replace("{name: city}", "{name: city}, {name: size, type: integer}");
-        try (Streamed entity = Streamed.of(varve, sized, COMPLETE)) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, sized, COMPLETE)) {
             entity.feed(
                     read("first", 1, 1),
                     read("true", 1, 2),
@@ -114,7 +114,7 @@ class SnapshotsInTopicsTest {
 
     @Test
     void aSnapshotThatLostReadsDeletesNothingAndTheNextOneDoes() throws Exception {
-        try (Streamed entity = Streamed.of(varve, CITY, COMPLETE);
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, COMPLETE);
                 Admin admin = varve.kafka().admin()) {
             entity.feed(read("first", 1, 1), read("true", 1, 2), read("last", 1, 3));
             varve.run("pause", entity.name());
@@ -135,9 +135,9 @@ class SnapshotsInTopicsTest {
 
     @Test
     void aSnapshotOfEitherSideOfAJoinDeletesTheRowsThatItLacks() {
-        try (Streamed entity = Streamed.fresh(varve)) {
+        try (StreamedEntity entity = StreamedEntity.fresh(varve)) {
             String zones = entity.name() + "_zones";
-            Changes zone = new Changes("zone");
+            TableEvents zone = new TableEvents("zone");
             entity.apply(
                     CITY,
                     COMPLETE
@@ -162,10 +162,10 @@ class SnapshotsInTopicsTest {
 
     @Test
     void theOneLastReadThatDebezium1MarksEndsAllTablesAlsoIfItIsSkipped() {
-        Changes north = new Changes("customer_north");
-        Changes south = new Changes("customer_south");
+        TableEvents north = new TableEvents("customer_north");
+        TableEvents south = new TableEvents("customer_south");
         String tables = "tables: [customer_*]";
-        try (Streamed entity = Streamed.of(varve, CITY, COMPLETE + ", " + tables)) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, COMPLETE + ", " + tables)) {
             entity.feed(
                     north.read("true", 1, "id", 1),
                     north.read("true", 1, "id", 2),
@@ -184,7 +184,7 @@ class SnapshotsInTopicsTest {
             entity.feed(
                     north.read("true", 5, "id", 2),
                     south.read("true", 5, "id", 11),
-                    new Changes("zone").read("last", 5, "code", "a"));
+                    new TableEvents("zone").read("last", 5, "code", "a"));
             String deletes =
                     "SELECT id, bg_validfromtimestamp::date FROM cor.cor_en_%s_result WHERE bg_isdeleted ORDER BY id"
                             .formatted(entity.name());
@@ -200,7 +200,7 @@ class SnapshotsInTopicsTest {
         }
     }
 
-    private static Event read(String marker, int day, int id) {
+    private static TopicRecord read(String marker, int day, int id) {
         return TABLE.read(marker, day, "id", id, "city", "Oslo");
     }
 }

@@ -1,32 +1,32 @@
 package dev.varve.e2e.stream;
 
-import static dev.varve.e2e.stream.Changes.tombstone;
-import static dev.varve.e2e.stream.Streamed.CITY;
+import static dev.varve.e2e.stream.StreamedEntity.CITY;
+import static dev.varve.e2e.stream.TableEvents.tombstone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SharedVarve.class)
 class TablesInTopicsTest {
-    private static final Changes CUSTOMER = new Changes("customer");
-    private static final Changes SUPPLIER = new Changes("supplier");
-    private static final Changes SHARD_1 = new Changes("orders_1");
-    private static final Changes SHARD_2 = new Changes("orders_2");
+    private static final TableEvents CUSTOMER = new TableEvents("customer");
+    private static final TableEvents SUPPLIER = new TableEvents("supplier");
+    private static final TableEvents SHARD_1 = new TableEvents("orders_1");
+    private static final TableEvents SHARD_2 = new TableEvents("orders_2");
     private static final String BY_CODE = "properties: [{name: code, key: true}, {name: city}]";
 
-    private final Varve varve;
+    private final VarveClient varve;
 
-    TablesInTopicsTest(Varve varve) {
+    TablesInTopicsTest(VarveClient varve) {
         this.varve = varve;
     }
 
     @Test
     void aSecondTableStopsTheImportUntilItSaysWhichItReads() {
-        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
             entity.produce(
                     SUPPLIER.write(1, "id", 2, "city", "Bonn"),
                     SUPPLIER.truncate(2),
@@ -58,7 +58,7 @@ class TablesInTopicsTest {
 
     @Test
     void shardsThatNumberTheirRowsAlikeKeepTheirOwnKeys() {
-        try (Streamed entity = Streamed.of(varve, BY_CODE, "tables: [public.orders_*]")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, BY_CODE, "tables: [public.orders_*]")) {
             entity.feed(
                     SHARD_1.write(1, "id", 1, "code", "a", "city", "Oslo"),
                     SHARD_2.write(2, "id", 1, "code", "b", "city", "Rome"),
@@ -69,19 +69,19 @@ class TablesInTopicsTest {
                     SHARD_2.write(6, "id", 3, "code", "c", "city", "Bonn"));
             assertThat(entity.current("code")).containsExactly("a", "b", "c", "moves");
 
-            entity.feed(SHARD_1.truncate(7), SHARD_2.delete(8, 3), new Changes("other", "orders_2").truncate(9));
+            entity.feed(SHARD_1.truncate(7), SHARD_2.delete(8, 3), new TableEvents("other", "orders_2").truncate(9));
             assertThat(entity.current("code")).containsExactly("b", "moves");
         }
     }
 
     @Test
     void aJoinsTopicNeedsNoPatternUntilItHasASecondTable() {
-        try (Streamed entity = Streamed.fresh(varve)) {
+        try (StreamedEntity entity = StreamedEntity.fresh(varve)) {
             String zones = entity.name() + "_zones";
             String join =
                     "joins: [{from: %s, as: z, left: zone, right: id}], mappings: {city: z.city}".formatted(zones);
             entity.apply(CITY, join + ", tables: [orders_*]");
-            varve.kafka().produce(zones, List.of(new Changes("zone").write(1, "id", 7, "city", "Oslo")));
+            varve.kafka().produce(zones, List.of(new TableEvents("zone").write(1, "id", 7, "city", "Oslo")));
             entity.feed(
                     SHARD_1.write(2, "id", 1, "zone", 7), SHARD_2.write(3, "id", 2, "zone", 7), SHARD_1.truncate(4));
             assertThat(entity.current("id, city")).containsExactly("2|Oslo");
@@ -96,7 +96,7 @@ class TablesInTopicsTest {
 
     @Test
     void aTopicThatWasReadBeforeTablesWereRecordedKeepsItsTable() {
-        try (Streamed entity = Streamed.of(varve, CITY, "")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
             entity.feed(CUSTOMER.write(1, "id", 1, "city", "Oslo"));
             varve.database().execute("""
                     UPDATE stg.lane SET untracked_until = next_offset WHERE topic = '%1$s';
@@ -111,7 +111,7 @@ class TablesInTopicsTest {
 
     @Test
     void aRowThatIsDatedBackAlsoMovesTheChangeOfItsBusinessKey() {
-        try (Streamed entity = Streamed.of(varve, BY_CODE, "time: since")) {
+        try (StreamedEntity entity = StreamedEntity.of(varve, BY_CODE, "time: since")) {
             entity.feed(
                     CUSTOMER.write(20, "id", 1, "code", "a", "city", "Oslo", "since", "2026-01-01"),
                     CUSTOMER.write(21, "id", 1, "code", "b", "city", "Rome", "since", "2026-06-01"),
@@ -126,13 +126,13 @@ class TablesInTopicsTest {
 
     @Test
     void aJoinedRowThatIsDatedBackTakesItsLaterDateBack() {
-        try (Streamed entity = Streamed.fresh(varve)) {
+        try (StreamedEntity entity = StreamedEntity.fresh(varve)) {
             String zones = entity.name() + "_zones";
             entity.apply(
                     CITY,
                     "time: since, joins: [{from: %s, as: z, left: zone, right: id}], mappings: {city: z.city}"
                             .formatted(zones));
-            Changes zone = new Changes("zone");
+            TableEvents zone = new TableEvents("zone");
             varve.kafka()
                     .produce(
                             zones,

@@ -1,13 +1,13 @@
 package dev.varve.e2e.table;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Names;
@@ -35,11 +35,11 @@ class AsOfTest {
     /** Nearer than a session's time zone can move the clock. */
     private final Instant soon = Instant.now().plus(Duration.ofHours(2)).truncatedTo(ChronoUnit.SECONDS);
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final String name = fresh("t");
     private final String table = "cor.cor_en_" + name;
 
-    AsOfTest(Varve varve) {
+    AsOfTest(VarveClient varve) {
         this.varve = varve;
     }
 
@@ -137,7 +137,7 @@ class AsOfTest {
     void theFunctionIsInlinedUnderEachSettingAndUsesTheKeysIndex() {
         varve.apply(model("", "{name: city}"));
         Model stored = Json.read(varve.rows("SELECT document FROM cor.model").get(0), Model.class);
-        Database own = varve.database().create(name);
+        DatabaseClient own = varve.database().create(name);
         own.execute("CREATE SCHEMA cor; ALTER DATABASE " + name + " SET enable_seqscan = off");
 
         Entity entity = stored.entity(name).orElseThrow();

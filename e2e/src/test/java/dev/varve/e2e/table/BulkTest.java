@@ -1,13 +1,13 @@
 package dev.varve.e2e.table;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -27,7 +27,7 @@ class BulkTest {
     private final String table = "cor.cor_en_" + name;
 
     @Test
-    void everyTypeReachesTheTableAndReadsBackTheSame(Varve varve) {
+    void everyTypeReachesTheTableAndReadsBackTheSame(VarveClient varve) {
         varve.apply("""
                 entities:
                   - title: %s
@@ -58,7 +58,7 @@ class BulkTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
-    void aRowThatAUserUpdatesDuringALoadIsStillChanged(int scd, Varve varve) throws SQLException {
+    void aRowThatAUserUpdatesDuringALoadIsStillChanged(int scd, VarveClient varve) throws SQLException {
         varve.apply("entities: [{title: %s, properties: [{name: id, key: true}, {name: city, scd: %d}]}]"
                 .formatted(name, scd));
         varve.load(name, "id,city\n1,Oslo\n", day(1));
@@ -68,7 +68,7 @@ class BulkTest {
             statement.execute("BEGIN; UPDATE " + table + " SET city = city");
             var load = CompletableFuture.runAsync(
                     () -> varve.load(name, "id,city\n1,Rome\n", day(2)), work -> new Thread(work).start());
-            Varve.eventually()
+            VarveClient.eventually()
                     .until(() -> !varve.rows("SELECT FROM pg_locks WHERE NOT granted AND locktype = 'transactionid'")
                             .isEmpty());
             statement.execute("COMMIT");
@@ -80,7 +80,7 @@ class BulkTest {
     }
 
     @Test
-    void anExportStoresOnlyWhatChanged(Varve varve) {
+    void anExportStoresOnlyWhatChanged(VarveClient varve) {
         varve.apply("entities: [{title: %s, properties: [{name: id, type: integer, key: true}, {name: city}]}]"
                 .formatted(name));
         varve.load(name, rows("id,city", 500, id -> "Oslo"), day(1), "--clear");
@@ -96,7 +96,7 @@ class BulkTest {
     }
 
     @Test
-    void aLargeFirstLoadKeepsItsOrderItsIndexesAndItsReferences(Varve varve) {
+    void aLargeFirstLoadKeepsItsOrderItsIndexesAndItsReferences(VarveClient varve) {
         varve.apply("""
                 entities:
                   - {title: %1$s_p, properties: [{name: id, type: integer, key: true}, {name: city}]}
@@ -118,7 +118,7 @@ class BulkTest {
     }
 
     @Test
-    void aLargeFirstLoadOfUnevenRowsIsNumberedInItsOrderAndGetsItsPrimaryKeyBack(Varve varve) {
+    void aLargeFirstLoadOfUnevenRowsIsNumberedInItsOrderAndGetsItsPrimaryKeyBack(VarveClient varve) {
         varve.apply("entities: [{title: %s, properties: [{name: id, type: integer, key: true}, {name: note}]}]"
                 .formatted(name));
         varve.load(name, rows("id,note", 50_000, id -> "x".repeat(id % 7 == 0 ? 900 : 1)), day(1));
@@ -131,7 +131,7 @@ class BulkTest {
     }
 
     @Test
-    void keysWithLongHistoriesStayRightWhateverFollows(Varve varve) {
+    void keysWithLongHistoriesStayRightWhateverFollows(VarveClient varve) {
         varve.apply("""
                 sources: [{name: bulk, kafka: {format: json}}]
                 entities:
@@ -151,8 +151,8 @@ class BulkTest {
         assertThat(varve.run("check", name).out()).contains("no differences");
     }
 
-    private void feed(Varve varve, Stream<String> changes) {
-        varve.feed(name, changes.map(change -> new Event(null, change)).toList());
+    private void feed(VarveClient varve, Stream<String> changes) {
+        varve.feed(name, changes.map(change -> new TopicRecord(null, change)).toList());
     }
 
     private static String change(String key, int second, String phone) {

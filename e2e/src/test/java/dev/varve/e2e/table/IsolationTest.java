@@ -1,16 +1,16 @@
 package dev.varve.e2e.table;
 
-import static dev.varve.e2e.harness.Event.row;
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.eventually;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.TopicRecord.row;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.eventually;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.e2e.harness.Event;
 import dev.varve.e2e.harness.HeldLock;
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.json.Json;
 import java.sql.SQLException;
 import java.util.List;
@@ -27,11 +27,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class IsolationTest {
     private static final String ID = "{name: id, type: integer, key: true}";
 
-    private final Varve varve;
+    private final VarveClient varve;
     private final String parent = fresh("parent");
     private final String child = fresh("child");
 
-    IsolationTest(Varve varve) {
+    IsolationTest(VarveClient varve) {
         this.varve = varve;
     }
 
@@ -71,7 +71,7 @@ class IsolationTest {
             eventually().until(() -> varve.run("jobs").out().contains("pid " + reader.pid()));
 
             varve.load(parent, "id,city\n1,Oslo\n", day(1));
-            varve.kafka().produce(live, List.of(Event.create(row("id", 1), day(1), 10)));
+            varve.kafka().produce(live, List.of(TopicRecord.create(row("id", 1), day(1), 10)));
             varve.run("wait", live, "--timeout", 60);
             assertThat(varve.rows("SELECT id FROM " + table(live) + "_current")).containsExactly("1");
             assertThat(varve.rows("SELECT %s_of_sk FROM %s_current".formatted(parent, table(child))))

@@ -1,11 +1,11 @@
 package dev.varve.e2e.table;
 
-import static dev.varve.e2e.harness.Varve.day;
-import static dev.varve.e2e.harness.Varve.fresh;
+import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.SharedVarve;
-import dev.varve.e2e.harness.Varve;
+import dev.varve.e2e.harness.VarveClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -15,7 +15,7 @@ class MigrationTest {
     private final String table = "cor.cor_en_" + name;
 
     @Test
-    void usersViewsSurviveAnAddedAndARenamedProperty(Varve varve) {
+    void usersViewsSurviveAnAddedAndARenamedProperty(VarveClient varve) {
         varve.apply(model("{name: city}"));
         varve.load(name, "id,city\n1,Oslo\n", day(1));
         varve.database().execute("""
@@ -31,7 +31,7 @@ class MigrationTest {
     }
 
     @Test
-    void aViewInTheWayIsNamedAndGrantsOutliveTheViews(Varve varve) {
+    void aViewInTheWayIsNamedAndGrantsOutliveTheViews(VarveClient varve) {
         varve.apply(model("{name: size, type: integer}"));
         varve.load(name, "id,size\n1,7\n", day(1));
         varve.database().execute("""
@@ -54,7 +54,7 @@ class MigrationTest {
     }
 
     @Test
-    void historyGoesAndComesBackWithScd2(Varve varve) {
+    void historyGoesAndComesBackWithScd2(VarveClient varve) {
         varve.apply(model("{name: city}"));
         varve.load(name, "id,city\n1,Oslo\n", day(1));
         varve.load(name, "id,city\n1,Rome\n", day(2));

@@ -1,12 +1,12 @@
 package dev.varve.e2e.capture.audit;
 
-import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.capture.audit.AuditedTable.Column;
-import dev.varve.e2e.harness.Outcome;
-import dev.varve.e2e.harness.Varve;
-import dev.varve.e2e.simulation.Dice;
+import dev.varve.e2e.harness.CommandResult;
+import dev.varve.e2e.harness.Dice;
+import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.json.Json;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -32,16 +32,16 @@ final class AuditedSource implements AutoCloseable {
 
     final SourceServer server;
     final Workload workload;
-    private final Varve varve;
+    private final VarveClient varve;
     private final Dice dice;
     private final String name;
     private final List<AuditedTable> tables = new ArrayList<>();
 
-    AuditedSource(Varve varve, SourceServer server, Dice dice) throws SQLException {
+    AuditedSource(VarveClient varve, SourceServer server, Dice dice) throws SQLException {
         this.varve = varve;
         this.server = server;
         this.dice = dice;
-        this.name = Varve.fresh(server.engine());
+        this.name = VarveClient.fresh(server.engine());
         this.workload = new Workload(server, name, tables);
         server.createDatabase(name);
         varve.secret(name, SourceServer.PASSWORD);
@@ -92,7 +92,8 @@ final class AuditedSource implements AutoCloseable {
     Sequel addUnreadColumn() throws Exception {
         AuditedTable table = dice.oneOf(tables);
         String place = server.engine().equals("mariadb") && dice.percent(50) ? " AFTER id" : "";
-        String alter = "ALTER TABLE %s ADD %s int DEFAULT 7%s".formatted(table.name, Varve.fresh("unread"), place);
+        String alter =
+                "ALTER TABLE %s ADD %s int DEFAULT 7%s".formatted(table.name, VarveClient.fresh("unread"), place);
         workload.alter(() -> List.of(alter));
         return () -> {};
     }
@@ -222,7 +223,7 @@ final class AuditedSource implements AutoCloseable {
     /** A wait may still tell of a connection that was cut, so it is tried again. */
     private void catchUp() {
         eventually().untilAsserted(() -> {
-            Outcome outcome = waitFor(tables);
+            CommandResult outcome = waitFor(tables);
             assertThat(outcome.status()).as(outcome.text()).isZero();
         });
         tables.forEach(table -> table.snapshotted = true);
@@ -233,7 +234,7 @@ final class AuditedSource implements AutoCloseable {
                 .untilAsserted(() -> assertThat(waitFor(List.of(table)).err()).contains("'" + column + "'"));
     }
 
-    private Outcome waitFor(List<AuditedTable> some) {
+    private CommandResult waitFor(List<AuditedTable> some) {
         return varve.attempt(
                 Stream.concat(Stream.of("wait", "--timeout", 100), some.stream().map(table -> table.entity))
                         .toArray());

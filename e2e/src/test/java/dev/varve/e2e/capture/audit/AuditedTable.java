@@ -2,7 +2,7 @@ package dev.varve.e2e.capture.audit;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.e2e.simulation.Dice;
+import dev.varve.e2e.harness.Dice;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

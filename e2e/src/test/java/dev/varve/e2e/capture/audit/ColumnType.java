@@ -1,6 +1,6 @@
 package dev.varve.e2e.capture.audit;
 
-import dev.varve.e2e.simulation.Dice;
+import dev.varve.e2e.harness.Dice;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;

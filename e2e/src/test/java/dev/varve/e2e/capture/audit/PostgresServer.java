@@ -2,7 +2,7 @@ package dev.varve.e2e.capture.audit;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.e2e.harness.Database;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.FreePort;
 import dev.varve.postgres.EmbeddedPostgres;
 import java.io.IOException;
@@ -54,12 +54,12 @@ final class PostgresServer implements SourceServer {
 
     private final int port = FreePort.next();
     private final EmbeddedPostgres server;
-    private final Database administration;
+    private final DatabaseClient administration;
 
     PostgresServer(Path folder) throws IOException, InterruptedException {
         server = new EmbeddedPostgres(Files.createDirectories(folder), folder.resolve("log"), PASSWORD);
         server.start(port);
-        administration = new Database(URI.create(server.url(port)));
+        administration = new DatabaseClient(URI.create(server.url(port)));
         administration.execute("CREATE ROLE %s LOGIN SUPERUSER PASSWORD '%s'".formatted(USER, PASSWORD));
     }
 
@@ -86,7 +86,7 @@ final class PostgresServer implements SourceServer {
 
     @Override
     public Connection connect(String database) throws SQLException {
-        return new Database(administration.url().resolve("/" + database)).connect();
+        return new DatabaseClient(administration.url().resolve("/" + database)).connect();
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.varve.e2e.capture.audit;
 
-import static dev.varve.e2e.harness.Varve.eventually;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 
-import dev.varve.e2e.simulation.Dice;
+import dev.varve.e2e.harness.Dice;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

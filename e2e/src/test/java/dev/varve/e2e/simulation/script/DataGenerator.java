@@ -1,0 +1,166 @@
+package dev.varve.e2e.simulation.script;
+
+import dev.varve.e2e.harness.Dice;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes up the files and events of one entity. */
+public final class DataGenerator {
+    /** Most happens to the keys up to this one, and they refer to each other. */
+    static final int BUSY_KEYS = 5;
+
+    /** Enough for an export to be stored as its difference from the one before. */
+    public static final int ALL_KEYS = 125;
+
+    private final Dice dice;
+    private final String name;
+
+    /** The table that is exported. */
+    private final Map<Long, Map<String, @Nullable Object>> table = new TreeMap<>();
+
+    private final List<ScriptStep.Change> delayed = new ArrayList<>();
+    private final List<ScriptStep.Change> delivered = new ArrayList<>();
+    private long position = 100;
+
+    DataGenerator(Dice dice, String name) {
+        this.dice = dice;
+        this.name = name;
+    }
+
+    ScriptStep.Load smallFile(int number, ScriptEntity entity, int day) {
+        ScriptImport source = dice.oneOf(List.of(
+                ScriptImport.FULL, ScriptImport.FULL, ScriptImport.PART, ScriptImport.PART, ScriptImport.DATED));
+        ScriptStep.Mode mode = source == ScriptImport.DATED || dice.percent(50)
+                ? ScriptStep.Mode.MERGE
+                : dice.oneOf(List.of(ScriptStep.Mode.INSERT, ScriptStep.Mode.UPDATE));
+        boolean clear = mode != ScriptStep.Mode.UPDATE && dice.percent(25);
+        List<Long> keys =
+                dice.shuffled(LongStream.rangeClosed(0, BUSY_KEYS).boxed().toList());
+        List<ScriptStep.Line> lines = new ArrayList<>();
+        for (long key : keys.subList(0, dice.between(clear ? 0 : 1, keys.size()))) {
+            int first = source == ScriptImport.DATED ? dice.between(0, day + 2) : day;
+            lines.add(new ScriptStep.Line(key, first, row(entity, source, key)));
+            if (source == ScriptImport.DATED && dice.percent(30)) {
+                lines.add(new ScriptStep.Line(key, first + dice.between(1, 3), row(entity, source, key)));
+            }
+        }
+        return new ScriptStep.Load(number, name, source, mode, clear, day, lines);
+    }
+
+    /** Nearly all keys, with few changes since the last export. */
+    ScriptStep.Load export(int number, ScriptEntity entity, int day) {
+        ScriptImport source = dice.percent(65) ? ScriptImport.FULL : ScriptImport.PART;
+        List<ScriptStep.Line> lines = new ArrayList<>();
+        for (long key = 0; key <= ALL_KEYS; key++) {
+            int chance = key <= BUSY_KEYS ? 20 : 3;
+            if (dice.percent(chance)) {
+                change(entity, key);
+            }
+            if (!dice.percent(chance)) {
+                lines.add(new ScriptStep.Line(key, day, stored(entity, source, key)));
+            }
+        }
+        ScriptStep.Mode mode = dice.percent(80)
+                ? ScriptStep.Mode.MERGE
+                : dice.oneOf(List.of(ScriptStep.Mode.INSERT, ScriptStep.Mode.UPDATE));
+        return new ScriptStep.Load(
+                number,
+                name,
+                source,
+                mode,
+                mode != ScriptStep.Mode.UPDATE && dice.percent(80),
+                day,
+                dice.percent(30) ? dice.shuffled(lines) : lines);
+    }
+
+    /** New changes, some held back until a later feed, among late ones and replays. */
+    ScriptStep.Feed events(ScriptEntity entity, int day) {
+        List<ScriptStep.Change> changes = new ArrayList<>();
+        if (dice.percent(50)) {
+            delayed.forEach(change -> changes.add(inPresentTypes(change, entity)));
+            delayed.clear();
+        }
+        for (int left = dice.between(1, 8); left > 0; left--) {
+            (left > 1 && dice.percent(25) ? delayed : changes).add(event(entity, day));
+        }
+        delivered.addAll(changes);
+        for (int replays = dice.between(0, 3); replays > 0; replays--) {
+            changes.add(dice.oneOf(delivered));
+        }
+        return new ScriptStep.Feed(name, dice.percent(50) ? dice.shuffled(changes) : changes);
+    }
+
+    /** Varve reads an event by the model that it has when the event arrives. */
+    private static ScriptStep.Change inPresentTypes(ScriptStep.Change change, ScriptEntity entity) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>(change.values());
+        entity.properties().forEach(property -> {
+            Object value = values.get(property.column());
+            if (value != null) {
+                values.put(property.column(), property.current(value));
+            }
+        });
+        return new ScriptStep.Change(change.position(), change.day(), change.operation(), change.key(), values);
+    }
+
+    private ScriptStep.Change event(ScriptEntity entity, int today) {
+        position++;
+        int day = dice.percent(40) ? Math.max(0, today - dice.between(1, 4)) : today;
+        long key = dice.between(0, BUSY_KEYS);
+        if (dice.percent(3)) {
+            return new ScriptStep.Change(position, day, ScriptStep.Operation.TRUNCATE, -1, Map.of());
+        }
+        if (dice.percent(20)) {
+            return new ScriptStep.Change(position, day, ScriptStep.Operation.DELETE, key, Map.of());
+        }
+        Map<String, @Nullable Object> values = row(entity, ScriptImport.LIVE, key);
+        if (dice.percent(40)) {
+            values.keySet().removeIf(unused -> dice.percent(50));
+        }
+        return new ScriptStep.Change(position, day, ScriptStep.Operation.WRITE, key, values);
+    }
+
+    /** Often the same as was last said, and else different in one value. */
+    private Map<String, @Nullable Object> row(ScriptEntity entity, ScriptImport source, long key) {
+        if (dice.percent(65)) {
+            change(entity, key);
+        }
+        return stored(entity, source, key);
+    }
+
+    private void change(ScriptEntity entity, long key) {
+        ScriptProperty property = dice.oneOf(entity.properties());
+        table.computeIfAbsent(key, unused -> new HashMap<>()).put(property.column(), value(property, key));
+    }
+
+    private Map<String, @Nullable Object> stored(ScriptEntity entity, ScriptImport source, long key) {
+        Map<String, @Nullable Object> stored = table.computeIfAbsent(key, unused -> new HashMap<>());
+        Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        for (ScriptProperty property : entity.properties()) {
+            if (!stored.containsKey(property.column())) {
+                stored.put(property.column(), value(property, key));
+            }
+            if (source.delivers(property)) {
+                Object value = stored.get(property.column());
+                row.put(property.column(), value == null ? null : property.current(value));
+            }
+        }
+        return row;
+    }
+
+    private @Nullable Object value(ScriptProperty property, long key) {
+        if (dice.percent(12)) {
+            return null;
+        }
+        if (ScriptModel.NAMES.contains(property.column())) {
+            // One past the last key is a parent that never arrives.
+            return (long) (key <= BUSY_KEYS ? dice.between(0, BUSY_KEYS + 1) : dice.between(0, ALL_KEYS + 1));
+        }
+        return dice.oneOf(property.type().samples());
+    }
+}

@@ -1,0 +1,64 @@
+package dev.varve.e2e.simulation.script;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * An entity with the business key {@code id}. A property whose column is an entity's name holds keys of that entity.
+ *
+ * @param parents the entities to which it has a relationship, by such a property
+ * @param options its settings in the model file, but for {@code effective}
+ * @param fact whether its property {@link #DAY} is {@code effective}
+ */
+public record ScriptEntity(
+        String name, List<ScriptProperty> properties, List<String> parents, Map<String, String> options, boolean fact) {
+    public static final String DAY = "day";
+
+    public ScriptProperty property(String column) {
+        return properties.stream()
+                .filter(property -> property.column().equals(column))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public List<ScriptProperty> withScd(int scd) {
+        return properties.stream().filter(property -> property.scd() == scd).toList();
+    }
+
+    public boolean historized() {
+        return !withScd(2).isEmpty();
+    }
+
+    public boolean marksDeletes() {
+        return !"ignore".equals(options.get("deletes"));
+    }
+
+    public boolean hashed() {
+        return !"columns".equals(options.get("delta_detection"));
+    }
+
+    ScriptEntity withProperties(List<ScriptProperty> next) {
+        return new ScriptEntity(name, next, parents, options, fact);
+    }
+
+    public ScriptEntity with(ScriptProperty next) {
+        return withProperties(properties.stream()
+                .map(old -> old.column().equals(next.column()) ? next : old)
+                .toList());
+    }
+
+    ScriptEntity withParents(List<String> next) {
+        return new ScriptEntity(name, properties, next, options, fact);
+    }
+
+    ScriptEntity withOption(String option, String value) {
+        Map<String, String> next = new TreeMap<>(options);
+        next.put(option, value);
+        return new ScriptEntity(name, properties, parents, next, fact);
+    }
+
+    public ScriptEntity withFact(boolean next) {
+        return new ScriptEntity(name, properties, parents, options, next);
+    }
+}

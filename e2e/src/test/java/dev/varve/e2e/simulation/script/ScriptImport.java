@@ -1,0 +1,23 @@
+package dev.varve.e2e.simulation.script;
+
+import java.util.Locale;
+
+/** Every entity has these imports. */
+public enum ScriptImport {
+    /** Files with every property. */
+    FULL,
+    /** Files with some. */
+    PART,
+    /** Files whose rows carry their own time. */
+    DATED,
+    /** Debezium events. */
+    LIVE;
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public boolean delivers(ScriptProperty property) {
+        return this != PART || property.partial();
+    }
+}

@@ -1,0 +1,122 @@
+package dev.varve.e2e.simulation.script;
+
+import dev.varve.model.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A parent, a hierarchy and a child of both.
+ *
+ * @param prefix sets the names of one simulation apart from those of others
+ * @param keyType that of every business key, and so of every {@code via} property
+ */
+public record ScriptModel(
+        String prefix, List<ScriptEntity> entities, ScriptType keyType, String hashAlgorithm, boolean persistValidity) {
+    public static final String PARENT = "region";
+    public static final String HIERARCHY = "employee";
+    public static final String CHILD = "sale";
+
+    /** Parents first. */
+    static final List<String> NAMES = List.of(PARENT, HIERARCHY, CHILD);
+
+    public ScriptEntity entity(String name) {
+        return entities.stream()
+                .filter(entity -> entity.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Also the name of its topic. */
+    public String slug(String name) {
+        return prefix + "_" + name;
+    }
+
+    public String referenceColumn(String parent) {
+        return slug(parent) + "_of_sk";
+    }
+
+    public ScriptModel with(ScriptEntity next) {
+        List<ScriptEntity> all = entities.stream()
+                .map(old -> old.name().equals(next.name()) ? next : old)
+                .toList();
+        return new ScriptModel(prefix, all, keyType, hashAlgorithm, persistValidity);
+    }
+
+    /** The model file, as JSON, in which each entity has those imports. */
+    public String file(Set<ScriptImport> imports) {
+        return Json.write(Map.of(
+                "settings", Map.of("hash_algorithm", hashAlgorithm, "persist_validity", persistValidity),
+                "sources",
+                        List.of(
+                                Map.of("name", "simulated_files", "files", Map.of("delimiter", ",", "decimal", ".")),
+                                Map.of("name", "simulated_events", "kafka", Map.of("format", "debezium"))),
+                "entities",
+                        entities.stream()
+                                .map(entity -> declare(entity, imports))
+                                .toList()));
+    }
+
+    private Map<String, Object> declare(ScriptEntity entity, Set<ScriptImport> imports) {
+        Map<String, Object> declared = new TreeMap<>(entity.options());
+        declared.put("title", slug(entity.name()));
+        Map<String, Object> key = Map.of("name", "id", "type", keyType.word(), "key", true);
+        declared.put(
+                "properties",
+                Stream.concat(Stream.of(key), entity.properties().stream().map(this::declare))
+                        .toList());
+        declared.put(
+                "relationships",
+                entity.parents().stream()
+                        .map(parent -> Map.of(
+                                "to",
+                                slug(parent),
+                                "role",
+                                "of",
+                                "via",
+                                List.of(entity.property(parent).name())))
+                        .toList());
+        declared.put(
+                "imports",
+                imports.stream().map(source -> declare(entity, source)).toList());
+        if (entity.fact()) {
+            declared.put("effective", entity.property(ScriptEntity.DAY).name());
+        }
+        return declared;
+    }
+
+    private Map<String, Object> declare(ScriptProperty property) {
+        ScriptType type = NAMES.contains(property.column()) ? keyType : property.type();
+        Map<String, Object> declared =
+                new TreeMap<>(Map.of("name", property.name(), "type", type.word(), "scd", property.scd()));
+        if (property.was() != null) {
+            declared.put("was", property.was());
+        }
+        return declared;
+    }
+
+    private Map<String, Object> declare(ScriptEntity entity, ScriptImport source) {
+        Map<String, Object> declared = new TreeMap<>();
+        declared.put("name", source.word());
+        declared.put("source", source == ScriptImport.LIVE ? "simulated_events" : "simulated_files");
+        declared.put("from", source == ScriptImport.LIVE ? slug(entity.name()) : source.word() + ".csv");
+        declared.put(
+                "mappings",
+                entity.properties().stream()
+                        .filter(source::delivers)
+                        .collect(Collectors.toMap(ScriptProperty::name, ScriptProperty::column)));
+        declared.put(
+                "omit",
+                entity.properties().stream()
+                        .filter(property -> !source.delivers(property))
+                        .map(ScriptProperty::name)
+                        .toList());
+        if (source == ScriptImport.DATED) {
+            declared.put("time", "at");
+        }
+        return declared;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.varve.e2e.simulation.script;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A property other than the key.
+ *
+ * @param column its column in files and events, which stays when the property is renamed
+ * @param types all that it has had, the present one last
+ * @param partial whether the import {@link ScriptImport#PART} delivers it too
+ */
+public record ScriptProperty(
+        String column, String name, @Nullable String was, List<ScriptType> types, int scd, boolean partial) {
+    public static ScriptProperty of(String column, ScriptType type, int scd, boolean partial) {
+        return new ScriptProperty(column, column, null, List.of(type), scd, partial);
+    }
+
+    ScriptType type() {
+        return types.get(types.size() - 1);
+    }
+
+    /** A value that was stated under any of its types, in the present one. */
+    public Object current(Object stated) {
+        Object value = stated;
+        for (ScriptType type : types) {
+            value = type.widen(value);
+        }
+        return value;
+    }
+
+    ScriptProperty renamed(String next) {
+        return new ScriptProperty(column, next, name, types, scd, partial);
+    }
+
+    public ScriptProperty widened(ScriptType next) {
+        return new ScriptProperty(
+                column,
+                name,
+                was,
+                Stream.concat(types.stream(), Stream.of(next)).toList(),
+                scd,
+                partial);
+    }
+
+    public ScriptProperty withScd(int next) {
+        return new ScriptProperty(column, name, was, types, next, partial);
+    }
+}

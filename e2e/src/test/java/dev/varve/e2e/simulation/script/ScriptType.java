@@ -1,0 +1,79 @@
+package dev.varve.e2e.simulation.script;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+
+/** The types of properties, with few values each, so that values often repeat. */
+public enum ScriptType {
+    TEXT,
+    INTEGER,
+    DECIMAL,
+    BOOLEAN,
+    DATE,
+    TIMESTAMP;
+
+    private static final DateTimeFormatter MICROSECONDS =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+
+    List<Object> samples() {
+        return switch (this) {
+            case TEXT -> List.of("a", "c", "a_b", "b_c", "_NULL_", "Zürich", "7", "007");
+            case INTEGER -> List.of(0L, 7L, -12L);
+            case DECIMAL ->
+                List.of(new BigDecimal("1.5"), new BigDecimal("1.50"), new BigDecimal("7.0"), new BigDecimal("100"));
+            case BOOLEAN -> List.of(true, false);
+            case DATE -> List.of(Days.date(2), Days.date(9), Days.date(20));
+            case TIMESTAMP ->
+                List.of(Days.start(2), Days.start(9), Days.start(9).plusNanos(500_000_000));
+        };
+    }
+
+    List<ScriptType> wider() {
+        return switch (this) {
+            case TEXT -> List.of();
+            case INTEGER -> List.of(DECIMAL, TEXT);
+            case DATE -> List.of(TIMESTAMP, TEXT);
+            case DECIMAL, BOOLEAN, TIMESTAMP -> List.of(TEXT);
+        };
+    }
+
+    /** What a stored value becomes when its property is widened to this type. */
+    public Object widen(Object value) {
+        if (this == TIMESTAMP && value instanceof LocalDate date) {
+            return date.atStartOfDay();
+        }
+        if (this == TEXT && value instanceof LocalDateTime) {
+            return spell(value).replace('T', ' ');
+        }
+        if (this == TEXT) {
+            return value instanceof BigDecimal ? text(value) : spell(value);
+        }
+        return value;
+    }
+
+    /** As a source writes it. */
+    public static String spell(Object value) {
+        return value instanceof LocalDateTime time
+                ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
+                : value.toString();
+    }
+
+    /** As in a row hash: two values of one type are equal if their texts are. */
+    public static String text(Object value) {
+        if (value instanceof Boolean flag) {
+            return flag ? "1" : "0";
+        }
+        if (value instanceof BigDecimal number) {
+            return number.stripTrailingZeros().toPlainString();
+        }
+        return value instanceof LocalDateTime time ? MICROSECONDS.format(time) : value.toString();
+    }
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
