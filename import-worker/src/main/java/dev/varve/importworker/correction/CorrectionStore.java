@@ -1,13 +1,12 @@
 package dev.varve.importworker.correction;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.Iterators;
 import com.google.common.hash.Hashing;
 import dev.varve.fold.FileJob;
 import dev.varve.fold.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.importworker.stream.state.StreamTraces;
+import dev.varve.importworker.stream.pipeline.ErasureStore;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.staging.StagingReader;
 import org.jdbi.v3.core.Handle;
@@ -73,7 +72,7 @@ public final class CorrectionStore {
                 .bind("key", key)
                 .bind("micros", micros)
                 .execute();
-        StreamTraces.erase(batch, key);
+        ErasureStore.erase(batch, key);
     }
 
     public static void check(BatchWriter batch) {

@@ -1,6 +1,6 @@
 package dev.varve.importworker.staging;
 
-import dev.varve.importworker.stream.state.FormerSpellings;
+import dev.varve.importworker.stream.spelling.FormerSpellingStore;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.platform.database.Grants;
@@ -35,7 +35,7 @@ public class StagingTables {
             for (Entity entity : model.entities()) {
                 if (!known.contains(entity.id())) {
                     transaction.execute("INSERT INTO stg.entity (id, slug) VALUES (?, ?)", entity.id(), entity.slug());
-                    FormerSpellings.inherit(transaction, model, entity);
+                    FormerSpellingStore.inherit(transaction, model, entity);
                 }
             }
         });

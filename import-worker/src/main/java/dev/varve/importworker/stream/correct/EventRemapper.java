@@ -3,14 +3,15 @@ package dev.varve.importworker.stream.correct;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import dev.varve.importworker.job.RunningJob;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.intake.BatchTooLarge;
-import dev.varve.importworker.stream.intake.DatedEvent;
-import dev.varve.importworker.stream.intake.ReceivedRecord;
-import dev.varve.importworker.stream.intake.Screening;
 import dev.varve.importworker.stream.intake.StreamWrite;
+import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.read.PipelineFactory.Pipeline;
-import dev.varve.importworker.stream.state.Recall;
 import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StreamCorrection;
 import dev.varve.model.error.Refusal;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +33,9 @@ record EventRemapper(StreamCorrection correction, Pipeline pipeline, RunningJob 
     }
 
     private int takeAtOnce(List<ReceivedRecord> deliveries, long since) throws InterruptedException {
-        Recall recall = correction.recall(importId());
+        StateAccess recall = correction.recall(importId());
         List<DatedEvent> all = pipeline.arrivals().of(deliveries).toList();
-        Screening screening = new Screening(pipeline.streamImport(), recall);
+        EventAdmission screening = new EventAdmission(pipeline.streamImport(), recall);
         List<DatedEvent> arrivals = ImmutableList.copyOf(screening.admit(all.iterator(), since));
         List<ReceivedRecord> taken = since == Long.MIN_VALUE
                 ? deliveries

@@ -45,7 +45,7 @@ public record RefusedEvents(
                 .orElse(null);
         Map<Integer, SourcePartition> lanes = anImport == null
                 ? Map.of()
-                : ImportState.stored(transaction, anImport.id()).lanes();
+                : StateStore.stored(transaction, anImport.id()).lanes();
         for (LoadFailure.Event event : failure.events()) {
             Optional<byte[]> values = unstage(transaction, event);
             SourcePartition lane = lanes.get(event.lane());

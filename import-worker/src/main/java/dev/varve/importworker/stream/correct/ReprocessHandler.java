@@ -2,11 +2,11 @@ package dev.varve.importworker.stream.correct;
 
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.stream.intake.Screening;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.TopicExtent;
+import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.read.PipelineFactory;
 import dev.varve.importworker.stream.read.StreamStore;
 import dev.varve.importworker.stream.read.StreamSupervisor;
@@ -62,7 +62,7 @@ class ReprocessHandler implements TaskHandler<Task.Reprocess> {
                 redo.settle();
                 if (task.since() == null) {
                     correction.settleTables(
-                            streamImport.id(), new Screening(streamImport, correction.recall(streamImport.id())));
+                            streamImport.id(), new EventAdmission(streamImport, correction.recall(streamImport.id())));
                 }
             }
             correction.commit(job.id(), job.dryRun(), read);

@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.correct;
 import dev.varve.events.EventRow;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.read.PipelineFactory;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.spelling.Unpadding;

@@ -4,6 +4,8 @@ import dev.varve.events.EventRow;
 import dev.varve.fold.Observation;
 import dev.varve.fold.WindowedList;
 import dev.varve.importworker.staging.StagingTables;
+import dev.varve.importworker.stream.join.SourceRowTable;
+import dev.varve.importworker.stream.spelling.FormerSpellingStore;
 import dev.varve.importworker.stream.spelling.Unpadding;
 import dev.varve.importworker.stream.state.FormerSpellings;
 import dev.varve.importworker.stream.state.ImportState;
@@ -47,7 +49,7 @@ public final class RespellingStore {
 
     /** Whether anything else than those imports has staged a key that looks padded. */
     public boolean hasPaddedKeyBeside(List<Integer> imports) {
-        return anyStaged("import_id <> ALL(ARRAY" + imports + ") AND " + FormerSpellings.PADDED_KEY);
+        return anyStaged("import_id <> ALL(ARRAY" + imports + ") AND " + FormerSpellingStore.PADDED_KEY);
     }
 
     /** For an import without joins: each observation is staged anew, and taken back from its padded key. */
@@ -83,7 +85,7 @@ public final class RespellingStore {
                 "import_id = %d AND md5(side) = '%s'".formatted(importId, DigestUtils.md5Hex(side)),
                 byte[].class,
                 body -> change.apply(EventRow.fromBytes(body)).toBytes()));
-        new SourceRowTable(ImportState.copied(connection, importId)).relink();
+        new SourceRowTable(StateStore.copied(connection, importId)).relink();
     }
 
     /** From the correction's commit on, the import follows today's rules, and an erasure finds its rejects. */

@@ -3,13 +3,14 @@ package dev.varve.importworker.stream.correct;
 import dev.varve.events.RawRecord;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.stream.intake.ReceivedRecord;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.ReceivedRecord;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.read.PipelineFactory;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.ImportState;
 import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StreamCorrection;
 import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -54,7 +55,7 @@ class RetryHandler implements TaskHandler<Task.Retry> {
     private static long retry(EventRemapper redo, StreamImport streamImport) throws InterruptedException {
         StreamCorrection correction = redo.correction();
         Map<Integer, SourcePartition> lanes =
-                correction.recall(streamImport.id()).read(ImportState::lanes);
+                correction.recall(streamImport.id()).read(StateStore::lanes);
         PartitionCursor.Size size = PartitionCursor.Size.LARGE;
         long read = 0;
         long last = 0;

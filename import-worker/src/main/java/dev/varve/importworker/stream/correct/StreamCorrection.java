@@ -5,7 +5,10 @@ import dev.varve.fold.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.staging.Staging;
+import dev.varve.importworker.stream.intake.MovedRowValues;
 import dev.varve.importworker.stream.intake.Screening;
+import dev.varve.importworker.stream.join.JoinedRowTable;
+import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.Heirs;
 import dev.varve.importworker.stream.state.ImportState;
@@ -74,7 +77,7 @@ public final class StreamCorrection implements AutoCloseable {
         }
         // Even an append that adds no batch creates the table of observations, if there is none yet.
         var unused = staging.append(connection, entity, BatchWriter::number);
-        for (String table : ImportState.TABLES) {
+        for (String table : StateStore.TABLES) {
             connection.execute("CREATE TEMP TABLE %1$s (LIKE stg.%1$s INCLUDING ALL)".formatted(table));
             imports.forEach(anImport -> connection.execute(
                     "INSERT INTO pg_temp.%1$s SELECT * FROM stg.%1$s WHERE import_id = ?".formatted(table),
@@ -102,11 +105,11 @@ public final class StreamCorrection implements AutoCloseable {
         atCommit.add(work);
     }
 
-    public Recall recall(int importId) {
-        return new Recall() {
+    public StateAccess recall(int importId) {
+        return new StateAccess() {
             @Override
-            public <T> T read(Function<ImportState, T> reading) {
-                return reading.apply(ImportState.copied(connection, importId));
+            public <T> T read(Function<StateStore, T> reading) {
+                return reading.apply(StateStore.copied(connection, importId));
             }
         };
     }
@@ -128,17 +131,17 @@ public final class StreamCorrection implements AutoCloseable {
 
     /** Lets go of all that those events gave. Whatever later steps don't give again is taken back in the end. */
     public void release(int importId, List<EventHeader.Slot> slots, List<StagedOutput.Place> places) {
-        ImportState memory = ImportState.copied(connection, importId);
+        StateStore memory = StateStore.copied(connection, importId);
         rejoin(importId, slots);
         BY_EVENT.forEach(table -> memory.remove(table, slots));
         memory.remove("observation", slots);
         memory.remove("standing_truncation", slots);
-        ImportState.withSlots(memory.update("""
+        StateStore.withSlots(memory.update("""
                         WITH gone AS (DELETE FROM memory.source_row WHERE import_id = :import AND %s RETURNING side, row_id)
                         INSERT INTO memory.changed_row SELECT DISTINCT :import, side, row_id FROM gone
-                        ON CONFLICT DO NOTHING""".formatted(ImportState.AT_SLOTS)), slots)
+                        ON CONFLICT DO NOTHING""".formatted(StateStore.AT_SLOTS)), slots)
                 .execute();
-        ImportState.withSlots(
+        StateStore.withSlots(
                         connection.createUpdate(
                                 "INSERT INTO pg_temp.released SELECT * FROM unnest(:lanes::int[], :offsets::bigint[])"),
                         slots)
@@ -148,11 +151,11 @@ public final class StreamCorrection implements AutoCloseable {
 
     /** Has the joined rows that those events caused mapped again. */
     public void rejoin(int importId, Collection<EventHeader.Slot> causes) {
-        new JoinedRowTable(ImportState.copied(connection, importId)).redo(causes);
+        new JoinedRowTable(StateStore.copied(connection, importId)).redo(causes);
     }
 
-    public void step(Import anImport, Function<ImportState, StagedOutput> work) {
-        ImportState memory = ImportState.copied(connection, anImport.id());
+    public void step(Import anImport, Function<StateStore, StagedOutput> work) {
+        StateStore memory = StateStore.copied(connection, anImport.id());
         StagedOutput output = work.apply(memory);
         BatchWriter.copy(
                 connection,
@@ -172,8 +175,8 @@ public final class StreamCorrection implements AutoCloseable {
 
     /** For a correction that has read all of the import's events again. */
     void settleTables(int importId, Screening screening) {
-        screening.warnOfAllTables(ImportState.copied(connection, importId));
-        onCommit(() -> screening.settleTables(ImportState.stored(connection, importId)));
+        screening.warnOfAllTables(StateStore.copied(connection, importId));
+        onCommit(() -> screening.settleTables(StateStore.stored(connection, importId)));
     }
 
     /**
@@ -212,7 +215,7 @@ public final class StreamCorrection implements AutoCloseable {
 
     private List<String> stateWarnings() {
         return imports.stream()
-                .flatMap(anImport -> new StateWarnings(ImportState.copied(connection, anImport.id())).all().stream())
+                .flatMap(anImport -> new StateWarningTable(StateStore.copied(connection, anImport.id())).all().stream())
                 .toList();
     }
 
@@ -225,7 +228,7 @@ public final class StreamCorrection implements AutoCloseable {
     private void stage(BatchWriter batch) {
         stageDifferences(batch);
         stageTruncations(batch);
-        imports.forEach(anImport -> new Heirs(ImportState.copied(connection, anImport.id())).stage(batch, anImport));
+        imports.forEach(anImport -> new MovedRowValues(StateStore.copied(connection, anImport.id())).stage(batch, anImport));
     }
 
     private void stageDifferences(BatchWriter batch) {
@@ -293,8 +296,8 @@ public final class StreamCorrection implements AutoCloseable {
     }
 
     private void replaceMemory(Import anImport) {
-        ImportState.stored(connection, anImport.id()).clear(ImportState.TABLES);
-        ImportState.TABLES.forEach(table -> connection.execute(
+        StateStore.stored(connection, anImport.id()).clear(StateStore.TABLES);
+        StateStore.TABLES.forEach(table -> connection.execute(
                 "INSERT INTO stg.%1$s SELECT * FROM pg_temp.%1$s WHERE import_id = ?".formatted(table), anImport.id()));
         String advance = "UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ? AND revision = ?";
         if (connection.execute(advance, anImport.id(), revisions.get(anImport.id())) == 0) {

@@ -13,7 +13,7 @@ import java.util.Set;
  * @param names by topic, the columns that any event has had
  * @param schemas each with the earliest event that had it
  */
-public record KnownColumns(SetMultimap<String, String> names, Map<TopicSchema, Sighting> schemas) {
+public record KnownColumns(SetMultimap<String, String> names, Map<TopicSchema, SchemaSighting> schemas) {
     public KnownColumns() {
         this(HashMultimap.create(), new HashMap<>());
     }

@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.drift;
 
 import com.google.common.collect.Sets;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.ColumnUse.Candidate;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ final class LostColumns {
      * @param lackedBy null if the schema that was asked about lacks it; else the newer schema that does
      */
     record Loss(
-            Predicate<Sighting> concerns,
+            Predicate<SchemaSighting> concerns,
             String column,
             @Nullable TopicSchema lackedBy) {}
 
@@ -39,12 +39,12 @@ final class LostColumns {
 
     /** For an event that states a row. */
     List<Loss> ofRow(TopicSchema schema) {
-        List<Map.Entry<TopicSchema, Sighting>> ofTable = ofSameTable(schema);
+        List<Map.Entry<TopicSchema, SchemaSighting>> ofTable = ofSameTable(schema);
         List<Loss> losses = new ArrayList<>();
-        for (Map.Entry<TopicSchema, Sighting> entry : ofTable) {
+        for (Map.Entry<TopicSchema, SchemaSighting> entry : ofTable) {
             Set<String> other = entry.getKey().columns();
-            Sighting first = entry.getValue();
-            Sighting since = first.snapshot() && ofTable.size() == 1 ? first.roundedDown() : first;
+            SchemaSighting first = entry.getValue();
+            SchemaSighting since = first.snapshot() && ofTable.size() == 1 ? first.roundedDown() : first;
             for (ColumnUse use : uses) {
                 if (loses(use, schema.topic(), other, schema.columns())) {
                     losses.add(new Loss(event -> event.isAfter(since), describe(use, other, schema.columns()), null));
@@ -71,7 +71,7 @@ final class LostColumns {
         if (known.names().get(key.topic()).containsAll(key.columns())) {
             return losses;
         }
-        for (Map.Entry<TopicSchema, Sighting> entry : ofSameTable(key)) {
+        for (Map.Entry<TopicSchema, SchemaSighting> entry : ofSameTable(key)) {
             TopicSchema other = entry.getKey();
             Set<String> otherKey = key.keyColumns().isEmpty() ? other.columns() : Set.copyOf(other.keyColumns());
             uses.stream()
@@ -82,13 +82,13 @@ final class LostColumns {
         return losses;
     }
 
-    private List<Map.Entry<TopicSchema, Sighting>> ofSameTable(TopicSchema schema) {
+    private List<Map.Entry<TopicSchema, SchemaSighting>> ofSameTable(TopicSchema schema) {
         return known.schemas().entrySet().stream()
                 .filter(entry -> entry.getKey().isOfSameTable(schema))
                 .toList();
     }
 
-    private static boolean isLatest(Sighting sighting, List<Map.Entry<TopicSchema, Sighting>> schemas) {
+    private static boolean isLatest(SchemaSighting sighting, List<Map.Entry<TopicSchema, SchemaSighting>> schemas) {
         return schemas.stream().noneMatch(entry -> entry.getValue().isAfter(sighting));
     }
 

@@ -4,10 +4,10 @@ import dev.varve.events.Event;
 import dev.varve.events.EventRow;
 import dev.varve.events.LeftOutColumns;
 import dev.varve.events.TableName;
-import dev.varve.importworker.stream.intake.DatedEvent;
-import dev.varve.importworker.stream.intake.ModelMismatch;
-import dev.varve.importworker.stream.intake.ReceivedRecord;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.ModelMismatch;
+import dev.varve.importworker.stream.event.ReceivedRecord;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.value.Values;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ public final class SchemaCheck {
         if (losses.isEmpty()) {
             return;
         }
-        Sighting sighting = sighting(arrival, change);
+        SchemaSighting sighting = sighting(arrival, change);
         List<LostColumns.Loss> shown =
                 losses.stream().filter(loss -> loss.concerns().test(sighting)).toList();
         if (shown.isEmpty()) {
@@ -175,8 +175,8 @@ public final class SchemaCheck {
         return uses.stream().anyMatch(use -> use.isFoundIn(side -> List.of(name)));
     }
 
-    private void noteSchema(TopicSchema schema, Sighting sighting) {
-        Sighting first = known.schemas().get(schema);
+    private void noteSchema(TopicSchema schema, SchemaSighting sighting) {
+        SchemaSighting first = known.schemas().get(schema);
         if (first == null || (first.isAfter(sighting) && !sighting.isAfter(first))) {
             known.schemas().put(schema, sighting);
             learnt.schemas().put(schema, sighting);
@@ -197,8 +197,8 @@ public final class SchemaCheck {
                 change.messageKey().names());
     }
 
-    private static Sighting sighting(DatedEvent arrival, Event.Change change) {
-        return new Sighting(
+    private static SchemaSighting sighting(DatedEvent arrival, Event.Change change) {
+        return new SchemaSighting(
                 change.micros(),
                 change.position(),
                 change.op() == Event.Op.READ,

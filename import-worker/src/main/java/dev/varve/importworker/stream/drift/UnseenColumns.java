@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.drift;
 
 import dev.varve.expression.text.Suggestions;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.value.Values;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.intake;
 
+import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
 import dev.varve.importworker.stream.state.EventHeader;

@@ -1,5 +1,9 @@
 package dev.varve.importworker.stream.intake;
 
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.DatedEventReader;
+import dev.varve.importworker.stream.event.ReceivedRecord;
+import dev.varve.importworker.stream.event.StreamImport;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import dev.varve.events.EventRows;
@@ -8,8 +12,8 @@ import dev.varve.events.RawRecord;
 import dev.varve.fold.SnapshotWindow;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.ImportState;
-import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.mapping.MappedRows;
@@ -30,14 +34,14 @@ import org.jspecify.annotations.Nullable;
 public final class DirectIntake implements Intake {
     private final StreamImport streamImport;
     private final Mapper mapper;
-    private final Arrivals decoder;
+    private final DatedEventReader decoder;
     private final BusinessKeys keys;
     private final List<Input> carried;
 
     private final boolean reprocessing;
 
     /** {@code reprocessing} says that the events were staged before. */
-    public DirectIntake(StreamImport streamImport, Mapper mapper, Arrivals decoder, boolean reprocessing) {
+    public DirectIntake(StreamImport streamImport, Mapper mapper, DatedEventReader decoder, boolean reprocessing) {
         this.reprocessing = reprocessing;
         this.streamImport = streamImport;
         this.mapper = mapper;
@@ -47,16 +51,16 @@ public final class DirectIntake implements Intake {
     }
 
     @Override
-    public StreamWrite take(Iterator<DatedEvent> arrivals, Recall recall, Runnable unanswered)
+    public StreamWrite take(Iterator<DatedEvent> arrivals, StateAccess recall, Runnable unanswered)
             throws InterruptedException {
         // Only expressions have inputs to carry, and all of a batch's go in one request.
         Iterator<List<DatedEvent>> parts = mapper.asksWorker()
                 ? Iterators.singletonIterator(ImmutableList.copyOf(arrivals))
                 : Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE);
-        return step(parts, new Carry(streamImport, mapper, carried), recall, unanswered);
+        return step(parts, new LeftOutInputs(streamImport, mapper, carried), recall, unanswered);
     }
 
-    private StreamWrite step(Iterator<List<DatedEvent>> parts, Carry carry, Recall recall, Runnable unanswered)
+    private StreamWrite step(Iterator<List<DatedEvent>> parts, LeftOutInputs carry, StateAccess recall, Runnable unanswered)
             throws InterruptedException {
         ErasedKeys forgotten =
                 recall.read(memory -> memory.forgotten(streamImport.entity().id()));
@@ -77,14 +81,14 @@ public final class DirectIntake implements Intake {
 
     @Override
     public void deleteAbsent(
-            String topic, EventHeader mark, SnapshotWindow snapshot, ImportState memory, StagedOutput output) {
+            String topic, EventHeader mark, SnapshotWindow snapshot, StateStore memory, StagedOutput output) {
         output.truncations().add(mark.truncation(streamImport.id(), snapshot));
     }
 
     /** Maps more of the stored events whose earlier inputs a late event has changed. */
     @Override
-    public Optional<StreamWrite> settle(Recall recall, Runnable unanswered) throws InterruptedException {
-        Carry carry = new Carry(streamImport, mapper, carried);
+    public Optional<StreamWrite> settle(StateAccess recall, Runnable unanswered) throws InterruptedException {
+        LeftOutInputs carry = new LeftOutInputs(streamImport, mapper, carried);
         return recall.read(carry::resume)
                 ? Optional.of(step(Iterators.singletonIterator(List.of()), carry, recall, unanswered))
                 : Optional.empty();
@@ -93,9 +97,9 @@ public final class DirectIntake implements Intake {
     private void add(
             List<DatedEvent> arrivals,
             EventBatch batch,
-            Carry carry,
+            LeftOutInputs carry,
             ErasedKeys forgotten,
-            Recall recall,
+            StateAccess recall,
             Runnable unanswered)
             throws InterruptedException {
         List<DatedEvent> stating =
@@ -107,7 +111,7 @@ public final class DirectIntake implements Intake {
         Map<EventHeader.Slot, MappedRow> completed = new HashMap<>();
         if (!carried.isEmpty()) {
             carry.note(stating, rows, mappedRows, forgotten);
-            List<Carry.Need> needs = recall.read(carry::needs);
+            List<LeftOutInputs.Need> needs = recall.read(carry::needs);
             List<DatedEvent> lacking = eventsOf(needs, stating, recall);
             List<MappedRow> results = MappedRow.of(mapper.map(
                     rowsOf(lacking),
@@ -126,7 +130,7 @@ public final class DirectIntake implements Intake {
         all.addAll(revisited);
         Map<EventHeader.Slot, MappedRow> earlierKeys = keys.earlier(all, unanswered);
         List<MappedRow> mapped = MappedRow.of(mappedRows);
-        KeptValues kept = new KeptValues(streamImport, mapper);
+        RetainedValues kept = new RetainedValues(streamImport, mapper);
         for (int i = 0; i < stating.size() && reprocessing; i++) {
             DatedEvent event = stating.get(i);
             kept.wantFor(
@@ -157,7 +161,7 @@ public final class DirectIntake implements Intake {
      * A column that a capture left out had a value, so null would be wrong for it. Nor may a reprocess replace a result
      * by one that is computed without a column.
      */
-    private @Nullable String earlierInput(DatedEvent event, Carry.Need need, Input input) {
+    private @Nullable String earlierInput(DatedEvent event, LeftOutInputs.Need need, Input input) {
         List<String> leftOut = LeftOutColumns.of(event.delivery().record());
         boolean unknown = !EventRows.has(event.after(), input)
                 && ((reprocessing && !event.after().declaredColumns().isEmpty())
@@ -171,15 +175,15 @@ public final class DirectIntake implements Intake {
     }
 
     /** A stored event keeps the time that it had, whatever today's {@code time} column says. */
-    private List<DatedEvent> eventsOf(List<Carry.Need> needs, List<DatedEvent> arrived, Recall recall) {
+    private List<DatedEvent> eventsOf(List<LeftOutInputs.Need> needs, List<DatedEvent> arrived, StateAccess recall) {
         if (needs.isEmpty()) {
             return List.of();
         }
         Map<EventHeader.Slot, DatedEvent> bySlot = new HashMap<>();
         arrived.forEach(arrival -> bySlot.put(arrival.mark().slot(), arrival));
-        Map<Integer, SourcePartition> lanes = recall.read(ImportState::lanes);
+        Map<Integer, SourcePartition> lanes = recall.read(StateStore::lanes);
         List<DatedEvent> events = new ArrayList<>();
-        for (Carry.Need need : needs) {
+        for (LeftOutInputs.Need need : needs) {
             EventHeader mark = need.event().mark();
             DatedEvent arrival = bySlot.get(mark.slot());
             if (arrival == null) {

@@ -1,5 +1,8 @@
 package dev.varve.importworker.stream.intake;
 
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.state.Digests;
 import dev.varve.events.SourceInfo;
 import dev.varve.fold.Observation;
 import dev.varve.fold.RowCodec;
@@ -7,9 +10,7 @@ import dev.varve.fold.RowLayout;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.Heirs;
-import dev.varve.importworker.stream.state.ImportState;
-import dev.varve.importworker.stream.state.RowKeyTable;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.mapping.RuleError;
 import dev.varve.model.Import;
@@ -29,10 +30,10 @@ final class EventBatch {
     private final ErasedKeys forgotten;
     private final RowCodec codec;
     private final StagedOutput output = new StagedOutput();
-    private final List<Heirs.Heir> heirs = new ArrayList<>();
+    private final List<MovedRowValues.Heir> heirs = new ArrayList<>();
     private final Set<EventHeader.Slot> revised = new HashSet<>();
     private final EventRejects rejects;
-    private final KeyMemory keyMemory;
+    private final KeyChangeTracker keyMemory;
 
     EventBatch(StreamImport streamImport, BusinessKeys keys, ErasedKeys forgotten) {
         this.streamImport = streamImport;
@@ -40,7 +41,7 @@ final class EventBatch {
         this.forgotten = forgotten;
         this.codec = new RowCodec(new RowLayout(streamImport.entity()));
         this.rejects = new EventRejects(streamImport.id(), forgotten, output);
-        this.keyMemory = new KeyMemory(streamImport, output, heirs, revised);
+        this.keyMemory = new KeyChangeTracker(streamImport, output, heirs, revised);
     }
 
     /** Takes back what an event of an earlier batch staged, before it is added again. */
@@ -84,7 +85,7 @@ final class EventBatch {
             keyMemory.add(new RowKeyTable.Entry(mark, remembered, key, mayInherit ? values : null, oldKey));
         } else if (moves && oldKey != null) {
             if (mayInherit) {
-                heirs.add(new Heirs.Heir(mark, key, values, oldKey));
+                heirs.add(new MovedRowValues.Heir(mark, key, values, oldKey));
             }
             // Where there are message keys, the old one has a delete of its own.
             if (arrival.messageKey().isEmpty()) {
@@ -110,9 +111,9 @@ final class EventBatch {
         }
     }
 
-    StagedOutput write(ImportState memory) {
+    StagedOutput write(StateStore memory) {
         keyMemory.write(new RowKeyTable(memory));
-        new Heirs(memory).replace(revised, heirs);
+        new MovedRowValues(memory).replace(revised, heirs);
         return output;
     }
 
@@ -148,7 +149,7 @@ final class EventBatch {
         if (arrival.messageKey().isEmpty() || keys.within(arrival.messageKey())) {
             return null;
         }
-        UUID row = Ids.of(streamImport.id(), arrival.rowIdentity(arrival.messageKey()));
+        UUID row = Digests.of(streamImport.id(), arrival.rowIdentity(arrival.messageKey()));
         keyMemory.touch(row);
         return row;
     }

@@ -1,5 +1,7 @@
 package dev.varve.importworker.stream.intake;
 
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.fold.Observation;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.staging.Rejects;

@@ -1,9 +1,10 @@
 package dev.varve.importworker.stream.intake;
 
+import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.fold.SnapshotWindow;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.ImportState;
-import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StagedOutput;
 import java.util.Iterator;
 import java.util.Optional;
@@ -18,11 +19,11 @@ public interface Intake {
      *
      * @throws RuleFailed if one of them breaks a rule whose action is to fail
      */
-    StreamWrite take(Iterator<DatedEvent> arrivals, Recall recall, Runnable unanswered) throws InterruptedException;
+    StreamWrite take(Iterator<DatedEvent> arrivals, StateAccess recall, Runnable unanswered) throws InterruptedException;
 
     /** Within a step, deletes the rows that a complete snapshot in that topic lacks, at the time and place of the mark. */
-    void deleteAbsent(String topic, EventHeader mark, SnapshotWindow snapshot, ImportState memory, StagedOutput output);
+    void deleteAbsent(String topic, EventHeader mark, SnapshotWindow snapshot, StateStore memory, StagedOutput output);
 
     /** The next step of the work that earlier ones have left. */
-    Optional<StreamWrite> settle(Recall recall, Runnable unanswered) throws InterruptedException;
+    Optional<StreamWrite> settle(StateAccess recall, Runnable unanswered) throws InterruptedException;
 }

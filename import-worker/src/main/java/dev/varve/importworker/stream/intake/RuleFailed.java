@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.intake;
 
+import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.mapping.RuleError;
 import dev.varve.model.error.Refusal;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.state.ImportState;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StagedOutput;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -11,4 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param failure the rule that keeps the import from going further than this step
  */
 public record StreamWrite(
-        Function<ImportState, StagedOutput> write, @Nullable String failure) {}
+        Function<StateStore, StagedOutput> write, @Nullable String failure) {}

@@ -5,18 +5,17 @@ import dev.varve.events.EventRow;
 import dev.varve.fold.SnapshotWindow;
 import dev.varve.importworker.file.spool.SpoolFolder;
 import dev.varve.importworker.stream.intake.BusinessKeys;
-import dev.varve.importworker.stream.intake.DatedEvent;
+import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.intake.EventRejects;
 import dev.varve.importworker.stream.intake.Intake;
 import dev.varve.importworker.stream.intake.MappedRow;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.StreamWrite;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.ImportState;
-import dev.varve.importworker.stream.state.Recall;
-import dev.varve.importworker.stream.state.SourceRowTable;
-import dev.varve.importworker.stream.state.SourceRowTable.Link;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.join.SourceRowTable.Link;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.mapping.Mapper;
 import dev.varve.platform.work.MemoryBudget;
@@ -57,7 +56,7 @@ public final class JoinIntake implements Intake {
     }
 
     @Override
-    public StreamWrite take(Iterator<DatedEvent> coming, Recall recall, Runnable unanswered)
+    public StreamWrite take(Iterator<DatedEvent> coming, StateAccess recall, Runnable unanswered)
             throws InterruptedException {
         List<DatedEvent> arrivals = ImmutableList.copyOf(coming);
         StagedOutput output = new StagedOutput();
@@ -70,7 +69,7 @@ public final class JoinIntake implements Intake {
                         .filter(arrival -> arrival.error() != null && primary(arrival))
                         .toList(),
                 unanswered);
-        Keeper keeper = new Keeper(sides, mapper.keyColumns());
+        SideEventBuffer keeper = new SideEventBuffer(sides, mapper.keyColumns());
         for (DatedEvent arrival : arrivals) {
             String error = arrival.error() == null ? keeper.add(arrival) : arrival.error();
             if (error != null) {
@@ -88,7 +87,7 @@ public final class JoinIntake implements Intake {
 
     @Override
     public void deleteAbsent(
-            String topic, EventHeader mark, SnapshotWindow snapshot, ImportState memory, StagedOutput output) {
+            String topic, EventHeader mark, SnapshotWindow snapshot, StateStore memory, StagedOutput output) {
         SourceRowTable table = new SourceRowTable(memory);
         sides.stream().filter(side -> side.topic().equals(topic)).forEach(side -> {
             table.keep(List.of(new SourceRowTable.Entry(
@@ -99,12 +98,12 @@ public final class JoinIntake implements Intake {
 
     /** The last side comes first, since a side's changes reach only earlier ones. */
     @Override
-    public Optional<StreamWrite> settle(Recall recall, Runnable unanswered) throws InterruptedException {
+    public Optional<StreamWrite> settle(StateAccess recall, Runnable unanswered) throws InterruptedException {
         sides = Side.of(streamImport, spelling);
         for (int number = sides.size() - 1; number >= 0; number--) {
             Side side = sides.get(number);
             List<UUID> rows = recall.read(memory ->
-                    new SourceRowTable(memory).changed(side.name(), ROWS_A_STEP, BYTES_A_STEP, HeldRows.EVENT_BYTES));
+                    new SourceRowTable(memory).changed(side.name(), ROWS_A_STEP, BYTES_A_STEP, RowSpillBuffer.EVENT_BYTES));
             if (!rows.isEmpty()) {
                 return Optional.of(settle(side, rows, recall, unanswered));
             }
@@ -113,11 +112,11 @@ public final class JoinIntake implements Intake {
     }
 
     /** Takes fewer of the rows if they don't fit in memory with their partners. */
-    private StreamWrite settle(Side side, List<UUID> rows, Recall recall, Runnable unanswered)
+    private StreamWrite settle(Side side, List<UUID> rows, StateAccess recall, Runnable unanswered)
             throws InterruptedException {
-        try (HeldRows held = new HeldRows(sides, spool, MemoryBudget.largest(streamImport.describeRow()))) {
-            Map<UUID, List<State>> histories =
-                    recall.read(memory -> State.histories(new SourceRowTable(memory), side, rows, held));
+        try (RowSpillBuffer held = new RowSpillBuffer(sides, spool, MemoryBudget.largest(streamImport.describeRow()))) {
+            Map<UUID, List<SourceRowState>> histories =
+                    recall.read(memory -> SourceRowState.histories(new SourceRowTable(memory), side, rows, held));
             return side.number() == 0 ? join(histories, held, recall, unanswered) : passOn(side, histories);
         } catch (MemoryBudget.Exceeded e) {
             if (rows.size() == 1) {
@@ -131,7 +130,7 @@ public final class JoinIntake implements Intake {
         return arrival.delivery().lane().topic().equals(sides.get(0).topic());
     }
 
-    private StreamWrite passOn(Side side, Map<UUID, List<State>> histories) {
+    private StreamWrite passOn(Side side, Map<UUID, List<SourceRowState>> histories) {
         Set<Link> links = links(side, histories);
         return new StreamWrite(
                 memory -> {
@@ -145,15 +144,15 @@ public final class JoinIntake implements Intake {
                 null);
     }
 
-    private StreamWrite join(Map<UUID, List<State>> histories, HeldRows held, Recall recall, Runnable unanswered)
+    private StreamWrite join(Map<UUID, List<SourceRowState>> histories, RowSpillBuffer held, StateAccess recall, Runnable unanswered)
             throws InterruptedException {
-        Map<UUID, List<Span>> spans = new LinkedHashMap<>();
+        Map<UUID, List<JoinedSpan>> spans = new LinkedHashMap<>();
         histories.forEach(
-                (row, history) -> spans.put(row, history.stream().map(Span::of).toList()));
+                (row, history) -> spans.put(row, history.stream().map(JoinedSpan::of).toList()));
         for (Side side : sides.subList(1, sides.size())) {
             joinTo(spans, side, recall.read(memory -> partners(new SourceRowTable(memory), side, spans, held)));
         }
-        Revision revision = new Revision(streamImport, sides, spans, recall);
+        JoinDifference revision = new JoinDifference(streamImport, sides, spans, recall);
         revision.map(mapper, held, unanswered);
         histories.keySet().retainAll(spans.keySet());
         Set<Link> links = links(sides.get(0), histories);
@@ -173,31 +172,31 @@ public final class JoinIntake implements Intake {
     }
 
     /** Rows past the bound are left to the next step, since each change of a partner splits all that it reaches. */
-    private static void joinTo(Map<UUID, List<Span>> spans, Side side, Partners partners) {
+    private static void joinTo(Map<UUID, List<JoinedSpan>> spans, Side side, PartnerIndex partners) {
         int count = 0;
         for (var rows = spans.entrySet().iterator(); rows.hasNext(); ) {
-            Map.Entry<UUID, List<Span>> row = rows.next();
+            Map.Entry<UUID, List<JoinedSpan>> row = rows.next();
             if (count >= SPANS_A_STEP) {
                 rows.remove();
             } else {
-                row.setValue(Span.join(row.getValue(), side, partners));
+                row.setValue(JoinedSpan.join(row.getValue(), side, partners));
                 count += row.getValue().size();
             }
         }
     }
 
-    private static Partners partners(SourceRowTable table, Side side, Map<UUID, List<Span>> spans, HeldRows held) {
+    private static PartnerIndex partners(SourceRowTable table, Side side, Map<UUID, List<JoinedSpan>> spans, RowSpillBuffer held) {
         Set<UUID> wanted = new HashSet<>();
-        spans.values().stream().flatMap(List::stream).filter(Span::exists).forEach(span -> {
+        spans.values().stream().flatMap(List::stream).filter(JoinedSpan::exists).forEach(span -> {
             UUID link = side.wanted(span.rows());
             if (link != null) {
                 wanted.add(link);
             }
         });
-        return new Partners(side, State.histories(table, side, table.linked(wanted), held));
+        return new PartnerIndex(side, SourceRowState.histories(table, side, table.linked(wanted), held));
     }
 
-    private Set<Link> links(Side side, Map<UUID, List<State>> histories) {
+    private Set<Link> links(Side side, Map<UUID, List<SourceRowState>> histories) {
         List<Side> dependants = sides.stream()
                 .filter(other -> other.number() > 0 && other.anchor() == side.number())
                 .toList();

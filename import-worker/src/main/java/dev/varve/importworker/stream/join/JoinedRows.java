@@ -2,7 +2,7 @@ package dev.varve.importworker.stream.join;
 
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.mapping.row.Input;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.SourceRows;
@@ -84,13 +84,13 @@ record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> ro
                 .toList();
     }
 
-    /** The input's column, with the extra column of each side's {@link Alternatives} before that side's names. */
+    /** The input's column, with the extra column of each side's {@link RenamedColumn} before that side's names. */
     private Mapping.Column resolved(Input input) {
         List<Candidate> candidates = candidates(input.column().names());
         Set<String> names = new LinkedHashSet<>();
         for (String name : input.column().names()) {
             for (Candidate meaning : candidates(List.of(name))) {
-                Alternatives.on(meaning.side(), candidates, candidates(input.formerNames()))
+                RenamedColumn.on(meaning.side(), candidates, candidates(input.formerNames()))
                         .ifPresent(found -> names.add(sides.get(meaning.side()).qualified(found.resolvedName())));
             }
             names.add(name);

@@ -3,8 +3,8 @@ package dev.varve.importworker.stream.join;
 import com.google.common.collect.Maps;
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
-import dev.varve.importworker.stream.intake.Ids;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.state.Digests;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.spelling.Collation;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.mapping.row.RowErrors;
@@ -95,12 +95,12 @@ record Side(
     }
 
     UUID rowId(String identity) {
-        return Ids.of(importId, name, identity);
+        return Digests.of(importId, name, identity);
     }
 
     /** The side's truncates are kept as the events of a row that no message key names. */
     UUID truncates() {
-        return Ids.of(importId, name);
+        return Digests.of(importId, name);
     }
 
     /** The earlier side through which a change of this one finds the rows that it may reach. */
@@ -168,6 +168,6 @@ record Side(
             }
             parts.add(value);
         }
-        return Ids.of(importId, parts.toArray(String[]::new));
+        return Digests.of(importId, parts.toArray(String[]::new));
     }
 }

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param remapped the columns of properties whose mapping has changed at some time. A row that has not stated one of
  *     them yet is marked, since the value that it is filled with from a later event may not be the one that it had.
  */
-record SideColumns(List<Alternatives> alternatives, List<Mapping.Column> remapped) {
+record SideColumns(List<RenamedColumn> alternatives, List<Mapping.Column> remapped) {
     static SideColumns of(int side, Import definition, List<ColumnUse> uses) {
         return new SideColumns(
                 uses.stream()
-                        .flatMap(use -> Alternatives.on(side, use.candidates(), use.former()).stream())
+                        .flatMap(use -> RenamedColumn.on(side, use.candidates(), use.former()).stream())
                         .distinct()
                         .toList(),
                 uses.stream()
@@ -32,10 +32,10 @@ record SideColumns(List<Alternatives> alternatives, List<Mapping.Column> remappe
                         .toList());
     }
 
-    /** How a side's own row is asked for a column: by the extra column of its {@link Alternatives}, if there is one. */
+    /** How a side's own row is asked for a column: by the extra column of its {@link RenamedColumn}, if there is one. */
     static Mapping.Column columnOn(int side, List<ColumnUse.Candidate> candidates, List<ColumnUse.Candidate> former) {
         List<String> names = ColumnUse.namesOn(side, candidates);
-        return Alternatives.on(side, candidates, former)
+        return RenamedColumn.on(side, candidates, former)
                 .map(found ->
                         Mapping.Column.named(found.resolvedName()).orElse(names).orElse(found.formerNames()))
                 .orElse(new Mapping.Column(names, null, null, null));
@@ -48,7 +48,7 @@ record SideColumns(List<Alternatives> alternatives, List<Mapping.Column> remappe
 
     EventRow resolve(EventRow event, @Nullable EventRow earlier) {
         EventRow row = event;
-        for (Alternatives column : alternatives) {
+        for (RenamedColumn column : alternatives) {
             row = column.resolve(row, earlier);
         }
         return row;
@@ -67,7 +67,7 @@ record SideColumns(List<Alternatives> alternatives, List<Mapping.Column> remappe
 
     Stream<String> names() {
         return Stream.concat(
-                alternatives.stream().map(Alternatives::resolvedName),
+                alternatives.stream().map(RenamedColumn::resolvedName),
                 remapped.stream().map(SideColumns::unstatedMark));
     }
 }

@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.kafka;
 
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.model.Source;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.kafka.SaslLogin;

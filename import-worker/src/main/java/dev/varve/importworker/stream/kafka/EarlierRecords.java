@@ -1,8 +1,8 @@
 package dev.varve.importworker.stream.kafka;
 
-import dev.varve.importworker.stream.intake.Arrivals;
-import dev.varve.importworker.stream.intake.DatedEvent;
-import dev.varve.importworker.stream.intake.ReceivedRecord;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.DatedEventReader;
+import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.error.Refusal;
 import java.time.Duration;
@@ -23,7 +23,7 @@ public final class EarlierRecords {
     private EarlierRecords() {}
 
     /** The last ones, for what was not noted of them before an upgrade; in order, as far as the topic holds them. */
-    public static void read(SourceCluster cluster, SourcePartition lane, Arrivals arrivals, Consumer<DatedEvent> reader)
+    public static void read(SourceCluster cluster, SourcePartition lane, DatedEventReader arrivals, Consumer<DatedEvent> reader)
             throws InterruptedException {
         Map<String, TopicExtent> extents = cluster.extents(Set.of(lane.topic()));
         TopicExtent extent = extents.getOrDefault(lane.topic(), TopicExtent.MISSING);

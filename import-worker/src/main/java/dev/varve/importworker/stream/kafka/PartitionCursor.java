@@ -2,7 +2,7 @@ package dev.varve.importworker.stream.kafka;
 
 import com.google.common.collect.Iterables;
 import dev.varve.events.RawRecord;
-import dev.varve.importworker.stream.intake.ReceivedRecord;
+import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.SourcePartition;
 import java.time.Duration;

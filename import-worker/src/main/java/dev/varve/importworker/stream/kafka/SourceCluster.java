@@ -1,9 +1,8 @@
 package dev.varve.importworker.stream.kafka;
 
 import static java.util.stream.Collectors.toMap;
-
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.failure.Failures;

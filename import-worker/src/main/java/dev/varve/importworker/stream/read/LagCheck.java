@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.read;
 
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.TopicExtent;
 import dev.varve.importworker.stream.state.SourcePartition;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.varve.importworker.stream.read;
 
 import dev.varve.events.Event;
-import dev.varve.importworker.stream.intake.Arrivals;
-import dev.varve.importworker.stream.intake.DatedEvent;
-import dev.varve.importworker.stream.intake.ModelMismatch;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.DatedEventReader;
+import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.kafka.TopicExtent;
 import dev.varve.importworker.stream.state.SourcePartition;
@@ -19,14 +19,14 @@ import java.util.Set;
  * and the mended one may not read all that they say.
  */
 final class PendingStop {
-    private final Arrivals decoder;
+    private final DatedEventReader decoder;
     private final Map<String, TopicExtent> extents;
     private final Set<Integer> heldLanes = new HashSet<>();
     private String reason = "";
     private long time = Long.MAX_VALUE;
 
     /** {@code extents} says where the topics ended when the event was met. No lane need be read further. */
-    PendingStop(Arrivals decoder, Map<String, TopicExtent> extents) {
+    PendingStop(DatedEventReader decoder, Map<String, TopicExtent> extents) {
         this.decoder = decoder;
         this.extents = extents;
     }

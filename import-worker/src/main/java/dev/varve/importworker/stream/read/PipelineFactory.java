@@ -2,15 +2,15 @@ package dev.varve.importworker.stream.read;
 
 import dev.varve.importworker.file.spool.SpoolFolder;
 import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.stream.intake.Arrivals;
-import dev.varve.importworker.stream.intake.CompleteSnapshots;
+import dev.varve.importworker.stream.event.DatedEventReader;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.DirectIntake;
 import dev.varve.importworker.stream.intake.Intake;
-import dev.varve.importworker.stream.intake.StreamImport;
 import dev.varve.importworker.stream.join.JoinIntake;
+import dev.varve.importworker.stream.snapshot.CompleteSnapshots;
+import dev.varve.importworker.stream.spelling.FormerSpellingStore;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.CapturedColumns;
-import dev.varve.importworker.stream.state.FormerSpellings;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.evaluation.Evaluator;
 import jakarta.inject.Singleton;
@@ -21,11 +21,11 @@ public class PipelineFactory {
     private final Evaluator expressions;
     private final Secrets secrets;
     private final CapturedColumns captured;
-    private final FormerSpellings former;
+    private final FormerSpellingStore former;
     private final SpoolFolder spool;
 
     /** It serves one thread. */
-    public record Pipeline(StreamImport streamImport, Arrivals arrivals, Intake intake, ColumnTracker columns) {
+    public record Pipeline(StreamImport streamImport, DatedEventReader arrivals, Intake intake, ColumnTracker columns) {
         public CompleteSnapshots snapshots() {
             return new CompleteSnapshots(streamImport, intake);
         }
@@ -35,7 +35,7 @@ public class PipelineFactory {
             Evaluator expressions,
             Secrets secrets,
             CapturedColumns captured,
-            FormerSpellings former,
+            FormerSpellingStore former,
             SpoolFolder spool) {
         this.spool = spool;
         this.expressions = expressions;
@@ -64,14 +64,14 @@ public class PipelineFactory {
 
     private Pipeline of(SourceSpelling spelling, boolean reprocessing) {
         StreamImport streamImport = spelling.streamImport();
-        Arrivals arrivals = new Arrivals(streamImport, secrets, spelling);
+        DatedEventReader arrivals = new DatedEventReader(streamImport, secrets, spelling);
         return new Pipeline(
                 streamImport,
                 arrivals,
                 streamImport.joined()
                         ? new JoinIntake(streamImport, mapper(streamImport), spelling, spool)
                         : new DirectIntake(streamImport, mapper(streamImport), arrivals, reprocessing),
-                new ColumnTracker(streamImport, () -> new Arrivals(streamImport, secrets, spelling)));
+                new ColumnTracker(streamImport, () -> new DatedEventReader(streamImport, secrets, spelling)));
     }
 
     /** Whether a batch is made from what earlier ones left, so that only one can be under way. */

@@ -4,24 +4,25 @@ import com.google.common.collect.Iterators;
 import dev.varve.events.TableName;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.stream.drift.SchemaCheck;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.ModelMismatch;
+import dev.varve.importworker.stream.event.ReceivedRecord;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BatchTooLarge;
-import dev.varve.importworker.stream.intake.DatedEvent;
 import dev.varve.importworker.stream.intake.EventRejects;
-import dev.varve.importworker.stream.intake.ModelMismatch;
-import dev.varve.importworker.stream.intake.ReceivedRecord;
 import dev.varve.importworker.stream.intake.RuleFailed;
-import dev.varve.importworker.stream.intake.Screening;
-import dev.varve.importworker.stream.intake.StreamImport;
 import dev.varve.importworker.stream.intake.StreamWrite;
 import dev.varve.importworker.stream.kafka.EarlierRecords;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.read.PipelineFactory.Pipeline;
-import dev.varve.importworker.stream.state.ImportState;
-import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.SourceTables;
 import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.model.Model;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
@@ -223,7 +224,7 @@ final class ReadLoop implements AutoCloseable {
         while (true) {
             SchemaCheck schemas = current.columns().begin(writer.recall(importId), cluster, progress.lanes());
             MutableLong read = new MutableLong();
-            Screening screening = new Screening(current.streamImport(), writer.recall(importId));
+            EventAdmission screening = new EventAdmission(current.streamImport(), writer.recall(importId));
             Iterator<DatedEvent> arrivals = Iterators.transform(
                     screening.admit(current.arrivals().of(pull.deliveries()).iterator(), Long.MIN_VALUE), arrival -> {
                         schemas.check(arrival);
@@ -234,7 +235,7 @@ final class ReadLoop implements AutoCloseable {
                 StreamWrite step = current.intake().take(arrivals, writer.recall(importId), this::unanswered);
                 Map<String, List<Long>> ends = endsOf(screening.snapshotEnds());
                 Map<SourcePartition, Long> offsets = pull.offsets();
-                Function<ImportState, StagedOutput> write = memory -> {
+                Function<StateStore, StagedOutput> write = memory -> {
                     current.columns().store(schemas, memory);
                     StagedOutput output = screening.write(memory, step.write().apply(memory), ends);
                     return current.snapshots().addTo(output, memory, offsets);
@@ -335,8 +336,8 @@ final class ReadLoop implements AutoCloseable {
      * one of the topic's first table, whichever it is of.
      */
     private void noteUntrackedTables(Pipeline current) throws InterruptedException {
-        Recall recall = writer.recall(importId);
-        for (SourcePartition lane : recall.read(memory -> new SourceTables(memory).untracked())) {
+        StateAccess recall = writer.recall(importId);
+        for (SourcePartition lane : recall.read(memory -> new TopicTableStore(memory).untracked())) {
             if (current.streamImport().topics().contains(lane.topic())) {
                 Set<TableName> names = new LinkedHashSet<>();
                 EarlierRecords.read(
@@ -347,7 +348,7 @@ final class ReadLoop implements AutoCloseable {
                 names.stream()
                         .filter(TableName::isNamed)
                         .forEach(name -> recall.read(memory -> {
-                            new SourceTables(memory).addAsRead(lane.topic(), name);
+                            new TopicTableStore(memory).addAsRead(lane.topic(), name);
                             return name;
                         }));
             }

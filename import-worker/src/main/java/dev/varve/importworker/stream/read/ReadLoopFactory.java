@@ -2,8 +2,9 @@ package dev.varve.importworker.stream.read;
 
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.staging.StagingDatabase;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.job.CrashGuard;
 import dev.varve.platform.job.JobWatcher;

@@ -6,6 +6,7 @@ import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.correct.StreamCorrection;
+import dev.varve.importworker.stream.intake.MovedRowValues;
 import dev.varve.importworker.stream.state.Heirs;
 import dev.varve.importworker.stream.state.ImportState;
 import dev.varve.importworker.stream.state.Recall;
@@ -60,21 +61,21 @@ public class StreamBatchWriter {
         }
     }
 
-    public Recall recall(int importId) {
-        return new Recall() {
+    public StateAccess recall(int importId) {
+        return new StateAccess() {
             @Override
-            public <T> T read(Function<ImportState, T> reading) {
-                return database.jdbi().withHandle(handle -> reading.apply(ImportState.stored(handle, importId)));
+            public <T> T read(Function<StateStore, T> reading) {
+                return database.jdbi().withHandle(handle -> reading.apply(StateStore.stored(handle, importId)));
             }
         };
     }
 
     /** False, with nothing changed, if another writer came first or the import was halted meanwhile. */
-    public boolean commit(Entity entity, Import anImport, Basis basis, Function<ImportState, StagedOutput> work) {
+    public boolean commit(Entity entity, Import anImport, Basis basis, Function<StateStore, StagedOutput> work) {
         try {
             return staging.append(entity, batch -> {
                 Handle transaction = batch.transaction();
-                ImportState memory = ImportState.stored(transaction, anImport.id());
+                StateStore memory = StateStore.stored(transaction, anImport.id());
                 StagedOutput output = work.apply(memory);
                 boolean staged = basis.read() > 0 || !output.isEmpty();
                 if (staged) {
@@ -89,10 +90,10 @@ public class StreamBatchWriter {
         }
     }
 
-    private static void stage(BatchWriter batch, Import anImport, ImportState memory, StagedOutput output, long read) {
+    private static void stage(BatchWriter batch, Import anImport, StateStore memory, StagedOutput output, long read) {
         batch.observe(output.observations());
         batch.truncate(output.truncations());
-        new Heirs(memory).stage(batch, anImport);
+        new MovedRowValues(memory).stage(batch, anImport);
         Verdicts.withdraw(batch.transaction(), "stg.reject", "cls.rule_error", output.withdrawn());
         Rejects.add(batch, anImport.streamJob(), output.rejects());
         Rejects.addRuleErrors(batch, anImport.streamJob(), output.ruleErrors());

@@ -3,7 +3,9 @@ package dev.varve.importworker.stream.read;
 import dev.varve.importworker.staging.JobLocks;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.correct.StreamCorrection;
+import dev.varve.importworker.stream.drift.KnownColumnStore;
 import dev.varve.importworker.stream.drift.KnownColumns;
+import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.state.ImportState;
 import dev.varve.importworker.stream.state.KnownColumnTables;
 import dev.varve.importworker.stream.state.SourcePartition;
@@ -239,12 +241,12 @@ public class StreamStore {
     private static void remove(Handle transaction, int importId) {
         transaction.execute("DELETE FROM stg.stream WHERE import_id = ?", importId);
         transaction.execute("DELETE FROM stg.reject WHERE import_id = ? AND lane IS NOT NULL", importId);
-        ImportState.stored(transaction, importId).clear(ImportState.TABLES);
+        StateStore.stored(transaction, importId).clear(StateStore.TABLES);
     }
 
     private static void follow(Handle transaction, Stream stream) {
         Import definition = stream.definition();
-        ImportState memory = ImportState.stored(transaction, definition.id());
+        StateStore memory = StateStore.stored(transaction, definition.id());
         String joins = Json.write(definition.joins());
         boolean relinks = transaction
                 .select(
@@ -271,7 +273,7 @@ public class StreamStore {
                 stream.topics().toArray(String[]::new),
                 joins,
                 stream.digest());
-        new KnownColumnTables(memory).warn(stream.columnWarnings());
+        new KnownColumnStore(memory).warn(stream.columnWarnings());
         if (relinks) {
             transaction.execute("UPDATE stg.lane SET joined_offset = 0 WHERE import_id = ?", definition.id());
         }

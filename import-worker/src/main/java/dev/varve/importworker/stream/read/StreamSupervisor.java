@@ -1,7 +1,6 @@
 package dev.varve.importworker.stream.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -9,9 +8,10 @@ import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.stream.drift.UnseenColumns;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.ClusterAddress;
 import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;

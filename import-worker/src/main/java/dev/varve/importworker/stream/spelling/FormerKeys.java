@@ -6,9 +6,8 @@ import dev.varve.events.cell.Cell;
 import dev.varve.fold.RowLayout;
 import dev.varve.importworker.capture.source.SourceColumn;
 import dev.varve.importworker.staging.ErasedKeys;
-import dev.varve.importworker.stream.intake.DatedEvent;
-import dev.varve.importworker.stream.intake.StreamImport;
-import dev.varve.importworker.stream.state.FormerSpellings;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Mapping;
@@ -45,12 +44,12 @@ final class FormerKeys {
     private final StreamImport streamImport;
     private final Mapper mapper;
     private final RowLayout layout;
-    private final FormerSpellings stored;
+    private final FormerSpellingStore stored;
     private final ErasedKeys forgotten;
     private final Map<String, SourceColumn.Kind> keyColumns = new HashMap<>();
     private final Map<String, Boolean> known = new HashMap<>();
 
-    FormerKeys(StreamImport streamImport, Mapper mapper, Map<String, SourceColumn> columns, FormerSpellings stored) {
+    FormerKeys(StreamImport streamImport, Mapper mapper, Map<String, SourceColumn> columns, FormerSpellingStore stored) {
         this.streamImport = streamImport;
         this.mapper = mapper;
         this.layout = new RowLayout(streamImport.entity());

@@ -4,11 +4,10 @@ import dev.varve.events.EventRow;
 import dev.varve.events.cell.Cell;
 import dev.varve.importworker.capture.CaptureTopics;
 import dev.varve.importworker.capture.source.SourceColumn;
-import dev.varve.importworker.stream.intake.DatedEvent;
-import dev.varve.importworker.stream.intake.StreamImport;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.CapturedColumns;
-import dev.varve.importworker.stream.state.FormerSpellings;
-import dev.varve.importworker.stream.state.FormerSpellings.Rules;
+import dev.varve.importworker.stream.spelling.FormerSpellingStore.Rules;
 import dev.varve.mapping.Mapper;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Mapping;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param respelled whether to follow today's rules although the import is still stored as following the former ones
  */
 public record SourceSpelling(
-        StreamImport streamImport, Mapper mapper, CapturedColumns captured, FormerSpellings former, boolean respelled) {
+        StreamImport streamImport, Mapper mapper, CapturedColumns captured, FormerSpellingStore former, boolean respelled) {
 
     /** Gives the events of one batch the spelling that the entity has. */
     public UnaryOperator<DatedEvent> forBatch() {

@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.state;
 
+import dev.varve.importworker.stream.join.SourceRowTable;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
@@ -80,7 +81,7 @@ public class CapturedColumns {
             if (Stream.of(Json.read(json, Import.Join[].class)).anyMatch(join -> mayCompare(join, columns))) {
                 transaction.execute("UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ?", importId);
                 transaction.execute("UPDATE stg.lane SET joined_offset = 0 WHERE import_id = ?", importId);
-                new SourceRowTable(ImportState.stored(transaction, importId)).relink();
+                new SourceRowTable(StateStore.stored(transaction, importId)).relink();
             }
         });
     }

@@ -13,7 +13,7 @@ import java.util.Set;
  *
  * @param withdrawn where earlier rejects and rule errors no longer hold
  * @param warnings of what has happened, which stay on the job
- * @param stateWarnings those that {@link StateWarnings} has raised
+ * @param stateWarnings those that {@link StateWarningTable} has raised
  */
 public record StagedOutput(
         List<Observation> observations,

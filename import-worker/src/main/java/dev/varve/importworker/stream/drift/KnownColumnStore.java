@@ -1,0 +1,97 @@
+package dev.varve.importworker.stream.drift;
+
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.model.value.Values;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Stores an import's {@link KnownColumns}, and the warnings that follow from them. Corrections change neither. */
+public final class KnownColumnStore {
+    private final StateStore memory;
+
+    public KnownColumnStore(StateStore memory) {
+        this.memory = memory;
+    }
+
+    public KnownColumns read() {
+        KnownColumns known = new KnownColumns();
+        memory.query("SELECT topic, name FROM stg.topic_column WHERE import_id = :import")
+                .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
+                .forEach(column -> known.names().put(column.getKey(), column.getValue()));
+        memory.query("SELECT * FROM stg.topic_schema WHERE import_id = :import")
+                .map((row, context) -> Map.entry(schema(row), sighting(row)))
+                .forEach(schema -> known.schemas().put(schema.getKey(), schema.getValue()));
+        return known;
+    }
+
+    /** Adds to what is stored. Of two sightings of a schema, as by two workers, the earlier one stays. */
+    public void add(KnownColumns learnt) {
+        learnt.names()
+                .asMap()
+                .forEach((topic, names) -> memory.update("""
+                        INSERT INTO stg.topic_column SELECT :import, :topic, unnest(:names::text[])
+                        ON CONFLICT DO NOTHING""")
+                        .bind("topic", topic)
+                        .bindArray("names", String.class, names)
+                        .execute());
+        learnt.schemas()
+                .forEach((schema, first) -> memory.update("""
+                        INSERT INTO stg.topic_schema AS known
+                        SELECT :import, md5(given::text)::uuid, given.*, :micros, :position, :snapshot, :lane, :offset
+                        FROM (VALUES (:topic, :table, :columns::text[], :keyColumns::text[])) given
+                        ON CONFLICT (import_id, digest) DO UPDATE
+                        SET (micros, position, snapshot, lane, "offset") =
+                            (excluded.micros, excluded.position, excluded.snapshot, excluded.lane, excluded."offset")
+                        WHERE excluded.micros <= known.micros""")
+                        .bind("topic", schema.topic())
+                        .bind("table", Values.storable(schema.table()))
+                        .bindArray(
+                                "columns",
+                                String.class,
+                                storable(schema.columns()).stream().sorted().toList())
+                        .bindArray("keyColumns", String.class, storable(schema.keyColumns()))
+                        .bind("micros", first.micros())
+                        .bind("position", first.position())
+                        .bind("snapshot", first.snapshot())
+                        .bind("lane", first.slot().lane())
+                        .bind("offset", first.slot().offset())
+                        .execute());
+    }
+
+    /** Replaces the import's warnings by those that follow from all that is stored. */
+    public void warn(Function<KnownColumns, List<String>> warnings) {
+        memory.update("UPDATE stg.stream SET column_warnings = :warnings WHERE import_id = :import")
+                .bindArray("warnings", String.class, warnings.apply(read()))
+                .execute();
+    }
+
+    private static List<String> storable(Collection<String> names) {
+        return names.stream().map(Values::storable).toList();
+    }
+
+    private static TopicSchema schema(ResultSet row) throws SQLException {
+        return new TopicSchema(
+                row.getString("topic"),
+                row.getString("source_table"),
+                Set.copyOf(texts(row, "columns")),
+                texts(row, "key_columns"));
+    }
+
+    private static SchemaSighting sighting(ResultSet row) throws SQLException {
+        return new SchemaSighting(
+                row.getLong("micros"),
+                row.getBytes("position"),
+                row.getBoolean("snapshot"),
+                new EventHeader.Slot(row.getInt("lane"), row.getLong("offset")));
+    }
+
+    private static List<String> texts(ResultSet row, String column) throws SQLException {
+        return List.of((String[]) row.getArray(column).getArray());
+    }
+}

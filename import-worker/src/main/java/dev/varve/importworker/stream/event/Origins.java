@@ -1,0 +1,59 @@
+package dev.varve.importworker.stream.event;
+
+import dev.varve.importworker.stream.sourcetable.TableFilter;
+import dev.varve.importworker.stream.state.Digests;
+import dev.varve.events.Event;
+import dev.varve.events.EventRow;
+import dev.varve.events.Positions;
+import dev.varve.fold.Origin;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the source rows of Debezium events that a {@code time} column dates. The table is left unknown here, and set by
+ * the {@link TableFilter}.
+ */
+public final class Origins {
+    private Origins() {}
+
+    /**
+     * A row is known by its message key. Without one it is known by its date, since the fold compares only the rows of
+     * one business key: an update changes the row that has the date of {@code before}, or any row if that is missing.
+     *
+     * @param loggedAt the source's time of the event
+     * @param date of the row after the event; unused for a delete
+     * @param dateBefore that of {@code before}, if the event has no message key and tells it
+     */
+    static Origin of(Event.Change change, long loggedAt, long date, @Nullable Long dateBefore) {
+        if (!Positions.isLogged(change.position())) {
+            return origin(loggedAt, Origin.NO_ROW, Origin.NO_ROW);
+        }
+        if (!change.messageKey().isEmpty()) {
+            long row = row(change.messageKey());
+            return origin(loggedAt, row, change.oldKey().isEmpty() ? row : row(change.oldKey()));
+        }
+        long formerRow = dateBefore == null ? Origin.ANY_ROW : row(dateBefore);
+        return switch (change.op()) {
+            case CREATE, READ -> origin(loggedAt, row(date), row(date));
+            case UPDATE -> origin(loggedAt, row(date), formerRow);
+            case DELETE -> origin(loggedAt, Origin.ANY_ROW, formerRow);
+        };
+    }
+
+    /** Of a truncate or a complete snapshot, which is an event of each of its table's rows. */
+    static Origin ofAllRows(long time, byte @Nullable [] position) {
+        long rows = Positions.isLogged(position) ? Origin.ANY_ROW : Origin.NO_ROW;
+        return origin(time, rows, rows);
+    }
+
+    private static Origin origin(long loggedAt, long row, long formerRow) {
+        return new Origin(Origin.UNKNOWN_TABLE, loggedAt, row, formerRow);
+    }
+
+    private static long row(EventRow messageKey) {
+        return Digests.of(0, messageKey.identity()).getMostSignificantBits();
+    }
+
+    private static long row(long date) {
+        return Digests.of(0, Long.toString(date)).getMostSignificantBits();
+    }
+}

@@ -1,0 +1,100 @@
+package dev.varve.importworker.stream.event;
+
+import dev.varve.expression.Expression;
+import dev.varve.importworker.capture.CaptureTopics;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * An import that reads topics, as one version of the model has it.
+ *
+ * @param source for a captured database, Debezium topics on Varve's own cluster
+ * @param topics that of the primary source entity, then one for each join
+ * @param captured whether the topics are those of a database that Varve captures
+ */
+public record StreamImport(
+        Entity entity, Import definition, Source.Topics source, List<String> topics, boolean captured) {
+    public static List<StreamImport> all(Model model) {
+        return model.entities().stream()
+                .flatMap(entity -> of(model, entity).stream())
+                .toList();
+    }
+
+    public static List<StreamImport> of(Model model, Entity entity) {
+        return entity.imports().stream()
+                .flatMap(definition -> of(entity, definition, model.sourceOf(definition)))
+                .toList();
+    }
+
+    private static Stream<StreamImport> of(Entity entity, Import definition, Source source) {
+        Stream<String> names = definition.sideNames().stream();
+        if (source instanceof Source.Topics topics) {
+            return Stream.of(new StreamImport(entity, definition, topics, names.toList(), false));
+        }
+        if (source instanceof Source.Database database) {
+            return Stream.of(new StreamImport(
+                    entity,
+                    definition,
+                    new Source.Topics(
+                            source.name(), Source.Topics.Format.DEBEZIUM, null, null, null, null, source.timezone()),
+                    names.map(table -> CaptureTopics.of(database, table)).toList(),
+                    true));
+        }
+        return Stream.empty();
+    }
+
+    public int id() {
+        return definition.id();
+    }
+
+    /** Whether its events come from a Debezium connector that Varve doesn't run itself. */
+    public boolean readsOthersConnector() {
+        return !captured && source.format() == Source.Topics.Format.DEBEZIUM;
+    }
+
+    /** Whether a {@code time} column dates that topic's events. */
+    public boolean isDatedByColumn(String topic) {
+        Mapping.Column time = definition.time();
+        return time != null && topics.get(sideOf(time.names().get(0))).equals(topic);
+    }
+
+    public boolean joined() {
+        return !definition.joins().isEmpty();
+    }
+
+    /** The names under which the rows of a joined import are kept, one for each of its topics. */
+    public List<String> sides() {
+        return IntStream.range(0, joined() ? topics.size() : 0)
+                .mapToObj(side ->
+                        (side == 0 ? "" : definition.joins().get(side - 1).alias()) + ":" + topics.get(side))
+                .toList();
+    }
+
+    /** For messages about a source's row, which Varve knows only by a digest. */
+    public String describeRow() {
+        return "a source row that the import " + definition.name() + " of " + entity.slug() + " reads";
+    }
+
+    /** The index of the topic that has the column: a join's for {@code alias.column}, else 0. */
+    public int sideOf(String column) {
+        return definition.sideOf(column);
+    }
+
+    /** Every place at which it reads a source column. */
+    public List<ColumnUse> columnUses() {
+        return ColumnUse.of(
+                entity, definition, expression -> Expression.compile(expression).inputs());
+    }
+
+    /** How messages name it. */
+    public String title() {
+        return "import " + definition.name() + " of " + entity.slug();
+    }
+}

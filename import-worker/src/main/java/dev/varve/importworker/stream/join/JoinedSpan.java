@@ -1,0 +1,88 @@
+package dev.varve.importworker.stream.join;
+
+import com.google.common.collect.Lists;
+import dev.varve.events.EventRow;
+import dev.varve.importworker.stream.state.EventHeader;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A primary row with its partners, from one instant until the next span.
+ *
+ * @param cause the event that begins it
+ * @param origin the primary row's last event
+ * @param rows one for each side that is joined so far; none where the row is deleted or left out
+ * @param multiplied the first side that has several partners for it
+ * @param lacking the first side that has none
+ */
+record JoinedSpan(
+        long time,
+        EventHeader.Slot cause,
+        EventHeader.Slot origin,
+        List<@Nullable EventRow> rows,
+        @Nullable Side multiplied,
+        @Nullable Side lacking) {
+
+    static JoinedSpan of(SourceRowState state) {
+        List<@Nullable EventRow> rows = state.row() == null ? List.of() : List.of(state.row());
+        return new JoinedSpan(state.time(), state.cause(), state.cause(), rows, null, null);
+    }
+
+    /** The spans with one more side, each split where its partner changes. */
+    static List<JoinedSpan> join(List<JoinedSpan> spans, Side side, PartnerIndex partners) {
+        List<JoinedSpan> joined = new ArrayList<>(spans.size());
+        for (int i = 0; i < spans.size(); i++) {
+            JoinedSpan span = spans.get(i);
+            UUID link = span.exists() ? side.wanted(span.rows()) : null;
+            if (link == null) {
+                joined.add(span.exists() ? span.with(side, span.time(), span.cause(), null) : span);
+                continue;
+            }
+            NavigableMap<Long, PartnerIndex.Match> matches = partners.of(link);
+            Map.Entry<Long, PartnerIndex.Match> first = matches.floorEntry(span.time());
+            joined.add(span.with(side, span.time(), span.cause(), first == null ? null : first.getValue()));
+            long end = i + 1 < spans.size() ? spans.get(i + 1).time() : Long.MAX_VALUE;
+            matches.subMap(span.time(), false, end, false)
+                    .forEach((time, match) -> joined.add(span.with(side, time, match.cause(), match)));
+        }
+        // A truncate may be lifted to two times for two partners, but can stage only one observation of a key.
+        Set<EventHeader.Slot> causes = new HashSet<>();
+        return Lists.reverse(Lists.reverse(joined).stream()
+                .filter(span -> causes.add(span.cause()))
+                .toList());
+    }
+
+    boolean exists() {
+        return !rows.isEmpty();
+    }
+
+    /** The joined row, whose partners' columns are known as {@code alias.column}. */
+    EventRow row(List<Side> sides) {
+        EventRow row = Objects.requireNonNull(rows.get(0));
+        for (int side = 1; side < rows.size(); side++) {
+            row = row.joined(sides.get(side).alias(), rows.get(side));
+        }
+        return row;
+    }
+
+    private JoinedSpan with(Side side, long from, EventHeader.Slot by, PartnerIndex.@Nullable Match match) {
+        int count = match == null ? 0 : match.count();
+        boolean lacks = count == 0 && multiplied == null;
+        List<@Nullable EventRow> more = new ArrayList<>(rows);
+        more.add(match == null ? null : match.row());
+        return new JoinedSpan(
+                from,
+                by,
+                origin,
+                lacks && side.inner() ? List.of() : more,
+                multiplied == null && count > 1 ? side : multiplied,
+                lacking == null && lacks ? side : lacking);
+    }
+}

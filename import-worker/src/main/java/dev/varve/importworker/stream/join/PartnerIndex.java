@@ -1,0 +1,80 @@
+package dev.varve.importworker.stream.join;
+
+import dev.varve.events.EventRow;
+import dev.varve.importworker.stream.state.EventHeader;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Which rows of a side have each link, over time. */
+final class PartnerIndex {
+    /** {@code row} is null unless there is exactly one. */
+    record Match(
+            EventHeader.Slot cause, int count, @Nullable EventRow row) {}
+
+    /** A row takes the link, changes under it or, with a null {@code row}, gives it up. */
+    private record Move(SourceRowState state, UUID id, @Nullable EventRow row, boolean firstKnown) {}
+
+    private static final Comparator<Move> ORDER =
+            Comparator.<Move>comparingLong(move -> move.state().time()).thenComparing(Move::id);
+
+    private final Map<UUID, List<Move>> moves = new HashMap<>();
+    private final Map<UUID, NavigableMap<Long, Match>> matches = new HashMap<>();
+
+    PartnerIndex(Side side, Map<UUID, List<SourceRowState>> histories) {
+        histories.forEach((id, history) -> {
+            UUID held = null;
+            for (int i = 0; i < history.size(); i++) {
+                SourceRowState state = history.get(i);
+                UUID link = state.row() == null ? null : side.link(state.row());
+                if (held != null && !held.equals(link)) {
+                    add(held, new Move(state, id, null, false));
+                }
+                if (link != null) {
+                    add(link, new Move(state, id, state.row(), i == 0));
+                }
+                held = link;
+            }
+        });
+    }
+
+    /** By the time from which each holds. */
+    NavigableMap<Long, Match> of(UUID link) {
+        return matches.computeIfAbsent(link, unused -> matches(moves.getOrDefault(link, new ArrayList<>())));
+    }
+
+    private void add(UUID link, Move move) {
+        moves.computeIfAbsent(link, unused -> new ArrayList<>(2)).add(move);
+    }
+
+    /** A partner that is merely seen later was there from the beginning, unless another had the link before it. */
+    private static NavigableMap<Long, Match> matches(List<Move> moves) {
+        moves.sort(ORDER);
+        NavigableMap<Long, Match> matches = new TreeMap<>();
+        Map<UUID, EventRow> holders = new HashMap<>();
+        boolean firstKnown = true;
+        for (Move move : moves) {
+            if (move.row() == null) {
+                holders.remove(move.id());
+            } else {
+                holders.put(move.id(), move.row());
+            }
+            long time = move.state().time();
+            if (time == moves.get(0).state().time()) {
+                firstKnown &= move.firstKnown();
+            }
+            EventRow only = holders.size() == 1 ? holders.values().iterator().next() : null;
+            matches.put(time, new Match(move.state().cause(), holders.size(), only));
+        }
+        if (firstKnown && !matches.isEmpty()) {
+            matches.put(Long.MIN_VALUE, matches.pollFirstEntry().getValue());
+        }
+        return matches;
+    }
+}
