@@ -1,6 +1,7 @@
 package dev.varve.importworker.correction;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Iterators;
 import com.google.common.hash.Hashing;
 import dev.varve.fold.FileJob;

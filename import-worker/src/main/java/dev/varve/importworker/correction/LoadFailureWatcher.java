@@ -3,14 +3,13 @@ package dev.varve.importworker.correction;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.events.RawRecord;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.staging.FailedLoads;
 import dev.varve.importworker.stream.correct.RefusedEvents;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.EarlierRecords;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.read.StreamStore;
 import dev.varve.importworker.stream.read.StreamSupervisor;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
@@ -88,7 +87,7 @@ class LoadFailureWatcher {
         if (entity == null) {
             return;
         }
-        Map<EventHeader.Slot, RawRecord> records = new HashMap<>();
+        Map<EventId, RawRecord> records = new HashMap<>();
         for (StreamImport streamImport : StreamImport.of(model, entity)) {
             if (streamImport.definition().streamJob() == failure.job()
                     && !streamImport.joined()
@@ -102,13 +101,13 @@ class LoadFailureWatcher {
                 new RefusedEvents(
                         entity,
                         failure,
-                        event -> Optional.ofNullable(records.get(new EventHeader.Slot(event.lane(), event.offset())))));
+                        event -> Optional.ofNullable(records.get(new EventId(event.lane(), event.offset())))));
     }
 
     /** Staging has only what the events were mapped to, and a retry needs them as they came. */
-    private Map<EventHeader.Slot, RawRecord> records(StreamImport streamImport, List<LoadFailure.Event> events)
+    private Map<EventId, RawRecord> records(StreamImport streamImport, List<LoadFailure.Event> events)
             throws InterruptedException {
-        Map<EventHeader.Slot, RawRecord> records = new HashMap<>();
+        Map<EventId, RawRecord> records = new HashMap<>();
         try (SourceCluster cluster = streams.connect(streamImport)) {
             for (SourcePartition lane : store.progress(streamImport.id()).lanes()) {
                 List<Long> offsets = events.stream()
@@ -116,7 +115,7 @@ class LoadFailureWatcher {
                         .map(LoadFailure.Event::offset)
                         .toList();
                 EarlierRecords.fetch(cluster, lane, offsets)
-                        .forEach(delivery -> records.put(delivery.slot(), delivery.record()));
+                        .forEach(delivery -> records.put(delivery.eventId(), delivery.record()));
             }
         }
         return records;

@@ -3,8 +3,6 @@ package dev.varve.importworker.stream.correct;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.read.StreamSupervisor;
-import dev.varve.importworker.stream.state.StreamCorrection;
-import dev.varve.importworker.stream.state.StreamCorrections;
 import dev.varve.model.error.Refusal;
 import jakarta.inject.Singleton;
 import java.util.List;

@@ -11,7 +11,6 @@ import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.read.PipelineFactory.Pipeline;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
-import dev.varve.importworker.stream.state.StreamCorrection;
 import dev.varve.model.error.Refusal;
 import java.util.List;
 import java.util.Map;
@@ -40,12 +39,12 @@ record EventRemapper(StreamCorrection correction, Pipeline pipeline, RunningJob 
         List<ReceivedRecord> taken = since == Long.MIN_VALUE
                 ? deliveries
                 : all.stream()
-                        .filter(arrival -> arrival.mark().time() >= since)
-                        .map(DatedEvent::delivery)
+                        .filter(arrival -> arrival.header().time() >= since)
+                        .map(DatedEvent::received)
                         .toList();
         correction.release(
                 importId(),
-                taken.stream().map(ReceivedRecord::slot).toList(),
+                taken.stream().map(ReceivedRecord::eventId).toList(),
                 taken.stream().map(ReceivedRecord::place).toList());
         StreamWrite step = pipeline.intake().take(arrivals.iterator(), recall, job::waitsForExpressions);
         write(new StreamWrite(

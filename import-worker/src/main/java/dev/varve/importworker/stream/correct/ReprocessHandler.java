@@ -121,7 +121,7 @@ class ReprocessHandler implements TaskHandler<Task.Reprocess> {
                 read += redo.take(
                         pull.deliveries().stream()
                                 .filter(delivery ->
-                                        delivery.offset() < delivery.lane().end())
+                                        delivery.offset() < delivery.partition().end())
                                 .toList(),
                         since);
                 lanes = lanes.stream()

@@ -7,10 +7,9 @@ import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.read.PipelineFactory;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StreamCorrection;
 import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -67,11 +66,11 @@ class RetryHandler implements TaskHandler<Task.Retry> {
                 return read;
             }
             List<ReceivedRecord> deliveries = new ArrayList<>();
-            Set<EventHeader.Slot> seen = new HashSet<>();
+            Set<EventId> seen = new HashSet<>();
             for (StreamCorrection.Rejected reject : rejects) {
-                EventHeader.Slot slot = reject.slot();
+                EventId slot = reject.eventId();
                 if (seen.add(slot) && reject.record().length > 0) {
-                    SourcePartition lane = Objects.requireNonNull(lanes.get(slot.lane()));
+                    SourcePartition lane = Objects.requireNonNull(lanes.get(slot.partitionId()));
                     deliveries.add(new ReceivedRecord(lane, slot.offset(), RawRecord.fromBytes(reject.record())));
                 }
                 last = reject.id();

@@ -6,16 +6,13 @@ import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.stream.intake.MovedRowValues;
-import dev.varve.importworker.stream.intake.Screening;
 import dev.varve.importworker.stream.join.JoinedRowTable;
-import dev.varve.importworker.stream.sourcetable.TopicTableStore;
-import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.Heirs;
-import dev.varve.importworker.stream.state.ImportState;
-import dev.varve.importworker.stream.state.JoinedRowTable;
-import dev.varve.importworker.stream.state.Recall;
+import dev.varve.importworker.stream.pipeline.EventAdmission;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StagedOutput;
-import dev.varve.importworker.stream.state.StateWarnings;
+import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StateWarningTable;
 import dev.varve.importworker.stream.state.Verdicts;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
@@ -56,7 +53,7 @@ public final class StreamCorrection implements AutoCloseable {
 
     /** A rejected event. Its record is empty where it was rejected as part of a joined row, or is not kept. */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-    public record Rejected(long id, EventHeader.Slot slot, byte[] record) {}
+    public record Rejected(long id, EventId eventId, byte[] record) {}
 
     StreamCorrection(Handle connection, Staging staging, Entity entity, List<Import> imports) {
         this.connection = connection;
@@ -124,13 +121,13 @@ public final class StreamCorrection implements AutoCloseable {
                                   WHERE entity = ? AND import_id = ? AND lane IS NOT NULL AND id > ?
                                   ORDER BY id LIMIT ?) next) sized
                         WHERE before < ? ORDER BY id""", entity.id(), importId, afterId, rows, bytes)
-                .map((row, context) -> new Rejected(
-                        row.getLong(1), new EventHeader.Slot(row.getInt(2), row.getLong(3)), row.getBytes(4)))
+                .map((row, context) ->
+                        new Rejected(row.getLong(1), new EventId(row.getInt(2), row.getLong(3)), row.getBytes(4)))
                 .list();
     }
 
     /** Lets go of all that those events gave. Whatever later steps don't give again is taken back in the end. */
-    public void release(int importId, List<EventHeader.Slot> slots, List<StagedOutput.Place> places) {
+    public void release(int importId, List<EventId> slots, List<StagedOutput.Place> places) {
         StateStore memory = StateStore.copied(connection, importId);
         rejoin(importId, slots);
         BY_EVENT.forEach(table -> memory.remove(table, slots));
@@ -150,7 +147,7 @@ public final class StreamCorrection implements AutoCloseable {
     }
 
     /** Has the joined rows that those events caused mapped again. */
-    public void rejoin(int importId, Collection<EventHeader.Slot> causes) {
+    public void rejoin(int importId, Collection<EventId> causes) {
         new JoinedRowTable(StateStore.copied(connection, importId)).redo(causes);
     }
 
@@ -174,7 +171,7 @@ public final class StreamCorrection implements AutoCloseable {
     }
 
     /** For a correction that has read all of the import's events again. */
-    void settleTables(int importId, Screening screening) {
+    void settleTables(int importId, EventAdmission screening) {
         screening.warnOfAllTables(StateStore.copied(connection, importId));
         onCommit(() -> screening.settleTables(StateStore.stored(connection, importId)));
     }
@@ -228,7 +225,8 @@ public final class StreamCorrection implements AutoCloseable {
     private void stage(BatchWriter batch) {
         stageDifferences(batch);
         stageTruncations(batch);
-        imports.forEach(anImport -> new MovedRowValues(StateStore.copied(connection, anImport.id())).stage(batch, anImport));
+        imports.forEach(
+                anImport -> new MovedRowValues(StateStore.copied(connection, anImport.id())).stage(batch, anImport));
     }
 
     private void stageDifferences(BatchWriter batch) {

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.drift;
 
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.value.Values;
 import java.sql.ResultSet;
@@ -59,8 +59,8 @@ public final class KnownColumnStore {
                         .bind("micros", first.micros())
                         .bind("position", first.position())
                         .bind("snapshot", first.snapshot())
-                        .bind("lane", first.slot().lane())
-                        .bind("offset", first.slot().offset())
+                        .bind("lane", first.eventId().partitionId())
+                        .bind("offset", first.eventId().offset())
                         .execute());
     }
 
@@ -88,7 +88,7 @@ public final class KnownColumnStore {
                 row.getLong("micros"),
                 row.getBytes("position"),
                 row.getBoolean("snapshot"),
-                new EventHeader.Slot(row.getInt("lane"), row.getLong("offset")));
+                new EventId(row.getInt("lane"), row.getLong("offset")));
     }
 
     private static List<String> texts(ResultSet row, String column) throws SQLException {

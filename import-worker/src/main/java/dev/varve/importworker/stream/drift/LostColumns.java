@@ -51,7 +51,8 @@ final class LostColumns {
                 } else if (loses(use, schema.topic(), schema.columns(), other) && isLatest(first, ofTable)) {
                     // The partition with the newer schema was read first, when the column looked like one yet to come.
                     losses.add(new Loss(
-                            event -> event.slot().lane() != first.slot().lane()
+                            event -> event.eventId().partitionId()
+                                            != first.eventId().partitionId()
                                     && first.isAfter(event)
                                     && !event.isAfter(first),
                             describe(use, schema.columns(), other),

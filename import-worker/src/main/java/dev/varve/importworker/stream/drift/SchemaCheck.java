@@ -76,7 +76,7 @@ public final class SchemaCheck {
         if (!change.after().declaredColumns().isEmpty()) {
             refuse(arrival, change, lossesBySchema.computeIfAbsent(schema, lostColumns::ofRow));
             if (!known.schemas().containsKey(schema)) {
-                firstInBatch.put(schema, arrival.delivery());
+                firstInBatch.put(schema, arrival.received());
             }
             noteSchema(schema, sighting(arrival, change));
         }
@@ -113,12 +113,12 @@ public final class SchemaCheck {
                 .map(LostColumns.Loss::column)
                 .distinct()
                 .collect(Collectors.joining(", and "));
-        ReceivedRecord lacking = newer == null ? arrival.delivery() : firstInBatch.get(newer);
+        ReceivedRecord lacking = newer == null ? arrival.received() : firstInBatch.get(newer);
         if (lacking != null) {
             throw mismatch(lacking, "no longer has " + columns, "");
         }
         throw mismatch(
-                arrival.delivery(),
+                arrival.received(),
                 "is older than an event of another partition, which was staged although it lacks " + columns,
                 " Then run `varve reprocess " + streamImport.entity().slug() + "`.");
     }
@@ -127,7 +127,7 @@ public final class SchemaCheck {
         String side = streamImport
                 .definition()
                 .sideNames()
-                .get(streamImport.topics().indexOf(event.lane().topic()));
+                .get(streamImport.topics().indexOf(event.partition().topic()));
         return new ModelMismatch(
                 event,
                 ("The event of %s at %s %s. If a column was renamed, give the import its new name. If it was dropped,"
@@ -138,19 +138,21 @@ public final class SchemaCheck {
 
     private Layout layoutOf(DatedEvent arrival, Event.Change change) {
         EventRow row = change.after();
-        byte[] leftOut = arrival.delivery().record().headers().get(LeftOutColumns.HEADER);
+        byte[] leftOut = arrival.received().record().headers().get(LeftOutColumns.HEADER);
         Layout layout = last;
         if (layout == null
                 || !layout.row().names().equals(row.names())
                 || !layout.row().declaredColumns().equals(row.declaredColumns())
                 || !Arrays.equals(layout.leftOut(), leftOut)
-                || !layout.schema().topic().equals(arrival.delivery().lane().topic())
+                || !layout.schema()
+                        .topic()
+                        .equals(arrival.received().partition().topic())
                 || !layout.table().equals(arrival.source().table())
                 || !layout.schema().keyColumns().equals(change.messageKey().names())) {
             List<String> columns =
                     new ArrayList<>(row.declaredColumns().isEmpty() ? row.names() : row.declaredColumns());
             columns.addAll(change.messageKey().names());
-            columns.addAll(LeftOutColumns.of(arrival.delivery().record()));
+            columns.addAll(LeftOutColumns.of(arrival.received().record()));
             layout = new Layout(row, leftOut, arrival.source().table(), schema(arrival, change, columns));
             noteNames(layout.schema());
             last = layout;
@@ -191,7 +193,7 @@ public final class SchemaCheck {
 
     private TopicSchema schema(DatedEvent arrival, Event.Change change, Collection<String> columns) {
         return new TopicSchema(
-                arrival.delivery().lane().topic(),
+                arrival.received().partition().topic(),
                 tableOf(arrival),
                 new HashSet<>(columns),
                 change.messageKey().names());
@@ -202,6 +204,6 @@ public final class SchemaCheck {
                 change.micros(),
                 change.position(),
                 change.op() == Event.Op.READ,
-                arrival.delivery().slot());
+                arrival.received().eventId());
     }
 }

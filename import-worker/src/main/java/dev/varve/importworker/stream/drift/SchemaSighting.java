@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.drift;
 
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot whether a snapshot read the row, so that its position is none in the log
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-public record SchemaSighting(long micros, byte @Nullable [] position, boolean snapshot, EventHeader.Slot slot) {
+public record SchemaSighting(long micros, byte @Nullable [] position, boolean snapshot, EventId eventId) {
     private static final long SECOND = TimeUnit.SECONDS.toMicros(1);
 
     /** Either a later time or a later position counts: a clock may step back, and a log may start anew. */
@@ -27,11 +27,13 @@ public record SchemaSighting(long micros, byte @Nullable [] position, boolean sn
                 return order > 0;
             }
         }
-        return micros == other.micros && slot.lane() == other.slot.lane() && slot.offset() > other.slot.offset();
+        return micros == other.micros
+                && eventId.partitionId() == other.eventId.partitionId()
+                && eventId.offset() > other.eventId.offset();
     }
 
     /** At the start of its second. A binary log dates the changes that follow a snapshot in whole seconds. */
     SchemaSighting roundedDown() {
-        return new SchemaSighting(micros - Math.floorMod(micros, SECOND), position, snapshot, slot);
+        return new SchemaSighting(micros - Math.floorMod(micros, SECOND), position, snapshot, eventId);
     }
 }

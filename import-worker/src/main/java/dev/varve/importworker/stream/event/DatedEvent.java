@@ -4,8 +4,8 @@ import dev.varve.events.Event;
 import dev.varve.events.EventRow;
 import dev.varve.events.SourceInfo;
 import dev.varve.fold.Origin;
-import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore;
+import dev.varve.importworker.stream.state.EventHeader;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -15,22 +15,22 @@ import org.jspecify.annotations.Nullable;
  * @param error why it must be rejected; the event then holds what could be read, which may tell its key
  */
 public record DatedEvent(
-        ReceivedRecord delivery,
+        ReceivedRecord received,
         Event event,
         SourceInfo source,
-        EventHeader mark,
+        EventHeader header,
         @Nullable String error) {
 
     /** With that table in its origin. */
-    DatedEvent inTable(long table) {
+    public DatedEvent inTable(long table) {
         return table == Origin.UNKNOWN_TABLE
                 ? this
-                : new DatedEvent(delivery, event, source, mark.inTable(table), error);
+                : new DatedEvent(received, event, source, header.inTable(table), error);
     }
 
     /** A tombstone, or a delete that flattening turned into one. */
-    boolean valueless() {
-        return delivery.record().value() == null;
+    public boolean valueless() {
+        return received.record().value() == null;
     }
 
     /**
@@ -38,14 +38,14 @@ public record DatedEvent(
      * table, unless that is the first that was read from its topic.
      */
     public String rowIdentity(EventRow key) {
-        long table = Origin.tableOf(mark.origin());
+        long table = Origin.tableOf(header.origin());
         return table == Origin.UNKNOWN_TABLE || table == TopicTableStore.FIRST_TABLE
                 ? key.identity()
                 : key.identity() + table;
     }
 
     public DatedEvent withRows(UnaryOperator<EventRow> change) {
-        return new DatedEvent(delivery, event.withRows(change), source, mark, error);
+        return new DatedEvent(received, event.withRows(change), source, header, error);
     }
 
     public boolean truncates() {

@@ -89,7 +89,7 @@ public final class DatedEventReader {
     }
 
     /** An event that was dated before. */
-    DatedEvent of(ReceivedRecord delivery, EventHeader mark) {
+    public DatedEvent of(ReceivedRecord delivery, EventHeader mark) {
         EventDecoder.Decoded decoded = decoder.read(delivery.record());
         return spelling.forBatch().apply(new DatedEvent(delivery, decoded.event(), decoded.source(), mark, null));
     }
@@ -119,7 +119,7 @@ public final class DatedEventReader {
     }
 
     private boolean datedByColumn(ReceivedRecord delivery) {
-        return timeColumn != null && delivery.lane().topic().equals(timeTopic);
+        return timeColumn != null && delivery.partition().topic().equals(timeTopic);
     }
 
     /** A capture has given each commit a time of its own already. */
@@ -170,6 +170,7 @@ public final class DatedEventReader {
             boolean lifts,
             @Nullable UUID digest,
             @Nullable Origin origin) {
-        return new EventHeader(delivery.lane().id(), delivery.offset(), kind, time, position, lifts, digest, origin);
+        return new EventHeader(
+                delivery.partition().id(), delivery.offset(), kind, time, position, lifts, digest, origin);
     }
 }

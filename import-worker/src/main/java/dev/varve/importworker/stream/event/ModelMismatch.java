@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.event;
 
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.model.error.Refusal;
 
 /**
@@ -10,15 +10,15 @@ import dev.varve.model.error.Refusal;
 public final class ModelMismatch extends Refusal {
     private static final long serialVersionUID = 1L;
 
-    private final transient EventHeader.Slot slot;
+    private final transient EventId slot;
 
     /** The reason names the event's place, the cause and the change to the model, but no value of the event. */
     public ModelMismatch(ReceivedRecord delivery, String reason) {
         super(reason);
-        this.slot = delivery.slot();
+        this.slot = delivery.eventId();
     }
 
-    public EventHeader.Slot slot() {
+    public EventId eventId() {
         return slot;
     }
 }

@@ -1,11 +1,11 @@
 package dev.varve.importworker.stream.event;
 
-import dev.varve.importworker.stream.sourcetable.TableFilter;
-import dev.varve.importworker.stream.state.Digests;
 import dev.varve.events.Event;
 import dev.varve.events.EventRow;
 import dev.varve.events.Positions;
 import dev.varve.fold.Origin;
+import dev.varve.importworker.stream.sourcetable.TableFilter;
+import dev.varve.importworker.stream.state.Digests;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +40,7 @@ public final class Origins {
     }
 
     /** Of a truncate or a complete snapshot, which is an event of each of its table's rows. */
-    static Origin ofAllRows(long time, byte @Nullable [] position) {
+    public static Origin ofAllRows(long time, byte @Nullable [] position) {
         long rows = Positions.isLogged(position) ? Origin.ANY_ROW : Origin.NO_ROW;
         return origin(time, rows, rows);
     }

@@ -1,9 +1,9 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.row.Input;
 import dev.varve.mapping.row.RowErrors;
@@ -50,30 +50,29 @@ public final class BusinessKeys {
     }
 
     /** The business key that each event's row had before it, as far as the event alone tells. */
-    Map<EventHeader.Slot, MappedRow> earlier(List<DatedEvent> arrivals, Runnable unanswered)
-            throws InterruptedException {
+    Map<EventId, MappedRow> earlier(List<DatedEvent> arrivals, Runnable unanswered) throws InterruptedException {
         return map(arrivals, this::earlier, unanswered);
     }
 
     /** The business keys that the events' message keys give. */
-    public Map<EventHeader.Slot, MappedRow> ofMessages(List<DatedEvent> arrivals, Runnable unanswered)
+    public Map<EventId, MappedRow> ofMessages(List<DatedEvent> arrivals, Runnable unanswered)
             throws InterruptedException {
         return map(arrivals, DatedEvent::messageKey, unanswered);
     }
 
-    private Map<EventHeader.Slot, MappedRow> map(
+    private Map<EventId, MappedRow> map(
             List<DatedEvent> arrivals, Function<DatedEvent, EventRow> rowOf, Runnable unanswered)
             throws InterruptedException {
-        List<EventHeader.Slot> slots = new ArrayList<>();
+        List<EventId> slots = new ArrayList<>();
         List<EventRow> rows = new ArrayList<>();
         for (DatedEvent arrival : arrivals) {
             EventRow row = rowOf.apply(arrival);
             if (!row.isEmpty()) {
-                slots.add(arrival.delivery().slot());
+                slots.add(arrival.received().eventId());
                 rows.add(row);
             }
         }
-        Map<EventHeader.Slot, MappedRow> found = new HashMap<>();
+        Map<EventId, MappedRow> found = new HashMap<>();
         List<MappedRow> keys = MappedRow.of(mapper.mapKeys(new EventRows(rows, source), unanswered));
         for (int i = 0; i < slots.size(); i++) {
             found.put(slots.get(i), keys.get(i));
@@ -82,7 +81,7 @@ public final class BusinessKeys {
     }
 
     private EventRow earlier(DatedEvent arrival) {
-        boolean states = arrival.mark().states();
+        boolean states = arrival.header().states();
         if (states && arrival.oldKey().isEmpty() && arrival.before().isEmpty()) {
             return EventRow.EMPTY;
         }

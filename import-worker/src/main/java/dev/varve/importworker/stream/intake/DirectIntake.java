@@ -1,9 +1,5 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.event.DatedEvent;
-import dev.varve.importworker.stream.event.DatedEventReader;
-import dev.varve.importworker.stream.event.ReceivedRecord;
-import dev.varve.importworker.stream.event.StreamImport;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import dev.varve.events.EventRows;
@@ -11,11 +7,16 @@ import dev.varve.events.LeftOutColumns;
 import dev.varve.events.RawRecord;
 import dev.varve.fold.SnapshotWindow;
 import dev.varve.importworker.staging.ErasedKeys;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.DatedEventReader;
+import dev.varve.importworker.stream.event.ReceivedRecord;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.row.Input;
@@ -60,7 +61,8 @@ public final class DirectIntake implements Intake {
         return step(parts, new LeftOutInputs(streamImport, mapper, carried), recall, unanswered);
     }
 
-    private StreamWrite step(Iterator<List<DatedEvent>> parts, LeftOutInputs carry, StateAccess recall, Runnable unanswered)
+    private StreamWrite step(
+            Iterator<List<DatedEvent>> parts, LeftOutInputs carry, StateAccess recall, Runnable unanswered)
             throws InterruptedException {
         ErasedKeys forgotten =
                 recall.read(memory -> memory.forgotten(streamImport.entity().id()));
@@ -103,12 +105,12 @@ public final class DirectIntake implements Intake {
             Runnable unanswered)
             throws InterruptedException {
         List<DatedEvent> stating =
-                arrivals.stream().filter(arrival -> arrival.mark().states()).toList();
+                arrivals.stream().filter(arrival -> arrival.header().states()).toList();
         EventRows rows = rowsOf(stating);
         MappedRows mappedRows = mapper.map(rows, unanswered);
 
         List<DatedEvent> revisited = new ArrayList<>();
-        Map<EventHeader.Slot, MappedRow> completed = new HashMap<>();
+        Map<EventId, MappedRow> completed = new HashMap<>();
         if (!carried.isEmpty()) {
             carry.note(stating, rows, mappedRows, forgotten);
             List<LeftOutInputs.Need> needs = recall.read(carry::needs);
@@ -118,7 +120,7 @@ public final class DirectIntake implements Intake {
                     (row, input) -> earlierInput(lacking.get(row), needs.get(row), input),
                     unanswered));
             for (int i = 0; i < needs.size(); i++) {
-                completed.put(lacking.get(i).mark().slot(), results.get(i));
+                completed.put(lacking.get(i).header().eventId(), results.get(i));
                 if (needs.get(i).stored()) {
                     revisited.add(lacking.get(i));
                     batch.revise(lacking.get(i), needs.get(i).event().key());
@@ -128,31 +130,33 @@ public final class DirectIntake implements Intake {
 
         List<DatedEvent> all = new ArrayList<>(arrivals);
         all.addAll(revisited);
-        Map<EventHeader.Slot, MappedRow> earlierKeys = keys.earlier(all, unanswered);
+        Map<EventId, MappedRow> earlierKeys = keys.earlier(all, unanswered);
         List<MappedRow> mapped = MappedRow.of(mappedRows);
         RetainedValues kept = new RetainedValues(streamImport, mapper);
         for (int i = 0; i < stating.size() && reprocessing; i++) {
             DatedEvent event = stating.get(i);
             kept.wantFor(
-                    event, keys.row(event), completed.getOrDefault(event.mark().slot(), mapped.get(i)));
+                    event,
+                    keys.row(event),
+                    completed.getOrDefault(event.header().eventId(), mapped.get(i)));
         }
         revisited.forEach(event -> kept.wantFor(
                 event,
                 keys.row(event),
-                Objects.requireNonNull(completed.get(event.mark().slot()))));
+                Objects.requireNonNull(completed.get(event.header().eventId()))));
         kept.restore(recall);
 
         Iterator<MappedRow> nextMapped = mapped.iterator();
         for (DatedEvent arrival : arrivals) {
-            EventHeader.Slot slot = arrival.mark().slot();
-            if (arrival.mark().states()) {
+            EventId slot = arrival.header().eventId();
+            if (arrival.header().states()) {
                 batch.addRow(arrival, completed.getOrDefault(slot, nextMapped.next()), earlierKeys.get(slot));
             } else {
                 batch.addOther(arrival, earlierKeys.get(slot));
             }
         }
         for (DatedEvent arrival : revisited) {
-            EventHeader.Slot slot = arrival.mark().slot();
+            EventId slot = arrival.header().eventId();
             batch.addRow(arrival, Objects.requireNonNull(completed.get(slot)), earlierKeys.get(slot));
         }
     }
@@ -162,7 +166,7 @@ public final class DirectIntake implements Intake {
      * by one that is computed without a column.
      */
     private @Nullable String earlierInput(DatedEvent event, LeftOutInputs.Need need, Input input) {
-        List<String> leftOut = LeftOutColumns.of(event.delivery().record());
+        List<String> leftOut = LeftOutColumns.of(event.received().record());
         boolean unknown = !EventRows.has(event.after(), input)
                 && ((reprocessing && !event.after().declaredColumns().isEmpty())
                         || input.column().names().stream()
@@ -179,16 +183,16 @@ public final class DirectIntake implements Intake {
         if (needs.isEmpty()) {
             return List.of();
         }
-        Map<EventHeader.Slot, DatedEvent> bySlot = new HashMap<>();
-        arrived.forEach(arrival -> bySlot.put(arrival.mark().slot(), arrival));
+        Map<EventId, DatedEvent> bySlot = new HashMap<>();
+        arrived.forEach(arrival -> bySlot.put(arrival.header().eventId(), arrival));
         Map<Integer, SourcePartition> lanes = recall.read(StateStore::lanes);
         List<DatedEvent> events = new ArrayList<>();
         for (LeftOutInputs.Need need : needs) {
-            EventHeader mark = need.event().mark();
-            DatedEvent arrival = bySlot.get(mark.slot());
+            EventHeader mark = need.event().header();
+            DatedEvent arrival = bySlot.get(mark.eventId());
             if (arrival == null) {
                 ReceivedRecord delivery = new ReceivedRecord(
-                        Objects.requireNonNull(lanes.get(mark.lane())),
+                        Objects.requireNonNull(lanes.get(mark.partitionId())),
                         mark.offset(),
                         RawRecord.fromBytes(Objects.requireNonNull(need.event().record())));
                 arrival = decoder.of(delivery, mark);

@@ -1,17 +1,18 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.event.DatedEvent;
-import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.state.Digests;
 import dev.varve.events.SourceInfo;
 import dev.varve.fold.Observation;
 import dev.varve.fold.RowCodec;
 import dev.varve.fold.RowLayout;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.staging.Rejects;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.state.Digests;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.RuleError;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
@@ -31,7 +32,7 @@ final class EventBatch {
     private final RowCodec codec;
     private final StagedOutput output = new StagedOutput();
     private final List<MovedRowValues.Heir> heirs = new ArrayList<>();
-    private final Set<EventHeader.Slot> revised = new HashSet<>();
+    private final Set<EventId> revised = new HashSet<>();
     private final EventRejects rejects;
     private final KeyChangeTracker keyMemory;
 
@@ -46,21 +47,21 @@ final class EventBatch {
 
     /** Takes back what an event of an earlier batch staged, before it is added again. */
     void revise(DatedEvent arrival, String key) {
-        revised.add(arrival.mark().slot());
-        output.observations().add(arrival.mark().retraction(streamImport.id(), key));
-        output.withdrawn().add(arrival.delivery().place());
+        revised.add(arrival.header().eventId());
+        output.observations().add(arrival.header().retraction(streamImport.id(), key));
+        output.withdrawn().add(arrival.received().place());
     }
 
     /** An event that states a row. {@code earlier} holds the key that it says its row had. */
     void addRow(DatedEvent arrival, MappedRow row, @Nullable MappedRow earlier) {
-        EventHeader mark = arrival.mark();
+        EventHeader mark = arrival.header();
         String key = row.key();
         UUID remembered = remembered(arrival);
         String oldKey = keyOf(earlier, mark);
         if (forgotten.covers(key, mark.time())) {
             if (remembered != null) {
                 EventHeader leaves = new EventHeader(
-                        mark.lane(),
+                        mark.partitionId(),
                         mark.offset(),
                         Observation.Kind.DELETED,
                         mark.time(),
@@ -96,7 +97,7 @@ final class EventBatch {
 
     /** A delete, a tombstone, a truncate or an event that can't be read. */
     void addOther(DatedEvent arrival, @Nullable MappedRow earlier) {
-        EventHeader mark = arrival.mark();
+        EventHeader mark = arrival.header();
         UUID remembered = remembered(arrival);
         if (arrival.error() != null) {
             reject(arrival, earlier == null ? null : earlier.key(), arrival.error());
@@ -122,11 +123,11 @@ final class EventBatch {
         String rejection = arrival.error() == null ? row.rejection() : arrival.error();
         RuleError broken = row.broken();
         if (broken != null && arrival.error() == null) {
-            if (row.fails() && !revised.contains(arrival.mark().slot())) {
-                throw new RuleFailed(arrival.delivery(), broken);
+            if (row.fails() && !revised.contains(arrival.header().eventId())) {
+                throw new RuleFailed(arrival.received(), broken);
             }
             output.ruleErrors()
-                    .add(new Rejects.Broken(arrival.delivery().place().position(), broken));
+                    .add(new Rejects.Broken(arrival.received().place().position(), broken));
         }
         if (rejection != null) {
             reject(arrival, row.key(), rejection);
@@ -138,9 +139,9 @@ final class EventBatch {
     private void reject(DatedEvent arrival, @Nullable String key, String reason) {
         rejects.add(arrival, key, reason);
         boolean maybeRead = arrival.source().snapshot() != SourceInfo.Snapshot.NO
-                || arrival.mark().kind() == Observation.Kind.ABSENT;
+                || arrival.header().kind() == Observation.Kind.ABSENT;
         if (key != null && maybeRead && streamImport.definition().snapshots() == Import.Snapshots.COMPLETE) {
-            output.observations().add(arrival.mark().as(Observation.Kind.KEPT).of(streamImport.id(), key, null));
+            output.observations().add(arrival.header().as(Observation.Kind.KEPT).of(streamImport.id(), key, null));
         }
     }
 

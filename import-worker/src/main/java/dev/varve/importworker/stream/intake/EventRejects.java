@@ -1,10 +1,10 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.event.DatedEvent;
-import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.fold.Observation;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.staging.Rejects;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.model.value.Times;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +14,11 @@ public record EventRejects(int importId, ErasedKeys forgotten, StagedOutput outp
     private static final String NOT_KEPT = "the event can't be read, and is not kept since its key was erased";
 
     public void add(DatedEvent arrival, @Nullable String key, String reason) {
-        ReceivedRecord delivery = arrival.delivery();
+        ReceivedRecord delivery = arrival.received();
         // An event that can't be read has no time by which to tell it from a replay.
-        if (arrival.mark().kind() == Observation.Kind.ABSENT && forgotten.covers(key, Times.BEGIN)) {
+        if (arrival.header().kind() == Observation.Kind.ABSENT && forgotten.covers(key, Times.BEGIN)) {
             add(delivery, null, NOT_KEPT, "", new byte[0]);
-        } else if (!forgotten.covers(key, arrival.mark().time())) {
+        } else if (!forgotten.covers(key, arrival.header().time())) {
             add(
                     delivery,
                     key,
@@ -34,7 +34,7 @@ public record EventRejects(int importId, ErasedKeys forgotten, StagedOutput outp
     }
 
     private void add(ReceivedRecord delivery, @Nullable String key, String reason, String data, byte[] record) {
-        Rejects.Event event = new Rejects.Event(delivery.lane().id(), delivery.offset(), record);
+        Rejects.Event event = new Rejects.Event(delivery.partition().id(), delivery.offset(), record);
         output.rejects().add(new Rejects.Reject(importId, key, delivery.place().position(), reason, data, event));
     }
 }

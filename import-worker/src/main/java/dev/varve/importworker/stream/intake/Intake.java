@@ -1,11 +1,11 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.fold.SnapshotWindow;
+import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StateStore;
 import java.util.Iterator;
 import java.util.Optional;
 
@@ -19,7 +19,8 @@ public interface Intake {
      *
      * @throws RuleFailed if one of them breaks a rule whose action is to fail
      */
-    StreamWrite take(Iterator<DatedEvent> arrivals, StateAccess recall, Runnable unanswered) throws InterruptedException;
+    StreamWrite take(Iterator<DatedEvent> arrivals, StateAccess recall, Runnable unanswered)
+            throws InterruptedException;
 
     /** Within a step, deletes the rows that a complete snapshot in that topic lacks, at the time and place of the mark. */
     void deleteAbsent(String topic, EventHeader mark, SnapshotWindow snapshot, StateStore memory, StagedOutput output);

@@ -1,14 +1,14 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.state.OrderedEvent;
 import com.google.common.collect.Iterables;
 import dev.varve.fold.Observation;
 import dev.varve.fold.Origin;
 import dev.varve.fold.Truncation;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.MovedRowValues.Heir;
 import dev.varve.importworker.stream.intake.RowKeyTable.Entry;
+import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.OrderedEvent;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ final class KeyChangeTracker {
     private final StreamImport streamImport;
     private final StagedOutput output;
     private final List<Heir> heirs;
-    private final Set<EventHeader.Slot> revised;
+    private final Set<EventId> revised;
     private final Map<UUID, List<Entry>> arrived = new LinkedHashMap<>();
 
     /**
@@ -48,7 +48,7 @@ final class KeyChangeTracker {
     }
 
     /** It adds to all three. What is stored for the {@code revised} events is replaced by what arrives now. */
-    KeyChangeTracker(StreamImport streamImport, StagedOutput output, List<Heir> heirs, Set<EventHeader.Slot> revised) {
+    KeyChangeTracker(StreamImport streamImport, StagedOutput output, List<Heir> heirs, Set<EventId> revised) {
         this.streamImport = streamImport;
         this.output = output;
         this.heirs = heirs;
@@ -82,10 +82,10 @@ final class KeyChangeTracker {
         Map<UUID, List<Entry>> stored = table.of(rows, budget).stream().collect(Collectors.groupingBy(Entry::row));
         List<Entry> removed = new ArrayList<>();
         List<Entry> added = new ArrayList<>();
-        Map<EventHeader.Slot, Entry> changed = new HashMap<>();
+        Map<EventId, Entry> changed = new HashMap<>();
         rows.forEach(row -> settle(row, stored.getOrDefault(row, List.of()), truncations, removed, added, changed));
         for (Entry entry : table.withValues(List.copyOf(changed.values()))) {
-            Entry ending = Objects.requireNonNull(changed.get(entry.mark().slot()));
+            Entry ending = Objects.requireNonNull(changed.get(entry.header().eventId()));
             stage(entry.ending(ending.ended(), ending.endedAt()), added);
         }
         table.replace(removed, added);
@@ -98,10 +98,10 @@ final class KeyChangeTracker {
             List<Truncation> truncations,
             List<Entry> removed,
             List<Entry> added,
-            Map<EventHeader.Slot, Entry> changed) {
+            Map<EventId, Entry> changed) {
         List<Entry> standing = new ArrayList<>();
         for (Entry entry : stored) {
-            if (revised.contains(entry.mark().slot())) {
+            if (revised.contains(entry.header().eventId())) {
                 retract(entry, removed);
             } else {
                 standing.add(entry);
@@ -109,31 +109,33 @@ final class KeyChangeTracker {
         }
         List<Entry> all = new ArrayList<>(standing);
         all.addAll(touch(row));
-        Map<EventHeader.Slot, Ending> ended = ended(OrderedEvent.inOrder(row, all, Entry::mark, truncations));
+        Map<EventId, Ending> ended = ended(OrderedEvent.inOrder(row, all, Entry::header, truncations));
         for (Entry entry : standing) {
-            Ending ending = ended.getOrDefault(entry.mark().slot(), Ending.NONE);
+            Ending ending = ended.getOrDefault(entry.header().eventId(), Ending.NONE);
             if (!ending.equals(new Ending(entry.ended(), entry.endedAt()))) {
                 retract(entry, removed);
-                revised.add(entry.mark().slot());
-                changed.put(entry.mark().slot(), ending.of(entry));
+                revised.add(entry.header().eventId());
+                changed.put(entry.header().eventId(), ending.of(entry));
             }
         }
         touch(row)
                 .forEach(entry -> stage(
-                        ended.getOrDefault(entry.mark().slot(), Ending.NONE).of(entry), added));
+                        ended.getOrDefault(entry.header().eventId(), Ending.NONE)
+                                .of(entry),
+                        added));
     }
 
-    private Map<EventHeader.Slot, Ending> ended(List<OrderedEvent<Entry>> events) {
-        Map<EventHeader.Slot, Ending> ended = new HashMap<>();
+    private Map<EventId, Ending> ended(List<OrderedEvent<Entry>> events) {
+        Map<EventId, Ending> ended = new HashMap<>();
         String held = null;
         for (OrderedEvent<Entry> placed : events) {
             Entry entry = placed.event();
             if (entry != null) {
                 String earlier = held == null ? entry.before() : held;
                 if (earlier != null && !earlier.equals(entry.key())) {
-                    boolean datedBack = Origin.followsRow(entry.mark().origin())
-                            && placed.time() < entry.mark().time();
-                    ended.put(placed.slot(), new Ending(earlier, datedBack ? placed.time() : null));
+                    boolean datedBack = Origin.followsRow(entry.header().origin())
+                            && placed.time() < entry.header().time();
+                    ended.put(placed.eventId(), new Ending(earlier, datedBack ? placed.time() : null));
                 } else if (earlier == null && unknownDelete(entry, events)) {
                     output.warnings()
                             .add(
@@ -149,14 +151,14 @@ final class KeyChangeTracker {
     /** A delete without a digest stands for an event of an erased key. */
     private static boolean unknownDelete(Entry entry, List<OrderedEvent<Entry>> events) {
         return events.size() == 1
-                && entry.mark().kind() == Observation.Kind.DELETED
-                && entry.mark().digest() != null;
+                && entry.header().kind() == Observation.Kind.DELETED
+                && entry.header().digest() != null;
     }
 
     private void retract(Entry entry, List<Entry> removed) {
         removed.add(entry);
         if (entry.ended() != null) {
-            output.observations().add(entry.mark().retraction(streamImport.id(), entry.ended()));
+            output.observations().add(entry.header().retraction(streamImport.id(), entry.ended()));
         }
     }
 
@@ -164,14 +166,15 @@ final class KeyChangeTracker {
         added.add(entry);
         String ended = entry.ended();
         if (ended != null) {
-            long time = Objects.requireNonNullElse(entry.endedAt(), entry.mark().time());
-            output.observations().add(entry.mark().leaving().at(time).of(streamImport.id(), ended, null));
+            long time =
+                    Objects.requireNonNullElse(entry.endedAt(), entry.header().time());
+            output.observations().add(entry.header().leaving().at(time).of(streamImport.id(), ended, null));
         }
         if (entry.key() != null && entry.values() != null) {
             if (ended == null) {
-                output.observations().add(entry.mark().of(streamImport.id(), entry.key(), entry.values()));
+                output.observations().add(entry.header().of(streamImport.id(), entry.key(), entry.values()));
             } else {
-                heirs.add(new Heir(entry.mark(), entry.key(), entry.values(), ended));
+                heirs.add(new Heir(entry.header(), entry.key(), entry.values(), ended));
             }
         }
     }

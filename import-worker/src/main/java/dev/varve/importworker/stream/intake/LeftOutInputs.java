@@ -1,19 +1,19 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.event.DatedEvent;
-import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.state.Digests;
-import dev.varve.importworker.stream.state.OrderedEvent;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import dev.varve.fold.Statement;
 import dev.varve.fold.WindowedList;
 import dev.varve.importworker.staging.ErasedKeys;
-import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.StatedInputTable.Entry;
 import dev.varve.importworker.stream.intake.StatedInputTable.Stub;
+import dev.varve.importworker.stream.state.Digests;
+import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.OrderedEvent;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.row.Input;
@@ -53,9 +53,9 @@ final class LeftOutInputs {
     private final Mapper mapper;
     private final List<Input> inputs;
     private final List<String> names;
-    private final Map<EventHeader.Slot, Entry> arrived = new LinkedHashMap<>();
+    private final Map<EventId, Entry> arrived = new LinkedHashMap<>();
     private final List<Need> needs = new ArrayList<>();
-    private final Map<EventHeader.Slot, Outdated> outdated = new LinkedHashMap<>();
+    private final Map<EventId, Outdated> outdated = new LinkedHashMap<>();
     private final Set<UUID> resumed = new HashSet<>();
     private final Set<UUID> unsettled = new HashSet<>();
     private long ownBytes;
@@ -85,7 +85,7 @@ final class LeftOutInputs {
             String key = mapped.keys()[row];
             if (key == null
                     || event.error() != null
-                    || forgotten.covers(key, event.mark().time())) {
+                    || forgotten.covers(key, event.header().time())) {
                 continue;
             }
             Map<String, @Nullable String> stated = new HashMap<>();
@@ -95,11 +95,12 @@ final class LeftOutInputs {
                 }
             }
             byte[] record =
-                    mapped.incomplete().get(row) ? event.delivery().record().toBytes() : null;
+                    mapped.incomplete().get(row) ? event.received().record().toBytes() : null;
             UUID heirOf =
                     event.oldKey().isEmpty() ? null : Digests.of(streamImport.id(), event.rowIdentity(event.oldKey()));
             arrived.put(
-                    event.mark().slot(), new Entry(event.mark(), rowOf(event, key), key, heirOf, stated, record, null));
+                    event.header().eventId(),
+                    new Entry(event.header(), rowOf(event, key), key, heirOf, stated, record, null));
         }
     }
 
@@ -123,7 +124,7 @@ final class LeftOutInputs {
                 List.copyOf(wanted),
                 row -> streamImport.describeRow(),
                 (rows, budget) -> walk(histories(table, rows, fresh, budget), table));
-        Map<EventHeader.Slot, Entry> stored =
+        Map<EventId, Entry> stored =
                 table.entries(outdated.values().stream().map(Outdated::event).toList(), true);
         outdated.forEach((slot, event) -> Optional.ofNullable(stored.get(slot))
                 .ifPresent(entry -> needs.add(new Need(entry.carrying(event.digest()), true, event.earlier()))));
@@ -142,15 +143,15 @@ final class LeftOutInputs {
     /** Goes through the rows' events in their order. A replay has the earlier inputs of the event that it repeats. */
     private void walk(Map<UUID, List<Stub>> rows, StatedInputTable table) {
         List<Stub> inOrder = Lists.transform(
-                OrderedEvent.inOrder(rows, Stub::mark, List.of()), placed -> Objects.requireNonNull(placed.event()));
-        Set<EventHeader.Slot> counted =
-                inOrder.stream().map(event -> event.mark().slot()).collect(Collectors.toSet());
+                OrderedEvent.inOrder(rows, Stub::header, List.of()), placed -> Objects.requireNonNull(placed.event()));
+        Set<EventId> counted =
+                inOrder.stream().map(event -> event.header().eventId()).collect(Collectors.toSet());
         ListMultimap<@Nullable UUID, Stub> replays = ArrayListMultimap.create();
         rows.values().stream()
                 .flatMap(List::stream)
                 .filter(event ->
-                        event.lacksInputs() && !counted.contains(event.mark().slot()))
-                .forEach(event -> replays.put(event.mark().digest(), event));
+                        event.lacksInputs() && !counted.contains(event.header().eventId()))
+                .forEach(event -> replays.put(event.header().digest(), event));
         List<Map<String, @Nullable String>> stated = new WindowedList<>(
                 inOrder, event -> 100L * inputs.size() + event.inputBytes(), events -> inputsOf(events, table));
         Map<UUID, Map<String, @Nullable String>> latest = new HashMap<>();
@@ -162,7 +163,7 @@ final class LeftOutInputs {
                 Map<String, @Nullable String> lacking = new TreeMap<>(state);
                 lacking.keySet().removeAll(stated.get(i).keySet());
                 need(event, lacking);
-                replays.removeAll(event.mark().digest()).forEach(replay -> need(replay, lacking));
+                replays.removeAll(event.header().digest()).forEach(replay -> need(replay, lacking));
             }
             state.putAll(stated.get(i));
             latest.put(event.row(), state);
@@ -171,15 +172,15 @@ final class LeftOutInputs {
     }
 
     private List<Map<String, @Nullable String>> inputsOf(List<Stub> events, StatedInputTable table) {
-        Map<EventHeader.Slot, Entry> stored = table.entries(
+        Map<EventId, Entry> stored = table.entries(
                 events.stream()
-                        .filter(event -> !arrived.containsKey(event.mark().slot()))
+                        .filter(event -> !arrived.containsKey(event.header().eventId()))
                         .toList(),
                 false);
         List<Map<String, @Nullable String>> stated = new ArrayList<>(events.size());
         for (Stub event : events) {
             Entry entry = arrived.getOrDefault(
-                    event.mark().slot(), stored.get(event.mark().slot()));
+                    event.header().eventId(), stored.get(event.header().eventId()));
             stated.add(entry == null ? Map.of() : entry.inputs());
         }
         return stated;
@@ -216,7 +217,7 @@ final class LeftOutInputs {
 
     /** A row that others inherit from may be walked twice, so an event may come again. */
     private void need(Stub event, Map<String, @Nullable String> earlier) {
-        EventHeader.Slot slot = event.mark().slot();
+        EventId slot = event.header().eventId();
         UUID digest = digest(earlier);
         Entry own = arrived.get(slot);
         if (digest.equals(own == null ? event.carried() : own.carried()) || outdated.containsKey(slot)) {
@@ -255,7 +256,7 @@ final class LeftOutInputs {
     private void fillFromStaging(StateStore memory) {
         Map<String, List<Need>> open = needs.stream()
                 .filter(need -> !unknown(need).isEmpty())
-                .sorted(Comparator.comparingLong(need -> need.event().mark().time()))
+                .sorted(Comparator.comparingLong(need -> need.event().header().time()))
                 .collect(Collectors.groupingBy(need -> need.event().key()));
         if (!open.isEmpty()) {
             memory.forEachPast(
@@ -272,7 +273,7 @@ final class LeftOutInputs {
         for (Need need : open) {
             for (;
                     next < past.size()
-                            && past.get(next).time() <= need.event().mark().time();
+                            && past.get(next).time() <= need.event().header().time();
                     next++) {
                 @Nullable String[] values = past.get(next).values();
                 for (Input input : inputs) {

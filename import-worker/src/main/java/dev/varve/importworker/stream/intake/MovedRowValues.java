@@ -8,6 +8,7 @@ import dev.varve.fold.Statement;
 import dev.varve.fold.Timeline;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
@@ -40,24 +41,24 @@ public final class MovedRowValues {
     }
 
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-    public record Heir(EventHeader mark, String key, byte[] values, String oldKey) {}
+    public record Heir(EventHeader header, String key, byte[] values, String oldKey) {}
 
     /** An heir without its values. {@code bytes} is their length, and that of what it was last staged with. */
-    private record Affected(EventHeader mark, String key, String oldKey, long bytes) {}
+    private record Affected(EventHeader header, String key, String oldKey, long bytes) {}
 
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     private record Stored(byte[] values, byte @Nullable [] staged) {}
 
     /** The events at the {@code revised} slots stay heirs only if they are among those added. */
-    public void replace(Collection<EventHeader.Slot> revised, Collection<Heir> added) {
-        List<EventHeader.Slot> slots = new ArrayList<>(revised);
-        added.forEach(heir -> slots.add(heir.mark().slot()));
+    public void replace(Collection<EventId> revised, Collection<Heir> added) {
+        List<EventId> slots = new ArrayList<>(revised);
+        added.forEach(heir -> slots.add(heir.header().eventId()));
         memory.remove("heir", slots);
         memory.copy(
                 "heir",
                 COLUMNS,
                 added,
-                (heir, copy) -> heir.mark()
+                (heir, copy) -> heir.header()
                         .write(copy)
                         .text(heir.key())
                         .bytea(heir.values())
@@ -86,22 +87,23 @@ public final class MovedRowValues {
                 0,
                 budget);
         heirs.forEach(heir -> budget.spend(heir.bytes()));
-        Map<EventHeader.Slot, Stored> storedValues = storedValues(heirs);
+        Map<EventId, Stored> storedValues = storedValues(heirs);
         List<Observation> revisions = new ArrayList<>();
         for (Affected heir : heirs) {
-            Stored stored = Objects.requireNonNull(storedValues.get(heir.mark().slot()));
+            Stored stored =
+                    Objects.requireNonNull(storedValues.get(heir.header().eventId()));
             @Nullable String[] row = codec.decode(stored.values());
             List<Statement> past = timeline.inOrder(Objects.requireNonNull(observations.get(heir.oldKey())));
-            inherit(row, timeline.withValues(before(heir.mark(), past)), layout, anImport);
+            inherit(row, timeline.withValues(before(heir.header(), past)), layout, anImport);
             List<Statement> ofNewKey = timeline.inOrder(Objects.requireNonNull(observations.get(heir.key())));
-            blankOutFormerRow(row, timeline.withValues(formerRow(heir.mark(), ofNewKey)), layout, anImport);
+            blankOutFormerRow(row, timeline.withValues(formerRow(heir.header(), ofNewKey)), layout, anImport);
             byte[] staged = stored.staged();
             if (staged != null) {
                 keepOmitted(row, codec.decode(staged), layout, anImport);
             }
             byte[] values = codec.encode(row);
             if (!Arrays.equals(values, staged)) {
-                Observation revision = heir.mark().of(batch.number(), anImport.id(), heir.key(), values);
+                Observation revision = heir.header().of(batch.number(), anImport.id(), heir.key(), values);
                 budget.spend(revision.bytes());
                 revisions.add(revision);
                 observations
@@ -115,14 +117,14 @@ public final class MovedRowValues {
         updates.execute();
     }
 
-    private Map<EventHeader.Slot, Stored> storedValues(List<Affected> heirs) {
+    private Map<EventId, Stored> storedValues(List<Affected> heirs) {
         Query query = memory.query("""
                 SELECT lane, "offset", "values", staged FROM memory.heir WHERE import_id = :import AND\s""" + StateStore.AT_SLOTS);
         return StateStore.withSlots(
-                        query, heirs.stream().map(heir -> heir.mark().slot()).toList())
+                        query,
+                        heirs.stream().map(heir -> heir.header().eventId()).toList())
                 .map((row, context) -> Map.entry(
-                        new EventHeader.Slot(row.getInt(1), row.getLong(2)),
-                        new Stored(row.getBytes(3), row.getBytes(4))))
+                        new EventId(row.getInt(1), row.getLong(2)), new Stored(row.getBytes(3), row.getBytes(4))))
                 .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
@@ -203,8 +205,8 @@ public final class MovedRowValues {
         }
     }
 
-    private static boolean isOf(EventHeader mark, @Nullable Observation event) {
-        return event != null && event.lane() == mark.lane() && event.offset() == mark.offset();
+    private static boolean isOf(EventHeader header, @Nullable Observation event) {
+        return event != null && event.lane() == header.partitionId() && event.offset() == header.offset();
     }
 
     private static void inherit(@Nullable String[] row, List<Statement> past, RowLayout layout, Import anImport) {

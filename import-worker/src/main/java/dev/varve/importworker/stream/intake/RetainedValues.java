@@ -1,14 +1,14 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.event.DatedEvent;
-import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
 import dev.varve.fold.RowCodec;
 import dev.varve.fold.RowLayout;
-import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StagedValueTable;
+import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.row.Input;
 import dev.varve.model.Import;
@@ -33,7 +33,7 @@ public final class RetainedValues {
     private final List<Wanted> wanted = new ArrayList<>();
 
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-    private record Wanted(EventHeader.Slot event, String key, MappedRow row, int[] slots) {}
+    private record Wanted(EventId event, String key, MappedRow row, int[] slots) {}
 
     public RetainedValues(StreamImport streamImport, Mapper mapper) {
         this.streamImport = streamImport;
@@ -46,7 +46,7 @@ public final class RetainedValues {
     }
 
     /** Notes that the slots which {@code keeps} picks are to have what the event staged. */
-    public void want(EventHeader.Slot event, MappedRow row, IntPredicate keeps) {
+    public void want(EventId event, MappedRow row, IntPredicate keeps) {
         int[] kept = IntStream.of(slots).filter(keeps).toArray();
         if (row.key() != null && kept.length > 0) {
             wanted.add(new Wanted(event, row.key(), row, kept));
@@ -55,7 +55,7 @@ public final class RetainedValues {
 
     /** For an event of an import without joins. A placeholder is no lack: the event has that column. */
     void wantFor(DatedEvent event, EventRow source, MappedRow row) {
-        want(event.mark().slot(), row, slot -> {
+        want(event.header().eventId(), row, slot -> {
             if (Values.stated(row.values()[slot])) {
                 return false;
             }
@@ -69,7 +69,7 @@ public final class RetainedValues {
         if (wanted.isEmpty()) {
             return;
         }
-        Map<EventHeader.Slot, Map<String, byte[]>> staged =
+        Map<EventId, Map<String, byte[]>> staged =
                 recall.read(memory -> new StagedValueTable(memory, streamImport.entity())
                         .of(
                                 wanted.stream().map(Wanted::event).toList(),

@@ -41,7 +41,7 @@ public final class RowKeyTable {
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     public record Entry(
-            EventHeader mark,
+            EventHeader header,
             UUID row,
             @Nullable String key,
             byte @Nullable [] values,
@@ -50,12 +50,12 @@ public final class RowKeyTable {
             @Nullable Long endedAt) {
 
         public Entry(
-                EventHeader mark, UUID row, @Nullable String key, byte @Nullable [] values, @Nullable String before) {
-            this(mark, row, key, values, before, null, null);
+                EventHeader header, UUID row, @Nullable String key, byte @Nullable [] values, @Nullable String before) {
+            this(header, row, key, values, before, null, null);
         }
 
         public Entry ending(@Nullable String other, @Nullable Long at) {
-            return new Entry(mark, row, key, values, before, other, at);
+            return new Entry(header, row, key, values, before, other, at);
         }
     }
 
@@ -81,7 +81,7 @@ public final class RowKeyTable {
                                 "row_key",
                                 COLUMNS,
                                 Lists.transform(entries, Entry::row),
-                                Lists.transform(entries, entry -> entry.mark().slot()))
+                                Lists.transform(entries, entry -> entry.header().eventId()))
                         .map(RowKeyTable::entry)
                         .list();
     }
@@ -105,12 +105,12 @@ public final class RowKeyTable {
         memory.remove(
                 "row_key",
                 removed.stream().map(Entry::row).toList(),
-                removed.stream().map(entry -> entry.mark().slot()).toList());
+                removed.stream().map(entry -> entry.header().eventId()).toList());
         memory.copy(
                 "row_key",
                 COLUMNS,
                 added,
-                (entry, copy) -> entry.mark()
+                (entry, copy) -> entry.header()
                         .write(copy)
                         .uuid(entry.row())
                         .text(entry.key())

@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.intake;
 
 import dev.varve.importworker.stream.event.ReceivedRecord;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.mapping.RuleError;
 import dev.varve.model.error.Refusal;
 
@@ -9,11 +9,11 @@ import dev.varve.model.error.Refusal;
 public final class RuleFailed extends Refusal {
     private static final long serialVersionUID = 1L;
 
-    private final transient EventHeader.Slot slot;
+    private final transient EventId slot;
 
     RuleFailed(ReceivedRecord delivery, RuleError error) {
         super(message(delivery.place().position(), error));
-        this.slot = delivery.slot();
+        this.slot = delivery.eventId();
     }
 
     /** It names no value, since a job's message outlives an erasure. */
@@ -21,7 +21,7 @@ public final class RuleFailed extends Refusal {
         return "The event at " + position + " breaks " + error.description() + ". Change the rule or its action.";
     }
 
-    public EventHeader.Slot slot() {
+    public EventId eventId() {
         return slot;
     }
 }

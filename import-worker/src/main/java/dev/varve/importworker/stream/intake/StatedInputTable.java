@@ -3,6 +3,7 @@ package dev.varve.importworker.stream.intake;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.collect.Lists;
 import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.json.Json;
 import dev.varve.platform.database.Databases;
@@ -39,7 +40,7 @@ public final class StatedInputTable {
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     public record Entry(
-            EventHeader mark,
+            EventHeader header,
             UUID row,
             String key,
             @Nullable UUID heirOf,
@@ -47,18 +48,18 @@ public final class StatedInputTable {
             byte @Nullable [] record,
             @Nullable UUID carried) {
         public Entry carrying(UUID digest) {
-            return new Entry(mark, row, key, heirOf, inputs, record, digest);
+            return new Entry(header, row, key, heirOf, inputs, record, digest);
         }
 
         /** For one that is in memory, so that its inputs need no room. */
         public Stub stub() {
-            return new Stub(mark, row, heirOf, carried, 0, record == null ? 0 : record.length);
+            return new Stub(header, row, heirOf, carried, 0, record == null ? 0 : record.length);
         }
     }
 
     /** An entry without what may be large. */
     public record Stub(
-            EventHeader mark,
+            EventHeader header,
             UUID row,
             @Nullable UUID heirOf,
             @Nullable UUID carried,
@@ -82,9 +83,7 @@ public final class StatedInputTable {
                             SELECT unnest(:rows::uuid[])
                             UNION SELECT s.row_id FROM line JOIN memory.stated_input s ON s.heir_of = line.row_id)
                         SELECT DISTINCT row_id FROM memory.stated_input JOIN line USING (row_id)
-                        WHERE import_id = :import AND record IS NOT NULL"""), rows)
-                        .mapTo(UUID.class)
-                        .list();
+                        WHERE import_id = :import AND record IS NOT NULL"""), rows).mapTo(UUID.class).list();
     }
 
     /** The entries of those rows, without their inputs and records. */
@@ -112,14 +111,14 @@ public final class StatedInputTable {
     }
 
     /** By slot, the entries of those stubs. One that has been erased meanwhile is missing. */
-    public Map<EventHeader.Slot, Entry> entries(List<Stub> stubs, boolean withRecords) {
+    public Map<EventId, Entry> entries(List<Stub> stubs, boolean withRecords) {
         return stubs.isEmpty()
                 ? Map.of()
                 : memory.entriesAt(
                                 "stated_input",
                                 withRecords ? COLUMNS : COLUMNS.replace("record", "NULL::bytea"),
                                 Lists.transform(stubs, Stub::row),
-                                Lists.transform(stubs, stub -> stub.mark().slot()))
+                                Lists.transform(stubs, stub -> stub.header().eventId()))
                         .map((row, context) -> new Entry(
                                 EventHeader.read(row),
                                 (UUID) row.getObject(9),
@@ -128,7 +127,7 @@ public final class StatedInputTable {
                                 inputs(row.getString(12)),
                                 row.getBytes(13),
                                 (UUID) row.getObject(14)))
-                        .collectToMap(entry -> entry.mark().slot(), entry -> entry);
+                        .collectToMap(entry -> entry.header().eventId(), entry -> entry);
     }
 
     /** Rows with events that a late one has changed the earlier inputs of, and that are yet to be mapped again. */
@@ -158,13 +157,13 @@ public final class StatedInputTable {
         memory.remove(
                 "stated_input",
                 changed.stream().map(Entry::row).toList(),
-                changed.stream().map(entry -> entry.mark().slot()).toList());
+                changed.stream().map(entry -> entry.header().eventId()).toList());
         for (Collection<Entry> entries : List.of(added, changed)) {
             memory.copy(
                     "stated_input",
                     COLUMNS,
                     entries,
-                    (entry, copy) -> entry.mark()
+                    (entry, copy) -> entry.header()
                             .write(copy)
                             .uuid(entry.row())
                             .text(entry.key())

@@ -7,19 +7,20 @@ import dev.varve.fold.RowCodec;
 import dev.varve.fold.RowLayout;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.staging.Rejects;
-import dev.varve.importworker.stream.state.Digests;
-import dev.varve.importworker.stream.intake.RetainedValues;
-import dev.varve.importworker.stream.intake.MappedRow;
-import dev.varve.importworker.stream.intake.RuleFailed;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.intake.MappedRow;
+import dev.varve.importworker.stream.intake.RetainedValues;
+import dev.varve.importworker.stream.intake.RuleFailed;
 import dev.varve.importworker.stream.join.JoinedRowTable.Entry;
-import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.pipeline.ErasureStore;
+import dev.varve.importworker.stream.state.Digests;
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StateWarningTable;
-import dev.varve.importworker.stream.pipeline.ErasureStore;
 import dev.varve.mapping.Mapper;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Values;
@@ -48,7 +49,7 @@ final class JoinDifference {
     /** Of the joined rows that one step maps. */
     private static final long MAPPED_BYTES = 16 << 20;
 
-    private record At(UUID row, EventHeader.Slot cause) {}
+    private record At(UUID row, EventId cause) {}
 
     private record Unmapped(At at, JoinedSpan span, EventRow row, UUID digest) {}
 
@@ -212,7 +213,8 @@ final class JoinDifference {
             Fresh mapped = fresh.get(at);
             Entry entry;
             if (!span.exists()) {
-                entry = new Entry(id, span.cause(), span.time(), Digests.of(span.time(), LEAVES), null, false, null, null);
+                entry = new Entry(
+                        id, span.cause(), span.time(), Digests.of(span.time(), LEAVES), null, false, null, null);
             } else {
                 entry = mapped == null ? Objects.requireNonNull(known) : stage(id, span, mapped);
             }
@@ -246,7 +248,7 @@ final class JoinDifference {
         }
         if (rejection != null) {
             Rejects.Event event =
-                    new Rejects.Event(span.cause().lane(), span.cause().offset(), new byte[0]);
+                    new Rejects.Event(span.cause().partitionId(), span.cause().offset(), new byte[0]);
             output.rejects()
                     .add(new Rejects.Reject(
                             streamImport.id(), key, place(span), rejection, JoinedRows.text(row.row()), event));
@@ -266,7 +268,7 @@ final class JoinDifference {
         }
         keys.forEach(key -> output.observations().add(mark(earlier, Kind.ABSENT).of(streamImport.id(), key, null)));
         if (earlier.place() != null && (later == null || !Objects.equals(later.digest(), earlier.digest()))) {
-            output.withdrawn().add(new StagedOutput.Place(earlier.cause().lane(), earlier.place()));
+            output.withdrawn().add(new StagedOutput.Place(earlier.cause().partitionId(), earlier.place()));
         }
     }
 
@@ -282,9 +284,9 @@ final class JoinDifference {
     }
 
     private static EventHeader mark(Entry entry, Kind kind) {
-        EventHeader.Slot cause = entry.cause();
+        EventId cause = entry.cause();
         return new EventHeader(
-                cause.lane(),
+                cause.partitionId(),
                 cause.offset(),
                 kind,
                 entry.time(),
@@ -305,7 +307,7 @@ final class JoinDifference {
         return place(span.cause()) + (span.cause().equals(span.origin()) ? "" : ", joined to " + place(span.origin()));
     }
 
-    private String place(EventHeader.Slot slot) {
-        return Objects.requireNonNull(lanes.get(slot.lane())).place(slot.offset());
+    private String place(EventId slot) {
+        return Objects.requireNonNull(lanes.get(slot.partitionId())).place(slot.offset());
     }
 }

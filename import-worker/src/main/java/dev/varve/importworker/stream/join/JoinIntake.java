@@ -4,19 +4,20 @@ import com.google.common.collect.ImmutableList;
 import dev.varve.events.EventRow;
 import dev.varve.fold.SnapshotWindow;
 import dev.varve.importworker.file.spool.SpoolFolder;
-import dev.varve.importworker.stream.intake.BusinessKeys;
 import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.intake.BusinessKeys;
 import dev.varve.importworker.stream.intake.EventRejects;
 import dev.varve.importworker.stream.intake.Intake;
 import dev.varve.importworker.stream.intake.MappedRow;
-import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.StreamWrite;
+import dev.varve.importworker.stream.join.SourceRowTable.Link;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StateAccess;
-import dev.varve.importworker.stream.join.SourceRowTable.Link;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.Mapper;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.HashSet;
@@ -64,7 +65,7 @@ public final class JoinIntake implements Intake {
                 streamImport.id(),
                 recall.read(memory -> memory.forgotten(streamImport.entity().id())),
                 output);
-        Map<EventHeader.Slot, MappedRow> badKeys = keys.ofMessages(
+        Map<EventId, MappedRow> badKeys = keys.ofMessages(
                 arrivals.stream()
                         .filter(arrival -> arrival.error() != null && primary(arrival))
                         .toList(),
@@ -73,7 +74,7 @@ public final class JoinIntake implements Intake {
         for (DatedEvent arrival : arrivals) {
             String error = arrival.error() == null ? keeper.add(arrival) : arrival.error();
             if (error != null) {
-                MappedRow known = badKeys.get(arrival.mark().slot());
+                MappedRow known = badKeys.get(arrival.header().eventId());
                 rejects.add(arrival, known == null ? null : known.key(), error);
             }
         }
@@ -102,8 +103,8 @@ public final class JoinIntake implements Intake {
         sides = Side.of(streamImport, spelling);
         for (int number = sides.size() - 1; number >= 0; number--) {
             Side side = sides.get(number);
-            List<UUID> rows = recall.read(memory ->
-                    new SourceRowTable(memory).changed(side.name(), ROWS_A_STEP, BYTES_A_STEP, RowSpillBuffer.EVENT_BYTES));
+            List<UUID> rows = recall.read(memory -> new SourceRowTable(memory)
+                    .changed(side.name(), ROWS_A_STEP, BYTES_A_STEP, RowSpillBuffer.EVENT_BYTES));
             if (!rows.isEmpty()) {
                 return Optional.of(settle(side, rows, recall, unanswered));
             }
@@ -127,7 +128,7 @@ public final class JoinIntake implements Intake {
     }
 
     private boolean primary(DatedEvent arrival) {
-        return arrival.delivery().lane().topic().equals(sides.get(0).topic());
+        return arrival.received().partition().topic().equals(sides.get(0).topic());
     }
 
     private StreamWrite passOn(Side side, Map<UUID, List<SourceRowState>> histories) {
@@ -144,11 +145,12 @@ public final class JoinIntake implements Intake {
                 null);
     }
 
-    private StreamWrite join(Map<UUID, List<SourceRowState>> histories, RowSpillBuffer held, StateAccess recall, Runnable unanswered)
+    private StreamWrite join(
+            Map<UUID, List<SourceRowState>> histories, RowSpillBuffer held, StateAccess recall, Runnable unanswered)
             throws InterruptedException {
         Map<UUID, List<JoinedSpan>> spans = new LinkedHashMap<>();
-        histories.forEach(
-                (row, history) -> spans.put(row, history.stream().map(JoinedSpan::of).toList()));
+        histories.forEach((row, history) ->
+                spans.put(row, history.stream().map(JoinedSpan::of).toList()));
         for (Side side : sides.subList(1, sides.size())) {
             joinTo(spans, side, recall.read(memory -> partners(new SourceRowTable(memory), side, spans, held)));
         }
@@ -185,7 +187,8 @@ public final class JoinIntake implements Intake {
         }
     }
 
-    private static PartnerIndex partners(SourceRowTable table, Side side, Map<UUID, List<JoinedSpan>> spans, RowSpillBuffer held) {
+    private static PartnerIndex partners(
+            SourceRowTable table, Side side, Map<UUID, List<JoinedSpan>> spans, RowSpillBuffer held) {
         Set<UUID> wanted = new HashSet<>();
         spans.values().stream().flatMap(List::stream).filter(JoinedSpan::exists).forEach(span -> {
             UUID link = side.wanted(span.rows());

@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.join;
 
 import dev.varve.fold.Observation;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
 import java.util.Collection;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class JoinedRowTable {
      */
     public record Entry(
             UUID row,
-            EventHeader.Slot cause,
+            EventId cause,
             long time,
             @Nullable UUID digest,
             @Nullable String key,
@@ -57,7 +57,7 @@ public final class JoinedRowTable {
                         rows)
                 .map((row, context) -> new Entry(
                         (UUID) row.getObject(1),
-                        new EventHeader.Slot(row.getInt(2), row.getLong(3)),
+                        new EventId(row.getInt(2), row.getLong(3)),
                         row.getLong(4),
                         (UUID) row.getObject(5),
                         row.getString(6),
@@ -80,7 +80,7 @@ public final class JoinedRowTable {
                 COLUMNS,
                 entries,
                 (entry, copy) -> copy.uuid(entry.row())
-                        .integer(entry.cause().lane())
+                        .integer(entry.cause().partitionId())
                         .bigint(entry.cause().offset())
                         .bigint(entry.time())
                         .uuid(entry.digest())
@@ -98,7 +98,7 @@ public final class JoinedRowTable {
                                     stated AND (key, lane, "offset") IN (
                                         SELECT * FROM unnest(:keys::text[], :lanes::int[], :offsets::bigint[]))""")),
                             retractions.stream()
-                                    .map(row -> new EventHeader.Slot(row.lane(), row.offset()))
+                                    .map(row -> new EventId(row.lane(), row.offset()))
                                     .toList())
                     .bindArray(
                             "keys",
@@ -108,7 +108,7 @@ public final class JoinedRowTable {
         }
     }
 
-    public void redo(Collection<EventHeader.Slot> causes) {
+    public void redo(Collection<EventId> causes) {
         StateStore.withSlots(memory.update(REDO.formatted(StateStore.AT_SLOTS)), causes)
                 .execute();
     }

@@ -2,7 +2,7 @@ package dev.varve.importworker.stream.join;
 
 import com.google.common.collect.Lists;
 import dev.varve.events.EventRow;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 record JoinedSpan(
         long time,
-        EventHeader.Slot cause,
-        EventHeader.Slot origin,
+        EventId cause,
+        EventId origin,
         List<@Nullable EventRow> rows,
         @Nullable Side multiplied,
         @Nullable Side lacking) {
@@ -53,7 +53,7 @@ record JoinedSpan(
                     .forEach((time, match) -> joined.add(span.with(side, time, match.cause(), match)));
         }
         // A truncate may be lifted to two times for two partners, but can stage only one observation of a key.
-        Set<EventHeader.Slot> causes = new HashSet<>();
+        Set<EventId> causes = new HashSet<>();
         return Lists.reverse(Lists.reverse(joined).stream()
                 .filter(span -> causes.add(span.cause()))
                 .toList());
@@ -72,7 +72,7 @@ record JoinedSpan(
         return row;
     }
 
-    private JoinedSpan with(Side side, long from, EventHeader.Slot by, PartnerIndex.@Nullable Match match) {
+    private JoinedSpan with(Side side, long from, EventId by, PartnerIndex.@Nullable Match match) {
         int count = match == null ? 0 : match.count();
         boolean lacks = count == 0 && multiplied == null;
         List<@Nullable EventRow> more = new ArrayList<>(rows);

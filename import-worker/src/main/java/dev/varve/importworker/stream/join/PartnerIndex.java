@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.join;
 
 import dev.varve.events.EventRow;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Which rows of a side have each link, over time. */
 final class PartnerIndex {
     /** {@code row} is null unless there is exactly one. */
-    record Match(
-            EventHeader.Slot cause, int count, @Nullable EventRow row) {}
+    record Match(EventId cause, int count, @Nullable EventRow row) {}
 
     /** A row takes the link, changes under it or, with a null {@code row}, gives it up. */
-    private record Move(SourceRowState state, UUID id, @Nullable EventRow row, boolean firstKnown) {}
+    private record Move(
+            SourceRowState state, UUID id, @Nullable EventRow row, boolean firstKnown) {}
 
     private static final Comparator<Move> ORDER =
             Comparator.<Move>comparingLong(move -> move.state().time()).thenComparing(Move::id);

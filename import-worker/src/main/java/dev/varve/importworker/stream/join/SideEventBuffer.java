@@ -2,8 +2,8 @@ package dev.varve.importworker.stream.join;
 
 import dev.varve.events.EventRow;
 import dev.varve.importworker.stream.event.DatedEvent;
-import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.join.SourceRowTable.Entry;
+import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.model.Mapping;
 import dev.varve.model.json.Json;
 import java.util.ArrayList;
@@ -29,9 +29,9 @@ final class SideEventBuffer {
     @Nullable
     String add(DatedEvent arrival) {
         List<Entry> found = new ArrayList<>(1);
-        EventHeader mark = arrival.mark();
+        EventHeader mark = arrival.header();
         for (Side side : sides) {
-            if (!side.topic().equals(arrival.delivery().lane().topic())) {
+            if (!side.topic().equals(arrival.received().partition().topic())) {
                 continue;
             }
             byte[] body = mark.states()

@@ -3,8 +3,9 @@ package dev.varve.importworker.stream.join;
 import dev.varve.events.EventRow;
 import dev.varve.fold.SnapshotWindow;
 import dev.varve.fold.Truncation;
-import dev.varve.importworker.stream.state.OrderedEvent;
 import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.OrderedEvent;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,26 +23,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row with the values that its event left out; null once it is deleted
  */
-record SourceRowState(long time, EventHeader.Slot cause, @Nullable EventRow row) {
+record SourceRowState(long time, EventId cause, @Nullable EventRow row) {
     /** A kept event. {@code stated} is its row as {@link RowSpillBuffer} holds it, unless it deletes. */
     private record Event(
-            EventHeader mark,
+            EventHeader header,
             UUID row,
             @Nullable UUID heirOf,
             @Nullable EventRow stated) {}
 
     /** For each of the side's rows its states in order of time, of which the first is no delete. */
-    static Map<UUID, List<SourceRowState>> histories(SourceRowTable table, Side side, Collection<UUID> rows, RowSpillBuffer held) {
+    static Map<UUID, List<SourceRowState>> histories(
+            SourceRowTable table, Side side, Collection<UUID> rows, RowSpillBuffer held) {
         List<Truncation> truncations = new ArrayList<>();
         table.forEach(
                 List.of(side.truncates()),
                 event -> truncations.add(
-                        event.mark().truncation(side.importId(), SnapshotWindow.fromBytes(event.body()))));
+                        event.header().truncation(side.importId(), SnapshotWindow.fromBytes(event.body()))));
         Map<UUID, List<SourceRowState>> histories = new LinkedHashMap<>();
         rows.forEach(row -> histories.put(row, new ArrayList<>(2)));
         Map<UUID, EventRow> latest = new HashMap<>();
         for (OrderedEvent<Event> placed :
-                OrderedEvent.inOrder(withForebears(table, rows, held), Event::mark, truncations)) {
+                OrderedEvent.inOrder(withForebears(table, rows, held), Event::header, truncations)) {
             Event event = placed.event();
             EventRow row = null;
             if (event != null && event.stated() != null) {
@@ -52,25 +54,26 @@ record SourceRowState(long time, EventHeader.Slot cause, @Nullable EventRow row)
             }
             List<SourceRowState> history = histories.get(placed.row());
             if (history != null) {
-                append(history, new SourceRowState(placed.time(), placed.slot(), row));
+                append(history, new SourceRowState(placed.time(), placed.eventId(), row));
             }
         }
         histories.values().forEach(history -> fillBackwards(history, side.columns()));
         return histories;
     }
 
-    private static Map<UUID, List<Event>> withForebears(SourceRowTable table, Collection<UUID> rows, RowSpillBuffer held) {
+    private static Map<UUID, List<Event>> withForebears(
+            SourceRowTable table, Collection<UUID> rows, RowSpillBuffer held) {
         Map<UUID, List<Event>> events = new HashMap<>();
         Set<UUID> asked = new HashSet<>(rows);
         for (Collection<UUID> wanted = rows; !wanted.isEmpty(); ) {
             List<UUID> forebears = new ArrayList<>();
             table.forEach(wanted, event -> {
                 held.addEvent();
-                EventRow stated = event.mark().states() && event.body() != null
+                EventRow stated = event.header().states() && event.body() != null
                         ? held.add(EventRow.fromBytes(event.body()))
                         : null;
                 events.computeIfAbsent(event.row(), row -> new ArrayList<>(2))
-                        .add(new Event(event.mark(), event.row(), event.heirOf(), stated));
+                        .add(new Event(event.header(), event.row(), event.heirOf(), stated));
                 if (event.heirOf() != null && asked.add(event.heirOf())) {
                     forebears.add(event.heirOf());
                 }
@@ -97,7 +100,8 @@ record SourceRowState(long time, EventHeader.Slot cause, @Nullable EventRow row)
             SourceRowState state = history.get(i);
             if (state.row() != null) {
                 later = later == null ? state.row() : state.row().filledFrom(later);
-                history.set(i, new SourceRowState(state.time(), state.cause(), columns.markUnstated(later, state.row())));
+                history.set(
+                        i, new SourceRowState(state.time(), state.cause(), columns.markUnstated(later, state.row())));
             }
         }
     }

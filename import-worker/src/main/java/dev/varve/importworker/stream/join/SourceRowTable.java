@@ -35,7 +35,7 @@ public final class SourceRowTable {
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     public record Entry(
-            EventHeader mark,
+            EventHeader header,
             UUID row,
             String side,
             @Nullable UUID heirOf,
@@ -58,13 +58,13 @@ public final class SourceRowTable {
                 .map((row, context) -> Map.entry((UUID) row.getObject(1), row.getLong(2)))
                 .forEach(entry -> erased.put(entry.getKey(), entry.getValue()));
         List<Entry> kept = events.stream()
-                .filter(event -> event.mark().time() > erased.getOrDefault(event.row(), Long.MIN_VALUE))
+                .filter(event -> event.header().time() > erased.getOrDefault(event.row(), Long.MIN_VALUE))
                 .toList();
         memory.copy(
                 "source_row",
                 COLUMNS,
                 kept,
-                (event, copy) -> event.mark()
+                (event, copy) -> event.header()
                         .write(copy)
                         .uuid(event.row())
                         .text(event.side())

@@ -23,7 +23,8 @@ public final class EarlierRecords {
     private EarlierRecords() {}
 
     /** The last ones, for what was not noted of them before an upgrade; in order, as far as the topic holds them. */
-    public static void read(SourceCluster cluster, SourcePartition lane, DatedEventReader arrivals, Consumer<DatedEvent> reader)
+    public static void read(
+            SourceCluster cluster, SourcePartition lane, DatedEventReader arrivals, Consumer<DatedEvent> reader)
             throws InterruptedException {
         Map<String, TopicExtent> extents = cluster.extents(Set.of(lane.topic()));
         TopicExtent extent = extents.getOrDefault(lane.topic(), TopicExtent.MISSING);

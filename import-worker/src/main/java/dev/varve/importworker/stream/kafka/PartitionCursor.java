@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.kafka;
 import com.google.common.collect.Iterables;
 import dev.varve.events.RawRecord;
 import dev.varve.importworker.stream.event.ReceivedRecord;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,24 +32,24 @@ public final class PartitionCursor implements AutoCloseable {
     /** {@code offsets} says where each lane that moved goes on, which may be past transaction markers. */
     public record Pull(List<ReceivedRecord> deliveries, Map<SourcePartition, Long> offsets) {
         /** Without the delivery at that slot and all after it. */
-        public Pull before(EventHeader.Slot slot) {
+        public Pull before(EventId slot) {
             int index =
-                    Iterables.indexOf(deliveries, delivery -> delivery.slot().equals(slot));
+                    Iterables.indexOf(deliveries, delivery -> delivery.eventId().equals(slot));
             Map<SourcePartition, Long> cut = new HashMap<>(offsets);
             deliveries
                     .subList(index, deliveries.size())
-                    .forEach(delivery -> cut.merge(delivery.lane(), delivery.offset(), Math::min));
+                    .forEach(delivery -> cut.merge(delivery.partition(), delivery.offset(), Math::min));
             return new Pull(deliveries.subList(0, index), cut);
         }
 
         /** Without the delivery at that slot and the later ones of its lane. */
-        public Pull endingLaneAt(EventHeader.Slot slot) {
+        public Pull endingLaneAt(EventId slot) {
             Map<SourcePartition, Long> cut = new HashMap<>(offsets);
-            cut.replaceAll((lane, next) -> lane.id() == slot.lane() ? slot.offset() : next);
+            cut.replaceAll((lane, next) -> lane.id() == slot.partitionId() ? slot.offset() : next);
             return new Pull(
                     deliveries.stream()
-                            .filter(delivery ->
-                                    delivery.lane().id() != slot.lane() || delivery.offset() < slot.offset())
+                            .filter(delivery -> delivery.partition().id() != slot.partitionId()
+                                    || delivery.offset() < slot.offset())
                             .toList(),
                     cut);
         }

@@ -1,6 +1,7 @@
 package dev.varve.importworker.stream.kafka;
 
 import static java.util.stream.Collectors.toMap;
+
 import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.SourcePartition;

@@ -1,10 +1,10 @@
 package dev.varve.importworker.stream.pipeline;
 
-import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StateWarningTable;
 import dev.varve.fold.Observation;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.ErasedKeys;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StateWarningTable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

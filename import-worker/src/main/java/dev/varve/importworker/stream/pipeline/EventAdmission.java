@@ -6,7 +6,7 @@ import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.snapshot.SnapshotReads;
 import dev.varve.importworker.stream.sourcetable.TableFilter;
-import dev.varve.importworker.stream.state.SourceTables;
+import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
@@ -41,21 +41,21 @@ public final class EventAdmission {
     public Iterator<DatedEvent> admit(Iterator<DatedEvent> arrivals, long since) {
         TableFilter filter = tables;
         if (filter == null) {
-            return Iterators.filter(arrivals, arrival -> arrival.mark().time() >= since);
+            return Iterators.filter(arrivals, arrival -> arrival.header().time() >= since);
         }
         return Iterators.concat(Iterators.transform(Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE), some -> {
             List<DatedEvent> admitted = new ArrayList<>(some.size());
             filter.filter(
                     some,
                     (arrival, table) -> {
-                        boolean inRange = arrival.mark().time() >= since;
+                        boolean inRange = arrival.header().time() >= since;
                         snapshots.note(arrival, table, inRange);
                         if (inRange) {
                             admitted.add(arrival);
                         }
                     },
-                    (arrival, table) ->
-                            snapshots.noteSkipped(arrival, table, arrival.mark().time() >= since));
+                    (arrival, table) -> snapshots.noteSkipped(
+                            arrival, table, arrival.header().time() >= since));
             return admitted.iterator();
         }));
     }
@@ -92,7 +92,7 @@ public final class EventAdmission {
     /** When that correction commits: which tables count as read or skipped now follows today's model. */
     public void settleTables(StateStore stored) {
         if (tables != null) {
-            new SourceTables(stored).settle(tables::leavesOut);
+            new TopicTableStore(stored).settle(tables::leavesOut);
         }
     }
 }

@@ -1,12 +1,11 @@
 package dev.varve.importworker.stream.read;
 
 import static java.util.stream.Collectors.toSet;
+
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.TopicExtent;
-import dev.varve.importworker.stream.state.Progress;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.platform.failure.Retry;
 import java.util.ArrayList;
 import java.util.Collection;

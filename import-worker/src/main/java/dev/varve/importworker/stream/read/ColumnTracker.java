@@ -28,7 +28,8 @@ final class ColumnTracker {
     }
 
     /** An import that has read a topic without noting its columns, as before an upgrade, looks at its last events. */
-    SchemaCheck begin(StateAccess recall, SourceCluster cluster, List<SourcePartition> lanes) throws InterruptedException {
+    SchemaCheck begin(StateAccess recall, SourceCluster cluster, List<SourcePartition> lanes)
+            throws InterruptedException {
         KnownColumns known = recall.read(memory -> new KnownColumnStore(memory).read());
         List<SourcePartition> unnoted = lanes.stream()
                 .filter(lane -> lane.next() > 0

@@ -3,7 +3,6 @@ package dev.varve.importworker.stream.read;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.Task;

@@ -34,7 +34,7 @@ final class PendingStop {
     /** Holds the lane of the pull's mismatched event before it. Of several, the earliest gives the stop its reason. */
     PartitionCursor.Pull holdAt(ModelMismatch mismatch, PartitionCursor.Pull pull) {
         long eventTime = decoder.of(pull.deliveries().stream()
-                        .filter(delivery -> delivery.slot().equals(mismatch.slot()))
+                        .filter(delivery -> delivery.eventId().equals(mismatch.eventId()))
                         .toList())
                 .mapToLong(PendingStop::sourceTime)
                 .findFirst()
@@ -43,8 +43,8 @@ final class PendingStop {
             time = eventTime;
             reason = mismatch.getMessage();
         }
-        heldLanes.add(mismatch.slot().lane());
-        return withoutLaterEvents(pull.endingLaneAt(mismatch.slot()));
+        heldLanes.add(mismatch.eventId().partitionId());
+        return withoutLaterEvents(pull.endingLaneAt(mismatch.eventId()));
     }
 
     /** Holds each lane that is not held yet before its first event that happened after the stop's. */
@@ -54,8 +54,8 @@ final class PendingStop {
         for (Iterator<DatedEvent> events = decoder.of(whole.deliveries()).iterator(); events.hasNext(); ) {
             DatedEvent event = events.next();
             if (sourceTime(event) > time
-                    && heldLanes.add(event.delivery().lane().id())) {
-                pull = pull.endingLaneAt(event.delivery().slot());
+                    && heldLanes.add(event.received().partition().id())) {
+                pull = pull.endingLaneAt(event.received().eventId());
             }
         }
 
@@ -84,6 +84,6 @@ final class PendingStop {
     private static long sourceTime(DatedEvent arrival) {
         return arrival.event() instanceof Event.Change change
                 ? change.micros()
-                : arrival.mark().time();
+                : arrival.header().time();
     }
 }

@@ -22,7 +22,6 @@ import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.model.Model;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
@@ -198,7 +197,7 @@ final class ReadLoop implements AutoCloseable {
                 return stageOrReject(
                         current,
                         progress,
-                        pull.before(deliveries.get(deliveries.size() / 2).slot()));
+                        pull.before(deliveries.get(deliveries.size() / 2).eventId()));
             }
             StreamWrite rejection = new StreamWrite(
                     memory -> {
@@ -249,12 +248,12 @@ final class ReadLoop implements AutoCloseable {
                         read.longValue());
             } catch (RuleFailed e) {
                 failure = e.getMessage();
-                pull = pull.before(e.slot());
+                pull = pull.before(e.eventId());
             } catch (BatchTooLarge e) {
                 failure = null;
                 pull = pull.before(pull.deliveries()
                         .get(e.fewerThan(pull.deliveries().size()))
-                        .slot());
+                        .eventId());
             } catch (ModelMismatch e) {
                 failure = null;
                 if (pendingStop == null) {

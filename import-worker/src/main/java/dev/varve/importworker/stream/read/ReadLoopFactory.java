@@ -4,7 +4,6 @@ import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
-import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.job.CrashGuard;
 import dev.varve.platform.job.JobWatcher;

@@ -4,7 +4,6 @@ import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
-import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.model.error.Refusal;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;

@@ -3,7 +3,6 @@ package dev.varve.importworker.stream.read;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;

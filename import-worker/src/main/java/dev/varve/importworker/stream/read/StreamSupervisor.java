@@ -1,6 +1,7 @@
 package dev.varve.importworker.stream.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
@@ -11,7 +12,6 @@ import dev.varve.importworker.stream.drift.UnseenColumns;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.ClusterAddress;
 import dev.varve.importworker.stream.kafka.SourceCluster;
-import dev.varve.importworker.stream.state.StreamStore;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;

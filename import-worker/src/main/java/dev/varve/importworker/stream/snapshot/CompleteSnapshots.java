@@ -1,19 +1,19 @@
 package dev.varve.importworker.stream.snapshot;
 
-import dev.varve.importworker.stream.event.Origins;
-import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.intake.Intake;
 import dev.varve.fold.Observation;
 import dev.varve.fold.Origin;
 import dev.varve.fold.SnapshotWindow;
 import dev.varve.importworker.staging.Rejects;
-import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.event.Origins;
+import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.intake.Intake;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Coverage;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Pending;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Run;
+import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StateWarningTable;
 import dev.varve.model.Import;
 import java.util.HashMap;

@@ -1,16 +1,17 @@
 package dev.varve.importworker.stream.snapshot;
 
-import dev.varve.importworker.stream.event.DatedEvent;
-import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.events.Positions;
 import dev.varve.events.SourceInfo;
 import dev.varve.fold.Observation;
 import dev.varve.fold.Origin;
-import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.event.DatedEvent;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Run;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore.SourceTable;
+import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StateWarningTable;
 import dev.varve.model.Import;
 import java.util.ArrayList;
@@ -39,10 +40,10 @@ public final class SnapshotReads {
     private final Map<TableInLane, Integer> open = new HashMap<>();
 
     /** The reads that end a snapshot and that this batch stages. */
-    private final Set<EventHeader.Slot> admittedEnds = new HashSet<>();
+    private final Set<EventId> admittedEnds = new HashSet<>();
 
     /** The reads that end a snapshot of all tables, be they staged or skipped. */
-    private final Set<EventHeader.Slot> endsOfAll = new HashSet<>();
+    private final Set<EventId> endsOfAll = new HashSet<>();
 
     private final Set<SourceTable> snapshotted = new LinkedHashSet<>();
     private final Map<SourceTable, Long> earliestChanges = new HashMap<>();
@@ -52,13 +53,13 @@ public final class SnapshotReads {
 
     private final Map<SourceTable, Long> unmarkedReads = new HashMap<>();
 
-    SnapshotReads(StreamImport streamImport) {
+    public SnapshotReads(StreamImport streamImport) {
         this.streamImport = streamImport;
     }
 
     /** {@code admitted} is false for an event that a reprocess reads, but leaves as it was staged. */
-    void note(DatedEvent arrival, SourceTable table, boolean admitted) {
-        EventHeader mark = arrival.mark();
+    public void note(DatedEvent arrival, SourceTable table, boolean admitted) {
+        EventHeader mark = arrival.header();
         if (mark.kind() == Observation.Kind.ABSENT || mark.kind() == Observation.Kind.TOMBSTONE) {
             return;
         }
@@ -78,7 +79,7 @@ public final class SnapshotReads {
         if (marker == SourceInfo.Snapshot.UNMARKED) {
             unmarkedReads.merge(table, time, Math::max);
         }
-        TableInLane place = new TableInLane(Origin.tableOf(mark.origin()), mark.lane());
+        TableInLane place = new TableInLane(Origin.tableOf(mark.origin()), mark.partitionId());
         Integer last = open.get(place);
         if (last != null && !starts && !ends && continues(runs.get(last), mark, time)) {
             runs.set(last, runs.get(last).extended(mark.offset(), time));
@@ -88,7 +89,7 @@ public final class SnapshotReads {
         open.put(place, runs.size());
         runs.add(runOf(mark, table, starts, ends));
         if (ends && admitted) {
-            admittedEnds.add(mark.slot());
+            admittedEnds.add(mark.eventId());
         }
         if (marker == SourceInfo.Snapshot.LAST_OF_ALL) {
             endAll(mark, admitted);
@@ -96,17 +97,17 @@ public final class SnapshotReads {
     }
 
     /** Takes an event of a table that the import leaves out, which may still be the last read of the snapshot. */
-    void noteSkipped(DatedEvent arrival, SourceTable table, boolean admitted) {
+    public void noteSkipped(DatedEvent arrival, SourceTable table, boolean admitted) {
         if (arrival.source().snapshot() == SourceInfo.Snapshot.LAST_OF_ALL && isComplete()) {
-            runs.add(runOf(arrival.mark(), table, false, true));
-            endAll(arrival.mark(), admitted);
+            runs.add(runOf(arrival.header(), table, false, true));
+            endAll(arrival.header(), admitted);
         }
     }
 
     private void endAll(EventHeader mark, boolean admitted) {
-        open.keySet().removeIf(place -> place.lane() == mark.lane());
+        open.keySet().removeIf(place -> place.lane() == mark.partitionId());
         if (admitted) {
-            endsOfAll.add(mark.slot());
+            endsOfAll.add(mark.eventId());
         }
     }
 
@@ -116,7 +117,7 @@ public final class SnapshotReads {
                 table.topic(),
                 Origin.tableOf(mark.origin()),
                 table.name().toString(),
-                mark.lane(),
+                mark.partitionId(),
                 mark.offset(),
                 mark.offset(),
                 time,
@@ -131,17 +132,17 @@ public final class SnapshotReads {
     }
 
     /** The topics in which the batch has the last read of a snapshot. */
-    Set<String> endedTopics() {
+    public Set<String> endedTopics() {
         return runs.stream().filter(Run::ends).map(Run::topic).collect(Collectors.toSet());
     }
 
     /** {@code topicEnds} has the ends of the partitions of {@link #endedTopics}, if they were asked for. */
-    void write(StateStore memory, Map<String, List<Long>> topicEnds, Set<String> warnings) {
+    public void write(StateStore memory, Map<String, List<Long>> topicEnds, Set<String> warnings) {
         boolean complete = isComplete();
         SnapshotRunTable stored = new SnapshotRunTable(memory);
         TopicTableStore tables = new TopicTableStore(memory);
         for (Run run : runs) {
-            EventHeader.Slot slot = new EventHeader.Slot(run.lane(), run.firstOffset());
+            EventId slot = new EventId(run.lane(), run.firstOffset());
             stored.add(
                     run,
                     complete && admittedEnds.contains(slot),

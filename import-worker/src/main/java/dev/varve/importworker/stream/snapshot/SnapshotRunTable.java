@@ -1,8 +1,8 @@
 package dev.varve.importworker.stream.snapshot;
 
+import dev.varve.fold.SnapshotWindow;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.fold.SnapshotWindow;
 import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -49,7 +49,8 @@ record TopicSnapshot(Run end, @Nullable Run start, List<Run> runs) {
             return new TopicSnapshot(end, null, candidates);
         }
         long startedAt = start == null ? end.from() : Math.min(start.from(), end.from());
-        return new TopicSnapshot(end, start, filter(candidates, run -> samePosition(run, end) || run.until() >= startedAt));
+        return new TopicSnapshot(
+                end, start, filter(candidates, run -> samePosition(run, end) || run.until() >= startedAt));
     }
 
     /**

@@ -3,15 +3,15 @@ package dev.varve.importworker.stream.sourcetable;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import dev.varve.events.TableName;
+import dev.varve.fold.Observation;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.events.TableName;
-import dev.varve.fold.Observation;
-import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore.SourceTable;
+import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StateStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,7 +41,7 @@ public final class TableFilter {
     private final Map<TableInTopic, Verdict> verdicts = new HashMap<>();
     private final Map<SourceTable, Long> skipped = new LinkedHashMap<>();
 
-    TableFilter(StreamImport streamImport, StateAccess recall) {
+    public TableFilter(StreamImport streamImport, StateAccess recall) {
         this.streamImport = streamImport;
         this.recall = recall;
         this.patterns = streamImport.definition().tables();
@@ -53,7 +53,7 @@ public final class TableFilter {
      *
      * @throws ModelMismatch if the model doesn't say whether to read an event's table
      */
-    void filter(
+    public void filter(
             List<DatedEvent> arrivals,
             BiConsumer<DatedEvent, SourceTable> reader,
             BiConsumer<DatedEvent, SourceTable> skipper) {
@@ -62,10 +62,10 @@ public final class TableFilter {
         arrivals.stream()
                 .filter(arrival -> !namesNoTable(arrival))
                 .forEach(arrival -> verdict(placeOf(arrival), arrival));
-        Map<EventHeader.Slot, Long> owners = tombstoneOwners(arrivals);
+        Map<EventId, Long> owners = tombstoneOwners(arrivals);
         for (DatedEvent arrival : arrivals) {
             Verdict verdict = namesNoTable(arrival)
-                    ? ofOwner(arrival, owners.get(arrival.mark().slot()))
+                    ? ofOwner(arrival, owners.get(arrival.header().eventId()))
                     : verdict(placeOf(arrival), arrival);
             (verdict.read() ? reader : skipper)
                     .accept(arrival.inTable(verdict.table().id()), verdict.table());
@@ -75,7 +75,7 @@ public final class TableFilter {
         }
     }
 
-    void countSkipped(StateStore memory) {
+    public void countSkipped(StateStore memory) {
         skipped.forEach(new TopicTableStore(memory)::countSkipped);
     }
 
@@ -85,7 +85,7 @@ public final class TableFilter {
      *
      * @param takesBack whether the latter are being taken back
      */
-    List<String> warnings(boolean takesBack) {
+    public List<String> warnings(boolean takesBack) {
         List<String> warnings = new ArrayList<>();
         String slug = streamImport.entity().slug();
         for (SourceTable table : known.values()) {
@@ -107,7 +107,7 @@ public final class TableFilter {
         return warnings;
     }
 
-    boolean leavesOut(SourceTable table) {
+    public boolean leavesOut(SourceTable table) {
         return table.name().isNamed()
                 && filtered(table.topic())
                 && !table.name().matches(patterns);
@@ -115,13 +115,13 @@ public final class TableFilter {
 
     private static TableInTopic placeOf(DatedEvent arrival) {
         return new TableInTopic(
-                arrival.delivery().lane().topic(), arrival.source().table());
+                arrival.received().partition().topic(), arrival.source().table());
     }
 
     /** A tombstone, or a record that can't be read far enough to tell its table. */
     private static boolean namesNoTable(DatedEvent arrival) {
         return !arrival.source().table().isNamed()
-                && (arrival.valueless() || arrival.mark().kind() == Observation.Kind.ABSENT);
+                && (arrival.valueless() || arrival.header().kind() == Observation.Kind.ABSENT);
     }
 
     private void register(TableInTopic place) {
@@ -146,8 +146,8 @@ public final class TableFilter {
         if (!name.isNamed()) {
             if (filtered) {
                 throw new ModelMismatch(
-                        arrival.delivery(),
-                        "The event at " + arrival.delivery().place().position() + " names no table, so `tables` can't"
+                        arrival.received(),
+                        "The event at " + arrival.received().place().position() + " names no table, so `tables` can't"
                                 + " tell whether to read it. Have flattening add the fields db, schema and table, or"
                                 + " remove `tables` from the " + streamImport.title() + ".");
             }
@@ -179,12 +179,12 @@ public final class TableFilter {
         TableName first = firstTable(place.topic()).orElseThrow().name();
         String kept = patterns.stream().map(pattern -> pattern + ", ").collect(joining());
         return new ModelMismatch(
-                arrival.delivery(),
+                arrival.received(),
                 ("The event at %s is of the table %s, but earlier ones are of %s, and the two would overwrite each"
                                 + " other's keys. Say which tables the %s reads, as in `tables: [%s%s]`; a * stands for any"
                                 + " text, and other tables' events are skipped.")
                         .formatted(
-                                arrival.delivery().place().position(),
+                                arrival.received().place().position(),
                                 place.name(),
                                 first,
                                 streamImport.title(),
@@ -193,14 +193,14 @@ public final class TableFilter {
     }
 
     /** The digest of each tombstone's table. Empty while each topic has one table, which then owns all tombstones. */
-    private Map<EventHeader.Slot, Long> tombstoneOwners(List<DatedEvent> arrivals) {
-        Map<EventHeader.Slot, Long> owners = new HashMap<>();
+    private Map<EventId, Long> tombstoneOwners(List<DatedEvent> arrivals) {
+        Map<EventId, Long> owners = new HashMap<>();
         if (known.values().stream().anyMatch(TableFilter::isSecondOrLater)) {
             arrivals.stream()
-                    .collect(groupingBy(arrival -> arrival.mark().lane()))
+                    .collect(groupingBy(arrival -> arrival.header().partitionId()))
                     .values()
                     .forEach(records -> {
-                        String topic = records.get(0).delivery().lane().topic();
+                        String topic = records.get(0).received().partition().topic();
                         if (tablesOf(topic).anyMatch(TableFilter::isSecondOrLater)) {
                             long first = firstTable(topic)
                                     .map(table -> table.name().digest())
@@ -214,7 +214,7 @@ public final class TableFilter {
     }
 
     private Verdict ofOwner(DatedEvent arrival, @Nullable Long owner) {
-        String topic = arrival.delivery().lane().topic();
+        String topic = arrival.received().partition().topic();
         Optional<SourceTable> found = owner == null
                 ? firstTable(topic).filter(table -> arrival.valueless())
                 : tablesOf(topic)

@@ -1,11 +1,11 @@
 package dev.varve.importworker.stream.sourcetable;
 
-import dev.varve.importworker.stream.event.DatedEvent;
-import dev.varve.importworker.stream.state.Digests;
 import dev.varve.events.TableName;
 import dev.varve.fold.Observation;
-import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.sourcetable.TombstoneOwnerTable.Entry;
+import dev.varve.importworker.stream.state.Digests;
+import dev.varve.importworker.stream.state.EventId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,8 +33,8 @@ final class TombstoneOwners {
      * @param records of one lane
      * @param firstTable the digest of the table that has every message key of which nothing else is known
      */
-    static Map<EventHeader.Slot, Long> of(List<DatedEvent> records, long firstTable, TombstoneOwnerTable stored) {
-        Map<EventHeader.Slot, Long> owners = new HashMap<>();
+    static Map<EventId, Long> of(List<DatedEvent> records, long firstTable, TombstoneOwnerTable stored) {
+        Map<EventId, Long> owners = new HashMap<>();
         List<DatedEvent> keyed = records.stream()
                 .filter(record -> !record.messageKey().isEmpty())
                 .filter(record -> record.valueless() || record.source().table().isNamed())
@@ -42,12 +42,12 @@ final class TombstoneOwners {
         if (keyed.isEmpty()) {
             return owners;
         }
-        int lane = keyed.get(0).mark().lane();
+        int lane = keyed.get(0).header().partitionId();
         List<UUID> keys = keyed.stream()
                 .map(record -> Digests.of(lane, record.messageKey().identity()))
                 .toList();
         LongSummaryStatistics offsets =
-                keyed.stream().mapToLong(record -> record.mark().offset()).summaryStatistics();
+                keyed.stream().mapToLong(record -> record.header().offset()).summaryStatistics();
         Map<UUID, NavigableMap<Long, Entry>> histories = new HashMap<>();
         keys.forEach(key -> histories.computeIfAbsent(
                 key, unused -> new TreeMap<>(Map.of(-1L, new Entry(key, -1, firstTable, NO_TABLE)))));
@@ -59,10 +59,11 @@ final class TombstoneOwners {
         for (int i = 0; i < keyed.size(); i++) {
             DatedEvent record = keyed.get(i);
             NavigableMap<Long, Entry> history = Objects.requireNonNull(histories.get(keys.get(i)));
-            Entry before = history.lowerEntry(record.mark().offset()).getValue();
+            Entry before = history.lowerEntry(record.header().offset()).getValue();
             if (record.valueless()) {
                 owners.put(
-                        record.mark().slot(), before.deletedIn() == NO_TABLE ? before.lastTable() : before.deletedIn());
+                        record.header().eventId(),
+                        before.deletedIn() == NO_TABLE ? before.lastTable() : before.deletedIn());
             }
             Entry after = after(before, record);
             if ((after.lastTable() != before.lastTable() || after.deletedIn() != before.deletedIn())
@@ -75,13 +76,13 @@ final class TombstoneOwners {
     }
 
     private static Entry after(Entry before, DatedEvent record) {
-        long offset = record.mark().offset();
+        long offset = record.header().offset();
         if (record.valueless()) {
             return new Entry(before.messageKey(), offset, before.lastTable(), NO_TABLE);
         }
         TableName name = record.source().table();
         long table = name.digest();
-        if (record.mark().kind() == Observation.Kind.DELETED) {
+        if (record.header().kind() == Observation.Kind.DELETED) {
             return new Entry(before.messageKey(), offset, table, table);
         }
         // A table that writes the key again has sent its delete's tombstone by now, or sends none.

@@ -49,7 +49,8 @@ final class FormerKeys {
     private final Map<String, SourceColumn.Kind> keyColumns = new HashMap<>();
     private final Map<String, Boolean> known = new HashMap<>();
 
-    FormerKeys(StreamImport streamImport, Mapper mapper, Map<String, SourceColumn> columns, FormerSpellingStore stored) {
+    FormerKeys(
+            StreamImport streamImport, Mapper mapper, Map<String, SourceColumn> columns, FormerSpellingStore stored) {
         this.streamImport = streamImport;
         this.mapper = mapper;
         this.layout = new RowLayout(streamImport.entity());
@@ -65,13 +66,13 @@ final class FormerKeys {
 
     DatedEvent restore(DatedEvent arrival) {
         if (keyColumns.isEmpty()
-                || !arrival.delivery()
-                        .lane()
+                || !arrival.received()
+                        .partition()
                         .topic()
                         .equals(streamImport.topics().get(0))) {
             return arrival;
         }
-        return arrival.withRows(row -> restore(row, arrival.mark().time()));
+        return arrival.withRows(row -> restore(row, arrival.header().time()));
     }
 
     private EventRow restore(EventRow row, long time) {

@@ -6,8 +6,8 @@ import dev.varve.importworker.capture.CaptureTopics;
 import dev.varve.importworker.capture.source.SourceColumn;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.state.CapturedColumns;
 import dev.varve.importworker.stream.spelling.FormerSpellingStore.Rules;
+import dev.varve.importworker.stream.state.CapturedColumns;
 import dev.varve.mapping.Mapper;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Mapping;
@@ -26,7 +26,11 @@ import org.jspecify.annotations.Nullable;
  * @param respelled whether to follow today's rules although the import is still stored as following the former ones
  */
 public record SourceSpelling(
-        StreamImport streamImport, Mapper mapper, CapturedColumns captured, FormerSpellingStore former, boolean respelled) {
+        StreamImport streamImport,
+        Mapper mapper,
+        CapturedColumns captured,
+        FormerSpellingStore former,
+        boolean respelled) {
 
     /** Gives the events of one batch the spelling that the entity has. */
     public UnaryOperator<DatedEvent> forBatch() {
@@ -39,8 +43,8 @@ public record SourceSpelling(
                 .topics()
                 .forEach(
                         topic -> byTopic.put(topic, rules.keepsPadding() ? EventRow::withPadding : markPadding(topic)));
-        UnaryOperator<DatedEvent> spelling = arrival -> arrival.withRows(
-                Objects.requireNonNull(byTopic.get(arrival.delivery().lane().topic())));
+        UnaryOperator<DatedEvent> spelling = arrival -> arrival.withRows(Objects.requireNonNull(
+                byTopic.get(arrival.received().partition().topic())));
         if (!rules.hasFormerKeys()) {
             return spelling;
         }

@@ -1,11 +1,11 @@
 package dev.varve.importworker.stream.state;
 
-import dev.varve.importworker.stream.join.SourceRowTable;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.varve.importworker.capture.source.SourceColumn;
 import dev.varve.importworker.staging.StagingDatabase;
+import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.spelling.Collation;
 import dev.varve.model.Import;
 import dev.varve.model.Names;

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** An event without its key and values: all that it takes to put it in order, and to revise what it staged. */
 @SuppressWarnings("ArrayRecordComponent") // told apart by their slots
 public record EventHeader(
-        int lane,
+        int partitionId,
         long offset,
         Observation.Kind kind,
         long time,
@@ -22,13 +22,10 @@ public record EventHeader(
         @Nullable UUID digest,
         @Nullable Origin origin) {
 
-    static final String COLUMNS = "lane, \"offset\", kind, micros, position, lifts, digest, origin";
+    public static final String COLUMNS = "lane, \"offset\", kind, micros, position, lifts, digest, origin";
 
-    /** Where an event lies in its import's topics. */
-    public record Slot(int lane, long offset) {}
-
-    public Slot slot() {
-        return new Slot(lane, offset);
+    public EventId eventId() {
+        return new EventId(partitionId, offset);
     }
 
     public boolean states() {
@@ -36,12 +33,12 @@ public record EventHeader(
     }
 
     public EventHeader as(Observation.Kind other) {
-        return new EventHeader(lane, offset, other, time, position, lifts, digest, origin);
+        return new EventHeader(partitionId, offset, other, time, position, lifts, digest, origin);
     }
 
     public EventHeader inTable(long table) {
         return new EventHeader(
-                lane,
+                partitionId,
                 offset,
                 kind,
                 time,
@@ -52,7 +49,7 @@ public record EventHeader(
     }
 
     public EventHeader at(long otherTime) {
-        return new EventHeader(lane, offset, kind, otherTime, position, lifts, digest, origin);
+        return new EventHeader(partitionId, offset, kind, otherTime, position, lifts, digest, origin);
     }
 
     /** As a delete, which an update is to the key that its row leaves. */
@@ -64,8 +61,9 @@ public record EventHeader(
         return of(0, importId, key, values);
     }
 
-    Observation of(long batch, int importId, String key, byte @Nullable [] values) {
-        return new Observation(key, batch, importId, kind, time, lane, offset, position, lifts, digest, values, origin);
+    public Observation of(long batch, int importId, String key, byte @Nullable [] values) {
+        return new Observation(
+                key, batch, importId, kind, time, partitionId, offset, position, lifts, digest, values, origin);
     }
 
     /** Takes back what this event staged for that key. */
@@ -75,11 +73,11 @@ public record EventHeader(
 
     /** {@code snapshot} is null for a truncate. */
     public Truncation truncation(int importId, @Nullable SnapshotWindow snapshot) {
-        return new Truncation(importId, time, lane, offset, position, origin, snapshot);
+        return new Truncation(importId, time, partitionId, offset, position, origin, snapshot);
     }
 
-    CopyWriter write(CopyWriter copy) {
-        return copy.integer(lane)
+    public CopyWriter write(CopyWriter copy) {
+        return copy.integer(partitionId)
                 .bigint(offset)
                 .smallint(kind.code())
                 .bigint(time)
@@ -90,7 +88,7 @@ public record EventHeader(
     }
 
     /** From the first columns of a row. */
-    static EventHeader read(ResultSet row) throws SQLException {
+    public static EventHeader read(ResultSet row) throws SQLException {
         return new EventHeader(
                 row.getInt(1),
                 row.getLong(2),

@@ -31,10 +31,10 @@ public record OrderedEvent<T>(UUID row, @Nullable T event, EventOrder.Moment mom
         return placed;
     }
 
-    static <T> List<OrderedEvent<T>> inOrder(
+    public static <T> List<OrderedEvent<T>> inOrder(
             UUID row, Collection<T> events, Function<T, EventHeader> mark, List<Truncation> truncations) {
-        Map<EventHeader.Slot, T> bySlot = new HashMap<>();
-        events.forEach(event -> bySlot.put(mark.apply(event).slot(), event));
+        Map<EventId, T> bySlot = new HashMap<>();
+        events.forEach(event -> bySlot.put(mark.apply(event).eventId(), event));
         int importId = truncations.isEmpty() ? 0 : truncations.get(0).importId();
         return EventOrder.of(
                         bySlot.values().stream()
@@ -42,8 +42,8 @@ public record OrderedEvent<T>(UUID row, @Nullable T event, EventOrder.Moment mom
                                 .toList(),
                         truncations)
                 .stream()
-                .map(moment -> new OrderedEvent<T>(
-                        row, bySlot.get(new EventHeader.Slot(moment.lane(), moment.offset())), moment))
+                .map(moment ->
+                        new OrderedEvent<T>(row, bySlot.get(new EventId(moment.lane(), moment.offset())), moment))
                 .toList();
     }
 
@@ -51,7 +51,7 @@ public record OrderedEvent<T>(UUID row, @Nullable T event, EventOrder.Moment mom
         return moment.time();
     }
 
-    public EventHeader.Slot slot() {
-        return new EventHeader.Slot(moment.lane(), moment.offset());
+    public EventId eventId() {
+        return new EventId(moment.lane(), moment.offset());
     }
 }

@@ -27,7 +27,7 @@ public final class StagedValueTable {
     }
 
     /** By event and business key. Outside a correction it finds only those keys, since staging is indexed by key. */
-    public Map<EventHeader.Slot, Map<String, byte[]>> of(List<EventHeader.Slot> events, List<String> keys) {
+    public Map<EventId, Map<String, byte[]>> of(List<EventId> events, List<String> keys) {
         if (!StagingTables.hasObservations(memory.handle(), entity.id())) {
             return Map.of();
         }
@@ -36,7 +36,7 @@ public final class StagedValueTable {
                 : memory.query(latest("import_id = :import AND key = ANY(:keys) AND " + StateStore.AT_SLOTS))
                         .bindArray("keys", String.class, keys);
         return StateStore.withSlots(query, events).reduceResultSet(new HashMap<>(), (found, row, context) -> {
-            found.computeIfAbsent(new EventHeader.Slot(row.getInt(1), row.getLong(2)), event -> new HashMap<>())
+            found.computeIfAbsent(new EventId(row.getInt(1), row.getLong(2)), event -> new HashMap<>())
                     .put(row.getString(3), row.getBytes(4));
             return found;
         });

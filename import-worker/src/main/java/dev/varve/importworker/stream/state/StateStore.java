@@ -92,24 +92,24 @@ public final class StateStore {
     }
 
     /** A relation of the rejects that stand now, which a correction has partly withdrawn and partly added to. */
-    String rejects() {
+    public String rejects() {
         return !isCopy() ? "stg.reject" : """
                 (SELECT * FROM stg.reject r
                  WHERE NOT EXISTS (SELECT FROM pg_temp.withdrawn w WHERE w.lane = r.lane AND w.position = r.position)
                  UNION ALL SELECT * FROM pg_temp.reject)""";
     }
 
-    Handle handle() {
+    public Handle handle() {
         return handle;
     }
 
     /** In the SQL, {@code memory.} stands for the tables' schema and {@code :import} for the import. */
-    Query query(String sql) {
+    public Query query(String sql) {
         return handle.createQuery(inSchema(sql)).bind("import", importId);
     }
 
     /** Those columns of a table's entries of those rows. */
-    Query entries(String table, String columns, Collection<UUID> rows) {
+    public Query entries(String table, String columns, Collection<UUID> rows) {
         return withRows(
                 query("SELECT %s FROM memory.%s WHERE import_id = :import AND row_id = ANY(:rows)"
                         .formatted(columns, table)),
@@ -117,13 +117,13 @@ public final class StateStore {
     }
 
     /** Hands on a query's results as they are fetched, so many at a time. The driver does so only in a transaction. */
-    <T> void forEach(Query query, int atATime, RowMapper<T> mapper, Consumer<T> use) {
+    public <T> void forEach(Query query, int atATime, RowMapper<T> mapper, Consumer<T> use) {
         handle.useTransaction(
                 transaction -> query.setFetchSize(atATime).map(mapper).forEach(use));
     }
 
     /** Those columns of the entries of those rows at those slots. The tables are indexed by row. */
-    Query entriesAt(String table, String columns, Collection<UUID> rows, Collection<EventHeader.Slot> slots) {
+    public Query entriesAt(String table, String columns, Collection<UUID> rows, Collection<EventId> slots) {
         // IS TRUE makes PostgreSQL look each entry up in a hash table, however few slots it expects.
         String sql = "SELECT %s FROM memory.%s WHERE import_id = :import AND row_id = ANY(:rows) AND (%s) IS TRUE";
         return withSlots(withRows(query(sql.formatted(columns, table, AT_SLOTS)), Set.copyOf(rows)), slots);
@@ -133,12 +133,12 @@ public final class StateStore {
         return handle.createUpdate(inSchema(sql)).bind("import", importId);
     }
 
-    PreparedBatch batch(String sql) {
+    public PreparedBatch batch(String sql) {
         return handle.prepareBatch(inSchema(sql));
     }
 
     /** {@code columns} are those after {@code import_id}. */
-    <T> void copy(String table, String columns, Collection<T> rows, BiConsumer<T, CopyWriter> fields) {
+    public <T> void copy(String table, String columns, Collection<T> rows, BiConsumer<T, CopyWriter> fields) {
         if (!rows.isEmpty()) {
             CopyWriter.copy(
                     handle,
@@ -148,7 +148,7 @@ public final class StateStore {
     }
 
     /** Deletes a table's entries of those rows at those slots, which go in pairs. */
-    void remove(String table, List<UUID> rows, List<EventHeader.Slot> slots) {
+    public void remove(String table, List<UUID> rows, List<EventId> slots) {
         if (!rows.isEmpty()) {
             withSlots(withRows(update("""
                             DELETE FROM memory.%s t
@@ -158,7 +158,7 @@ public final class StateStore {
         }
     }
 
-    public void remove(String table, Collection<EventHeader.Slot> slots) {
+    public void remove(String table, Collection<EventId> slots) {
         if (!slots.isEmpty()) {
             withSlots(update("DELETE FROM memory." + table + " WHERE import_id = :import AND " + AT_SLOTS), slots)
                     .execute();
@@ -171,21 +171,21 @@ public final class StateStore {
     }
 
     /** Binds {@code :rows}. */
-    static <S extends SqlStatement<S>> S withRows(S statement, Collection<UUID> rows) {
+    public static <S extends SqlStatement<S>> S withRows(S statement, Collection<UUID> rows) {
         return statement.bindArray("rows", UUID.class, rows);
     }
 
     /** Binds {@code :lanes} and {@code :offsets}. */
-    public static <S extends SqlStatement<S>> S withSlots(S statement, Collection<EventHeader.Slot> slots) {
+    public static <S extends SqlStatement<S>> S withSlots(S statement, Collection<EventId> slots) {
         return statement
                 .bindArray(
                         "lanes",
                         Integer.class,
-                        slots.stream().map(EventHeader.Slot::lane).toList())
+                        slots.stream().map(EventId::partitionId).toList())
                 .bindArray(
                         "offsets",
                         Long.class,
-                        slots.stream().map(EventHeader.Slot::offset).toList());
+                        slots.stream().map(EventId::offset).toList());
     }
 
     private String inSchema(String sql) {

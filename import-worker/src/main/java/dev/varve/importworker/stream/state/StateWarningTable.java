@@ -84,7 +84,7 @@ public final class StateWarningTable {
     }
 
     /** For when all rows are about to be joined afresh. */
-    void forgetPartnerless() {
+    public void forgetPartnerless() {
         memory.clear(List.of("partnerless_row"));
         memory.update("DELETE FROM memory.state_warning WHERE import_id = :import AND cause = :cause")
                 .bind("cause", Cause.NO_PARTNER)

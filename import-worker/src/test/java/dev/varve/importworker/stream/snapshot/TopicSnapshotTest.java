@@ -20,7 +20,8 @@ class TopicSnapshotTest {
         Run interrupted = read(0, 50, 10, false);
         Run again = read(1, 60, 20, false);
         Run end = read(2, 61, 20, true);
-        assertThat(TopicSnapshot.endingWith(end, List.of(interrupted, again, end)).runs())
+        assertThat(TopicSnapshot.endingWith(end, List.of(interrupted, again, end))
+                        .runs())
                 .containsExactly(again, end);
     }
 
