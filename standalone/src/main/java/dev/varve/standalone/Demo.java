@@ -3,7 +3,6 @@ package dev.varve.standalone;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.varve.model.error.Refusal;
-import dev.varve.standalone.demo.Tour;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -73,7 +72,7 @@ final class Demo implements Callable<Integer> {
     }
 
     private void show(DataFolder folder, Connection connection) throws Exception {
-        Tour tour = new Tour(folder.path(), URI.create(connection.database()));
+        DemoTour tour = new DemoTour(folder.path(), URI.create(connection.database()));
         tour.give();
         boolean found = ifIdle(outer -> outer.publish(connection)) && DataFolder.isUsual(data);
         tour.suggest(found);

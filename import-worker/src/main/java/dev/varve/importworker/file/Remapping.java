@@ -4,6 +4,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.Property;
 import dev.varve.model.value.ValueType;
 import java.util.List;
+import java.util.Map;
 
 /** Variations of the model, for mapping rows otherwise than an import states it. */
 final class Remapping {
@@ -23,7 +24,8 @@ final class Remapping {
                 properties,
                 entity.relationships(),
                 List.of(),
-                entity.imports());
+                entity.imports(),
+                Map.of());
     }
 
     static Property retyped(Property property, ValueType type) {

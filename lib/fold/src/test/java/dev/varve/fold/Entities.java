@@ -8,6 +8,7 @@ import dev.varve.model.Scd;
 import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Entities for tests, whose key is the text `id`, and whose imports have the ids 1 to 3. */
@@ -46,7 +47,8 @@ public final class Entities {
                 IntStream.rangeClosed(1, 3)
                         .mapToObj(id -> Import.withDefaults("import" + id, "files", id + ".csv")
                                 .withIds(id, 0))
-                        .toList());
+                        .toList(),
+                Map.of());
     }
 
     static Property property(int id, ValueType type, Scd scd) {

@@ -35,38 +35,6 @@ public record Entity(
         @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
         Map<Integer, Instant> removedImports) {
 
-    /** An entity as a user declares it. */
-    public Entity(
-            int id,
-            String title,
-            String slug,
-            @Nullable String description,
-            Scd scd,
-            Deletes deletes,
-            DeltaDetection deltaDetection,
-            ForeignKeys foreignKeys,
-            @Nullable String effective,
-            List<Property> properties,
-            List<Relationship> relationships,
-            List<Rule> rules,
-            List<Import> imports) {
-        this(
-                id,
-                title,
-                slug,
-                description,
-                scd,
-                deletes,
-                deltaDetection,
-                foreignKeys,
-                effective,
-                properties,
-                relationships,
-                rules,
-                imports,
-                Map.of());
-    }
-
     public enum Deletes {
         MARK,
         IGNORE

@@ -126,50 +126,23 @@ public record Import(
     }
 
     public Import withFormerColumns(Map<String, List<String>> columns) {
-        return new Import(
-                id,
-                streamJob,
-                name,
-                source,
-                from,
-                joins,
-                mappings,
-                omit,
-                mode,
-                clear,
-                distinct,
-                time,
-                badRows,
-                deduplicate,
-                maxShrink,
-                tables,
-                snapshots,
-                columns);
+        return with(id, streamJob, mappings, omit, columns);
     }
 
-    public Import withIds(int newId, long job) {
-        return new Import(
-                newId,
-                job,
-                name,
-                source,
-                from,
-                joins,
-                mappings,
-                omit,
-                mode,
-                clear,
-                distinct,
-                time,
-                badRows,
-                deduplicate,
-                maxShrink,
-                tables,
-                snapshots,
-                formerColumns);
+    public Import withIds(int newId, long newStreamJob) {
+        return with(newId, newStreamJob, mappings, omit, formerColumns);
     }
 
     public Import withMappings(Map<String, Mapping> newMappings, List<String> newOmit) {
+        return with(id, streamJob, newMappings, newOmit, formerColumns);
+    }
+
+    private Import with(
+            int id,
+            long streamJob,
+            Map<String, Mapping> mappings,
+            List<String> omit,
+            Map<String, List<String>> formerColumns) {
         return new Import(
                 id,
                 streamJob,
@@ -177,8 +150,8 @@ public record Import(
                 source,
                 from,
                 joins,
-                newMappings,
-                newOmit,
+                mappings,
+                omit,
                 mode,
                 clear,
                 distinct,

@@ -34,6 +34,26 @@ public record Model(int version, int lastId, Settings settings, List<Source> sou
         return name == null ? Source.Files.DEFAULT : source(name).orElseThrow();
     }
 
+    public boolean readsFiles(Import anImport) {
+        return sourceOf(anImport).hasFiles();
+    }
+
+    public List<Import> fileImports(Entity entity) {
+        return entity.imports().stream().filter(this::readsFiles).toList();
+    }
+
+    /** The entity's imports from topics or a database. */
+    public List<Import> streamImports(Entity entity) {
+        return entity.imports().stream()
+                .filter(anImport -> !readsFiles(anImport))
+                .toList();
+    }
+
+    /** Which entities refer to which. */
+    public EntityGraph graph() {
+        return new EntityGraph(this);
+    }
+
     public Entity parentOf(Relationship relationship) {
         return entity(relationship.to()).orElseThrow();
     }
@@ -53,8 +73,7 @@ public record Model(int version, int lastId, Settings settings, List<Source> sou
                     Map<Integer, Instant> removed = new TreeMap<>(entity.removedImports());
                     earlier.entity(entity.id()).stream()
                             .flatMap(before -> before.imports().stream())
-                            .filter(old -> entity.importById(old.id()).isEmpty()
-                                    && earlier.sourceOf(old) instanceof Source.Files)
+                            .filter(old -> entity.importById(old.id()).isEmpty() && earlier.readsFiles(old))
                             .forEach(old -> removed.put(old.id(), time));
                     return entity.withRemovedImports(removed);
                 })
@@ -66,7 +85,7 @@ public record Model(int version, int lastId, Settings settings, List<Source> sou
     public Model withStreamJobs(LongSupplier newJob) {
         List<Entity> withJobs = entities.stream()
                 .map(entity -> entity.withImports(entity.imports().stream()
-                        .map(anImport -> anImport.streamJob() != 0 || sourceOf(anImport) instanceof Source.Files
+                        .map(anImport -> anImport.streamJob() != 0 || readsFiles(anImport)
                                 ? anImport
                                 : anImport.withIds(anImport.id(), newJob.getAsLong()))
                         .toList()))

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Where data comes from. A component that ends in {@code Secret} names a file in the secrets folder. */
@@ -24,6 +25,32 @@ public sealed interface Source {
     default ZoneId zone() {
         String timezone = timezone();
         return timezone == null ? ZoneOffset.UTC : ZoneId.of(timezone);
+    }
+
+    /** Whether rows come in files, a job at a time. Otherwise they come as a stream of events, which never ends. */
+    default boolean hasFiles() {
+        return match(database -> false, topics -> false, files -> true);
+    }
+
+    /** The key under which a model file describes this source, such as {@code postgres}, {@code kafka} or {@code files}. */
+    default String keyword() {
+        return match(database -> Words.of(database.engine()), topics -> "kafka", files -> "files");
+    }
+
+    /** Whether its topics are written by a Debezium connector that users run themselves. */
+    default boolean hasDebeziumTopics() {
+        return match(database -> false, topics -> topics.format() == Topics.Format.DEBEZIUM, files -> false);
+    }
+
+    /**
+     * Calls the function for this kind of source. Use it wherever each kind needs an answer of its own: a new kind then
+     * fails to compile until all those places handle it.
+     */
+    default <T> T match(Function<Database, T> ifDatabase, Function<Topics, T> ifTopics, Function<Files, T> ifFiles) {
+        if (this instanceof Database database) {
+            return ifDatabase.apply(database);
+        }
+        return this instanceof Topics topics ? ifTopics.apply(topics) : ifFiles.apply((Files) this);
     }
 
     /** A database that Varve captures itself. */

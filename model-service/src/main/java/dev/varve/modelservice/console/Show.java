@@ -1,6 +1,5 @@
 package dev.varve.modelservice.console;
 
-import dev.varve.model.Source;
 import dev.varve.model.Words;
 import dev.varve.model.json.Json;
 import dev.varve.protocol.api.Job;
@@ -63,12 +62,5 @@ public final class Show {
 
     public static String json(Object value) {
         return Json.write(value);
-    }
-
-    public static String kind(Source source) {
-        if (source instanceof Source.Database database) {
-            return Words.of(database.engine());
-        }
-        return source instanceof Source.Topics ? "kafka" : "files";
     }
 }

@@ -75,7 +75,7 @@ public class Migrations {
     private void alignJobs(Model model, String author) {
         Map<Long, StoredJob> streams = new HashMap<>();
         for (Entity entity : model.entities()) {
-            for (Import anImport : Models.streams(model, entity)) {
+            for (Import anImport : model.streamImports(entity)) {
                 StoredJob stream = new StoredJob(anImport.streamJob(), Job.Kind.STREAM, entity, false, author);
                 stream.runs(anImport);
                 streams.put(stream.id(), stream);

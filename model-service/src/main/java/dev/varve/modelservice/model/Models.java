@@ -2,11 +2,8 @@ package dev.varve.modelservice.model;
 
 import static dev.varve.model.value.BadValue.quote;
 
-import com.google.common.collect.Iterables;
-import com.google.common.graph.Traverser;
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.Entity;
-import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.Names;
 import dev.varve.model.Source;
@@ -61,12 +58,9 @@ public class Models {
     public boolean changes(long applyJob, Set<Integer> entities) {
         Model current = current();
         Set<Integer> changed = proposal(versions.ofJob(applyJob)).changedEntities();
-        Iterable<Entity> withAncestors = Traverser.<Entity>forGraph(child ->
-                        child.relationships().stream().map(current::parentOf).toList())
-                .breadthFirst(entities.stream()
-                        .flatMap(id -> current.entity(id).stream())
-                        .toList());
-        return Iterables.any(withAncestors, entity -> changed.contains(entity.id()));
+        List<Entity> concerned =
+                entities.stream().flatMap(id -> current.entity(id).stream()).toList();
+        return current.graph().withAncestors(concerned).stream().anyMatch(entity -> changed.contains(entity.id()));
     }
 
     Proposal proposal(StoredVersion open) {
@@ -95,18 +89,5 @@ public class Models {
                 .orElseThrow(() -> new Missing("There is no source " + quote(name) + " in the applied model."
                         + Suggestions.didYouMean(
                                 name, model.sources().stream().map(Source::name).toList())));
-    }
-
-    /** The entity's imports from topics or a database. */
-    public static List<Import> streams(Model model, Entity entity) {
-        return entity.imports().stream()
-                .filter(anImport -> !(model.sourceOf(anImport) instanceof Source.Files))
-                .toList();
-    }
-
-    public static List<Import> fileImports(Model model, Entity entity) {
-        return entity.imports().stream()
-                .filter(anImport -> model.sourceOf(anImport) instanceof Source.Files)
-                .toList();
     }
 }

@@ -70,7 +70,7 @@ class Situation {
                 () -> jobs.open().stream().collect(Collectors.toMap(StoredJob::id, Function.identity())));
         List<Stream> streams = new ArrayList<>();
         model.entities()
-                .forEach(entity -> Models.streams(model, entity).forEach(anImport -> {
+                .forEach(entity -> model.streamImports(entity).forEach(anImport -> {
                     StagingViews.Stream reading = readings.get(anImport.streamJob());
                     boolean lacksTopic = reading != null && reading.running() && reading.reason() != null;
                     StagingViews.Capture capture =

@@ -115,7 +115,7 @@ public class Corrections {
         return database.inTransaction(() -> {
             Model model = models.hold();
             Entity entity = Models.entity(model, name);
-            if (Models.streams(model, entity).isEmpty()) {
+            if (model.streamImports(entity).isEmpty()) {
                 throw new Refusal(
                         entity.slug() + " has no import from topics or a database, so there is nothing to " + word(kind)
                                 + ". A file's job is taken back with `varve undo`, and run again with `varve load`.");
@@ -154,7 +154,7 @@ public class Corrections {
         notes.add("Out of reach are backups, PostgreSQL's WAL, the deleted rows' bytes until a vacuum has freed them"
                 + " for reuse, and the deleted records' bytes in Kafka's files until their retention ends.");
         notes.add("Rejects whose key could not be read stay, as do uploads that still wait for their job.");
-        for (Import anImport : Models.streams(model, entity)) {
+        for (Import anImport : model.streamImports(entity)) {
             notes.add("The events of " + anImport.from() + " stay in their topic until its retention ends. Varve drops"
                     + " them if they are read again.");
             if (model.sourceOf(anImport) instanceof Source.Database) {

@@ -118,7 +118,7 @@ public class Jobs {
         Map<String, StagingViews.Capture> captures = staging.captures();
         Model model = models.current();
         for (Entity entity : model.entities()) {
-            for (Import anImport : Models.streams(model, entity)) {
+            for (Import anImport : model.streamImports(entity)) {
                 StagingViews.Capture capture =
                         captures.get(model.sourceOf(anImport).name());
                 if (capture != null) {

@@ -8,7 +8,6 @@ import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
-import dev.varve.modelservice.model.Models;
 import dev.varve.protocol.api.Requests;
 import java.time.Instant;
 import java.util.Collection;
@@ -24,12 +23,13 @@ record LoadChoice(Import fileImport, Instant at, Import.Mode mode, boolean clear
             Collection<String> aliases,
             Requests.LoadOptions options,
             Instant now) {
-        List<Import> feeds = Models.fileImports(model, entity);
+        List<Import> fileImports = model.fileImports(entity);
         String name = options.importName();
-        Import fileImport = name == null ? byFile(entity, feeds, file) : named(entity, name);
-        if (!feeds.contains(fileImport)) {
+        Import fileImport = name == null ? byFile(entity, fileImports, file) : named(entity, name);
+        if (!fileImports.contains(fileImport)) {
             throw new Refusal("The import '" + fileImport.name() + "' of " + entity.slug()
-                    + " is a stream, and takes no files. Leave out --import, or choose one of: " + names(feeds) + ".");
+                    + " is a stream, and takes no files. Leave out --import, or choose one of: " + names(fileImports)
+                    + ".");
         }
         checkJoins(fileImport, aliases);
         String at = options.at();
@@ -54,19 +54,19 @@ record LoadChoice(Import fileImport, Instant at, Import.Mode mode, boolean clear
                         + names(entity.imports()) + "."));
     }
 
-    static Refusal ambiguous(Entity entity, List<Import> feeds) {
+    static Refusal ambiguous(Entity entity, List<Import> fileImports) {
         return new Refusal(entity.slug() + " has several imports that could take the file. Choose one with --import: "
-                + names(feeds) + ".");
+                + names(fileImports) + ".");
     }
 
-    private static Import byFile(Entity entity, List<Import> feeds, String file) {
-        List<Import> fitting = feeds.size() == 1
-                ? feeds
-                : feeds.stream()
+    private static Import byFile(Entity entity, List<Import> fileImports, String file) {
+        List<Import> fitting = fileImports.size() == 1
+                ? fileImports
+                : fileImports.stream()
                         .filter(fileImport -> fileImport.from().equals(file))
                         .toList();
         if (fitting.size() != 1) {
-            throw ambiguous(entity, feeds);
+            throw ambiguous(entity, fileImports);
         }
         return fitting.get(0);
     }
@@ -89,7 +89,7 @@ record LoadChoice(Import fileImport, Instant at, Import.Mode mode, boolean clear
         }
     }
 
-    private static String names(List<Import> feeds) {
-        return String.join(", ", feeds.stream().map(Import::name).toList());
+    private static String names(List<Import> fileImports) {
+        return String.join(", ", fileImports.stream().map(Import::name).toList());
     }
 }

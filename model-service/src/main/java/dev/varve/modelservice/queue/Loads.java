@@ -3,7 +3,6 @@ package dev.varve.modelservice.queue;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
-import dev.varve.model.Relationship;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
@@ -17,10 +16,8 @@ import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -105,10 +102,8 @@ public class Loads {
     /** The declared ones, parents before their children. */
     public List<FileImport> fileImports() {
         Model model = models.current();
-        Set<Entity> ordered = new LinkedHashSet<>();
-        model.entities().forEach(entity -> addAfterParents(model, entity, ordered));
-        return ordered.stream()
-                .flatMap(entity -> Models.fileImports(model, entity).stream()
+        return model.graph().parentsFirst().stream()
+                .flatMap(entity -> model.fileImports(entity).stream()
                         .filter(fileImport -> fileImport.source() != null)
                         .map(fileImport -> new FileImport(
                                 entity.slug(),
@@ -142,16 +137,5 @@ public class Loads {
             throw LoadChoice.ambiguous(entity, declared);
         }
         return (declared.isEmpty() ? entity.imports() : declared).get(0);
-    }
-
-    private static void addAfterParents(Model model, Entity entity, Set<Entity> ordered) {
-        if (!ordered.contains(entity)) {
-            for (Relationship relationship : entity.relationships()) {
-                if (!relationship.to().equals(entity.slug())) {
-                    addAfterParents(model, model.parentOf(relationship), ordered);
-                }
-            }
-            ordered.add(entity);
-        }
     }
 }

@@ -263,7 +263,7 @@ public class Waits {
         private List<AwaitedStream> imports(Model model) {
             return model.entities().stream()
                     .filter(entity -> inScope(entity.id()))
-                    .flatMap(entity -> Models.streams(model, entity).stream()
+                    .flatMap(entity -> model.streamImports(entity).stream()
                             .map(anImport -> new AwaitedStream(entity, anImport, model.sourceOf(anImport))))
                     .toList();
         }

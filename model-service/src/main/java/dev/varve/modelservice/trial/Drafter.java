@@ -67,7 +67,8 @@ final class Drafter {
                 properties,
                 List.of(),
                 List.of(),
-                imports);
+                imports,
+                Map.of());
         if (current.entity(entity.slug()).isPresent()) {
             notes.add("The model already has an entity " + entity.slug()
                     + ", which this would replace. To keep both, change the title.");

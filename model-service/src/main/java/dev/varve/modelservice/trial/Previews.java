@@ -1,6 +1,5 @@
 package dev.varve.modelservice.trial;
 
-import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.queue.Uploads;
@@ -34,13 +33,14 @@ public class Previews {
         if (name == null || from == null) {
             throw new Refusal("Give either an upload, or a source and its table or topic.");
         }
-        Source source = Models.source(models.current(), name);
-        if (source instanceof Source.Database database) {
-            return sources.ask(new Query.SampleTable(database, database.table(from), ROWS), 0);
-        }
-        if (source instanceof Source.Topics topics) {
-            return sources.ask(new Query.SampleTopic(topics, from, ROWS), 0);
-        }
-        throw new Refusal("The source '" + name + "' is one of files, so a preview needs an upload.");
+        Query<Query.Sample> query = Models.source(models.current(), name)
+                .match(
+                        database -> new Query.SampleTable(database, database.table(from), ROWS),
+                        topics -> new Query.SampleTopic(topics, from, ROWS),
+                        files -> {
+                            throw new Refusal(
+                                    "The source '" + name + "' is one of files, so a preview needs an upload.");
+                        });
+        return sources.ask(query, 0);
     }
 }

@@ -90,7 +90,8 @@ final class EntityReader {
                 entity.list("rules").stream().map(this::rule).toList(),
                 entity.list("imports").stream()
                         .map(item -> ImportReader.read(item, names, report))
-                        .toList());
+                        .toList(),
+                Map.of());
     }
 
     /** A relationship and its via properties have one scd, so it is enough to state it on one of them. */

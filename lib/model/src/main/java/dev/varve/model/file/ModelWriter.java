@@ -11,7 +11,6 @@ import dev.varve.model.Rule;
 import dev.varve.model.Scd;
 import dev.varve.model.Settings;
 import dev.varve.model.Source;
-import dev.varve.model.Words;
 import dev.varve.model.value.ValueType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -62,47 +61,38 @@ public final class ModelWriter {
     }
 
     private static Entries connection(Entries entries, Source source) {
-        if (source instanceof Source.Database database) {
-            return entries.put(
-                    Words.of(database.engine()),
-                    Entries.flow()
-                            .text("host", database.host())
-                            .number(
-                                    "port",
-                                    database.port() == SourceReader.defaultPort(database.engine())
-                                            ? null
-                                            : database.port())
-                            .text("database", database.database())
-                            .text("user", database.user())
-                            .text("password_secret", database.passwordSecret())
-                            .put("tls", tls(database.tls()))
-                            .text("timezone", database.timezone())
-                            .node());
-        }
-        if (source instanceof Source.Topics topics) {
-            return entries.put(
-                    "kafka",
-                    Entries.flow()
-                            .choice("format", topics.format(), null)
-                            .text("bootstrap", topics.bootstrap())
-                            .put("schema_registry", registry(topics.schemaRegistry()))
-                            .put("tls", tls(topics.tls()))
-                            .put("sasl", sasl(topics.sasl()))
-                            .text("timezone", topics.timezone())
-                            .node());
-        }
-        Source.Files files = (Source.Files) source;
+        Entries settings = source.match(ModelWriter::settings, ModelWriter::settings, ModelWriter::settings);
         return entries.put(
-                "files",
-                Entries.flow()
-                        .text("delimiter", files.delimiter())
-                        .text("decimal", files.decimal())
-                        .text("date_format", files.dateFormat())
-                        .text("encoding", files.encoding())
-                        .text("sheet", files.sheet())
-                        .literals("null_values", files.nullValues())
-                        .text("timezone", files.timezone())
-                        .node());
+                source.keyword(), settings.text("timezone", source.timezone()).node());
+    }
+
+    private static Entries settings(Source.Database database) {
+        return Entries.flow()
+                .text("host", database.host())
+                .number("port", database.port() == SourceReader.defaultPort(database.engine()) ? null : database.port())
+                .text("database", database.database())
+                .text("user", database.user())
+                .text("password_secret", database.passwordSecret())
+                .put("tls", tls(database.tls()));
+    }
+
+    private static Entries settings(Source.Topics topics) {
+        return Entries.flow()
+                .choice("format", topics.format(), null)
+                .text("bootstrap", topics.bootstrap())
+                .put("schema_registry", registry(topics.schemaRegistry()))
+                .put("tls", tls(topics.tls()))
+                .put("sasl", sasl(topics.sasl()));
+    }
+
+    private static Entries settings(Source.Files files) {
+        return Entries.flow()
+                .text("delimiter", files.delimiter())
+                .text("decimal", files.decimal())
+                .text("date_format", files.dateFormat())
+                .text("encoding", files.encoding())
+                .text("sheet", files.sheet())
+                .literals("null_values", files.nullValues());
     }
 
     private static @Nullable Node tls(Source.@Nullable Tls tls) {

@@ -4,7 +4,6 @@ import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.Property;
-import dev.varve.model.Source;
 import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,7 +65,7 @@ final class Ids {
             } else {
                 imports.add(anImport.withIds(earlier.id(), earlier.streamJob())
                         .withFormerColumns(
-                                Predecessors.readsFiles(declared, anImport)
+                                declared.readsFiles(anImport)
                                         ? Map.of()
                                         : FormerColumns.of(kept.properties(), earlier, properties, anImport)));
             }
@@ -77,7 +76,7 @@ final class Ids {
 
     private List<Import> withImplicit(Entity entity) {
         List<Import> imports = new ArrayList<>(entity.imports());
-        if (imports.stream().noneMatch(anImport -> declared.sourceOf(anImport) instanceof Source.Files)) {
+        if (imports.stream().noneMatch(anImport -> declared.readsFiles(anImport))) {
             List<String> taken = imports.stream().map(Import::name).toList();
             String name = IMPLICIT_NAME;
             for (int number = 2; taken.contains(name); number++) {

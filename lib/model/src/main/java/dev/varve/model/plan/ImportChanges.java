@@ -70,7 +70,7 @@ final class ImportChanges {
         Effect effect = moved ? Effect.NONE.and("what it has not read before is read from its start") : FROM_NOW_ON;
         String description =
                 gone.isEmpty() ? "now with " + come : come.isEmpty() ? "no longer with " + gone : gone + " -> " + come;
-        changes.add(Sign.CHANGE, subject, description, source instanceof Source.Files ? NEXT_LOAD : effect);
+        changes.add(Sign.CHANGE, subject, description, source.hasFiles() ? NEXT_LOAD : effect);
     }
 
     private static String only(List<String> these, List<String> others) {
@@ -95,17 +95,14 @@ final class ImportChanges {
     }
 
     private static Effect start(Source source) {
-        if (source instanceof Source.Database) {
-            return Effect.safe("the table's rows are read, then its changes");
-        }
-        return Effect.safe(
-                source instanceof Source.Topics
-                        ? "the topic is read from its start"
-                        : "nothing is read until a file is loaded");
+        return Effect.safe(source.match(
+                database -> "the table's rows are read, then its changes",
+                topics -> "the topic is read from its start",
+                files -> "nothing is read until a file is loaded"));
     }
 
     private static String end(Model current, Import removed, Entity entity) {
-        if (!Predecessors.readsFiles(current, removed)) {
+        if (!current.readsFiles(removed)) {
             return "its stream ends";
         }
         boolean becomesImplicit = entity.importById(removed.id()).isPresent();

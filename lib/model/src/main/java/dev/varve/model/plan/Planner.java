@@ -2,8 +2,6 @@ package dev.varve.model.plan;
 
 import static dev.varve.model.value.BadValue.quote;
 
-import dev.varve.expression.Expression;
-import dev.varve.expression.ExpressionException;
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
@@ -11,14 +9,11 @@ import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.file.Declarations;
 import dev.varve.model.file.ModelFile;
-import dev.varve.model.validation.ExpressionChecker;
 import dev.varve.model.validation.Finding;
 import dev.varve.model.validation.Validator;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** Works out the next model and what it does to stored history. It reads and changes nothing else. */
 public final class Planner {
@@ -37,7 +32,7 @@ public final class Planner {
             BiFunction<Entity, Import, StagedKeys> staged) {
         Declarations declarations = Declarations.read(files, variables, current.settings());
         Model declared = Merge.of(current, declarations);
-        List<Finding> findings = Validator.check(declared, Planner::checkExpression);
+        List<Finding> findings = Validator.check(declared);
         declarations.refuseProblems(findings);
         Model next = Ids.assign(current, declared);
         List<Finding> advice = findings.stream()
@@ -79,20 +74,5 @@ public final class Planner {
         Model next = new Model(current.version() + 1, current.lastId(), current.settings(), current.sources(), others);
         return new Plan(
                 next, ModelChanges.between(current, next, (entity, anImport) -> StagedKeys.RESPELLED), List.of());
-    }
-
-    private static List<String> checkExpression(
-            String text, @Nullable Collection<String> names, ExpressionChecker.Use use) {
-        try {
-            Expression expression = names == null ? Expression.compile(text) : Expression.compile(text, names);
-            if (use == ExpressionChecker.Use.NUMBER) {
-                expression.requireNumber();
-            } else if (use == ExpressionChecker.Use.TRUTH) {
-                expression.requireTruth();
-            }
-            return expression.inputs();
-        } catch (ExpressionException mistake) {
-            throw new Refusal(String.valueOf(mistake.getMessage()));
-        }
     }
 }

@@ -5,7 +5,6 @@ import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.Names;
 import dev.varve.model.Property;
-import dev.varve.model.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -69,7 +68,7 @@ final class Predecessors {
             for (Import after : imports) {
                 unclaimed.stream()
                         .filter(before -> !found.containsKey(after.name())
-                                && readsFiles(current, before) == readsFiles(next, after)
+                                && current.readsFiles(before) == next.readsFiles(after)
                                 && alike.test(before, after))
                         .findFirst()
                         .ifPresent(before -> {
@@ -79,9 +78,5 @@ final class Predecessors {
             }
         }
         return found;
-    }
-
-    static boolean readsFiles(Model model, Import anImport) {
-        return model.sourceOf(anImport) instanceof Source.Files;
     }
 }

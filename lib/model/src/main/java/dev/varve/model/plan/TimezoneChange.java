@@ -33,7 +33,7 @@ final class TimezoneChange {
             return effect;
         }
         return effect.and(
-                source instanceof Source.Files
+                source.hasFiles()
                         ? "to bring the zone to the past, undo those loads and load their files again"
                         : "to bring the zone to the past, run 'varve reprocess' right after this");
     }

@@ -33,14 +33,12 @@ final class EntityChecks {
     private final Model model;
     private final Entity entity;
     private final Place place;
-    private final ExpressionChecker expressions;
     private final List<String> names;
 
-    EntityChecks(Model model, Entity entity, Place place, ExpressionChecker expressions) {
+    EntityChecks(Model model, Entity entity, Place place) {
         this.model = model;
         this.entity = entity;
         this.place = place;
-        this.expressions = expressions;
         this.names = entity.properties().stream().map(Property::name).toList();
     }
 
@@ -57,7 +55,7 @@ final class EntityChecks {
         checkColumns();
         checkHistorization();
         RelationshipChecks.check(model, entity, place);
-        ImportChecks.check(model, entity, new Inputs(checkDerived(), checkRules()), place, expressions);
+        ImportChecks.check(model, entity, new Inputs(checkDerived(), checkRules()), place);
     }
 
     static Use useOf(ValueType type) {
@@ -201,7 +199,7 @@ final class EntityChecks {
 
     private List<String> inputsOf(String expression, Use use, Place at) {
         try {
-            return expressions.inputs(expression, names, use);
+            return ExpressionChecker.inputs(expression, names, use);
         } catch (Refusal mistake) {
             at.refuse(mistake.getMessage());
             return List.of();

@@ -1,25 +1,40 @@
 package dev.varve.model.validation;
 
+import dev.varve.expression.Expression;
+import dev.varve.expression.ExpressionException;
 import dev.varve.model.error.Refusal;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What validation needs of the expression language, which is built on this module. */
-@FunctionalInterface
-public interface ExpressionChecker {
-    /** What an expression's result goes into. */
+/** Checks the expressions in a model. */
+final class ExpressionChecker {
+    /** What an expression's result must be good for. */
     enum Use {
         VALUE,
         NUMBER,
         TRUTH
     }
 
+    private ExpressionChecker() {}
+
     /**
-     * Checks an expression and gives its backtick names.
+     * Checks an expression, and gives the names that it has in backticks.
      *
      * @param names those that it may use; null for any, since a source's columns are not known yet
      * @throws Refusal if it has a mistake
      */
-    List<String> inputs(String expression, @Nullable Collection<String> names, Use use);
+    static List<String> inputs(String text, @Nullable Collection<String> names, Use use) {
+        try {
+            Expression expression = names == null ? Expression.compile(text) : Expression.compile(text, names);
+            if (use == Use.NUMBER) {
+                expression.requireNumber();
+            } else if (use == Use.TRUTH) {
+                expression.requireTruth();
+            }
+            return expression.inputs();
+        } catch (ExpressionException mistake) {
+            throw new Refusal(String.valueOf(mistake.getMessage()));
+        }
+    }
 }

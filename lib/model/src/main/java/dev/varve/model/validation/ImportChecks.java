@@ -23,7 +23,7 @@ final class ImportChecks {
 
     private ImportChecks() {}
 
-    static void check(Model model, Entity entity, Inputs inputs, Place place, ExpressionChecker expressions) {
+    static void check(Model model, Entity entity, Inputs inputs, Place place) {
         Set<String> earlier = new HashSet<>();
         Import aggregating = entity.imports().stream()
                 .filter(MappingChecks::aggregates)
@@ -50,26 +50,21 @@ final class ImportChecks {
                 checkOptions(source, anImport, at);
                 checkTopicOptions(source, anImport, at);
             }
-            new MappingChecks(entity, anImport, source, inputs, at, expressions).check();
+            new MappingChecks(entity, anImport, source, inputs, at).check();
         }
     }
 
     private static void checkFrom(Source source, String from, Place at) {
-        if (source instanceof Source.Database database) {
-            if (database.engine() == Source.Database.Engine.POSTGRES) {
-                require(TABLE_IN_SCHEMA, from, at, "table. Write it as schema.table, without quotes.");
-            } else {
-                require(
-                        BARE_TABLE,
-                        from,
-                        at,
-                        "table of the source's database. Write its bare name; another database needs a source of its own.");
-            }
-        } else if (source instanceof Source.Topics) {
-            require(TOPIC, from, at, "topic. Write one name of up to 249 letters, digits, '.', '_' and '-'.");
-        } else {
-            require(FILE, from, at, "file's name. Write it without a folder, as in customers.csv.");
-        }
+        record Form(Pattern pattern, String advice) {}
+        Form form = source.match(
+                database -> database.engine() == Source.Database.Engine.POSTGRES
+                        ? new Form(TABLE_IN_SCHEMA, "table. Write it as schema.table, without quotes.")
+                        : new Form(
+                                BARE_TABLE,
+                                "table of the source's database. Write its bare name; another database needs a source of its own."),
+                topics -> new Form(TOPIC, "topic. Write one name of up to 249 letters, digits, '.', '_' and '-'."),
+                files -> new Form(FILE, "file's name. Write it without a folder, as in customers.csv."));
+        require(form.pattern(), from, at, form.advice());
     }
 
     private static void require(Pattern form, String from, Place at, String complaint) {
@@ -113,7 +108,7 @@ final class ImportChecks {
     }
 
     private static void checkOptions(Source source, Import anImport, Place at) {
-        if (!(source instanceof Source.Files)) {
+        if (!source.hasFiles()) {
             forFilesOnly(anImport.mode() != Import.Mode.MERGE, "mode", source, at);
             forFilesOnly(anImport.clear(), "clear", source, at);
             forFilesOnly(anImport.distinct(), "distinct", source, at);
@@ -128,7 +123,7 @@ final class ImportChecks {
     }
 
     private static void checkTopicOptions(Source source, Import anImport, Place at) {
-        if (source instanceof Source.Topics topics && topics.format() == Source.Topics.Format.DEBEZIUM) {
+        if (source.hasDebeziumTopics()) {
             anImport.tables()
                     .forEach(pattern -> require(
                             TABLE_PATTERN,

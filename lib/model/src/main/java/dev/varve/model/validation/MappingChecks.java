@@ -25,25 +25,17 @@ final class MappingChecks {
     private final @Nullable Source source;
     private final Inputs inputs;
     private final Place place;
-    private final ExpressionChecker expressions;
     private final Map<String, Boolean> unstated = new HashMap<>();
 
     /** Mappings that read no column, and so have one value for all rows of a key. */
     private final Set<String> constants = new HashSet<>();
 
-    MappingChecks(
-            Entity entity,
-            Import anImport,
-            @Nullable Source source,
-            Inputs inputs,
-            Place place,
-            ExpressionChecker expressions) {
+    MappingChecks(Entity entity, Import anImport, @Nullable Source source, Inputs inputs, Place place) {
         this.entity = entity;
         this.anImport = anImport;
         this.source = source;
         this.inputs = inputs;
         this.place = place;
-        this.expressions = expressions;
     }
 
     static boolean aggregates(Import anImport) {
@@ -73,7 +65,7 @@ final class MappingChecks {
         } else if (mapping instanceof Mapping.Computed computed) {
             try {
                 Use use = aggregate == Mapping.Aggregate.COUNT ? Use.VALUE : EntityChecks.useOf(type);
-                if (expressions.inputs(computed.expression(), null, use).isEmpty()) {
+                if (ExpressionChecker.inputs(computed.expression(), null, use).isEmpty()) {
                     constants.add(name);
                 }
             } catch (Refusal mistake) {
@@ -101,12 +93,13 @@ final class MappingChecks {
         Integer scale = column.scale();
         if (scale == null) {
             // A file's dates and texts are read as they are written.
-            boolean timely =
-                    source instanceof Source.Files ? type == ValueType.TIMESTAMP : !number && type != ValueType.BOOLEAN;
+            boolean timely = source != null && source.hasFiles()
+                    ? type == ValueType.TIMESTAMP
+                    : !number && type != ValueType.BOOLEAN;
             if (column.unit() != null && !timely) {
                 at.at("unit").refuse("unit reads a whole number as a timestamp" + misfit);
             }
-        } else if (source instanceof Source.Files) {
+        } else if (source != null && source.hasFiles()) {
             at.at("scale")
                     .refuse("scale reads a base64 decimal in an event, and " + quote(source.name())
                             + " has files. Remove it.");
@@ -177,7 +170,7 @@ final class MappingChecks {
 
     private void checkAggregation() {
         Place mappings = place.at("mappings");
-        if (source != null && !(source instanceof Source.Files)) {
+        if (source != null && !source.hasFiles()) {
             mappings.refuse("aggregate is for files only, and " + quote(source.name()) + " is a stream. Remove it.");
             return;
         }

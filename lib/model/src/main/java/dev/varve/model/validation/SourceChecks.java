@@ -4,7 +4,6 @@ import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.Source;
-import dev.varve.model.Words;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.Charset;
@@ -35,13 +34,12 @@ final class SourceChecks {
 
     static void check(Source source, Place place) {
         Labels.check("source name", source.name(), place.at("name"));
-        if (source instanceof Source.Database database) {
-            checkDatabase(database, place.at(Words.of(database.engine())));
-        } else if (source instanceof Source.Topics topics) {
-            checkTopics(topics, place.at("kafka"));
-        } else if (source instanceof Source.Files files) {
-            checkFiles(files, place.at("files"));
-        }
+        Place at = place.at(source.keyword());
+        Runnable checkOfItsKind = source.match(
+                database -> () -> checkDatabase(database, at),
+                topics -> () -> checkTopics(topics, at),
+                files -> () -> checkFiles(files, at));
+        checkOfItsKind.run();
     }
 
     private static void checkDatabase(Source.Database database, Place at) {

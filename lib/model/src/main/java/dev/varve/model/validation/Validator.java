@@ -16,13 +16,13 @@ import java.util.Map;
 public final class Validator {
     private Validator() {}
 
-    public static List<Finding> check(Model model, ExpressionChecker expressions) {
+    public static List<Finding> check(Model model) {
         Place root = new Place(List.of(), new ArrayList<>());
         model.sources()
                 .forEach(source -> SourceChecks.check(source, root.at("sources").at(source.name())));
         Place entities = root.at("entities");
         for (Entity entity : model.entities()) {
-            new EntityChecks(model, entity, entities.at(entity.slug()), expressions).check();
+            new EntityChecks(model, entity, entities.at(entity.slug())).check();
         }
         checkTableNames(model, entities);
         checkCycles(model, entities);

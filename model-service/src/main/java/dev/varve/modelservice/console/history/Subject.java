@@ -34,6 +34,6 @@ public record Subject(Model model, Entity entity, String tab, List<String> key) 
     }
 
     public boolean streamed() {
-        return !Models.streams(model, entity).isEmpty();
+        return !model.streamImports(entity).isEmpty();
     }
 }

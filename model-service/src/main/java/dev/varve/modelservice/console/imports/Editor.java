@@ -119,16 +119,12 @@ public record Editor(
     }
 
     public boolean files() {
-        return source instanceof Source.Files;
-    }
-
-    private boolean debeziumTopics() {
-        return source instanceof Source.Topics topics && topics.format() == Source.Topics.Format.DEBEZIUM;
+        return source.hasFiles();
     }
 
     /** What the source has several of. */
     public String noun() {
-        return files() ? "File name" : source instanceof Source.Topics ? "Topic" : "Table";
+        return source.match(database -> "Table", topics -> "Topic", files -> "File name");
     }
 
     public List<Source> sources() {
@@ -192,8 +188,8 @@ public record Editor(
                 files() ? options.badRows() : BLANK.badRows(),
                 files() ? saved.deduplicate() : null,
                 files() ? saved.maxShrink() : null,
-                debeziumTopics() ? saved.tables() : BLANK.tables(),
-                debeziumTopics() ? saved.snapshots() : BLANK.snapshots(),
+                source.hasDebeziumTopics() ? saved.tables() : BLANK.tables(),
+                source.hasDebeziumTopics() ? saved.snapshots() : BLANK.snapshots(),
                 saved.formerColumns());
     }
 
@@ -209,8 +205,7 @@ public record Editor(
 
     private static List<Source> choices(Model model) {
         boolean offered = model.sources().stream()
-                .noneMatch(source ->
-                        source instanceof Source.Files || source.name().equals(UPLOADS.name()));
+                .noneMatch(source -> source.hasFiles() || source.name().equals(UPLOADS.name()));
         return offered
                 ? Stream.concat(model.sources().stream(), Stream.of(UPLOADS)).toList()
                 : model.sources();

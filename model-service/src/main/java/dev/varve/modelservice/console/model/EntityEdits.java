@@ -10,6 +10,7 @@ import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.model.Missing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** What each form of the panel does to its entity. */
 final class EntityEdits {
@@ -26,7 +27,8 @@ final class EntityEdits {
             List.of(),
             List.of(),
             List.of(),
-            List.of());
+            List.of(),
+            Map.of());
 
     private EntityEdits() {}
 
@@ -83,7 +85,8 @@ final class EntityEdits {
                 entity.properties(),
                 entity.relationships(),
                 entity.rules(),
-                entity.imports());
+                entity.imports(),
+                Map.of());
     }
 
     private static Entity relate(Entity entity, Form form) {

@@ -5,7 +5,6 @@ import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.Names;
 import dev.varve.modelservice.console.Answers;
-import dev.varve.modelservice.model.Models;
 import dev.varve.protocol.api.Job;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
@@ -48,7 +47,7 @@ public record Panel(Model model, Entity entity, @Nullable Unsaved draft, String 
     }
 
     public List<Import> fileImports() {
-        return Models.fileImports(model, entity);
+        return model.fileImports(entity);
     }
 
     public List<Import> declaredImports() {

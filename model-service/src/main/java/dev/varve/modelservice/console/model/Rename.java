@@ -39,7 +39,8 @@ record Rename(String old, String name) {
                         .toList(),
                 entity.imports().stream()
                         .map(anImport -> inImport(anImport, read))
-                        .toList());
+                        .toList(),
+                Map.of());
     }
 
     private Property inProperty(Property property) {

@@ -1,4 +1,4 @@
-package dev.varve.standalone.demo;
+package dev.varve.standalone;
 
 import java.io.IOException;
 import java.net.URI;
@@ -11,12 +11,12 @@ import java.sql.Statement;
 import java.util.UUID;
 
 /** The demo's source: a database with a user of its own, on Varve's PostgreSQL. */
-final class Shop {
+final class DemoShop {
     private final URI server;
     private final String password = UUID.randomUUID().toString();
 
     /** {@code server} is a superuser's URL. */
-    Shop(URI server) {
+    DemoShop(URI server) {
         this.server = server;
     }
 

@@ -1,11 +1,10 @@
-package dev.varve.standalone.demo;
+package dev.varve.standalone;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
 import dev.varve.cli.Varve;
 import dev.varve.model.error.Refusal;
-import dev.varve.standalone.Shell;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -17,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the demo shows. It has no way into Varve but the commands that it prints. */
-public final class Tour {
+public final class DemoTour {
     private static final String FIRST_DAY = "loyaltycard_2026-10-28T080000Z.csv";
     private static final String SECOND_DAY = "loyaltycard_2026-10-29T080000Z.csv";
     private static final String LATE = "loyaltycard_2026-10-28T200000Z.csv";
@@ -32,17 +31,17 @@ public final class Tour {
     private final String command = Shell.quote(System.getProperty("varve.command", "varve"));
 
     private final Path data;
-    private final Shop shop;
+    private final DemoShop shop;
 
-    public Tour(Path data, URI database) {
+    public DemoTour(Path data, URI database) {
         this.data = data;
-        this.shop = new Shop(database);
+        this.shop = new DemoShop(database);
     }
 
     public void give() throws IOException, SQLException {
         Files.createDirectories(file(""));
         for (String name : List.of("model.yaml", "shop.sql", FIRST_DAY, SECOND_DAY, LATE)) {
-            String text = Resources.toString(Resources.getResource(Tour.class, "/demo/" + name), UTF_8);
+            String text = Resources.toString(Resources.getResource(DemoTour.class, "/demo/" + name), UTF_8);
             Files.writeString(file(name), text.replace("${SHOP_PORT}", Integer.toString(shop.port())));
         }
         shop.create(passwordFile());
