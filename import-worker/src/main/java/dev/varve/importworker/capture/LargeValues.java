@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.events.cell.Placeholders;
+import dev.varve.events.cell.UnavailableValue;
 import dev.varve.importworker.capture.CapturedTables.Table;
 import dev.varve.importworker.capture.UnstatedValues.Unstated;
 import dev.varve.model.json.Json;
@@ -104,7 +104,7 @@ final class LargeValues {
         Struct after = Changes.after(change);
         if (after != null) {
             Json.read(json.payload(after), JsonNode.class).forEachEntry((column, value) -> {
-                if (Placeholders.is(value)) {
+                if (UnavailableValue.is(value)) {
                     unstated.add(column);
                 }
             });

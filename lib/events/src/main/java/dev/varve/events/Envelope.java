@@ -3,7 +3,7 @@ package dev.varve.events;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.varve.events.cell.Document;
+import dev.varve.events.cell.TypedNode;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.BadValue;
 import java.util.Map;
@@ -14,7 +14,7 @@ import java.util.Map;
  * @param op Debezium's letter
  * @param time when the connector processed the event, or {@link EventTimes#NONE}
  */
-record Envelope(String op, Document before, Document after, JsonNode source, long time) {
+record Envelope(String op, TypedNode before, TypedNode after, JsonNode source, long time) {
     private static final String SOURCE_PREFIX = "source_";
 
     /** A flattened row may have columns of these names too, but never with these shapes. */
@@ -31,7 +31,7 @@ record Envelope(String op, Document before, Document after, JsonNode source, lon
                 || (value.path("source").isObject() && (value.has("ddl") || value.has("tableChanges")));
     }
 
-    static Envelope of(Document value) {
+    static Envelope of(TypedNode value) {
         JsonNode node = value.node();
         if (isMongoDb(node)) {
             throw new Refusal(
@@ -58,7 +58,7 @@ record Envelope(String op, Document before, Document after, JsonNode source, lon
      * @param value null for a delete that became a tombstone
      * @param headers those whose names start with two underscores
      */
-    static Envelope flattened(Document value, Map<String, JsonNode> headers) {
+    static Envelope flattened(TypedNode value, Map<String, JsonNode> headers) {
         ObjectNode envelope = JsonNodeFactory.instance.objectNode();
         ObjectNode source = JsonNodeFactory.instance.objectNode();
         headers.forEach((name, added) -> sort(name, added, envelope, source));
@@ -67,8 +67,8 @@ record Envelope(String op, Document before, Document after, JsonNode source, lon
         String op = deleted ? "d" : envelope.path("op").asText("");
         long time = EventTimes.stated(envelope);
         return op.equals("d")
-                ? new Envelope(op, value, Document.NULL, source, time)
-                : new Envelope(op.isEmpty() ? "u" : op, Document.NULL, value, source, time);
+                ? new Envelope(op, value, TypedNode.NULL, source, time)
+                : new Envelope(op.isEmpty() ? "u" : op, TypedNode.NULL, value, source, time);
     }
 
     private static void sort(String name, JsonNode added, ObjectNode envelope, ObjectNode source) {

@@ -2,12 +2,12 @@ package dev.varve.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.varve.events.avro.AvroReader;
-import dev.varve.events.avro.AvroSchemas;
-import dev.varve.events.cell.Cells;
-import dev.varve.events.cell.Document;
+import dev.varve.events.cell.CellReader;
 import dev.varve.events.cell.FieldSchema;
-import dev.varve.events.json.JsonReader;
+import dev.varve.events.cell.TypedNode;
+import dev.varve.events.format.AvroReader;
+import dev.varve.events.format.AvroSchemas;
+import dev.varve.events.format.JsonReader;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.Values;
@@ -27,9 +27,9 @@ public final class EventDecoder {
     private final boolean debezium;
     private final @Nullable AvroReader avro;
     private final JsonReader json = new JsonReader();
-    private final Digests digests = new Digests();
-    private final RowReader keys;
-    private final RowReader rows;
+    private final EventDigester digests = new EventDigester();
+    private final EventRowReader keys;
+    private final EventRowReader rows;
 
     /** Whether the last value had an envelope. Then a tombstone only repeats a delete, and needs no key. */
     private boolean enveloped;
@@ -46,9 +46,9 @@ public final class EventDecoder {
             debezium = true;
             enveloped = true;
         }
-        Cells cells = new Cells(debezium);
-        keys = new RowReader(cells);
-        rows = new RowReader(cells);
+        CellReader cells = new CellReader(debezium);
+        keys = new EventRowReader(cells);
+        rows = new EventRowReader(cells);
     }
 
     /** An event, and what its record tells of its source. It may tell that even where the event is bad. */
@@ -67,7 +67,7 @@ public final class EventDecoder {
     public Decoded read(RawRecord record) {
         SourceInfo source = SourceInfo.NONE;
         try {
-            Document value = read(record.value(), record.headers().get(AvroReader.VALUE_SCHEMA_HEADER));
+            TypedNode value = read(record.value(), record.headers().get(AvroReader.VALUE_SCHEMA_HEADER));
             if (!value.isNull() && !value.node().isObject()) {
                 throw new Refusal("the value is a bare "
                         + value.node().getNodeType().name().toLowerCase(Locale.ROOT)
@@ -75,14 +75,14 @@ public final class EventDecoder {
             }
             Envelope envelope = debezium ? envelope(record, value) : null;
             source = envelope == null ? source : SourceInfo.of(envelope);
-            Document key = key(record.key(), record.headers().get(AvroReader.KEY_SCHEMA_HEADER));
+            TypedNode key = key(record.key(), record.headers().get(AvroReader.KEY_SCHEMA_HEADER));
             return new Decoded(debezium ? debezium(record, key, value, envelope) : plain(record, key, value), source);
         } catch (Refusal e) {
             return new Decoded(new Event.Bad(Values.storable(e.getMessage())), source);
         }
     }
 
-    private Event plain(RawRecord record, Document key, Document value) {
+    private Event plain(RawRecord record, TypedNode key, TypedNode value) {
         if (value.isNull()) {
             return tombstone(record, key);
         }
@@ -101,7 +101,7 @@ public final class EventDecoder {
     }
 
     /** Null for a heartbeat, a transaction's marker or a schema change. */
-    private @Nullable Envelope envelope(RawRecord record, Document value) {
+    private @Nullable Envelope envelope(RawRecord record, TypedNode value) {
         if (!value.isNull()) {
             boolean wraps = Envelope.wraps(value.node());
             if (!wraps && Envelope.isNotice(value.node())) {
@@ -115,7 +115,7 @@ public final class EventDecoder {
         return Envelope.flattened(value, addedHeaders(record));
     }
 
-    private Event debezium(RawRecord record, Document key, Document value, @Nullable Envelope envelope) {
+    private Event debezium(RawRecord record, TypedNode key, TypedNode value, @Nullable Envelope envelope) {
         if (envelope == null) {
             return NOT_A_ROW;
         }
@@ -126,13 +126,13 @@ public final class EventDecoder {
         return event(record, key, envelope);
     }
 
-    private Event event(RawRecord record, Document key, Envelope envelope) {
+    private Event event(RawRecord record, TypedNode key, Envelope envelope) {
         if (envelope.op().equals("m")) {
             return NOT_A_ROW;
         }
         long sourceTime = EventTimes.stated(envelope.source());
         long time = EventTimes.of(sourceTime, envelope.time(), record);
-        byte[] position = Positions.of(envelope.source(), envelope.op().equals("r"));
+        byte[] position = LogPositions.of(envelope.source(), envelope.op().equals("r"));
         if (envelope.op().equals("t")) {
             return new Event.Truncate(time, position);
         }
@@ -161,7 +161,7 @@ public final class EventDecoder {
                 oldKey(record, key));
     }
 
-    private Event tombstone(RawRecord record, Document key) {
+    private Event tombstone(RawRecord record, TypedNode key) {
         if (key.isNull()) {
             throw new Refusal("the record has neither a value nor a key, so it names no row to delete;"
                     + " its producer must give each record a key");
@@ -170,9 +170,9 @@ public final class EventDecoder {
     }
 
     /** Connect writes headers without schemas by default, but the old key is of the new key's type. */
-    private EventRow oldKey(RawRecord record, Document key) {
-        Document old = key(record.headers().get(OLD_KEY), null);
-        return keys.read(old.schema().declared() ? old : new Document(old.node(), key.schema()));
+    private EventRow oldKey(RawRecord record, TypedNode key) {
+        TypedNode old = key(record.headers().get(OLD_KEY), null);
+        return keys.read(old.schema().declared() ? old : new TypedNode(old.node(), key.schema()));
     }
 
     private Map<String, JsonNode> addedHeaders(RawRecord record) {
@@ -187,24 +187,24 @@ public final class EventDecoder {
     }
 
     /** Producers key their records with anything: bytes that are no JSON or Avro still tell one key from another. */
-    private Document key(byte @Nullable [] bytes, byte @Nullable [] schemaHeader) {
+    private TypedNode key(byte @Nullable [] bytes, byte @Nullable [] schemaHeader) {
         if (bytes == null || bytes.length == 0) {
-            return Document.NULL;
+            return TypedNode.NULL;
         }
         return avro != null && avro.framesKey(bytes, schemaHeader) ? read(bytes, schemaHeader) : jsonOrText(bytes);
     }
 
-    private Document jsonOrText(byte[] bytes) {
+    private TypedNode jsonOrText(byte[] bytes) {
         try {
             return json.read(bytes);
         } catch (Refusal noJson) {
-            return new Document(TextNode.valueOf(RawRecord.text(bytes)), FieldSchema.NONE);
+            return new TypedNode(TextNode.valueOf(RawRecord.text(bytes)), FieldSchema.NONE);
         }
     }
 
-    private Document read(byte @Nullable [] bytes, byte @Nullable [] schemaHeader) {
+    private TypedNode read(byte @Nullable [] bytes, byte @Nullable [] schemaHeader) {
         if (bytes == null) {
-            return Document.NULL;
+            return TypedNode.NULL;
         }
         if (bytes.length > MOST_BYTES) {
             throw new Refusal("the record is past the limit of " + (MOST_BYTES >> 20)

@@ -2,8 +2,8 @@ package dev.varve.events;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.events.cell.Cells;
-import dev.varve.events.json.JsonReader;
+import dev.varve.events.cell.CellReader;
+import dev.varve.events.format.JsonReader;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Mapping;
 import dev.varve.model.Source;
@@ -62,7 +62,7 @@ class EventTimezoneTest {
 
     /** The row passes through the form in which a join keeps it. */
     private static String readInOslo(Format format, String document, String column) {
-        EventRow row = new RowReader(new Cells(format == Format.DEBEZIUM))
+        EventRow row = new EventRowReader(new CellReader(format == Format.DEBEZIUM))
                 .read(new JsonReader().read(Fixtures.bytes(document)));
         Source.Topics source = new Source.Topics("cdc", format, null, null, null, null, "Europe/Oslo");
         Mapping.Column inMillis = new Mapping.Column(List.of(column), Mapping.Unit.MS, null, null);

@@ -2,7 +2,7 @@ package dev.varve.importworker.capture.convert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.events.cell.Logical;
+import dev.varve.events.cell.LogicalType;
 import io.debezium.connector.postgresql.PgOid;
 import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn;
 import io.debezium.data.SpecialValueDecimal;
@@ -59,9 +59,9 @@ public final class PostgresTypes implements CustomConverter<SchemaBuilder, Relat
             case PgOid.TIME -> PostgresTimes.time(column);
             case PgOid.TIMETZ -> PostgresTimes.zonedTime();
             case PgOid.INTERVAL -> PostgresTimes.interval();
-            case PgOid.BPCHAR -> text(SchemaBuilder.string().name(Logical.PADDED_TEXT_NAME));
+            case PgOid.BPCHAR -> text(SchemaBuilder.string().name(LogicalType.PADDED_TEXT_NAME));
             // Debezium would drop its leading zeros, and fail on a long one that an update left alone.
-            case PgOid.VARBIT -> text(SchemaBuilder.string().name(Logical.BIT_TEXT_NAME));
+            case PgOid.VARBIT -> text(SchemaBuilder.string().name(LogicalType.BIT_TEXT_NAME));
             case PgOid.BIT -> null;
             default -> column.typeName().equals("hstore") ? null : text(SchemaBuilder.string());
         };

@@ -2,7 +2,7 @@ package dev.varve.importworker.stream.event;
 
 import dev.varve.events.Event;
 import dev.varve.events.EventRow;
-import dev.varve.events.Positions;
+import dev.varve.events.LogPositions;
 import dev.varve.fold.Origin;
 import dev.varve.importworker.stream.sourcetable.TableFilter;
 import dev.varve.importworker.stream.state.Digests;
@@ -24,7 +24,7 @@ public final class Origins {
      * @param dateBefore that of {@code before}, if the event has no message key and tells it
      */
     static Origin of(Event.Change change, long loggedAt, long date, @Nullable Long dateBefore) {
-        if (!Positions.isLogged(change.position())) {
+        if (!LogPositions.isLogged(change.position())) {
             return origin(loggedAt, Origin.NO_ROW, Origin.NO_ROW);
         }
         if (!change.messageKey().isEmpty()) {
@@ -41,7 +41,7 @@ public final class Origins {
 
     /** Of a truncate or a complete snapshot, which is an event of each of its table's rows. */
     public static Origin ofAllRows(long time, byte @Nullable [] position) {
-        long rows = Positions.isLogged(position) ? Origin.ANY_ROW : Origin.NO_ROW;
+        long rows = LogPositions.isLogged(position) ? Origin.ANY_ROW : Origin.NO_ROW;
         return origin(time, rows, rows);
     }
 

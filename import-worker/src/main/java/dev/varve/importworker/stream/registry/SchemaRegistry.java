@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.net.UrlEscapers;
-import dev.varve.events.avro.AvroSchemas;
+import dev.varve.events.format.AvroSchemas;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.snapshot;
 
-import dev.varve.events.Positions;
+import dev.varve.events.LogPositions;
 import dev.varve.events.SourceInfo;
 import dev.varve.fold.Observation;
 import dev.varve.fold.Origin;
@@ -189,7 +189,7 @@ public final class SnapshotReads {
     private static boolean continues(Run run, EventHeader mark, long time) {
         return !run.ends()
                 && Arrays.equals(run.position(), mark.position())
-                && (time == run.until() || Positions.isLogged(mark.position()));
+                && (time == run.until() || LogPositions.isLogged(mark.position()));
     }
 
     /** Whether the table has a snapshot that follows other events of it. */

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.snapshot;
 
-import dev.varve.events.Positions;
+import dev.varve.events.LogPositions;
 import dev.varve.fold.SnapshotWindow;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Coverage;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Run;
@@ -87,7 +87,7 @@ record TopicSnapshot(Run end, @Nullable Run start, List<Run> runs) {
                         .filter(run -> !samePosition(run, earliest))
                         .anyMatch(run -> run.from() > firstEnd
                                 || (run.from() > earliest.until()
-                                        && (run.starts() || Positions.isLogged(run.position()))));
+                                        && (run.starts() || LogPositions.isLogged(run.position()))));
     }
 
     SnapshotWindow window() {
@@ -142,7 +142,7 @@ record TopicSnapshot(Run end, @Nullable Run start, List<Run> runs) {
     }
 
     private static boolean samePosition(Run one, Run other) {
-        return Positions.isLogged(one.position()) && Arrays.equals(one.position(), other.position());
+        return LogPositions.isLogged(one.position()) && Arrays.equals(one.position(), other.position());
     }
 
     private static List<Run> filter(List<Run> runs, Predicate<Run> condition) {

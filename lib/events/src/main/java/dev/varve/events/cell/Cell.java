@@ -125,23 +125,23 @@ public record Cell(Kind kind, String text) {
     private String string(ValueType type, Mapping.Column column, ZoneId zone) {
         Integer scale = column.scale();
         if (scale != null && !kind.isText()) {
-            BigInteger unscaled = Decimals.unscaled(text);
+            BigInteger unscaled = EncodedDecimals.unscaled(text);
             if (unscaled == null) {
                 throw new BadValue(text, "is no decimal in base64; take `scale` out of the mapping");
             }
-            return type.canonical(Decimals.text(new BigDecimal(unscaled, scale)));
+            return type.canonical(EncodedDecimals.text(new BigDecimal(unscaled, scale)));
         }
         if (kind == Kind.BYTES && type != ValueType.TEXT) {
             throw new BadValue(text, "is binary; a text property holds it as base64, and " + scaleHint(column));
         }
-        if (column.unit() != null && Decimals.isPlain(text)) {
+        if (column.unit() != null && EncodedDecimals.isPlain(text)) {
             return number(type, column.unit(), ZoneOffset.UTC);
         }
         try {
             String iso = kind == Kind.LOCAL_TIME && text.endsWith("Z") ? text.substring(0, text.length() - 1) : text;
-            return temporal(type) ? Moments.canonical(iso, type, zone) : type.canonical(text);
+            return temporal(type) ? EpochCounts.canonical(iso, type, zone) : type.canonical(text);
         } catch (BadValue e) {
-            if (kind == Kind.STRING && numeric(type) && Decimals.unscaled(text) != null) {
+            if (kind == Kind.STRING && numeric(type) && EncodedDecimals.unscaled(text) != null) {
                 throw new BadValue(text, "is not a number; if the source sends base64, " + scaleHint(column));
             }
             throw e;
@@ -149,7 +149,7 @@ public record Cell(Kind kind, String text) {
     }
 
     private String bitsAsNumber() {
-        if (text.length() > Decimals.MOST_BYTES * Byte.SIZE) {
+        if (text.length() > EncodedDecimals.MOST_BYTES * Byte.SIZE) {
             throw new BadValue(text, "has too many bits for a number; a text property would hold it");
         }
         return new BigInteger("0" + text, 2).toString();
@@ -161,20 +161,20 @@ public record Cell(Kind kind, String text) {
 
     private String number(ValueType type, Mapping.@Nullable Unit unit, ZoneId zone) {
         if (unit != null && (temporal(type) || type == ValueType.TEXT)) {
-            String iso = Moments.timestamp(new BigDecimal(text), unit);
-            return temporal(type) ? Moments.canonical(iso, type, zone) : iso;
+            String iso = EpochCounts.timestamp(new BigDecimal(text), unit);
+            return temporal(type) ? EpochCounts.canonical(iso, type, zone) : iso;
         }
         if (!temporal(type)) {
             return type.canonical(text);
         }
-        String date = kind == Kind.WHOLE && type == ValueType.DATE ? Moments.dateIfAny(text) : null;
+        String date = kind == Kind.WHOLE && type == ValueType.DATE ? EpochCounts.dateIfAny(text) : null;
         if (date == null) {
             throw new BadValue(
                     text,
                     "is a number, and the event doesn't say what it counts;"
                             + " add `unit: s`, `ms`, `us` or `ns` to the column's mapping");
         }
-        return Moments.canonical(date, type, zone);
+        return EpochCounts.canonical(date, type, zone);
     }
 
     private static boolean numeric(ValueType type) {

@@ -10,24 +10,24 @@ import org.jspecify.annotations.Nullable;
  * @param elements of an array, or the values of a map
  */
 public record FieldSchema(
-        Logical logical,
+        LogicalType logical,
         int size,
         Map<String, FieldSchema> fields,
         @Nullable FieldSchema elements) {
     public static final int NO_SIZE = Integer.MIN_VALUE;
 
     /** There is no schema. */
-    public static final FieldSchema NONE = of(Logical.UNKNOWN, NO_SIZE);
+    public static final FieldSchema NONE = of(LogicalType.UNKNOWN, NO_SIZE);
 
     /** The value, and all inside it, is just what it looks like. */
-    public static final FieldSchema PLAIN = of(Logical.PLAIN, NO_SIZE);
+    public static final FieldSchema PLAIN = of(LogicalType.PLAIN, NO_SIZE);
 
-    public static FieldSchema of(Logical logical, int size) {
+    public static FieldSchema of(LogicalType logical, int size) {
         return new FieldSchema(logical, size, Map.of(), null);
     }
 
     public boolean declared() {
-        return logical != Logical.UNKNOWN;
+        return logical != LogicalType.UNKNOWN;
     }
 
     public FieldSchema field(String name) {

@@ -11,7 +11,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** What Debezium sends for a large value that an update left alone, in the form of each type of column. */
-public final class Placeholders {
+public final class UnavailableValue {
     private static final String TEXT = "__debezium_unavailable_value";
     private static final byte[] BYTES = TEXT.getBytes(UTF_8);
     private static final BigInteger UNSCALED = new BigInteger(BYTES);
@@ -22,7 +22,7 @@ public final class Placeholders {
             HexFormat.of().formatHex(BYTES),
             "{\"" + TEXT + "\":\"" + TEXT + "\"}");
 
-    private Placeholders() {}
+    private UnavailableValue() {}
 
     public static boolean is(JsonNode node) {
         return switch (node.getNodeType()) {

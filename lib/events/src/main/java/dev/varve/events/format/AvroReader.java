@@ -1,8 +1,8 @@
-package dev.varve.events.avro;
+package dev.varve.events.format;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.varve.events.cell.Document;
+import dev.varve.events.cell.TypedNode;
 import dev.varve.model.error.Refusal;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -22,7 +22,7 @@ public final class AvroReader {
     private static final int MOST_SCHEMAS = 1000;
 
     private final AvroSchemas registry;
-    private final Cache<String, AvroDatums> known =
+    private final Cache<String, AvroDatumReader> known =
             CacheBuilder.newBuilder().maximumSize(MOST_SCHEMAS).build();
 
     /** Kept for a short while, so that a run of bad records doesn't ask the registry for each. */
@@ -56,7 +56,7 @@ public final class AvroReader {
     }
 
     /** Refuses a body whose schema the registry lacks, or which does not fit it. */
-    public Document read(byte[] body, byte @Nullable [] header) {
+    public TypedNode read(byte[] body, byte @Nullable [] header) {
         return header != null && isId(header)
                 ? datums(header).read(body, 0)
                 : datums(body).read(body, ID_BYTES);
@@ -67,12 +67,12 @@ public final class AvroReader {
                 && ((header.length == GUID_BYTES && header[0] == 1) || (header.length == ID_BYTES && header[0] == 0));
     }
 
-    private AvroDatums datums(byte[] start) {
+    private AvroDatumReader datums(byte[] start) {
         ByteBuffer bytes = ByteBuffer.wrap(start);
         String id = bytes.get() == 0 ? "ids/" + bytes.getInt() : "guids/" + new UUID(bytes.getLong(), bytes.getLong());
-        AvroDatums datums = known.getIfPresent(id);
+        AvroDatumReader datums = known.getIfPresent(id);
         if (datums == null) {
-            datums = new AvroDatums(fetch(id));
+            datums = new AvroDatumReader(fetch(id));
             known.put(id, datums);
         }
         return datums;

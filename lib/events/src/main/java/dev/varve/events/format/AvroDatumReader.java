@@ -1,4 +1,4 @@
-package dev.varve.events.avro;
+package dev.varve.events.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.primitives.Ints;
-import dev.varve.events.cell.Cells;
-import dev.varve.events.cell.Document;
+import dev.varve.events.cell.CellReader;
 import dev.varve.events.cell.FieldSchema;
-import dev.varve.events.cell.Logical;
+import dev.varve.events.cell.LogicalType;
+import dev.varve.events.cell.TypedNode;
 import dev.varve.model.error.Refusal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Reads the datums of one schema into the documents that Kafka Connect's JSON would give. Avro's generic reader is
  * no use here: it allocates whatever length a broken record claims, and nests without limit.
  */
-final class AvroDatums {
+final class AvroDatumReader {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     /** A null takes no bytes, so a record's size alone doesn't bound its values. */
@@ -42,18 +42,18 @@ final class AvroDatums {
     private BinaryDecoder in = DecoderFactory.get().binaryDecoder(new byte[0], null);
     private int values;
 
-    AvroDatums(Schema root) {
+    AvroDatumReader(Schema root) {
         this.root = root;
         this.declared = spelling(root);
     }
 
-    Document read(byte[] body, int from) {
+    TypedNode read(byte[] body, int from) {
         in = DecoderFactory.get().binaryDecoder(body, from, body.length - from, in);
         values = 0;
         try {
             JsonNode node = value(root, 0);
             if (in.isEnd()) {
-                return new Document(node, declared);
+                return new TypedNode(node, declared);
             }
         } catch (IOException | AvroRuntimeException | UnsupportedOperationException e) {
             throw misfit();
@@ -62,8 +62,8 @@ final class AvroDatums {
     }
 
     private JsonNode value(Schema schema, int depth) throws IOException {
-        if (depth > Document.MOST_DEPTH || ++values > MOST_VALUES) {
-            throw new Refusal("the record is past the limits of " + Document.MOST_DEPTH + " levels of nesting and "
+        if (depth > TypedNode.MOST_DEPTH || ++values > MOST_VALUES) {
+            throw new Refusal("the record is past the limits of " + TypedNode.MOST_DEPTH + " levels of nesting and "
                     + MOST_VALUES + " values; its producer must send such data as text");
         }
         return switch (schema.getType()) {
@@ -120,7 +120,7 @@ final class AvroDatums {
             throw new Refusal(
                     "the record's schema is a union of several types; its producer must send one record type");
         }
-        return told ? node : Cells.declared(node, spelling(branch));
+        return told ? node : CellReader.declared(node, spelling(branch));
     }
 
     private String string() throws IOException {
@@ -158,7 +158,7 @@ final class AvroDatums {
             Schema branch = soleBranch(schema);
             return branch == null ? FieldSchema.PLAIN : spelling(branch);
         }
-        Logical logical = logical(schema);
+        LogicalType logical = logical(schema);
         Map<String, FieldSchema> fields = new HashMap<>();
         FieldSchema spelling = new FieldSchema(
                 logical,
@@ -186,17 +186,17 @@ final class AvroDatums {
     }
 
     /** Connect's converter keeps a logical type's name in a property, or as the name of its record. */
-    private static Logical logical(Schema schema) {
-        Logical avro = Logical.of(
+    private static LogicalType logical(Schema schema) {
+        LogicalType avro = LogicalType.of(
                 Objects.requireNonNullElse(schema.getProp("logicalType"), ""),
                 schema.getType().getName());
         String name = Objects.requireNonNullElse(schema.getProp("connect.name"), schema.getFullName());
-        Logical connect = name.contains(".") ? Logical.of(name, "") : Logical.PLAIN;
-        return connect == Logical.PLAIN ? avro : connect;
+        LogicalType connect = name.contains(".") ? LogicalType.of(name, "") : LogicalType.PLAIN;
+        return connect == LogicalType.PLAIN ? avro : connect;
     }
 
-    private static int size(Schema schema, Logical logical) {
-        String name = logical == Logical.BITS ? "length" : "scale";
+    private static int size(Schema schema, LogicalType logical) {
+        String name = logical == LogicalType.BITS ? "length" : "scale";
         Object size = schema.getObjectProp(name);
         if (size == null && schema.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters) {
             size = parameters.get(name);

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class PositionsTest {
+class LogPositionsTest {
     @Test
     void postgresOrdersByCommitAndThenByChange() {
         assertAscending(

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** The ways in which schemas spell values, each with its names in Debezium, Kafka Connect and Avro. */
-public enum Logical {
+public enum LogicalType {
     /** There is no schema. */
     UNKNOWN,
     /** Text, a whole number, a boolean or a container; so are JSON, UUIDs, enums, years and ISO intervals. */
@@ -14,8 +14,8 @@ public enum Logical {
     DOUBLE("double"),
     BYTES("bytes", "fixed"),
     BITS("io.debezium.data.Bits"),
-    BIT_TEXT(Logical.BIT_TEXT_NAME),
-    PADDED_TEXT(Logical.PADDED_TEXT_NAME),
+    BIT_TEXT(LogicalType.BIT_TEXT_NAME),
+    PADDED_TEXT(LogicalType.PADDED_TEXT_NAME),
     DECIMAL("org.apache.kafka.connect.data.Decimal", "decimal"),
     VARIABLE_DECIMAL("io.debezium.data.VariableScaleDecimal"),
     DATE("io.debezium.time.Date", "org.apache.kafka.connect.data.Date", "date"),
@@ -42,22 +42,22 @@ public enum Logical {
     /** PostgreSQL's {@code char(n)} with its padding, as Varve's own capture sends it. */
     public static final String PADDED_TEXT_NAME = "dev.varve.PaddedText";
 
-    private static final Map<String, Logical> BY_NAME = new HashMap<>();
+    private static final Map<String, LogicalType> BY_NAME = new HashMap<>();
 
     static {
-        for (Logical logical : values()) {
+        for (LogicalType logical : values()) {
             logical.names.forEach(name -> BY_NAME.put(name, logical));
         }
     }
 
     private final ImmutableList<String> names;
 
-    Logical(String... names) {
+    LogicalType(String... names) {
         this.names = ImmutableList.copyOf(names);
     }
 
     /** By the logical type's name, else by the name of the type that carries it. */
-    public static Logical of(String name, String type) {
+    public static LogicalType of(String name, String type) {
         return BY_NAME.getOrDefault(name, BY_NAME.getOrDefault(type, PLAIN));
     }
 }

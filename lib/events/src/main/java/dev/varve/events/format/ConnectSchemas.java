@@ -1,8 +1,8 @@
-package dev.varve.events.json;
+package dev.varve.events.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.events.cell.FieldSchema;
-import dev.varve.events.cell.Logical;
+import dev.varve.events.cell.LogicalType;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -15,13 +15,15 @@ final class ConnectSchemas {
             return FieldSchema.NONE;
         }
         String type = schema.path("type").asText();
-        Logical logical = Logical.of(schema.path("name").asText(), type);
+        LogicalType logical = LogicalType.of(schema.path("name").asText(), type);
         JsonNode parameters = schema.path("parameters");
         Map<String, FieldSchema> fields = new HashMap<>();
         schema.path("fields").forEach(field -> fields.put(field.path("field").asText(), parse(field)));
         return new FieldSchema(
                 logical,
-                parameters.path(logical == Logical.BITS ? "length" : "scale").asInt(FieldSchema.NO_SIZE),
+                parameters
+                        .path(logical == LogicalType.BITS ? "length" : "scale")
+                        .asInt(FieldSchema.NO_SIZE),
                 fields,
                 switch (type) {
                     case "array" -> parse(schema.path("items"));

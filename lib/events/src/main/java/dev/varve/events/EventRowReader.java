@@ -2,26 +2,26 @@ package dev.varve.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.events.cell.Cell;
-import dev.varve.events.cell.Cells;
-import dev.varve.events.cell.Document;
+import dev.varve.events.cell.CellReader;
+import dev.varve.events.cell.TypedNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** Makes rows of documents that mostly have the columns of the one before. */
-final class RowReader {
+final class EventRowReader {
     private static final ColumnNames BARE = ColumnNames.of(List.of(""));
 
-    private final Cells cells;
+    private final CellReader cells;
     private final List<String> names = new ArrayList<>();
     private ColumnNames last = EventRow.EMPTY.columns();
 
-    RowReader(Cells cells) {
+    EventRowReader(CellReader cells) {
         this.cells = cells;
     }
 
     /** An object's fields; any other value is one column without a name. */
-    EventRow read(Document document) {
+    EventRow read(TypedNode document) {
         JsonNode node = document.node();
         if (document.isNull()) {
             return EventRow.EMPTY;

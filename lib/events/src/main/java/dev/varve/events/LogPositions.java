@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
  * A source's log position, as bytes that sort like it. The fields tell the connector, since a flattened record seldom
  * names it.
  */
-public final class Positions {
+public final class LogPositions {
     private static final Pattern SEQUENCE =
             Pattern.compile("\\[ *(?:null|\"?(-?\\d+)\"?) *, *(?:null|\"?(-?\\d+)\"?) *]");
     private static final int SQL_SERVER_LSN_BYTES = 10;
     private static final byte[] BEFORE_ALL = bytes(0);
 
-    private Positions() {}
+    private LogPositions() {}
 
     /**
      * Null where the source gives none that Varve knows. A snapshot's read without one precedes all changes, so that

@@ -1,4 +1,4 @@
-package dev.varve.events.avro;
+package dev.varve.events.format;
 
 import dev.varve.model.error.Refusal;
 import java.util.Optional;

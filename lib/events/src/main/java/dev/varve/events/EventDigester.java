@@ -7,7 +7,7 @@ import java.util.UUID;
 import org.apache.commons.codec.digest.MurmurHash3;
 
 /** Digests of what the source said in an event, and of nothing that a replay changes. One serves one thread. */
-final class Digests {
+final class EventDigester {
     /** Of a flattened record's fields, these hold the envelope's time. */
     private static final String ENVELOPE_TIME = ColumnNames.ADDED + "ts_";
 

@@ -25,7 +25,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns counts since 1970, or since midnight, into ISO 8601. */
-final class Moments {
+final class EpochCounts {
     private static final String INFINITY = "infinity";
     private static final String MINUS_INFINITY = "-infinity";
 
@@ -44,7 +44,7 @@ final class Moments {
 
     private static final long NANOS = 1_000_000_000;
 
-    private Moments() {}
+    private EpochCounts() {}
 
     /** A property's years are 1 to 9999, so the infinities become its first and its last day. */
     static String canonical(String iso, ValueType type, ZoneId zone) {

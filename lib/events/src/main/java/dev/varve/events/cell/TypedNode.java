@@ -4,17 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 
 /** A record's key or value, or a part of it, and what its schema says of it. */
-public record Document(JsonNode node, FieldSchema schema) {
+public record TypedNode(JsonNode node, FieldSchema schema) {
     /** How deep objects and arrays may nest. */
     public static final int MOST_DEPTH = 100;
 
-    public static final Document NULL = new Document(NullNode.getInstance(), FieldSchema.NONE);
+    public static final TypedNode NULL = new TypedNode(NullNode.getInstance(), FieldSchema.NONE);
 
     public boolean isNull() {
         return node.isNull() || node.isMissingNode();
     }
 
-    public Document field(String name) {
-        return new Document(node.path(name), schema.field(name));
+    public TypedNode field(String name) {
+        return new TypedNode(node.path(name), schema.field(name));
     }
 }

@@ -8,13 +8,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decimals as events spell them. */
-final class Decimals {
+final class EncodedDecimals {
     /** More bytes hold more digits than any property, and printing them takes quadratic time. */
     static final int MOST_BYTES = 2 * ValueType.MOST_DIGITS;
 
     private static final Pattern PLAIN = Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?");
 
-    private Decimals() {}
+    private EncodedDecimals() {}
 
     /** The number in base64 and big-endian two's complement, or null if the text is none. */
     static @Nullable BigInteger unscaled(String base64) {

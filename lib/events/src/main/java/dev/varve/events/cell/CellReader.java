@@ -19,7 +19,7 @@ import org.apache.commons.lang3.ArrayUtils;
 import org.apache.commons.lang3.StringUtils;
 
 /** Reads a document's values by their schemas. */
-public final class Cells {
+public final class CellReader {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     /** PostgreSQL's longest bit string. Debezium gives a greater length to one that has no fixed length. */
@@ -28,20 +28,20 @@ public final class Cells {
     private final boolean debezium;
 
     /** Only Debezium's {@code {scale, value}} is a decimal even without a schema. */
-    public Cells(boolean debezium) {
+    public CellReader(boolean debezium) {
         this.debezium = debezium;
     }
 
     /** A node that brings its own schema, as a value of an Avro union must. */
     public static JsonNode declared(JsonNode node, FieldSchema schema) {
-        return NODES.pojoNode(new Document(node, schema));
+        return NODES.pojoNode(new TypedNode(node, schema));
     }
 
     public Cell of(JsonNode node, FieldSchema schema) {
-        if (node instanceof POJONode pojo && pojo.getPojo() instanceof Document own) {
+        if (node instanceof POJONode pojo && pojo.getPojo() instanceof TypedNode own) {
             return of(own.node(), own.schema());
         }
-        return Placeholders.is(node) ? Cell.UNSTATED : value(node, schema);
+        return UnavailableValue.is(node) ? Cell.UNSTATED : value(node, schema);
     }
 
     private Cell value(JsonNode node, FieldSchema schema) {
@@ -64,20 +64,20 @@ public final class Cells {
             case VARIABLE_DECIMAL -> variableDecimal(node);
             case DATE ->
                 node.canConvertToInt() || node.isTextual()
-                        ? counted(node, days -> Moments.date((int) days))
+                        ? counted(node, days -> EpochCounts.date((int) days))
                         : malformed(node);
-            case MILLI_TIME -> counted(node, count -> Moments.time(count, ChronoUnit.MILLIS));
-            case MICRO_TIME -> counted(node, count -> Moments.time(count, ChronoUnit.MICROS));
-            case NANO_TIME -> counted(node, count -> Moments.time(count, ChronoUnit.NANOS));
-            case MILLI_TIMESTAMP -> counted(node, count -> Moments.timestamp(count, Unit.MS));
-            case MICRO_TIMESTAMP -> counted(node, count -> Moments.timestamp(count, Unit.US));
-            case NANO_TIMESTAMP -> counted(node, count -> Moments.timestamp(count, Unit.NS));
+            case MILLI_TIME -> counted(node, count -> EpochCounts.time(count, ChronoUnit.MILLIS));
+            case MICRO_TIME -> counted(node, count -> EpochCounts.time(count, ChronoUnit.MICROS));
+            case NANO_TIME -> counted(node, count -> EpochCounts.time(count, ChronoUnit.NANOS));
+            case MILLI_TIMESTAMP -> counted(node, count -> EpochCounts.timestamp(count, Unit.MS));
+            case MICRO_TIMESTAMP -> counted(node, count -> EpochCounts.timestamp(count, Unit.US));
+            case NANO_TIMESTAMP -> counted(node, count -> EpochCounts.timestamp(count, Unit.NS));
             case ISO_TIMESTAMP -> node.isTextual() ? new Cell(Kind.LOCAL_TIME, node.textValue()) : plain(node, schema);
             case MILLI_INSTANT -> instant(node, Unit.MS);
             case MICRO_INSTANT -> instant(node, Unit.US);
             case NANO_INSTANT -> instant(node, Unit.NS);
             case CONNECT_TIMESTAMP ->
-                debezium ? counted(node, count -> Moments.timestamp(count, Unit.MS)) : instant(node, Unit.MS);
+                debezium ? counted(node, count -> EpochCounts.timestamp(count, Unit.MS)) : instant(node, Unit.MS);
             case MICRO_DURATION ->
                 isLong(node) ? new Cell(Kind.DURATION, Long.toString(node.longValue())) : malformed(node);
         };
@@ -126,7 +126,7 @@ public final class Cells {
     }
 
     private JsonNode child(JsonNode node, FieldSchema schema) {
-        if (node instanceof POJONode pojo && pojo.getPojo() instanceof Document own) {
+        if (node instanceof POJONode pojo && pojo.getPojo() instanceof TypedNode own) {
             return child(own.node(), own.schema());
         }
         Cell cell = value(node, schema);
@@ -146,14 +146,14 @@ public final class Cells {
     }
 
     private static Cell number(BigDecimal number) {
-        return new Cell(Kind.NUMBER, Decimals.text(number));
+        return new Cell(Kind.NUMBER, EncodedDecimals.text(number));
     }
 
     private static Cell decimal(JsonNode node, int scale) {
         if (node.isBigDecimal() || node.isIntegralNumber()) {
             return number(node.decimalValue());
         }
-        BigInteger unscaled = node.isTextual() ? Decimals.unscaled(node.textValue()) : null;
+        BigInteger unscaled = node.isTextual() ? EncodedDecimals.unscaled(node.textValue()) : null;
         if (unscaled == null) {
             return malformed(node);
         }
@@ -192,7 +192,7 @@ public final class Cells {
     }
 
     private static Cell instant(JsonNode node, Unit unit) {
-        Cell cell = counted(node, count -> Moments.timestamp(count, unit));
+        Cell cell = counted(node, count -> EpochCounts.timestamp(count, unit));
         return cell.kind() == Kind.TEXT ? new Cell(Kind.UTC_TIME, cell.text()) : cell;
     }
 

@@ -1,4 +1,4 @@
-package dev.varve.events.json;
+package dev.varve.events.format;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -14,8 +14,8 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
-import dev.varve.events.cell.Document;
 import dev.varve.events.cell.FieldSchema;
+import dev.varve.events.cell.TypedNode;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.ValueType;
 import java.io.IOException;
@@ -33,7 +33,7 @@ public final class JsonReader {
     private static final ObjectReader JSON = JsonMapper.builder(JsonFactory.builder()
                     .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
                     .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(Document.MOST_DEPTH)
+                            .maxNestingDepth(TypedNode.MOST_DEPTH)
                             .maxNumberLength(MOST_NUMBER_LENGTH)
                             .maxStringLength(Integer.MAX_VALUE)
                             .build())
@@ -51,21 +51,21 @@ public final class JsonReader {
             CacheBuilder.newBuilder().maximumSize(MOST_SCHEMAS).build(CacheLoader.from(ConnectSchemas::parse));
 
     /** Refuses bytes that are not one JSON value. */
-    public Document read(byte[] bytes) {
+    public TypedNode read(byte[] bytes) {
         try {
-            Document known = afterKnownOpening(bytes);
+            TypedNode known = afterKnownOpening(bytes);
             if (known != null) {
                 return known;
             }
             JsonNode node = parse(bytes, 0, bytes.length);
             if (!hasSchema(node)) {
-                return new Document(node, FieldSchema.NONE);
+                return new TypedNode(node, FieldSchema.NONE);
             }
             FieldSchema schema = schemas.getUnchecked(node.path("schema"));
             rememberOpening(bytes, schema);
-            return new Document(node.path("payload"), schema);
+            return new TypedNode(node.path("payload"), schema);
         } catch (StreamConstraintsException e) {
-            throw new Refusal("the value is past the limits of " + Document.MOST_DEPTH + " levels of nesting, "
+            throw new Refusal("the value is past the limits of " + TypedNode.MOST_DEPTH + " levels of nesting, "
                     + MOST_NUMBER_LENGTH + " characters for a number and " + StreamReadConstraints.DEFAULT_MAX_NAME_LEN
                     + " for a name; its producer must send such data as text");
         } catch (IOException | NumberFormatException e) {
@@ -81,13 +81,13 @@ public final class JsonReader {
                 && (schema.isNull() || schema.path("type").isTextual());
     }
 
-    private @Nullable Document afterKnownOpening(byte[] bytes) {
+    private @Nullable TypedNode afterKnownOpening(byte[] bytes) {
         int end = bytes.length - 1;
         for (Opening opening : openings) {
             int start = opening.bytes.length;
             if (start < end && bytes[end] == '}' && Arrays.equals(bytes, 0, start, opening.bytes, 0, start)) {
                 try {
-                    return new Document(parse(bytes, start, end), opening.schema);
+                    return new TypedNode(parse(bytes, start, end), opening.schema);
                 } catch (IOException somethingElseFollows) {
                     return null;
                 }
