@@ -1,13 +1,13 @@
 package dev.varve.importworker.file.column;
 
 import com.google.common.base.CharMatcher;
+import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.form.DateForm;
-import dev.varve.importworker.file.form.Form;
 import dev.varve.importworker.file.form.NumberForm;
 import dev.varve.importworker.file.form.StatedDateForm;
-import dev.varve.importworker.file.format.CellMarkers;
-import dev.varve.importworker.file.format.FileColumns;
-import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.form.ValueForm;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Source;
 import dev.varve.model.value.BadValue;
@@ -129,7 +129,7 @@ public final class ColumnReader {
 
     /** Once it is settled: the name of its form, if its own cells have decided that. */
     public Optional<String> provenForm() {
-        return choice == null ? Optional.empty() : choice.proven().map(Form::name);
+        return choice == null ? Optional.empty() : choice.proven().map(ValueForm::name);
     }
 
     public String header() {
@@ -228,7 +228,7 @@ public final class ColumnReader {
                 : List.of(decimal.equals(",") ? NumberForm.COMMA : NumberForm.POINT);
     }
 
-    private static List<? extends Form> dateForms(@Nullable String format) {
+    private static List<? extends ValueForm> dateForms(@Nullable String format) {
         return format == null ? List.of(DateForm.values()) : List.of(new StatedDateForm(format));
     }
 }

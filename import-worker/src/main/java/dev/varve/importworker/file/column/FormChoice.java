@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.column;
 
-import dev.varve.importworker.file.form.Form;
+import dev.varve.importworker.file.form.ValueForm;
 import dev.varve.model.value.BadValue;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class FormChoice {
     private static final String WHERE_TO_SET = " under `files` in the import's source.";
 
-    private final List<? extends Form> forms;
+    private final List<? extends ValueForm> forms;
     private final Predicate<String> isValue;
     private final long[] misfits;
 
@@ -47,14 +47,14 @@ final class FormChoice {
      * @param memory the column's forms in earlier files; the first that is among {@code forms} is used
      * @param isValue whether a cell in a machine's spelling is a value of the column's type
      */
-    FormChoice(List<? extends Form> forms, List<RememberedForm> memory, Predicate<String> isValue) {
+    FormChoice(List<? extends ValueForm> forms, List<RememberedForm> memory, Predicate<String> isValue) {
         this.forms = forms;
         this.isValue = isValue;
         this.misfits = new long[forms.size()];
         this.differed = new boolean[forms.size()];
         this.disagreements = new Disagreement[forms.size()][forms.size()];
         this.proofs = new Proof[forms.size()];
-        List<String> names = forms.stream().map(Form::name).toList();
+        List<String> names = forms.stream().map(ValueForm::name).toList();
         this.remembered = memory.stream()
                 .filter(form -> names.contains(form.name()))
                 .findFirst()
@@ -62,7 +62,7 @@ final class FormChoice {
         this.leader = remembered == null ? 0 : names.indexOf(remembered.name());
     }
 
-    Form leader() {
+    ValueForm leader() {
         return forms.get(leader);
     }
 
@@ -129,7 +129,7 @@ final class FormChoice {
     }
 
     /** The leading form, if the cells alone have picked it from several. */
-    Optional<Form> proven() {
+    Optional<ValueForm> proven() {
         boolean alone = rivals().allMatch(form -> misfits[form] > misfits[leader]);
         return forms.size() > 1 && alone && proofs[leader] != null ? Optional.of(leader()) : Optional.empty();
     }
@@ -191,7 +191,7 @@ final class FormChoice {
     }
 
     private @Nullable String[] readAs(int index, @Nullable String[] batch) {
-        Form form = forms.get(index);
+        ValueForm form = forms.get(index);
         @Nullable String[] readings = new String[batch.length];
         for (int row = 0; row < batch.length; row++) {
             readings[row] = batch[row] == null ? null : form.read(batch[row]);

@@ -2,11 +2,11 @@ package dev.varve.importworker.file.describe;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.importworker.file.Scratch;
-import dev.varve.importworker.file.format.FileColumns;
-import dev.varve.importworker.file.format.FileRow;
-import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.model.Source;
 import dev.varve.model.value.BadValue;
 import dev.varve.protocol.message.Query.Shape;
@@ -27,12 +27,12 @@ public final class FileProfile {
         this.file = file;
     }
 
-    public static Shape of(SourceFile file, Source.Files settings, Scratch scratch) {
+    public static Shape of(SourceFile file, Source.Files settings, ScratchStore scratch) {
         return new FileProfile(file).shape(settings, scratch);
     }
 
-    private Shape shape(Source.Files settings, Scratch scratch) {
-        try (FileTable table = file.open(List.of())) {
+    private Shape shape(Source.Files settings, ScratchStore scratch) {
+        try (FileRowReader table = file.open(List.of())) {
             String header = table.columns().headerLines();
             if (header != null) {
                 notes.add("Took " + header + " for the header.");
@@ -84,7 +84,7 @@ public final class FileProfile {
 
     /** A defective row's cells may be in the wrong columns, so they say nothing. */
     private void pass(Consumer<List<FileRow>> reader) {
-        try (FileTable table = file.open(List.of())) {
+        try (FileRowReader table = file.open(List.of())) {
             for (List<FileRow> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
                 if (firstDefective == null) {
                     firstDefective = batch.stream()

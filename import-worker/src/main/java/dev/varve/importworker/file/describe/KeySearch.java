@@ -2,9 +2,8 @@ package dev.varve.importworker.file.describe;
 
 import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
-import dev.varve.importworker.file.KeyTrials;
-import dev.varve.importworker.file.Scratch;
-import dev.varve.importworker.file.format.FileRow;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,16 +32,16 @@ final class KeySearch {
     /** The likeliest first. */
     private final List<TypeGuess> candidates;
 
-    private final KeyTrials trials;
+    private final KeyTrialTable trials;
     private @Nullable List<long[]> firstBatch;
 
-    KeySearch(List<TypeGuess> columns, Scratch scratch) {
+    KeySearch(List<TypeGuess> columns, ScratchStore scratch) {
         this.candidates = columns.stream()
                 .filter(TypeGuess::complete)
                 .sorted(Comparator.comparingInt(KeySearch::rank))
                 .limit(MOST_COLUMNS)
                 .toList();
-        this.trials = new KeyTrials(scratch, candidates.size());
+        this.trials = new KeyTrialTable(scratch, candidates.size());
     }
 
     void add(List<FileRow> rows) {

@@ -1,10 +1,10 @@
 package dev.varve.importworker.file.describe;
 
 import dev.varve.importworker.file.column.ColumnReader;
-import dev.varve.importworker.file.format.CellMarkers;
-import dev.varve.importworker.file.format.FileColumns;
-import dev.varve.importworker.file.format.FileRow;
-import dev.varve.importworker.file.format.RoundedNumber;
+import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.RoundedNumber;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Names;
 import dev.varve.model.Source;

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The dates that are read without a setting. Each has a year of four digits, and may be followed by a time. */
-public enum DateForm implements Form {
+public enum DateForm implements ValueForm {
     YEAR_FIRST("2026-10-28", "%Y-%m-%d"),
     /** No country writes the month first with dots. */
     DOTTED("28.10.2026", "%d.%m.%Y"),
@@ -64,7 +64,7 @@ public enum DateForm implements Form {
         }
         int third = digitsEnd(cell, second + 1);
         if (this == YEAR_FIRST && second == 7 && third == ISO_LENGTH && cell.charAt(first) == '-') {
-            return third == cell.length() ? cell : Clock.after(cell.substring(0, third), cell.substring(third));
+            return third == cell.length() ? cell : TimeOfDay.after(cell.substring(0, third), cell.substring(third));
         }
         String a = cell.substring(0, first);
         String b = cell.substring(first + 1, second);
@@ -94,7 +94,7 @@ public enum DateForm implements Form {
 
     private static @Nullable String date(String year, String month, String day, String rest) {
         return year.length() == 4 && within(month, 12) && within(day, 31)
-                ? Clock.after(year + "-" + Clock.twoDigits(month) + "-" + Clock.twoDigits(day), rest)
+                ? TimeOfDay.after(year + "-" + TimeOfDay.twoDigits(month) + "-" + TimeOfDay.twoDigits(day), rest)
                 : null;
     }
 

@@ -32,7 +32,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Dates as {@code date_format} states them. One setting serves all columns, so a time may be added or left out. */
-public final class StatedDateForm implements Form {
+public final class StatedDateForm implements ValueForm {
     private static final Pattern TIME_AT_THE_END = Pattern.compile("[^%a-zA-Z]*T?%[HI][^dmYybBj]*$");
 
     /** As in Python, 69 is 1969 and 68 is 2068. */
@@ -65,7 +65,7 @@ public final class StatedDateForm implements Form {
             TemporalAccessor date = dateFormatter.parse(cell, end);
             return date.isSupported(MINUTE_OF_HOUR)
                     ? null
-                    : Clock.after(LocalDate.from(date).toString(), cell.substring(end.getIndex()));
+                    : TimeOfDay.after(LocalDate.from(date).toString(), cell.substring(end.getIndex()));
         } catch (DateTimeException e) {
             return swapsIso || cell.indexOf('-') != YEAR_DIGITS ? null : DateForm.YEAR_FIRST.read(cell);
         }

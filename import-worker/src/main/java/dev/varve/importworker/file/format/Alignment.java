@@ -2,6 +2,7 @@ package dev.varve.importworker.file.format;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import dev.varve.importworker.file.content.FileLimits;
 import dev.varve.model.Names;
 import java.util.ArrayList;
 import java.util.Comparator;

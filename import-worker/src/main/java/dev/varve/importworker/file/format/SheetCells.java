@@ -1,5 +1,9 @@
 package dev.varve.importworker.file.format;
 
+import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.importworker.file.content.FileContent;
+import dev.varve.importworker.file.content.FileLimits;
+import dev.varve.importworker.file.content.FileRow;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -40,13 +44,13 @@ final class SheetCells {
         TIME
     }
 
-    private final Content content;
+    private final FileContent content;
     private final CellMarkers markers;
     private final boolean from1904;
     private final boolean computed;
     private final Map<Integer, Shown> formats = new HashMap<>();
 
-    SheetCells(Content content, CellMarkers markers, boolean from1904, boolean computed) {
+    SheetCells(FileContent content, CellMarkers markers, boolean from1904, boolean computed) {
         this.markers = markers;
         this.content = content;
         this.from1904 = from1904;

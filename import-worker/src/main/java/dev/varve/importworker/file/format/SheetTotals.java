@@ -1,5 +1,6 @@
 package dev.varve.importworker.file.format;
 
+import dev.varve.importworker.file.content.FileRow;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

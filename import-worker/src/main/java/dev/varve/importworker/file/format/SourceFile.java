@@ -2,7 +2,16 @@ package dev.varve.importworker.file.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.varve.importworker.file.spool.SpoolFolder;
+import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.importworker.file.content.FileContent;
+import dev.varve.importworker.file.content.FileRowReader;
+import dev.varve.importworker.file.layout.DataRows;
+import dev.varve.importworker.file.layout.KeyColumn;
+import dev.varve.importworker.file.layout.LayoutWarnings;
+import dev.varve.importworker.file.layout.RawRows;
+import dev.varve.importworker.file.layout.TableKey;
+import dev.varve.importworker.file.layout.TotalsRow;
+import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.model.Source;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,18 +39,18 @@ public final class SourceFile {
             "%PDF-",
             "is a PDF document. Export the table as CSV or xlsx.");
 
-    private final Content content;
+    private final FileContent content;
     private final Source.Files settings;
     private final SpoolFolder spool;
     private final CellMarkers markers;
-    private Remarks remarks;
+    private LayoutWarnings remarks;
 
     public SourceFile(String name, long size, Supplier<InputStream> bytes, Source.Files settings, SpoolFolder spool) {
-        this.content = new Content(name, size, bytes, settings.encoding());
+        this.content = new FileContent(name, size, bytes, settings.encoding());
         this.settings = settings;
         this.spool = spool;
         this.markers = new CellMarkers(settings);
-        this.remarks = new Remarks(name);
+        this.remarks = new LayoutWarnings(name);
     }
 
     public String name() {
@@ -59,41 +68,41 @@ public final class SourceFile {
     }
 
     /** Reads it from its start, without knowing its key. */
-    public FileTable open(List<String> wanted) {
+    public FileRowReader open(List<String> wanted) {
         return open(wanted, List.of());
     }
 
     /** Reads it from its start. The wanted columns' names help to find the header, and the key to find the footer. */
-    public FileTable open(List<String> wanted, List<KeyColumn> key) {
-        remarks = new Remarks(name());
+    public FileRowReader open(List<String> wanted, List<KeyColumn> key) {
+        remarks = new LayoutWarnings(name());
         try {
             if (isWorkbook()) {
-                return data(key, () -> Workbook.open(content, spool, markers, settings.sheet(), wanted));
+                return data(key, () -> XlsxFormat.open(content, spool, markers, settings.sheet(), wanted));
             }
             String start = start();
             if (JSON_START.matcher(start).lookingAt()
                     || JSON_NAME.matcher(name()).find()) {
-                return JsonLines.open(content, markers, wanted);
+                return JsonLinesFormat.open(content, markers, wanted);
             }
             Alignment alignment = Alignment.of(start, wanted).orElse(null);
             if (alignment != null) {
-                return data(key, () -> AlignedText.open(content, alignment, markers));
+                return data(key, () -> AlignedTextFormat.open(content, alignment, markers));
             }
-            Dialect dialect = Dialect.of(start, settings.delimiter(), wanted);
-            return data(key, () -> DelimitedText.open(content, dialect, markers, wanted));
+            CsvDialect dialect = CsvDialect.of(start, settings.delimiter(), wanted);
+            return data(key, () -> DelimitedTextFormat.open(content, dialect, markers, wanted));
         } catch (IOException e) {
             throw content.refusal(e);
         }
     }
 
-    private FileTable data(List<KeyColumn> keyColumns, IOSupplier<RawTable> reader) {
-        RawTable table = read(reader);
+    private FileRowReader data(List<KeyColumn> keyColumns, IOSupplier<RawRows> reader) {
+        RawRows table = read(reader);
         TableKey key = new TableKey(keyColumns, table.columns());
-        Totals totals = new Totals(table, key, () -> read(reader), markers, remarks);
-        return new FileTable(table.columns(), new DataRows(table, key, totals, content, remarks), table::close);
+        TotalsRow totals = new TotalsRow(table, key, () -> read(reader), markers, remarks);
+        return new FileRowReader(table.columns(), new DataRows(table, key, totals, content, remarks), table::close);
     }
 
-    private RawTable read(IOSupplier<RawTable> reader) {
+    private RawRows read(IOSupplier<RawRows> reader) {
         try {
             return reader.get();
         } catch (IOException e) {

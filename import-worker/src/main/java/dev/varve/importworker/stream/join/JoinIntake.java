@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.join;
 import com.google.common.collect.ImmutableList;
 import dev.varve.events.EventRow;
 import dev.varve.fold.SnapshotWindow;
-import dev.varve.importworker.file.spool.SpoolFolder;
+import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BusinessKeys;

@@ -2,8 +2,8 @@ package dev.varve.importworker.stream.join;
 
 import dev.varve.events.EventRow;
 import dev.varve.events.cell.Cell;
-import dev.varve.importworker.file.spool.SpoolFolder;
-import dev.varve.importworker.file.spool.TextSpool;
+import dev.varve.importworker.spool.SpoolFolder;
+import dev.varve.importworker.spool.TextSpool;
 import dev.varve.model.Names;
 import dev.varve.platform.work.MemoryBudget;
 import java.util.HashMap;

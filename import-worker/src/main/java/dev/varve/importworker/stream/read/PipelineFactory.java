@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.read;
 
-import dev.varve.importworker.file.spool.SpoolFolder;
 import dev.varve.importworker.model.Secrets;
+import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.DirectIntake;

@@ -7,8 +7,8 @@ import static dev.varve.model.value.ValueType.TIMESTAMP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import dev.varve.importworker.file.format.FileRow;
-import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.format.Samples;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Source;
@@ -77,7 +77,7 @@ class ColumnReaderTest {
     void aPointIsNotPresumedInAnIntegerOrBesideADecimalComma() {
         assertThat(read("n,id\n12.000,1\n", INTEGER, Source.Files.DEFAULT, 9).ambiguity())
                 .contains("decimal");
-        try (FileTable table = Samples.file("a,b\n12.000,\"1,5\"\n").open(List.of())) {
+        try (FileRowReader table = Samples.file("a,b\n12.000,\"1,5\"\n").open(List.of())) {
             List<FileRow> rows = table.batch();
             List<ColumnReader> readers = Stream.of(0, 1)
                     .map(index -> new ColumnReader(table.columns(), index, DECIMAL, Source.Files.DEFAULT))
@@ -169,7 +169,7 @@ class ColumnReaderTest {
 
     /** The first column's values, with a row's error in place of its value. */
     private static Result read(String file, ValueType type, Source.Files settings, int batchSize) {
-        try (FileTable table = Samples.file(file).open(List.of("id"))) {
+        try (FileRowReader table = Samples.file(file).open(List.of("id"))) {
             ColumnReader reader = new ColumnReader(table.columns(), 0, type, settings);
             List<FileRow> rows = table.batch();
             List<String> values = new ArrayList<>();

@@ -2,8 +2,8 @@ package dev.varve.importworker.file.column;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.importworker.file.format.FileRow;
-import dev.varve.importworker.file.format.FileTable;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.format.Samples;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Source;
@@ -59,7 +59,7 @@ class RememberedFormTest {
     @Test
     void aStrayCellInAnotherFormNamesTheSettingToo() {
         String file = "value\n25/03/2026\n26/03/2026\n03/27/2026\n";
-        try (FileTable table = Samples.file(file).open(List.of())) {
+        try (FileRowReader table = Samples.file(file).open(List.of())) {
             RowErrors errors = new RowErrors();
             List<RememberedForm> memory = List.of(new RememberedForm("DAY_FIRST", 7));
             var unused = new ColumnReader(table.columns(), 0, ValueType.DATE, Source.Files.DEFAULT, memory)
@@ -81,7 +81,7 @@ class RememberedFormTest {
         List<RememberedForm> memory = Stream.ofNullable(remembered)
                 .map(form -> new RememberedForm(form, 7))
                 .toList();
-        try (FileTable table = Samples.file(file).open(List.of("id"))) {
+        try (FileRowReader table = Samples.file(file).open(List.of("id"))) {
             ColumnReader reader = new ColumnReader(table.columns(), 0, type, settings, memory);
             List<FileRow> rows = table.batch();
             String[] values;

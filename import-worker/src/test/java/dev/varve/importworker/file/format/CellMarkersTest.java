@@ -6,6 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.importworker.file.column.ColumnReader;
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
+import dev.varve.importworker.file.content.RoundedNumber;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Source;
 import dev.varve.model.value.ValueType;
@@ -95,7 +99,7 @@ class CellMarkersTest {
 
     /** The first column's values, with a row's error in place of its value. */
     private static List<String> read(String text, ValueType type, Source.Files settings) {
-        try (FileTable table = file(text.getBytes(UTF_8), settings).open(List.of())) {
+        try (FileRowReader table = file(text.getBytes(UTF_8), settings).open(List.of())) {
             RowErrors errors = new RowErrors();
             String[] values = new ColumnReader(table.columns(), 0, type, settings).read(table.batch(), errors);
             errors.byRow().forEach((row, reason) -> values[row] = reason);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.varve.importworker.file.layout.KeyColumn;
 import dev.varve.model.value.ValueType;
 import java.util.List;
 import java.util.stream.IntStream;

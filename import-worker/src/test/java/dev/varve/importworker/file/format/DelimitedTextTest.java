@@ -10,6 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.primitives.Bytes;
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileLimits;
+import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import java.io.IOException;
@@ -116,7 +119,7 @@ class DelimitedTextTest {
 
     @Test
     void namesMissingAndAmbiguousColumns() {
-        try (FileTable table = file("id,Citty,Name,name,x,x\n").open(List.of("id"))) {
+        try (FileRowReader table = file("id,Citty,Name,name,x,x\n").open(List.of("id"))) {
             FileColumns columns = table.columns();
             assertThat(columns.index(List.of("label", "name"))).isEqualTo(3);
             assertThatThrownBy(() -> columns.require(List.of(List.of("city"), List.of("id"))))

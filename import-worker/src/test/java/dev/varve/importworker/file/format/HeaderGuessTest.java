@@ -4,6 +4,7 @@ import static dev.varve.importworker.file.format.Samples.file;
 import static dev.varve.importworker.file.format.Samples.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.importworker.file.content.FileRowReader;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +28,7 @@ class HeaderGuessTest {
                     """)
     void takesNoRowOfDataForTheHeader(String top, String where, String names) {
         SourceFile file = file(top.replace('~', '\n') + "\n" + DATA);
-        try (FileTable table = file.open(List.of())) {
+        try (FileRowReader table = file.open(List.of())) {
             assertThat(table.columns().headerLines()).isEqualTo(where);
         }
         List<String> guessed = lines(file);

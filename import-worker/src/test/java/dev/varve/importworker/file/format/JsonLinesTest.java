@@ -5,6 +5,7 @@ import static dev.varve.importworker.file.format.Samples.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.varve.importworker.file.content.FileLimits;
 import dev.varve.model.error.Refusal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -2,7 +2,10 @@ package dev.varve.importworker.file.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.importworker.file.spool.SpoolFolder;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
+import dev.varve.importworker.file.layout.KeyColumn;
+import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.model.Source;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -51,7 +54,7 @@ public final class Samples {
     }
 
     static List<String> lines(SourceFile file, List<String> wanted, List<KeyColumn> key) {
-        try (FileTable table = file.open(wanted, key)) {
+        try (FileRowReader table = file.open(wanted, key)) {
             List<String> lines =
                     new ArrayList<>(List.of(String.join("|", table.columns().names())));
             for (List<FileRow> rows = table.batch(); !rows.isEmpty(); rows = table.batch()) {

@@ -7,6 +7,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
+import dev.varve.importworker.file.content.RoundedNumber;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import java.io.ByteArrayOutputStream;
@@ -111,7 +115,7 @@ class WorkbookTest {
         byte[] bytes = fromXml("", """
                 <row r="2"><c r="A2"><v>1.23456789012345E+18</v></c><c r="B2"><v>1.23456789012345E+14</v></c></row>
                 <row r="3">%s</row>""".formatted(text("A3", "1234567890123456789")));
-        try (FileTable table = file(bytes).open(List.of())) {
+        try (FileRowReader table = file(bytes).open(List.of())) {
             List<FileRow> rows = table.batch();
             FileColumns.Column column = table.columns().get(0);
             assertThat(RoundedNumber.inKey(rows.get(0), 0, column, false))

@@ -1,0 +1,226 @@
+package dev.varve.importworker.file.adopt;
+
+import dev.varve.fold.StagedBatch;
+import dev.varve.importworker.file.column.ColumnReaders;
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
+import dev.varve.importworker.file.export.FileBatchWriter;
+import dev.varve.importworker.file.export.PreviousExport;
+import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.importworker.file.layout.KeyColumn;
+import dev.varve.importworker.file.mapped.FaultReport;
+import dev.varve.importworker.file.mapped.FaultyRowStore;
+import dev.varve.importworker.file.mapped.FileRowStore;
+import dev.varve.importworker.file.mapped.KeyCellCheck;
+import dev.varve.importworker.file.mapped.Remapping;
+import dev.varve.importworker.file.mapped.RowTimes;
+import dev.varve.importworker.file.mapped.ScratchStore;
+import dev.varve.importworker.job.RunningJob;
+import dev.varve.importworker.spool.Spool;
+import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.mapping.MappedRows;
+import dev.varve.mapping.Mapper;
+import dev.varve.mapping.evaluation.Evaluator;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Property;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.ValueType;
+import dev.varve.platform.database.Databases;
+import dev.varve.protocol.message.Task;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of {@code adopt}. The table holds the entity's own values, so neither mappings nor rules apply to it. */
+final class Adoption {
+    /** How dbt and Varve itself flag the version that a delete starts. */
+    private static final List<String> DELETED_FLAGS = List.of("dbt_is_deleted", "bg_isdeleted");
+
+    private static final long YEAR_9999 = Times.micros("9999-01-01");
+
+    /** Leaves room for the numbers that follow. */
+    private static final long HIGHEST_SURROGATE_KEY = Long.MAX_VALUE / 2;
+
+    private final Task.Adopt task;
+    private final RunningJob job;
+    private final Entity entity;
+    private final Import anImport;
+    private final ColumnReaders readers;
+    private final ScratchStore scratch;
+    private final Evaluator expressions;
+    private long read;
+
+    Adoption(
+            Task.Adopt task,
+            RunningJob job,
+            Import anImport,
+            ColumnReaders readers,
+            ScratchStore scratch,
+            Evaluator expressions) {
+        this.task = task;
+        this.job = job;
+        this.entity = job.entity();
+        this.anImport = anImport;
+        this.readers = readers;
+        this.scratch = scratch;
+        this.expressions = expressions;
+    }
+
+    void run(SourceFile file) throws InterruptedException {
+        FileRowStore rows;
+        do {
+            rows = read(file);
+        } while (!readers.settle(file.name(), List.of()));
+        job.progress("checking versions", null, read);
+        AdoptedRowStore adopted = new AdoptedRowStore(rows);
+        adopted.check();
+        if (!entity.historized()) {
+            adopted.allowOneSurrogateKey();
+        }
+        FaultReport.refuseFailing(new FaultyRowStore(rows), file.name(), true, "Mend the table and export it again.");
+        List<String> warnings = new ArrayList<>(file.remarks());
+        warnings.addAll(warnings(adopted.oddities()));
+        job.progress("staging", null, read);
+        Spool observations = adopted.observations();
+        scratch.stage(entity, batch -> {
+            if (AdoptedRowStore.anythingStaged(batch)) {
+                throw new Refusal("Only an empty entity can adopt a table, and " + entity.slug()
+                        + " has history already. Undo its jobs, or adopt into a new entity.");
+            }
+            long now = Times.micros(Databases.now(batch.transaction()));
+            FileBatchWriter.Spec spec =
+                    new FileBatchWriter.Spec(job.id(), anImport.id(), now, Import.Mode.MERGE, false, false, null, true);
+            FileBatchWriter.stage(batch, observations, 0, scratch, spec, new PreviousExport(scratch, entity, spec));
+            batch.finish(new BatchWriter.Summary(job.id(), StagedBatch.Kind.ADOPTION, job.dryRun(), read, 0, warnings));
+        });
+    }
+
+    private FileRowStore read(SourceFile file) throws InterruptedException {
+        List<String> own = new ArrayList<>(List.of(task.validFrom(), task.validTo()));
+        if (task.surrogateKey() != null) {
+            own.add(task.surrogateKey());
+        }
+        FileRowStore rows = new FileRowStore(scratch, entity, AdoptedRowStore.EXTRAS);
+        read = 0;
+        List<String> wanted = Stream.concat(
+                        own.stream(), entity.properties().stream().map(Property::name))
+                .toList();
+        List<KeyColumn> key = entity.keys().stream()
+                .map(property -> new KeyColumn(List.of(property.name()), property.type()))
+                .toList();
+        try (FileRowReader table = file.open(wanted, key).ahead()) {
+            FileColumns columns = table.columns();
+            Mapper mapper = mapper(columns);
+            columns.require(Stream.concat(
+                            own.stream().map(List::of),
+                            mapper.columns().stream().map(Mapping.Column::names))
+                    .toList());
+            for (List<FileRow> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
+                rows.addToTable(entries(columns, batch, mapper));
+                read += batch.size();
+                job.progress("reading the file", file.progress(), read);
+            }
+        }
+        return rows;
+    }
+
+    /** Each property takes the column of its name. Only a derived one, or one that the import omits, may lack it. */
+    private Mapper mapper(FileColumns columns) {
+        Map<String, Mapping> mappings = new HashMap<>();
+        Stream.concat(entity.properties().stream().map(Property::name), Stream.of(Import.SOURCE_SYSTEM))
+                .filter(columns::has)
+                .forEach(name -> mappings.put(name, Mapping.Column.named(name)));
+        List<String> omit =
+                anImport.omit().stream().filter(name -> !columns.has(name)).toList();
+        return new Mapper(
+                Remapping.withoutRules(entity, entity.properties()),
+                anImport.withMappings(mappings, omit),
+                expressions);
+    }
+
+    private List<FileRowStore.Entry> entries(FileColumns columns, List<FileRow> batch, Mapper mapper)
+            throws InterruptedException {
+        SourceRows source = readers.batch(columns, batch);
+        MappedRows mapped = mapper.map(source, job::waitsForExpressions);
+        new KeyCellCheck(entity, mapper, columns).check(batch, mapped);
+        RowErrors errors = mapped.errors();
+        // Other tools start first versions at 1900-01-01 or before, where no observation can lie.
+        @Nullable
+        Long[] starts = RowTimes.read(
+                source, Mapping.Column.named(task.validFrom()), start -> Math.max(start, Times.BEGIN + 1), errors);
+        @Nullable String[] ends = column(source, task.validTo(), ValueType.TIMESTAMP, errors);
+        @Nullable String[] surrogateKeys = column(source, task.surrogateKey(), ValueType.INTEGER, errors);
+        String flag = DELETED_FLAGS.stream().filter(columns::has).findFirst().orElse(null);
+        @Nullable String[] deleted = column(source, flag, ValueType.BOOLEAN, errors);
+
+        List<FileRowStore.Entry> entries = new ArrayList<>();
+        for (int row = 0; row < batch.size(); row++) {
+            long end = ends[row] == null ? Times.END : Times.micros(ends[row]);
+            end = end >= YEAR_9999 ? Times.END : end;
+            String problem = batch.get(row).defect();
+            if (problem == null) {
+                problem = errors.has(row) ? errors.byRow().get(row) : problem(starts[row], end, surrogateKeys[row]);
+            }
+            entries.add(new FileRowStore.Entry(
+                    batch.get(row).line(),
+                    mapped.keys()[row],
+                    starts[row],
+                    problem == null ? mapped.row(row) : null,
+                    problem,
+                    null,
+                    null,
+                    AdoptedRowStore.extras(end, surrogateKeys[row], Boolean.parseBoolean(deleted[row]))));
+        }
+        return entries;
+    }
+
+    private @Nullable String problem(long start, long end, @Nullable String surrogateKey) {
+        if (end < start) {
+            return "column " + task.validTo() + ": the row ends at " + Times.text(end) + ", before it starts";
+        }
+        if (task.surrogateKey() == null) {
+            return null;
+        }
+        String column = "column " + task.surrogateKey();
+        if (surrogateKey == null) {
+            return column + " has no surrogate key";
+        }
+        long number = Long.parseLong(surrogateKey);
+        if (number <= 0) {
+            return column + ": the surrogate key " + number
+                    + " is not positive; leave out an unknown member, since the entity has its own";
+        }
+        if (number > HIGHEST_SURROGATE_KEY) {
+            return column + ": the surrogate key " + number + " is past the limit of " + HIGHEST_SURROGATE_KEY;
+        }
+        return end == start ? column + ": the row ends when it starts, so no version can keep its key " + number : null;
+    }
+
+    private static @Nullable String[] column(
+            SourceRows source, @Nullable String name, ValueType type, RowErrors errors) {
+        return name == null ? new String[source.size()] : source.read(Mapping.Column.named(name), type, errors);
+    }
+
+    private static List<String> warnings(AdoptedRowStore.Oddities oddities) {
+        List<String> warnings = new ArrayList<>();
+        if (oddities.empty() > 0) {
+            warnings.add("Left out " + FaultReport.count(oddities.empty(), "row") + " whose end is its start.");
+        }
+        if (oddities.briefGaps() > 0) {
+            warnings.add(
+                    "Took " + FaultReport.count(oddities.briefGaps(), "gap") + " of a day or less between a key's rows"
+                            + " for deletes. If the table's ends are inclusive, undo this job and export each end as the next"
+                            + " row's start.");
+        }
+        return warnings;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.varve.importworker.file.column;
+
+import dev.varve.importworker.file.column.ColumnFormTable.Lesson;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.value.Values;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * An import's memory of its columns' forms. A column is known by its name, whatever its case and spacing, and by the
+ * other names that its mapping lists. One that has its property's name is also known by that property, so its form
+ * survives when both are renamed.
+ */
+public final class FormMemory {
+    private final Entity entity;
+    private final Import anImport;
+    private final List<Lesson> lessons;
+
+    /** The lessons are the latest first. */
+    public FormMemory(Entity entity, Import anImport, List<Lesson> lessons) {
+        this.entity = entity;
+        this.anImport = anImport;
+        this.lessons = lessons;
+    }
+
+    /** A column's earlier forms, by its header in the file and then by its names in the model; each latest first. */
+    List<RememberedForm> recall(String header, List<String> names) {
+        return Stream.concat(subjects(header), names.stream().flatMap(this::subjects))
+                .distinct()
+                .flatMap(subject ->
+                        lessons.stream().filter(lesson -> lesson.subject().equals(subject)))
+                .map(lesson -> new RememberedForm(lesson.form(), lesson.job()))
+                .toList();
+    }
+
+    /** What to store when that job has settled the form of the column with that header. */
+    Stream<Lesson> lessons(String header, String form, long job) {
+        return subjects(header).map(subject -> new Lesson(subject, form, job));
+    }
+
+    private Stream<String> subjects(String column) {
+        String name = comparable(column);
+        return Stream.concat(
+                Stream.of("column " + name),
+                entity.properties().stream()
+                        .filter(property -> comparable(property.name()).equals(name) && takes(property, name))
+                        .map(property -> "property " + property.id()));
+    }
+
+    private boolean takes(Property property, String name) {
+        Mapping mapping = anImport.mappings().get(property.name());
+        return mapping == null
+                || (mapping instanceof Mapping.Column column
+                        && column.names().stream().map(FormMemory::comparable).anyMatch(name::equals));
+    }
+
+    /** A name such as {@code %} has no letter or digit, and stands for itself. */
+    private static String comparable(String name) {
+        String plain = Names.database(name);
+        return plain.isEmpty() ? Values.storable(name) : plain;
+    }
+}

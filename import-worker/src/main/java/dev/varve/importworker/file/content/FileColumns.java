@@ -1,0 +1,165 @@
+package dev.varve.importworker.file.content;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.expression.text.Suggestions;
+import dev.varve.model.Names;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.BadValue;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table's columns, and which of them a name in the model means. */
+public final class FileColumns {
+    private static final int SHOWN = 40;
+
+    /** The kind of file that a column comes from. */
+    public enum Format {
+        COMMA_SEPARATED,
+        SEMICOLON_SEPARATED,
+        OTHER_DELIMITER,
+        /** Padded with spaces, which are not part of the values. */
+        ALIGNED,
+        JSON,
+        WORKBOOK
+    }
+
+    /**
+     * One column.
+     *
+     * @param name empty where the header has none
+     */
+    public record Column(String name, Format format) {
+        /** Whether its file's format makes the point in {@code 1.234} a decimal point. */
+        public boolean presumesPoint() {
+            return format == Format.COMMA_SEPARATED || format == Format.JSON;
+        }
+    }
+
+    private final String place;
+    private final @Nullable String headerLines;
+    private final Format format;
+    private final List<Column> all;
+    private final List<String> names;
+    private final Map<List<String>, Integer> found = new HashMap<>();
+
+    private FileColumns(String place, @Nullable String headerLines, Format format, List<Column> all) {
+        this.place = place;
+        this.headerLines = headerLines;
+        this.format = format;
+        this.all = all;
+        this.names = all.stream().map(Column::name).toList();
+    }
+
+    /** {@code place} says where the header is, for messages. */
+    public static FileColumns of(String place, @Nullable String headerLines, List<String> names, Format format) {
+        return new FileColumns(
+                place,
+                headerLines,
+                format,
+                names.stream().map(name -> new Column(name, format)).toList());
+    }
+
+    /** These columns, and then the other table's as {@code alias.column}. */
+    public FileColumns join(String alias, FileColumns other) {
+        Stream<Column> added = other.all.stream()
+                .map(column -> new Column(column.name().isEmpty() ? "" : alias + "." + column.name(), column.format()));
+        return new FileColumns(
+                place, headerLines, format, Stream.concat(all.stream(), added).toList());
+    }
+
+    /** Such as "line 3" or "line 1 to line 3"; null for JSON, which has no header. */
+    public @Nullable String headerLines() {
+        return headerLines;
+    }
+
+    /** That of the primary file, if others are joined to it. */
+    public Format format() {
+        return format;
+    }
+
+    public List<String> names() {
+        return names;
+    }
+
+    public Column get(int index) {
+        return all.get(index);
+    }
+
+    public int size() {
+        return all.size();
+    }
+
+    public boolean has(String name) {
+        return !Names.matches(name, names).isEmpty();
+    }
+
+    /** The place of the first of those names that the table has. */
+    public int index(List<String> alternatives) {
+        return found.computeIfAbsent(alternatives, unused -> {
+            require(List.of(alternatives));
+            String name = alternatives.stream().filter(this::has).findFirst().orElseThrow();
+            List<String> matches = Names.matches(name, names);
+            if (matches.size() > 1) {
+                throw new Refusal(place + ": " + matches.size() + " columns could be " + BadValue.quote(name) + ": "
+                        + listed(matches) + ". Rename all but one in the file"
+                        + (matches.stream().distinct().count() > 1 ? ", or name the one exactly in `mappings`." : "."));
+            }
+            return names.indexOf(matches.get(0));
+        });
+    }
+
+    /** Refuses the table, naming all that it lacks, unless it has one name of each list. */
+    public void require(List<List<String>> wanted) {
+        List<List<String>> missing = wanted.stream()
+                .filter(alternatives -> alternatives.stream().noneMatch(this::has))
+                .distinct()
+                .toList();
+        if (missing.isEmpty()) {
+            return;
+        }
+        List<String> named = names.stream().filter(name -> !name.isEmpty()).toList();
+        List<String> unused = new ArrayList<>(named);
+        wanted.stream().flatMap(List::stream).forEach(name -> unused.removeAll(Names.matches(name, named)));
+        throw new Refusal(missing.stream()
+                        .map(alternatives -> place + " has no column "
+                                + alternatives.stream().map(BadValue::quote).collect(joining(" or ")) + "."
+                                + Suggestions.didYouMean(alternatives.get(0), unused))
+                        .collect(joining("\n"))
+                + "\nIts columns are " + listed(named)
+                + ". An import's `mappings` name the column of a property, and `omit` lists those that it lacks.");
+    }
+
+    /** How many columns have a name. */
+    public int named() {
+        return (int) names.stream().filter(name -> !name.isEmpty()).count();
+    }
+
+    /** Where the table starts, which on a sheet need not be column A. */
+    public int firstNamed() {
+        return IntStream.range(0, names.size())
+                .filter(column -> !names.get(column).isEmpty())
+                .findFirst()
+                .orElse(0);
+    }
+
+    /** Whether the row repeats the header. */
+    public boolean areNamedBy(FileRow row) {
+        for (int column = 0; column < names.size(); column++) {
+            if (!row.label(column).equals(names.get(column))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String listed(List<String> names) {
+        return names.stream().limit(SHOWN).map(BadValue::quote).collect(joining(", "))
+                + (names.size() > SHOWN ? " and " + (names.size() - SHOWN) + " more" : "");
+    }
+}

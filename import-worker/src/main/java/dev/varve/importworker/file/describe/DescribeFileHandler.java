@@ -1,0 +1,32 @@
+package dev.varve.importworker.file.describe;
+
+import dev.varve.importworker.file.format.UploadedFiles;
+import dev.varve.importworker.file.mapped.ScratchStore;
+import dev.varve.importworker.job.QueryHandler;
+import dev.varve.model.Model;
+import dev.varve.protocol.message.Query;
+import jakarta.inject.Singleton;
+
+/** Tells {@code varve init} what a file holds. */
+@Singleton
+class DescribeFileHandler implements QueryHandler<Query.DescribeFile, Query.Shape> {
+    private final UploadedFiles uploads;
+    private final ScratchStore.Space space;
+
+    DescribeFileHandler(UploadedFiles uploads, ScratchStore.Space space) {
+        this.uploads = uploads;
+        this.space = space;
+    }
+
+    @Override
+    public Class<Query.DescribeFile> type() {
+        return Query.DescribeFile.class;
+    }
+
+    @Override
+    public Query.Shape answer(Query.DescribeFile query, Model model) {
+        try (ScratchStore scratch = space.open()) {
+            return FileProfile.of(uploads.file(query.upload(), query.source()), query.source(), scratch);
+        }
+    }
+}

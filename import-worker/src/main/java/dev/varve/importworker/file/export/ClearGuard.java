@@ -1,0 +1,131 @@
+package dev.varve.importworker.file.export;
+
+import dev.varve.fold.FileJob;
+import dev.varve.importworker.spool.Spool;
+import dev.varve.model.error.Refusal;
+import dev.varve.platform.database.CopyReader;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses a {@code clear} file that looks cut off, or like the export of something else: one without rows, one with far
+ * fewer keys than its import held, and one that lacks most of those keys. Keys that another import lists count too:
+ * they outlive a cut-off file, but only until that import drops them.
+ */
+final class ClearGuard {
+    /** An import with fewer keys may lose any share of them. */
+    private static final int MANY_KEYS = 100;
+
+    private static final BigDecimal DEFAULT_MAX_SHRINK = new BigDecimal("0.1");
+    private static final BigDecimal HALF = new BigDecimal("0.5");
+
+    private final Handle transaction;
+    private final HeldKeyStore heldKeys;
+    private final FileBatchWriter.Spec spec;
+    private final Spool rows;
+    private final long keylessRejects;
+    private final BigDecimal maxShrink;
+
+    /** What a refusal adds where it says which keys would be deleted. */
+    private final String unlessListed;
+
+    ClearGuard(
+            Handle transaction,
+            HeldKeyStore heldKeys,
+            FileBatchWriter.Spec spec,
+            Spool rows,
+            long keylessRejects,
+            List<FileJob> jobs) {
+        this.transaction = transaction;
+        this.heldKeys = heldKeys;
+        this.spec = spec;
+        this.rows = rows;
+        this.keylessRejects = keylessRejects;
+        this.maxShrink = Objects.requireNonNullElse(spec.maxShrink(), DEFAULT_MAX_SHRINK);
+        boolean otherExports =
+                jobs.stream().anyMatch(job -> job.clear() && !job.undone() && job.importId() != spec.importId());
+        this.unlessListed = otherExports ? " (but for those that another import's export lists)" : "";
+    }
+
+    void check() {
+        if (!applies()) {
+            return;
+        }
+        if (rows.size() == 0) {
+            throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import"
+                    + unlessListed + ". If that is meant, add --force.");
+        }
+        if (!heldKeys.isEmpty() && objectionAgainst(heldKeys.candidates()) != null) {
+            confirm();
+        }
+    }
+
+    /** The same check, for a file that was just compared with an earlier export. It reuses those counts if it can. */
+    void check(FileJob export, long exportKeys, long missing) {
+        if (!heldKeys.comeOnlyFrom(export)) {
+            check();
+        } else if (applies() && objection(exportKeys, missing) != null) {
+            confirm();
+        }
+    }
+
+    private boolean applies() {
+        return spec.clear() && !spec.force();
+    }
+
+    /** The quick counts can include keys that the import never held, so only the exact, slow count may refuse a file. */
+    private void confirm() {
+        String objection = objectionAgainst(heldKeys.confirmed());
+        if (objection != null) {
+            throw new Refusal(objection);
+        }
+    }
+
+    private @Nullable String objectionAgainst(String heldKeysQuery) {
+        long held = 0;
+        long missing = 0;
+        try (CopyReader keys = new CopyReader(transaction, heldKeysQuery)) {
+            for (; keys.next(); held++) {
+                missing += rows.find(Objects.requireNonNull(keys.bytea())) < 0 ? 1 : 0;
+            }
+        }
+        return objection(held, missing);
+    }
+
+    /** Why the file is not loaded, given how many keys the import held and how many of them the file lacks. */
+    private @Nullable String objection(long held, long missing) {
+        if (held < MANY_KEYS) {
+            return null;
+        }
+        long inFile = (spec.dated() ? rows.distinctKeys() : rows.size()) + keylessRejects;
+        long fewer = Math.max(0, held - inFile);
+        if (BigDecimal.valueOf(fewer).compareTo(maxShrink.multiply(BigDecimal.valueOf(held))) > 0) {
+            return String.format(
+                    Locale.ROOT,
+                    "The file has %d keys, and its import held %d at the file's time. That is over %s%% fewer, which is"
+                            + " what a cut-off export looks like; loading it with clear would delete %d keys%s. If the"
+                            + " file is whole, add --force. The import's `max_shrink` sets the share that passes.",
+                    inFile,
+                    held,
+                    maxShrink.movePointRight(2).stripTrailingZeros().toPlainString(),
+                    missing,
+                    unlessListed);
+        }
+        // A max_shrink above a half would mean nothing if the keys that it lets go counted here.
+        long excused = maxShrink.compareTo(HALF) > 0 ? fewer : 0;
+        if (2 * (missing - excused) > held - excused) {
+            return String.format(
+                    Locale.ROOT,
+                    "Loading this file with clear would delete %d of the %d keys of its import%s, which is what a wrong"
+                            + " or cut-off export looks like. If the file is right, add --force.",
+                    missing,
+                    held,
+                    unlessListed);
+        }
+        return null;
+    }
+}

@@ -1,0 +1,156 @@
+package dev.varve.importworker.file.format;
+
+import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Iterators;
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileContent;
+import dev.varve.importworker.file.content.FileLimits;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.layout.Header;
+import dev.varve.importworker.file.layout.RawRows;
+import dev.varve.model.value.BadValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Reads CSV and its kin. */
+final class DelimitedTextFormat extends AbstractIterator<FileRow> {
+    private final FileContent content;
+    private final CsvDialect dialect;
+    private final CellMarkers markers;
+    private final Cells cells = new Cells();
+    private final CsvReader<FileRow> reader;
+    private final Iterator<FileRow> rows;
+
+    private DelimitedTextFormat(FileContent content, CsvDialect dialect, CellMarkers markers) throws IOException {
+        this.markers = markers;
+        this.content = content;
+        this.dialect = dialect;
+        // The buffer holds a cell with its quotes doubled.
+        this.reader = dialect.reader()
+                .allowUnclosedQuote(false)
+                .maxBufferSize(3 * FileLimits.CELL)
+                .build(cells, content.text());
+        reader.skipLines(dialect.announced() ? 1 : 0);
+        this.rows = reader.iterator();
+    }
+
+    static RawRows open(FileContent content, CsvDialect dialect, CellMarkers markers, List<String> wanted)
+            throws IOException {
+        DelimitedTextFormat text = new DelimitedTextFormat(content, dialect, markers);
+        List<FileRow> top = Header.top(text);
+        if (top.isEmpty()) {
+            throw content.refusal("is empty: it has not even a header.");
+        }
+        Header header = Header.find(top, wanted);
+        FileColumns columns = header.columns(content, dialect.format());
+        int width = width(header);
+        return new RawRows(
+                header,
+                columns,
+                Iterators.transform(header.below(text), row -> checked(row, header.row(), width)),
+                row -> false,
+                () -> IOUtils.closeQuietly(text.reader));
+    }
+
+    @Override
+    protected @Nullable FileRow computeNext() {
+        try {
+            return rows.hasNext() ? rows.next() : endOfData();
+        } catch (UncheckedIOException e) {
+            throw content.refusal(Objects.requireNonNull(e.getCause()));
+        } catch (CsvParseException e) {
+            if (e.getCause() instanceof RuntimeException cause) {
+                throw cause;
+            }
+            if (e.getCause() instanceof Error cause) {
+                throw cause;
+            }
+            throw content.refusal(
+                    cells.line(),
+                    String.valueOf(e.getMessage()).contains("buffer size")
+                            ? FileLimits.PAST_CELL + ". Is a closing quote missing?"
+                            : "a quote opens a cell but none closes it, or text follows the closing quote. Put the"
+                                    + " whole cell in quotes, and write a quote within it as two.");
+        }
+    }
+
+    /** How many cells a row has: the header's, unless only the header or only the rows end with delimiters. */
+    private static int width(Header header) {
+        List<FileRow> rows = header.below();
+        int named = header.row().span();
+        int usual = Header.usual(rows, row -> row.cells().length);
+        long fitting = rows.stream()
+                .filter(row -> row.cells().length == usual && row.span() <= named)
+                .count();
+        // One row that is longer than its header may as well have a stray delimiter in a cell.
+        int least = usual > header.row().cells().length ? 2 : 1;
+        return usual >= named && fitting >= least && 2 * fitting > rows.size()
+                ? usual
+                : header.row().cells().length;
+    }
+
+    private static FileRow checked(FileRow row, FileRow header, int width) {
+        int count = row.cells().length;
+        int named = header.cells().length;
+        if (count == width && (count <= named || row.span() <= named)) {
+            return row;
+        }
+        int expected = count == width || count != named ? named : width;
+        List<String> shown = IntStream.range(0, count)
+                .mapToObj(column -> Objects.requireNonNullElse(row.written(column), ""))
+                .toList();
+        return row.defective("the row has " + count + (count == 1 ? " cell" : " cells") + " instead of " + expected
+                + ": " + BadValue.quote(String.join(" | ", shown)));
+    }
+
+    /** Collects a record's cells within the limits, and drops empty records. */
+    private final class Cells extends AbstractBaseCsvCallbackHandler<FileRow> {
+        private @Nullable String[] cells = new String[16];
+        private int count;
+        private int length;
+
+        long line() {
+            return getStartingLineNumber();
+        }
+
+        @Override
+        protected void handleBegin(long line) {
+            count = 0;
+            length = 0;
+        }
+
+        @Override
+        protected void handleField(int index, char[] buffer, int offset, int size, boolean quoted) {
+            length += size;
+            if (size > FileLimits.CELL || length > FileLimits.ROW || index >= FileLimits.COLUMNS) {
+                String limit = size > FileLimits.CELL
+                        ? FileLimits.PAST_CELL
+                        : length > FileLimits.ROW ? FileLimits.PAST_ROW : FileLimits.PAST_COLUMNS;
+                throw content.refusal(line(), limit + ".");
+            }
+            if (index == cells.length) {
+                cells = Arrays.copyOf(cells, 2 * index);
+            }
+            int space = dialect.spaced() && index > 0 && !quoted && size > 0 && buffer[offset] == ' ' ? 1 : 0;
+            String text = size == space ? null : new String(buffer, offset + space, size - space);
+            cells[count++] = text == null || quoted ? text : markers.unquoted(text);
+        }
+
+        @Override
+        protected @Nullable FileRow buildRecord() {
+            FileRow row = FileRow.of(line(), Arrays.copyOf(cells, count));
+            return row.span() == 0 ? null : row;
+        }
+    }
+}

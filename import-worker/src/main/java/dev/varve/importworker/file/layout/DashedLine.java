@@ -1,0 +1,38 @@
+package dev.varve.importworker.file.layout;
+
+import dev.varve.importworker.file.content.FileRow;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Recognizes the lines that tools draw below a header, above totals and around a table. */
+final class DashedLine {
+    private static final Pattern DASHES = Pattern.compile("[+|: ]*+[-=─][-=─┼+|: ]*+");
+
+    /** One or two dashes may be a placeholder in a real row. */
+    private static final int LEAST_LENGTH = 3;
+
+    private DashedLine() {}
+
+    /** A list of choices may start with the placeholder {@code ---,,}. An underline in one cell spans all the names. */
+    static boolean isUnderline(FileRow row, List<String> names) {
+        boolean placeholder = row.defect() == null
+                && names.size() > 1
+                && row.filledCells() == 1
+                && row.text().length() < String.join("", names).length();
+        return !placeholder && is(row, names);
+    }
+
+    /** One stroke across the table, or one in every column, which may be as short as the column's name. */
+    static boolean is(FileRow row, List<String> names) {
+        String text = row.text();
+        if (!DASHES.matcher(text).matches()) {
+            return false;
+        }
+        boolean across = row.filledCells() == 1 && text.length() >= LEAST_LENGTH;
+        return across
+                || IntStream.range(0, names.size())
+                        .allMatch(column -> row.label(column).length()
+                                >= Math.min(LEAST_LENGTH, names.get(column).length()));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.varve.importworker.file.layout;
+
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.model.Names;
+import dev.varve.model.value.ValueType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Those of the {@link KeyColumn key columns} that a table has. */
+public final class TableKey {
+    private final Map<Integer, ValueType> typesByColumn = new HashMap<>();
+
+    public TableKey(List<KeyColumn> keys, FileColumns columns) {
+        for (KeyColumn key : keys) {
+            key.names().stream()
+                    .flatMap(name -> Names.matches(name, columns.names()).stream())
+                    .findFirst()
+                    .ifPresent(name -> typesByColumn.put(columns.names().indexOf(name), key.type()));
+        }
+    }
+
+    /** It is unknown to {@code init}, and where the key comes from a joined file. */
+    boolean isKnown() {
+        return !typesByColumn.isEmpty();
+    }
+
+    boolean includes(int column) {
+        return typesByColumn.containsKey(column);
+    }
+
+    /** Whether any of the row's cells could be a part of its key. Words can't where the key is a number. */
+    boolean mayBeIn(FileRow row) {
+        return typesByColumn.entrySet().stream().anyMatch(key -> {
+            boolean number = key.getValue() == ValueType.INTEGER || key.getValue() == ValueType.DECIMAL;
+            return row.filled(key.getKey()) && !(number && FooterNotes.hasLetters(row.label(key.getKey())));
+        });
+    }
+}

@@ -1,0 +1,147 @@
+package dev.varve.importworker.file.shape;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.importworker.file.mapped.ScratchStore;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Joins files in temporary tables, so that none need fit in memory. Side 0 is the primary file. */
+public final class JoinSideStore {
+    private static final String PART = "%s.line, %s.content";
+
+    private final ScratchStore scratch;
+    private final List<Long> widest = new ArrayList<>();
+
+    /** A row of one side. Its content is not looked into. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
+    public record Part(long line, byte[] content) {}
+
+    /** A row with the values that it is joined by, of which null matches nothing. */
+    public record Keyed(Part part, List<byte @Nullable []> keys) {}
+
+    /** One of a side's keys. */
+    public record Key(int side, int index) {
+        private String sql() {
+            return "side_" + side + ".key_" + index;
+        }
+    }
+
+    public record Equal(Key left, Key right) {}
+
+    /** What one join compares. The caller leaves out the rows for which an inner one finds no partner. */
+    public record Condition(List<Equal> pairs, boolean inner) {}
+
+    /** A row of the sides before a join, and how many partners it finds there. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    public record Multiplied(@Nullable Part[] parts, long partners) {}
+
+    public JoinSideStore(ScratchStore scratch) {
+        this.scratch = scratch;
+    }
+
+    /** Starts the next side, whose rows have that many keys. */
+    public void next(int keys) {
+        String columns = IntStream.range(0, keys)
+                .mapToObj(key -> ", key_" + key + " bytea")
+                .collect(joining());
+        scratch.handle()
+                .execute("CREATE TEMP TABLE side_%d (line bigint, content bytea%s)".formatted(widest.size(), columns));
+        widest.add(0L);
+    }
+
+    /** Adds rows to the latest side. */
+    public void add(List<Keyed> rows) {
+        int side = widest.size() - 1;
+        rows.forEach(
+                row -> widest.set(side, Math.max(widest.get(side), row.part().content().length)));
+        scratch.copy("side_" + side, copy -> {
+            for (Keyed row : rows) {
+                copy.row().bigint(row.part().line()).bytea(row.part().content());
+                row.keys().forEach(copy::bytea);
+            }
+        });
+    }
+
+    /** Call it when all sides are complete. */
+    public void analyze() {
+        scratch.handle().execute("ANALYZE " + eachSide(widest.size(), "%s"));
+    }
+
+    /** Left joins, one for each side after the first, in the files' order. A missing partner is null. */
+    public Iterator<@Nullable Part[]> join(List<Condition> joins) {
+        int sides = widest.size();
+        String query = "SELECT %s FROM %s ORDER BY %s"
+                .formatted(eachSide(sides, PART), from(joins), eachSide(sides, "%s.line"));
+        return scratch.cursor(
+                query, widest.stream().mapToLong(bytes -> bytes).sum(), (row, context) -> parts(row, sides));
+    }
+
+    /** How many rows the last of these joins adds through rows with several partners. It doesn't make those rows. */
+    public long addedRows(List<Condition> joins) {
+        return scratch.handle()
+                .createQuery("SELECT coalesce(sum(partners - 1), 0) FROM " + multipliedRows(joins))
+                .mapTo(long.class)
+                .one();
+    }
+
+    /** The first of the rows that find the most partners in the last of these joins, which must add rows. */
+    public Multiplied mostMultiplied(List<Condition> joins) {
+        int sides = joins.size();
+        return scratch.handle()
+                .createQuery("SELECT %s, partners FROM %s ORDER BY partners DESC, %s LIMIT 1"
+                        .formatted(eachSide(sides, PART), multipliedRows(joins), eachSide(sides, "%s.line")))
+                .map((row, context) -> new Multiplied(parts(row, sides), row.getLong("partners")))
+                .one();
+    }
+
+    /** The rows before the last join that find several partners in it, with their number as {@code partners}. */
+    private static String multipliedRows(List<Condition> joins) {
+        int last = joins.size() - 1;
+        String keys = joins.get(last).pairs().stream()
+                .map(equal -> "key_" + equal.right().index())
+                .collect(joining(", "));
+        return "%1$s JOIN (SELECT %2$s, count(*) AS partners FROM side_%3$d GROUP BY %2$s HAVING count(*) > 1) side_%3$d ON %4$s"
+                .formatted(from(joins.subList(0, last)), keys, last + 1, on(joins, last));
+    }
+
+    private static String from(List<Condition> joins) {
+        return IntStream.range(0, joins.size())
+                .mapToObj(join -> " LEFT JOIN side_" + (join + 1) + " ON " + on(joins, join))
+                .collect(joining("", "side_0", ""));
+    }
+
+    /** A row that an earlier inner join leaves out gets no more partners. */
+    private static String on(List<Condition> joins, int join) {
+        return Stream.concat(
+                        joins.get(join).pairs().stream()
+                                .map(equal -> equal.left().sql() + " = "
+                                        + equal.right().sql()),
+                        IntStream.range(0, join)
+                                .filter(earlier -> joins.get(earlier).inner())
+                                .mapToObj(earlier -> "side_" + (earlier + 1) + ".line IS NOT NULL"))
+                .collect(joining(" AND "));
+    }
+
+    /** The template with each of the first sides' tables, parted by commas. */
+    private static String eachSide(int sides, String template) {
+        return IntStream.range(0, sides)
+                .mapToObj(side -> template.replace("%s", "side_" + side))
+                .collect(joining(", "));
+    }
+
+    private static @Nullable Part[] parts(ResultSet row, int sides) throws SQLException {
+        @Nullable Part[] parts = new Part[sides];
+        for (int side = 0; side < sides; side++) {
+            byte[] content = row.getBytes(2 * side + 2);
+            parts[side] = content == null ? null : new Part(row.getLong(2 * side + 1), content);
+        }
+        return parts;
+    }
+}

@@ -1,0 +1,297 @@
+package dev.varve.importworker.file.shape;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.Iterators;
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
+import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.importworker.file.layout.KeyColumn;
+import dev.varve.importworker.file.mapped.FaultReport;
+import dev.varve.importworker.file.shape.JoinSideStore.Condition;
+import dev.varve.importworker.file.shape.JoinSideStore.Equal;
+import dev.varve.importworker.file.shape.JoinSideStore.Keyed;
+import dev.varve.importworker.file.shape.JoinSideStore.Part;
+import dev.varve.importworker.job.RunningJob;
+import dev.varve.model.Import;
+import dev.varve.model.Import.Join;
+import dev.varve.model.Mapping;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.json.Json;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.ValueType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A primary file joined to others. A joined row has its primary row's line, and the cells of all sides. */
+public final class JoinedFiles implements FileInput {
+    private final List<Join> joins;
+    private final JoinSideStore sides;
+    private final FileColumns columns;
+
+    /** Where each side's columns start among all, and at last where they end. */
+    private final List<Integer> starts = new ArrayList<>(List.of(0));
+
+    /** For each side, the columns that joins compare, by their place among all. */
+    private final List<List<Integer>> keys = new ArrayList<>();
+
+    private final List<Condition> conditions = new ArrayList<>();
+    private final long[] partnerless;
+    private final long[] rowsBySide;
+    private final String primaryFile;
+    private long lastLine;
+    private long line;
+
+    private record Stored(
+            List<@Nullable String> cells,
+            List<Integer> typed,
+            @Nullable String defect) {}
+
+    /** Reads the files, which are the primary one and then one for each join, into the database. */
+    public JoinedFiles(
+            List<SourceFile> files,
+            List<Join> joins,
+            List<List<String>> wanted,
+            List<KeyColumn> key,
+            JoinSideStore sides,
+            RunningJob job) {
+        this.joins = joins;
+        this.sides = sides;
+        this.partnerless = new long[joins.size()];
+        this.rowsBySide = new long[files.size()];
+        this.primaryFile = files.get(0).name();
+        List<List<String>> names = namesBySide(wanted);
+        FileColumns all = header(files.get(0), names.get(0));
+        addSide(all);
+        for (int side = 1; side < files.size(); side++) {
+            Join join = joins.get(side - 1);
+            FileColumns own = header(files.get(side), names.get(side));
+            List<Equal> equals = new ArrayList<>();
+            addSide(own);
+            for (int part = 0; part < join.left().size(); part++) {
+                equals.add(new Equal(
+                        key(all.index(List.of(join.left().get(part)))),
+                        key(starts.get(side) + own.index(List.of(join.right().get(part))))));
+            }
+            conditions.add(new Condition(equals, join.inner()));
+            all = all.join(join.alias(), own);
+        }
+        this.columns = all;
+        columns.require(wanted);
+        for (int side = 0; side < files.size(); side++) {
+            store(side, files.get(side), names.get(side), side == 0 ? key : keyOf(joins.get(side - 1)), job);
+        }
+        sides.analyze();
+    }
+
+    /**
+     * Refuses the first join that multiplies rows past its {@link JoinLimit}, from counts alone.
+     *
+     * @param keyColumns those that make the business key
+     */
+    public void refuseMultiplying(Import anImport, boolean distinct, List<Mapping.Column> keyColumns) {
+        int lastKeyColumn = Stream.concat(keyColumns.stream(), Stream.ofNullable(anImport.time()))
+                .mapToInt(column -> columns.index(column.names()))
+                .max()
+                .orElse(0);
+        long joinedRows = rowsBySide[0];
+        long fileRows = rowsBySide[0];
+        for (int join = 0; join < joins.size(); join++) {
+            long added = sides.addedRows(conditions.subList(0, join + 1));
+            joinedRows += added;
+            fileRows += rowsBySide[join + 1];
+            JoinLimit limit = JoinLimit.of(anImport, distinct, join, lastKeyColumn < starts.get(join + 1));
+            if (added > 0 && !limit.allows(joinedRows, fileRows)) {
+                throw new Refusal(mostMultiplied(join, keyColumns) + " "
+                        + limit.explain(joins.get(join).alias(), joinedRows, fileRows));
+            }
+        }
+    }
+
+    @Override
+    public FileRowReader open() {
+        Arrays.fill(partnerless, 0);
+        return new FileRowReader(
+                columns,
+                Iterators.transform(Iterators.filter(sides.join(conditions), this::stays), this::row),
+                () -> {});
+    }
+
+    @Override
+    public Double progress() {
+        return (double) line / Math.max(1, lastLine);
+    }
+
+    @Override
+    public long read(long given) {
+        return rowsBySide[0];
+    }
+
+    @Override
+    public List<String> warnings() {
+        return IntStream.range(0, joins.size())
+                .filter(join -> partnerless[join] > 0)
+                .mapToObj(join -> "The join " + joins.get(join).alias() + " found no partner for "
+                        + FaultReport.count(partnerless[join], "row")
+                        + (joins.get(join).inner()
+                                ? ", which an inner join leaves out."
+                                : "; its columns are null there."))
+                .toList();
+    }
+
+    /** Names the row that finds the most partners in a join. */
+    private String mostMultiplied(int join, List<Mapping.Column> keyColumns) {
+        JoinSideStore.Multiplied found = sides.mostMultiplied(conditions.subList(0, join + 1));
+        FileRow row = row(found.parts());
+        String key = cells(row, keyColumns.stream().map(Mapping.Column::names));
+        return primaryFile + ", line " + row.line() + (key.isEmpty() ? "" : " (key " + key + ")") + ": the join "
+                + joins.get(join).alias() + " finds " + FaultReport.count(found.partners(), "partner") + " for "
+                + cells(row, joins.get(join).left().stream().map(List::of)) + ", so nothing was loaded.";
+    }
+
+    /** The row's filled cells in those columns, each after its column's name. */
+    private String cells(FileRow row, Stream<List<String>> wanted) {
+        return wanted.map(columns::index)
+                .flatMap(column -> Stream.ofNullable(row.cell(column))
+                        .map(cell -> columns.get(column).name() + " " + BadValue.quote(cell)))
+                .collect(joining(", "));
+    }
+
+    private List<List<String>> namesBySide(List<List<String>> wanted) {
+        List<List<String>> names = new ArrayList<>(List.of(new ArrayList<>()));
+        joins.forEach(join -> names.add(new ArrayList<>(join.right())));
+        Stream.concat(wanted.stream(), joins.stream().map(Join::left))
+                .flatMap(List::stream)
+                .forEach(name -> {
+                    String alias = StringUtils.substringBefore(name, '.');
+                    int side = 1 + joins.stream().map(Join::alias).toList().indexOf(name.equals(alias) ? "" : alias);
+                    names.get(side).add(side == 0 ? name : name.substring(alias.length() + 1));
+                });
+        return names;
+    }
+
+    private static FileColumns header(SourceFile file, List<String> wanted) {
+        try (FileRowReader table = file.open(wanted)) {
+            return table.columns();
+        }
+    }
+
+    private void addSide(FileColumns own) {
+        starts.add(starts.get(starts.size() - 1) + own.size());
+        keys.add(new ArrayList<>());
+    }
+
+    private JoinSideStore.Key key(int column) {
+        int side = 0;
+        while (starts.get(side + 1) <= column) {
+            side++;
+        }
+        keys.get(side).add(column);
+        return new JoinSideStore.Key(side, keys.get(side).size() - 1);
+    }
+
+    /** A joined file's rows are known by the columns that the join compares. */
+    private static List<KeyColumn> keyOf(Join join) {
+        return join.right().stream()
+                .map(name -> new KeyColumn(List.of(name), ValueType.TEXT))
+                .toList();
+    }
+
+    private void store(int side, SourceFile file, List<String> wanted, List<KeyColumn> key, RunningJob job) {
+        sides.next(keys.get(side).size());
+        try (FileRowReader table = file.open(wanted, key).ahead()) {
+            for (List<FileRow> rows = table.batch(); !rows.isEmpty(); rows = table.batch()) {
+                sides.add(rows.stream().map(row -> keyed(side, file, row)).toList());
+                rowsBySide[side] += rows.size();
+                if (side == 0) {
+                    lastLine = rows.get(rows.size() - 1).line();
+                }
+                job.progress("reading the files to join", file.progress(), rowsBySide[0]);
+            }
+        }
+    }
+
+    private Keyed keyed(int side, SourceFile file, FileRow row) {
+        List<@Nullable String> cells = keys.get(side).stream()
+                .map(column -> row.cell(column - starts.get(side)))
+                .toList();
+        String defect = row.defect() == null ? spoiltJoinCell(side, row) : row.defect();
+        if (side > 0 && defect != null) {
+            // Left out, it would take the values of its partners with it, and nothing would show which those were.
+            throw new Refusal(file.name() + ", line " + row.line() + ": " + defect + ". A joined file must be whole.");
+        }
+        try {
+            Stored stored = new Stored(
+                    Arrays.asList(row.cells()), row.typed().stream().boxed().toList(), defect);
+            return new Keyed(
+                    new Part(row.line(), Json.MAPPER.writeValueAsBytes(stored)),
+                    cells.stream().map(JoinCells::comparable).toList());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The complaint about the first of the row's compared cells that a spreadsheet has spoilt, or null. */
+    private @Nullable String spoiltJoinCell(int side, FileRow row) {
+        for (int place : keys.get(side)) {
+            String complaint = JoinCells.complaint(row, place - starts.get(side), columns.get(place));
+            if (complaint != null) {
+                return complaint;
+            }
+        }
+        return null;
+    }
+
+    /** Applies the inner joins. A defective row stays to be reported, since its cells may be out of place. */
+    private boolean stays(@Nullable Part[] parts) {
+        for (int join = 0; join < joins.size(); join++) {
+            if (parts[join + 1] == null) {
+                partnerless[join]++;
+                if (joins.get(join).inner()) {
+                    return stored(parts[0]).defect() != null;
+                }
+            }
+        }
+        return true;
+    }
+
+    private FileRow row(@Nullable Part[] parts) {
+        @Nullable String[] cells = new String[columns.size()];
+        BitSet typed = new BitSet();
+        String defect = null;
+        List<Long> partners = new ArrayList<>();
+        for (int side = 0; side < parts.length; side++) {
+            if (parts[side] != null) {
+                Stored stored = stored(parts[side]);
+                int start = starts.get(side);
+                for (int cell = 0; cell < Math.min(stored.cells().size(), starts.get(side + 1) - start); cell++) {
+                    cells[start + cell] = stored.cells().get(cell);
+                    typed.set(start + cell, stored.typed().contains(cell));
+                }
+                defect = side == 0 ? stored.defect() : defect;
+            }
+            if (side > 0) {
+                partners.add(parts[side] == null ? 0 : parts[side].line());
+            }
+        }
+        line = parts[0].line();
+        return new FileRow(line, cells, typed, defect, partners);
+    }
+
+    private static Stored stored(Part part) {
+        try {
+            return Json.MAPPER.readValue(part.content(), Stored.class);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.varve.importworker.file.shape;
+
+import dev.varve.importworker.file.column.ColumnReader;
+import dev.varve.importworker.file.column.ColumnReaders;
+import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.shape.RepeatedKeyStore.Order;
+import dev.varve.mapping.row.RowErrors;
+import dev.varve.model.Import;
+import dev.varve.model.value.ValueType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column that deduplication sorts by. It has no declared type, so each cell is kept as a number, a time and a text
+ * until the whole column shows which it holds. One stray word doesn't make 9 come after 10: it sorts last.
+ */
+public final class SortColumn {
+    private static final List<ValueType> TYPES = List.of(ValueType.DECIMAL, ValueType.TIMESTAMP, ValueType.TEXT);
+    private static final int TEXT = TYPES.indexOf(ValueType.TEXT);
+
+    /** How many of a row's extras it takes. */
+    public static final int EXTRAS = TYPES.size();
+
+    private final boolean descending;
+    private final List<ColumnReader> readers;
+    private final long[] fitting = new long[EXTRAS];
+
+    public SortColumn(Import.SortKey key, FileColumns columns, ColumnReaders factory) {
+        this.descending = key.descending();
+        this.readers = TYPES.stream()
+                .map(type -> factory.newReader(columns, List.of(key.column()), type))
+                .toList();
+    }
+
+    /** The batch's extras, a column each. Only a cell that is not even text, such as an error cell, is an error. */
+    public List<@Nullable String[]> read(List<FileRow> rows, RowErrors errors) {
+        List<@Nullable String[]> extras = new ArrayList<>();
+        for (int type = 0; type < EXTRAS; type++) {
+            ColumnReader reader = readers.get(type);
+            @Nullable String[] values = reader.read(rows, type == TEXT ? errors : new RowErrors());
+            fitting[type] += Arrays.stream(values)
+                    .filter(value -> value != null && !reader.isNullOutsideText(value))
+                    .count();
+            extras.add(values);
+        }
+        return extras;
+    }
+
+    /** The one whose form matters. Cells that contradict a remembered form fit no type, and must not sort as text. */
+    public ColumnReader reader() {
+        return readers.stream()
+                .filter(reader -> reader.contradiction().isPresent())
+                .findFirst()
+                .orElse(readers.get(type()));
+    }
+
+    public Order order(int firstExtra) {
+        return new Order(firstExtra + type(), TYPES.get(type()), descending);
+    }
+
+    private int type() {
+        int type = 0;
+        while (type < TEXT && 2 * fitting[type] <= fitting[TEXT]) {
+            type++;
+        }
+        return type;
+    }
+}
