@@ -1,8 +1,8 @@
 package dev.varve.loadservice;
 
 import dev.varve.loadservice.load.Loader;
-import dev.varve.loadservice.load.Migrator;
-import dev.varve.loadservice.sql.LoadDatabase;
+import dev.varve.loadservice.migration.Migrator;
+import dev.varve.loadservice.transaction.LoadDatabase;
 import dev.varve.platform.failure.Retry;
 import dev.varve.platform.job.JobLogScope;
 import dev.varve.platform.kafka.Bus;

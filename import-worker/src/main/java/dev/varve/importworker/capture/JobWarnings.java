@@ -1,6 +1,6 @@
 package dev.varve.importworker.capture;
 
-import dev.varve.fold.StagedBatch;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.model.Entity;

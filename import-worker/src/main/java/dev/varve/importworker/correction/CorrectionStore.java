@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterators;
 import com.google.common.hash.Hashing;
-import dev.varve.fold.FileJob;
-import dev.varve.fold.StagedBatch;
+import dev.varve.fold.observation.FileJob;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.stream.pipeline.ErasureStore;
 import dev.varve.model.error.Refusal;

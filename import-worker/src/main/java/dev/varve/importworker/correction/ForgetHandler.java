@@ -2,7 +2,7 @@ package dev.varve.importworker.correction;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.fold.StagedBatch;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.staging.BatchWriter;

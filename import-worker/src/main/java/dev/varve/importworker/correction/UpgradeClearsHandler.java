@@ -1,6 +1,6 @@
 package dev.varve.importworker.correction;
 
-import dev.varve.fold.StagedBatch;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.staging.Staging;

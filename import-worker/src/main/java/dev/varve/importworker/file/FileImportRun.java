@@ -2,7 +2,7 @@ package dev.varve.importworker.file;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.fold.StagedBatch;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.file.column.ColumnFormTable;
 import dev.varve.importworker.file.column.ColumnReader;
 import dev.varve.importworker.file.column.ColumnReaders;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.spool;
 
-import dev.varve.fold.Observation;
+import dev.varve.fold.observation.Observation;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
-import dev.varve.fold.Observation;
+import dev.varve.fold.observation.Observation;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.varve.importworker.staging;
 
 import com.google.common.collect.Iterators;
-import dev.varve.fold.Observation;
-import dev.varve.fold.Origin;
-import dev.varve.fold.SnapshotWindow;
-import dev.varve.fold.StagedBatch;
-import dev.varve.fold.Truncation;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Origin;
+import dev.varve.fold.observation.SnapshotWindow;
+import dev.varve.fold.observation.StagedBatch;
+import dev.varve.fold.observation.Truncation;
 import dev.varve.model.Entity;
 import dev.varve.platform.database.CopyWriter;
 import dev.varve.platform.database.Databases;

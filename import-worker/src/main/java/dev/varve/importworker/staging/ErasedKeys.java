@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
-import dev.varve.fold.Observation;
+import dev.varve.fold.observation.Observation;
 import dev.varve.model.value.Times;
 import java.util.HashMap;
 import java.util.List;

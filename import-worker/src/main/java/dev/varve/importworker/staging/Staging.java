@@ -1,6 +1,6 @@
 package dev.varve.importworker.staging;
 
-import dev.varve.fold.StagedBatch;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.model.Entity;
 import dev.varve.model.error.Refusal;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A batch of rows in their entity's terms.
  *
  * @param keys each row's business key, also for a bad row; null where it could not be made
- * @param columns by the slots of the entity's {@link dev.varve.fold.RowLayout}
+ * @param columns by the slots of the entity's {@link dev.varve.fold.observation.RowLayout}
  * @param errors the bad rows, which don't include those that only broke a rule
  * @param ruleErrors the other rows that broke a rule, in their order
  * @param incomplete rows that state some but not all inputs of an expression, whose result is then not stated

@@ -1,8 +1,8 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.fold.TableRow;
-import dev.varve.loadservice.sql.Changes;
-import dev.varve.loadservice.sql.UnresolvedReferences;
+import dev.varve.fold.version.TableRow;
+import dev.varve.loadservice.table.EncodedChanges;
+import dev.varve.loadservice.table.UnresolvedReferenceStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 final class Difference {
     private final boolean storesEnd;
     private final Findings findings;
-    private final Changes changes;
+    private final EncodedChanges changes;
     private final List<String> movedKeys = new ArrayList<>();
-    private final List<UnresolvedReferences.Change> unresolved = new ArrayList<>();
+    private final List<UnresolvedReferenceStore.Change> unresolved = new ArrayList<>();
 
-    Difference(boolean storesEnd, Findings findings, Changes changes) {
+    Difference(boolean storesEnd, Findings findings, EncodedChanges changes) {
         this.changes = changes;
         this.storesEnd = storesEnd;
         this.findings = findings;
@@ -94,7 +94,7 @@ final class Difference {
         }
     }
 
-    Changes changes() {
+    EncodedChanges changes() {
         return changes;
     }
 
@@ -103,13 +103,13 @@ final class Difference {
         return movedKeys;
     }
 
-    List<UnresolvedReferences.Change> unresolved() {
+    List<UnresolvedReferenceStore.Change> unresolved() {
         return unresolved;
     }
 
     private void noteUnresolved(TableRow row, int before, int after) {
         if (before != after) {
-            unresolved.add(new UnresolvedReferences.Change(row.surrogateKey(), before, after));
+            unresolved.add(new UnresolvedReferenceStore.Change(row.surrogateKey(), before, after));
         }
     }
 

@@ -2,15 +2,15 @@ package dev.varve.loadservice.load;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterators;
-import dev.varve.fold.Observation;
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.StagedBatch;
-import dev.varve.fold.SurrogateKeys;
-import dev.varve.fold.SurrogateKeys.Occasion;
-import dev.varve.loadservice.sql.EntityWriter;
-import dev.varve.loadservice.sql.Indexes;
-import dev.varve.loadservice.sql.LoadTransaction;
-import dev.varve.loadservice.sql.Reads;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.observation.StagedBatch;
+import dev.varve.fold.version.SurrogateKeys;
+import dev.varve.fold.version.SurrogateKeys.Occasion;
+import dev.varve.loadservice.table.IndexStore;
+import dev.varve.loadservice.table.KeyListStore;
+import dev.varve.loadservice.table.RowWriteStore;
+import dev.varve.loadservice.transaction.LoadTransaction;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.platform.staging.StagingReader;
@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings one entity's table in line with its staging as of one batch, some thousands of keys at a time. */
-final class EntityLoad {
+public final class EntityLoad {
     private final LoadTransaction transaction;
     private final Model model;
     private final Entity entity;
@@ -35,7 +35,7 @@ final class EntityLoad {
     private final long batch;
     private final Findings findings;
     private final Occasion occasion;
-    private final EntityWriter writer;
+    private final RowWriteStore writer;
     private final List<Entity> children;
     private final long highestStoredKey;
     private final Supplier<Refold> own;
@@ -44,7 +44,7 @@ final class EntityLoad {
     private long lastSurrogateKey;
 
     /** {@code staging} is read through the transaction itself. */
-    EntityLoad(
+    public EntityLoad(
             LoadTransaction transaction,
             Model model,
             Entity entity,
@@ -81,7 +81,7 @@ final class EntityLoad {
      */
     static boolean buildIndexesFirst(LoadTransaction transaction, Model model, Entity entity, StagedBatch batch) {
         EntityTable table = new EntityTable(entity, model.settings());
-        Indexes indexes = transaction.indexes(table);
+        IndexStore indexes = transaction.indexes(table);
         if (indexes.complete()
                 || (batch.scope() == StagedBatch.Scope.SOLE
                         && !Lineage.children(model, entity).contains(entity)
@@ -98,9 +98,9 @@ final class EntityLoad {
     }
 
     /** Loads those batches, the last of which this load's staging shows. Nothing may have been written before. */
-    void load(List<StagedBatch> batches, FoldCheckpoints tails) {
+    void load(List<StagedBatch> batches, FoldCheckpointCache tails) {
         StagedBatch last = batches.get(batches.size() - 1);
-        Optional<FoldCheckpoints.Run> run = tails.runOf(model, entity, batches);
+        Optional<FoldCheckpointCache.Run> run = tails.runOf(model, entity, batches);
         if (last.kind() == StagedBatch.Kind.ADOPTION) {
             lastSurrogateKey = Math.max(lastSurrogateKey, own.get().staging().highestAdoptedKey());
         }
@@ -119,7 +119,7 @@ final class EntityLoad {
     }
 
     /** Every key that staging or the table has. */
-    void foldAll() {
+    public void foldAll() {
         if (batch > 0) {
             transaction.indexes(table).buildMissing();
         }
@@ -128,7 +128,7 @@ final class EntityLoad {
     }
 
     /** Folds the keys whose parents have changed, and must end each load. */
-    void finish() {
+    public void finish() {
         transaction.repairs().drain(entity, this::fold);
         transaction.saveLastSurrogateKey(entity.id(), lastSurrogateKey);
     }
@@ -141,7 +141,7 @@ final class EntityLoad {
     }
 
     private Iterator<List<String>> keys(Refold refold, List<StagedBatch> batches) {
-        Reads reads = refold.reads();
+        KeyListStore reads = refold.reads();
         long first = batches.get(0).number();
         Iterator<List<String>> listed = batches.get(0).kind() == StagedBatch.Kind.EVENTS
                 ? reads.sortedKeys(entity.id(), first, batch)
@@ -179,11 +179,11 @@ final class EntityLoad {
      * Writes differences in which no key comes twice. So they don't depend on what is written, and are worked out
      * meanwhile on a second connection. Not so in a hierarchy, where each brings its keys' ancestors along.
      */
-    private void pass(FoldCheckpoints.@Nullable Run run, Function<Refold, Iterator<Difference>> differences) {
+    private void pass(FoldCheckpointCache.@Nullable Run run, Function<Refold, Iterator<Difference>> differences) {
         if (hierarchy()) {
             differences.apply(own.get()).forEachRemaining(difference -> {
                 write(difference);
-                if (largeKeys.count() >= Reads.KEYS_AT_A_TIME) {
+                if (largeKeys.count() >= KeyListStore.KEYS_AT_A_TIME) {
                     foldLargeKeys(null);
                 }
             });
@@ -210,7 +210,7 @@ final class EntityLoad {
     }
 
     /** Not while a second connection folds, since both number rows and note findings. */
-    private void foldLargeKeys(FoldCheckpoints.@Nullable Run run) {
+    private void foldLargeKeys(FoldCheckpointCache.@Nullable Run run) {
         if (largeKeys.count() > 0) {
             windowed.get().fold(largeKeys.takeAll(), run);
         }
@@ -228,7 +228,7 @@ final class EntityLoad {
         return children.contains(entity);
     }
 
-    private Refold refold(Reads reads, StagingReader staging, FoldCheckpoints.@Nullable Run run) {
+    private Refold refold(KeyListStore reads, StagingReader staging, FoldCheckpointCache.@Nullable Run run) {
         return new Refold(
                 reads, model, new RowLayout(entity), staging, findings, numbers(), this::difference, largeKeys, run);
     }

@@ -1,10 +1,10 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.fold.Reference;
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.StagedBatch;
-import dev.varve.fold.Statement;
-import dev.varve.fold.TableRow;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.observation.StagedBatch;
+import dev.varve.fold.timeline.Statement;
+import dev.varve.fold.version.ParentReference;
+import dev.varve.fold.version.TableRow;
 import dev.varve.model.Entity;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Times;
@@ -25,7 +25,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** What a load did to one entity and noticed on the way, for its log. */
-final class Findings {
+public final class Findings {
     /** In a smaller file it means nothing that a column changes in most rows. */
     private static final int MANY_ROWS = 20;
 
@@ -45,7 +45,7 @@ final class Findings {
     private final long job;
     private final @Nullable StagedBatch batch;
     private final boolean checking;
-    private final List<Reference> references;
+    private final List<ParentReference> references;
     private final long[] changed;
     private final Set<ImportOverlap> overlaps = new LinkedHashSet<>();
 
@@ -55,7 +55,7 @@ final class Findings {
     }
 
     /** For an entity that the job only repairs or migrates. */
-    Findings(Entity entity, long job) {
+    public Findings(Entity entity, long job) {
         this(entity, job, null);
     }
 
@@ -66,12 +66,12 @@ final class Findings {
         this.batch = batch;
         this.checking = batch != null && batch.kind() == StagedBatch.Kind.CHECK;
         this.references = entity.relationships().stream()
-                .map(relationship -> new Reference(layout, relationship))
+                .map(relationship -> new ParentReference(layout, relationship))
                 .toList();
         this.changed = new long[entity.properties().size()];
     }
 
-    long written() {
+    public long written() {
         return inserted + updated + removed;
     }
 
@@ -79,7 +79,7 @@ final class Findings {
         return job;
     }
 
-    KeyChanges keyChanges() {
+    public KeyChanges keyChanges() {
         Map<String, List<Long>> removedByEntity = new TreeMap<>(removedInDescendants);
         if (!removedKeys.isEmpty()) {
             removedByEntity.put(entity.slug(), removedKeys);

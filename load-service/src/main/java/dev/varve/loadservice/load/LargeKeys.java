@@ -1,6 +1,6 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.fold.FoldCheckpoint;
+import dev.varve.fold.version.FoldCheckpoint;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -10,10 +10,10 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Which entities refer to which. */
-final class Lineage {
+public final class Lineage {
     private Lineage() {}
 
-    static List<Entity> parentsFirst(Model model) {
+    public static List<Entity> parentsFirst(Model model) {
         Set<Entity> ordered = new LinkedHashSet<>();
         model.entities().forEach(entity -> addAfterParents(ordered, entity, model));
         return List.copyOf(ordered);
@@ -51,7 +51,7 @@ final class Lineage {
     }
 
     /** The locks for a migration to that model. The ids are those of the changed entities, deleted ones included. */
-    static SortedMap<Integer, Boolean> locks(Model next, Set<Integer> changed) {
+    public static SortedMap<Integer, Boolean> locks(Model next, Set<Integer> changed) {
         SortedMap<Integer, Boolean> locks = locks(
                 next,
                 changed.stream()

@@ -1,8 +1,9 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.fold.StagedBatch;
-import dev.varve.loadservice.sql.LoadDatabase;
-import dev.varve.loadservice.sql.LoadTransaction;
+import dev.varve.fold.observation.StagedBatch;
+import dev.varve.loadservice.transaction.LoadDatabase;
+import dev.varve.loadservice.transaction.LoadTransaction;
+import dev.varve.loadservice.transaction.WaitReports;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.platform.failure.FailureKind;
@@ -39,7 +40,7 @@ public class Loader {
     /** Bounds the memory and the connections that loads take. */
     private final Semaphore running = new Semaphore(4, true);
 
-    private final FoldCheckpoints tails = new FoldCheckpoints();
+    private final FoldCheckpointCache tails = new FoldCheckpointCache();
     private final LoadDatabase database;
     private final WaitReports waits;
 
@@ -106,7 +107,7 @@ public class Loader {
             }
         }
 
-        private void load(FamilyLoad load) {
+        private void load(BatchLoad load) {
             LoadTransaction transaction = load.transaction();
             StagedBatch last = load.last();
             boolean cancellable = last.kind() != StagedBatch.Kind.EVENTS;
@@ -153,12 +154,12 @@ public class Loader {
         }
 
         /** {@code reason} is null for a job that was cancelled. */
-        private void storeFailure(FamilyLoad load, List<StagedBatch> failed, @Nullable String reason, boolean search) {
+        private void storeFailure(BatchLoad load, List<StagedBatch> failed, @Nullable String reason, boolean search) {
             next = Next.LOAD;
             // Otherwise another replica has dealt with them.
             if (load.batches().get(0).number() == failed.get(0).number()) {
                 RefusedRows refused =
-                        new RefusedRows(new FamilyLoad(load.transaction(), load.model(), load.family(), failed));
+                        new RefusedRows(new BatchLoad(load.transaction(), load.model(), load.family(), failed));
                 if (search) {
                     refused.search();
                 }
@@ -167,7 +168,7 @@ public class Loader {
         }
 
         /** Runs the work in a transaction that has its locks, unless there is nothing to load now. */
-        private void withNextBatches(Consumer<FamilyLoad> work) throws Exception {
+        private void withNextBatches(Consumer<BatchLoad> work) throws Exception {
             try {
                 database.watcher()
                         .run(
@@ -175,7 +176,7 @@ public class Loader {
                                 running,
                                 waits,
                                 () -> database.inTransaction(transaction -> {
-                                    FamilyLoad load = lockNextBatches(transaction);
+                                    BatchLoad load = lockNextBatches(transaction);
                                     if (load != null) {
                                         batches = load.batches();
                                         onJob.accept(load.last().job());
@@ -188,7 +189,7 @@ public class Loader {
             }
         }
 
-        private Consumer<FamilyLoad> guarded(Consumer<FamilyLoad> work) {
+        private Consumer<BatchLoad> guarded(Consumer<BatchLoad> work) {
             return load -> database.crashGuard()
                     .run("entity " + id + ", batch " + load.batches().get(0).number(), () -> {
                         work.accept(load);
@@ -196,7 +197,7 @@ public class Loader {
                     });
         }
 
-        private @Nullable FamilyLoad lockNextBatches(LoadTransaction transaction) {
+        private @Nullable BatchLoad lockNextBatches(LoadTransaction transaction) {
             next = Next.DONE;
             Model model = transaction.model();
             Entity entity = model.entity(id).orElse(null);
@@ -216,7 +217,7 @@ public class Loader {
                 return null;
             }
             List<StagedBatch> pending = together(transaction.batchesAfter(id, transaction.loadedBatch(id)));
-            return pending.isEmpty() ? null : new FamilyLoad(transaction, model, family, pending);
+            return pending.isEmpty() ? null : new BatchLoad(transaction, model, family, pending);
         }
     }
 

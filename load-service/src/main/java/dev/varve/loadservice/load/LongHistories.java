@@ -1,14 +1,14 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.fold.Fold;
-import dev.varve.fold.FoldCheckpoint;
-import dev.varve.fold.Observation;
-import dev.varve.fold.TableRow;
-import dev.varve.fold.Timeline;
-import dev.varve.fold.Version;
-import dev.varve.loadservice.sql.EntityReader;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.timeline.Timeline;
+import dev.varve.fold.version.Fold;
+import dev.varve.fold.version.FoldCheckpoint;
+import dev.varve.fold.version.TableRow;
+import dev.varve.fold.version.Version;
+import dev.varve.loadservice.table.RowReadStore;
 import dev.varve.model.value.Times;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,8 +21,8 @@ final class LongHistories {
     /** From this many observations on, a tail saves more than its own queries cost. */
     private static final int LONG = 100;
 
-    private final FoldCheckpoints.Run run;
-    private final EntityReader table;
+    private final FoldCheckpointCache.Run run;
+    private final RowReadStore table;
     private final Timeline timeline;
     private final Fold fold;
 
@@ -32,7 +32,7 @@ final class LongHistories {
             Map<String, List<TableRow>> stored,
             Map<String, FoldCheckpoint> tails) {}
 
-    LongHistories(FoldCheckpoints.Run run, EntityReader table, Timeline timeline, Fold fold) {
+    LongHistories(FoldCheckpointCache.Run run, RowReadStore table, Timeline timeline, Fold fold) {
         this.run = run;
         this.table = table;
         this.timeline = timeline;

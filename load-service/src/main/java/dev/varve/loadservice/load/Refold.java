@@ -3,21 +3,21 @@ package dev.varve.loadservice.load;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import dev.varve.fold.Fold;
-import dev.varve.fold.Observation;
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.Statement;
-import dev.varve.fold.SurrogateKeys;
-import dev.varve.fold.TableRow;
-import dev.varve.fold.Timeline;
-import dev.varve.fold.Version;
-import dev.varve.loadservice.sql.EntityReader;
-import dev.varve.loadservice.sql.Reads;
+import dev.varve.fold.memory.Lazily;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.Statement;
+import dev.varve.fold.timeline.Timeline;
+import dev.varve.fold.version.Fold;
+import dev.varve.fold.version.SurrogateKeys;
+import dev.varve.fold.version.TableRow;
+import dev.varve.fold.version.Version;
+import dev.varve.loadservice.table.KeyListStore;
+import dev.varve.loadservice.table.RowReadStore;
 import dev.varve.model.Model;
 import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
-import dev.varve.platform.work.Lazily;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
@@ -44,8 +44,8 @@ final class Refold {
     /** If no more keys of a hierarchy don't fit, the cause is likely an ancestor that fewer of them would have too. */
     private static final int FEWEST_IN_HIERARCHY = 100;
 
-    private final Reads reads;
-    private final EntityReader table;
+    private final KeyListStore reads;
+    private final RowReadStore table;
     private final StagingReader staging;
     private final Findings findings;
     private final Timeline timeline;
@@ -59,7 +59,7 @@ final class Refold {
 
     /** With a run, long histories are folded from its tails. */
     Refold(
-            Reads reads,
+            KeyListStore reads,
             Model model,
             RowLayout layout,
             StagingReader staging,
@@ -67,7 +67,7 @@ final class Refold {
             SurrogateKeys numbers,
             Supplier<Difference> differences,
             LargeKeys largeKeys,
-            FoldCheckpoints.@Nullable Run run) {
+            FoldCheckpointCache.@Nullable Run run) {
         this.reads = reads;
         this.table = reads.table(new EntityTable(layout.entity(), model.settings()));
         this.staging = staging;
@@ -80,7 +80,7 @@ final class Refold {
         this.longHistories = run == null ? null : new LongHistories(run, table, timeline, fold);
     }
 
-    Reads reads() {
+    KeyListStore reads() {
         return reads;
     }
 

@@ -2,9 +2,7 @@ package dev.varve.loadservice.load;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.Multimap;
-import dev.varve.fold.StagedBatch;
-import dev.varve.loadservice.sql.LoadFailures;
-import dev.varve.loadservice.sql.WriteProbe;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.staging.LoadFailure;
@@ -32,12 +30,12 @@ final class RefusedRows {
     /** Ends the search early in a table that refuses every row. */
     private static final int MOST_EVENTS = 500;
 
-    private final FamilyLoad load;
+    private final BatchLoad load;
 
     /** The first batch whose events are not in the table yet. */
     private final long firstBatch;
 
-    private final LoadFailures failures;
+    private final LoadFailureStore failures;
 
     /** By the SQL state of their refusal. */
     private final Multimap<String, LoadFailure.Event> events = LinkedListMultimap.create();
@@ -45,7 +43,7 @@ final class RefusedRows {
     private @Nullable String firstKey;
     private int passedTrials;
 
-    RefusedRows(FamilyLoad load) {
+    RefusedRows(BatchLoad load) {
         this.load = load;
         this.failures = load.transaction().failures();
         this.firstBatch = failures.firstBatch(
@@ -111,7 +109,7 @@ final class RefusedRows {
                 added,
                 some -> tryEvents(key, taken, some),
                 (event, cause) -> events.put(
-                        WriteProbe.sqlState(cause),
+                        WriteProbeStore.sqlState(cause),
                         new LoadFailure.Event(key, event.lane(), event.offset(), Failures.cause(cause))));
     }
 

@@ -1,15 +1,15 @@
 package dev.varve.loadservice.load;
 
-import dev.varve.fold.Reference;
-import dev.varve.fold.RowBuilder;
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.SurrogateKeys;
-import dev.varve.fold.TableRow;
-import dev.varve.fold.Version;
-import dev.varve.loadservice.sql.Reads;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.version.ParentReference;
+import dev.varve.fold.version.RowBuilder;
+import dev.varve.fold.version.SurrogateKeys;
+import dev.varve.fold.version.TableRow;
+import dev.varve.fold.version.Version;
+import dev.varve.loadservice.table.KeyListStore;
 import dev.varve.model.Model;
 import dev.varve.platform.table.EntityTable;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,11 +22,11 @@ import java.util.function.Function;
 /** Finds the parents and ancestors of some keys' versions, and makes their rows with them. It serves one thread. */
 final class Relatives {
     private final RowBuilder family;
-    private final Map<Reference, Parents> parents = new HashMap<>();
+    private final Map<ParentReference, Parents> parents = new HashMap<>();
 
-    Relatives(Reads reads, Model model, RowLayout layout, SurrogateKeys numbers) {
+    Relatives(KeyListStore reads, Model model, RowLayout layout, SurrogateKeys numbers) {
         this.family = new RowBuilder(layout, model.settings(), numbers);
-        for (Reference reference : family.references()) {
+        for (ParentReference reference : family.references()) {
             if (!reference.toItself()) {
                 EntityTable parent = new EntityTable(model.parentOf(reference.relationship()), model.settings());
                 parents.put(reference, new Parents(reads.table(parent)));
@@ -51,7 +51,7 @@ final class Relatives {
         for (Map<String, List<Version>> added = histories; !added.isEmpty(); ) {
             all.putAll(added);
             Set<String> ancestors = new LinkedHashSet<>();
-            for (Reference reference : family.references()) {
+            for (ParentReference reference : family.references()) {
                 if (reference.toItself()) {
                     ancestors.addAll(parentKeys(reference, added.values()));
                 }
@@ -65,7 +65,7 @@ final class Relatives {
     /** The rows that each key should have. If the budget is exceeded, no surrogate key has been used up. */
     Map<String, List<TableRow>> rows(
             Map<String, List<Version>> histories, Map<String, List<TableRow>> stored, MemoryBudget budget) {
-        Map<Reference, Map<String, Reference.Parent>> found = new HashMap<>();
+        Map<ParentReference, Map<String, ParentReference.Parent>> found = new HashMap<>();
         parents.forEach((reference, table) ->
                 found.put(reference, table.of(parentKeys(reference, histories.values()), budget)));
         return family.rows(histories, found, stored, budget::spend);
@@ -76,7 +76,7 @@ final class Relatives {
         parents.values().forEach(Parents::clear);
     }
 
-    private static Set<String> parentKeys(Reference reference, Collection<List<Version>> histories) {
+    private static Set<String> parentKeys(ParentReference reference, Collection<List<Version>> histories) {
         Set<String> keys = new LinkedHashSet<>();
         for (List<Version> versions : histories) {
             for (Version version : versions) {

@@ -1,24 +1,24 @@
 package dev.varve.loadservice.load;
 
 import com.google.common.collect.Maps;
-import dev.varve.fold.Fold;
-import dev.varve.fold.FoldCheckpoint;
-import dev.varve.fold.Observation;
-import dev.varve.fold.OutlinedHistory;
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.SurrogateKeys;
-import dev.varve.fold.TableRow;
-import dev.varve.fold.Timeline;
-import dev.varve.fold.Version;
-import dev.varve.fold.WindowedList;
-import dev.varve.loadservice.sql.EntityReader;
-import dev.varve.loadservice.sql.Reads;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.memory.WindowedList;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.Timeline;
+import dev.varve.fold.version.Fold;
+import dev.varve.fold.version.FoldCheckpoint;
+import dev.varve.fold.version.OutlinedHistory;
+import dev.varve.fold.version.SurrogateKeys;
+import dev.varve.fold.version.TableRow;
+import dev.varve.fold.version.Version;
+import dev.varve.loadservice.table.KeyListStore;
+import dev.varve.loadservice.table.RowReadStore;
 import dev.varve.model.Model;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.Values;
 import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 final class WindowedRefold {
     private final Model model;
     private final RowLayout layout;
-    private final EntityReader table;
+    private final RowReadStore table;
     private final StagingReader staging;
     private final Findings findings;
     private final Timeline timeline;
@@ -61,7 +61,7 @@ final class WindowedRefold {
             @Nullable FoldCheckpoint next) {}
 
     WindowedRefold(
-            Reads reads,
+            KeyListStore reads,
             Model model,
             RowLayout layout,
             StagingReader staging,
@@ -82,7 +82,7 @@ final class WindowedRefold {
     }
 
     /** Takes the keys with their tails, which belong to that run. A hierarchy has neither. */
-    void fold(Map<String, @Nullable FoldCheckpoint> keys, FoldCheckpoints.@Nullable Run run) {
+    void fold(Map<String, @Nullable FoldCheckpoint> keys, FoldCheckpointCache.@Nullable Run run) {
         if (relatives.hierarchy()) {
             foldWithAncestors(List.copyOf(keys.keySet()));
             return;
@@ -122,7 +122,7 @@ final class WindowedRefold {
     }
 
     /** Returns false, with nothing written, if the versions before the tail may change. */
-    private boolean foldFromTail(String key, FoldCheckpoint tail, FoldCheckpoints.Run run) {
+    private boolean foldFromTail(String key, FoldCheckpoint tail, FoldCheckpointCache.Run run) {
         try (MemoryBudget budget = budget(key)) {
             Optional<Outlined> outlined = tail.with(observations(key, run.lastBatch(), budget), timeline)
                     .map(longer -> outline(key, longer, true, budget))
@@ -157,7 +157,7 @@ final class WindowedRefold {
         return new Outlined(history, table.outlines(key, start(history), widest, history::outline), widest, next);
     }
 
-    private void write(Map<String, Outlined> keys, FoldCheckpoints.@Nullable Run run, MemoryBudget budget) {
+    private void write(Map<String, Outlined> keys, FoldCheckpointCache.@Nullable Run run, MemoryBudget budget) {
         relatives.forgetParents();
         Map<String, List<TableRow>> rows = relatives.rows(
                 Maps.transformValues(keys, one -> one.history().versions()),

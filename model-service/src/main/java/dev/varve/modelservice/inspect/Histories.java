@@ -1,11 +1,12 @@
 package dev.varve.modelservice.inspect;
 
-import dev.varve.fold.FileJob;
-import dev.varve.fold.Fold;
-import dev.varve.fold.Observation;
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.Statement;
-import dev.varve.fold.Timeline;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.FileJob;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.Statement;
+import dev.varve.fold.timeline.Timeline;
+import dev.varve.fold.version.Fold;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
@@ -21,7 +22,6 @@ import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.platform.staging.StagingReader;
-import dev.varve.platform.work.MemoryBudget;
 import dev.varve.protocol.api.History;
 import dev.varve.protocol.api.Page;
 import jakarta.inject.Singleton;

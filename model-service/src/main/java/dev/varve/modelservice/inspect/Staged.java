@@ -1,14 +1,14 @@
 package dev.varve.modelservice.inspect;
 
-import dev.varve.fold.Fold;
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.Timeline;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.Timeline;
+import dev.varve.fold.version.Fold;
 import dev.varve.model.Entity;
 import dev.varve.model.Property;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.StagingViews;
 import dev.varve.platform.staging.StagingReader;
-import dev.varve.platform.work.MemoryBudget;
 import dev.varve.protocol.api.Page;
 import dev.varve.protocol.api.Reject;
 import jakarta.inject.Singleton;

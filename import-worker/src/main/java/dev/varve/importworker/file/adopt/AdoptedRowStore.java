@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.adopt;
 
-import dev.varve.fold.Observation.Kind;
+import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.staging.BatchWriter;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.adopt;
 
-import dev.varve.fold.StagedBatch;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.file.column.ColumnReaders;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;

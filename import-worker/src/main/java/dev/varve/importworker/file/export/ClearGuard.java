@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.export;
 
-import dev.varve.fold.FileJob;
+import dev.varve.fold.observation.FileJob;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.database.CopyReader;

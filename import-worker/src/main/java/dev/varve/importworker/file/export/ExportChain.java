@@ -2,8 +2,8 @@ package dev.varve.importworker.file.export;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.fold.FileJob;
-import dev.varve.fold.Observation.Kind;
+import dev.varve.fold.observation.FileJob;
+import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.importworker.staging.StagingTables;
 import java.util.Comparator;
 import java.util.List;

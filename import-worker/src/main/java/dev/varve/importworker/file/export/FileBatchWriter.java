@@ -3,9 +3,9 @@ package dev.varve.importworker.file.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Iterators;
-import dev.varve.fold.FileJob;
-import dev.varve.fold.Observation;
-import dev.varve.fold.StagedBatch;
+import dev.varve.fold.observation.FileJob;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.spool.DigestList;
 import dev.varve.importworker.spool.Spool;

@@ -1,8 +1,8 @@
 package dev.varve.importworker.file.export;
 
 import com.google.common.collect.Iterables;
-import dev.varve.fold.FileJob;
-import dev.varve.fold.Observation.Kind;
+import dev.varve.fold.observation.FileJob;
+import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.model.Import;
 import dev.varve.model.value.Times;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.export;
 
-import dev.varve.fold.FileJob;
+import dev.varve.fold.observation.FileJob;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.spool.DigestList;
 import dev.varve.model.Entity;

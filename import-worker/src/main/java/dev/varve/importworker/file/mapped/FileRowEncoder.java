@@ -2,9 +2,9 @@ package dev.varve.importworker.file.mapped;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.fold.Observation.Kind;
-import dev.varve.fold.RowCodec;
-import dev.varve.fold.RowLayout;
+import dev.varve.fold.observation.Observation.Kind;
+import dev.varve.fold.observation.RowCodec;
+import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.file.mapped.FileRowStore.Entry;
 import dev.varve.importworker.spool.Digester;
 import dev.varve.importworker.spool.SpooledRow;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.file.mapped;
 
 import com.google.common.collect.Iterators;
-import dev.varve.fold.Observation.Kind;
+import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.importworker.spool.Digester;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;

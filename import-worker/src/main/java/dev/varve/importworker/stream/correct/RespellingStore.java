@@ -1,8 +1,8 @@
 package dev.varve.importworker.stream.correct;
 
 import dev.varve.events.EventRow;
-import dev.varve.fold.Observation;
-import dev.varve.fold.WindowedList;
+import dev.varve.fold.memory.WindowedList;
+import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.staging.StagingTables;
 import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.spelling.FormerSpellingStore;

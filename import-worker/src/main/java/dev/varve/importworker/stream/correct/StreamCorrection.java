@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.correct;
 
-import dev.varve.fold.Observation;
-import dev.varve.fold.StagedBatch;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.staging.Staging;

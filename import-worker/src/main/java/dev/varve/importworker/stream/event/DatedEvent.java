@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.event;
 import dev.varve.events.Event;
 import dev.varve.events.EventRow;
 import dev.varve.events.SourceInfo;
-import dev.varve.fold.Origin;
+import dev.varve.fold.observation.Origin;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.EventHeader;
 import java.util.function.UnaryOperator;

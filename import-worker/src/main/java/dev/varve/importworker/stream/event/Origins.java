@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.event;
 import dev.varve.events.Event;
 import dev.varve.events.EventRow;
 import dev.varve.events.LogPositions;
-import dev.varve.fold.Origin;
+import dev.varve.fold.observation.Origin;
 import dev.varve.importworker.stream.sourcetable.TableFilter;
 import dev.varve.importworker.stream.state.Digests;
 import org.jspecify.annotations.Nullable;

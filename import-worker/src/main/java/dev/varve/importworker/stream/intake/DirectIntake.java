@@ -5,7 +5,7 @@ import com.google.common.collect.Iterators;
 import dev.varve.events.EventRows;
 import dev.varve.events.LeftOutColumns;
 import dev.varve.events.RawRecord;
-import dev.varve.fold.SnapshotWindow;
+import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.DatedEventReader;

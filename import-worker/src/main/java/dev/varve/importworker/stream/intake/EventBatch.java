@@ -1,9 +1,9 @@
 package dev.varve.importworker.stream.intake;
 
 import dev.varve.events.SourceInfo;
-import dev.varve.fold.Observation;
-import dev.varve.fold.RowCodec;
-import dev.varve.fold.RowLayout;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowCodec;
+import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.stream.event.DatedEvent;

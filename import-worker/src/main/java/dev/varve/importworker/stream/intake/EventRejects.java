@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.fold.Observation;
+import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.stream.event.DatedEvent;

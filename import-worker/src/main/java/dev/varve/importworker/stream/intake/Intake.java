@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.fold.SnapshotWindow;
+import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.StagedOutput;

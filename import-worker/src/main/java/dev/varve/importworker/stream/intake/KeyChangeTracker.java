@@ -1,16 +1,16 @@
 package dev.varve.importworker.stream.intake;
 
 import com.google.common.collect.Iterables;
-import dev.varve.fold.Observation;
-import dev.varve.fold.Origin;
-import dev.varve.fold.Truncation;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Origin;
+import dev.varve.fold.observation.Truncation;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.MovedRowValues.Heir;
 import dev.varve.importworker.stream.intake.RowKeyTable.Entry;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.OrderedEvent;
 import dev.varve.importworker.stream.state.StagedOutput;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,11 +1,12 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.fold.Fold;
-import dev.varve.fold.Observation;
-import dev.varve.fold.RowCodec;
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.Statement;
-import dev.varve.fold.Timeline;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowCodec;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.Statement;
+import dev.varve.fold.timeline.Timeline;
+import dev.varve.fold.version.Fold;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
@@ -14,7 +15,6 @@ import dev.varve.model.Import;
 import dev.varve.model.Property;
 import dev.varve.model.value.Values;
 import dev.varve.platform.staging.StagingReader;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -2,8 +2,8 @@ package dev.varve.importworker.stream.intake;
 
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
-import dev.varve.fold.RowCodec;
-import dev.varve.fold.RowLayout;
+import dev.varve.fold.observation.RowCodec;
+import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.EventId;

@@ -1,12 +1,12 @@
 package dev.varve.importworker.stream.intake;
 
 import com.google.common.collect.Lists;
-import dev.varve.fold.Truncation;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.Truncation;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.platform.database.Databases;
 import dev.varve.platform.staging.StagingReader;
-import dev.varve.platform.work.MemoryBudget;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

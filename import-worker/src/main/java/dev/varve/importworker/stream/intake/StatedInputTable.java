@@ -2,12 +2,12 @@ package dev.varve.importworker.stream.intake;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.google.common.collect.Lists;
+import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.json.Json;
 import dev.varve.platform.database.Databases;
-import dev.varve.platform.work.MemoryBudget;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.varve.importworker.stream.join;
 
 import com.google.common.collect.Iterables;
 import dev.varve.events.EventRow;
-import dev.varve.fold.Observation.Kind;
-import dev.varve.fold.RowCodec;
-import dev.varve.fold.RowLayout;
+import dev.varve.fold.observation.Observation.Kind;
+import dev.varve.fold.observation.RowCodec;
+import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.stream.event.StreamImport;

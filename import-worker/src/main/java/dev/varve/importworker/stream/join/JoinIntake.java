@@ -2,7 +2,8 @@ package dev.varve.importworker.stream.join;
 
 import com.google.common.collect.ImmutableList;
 import dev.varve.events.EventRow;
-import dev.varve.fold.SnapshotWindow;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
@@ -19,7 +20,6 @@ import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.Mapper;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

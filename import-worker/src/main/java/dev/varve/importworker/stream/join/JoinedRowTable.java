@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.join;
 
-import dev.varve.fold.Observation;
+import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
 import java.util.Collection;

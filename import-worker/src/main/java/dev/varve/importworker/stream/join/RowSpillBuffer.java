@@ -2,10 +2,10 @@ package dev.varve.importworker.stream.join;
 
 import dev.varve.events.EventRow;
 import dev.varve.events.cell.Cell;
+import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.spool.TextSpool;
 import dev.varve.model.Names;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;

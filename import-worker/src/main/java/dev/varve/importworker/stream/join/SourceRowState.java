@@ -1,8 +1,8 @@
 package dev.varve.importworker.stream.join;
 
 import dev.varve.events.EventRow;
-import dev.varve.fold.SnapshotWindow;
-import dev.varve.fold.Truncation;
+import dev.varve.fold.observation.SnapshotWindow;
+import dev.varve.fold.observation.Truncation;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.OrderedEvent;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.join;
 
-import dev.varve.fold.WindowedList;
+import dev.varve.fold.memory.WindowedList;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StateWarningTable;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.pipeline;
 
-import dev.varve.fold.Observation;
+import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.stream.state.StateStore;

@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.read;
 
+import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.state.SourcePartition;
@@ -8,7 +9,6 @@ import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.job.CrashGuard;
 import dev.varve.platform.job.JobLogScope;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.varve.importworker.stream.snapshot;
 
-import dev.varve.fold.Observation;
-import dev.varve.fold.Origin;
-import dev.varve.fold.SnapshotWindow;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Origin;
+import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.stream.event.Origins;
 import dev.varve.importworker.stream.event.StreamImport;

@@ -2,8 +2,8 @@ package dev.varve.importworker.stream.snapshot;
 
 import dev.varve.events.LogPositions;
 import dev.varve.events.SourceInfo;
-import dev.varve.fold.Observation;
-import dev.varve.fold.Origin;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Origin;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Run;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.snapshot;
 
-import dev.varve.fold.SnapshotWindow;
+import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
 import java.sql.Array;

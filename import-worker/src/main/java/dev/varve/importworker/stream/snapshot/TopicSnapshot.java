@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.snapshot;
 
 import dev.varve.events.LogPositions;
-import dev.varve.fold.SnapshotWindow;
+import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Coverage;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Run;
 import java.util.Arrays;

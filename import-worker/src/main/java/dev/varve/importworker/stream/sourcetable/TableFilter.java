@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.events.TableName;
-import dev.varve.fold.Observation;
+import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.event.StreamImport;

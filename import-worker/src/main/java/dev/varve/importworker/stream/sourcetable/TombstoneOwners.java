@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.sourcetable;
 
 import dev.varve.events.TableName;
-import dev.varve.fold.Observation;
+import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.sourcetable.TombstoneOwnerTable.Entry;
 import dev.varve.importworker.stream.state.Digests;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.sourcetable;
 
 import dev.varve.events.TableName;
-import dev.varve.fold.Origin;
+import dev.varve.fold.observation.Origin;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.spelling;
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
 import dev.varve.events.cell.Cell;
-import dev.varve.fold.RowLayout;
+import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.capture.source.SourceColumn;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.stream.event.DatedEvent;

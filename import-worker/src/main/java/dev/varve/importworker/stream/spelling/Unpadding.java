@@ -1,8 +1,8 @@
 package dev.varve.importworker.stream.spelling;
 
 import dev.varve.events.cell.Cell;
-import dev.varve.fold.RowCodec;
-import dev.varve.fold.RowLayout;
+import dev.varve.fold.observation.RowCodec;
+import dev.varve.fold.observation.RowLayout;
 import dev.varve.model.Mapping;
 import dev.varve.model.value.Keys;
 import dev.varve.model.value.Values;

@@ -1,9 +1,9 @@
 package dev.varve.importworker.stream.state;
 
-import dev.varve.fold.Observation;
-import dev.varve.fold.Origin;
-import dev.varve.fold.SnapshotWindow;
-import dev.varve.fold.Truncation;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Origin;
+import dev.varve.fold.observation.SnapshotWindow;
+import dev.varve.fold.observation.Truncation;
 import dev.varve.platform.database.CopyWriter;
 import java.sql.ResultSet;
 import java.sql.SQLException;

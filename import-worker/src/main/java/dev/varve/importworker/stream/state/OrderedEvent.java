@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.state;
 
-import dev.varve.fold.EventOrder;
-import dev.varve.fold.Truncation;
+import dev.varve.fold.observation.Truncation;
+import dev.varve.fold.timeline.EventOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.state;
 
-import dev.varve.fold.Observation;
-import dev.varve.fold.Truncation;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Truncation;
 import dev.varve.importworker.staging.Rejects;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.state;
 
-import dev.varve.fold.Observation;
+import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.staging.StagingTables;
 import dev.varve.model.Entity;
 import java.util.HashMap;

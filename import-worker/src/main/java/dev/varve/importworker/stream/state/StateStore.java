@@ -1,14 +1,14 @@
 package dev.varve.importworker.stream.state;
 
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.Statement;
-import dev.varve.fold.Timeline;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.Statement;
+import dev.varve.fold.timeline.Timeline;
 import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.staging.RespellingImports;
 import dev.varve.model.Entity;
 import dev.varve.platform.database.CopyWriter;
 import dev.varve.platform.staging.StagingReader;
-import dev.varve.platform.work.MemoryBudget;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.varve.platform.failure;
 
+import dev.varve.fold.memory.MemoryBudget;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,7 @@ public enum FailureKind {
     private static final List<Class<? extends Throwable>> OUTAGES = List.of(
             InterruptedException.class,
             ConnectionException.class,
+            MemoryBudget.Busy.class,
             RetriableException.class,
             AuthenticationException.class,
             AuthorizationException.class);

@@ -1,5 +1,6 @@
 package dev.varve.platform.failure;
 
+import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.model.error.Refusal;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
@@ -29,6 +30,7 @@ public final class Failures {
             UnknownHostException.class,
             InterruptedIOException.class,
             SSLException.class,
+            MemoryBudget.Busy.class,
             FileSystemException.class,
             CertificateException.class,
             ApiException.class,

@@ -1,9 +1,9 @@
 package dev.varve.platform.staging;
 
-import dev.varve.fold.Observation;
-import dev.varve.fold.Origin;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Origin;
 import dev.varve.platform.database.Databases;
-import dev.varve.platform.work.MemoryBudget;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;

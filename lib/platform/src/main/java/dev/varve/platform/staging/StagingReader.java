@@ -1,17 +1,17 @@
 package dev.varve.platform.staging;
 
 import com.google.common.collect.Sets;
-import dev.varve.fold.FileJob;
-import dev.varve.fold.Observation;
-import dev.varve.fold.Origin;
-import dev.varve.fold.RowLayout;
-import dev.varve.fold.SnapshotWindow;
-import dev.varve.fold.Timeline;
-import dev.varve.fold.Truncation;
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.FileJob;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Origin;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.observation.SnapshotWindow;
+import dev.varve.fold.observation.Truncation;
+import dev.varve.fold.timeline.Timeline;
 import dev.varve.model.Import;
 import dev.varve.platform.database.CopyReader;
 import dev.varve.platform.database.Databases;
-import dev.varve.platform.work.MemoryBudget;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.varve.platform.table;
 
-import dev.varve.fold.RowHash;
+import dev.varve.fold.version.RowHash;
 import dev.varve.model.Entity;
 import dev.varve.model.Names;
 import dev.varve.model.Property;

@@ -46,7 +46,7 @@ public final class Migration {
         missing(from, to).stream().filter(key -> !goesWithItsColumn(key)).forEach(key -> statements.add(key.drop()));
         for (Entity entity : from.entities()) {
             if (to.entity(entity.id()).isEmpty()) {
-                statements.addAll(TableChange.drop(new EntityTable(entity, from.settings())));
+                statements.addAll(MigrationSql.drop(new EntityTable(entity, from.settings())));
             }
         }
         for (Entity entity : to.entities()) {
@@ -54,9 +54,9 @@ public final class Migration {
             Optional<EntityTable> old =
                     from.entity(entity.id()).map(before -> new EntityTable(before, from.settings()));
             if (old.isEmpty()) {
-                statements.addAll(TableChange.create(table));
+                statements.addAll(MigrationSql.create(table));
             } else if (!old.get().equals(table)) {
-                statements.addAll(TableChange.alter(old.get(), table));
+                statements.addAll(MigrationSql.alter(old.get(), table));
             }
         }
         return statements;

@@ -1,0 +1,100 @@
+package dev.varve.fold.observation;
+
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of staging: what a source said about one business key.
+ *
+ * <p>Staging is only ever appended to. To revise what an event said, a later batch stages a row with the same
+ * import, partition and offset: for each key, only the highest batch of those counts.
+ *
+ * @param batch the entity's batch that staged it; ignored when writing
+ * @param time in microseconds; null for a file's row that has its job's time
+ * @param partition stands for one partition of one topic, so offsets compare only within it; 0 for files
+ * @param offset the Kafka offset, or the file's line; for {@link Kind#ADOPTED} the surrogate key, or 0 for none
+ * @param position the source's log position, as bytes that sort like it
+ * @param lifts whether the time is the source's clock, which the fold corrects where it steps back
+ * @param digest of the source's row and an event's source time, by which replays and unchanged rows are known
+ * @param values encoded by {@link RowCodec}
+ * @param origin null where nothing of it is known: for files, plain JSON, joined rows and what was staged before
+ *     Varve recorded origins
+ * @param withheldBytes the length of the values if their reader left them in staging, to be read when needed; else 0
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
+public record Observation(
+        String key,
+        long batch,
+        int importId,
+        Kind kind,
+        @Nullable Long time,
+        int partition,
+        long offset,
+        byte @Nullable [] position,
+        boolean lifts,
+        @Nullable UUID digest,
+        byte @Nullable [] values,
+        @Nullable Origin origin,
+        int withheldBytes) {
+
+    /** With its values. */
+    public Observation(
+            String key,
+            long batch,
+            int importId,
+            Kind kind,
+            @Nullable Long time,
+            int partition,
+            long offset,
+            byte @Nullable [] position,
+            boolean lifts,
+            @Nullable UUID digest,
+            byte @Nullable [] values,
+            @Nullable Origin origin) {
+        this(key, batch, importId, kind, time, partition, offset, position, lifts, digest, values, origin, 0);
+    }
+
+    /** Roughly the memory that it takes with its values. */
+    public int bytes() {
+        return 200 + key.length() + (values == null ? withheldBytes : values.length);
+    }
+
+    public int lane() {
+        return partition;
+    }
+
+    public boolean withheld() {
+        return withheldBytes > 0;
+    }
+
+    public enum Kind {
+        /** The key had these values. */
+        STATED(1),
+        DELETED(2),
+        /** A Kafka record without a value, at the record's timestamp. */
+        TOMBSTONE(3),
+        /** A file or a snapshot held the key in a rejected row, so it is not deleted as absent. */
+        KEPT(4),
+        /** Says nothing: an export of a chain lacks the key, or a revised event no longer concerns it. */
+        ABSENT(5),
+        /** A row of an adopted table, which stays a version of its own. */
+        ADOPTED(6);
+
+        private static final Kind[] ALL = values();
+
+        private final short code;
+
+        Kind(int code) {
+            this.code = (short) code;
+        }
+
+        /** The number that staging stores. */
+        public short code() {
+            return code;
+        }
+
+        public static Kind of(int code) {
+            return ALL[code - 1];
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.varve.fold.observation;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.CodedOutputStream;
+import com.google.protobuf.WireFormat;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.ValueType;
+import dev.varve.model.value.Values;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.LocalDate;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An observation's values as staging stores them, in the Protocol Buffers wire format. Property id + 1 is the field
+ * number; a value is a string, a date its fixed32 epoch day, null a varint, and what is not stated is left out, as are
+ * the keys.
+ */
+public final class RowCodec {
+    private final RowLayout layout;
+    private final int[] statable;
+    private final int[] slotOfId;
+    private final int[] field;
+    private final boolean[] date;
+
+    public RowCodec(RowLayout layout) {
+        this.layout = layout;
+        this.statable = layout.statable();
+        this.slotOfId = new int[Arrays.stream(statable).map(layout::id).max().orElse(0) + 1];
+        this.date = new boolean[layout.width()];
+        this.field = new int[layout.width()];
+        Arrays.fill(slotOfId, -1);
+        for (int slot : statable) {
+            slotOfId[layout.id(slot)] = slot;
+            field[slot] = layout.id(slot) + 1;
+            date[slot] = layout.type(slot) == ValueType.DATE;
+        }
+    }
+
+    public byte[] encode(@Nullable String[] row) {
+        byte[] bytes = new byte[size(row)];
+        CodedOutputStream out = CodedOutputStream.newInstance(bytes);
+        try {
+            for (int slot : statable) {
+                String value = row[slot];
+                if (value == null) {
+                    out.writeBool(field[slot], false);
+                } else if (date[slot] && Values.stated(value)) {
+                    out.writeSFixed32(field[slot], Times.epochDay(value));
+                } else if (Values.stated(value)) {
+                    out.writeString(field[slot], value);
+                }
+            }
+            return bytes;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The row in today's layout: dropped properties are passed over, and added ones are not stated. */
+    public @Nullable String[] decode(byte[] stored) {
+        @Nullable String[] row = new String[layout.width()];
+        Arrays.fill(row, Values.UNSTATED);
+        try {
+            CodedInputStream in = CodedInputStream.newInstance(stored);
+            for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
+                int id = WireFormat.getTagFieldNumber(tag) - 1;
+                int slot = id < slotOfId.length ? slotOfId[id] : -1;
+                if (slot >= 0 && WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_LENGTH_DELIMITED) {
+                    row[slot] = in.readString();
+                } else if (slot >= 0 && WireFormat.getTagWireType(tag) == WireFormat.WIRETYPE_FIXED32) {
+                    row[slot] = dateText(slot, in.readSFixed32());
+                } else {
+                    in.skipField(tag);
+                    if (slot >= 0) {
+                        row[slot] = null;
+                    }
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return row;
+    }
+
+    private int size(@Nullable String[] row) {
+        int size = 0;
+        for (int slot : statable) {
+            String value = row[slot];
+            if (value == null) {
+                size += CodedOutputStream.computeBoolSize(field[slot], false);
+            } else if (Values.stated(value)) {
+                size += date[slot]
+                        ? CodedOutputStream.computeSFixed32Size(field[slot], 0)
+                        : CodedOutputStream.computeStringSize(field[slot], value);
+            }
+        }
+        return size;
+    }
+
+    /** Of the widenings of a type, only that from date to timestamp changes the canonical text. */
+    private String dateText(int slot, int epochDay) {
+        String text = LocalDate.ofEpochDay(epochDay).toString();
+        return layout.datesAreMidnights(slot) ? text + " 00:00:00" : text;
+    }
+}

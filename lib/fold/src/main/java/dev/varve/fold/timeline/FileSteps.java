@@ -1,0 +1,141 @@
+package dev.varve.fold.timeline;
+
+import dev.varve.fold.observation.FileJob;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Observation.Kind;
+import dev.varve.model.Entity;
+import dev.varve.model.value.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that file jobs give a key, including those of jobs that stored no row for it. */
+final class FileSteps {
+    private final Map<Long, FileJob> jobs = new HashMap<>();
+
+    /** The jobs that can say something about a key without a row, in the order of their batches. */
+    private final List<FileJob> sweeping;
+
+    /** By the batch of a {@code clear} file, when it lists its keys. Empty unless several imports have such files. */
+    private final Map<Long, ExportListing> listings = new HashMap<>();
+
+    private final List<Step> removals = new ArrayList<>();
+
+    FileSteps(Entity entity, List<FileJob> jobs) {
+        jobs.forEach(job -> this.jobs.put(job.batch(), job));
+        sweeping = jobs.stream()
+                .filter(job -> job.chained() || job.clear())
+                .sorted(Comparator.comparingInt(FileJob::importId).thenComparingLong(FileJob::batch))
+                .toList();
+        Map<Integer, List<FileJob>> exports = jobs.stream()
+                .filter(job -> job.clear() && !job.undone())
+                .sorted(Comparator.comparingLong(FileJob::time).thenComparingLong(FileJob::job))
+                .collect(Collectors.groupingBy(FileJob::importId));
+        if (exports.size() > 1) {
+            exports.forEach((importId, inOrder) -> addListings(entity, importId, inOrder));
+        }
+    }
+
+    private void addListings(Entity entity, int importId, List<FileJob> exports) {
+        long end = Long.MAX_VALUE;
+        Instant removed = entity.removedImports().get(importId);
+        if (removed != null) {
+            end = Times.micros(removed);
+            removals.add(Step.removal(importId, end));
+        } else if (entity.importById(importId).isEmpty()) {
+            // The first release removed the import, and didn't record when.
+            return;
+        }
+        for (int i = 0; i < exports.size(); i++) {
+            FileJob export = exports.get(i);
+            long until = i + 1 < exports.size() ? Math.min(exports.get(i + 1).time(), end) : end;
+            listings.put(export.batch(), new ExportListing(importId, export.time(), until));
+        }
+    }
+
+    /** The latest time at which a job or an import's removal may bear on a key. */
+    long latestTime() {
+        return Stream.concat(
+                        jobs.values().stream().map(FileJob::time),
+                        removals.stream().map(Step::time))
+                .reduce(Long.MIN_VALUE, Math::max);
+    }
+
+    boolean staged(Observation observation) {
+        return jobs.containsKey(observation.batch());
+    }
+
+    /** Returns when the imports' exports list the key. */
+    List<ExportListing> addTo(List<Step> steps, List<Observation> rows) {
+        for (Observation row : rows) {
+            FileJob job = Objects.requireNonNull(jobs.get(row.batch()));
+            if (!job.chained() && !job.undone() && row.kind() != Kind.KEPT) {
+                steps.add(Step.of(row, job, Objects.requireNonNullElse(row.time(), job.time())));
+            }
+        }
+        if (rows.isEmpty()) {
+            return List.of();
+        }
+        steps.addAll(removals);
+        return addSweeps(steps, rows);
+    }
+
+    private List<ExportListing> addSweeps(List<Step> steps, List<Observation> rows) {
+        List<ExportListing> ofKey = new ArrayList<>();
+        rows.sort(Comparator.comparingInt(Observation::importId).thenComparingLong(Observation::batch));
+        int next = 0;
+        Observation inChain = null;
+        for (FileJob job : sweeping) {
+            while (next < rows.size() && before(rows.get(next), job)) {
+                next++;
+            }
+            Observation own = null;
+            for (; next < rows.size() && rows.get(next).batch() == job.batch(); next++) {
+                own = own == null || time(rows.get(next), job) < time(own, job) ? rows.get(next) : own;
+            }
+            if (job.chained() && (own != null || (inChain != null && inChain.importId() != job.importId()))) {
+                inChain = own;
+            }
+            Observation row = job.chained() ? inChain : own;
+            Step step = job.undone() ? null : sweep(job, row);
+            if (step != null) {
+                steps.add(step);
+            }
+            ExportListing listing = listings.isEmpty() ? null : listings.get(job.batch());
+            if (listing != null && row != null && row.kind() != Kind.ABSENT) {
+                ofKey.add(listing);
+            }
+        }
+        return ofKey;
+    }
+
+    /** What a sweeping job adds to its own rows, of which {@code row} is the earliest. */
+    private static @Nullable Step sweep(FileJob job, @Nullable Observation row) {
+        if (row == null || row.kind() == Kind.ABSENT) {
+            return job.clear() ? Step.of(Step.Action.SWEEP, job) : null;
+        }
+        if (row.kind() == Kind.KEPT) {
+            return null;
+        }
+        if (job.chained()) {
+            return Step.of(row, job, job.time());
+        }
+        // A row dated before an earlier job's delete still shows that the key exists at this job's time.
+        return time(row, job) < job.time() ? Step.of(Step.Action.HOLD, job) : null;
+    }
+
+    private static boolean before(Observation row, FileJob job) {
+        return row.importId() < job.importId() || (row.importId() == job.importId() && row.batch() < job.batch());
+    }
+
+    private static long time(Observation row, FileJob job) {
+        return Objects.requireNonNullElse(row.time(), job.time());
+    }
+}

@@ -1,0 +1,115 @@
+package dev.varve.fold.timeline;
+
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Origin;
+import dev.varve.fold.observation.SnapshotWindow;
+import dev.varve.fold.observation.Truncation;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** How far some of a key's observations reach. Events beyond it only add to what those say, and change none of it. */
+public final class HighWaterMark {
+    private static final byte[] FIRST = {};
+    private static final BinaryOperator<byte[]> HIGHER = BinaryOperator.maxBy(Arrays::compareUnsigned);
+
+    private final Map<Place, Long> offsets;
+    private final Map<Place, byte[]> positions;
+    private final Set<Long> tables;
+    private long time;
+
+    /** The latest of the source's own times, and the highest position in any partition. */
+    private long sourceTime = Long.MIN_VALUE;
+
+    private byte[] highestPosition = FIRST;
+
+    private record Place(int importId, int partition) {}
+
+    /** Files, up to that time, and truncates bear on a key even where they hold nothing for it. */
+    HighWaterMark(long filesUntil, List<Truncation> truncations) {
+        offsets = new HashMap<>();
+        positions = new HashMap<>();
+        time = filesUntil;
+        tables = new HashSet<>();
+        for (Truncation cut : truncations) {
+            SnapshotWindow snapshot = cut.snapshot();
+            long until = snapshot == null ? cut.time() : snapshot.until();
+            pass(new Place(cut.importId(), cut.partition()), until, until, cut.offset(), cut.position());
+        }
+    }
+
+    private HighWaterMark(HighWaterMark other) {
+        offsets = new HashMap<>(other.offsets);
+        positions = new HashMap<>(other.positions);
+        tables = new HashSet<>(other.tables);
+        time = other.time;
+        sourceTime = other.sourceTime;
+        highestPosition = other.highestPosition;
+    }
+
+    public HighWaterMark after(List<Observation> observations) {
+        HighWaterMark next = new HighWaterMark(this);
+        for (Observation seen : observations) {
+            long at = timeOf(seen);
+            // Without an origin, the time may be a column's, and the event takes no part in dating back.
+            long loggedAt = seen.origin() == null ? Long.MIN_VALUE : Origin.sourceTime(seen.origin(), at);
+            next.pass(place(seen), at, loggedAt, seen.offset(), seen.position());
+            next.tables.add(Origin.tableOf(seen.origin()));
+        }
+        return next;
+    }
+
+    /** A later offset rules out a revision, and a later position a replay. A tombstone depends on its neighbours. */
+    public boolean precedes(Observation event) {
+        Place place = place(event);
+        return event.kind() != Observation.Kind.TOMBSTONE
+                && event.kind() != Observation.Kind.KEPT
+                && timeOf(event) > time
+                && laterInTheLog(event)
+                && ofTheOnlyTable(event)
+                && event.offset() > offsets.getOrDefault(place, Long.MIN_VALUE)
+                && (event.position() == null
+                        || Arrays.compareUnsigned(event.position(), positions.getOrDefault(place, FIRST)) > 0);
+    }
+
+    /** A file's row without a time of its own has its job's, which every highWaterMark has passed. */
+    public static long timeOf(Observation observation) {
+        return Objects.requireNonNullElse(observation.time(), Long.MIN_VALUE);
+    }
+
+    /** An event with a later date that is earlier in the log may be taken back. */
+    private boolean laterInTheLog(Observation event) {
+        if (event.origin() == null) {
+            return true;
+        }
+        long loggedAt = Origin.sourceTime(event.origin(), timeOf(event));
+        return loggedAt > sourceTime
+                || (loggedAt == sourceTime && Arrays.compareUnsigned(event.position(), highestPosition) > 0);
+    }
+
+    /** Whether a delete counts depends on all the tables that have written the key. */
+    private boolean ofTheOnlyTable(Observation event) {
+        long table = Origin.tableOf(event.origin());
+        return tables.stream().allMatch(known -> known == table || known == Origin.UNKNOWN_TABLE);
+    }
+
+    private void pass(Place place, long at, long loggedAt, long offset, byte @Nullable [] position) {
+        sourceTime = Math.max(sourceTime, loggedAt);
+        time = Math.max(time, at);
+        offsets.merge(place, offset, Math::max);
+        if (position != null) {
+            positions.merge(place, position, HIGHER);
+            highestPosition = HIGHER.apply(highestPosition, position);
+        }
+    }
+
+    private static Place place(Observation observation) {
+        return new Place(observation.importId(), observation.partition());
+    }
+}

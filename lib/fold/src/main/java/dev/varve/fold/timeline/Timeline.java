@@ -1,0 +1,169 @@
+package dev.varve.fold.timeline;
+
+import dev.varve.fold.observation.FileJob;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowCodec;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.observation.Truncation;
+import dev.varve.model.Entity;
+import dev.varve.model.Import.Mode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Decides which of a key's observations count, and in what order. One instance serves one thread. */
+public final class Timeline {
+    private static final byte[] NOTHING_STATED = {};
+
+    private final boolean marksDeletes;
+    private final RowCodec codec;
+    private final FileSteps files;
+    private final EventSteps events;
+    private final HighWaterMark highWaterMark;
+    private final WithheldValues withheld;
+
+    /** For observations that have their values. */
+    public Timeline(RowLayout layout, List<FileJob> jobs, List<Truncation> truncations) {
+        this(layout, jobs, truncations, observations -> {
+            throw new IllegalStateException("this timeline can't read withheld values");
+        });
+    }
+
+    /** {@code staging} gives the values of some of one key's withheld observations, in their order. */
+    public Timeline(
+            RowLayout layout,
+            List<FileJob> jobs,
+            List<Truncation> truncations,
+            Function<List<Observation>, List<byte[]>> staging) {
+        this.withheld = new WithheldValues(layout, staging);
+        this.marksDeletes = layout.entity().deletes() == Entity.Deletes.MARK;
+        this.codec = new RowCodec(layout);
+        this.files = new FileSteps(layout.entity(), jobs);
+        this.events = new EventSteps(truncations);
+        this.highWaterMark = new HighWaterMark(files.latestTime(), truncations);
+    }
+
+    /**
+     * The result is the same for any order of the observations. If values are withheld, it is a {@link
+     * dev.varve.fold.memory.WindowedList} that reads them as it is walked.
+     */
+    public List<Statement> of(List<Observation> observations) {
+        return withValues(inOrder(observations));
+    }
+
+    /** Gives some of the statements of {@link #inOrder} their values. */
+    public List<Statement> withValues(List<Statement> statements) {
+        return withheld.fillIn(statements);
+    }
+
+    /** The same statements as {@link #of}, but that withheld values stay withheld. */
+    public List<Statement> inOrder(List<Observation> observations) {
+        List<Observation> fromFiles = new ArrayList<>();
+        List<Observation> fromTopics = new ArrayList<>();
+        for (Observation observation : observations) {
+            (files.staged(observation) ? fromFiles : fromTopics).add(observation);
+        }
+        List<Step> steps = new ArrayList<>();
+        List<ExportListing> listings = files.addTo(steps, fromFiles);
+        events.addTo(steps, fromTopics);
+        steps.sort(Step.ORDER);
+        return replay(steps, listings, skippedByMode(steps, listings));
+    }
+
+    /** That of a key without observations. */
+    public HighWaterMark highWaterMark() {
+        return highWaterMark;
+    }
+
+    public boolean isEvent(Observation observation) {
+        return !files.staged(observation);
+    }
+
+    /** The jobs whose mode leaves this key out, judged by what the other jobs and the events say at their time. */
+    private Set<FileJob> skippedByMode(List<Step> steps, List<ExportListing> listings) {
+        List<FileJob> dated = new ArrayList<>();
+        for (Step step : steps) {
+            if (step.job() != null && selective(step.job()) && dated(step) && !dated.contains(step.job())) {
+                dated.add(step.job());
+            }
+        }
+        if (dated.isEmpty()) {
+            return Set.of();
+        }
+        dated.sort(Comparator.comparingLong(FileJob::time).thenComparingLong(FileJob::job));
+        Set<FileJob> skipped = new HashSet<>(dated);
+        for (FileJob job : dated) {
+            Step moment = Step.of(Step.Action.HOLD, job);
+            List<Statement> before = replay(
+                    steps.stream()
+                            .filter(step -> Step.ORDER.compare(step, moment) < 0)
+                            .toList(),
+                    listings,
+                    skipped);
+            if (admits(job, before)) {
+                skipped.remove(job);
+            }
+        }
+        return skipped;
+    }
+
+    private List<Statement> replay(List<Step> steps, List<ExportListing> listings, Set<FileJob> skipped) {
+        List<Statement> statements = new ArrayList<>();
+        KeyHolders holders = new KeyHolders(listings);
+        for (Step step : steps) {
+            FileJob job = step.job();
+            if (job != null && selective(job) && (dated(step) ? skipped.contains(job) : !admits(job, statements))) {
+                continue;
+            }
+            switch (step.action()) {
+                case STATE, HOLD -> {
+                    boolean returns = holders.hold(step);
+                    if (step.action() == Step.Action.STATE ? !repeats(step, statements) : returns) {
+                        statements.add(stating(step));
+                    }
+                }
+                case TAKEN_BACK -> {}
+                case DELETE, SWEEP, REMOVAL -> {
+                    Step cause = holders.release(step);
+                    if (marksDeletes && cause != null) {
+                        statements.add(
+                                new Statement(step.time(), cause.importId(), null, cause.job(), cause.observation()));
+                    }
+                }
+            }
+        }
+        return statements;
+    }
+
+    private Statement stating(Step step) {
+        Observation row = step.observation();
+        if (row != null && row.withheld()) {
+            return new Statement(step.time(), step.importId(), Statement.NOT_HELD, step.job(), row);
+        }
+        byte[] values = row == null ? NOTHING_STATED : Objects.requireNonNullElse(row.values(), NOTHING_STATED);
+        return new Statement(step.time(), step.importId(), codec.decode(values), step.job(), row);
+    }
+
+    /** Each export of a chain says again what the one before it said, which is worth nothing if nothing came between. */
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean repeats(Step step, List<Statement> statements) {
+        return !statements.isEmpty() && statements.get(statements.size() - 1).observation() == step.observation();
+    }
+
+    private static boolean selective(FileJob job) {
+        return job.mode() != Mode.MERGE && !job.clear();
+    }
+
+    private static boolean dated(Step step) {
+        return step.observation() != null && step.observation().time() != null;
+    }
+
+    private static boolean admits(FileJob job, List<Statement> before) {
+        boolean exists = !before.isEmpty() && !before.get(before.size() - 1).deletes();
+        return exists == (job.mode() == Mode.UPDATE);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.varve.fold.timeline;
+
+import dev.varve.fold.memory.WindowedList;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowCodec;
+import dev.varve.fold.observation.RowLayout;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+
+/** Gives statements the values that their observations left in staging, a window at a time. */
+final class WithheldValues {
+    /** What decoding adds to a value. */
+    private static final int VALUE_BYTES = 50;
+
+    private final int width;
+    private final RowCodec codec;
+    private final Function<List<Observation>, List<byte[]>> staging;
+
+    WithheldValues(RowLayout layout, Function<List<Observation>, List<byte[]>> staging) {
+        this.width = layout.width();
+        this.codec = new RowCodec(layout);
+        this.staging = staging;
+    }
+
+    List<Statement> fillIn(List<Statement> statements) {
+        for (int i = 0; i < statements.size(); i++) {
+            if (lacksValues(statements.get(i))) {
+                return new WindowedList<>(statements, this::bytes, this::read);
+            }
+        }
+        return statements;
+    }
+
+    private long bytes(Statement statement) {
+        return lacksValues(statement)
+                ? (long) VALUE_BYTES * width + observation(statement).withheldBytes()
+                : 0;
+    }
+
+    private List<Statement> read(List<Statement> window) {
+        Iterator<byte[]> values = staging.apply(window.stream()
+                        .filter(WithheldValues::lacksValues)
+                        .map(WithheldValues::observation)
+                        .toList())
+                .iterator();
+        List<Statement> whole = new ArrayList<>(window.size());
+        for (Statement one : window) {
+            whole.add(
+                    lacksValues(one)
+                            ? new Statement(
+                                    one.time(),
+                                    one.importId(),
+                                    codec.decode(values.next()),
+                                    one.job(),
+                                    one.observation())
+                            : one);
+        }
+        return whole;
+    }
+
+    private static boolean lacksValues(Statement statement) {
+        return statement.values() == Statement.NOT_HELD;
+    }
+
+    private static Observation observation(Statement statement) {
+        return Objects.requireNonNull(statement.observation());
+    }
+}

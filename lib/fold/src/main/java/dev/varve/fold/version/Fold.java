@@ -1,0 +1,224 @@
+package dev.varve.fold.version;
+
+import com.google.common.primitives.Ints;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.Statement;
+import dev.varve.model.Scd;
+import dev.varve.model.value.Keys;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a key's statements into its versions. */
+public final class Fold {
+    private final RowLayout layout;
+    private final boolean historized;
+    private final int[] keys;
+    private final int[] scd0;
+    private final int[] scd1;
+    private final int[] scd2;
+
+    public Fold(RowLayout layout) {
+        this.layout = layout;
+        this.historized = layout.entity().historized();
+        this.keys = layout.keys();
+        this.scd0 = layout.slots(Scd.SCD0);
+        this.scd1 = layout.slots(Scd.SCD1);
+        this.scd2 = layout.slots(Scd.SCD2);
+    }
+
+    /** Where the fold of a key stands between two instants. */
+    static final class State {
+        private final @Nullable String[] latest;
+        private final @Nullable String[] earliest;
+        private final List<Version> versions = new ArrayList<>(2);
+
+        private State(@Nullable String[] latest, @Nullable String[] earliest) {
+            this.latest = latest;
+            this.earliest = earliest;
+        }
+
+        /** With only the open version, since later statements change no other. */
+        State copy() {
+            State copy = new State(latest.clone(), earliest.clone());
+            if (!versions.isEmpty()) {
+                Version open = versions.get(versions.size() - 1);
+                copy.versions.add(open.withValues(open.values().clone()));
+            }
+            return copy;
+        }
+
+        /** Roughly the memory that it takes. */
+        long bytes() {
+            return Values.bytes(latest)
+                    + Values.bytes(earliest)
+                    + versions.stream()
+                            .mapToLong(version -> Values.bytes(version.values()))
+                            .sum();
+        }
+    }
+
+    /** The versions in order of time; none for a key that was only ever deleted. */
+    public List<Version> versions(String key, List<Statement> statements) {
+        return versions(key, start(), statements);
+    }
+
+    State start() {
+        return new State(unstated(), unstated());
+    }
+
+    /** Uses the state up. */
+    List<Version> versions(String key, State state, List<Statement> statements) {
+        run(state, statements, null);
+        List<String> parts = Keys.split(key, keys.length);
+        for (Version version : state.versions) {
+            complete(version.values(), parts, state.earliest, state.latest);
+        }
+        return state.versions;
+    }
+
+    /** Hands on each version and keeps none. Their values lack the key, and the final SCD0 and SCD1 values. */
+    public void forEachVersion(List<Statement> statements, Consumer<Version> use) {
+        forEachVersion(start(), statements, use);
+    }
+
+    /** Leaves the state as it is after the statements. */
+    void forEachVersion(State state, List<Statement> statements, Consumer<Version> use) {
+        run(state, statements, use);
+        state.versions.forEach(use);
+    }
+
+    /** Gives a version's values what they lack after {@link #forEachVersion}, which has left the state at its end. */
+    @Nullable
+    String[] complete(String key, @Nullable String[] values, State end) {
+        complete(values, Keys.split(key, keys.length), end.earliest, end.latest);
+        return values;
+    }
+
+    /** Whether two rows agree in the SCD0 and SCD1 values, which all versions of a key have in common. */
+    public boolean sameCommonValues(@Nullable String[] one, @Nullable String[] other) {
+        return IntStream.concat(Arrays.stream(scd0), Arrays.stream(scd1))
+                .allMatch(slot -> Objects.equals(one[slot], other[slot]));
+    }
+
+    /** With {@code closed}, each version that ends is handed to it, and the state keeps only the open one. */
+    private void run(State state, List<Statement> statements, @Nullable Consumer<Version> closed) {
+        boolean known = !state.versions.isEmpty();
+        Statement adopted = null;
+        for (int i = 0; i < statements.size(); i++) {
+            Statement statement = statements.get(i);
+            known |= overlay(state.latest, statement);
+            adopted = statement.adopted() ? statement : adopted;
+            if (known && (i + 1 == statements.size() || statements.get(i + 1).time() != statement.time())) {
+                fill(state.earliest, state.latest, scd0);
+                advance(state.versions, state.latest, statement.deletes(), adopted == null ? statement : adopted);
+                adopted = null;
+                if (closed != null && state.versions.size() > 1) {
+                    closed.accept(state.versions.remove(0));
+                }
+            }
+        }
+    }
+
+    /** The last stated value of each property, whatever its historization; null if the key doesn't exist now. */
+    public @Nullable String @Nullable [] latest(String key, List<Statement> statements) {
+        if (statements.isEmpty() || statements.get(statements.size() - 1).deletes()) {
+            return null;
+        }
+        @Nullable String[] latest = unstated();
+        fillFromLatest(latest, Ints.concat(scd0, scd1, scd2), statements);
+        complete(latest, Keys.split(key, keys.length), latest, latest);
+        return latest;
+    }
+
+    /** Gives each of those slots that is not stated its last stated value. It reads no further back than it must. */
+    public static void fillFromLatest(@Nullable String[] row, int[] slots, List<Statement> statements) {
+        for (int i = statements.size() - 1;
+                i >= 0 && !Arrays.stream(slots).allMatch(slot -> Values.stated(row[slot]));
+                i--) {
+            @Nullable String[] values = statements.get(i).values();
+            if (values != null) {
+                fill(row, values, slots);
+            }
+        }
+    }
+
+    /** Takes in the state at the end of an instant. */
+    private void advance(List<Version> versions, @Nullable String[] state, boolean deleted, Statement cause) {
+        long time = cause.time();
+        if (versions.isEmpty()) {
+            versions.add(new Version(Times.BEGIN, Times.END, time, deleted, state.clone(), cause));
+            return;
+        }
+        int last = versions.size() - 1;
+        Version open = versions.get(last);
+        if (!historized) {
+            versions.set(
+                    last, new Version(open.from(), open.to(), open.started(), deleted, state.clone(), open.cause()));
+        } else if (deleted != open.deleted() || cause.adopted() || changes(open.values(), state)) {
+            versions.set(last, open.until(time));
+            versions.add(new Version(time, Times.END, time, deleted, state.clone(), cause));
+        } else {
+            fill(open.values(), state, scd2);
+            fill(open.values(), state, layout.sourceSystem());
+        }
+    }
+
+    /** The first time that a property is stated is no change. */
+    private boolean changes(@Nullable String[] open, @Nullable String[] state) {
+        for (int slot : scd2) {
+            if (Values.stated(open[slot]) && !Objects.equals(open[slot], state[slot])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void complete(
+            @Nullable String[] values, List<String> key, @Nullable String[] earliest, @Nullable String[] latest) {
+        for (int part = 0; part < keys.length; part++) {
+            values[keys[part]] = key.get(part);
+        }
+        for (int slot : scd0) {
+            values[slot] = earliest[slot];
+        }
+        for (int slot : scd1) {
+            values[slot] = latest[slot];
+        }
+        for (int slot = 0; slot < values.length; slot++) {
+            values[slot] = Values.stated(values[slot]) ? values[slot] : null;
+        }
+    }
+
+    /** Returns whether the statement has values. */
+    private static boolean overlay(@Nullable String[] state, Statement statement) {
+        @Nullable String[] values = statement.values();
+        for (int slot = 0; values != null && slot < values.length; slot++) {
+            if (Values.stated(values[slot])) {
+                state[slot] = values[slot];
+            }
+        }
+        return values != null;
+    }
+
+    private static void fill(@Nullable String[] gaps, @Nullable String[] state, int... slots) {
+        for (int slot : slots) {
+            if (!Values.stated(gaps[slot])) {
+                gaps[slot] = state[slot];
+            }
+        }
+    }
+
+    @Nullable
+    String[] unstated() {
+        String[] values = new String[layout.width()];
+        Arrays.fill(values, Values.UNSTATED);
+        return values;
+    }
+}

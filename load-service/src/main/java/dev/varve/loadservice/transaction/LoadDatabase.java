@@ -1,0 +1,82 @@
+package dev.varve.loadservice.transaction;
+
+import dev.varve.model.Model;
+import dev.varve.platform.database.Databases;
+import dev.varve.platform.database.Grants;
+import dev.varve.platform.database.StaleSessionReaper;
+import dev.varve.platform.job.CrashGuard;
+import dev.varve.platform.job.JobWatcher;
+import dev.varve.platform.kafka.Bus;
+import dev.varve.platform.outbox.Outbox;
+import dev.varve.platform.outbox.OutboxRecords;
+import dev.varve.protocol.message.PublishedModel;
+import dev.varve.protocol.message.Topic;
+import io.quarkus.agroal.DataSource;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+
+/** The load service's connections and its outbox. */
+@Singleton
+public class LoadDatabase {
+    private final Jdbi jdbi;
+    private final Outbox outbox;
+    private final StaleSessionReaper pulse;
+    private final CrashGuard crashGuard;
+    private final JobWatcher watcher;
+    private final AtomicReference<Model> lastRead = new AtomicReference<>(Model.EMPTY);
+
+    public LoadDatabase(@DataSource("load") javax.sql.DataSource source, Bus bus) {
+        this.jdbi = Databases.open(source);
+        this.pulse = new StaleSessionReaper(jdbi);
+        this.crashGuard = new CrashGuard(jdbi, "cor", "load service");
+        this.watcher = new JobWatcher(jdbi);
+        this.outbox = new Outbox(jdbi, "cor", bus);
+    }
+
+    public <T> T inTransaction(Function<LoadTransaction, T> work) {
+        return jdbi.inTransaction(handle -> work.apply(new LoadTransaction(handle, outbox, lastRead)));
+    }
+
+    /** The model version for which a record stands: see {@link OutboxRecords#read}. */
+    public Optional<PublishedModel> publishedModel(@Nullable String record) throws InterruptedException {
+        return OutboxRecords.read(
+                jdbi,
+                Topic.MODELS,
+                record,
+                PublishedModel.class,
+                failure -> jdbi.useTransaction(handle -> outbox.add(handle, failure, failure.job(), null)));
+    }
+
+    public CrashGuard crashGuard() {
+        return crashGuard;
+    }
+
+    public Jdbi jdbi() {
+        return jdbi;
+    }
+
+    public JobWatcher watcher() {
+        return watcher;
+    }
+
+    void start(@Observes StartupEvent event) throws InterruptedException {
+        pulse.start();
+        watcher.start();
+        Grants.atStart(jdbi, "cor");
+        outbox.start();
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        crashGuard.close();
+        outbox.close();
+        watcher.close();
+        pulse.close();
+    }
+}
