@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
-import dev.varve.importworker.capture.source.Login;
+import dev.varve.importworker.capture.source.SourceLogin;
 import dev.varve.model.Source;
 import dev.varve.model.Words;
 import java.sql.Connection;
@@ -35,7 +35,7 @@ class MariaDbCaptureTest extends MariaDbForClass {
     void noServerIsSentALocalFile(Source.Database.Engine engine) throws SQLException {
         execute("CREATE TABLE taken (line text)");
         Properties settings = new Properties();
-        settings.putAll(new Login(
+        settings.putAll(new SourceLogin(
                         new Source.Database("a", engine, "127.0.0.1", server.port, "a", "root", null, null, null),
                         "",
                         null)

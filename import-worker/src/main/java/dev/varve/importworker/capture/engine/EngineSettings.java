@@ -1,8 +1,8 @@
 package dev.varve.importworker.capture.engine;
 
-import dev.varve.importworker.capture.source.Login;
-import dev.varve.importworker.capture.source.Position;
-import dev.varve.importworker.capture.source.PostgresDatabase;
+import dev.varve.importworker.capture.postgres.PostgresDatabase;
+import dev.varve.importworker.capture.source.LogPosition;
+import dev.varve.importworker.capture.source.SourceLogin;
 import dev.varve.importworker.capture.source.SourceValues;
 import dev.varve.importworker.capture.source.TlsFiles;
 import dev.varve.model.Source;
@@ -18,23 +18,23 @@ import java.util.stream.Collectors;
 
 /** Debezium's settings for one source: those with which nothing is lost, changed or locked. */
 public final class EngineSettings {
-    private final Login login;
+    private final SourceLogin login;
     private final Source.Database source;
     private final String identity;
 
-    public EngineSettings(Login login, String identity) {
+    public EngineSettings(SourceLogin login, String identity) {
         this.login = login;
         this.source = login.source();
         this.identity = identity;
     }
 
     /** Streams from a position that the engine is given. */
-    public Map<String, String> stream(Collection<String> tables, List<String> unloggedColumns, Position position) {
+    public Map<String, String> stream(Collection<String> tables, List<String> unloggedColumns, LogPosition position) {
         return settings("no_data", tables, unloggedColumns, position);
     }
 
     /** Reads the tables and stops. */
-    public Map<String, String> snapshot(Collection<String> tables, List<String> unloggedColumns, Position position) {
+    public Map<String, String> snapshot(Collection<String> tables, List<String> unloggedColumns, LogPosition position) {
         Map<String, String> settings = settings("initial_only", tables, unloggedColumns, position);
         // It parses all of the database's tables. In a stream, the DDL skipped could be that of a captured one.
         settings.put("schema.history.internal.skip.unparseable.ddl", "true");
@@ -44,7 +44,7 @@ public final class EngineSettings {
     }
 
     /** Reads the definitions of a MySQL or MariaDB database's tables, and stops. */
-    public Map<String, String> definitions(Collection<String> tables, Position position) {
+    public Map<String, String> definitions(Collection<String> tables, LogPosition position) {
         Map<String, String> settings = snapshot(tables, List.of(), position);
         settings.put("snapshot.mode", "configuration_based");
         settings.put("snapshot.mode.configuration.based.snapshot.schema", "true");
@@ -52,7 +52,7 @@ public final class EngineSettings {
     }
 
     private Map<String, String> settings(
-            String mode, Collection<String> tables, List<String> unloggedColumns, Position position) {
+            String mode, Collection<String> tables, List<String> unloggedColumns, LogPosition position) {
         Map<String, String> settings = new HashMap<>();
         settings.put("name", identity);
         settings.put("topic.prefix", identity);
@@ -93,7 +93,10 @@ public final class EngineSettings {
     }
 
     private void postgres(
-            Map<String, String> settings, Collection<String> tables, List<String> unloggedColumns, Position position) {
+            Map<String, String> settings,
+            Collection<String> tables,
+            List<String> unloggedColumns,
+            LogPosition position) {
         settings.put("connector.class", PostgresConnector.class.getName());
         settings.put("database.dbname", source.database());
         settings.put("table.include.list", exactly("", tables));

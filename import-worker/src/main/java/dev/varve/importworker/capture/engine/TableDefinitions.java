@@ -13,10 +13,10 @@ import java.util.Map;
 /** The present definitions of a MySQL or MariaDB database's tables, as records of Debezium's schema history. */
 public record TableDefinitions(List<String> all) {
     public static TableDefinitions read(Map<String, String> settings) throws IOException, InterruptedException {
-        try (Engine engine = Engine.start(settings, Map.of(), List.of())) {
+        try (EmbeddedEngine engine = EmbeddedEngine.start(settings, Map.of(), List.of())) {
             boolean done = false;
             while (!done) {
-                done = engine.poll(Engine.POLL).stream().anyMatch(Engine::isHeartbeat);
+                done = engine.poll(EmbeddedEngine.POLL).stream().anyMatch(EmbeddedEngine::isHeartbeat);
             }
             return new TableDefinitions(engine.newSchemaHistory());
         }

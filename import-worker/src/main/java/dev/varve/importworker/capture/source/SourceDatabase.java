@@ -1,5 +1,8 @@
 package dev.varve.importworker.capture.source;
 
+import dev.varve.importworker.capture.mysql.MySqlDatabase;
+import dev.varve.importworker.capture.mysql.binlog.Cascade;
+import dev.varve.importworker.capture.postgres.PostgresDatabase;
 import dev.varve.protocol.message.Query;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -10,7 +13,7 @@ import java.util.OptionalLong;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** A connection to a database that Varve captures, for all that Debezium's engine doesn't do. */
-public sealed interface SourceDatabase extends AutoCloseable permits PostgresDatabase, BinlogDatabase {
+public interface SourceDatabase extends AutoCloseable {
     /** A point in the log that a stream passes once it has read all that was committed before. */
     @FunctionalInterface
     interface Mark {
@@ -34,10 +37,10 @@ public sealed interface SourceDatabase extends AutoCloseable permits PostgresDat
      * @param publication the name of this source's publication on PostgreSQL
      * @throws dev.varve.model.error.Refusal if the database can't be reached
      */
-    static SourceDatabase open(Login login, String publication) throws SQLException {
+    static SourceDatabase open(SourceLogin login, String publication) throws SQLException {
         return switch (login.source().engine()) {
             case POSTGRES -> new PostgresDatabase(login, publication);
-            case MYSQL, MARIADB -> new BinlogDatabase(login);
+            case MYSQL, MARIADB -> new MySqlDatabase(login);
         };
     }
 
@@ -46,7 +49,7 @@ public sealed interface SourceDatabase extends AutoCloseable permits PostgresDat
 
     /** Whether each update and delete in the log has all of its row's values, old and new. */
     default boolean logsWholeRows() {
-        return this instanceof BinlogDatabase;
+        return this instanceof MySqlDatabase;
     }
 
     default Optional<ShortRetention> shortRetention() throws SQLException {
@@ -94,15 +97,15 @@ public sealed interface SourceDatabase extends AutoCloseable permits PostgresDat
     Query.Sample sample(String table, int rows) throws SQLException;
 
     /** Whether the log still has everything from that position on. */
-    boolean holds(Position position) throws SQLException;
+    boolean holds(LogPosition position) throws SQLException;
 
     /** Where the log is kept from, if that lies past the position: its start was purged, or a slot was read on. */
-    default Optional<Position> movedOn(Position position) throws SQLException {
+    default Optional<LogPosition> movedOn(LogPosition position) throws SQLException {
         return Optional.empty();
     }
 
     /** Prepares the server for a stream from that position, while none is running. */
-    default void resume(Position position) throws SQLException {}
+    default void resume(LogPosition position) throws SQLException {}
 
     /** The open transactions that have written to those tables, where the log may lack some of what they wrote. */
     default List<Writer> writers(Collection<String> tables) throws SQLException {
@@ -110,10 +113,10 @@ public sealed interface SourceDatabase extends AutoCloseable permits PostgresDat
     }
 
     /** The log's present end. PostgreSQL creates a slot of that name to keep what follows. */
-    Position begin(String slot) throws SQLException;
+    LogPosition begin(String slot) throws SQLException;
 
     /** The last point between transactions at or before an offset of Debezium's. */
-    Position advance(Position position, Map<String, ?> offset);
+    LogPosition advance(LogPosition position, Map<String, ?> offset);
 
     Mark mark() throws SQLException;
 

@@ -21,11 +21,11 @@ public record SourceTable(
         List<String> unloggedColumns,
         List<String> columns) {
 
-    static SourceTable refused(String name, String problem) {
+    public static SourceTable refused(String name, String problem) {
         return new SourceTable(name, problem, List.of(), "", List.of(), List.of());
     }
 
-    Query.Shape shape(List<Query.Shape.Column> typed) {
+    public Query.Shape shape(List<Query.Shape.Column> typed) {
         return new Query.Shape(
                 typed.stream()
                         .filter(column -> !unloggedColumns.contains(column.name()))

@@ -1,5 +1,7 @@
 package dev.varve.importworker.capture.source;
 
+import dev.varve.importworker.capture.mysql.MySqlValues;
+import dev.varve.importworker.capture.postgres.PostgresValues;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import java.sql.SQLException;
@@ -10,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** What a source knows of its own values. */
 public interface SourceValues {
     /** Debezium's settings with which a table and the log give the same, exact values. Asks the source. */
-    static Map<String, String> engineSettings(Login login, boolean readsLog) {
-        try (Link link = login.connect()) {
+    static Map<String, String> engineSettings(SourceLogin login, boolean readsLog) {
+        try (SourceConnection link = login.connect()) {
             return login.source().engine() == Source.Database.Engine.POSTGRES
                     ? new PostgresValues(link).engineSettings(readsLog)
-                    : new BinlogValues(link, login.source()).engineSettings(readsLog);
+                    : new MySqlValues(link, login.source()).engineSettings(readsLog);
         } catch (SQLException e) {
             throw new Refusal(login.explain(e));
         }

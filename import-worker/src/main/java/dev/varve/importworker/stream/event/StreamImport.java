@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.event;
 
 import dev.varve.expression.Expression;
-import dev.varve.importworker.capture.CaptureTopics;
+import dev.varve.importworker.capture.topic.CaptureTopics;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;

@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.read;
 
+import dev.varve.importworker.capture.columns.SourceColumnStore;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.stream.event.DatedEventReader;
@@ -10,7 +11,6 @@ import dev.varve.importworker.stream.join.JoinIntake;
 import dev.varve.importworker.stream.snapshot.CompleteSnapshots;
 import dev.varve.importworker.stream.spelling.FormerSpellingStore;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
-import dev.varve.importworker.stream.state.CapturedColumns;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.evaluation.Evaluator;
 import jakarta.inject.Singleton;
@@ -20,7 +20,7 @@ import jakarta.inject.Singleton;
 public class PipelineFactory {
     private final Evaluator expressions;
     private final Secrets secrets;
-    private final CapturedColumns captured;
+    private final SourceColumnStore captured;
     private final FormerSpellingStore former;
     private final SpoolFolder spool;
 
@@ -34,7 +34,7 @@ public class PipelineFactory {
     PipelineFactory(
             Evaluator expressions,
             Secrets secrets,
-            CapturedColumns captured,
+            SourceColumnStore captured,
             FormerSpellingStore former,
             SpoolFolder spool) {
         this.spool = spool;

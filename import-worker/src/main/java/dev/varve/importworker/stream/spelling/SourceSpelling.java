@@ -2,12 +2,12 @@ package dev.varve.importworker.stream.spelling;
 
 import dev.varve.events.EventRow;
 import dev.varve.events.cell.Cell;
-import dev.varve.importworker.capture.CaptureTopics;
+import dev.varve.importworker.capture.columns.SourceColumnStore;
 import dev.varve.importworker.capture.source.SourceColumn;
+import dev.varve.importworker.capture.topic.CaptureTopics;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.spelling.FormerSpellingStore.Rules;
-import dev.varve.importworker.stream.state.CapturedColumns;
 import dev.varve.mapping.Mapper;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Mapping;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record SourceSpelling(
         StreamImport streamImport,
         Mapper mapper,
-        CapturedColumns captured,
+        SourceColumnStore captured,
         FormerSpellingStore former,
         boolean respelled) {
 

@@ -1,0 +1,63 @@
+package dev.varve.importworker.capture.columns;
+
+import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+
+/** Stores each captured table's {@link ColumnChoice}. */
+public final class ColumnChoiceTable {
+    private final Handle handle;
+
+    public ColumnChoiceTable(Handle handle) {
+        this.handle = handle;
+    }
+
+    /** {@link ColumnChoice#NONE} for a table that is new, or was captured whole so far. */
+    public ColumnChoice of(Table table) {
+        return handle.select("SELECT * FROM stg.column_choice WHERE table_id = ?", table.id())
+                .map((row, context) -> new ColumnChoice(
+                        row.getInt("model_version"),
+                        names(row, "reviewed"),
+                        names(row, "left_out"),
+                        names(row, "filled"),
+                        row.getInt("refills")))
+                .findOne()
+                .orElse(ColumnChoice.NONE);
+    }
+
+    public void save(Table table, ColumnChoice choice) {
+        handle.createUpdate("""
+                        INSERT INTO stg.column_choice VALUES (:table, :version, :reviewed, :leftOut, :filled, :refills)
+                        ON CONFLICT (table_id) DO UPDATE
+                        SET (model_version, reviewed, left_out, filled, refills) =
+                            (excluded.model_version, excluded.reviewed, excluded.left_out, excluded.filled, excluded.refills)""")
+                .bind("table", table.id())
+                .bind("version", choice.modelVersion())
+                .bindArray("reviewed", String.class, choice.reviewed())
+                .bindArray("leftOut", String.class, choice.leftOut())
+                .bindArray("filled", String.class, choice.filled())
+                .bind("refills", choice.refills())
+                .execute();
+    }
+
+    /** Whether an apply that changed nothing has asked for a review of one of that source's tables. */
+    public boolean isReviewAsked(String source) {
+        return handle.select("""
+                        SELECT EXISTS (SELECT FROM stg.column_choice c JOIN stg.captured_table t ON t.id = c.table_id
+                                       WHERE t.source = ? AND review_asked)""", source).mapTo(boolean.class).one();
+    }
+
+    /** Returns whether a review of the table was asked for, and marks it as answered. */
+    public boolean takeReviewRequest(Table table) {
+        return handle.execute(
+                        "UPDATE stg.column_choice SET review_asked = false WHERE table_id = ? AND review_asked",
+                        table.id())
+                > 0;
+    }
+
+    private static Set<String> names(ResultSet row, String column) throws SQLException {
+        return Set.of((String[]) row.getArray(column).getArray());
+    }
+}

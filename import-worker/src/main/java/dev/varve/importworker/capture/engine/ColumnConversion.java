@@ -1,0 +1,38 @@
+package dev.varve.importworker.capture.engine;
+
+import dev.varve.model.error.Refusal;
+import io.debezium.spi.converter.CustomConverter.ConverterRegistration;
+import io.debezium.spi.converter.RelationalColumn;
+import java.util.function.Function;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the values of one column become those of an event.
+ *
+ * @param convert takes what Debezium has read from the table or from the log, and is never given null
+ */
+public record ColumnConversion(SchemaBuilder schema, Function<Object, @Nullable Object> convert) {
+    /**
+     * A null stays null, also in a column that is NOT NULL by now. Debezium would put the column's default or a zero in
+     * its place.
+     */
+    public void register(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
+        registration.register(schema.optional(), value -> apply(column, value));
+    }
+
+    /** Debezium also passes the column's default, in a form of its own. Varve has no use for it. */
+    @SuppressWarnings({"ReferenceEquality", "UnusedException"})
+    private @Nullable Object apply(RelationalColumn column, @Nullable Object value) {
+        try {
+            return value == null ? null : convert.apply(value);
+        } catch (RuntimeException e) {
+            if (value == column.defaultValue()) {
+                return null;
+            }
+            // Without a cause, since a stopped source shows the innermost message.
+            throw new Refusal("A value in the column '%s' of '%s' is no %s that Varve can read (%s)."
+                    .formatted(column.name(), column.dataCollection(), column.typeName(), e));
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.varve.importworker.capture.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.varve.importworker.capture.topic.LivingKeyStore;
+import java.util.Map;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.json.JsonConverter;
+import org.apache.kafka.connect.json.JsonConverterConfig;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Kafka Connect's JSON, in which a null stays null also where its column has a default. */
+public final class ConnectJson {
+    private final JsonConverter withSchemas = converter(true);
+    private final JsonConverter bare = converter(false);
+
+    private static JsonConverter converter(boolean schemas) {
+        JsonConverter converter = new JsonConverter();
+        converter.configure(
+                Map.of(
+                        JsonConverterConfig.SCHEMAS_ENABLE_CONFIG,
+                        schemas,
+                        JsonConverterConfig.REPLACE_NULL_WITH_DEFAULT_CONFIG,
+                        false),
+                false);
+        return converter;
+    }
+
+    public byte[] message(Schema schema, Object value) {
+        return withSchemas.fromConnectData(null, schema, value);
+    }
+
+    public byte @Nullable [] key(@Nullable Object key) {
+        return key instanceof Struct struct ? message(struct.schema(), struct) : null;
+    }
+
+    public String payload(Struct value) {
+        return new String(bare.fromConnectData(null, value.schema(), value), UTF_8);
+    }
+
+    public String schema(Schema schema) {
+        return withSchemas.asJsonSchema(schema).toString();
+    }
+
+    /** An event of a captured table's topic, without its offsets. */
+    public SourceRecord read(byte @Nullable [] key, byte[] value) {
+        SchemaAndValue keyed = withSchemas.toConnectData(null, key);
+        SchemaAndValue change = withSchemas.toConnectData(null, value);
+        return new SourceRecord(null, null, null, keyed.schema(), keyed.value(), change.schema(), change.value());
+    }
+
+    public Struct read(LivingKeyStore.Key key) {
+        String message = "{\"schema\":" + key.schema() + ",\"payload\":" + key.payload() + "}";
+        return (Struct) withSchemas.toConnectData(null, message.getBytes(UTF_8)).value();
+    }
+}

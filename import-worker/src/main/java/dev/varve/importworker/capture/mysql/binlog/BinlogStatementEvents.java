@@ -1,0 +1,54 @@
+package dev.varve.importworker.capture.mysql.binlog;
+
+import dev.varve.importworker.capture.state.StaleCause;
+import io.debezium.relational.RelationalDatabaseSchema;
+import io.debezium.relational.TableId;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Reports the captured tables whose rows a statement in a binary log may have changed. Debezium passes over those. */
+final class BinlogStatementEvents {
+    private final RelationalDatabaseSchema schema;
+    private final Consumer<BinlogNote> notes;
+
+    /** The captured tables that Debezium knew before the last statement, until that has been checked. */
+    private Set<TableId> knownBefore = Set.of();
+
+    private StaleCause causeIfForgotten = StaleCause.DDL;
+
+    BinlogStatementEvents(RelationalDatabaseSchema schema, Consumer<BinlogNote> notes) {
+        this.schema = schema;
+        this.notes = notes;
+    }
+
+    void read(LoggedStatement statement, String defaultDatabase) {
+        knownBefore = Set.copyOf(schema.tableIds());
+        causeIfForgotten = statement.mayRemoveTables() ? StaleCause.DDL : StaleCause.UNKNOWN_DEFINITION;
+        for (TableId table : knownBefore) {
+            if (!table.catalog().equalsIgnoreCase(defaultDatabase) && !statement.names(table.catalog())) {
+                continue;
+            }
+            // Through a trigger, a view or a function, a statement can change tables that it doesn't name.
+            if (statement.changesRows()) {
+                notes.accept(new BinlogNote.Stale(table.table(), StaleCause.STATEMENT));
+            } else if (statement.isTableDdl() && statement.mayRedefine(table.table())) {
+                notes.accept(new BinlogNote.Stale(table.table(), StaleCause.DDL));
+            }
+        }
+    }
+
+    /** To be called once Debezium has had the last statement. It forgets the tables of DDL that it can't parse. */
+    void checkDefinitions() {
+        for (TableId table : knownBefore) {
+            if (schema.tableFor(table) == null) {
+                notes.accept(new BinlogNote.Stale(table.table(), causeIfForgotten));
+            }
+        }
+        knownBefore = Set.of();
+    }
+
+    /** For an event that doesn't say which tables it is about. */
+    void distrustAll(StaleCause cause) {
+        schema.tableIds().forEach(table -> notes.accept(new BinlogNote.Stale(table.table(), cause)));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.varve.importworker.capture.mysql.binlog;
+
+import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
+
+/** The changes of a source's XA transactions, from when the log has them until it says whether they are committed. */
+public final class PreparedTransactionStore {
+    private static final int PAGE = 100;
+
+    private final Handle handle;
+    private final String source;
+
+    public PreparedTransactionStore(Handle handle, String source) {
+        this.handle = handle;
+        this.source = source;
+    }
+
+    /** {@code tables} has the ids of those that were in the stream when it was prepared. */
+    public record Prepared(long id, Set<Integer> tables) {}
+
+    /** An event as its topic would have it, and its number within the transaction. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
+    public record Change(int number, int table, byte @Nullable [] key, byte[] event) {}
+
+    /** Replaces what an earlier reading of that transaction has left, and returns its id. */
+    public long begin(BinlogPoint start, Collection<Table> tables) {
+        handle.execute(
+                "DELETE FROM stg.prepared_transaction WHERE source = ? AND file = ? AND position = ?",
+                source,
+                start.file(),
+                start.position());
+        return handle.createQuery("""
+                        INSERT INTO stg.prepared_transaction (source, file, position, tables)
+                        VALUES (:source, :file, :position, :tables) RETURNING id""")
+                .bind("source", source)
+                .bindMethods(start)
+                .bindArray(
+                        "tables", Integer.class, tables.stream().map(Table::id).toList())
+                .mapTo(long.class)
+                .one();
+    }
+
+    public void add(long transaction, List<Change> changes) {
+        try (PreparedBatch batch = handle.prepareBatch(
+                "INSERT INTO stg.prepared_change VALUES (:transaction, :number, :table, :key, :event)")) {
+            changes.forEach(change ->
+                    batch.bind("transaction", transaction).bindMethods(change).add());
+            batch.execute();
+        }
+    }
+
+    /** The log tells the xid only after the changes. */
+    public void name(long transaction, String xid) {
+        handle.execute("UPDATE stg.prepared_transaction SET xid = ? WHERE id = ?", xid, transaction);
+    }
+
+    /** The transaction that had this xid at that point. An xid can be used again. */
+    public Optional<Prepared> find(String xid, BinlogPoint at) {
+        return handle.select("""
+                        SELECT id, tables FROM stg.prepared_transaction
+                        WHERE source = ? AND xid = ? AND (file, position) < (?, ?)
+                        ORDER BY file DESC, position DESC LIMIT 1""", source, xid, at.file(), at.position())
+                .map((row, context) -> new Prepared(
+                        row.getLong(1), Set.of((Integer[]) row.getArray(2).getArray())))
+                .findOne();
+    }
+
+    /** The next changes after that number. */
+    public List<Change> changes(long transaction, int after) {
+        return handle.select("""
+                        SELECT number, table_id, key, event FROM stg.prepared_change
+                        WHERE transaction = ? AND number > ? ORDER BY number LIMIT ?""", transaction, after, PAGE)
+                .map((row, context) -> new Change(row.getInt(1), row.getInt(2), row.getBytes(3), row.getBytes(4)))
+                .list();
+    }
+
+    public void remove(long transaction) {
+        handle.execute("DELETE FROM stg.prepared_transaction WHERE id = ?", transaction);
+    }
+
+    public void clear() {
+        handle.execute("DELETE FROM stg.prepared_transaction WHERE source = ?", source);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.varve.importworker.capture.query;
+
+import dev.varve.importworker.capture.state.CaptureStore;
+import dev.varve.importworker.capture.state.SourceImports;
+import dev.varve.importworker.job.QueryHandler;
+import dev.varve.model.Model;
+import dev.varve.protocol.message.Query;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Says whether the captures have caught up. A mark is the number of a request to a source's owner. */
+@Singleton
+class CaptureProgressHandler implements QueryHandler<Query.CaptureProgress, Query.Captured> {
+    private final CaptureStore captures;
+
+    CaptureProgressHandler(CaptureStore captures) {
+        this.captures = captures;
+    }
+
+    @Override
+    public Class<Query.CaptureProgress> type() {
+        return Query.CaptureProgress.class;
+    }
+
+    @Override
+    public Query.Captured answer(Query.CaptureProgress query, Model model) {
+        Set<String> sources = SourceImports.by(model).keySet();
+        Map<String, String> marks = new TreeMap<>(query.marks());
+        if (marks.isEmpty()) {
+            sources.forEach(source -> marks.put(source, Long.toString(captures.ask(source))));
+        }
+        List<String> behind = new ArrayList<>();
+        List<String> problems = new ArrayList<>();
+        marks.forEach((source, mark) -> {
+            Optional<CaptureStore.Served> served = captures.served(source, Long.parseLong(mark));
+            if (served.isEmpty()) {
+                behind.add(source);
+            }
+            served.map(CaptureStore.Served::problem)
+                    .ifPresent(problem -> problems.add("Source '" + source + "': " + problem));
+        });
+        return new Query.Captured(marks, behind, problems);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.varve.importworker.capture.query;
+
+import dev.varve.importworker.capture.SourceDatabases;
+import dev.varve.importworker.capture.source.SourceDatabase;
+import dev.varve.importworker.capture.source.SourceLogin;
+import dev.varve.importworker.job.QueryHandler;
+import dev.varve.model.Model;
+import dev.varve.protocol.message.Query;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.sql.SQLException;
+
+/** Describes a source's table for {@code varve init}. */
+@Singleton
+class DescribeTableHandler implements QueryHandler<Query.DescribeTable, Query.Shape> {
+    private final SourceDatabases access;
+
+    DescribeTableHandler(SourceDatabases access) {
+        this.access = access;
+    }
+
+    @Override
+    public Class<Query.DescribeTable> type() {
+        return Query.DescribeTable.class;
+    }
+
+    @Override
+    public Query.Shape answer(Query.DescribeTable query, Model model) throws IOException, SQLException {
+        try (SourceLogin login = access.login(query.source());
+                SourceDatabase database = SourceDatabase.open(
+                        login, access.identity(query.source().name()))) {
+            return database.describe(query.table());
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.varve.importworker.capture.query;
+
+import dev.varve.importworker.capture.SourceDatabases;
+import dev.varve.importworker.capture.source.SourceDatabase;
+import dev.varve.importworker.capture.source.SourceLogin;
+import dev.varve.importworker.job.QueryHandler;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.platform.failure.Failures;
+import dev.varve.protocol.message.Query;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.sql.SQLException;
+
+/** Gives some rows of a source's table, as its server prints them. */
+@Singleton
+class SampleTableHandler implements QueryHandler<Query.SampleTable, Query.Sample> {
+    private final SourceDatabases access;
+
+    SampleTableHandler(SourceDatabases access) {
+        this.access = access;
+    }
+
+    @Override
+    public Class<Query.SampleTable> type() {
+        return Query.SampleTable.class;
+    }
+
+    @Override
+    public Query.Sample answer(Query.SampleTable query, Model model) throws IOException {
+        try (SourceLogin login = access.login(query.source());
+                SourceDatabase database = SourceDatabase.open(
+                        login, access.identity(query.source().name()))) {
+            return database.sample(query.table(), query.rows());
+        } catch (SQLException e) {
+            throw new Refusal("The table " + query.table() + " can't be read: " + Failures.cause(e));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.varve.importworker.capture.source;
+
+import dev.varve.protocol.message.Query;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Plain JDBC to a source. Jdbi would look for parameters in the users' names that these statements hold. */
+public record SourceConnection(Connection connection) implements AutoCloseable {
+    @FunctionalInterface
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    public <T> List<T> list(String sql, RowReader<T> reader, Object... arguments) throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < arguments.length; i++) {
+                statement.setObject(i + 1, arguments[i]);
+            }
+            try (ResultSet rows = statement.executeQuery()) {
+                List<T> read = new ArrayList<>();
+                while (rows.next()) {
+                    read.add(reader.read(rows));
+                }
+                return read;
+            }
+        }
+    }
+
+    public List<String> texts(String sql, Object... arguments) throws SQLException {
+        return list(sql, row -> row.getString(1), arguments);
+    }
+
+    public String text(String sql, Object... arguments) throws SQLException {
+        return texts(sql, arguments).get(0);
+    }
+
+    public boolean test(String sql, Object... arguments) throws SQLException {
+        return list(sql, row -> row.getBoolean(1), arguments).contains(true);
+    }
+
+    public int majorVersion() throws SQLException {
+        return connection.getMetaData().getDatabaseMajorVersion();
+    }
+
+    /** Some rows of a table, whose name is quoted. */
+    public Query.Sample sample(String table, int most) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            try (ResultSet found = statement.executeQuery("SELECT * FROM " + table + " LIMIT " + most)) {
+                List<String> names = new ArrayList<>();
+                while (names.size() < found.getMetaData().getColumnCount()) {
+                    names.add(found.getMetaData().getColumnName(names.size() + 1));
+                }
+                List<Map<String, @Nullable String>> rows = new ArrayList<>();
+                while (found.next()) {
+                    Map<String, @Nullable String> row = new HashMap<>();
+                    for (int i = 0; i < names.size(); i++) {
+                        row.put(names.get(i), found.getString(i + 1));
+                    }
+                    rows.add(row);
+                }
+                return Query.Sample.of(names, rows);
+            }
+        }
+    }
+
+    public void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

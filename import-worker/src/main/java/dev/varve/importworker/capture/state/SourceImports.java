@@ -1,0 +1,44 @@
+package dev.varve.importworker.capture.state;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What the model wants of one database.
+ *
+ * @param readers by table, the ids of the imports that read it
+ */
+public record SourceImports(Source.Database source, Map<String, Set<Integer>> readers, Model model) {
+    /** By source name, for the databases that at least one import reads. */
+    public static Map<String, SourceImports> by(Model model) {
+        Map<String, SourceImports> wanted = new HashMap<>();
+        for (Entity entity : model.entities()) {
+            for (Import anImport : entity.imports()) {
+                if (model.sourceOf(anImport) instanceof Source.Database source) {
+                    Map<String, Set<Integer>> readers = wanted.computeIfAbsent(
+                                    source.name(), name -> new SourceImports(source, new TreeMap<>(), model))
+                            .readers();
+                    anImport.sideNames()
+                            .forEach(table -> readers.computeIfAbsent(table, name -> new HashSet<>())
+                                    .add(anImport.id()));
+                }
+            }
+        }
+        return wanted;
+    }
+
+    public Set<String> tables() {
+        return readers.keySet();
+    }
+
+    public Set<Integer> readersOf(String table) {
+        return readers.getOrDefault(table, Set.of());
+    }
+}
