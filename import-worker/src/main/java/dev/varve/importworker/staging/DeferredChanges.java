@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.platform.database.Grants;
+import dev.varve.platform.database.GrantStore;
 import dev.varve.platform.failure.FailureKind;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
@@ -109,7 +109,7 @@ public class DeferredChanges {
         String claim = "UPDATE stg.entity SET columns = ? WHERE id = ? AND columns <> ?";
         if (transaction.execute(claim, columns(entity), entity.id(), columns(entity)) == 1) {
             new RuleErrorView(transaction, entity.slug()).show(entity);
-            Grants.complete(transaction, "cls");
+            GrantStore.complete(transaction, "cls");
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.varve.importworker.staging;
 
-import dev.varve.platform.job.JobEnd;
+import dev.varve.platform.job.JobEndStore;
 import dev.varve.protocol.message.JobReport;
 import jakarta.inject.Singleton;
 import java.util.concurrent.Callable;
@@ -56,7 +56,7 @@ public class JobLocks {
      * lost its lock unawares: either leaves a message in the outbox, which stays for as long as the job is open.
      */
     static boolean claimEnd(Handle transaction, long job) {
-        return JobEnd.tryClaim(transaction, job)
+        return JobEndStore.tryClaim(transaction, job)
                 && ModelViews.nextStep(transaction, job) != ModelViews.NextStep.NOTHING;
     }
 }

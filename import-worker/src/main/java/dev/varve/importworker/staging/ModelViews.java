@@ -1,6 +1,6 @@
 package dev.varve.importworker.staging;
 
-import dev.varve.platform.outbox.OutboxRecords;
+import dev.varve.platform.outbox.OutboxRecord;
 import dev.varve.protocol.message.Message;
 import dev.varve.protocol.message.Topic;
 import jakarta.inject.Singleton;
@@ -31,11 +31,11 @@ public class ModelViews {
                         .one());
     }
 
-    /** The model service's message for which a record stands: see {@link OutboxRecords#read}. */
+    /** The model service's message for which a record stands: see {@link OutboxRecord#read}. */
     public <T extends Message> Optional<T> message(
-            Topic topic, @Nullable String record, Class<T> type, OutboxRecords.JobEnder ender)
+            Topic topic, @Nullable String record, Class<T> type, OutboxRecord.JobEnder ender)
             throws InterruptedException {
-        return OutboxRecords.read(database.jdbi(), topic, record, type, ender);
+        return OutboxRecord.read(database.jdbi(), topic, record, type, ender);
     }
 
     /** What is wanted of a job: nothing once it has ended, or has staged its batch or its last report. */

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Names;
-import dev.varve.platform.database.Grants;
+import dev.varve.platform.database.GrantStore;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ final class RuleErrorView {
     /** By a user: the readers' grant comes back by itself. */
     private static final String GRANTED = """
             EXISTS (SELECT FROM aclexplode(c.relacl)
-                    WHERE grantee <> c.relowner AND pg_get_userbyid(grantee) <> '%s')""".formatted(Grants.READER);
+                    WHERE grantee <> c.relowner AND pg_get_userbyid(grantee) <> '%s')""".formatted(GrantStore.READER);
 
     private final Handle transaction;
     private final String name;

@@ -1,10 +1,10 @@
 package dev.varve.importworker.staging;
 
 import dev.varve.platform.database.Databases;
-import dev.varve.platform.database.Grants;
-import dev.varve.platform.database.StaleSessionReaper;
+import dev.varve.platform.database.GrantStore;
 import dev.varve.platform.job.CrashGuard;
 import dev.varve.platform.job.JobWatcher;
+import dev.varve.platform.job.StaleSessionReaper;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.outbox.Outbox;
 import io.quarkus.agroal.DataSource;
@@ -69,7 +69,7 @@ public class StagingDatabase {
     void start(@Observes StartupEvent event) throws InterruptedException {
         pulse.start();
         watcher.start();
-        Grants.atStart(jdbi, "stg", "cls");
+        GrantStore.atStart(jdbi, "stg", "cls");
         outbox.start();
     }
 

@@ -3,7 +3,7 @@ package dev.varve.importworker.staging;
 import dev.varve.importworker.stream.spelling.FormerSpellingStore;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.platform.database.Grants;
+import dev.varve.platform.database.GrantStore;
 import jakarta.inject.Singleton;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -72,6 +72,6 @@ public class StagingTables {
                     origin    bytea);
                 ALTER TABLE stg.observation_%1$d REPLICA IDENTITY FULL;
                 CREATE VIEW stg.observations_%1$d AS SELECT * FROM stg.observation_%1$d""".formatted(id));
-        Grants.complete(transaction, "stg");
+        GrantStore.complete(transaction, "stg");
     }
 }

@@ -1,7 +1,7 @@
 package dev.varve.importworker.staging;
 
 import dev.varve.platform.erasure.KeyQuotes;
-import dev.varve.platform.erasure.PlannerStatistics;
+import dev.varve.platform.erasure.PlannerStatisticsStore;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
@@ -24,8 +24,8 @@ public final class StagingTraces {
         }
         transaction.execute("DELETE FROM stg.answer"); // one that is still awaited is asked for again
 
-        PlannerStatistics.renew(transaction, batch.observations());
-        PlannerStatistics.sharedTables(transaction, "stg", "cls")
-                .forEach(table -> PlannerStatistics.renew(transaction, table));
+        PlannerStatisticsStore.renew(transaction, batch.observations());
+        PlannerStatisticsStore.sharedTables(transaction, "stg", "cls")
+                .forEach(table -> PlannerStatisticsStore.renew(transaction, table));
     }
 }

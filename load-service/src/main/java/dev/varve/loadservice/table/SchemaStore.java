@@ -1,7 +1,7 @@
 package dev.varve.loadservice.table;
 
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.database.Grants;
+import dev.varve.platform.database.GrantStore;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class SchemaStore {
         statements.forEach(this::run);
         run("SET CONSTRAINTS ALL DEFERRED");
         grants.stream().filter(this::lost).forEach(grant -> run(grant.sql()));
-        Grants.complete(handle, "cor");
+        GrantStore.complete(handle, "cor");
     }
 
     private boolean lost(Grant grant) {

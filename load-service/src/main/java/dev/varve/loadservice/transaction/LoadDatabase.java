@@ -2,13 +2,13 @@ package dev.varve.loadservice.transaction;
 
 import dev.varve.model.Model;
 import dev.varve.platform.database.Databases;
-import dev.varve.platform.database.Grants;
-import dev.varve.platform.database.StaleSessionReaper;
+import dev.varve.platform.database.GrantStore;
 import dev.varve.platform.job.CrashGuard;
 import dev.varve.platform.job.JobWatcher;
+import dev.varve.platform.job.StaleSessionReaper;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.outbox.Outbox;
-import dev.varve.platform.outbox.OutboxRecords;
+import dev.varve.platform.outbox.OutboxRecord;
 import dev.varve.protocol.message.PublishedModel;
 import dev.varve.protocol.message.Topic;
 import io.quarkus.agroal.DataSource;
@@ -44,9 +44,9 @@ public class LoadDatabase {
         return jdbi.inTransaction(handle -> work.apply(new LoadTransaction(handle, outbox, lastRead)));
     }
 
-    /** The model version for which a record stands: see {@link OutboxRecords#read}. */
+    /** The model version for which a record stands: see {@link OutboxRecord#read}. */
     public Optional<PublishedModel> publishedModel(@Nullable String record) throws InterruptedException {
-        return OutboxRecords.read(
+        return OutboxRecord.read(
                 jdbi,
                 Topic.MODELS,
                 record,
@@ -69,7 +69,7 @@ public class LoadDatabase {
     void start(@Observes StartupEvent event) throws InterruptedException {
         pulse.start();
         watcher.start();
-        Grants.atStart(jdbi, "cor");
+        GrantStore.atStart(jdbi, "cor");
         outbox.start();
     }
 

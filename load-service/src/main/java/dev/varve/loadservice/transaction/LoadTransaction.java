@@ -14,8 +14,8 @@ import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.json.Json;
 import dev.varve.platform.erasure.KeyQuotes;
-import dev.varve.platform.erasure.PlannerStatistics;
-import dev.varve.platform.job.JobEnd;
+import dev.varve.platform.erasure.PlannerStatisticsStore;
+import dev.varve.platform.job.JobEndStore;
 import dev.varve.platform.outbox.Outbox;
 import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
@@ -131,12 +131,12 @@ public final class LoadTransaction {
     }
 
     public boolean isOpen(long job) {
-        return JobEnd.isOpen(handle, job);
+        return JobEndStore.isOpen(handle, job);
     }
 
     /** Must be the last step of a transaction that ends the job. It throws if the job was cancelled. */
     public void claimEnd(long job) {
-        JobEnd.claim(handle, job);
+        JobEndStore.claim(handle, job);
     }
 
     /** What this transaction sees. */
@@ -172,8 +172,9 @@ public final class LoadTransaction {
         String ofEntity = "entity = '%s' OR job IN (SELECT job FROM stg.batches WHERE entity = %d)"
                 .formatted(table.entity().slug(), table.entity().id());
         KeyQuotes.ofJob(handle, job).ifPresent(quotes -> quotes.dropFrom(handle, "cor.load_log", "warnings", ofEntity));
-        PlannerStatistics.renew(handle, table.name());
-        PlannerStatistics.sharedTables(handle, "cor").forEach(shared -> PlannerStatistics.renew(handle, shared));
+        PlannerStatisticsStore.renew(handle, table.name());
+        PlannerStatisticsStore.sharedTables(handle, "cor")
+                .forEach(shared -> PlannerStatisticsStore.renew(handle, shared));
     }
 
     public RepairQueueTable repairs() {

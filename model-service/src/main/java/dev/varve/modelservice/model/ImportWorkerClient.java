@@ -7,7 +7,7 @@ import dev.varve.model.json.Json;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.kafka.OwnCluster;
-import dev.varve.platform.kafka.Replies;
+import dev.varve.platform.kafka.ReplyListener;
 import dev.varve.protocol.message.Answer;
 import dev.varve.protocol.message.Query;
 import dev.varve.protocol.message.Question;
@@ -24,13 +24,13 @@ public class ImportWorkerClient {
     private static final Duration LONGEST_RESEND = Duration.ofSeconds(30);
 
     private final Bus bus;
-    private final Replies answers;
+    private final ReplyListener answers;
     private final ModelDatabase database;
 
     ImportWorkerClient(Bus bus, OwnCluster cluster, ModelDatabase database) {
         this.database = database;
         this.bus = bus;
-        this.answers = new Replies(cluster, Topic.ANSWERS);
+        this.answers = new ReplyListener(cluster, Topic.ANSWERS);
     }
 
     /**
@@ -43,7 +43,7 @@ public class ImportWorkerClient {
         if (!answers.awaitListening(timeout)) {
             throw new Refusal("Kafka did not answer within " + timeout.toSeconds() + " s. Check that it is running.");
         }
-        try (Replies.Mailbox mailbox = answers.open()) {
+        try (ReplyListener.Mailbox mailbox = answers.open()) {
             Duration patience = FIRST_RESEND;
             do {
                 var unused = bus.send(new Question(mailbox.id(), modelVersion, query)); // a lost one is sent again

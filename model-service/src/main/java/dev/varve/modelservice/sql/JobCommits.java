@@ -1,7 +1,7 @@
 package dev.varve.modelservice.sql;
 
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.job.JobEnd;
+import dev.varve.platform.job.JobEndStore;
 import dev.varve.protocol.api.Job;
 import jakarta.inject.Singleton;
 import java.util.Set;
@@ -20,7 +20,7 @@ public class JobCommits {
 
     /** Keeps the job from committing until the running transaction ends. False if it has committed, or is doing so. */
     public boolean prevent(StoredJob job) {
-        return database.jdbi().withHandle(transaction -> JobEnd.holdBack(transaction, job.id()))
+        return database.jdbi().withHandle(transaction -> JobEndStore.holdBack(transaction, job.id()))
                 && !lists("cor", "ended_jobs", job.id())
                 && (CHANGE_NO_STAGED_ROWS.contains(job.kind()) || !lists("stg", "irreversible_jobs", job.id()));
     }

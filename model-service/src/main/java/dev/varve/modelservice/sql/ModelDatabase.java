@@ -2,11 +2,11 @@ package dev.varve.modelservice.sql;
 
 import dev.varve.model.json.Json;
 import dev.varve.platform.database.Databases;
-import dev.varve.platform.database.Grants;
-import dev.varve.platform.database.StaleSessionReaper;
+import dev.varve.platform.database.GrantStore;
+import dev.varve.platform.job.StaleSessionReaper;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.outbox.Outbox;
-import dev.varve.platform.outbox.OutboxRecords;
+import dev.varve.platform.outbox.OutboxRecord;
 import dev.varve.protocol.message.Answer;
 import dev.varve.protocol.message.Message;
 import dev.varve.protocol.message.Topic;
@@ -67,11 +67,11 @@ public class ModelDatabase {
                 handle.execute("DELETE FROM model.outbox WHERE job = ? AND topic = ?", job, Topic.JOBS.kafkaName()));
     }
 
-    /** Another service's message for which a record stands: see {@link OutboxRecords#read}. */
+    /** Another service's message for which a record stands: see {@link OutboxRecord#read}. */
     public <T extends Message> Optional<T> message(
-            Topic topic, @Nullable String record, Class<T> type, OutboxRecords.JobEnder ender)
+            Topic topic, @Nullable String record, Class<T> type, OutboxRecord.JobEnder ender)
             throws InterruptedException {
-        return OutboxRecords.read(jdbi, topic, record, type, ender);
+        return OutboxRecord.read(jdbi, topic, record, type, ender);
     }
 
     /** What an import worker has answered to that question. */
@@ -102,7 +102,7 @@ public class ModelDatabase {
 
     void start(@Observes StartupEvent event) throws InterruptedException {
         pulse.start();
-        Grants.atStart(jdbi, "model");
+        GrantStore.atStart(jdbi, "model");
         outbox.start();
     }
 

@@ -3,7 +3,7 @@ package dev.varve.modelservice.sql;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.platform.erasure.KeyQuotes;
-import dev.varve.platform.erasure.PlannerStatistics;
+import dev.varve.platform.erasure.PlannerStatisticsStore;
 import jakarta.inject.Singleton;
 import java.util.HashSet;
 import java.util.List;
@@ -25,8 +25,8 @@ public class QueueTraces {
             eraseErrors(transaction, entity, forget);
             KeyQuotes.ofJob(transaction, forget).ifPresent(quotes -> eraseQuotes(transaction, quotes, model, entity));
             database.withdrawOrder(forget);
-            PlannerStatistics.sharedTables(transaction, "model")
-                    .forEach(table -> PlannerStatistics.renew(transaction, table));
+            PlannerStatisticsStore.sharedTables(transaction, "model")
+                    .forEach(table -> PlannerStatisticsStore.renew(transaction, table));
         });
     }
 

@@ -7,8 +7,16 @@ import org.apache.commons.lang3.StringUtils;
 public final class BadValue extends Refusal {
     private static final long serialVersionUID = 1L;
 
+    private final String complaint;
+
     public BadValue(String value, String complaint) {
         super(quote(value) + " " + complaint);
+        this.complaint = complaint;
+    }
+
+    /** The message without the value, such as "is not an integer". */
+    public String complaint() {
+        return complaint;
     }
 
     /** A value as messages show it: quoted, short and safe to store. */

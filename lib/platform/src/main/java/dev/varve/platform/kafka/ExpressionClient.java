@@ -25,11 +25,11 @@ public class ExpressionClient implements Evaluator {
     private static final Duration LONGEST_LIFE = Duration.ofMinutes(30);
 
     private final Bus bus;
-    private final Replies replies;
+    private final ReplyListener replies;
 
     ExpressionClient(Bus bus, OwnCluster cluster) {
         this.bus = bus;
-        this.replies = new Replies(cluster, Topic.EXPRESSION_RESULTS);
+        this.replies = new ReplyListener(cluster, Topic.EXPRESSION_RESULTS);
     }
 
     @Override
@@ -47,7 +47,7 @@ public class ExpressionClient implements Evaluator {
     /** One that may be under way. */
     public final class Request implements Pending {
         private final Evaluation evaluation;
-        private final Replies.Mailbox mailbox = replies.open();
+        private final ReplyListener.Mailbox mailbox = replies.open();
         private Duration life = FIRST_LIFE;
         private Instant expiry = Instant.MIN;
         private CompletableFuture<Void> sent = CompletableFuture.completedFuture(null);

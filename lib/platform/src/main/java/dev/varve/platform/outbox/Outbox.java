@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Sends messages if and only if their transaction commits, in order and at least once.
  *
  * <p>A message stays in the service's table {@code outbox} until the queue has seen the end of its job or batch, and
- * is sent again at each start and each hour. The topic gets only {@linkplain OutboxRecords a reference} to it. So the
+ * is sent again at each start and each hour. The topic gets only {@linkplain OutboxRecord a reference} to it. So the
  * database decides which messages count, also after it was restored or Kafka has lost some.
  */
 public final class Outbox implements AutoCloseable {
@@ -143,7 +143,7 @@ public final class Outbox implements AutoCloseable {
                         row.getLong(1),
                         row.getString(2),
                         row.getString(3),
-                        OutboxRecords.write(
+                        OutboxRecord.write(
                                 row.getString(2),
                                 row.getLong(4),
                                 row.getString(5),

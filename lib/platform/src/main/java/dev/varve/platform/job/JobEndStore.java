@@ -7,10 +7,10 @@ import org.jdbi.v3.core.Handle;
  * Decides the race between a job's commit and its cancel. Each takes the job's advisory lock as its last step, and then
  * looks whether the other has committed, so exactly one of them wins.
  */
-public final class JobEnd {
+public final class JobEndStore {
     private static final String LOCK = "hashtext('varve job end'), ?";
 
-    private JobEnd() {}
+    private JobEndStore() {}
 
     /**
      * Call it just before the commit, since a cancel has to wait from here on.

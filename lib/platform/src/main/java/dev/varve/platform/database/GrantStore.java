@@ -8,7 +8,7 @@ import org.jdbi.v3.core.Jdbi;
  * Lets the roles of {@code deploy/database/roles.sql} read what a service has made for them. Default privileges can't
  * do that, since they don't tell views from tables. Where those roles don't exist, nothing is granted.
  */
-public final class Grants {
+public final class GrantStore {
     public static final String READER = "varve_reader";
 
     /** Users read what is published. Services read the other views, and the console shows what is published too. */
@@ -22,7 +22,7 @@ public final class Grants {
             WHERE nspname = ANY(:schemas)
               AND has_schema_privilege(r.oid, n.oid, 'USAGE') AND NOT has_table_privilege(r.oid, c.oid, 'SELECT')""";
 
-    private Grants() {}
+    private GrantStore() {}
 
     /** To be called in each transaction that makes such tables or views. */
     public static void complete(Handle transaction, String... schemas) {

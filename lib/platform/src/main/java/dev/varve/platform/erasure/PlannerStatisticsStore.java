@@ -4,8 +4,8 @@ import java.util.List;
 import org.jdbi.v3.core.Handle;
 
 /** PostgreSQL's statistics, which hold samples of a table's values until it is analyzed again. */
-public final class PlannerStatistics {
-    private PlannerStatistics() {}
+public final class PlannerStatisticsStore {
+    private PlannerStatisticsStore() {}
 
     /** The service's tables in those schemas, without those that each belong to one entity. */
     public static List<String> sharedTables(Handle handle, String... schemas) {

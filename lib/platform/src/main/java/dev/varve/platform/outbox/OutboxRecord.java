@@ -26,13 +26,13 @@ import org.jspecify.annotations.Nullable;
  * can't erase a single record. So the record has only the message's numbers and a reference, by which its reader
  * fetches the whole message from the outbox.
  */
-public final class OutboxRecords {
+public final class OutboxRecord {
     /** The field that holds the reference. The records of the first release, which are whole messages, lack it. */
     public static final String REFERENCE = "outbox_reference";
 
     private static final Set<String> SCHEMAS = Set.of("model", "stg", "cor");
 
-    private OutboxRecords() {}
+    private OutboxRecord() {}
 
     /** Ends the job whose message its reader can't understand, so that the job doesn't stay open. */
     @FunctionalInterface

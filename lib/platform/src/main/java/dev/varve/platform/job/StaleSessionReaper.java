@@ -1,4 +1,4 @@
-package dev.varve.platform.database;
+package dev.varve.platform.job;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.platform.failure.FailureKind;

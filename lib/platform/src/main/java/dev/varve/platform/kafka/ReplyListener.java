@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Hands each message of a reply topic to the thread that waits for its key. Every instance that asks reads the whole
  * topic. It is a plain consumer, since a channel would also run in the services that never ask.
  */
-public final class Replies implements AutoCloseable {
+public final class ReplyListener implements AutoCloseable {
     private final OwnCluster cluster;
     private final Topic topic;
     private final Thread reader;
@@ -54,7 +54,7 @@ public final class Replies implements AutoCloseable {
         }
     }
 
-    public Replies(OwnCluster cluster, Topic topic) {
+    public ReplyListener(OwnCluster cluster, Topic topic) {
         this.cluster = cluster;
         this.topic = topic;
         this.reader = new ThreadFactoryBuilder()
