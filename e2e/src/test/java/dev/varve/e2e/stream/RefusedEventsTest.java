@@ -5,12 +5,15 @@ import static dev.varve.e2e.harness.VarveClient.day;
 import static dev.varve.e2e.stream.StreamedEntity.CITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.TopicRecord;
 import dev.varve.e2e.harness.VarveClient;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Events that PostgreSQL refuses become rejects, and any other failure stops their stream without a loss. */
 @ExtendWith(SharedVarve.class)
@@ -78,6 +81,40 @@ class RefusedEventsTest {
             varve.run("retry", entity.name());
             assertThat(entity.current("id, city")).containsExactly("1|Atlantis", "2|Atlantis");
             assertThat(entity.rejectReasons()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRetryWhoseLoadFailsAfterItsDryRunKeepsTheRejects(boolean joined) {
+        String towns = VarveClient.fresh("towns");
+        String join = "joins: [{from: " + towns + ", as: town, left: id, right: id}]";
+        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, joined ? join : "")) {
+            alter(entity, "ADD CONSTRAINT no_atlantis CHECK (city <> 'Atlantis')");
+            varve.kafka().produce(towns, List.of(TopicRecord.create(row("id", 2), day(1), 1)));
+            entity.feed(city(1, "Oslo", 2), city(2, "Atlantis", 2));
+            JsonNode rejects = varve.json("rejects", entity.name());
+            assertThat(rejects).hasSize(1);
+            alter(entity, "DROP CONSTRAINT no_atlantis");
+            // A sequence is not rolled back, so the dry run passes and every later load fails.
+            varve.database().execute("""
+                    CREATE SEQUENCE public.%1$s;
+                    CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS $$
+                    BEGIN RAISE insufficient_privilege USING MESSAGE = 'closed meanwhile'; END $$;
+                    CREATE TRIGGER closed BEFORE INSERT ON cor.cor_en_%1$s
+                    FOR EACH ROW WHEN (nextval('public.%1$s') > 1) EXECUTE FUNCTION public.%1$s()""".formatted(entity.name()));
+
+            assertThat(varve.refusal("retry", entity.name())).contains("closed meanwhile", "The table is as it was");
+            assertThat(varve.json("rejects", entity.name())).isEqualTo(rejects);
+            assertThat(entity.job().path("rejected").asInt()).isOne();
+
+            varve.database().execute("DROP FUNCTION public." + entity.name() + " CASCADE");
+            varve.run("retry", entity.name());
+            assertThat(entity.current("id, city")).containsExactly("1|Oslo", "2|Atlantis");
+            assertThat(entity.rejectReasons()).isEmpty();
+
+            varve.run("forget", entity.name(), 2);
+            assertThat(entity.tablesWith("Atlantis")).isEmpty();
         }
     }
 

@@ -7,6 +7,7 @@ import com.google.common.hash.Hashing;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.staging.WithdrawnRejectStore;
 import dev.varve.importworker.stream.pipeline.ErasureStore;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.staging.StagingReader;
@@ -37,13 +38,7 @@ public final class CorrectionStore {
                     .formatted(batch.observations(), target.batch()));
         }
         if (!dryRun) {
-            int deleted = transaction.execute("DELETE FROM stg.reject WHERE entity = ? AND job = ?", entity, job)
-                    + transaction.execute("DELETE FROM cls.rule_error WHERE entity = ? AND job = ?", entity, job);
-            transaction.execute(
-                    "UPDATE stg.undo SET reversible = ? WHERE entity = ? AND batch = ?",
-                    deleted == 0,
-                    entity,
-                    batch.number());
+            WithdrawnRejectStore.withdraw(batch, "job = " + job, "job = " + job);
         }
     }
 
@@ -73,6 +68,8 @@ public final class CorrectionStore {
                 .bind("key", key)
                 .bind("micros", micros)
                 .execute();
+        // The erasure's rehearsal has waited for all earlier batches, so this leaves the entity no withdrawn reject.
+        WithdrawnRejectStore.discardLoaded(batch.transaction());
         ErasureStore.erase(batch, key);
     }
 

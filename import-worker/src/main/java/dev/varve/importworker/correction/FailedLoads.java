@@ -4,6 +4,7 @@ import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.staging.VoidBatch;
+import dev.varve.importworker.staging.WithdrawnRejectStore;
 import dev.varve.importworker.stream.correct.RefusedEvents;
 import dev.varve.importworker.stream.read.StreamFailureStore;
 import dev.varve.model.Entity;
@@ -79,6 +80,7 @@ public class FailedLoads {
             events.keepRejected(transaction, batch.rehearsal());
         } else {
             VoidBatch.remove(transaction, entity.id(), failure.lastBatch(), failure.job());
+            WithdrawnRejectStore.restore(transaction, entity.id(), failure.lastBatch(), failure.job());
             database.outbox().add(transaction, report(entity, failure, batch), failure.job(), null);
         }
     }
@@ -96,8 +98,7 @@ public class FailedLoads {
                 ? "Nothing was changed. Mend the cause, and run the job again."
                 : batch.kind() == StagedBatch.Kind.ERASURE
                         ? "The key has left staging, but not the table. Mend the cause, and forget it again."
-                        : "The table is as it was, but rejects may be gone. Mend the cause, and run `varve reprocess "
-                                + entity.slug() + "`.";
+                        : "The table is as it was. Mend the cause, and run `varve reprocess " + entity.slug() + "`.";
         return JobReport.of(
                 failure.job(),
                 JobState.FAILED,

@@ -23,12 +23,7 @@ class UndoHandler implements TaskHandler<Task.Undo> {
     }
 
     @Override
-    public @Nullable String run(Task.Undo task, RunningJob job) throws InterruptedException {
-        // All else that an undo stages goes with its batch, if that is voided.
-        if (staging.hasVerdicts(job.entity(), task.target())) {
-            staging.rehearse(
-                    job, StagedBatch.Kind.CORRECTION, batch -> CorrectionStore.undo(batch, task.target(), true));
-        }
+    public @Nullable String run(Task.Undo task, RunningJob job) {
         staging.correct(
                 job, StagedBatch.Kind.CORRECTION, batch -> CorrectionStore.undo(batch, task.target(), job.dryRun()));
         return null;

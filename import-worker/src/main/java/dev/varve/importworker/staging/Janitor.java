@@ -47,6 +47,7 @@ class Janitor {
                         WHERE l.entity = p.entity AND p.batch <= l.loaded_batch;
                         DELETE FROM stg.batch b USING cor.loaded_batches l
                         WHERE l.entity = b.entity AND b.number <= l.loaded_batch AND b.kind = 'EVENTS'""");
+                WithdrawnRejectStore.discardLoaded(transaction);
                 removeDryRuns(transaction);
             }
         });

@@ -81,16 +81,6 @@ public class Staging {
         }
     }
 
-    /** Whether the job has left rejects or rule errors. */
-    public boolean hasVerdicts(Entity entity, long job) {
-        return database.jdbi()
-                .withHandle(handle -> handle.select("""
-                                SELECT EXISTS (SELECT FROM stg.reject WHERE job = ?)
-                                    OR EXISTS (SELECT FROM cls.rule_error WHERE entity = ? AND job = ?)""", job, entity.id(), job)
-                        .mapTo(boolean.class)
-                        .one());
-    }
-
     /** Appends on a connection that holds temporary tables. */
     public <T> T append(Handle connection, Entity entity, Function<BatchWriter, T> work) {
         return connection.inTransaction(transaction -> {

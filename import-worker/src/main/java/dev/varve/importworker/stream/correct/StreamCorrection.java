@@ -5,6 +5,7 @@ import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.staging.Staging;
+import dev.varve.importworker.staging.WithdrawnRejectStore;
 import dev.varve.importworker.stream.intake.MovedRowValues;
 import dev.varve.importworker.stream.join.JoinedRowTable;
 import dev.varve.importworker.stream.pipeline.EventAdmission;
@@ -193,7 +194,7 @@ public final class StreamCorrection implements AutoCloseable {
                     .mapTo(long.class)
                     .one();
             if (!dryRun) {
-                replaceVerdicts(job);
+                replaceRejects(batch, job);
                 imports.forEach(this::replaceMemory);
                 atCommit.forEach(Runnable::run);
             }
@@ -283,14 +284,25 @@ public final class StreamCorrection implements AutoCloseable {
         }
     }
 
-    private void replaceVerdicts(long job) {
-        connection.execute(Verdicts.withdrawal("stg.reject", "cls.rule_error", "pg_temp.withdrawn"));
+    private void replaceRejects(BatchWriter batch, long job) {
+        WithdrawnRejectStore.withdraw(
+                batch, "lane IS NOT NULL AND (lane, position) IN (SELECT lane, position FROM pg_temp.withdrawn)", """
+                (job, position) IN (
+                    SELECT s.job, w.position FROM pg_temp.withdrawn w
+                    JOIN stg.lane l ON l.id = w.lane JOIN stg.stream s USING (import_id))""");
+        // A joined row goes on naming its withdrawn reject, so that it can withdraw that again if it is put back.
+        connection.execute("""
+                UPDATE pg_temp.joined_row copy SET place = stored.place FROM stg.joined_row stored
+                WHERE (copy.row_id, copy.lane, copy."offset") = (stored.row_id, stored.lane, stored."offset")
+                  AND copy.place IS NULL AND stored.place IS NOT NULL""");
         connection.execute(
                 "INSERT INTO stg.reject (correction, %1$s) SELECT ?, %1$s FROM pg_temp.reject ORDER BY id"
                         .formatted(Rejects.COLUMNS),
                 job);
-        connection.execute("INSERT INTO cls.rule_error (%1$s) SELECT %1$s FROM pg_temp.rule_error ORDER BY id"
-                .formatted(Rejects.RULE_COLUMNS));
+        connection.execute(
+                "INSERT INTO cls.rule_error (correction, %1$s) SELECT ?, %1$s FROM pg_temp.rule_error ORDER BY id"
+                        .formatted(Rejects.RULE_COLUMNS),
+                job);
     }
 
     private void replaceMemory(Import anImport) {
