@@ -1,7 +1,7 @@
 package dev.varve.importworker.file.content;
 
 import com.google.common.collect.Iterators;
-import dev.varve.platform.work.ReadAhead;
+import dev.varve.platform.concurrent.ReadAhead;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

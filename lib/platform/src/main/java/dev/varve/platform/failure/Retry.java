@@ -1,6 +1,7 @@
 package dev.varve.platform.failure;
 
 import com.google.common.base.Throwables;
+import dev.varve.platform.concurrent.VitalThreads;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;

@@ -1,6 +1,6 @@
 package dev.varve.platform.health;
 
-import dev.varve.platform.failure.VitalThreads;
+import dev.varve.platform.concurrent.VitalThreads;
 import dev.varve.platform.kafka.OwnCluster;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;

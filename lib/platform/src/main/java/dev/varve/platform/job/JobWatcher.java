@@ -3,9 +3,9 @@ package dev.varve.platform.job;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.varve.platform.concurrent.VitalThreads;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
-import dev.varve.platform.failure.VitalThreads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

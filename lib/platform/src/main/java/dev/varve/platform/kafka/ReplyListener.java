@@ -1,8 +1,8 @@
 package dev.varve.platform.kafka;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.varve.platform.concurrent.VitalThreads;
 import dev.varve.platform.failure.Retry;
-import dev.varve.platform.failure.VitalThreads;
 import dev.varve.protocol.message.Topic;
 import java.time.Duration;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.varve.platform.health;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.varve.platform.failure.VitalThreads;
+import dev.varve.platform.concurrent.VitalThreads;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;

@@ -2,6 +2,7 @@ package dev.varve.platform.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.platform.concurrent.KeyedExecutor;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,9 @@
-package dev.varve.platform.kafka;
+package dev.varve.platform.concurrent;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.varve.platform.failure.Retry;
-import dev.varve.platform.failure.VitalThreads;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

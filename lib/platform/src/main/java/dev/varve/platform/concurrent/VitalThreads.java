@@ -1,5 +1,6 @@
-package dev.varve.platform.failure;
+package dev.varve.platform.concurrent;
 
+import dev.varve.platform.failure.Retry;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.logging.Logger;

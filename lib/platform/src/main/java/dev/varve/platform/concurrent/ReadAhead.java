@@ -1,4 +1,4 @@
-package dev.varve.platform.work;
+package dev.varve.platform.concurrent;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.AbstractIterator;
