@@ -3,7 +3,7 @@ package dev.varve.importworker.correction;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.events.RawRecord;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.stream.correct.RefusedEvents;
+import dev.varve.importworker.stream.correct.RefusedEventStore;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.EarlierRecords;
 import dev.varve.importworker.stream.kafka.SourceCluster;
@@ -44,12 +44,12 @@ class LoadFailureWatcher {
     /** Those that are being answered, and any that this worker has given up on. */
     private final Set<UUID> taken = ConcurrentHashMap.newKeySet();
 
-    private final FailedLoads failedLoads;
+    private final FailedBatchStore failedLoads;
     private final CurrentModel models;
     private final StreamSupervisor streams;
     private final StreamStore store;
 
-    LoadFailureWatcher(FailedLoads failedLoads, CurrentModel models, StreamSupervisor streams, StreamStore store) {
+    LoadFailureWatcher(FailedBatchStore failedLoads, CurrentModel models, StreamSupervisor streams, StreamStore store) {
         this.failedLoads = failedLoads;
         this.models = models;
         this.streams = streams;
@@ -98,7 +98,7 @@ class LoadFailureWatcher {
         failedLoads.answer(
                 entity,
                 failure,
-                new RefusedEvents(
+                new RefusedEventStore(
                         entity,
                         failure,
                         event -> Optional.ofNullable(records.get(new EventId(event.lane(), event.offset())))));

@@ -8,7 +8,7 @@ import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.intake.BatchTooLarge;
 import dev.varve.importworker.stream.intake.StreamWrite;
 import dev.varve.importworker.stream.pipeline.EventAdmission;
-import dev.varve.importworker.stream.read.PipelineFactory.Pipeline;
+import dev.varve.importworker.stream.pipeline.EventPipeline;
 import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.model.error.Refusal;
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Sends events of one import through today's model, as part of a correction. */
-record EventRemapper(StreamCorrection correction, Pipeline pipeline, RunningJob job) {
+record EventRemapper(StreamCorrection correction, EventPipeline pipeline, RunningJob job) {
     /** Returns how many of the records were events from that time on, which alone are taken. */
     int take(List<ReceivedRecord> deliveries, long since) throws InterruptedException {
         try {
@@ -33,7 +33,7 @@ record EventRemapper(StreamCorrection correction, Pipeline pipeline, RunningJob 
 
     private int takeAtOnce(List<ReceivedRecord> deliveries, long since) throws InterruptedException {
         StateAccess recall = correction.recall(importId());
-        List<DatedEvent> all = pipeline.arrivals().of(deliveries).toList();
+        List<DatedEvent> all = pipeline.reader().of(deliveries).toList();
         EventAdmission screening = new EventAdmission(pipeline.streamImport(), recall);
         List<DatedEvent> arrivals = ImmutableList.copyOf(screening.admit(all.iterator(), since));
         List<ReceivedRecord> taken = since == Long.MIN_VALUE

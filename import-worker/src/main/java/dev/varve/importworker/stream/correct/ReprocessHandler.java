@@ -7,7 +7,7 @@ import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.TopicExtent;
 import dev.varve.importworker.stream.pipeline.EventAdmission;
-import dev.varve.importworker.stream.read.PipelineFactory;
+import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.importworker.stream.read.StreamStore;
 import dev.varve.importworker.stream.read.StreamSupervisor;
 import dev.varve.importworker.stream.state.SourcePartition;

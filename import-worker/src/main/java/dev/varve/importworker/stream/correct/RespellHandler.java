@@ -4,7 +4,7 @@ import dev.varve.events.EventRow;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.read.PipelineFactory;
+import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.spelling.Unpadding;
 import dev.varve.model.error.Refusal;

@@ -6,7 +6,7 @@ import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
-import dev.varve.importworker.stream.read.PipelineFactory;
+import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Gives each batch of an import its {@link SchemaCheck}, and stores what that has learnt. It serves one thread. */
-final class ColumnTracker {
+public final class ColumnTracker {
     private final StreamImport streamImport;
     private final List<ColumnUse> uses;
     private final Supplier<DatedEventReader> decoders;

@@ -16,7 +16,8 @@ import dev.varve.importworker.stream.kafka.EarlierRecords;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.pipeline.EventAdmission;
-import dev.varve.importworker.stream.read.PipelineFactory.Pipeline;
+import dev.varve.importworker.stream.pipeline.EventPipeline;
+import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StagedOutput;
@@ -61,7 +62,7 @@ final class ReadLoop implements AutoCloseable {
      */
     private final Map<Integer, Long> goals = new HashMap<>();
 
-    private @Nullable Pipeline pipeline;
+    private @Nullable EventPipeline pipeline;
     private @Nullable PendingStop pendingStop;
     private int modelVersion;
     private boolean solitary;
@@ -127,7 +128,7 @@ final class ReadLoop implements AutoCloseable {
 
     private boolean approachStop(PendingStop pending, StreamProgress progress, List<SourcePartition> lanes)
             throws InterruptedException {
-        Pipeline current = pipeline();
+        EventPipeline current = pipeline();
         if (current == null || pendingStop == null) {
             // The model has changed meanwhile.
             return current != null;
@@ -157,7 +158,7 @@ final class ReadLoop implements AutoCloseable {
             if (pull.offsets().isEmpty()) {
                 return true;
             }
-            Pipeline current = pipeline();
+            EventPipeline current = pipeline();
             return current != null
                     && pull.offsets().keySet().stream()
                             .allMatch(lane -> current.streamImport().topics().contains(lane.topic()))
@@ -183,7 +184,7 @@ final class ReadLoop implements AutoCloseable {
     }
 
     /** Where PostgreSQL refuses what an event stages, halves the batch until that event is alone, and rejects it. */
-    private boolean stageOrReject(Pipeline current, StreamProgress progress, PartitionCursor.Pull pull)
+    private boolean stageOrReject(EventPipeline current, StreamProgress progress, PartitionCursor.Pull pull)
             throws InterruptedException {
         try {
             return stage(current, progress, pull);
@@ -216,16 +217,17 @@ final class ReadLoop implements AutoCloseable {
     }
 
     /** Where an event breaks a rule that fails or doesn't fit the model, stages what came before it. */
-    private boolean stage(Pipeline current, StreamProgress progress, PartitionCursor.Pull whole)
+    private boolean stage(EventPipeline current, StreamProgress progress, PartitionCursor.Pull whole)
             throws InterruptedException {
         PartitionCursor.Pull pull = pendingStop == null ? whole : pendingStop.withoutLaterEvents(whole);
         String failure = null;
         while (true) {
-            SchemaCheck schemas = current.columns().begin(writer.recall(importId), cluster, progress.lanes());
+            SchemaCheck schemas = new ColumnTracker(current.streamImport(), current.newReader())
+                    .begin(writer.recall(importId), cluster, progress.lanes());
             MutableLong read = new MutableLong();
             EventAdmission screening = new EventAdmission(current.streamImport(), writer.recall(importId));
             Iterator<DatedEvent> arrivals = Iterators.transform(
-                    screening.admit(current.arrivals().of(pull.deliveries()).iterator(), Long.MIN_VALUE), arrival -> {
+                    screening.admit(current.reader().of(pull.deliveries()).iterator(), Long.MIN_VALUE), arrival -> {
                         schemas.check(arrival);
                         read.increment();
                         return arrival;
@@ -235,7 +237,7 @@ final class ReadLoop implements AutoCloseable {
                 Map<String, List<Long>> ends = endsOf(screening.snapshotEnds());
                 Map<SourcePartition, Long> offsets = pull.offsets();
                 Function<StateStore, StagedOutput> write = memory -> {
-                    current.columns().store(schemas, memory);
+                    new ColumnTracker(current.streamImport(), current.newReader()).store(schemas, memory);
                     StagedOutput output = screening.write(memory, step.write().apply(memory), ends);
                     return current.snapshots().addTo(output, memory, offsets);
                 };
@@ -258,7 +260,7 @@ final class ReadLoop implements AutoCloseable {
                 failure = null;
                 if (pendingStop == null) {
                     pendingStop = new PendingStop(
-                            current.arrivals(),
+                            current.reader(),
                             cluster.extents(Set.copyOf(current.streamImport().topics())));
                 }
                 pull = pendingStop.holdAt(e, pull);
@@ -276,7 +278,7 @@ final class ReadLoop implements AutoCloseable {
     }
 
     private boolean settle(StreamProgress progress) throws InterruptedException {
-        Pipeline current = pipeline();
+        EventPipeline current = pipeline();
         if (current == null) {
             return false;
         }
@@ -313,7 +315,7 @@ final class ReadLoop implements AutoCloseable {
     }
 
     /** Asked for after each poll, so that an event which follows an apply meets the applied model. */
-    private @Nullable Pipeline pipeline() throws InterruptedException {
+    private @Nullable EventPipeline pipeline() throws InterruptedException {
         Model model = models.latest();
         if (model.version() != modelVersion) {
             modelVersion = model.version();
@@ -322,7 +324,7 @@ final class ReadLoop implements AutoCloseable {
                     .filter(candidate -> candidate.id() == importId && cluster.serves(candidate))
                     .findFirst();
             pipeline = streamImport.map(pipelines::of).orElse(null);
-            solitary = streamImport.filter(pipelines::solitary).isPresent();
+            solitary = streamImport.filter(pipelines::isSequential).isPresent();
             if (pipeline != null && pipeline.streamImport().readsOthersConnector()) {
                 noteUntrackedTables(pipeline);
             }
@@ -334,7 +336,7 @@ final class ReadLoop implements AutoCloseable {
      * Finds the tables of topics that were read before Varve recorded tables. Otherwise the next event would pass for
      * one of the topic's first table, whichever it is of.
      */
-    private void noteUntrackedTables(Pipeline current) throws InterruptedException {
+    private void noteUntrackedTables(EventPipeline current) throws InterruptedException {
         StateAccess recall = writer.recall(importId);
         for (SourcePartition lane : recall.read(memory -> new TopicTableStore(memory).untracked())) {
             if (current.streamImport().topics().contains(lane.topic())) {
@@ -342,7 +344,7 @@ final class ReadLoop implements AutoCloseable {
                 EarlierRecords.read(
                         cluster,
                         lane,
-                        current.arrivals(),
+                        current.reader(),
                         event -> names.add(event.source().table()));
                 names.stream()
                         .filter(TableName::isNamed)

@@ -4,6 +4,7 @@ import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.job.CrashGuard;
 import dev.varve.platform.job.JobWatcher;
@@ -41,7 +42,7 @@ class ReadLoopFactory {
     }
 
     boolean solitary(StreamImport streamImport) {
-        return pipelines.solitary(streamImport);
+        return pipelines.isSequential(streamImport);
     }
 
     void stop(long job, Throwable failure) {

@@ -130,7 +130,7 @@ public final class SchemaRegistry implements AvroSchemas {
             HttpClient.Builder builder =
                     HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(TIMEOUT);
             if (tls != null) {
-                builder.sslContext(RegistryTls.context(tls, secrets));
+                builder.sslContext(SourceTls.context(tls, secrets));
             }
             client = builder.build();
         }

@@ -5,7 +5,7 @@ import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.staging.VoidBatch;
 import dev.varve.importworker.staging.WithdrawnRejectStore;
-import dev.varve.importworker.stream.correct.RefusedEvents;
+import dev.varve.importworker.stream.correct.RefusedEventStore;
 import dev.varve.importworker.stream.read.StreamFailureStore;
 import dev.varve.model.Entity;
 import dev.varve.model.json.Json;
@@ -20,7 +20,7 @@ import org.jdbi.v3.core.Handle;
 
 /** Answers each {@link LoadFailure}, by changing the batches that could not be loaded. */
 @Singleton
-public class FailedLoads {
+public class FailedBatchStore {
     private static final String UNANSWERED = """
             SELECT document FROM cor.load_failures f JOIN stg.entity e ON e.id = f.entity
             WHERE f.id IS DISTINCT FROM e.answered_failure""";
@@ -30,7 +30,7 @@ public class FailedLoads {
 
     private record FailedBatch(StagedBatch.Kind kind, boolean dryRun, boolean rehearsal, boolean undoes) {}
 
-    FailedLoads(StagingDatabase database, Staging staging) {
+    FailedBatchStore(StagingDatabase database, Staging staging) {
         this.database = database;
         this.staging = staging;
     }
@@ -47,7 +47,7 @@ public class FailedLoads {
     }
 
     /** Does nothing where another worker has answered it. */
-    public void answer(Entity entity, LoadFailure failure, RefusedEvents events) {
+    public void answer(Entity entity, LoadFailure failure, RefusedEventStore events) {
         staging.append(entity, lock -> {
             Handle transaction = lock.transaction();
             if (unanswered(transaction).stream().anyMatch(other -> other.id().equals(failure.id()))) {
@@ -59,7 +59,7 @@ public class FailedLoads {
         });
     }
 
-    private void amend(Handle transaction, Entity entity, LoadFailure failure, RefusedEvents events) {
+    private void amend(Handle transaction, Entity entity, LoadFailure failure, RefusedEventStore events) {
         FailedBatch batch = transaction
                 .select("""
                         SELECT kind, dry_run, rehearsal, number IN (SELECT batch FROM stg.undo u WHERE u.entity = b.entity)

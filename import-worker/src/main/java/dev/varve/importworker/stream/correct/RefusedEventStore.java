@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param records gives an event's record, unless its topic has lost it or its row was joined from several
  */
-public record RefusedEvents(
+public record RefusedEventStore(
         Entity entity, LoadFailure failure, Function<LoadFailure.Event, Optional<RawRecord>> records) {
 
     private static final String OF_EVENT = "key = :key AND lane = :lane AND \"offset\" = :offset";

@@ -13,8 +13,8 @@ import org.apache.kafka.common.config.SslConfigs;
 import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 
 /** A source's registry is reached with the certificates of its cluster, read by the code that reads them for Kafka. */
-final class RegistryTls {
-    private RegistryTls() {}
+final class SourceTls {
+    private SourceTls() {}
 
     static SSLContext context(Source.Tls tls, Secrets secrets) {
         Map<String, String> settings = new HashMap<>();
