@@ -3,7 +3,7 @@ package dev.varve.importworker.correction;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingDatabase;
-import dev.varve.importworker.staging.VoidBatch;
+import dev.varve.importworker.staging.VoidBatchStore;
 import dev.varve.importworker.staging.WithdrawnRejectStore;
 import dev.varve.importworker.stream.correct.RefusedEventStore;
 import dev.varve.importworker.stream.read.StreamFailureStore;
@@ -79,7 +79,7 @@ public class FailedBatchStore {
         } else if (batch.dryRun() && events.allRejectedBefore(transaction)) {
             events.keepRejected(transaction, batch.rehearsal());
         } else {
-            VoidBatch.remove(transaction, entity.id(), failure.lastBatch(), failure.job());
+            VoidBatchStore.remove(transaction, entity.id(), failure.lastBatch(), failure.job());
             WithdrawnRejectStore.restore(transaction, entity.id(), failure.lastBatch(), failure.job());
             database.outbox().add(transaction, report(entity, failure, batch), failure.job(), null);
         }

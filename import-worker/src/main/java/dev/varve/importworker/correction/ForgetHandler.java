@@ -6,8 +6,8 @@ import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.staging.KeyTraceStore;
 import dev.varve.importworker.staging.Staging;
-import dev.varve.importworker.staging.StagingTraces;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.Times;
 import dev.varve.platform.erasure.KeyQuotes;
@@ -49,7 +49,7 @@ class ForgetHandler implements TaskHandler<Task.Forget> {
         List<String> warnings = topics.run(loadLog -> quotesKey(loadLog, quotes, job));
         staging.append(job.entity(), batch -> {
             CorrectionStore.forget(batch, task.key(), micros, false);
-            StagingTraces.erase(batch, quotes);
+            KeyTraceStore.erase(batch, quotes);
             batch.finish(new BatchWriter.Summary(job.id(), StagedBatch.Kind.ERASURE, false, 0, 0, warnings));
             return batch.number();
         });

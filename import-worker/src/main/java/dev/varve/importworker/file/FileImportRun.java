@@ -32,7 +32,7 @@ import dev.varve.importworker.file.shape.SortColumn;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.importworker.staging.RespellingImports;
+import dev.varve.importworker.staging.RespellingImportTable;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.evaluation.Evaluator;
@@ -183,8 +183,7 @@ final class FileImportRun {
                 sortKeys.forEach(key -> sortColumns.add(new SortColumn(key, columns, readers)));
             }
             KeyCellCheck keys = new KeyCellCheck(job.entity(), mapper, columns);
-            FileRowEntries entries =
-                    new FileRowEntries(columns.names(), anImport.joins(), rejecting(), aggregation == null);
+            FileRowEntries entries = new FileRowEntries(columns.names(), anImport.joins(), rejecting());
             int size = mapper.asksWorker() ? ROWS_A_REQUEST : Mapper.ROWS_IN_CACHE;
             int ahead = mapper.asksWorker() ? REQUESTS_AHEAD : 0;
             for (List<FileRow> batch = table.batch(size); !batch.isEmpty(); batch = table.batch(size)) {
@@ -224,7 +223,7 @@ final class FileImportRun {
                 if (aggregation == null) {
                     rows.add(made);
                 } else {
-                    rows.addToTable(made);
+                    rows.addToAggregate(made);
                 }
             }
         }
@@ -267,7 +266,7 @@ final class FileImportRun {
 
     private void aggregate(Aggregation steps, Pass pass) throws InterruptedException {
         Mapper totals = steps.after(expressions);
-        FileRowEntries entries = new FileRowEntries(steps.names(), List.of(), rejecting(), true);
+        FileRowEntries entries = new FileRowEntries(steps.names(), List.of(), rejecting());
         Iterator<FileRow> groups = new RepeatedKeyStore(pass.rows())
                 .aggregate(steps.totals(firstTotalExtra), pass.widestRow(), FileRow::of);
         for (List<FileRow> batch = FileRowReader.batch(groups); !batch.isEmpty(); batch = FileRowReader.batch(groups)) {
@@ -287,7 +286,7 @@ final class FileImportRun {
         Spool good = pass.rows().good();
         scratch.stage(job.entity(), batch -> {
             if (!job.dryRun()) {
-                faulty.log(batch, spec, file);
+                faulty.log(batch, job.id(), anImport.id(), spec.micros(), file);
             }
             KeySpellingStore stored = new KeySpellingStore(batch);
             protection.refuseSplitting(stored, good);
@@ -298,7 +297,7 @@ final class FileImportRun {
             if (!job.dryRun()) {
                 ColumnFormTable.write(batch, readers.lessons(sortReaders(), job.id()));
                 if (mapper.hasRespelledIntegers()) {
-                    RespellingImports.add(batch.transaction(), anImport.id());
+                    RespellingImportTable.add(batch.transaction(), anImport.id());
                 }
             }
             batch.finish(new BatchWriter.Summary(

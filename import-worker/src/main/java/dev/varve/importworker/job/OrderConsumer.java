@@ -1,8 +1,8 @@
 package dev.varve.importworker.job;
 
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.staging.JobLocks;
-import dev.varve.importworker.staging.ModelViews;
+import dev.varve.importworker.model.ModelServiceStore;
+import dev.varve.importworker.staging.OpenJobStore;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.staging.UnloadedBatches;
 import dev.varve.model.Entity;
@@ -54,8 +54,8 @@ class OrderConsumer {
     private final KeyedExecutor lanes;
     private final List<TaskHandler<?>> handlers;
     private final CurrentModel models;
-    private final ModelViews views;
-    private final JobLocks locks;
+    private final ModelServiceStore views;
+    private final JobLockStore locks;
     private final JobWatcher watcher;
     private final CrashGuard crashGuard;
     private final UnloadedBatches unloaded;
@@ -64,8 +64,8 @@ class OrderConsumer {
     OrderConsumer(
             @All List<TaskHandler<?>> handlers,
             CurrentModel models,
-            ModelViews views,
-            JobLocks locks,
+            ModelServiceStore views,
+            JobLockStore locks,
             UnloadedBatches unloaded,
             StagingDatabase database,
             Bus bus,
@@ -148,11 +148,11 @@ class OrderConsumer {
     /** The report that ends the job, unless a load log will. */
     private @Nullable JobReport attempt(Order order, JobReporter reporter) throws Exception {
         try {
-            ModelViews.NextStep nextStep = views.nextStep(order.job());
-            if (nextStep == ModelViews.NextStep.CANCEL) {
+            OpenJobStore.NextStep nextStep = locks.nextStep(order.job());
+            if (nextStep == OpenJobStore.NextStep.CANCEL) {
                 throw new CancellationException();
             }
-            String done = nextStep == ModelViews.NextStep.RUN ? run(order, reporter) : null;
+            String done = nextStep == OpenJobStore.NextStep.RUN ? run(order, reporter) : null;
             return done == null ? null : JobReport.of(order.job(), JobState.SUCCEEDED, done);
         } catch (CancellationException e) {
             return JobReport.of(order.job(), JobState.CANCELLED, "cancelled before it changed anything");
@@ -169,7 +169,7 @@ class OrderConsumer {
                 .filter(candidate -> candidate.type().isInstance(order.task()))
                 .findFirst()
                 .orElseThrow();
-        RunningJob job = new RunningJob(order, model, entity, reporter, views);
+        RunningJob job = new RunningJob(order, model, entity, reporter, locks);
         return crashGuard
                 .run("job " + order.job(), () -> Optional.ofNullable(run(handler, order.task(), job)))
                 .orElse(null);

@@ -1,8 +1,7 @@
 package dev.varve.importworker.job;
 
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.staging.AnswerTable;
-import dev.varve.importworker.staging.ModelViews;
+import dev.varve.importworker.model.ModelServiceStore;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
@@ -34,12 +33,16 @@ class QuestionConsumer {
 
     private final List<QueryHandler<?, ?>> handlers;
     private final CurrentModel models;
-    private final ModelViews views;
+    private final ModelServiceStore views;
     private final AnswerTable table;
     private final Bus bus;
 
     QuestionConsumer(
-            @All List<QueryHandler<?, ?>> handlers, CurrentModel models, ModelViews views, AnswerTable table, Bus bus) {
+            @All List<QueryHandler<?, ?>> handlers,
+            CurrentModel models,
+            ModelServiceStore views,
+            AnswerTable table,
+            Bus bus) {
         this.handlers = handlers;
         this.models = models;
         this.views = views;

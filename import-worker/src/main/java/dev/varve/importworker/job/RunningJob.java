@@ -1,7 +1,8 @@
 package dev.varve.importworker.job;
 
 import com.google.common.util.concurrent.RateLimiter;
-import dev.varve.importworker.staging.ModelViews;
+import dev.varve.importworker.staging.OpenJobStore;
+import dev.varve.importworker.staging.StagingJob;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.protocol.message.JobReport;
@@ -11,27 +12,29 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** A job while it runs. Each report also ends it, by an exception, if a user has cancelled it. */
-public final class RunningJob {
+public final class RunningJob implements StagingJob {
     private final Order order;
     private final Model model;
     private final Entity entity;
     private final JobReporter reporter;
-    private final ModelViews views;
+    private final JobLockStore locks;
     private final RateLimiter reports = RateLimiter.create(4);
     private @Nullable String step;
 
-    RunningJob(Order order, Model model, Entity entity, JobReporter reporter, ModelViews views) {
+    RunningJob(Order order, Model model, Entity entity, JobReporter reporter, JobLockStore locks) {
         this.order = order;
         this.model = model;
         this.entity = entity;
         this.reporter = reporter;
-        this.views = views;
+        this.locks = locks;
     }
 
+    @Override
     public long id() {
         return order.job();
     }
 
+    @Override
     public boolean dryRun() {
         return order.dryRun();
     }
@@ -40,6 +43,7 @@ public final class RunningJob {
         return model;
     }
 
+    @Override
     public Entity entity() {
         return entity;
     }
@@ -59,7 +63,7 @@ public final class RunningJob {
     }
 
     private void report(JobReport report) {
-        if (views.nextStep(id()) != ModelViews.NextStep.RUN) {
+        if (locks.nextStep(id()) != OpenJobStore.NextStep.RUN) {
             throw new CancellationException();
         }
         reporter.send(report);

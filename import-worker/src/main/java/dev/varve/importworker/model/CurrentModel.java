@@ -1,8 +1,7 @@
 package dev.varve.importworker.model;
 
-import dev.varve.importworker.staging.DeferredChanges;
-import dev.varve.importworker.staging.ModelViews;
-import dev.varve.importworker.staging.StagingTables;
+import dev.varve.importworker.staging.StagedEntityTable;
+import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.model.Model;
 import dev.varve.platform.failure.Retry;
 import dev.varve.protocol.message.PublishedModel;
@@ -17,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 /** Follows the published model. Staging knows all entities of whatever version it hands out. */
 @Singleton
 public class CurrentModel {
-    private final ModelViews views;
-    private final StagingTables tables;
-    private final DeferredChanges deferred;
+    private final ModelServiceStore views;
+    private final StagingDatabase database;
+    private final DeferredStagingChanges deferred;
     private volatile Model model = Model.EMPTY;
 
-    CurrentModel(ModelViews views, StagingTables tables, DeferredChanges deferred) {
+    CurrentModel(ModelServiceStore views, StagingDatabase database, DeferredStagingChanges deferred) {
         this.views = views;
-        this.tables = tables;
+        this.database = database;
         this.deferred = deferred;
     }
 
@@ -40,7 +39,7 @@ public class CurrentModel {
         Model next = published.model();
         if (published.stage() == PublishedModel.Stage.CURRENT && next.version() > model.version()) {
             Retry.untilDone("preparing staging for model version " + next.version(), () -> {
-                tables.follow(next);
+                database.jdbi().useTransaction(transaction -> new StagedEntityTable(transaction).follow(next));
                 deferred.showRuleErrors(next);
                 publish(next);
                 deferred.dropDeletedEntities(next);

@@ -16,18 +16,18 @@ import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
-/** The import worker's connections and its outbox. */
+/** The import worker's connection pool, with what runs on it for as long as the service does, such as its outbox. */
 @Singleton
 public class StagingDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
-    private final StaleSessionReaper pulse;
+    private final StaleSessionReaper sessionReaper;
     private final CrashGuard crashGuard;
     private final JobWatcher watcher;
 
     public StagingDatabase(@DataSource("staging") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
-        this.pulse = new StaleSessionReaper(jdbi);
+        this.sessionReaper = new StaleSessionReaper(jdbi);
         this.crashGuard = new CrashGuard(jdbi, "stg", "import worker");
         this.watcher = new JobWatcher(jdbi);
         this.outbox = new Outbox(jdbi, "stg", bus);
@@ -42,17 +42,13 @@ public class StagingDatabase {
     }
 
     /**
-     * Runs the work in a transaction that commits only if staging still follows that model version. It asks last, since
-     * the next version, and so every job, waits from then until the commit.
+     * Runs the work in a transaction that commits only if staging still follows that model version. It checks that last, since
+     * from the check until the commit the next version has to wait, and every job with it.
      */
     public void unlessOutdated(int modelVersion, Consumer<Handle> work) {
         jdbi.useTransaction(transaction -> {
             work.accept(transaction);
-            int followed = transaction
-                    .select("SELECT version FROM stg.model FOR SHARE")
-                    .mapTo(int.class)
-                    .one();
-            if (followed != modelVersion) {
+            if (new StagedEntityTable(transaction).holdModelVersion() != modelVersion) {
                 transaction.rollback();
             }
         });
@@ -67,7 +63,7 @@ public class StagingDatabase {
     }
 
     void start(@Observes StartupEvent event) throws InterruptedException {
-        pulse.start();
+        sessionReaper.start();
         watcher.start();
         GrantStore.atStart(jdbi, "stg", "cls");
         outbox.start();
@@ -77,6 +73,6 @@ public class StagingDatabase {
         crashGuard.close();
         outbox.close();
         watcher.close();
-        pulse.close();
+        sessionReaper.close();
     }
 }

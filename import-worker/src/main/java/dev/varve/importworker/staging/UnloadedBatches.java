@@ -5,37 +5,41 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** Waits for an entity's batches to be loaded or voided. */
+/**
+ * Lets a job wait until an entity's batches are loaded or voided. A wait ends early once the waiting job has ended or has
+ * staged its own batch.
+ */
 @Singleton
 public class UnloadedBatches {
     private static final Duration RESEND = Duration.ofSeconds(30);
 
     private final StagingDatabase database;
 
-    UnloadedBatches(StagingDatabase database) {
+    public UnloadedBatches(StagingDatabase database) {
         this.database = database;
     }
 
-    /** Waits for the batches of jobs. It returns early once the waiting {@code job} has been staged or has ended. */
+    /** Waits for the batches of other jobs, but not for those of streams. */
     public void awaitJobs(int entity, long job) throws InterruptedException {
-        await(entity, job, "kind <> 'EVENTS'");
+        await(entity, job, BatchTable::lastUnloadedOfJobs);
     }
 
-    /** As {@link #awaitJobs}, for all batches that are staged now. */
+    /** Waits for all batches that are staged now. */
     void awaitAll(int entity, long job) throws InterruptedException {
-        long last = database.jdbi()
-                .withHandle(handle -> handle.select(
-                                "SELECT coalesce(max(number), 0) FROM stg.batch WHERE entity = ?", entity)
-                        .mapTo(long.class)
-                        .one());
-        await(entity, job, "number <= " + last);
+        long last = database.jdbi().withHandle(handle -> new BatchTable(handle, entity).lastNumber());
+        await(entity, job, batches -> batches.lastUnloadedUpTo(last));
     }
 
-    private void await(int entity, long job, String condition) throws InterruptedException {
+    private void await(int entity, long job, Function<BatchTable, Optional<Long>> lastUnloaded)
+            throws InterruptedException {
         Instant resendAt = Instant.now().plus(RESEND);
         for (long pause = 10; ; pause = Math.min(pause + pause / 4, 500)) {
-            Optional<Long> last = lastUnloaded(entity, job, condition);
+            Optional<Long> last = database.jdbi()
+                    .withHandle(handle -> lastUnloaded
+                            .apply(new BatchTable(handle, entity))
+                            .filter(number -> OpenJobStore.nextStep(handle, job) == OpenJobStore.NextStep.RUN));
             if (last.isEmpty()) {
                 return;
             }
@@ -48,16 +52,5 @@ public class UnloadedBatches {
             }
             Thread.sleep(pause);
         }
-    }
-
-    private Optional<Long> lastUnloaded(int entity, long job, String condition) {
-        return database.jdbi()
-                .withHandle(handle -> handle.select("""
-                                SELECT number FROM stg.batch JOIN cor.loaded_batches USING (entity)
-                                WHERE entity = ? AND number > loaded_batch AND %s
-                                ORDER BY number DESC LIMIT 1""".formatted(condition), entity)
-                        .mapTo(long.class)
-                        .findOne()
-                        .filter(number -> ModelViews.nextStep(handle, job) == ModelViews.NextStep.RUN));
     }
 }

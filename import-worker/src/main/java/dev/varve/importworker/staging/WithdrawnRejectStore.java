@@ -7,8 +7,8 @@ import org.jdbi.v3.core.Handle;
  * job's batch is loaded. If the load fails instead, they are put back: a reject may be the only copy of its row.
  */
 public final class WithdrawnRejectStore {
-    private static final String REJECT = "id, at, correction, " + Rejects.COLUMNS;
-    private static final String RULE_ERROR = "id, correction, " + Rejects.RULE_COLUMNS;
+    private static final String REJECT = "id, at, correction, " + RejectStore.COLUMNS;
+    private static final String RULE_ERROR = "id, correction, " + RejectStore.RULE_COLUMNS;
 
     private WithdrawnRejectStore() {}
 

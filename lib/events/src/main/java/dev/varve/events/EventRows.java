@@ -1,8 +1,8 @@
 package dev.varve.events;
 
 import dev.varve.events.cell.Cell;
-import dev.varve.mapping.row.Input;
 import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Mapping;
 import dev.varve.model.Source;
@@ -49,11 +49,11 @@ public final class EventRows implements SourceRows {
 
     @Override
     public @Nullable String[] read(Mapping.Column column, ValueType type, RowErrors errors) {
-        return read(new Input(column, type), errors);
+        return read(new SourceInput(column, type), errors);
     }
 
-    /** Whether the row has the input's column, under a name that {@link #read(Input, RowErrors)} would take. */
-    public static boolean has(EventRow row, Input input) {
+    /** Whether the row has the input's column, under a name that {@link #read(SourceInput, RowErrors)} would take. */
+    public static boolean has(EventRow row, SourceInput input) {
         return row.has(columnFor(row, input));
     }
 
@@ -61,12 +61,12 @@ public final class EventRows implements SourceRows {
      * Without a schema, a missing field is only not stated, so a former name must not stand in for it. The key is
      * an exception, since an event without it would be rejected.
      */
-    private static Mapping.Column columnFor(EventRow row, Input input) {
+    private static Mapping.Column columnFor(EventRow row, SourceInput input) {
         return input.ofKey() || !row.declaredColumns().isEmpty() ? input.underAnyName() : input.column();
     }
 
     @Override
-    public @Nullable String[] read(Input input, RowErrors errors) {
+    public @Nullable String[] read(SourceInput input, RowErrors errors) {
         Mapping.Column column = input.column();
         ValueType type = input.type();
         boolean renamed = !input.formerNames().isEmpty();

@@ -1,13 +1,13 @@
 package dev.varve.mapping;
 
 import com.google.common.collect.Maps;
-import dev.varve.mapping.MappingProgram.Compute;
-import dev.varve.mapping.MappingProgram.Node;
-import dev.varve.mapping.MappingProgram.Read;
+import dev.varve.mapping.MappingGraph.Compute;
+import dev.varve.mapping.MappingGraph.Node;
+import dev.varve.mapping.MappingGraph.Read;
 import dev.varve.mapping.evaluation.Evaluation;
 import dev.varve.mapping.evaluation.Evaluator;
-import dev.varve.mapping.row.Input;
 import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.value.ValueType;
 import dev.varve.model.value.Values;
@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out nodes of a {@link MappingProgram} for one batch, with one request for all their expressions. */
+/** Works out nodes of a {@link MappingGraph} for one batch, with one request for all their expressions. */
 final class BatchComputation implements AutoCloseable {
     private final SourceRows rows;
     private final @Nullable EarlierInputs earlier;
@@ -75,11 +75,11 @@ final class BatchComputation implements AutoCloseable {
 
     /** Whether one of the values that were read would be another text, had its column been read as text. */
     boolean differsAsText(Read read) {
-        Input input = read.input();
+        SourceInput input = read.input();
         @Nullable String[] values = column(read);
         @Nullable
         String[] texts = rows.read(
-                new Input(input.column(), ValueType.TEXT, input.formerNames(), input.ofKey()), new RowErrors());
+                new SourceInput(input.column(), ValueType.TEXT, input.formerNames(), input.ofKey()), new RowErrors());
         for (int row = 0; row < values.length; row++) {
             String value = values[row];
             if (value != null && !value.equals(texts[row])) {

@@ -1,9 +1,10 @@
 package dev.varve.mapping;
 
 import com.google.common.collect.Iterables;
-import dev.varve.mapping.MappingProgram.Node;
+import dev.varve.mapping.MappingGraph.Node;
 import dev.varve.mapping.evaluation.Evaluator;
-import dev.varve.mapping.row.Input;
+import dev.varve.mapping.outcome.RuleError;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
@@ -34,14 +35,14 @@ public final class Mapper {
     private final List<Node> checks;
 
     /** The keys and {@code via} properties that are integers, each taken from one column. */
-    private final List<MappingProgram.Read> integerKeys;
+    private final List<MappingGraph.Read> integerKeys;
 
     private volatile boolean hasRespelledIntegers;
 
     public Mapper(Entity entity, Import anImport, Evaluator expressions) {
         this.entity = entity;
         this.expressions = expressions;
-        MappingProgram program = new MappingProgram(entity, anImport);
+        MappingGraph program = new MappingGraph(entity, anImport);
         entity.properties().forEach(property -> slots.add(program.property(property.name())));
         slots.add(program.sourceSystem());
         keys = entity.keys().stream().map(key -> program.property(key.name())).toList();
@@ -52,8 +53,8 @@ public final class Mapper {
                 .flatMap(relationship -> relationship.via().stream())
                 .map(program::property);
         integerKeys = Stream.concat(keys.stream(), via)
-                .filter(MappingProgram.Read.class::isInstance)
-                .map(MappingProgram.Read.class::cast)
+                .filter(MappingGraph.Read.class::isInstance)
+                .map(MappingGraph.Read.class::cast)
                 .filter(read -> read.input().type() == ValueType.INTEGER)
                 .toList();
     }
@@ -65,36 +66,36 @@ public final class Mapper {
 
     /** Whether mapping a batch takes a request to the expression worker. */
     public boolean asksWorker() {
-        return everything().anyMatch(MappingProgram.Compute.class::isInstance);
+        return everything().anyMatch(MappingGraph.Compute.class::isInstance);
     }
 
     /** Every source column that the import reads. */
     public List<Mapping.Column> columns() {
         return everything()
                 .flatMap(Mapper::inputsOf)
-                .map(Input::column)
+                .map(SourceInput::column)
                 .distinct()
                 .toList();
     }
 
     /** The source columns that make the business key. */
     public List<Mapping.Column> keyColumns() {
-        return keyInputs().stream().map(Input::underAnyName).distinct().toList();
+        return keyInputs().stream().map(SourceInput::underAnyName).distinct().toList();
     }
 
     /** The same columns, as they are read. */
-    public List<Input> keyInputs() {
+    public List<SourceInput> keyInputs() {
         return keys.stream().flatMap(Mapper::inputsOf).distinct().toList();
     }
 
     /** What the slot's value is made of; nothing where it is omitted or constant. */
-    public List<Input> inputsOfSlot(int slot) {
+    public List<SourceInput> inputsOfSlot(int slot) {
         return inputsOf(slots.get(slot)).toList();
     }
 
     /** The inputs that an event can leave out of an expression while it states others. */
-    public List<Input> carriedInputs() {
-        List<String> ofKey = keyInputs().stream().map(Input::name).toList();
+    public List<SourceInput> carriedInputs() {
+        List<String> ofKey = keyInputs().stream().map(SourceInput::name).toList();
         return everything()
                 .map(node -> inputsOf(node).distinct().toList())
                 .filter(inputs -> inputs.size() > 1)
@@ -105,19 +106,17 @@ public final class Mapper {
     }
 
     /** The slot of a property that holds just that input, or -1. */
-    public int slotOf(Input input) {
+    public int slotOf(SourceInput input) {
         String name = input.name();
         return Iterables.indexOf(
                 slots,
-                slot -> slot instanceof MappingProgram.Read read
+                slot -> slot instanceof MappingGraph.Read read
                         && read.input().name().equals(name));
     }
 
     /** The column that a slot holds as it is; null if the slot is computed or omitted. */
     public Mapping.@Nullable Column columnOf(int slot) {
-        return slots.get(slot) instanceof MappingProgram.Read read
-                ? read.input().underAnyName()
-                : null;
+        return slots.get(slot) instanceof MappingGraph.Read read ? read.input().underAnyName() : null;
     }
 
     /** Runs {@code unanswered} again and again while the expression worker is down. */
@@ -155,8 +154,7 @@ public final class Mapper {
             if (!hasRespelledIntegers && integerKeys.stream().anyMatch(run::differsAsText)) {
                 hasRespelledIntegers = true;
             }
-            return new MappedRows(
-                    businessKeys, columns, run.errors(), ruleErrors(run, businessKeys, columns), run.incomplete());
+            return new MappedRows(businessKeys, columns, run.errors(), ruleErrors(run, columns), run.incomplete());
         }
 
         @Override
@@ -169,7 +167,12 @@ public final class Mapper {
     public MappedRows mapKeys(SourceRows rows, Runnable unanswered) throws InterruptedException {
         try (BatchComputation run = new BatchComputation(rows, null, keys, expressions)) {
             run.await(unanswered);
-            return new MappedRows(businessKeys(run, rows.size()), List.of(), run.errors(), List.of(), run.incomplete());
+            return new MappedRows(
+                    businessKeys(run, rows.size()),
+                    List.of(),
+                    run.errors(),
+                    new RuleError[rows.size()],
+                    run.incomplete());
         }
     }
 
@@ -177,11 +180,11 @@ public final class Mapper {
         return Stream.of(keys, slots, checks).flatMap(List::stream);
     }
 
-    private static Stream<Input> inputsOf(Node node) {
-        if (node instanceof MappingProgram.Compute compute) {
+    private static Stream<SourceInput> inputsOf(Node node) {
+        if (node instanceof MappingGraph.Compute compute) {
             return compute.inputs().values().stream().flatMap(Mapper::inputsOf);
         }
-        return node instanceof MappingProgram.Read read ? Stream.of(read.input()) : Stream.empty();
+        return node instanceof MappingGraph.Read read ? Stream.of(read.input()) : Stream.empty();
     }
 
     private @Nullable String[] businessKeys(BatchComputation run, int size) {
@@ -237,20 +240,20 @@ public final class Mapper {
         }
     }
 
-    private List<RuleError> ruleErrors(
-            BatchComputation run, @Nullable String[] businessKeys, List<@Nullable String[]> columns) {
-        List<RuleError> errors = new ArrayList<>();
-        List<@Nullable String[]> verdicts = checks.stream().map(run::column).toList();
-        for (int row = 0; row < businessKeys.length && !verdicts.isEmpty(); row++) {
+    /** A rule whose result is not stated is skipped. One that gives null is broken. */
+    private @Nullable RuleError[] ruleErrors(BatchComputation run, List<@Nullable String[]> columns) {
+        @Nullable RuleError[] errors = new RuleError[run.size()];
+        List<@Nullable String[]> results = checks.stream().map(run::column).toList();
+        for (int row = 0; row < errors.length && !results.isEmpty(); row++) {
             List<Rule> broken = new ArrayList<>();
-            for (int rule = 0; rule < verdicts.size(); rule++) {
-                String verdict = verdicts.get(rule)[row];
-                if (Values.stated(verdict) && !"true".equals(verdict)) {
+            for (int rule = 0; rule < results.size(); rule++) {
+                String result = results.get(rule)[row];
+                if (Values.stated(result) && !"true".equals(result)) {
                     broken.add(entity.rules().get(rule));
                 }
             }
-            if (!broken.isEmpty() && !run.errors().has(row)) {
-                errors.add(new RuleError(row, businessKeys[row], broken, stated(columns, row)));
+            if (!broken.isEmpty()) {
+                errors[row] = new RuleError(broken, stated(columns, row));
             }
         }
         return errors;

@@ -22,6 +22,7 @@ import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.evaluation.Evaluator;
+import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Entity;
@@ -166,17 +167,14 @@ final class Adoption {
         for (int row = 0; row < batch.size(); row++) {
             long end = ends[row] == null ? Times.END : Times.micros(ends[row]);
             end = end >= YEAR_9999 ? Times.END : end;
-            String problem = batch.get(row).defect();
-            if (problem == null) {
-                problem = errors.has(row) ? errors.byRow().get(row) : problem(starts[row], end, surrogateKeys[row]);
+            RowOutcome outcome = mapped.outcome(row, batch.get(row).defect());
+            if (outcome instanceof RowOutcome.Accepted) {
+                outcome = outcome.withDefect(problem(starts[row], end, surrogateKeys[row]));
             }
             entries.add(new FileRowStore.Entry(
                     batch.get(row).line(),
-                    mapped.keys()[row],
                     starts[row],
-                    problem == null ? mapped.row(row) : null,
-                    problem,
-                    null,
+                    outcome,
                     null,
                     AdoptedRowStore.extras(end, surrogateKeys[row], Boolean.parseBoolean(deleted[row]))));
         }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation.Kind;
-import dev.varve.importworker.staging.StagingTables;
+import dev.varve.importworker.staging.StagedObservationStore;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +29,7 @@ public final class ExportChain {
     ExportChain(Handle transaction, int entity, int importId, List<FileJob> jobs) {
         this.transaction = transaction;
         this.entity = entity;
-        this.observations = StagingTables.observations(entity);
+        this.observations = StagedObservationStore.observations(entity);
         this.jobs = jobs.stream().filter(job -> job.importId() == importId).toList();
         this.chain = this.jobs.stream().filter(FileJob::chained).toList();
     }

@@ -11,7 +11,7 @@ import dev.varve.importworker.spool.DigestList;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.importworker.staging.ErasedKeys;
+import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.model.Import;
 import dev.varve.model.value.Times;
 import dev.varve.platform.staging.StagingReader;
@@ -183,7 +183,7 @@ public final class FileBatchWriter {
     }
 
     private void store(Iterator<SpooledRow> some) {
-        BatchWriter.copy(transaction, batch.observations(), batch.number(), observations(some));
+        batch.copy(observations(some));
     }
 
     private Iterator<Observation> observations(Iterator<SpooledRow> some) {
@@ -195,7 +195,7 @@ public final class FileBatchWriter {
     }
 
     private Spool withoutForgotten(Spool all) {
-        ErasedKeys forgotten = new ErasedKeys(transaction, batch.entity().id());
+        ErasedKeys forgotten = batch.erasedKeys();
         if (forgotten.isEmpty()) {
             return all;
         }

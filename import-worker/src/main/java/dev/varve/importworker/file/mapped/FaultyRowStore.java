@@ -1,22 +1,14 @@
 package dev.varve.importworker.file.mapped;
 
-import dev.varve.importworker.file.export.FileBatchWriter;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.importworker.staging.Rejects;
+import dev.varve.importworker.staging.FaultyFileRows;
 import dev.varve.model.Rule;
 import java.util.List;
-import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** A file's bad rows, and those that broke a rule. A bad row's rules don't count. */
 public final class FaultyRowStore {
     private static final String REASON = "coalesce(problem, 'the row breaks the rule ' || rule_names)";
-
-    /** What an erased key said before its erasure must not come back as a reject. */
-    private static final String NOT_FORGOTTEN = """
-            NOT EXISTS (SELECT FROM stg.forgotten f
-                        WHERE f.entity = :entity AND f.digest = sha256(convert_to(r.key, 'UTF8'))
-                          AND f.micros >= coalesce(r.micros, :micros))""";
 
     private final FileRowStore rows;
 
@@ -69,29 +61,16 @@ public final class FaultyRowStore {
                 .list();
     }
 
-    /** Adds them to the rejects and the rule errors. */
-    public void log(BatchWriter batch, FileBatchWriter.Spec spec, String file) {
-        if (!rows.faulty()) {
-            return;
+    /** Adds the rows to the batch's rejects and rule errors. {@code micros} is the time of those that have none. */
+    public void log(BatchWriter batch, long job, int importId, long micros, String file) {
+        if (rows.faulty()) {
+            batch.write(job, new FaultyFileRows(importId, file, """
+                    SELECT ctid::text AS id, line, key, coalesce(micros, %d) AS micros,
+                           CASE WHEN NOT (%s) THEN %s END AS reason, data,
+                           CASE WHEN problem IS NULL THEN rule_count END AS error_count,
+                           rule_names AS description, rule_values AS "values"
+                    FROM file_row WHERE problem IS NOT NULL OR rule_action IS NOT NULL""".formatted(micros, FileRowStore.GOOD, REASON)));
         }
-        Map<String, Object> common = Map.of(
-                "entity", batch.entity().id(), "job", spec.job(), "micros", spec.micros(), "file", file + ", line ");
-        batch.transaction()
-                .createUpdate("""
-                        INSERT INTO stg.reject (entity, job, import_id, key, position, reason, data)
-                        SELECT :entity, :job, :import, key, :file || line, %s, data FROM file_row r
-                        WHERE NOT (%s) AND %s ORDER BY line""".formatted(REASON, FileRowStore.GOOD, NOT_FORGOTTEN))
-                .bindMap(common)
-                .bind("import", spec.importId())
-                .execute();
-        batch.transaction()
-                .createUpdate("""
-                        INSERT INTO cls.rule_error (%s)
-                        SELECT :entity, :job, key, :file || line, rule_count, rule_names, rule_values::json
-                        FROM file_row r WHERE problem IS NULL AND rule_action IS NOT NULL AND %s
-                        ORDER BY line""".formatted(Rejects.RULE_COLUMNS, NOT_FORGOTTEN))
-                .bindMap(common)
-                .execute();
     }
 
     private long count(String condition) {

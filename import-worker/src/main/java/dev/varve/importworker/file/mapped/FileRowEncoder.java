@@ -8,14 +8,14 @@ import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.file.mapped.FileRowStore.Entry;
 import dev.varve.importworker.spool.Digester;
 import dev.varve.importworker.spool.SpooledRow;
-import dev.varve.mapping.RuleError;
+import dev.varve.mapping.outcome.RowOutcome;
+import dev.varve.mapping.outcome.RuleError;
 import dev.varve.model.Entity;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.Values;
 import dev.varve.platform.database.CopyWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,15 +41,9 @@ final class FileRowEncoder {
     }
 
     /** Without its digest. */
-    SpooledRow spooled(Entry entry) {
+    SpooledRow spooled(Entry entry, RowOutcome.Accepted row) {
         return new SpooledRow(
-                entry.line(),
-                Objects.requireNonNull(entry.key()),
-                Kind.STATED,
-                entry.micros(),
-                null,
-                codec.encode(Objects.requireNonNull(entry.values())),
-                notes(entry));
+                entry.line(), row.key(), Kind.STATED, entry.micros(), null, codec.encode(row.values()), notes(entry));
     }
 
     private static List<@Nullable String> notes(Entry entry) {
@@ -73,15 +67,16 @@ final class FileRowEncoder {
         writeNotes(copy, row.notes());
     }
 
-    void write(CopyWriter copy, Entry entry) {
-        byte[] values = entry.values() == null ? null : codec.encode(entry.values());
+    void write(CopyWriter copy, Entry entry, boolean withValues) {
+        RowOutcome outcome = entry.outcome();
+        byte[] values = withValues && outcome instanceof RowOutcome.Accepted row ? codec.encode(row.values()) : null;
         copy.row()
                 .bigint(entry.line())
                 .nullableBigint(entry.micros())
                 .uuid(values == null ? null : digester.of(values))
-                .text(entry.key())
+                .text(outcome.key())
                 .bytea(values);
-        writeFault(copy, entry.problem(), entry.broken());
+        writeFault(copy, outcome instanceof RowOutcome.Bad bad ? bad.rejection() : null, outcome.ruleError());
         writeNotes(copy, notes(entry));
     }
 

@@ -5,9 +5,8 @@ import com.google.common.hash.Hashing;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.mapped.FileRowStore.Entry;
 import dev.varve.mapping.MappedRows;
-import dev.varve.mapping.RuleError;
+import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.model.Import;
-import dev.varve.model.Rule;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.Values;
 import java.util.ArrayList;
@@ -17,41 +16,39 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts together what is known of each row of a batch.
+ * Makes an {@link Entry} of each row of a mapped batch.
  *
- * @param names of the rows' cells
- * @param joins whose partners the rows have
- * @param rejecting whether any row may yet become a reject, and so must keep its cells
- * @param staged whether the mapped values are final
+ * @param names the names of the rows' cells
+ * @param joins the joins whose partners the rows have
+ * @param rejecting whether the import rejects bad rows. Any row may then yet become a reject, for instance because a later
+ *     one repeats its key, so each keeps its cells.
  */
-public record FileRowEntries(List<String> names, List<Import.Join> joins, boolean rejecting, boolean staged) {
+public record FileRowEntries(List<String> names, List<Import.Join> joins, boolean rejecting) {
 
     public List<Entry> of(
             List<FileRow> rows, MappedRows mapped, @Nullable Long[] times, List<@Nullable String[]> extras) {
-        @Nullable RuleError[] broken = new RuleError[rows.size()];
-        mapped.ruleErrors().forEach(error -> broken[error.row()] = error);
         List<Entry> entries = new ArrayList<>(rows.size());
         for (int index = 0; index < rows.size(); index++) {
             FileRow row = rows.get(index);
-            String problem = row.defect() == null && mapped.errors().has(index)
-                    ? mapped.errors().byRow().get(index) + partners(row)
-                    : row.defect();
-            boolean mayBeRejected =
-                    rejecting || (broken[index] != null && broken[index].action() == Rule.Action.REJECT);
+            RowOutcome outcome = outcome(row, mapped, index);
             entries.add(new Entry(
                     row.line(),
-                    mapped.keys()[index],
                     times[index],
-                    staged && problem == null ? mapped.row(index) : null,
-                    problem,
-                    broken[index],
-                    mayBeRejected ? data(row) : null,
+                    outcome,
+                    rejecting || outcome instanceof RowOutcome.Rejected ? data(row) : null,
                     extras.isEmpty() ? List.of() : across(extras, index)));
         }
         return entries;
     }
 
-    /** The same for rows whose cells are all the same. */
+    private RowOutcome outcome(FileRow row, MappedRows mapped, int index) {
+        RowOutcome outcome = mapped.outcome(index, row.defect());
+        return outcome instanceof RowOutcome.Bad bad && row.defect() == null
+                ? bad.withDefect(bad.rejection() + partners(row))
+                : outcome;
+    }
+
+    /** A digest that is equal for rows whose cells are all equal. */
     public static String fingerprint(FileRow row) {
         Hasher hasher = Hashing.murmur3_128().newHasher();
         for (int column = 0; column < row.cells().length; column++) {

@@ -5,7 +5,7 @@ import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.importworker.spool.Digester;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;
-import dev.varve.mapping.RuleError;
+import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.model.Entity;
 import dev.varve.model.Rule;
 import dev.varve.platform.database.CopyReader;
@@ -16,7 +16,6 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -47,19 +46,14 @@ public final class FileRowStore {
     /**
      * One row.
      *
-     * @param values by the slots of the entity's layout; null where they won't be staged
-     * @param problem why it is a bad row
+     * @param micros its time, if the import has a {@code time} column
      * @param data the row as the file has it, if it may become a reject
      * @param extras what later steps sort, compare or aggregate by, for the columns {@link #extra}
      */
-    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
     public record Entry(
             long line,
-            @Nullable String key,
             @Nullable Long micros,
-            @Nullable String @Nullable [] values,
-            @Nullable String problem,
-            @Nullable RuleError broken,
+            RowOutcome outcome,
             @Nullable String data,
             List<@Nullable String> extras) {}
 
@@ -76,13 +70,27 @@ public final class FileRowStore {
         return "extra_" + index;
     }
 
+    /** Rows that are accepted without a warning go to the spool, and the others to the table. */
     public void add(List<Entry> entries) {
-        add(entries, FileRowStore::plain);
+        List<Entry> others = new ArrayList<>();
+        for (Entry entry : entries) {
+            if (entry.outcome() instanceof RowOutcome.Accepted row && row.ruleError() == null) {
+                hold(encoder.spooled(entry, row));
+            } else {
+                others.add(entry);
+            }
+        }
+        addToTable(others);
     }
 
-    /** For rows that queries will need, all of them. */
+    /** Puts all of the rows in the table, since queries will need them. */
     public void addToTable(List<Entry> entries) {
-        add(entries, entry -> false);
+        addToTable(entries, true);
+    }
+
+    /** As {@link #addToTable(List)}, for rows that are yet to be aggregated: their values are not the entity's. */
+    public void addToAggregate(List<Entry> entries) {
+        addToTable(entries, false);
     }
 
     /** Brings all rows of a key into the table if it has several. Returns whether the table may hold any row. */
@@ -168,29 +176,20 @@ public final class FileRowStore {
         return rows > 0;
     }
 
-    private void add(List<Entry> entries, Predicate<Entry> spooled) {
-        List<Entry> others = new ArrayList<>();
-        for (Entry entry : entries) {
-            if (spooled.test(entry)) {
-                hold(entry);
-            } else {
-                others.add(entry);
-                faulty |= entry.problem() != null || entry.broken() != null;
-            }
+    private void addToTable(List<Entry> entries, boolean withValues) {
+        if (entries.isEmpty()) {
+            return;
         }
-        if (!others.isEmpty()) {
-            tabled = true;
-            CopyWriter.copy(scratch.handle(), "file_row", copy -> others.forEach(entry -> encoder.write(copy, entry)));
-        }
+        tabled = true;
+        faulty |= entries.stream()
+                .map(Entry::outcome)
+                .anyMatch(outcome -> outcome instanceof RowOutcome.Bad || outcome.ruleError() != null);
+        CopyWriter.copy(
+                scratch.handle(), "file_row", copy -> entries.forEach(entry -> encoder.write(copy, entry, withValues)));
     }
 
-    private static boolean plain(Entry entry) {
-        return entry.values() != null && entry.problem() == null && entry.broken() == null;
-    }
-
-    /** Encodes here, where the entry's texts are still in the processor's cache. */
-    private void hold(Entry entry) {
-        SpooledRow row = encoder.spooled(entry);
+    /** The row is encoded before it goes to the other thread, while its texts are still in this processor's cache. */
+    private void hold(SpooledRow row) {
         part.add(row);
         partBytes += row.bytes();
         if (partBytes >= PART_BYTES) {

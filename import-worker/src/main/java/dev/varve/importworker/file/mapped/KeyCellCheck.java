@@ -6,7 +6,7 @@ import dev.varve.importworker.file.content.RoundedNumber;
 import dev.varve.importworker.file.layout.KeyColumn;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
-import dev.varve.mapping.row.Input;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Entity;
 import dev.varve.model.Mapping;
 import dev.varve.model.Property;
@@ -102,7 +102,7 @@ public final class KeyCellCheck {
         return properties.stream()
                 .map(Property::type)
                 .distinct()
-                .flatMap(type -> IntStream.of(mapper.slotOf(new Input(column, type)))
+                .flatMap(type -> IntStream.of(mapper.slotOf(new SourceInput(column, type)))
                         .filter(slot -> slot >= 0 && slot < properties.size())
                         .mapToObj(properties::get)
                         .filter(property -> property.type() == type))

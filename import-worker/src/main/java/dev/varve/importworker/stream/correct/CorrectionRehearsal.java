@@ -2,7 +2,7 @@ package dev.varve.importworker.stream.correct;
 
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.importworker.staging.Rejects;
+import dev.varve.importworker.staging.RejectStore;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.model.Entity;
 import java.util.function.Consumer;
@@ -32,6 +32,6 @@ final class CorrectionRehearsal {
                 UPDATE pg_temp.joined_row j SET place = r.position FROM refused r
                 WHERE (j.key, j.lane, j."offset") = (r.key, r.lane, r."offset");
                 INSERT INTO pg_temp.withdrawn SELECT lane, position FROM refused;
-                INSERT INTO pg_temp.reject (%3$s) SELECT %3$s FROM refused ORDER BY id""".formatted(entity.id(), number, Rejects.COLUMNS));
+                INSERT INTO pg_temp.reject (%3$s) SELECT %3$s FROM refused ORDER BY id""".formatted(entity.id(), number, RejectStore.COLUMNS));
     }
 }

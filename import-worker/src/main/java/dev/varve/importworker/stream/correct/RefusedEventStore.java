@@ -4,10 +4,11 @@ import dev.varve.events.RawRecord;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
-import dev.varve.importworker.staging.Rejects;
-import dev.varve.importworker.staging.StagingTables;
+import dev.varve.importworker.staging.RejectStore;
+import dev.varve.importworker.staging.StagedObservationStore;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.mapping.outcome.RejectedRow;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.json.Json;
@@ -136,17 +137,18 @@ public record RefusedEventStore(
         }
         transaction.execute("DELETE FROM stg.reject WHERE lane = ? AND position = ?", event.lane(), position);
         Optional<RawRecord> record = records.apply(event);
-        Rejects.Reject reject = new Rejects.Reject(
+        RejectedRow reject = new RejectedRow(
                 anImport.id(),
                 event.key(),
+                null,
                 position,
                 reason(event),
                 record.map(RawRecord::text).orElseGet(() -> text(values)),
-                new Rejects.Event(
+                new RejectedRow.Event(
                         event.lane(),
                         event.offset(),
                         record.map(RawRecord::toBytes).orElse(new byte[0])));
-        Rejects.copy(transaction, "stg.reject", entity.id(), failure.job(), List.of(reject));
+        RejectStore.of(transaction, entity.id()).addRejects(failure.job(), List.of(reject));
         countReject(transaction);
     }
 
@@ -175,7 +177,7 @@ public record RefusedEventStore(
     }
 
     private String observations() {
-        return StagingTables.observations(entity.id());
+        return StagedObservationStore.observations(entity.id());
     }
 
     private <S extends SqlStatement<S>> S bind(S statement, LoadFailure.Event event) {

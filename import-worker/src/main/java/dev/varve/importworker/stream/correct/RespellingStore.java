@@ -3,9 +3,8 @@ package dev.varve.importworker.stream.correct;
 import dev.varve.events.EventRow;
 import dev.varve.fold.memory.WindowedList;
 import dev.varve.fold.observation.Observation;
-import dev.varve.importworker.staging.StagingTables;
+import dev.varve.importworker.staging.StagedObservationStore;
 import dev.varve.importworker.stream.join.SourceRowTable;
-import dev.varve.importworker.stream.spelling.FormerSpellingStore;
 import dev.varve.importworker.stream.spelling.Unpadding;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.Entity;
@@ -47,7 +46,7 @@ public final class RespellingStore {
 
     /** Whether anything else than those imports has staged a key that looks padded. */
     public boolean hasPaddedKeyBeside(List<Integer> imports) {
-        return anyStaged("import_id <> ALL(ARRAY" + imports + ") AND " + FormerSpellingStore.PADDED_KEY);
+        return anyStaged("import_id <> ALL(ARRAY" + imports + ") AND " + StagedObservationStore.PADDED_KEY);
     }
 
     /** For an import without joins: each observation is staged anew, and taken back from its padded key. */
@@ -105,7 +104,7 @@ public final class RespellingStore {
     }
 
     private String observations() {
-        return StagingTables.observations(entity.id());
+        return StagedObservationStore.observations(entity.id());
     }
 
     /** A changed row may be met again further on, so {@code change} must leave its own results alone. */

@@ -3,18 +3,18 @@ package dev.varve.importworker.stream.correct;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.importworker.staging.Rejects;
+import dev.varve.importworker.staging.OutputWriter;
+import dev.varve.importworker.staging.RejectStore;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.WithdrawnRejectStore;
 import dev.varve.importworker.stream.intake.MovedRowValues;
 import dev.varve.importworker.stream.join.JoinedRowTable;
 import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.state.EventId;
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StateWarningTable;
-import dev.varve.importworker.stream.state.Verdicts;
+import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.platform.staging.StagingReader;
@@ -144,7 +144,8 @@ public final class StreamCorrection implements AutoCloseable {
                                 "INSERT INTO pg_temp.released SELECT * FROM unnest(:lanes::int[], :offsets::bigint[])"),
                         slots)
                 .execute();
-        withdraw(places);
+        RejectStore.temporary(connection, entity.id()).withdraw(places);
+        noteWithdrawn(places);
     }
 
     /** Has the joined rows that those events caused mapped again. */
@@ -155,19 +156,8 @@ public final class StreamCorrection implements AutoCloseable {
     public void step(Import anImport, Function<StateStore, StagedOutput> work) {
         StateStore memory = StateStore.copied(connection, anImport.id());
         StagedOutput output = work.apply(memory);
-        BatchWriter.copy(
-                connection,
-                "pg_temp.observation",
-                ++step,
-                memory.forgotten(entity.id()).without(output.observations()).iterator());
-        withdraw(output.withdrawn());
-        Rejects.copy(connection, "pg_temp.reject", entity.id(), anImport.streamJob(), output.rejects());
-        Rejects.copyRuleErrors(
-                connection, "pg_temp.rule_error", entity.id(), anImport.streamJob(), output.ruleErrors());
-        if (!output.truncations().isEmpty()) {
-            BatchWriter.copyTruncations(
-                    connection, "pg_temp.standing_truncation", entity.id(), step, output.truncations());
-        }
+        OutputWriter.toTemporaryTables(connection, entity.id()).write(++step, anImport.streamJob(), output);
+        noteWithdrawn(output.withdrawn());
         warnings.addAll(output.warnings());
     }
 
@@ -217,9 +207,10 @@ public final class StreamCorrection implements AutoCloseable {
                 .toList();
     }
 
-    private void withdraw(List<StagedOutput.Place> places) {
-        Verdicts.withdraw(connection, "pg_temp.reject", "pg_temp.rule_error", places);
-        Verdicts.bind(connection.createUpdate("INSERT INTO pg_temp.withdrawn SELECT * FROM " + Verdicts.PLACES), places)
+    private void noteWithdrawn(List<StagedOutput.Place> places) {
+        RejectStore.bindPlaces(
+                        connection.createUpdate("INSERT INTO pg_temp.withdrawn SELECT * FROM " + RejectStore.PLACES),
+                        places)
                 .execute();
     }
 
@@ -297,11 +288,11 @@ public final class StreamCorrection implements AutoCloseable {
                   AND copy.place IS NULL AND stored.place IS NOT NULL""");
         connection.execute(
                 "INSERT INTO stg.reject (correction, %1$s) SELECT ?, %1$s FROM pg_temp.reject ORDER BY id"
-                        .formatted(Rejects.COLUMNS),
+                        .formatted(RejectStore.COLUMNS),
                 job);
         connection.execute(
                 "INSERT INTO cls.rule_error (correction, %1$s) SELECT ?, %1$s FROM pg_temp.rule_error ORDER BY id"
-                        .formatted(Rejects.RULE_COLUMNS),
+                        .formatted(RejectStore.RULE_COLUMNS),
                 job);
     }
 

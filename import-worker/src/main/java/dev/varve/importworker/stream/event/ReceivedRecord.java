@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.event;
 import dev.varve.events.RawRecord;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.mapping.outcome.StagedOutput;
 
 /** A record, and where it lies. */
 public record ReceivedRecord(SourcePartition partition, long offset, RawRecord record) {

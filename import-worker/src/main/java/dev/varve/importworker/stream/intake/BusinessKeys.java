@@ -5,8 +5,9 @@ import dev.varve.events.EventRows;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.mapping.Mapper;
-import dev.varve.mapping.row.Input;
+import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Mapping;
 import dev.varve.model.Source;
 import dev.varve.model.value.ValueType;
@@ -25,7 +26,7 @@ public final class BusinessKeys {
 
     private final Mapper mapper;
     private final Source.Topics source;
-    private final List<Input> inputs;
+    private final List<SourceInput> inputs;
 
     public BusinessKeys(Mapper mapper, Source.Topics source) {
         this.source = source;
@@ -35,7 +36,7 @@ public final class BusinessKeys {
 
     /** Whether the row has all that makes a business key. A former name doesn't count: it may be another column. */
     boolean within(EventRow row) {
-        for (Input input : inputs) {
+        for (SourceInput input : inputs) {
             if (!row.states(input.column())) {
                 return false;
             }
@@ -50,17 +51,17 @@ public final class BusinessKeys {
     }
 
     /** The business key that each event's row had before it, as far as the event alone tells. */
-    Map<EventId, MappedRow> earlier(List<DatedEvent> arrivals, Runnable unanswered) throws InterruptedException {
+    Map<EventId, RowOutcome> earlier(List<DatedEvent> arrivals, Runnable unanswered) throws InterruptedException {
         return map(arrivals, this::earlier, unanswered);
     }
 
     /** The business keys that the events' message keys give. */
-    public Map<EventId, MappedRow> ofMessages(List<DatedEvent> arrivals, Runnable unanswered)
+    public Map<EventId, RowOutcome> ofMessages(List<DatedEvent> arrivals, Runnable unanswered)
             throws InterruptedException {
         return map(arrivals, DatedEvent::messageKey, unanswered);
     }
 
-    private Map<EventId, MappedRow> map(
+    private Map<EventId, RowOutcome> map(
             List<DatedEvent> arrivals, Function<DatedEvent, EventRow> rowOf, Runnable unanswered)
             throws InterruptedException {
         List<EventId> slots = new ArrayList<>();
@@ -72,8 +73,9 @@ public final class BusinessKeys {
                 rows.add(row);
             }
         }
-        Map<EventId, MappedRow> found = new HashMap<>();
-        List<MappedRow> keys = MappedRow.of(mapper.mapKeys(new EventRows(rows, source), unanswered));
+        Map<EventId, RowOutcome> found = new HashMap<>();
+        List<RowOutcome> keys =
+                mapper.mapKeys(new EventRows(rows, source), unanswered).outcomes();
         for (int i = 0; i < slots.size(); i++) {
             found.put(slots.get(i), keys.get(i));
         }
@@ -95,7 +97,7 @@ public final class BusinessKeys {
 
     private boolean trusted(EventRow before, EventRow messageKey) {
         EventRows rows = new EventRows(List.of(before));
-        for (Input input : inputs) {
+        for (SourceInput input : inputs) {
             Mapping.Column column = input.underAnyName();
             String value = rows.read(column, ValueType.TEXT, new RowErrors())[0];
             if (value == null

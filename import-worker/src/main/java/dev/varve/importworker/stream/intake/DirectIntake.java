@@ -6,7 +6,6 @@ import dev.varve.events.EventRows;
 import dev.varve.events.LeftOutColumns;
 import dev.varve.events.RawRecord;
 import dev.varve.fold.observation.SnapshotWindow;
-import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.ReceivedRecord;
@@ -14,12 +13,14 @@ import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
-import dev.varve.mapping.row.Input;
+import dev.varve.mapping.outcome.ErasedKeys;
+import dev.varve.mapping.outcome.RowOutcome;
+import dev.varve.mapping.outcome.StagedOutput;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Names;
 import dev.varve.model.value.Values;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ public final class DirectIntake implements Intake {
     private final Mapper mapper;
     private final DatedEventReader decoder;
     private final BusinessKeys keys;
-    private final List<Input> carried;
+    private final List<SourceInput> carried;
 
     private final boolean reprocessing;
 
@@ -110,15 +111,16 @@ public final class DirectIntake implements Intake {
         MappedRows mappedRows = mapper.map(rows, unanswered);
 
         List<DatedEvent> revisited = new ArrayList<>();
-        Map<EventId, MappedRow> completed = new HashMap<>();
+        Map<EventId, RowOutcome> completed = new HashMap<>();
         if (!carried.isEmpty()) {
             carry.note(stating, rows, mappedRows, forgotten);
             List<LeftOutInputs.Need> needs = recall.read(carry::needs);
             List<DatedEvent> lacking = eventsOf(needs, stating, recall);
-            List<MappedRow> results = MappedRow.of(mapper.map(
-                    rowsOf(lacking),
-                    (row, input) -> earlierInput(lacking.get(row), needs.get(row), input),
-                    unanswered));
+            List<RowOutcome> results = mapper.map(
+                            rowsOf(lacking),
+                            (row, input) -> earlierInput(lacking.get(row), needs.get(row), input),
+                            unanswered)
+                    .outcomes();
             for (int i = 0; i < needs.size(); i++) {
                 completed.put(lacking.get(i).header().eventId(), results.get(i));
                 if (needs.get(i).stored()) {
@@ -130,8 +132,8 @@ public final class DirectIntake implements Intake {
 
         List<DatedEvent> all = new ArrayList<>(arrivals);
         all.addAll(revisited);
-        Map<EventId, MappedRow> earlierKeys = keys.earlier(all, unanswered);
-        List<MappedRow> mapped = MappedRow.of(mappedRows);
+        Map<EventId, RowOutcome> earlierKeys = keys.earlier(all, unanswered);
+        List<RowOutcome> mapped = mappedRows.outcomes();
         RetainedValues kept = new RetainedValues(streamImport, mapper);
         for (int i = 0; i < stating.size() && reprocessing; i++) {
             DatedEvent event = stating.get(i);
@@ -146,7 +148,7 @@ public final class DirectIntake implements Intake {
                 Objects.requireNonNull(completed.get(event.header().eventId()))));
         kept.restore(recall);
 
-        Iterator<MappedRow> nextMapped = mapped.iterator();
+        Iterator<RowOutcome> nextMapped = mapped.iterator();
         for (DatedEvent arrival : arrivals) {
             EventId slot = arrival.header().eventId();
             if (arrival.header().states()) {
@@ -165,7 +167,7 @@ public final class DirectIntake implements Intake {
      * A column that a capture left out had a value, so null would be wrong for it. Nor may a reprocess replace a result
      * by one that is computed without a column.
      */
-    private @Nullable String earlierInput(DatedEvent event, LeftOutInputs.Need need, Input input) {
+    private @Nullable String earlierInput(DatedEvent event, LeftOutInputs.Need need, SourceInput input) {
         List<String> leftOut = LeftOutColumns.of(event.received().record());
         boolean unknown = !EventRows.has(event.after(), input)
                 && ((reprocessing && !event.after().declaredColumns().isEmpty())

@@ -4,16 +4,17 @@ import dev.varve.events.SourceInfo;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
-import dev.varve.importworker.staging.ErasedKeys;
-import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.Digests;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.mapping.RuleError;
+import dev.varve.mapping.outcome.ErasedKeys;
+import dev.varve.mapping.outcome.RejectedRow;
+import dev.varve.mapping.outcome.RowOutcome;
+import dev.varve.mapping.outcome.SourceRow;
+import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
 import dev.varve.model.value.Values;
@@ -24,152 +25,195 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers what one batch of mapped events stages. */
+/**
+ * Collects what one batch of mapped events stages, for an import without joins. Most events become one observation. This
+ * class also notices the events that may move a row to another business key, and hands them to {@link KeyChangeTracker}
+ * and {@link MovedRowValues}.
+ */
 final class EventBatch {
     private final StreamImport streamImport;
     private final BusinessKeys keys;
-    private final ErasedKeys forgotten;
+
+    /** Keeps erased keys out of the stream's state. The writer of the output drops their rows by itself. */
+    private final ErasedKeys erased;
+
     private final RowCodec codec;
     private final StagedOutput output = new StagedOutput();
-    private final List<MovedRowValues.Heir> heirs = new ArrayList<>();
+    private final List<MovedRowValues.Heir> movedRows = new ArrayList<>();
     private final Set<EventId> revised = new HashSet<>();
-    private final EventRejects rejects;
-    private final KeyChangeTracker keyMemory;
+    private final KeyChangeTracker keyChanges;
 
-    EventBatch(StreamImport streamImport, BusinessKeys keys, ErasedKeys forgotten) {
+    EventBatch(StreamImport streamImport, BusinessKeys keys, ErasedKeys erased) {
         this.streamImport = streamImport;
         this.keys = keys;
-        this.forgotten = forgotten;
+        this.erased = erased;
         this.codec = new RowCodec(new RowLayout(streamImport.entity()));
-        this.rejects = new EventRejects(streamImport.id(), forgotten, output);
-        this.keyMemory = new KeyChangeTracker(streamImport, output, heirs, revised);
+        this.keyChanges = new KeyChangeTracker(streamImport, output, movedRows, revised);
     }
 
     /** Takes back what an event of an earlier batch staged, before it is added again. */
-    void revise(DatedEvent arrival, String key) {
-        revised.add(arrival.header().eventId());
-        output.observations().add(arrival.header().retraction(streamImport.id(), key));
-        output.withdrawn().add(arrival.received().place());
+    void revise(DatedEvent event, String key) {
+        revised.add(event.header().eventId());
+        output.observations().add(event.header().retraction(streamImport.id(), key));
+        output.withdrawn().add(event.received().place());
     }
 
-    /** An event that states a row. {@code earlier} holds the key that it says its row had. */
-    void addRow(DatedEvent arrival, MappedRow row, @Nullable MappedRow earlier) {
-        EventHeader mark = arrival.header();
-        String key = row.key();
-        UUID remembered = remembered(arrival);
-        String oldKey = keyOf(earlier, mark);
-        if (forgotten.covers(key, mark.time())) {
-            if (remembered != null) {
-                EventHeader leaves = new EventHeader(
-                        mark.partitionId(),
-                        mark.offset(),
-                        Observation.Kind.DELETED,
-                        mark.time(),
-                        mark.position(),
-                        mark.lifts(),
-                        null,
-                        mark.origin());
-                keyMemory.add(new RowKeyTable.Entry(leaves, remembered, null, null, oldKey));
+    /**
+     * Adds an event that states a row.
+     *
+     * @param before holds the key that the row had before the event, if the event tells
+     * @throws RuleFailed if the import has to pause before this event
+     */
+    void addRow(DatedEvent event, RowOutcome mapped, @Nullable RowOutcome before) {
+        EventHeader header = event.header();
+        UUID trackedRow = trackedRow(event);
+        String oldKey = keyOf(before, header);
+        RowOutcome outcome = mapped.withDefect(event.error());
+        if (erased.covers(outcome.key(), header.time())) {
+            if (trackedRow != null) {
+                keyChanges.add(new RowKeyTable.Entry(leavingForErasedKey(header), trackedRow, null, null, oldKey));
             }
-            return;
-        }
-        if (!accepted(arrival, row) || key == null) {
-            return;
-        }
-        byte[] values = codec.encode(row.values());
-        boolean moves = oldKey != null && !oldKey.equals(key);
-        boolean mayInherit = (remembered != null || moves) && leavesOut(row.values());
-        if (!mayInherit) {
-            output.observations().add(mark.of(streamImport.id(), key, values));
-        }
-        if (remembered != null) {
-            keyMemory.add(new RowKeyTable.Entry(mark, remembered, key, mayInherit ? values : null, oldKey));
-        } else if (moves && oldKey != null) {
-            if (mayInherit) {
-                heirs.add(new MovedRowValues.Heir(mark, key, values, oldKey));
-            }
-            // Where there are message keys, the old one has a delete of its own.
-            if (arrival.messageKey().isEmpty()) {
-                output.observations().add(mark.leaving().of(streamImport.id(), oldKey, null));
-            }
-        }
-    }
-
-    /** A delete, a tombstone, a truncate or an event that can't be read. */
-    void addOther(DatedEvent arrival, @Nullable MappedRow earlier) {
-        EventHeader mark = arrival.header();
-        UUID remembered = remembered(arrival);
-        if (arrival.error() != null) {
-            reject(arrival, earlier == null ? null : earlier.key(), arrival.error());
-        } else if (arrival.truncates()) {
-            output.truncations().add(mark.truncation(streamImport.id(), null));
-        } else if (remembered != null) {
-            keyMemory.add(new RowKeyTable.Entry(mark, remembered, null, null, keyOf(earlier, mark)));
-        } else if (earlier != null && earlier.key() != null) {
-            output.observations().add(mark.of(streamImport.id(), earlier.key(), null));
+        } else if (outcome instanceof RowOutcome.Accepted row) {
+            accept(event, row, trackedRow, oldKey);
+        } else if (outcome instanceof RowOutcome.Fatal fatal && !revised.contains(header.eventId())) {
+            // An import can't pause before an event that it has passed, so a revised event is rejected instead.
+            throw new RuleFailed(event.received(), fatal.ruleError());
         } else {
-            rejects.add(arrival, null, "the delete names no key" + (earlier == null ? "" : ": " + earlier.error()));
+            reject(event, outcome);
         }
     }
 
-    StagedOutput write(StateStore memory) {
-        keyMemory.write(new RowKeyTable(memory));
-        new MovedRowValues(memory).replace(revised, heirs);
+    /** Adds a delete, a tombstone, a truncate or an event that can't be read. */
+    void addOther(DatedEvent event, @Nullable RowOutcome before) {
+        EventHeader header = event.header();
+        UUID trackedRow = trackedRow(event);
+        String key = before == null ? null : before.key();
+        if (event.error() != null) {
+            reject(event, new RowOutcome.Bad(key, event.error()));
+        } else if (event.truncates()) {
+            output.truncations().add(header.truncation(streamImport.id(), null));
+        } else if (trackedRow != null) {
+            keyChanges.add(new RowKeyTable.Entry(header, trackedRow, null, null, keyOf(before, header)));
+        } else if (key != null) {
+            output.observations().add(header.of(streamImport.id(), key, null));
+        } else {
+            reject(
+                    event,
+                    new RowOutcome.Bad(
+                            null, "the delete names no key" + (before == null ? "" : ": " + before.rejection())));
+        }
+    }
+
+    /** Writes what the stream has to remember, and returns what is to be staged. */
+    StagedOutput write(StateStore state) {
+        keyChanges.write(new RowKeyTable(state));
+        new MovedRowValues(state).replace(revised, movedRows);
         return output;
     }
 
-    /** An import can't pause before an event that it has passed, so there a failing rule rejects. */
-    private boolean accepted(DatedEvent arrival, MappedRow row) {
-        String rejection = arrival.error() == null ? row.rejection() : arrival.error();
-        RuleError broken = row.broken();
-        if (broken != null && arrival.error() == null) {
-            if (row.fails() && !revised.contains(arrival.header().eventId())) {
-                throw new RuleFailed(arrival.received(), broken);
+    private void accept(DatedEvent event, RowOutcome.Accepted row, @Nullable UUID trackedRow, @Nullable String oldKey) {
+        EventHeader header = event.header();
+        boolean moves = oldKey != null && !oldKey.equals(row.key());
+        // A row that may have moved takes the values that it leaves out from its old key, so it is staged later.
+        byte[] partialValues =
+                (trackedRow != null || moves) && leavesOut(row.values()) ? codec.encode(row.values()) : null;
+        if (partialValues == null) {
+            output.add(row, new EventSource(event));
+        } else {
+            output.addFaults(row, new EventSource(event));
+        }
+        if (trackedRow != null) {
+            keyChanges.add(new RowKeyTable.Entry(header, trackedRow, row.key(), partialValues, oldKey));
+        } else if (moves && oldKey != null) {
+            if (partialValues != null) {
+                movedRows.add(new MovedRowValues.Heir(header, row.key(), partialValues, oldKey));
             }
-            output.ruleErrors()
-                    .add(new Rejects.Broken(arrival.received().place().position(), broken));
+            // Where there are message keys, the old one has a delete of its own.
+            if (event.messageKey().isEmpty()) {
+                output.observations().add(header.leaving().of(streamImport.id(), oldKey, null));
+            }
         }
-        if (rejection != null) {
-            reject(arrival, row.key(), rejection);
-        }
-        return rejection == null;
     }
 
-    /** A complete snapshot has the keys of its rejected reads too, and a record that can't be read may be one. */
-    private void reject(DatedEvent arrival, @Nullable String key, String reason) {
-        rejects.add(arrival, key, reason);
-        boolean maybeRead = arrival.source().snapshot() != SourceInfo.Snapshot.NO
-                || arrival.header().kind() == Observation.Kind.ABSENT;
+    /**
+     * Under {@code snapshots: complete}, the key of a rejected snapshot read is marked as kept, or the snapshot would
+     * delete it as absent. A record that can't be read may be such a read.
+     */
+    private void reject(DatedEvent event, RowOutcome outcome) {
+        output.add(outcome, new EventSource(event));
+        String key = outcome.key();
+        boolean maybeRead = event.source().snapshot() != SourceInfo.Snapshot.NO
+                || event.header().kind() == Observation.Kind.ABSENT;
         if (key != null && maybeRead && streamImport.definition().snapshots() == Import.Snapshots.COMPLETE) {
-            output.observations().add(arrival.header().as(Observation.Kind.KEPT).of(streamImport.id(), key, null));
+            output.observations().add(event.header().as(Observation.Kind.KEPT).of(streamImport.id(), key, null));
         }
     }
 
-    /** The id of the event's row, if its business key has to be remembered. */
-    private @Nullable UUID remembered(DatedEvent arrival) {
-        if (arrival.messageKey().isEmpty() || keys.within(arrival.messageKey())) {
+    /** The id of the event's source row if its message key doesn't tell its business key, which must then be tracked. */
+    private @Nullable UUID trackedRow(DatedEvent event) {
+        if (event.messageKey().isEmpty() || keys.within(event.messageKey())) {
             return null;
         }
-        UUID row = Digests.of(streamImport.id(), arrival.rowIdentity(arrival.messageKey()));
-        keyMemory.touch(row);
+        UUID row = Digests.of(streamImport.id(), event.rowIdentity(event.messageKey()));
+        keyChanges.touch(row);
         return row;
     }
 
-    private @Nullable String keyOf(@Nullable MappedRow earlier, EventHeader mark) {
-        return earlier == null || forgotten.covers(earlier.key(), mark.time()) ? null : earlier.key();
+    /** The row still leaves its earlier key. The digest is left out, since it was made from the erased key's values. */
+    private static EventHeader leavingForErasedKey(EventHeader header) {
+        return new EventHeader(
+                header.partitionId(),
+                header.offset(),
+                Observation.Kind.DELETED,
+                header.time(),
+                header.position(),
+                header.lifts(),
+                null,
+                header.origin());
     }
 
+    private @Nullable String keyOf(@Nullable RowOutcome before, EventHeader header) {
+        return before == null || erased.covers(before.key(), header.time()) ? null : before.key();
+    }
+
+    /** Whether the row doesn't state a property that its import delivers. */
     private boolean leavesOut(@Nullable String[] values) {
         List<Property> properties = streamImport.entity().properties();
+        List<String> omitted = streamImport.definition().omit();
         for (int slot = 0; slot < properties.size(); slot++) {
             if (!Values.stated(values[slot])
-                    && !streamImport
-                            .definition()
-                            .omit()
-                            .contains(properties.get(slot).name())) {
+                    && !omitted.contains(properties.get(slot).name())) {
                 return true;
             }
         }
         return false;
+    }
+
+    private final class EventSource implements SourceRow {
+        private final DatedEvent event;
+
+        EventSource(DatedEvent event) {
+            this.event = event;
+        }
+
+        @Override
+        public long time() {
+            return event.header().time();
+        }
+
+        @Override
+        public String position() {
+            return event.received().place().position();
+        }
+
+        @Override
+        public Observation observation(RowOutcome.Accepted row) {
+            return event.header().of(streamImport.id(), row.key(), codec.encode(row.values()));
+        }
+
+        @Override
+        public RejectedRow reject(@Nullable String key, String reason) {
+            return EventRejects.of(streamImport.id(), event, key, reason);
+        }
     }
 }

@@ -1,40 +1,35 @@
 package dev.varve.importworker.stream.intake;
 
+import dev.varve.events.RawRecord;
 import dev.varve.fold.observation.Observation;
-import dev.varve.importworker.staging.ErasedKeys;
-import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.ReceivedRecord;
-import dev.varve.importworker.stream.state.StagedOutput;
-import dev.varve.model.value.Times;
+import dev.varve.mapping.outcome.RejectedRow;
 import org.jspecify.annotations.Nullable;
 
-/** Sets events aside, without bringing back what was erased. */
-public record EventRejects(int importId, ErasedKeys forgotten, StagedOutput output) {
-    private static final String NOT_KEPT = "the event can't be read, and is not kept since its key was erased";
+/** Makes the reject of an event. It keeps the event's record, so that {@code varve retry} can map it again. */
+public final class EventRejects {
+    private EventRejects() {}
 
-    public void add(DatedEvent arrival, @Nullable String key, String reason) {
-        ReceivedRecord delivery = arrival.received();
-        // An event that can't be read has no time by which to tell it from a replay.
-        if (arrival.header().kind() == Observation.Kind.ABSENT && forgotten.covers(key, Times.BEGIN)) {
-            add(delivery, null, NOT_KEPT, "", new byte[0]);
-        } else if (!forgotten.covers(key, arrival.header().time())) {
-            add(
-                    delivery,
-                    key,
-                    reason,
-                    delivery.record().text(),
-                    delivery.record().toBytes());
-        }
+    public static RejectedRow of(int importId, DatedEvent event, @Nullable String key, String reason) {
+        boolean unreadable = event.header().kind() == Observation.Kind.ABSENT;
+        return of(
+                importId,
+                event.received(),
+                key,
+                unreadable ? null : event.header().time(),
+                reason);
     }
 
-    /** For an event whose key is not known. */
-    public void add(ReceivedRecord delivery, String reason) {
-        add(delivery, null, reason, delivery.record().text(), delivery.record().toBytes());
+    /** For a record whose key and time are not known. */
+    public static RejectedRow of(int importId, ReceivedRecord received, String reason) {
+        return of(importId, received, null, null, reason);
     }
 
-    private void add(ReceivedRecord delivery, @Nullable String key, String reason, String data, byte[] record) {
-        Rejects.Event event = new Rejects.Event(delivery.partition().id(), delivery.offset(), record);
-        output.rejects().add(new Rejects.Reject(importId, key, delivery.place().position(), reason, data, event));
+    private static RejectedRow of(
+            int importId, ReceivedRecord received, @Nullable String key, @Nullable Long time, String reason) {
+        RawRecord record = received.record();
+        RejectedRow.Event event = new RejectedRow.Event(received.partition().id(), received.offset(), record.toBytes());
+        return new RejectedRow(importId, key, time, received.place().position(), reason, record.text(), event);
     }
 }

@@ -3,9 +3,9 @@ package dev.varve.importworker.stream.intake;
 import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.state.EventHeader;
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.mapping.outcome.StagedOutput;
 import java.util.Iterator;
 import java.util.Optional;
 

@@ -10,7 +10,7 @@ import dev.varve.importworker.stream.intake.MovedRowValues.Heir;
 import dev.varve.importworker.stream.intake.RowKeyTable.Entry;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.OrderedEvent;
-import dev.varve.importworker.stream.state.StagedOutput;
+import dev.varve.mapping.outcome.StagedOutput;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

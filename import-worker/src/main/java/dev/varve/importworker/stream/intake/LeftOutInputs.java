@@ -6,7 +6,6 @@ import com.google.common.collect.Lists;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.memory.WindowedList;
 import dev.varve.fold.timeline.Statement;
-import dev.varve.importworker.staging.ErasedKeys;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.StatedInputTable.Entry;
@@ -17,8 +16,9 @@ import dev.varve.importworker.stream.state.OrderedEvent;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
-import dev.varve.mapping.row.Input;
+import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Source;
 import dev.varve.model.json.Json;
@@ -51,7 +51,7 @@ final class LeftOutInputs {
 
     private final StreamImport streamImport;
     private final Mapper mapper;
-    private final List<Input> inputs;
+    private final List<SourceInput> inputs;
     private final List<String> names;
     private final Map<EventId, Entry> arrived = new LinkedHashMap<>();
     private final List<Need> needs = new ArrayList<>();
@@ -66,11 +66,11 @@ final class LeftOutInputs {
     /** A stored event that was mapped with other earlier inputs than it has now. */
     private record Outdated(Stub event, Map<String, @Nullable String> earlier, UUID digest) {}
 
-    LeftOutInputs(StreamImport streamImport, Mapper mapper, List<Input> inputs) {
+    LeftOutInputs(StreamImport streamImport, Mapper mapper, List<SourceInput> inputs) {
         this.mapper = mapper;
         this.streamImport = streamImport;
         this.inputs = inputs;
-        this.names = inputs.stream().map(Input::name).toList();
+        this.names = inputs.stream().map(SourceInput::name).toList();
     }
 
     /** Notes what the events state, also those that are rejected: the source's later events build on them. */
@@ -268,7 +268,7 @@ final class LeftOutInputs {
 
     /** Both lists are of one key, and in order of time. */
     private void fillFrom(List<Statement> past, List<Need> open) {
-        Map<Input, @Nullable String> latest = new HashMap<>();
+        Map<SourceInput, @Nullable String> latest = new HashMap<>();
         int next = 0;
         for (Need need : open) {
             for (;
@@ -276,14 +276,14 @@ final class LeftOutInputs {
                             && past.get(next).time() <= need.event().header().time();
                     next++) {
                 @Nullable String[] values = past.get(next).values();
-                for (Input input : inputs) {
+                for (SourceInput input : inputs) {
                     int slot = mapper.slotOf(input);
                     if (values != null && slot >= 0 && Values.stated(values[slot])) {
                         latest.put(input, values[slot]);
                     }
                 }
             }
-            for (Input input : unknown(need)) {
+            for (SourceInput input : unknown(need)) {
                 if (latest.containsKey(input)) {
                     need.earlier().put(input.name(), latest.get(input));
                     spendOnOwn(need.stored() ? 0 : Values.bytes(latest.get(input)));
@@ -292,8 +292,8 @@ final class LeftOutInputs {
         }
     }
 
-    private List<Input> unknown(Need need) {
-        List<Input> unknown = new ArrayList<>();
+    private List<SourceInput> unknown(Need need) {
+        List<SourceInput> unknown = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             String name = names.get(i);
             if (!need.earlier().containsKey(name)

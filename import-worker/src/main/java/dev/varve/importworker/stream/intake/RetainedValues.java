@@ -10,7 +10,8 @@ import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StagedValueTable;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.mapping.Mapper;
-import dev.varve.mapping.row.Input;
+import dev.varve.mapping.outcome.RowOutcome;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Import;
 import dev.varve.model.value.Values;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ public final class RetainedValues {
     private final List<Wanted> wanted = new ArrayList<>();
 
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-    private record Wanted(EventId event, String key, MappedRow row, int[] slots) {}
+    private record Wanted(EventId event, String key, RowOutcome.Accepted row, int[] slots) {}
 
     public RetainedValues(StreamImport streamImport, Mapper mapper) {
         this.streamImport = streamImport;
@@ -46,20 +47,23 @@ public final class RetainedValues {
     }
 
     /** Notes that the slots which {@code keeps} picks are to have what the event staged. */
-    public void want(EventId event, MappedRow row, IntPredicate keeps) {
+    public void want(EventId event, RowOutcome.Accepted row, IntPredicate keeps) {
         int[] kept = IntStream.of(slots).filter(keeps).toArray();
-        if (row.key() != null && kept.length > 0) {
+        if (kept.length > 0) {
             wanted.add(new Wanted(event, row.key(), row, kept));
         }
     }
 
     /** For an event of an import without joins. A placeholder is no lack: the event has that column. */
-    void wantFor(DatedEvent event, EventRow source, MappedRow row) {
+    void wantFor(DatedEvent event, EventRow source, RowOutcome outcome) {
+        if (!(outcome instanceof RowOutcome.Accepted row)) {
+            return;
+        }
         want(event.header().eventId(), row, slot -> {
             if (Values.stated(row.values()[slot])) {
                 return false;
             }
-            List<Input> inputs = mapper.inputsOfSlot(slot);
+            List<SourceInput> inputs = mapper.inputsOfSlot(slot);
             return inputs.isEmpty() || inputs.stream().anyMatch(input -> !EventRows.has(source, input));
         });
     }

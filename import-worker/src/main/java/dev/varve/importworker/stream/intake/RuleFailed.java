@@ -2,7 +2,7 @@ package dev.varve.importworker.stream.intake;
 
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.state.EventId;
-import dev.varve.mapping.RuleError;
+import dev.varve.mapping.outcome.RuleError;
 import dev.varve.model.error.Refusal;
 
 /** An event broke a rule whose action is to fail. */

@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.intake;
 
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.mapping.outcome.StagedOutput;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -2,13 +2,11 @@ package dev.varve.importworker.stream.join;
 
 import com.google.common.collect.Iterables;
 import dev.varve.events.EventRow;
+import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
-import dev.varve.importworker.staging.ErasedKeys;
-import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.intake.MappedRow;
 import dev.varve.importworker.stream.intake.RetainedValues;
 import dev.varve.importworker.stream.intake.RuleFailed;
 import dev.varve.importworker.stream.join.JoinedRowTable.Entry;
@@ -17,11 +15,15 @@ import dev.varve.importworker.stream.state.Digests;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StateWarningTable;
 import dev.varve.mapping.Mapper;
+import dev.varve.mapping.outcome.ErasedKeys;
+import dev.varve.mapping.outcome.RejectedRow;
+import dev.varve.mapping.outcome.RowOutcome;
+import dev.varve.mapping.outcome.SourceRow;
+import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Values;
 import java.util.ArrayList;
@@ -53,7 +55,7 @@ final class JoinDifference {
 
     private record Unmapped(At at, JoinedSpan span, EventRow row, UUID digest) {}
 
-    private record Fresh(EventRow row, UUID digest, MappedRow mapped) {}
+    private record Fresh(EventRow row, UUID digest, RowOutcome mapped) {}
 
     private final StreamImport streamImport;
     private final List<Side> sides;
@@ -95,11 +97,12 @@ final class JoinDifference {
         List<Unmapped> unmapped = unmapped(held, extraColumns);
         JoinedRows rows = new JoinedRows(
                 streamImport, sides, unmapped.stream().map(Unmapped::row).toList());
-        List<MappedRow> results = MappedRow.of(mapper.map(rows, (row, input) -> null, unanswered));
+        List<RowOutcome> results =
+                mapper.map(rows, (row, input) -> null, unanswered).outcomes();
         keepStagedValues(mapper, rows, unmapped, results);
         for (int i = 0; i < results.size(); i++) {
             JoinedSpan span = unmapped.get(i).span();
-            MappedRow mapped =
+            RowOutcome mapped =
                     span.multiplied() == null ? results.get(i) : multiplied(results.get(i), span.multiplied());
             fresh.put(
                     unmapped.get(i).at(),
@@ -107,9 +110,11 @@ final class JoinDifference {
                             unmapped.get(i).row().without(extraColumns),
                             unmapped.get(i).digest(),
                             mapped));
-            if (mapped.fails() && span.time() < until && !forgotten.covers(mapped.key(), span.time())) {
+            if (mapped instanceof RowOutcome.Fatal fatal
+                    && span.time() < until
+                    && !forgotten.covers(mapped.key(), span.time())) {
                 until = span.time();
-                failure = RuleFailed.message(place(span), Objects.requireNonNull(mapped.broken()));
+                failure = RuleFailed.message(place(span), fatal.ruleError());
             }
         }
     }
@@ -150,13 +155,12 @@ final class JoinDifference {
     }
 
     /** A span that was staged before keeps the values that today's model can't make of its row. */
-    private void keepStagedValues(Mapper mapper, JoinedRows rows, List<Unmapped> unmapped, List<MappedRow> results) {
+    private void keepStagedValues(Mapper mapper, JoinedRows rows, List<Unmapped> unmapped, List<RowOutcome> results) {
         RetainedValues kept = new RetainedValues(streamImport, mapper);
         Map<Integer, Predicate<EventRow>> predates = new HashMap<>();
         for (int i = 0; i < results.size(); i++) {
             Unmapped span = unmapped.get(i);
-            MappedRow mapped = results.get(i);
-            if (stored.containsKey(span.at())) {
+            if (results.get(i) instanceof RowOutcome.Accepted mapped && stored.containsKey(span.at())) {
                 kept.want(
                         span.at().cause(),
                         mapped,
@@ -234,29 +238,50 @@ final class JoinDifference {
     }
 
     private Entry stage(UUID id, JoinedSpan span, Fresh row) {
-        MappedRow mapped = row.mapped();
+        RowOutcome mapped = row.mapped();
         String key = mapped.key();
         if (key != null && forgotten.covers(key, span.time())) {
             erased.add(key);
             return new Entry(id, span.cause(), span.time(), row.digest(), key, false, null, null);
         }
-        String rejection = mapped.rejection();
-        String place = rejection == null && mapped.broken() == null ? null : place(span);
-        Entry entry = new Entry(id, span.cause(), span.time(), row.digest(), key, rejection == null, null, place);
-        if (mapped.broken() != null) {
-            output.ruleErrors().add(new Rejects.Broken(place(span), mapped.broken()));
-        }
-        if (rejection != null) {
-            Rejects.Event event =
-                    new Rejects.Event(span.cause().partitionId(), span.cause().offset(), new byte[0]);
-            output.rejects()
-                    .add(new Rejects.Reject(
-                            streamImport.id(), key, place(span), rejection, JoinedRows.text(row.row()), event));
-        } else if (key != null) {
-            output.observations()
-                    .add(mark(entry, Kind.STATED).of(streamImport.id(), key, codec.encode(mapped.values())));
-        }
+        boolean accepted = mapped instanceof RowOutcome.Accepted;
+        String place = accepted && mapped.ruleError() == null ? null : place(span);
+        Entry entry = new Entry(id, span.cause(), span.time(), row.digest(), key, accepted, null, place);
+        output.add(mapped, new SpanSource(entry, row.row()));
         return entry;
+    }
+
+    /** A joined row's reject keeps no record: a retry makes the row again from the stream's state. */
+    private final class SpanSource implements SourceRow {
+        private final Entry entry;
+        private final EventRow row;
+
+        SpanSource(Entry entry, EventRow row) {
+            this.entry = entry;
+            this.row = row;
+        }
+
+        @Override
+        public long time() {
+            return entry.time();
+        }
+
+        @Override
+        public String position() {
+            return Objects.requireNonNull(entry.place());
+        }
+
+        @Override
+        public Observation observation(RowOutcome.Accepted accepted) {
+            return mark(entry, Kind.STATED).of(streamImport.id(), accepted.key(), codec.encode(accepted.values()));
+        }
+
+        @Override
+        public RejectedRow reject(@Nullable String key, String reason) {
+            RejectedRow.Event event = new RejectedRow.Event(
+                    entry.cause().partitionId(), entry.cause().offset(), new byte[0]);
+            return new RejectedRow(streamImport.id(), key, time(), position(), reason, JoinedRows.text(row), event);
+        }
     }
 
     /** Takes back what the earlier entry staged and its successor doesn't stage in its place. */
@@ -296,11 +321,11 @@ final class JoinDifference {
                 null);
     }
 
-    private static MappedRow multiplied(MappedRow row, Side side) {
+    private static RowOutcome multiplied(RowOutcome row, Side side) {
         String key = row.key() == null ? "this row" : "the key " + BadValue.quote(row.key());
         String reason = "the join " + side.alias() + " finds several rows for " + key
                 + "; join on columns that are unique in " + side.alias();
-        return new MappedRow(row.key(), row.values(), reason, null);
+        return row.withDefect(reason);
     }
 
     private String place(JoinedSpan span) {

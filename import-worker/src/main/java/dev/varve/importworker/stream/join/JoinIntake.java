@@ -10,16 +10,16 @@ import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BusinessKeys;
 import dev.varve.importworker.stream.intake.EventRejects;
 import dev.varve.importworker.stream.intake.Intake;
-import dev.varve.importworker.stream.intake.MappedRow;
 import dev.varve.importworker.stream.intake.StreamWrite;
 import dev.varve.importworker.stream.join.SourceRowTable.Link;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.Mapper;
+import dev.varve.mapping.outcome.RowOutcome;
+import dev.varve.mapping.outcome.StagedOutput;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -61,11 +61,7 @@ public final class JoinIntake implements Intake {
             throws InterruptedException {
         List<DatedEvent> arrivals = ImmutableList.copyOf(coming);
         StagedOutput output = new StagedOutput();
-        EventRejects rejects = new EventRejects(
-                streamImport.id(),
-                recall.read(memory -> memory.forgotten(streamImport.entity().id())),
-                output);
-        Map<EventId, MappedRow> badKeys = keys.ofMessages(
+        Map<EventId, RowOutcome> badKeys = keys.ofMessages(
                 arrivals.stream()
                         .filter(arrival -> arrival.error() != null && primary(arrival))
                         .toList(),
@@ -74,8 +70,9 @@ public final class JoinIntake implements Intake {
         for (DatedEvent arrival : arrivals) {
             String error = arrival.error() == null ? keeper.add(arrival) : arrival.error();
             if (error != null) {
-                MappedRow known = badKeys.get(arrival.header().eventId());
-                rejects.add(arrival, known == null ? null : known.key(), error);
+                RowOutcome known = badKeys.get(arrival.header().eventId());
+                output.rejects()
+                        .add(EventRejects.of(streamImport.id(), arrival, known == null ? null : known.key(), error));
             }
         }
         return new StreamWrite(

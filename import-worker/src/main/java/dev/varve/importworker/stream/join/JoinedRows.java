@@ -3,8 +3,8 @@ package dev.varve.importworker.stream.join;
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.mapping.row.Input;
 import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.ColumnUse.Candidate;
@@ -36,11 +36,11 @@ record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> ro
 
     @Override
     public @Nullable String[] read(Mapping.Column column, ValueType type, RowErrors errors) {
-        return read(new Input(column, type), errors);
+        return read(new SourceInput(column, type), errors);
     }
 
     @Override
-    public @Nullable String[] read(Input input, RowErrors errors) {
+    public @Nullable String[] read(SourceInput input, RowErrors errors) {
         @Nullable
         String[] values = new EventRows(rows, streamImport.source()).read(resolved(input), input.type(), errors);
         String name = Names.database(input.column().names().get(0));
@@ -56,7 +56,7 @@ record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> ro
      * Tells of a row whether it had not stated the inputs by its own time: none of them, or one that it has only from
      * a later event. It is false throughout for the inputs of a property whose mapping has never changed.
      */
-    Predicate<EventRow> predates(List<Input> inputs) {
+    Predicate<EventRow> predates(List<SourceInput> inputs) {
         List<List<String>> marks = inputs.stream().map(this::unstatedMarks).toList();
         List<Mapping.Column> columns = inputs.stream().map(this::resolved).toList();
         return row -> {
@@ -73,7 +73,7 @@ record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> ro
         };
     }
 
-    private List<String> unstatedMarks(Input input) {
+    private List<String> unstatedMarks(SourceInput input) {
         List<Candidate> candidates = candidates(input.column().names());
         return candidates.stream()
                 .map(Candidate::side)
@@ -85,7 +85,7 @@ record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> ro
     }
 
     /** The input's column, with the extra column of each side's {@link RenamedColumn} before that side's names. */
-    private Mapping.Column resolved(Input input) {
+    private Mapping.Column resolved(SourceInput input) {
         List<Candidate> candidates = candidates(input.column().names());
         Set<String> names = new LinkedHashSet<>();
         for (String name : input.column().names()) {

@@ -2,7 +2,7 @@ package dev.varve.importworker.stream.pipeline;
 
 import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.importworker.staging.ErasedKeys;
+import dev.varve.importworker.staging.ErasedKeyTable;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StateWarningTable;
 import java.util.HashSet;
@@ -19,7 +19,7 @@ public final class ErasureStore {
     /** From the tables of all of the entity's imports. The key must be in {@code stg.forgotten} already. */
     public static void erase(BatchWriter batch, String key) {
         Handle transaction = batch.transaction();
-        long erasedAt = new ErasedKeys(transaction, batch.entity().id()).until(key);
+        long erasedAt = ErasedKeyTable.read(transaction, batch.entity().id()).until(key);
         batch.entity().imports().forEach(anImport -> {
             // The new revision fences a batch that was made before the erasure.
             if (transaction.execute("UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ?", anImport.id())

@@ -20,9 +20,9 @@ import dev.varve.importworker.stream.pipeline.EventPipeline;
 import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Model;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
@@ -203,12 +203,11 @@ final class ReadLoop implements AutoCloseable {
             StreamWrite rejection = new StreamWrite(
                     memory -> {
                         StagedOutput output = new StagedOutput();
-                        new EventRejects(
+                        output.rejects()
+                                .add(EventRejects.of(
                                         importId,
-                                        memory.forgotten(
-                                                current.streamImport().entity().id()),
-                                        output)
-                                .add(deliveries.get(0), "PostgreSQL can't stage the event: " + Failures.cause(e));
+                                        deliveries.get(0),
+                                        "PostgreSQL can't stage the event: " + Failures.cause(e)));
                         return output;
                     },
                     null);

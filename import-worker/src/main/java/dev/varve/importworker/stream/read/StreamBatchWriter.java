@@ -2,16 +2,14 @@ package dev.varve.importworker.stream.read;
 
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.correct.StreamCorrection;
 import dev.varve.importworker.stream.intake.MovedRowValues;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.Verdicts;
+import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.value.Values;
@@ -90,18 +88,14 @@ public class StreamBatchWriter {
     }
 
     private static void stage(BatchWriter batch, Import anImport, StateStore memory, StagedOutput output, long read) {
-        batch.observe(output.observations());
-        batch.truncate(output.truncations());
+        StagedOutput written = batch.write(anImport.streamJob(), output);
         new MovedRowValues(memory).stage(batch, anImport);
-        Verdicts.withdraw(batch.transaction(), "stg.reject", "cls.rule_error", output.withdrawn());
-        Rejects.add(batch, anImport.streamJob(), output.rejects());
-        Rejects.addRuleErrors(batch, anImport.streamJob(), output.ruleErrors());
         batch.finish(new BatchWriter.Summary(
                 anImport.streamJob(),
                 StagedBatch.Kind.EVENTS,
                 false,
                 read,
-                output.rejects().size(),
+                written.rejects().size(),
                 List.copyOf(output.warnings()),
                 List.copyOf(output.stateWarnings())));
     }

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.read;
 
-import dev.varve.importworker.staging.JobLocks;
+import dev.varve.importworker.job.JobLockStore;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.correct.StreamCorrection;
 import dev.varve.importworker.stream.drift.KnownColumnStore;
@@ -31,9 +31,9 @@ import org.jspecify.annotations.Nullable;
 @Singleton
 public class StreamStore {
     private final StagingDatabase database;
-    private final JobLocks locks;
+    private final JobLockStore locks;
 
-    StreamStore(StagingDatabase database, JobLocks locks) {
+    StreamStore(StagingDatabase database, JobLockStore locks) {
         this.locks = locks;
         this.database = database;
     }

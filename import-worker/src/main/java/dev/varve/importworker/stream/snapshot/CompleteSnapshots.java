@@ -3,7 +3,6 @@ package dev.varve.importworker.stream.snapshot;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Origin;
 import dev.varve.fold.observation.SnapshotWindow;
-import dev.varve.importworker.staging.Rejects;
 import dev.varve.importworker.stream.event.Origins;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.Intake;
@@ -12,9 +11,10 @@ import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Pending;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Run;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StagedOutput;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StateWarningTable;
+import dev.varve.mapping.outcome.RejectedRow;
+import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Import;
 import java.util.HashMap;
 import java.util.Map;
@@ -59,7 +59,11 @@ public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
                         name(end, lanes)
                                 + " may have lost reads before Varve got to them, so the keys that it lacks"
                                 + " stay alive. Have the source send a new snapshot.");
-            } else if (table.hasRejects(window, streamImport.joined()) || hasRejects(window, output)) {
+            } else if (table.hasRejects(window, streamImport.joined())
+                    || hasRejects(
+                            window,
+                            output.without(
+                                    memory.forgotten(streamImport.entity().id())))) {
                 warn(
                         end,
                         memory,
@@ -105,12 +109,12 @@ public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
 
     /** Without joins, a rejected read whose key is known is staged as kept. */
     private boolean hasRejects(SnapshotWindow window, StagedOutput output) {
-        for (Rejects.Reject reject : output.rejects()) {
-            Rejects.Event event = reject.event();
+        for (RejectedRow reject : output.rejects()) {
+            RejectedRow.Event event = reject.event();
             if (event != null
                     && event.record().length > 0
                     && (reject.key() == null || streamImport.joined())
-                    && window.mayHold(event.lane(), event.offset())) {
+                    && window.mayHold(event.partitionId(), event.offset())) {
                 return true;
             }
         }

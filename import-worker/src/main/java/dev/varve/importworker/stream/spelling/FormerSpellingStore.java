@@ -1,20 +1,15 @@
 package dev.varve.importworker.stream.spelling;
 
-import dev.varve.importworker.staging.ErasedKeys;
+import dev.varve.importworker.staging.ErasedKeyTable;
+import dev.varve.importworker.staging.StagedObservationStore;
 import dev.varve.importworker.staging.StagingDatabase;
-import dev.varve.importworker.staging.StagingTables;
+import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.model.Entity;
-import dev.varve.model.Model;
-import dev.varve.model.Relationship;
 import jakarta.inject.Singleton;
-import org.jdbi.v3.core.Handle;
 
 /** Which entities and imports go on by the rules of the first release, which filled them. */
 @Singleton
 public class FormerSpellingStore {
-    /** Matches a business key that has a part with a space at its end. */
-    public static final String PADDED_KEY = "key ~ ' (\\||$)'";
-
     private final StagingDatabase database;
 
     FormerSpellingStore(StagingDatabase database) {
@@ -43,34 +38,16 @@ public class FormerSpellingStore {
     }
 
     public ErasedKeys forgotten(Entity entity) {
-        return database.jdbi().withHandle(handle -> new ErasedKeys(handle, entity.id()));
+        return database.jdbi().withHandle(handle -> ErasedKeyTable.read(handle, entity.id()));
     }
 
     public boolean isStaged(Entity entity, String key) {
         return database.jdbi()
                 .withHandle(handle -> handle.select(
                                 "SELECT EXISTS (SELECT FROM %s WHERE key = ?)"
-                                        .formatted(StagingTables.observations(entity.id())),
+                                        .formatted(StagedObservationStore.observations(entity.id())),
                                 key)
                         .mapTo(boolean.class)
                         .one());
-    }
-
-    /** A new entity keeps padding too if a parent's keys have it, or its references would miss. */
-    public static void inherit(Handle transaction, Model model, Entity created) {
-        for (Relationship relationship : created.relationships()) {
-            int parent = model.parentOf(relationship).id();
-            boolean parentKeepsPadding = transaction
-                    .select("SELECT keeps_padding FROM stg.entity WHERE id = ?", parent)
-                    .mapTo(boolean.class)
-                    .findOne()
-                    .orElse(false);
-            if (parentKeepsPadding && StagingTables.hasObservations(transaction, parent)) {
-                transaction.execute(
-                        "UPDATE stg.entity SET keeps_padding = true WHERE id = ? AND EXISTS (SELECT FROM %s WHERE %s)"
-                                .formatted(StagingTables.observations(parent), PADDED_KEY),
-                        created.id());
-            }
-        }
     }
 }

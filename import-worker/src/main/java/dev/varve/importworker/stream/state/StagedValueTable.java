@@ -1,7 +1,7 @@
 package dev.varve.importworker.stream.state;
 
 import dev.varve.fold.observation.Observation;
-import dev.varve.importworker.staging.StagingTables;
+import dev.varve.importworker.staging.StagedObservationStore;
 import dev.varve.model.Entity;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class StagedValueTable {
 
     /** By event and business key. Outside a correction it finds only those keys, since staging is indexed by key. */
     public Map<EventId, Map<String, byte[]>> of(List<EventId> events, List<String> keys) {
-        if (!StagingTables.hasObservations(memory.handle(), entity.id())) {
+        if (!StagedObservationStore.hasObservations(memory.handle(), entity.id())) {
             return Map.of();
         }
         Query query = memory.isCopy()
@@ -52,6 +52,9 @@ public final class StagedValueTable {
 
     private String latest(String condition) {
         return LATEST.formatted(
-                StagingTables.observations(entity.id()), entity.id(), condition, Observation.Kind.STATED.code());
+                StagedObservationStore.observations(entity.id()),
+                entity.id(),
+                condition,
+                Observation.Kind.STATED.code());
     }
 }

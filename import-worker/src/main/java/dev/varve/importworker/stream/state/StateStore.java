@@ -4,8 +4,9 @@ import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.timeline.Statement;
 import dev.varve.fold.timeline.Timeline;
-import dev.varve.importworker.staging.ErasedKeys;
-import dev.varve.importworker.staging.RespellingImports;
+import dev.varve.importworker.staging.ErasedKeyTable;
+import dev.varve.importworker.staging.RespellingImportTable;
+import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.model.Entity;
 import dev.varve.platform.database.CopyWriter;
 import dev.varve.platform.staging.StagingReader;
@@ -60,11 +61,11 @@ public final class StateStore {
     }
 
     public ErasedKeys forgotten(int entity) {
-        return new ErasedKeys(handle, entity);
+        return ErasedKeyTable.read(handle, entity);
     }
 
     public void noteRespelledIntegers() {
-        RespellingImports.add(handle, importId);
+        RespellingImportTable.add(handle, importId);
     }
 
     /** By id, with those that are no longer read. */

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Why rows of a batch are bad. A row keeps its first reason, since later ones tend to follow from it. */
 public final class RowErrors {
@@ -15,6 +16,11 @@ public final class RowErrors {
 
     public boolean has(int row) {
         return !reasons.isEmpty() && reasons.containsKey(row);
+    }
+
+    /** Null for a good row. */
+    public @Nullable String of(int row) {
+        return reasons.isEmpty() ? null : reasons.get(row);
     }
 
     /** In the order of the rows. */

@@ -20,7 +20,7 @@ public interface SourceRows {
     String[] read(Mapping.Column column, ValueType type, RowErrors errors);
 
     /** As the other {@code read}. Only events can be older than a rename, so only they look at former names. */
-    default @Nullable String[] read(Input input, RowErrors errors) {
+    default @Nullable String[] read(SourceInput input, RowErrors errors) {
         return read(input.column(), input.type(), errors);
     }
 }

@@ -1,5 +1,6 @@
-package dev.varve.importworker.staging;
+package dev.varve.importworker.job;
 
+import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.model.json.Json;
 import dev.varve.protocol.message.Answer;
 import io.quarkus.scheduler.Scheduled;

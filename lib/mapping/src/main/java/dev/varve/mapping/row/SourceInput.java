@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param formerNames what earlier model versions read in its place, for the events from before a rename
  * @param ofKey whether the business key is made of it
  */
-public record Input(Mapping.Column column, ValueType type, List<String> formerNames, boolean ofKey) {
+public record SourceInput(Mapping.Column column, ValueType type, List<String> formerNames, boolean ofKey) {
     /** A column that has had no other name. */
-    public Input(Mapping.Column column, ValueType type) {
+    public SourceInput(Mapping.Column column, ValueType type) {
         this(column, type, List.of(), false);
     }
 

@@ -4,11 +4,11 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** Takes a job's batch out of staging as if the job had never run. The batch must not be loaded. */
-public final class VoidBatch {
+public final class VoidBatchStore {
     private static final String COLUMNS =
             "micros, \"offset\", import_id, lane, kind, lifts, digest, key, position, \"values\", origin";
 
-    private VoidBatch() {}
+    private VoidBatchStore() {}
 
     /** The transaction holds the entity's lock. */
     public static void remove(Handle transaction, int entity, long number, long job) {
@@ -51,9 +51,10 @@ public final class VoidBatch {
                 .map((row, context) -> Map.entry(row.getLong(1), row.getBoolean(2)))
                 .list();
         for (Map.Entry<Long, Boolean> export : dryRunByExport) {
-            transaction.execute("""
+            transaction.execute(
+                    """
                     INSERT INTO %1$s (batch, %2$s) SELECT %3$d, %2$s FROM %1$s voided
-                    WHERE batch = %4$d AND NOT EXISTS (SELECT FROM %1$s own WHERE own.batch = %3$d AND own.key = voided.key)""".formatted(StagingTables.observations(entity), COLUMNS, export.getKey(), number));
+                    WHERE batch = %4$d AND NOT EXISTS (SELECT FROM %1$s own WHERE own.batch = %3$d AND own.key = voided.key)""".formatted(StagedObservationStore.observations(entity), COLUMNS, export.getKey(), number));
             if (!export.getValue()) {
                 return; // the exports after it were compared with it
             }

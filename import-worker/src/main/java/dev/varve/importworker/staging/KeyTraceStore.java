@@ -7,8 +7,8 @@ import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
 /** Removes what staging still says of an erased key beside its rows: in texts, previews and statistics. */
-public final class StagingTraces {
-    private StagingTraces() {}
+public final class KeyTraceStore {
+    private KeyTraceStore() {}
 
     public static void erase(BatchWriter batch, KeyQuotes quotes) {
         Handle transaction = batch.transaction();

@@ -1,7 +1,9 @@
-package dev.varve.importworker.staging;
+package dev.varve.importworker.model;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.varve.importworker.staging.StagedEntityTable;
+import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.platform.database.GrantStore;
@@ -22,8 +24,8 @@ import org.jdbi.v3.core.Handle;
  * own, and is left for later if it meets a lock.
  */
 @Singleton
-public class DeferredChanges {
-    private static final Logger LOG = Logger.getLogger(DeferredChanges.class);
+public class DeferredStagingChanges {
+    private static final Logger LOG = Logger.getLogger(DeferredStagingChanges.class);
 
     /** A statement that waits for a lock makes every later reader wait too. */
     private static final Duration LOCK_WAIT = Duration.ofMillis(200);
@@ -33,14 +35,12 @@ public class DeferredChanges {
 
     private record Change(int entity, int modelVersion, Consumer<Handle> work) {}
 
-    private record Stored(int id, String slug, String columns) {}
-
-    DeferredChanges(StagingDatabase database) {
+    DeferredStagingChanges(StagingDatabase database) {
         this.database = database;
     }
 
     public void showRuleErrors(Model model) {
-        for (Stored stored : stored()) {
+        for (StagedEntityTable.Row stored : stored()) {
             model.entity(stored.id())
                     .filter(entity -> !columns(entity).equals(stored.columns()))
                     .ifPresent(entity ->
@@ -75,7 +75,7 @@ public class DeferredChanges {
     private boolean attempt(Change change) {
         try {
             database.unlessOutdated(change.modelVersion(), transaction -> {
-                transaction.execute("SET LOCAL lock_timeout = " + LOCK_WAIT.toMillis());
+                new StagedEntityTable(transaction).limitLockWaits(LOCK_WAIT);
                 change.work().accept(transaction);
             });
             return true;
@@ -91,11 +91,8 @@ public class DeferredChanges {
         }
     }
 
-    private List<Stored> stored() {
-        return database.jdbi()
-                .withHandle(handle -> handle.select("SELECT id, slug, columns FROM stg.entity ORDER BY id")
-                        .map((row, context) -> new Stored(row.getInt(1), row.getString(2), row.getString(3)))
-                        .list());
+    private List<StagedEntityTable.Row> stored() {
+        return database.jdbi().withHandle(handle -> new StagedEntityTable(handle).all());
     }
 
     private static String columns(Entity entity) {
@@ -104,22 +101,18 @@ public class DeferredChanges {
                 .collect(joining(", "));
     }
 
-    /** Of several workers, only the first finds the columns changed. */
     private static void show(Handle transaction, Entity entity) {
-        String claim = "UPDATE stg.entity SET columns = ? WHERE id = ? AND columns <> ?";
-        if (transaction.execute(claim, columns(entity), entity.id(), columns(entity)) == 1) {
-            new RuleErrorView(transaction, entity.slug()).show(entity);
+        if (new StagedEntityTable(transaction).changeColumns(entity.id(), columns(entity))) {
+            new RuleErrorViewStore(transaction, entity.slug()).show(entity);
             GrantStore.complete(transaction, "cls");
         }
     }
 
-    private static void drop(Handle transaction, Stored deleted, Model model) {
-        transaction.execute("SELECT FROM stg.entity WHERE id = ? FOR UPDATE", deleted.id());
-        transaction.execute("DROP TABLE IF EXISTS " + StagingTables.observations(deleted.id()) + " CASCADE");
+    private static void drop(Handle transaction, StagedEntityTable.Row deleted, Model model) {
+        new StagedEntityTable(transaction).delete(deleted.id());
         // A new entity of that name takes the view over.
         if (model.entity(deleted.slug()).isEmpty()) {
-            new RuleErrorView(transaction, deleted.slug()).drop();
+            new RuleErrorViewStore(transaction, deleted.slug()).drop();
         }
-        transaction.execute("DELETE FROM stg.entity WHERE id = ?", deleted.id());
     }
 }

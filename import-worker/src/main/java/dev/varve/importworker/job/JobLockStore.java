@@ -1,6 +1,7 @@
-package dev.varve.importworker.staging;
+package dev.varve.importworker.job;
 
-import dev.varve.platform.job.JobEndStore;
+import dev.varve.importworker.staging.OpenJobStore;
+import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.protocol.message.JobReport;
 import jakarta.inject.Singleton;
 import java.util.concurrent.Callable;
@@ -11,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps two workers from running one job, which Kafka hands out again when partitions move. */
 @Singleton
-public class JobLocks {
+public class JobLockStore {
     private final StagingDatabase database;
 
-    JobLocks(StagingDatabase database) {
+    JobLockStore(StagingDatabase database) {
         this.database = database;
     }
 
@@ -29,7 +30,7 @@ public class JobLocks {
                 JobReport end = work.call();
                 if (end != null) {
                     handle.useTransaction(transaction -> {
-                        if (claimEnd(transaction, job)) {
+                        if (OpenJobStore.claimEnd(transaction, job)) {
                             database.outbox().add(transaction, end, job, null);
                         }
                     });
@@ -44,19 +45,14 @@ public class JobLocks {
     public void endWith(JobReport report, Consumer<Handle> change) {
         database.jdbi().useTransaction(transaction -> {
             change.accept(transaction);
-            if (!claimEnd(transaction, report.job())) {
+            if (!OpenJobStore.claimEnd(transaction, report.job())) {
                 throw new CancellationException("the job has ended");
             }
             database.outbox().add(transaction, report, report.job(), null);
         });
     }
 
-    /**
-     * Whether this transaction may end the job, by a batch or a report. Only one ever does, even where a worker has
-     * lost its lock unawares: either leaves a message in the outbox, which stays for as long as the job is open.
-     */
-    static boolean claimEnd(Handle transaction, long job) {
-        return JobEndStore.tryClaim(transaction, job)
-                && ModelViews.nextStep(transaction, job) != ModelViews.NextStep.NOTHING;
+    public OpenJobStore.NextStep nextStep(long job) {
+        return database.jdbi().withHandle(handle -> OpenJobStore.nextStep(handle, job));
     }
 }

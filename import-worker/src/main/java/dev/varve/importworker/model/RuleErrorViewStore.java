@@ -1,4 +1,4 @@
-package dev.varve.importworker.staging;
+package dev.varve.importworker.model;
 
 import static dev.varve.platform.table.EntityTable.quote;
 import static java.util.stream.Collectors.joining;
@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** An entity's rows that broke a rule, with a column for each property. */
-final class RuleErrorView {
+final class RuleErrorViewStore {
     private static final String DEPENDED_ON = """
             EXISTS (SELECT FROM pg_depend d JOIN pg_rewrite r ON r.oid = d.objid
                     WHERE d.refobjid = c.oid AND r.ev_class <> c.oid)""";
@@ -25,7 +25,7 @@ final class RuleErrorView {
     private final Handle transaction;
     private final String name;
 
-    RuleErrorView(Handle transaction, String slug) {
+    RuleErrorViewStore(Handle transaction, String slug) {
         this.transaction = transaction;
         this.name = "cls." + quote(Names.ruleErrors(slug));
     }

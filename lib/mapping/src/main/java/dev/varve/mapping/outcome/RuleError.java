@@ -1,4 +1,4 @@
-package dev.varve.mapping;
+package dev.varve.mapping.outcome;
 
 import dev.varve.model.Rule;
 import java.util.List;
@@ -6,16 +6,25 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A row that broke rules, with its stated values by property id. */
-public record RuleError(int row, @Nullable String key, List<Rule> rules, Map<Integer, @Nullable String> values) {
+/**
+ * The rules that one row breaks.
+ *
+ * @param values the row's stated values by property id, for the entity's view of rule errors
+ */
+public record RuleError(List<Rule> rules, Map<Integer, @Nullable String> values) {
     /** The most severe action of the broken rules. */
     public Rule.Action action() {
         return rules.stream().map(Rule::action).max(Rule.Action::compareTo).orElseThrow();
     }
 
+    /** Each rule's name and check, such as {@code adult (age >= 18); named (name != '')}. It quotes no value of the row. */
     public String description() {
         return rules.stream()
                 .map(rule -> rule.name() + " (" + rule.check().strip() + ")")
                 .collect(Collectors.joining("; "));
+    }
+
+    String asRejection() {
+        return "it breaks " + description();
     }
 }

@@ -1,7 +1,7 @@
 package dev.varve.mapping;
 
 import dev.varve.expression.Expression;
-import dev.varve.mapping.row.Input;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
@@ -17,10 +17,10 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Where each of an entity's values comes from under one import: a graph of source columns and expressions. */
-final class MappingProgram {
+final class MappingGraph {
     sealed interface Node {}
 
-    record Read(Input input) implements Node {}
+    record Read(SourceInput input) implements Node {}
 
     record Omitted() implements Node {}
 
@@ -34,7 +34,7 @@ final class MappingProgram {
     /** The names of the key properties, and of those that they are derived from. */
     private final Set<String> keyParts = new HashSet<>();
 
-    MappingProgram(Entity entity, Import anImport) {
+    MappingGraph(Entity entity, Import anImport) {
         this.entity = entity;
         this.anImport = anImport;
         entity.keys().forEach(this::addKeyPart);
@@ -78,14 +78,14 @@ final class MappingProgram {
                     label,
                     computed.expression(),
                     type,
-                    name -> new Read(new Input(
+                    name -> new Read(new SourceInput(
                             Mapping.Column.named(name),
                             ValueType.TEXT,
                             anImport.formerNames(ColumnUse.inputId(property, name)),
                             ofKey)));
         }
-        return new Read(
-                new Input((Mapping.Column) mapping, type, anImport.formerNames(ColumnUse.propertyId(property)), ofKey));
+        return new Read(new SourceInput(
+                (Mapping.Column) mapping, type, anImport.formerNames(ColumnUse.propertyId(property)), ofKey));
     }
 
     private void addKeyPart(Property property) {

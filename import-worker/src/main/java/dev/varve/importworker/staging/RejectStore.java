@@ -1,0 +1,144 @@
+package dev.varve.importworker.staging;
+
+import com.google.common.collect.Lists;
+import dev.varve.mapping.outcome.ErasedKeys;
+import dev.varve.mapping.outcome.LoggedRuleError;
+import dev.varve.mapping.outcome.RejectedRow;
+import dev.varve.mapping.outcome.StagedOutput;
+import dev.varve.model.json.Json;
+import dev.varve.model.value.Values;
+import dev.varve.platform.database.CopyReader;
+import dev.varve.platform.database.CopyWriter;
+import dev.varve.platform.database.Databases;
+import java.util.ArrayList;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Update;
+
+/** Writes an entity's rejects ({@code stg.reject}) and rule errors ({@code cls.rule_error}). */
+public final class RejectStore {
+    public static final String COLUMNS =
+            "entity, job, import_id, key, position, reason, data, lane, \"offset\", record";
+    public static final String RULE_COLUMNS = "entity, job, key, position, error_count, description, \"values\"";
+
+    /** A table of the places that {@link #bindPlaces} has bound. */
+    public static final String PLACES = "unnest(:partitions::int[], :positions::text[])";
+
+    private final Handle handle;
+    private final int entity;
+    private final String rejectTable;
+    private final String ruleErrorTable;
+
+    private RejectStore(Handle handle, int entity, String rejectTable, String ruleErrorTable) {
+        this.handle = handle;
+        this.entity = entity;
+        this.rejectTable = rejectTable;
+        this.ruleErrorTable = ruleErrorTable;
+    }
+
+    public static RejectStore of(Handle handle, int entity) {
+        return new RejectStore(handle, entity, "stg.reject", "cls.rule_error");
+    }
+
+    /** See {@link OutputWriter#toTemporaryTables}. */
+    public static RejectStore temporary(Handle handle, int entity) {
+        return new RejectStore(handle, entity, "pg_temp.reject", "pg_temp.rule_error");
+    }
+
+    /** Writes them as they are: the caller, usually {@link OutputWriter}, has dropped those of erased keys. */
+    public void addRejects(long job, List<RejectedRow> rejects) {
+        if (rejects.isEmpty()) {
+            return;
+        }
+        CopyWriter.copy(handle, rejectTable + " (" + COLUMNS + ")", copy -> {
+            for (RejectedRow reject : rejects) {
+                copy.row()
+                        .integer(entity)
+                        .bigint(job)
+                        .integer(reject.importId())
+                        .text(reject.key())
+                        .text(Values.storable(reject.position()))
+                        .text(Values.storable(reject.reason()))
+                        .text(Values.storable(reject.data()));
+                RejectedRow.Event event = reject.event();
+                if (event == null) {
+                    copy.nothing().nothing().nothing();
+                } else {
+                    copy.integer(event.partitionId()).bigint(event.offset()).bytea(event.record());
+                }
+            }
+        });
+    }
+
+    void addRuleErrors(long job, List<LoggedRuleError> errors) {
+        if (errors.isEmpty()) {
+            return;
+        }
+        CopyWriter.copy(
+                handle,
+                ruleErrorTable + " (" + RULE_COLUMNS + ")",
+                copy -> errors.forEach(logged -> copy.row()
+                        .integer(entity)
+                        .bigint(job)
+                        .text(logged.key())
+                        .text(Values.storable(logged.position()))
+                        .integer(logged.error().rules().size())
+                        .text(logged.error().description())
+                        .text(Json.write(logged.error().values()))));
+    }
+
+    /** The rows go from table to table without leaving PostgreSQL. */
+    void add(long job, FaultyFileRows rows, ErasedKeys erased) {
+        handle.createUpdate("""
+                        WITH faulty AS NOT MATERIALIZED (
+                                SELECT * FROM (%s) given WHERE id NOT IN (SELECT unnest(:erased::text[]))),
+                             rejects AS (
+                                INSERT INTO %s (entity, job, import_id, key, position, reason, data)
+                                SELECT :entity, :job, :import, key, :file || line, reason, data
+                                FROM faulty WHERE reason IS NOT NULL ORDER BY line)
+                        INSERT INTO %s (%s)
+                        SELECT :entity, :job, key, :file || line, error_count, description, "values"::json
+                        FROM faulty WHERE error_count IS NOT NULL ORDER BY line""".formatted(rows.query(), rejectTable, ruleErrorTable, RULE_COLUMNS))
+                .bind("erased", Databases.array(erased.isEmpty() ? List.of() : idsCovered(rows, erased)))
+                .bind("entity", entity)
+                .bind("job", job)
+                .bind("import", rows.importId())
+                .bind("file", rows.file() + ", line ")
+                .execute();
+    }
+
+    private List<String> idsCovered(FaultyFileRows rows, ErasedKeys erased) {
+        List<String> ids = new ArrayList<>();
+        String query = "SELECT id, key, micros FROM (%s) given WHERE key IS NOT NULL".formatted(rows.query());
+        try (CopyReader row = new CopyReader(handle, query)) {
+            while (row.next()) {
+                String id = row.text();
+                if (erased.covers(row.text(), row.bigint())) {
+                    ids.add(id);
+                }
+            }
+        }
+        return ids;
+    }
+
+    /**
+     * Deletes the rejects and rule errors of events that are mapped again. A rule error doesn't name its partition, so it
+     * is found by the job of the partition's import.
+     */
+    public void withdraw(List<StagedOutput.Place> places) {
+        if (places.isEmpty()) {
+            return;
+        }
+        Update delete = handle.createUpdate("""
+                WITH place AS (SELECT * FROM %s AS given (lane, position)),
+                     taken AS (DELETE FROM %s r USING place p WHERE r.lane = p.lane AND r.position = p.position)
+                DELETE FROM %s e USING place p, stg.lane l, stg.stream s
+                WHERE e.position = p.position AND l.id = p.lane AND s.import_id = l.import_id AND e.job = s.job""".formatted(PLACES, rejectTable, ruleErrorTable));
+        bindPlaces(delete, places).execute();
+    }
+
+    public static Update bindPlaces(Update update, List<StagedOutput.Place> places) {
+        return update.bindArray("partitions", Integer.class, Lists.transform(places, StagedOutput.Place::partitionId))
+                .bindArray("positions", String.class, Lists.transform(places, StagedOutput.Place::position));
+    }
+}
