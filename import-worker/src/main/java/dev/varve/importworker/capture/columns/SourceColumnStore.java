@@ -5,7 +5,7 @@ import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.varve.importworker.capture.source.SourceColumn;
 import dev.varve.importworker.staging.StagingDatabase;
-import dev.varve.importworker.stream.spelling.Collation;
+import dev.varve.mapping.join.JoinEquality;
 import jakarta.inject.Singleton;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
@@ -44,9 +44,9 @@ public class SourceColumnStore {
                 .collectToMap(SourceColumn::name, column -> column);
     }
 
-    public Collation collation(String source, SourceColumn column) {
+    public JoinEquality collation(String source, SourceColumn column) {
         if (column.collation() == null) {
-            return new Collation(null, column.padSpace());
+            return new JoinEquality(null, column.padSpace());
         }
         int id = database.jdbi()
                 .withHandle(handle -> handle.select(
@@ -55,7 +55,7 @@ public class SourceColumnStore {
                                 column.collation())
                         .mapTo(int.class)
                         .one());
-        return new Collation(weights.getUnchecked(id), column.padSpace());
+        return new JoinEquality(weights.getUnchecked(id), column.padSpace());
     }
 
     private @Nullable String[] readWeights(int collation) {

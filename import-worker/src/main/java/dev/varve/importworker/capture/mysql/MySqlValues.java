@@ -5,7 +5,7 @@ import dev.varve.importworker.capture.mysql.types.MySqlTypes;
 import dev.varve.importworker.capture.source.SourceColumn;
 import dev.varve.importworker.capture.source.SourceConnection;
 import dev.varve.importworker.capture.source.SourceValues;
-import dev.varve.importworker.stream.spelling.Collation;
+import dev.varve.mapping.join.JoinEquality;
 import dev.varve.model.Source;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -127,7 +127,7 @@ public record MySqlValues(SourceConnection link, Source.Database source) impleme
     public @Nullable String[] weights(String collation) throws SQLException {
         String weight = "HEX(WEIGHT_STRING(CONVERT(CHAR(code USING utf32) USING `%s`) COLLATE `%s`))"
                 .formatted(characterSet(collation), collation);
-        @Nullable String[] weights = new String[Collation.CHARACTERS];
+        @Nullable String[] weights = new String[JoinEquality.CHARACTERS];
         link.list("""
                 SELECT code, coalesce(%1$s, '')
                 FROM (SELECT a.digit << 12 | b.digit << 8 | c.digit << 4 | d.digit AS code
@@ -136,7 +136,7 @@ public record MySqlValues(SourceConnection link, Source.Database source) impleme
                 .forEach(character -> weights[character.getKey()] = character.getValue());
         List<String> ofTwoEmoji = link.texts(
                 "SELECT DISTINCT %s FROM (SELECT 128512 AS code UNION ALL SELECT 128513) codes".formatted(weight));
-        weights[Collation.SUPPLEMENTARY] = ofTwoEmoji.size() == 1 ? ofTwoEmoji.get(0) : null;
+        weights[JoinEquality.SUPPLEMENTARY] = ofTwoEmoji.size() == 1 ? ofTwoEmoji.get(0) : null;
         return weights;
     }
 

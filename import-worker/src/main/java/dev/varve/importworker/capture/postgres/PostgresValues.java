@@ -5,7 +5,7 @@ import dev.varve.importworker.capture.postgres.types.PostgresTypes;
 import dev.varve.importworker.capture.source.SourceColumn;
 import dev.varve.importworker.capture.source.SourceConnection;
 import dev.varve.importworker.capture.source.SourceValues;
-import dev.varve.importworker.stream.spelling.Collation;
+import dev.varve.mapping.join.JoinEquality;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +79,7 @@ public record PostgresValues(SourceConnection link) implements SourceValues {
                 collation.equals(CITEXT) ? "lpad(to_hex(ascii(lower(chr(code)))), 4, '0')" : """
                   CASE WHEN chr(code) = '' COLLATE %1$s THEN ''
                        ELSE lpad(to_hex(dense_rank() OVER (ORDER BY chr(code) COLLATE %1$s)), 4, '0') END""".formatted(collation);
-        @Nullable String[] weights = new String[Collation.CHARACTERS];
+        @Nullable String[] weights = new String[JoinEquality.CHARACTERS];
         link.list("""
                 SELECT code, %s
                 FROM generate_series(1, CASE getdatabaseencoding() WHEN 'UTF8' THEN 65535 ELSE 127 END) AS code

@@ -24,7 +24,7 @@ public interface SourceValues {
 
     List<SourceColumn> columns(String table) throws SQLException;
 
-    /** What {@link dev.varve.importworker.stream.spelling.Collation} takes, for a collation that a column names. */
+    /** What {@link dev.varve.mapping.join.JoinEquality} takes, for a collation that a column names. */
     @Nullable
     String[] weights(String collation) throws SQLException;
 }

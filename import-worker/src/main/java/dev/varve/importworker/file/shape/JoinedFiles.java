@@ -1,11 +1,13 @@
 package dev.varve.importworker.file.shape;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterators;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.FileRowReader;
+import dev.varve.importworker.file.content.RoundedNumber;
 import dev.varve.importworker.file.format.SourceFile;
 import dev.varve.importworker.file.layout.KeyColumn;
 import dev.varve.importworker.file.mapped.FaultReport;
@@ -14,6 +16,7 @@ import dev.varve.importworker.file.shape.JoinSideStore.Equal;
 import dev.varve.importworker.file.shape.JoinSideStore.Keyed;
 import dev.varve.importworker.file.shape.JoinSideStore.Part;
 import dev.varve.importworker.job.RunningJob;
+import dev.varve.mapping.join.JoinEquality;
 import dev.varve.model.Import;
 import dev.varve.model.Import.Join;
 import dev.varve.model.Mapping;
@@ -234,7 +237,11 @@ public final class JoinedFiles implements FileInput {
                     Arrays.asList(row.cells()), row.typed().stream().boxed().toList(), defect);
             return new Keyed(
                     new Part(row.line(), Json.MAPPER.writeValueAsBytes(stored)),
-                    cells.stream().map(JoinCells::comparable).toList());
+                    cells.stream()
+                            .map(cell -> cell == null
+                                    ? null
+                                    : JoinEquality.FILE_CELLS.key(cell).getBytes(UTF_8))
+                            .toList());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -243,7 +250,12 @@ public final class JoinedFiles implements FileInput {
     /** The complaint about the first of the row's compared cells that a spreadsheet has spoilt, or null. */
     private @Nullable String spoiltJoinCell(int side, FileRow row) {
         for (int place : keys.get(side)) {
-            String complaint = JoinCells.complaint(row, place - starts.get(side), columns.get(place));
+            int index = place - starts.get(side);
+            FileColumns.Column column = columns.get(place);
+            String error = row.error(index);
+            String complaint = error == null
+                    ? RoundedNumber.inKey(row, index, column, false)
+                    : "column " + column.name() + " " + error;
             if (complaint != null) {
                 return complaint;
             }

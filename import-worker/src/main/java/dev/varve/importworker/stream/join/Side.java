@@ -4,9 +4,9 @@ import com.google.common.collect.Maps;
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.spelling.Collation;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.Digests;
+import dev.varve.mapping.join.JoinEquality;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Import;
@@ -36,7 +36,7 @@ record Side(
         List<Condition> conditions,
         SideColumns columns) {
     /** A column of an earlier side that equals one of this side. */
-    record Condition(int leftSide, Mapping.Column left, Mapping.Column right, Collation collation) {
+    record Condition(int leftSide, Mapping.Column left, Mapping.Column right, JoinEquality collation) {
         /** The same for all rows whose values in that column are equal; null for a value that equals nothing. */
         @Nullable
         String key(@Nullable EventRow row, Mapping.Column column) {

@@ -9,6 +9,7 @@ import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.spelling.FormerSpellingStore.Rules;
 import dev.varve.mapping.Mapper;
+import dev.varve.mapping.join.JoinEquality;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Mapping;
 import dev.varve.model.Names;
@@ -68,14 +69,14 @@ public record SourceSpelling(
     }
 
     /** How the source compares a column of one side of the import's joins with a column of another. */
-    public Collation collation(int leftSide, Mapping.Column left, int rightSide, Mapping.Column right) {
+    public JoinEquality collation(int leftSide, Mapping.Column left, int rightSide, Mapping.Column right) {
         if (!isCaptured() || rules().joinsExactly()) {
-            return Collation.EXACT;
+            return JoinEquality.EXACT;
         }
         SourceColumn one = find(captured.of(streamImport.topics().get(leftSide)), left);
         SourceColumn other = find(captured.of(streamImport.topics().get(rightSide)), right);
         if (one == null || other == null || one.precedence() == 0 || other.precedence() == 0) {
-            return Collation.EXACT;
+            return JoinEquality.EXACT;
         }
         return captured.collation(streamImport.source().name(), one.precedence() > other.precedence() ? one : other);
     }

@@ -3,6 +3,7 @@ package dev.varve.modelservice.console.imports;
 import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.expression.text.Suggestions;
+import dev.varve.mapping.join.JoinEquality;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
@@ -131,9 +132,14 @@ public record Editor(
         return choices(model);
     }
 
+    /** The previews, joined as the import would join them; null without a preview of the primary part. */
+    Query.@Nullable Sample joinedSample() {
+        return JoinedSample.of(parts, JoinEquality.of(source));
+    }
+
     /** The names that a mapping can use, as far as previews show them. */
     public List<String> columns() {
-        Query.Sample sample = JoinedSample.of(parts);
+        Query.Sample sample = joinedSample();
         return sample == null ? List.of() : List.copyOf(sample.columns().keySet());
     }
 
@@ -143,7 +149,7 @@ public record Editor(
                 filling.kind() == Filling.Kind.UNMAPPED && filling.property().expression() == null;
         String column =
                 byName ? filling.property().name() : filling.kind() == Filling.Kind.COLUMN ? filling.value() : "";
-        Query.Sample sample = JoinedSample.of(parts);
+        Query.Sample sample = joinedSample();
         if (sample == null || column.isEmpty()) {
             return Trial.NONE;
         }

@@ -117,7 +117,7 @@ public class ImportResource {
         if (filling.kind() != Filling.Kind.EXPRESSION) {
             return Answers.html(Templates.values(editor.values(filling)));
         }
-        return Answers.html(Templates.values(Trial.of(evaluations, filling.value(), JoinedSample.of(editor.parts()))));
+        return Answers.html(Templates.values(Trial.of(evaluations, filling.value(), editor.joinedSample())));
     }
 
     private List<Part> previewed(Editor editor, Form form, int index) throws InterruptedException {

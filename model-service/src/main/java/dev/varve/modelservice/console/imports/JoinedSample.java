@@ -1,5 +1,6 @@
 package dev.varve.modelservice.console.imports;
 
+import dev.varve.mapping.join.JoinEquality;
 import dev.varve.model.Names;
 import dev.varve.protocol.message.Query;
 import java.util.ArrayList;
@@ -10,11 +11,14 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the previews of an import's parts, so that mappings can be tried. A partner beyond a preview reads as null. */
+/**
+ * Joins the previews of an import's parts, so that mappings can be tried. Each row of the primary preview gets
+ * its first partner. A partner that lies beyond its preview reads as null.
+ */
 final class JoinedSample {
     private JoinedSample() {}
 
-    static Query.@Nullable Sample of(List<Part> parts) {
+    static Query.@Nullable Sample of(List<Part> parts, JoinEquality equality) {
         Query.Sample primary = parts.get(0).sample();
         if (primary == null) {
             return null;
@@ -24,9 +28,9 @@ final class JoinedSample {
             Query.Sample other = join.sample();
             if (other != null && !join.alias().isEmpty()) {
                 List<List<@Nullable String>> theirs =
-                        keys(other.columns(), join.right(), other.lines().size());
+                        keys(other.columns(), join.right(), other.lines().size(), equality);
                 List<Integer> partners = keys(
-                                columns, join.left(), primary.lines().size())
+                                columns, join.left(), primary.lines().size(), equality)
                         .stream()
                         .map(key -> key.isEmpty() || key.contains(null) ? -1 : theirs.indexOf(key))
                         .toList();
@@ -44,17 +48,19 @@ final class JoinedSample {
     }
 
     private static List<List<@Nullable String>> keys(
-            Map<String, List<@Nullable String>> columns, String names, int rows) {
+            Map<String, List<@Nullable String>> columns, String names, int rows, JoinEquality equality) {
         return IntStream.range(0, rows)
-                .mapToObj(row -> key(columns, names, row))
+                .mapToObj(row -> key(columns, names, row, equality))
                 .toList();
     }
 
-    private static List<@Nullable String> key(Map<String, List<@Nullable String>> columns, String names, int row) {
+    private static List<@Nullable String> key(
+            Map<String, List<@Nullable String>> columns, String names, int row, JoinEquality equality) {
         List<@Nullable String> key = new ArrayList<>();
         for (String name : Part.names(names)) {
             List<@Nullable String> values = column(columns, name);
-            key.add(values == null ? null : values.get(row));
+            String value = values == null ? null : values.get(row);
+            key.add(value == null ? null : equality.key(value));
         }
         return key;
     }
