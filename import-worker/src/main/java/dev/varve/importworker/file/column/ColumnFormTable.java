@@ -1,7 +1,7 @@
 package dev.varve.importworker.file.column;
 
 import dev.varve.fold.observation.FileJob;
-import dev.varve.importworker.file.export.ExportChain;
+import dev.varve.importworker.file.export.ExportStore;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.platform.staging.StagingReader;
@@ -25,7 +25,7 @@ public final class ColumnFormTable {
         return handle.select("""
                         SELECT subject, form, max(job) FROM stg.column_form JOIN stg.file_job USING (entity, batch)
                         WHERE entity = ? AND batch = ANY(%s)
-                        GROUP BY subject, form ORDER BY max(batch) DESC""".formatted(ExportChain.batches(teachers)), entity)
+                        GROUP BY subject, form ORDER BY max(batch) DESC""".formatted(ExportStore.batches(teachers)), entity)
                 .map((row, context) -> new Lesson(row.getString(1), row.getString(2), row.getLong(3)))
                 .list();
     }

@@ -1,11 +1,11 @@
 package dev.varve.importworker.file.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.Iterators;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.StagedBatch;
+import dev.varve.fold.timeline.ExportReach;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.spool.DigestList;
 import dev.varve.importworker.spool.Spool;
@@ -13,7 +13,6 @@ import dev.varve.importworker.spool.SpooledRow;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.model.Import;
-import dev.varve.model.value.Times;
 import dev.varve.platform.staging.StagingReader;
 import java.math.BigDecimal;
 import java.util.BitSet;
@@ -38,7 +37,7 @@ public final class FileBatchWriter {
     private final Spec spec;
     private final StagingReader staged;
     private final List<FileJob> jobs;
-    private final ExportChain chain;
+    private final ExportStore chain;
     private final ClearGuard guard;
 
     /**
@@ -70,7 +69,7 @@ public final class FileBatchWriter {
         this.rows = withoutForgotten(rows);
         this.staged = StagingReader.after(transaction, batch.entity().id(), batch.number() - 1);
         this.jobs = staged.fileJobs();
-        this.chain = new ExportChain(transaction, batch.entity().id(), spec.importId(), jobs);
+        this.chain = new ExportStore(transaction, batch.entity().id(), spec.importId(), jobs);
         this.guard = new ClearGuard(
                 transaction,
                 new HeldKeyStore(chain, batch.observations(), spec),
@@ -96,7 +95,7 @@ public final class FileBatchWriter {
     }
 
     private void stage(PreviousExport before) {
-        ExportChain.planForScans(transaction);
+        ExportStore.planForScans(transaction);
         long count = rows.size();
         FileJob head = chain.head();
         boolean chained = chain.takes(spec, count);
@@ -144,42 +143,29 @@ public final class FileBatchWriter {
         int absent = difference.size();
         rows.rows(row -> !unchanged.get(row)).forEachRemaining(difference::add);
         store(difference.rows());
-        // New keys are numbered as they are listed, and a row that the head has too is new if it didn't count there.
-        boolean headBroughtAll = !head.undone() && (head.mode() != Import.Mode.UPDATE || spec.mode() == head.mode());
-        list(headBroughtAll ? difference.rows(row -> row >= absent) : rows.rows());
+        FileJob export = new FileJob(
+                batch.number(),
+                spec.job(),
+                spec.importId(),
+                spec.micros(),
+                spec.mode(),
+                spec.clear(),
+                true,
+                false,
+                false);
+        ExportReach reach = ExportReach.of(export, head, batch.entity(), jobs, staged.truncations());
+        list(reach.mayAddUnchangedKeys() ? rows.rows() : difference.rows(row -> row >= absent));
         list(difference.rows(row -> row < absent));
-        if (!repeatsChangeNothing(head)) {
+        if (reach.keys() == ExportReach.Keys.ALL) {
             batch.scope(StagedBatch.Scope.ALL);
-        } else if (jobs.stream().filter(FileJob::chained).count() < batch.number() - 1) {
-            // An unchanged row still changes its key where something else was said since the export before.
+        } else if (reach.keys() == ExportReach.Keys.RECENTLY_OBSERVED) {
             batch.list("SELECT DISTINCT key, 0 AS line FROM %s WHERE batch < %d AND (micros >= %d OR batch = ANY(%s))"
                     .formatted(
                             batch.observations(),
                             batch.number(),
-                            head.time(),
-                            ExportChain.batches(since(head).stream())));
+                            reach.headTime(),
+                            ExportStore.batches(reach.jobsSinceHead().stream())));
         }
-    }
-
-    /** Whether this job, where it says what the head said, can only matter for keys with rows since the head. */
-    private boolean repeatsChangeNothing(FileJob head) {
-        return !head.undone()
-                && head.mode() == spec.mode()
-                && head.clear() == spec.clear()
-                && (head.time() < spec.micros() || head.job() < spec.job())
-                && since(head).stream().noneMatch(job -> job.chained() || job.clear())
-                && batch.entity().removedImports().values().stream()
-                        .map(Times::micros)
-                        .noneMatch(removal -> head.time() < removal && removal <= spec.micros())
-                && staged.truncations().stream().allMatch(truncation -> truncation.time() < head.time());
-    }
-
-    /** The other jobs that come after the head in time. */
-    private List<FileJob> since(FileJob head) {
-        return jobs.stream()
-                .filter(job -> !job.undone()
-                        && (job.time() > head.time() || (job.time() == head.time() && job.job() > head.job())))
-                .toList();
     }
 
     private void store(Iterator<SpooledRow> some) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class HeldKeyStore {
     private static final String STATED = "kind IN (%d, %d)".formatted(Kind.STATED.code(), Kind.ADOPTED.code());
 
-    private final ExportChain chain;
+    private final ExportStore chain;
     private final String observations;
     private final FileBatchWriter.Spec file;
     private final @Nullable FileJob lastClear;
@@ -23,7 +23,7 @@ final class HeldKeyStore {
     /** The last clear and the jobs after it. Those after the file count too, since their rows may have earlier times. */
     private final List<FileJob> sinceClear;
 
-    HeldKeyStore(ExportChain chain, String observations, FileBatchWriter.Spec file) {
+    HeldKeyStore(ExportStore chain, String observations, FileBatchWriter.Spec file) {
         this.chain = chain;
         this.observations = observations;
         this.file = file;
@@ -52,7 +52,7 @@ final class HeldKeyStore {
         String atTimeOfJob =
                 lastClear == null ? "micros IS NULL" : "(micros IS NULL OR batch = " + lastClear.batch() + ")";
         return "SELECT DISTINCT key FROM (%s%s) held"
-                .formatted(chain.keysOf(upToFile, ExportChain.IN_FILE + " AND " + atTimeOfJob), datedRows());
+                .formatted(chain.keysOf(upToFile, ExportStore.IN_FILE + " AND " + atTimeOfJob), datedRows());
     }
 
     /** The candidates without those that nothing has ever brought into the entity. It reads much more of staging. */
@@ -78,7 +78,7 @@ final class HeldKeyStore {
                                  ORDER BY key, micros DESC, kind = %d DESC) latest
                 WHERE %s""".formatted(
                         observations,
-                        ExportChain.batches(unchained.stream()),
+                        ExportStore.batches(unchained.stream()),
                         lastClear == null ? Times.BEGIN : lastClear.time(),
                         file.micros(),
                         Kind.DELETED.code(),

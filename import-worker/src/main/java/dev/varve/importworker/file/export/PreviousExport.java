@@ -41,7 +41,7 @@ public final class PreviousExport {
     }
 
     /** Call it under the entity's lock. Events leave a chain alone, but other batches may extend it or erase a key. */
-    DigestList rows(Handle transaction, ExportChain chain, FileJob head) {
+    DigestList rows(Handle transaction, ExportStore chain, FileJob head) {
         return (early == null ? Optional.<Early>empty() : early.get())
                 .filter(read -> onlyEventsAfter(transaction, read.lastBatch()))
                 .map(Early::rows)
@@ -49,9 +49,9 @@ public final class PreviousExport {
     }
 
     private Optional<Early> readEarly(Handle transaction, long expected, DigestList list) {
-        ExportChain.planForScans(transaction);
+        ExportStore.planForScans(transaction);
         StagingReader staged = StagingReader.latest(transaction, entity);
-        ExportChain chain = new ExportChain(transaction, entity, spec.importId(), staged.fileJobs());
+        ExportStore chain = new ExportStore(transaction, entity, spec.importId(), staged.fileJobs());
         FileJob head = chain.head();
         return head == null || !chain.takes(spec, expected)
                 ? Optional.empty()

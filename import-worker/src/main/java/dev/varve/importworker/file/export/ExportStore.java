@@ -1,9 +1,9 @@
 package dev.varve.importworker.file.export;
 
 import static java.util.stream.Collectors.joining;
-
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation.Kind;
+import dev.varve.fold.timeline.ExportChain;
 import dev.varve.importworker.staging.StagedObservationStore;
 import java.util.Comparator;
 import java.util.List;
@@ -12,26 +12,25 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Queries for what one import's file jobs said, whether they stored every row or only their differences. */
-public final class ExportChain {
+public final class ExportStore {
     /** Holds for the observations that stand for a file's rows, rejected ones included. */
     static final String IN_FILE = "kind <> " + Kind.ABSENT.code();
-
-    /** Smaller files store every row. */
-    private static final int LEAST_ROWS = 100;
 
     private final Handle transaction;
     private final int entity;
     private final String observations;
     private final List<FileJob> jobs;
+    private final ExportChain exports;
     private final List<FileJob> chain;
 
     /** The jobs are in the order of their batches. */
-    ExportChain(Handle transaction, int entity, int importId, List<FileJob> jobs) {
+    ExportStore(Handle transaction, int entity, int importId, List<FileJob> jobs) {
         this.transaction = transaction;
         this.entity = entity;
         this.observations = StagedObservationStore.observations(entity);
         this.jobs = jobs.stream().filter(job -> job.importId() == importId).toList();
-        this.chain = this.jobs.stream().filter(FileJob::chained).toList();
+        this.exports = new ExportChain(importId, jobs, ExportChain.DEFAULT_LEAST_ROWS);
+        this.chain = exports.exports();
     }
 
     /** Call it before any of these queries. */
@@ -44,15 +43,12 @@ public final class ExportChain {
 
     @Nullable
     FileJob head() {
-        return chain.isEmpty() ? null : chain.get(chain.size() - 1);
+        return exports.head();
     }
 
     /** Whether a file of that many rows becomes the chain's head: one that is neither late nor a mere delta. */
     boolean takes(FileBatchWriter.Spec spec, long rows) {
-        FileJob head = head();
-        return !spec.dated()
-                && rows >= LEAST_ROWS
-                && (head == null || (head.time() <= spec.micros() && (spec.clear() || 2 * rows >= rowCount(head))));
+        return !spec.dated() && exports.takes(spec.micros(), spec.clear(), rows, this::rowCount);
     }
 
     /** The import's jobs that are not undone, in the order in which they take effect. */
