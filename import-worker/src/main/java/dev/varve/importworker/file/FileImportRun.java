@@ -20,7 +20,6 @@ import dev.varve.importworker.file.mapped.FaultyRowStore;
 import dev.varve.importworker.file.mapped.FileRowEntries;
 import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.importworker.file.mapped.KeyCellCheck;
-import dev.varve.importworker.file.mapped.RowTimes;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.file.shape.Aggregation;
 import dev.varve.importworker.file.shape.FileInput;
@@ -36,6 +35,7 @@ import dev.varve.importworker.staging.RespellingImportTable;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.evaluation.Evaluator;
+import dev.varve.mapping.row.RowTimes;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
@@ -49,7 +49,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -218,7 +217,7 @@ final class FileImportRun {
                 @Nullable
                 Long[] times = anImport.time() == null
                         ? new Long[batch.rows().size()]
-                        : RowTimes.read(batch.source(), anImport.time(), LongUnaryOperator.identity(), mapped.errors());
+                        : RowTimes.FILE.read(batch.source(), anImport.time(), mapped.errors());
                 List<FileRowStore.Entry> made = entries.of(batch.rows(), mapped, times, extras(batch.rows(), mapped));
                 if (aggregation == null) {
                     rows.add(made);

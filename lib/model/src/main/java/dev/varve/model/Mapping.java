@@ -2,6 +2,11 @@ package dev.varve.model;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.google.common.math.LongMath;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +50,41 @@ public sealed interface Mapping {
     /** An expression over source columns. */
     record Computed(String expression, @Nullable Aggregate aggregate) implements Mapping {}
 
+    /** What a time counts since 1970, where a source writes it as a number. */
     enum Unit {
-        S,
-        MS,
-        US,
-        NS
+        S(0),
+        MS(3),
+        US(6),
+        NS(9);
+
+        /** How many decimal places of a second it counts. */
+        private final int places;
+
+        Unit(int places) {
+            this.places = places;
+        }
+
+        /**
+         * The count in microseconds, rounded down.
+         *
+         * @throws ArithmeticException if a long can't hold that
+         */
+        public long toMicros(BigDecimal count) {
+            return count.movePointRight(US.places - places)
+                    .setScale(0, RoundingMode.FLOOR)
+                    .longValueExact();
+        }
+
+        /**
+         * The time in UTC, to the nanosecond.
+         *
+         * @throws java.time.DateTimeException if its year has over nine digits
+         */
+        public LocalDateTime toTime(long count) {
+            long perSecond = LongMath.pow(10, places);
+            long nanos = Math.floorMod(count, perSecond) * LongMath.pow(10, NS.places - places);
+            return LocalDateTime.ofEpochSecond(Math.floorDiv(count, perSecond), (int) nanos, ZoneOffset.UTC);
+        }
     }
 
     enum Aggregate {

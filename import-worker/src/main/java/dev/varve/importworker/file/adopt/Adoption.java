@@ -14,7 +14,6 @@ import dev.varve.importworker.file.mapped.FaultyRowStore;
 import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.importworker.file.mapped.KeyCellCheck;
 import dev.varve.importworker.file.mapped.Remapping;
-import dev.varve.importworker.file.mapped.RowTimes;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.spool.Spool;
@@ -24,6 +23,7 @@ import dev.varve.mapping.Mapper;
 import dev.varve.mapping.evaluation.Evaluator;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.RowTimes;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
@@ -154,10 +154,7 @@ final class Adoption {
         MappedRows mapped = mapper.map(source, job::waitsForExpressions);
         new KeyCellCheck(entity, mapper, columns).check(batch, mapped);
         RowErrors errors = mapped.errors();
-        // Other tools start first versions at 1900-01-01 or before, where no observation can lie.
-        @Nullable
-        Long[] starts = RowTimes.read(
-                source, Mapping.Column.named(task.validFrom()), start -> Math.max(start, Times.BEGIN + 1), errors);
+        @Nullable Long[] starts = RowTimes.ADOPTED_TABLE.read(source, Mapping.Column.named(task.validFrom()), errors);
         @Nullable String[] ends = column(source, task.validTo(), ValueType.TIMESTAMP, errors);
         @Nullable String[] surrogateKeys = column(source, task.surrogateKey(), ValueType.INTEGER, errors);
         String flag = DELETED_FLAGS.stream().filter(columns::has).findFirst().orElse(null);

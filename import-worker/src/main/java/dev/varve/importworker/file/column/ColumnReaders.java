@@ -12,7 +12,6 @@ import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueType;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -101,19 +100,11 @@ public final class ColumnReaders {
 
     private static @Nullable String[] times(
             @Nullable String[] counts, Mapping.Unit unit, String column, RowErrors errors) {
-        int toMicros = switch (unit) {
-            case S -> 6;
-            case MS -> 3;
-            case US -> 0;
-            case NS -> -3;
-        };
         @Nullable String[] times = new String[counts.length];
         for (int row = 0; row < counts.length; row++) {
             try {
                 if (counts[row] != null) {
-                    BigDecimal micros = new BigDecimal(counts[row]).movePointRight(toMicros);
-                    times[row] = ValueType.TIMESTAMP.canonical(
-                            Times.text(micros.setScale(0, RoundingMode.FLOOR).longValueExact()));
+                    times[row] = ValueType.TIMESTAMP.canonical(Times.text(unit.toMicros(new BigDecimal(counts[row]))));
                 }
             } catch (ArithmeticException | BadValue e) {
                 errors.add(

@@ -1,6 +1,7 @@
 package dev.varve.importworker.file.export;
 
 import static java.util.stream.Collectors.joining;
+
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.timeline.ExportChain;

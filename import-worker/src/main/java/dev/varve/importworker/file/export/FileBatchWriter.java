@@ -1,6 +1,7 @@
 package dev.varve.importworker.file.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Iterators;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation;

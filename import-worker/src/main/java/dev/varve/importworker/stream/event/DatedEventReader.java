@@ -13,14 +13,11 @@ import dev.varve.importworker.stream.registry.SchemaRegistry;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.mapping.row.RowErrors;
+import dev.varve.mapping.row.RowTimes;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
 import dev.varve.model.Source;
-import dev.varve.model.value.BadValue;
-import dev.varve.model.value.Times;
-import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -139,18 +136,8 @@ public final class DatedEventReader {
 
     private long timeOf(EventRow own, Mapping.Column column, RowErrors errors, long otherwise) {
         EventRow row = timeAlias == null ? own : EventRow.EMPTY.joined(timeAlias, own);
-        String name = "the time column " + column.names().get(0);
-        String text = new EventRows(List.of(row), source).read(column, ValueType.TIMESTAMP, errors)[0];
-        if (text == null || !Values.stated(text)) {
-            errors.add(0, name + " has no value, and needs one");
-            return otherwise;
-        }
-        try {
-            return Times.observable(Times.micros(text));
-        } catch (BadValue e) {
-            errors.add(0, name + ": " + e.getMessage());
-            return otherwise;
-        }
+        return Objects.requireNonNullElse(
+                RowTimes.EVENTS.read(new EventRows(List.of(row), source), column, errors)[0], otherwise);
     }
 
     /** Its message key may still be readable, by which an erasure finds the reject. */

@@ -8,14 +8,11 @@ import dev.varve.model.Mapping;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.ValueType;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -41,8 +38,6 @@ final class EpochCounts {
 
     /** The form of a date under Debezium's {@code time.precision.mode=isostring}. */
     private static final String ZONED_DATE = "2026-10-28Z";
-
-    private static final long NANOS = 1_000_000_000;
 
     private EpochCounts() {}
 
@@ -87,12 +82,7 @@ final class EpochCounts {
         if (uncountable != null) {
             return uncountable;
         }
-        long perSecond = perSecond(unit);
-        long seconds = Math.floorDiv(count, perSecond);
-
-        int nanos = (int) (Math.floorMod(count, perSecond) * (NANOS / perSecond));
-        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
-                LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC));
+        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(unit.toTime(count));
     }
 
     /** For a unit that a mapping gives, where a year out of range means that the unit is wrong. */
@@ -102,13 +92,9 @@ final class EpochCounts {
         }
         String iso;
         try {
-            if (count.scale() <= 0) {
-                iso = timestamp(count.longValueExact(), unit);
-            } else {
-                BigDecimal micros =
-                        count.movePointRight(6).divide(BigDecimal.valueOf(perSecond(unit)), 0, RoundingMode.FLOOR);
-                iso = timestamp(micros.longValueExact(), Mapping.Unit.US);
-            }
+            iso = count.scale() <= 0
+                    ? timestamp(count.longValueExact(), unit)
+                    : timestamp(unit.toMicros(count), Mapping.Unit.US);
         } catch (ArithmeticException | DateTimeException e) {
             throw outOfRange(count.toString());
         }
@@ -129,15 +115,6 @@ final class EpochCounts {
     /** ISO 8601 gives a sign to the years that have no four digits. */
     private static boolean inRange(String iso) {
         return Character.isDigit(iso.charAt(0)) || iso.endsWith(INFINITY);
-    }
-
-    private static long perSecond(Mapping.Unit unit) {
-        return switch (unit) {
-            case S -> 1;
-            case MS -> 1_000;
-            case US -> 1_000_000;
-            case NS -> NANOS;
-        };
     }
 
     private static BadValue outOfRange(String count) {

@@ -4,6 +4,7 @@ import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.Source;
+import dev.varve.model.value.DateFormatSetting;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.Charset;
@@ -24,8 +25,6 @@ final class SourceChecks {
     private static final Pattern ACCOUNT = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.@$+ -]{1,255}");
 
     private static final Pattern DATABASE = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.$ -]{1,64}");
-    private static final Pattern WHOLE_DATE = Pattern.compile("(?=.*%[Yy])(?=.*%j|(?=.*%[mbB]).*%d).*");
-    private static final Pattern DATE_FORMAT = Pattern.compile("(?:[^%]|%[YymbBdjaAHIpMSfz%]){1,100}+");
     private static final List<String> MECHANISMS = List.of("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512");
     private static final String USE_SECRETS =
             "Put the password in a file in the secrets folder, and name that file with password_secret.";
@@ -187,12 +186,10 @@ final class SourceChecks {
                             + ".");
         }
         String dateFormat = files.dateFormat();
-        if (dateFormat != null
-                && !(DATE_FORMAT.matcher(dateFormat).matches()
-                        && WHOLE_DATE.matcher(dateFormat).matches())) {
+        if (dateFormat != null && !new DateFormatSetting(dateFormat).isValid()) {
             at.at("date_format")
                     .refuse("the date_format " + quote(dateFormat) + " must give a whole date, as in \"%d/%m/%Y\"."
-                            + " It may use %Y %y %m %b %B %d %j %a %A %H %I %p %M %S %f %z.");
+                            + " It may use " + DateFormatSetting.DIRECTIVES + ".");
         }
         String encoding = files.encoding();
         if (encoding != null) {
