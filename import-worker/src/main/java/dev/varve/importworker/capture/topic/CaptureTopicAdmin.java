@@ -59,7 +59,7 @@ public final class CaptureTopicAdmin implements AutoCloseable {
                 }
             }
             cluster.create(topics.stream()
-                    .map(topic -> new OwnCluster.Wanted(topic, 1, RETENTION))
+                    .map(topic -> new OwnCluster.TopicSpec(topic, 1, RETENTION))
                     .toList());
             Thread.sleep(METADATA_DELAY.toMillis());
         }

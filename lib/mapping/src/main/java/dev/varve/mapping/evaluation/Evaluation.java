@@ -68,7 +68,7 @@ public record Evaluation(int rows, List<@Nullable String[]> columns, List<Step> 
         return new Result(values, errors);
     }
 
-    /** The results if every row of every step has that error. */
+    /** Results in which every row of every step has that error. */
     public List<Result> failed(String reason) {
         Map<Integer, String> errors = new HashMap<>();
         IntStream.range(0, rows).forEach(row -> errors.put(row, reason));

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What goes to the expression worker and back: a byte for the format, then CBOR. A reply has its request's key. */
+/**
+ * The format of requests to the expression worker and of its replies: one byte for the format's version, then CBOR. A
+ * reply's record has the key of its request.
+ */
 public final class EvaluationWire {
     /** The largest request or reply. */
     public static final int MOST_BYTES = 16 << 20;
@@ -31,7 +34,9 @@ public final class EvaluationWire {
 
     private EvaluationWire() {}
 
-    /** After {@code expiresMillis}, in epoch time, its sender has given up or has sent it again. */
+    /**
+     * @param expiresMillis the epoch time after which a worker skips it, since its sender has given up or sent it again
+     */
     public record Request(long expiresMillis, Evaluation evaluation) {
         public Request {
             Objects.requireNonNull(evaluation.columns());
@@ -39,12 +44,15 @@ public final class EvaluationWire {
         }
     }
 
-    /** Without results if they would not fit in a message. */
+    /** @param results one for each step; null if they would not fit in a message */
     public record Reply(@Nullable List<Evaluation.Result> results) {
         public static final Reply TOO_LARGE = new Reply(null);
     }
 
-    /** The reply to a request that the worker could not read. Its asker can't read it either, and gives up. */
+    /**
+     * The reply to a request that the worker can't read. It is unreadable on purpose, so that the sender fails its job
+     * instead of waiting.
+     */
     public static byte[] notUnderstood() {
         return new byte[0];
     }

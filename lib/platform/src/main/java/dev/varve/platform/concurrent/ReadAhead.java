@@ -14,7 +14,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
-/** Takes items from their source on a thread of its own, a little ahead of whoever uses them. */
+/**
+ * Takes items from a source on another thread, at most two ahead of the caller, so that producing and using them
+ * overlap.
+ */
 public final class ReadAhead<T> extends AbstractIterator<T> implements AutoCloseable {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(
             new ThreadFactoryBuilder().setNameFormat("ahead-%d").setDaemon(true).build());
@@ -30,7 +33,7 @@ public final class ReadAhead<T> extends AbstractIterator<T> implements AutoClose
         askForMore();
     }
 
-    /** What the source threw is thrown here, in its turn. */
+    /** An exception of the source is thrown here, after the items that came before it. */
     @Override
     protected @Nullable T computeNext() {
         try {
@@ -50,7 +53,7 @@ public final class ReadAhead<T> extends AbstractIterator<T> implements AutoClose
         }
     }
 
-    /** Waits for the item that is being taken. */
+    /** Waits until the other thread has left the source. */
     @Override
     public void close() {
         closed = true;

@@ -19,9 +19,12 @@ import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
 import org.postgresql.PGStatement;
 
-/** Opens a service's database. */
+/** Opens a service's database, and has the helpers for Jdbi that several services need. */
 public final class Databases {
-    /** So many rows are fetched at once, by queries that withhold the values of rows above {@link #WIDE_ROW_BYTES}. */
+    /**
+     * How many rows a large query fetches at once. To bound the memory that this takes, such a query leaves out the
+     * values of rows above {@link #WIDE_ROW_BYTES}, and they are read separately.
+     */
     public static final int FETCH_ROWS = 1000;
 
     public static final int WIDE_ROW_BYTES = 8 << 10;
@@ -46,7 +49,7 @@ public final class Databases {
                 .toInstant();
     }
 
-    /** Has a query's many rows sent in binary from its first run on; the driver would wait for the fifth. */
+    /** Makes PostgreSQL send the rows in binary from the first run on. The driver would switch only at the fifth. */
     public static Query binary(Query query) {
         return query.addCustomizer(new StatementCustomizer() {
             @Override
@@ -61,7 +64,7 @@ public final class Databases {
         return new UnableToExecuteStatementException(new SQLTransientException(cause, state), null);
     }
 
-    /** Many texts as an array in binary. Jdbi's own arrays are written and parsed as one literal. */
+    /** Binds many texts as a binary array. Jdbi's own arrays go as one literal, which is slow to write and to parse. */
     public static Argument array(Collection<String> texts) {
         return (position, statement, context) -> statement.setObject(position, texts.toArray(String[]::new));
     }
@@ -70,7 +73,10 @@ public final class Databases {
         return (position, statement, context) -> statement.setObject(position, numbers);
     }
 
-    /** An array parameter whose elements the planner doesn't weigh one by one, which costs more than finding them. */
+    /**
+     * SQL for an array parameter that is hidden from the planner. The planner would otherwise estimate each element,
+     * which takes longer than looking them up.
+     */
     public static String unseen(String parameter, String type) {
         return "(SELECT %s::%s[])::%2$s[]".formatted(parameter, type);
     }

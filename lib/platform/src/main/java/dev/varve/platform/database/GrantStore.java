@@ -11,7 +11,10 @@ import org.jdbi.v3.core.Jdbi;
 public final class GrantStore {
     public static final String READER = "varve_reader";
 
-    /** Users read what is published. Services read the other views, and the console shows what is published too. */
+    /**
+     * The grants that are missing. Readers and the model service get what is published for users: entity tables, their
+     * views, rule errors and the load log. The services get all other views.
+     */
     private static final String MISSING = """
             SELECT format('GRANT SELECT ON %I.%I TO %I', nspname, relname, rolname)
             FROM pg_namespace n
@@ -24,7 +27,7 @@ public final class GrantStore {
 
     private GrantStore() {}
 
-    /** To be called in each transaction that makes such tables or views. */
+    /** Grants what is missing in those schemas. Call it in each transaction that creates a table or view for others. */
     public static void complete(Handle transaction, String... schemas) {
         transaction
                 .createQuery(MISSING)
@@ -35,7 +38,7 @@ public final class GrantStore {
                 .forEach(transaction::execute);
     }
 
-    /** For what a service's migrations have made, or a restore has brought back without its grants. */
+    /** Grants what the service's migrations have created, or a restore has brought back without its grants. */
     public static void atStart(Jdbi database, String... schemas) throws InterruptedException {
         Retry.untilDone(
                 "granting other roles their views",

@@ -5,7 +5,10 @@ import org.flywaydb.core.api.callback.Callback;
 import org.flywaydb.core.api.callback.Context;
 import org.flywaydb.core.api.callback.Event;
 
-/** Refuses a schema whose migrations are not this Varve's. Flyway's own words would advise a harmful repair. */
+/**
+ * Stops the start if the database has a migration that this Varve doesn't know. It replaces Flyway's message, which
+ * advises a repair that would do harm here.
+ */
 public final class UnknownMigrationCallback implements Callback {
     @Override
     public boolean supports(Event event, Context context) {

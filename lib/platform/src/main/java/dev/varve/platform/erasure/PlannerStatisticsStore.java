@@ -3,11 +3,11 @@ package dev.varve.platform.erasure;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
-/** PostgreSQL's statistics, which hold samples of a table's values until it is analyzed again. */
+/** Removes erased values from the planner's statistics, which keep samples of a table until it is analyzed again. */
 public final class PlannerStatisticsStore {
     private PlannerStatisticsStore() {}
 
-    /** The service's tables in those schemas, without those that each belong to one entity. */
+    /** This service's tables in those schemas, except entity tables and staging's tables of observations. */
     public static List<String> sharedTables(Handle handle, String... schemas) {
         return handle.createQuery("""
                         SELECT oid::regclass::text FROM pg_class
@@ -20,11 +20,12 @@ public final class PlannerStatisticsStore {
     }
 
     /**
-     * Leaves the table no statistics of the rows that this transaction has deleted or changed. Readers and writers go
-     * on meanwhile. Call it last in the transaction, since the next erasure waits from here until the commit.
+     * Replaces the table's statistics by ones that lack the rows which this transaction has deleted or changed. It
+     * blocks no reader or writer. Call it last in the transaction, since other erasures wait from here until the
+     * commit.
      */
     public static void renew(Handle transaction, String table) {
-        // Or autovacuum could sample the rows now, and store that sample after the commit.
+        // Without the lock, autovacuum could sample the rows now, and store that sample after the commit.
         transaction.execute("LOCK TABLE " + table + " IN SHARE UPDATE EXCLUSIVE MODE");
         // ANALYZE alone would keep what it doesn't replace, which in an empty table is everything.
         if (clearColumns(transaction, table) == 0) {
@@ -40,7 +41,7 @@ public final class PlannerStatisticsStore {
         }
     }
 
-    /** Also those of the expressions in its indexes. Returns how many there were. */
+    /** Clears the statistics of the table's columns and index expressions, and returns how many there were. */
     private static int clearColumns(Handle transaction, String table) {
         return transaction
                 .createQuery("""
@@ -58,7 +59,7 @@ public final class PlannerStatisticsStore {
                 .size();
     }
 
-    /** PostgreSQL 18 has no function for that, so each statistics object is made anew. */
+    /** PostgreSQL 18 has no function that clears extended statistics, so each is dropped and created again. */
     private static void clearExtended(Handle transaction, String table) {
         transaction.select("""
                         SELECT format('DROP STATISTICS %s.%I; %s', stxnamespace::regnamespace, stxname,

@@ -51,9 +51,10 @@ public class TopicPurge {
     }
 
     /**
-     * Returns a warning for what it had to leave.
+     * Deletes the records, and returns a warning about each kind that it had to leave.
      *
-     * @param quotesKey tells a load log that must go; users subscribe to those, so the others stay where they can
+     * @param quotesKey whether the JSON of a load log quotes the key. Users subscribe to load logs, so only those go,
+     * with the records before them.
      */
     public List<String> run(Predicate<String> quotesKey) throws ExecutionException, InterruptedException {
         Map<String, Object> settings = cluster.connection();
@@ -82,7 +83,10 @@ public class TopicPurge {
         return warnings;
     }
 
-    /** Where the records without a reference end. They come first, and outboxes have sent again those that count. */
+    /**
+     * For each partition, the offset below which the first release's whole messages are deleted. They all precede the
+     * records with a reference, and the outboxes have resent those that still matter.
+     */
     private static Map<TopicPartition, Long> wholeMessages(
             Consumer<String, String> consumer, Predicate<String> quotesKey) {
         Set<TopicPartition> unread =
@@ -107,7 +111,10 @@ public class TopicPurge {
         return before;
     }
 
-    /** Where the answered requests end. Deleting another would hold up its job until the request is sent again. */
+    /**
+     * For each partition, the offset below which all expression requests are answered. Deleting an unanswered one would
+     * hold up its job until the request is sent again.
+     */
     private static Map<TopicPartition, Long> answeredRequests(
             Admin admin, Consumer<String, String> consumer, List<String> warnings)
             throws ExecutionException, InterruptedException {

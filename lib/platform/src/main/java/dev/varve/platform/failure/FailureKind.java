@@ -19,14 +19,14 @@ public enum FailureKind {
     OUTAGE(Integer.MAX_VALUE),
     /** The work got in the way of other work, as in a deadlock. The next attempt will most likely pass. */
     CONFLICT(10),
-    /** Other work may have taken the memory, but each attempt endangers the whole service. */
+    /** The heap or PostgreSQL ran out of memory. Other work may be to blame, but each attempt endangers the service. */
     OUT_OF_MEMORY(3),
     /** PostgreSQL refuses a row: for its size or a value, or by a constraint or a trigger. */
     ROW(1),
     /** Such as a revoked grant, a dropped table or a bug. */
     OTHER(1);
 
-    /** By SQL state, or by class of states. A state that is listed goes before its class. */
+    /** The keys are SQL states or their two-character classes. A state takes precedence over its class. */
     private static final Map<String, FailureKind> BY_STATE = Map.ofEntries(
             Map.entry("08", OUTAGE), // connection exception
             Map.entry("08P01", CONFLICT), // protocol_violation, which the work itself may cause
@@ -67,7 +67,7 @@ public enum FailureKind {
         return attempts;
     }
 
-    /** Of several causes, the one that is listed first in this enum counts. */
+    /** Looks at the whole chain of causes. Where their kinds differ, the one that this enum lists first wins. */
     public static FailureKind of(Throwable failure) {
         return ExceptionUtils.getThrowableList(failure).stream()
                 .map(FailureKind::ofCause)
@@ -83,7 +83,7 @@ public enum FailureKind {
 
     private static FailureKind ofCause(Throwable cause) {
         if (cause instanceof SQLException sql) {
-            // A pool's own failures have no state.
+            // Only the connection pool throws without a state, when it has no connection to give.
             return Optional.ofNullable(sql.getSQLState())
                     .map(FailureKind::ofState)
                     .orElse(OUTAGE);

@@ -21,8 +21,12 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /**
- * Tells of a failure without users' values or secrets. Any parser, driver or refusal may quote its input, so a message
- * is left out unless its kind is known to speak only of connections, rights, names and resources.
+ * Puts an exception into words.
+ *
+ * <p>Any parser or driver may quote its input in a message, and so users' values or secrets. {@link #cause} and {@link
+ * #explanation} keep that message, and are only for the user whose data it is. {@link #summary} is for logs, health
+ * checks and Kafka: it keeps a message only if that type of exception speaks of nothing but connections, rights, names
+ * and resources.
  */
 public final class Failures {
     private static final List<Class<? extends Throwable>> HARMLESS = List.of(
@@ -45,12 +49,16 @@ public final class Failures {
 
     private Failures() {}
 
-    /** One line on the innermost cause. */
+    /** One line about the innermost cause, without users' values. */
     public static String summary(Throwable failure) {
         return line(ExceptionUtils.getRootCause(failure));
     }
 
-    /** One or two sentences for the user whose job that service has given up. */
+    /**
+     * One or two sentences for the user whose job has failed.
+     *
+     * @param service the service that gave up, such as "load service"
+     */
     public static String explanation(Throwable failure, String service) {
         if (failure instanceof Refusal refusal) {
             return refusal.getMessage();
@@ -92,9 +100,9 @@ public final class Failures {
                 : kind;
     }
 
-    /** A batch's message holds its statement with the bound values. A pool's own failures have no state. */
     private static boolean harmless(Throwable failure) {
         if (failure instanceof SQLException sql) {
+            // The message of a JDBC batch quotes the bound values. An exception without a state comes from the pool.
             return !(sql instanceof BatchUpdateException)
                     && !raisedByFunction(sql)
                     && (sql.getSQLState() == null
@@ -104,7 +112,7 @@ public final class Failures {
         return HARMLESS.stream().anyMatch(kind -> kind.isInstance(failure));
     }
 
-    /** Whether PL/pgSQL raised it, as a user's trigger can: with any SQL state, and a text of its own. */
+    /** Whether PL/pgSQL's RAISE threw it. A user's trigger can do so with any SQL state and any text. */
     private static boolean raisedByFunction(SQLException failure) {
         ServerErrorMessage said = failure instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
         return said != null && "exec_stmt_raise".equals(said.getRoutine());

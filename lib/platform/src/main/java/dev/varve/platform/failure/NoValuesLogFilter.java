@@ -5,13 +5,16 @@ import java.util.Arrays;
 import java.util.logging.Filter;
 import java.util.logging.LogRecord;
 
-/** Cleans the exceptions in every log record, Varve's own and its libraries' alike. */
+/**
+ * Keeps users' values out of the log. It replaces each logged exception, also those of libraries, by a copy without the
+ * messages that might quote a value: see {@link Failures}.
+ */
 @LoggingFilter(name = "no-values")
 public final class NoValuesLogFilter implements Filter {
-    /** It reports a failed start, when nothing has been read yet and the message names the setting to mend. */
+    /** This logger reports a failed start. No data has been read by then, and the message names the wrong setting. */
     private static final String START = "io.quarkus.runtime.Application";
 
-    /** Its message holds the request's query, in which there may be a business key. */
+    /** This logger quotes a request's URL, which may hold a business key. */
     private static final String REQUESTS = "io.quarkus.vertx.http.runtime.QuarkusErrorHandler";
 
     @Override

@@ -1,7 +1,6 @@
 package dev.varve.platform.failure;
 
 import com.google.common.base.Throwables;
-import dev.varve.platform.concurrent.VitalThreads;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
@@ -9,8 +8,8 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jboss.logging.Logger;
 
 /**
- * Repeats idempotent work. Only an {@linkplain FailureKind#OUTAGE outage} is waited for without end. Any other failure
- * is thrown after some attempts, inside an unchecked exception if it is checked.
+ * Repeats idempotent work, with growing pauses. An {@linkplain FailureKind#OUTAGE outage} is waited for without end.
+ * Any other failure is thrown after a limited number of attempts, wrapped if it is a checked exception.
  */
 public final class Retry {
     private static final Logger LOG = Logger.getLogger(Retry.class);
@@ -32,15 +31,19 @@ public final class Retry {
     }
 
     /**
-     * For a service's own work, which has no job to fail in its place, and so is tried for minutes whatever the cause.
-     * Run it {@linkplain VitalThreads#watched watched}, so that its end shows. {@code onFailure} gets the cause of each attempt
-     * that is followed by another, without users' values.
+     * For a service's own work, such as sending its outbox. There is no job to fail, so any failure is retried for
+     * about five minutes. Run it on a thread of {@code VitalThreads}, or nobody notices when it gives up.
+     *
+     * @param onFailure is told the cause before each retry, without users' values
      */
     public static void untilDone(String what, Work work, Consumer<String> onFailure) throws InterruptedException {
         repeat(what, work, onFailure, kind -> ATTEMPTS_OF_A_SERVICE);
     }
 
-    /** For a job's work, which gets as many attempts as its {@link FailureKind} has. The caller then fails the job. */
+    /**
+     * For a job's work, which gets as many attempts as {@link FailureKind#attempts} says. If this throws, the caller
+     * must fail the job.
+     */
     public static void whileTransient(String what, Work work, Consumer<String> onFailure) throws InterruptedException {
         repeat(what, work, onFailure, FailureKind::attempts);
     }

@@ -10,14 +10,17 @@ import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.eclipse.microprofile.health.HealthCheckResponseBuilder;
 
-/** A health check that is down while it finds problems, and lists them. Anyone may read them. */
+/**
+ * A health check that is down while it finds problems, and lists them. Anyone can read the list, so it must hold no
+ * users' values.
+ */
 public final class ProblemCheck implements HealthCheck {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final String name;
     private final SharedProbe<Map<String, String>> problems;
 
-    /** {@code problems} gives what is wrong, by what it is wrong with. */
+    /** @param problems maps each thing that has a problem to a description of that problem */
     public ProblemCheck(String name, Callable<Map<String, String>> problems) {
         this.name = name;
         this.problems = new SharedProbe<>(PATIENCE, problems);

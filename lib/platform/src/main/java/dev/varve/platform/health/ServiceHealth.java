@@ -23,7 +23,10 @@ import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
 import org.jspecify.annotations.Nullable;
 
-/** The checks that every service has. Only what a restart mends counts against liveness, so no outage does. */
+/**
+ * Registers the checks that every service has. Liveness fails only for what a restart mends, such as a dead thread. An
+ * outage of Kafka or PostgreSQL affects only readiness.
+ */
 @Singleton
 class ServiceHealth {
     private static final int KAFKA_TIMEOUT_MILLIS = 1800;
@@ -71,7 +74,7 @@ class ServiceHealth {
                 .register(meters);
     }
 
-    /** A channel's own report is left out, since it quotes the failure. */
+    /** The dead threads and channels. A channel's own message is left out, since it may quote users' values. */
     private Map<String, String> deaths() {
         String remedy = "has died; the log says why, and a restart brings it back";
         Map<String, String> deaths = new TreeMap<>();

@@ -12,8 +12,9 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks a server on behalf of callers who need no token and can't wait. They share the question that is under way, so
- * neither many callers nor a server that hangs take more than one thread and one connection.
+ * Asks a server a question on behalf of health checks and metrics, with a time limit. Anyone can call those, so
+ * concurrent callers share one running question: neither many callers nor a hung server cost more than one thread and
+ * one connection.
  */
 public final class SharedProbe<T> {
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(

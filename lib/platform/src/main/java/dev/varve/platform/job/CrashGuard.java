@@ -10,11 +10,12 @@ import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps work that kills its process from doing so after each restart. Running work has a row in the service's table
- * {@code attempt}, so a row of another process means that this process died during the work.
+ * Fails work that keeps killing its process, as by exhausting the memory, so that it doesn't do so after every restart.
+ * Running work has a row in the {@link AttemptTable}; finding another process's row means that this process died during
+ * the work.
  *
- * <p>Work that merely ran beside the killer counts those deaths too. So work that has seen two is a suspect, and
- * suspects run one at a time: only the guilty one goes on counting.
+ * <p>Work that merely ran at the same time counts those deaths too. So after two deaths work is a <em>suspect</em>, and
+ * suspects run one at a time. From then on only the guilty one counts further deaths, and fails at the fifth.
  */
 public final class CrashGuard implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(CrashGuard.class);
@@ -23,8 +24,7 @@ public final class CrashGuard implements AutoCloseable {
 
     private final UUID process = UUID.randomUUID();
     private final ReentrantLock suspects = new ReentrantLock(true);
-    private final Jdbi database;
-    private final String table;
+    private final AttemptTable attempts;
     private final String service;
 
     /** The work was not run, since its process died in each of its last attempts. */
@@ -44,18 +44,17 @@ public final class CrashGuard implements AutoCloseable {
     }
 
     public CrashGuard(Jdbi database, String schema, String service) {
-        this.database = database;
-        this.table = schema + ".attempt";
+        this.attempts = new AttemptTable(database, schema);
         this.service = service;
     }
 
-    /** {@code name} is the same for each attempt at the same work, and holds no users' values. */
+    /** @param name the same for each attempt at the same work. It is stored, so it must hold no users' values. */
     public <T extends @Nullable Object, E extends Exception> T run(String name, Work<T, E> work) throws E {
-        int crashes = begin(name);
+        int crashes = attempts.begin(name, process);
         boolean suspect = crashes >= CRASHES_OF_A_SUSPECT;
         if (suspect) {
             // While it waits for its turn, a death is not its fault.
-            setProcess(name, null);
+            attempts.setProcess(name, null);
             suspects.lock();
         }
         try {
@@ -63,55 +62,29 @@ public final class CrashGuard implements AutoCloseable {
                 throw new KeepsCrashing(service);
             }
             if (suspect) {
-                setProcess(name, process);
+                attempts.setProcess(name, process);
             }
             return work.run();
         } finally {
             if (suspect) {
                 suspects.unlock();
             }
-            forget("work = ?", name);
+            quietly(() -> attempts.end(name));
         }
     }
 
     /** A shutdown is no crash, even where it cuts work short. */
     @Override
     public void close() {
-        forget("process = ?", process);
+        quietly(() -> attempts.endAll(process));
     }
 
-    private int begin(String name) {
-        return change("""
-                INSERT INTO %s AS earlier (work, process) VALUES (?, ?)
-                ON CONFLICT (work) DO UPDATE SET process = excluded.process,
-                    crashes = earlier.crashes + coalesce(earlier.process <> excluded.process, false)::int""", name, process);
-    }
-
-    private void setProcess(String name, @Nullable UUID running) {
-        change("UPDATE %s SET process = ?::uuid WHERE work = ?", running, name);
-    }
-
-    /** A row that stays counts as one crash at most, so a failure here must not hide how the work ended. */
-    private void forget(String condition, Object value) {
+    /** A row that stays counts as one crash at most, so a failure to delete it must not hide how the work ended. */
+    private static void quietly(Runnable delete) {
         try {
-            change("DELETE FROM %s WHERE " + condition, value);
+            delete.run();
         } catch (RuntimeException e) {
             LOG.debugf("an attempt's end was not recorded: %s", Failures.summary(e));
-        }
-    }
-
-    /**
-     * Returns the row's crashes. The statement has a connection of its own, since it must commit whatever the caller's
-     * transaction does. It need not survive a crash of PostgreSQL, so it doesn't wait for the disk.
-     */
-    private int change(String statement, @Nullable Object... arguments) {
-        String sql = statement.formatted(table) + " RETURNING crashes, set_config('synchronous_commit', 'off', true)";
-        try (Handle connection = database.open()) {
-            return connection
-                    .select(sql, arguments)
-                    .mapTo(int.class)
-                    .findFirst()
-                    .orElse(0);
         }
     }
 }

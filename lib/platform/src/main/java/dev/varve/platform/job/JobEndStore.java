@@ -1,5 +1,5 @@
 package dev.varve.platform.job;
-
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jdbi.v3.core.Handle;
 
@@ -13,9 +13,9 @@ public final class JobEndStore {
     private JobEndStore() {}
 
     /**
-     * Call it just before the commit, since a cancel has to wait from here on.
+     * Claims the right to commit the job. Call it just before the commit, since a cancel has to wait from here on.
      *
-     * @throws CancellationException if the job has ended, and the transaction must be rolled back
+     * @throws CancellationException if the job has ended; the transaction must then be rolled back
      */
     public static void claim(Handle transaction, long job) {
         if (!tryClaim(transaction, job)) {
@@ -31,12 +31,20 @@ public final class JobEndStore {
         return isOpen(transaction, job);
     }
 
-    /** Keeps the job from committing until this transaction ends. False if the job is committing now. */
+    /** The cancel's side: keeps the job from committing until this transaction ends. False if it is committing now. */
     public static boolean holdBack(Handle transaction, long job) {
         return transaction
                 .select("SELECT pg_try_advisory_xact_lock(" + LOCK + ")", (int) job)
                 .mapTo(boolean.class)
                 .one();
+    }
+
+    /** Those of the jobs that have been cancelled. */
+    static List<Long> cancelled(Handle handle, List<Long> jobs) {
+        return handle.createQuery("SELECT id FROM model.cancelled_jobs WHERE id = ANY(:jobs)")
+                .bindArray("jobs", Long.class, jobs)
+                .mapTo(Long.class)
+                .list();
     }
 
     public static boolean isOpen(Handle handle, long job) {

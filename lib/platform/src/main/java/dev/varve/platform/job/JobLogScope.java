@@ -2,7 +2,7 @@ package dev.varve.platform.job;
 
 import org.jboss.logging.MDC;
 
-/** Until it is closed, all that this thread logs carries the id of a job. */
+/** Until it is closed, all that this thread logs carries a job's id. */
 public final class JobLogScope implements AutoCloseable {
     private static final String FIELD = "job";
 

@@ -33,15 +33,12 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class JobWatcher implements AutoCloseable {
-    private static final Logger LOG = Logger.getLogger(JobWatcher.class);
-
     static final Duration LOOK_EVERY = Duration.ofMillis(200);
 
-    private final Jdbi database;
     private final Thread thread;
     private final Set<WatchedWork> running = ConcurrentHashMap.newKeySet();
 
-    /** Is called on the watcher's thread, and must not block. */
+    /** Is told what a job waits for. It is called on the watcher's thread, and must not block. */
     @FunctionalInterface
     public interface Listener {
         /** {@code why} names the lock's holder, and is null when the job waits for no lock. */
@@ -49,12 +46,10 @@ public final class JobWatcher implements AutoCloseable {
     }
 
     public JobWatcher(Jdbi database) {
-        this.database = database;
-        this.thread = new ThreadFactoryBuilder()
-                .setNameFormat("job-watcher")
-                .setDaemon(true)
-                .build()
-                .newThread(VitalThreads.watched("the watcher of jobs", this::watch));
+        thread = PollingConnection.newThread(database, "the watcher of jobs", LOOK_EVERY, connection -> {
+            LockTable locks = LockTable.on(connection);
+            return () -> look(connection, locks);
+        });
     }
 
     public void start() {
@@ -62,10 +57,12 @@ public final class JobWatcher implements AutoCloseable {
     }
 
     /**
-     * Runs work that may be rolled back and run again, with one of the permits. Work without permits steps aside
-     * whenever it waits for a lock, since nothing else bounds the connections that it takes.
+     * Runs the work on this thread. Each time that it steps aside, it is run again from the start, so it must be safe
+     * to repeat.
      *
-     * @param job 0 if the work finds it out, and calls {@link #worksFor}
+     * @param job 0 if the work learns its job only later, and then calls {@link #worksFor}
+     * @param permits bounds how much such work runs at once. With null, nothing bounds its connections, so the work
+     * steps aside whenever it waits for a lock.
      * @throws CancellationException if the job was cancelled
      */
     public <T> T run(long job, @Nullable Semaphore permits, Listener listener, Callable<T> work) throws Exception {
@@ -83,7 +80,7 @@ public final class JobWatcher implements AutoCloseable {
         }
     }
 
-    /** Names the job of the work that this thread runs, or none with 0. */
+    /** Says which job the work on this thread now serves; 0 for none. */
     public static void worksFor(long job) {
         WatchedWork work = WatchedWork.CURRENT.get();
         if (work != null) {
@@ -97,7 +94,7 @@ public final class JobWatcher implements AutoCloseable {
         void await() throws InterruptedException;
     }
 
-    /** Lets others have the permit of the work that this thread runs, for as long as it waits. */
+    /** Releases the permit of the work on this thread for the length of the wait, and then takes it again. */
     public static void withoutPermit(Wait wait) throws InterruptedException {
         WatchedWork work = WatchedWork.CURRENT.get();
         if (work != null) {
@@ -109,7 +106,7 @@ public final class JobWatcher implements AutoCloseable {
         }
     }
 
-    /** Makes a step part of the work that this thread runs, whichever thread takes that step. */
+    /** Wraps a step that another thread will run, so that its connections count as those of the work on this thread. */
     public static <T> Supplier<T> including(Supplier<T> step) {
         WatchedWork work = WatchedWork.CURRENT.get();
         return () -> {
@@ -123,26 +120,8 @@ public final class JobWatcher implements AutoCloseable {
         };
     }
 
-    private void watch() throws InterruptedException {
-        while (true) {
-            // It keeps its connection, since the pool is busiest when jobs are blocked.
-            try (Handle connection = database.open()) {
-                connection.execute("SELECT pg_advisory_unlock_all()");
-                LockTable locks = new LockTable(connection);
-                while (true) {
-                    Thread.sleep(LOOK_EVERY.toMillis());
-                    look(connection, locks);
-                }
-            } catch (RuntimeException | OutOfMemoryError e) {
-                boolean passes = e instanceof RuntimeException failure && FailureKind.isTransient(failure);
-                LOG.logf(passes ? Level.DEBUG : Level.WARN, "jobs could not be watched: %s", Failures.summary(e));
-            }
-            Thread.sleep(1000);
-        }
-    }
-
     private void look(Handle connection, LockTable locks) {
-        // Most of a stream's loads are over sooner, and so cost no query.
+        // Young work is left out, so that the short loads of a stream cost no query.
         List<WatchedWork> watched = running.stream()
                 .filter(work -> work.age().compareTo(LOOK_EVERY) > 0)
                 .toList();
@@ -152,8 +131,8 @@ public final class JobWatcher implements AutoCloseable {
         if (watched.isEmpty()) {
             return;
         }
-        for (long job : cancelled(connection, watched)) {
-            watched.forEach(work -> terminate(connection, work.cancel(job)));
+        for (long job : JobEndStore.cancelled(connection, watched.stream().map(WatchedWork::job).toList())) {
+            watched.forEach(work -> SessionTable.terminate(connection, work.cancel(job)));
         }
         List<LockTable.Wait> waits = locks.waits();
         for (WatchedWork work : watched) {
@@ -164,31 +143,12 @@ public final class JobWatcher implements AutoCloseable {
                             .map(LockTable.Wait::lock)
                             .collect(toSet()),
                     waits.stream().anyMatch(wait -> sessions.contains(wait.holder())));
-            if (work.aside()) {
-                terminate(connection, work.sessions());
+            if (work.hasSteppedAside()) {
+                SessionTable.terminate(connection, work.sessions());
             }
             Set<String> awaited = work.awaitedLocks();
-            work.waitsFor(awaited.isEmpty() ? null : locks.describe(awaited));
+            work.reportWait(awaited.isEmpty() ? null : locks.describe(awaited));
         }
-    }
-
-    private static List<Long> cancelled(Handle connection, List<WatchedWork> watched) {
-        return connection
-                .createQuery("SELECT id FROM model.cancelled_jobs WHERE id = ANY(:jobs)")
-                .bindArray(
-                        "jobs",
-                        Long.class,
-                        watched.stream().map(WatchedWork::job).toList())
-                .mapTo(Long.class)
-                .list();
-    }
-
-    /** Unlike a cancelled statement, this also frees the locks of a transaction whose thread is busy elsewhere. */
-    private static void terminate(Handle connection, Set<Integer> sessions) {
-        // After a restart of the server, another session may have the pid.
-        sessions.forEach(pid -> connection.execute("""
-                SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-                WHERE pid = ? AND application_name = current_setting('application_name')""", pid));
     }
 
     @Override

@@ -16,7 +16,9 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Reads from PostgreSQL who waits for whose lock. It never reads a session's query, which may hold users' values. */
+/**
+ * Reads from {@code pg_locks} who waits for whose lock. It never reads a session's query, which may hold users' values.
+ */
 final class LockTable {
     /** A prepared transaction has no pid, and {@code pg_blocking_pids} gives 0 for it. */
     private static final String LOCKS = """
@@ -33,13 +35,20 @@ final class LockTable {
     /** The session {@code waiter} waits until the session {@code holder} lets go of the lock with that id. */
     record Wait(int waiter, int holder, String lock) {}
 
-    LockTable(Handle connection) {
+    private LockTable(Handle connection) {
         this.connection = connection;
     }
 
+    /** Takes over the connection, and removes any labels that it still has from an earlier use. */
+    static LockTable on(Handle connection) {
+        connection.execute("SELECT pg_advisory_unlock_all()");
+        return new LockTable(connection);
+    }
+
     /**
-     * Tells every replica which job each of these sessions works for. A label is an advisory lock of this connection
-     * whose key is the pid and the job, so it costs the sessions nothing and goes with this process.
+     * Publishes which job each of these sessions works for, so that any replica can say "held by job 7". A label is an
+     * advisory lock of this connection, with the pid in the upper half of its key and the job in the lower. So it costs
+     * the labelled sessions nothing, and disappears with this process.
      */
     void label(Map<Integer, Long> jobsByPid) {
         Set<Long> wanted = new HashSet<>();
@@ -55,15 +64,15 @@ final class LockTable {
     List<Wait> waits() {
         return connection
                 .createQuery(LOCKS + """
-                        SELECT waiter.pid, holder.pid, holder.id
+                        SELECT waiter.pid AS waiter, holder.pid AS holder, holder.id
                         FROM (SELECT pid, target, pg_blocking_pids(pid) AS holders
                               FROM locks WHERE NOT granted OFFSET 0) waiter
                         JOIN locks holder ON holder.pid = ANY(holders) AND holder.target = waiter.target""")
-                .map((row, context) -> new Wait(row.getInt(1), row.getInt(2), row.getString(3)))
+                .map((row, context) -> new Wait(row.getInt("waiter"), row.getInt("holder"), row.getString("id")))
                 .list();
     }
 
-    /** One of those locks and its holder in words, or null if any of them has been let go. */
+    /** Describes one of those locks and its holder for a user. Null if any of them has been released. */
     @Nullable
     String describe(Set<String> ids) {
         List<Map.Entry<String, String>> found = connection

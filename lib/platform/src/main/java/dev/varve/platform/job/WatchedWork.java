@@ -19,11 +19,10 @@ final class WatchedWork {
     /** The work that opens connections on this thread. */
     static final ThreadLocal<@Nullable WatchedWork> CURRENT = new ThreadLocal<>();
 
-    /** Shorter waits are ordinary, and not worth telling. */
-    private static final Duration NOTABLE = Duration.ofSeconds(1);
+    private static final Duration SHORTEST_REPORTED_WAIT = Duration.ofSeconds(1);
 
-    /** A report may get lost or be overtaken, so a wait is told again this often. */
-    private static final Duration REMINDER = Duration.ofSeconds(3);
+    /** A report may get lost or be overtaken by another, so it is repeated while the wait lasts. */
+    private static final Duration REPORT_EVERY = Duration.ofSeconds(3);
 
     private enum State {
         RUNNING,
@@ -38,18 +37,21 @@ final class WatchedWork {
     private final JobWatcher.Listener listener;
     private final Set<Integer> sessions = new HashSet<>();
     private final Stopwatch age = Stopwatch.createStarted();
-    private final Stopwatch sinceTold = Stopwatch.createStarted();
+    private final Stopwatch sinceReport = Stopwatch.createStarted();
     private long job;
     private State state = State.RUNNING;
     private boolean attempting;
     private boolean hasPermit;
     private Instant attemptBegan = Instant.now();
     private Instant attemptBlocked = Instant.MAX;
+
+    /** How long it stays in a lock's queue before it may step aside. */
     private Duration patience = JobWatcher.LOOK_EVERY.dividedBy(2);
+
     private Set<String> awaitedLocks = Set.of();
     private @Nullable Instant waitingSince;
-    private boolean toldAnything;
-    private @Nullable String told;
+    private boolean hasReported;
+    private @Nullable String reportedWait;
 
     WatchedWork(long job, @Nullable Semaphore permits, JobWatcher.Listener listener) {
         this.job = job;
@@ -65,7 +67,7 @@ final class WatchedWork {
                 setAttempting(true);
                 return work.call();
             } catch (Exception e) {
-                if (!aside()) {
+                if (!hasSteppedAside()) {
                     throw e;
                 }
                 LOG.infof("job %d has rolled back for other work, and starts again when its lock is free", job());
@@ -96,7 +98,7 @@ final class WatchedWork {
         boolean cancelled = state == State.CANCELLED;
         if (cancelled) {
             Thread.interrupted();
-        } else if (told != null) {
+        } else if (reportedWait != null) {
             listener.waits(job, null);
         }
         state = State.ENDED;
@@ -119,7 +121,7 @@ final class WatchedWork {
         return Set.copyOf(sessions);
     }
 
-    /** False if the work has been stopped, and must not go on with a new session. */
+    /** Registers a new session. False if the work has been stopped, and so must not use it. */
     synchronized boolean opened(int pid) {
         if (stopped()) {
             return false;
@@ -128,13 +130,13 @@ final class WatchedWork {
         return true;
     }
 
-    /** False if the watcher may be ending the session, so that it must not go back to the pool. */
+    /** Unregisters a session. False if the watcher may be terminating it, so that it must not go back to the pool. */
     synchronized boolean closed(int pid) {
         sessions.remove(pid);
         return !stopped();
     }
 
-    /** Returns the sessions to end. */
+    /** Interrupts the work if it serves that job, and returns the sessions that the caller must then terminate. */
     synchronized Set<Integer> cancel(long cancelledJob) {
         if (job != cancelledJob || state == State.ENDED) {
             return Set.of();
@@ -146,7 +148,7 @@ final class WatchedWork {
         return sessions();
     }
 
-    synchronized boolean aside() {
+    synchronized boolean hasSteppedAside() {
         return state == State.ASIDE;
     }
 
@@ -155,7 +157,11 @@ final class WatchedWork {
         return awaitedLocks;
     }
 
-    /** Notes the locks that its sessions wait for, if any, and steps aside if others have waited long enough. */
+    /**
+     * Notes the locks that its sessions wait for, if any, and decides whether it steps aside.
+     *
+     * @param blocksOthers whether another session waits for a lock that this work holds
+     */
     synchronized void blockedBy(Set<String> locks, boolean blocksOthers) {
         if (state != State.RUNNING) {
             return;
@@ -168,13 +174,17 @@ final class WatchedWork {
             attemptBlocked = now;
         } else if (attempting && shouldStepAside(Duration.between(attemptBlocked, now), blocksOthers)) {
             state = State.ASIDE;
-            // So work whose lock is taken again and again stays in the lock's queue at last, and gets its turn.
+            // Otherwise work could starve on a busy lock, by always leaving its queue too early.
             patience = patience.multipliedBy(2);
         }
     }
 
-    /** Takes the awaited lock in words, or null once there is none. */
-    synchronized void waitsFor(@Nullable String lock) {
+    /**
+     * Reports the wait to the listener, or resumes work that has stepped aside once the wait is over.
+     *
+     * @param lock describes the awaited lock and its holder; null if there is none
+     */
+    synchronized void reportWait(@Nullable String lock) {
         if (state == State.CANCELLED || state == State.ENDED) {
             return;
         }
@@ -185,18 +195,18 @@ final class WatchedWork {
                 state = State.RUNNING;
                 notifyAll();
             }
-            // A process that has died may have told of a wait, which work that takes a while must take back.
-            if (told != null || (!toldAnything && age().compareTo(NOTABLE) > 0)) {
-                tell(null);
+            // Report once even without an earlier wait: a replica that died may have left the job as waiting.
+            if (reportedWait != null || (!hasReported && age().compareTo(SHORTEST_REPORTED_WAIT) > 0)) {
+                report(null);
             }
             return;
         }
         Instant since = Objects.requireNonNullElse(waitingSince, now);
         waitingSince = since;
         String wait = "waiting since " + since.truncatedTo(ChronoUnit.SECONDS) + " for " + lock;
-        if (now.isAfter(since.plus(NOTABLE))
-                && (!wait.equals(told) || sinceTold.elapsed().compareTo(REMINDER) > 0)) {
-            tell(wait);
+        if (now.isAfter(since.plus(SHORTEST_REPORTED_WAIT))
+                && (!wait.equals(reportedWait) || sinceReport.elapsed().compareTo(REPORT_EVERY) > 0)) {
+            report(wait);
         }
     }
 
@@ -204,16 +214,16 @@ final class WatchedWork {
         if (waited.compareTo(patience) < 0) {
             return false;
         }
-        // An hour's work is not thrown away for a second's wait.
+        // Stepping aside throws the work so far away, so it first waits a tenth as long as that work took.
         Duration worth = Duration.between(attemptBegan, attemptBlocked).dividedBy(10);
         return permits == null || ((blocksOthers || permits.hasQueuedThreads()) && waited.compareTo(worth) > 0);
     }
 
-    private void tell(@Nullable String wait) {
+    private void report(@Nullable String wait) {
         if (job != 0) {
-            told = wait;
-            toldAnything = true;
-            sinceTold.reset().start();
+            reportedWait = wait;
+            hasReported = true;
+            sinceReport.reset().start();
             listener.waits(job, wait);
         }
     }

@@ -15,14 +15,17 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has the expression worker evaluate a batch. A request waits in Kafka until a worker takes it, and is sent again only
- * when it has expired, so that however long the worker is slow or away, it finds one copy to work on.
+ * Has the expression worker evaluate a batch.
+ *
+ * <p>A request waits in Kafka until a worker takes it, and workers skip requests that have expired. It is sent again
+ * only after it has expired, each time with twice the lifetime. So a worker that was slow or away finds only one copy
+ * to work on.
  */
 @Singleton
 public class ExpressionClient implements Evaluator {
-    private static final Duration SILENCE = Duration.ofSeconds(2);
-    private static final Duration FIRST_LIFE = Duration.ofSeconds(30);
-    private static final Duration LONGEST_LIFE = Duration.ofMinutes(30);
+    private static final Duration UNANSWERED_EVERY = Duration.ofSeconds(2);
+    private static final Duration FIRST_LIFETIME = Duration.ofSeconds(30);
+    private static final Duration LONGEST_LIFETIME = Duration.ofMinutes(30);
 
     private final Bus bus;
     private final ReplyListener replies;
@@ -37,18 +40,17 @@ public class ExpressionClient implements Evaluator {
         return new Request(evaluation);
     }
 
-    /** Asks, and waits as {@link Request#results} does. */
-    public List<Evaluation.Result> evaluate(Evaluation evaluation, Runnable unanswered) throws InterruptedException {
+    private List<Evaluation.Result> evaluate(Evaluation evaluation, Runnable unanswered) throws InterruptedException {
         try (Request request = start(evaluation)) {
             return request.results(unanswered);
         }
     }
 
-    /** One that may be under way. */
+    /** The request for one evaluation. It is sent at once, unless the listener for replies is still starting. */
     public final class Request implements Pending {
         private final Evaluation evaluation;
         private final ReplyListener.Mailbox mailbox = replies.open();
-        private Duration life = FIRST_LIFE;
+        private Duration lifetime = FIRST_LIFETIME;
         private Instant expiry = Instant.MIN;
         private CompletableFuture<Void> sent = CompletableFuture.completedFuture(null);
         private boolean tooLarge;
@@ -61,8 +63,8 @@ public class ExpressionClient implements Evaluator {
         }
 
         /**
-         * One for each step. It waits for as long as no worker answers, and runs {@code unanswered} every two seconds
-         * meanwhile, which may throw to give up. Never call it inside a transaction.
+         * Waits for as long as no worker answers, so never call it inside a transaction. An evaluation that is too
+         * large for one message is split in halves.
          */
         @Override
         public List<Evaluation.Result> results(Runnable unanswered) throws InterruptedException {
@@ -87,7 +89,7 @@ public class ExpressionClient implements Evaluator {
 
         /** As {@link #results}, but null if the request or its reply is too large for one message. */
         public @Nullable List<Evaluation.Result> reply(Runnable unanswered) throws InterruptedException {
-            while (!replies.awaitListening(SILENCE)) {
+            while (!replies.awaitListening(UNANSWERED_EVERY)) {
                 unanswered.run();
             }
             while (true) {
@@ -97,7 +99,7 @@ public class ExpressionClient implements Evaluator {
                 if (tooLarge) {
                     return null;
                 }
-                byte[] reply = mailbox.await(SILENCE);
+                byte[] reply = mailbox.await(UNANSWERED_EVERY);
                 if (reply != null) {
                     return ControlRecords.decode(
                                     Topic.EXPRESSION_RESULTS,
@@ -111,8 +113,8 @@ public class ExpressionClient implements Evaluator {
         }
 
         private void send() {
-            expiry = Instant.now().plus(life);
-            life = Comparators.min(life.multipliedBy(2), LONGEST_LIFE);
+            expiry = Instant.now().plus(lifetime);
+            lifetime = Comparators.min(lifetime.multipliedBy(2), LONGEST_LIFETIME);
             byte[] request = EvaluationWire.write(new EvaluationWire.Request(expiry.toEpochMilli(), evaluation));
             tooLarge = request.length > EvaluationWire.MOST_BYTES;
             if (!tooLarge) {

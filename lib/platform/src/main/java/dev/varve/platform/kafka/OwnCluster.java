@@ -43,12 +43,12 @@ public class OwnCluster {
     private final OptionalInt replicas;
 
     /** A topic to create. Without a retention it is compacted. */
-    public record Wanted(
+    public record TopicSpec(
             String name, int partitions, @Nullable Duration retention) {
         NewTopic with(int replicas) {
             Map<String, String> configs = new HashMap<>();
             configs.put(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(MESSAGE_BYTES));
-            // Three replicas are the fewest with which one broker can be lost, and neither a message nor the service.
+            // Only from three replicas on can writes wait for two of them, and still go on when a broker is lost.
             configs.put(TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG, replicas < USUAL_REPLICAS ? "1" : "2");
             if (retention == null) {
                 configs.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
@@ -69,14 +69,17 @@ public class OwnCluster {
         this.replicas = replicas;
     }
 
-    /** How any client reaches the cluster, as a copy to add to. */
+    /** The settings with which any client connects. The map is a copy, to which the caller may add. */
     public Map<String, Object> connection() {
         Map<String, Object> connection = new HashMap<>(settings);
         connection.keySet().retainAll(AdminClientConfig.configNames());
         return connection;
     }
 
-    /** Whether one of those comma-separated brokers is one by which Varve reaches this cluster, under whatever name. */
+    /**
+     * Whether a comma-separated list of brokers names one of this cluster's bootstrap servers, also by another host
+     * name.
+     */
     public boolean isAt(String bootstrap) {
         List<HostAndPort> own = brokers(String.valueOf(settings.get(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG)));
         return brokers(bootstrap).stream().anyMatch(named -> own.stream().anyMatch(broker -> same(named, broker)));
@@ -101,8 +104,8 @@ public class OwnCluster {
         }
     }
 
-    /** Creates those of the topics that are missing, so topics that an administrator has made need no right to. */
-    public void create(Collection<Wanted> topics) throws ExecutionException, InterruptedException {
+    /** Creates the topics that are missing. If an administrator has created them all, Varve needs no right to do so. */
+    public void create(Collection<TopicSpec> topics) throws ExecutionException, InterruptedException {
         try (Admin admin = Admin.create(connection())) {
             Set<String> existing = admin.listTopics().names().get();
             int copies = replicas(admin);
@@ -123,21 +126,21 @@ public class OwnCluster {
         }
     }
 
-    /** Not the cluster's default, which is one replica however many brokers it has. */
+    /** The cluster's own default is ignored, since that is one replica however many brokers there are. */
     private int replicas(Admin admin) throws ExecutionException, InterruptedException {
         return replicas.isPresent()
                 ? replicas.getAsInt()
                 : Math.min(USUAL_REPLICAS, admin.describeCluster().nodes().get().size());
     }
 
-    /** Before the scheduler too, whose tasks would fail for as long as this waits. */
+    /** Runs before the channels subscribe and before the scheduler starts, whose tasks would fail while this waits. */
     void start(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE - 1) StartupEvent event)
             throws InterruptedException {
         Arrays.stream(Topic.values()).forEach(ControlRecords::unreadable); // so that each count starts at 0
         Retry.untilDone(
                 "creating Varve's topics",
                 () -> create(Arrays.stream(Topic.values())
-                        .map(topic -> new Wanted(topic.kafkaName(), topic.partitions(), topic.retention()))
+                        .map(topic -> new TopicSpec(topic.kafkaName(), topic.partitions(), topic.retention()))
                         .toList()));
     }
 }

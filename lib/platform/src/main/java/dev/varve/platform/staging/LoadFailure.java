@@ -24,6 +24,6 @@ public record LoadFailure(
         @Nullable String key,
         List<Event> events) {
 
-    /** What one event said of one key. */
+    /** An event whose row for that key was refused. */
     public record Event(String key, int lane, long offset, String reason) {}
 }

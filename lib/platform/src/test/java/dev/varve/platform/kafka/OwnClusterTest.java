@@ -10,7 +10,7 @@ class OwnClusterTest {
     @ParameterizedTest
     @CsvSource({"1, 1", "2, 1", "3, 2", "5, 2"})
     void aMessageIsOnTwoBrokersWhereAThirdCanBeDown(short replicas, String inSync) {
-        NewTopic topic = new OwnCluster.Wanted("varve.models", 1, null).with(replicas);
+        NewTopic topic = new OwnCluster.TopicSpec("varve.models", 1, null).with(replicas);
 
         assertThat(topic.replicationFactor()).isEqualTo(replicas);
         assertThat(topic.configs()).containsEntry("min.insync.replicas", inSync);

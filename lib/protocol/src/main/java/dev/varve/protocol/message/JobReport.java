@@ -33,7 +33,7 @@ public record JobReport(
         return new JobReport(job, state, detail, null, null);
     }
 
-    /** Progress is sent directly, and so must quote no values and no file's name. */
+    /** Progress is sent without the outbox, so it must quote no values and no file's name. */
     @Override
     public boolean needsNoOutbox() {
         return !state.ended();

@@ -1,5 +1,6 @@
 package dev.varve.protocol.message;
 
+/** Where a job stands. A waiting job has started, and is held up by a lock, an outage or another service. */
 public enum JobState {
     QUEUED,
     RUNNING,

@@ -10,7 +10,10 @@ public interface Message {
     /** Messages with one key keep their order. */
     String key();
 
-    /** Whether it counts although it was sent directly. Most count only while their sender's outbox holds them. */
+    /**
+     * Whether a reader accepts this message in a record of its own, on a topic that otherwise carries references to
+     * outboxes.
+     */
     default boolean needsNoOutbox() {
         return false;
     }

@@ -41,12 +41,15 @@ public sealed interface Query<A> {
     /** An import has read a partition when its row in {@code stg.stream_offsets} has at least this offset. */
     record End(int importId, String topic, int partition, long offset) {}
 
-    /** The texts name the imports whose topics could not be asked, and why. An outage may pass by itself. */
+    /**
+     * {@code outages} and {@code problems} name the imports whose topics could not be asked, and say why. An outage may
+     * pass by itself; a problem needs the user.
+     */
     record Ends(List<End> ends, List<String> outages, List<String> problems) {}
 
     /**
-     * Whether the captured databases' changes have reached their topics. The first question has no marks, and gets
-     * one for each database's present position; it is asked again with those until none is behind.
+     * Whether the captured databases' changes have reached their topics. Ask first without marks: the answer has a mark
+     * for each database's present position. Then ask with those marks until no source is behind.
      */
     record CaptureProgress(Map<String, String> marks) implements Query<Captured> {
         @Override
@@ -70,8 +73,8 @@ public sealed interface Query<A> {
     record Findings(List<String> errors, List<String> warnings, Map<String, List<String>> columns) {}
 
     /**
-     * Tells the captures of an apply that made no model version, so that they leave out the new columns that no import
-     * reads. The answer is the number of captured tables.
+     * Sent after an apply that changed nothing, so that the captures leave out new columns that no import reads. The
+     * answer is the number of captured tables.
      */
     record ReviewColumns() implements Query<Integer> {
         @Override

@@ -1,6 +1,6 @@
 package dev.varve.protocol.message;
 
-/** Staging holds a new batch for the entity. */
+/** Tells the load service that staging holds the entity's batches up to this number. */
 public record Staged(int entity, long batch) implements Message {
     @Override
     public Topic topic() {

@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(Task.Resume.class)
 })
 public sealed interface Task {
-    /** The options are final: the import's own, overridden by the command's. Joined files go by alias. */
+    /**
+     * Loads a file. The options are already resolved: the import's own, overridden by the command's.
+     *
+     * @param joined the files to join, by their aliases
+     */
     record LoadFile(
             int importId,
             Upload file,
@@ -35,7 +39,10 @@ public sealed interface Task {
             boolean force)
             implements Task {}
 
-    /** Takes over another tool's history table; the last three name its columns. */
+    /**
+     * Takes over another tool's history table. {@code validFrom}, {@code validTo} and {@code surrogateKey} name its
+     * columns.
+     */
     record Adopt(
             int importId,
             Upload file,
@@ -43,21 +50,28 @@ public sealed interface Task {
             String validTo,
             @Nullable String surrogateKey) implements Task {}
 
+    /** Takes back what the job {@code target} has loaded. */
     record Undo(long target) implements Task {}
 
-    /** The key is in the form of {@link dev.varve.model.value.Keys}. */
+    /** Erases a business key, which is written as {@link dev.varve.model.value.Keys} joins it. */
     record Forget(String key, Instant at) implements Task {}
 
     /** Folds every key afresh. As a dry run it only names the differences. */
     record Check() implements Task {}
 
+    /** Tries the rejected events again. */
     record Retry() implements Task {}
 
+    /** Maps past events again, with the current model. */
     record Reprocess(@Nullable Instant since) implements Task {}
 
+    /** Rewrites the keys that the first release captured in today's spelling. */
     record Respell() implements Task {}
 
-    /** Has the first release's {@code clear} files spare the keys that other imports list. */
+    /**
+     * Switches the {@code clear} files that the first release loaded to today's rule, which spares the keys that other
+     * imports list.
+     */
     record UpgradeClears() implements Task {}
 
     record Pause() implements Task {}

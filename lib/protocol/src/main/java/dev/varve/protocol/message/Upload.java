@@ -1,4 +1,4 @@
 package dev.varve.protocol.message;
 
-/** A file that lies in the model service's {@code upload_chunks} view. */
+/** An uploaded file. Workers read its bytes from the view {@code model.upload_chunks}. */
 public record Upload(long id, String name, long bytes) {}
