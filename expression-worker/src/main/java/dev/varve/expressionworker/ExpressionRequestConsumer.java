@@ -2,7 +2,7 @@ package dev.varve.expressionworker;
 
 import dev.varve.mapping.evaluation.EvaluationWire;
 import dev.varve.platform.kafka.Bus;
-import dev.varve.platform.kafka.ControlRecords;
+import dev.varve.platform.kafka.UnreadableRecords;
 import dev.varve.protocol.message.Topic;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.inject.Singleton;
@@ -23,7 +23,7 @@ class ExpressionRequestConsumer {
     @Incoming("expression-requests")
     @Blocking(value = "expressions", ordered = false)
     void take(ConsumerRecord<String, byte[]> record) throws ExecutionException, InterruptedException {
-        EvaluationWire.Request request = ControlRecords.decode(
+        EvaluationWire.Request request = UnreadableRecords.decode(
                         Topic.EXPRESSION_REQUESTS,
                         () -> EvaluationWire.read(record.value(), EvaluationWire.Request.class))
                 .orElse(null);

@@ -7,7 +7,7 @@ import dev.varve.platform.concurrent.KeyedExecutor;
 import dev.varve.platform.failure.Retry;
 import dev.varve.platform.job.JobLogScope;
 import dev.varve.platform.kafka.Bus;
-import dev.varve.platform.kafka.ControlRecords;
+import dev.varve.platform.kafka.UnreadableRecords;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.PublishedModel;
@@ -52,7 +52,7 @@ class LoadInbox {
 
     @Incoming("staged")
     CompletionStage<Void> staged(Message<String> message) {
-        Staged staged = ControlRecords.read(Topic.STAGED, message.getPayload(), Staged.class)
+        Staged staged = UnreadableRecords.read(Topic.STAGED, message.getPayload(), Staged.class)
                 .orElse(null);
         if (staged == null) {
             return message.ack();

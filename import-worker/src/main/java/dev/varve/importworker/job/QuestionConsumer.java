@@ -7,7 +7,7 @@ import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.kafka.Bus;
-import dev.varve.platform.kafka.ControlRecords;
+import dev.varve.platform.kafka.UnreadableRecords;
 import dev.varve.protocol.message.Answer;
 import dev.varve.protocol.message.Query;
 import dev.varve.protocol.message.Question;
@@ -55,7 +55,7 @@ class QuestionConsumer {
     @Blocking(ordered = false)
     void take(@Nullable String record) {
         Question question =
-                ControlRecords.read(Topic.QUESTIONS, record, Question.class).orElse(null);
+                UnreadableRecords.read(Topic.QUESTIONS, record, Question.class).orElse(null);
         if (question == null || !open.add(question.id())) {
             return;
         }

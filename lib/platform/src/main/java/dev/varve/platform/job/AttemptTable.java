@@ -1,8 +1,9 @@
 package dev.varve.platform.job;
-import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
+
 import java.util.UUID;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A service's table {@code attempt}, which has a row for each piece of running work. Every statement commits on a
@@ -42,7 +43,11 @@ final class AttemptTable {
     private int execute(String statement, @Nullable Object... arguments) {
         String sql = statement.formatted(table) + " RETURNING crashes, set_config('synchronous_commit', 'off', true)";
         try (Handle connection = database.open()) {
-            return connection.select(sql, arguments).mapTo(int.class).findFirst().orElse(0);
+            return connection
+                    .select(sql, arguments)
+                    .mapTo(int.class)
+                    .findFirst()
+                    .orElse(0);
         }
     }
 }

@@ -1,4 +1,5 @@
 package dev.varve.platform.job;
+
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jdbi.v3.core.Handle;

@@ -2,10 +2,6 @@ package dev.varve.platform.job;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
-import dev.varve.platform.concurrent.VitalThreads;
-import dev.varve.platform.failure.FailureKind;
-import dev.varve.platform.failure.Failures;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -16,8 +12,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import org.jboss.logging.Logger;
-import org.jboss.logging.Logger.Level;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
@@ -131,7 +125,8 @@ public final class JobWatcher implements AutoCloseable {
         if (watched.isEmpty()) {
             return;
         }
-        for (long job : JobEndStore.cancelled(connection, watched.stream().map(WatchedWork::job).toList())) {
+        for (long job : JobEndStore.cancelled(
+                connection, watched.stream().map(WatchedWork::job).toList())) {
             watched.forEach(work -> SessionTable.terminate(connection, work.cancel(job)));
         }
         List<LockTable.Wait> waits = locks.waits();

@@ -1,13 +1,14 @@
 package dev.varve.platform.job;
-import org.jdbi.v3.core.Handle;
-import dev.varve.platform.failure.FailureKind;
-import org.jboss.logging.Logger;
-import java.util.function.Function;
-import org.jdbi.v3.core.Jdbi;
+
 import dev.varve.platform.concurrent.VitalThreads;
+import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
-import org.jboss.logging.Logger.Level;
 import java.time.Duration;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
+import org.jboss.logging.Logger.Level;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 
 /**
  * A thread that polls the database at an interval. It keeps its connection between polls, so that it also runs while

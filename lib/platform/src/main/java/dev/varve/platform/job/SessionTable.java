@@ -1,7 +1,8 @@
 package dev.varve.platform.job;
-import org.jdbi.v3.core.Handle;
+
 import java.time.Duration;
 import java.util.Set;
+import org.jdbi.v3.core.Handle;
 
 /** Ends database sessions of Varve, which it finds in {@code pg_stat_activity}. Any role may end its own sessions. */
 final class SessionTable {
@@ -24,8 +25,6 @@ final class SessionTable {
                       FROM pg_stat_activity
                       WHERE datname = current_database() AND usename = session_user
                         AND starts_with(application_name, 'varve/')) sessions
-                WHERE heard < now() - make_interval(secs => ?)""", silence.toSeconds())
-                .mapTo(String.class)
-                .set();
+                WHERE heard < now() - make_interval(secs => ?)""", silence.toSeconds()).mapTo(String.class).set();
     }
 }

@@ -1,7 +1,8 @@
 package dev.varve.platform.job;
+
 import java.time.Duration;
-import org.jdbi.v3.core.Handle;
 import org.jboss.logging.Logger;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
 /**

@@ -101,7 +101,7 @@ public class ExpressionClient implements Evaluator {
                 }
                 byte[] reply = mailbox.await(UNANSWERED_EVERY);
                 if (reply != null) {
-                    return ControlRecords.decode(
+                    return UnreadableRecords.decode(
                                     Topic.EXPRESSION_RESULTS,
                                     () -> EvaluationWire.read(reply, EvaluationWire.Reply.class))
                             .orElseThrow(() -> new Refusal("The expression worker and this service don't understand"

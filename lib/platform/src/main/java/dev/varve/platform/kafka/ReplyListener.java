@@ -105,7 +105,7 @@ public final class ReplyListener implements AutoCloseable {
         try {
             while (true) {
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMinutes(1))) {
-                    ControlRecords.decode(topic, () -> mailboxId(record))
+                    UnreadableRecords.decode(topic, () -> mailboxId(record))
                             .map(mailboxes::get)
                             .ifPresent(mailbox -> mailbox.reply.offer(record.value()));
                 }

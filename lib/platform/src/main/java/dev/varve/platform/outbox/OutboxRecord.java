@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Preconditions;
 import dev.varve.model.json.Json;
 import dev.varve.platform.failure.Retry;
-import dev.varve.platform.kafka.ControlRecords;
+import dev.varve.platform.kafka.UnreadableRecords;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.Message;
@@ -95,15 +95,15 @@ public final class OutboxRecord {
     public static <T extends Message> Optional<T> read(
             Jdbi database, Topic topic, @Nullable String record, Class<T> type, JobEnder ender)
             throws InterruptedException {
-        JsonNode fields =
-                ControlRecords.decode(topic, () -> Json.MAPPER.readTree(record)).orElse(null);
+        JsonNode fields = UnreadableRecords.decode(topic, () -> Json.MAPPER.readTree(record))
+                .orElse(null);
         if (fields == null) {
             return Optional.empty();
         }
         if (!fields.has(REFERENCE)) {
-            return ControlRecords.read(topic, record, type).filter(Message::needsNoOutbox);
+            return UnreadableRecords.read(topic, record, type).filter(Message::needsNoOutbox);
         }
-        Optional<Reference> reference = ControlRecords.decode(
+        Optional<Reference> reference = UnreadableRecords.decode(
                 topic, () -> Reference.parse(fields.path(REFERENCE).asText()));
         AtomicReference<@Nullable T> message = new AtomicReference<>();
         if (reference.isPresent()) {
@@ -127,7 +127,7 @@ public final class OutboxRecord {
         if (held == null) {
             return null;
         }
-        T message = ControlRecords.read(topic, held.payload(), type).orElse(null);
+        T message = UnreadableRecords.read(topic, held.payload(), type).orElse(null);
         if (message == null) {
             ender.end(JobReport.of(
                     held.job(),

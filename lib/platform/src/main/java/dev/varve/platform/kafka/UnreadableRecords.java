@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  * Reads the records of Varve's own topics. One that can't be read must not stop its consumer, so it is logged without
  * its content, counted and passed over.
  */
-public final class ControlRecords {
-    private static final Logger LOG = Logger.getLogger(ControlRecords.class);
+public final class UnreadableRecords {
+    private static final Logger LOG = Logger.getLogger(UnreadableRecords.class);
 
-    private ControlRecords() {}
+    private UnreadableRecords() {}
 
     /** The message that the record holds, or nothing if it is unreadable. */
     public static <T> Optional<T> read(Topic topic, @Nullable String record, Class<T> type) {
