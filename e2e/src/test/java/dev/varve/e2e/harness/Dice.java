@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 
-/** All the chance in a simulation. */
+/** Seeded random choices, so that a seed replays a test. */
 public final class Dice {
     private final Random random;
 

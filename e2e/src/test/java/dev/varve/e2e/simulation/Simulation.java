@@ -2,157 +2,101 @@ package dev.varve.e2e.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Joiner;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.MapDifference;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import dev.varve.e2e.harness.VarveClient;
-import dev.varve.e2e.simulation.driver.ResultViews;
-import dev.varve.e2e.simulation.driver.ServerDriver;
+import dev.varve.e2e.simulation.driver.Driver;
 import dev.varve.e2e.simulation.oracle.ActualRow;
 import dev.varve.e2e.simulation.oracle.HistoryOracle;
 import dev.varve.e2e.simulation.oracle.SourceHistory;
 import dev.varve.e2e.simulation.oracle.TableChecker;
-import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptModel;
 import dev.varve.e2e.simulation.script.ScriptStep;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
-/** Runs a script on Varve, and holds the tables to the oracle's after each round. */
+/** Plays a script through a driver. After each round, the tables must equal the oracle's and the jobs' counts be true. */
 final class Simulation {
-    private final ServerDriver driver;
-    private final ResultViews tables;
+    private final Driver driver;
     private final TableChecker checker = new TableChecker();
-    private final List<String> taken = new ArrayList<>();
-    private SourceHistory said;
+    private final List<List<ScriptStep>> played = new ArrayList<>();
+    private SourceHistory history;
     private Map<String, Map<Long, List<ActualRow>>> rows = Map.of();
 
-    private Simulation(VarveClient varve, ScriptModel model) {
-        driver = new ServerDriver(varve);
-        tables = new ResultViews(varve.database());
-        said = SourceHistory.nothing(model);
+    private Simulation(Driver driver, ScriptModel model) {
+        this.driver = driver;
+        this.history = SourceHistory.nothing(model);
     }
 
     /**
-     * A run that fails leaves its tables to be looked at.
+     * Fails at the first round that goes wrong, and lists the steps up to it.
      *
-     * @param rounds of which the first applies a model
+     * @param title names the script in that failure, and should say how to replay it
+     * @param rounds the first of them must apply a model
      */
-    static void run(VarveClient varve, String title, List<List<ScriptStep>> rounds) {
+    static void run(Driver driver, String title, List<List<ScriptStep>> rounds) {
         Simulation simulation =
-                new Simulation(varve, ((ScriptStep.Apply) rounds.get(0).get(0)).model());
+                new Simulation(driver, ((ScriptStep.Apply) rounds.get(0).get(0)).model());
         try {
             rounds.forEach(simulation::play);
-            simulation.end();
+            driver.finish(simulation.history.model());
         } catch (AssertionError | RuntimeException e) {
+            String steps = simulation.played.stream()
+                    .map(round -> Joiner.on("\n  & ").join(round))
+                    .collect(Collectors.joining("\n"));
             throw new AssertionError(
                     "%s failed in the last of these steps; & joins those that raced:%n%s%n%s"
-                            .formatted(title, String.join("\n", simulation.taken), e),
+                            .formatted(title, steps, e),
                     e);
         }
     }
 
-    private void end() {
-        List<ScriptEntity> childrenFirst = new ArrayList<>(said.model().entities());
-        Collections.reverse(childrenFirst);
-        for (ScriptEntity entity : childrenFirst) {
-            driver.run("check", said.model().slug(entity.name()));
-            driver.run("delete", said.model().slug(entity.name()), "--force");
-        }
-    }
-
     private void play(List<ScriptStep> round) {
-        taken.add(round.stream().map(ScriptStep::toString).collect(Collectors.joining("\n  & ")));
-        ScriptModel model = said.model();
-        int loadsBefore = tables.loads(model);
-        List<ServerDriver.Result> results = round.stream()
-                .map(step ->
-                        CompletableFuture.supplyAsync(() -> driver.take(step, model), work -> new Thread(work).start()))
-                .toList()
-                .stream()
-                .map(CompletableFuture::join)
-                .toList();
+        played.add(round);
+        ScriptModel model = history.model();
+        int loadsBefore = driver.loads(model);
+        List<Driver.Result> results = driver.take(round, model);
         for (int i = 0; i < round.size(); i++) {
-            said = said.after(round.get(i), results.get(i).job());
+            history = history.after(round.get(i), results.get(i).job());
         }
         Map<String, Map<Long, List<ActualRow>>> before = rows;
-        rows = tables.read(said.model());
+        rows = driver.tables(history.model());
 
-        // A feed may reach the tables in several batches.
-        TableChecker.Gap gap = round.size() > 1 || tables.loads(model) > loadsBefore + 1
+        // The events of one step may reach the tables in several loads.
+        TableChecker.Gap gap = round.size() > 1 || driver.loads(model) > loadsBefore + 1
                 ? TableChecker.Gap.SERIES
                 : round.get(0) instanceof ScriptStep.Apply ? TableChecker.Gap.ONE_MIGRATION : TableChecker.Gap.ONE_LOAD;
-        assertThat(checker.faults(HistoryOracle.tables(said), rows, gap).stream()
+        assertThat(checker.faults(HistoryOracle.tables(history), rows, gap).stream()
                         .limit(10))
                 .isEmpty();
-        rows.keySet().forEach(this::checkCurrentView);
         if (round.size() == 1) {
             checkResult(round.get(0), results.get(0), before);
         }
     }
 
-    private void checkCurrentView(String entity) {
-        assertThat(tables.current(said.model().slug(entity)))
-                .as("the current view of %s", entity)
-                .containsExactlyInAnyOrderElementsOf(rows.get(entity).values().stream()
-                        .map(history -> history.get(history.size() - 1))
-                        .filter(row -> "0".equals(row.columns().get("bg_isdeleted")))
-                        .map(ActualRow::sk)
-                        .toList());
-    }
-
-    /** The keys that were added, changed and deleted. */
-    private static List<Long> keyCounts(Map<Long, List<ActualRow>> before, Map<Long, List<ActualRow>> after) {
-        Long[] counts = {0L, 0L, 0L};
-        for (Long key : Sets.union(before.keySet(), after.keySet())) {
-            List<ActualRow> old = before.getOrDefault(key, List.of());
-            List<ActualRow> now = after.getOrDefault(key, List.of());
-            if (!Lists.transform(old, ActualRow::stored).equals(Lists.transform(now, ActualRow::stored))) {
-                counts[alive(old) == alive(now) ? 1 : alive(now) ? 0 : 2]++;
-            }
-        }
-        return List.of(counts);
-    }
-
-    private static boolean alive(List<ActualRow> history) {
-        return !history.isEmpty()
-                && "0".equals(history.get(history.size() - 1).columns().get("bg_isdeleted"));
-    }
-
-    private void checkResult(
-            ScriptStep step, ServerDriver.Result result, Map<String, Map<Long, List<ActualRow>>> before) {
+    private void checkResult(ScriptStep step, Driver.Result result, Map<String, Map<Long, List<ActualRow>>> before) {
         if (step instanceof ScriptStep.Apply && !result.forced()) {
             before.forEach((entity, old) -> assertThat(bySk(rows.get(entity)).keySet())
                     .as("the surrogate keys of %s after a change that needed no force", entity)
                     .containsAll(bySk(old).keySet()));
         } else if (step instanceof ScriptStep.DryRun dry) {
             String entity = entity(dry.step());
-            int versions = HistoryOracle.tables(said.after(dry.step(), result.job())).get(entity).values().stream()
+            int versions = HistoryOracle.tables(history.after(dry.step(), result.job())).get(entity).values().stream()
                     .mapToInt(List::size)
                     .sum();
             assertThat(rows).as("the tables after a dry run").isEqualTo(before);
-            assertThat(result.inserted() - result.removed())
+            assertThat(result.counts().inserted() - result.counts().removed())
                     .as("the rows that a dry run would add")
                     .isEqualTo(versions - bySk(rows.get(entity)).size());
         } else if (step instanceof ScriptStep.Load || step instanceof ScriptStep.Undo) {
-            Map<Long, ActualRow> old = bySk(before.get(entity(step)));
-            Map<Long, ActualRow> now = bySk(rows.get(entity(step)));
-            List<Long> kept = now.keySet().stream().filter(old::containsKey).toList();
-            long changed = kept.stream()
-                    .filter(sk -> !old.get(sk).stored().equals(now.get(sk).stored()))
-                    .count();
-            assertThat(result)
+            assertThat(result.counts())
                     .as("the job's counts")
-                    .isEqualTo(new ServerDriver.Result(
-                            result.job(),
-                            now.size() - kept.size(),
-                            changed,
-                            old.size() - kept.size(),
-                            keyCounts(before.get(entity(step)), rows.get(entity(step))),
-                            false));
+                    .isEqualTo(counts(before.get(entity(step)), rows.get(entity(step))));
         }
         if (step instanceof ScriptStep.Load load) {
             Map<Long, List<ActualRow>> table = rows.get(load.entity());
@@ -167,11 +111,44 @@ final class Simulation {
         }
     }
 
+    /** What a job must report if it has turned the one table into the other. */
+    private static Driver.Counts counts(Map<Long, List<ActualRow>> before, Map<Long, List<ActualRow>> after) {
+        MapDifference<Long, String> bySk = Maps.difference(bySk(before), bySk(after));
+        long added = 0;
+        long changed = 0;
+        long deleted = 0;
+        for (Long key : Sets.union(before.keySet(), after.keySet())) {
+            List<ActualRow> old = before.getOrDefault(key, List.of());
+            List<ActualRow> now = after.getOrDefault(key, List.of());
+            if (alive(now) && !alive(old)) {
+                added++;
+            } else if (alive(old) && !alive(now)) {
+                deleted++;
+            } else if (!Lists.transform(old, ActualRow::stored).equals(Lists.transform(now, ActualRow::stored))) {
+                changed++;
+            }
+        }
+        return new Driver.Counts(
+                bySk.entriesOnlyOnRight().size(),
+                bySk.entriesDiffering().size(),
+                bySk.entriesOnlyOnLeft().size(),
+                added,
+                changed,
+                deleted);
+    }
+
+    private static boolean alive(List<ActualRow> versions) {
+        return !versions.isEmpty() && !Iterables.getLast(versions).deleted();
+    }
+
     private static String entity(ScriptStep job) {
         return (job instanceof ScriptStep.Undo undo ? undo.load() : (ScriptStep.Load) job).entity();
     }
 
-    private static Map<Long, ActualRow> bySk(Map<Long, List<ActualRow>> table) {
-        return table.values().stream().flatMap(List::stream).collect(Collectors.toMap(ActualRow::sk, row -> row));
+    /** The stored rows by their surrogate keys. */
+    private static Map<Long, String> bySk(Map<Long, List<ActualRow>> table) {
+        return table.values().stream()
+                .flatMap(List::stream)
+                .collect(Collectors.toMap(ActualRow::sk, ActualRow::stored));
     }
 }

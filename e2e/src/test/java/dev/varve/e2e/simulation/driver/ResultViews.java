@@ -21,12 +21,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the entities' tables as a user would. */
-public record ResultViews(DatabaseClient database) {
-    private static final Set<String> OWN = Set.of("bg_loadtimestamp", "bg_updatetimestamp", "bg_sourcesystem");
+/** Reads the entities' rows from PostgreSQL through their views, as a user would. */
+record ResultViews(DatabaseClient database) {
+    private static final Set<String> NOT_PREDICTED =
+            Set.of("bg_loadtimestamp", "bg_updatetimestamp", "bg_sourcesystem");
 
     /** By entity and business key, each key's rows in order of time. */
-    public Map<String, Map<Long, List<ActualRow>>> read(ScriptModel model) {
+    Map<String, Map<Long, List<ActualRow>>> read(ScriptModel model) {
         Map<String, Map<Long, List<ActualRow>>> tables = new HashMap<>();
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {
@@ -40,7 +41,7 @@ public record ResultViews(DatabaseClient database) {
     }
 
     /** How many loads have committed so far. */
-    public int loads(ScriptModel model) {
+    int loads(ScriptModel model) {
         return Integer.parseInt(
                 database.rows("SELECT count(*) FROM cor.load_log WHERE NOT dry_run AND starts_with(entity, '%s')"
                                 .formatted(model.prefix()))
@@ -48,7 +49,7 @@ public record ResultViews(DatabaseClient database) {
     }
 
     /** The surrogate keys in an entity's view of what exists now. */
-    public List<Long> current(String slug) {
+    List<Long> current(String slug) {
         return database.rows("SELECT %1$s_sk FROM cor.cor_en_%1$s_current".formatted(slug)).stream()
                 .map(Long::valueOf)
                 .toList();
@@ -68,7 +69,7 @@ public record ResultViews(DatabaseClient database) {
                 for (int column = 4; column <= result.getMetaData().getColumnCount(); column++) {
                     columns.put(result.getMetaData().getColumnName(column), text(result, column));
                 }
-                columns.keySet().removeAll(OWN);
+                columns.keySet().removeAll(NOT_PREDICTED);
                 columns.remove(slug + "_sk");
                 table.computeIfAbsent(Long.valueOf(columns.get("id")), unused -> new ArrayList<>())
                         .add(new ActualRow(result.getLong(1), columns, result.getString(2), result.getString(3)));

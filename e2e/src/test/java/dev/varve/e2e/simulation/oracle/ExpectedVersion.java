@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param since the day of the observation or parent version that started it
  * @param until the next version's {@code since}
  * @param content its SCD2 values and whether it is deleted: what makes it this version
- * @param columns all but the surrogate keys and the clock times
+ * @param columns every column except the surrogate keys and the times of loads
  * @param references by column; empty stands for the unknown member
  */
 public record ExpectedVersion(

@@ -2,7 +2,6 @@ package dev.varve.e2e.simulation.oracle;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
-import dev.varve.e2e.simulation.script.DataGenerator;
 import dev.varve.e2e.simulation.script.Days;
 import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptModel;
@@ -24,31 +23,34 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The tables that docs/history.md asks for. It shares no code with the product, and starts afresh each time. */
+/**
+ * Computes the tables that docs/history.md asks for. It shares no code with the product, and unlike the product it
+ * computes everything from the beginning each time.
+ */
 public final class HistoryOracle {
     private static final LocalDateTime BEGINNING = LocalDateTime.of(1900, 1, 1, 0, 0);
     private static final LocalDateTime END = LocalDateTime.of(9999, 12, 31, 0, 0);
 
-    private record Member(String entity, long key) {}
+    private record EntityKey(String entity, long key) {}
 
     private final ScriptModel model;
-    private final Map<Member, NavigableMap<Integer, KeyStates.State>> lives = new HashMap<>();
+    private final Map<EntityKey, NavigableMap<Integer, KeyStates.State>> states = new HashMap<>();
 
     /** The versions that a key's own observations start, by day, with their SCD2 values. */
-    private final Map<Member, NavigableMap<Integer, KeyStates.State>> own = new HashMap<>();
+    private final Map<EntityKey, NavigableMap<Integer, KeyStates.State>> own = new HashMap<>();
 
-    /** The days on which its versions start, with those that its parents pass down. */
-    private final Map<Member, TreeSet<Integer>> starts = new HashMap<>();
+    /** The days on which a key's versions start, including those on which a parent's change splits a version. */
+    private final Map<EntityKey, TreeSet<Integer>> starts = new HashMap<>();
 
-    private HistoryOracle(SourceHistory said) {
-        model = said.model();
+    private HistoryOracle(SourceHistory history) {
+        model = history.model();
         for (ScriptEntity entity : model.entities()) {
-            for (long key = 0; key <= DataGenerator.ALL_KEYS; key++) {
-                NavigableMap<Integer, KeyStates.State> life = KeyStates.of(said, entity, key);
-                if (!life.isEmpty()) {
-                    Member member = new Member(entity.name(), key);
-                    lives.put(member, life);
-                    own.put(member, ownVersions(entity, life));
+            for (long key : history.keys(entity.name())) {
+                NavigableMap<Integer, KeyStates.State> byDay = KeyStates.of(history, entity, key);
+                if (!byDay.isEmpty()) {
+                    EntityKey member = new EntityKey(entity.name(), key);
+                    states.put(member, byDay);
+                    own.put(member, ownVersions(entity, byDay));
                     starts.put(member, new TreeSet<>(own.get(member).keySet()));
                 }
             }
@@ -56,17 +58,17 @@ public final class HistoryOracle {
         boolean grew = true;
         while (grew) {
             grew = false;
-            for (Member member : lives.keySet()) {
+            for (EntityKey member : states.keySet()) {
                 grew |= starts.get(member).addAll(passedDown(member));
             }
         }
     }
 
     /** By entity and business key, each key's versions in order. */
-    public static Map<String, Map<Long, List<ExpectedVersion>>> tables(SourceHistory said) {
-        HistoryOracle oracle = new HistoryOracle(said);
+    public static Map<String, Map<Long, List<ExpectedVersion>>> tables(SourceHistory history) {
+        HistoryOracle oracle = new HistoryOracle(history);
         Map<String, Map<Long, List<ExpectedVersion>>> tables = new HashMap<>();
-        said.model().entities().forEach(entity -> tables.put(entity.name(), new TreeMap<>()));
+        history.model().entities().forEach(entity -> tables.put(entity.name(), new TreeMap<>()));
         oracle.starts.forEach((member, days) -> tables.get(member.entity())
                 .put(
                         member.key(),
@@ -75,9 +77,9 @@ public final class HistoryOracle {
     }
 
     private static NavigableMap<Integer, KeyStates.State> ownVersions(
-            ScriptEntity entity, NavigableMap<Integer, KeyStates.State> life) {
+            ScriptEntity entity, NavigableMap<Integer, KeyStates.State> byDay) {
         NavigableMap<Integer, KeyStates.State> versions = new TreeMap<>();
-        life.forEach((day, state) -> {
+        byDay.forEach((day, state) -> {
             Map.Entry<Integer, KeyStates.State> open = versions.lastEntry();
             boolean starts = open == null || (entity.historized() && differs(entity, open.getValue(), state));
             versions.put(starts ? day : open.getKey(), state);
@@ -85,7 +87,7 @@ public final class HistoryOracle {
         return versions;
     }
 
-    /** A property that is stated for the first time makes no difference. */
+    /** Whether the new state starts a version. A property that is stated for the first time starts none. */
     private static boolean differs(ScriptEntity entity, KeyStates.State old, KeyStates.State state) {
         return old.deleted() != state.deleted()
                 || entity.withScd(2).stream()
@@ -94,7 +96,8 @@ public final class HistoryOracle {
                                 property -> !Objects.equals(text(value(property, old)), text(value(property, state))));
     }
 
-    private List<Integer> passedDown(Member member) {
+    /** The days on which a parent that the key follows starts a version. */
+    private List<Integer> passedDown(EntityKey member) {
         ScriptEntity entity = model.entity(member.entity());
         List<Integer> days = new ArrayList<>();
         own.get(member).forEach((since, state) -> {
@@ -112,7 +115,7 @@ public final class HistoryOracle {
         return days;
     }
 
-    private ExpectedVersion version(Member member, int since) {
+    private ExpectedVersion version(EntityKey member, int since) {
         ScriptEntity entity = model.entity(member.entity());
         TreeSet<Integer> days = starts.get(member);
         Integer until = days.higher(since);
@@ -154,25 +157,27 @@ public final class HistoryOracle {
                 member.key(), since, until == null ? Integer.MAX_VALUE : until, content, columns, references);
     }
 
-    private @Nullable Object valueIn(Member member, int since, ScriptProperty property) {
-        NavigableMap<Integer, KeyStates.State> life = lives.get(member);
+    private @Nullable Object valueIn(EntityKey member, int since, ScriptProperty property) {
+        NavigableMap<Integer, KeyStates.State> byDay = states.get(member);
         KeyStates.State state = switch (property.scd()) {
             case 2 -> own.get(member).floorEntry(since).getValue();
-            case 1 -> life.lastEntry().getValue();
+            case 1 -> byDay.lastEntry().getValue();
             default ->
-                life.values().stream()
+                byDay.values().stream()
                         .filter(early -> early.values().containsKey(property.column()))
                         .findFirst()
-                        .orElse(life.firstEntry().getValue());
+                        .orElse(byDay.firstEntry().getValue());
         };
         return value(property, state);
     }
 
-    private Optional<Member> known(String entity, @Nullable Object key) {
-        return Optional.ofNullable(key).map(id -> new Member(entity, (Long) id)).filter(lives::containsKey);
+    private Optional<EntityKey> known(String entity, @Nullable Object key) {
+        return Optional.ofNullable(key)
+                .map(id -> new EntityKey(entity, (Long) id))
+                .filter(states::containsKey);
     }
 
-    private ExpectedVersion.Reference validAt(Member member, LocalDateTime at) {
+    private ExpectedVersion.Reference validAt(EntityKey member, LocalDateTime at) {
         long changes = starts.get(member).stream()
                 .skip(1)
                 .filter(day -> !Days.start(day).isAfter(at))

@@ -16,9 +16,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One key's states through time, from nothing but what was said. It is written to be evident, not quick. */
+/** Replays what the sources said of one key, to find its state on each day. It is written to be plain, not quick. */
 final class KeyStates {
-    /** @param values by column, all that were stated so far */
+    /** @param values by column, the latest of each value that a source has stated so far */
     record State(Map<String, @Nullable Object> values, boolean deleted) {}
 
     /** A file with {@code clear} says of each key that it is present or absent; a truncate, that all are absent. */
@@ -32,34 +32,35 @@ final class KeyStates {
     }
 
     private record Observation(
-            int day, long order, ScriptImport source, Kind kind, Map<String, @Nullable Object> values) {}
+            int day, long order, ScriptImport anImport, Kind kind, Map<String, @Nullable Object> values) {}
 
     private KeyStates() {}
 
     /** The state at the end of each day on which the key was observed. */
-    static NavigableMap<Integer, State> of(SourceHistory said, ScriptEntity entity, long key) {
+    static NavigableMap<Integer, State> of(SourceHistory history, ScriptEntity entity, long key) {
         // The sort is stable: at one instant events stay before files.
         List<Observation> observations = Stream.concat(
-                        events(said, entity, key).sorted(Comparator.comparingLong(Observation::order)),
-                        files(said, entity, key).sorted(Comparator.comparingLong(Observation::order)))
+                        events(history, entity, key).sorted(Comparator.comparingLong(Observation::order)),
+                        files(history, entity, key).sorted(Comparator.comparingLong(Observation::order)))
                 .sorted(Comparator.comparingInt(Observation::day))
                 .toList();
         NavigableMap<Integer, State> states = new TreeMap<>();
         Map<String, @Nullable Object> values = new HashMap<>();
+        // The imports that have stated the key and not dropped it since.
         Set<ScriptImport> holders = new HashSet<>();
         boolean exists = false;
         boolean droppedByFile = false;
         // The imports whose exports keep the key alive although another's has dropped it.
-        Set<ScriptImport> keepers = Set.of();
+        Set<ScriptImport> keptAliveBy = Set.of();
         for (Observation seen : observations) {
             if (seen.kind() == Kind.DELETE || seen.kind() == Kind.ABSENT) {
-                if (!holders.remove(seen.source()) && seen.kind() == Kind.ABSENT) {
+                if (!holders.remove(seen.anImport()) && seen.kind() == Kind.ABSENT) {
                     continue;
                 }
-                boolean ofFile = seen.source() != ScriptImport.LIVE;
-                keepers = ofFile ? listing(said, entity, key, seen.day(), seen.source()) : Set.of();
-                holders.addAll(keepers);
-                if (keepers.isEmpty()) {
+                boolean ofFile = seen.anImport() != ScriptImport.LIVE;
+                keptAliveBy = ofFile ? listing(history, entity, key, seen.day(), seen.anImport()) : Set.of();
+                holders.addAll(keptAliveBy);
+                if (keptAliveBy.isEmpty()) {
                     droppedByFile = ofFile;
                     if (exists && entity.marksDeletes()) {
                         exists = false;
@@ -67,67 +68,68 @@ final class KeyStates {
                     }
                 }
             } else if (seen.kind() == Kind.PRESENT
-                    ? !holders.contains(seen.source()) || droppedByFile
+                    ? !holders.contains(seen.anImport()) || droppedByFile
                     : seen.kind() != (exists ? Kind.INSERT : Kind.UPDATE)) {
                 exists = true;
                 droppedByFile = false;
-                keepers = keepers.contains(seen.source()) ? keepers : Set.of();
-                holders.add(seen.source());
+                keptAliveBy = keptAliveBy.contains(seen.anImport()) ? keptAliveBy : Set.of();
+                holders.add(seen.anImport());
                 values.putAll(seen.values());
                 states.put(seen.day(), new State(new HashMap<>(values), false));
             }
         }
-        ScriptImport removed = said.removed();
+        ScriptImport removed = history.removed();
         if (removed != null
-                && !keepers.isEmpty()
+                && !keptAliveBy.isEmpty()
                 && exists
                 && entity.marksDeletes()
-                && listing(said, entity, key, Days.PRESENT, removed).isEmpty()) {
+                && listing(history, entity, key, Days.PRESENT, removed).isEmpty()) {
             states.put(Days.PRESENT, new State(values, true));
         }
         return states;
     }
 
-    /** The imports, but for that one, whose latest file with {@code clear} as of that day has the key. */
+    /** The imports other than {@code except} whose latest file with {@code clear}, as of that day, has the key. */
     private static Set<ScriptImport> listing(
-            SourceHistory said, ScriptEntity entity, long key, int day, ScriptImport except) {
+            SourceHistory history, ScriptEntity entity, long key, int day, ScriptImport except) {
         Map<ScriptImport, ScriptStep.Load> latest = new HashMap<>();
-        said.files().values().stream()
+        history.files().values().stream()
                 .filter(load -> load.entity().equals(entity.name()) && load.clear() && load.day() <= day)
                 .sorted(Comparator.comparingInt(ScriptStep.Load::day))
-                .forEach(load -> latest.put(load.source(), load));
+                .forEach(load -> latest.put(load.anImport(), load));
         latest.remove(except);
         latest.values().removeIf(load -> load.lines().stream().noneMatch(line -> line.key() == key));
         return latest.keySet();
     }
 
-    private static Stream<Observation> files(SourceHistory said, ScriptEntity entity, long key) {
+    private static Stream<Observation> files(SourceHistory history, ScriptEntity entity, long key) {
         List<Observation> observations = new ArrayList<>();
-        said.files().forEach((job, load) -> {
+        history.files().forEach((job, load) -> {
             if (load.entity().equals(entity.name())) {
                 Kind kind = load.clear() ? Kind.MERGE : Kind.valueOf(load.mode().name());
                 List<ScriptStep.Line> lines =
                         load.lines().stream().filter(line -> line.key() == key).toList();
-                lines.forEach(
-                        line -> observations.add(new Observation(line.day(), job, load.source(), kind, line.values())));
+                lines.forEach(line ->
+                        observations.add(new Observation(line.day(), job, load.anImport(), kind, line.values())));
                 if (load.clear() && lines.isEmpty()) {
-                    observations.add(new Observation(load.day(), job, load.source(), Kind.ABSENT, Map.of()));
+                    observations.add(new Observation(load.day(), job, load.anImport(), Kind.ABSENT, Map.of()));
                 } else if (load.clear() && lines.stream().anyMatch(line -> line.day() < load.day())) {
-                    observations.add(new Observation(load.day(), job, load.source(), Kind.PRESENT, Map.of()));
+                    observations.add(new Observation(load.day(), job, load.anImport(), Kind.PRESENT, Map.of()));
                 }
             }
         });
         return observations.stream();
     }
 
-    private static Stream<Observation> events(SourceHistory said, ScriptEntity entity, long key) {
-        List<ScriptStep.Change> topic = said.feeds().stream()
-                .filter(feed -> feed.entity().equals(entity.name()))
-                .flatMap(feed -> feed.changes().stream())
+    private static Stream<Observation> events(SourceHistory history, ScriptEntity entity, long key) {
+        List<ScriptStep.Change> topic = history.events().stream()
+                .filter(some -> some.entity().equals(entity.name()))
+                .flatMap(some -> some.changes().stream())
                 .filter(change -> change.key() == key || change.operation() == ScriptStep.Operation.TRUNCATE)
                 .distinct()
                 .toList();
         return topic.stream().map(change -> {
+            // The log decides the order, not the clock: a change counts no earlier than those before it in the log.
             int lifted = topic.subList(0, topic.indexOf(change) + 1).stream()
                     .filter(earlier -> earlier.position() <= change.position())
                     .mapToInt(ScriptStep.Change::day)

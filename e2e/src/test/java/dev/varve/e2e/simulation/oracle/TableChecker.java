@@ -15,18 +15,24 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Follows the tables from round to round, and names what is wrong with them. */
+/**
+ * Compares the tables with the oracle's. It remembers the round before, so it also finds surrogate keys that changed or
+ * were used again, and rows that were written without need.
+ */
 public final class TableChecker {
-    /** What lies between two looks at the tables. Within a series, a version may go and come again. */
+    /**
+     * What has happened since the last check. In a series of transactions a version may be removed and come back with a
+     * new surrogate key, so fewer rules can be checked.
+     */
     public enum Gap {
         ONE_LOAD,
         ONE_MIGRATION,
         SERIES
     }
 
-    private record Held(ExpectedVersion version, ActualRow row) {}
+    private record MatchedRow(ExpectedVersion version, ActualRow row) {}
 
-    private final Map<String, Map<Long, List<Held>>> last = new HashMap<>();
+    private final Map<String, Map<Long, List<MatchedRow>>> last = new HashMap<>();
     private final Map<String, Long> highest = new HashMap<>();
 
     public List<String> faults(
@@ -39,16 +45,17 @@ public final class TableChecker {
             return faults;
         }
         expected.forEach((entity, versions) -> {
-            Map<Long, List<Held>> table = new TreeMap<>();
+            Map<Long, List<MatchedRow>> table = new TreeMap<>();
             versions.forEach((key, history) -> {
                 List<ActualRow> rows = actual.get(entity).get(key);
-                List<Held> now = IntStream.range(0, rows.size())
-                        .mapToObj(i -> new Held(history.get(i), rows.get(i)))
+                List<MatchedRow> now = IntStream.range(0, rows.size())
+                        .mapToObj(i -> new MatchedRow(history.get(i), rows.get(i)))
                         .toList();
-                List<Held> before = last.getOrDefault(entity, Map.of()).getOrDefault(key, List.of());
+                List<MatchedRow> before = last.getOrDefault(entity, Map.of()).getOrDefault(key, List.of());
                 Stream.of(
-                                now.stream().flatMap(held -> differences(held, actual)),
-                                now.stream().flatMap(held -> reuse(held, before, highest.getOrDefault(entity, 0L))),
+                                now.stream().flatMap(matched -> differences(matched, actual)),
+                                now.stream()
+                                        .flatMap(matched -> reuse(matched, before, highest.getOrDefault(entity, 0L))),
                                 before.stream()
                                         .filter(unused -> gap != Gap.SERIES)
                                         .flatMap(old -> lostKey(old, before, now, gap)),
@@ -62,7 +69,7 @@ public final class TableChecker {
             last.put(entity, table);
             table.values().stream()
                     .flatMap(List::stream)
-                    .forEach(held -> highest.merge(entity, held.row().sk(), Math::max));
+                    .forEach(matched -> highest.merge(entity, matched.row().sk(), Math::max));
         });
         return faults;
     }
@@ -90,9 +97,9 @@ public final class TableChecker {
         }
     }
 
-    private static Stream<String> differences(Held held, Map<String, Map<Long, List<ActualRow>>> actual) {
-        Map<String, @Nullable String> expected = new TreeMap<>(held.version().columns());
-        held.version()
+    private static Stream<String> differences(MatchedRow matched, Map<String, Map<Long, List<ActualRow>>> actual) {
+        Map<String, @Nullable String> expected = new TreeMap<>(matched.version().columns());
+        matched.version()
                 .references()
                 .forEach((column, reference) -> expected.put(
                         column,
@@ -103,30 +110,30 @@ public final class TableChecker {
                                         .sk())
                                 .orElse(-1L)
                                 .toString()));
-        Map<String, @Nullable String> found = held.row().columns();
+        Map<String, @Nullable String> found = matched.row().columns();
         if (!expected.keySet().equals(found.keySet())) {
             return Stream.of("has the columns " + found.keySet() + ", not " + expected.keySet());
         }
         return expected.keySet().stream()
                 .filter(column -> !Objects.equals(expected.get(column), found.get(column)))
                 .map(column -> "the version of day %d has %s = %s, not %s"
-                        .formatted(held.version().since(), column, found.get(column), expected.get(column)));
+                        .formatted(matched.version().since(), column, found.get(column), expected.get(column)));
     }
 
-    private static Stream<String> reuse(Held held, List<Held> before, long highest) {
-        long sk = held.row().sk();
+    private static Stream<String> reuse(MatchedRow matched, List<MatchedRow> before, long highest) {
+        long sk = matched.row().sk();
         return sk <= highest && find(before, sk).isEmpty()
                 ? Stream.of("reuses the surrogate key " + sk)
                 : Stream.empty();
     }
 
     /**
-     * A version that is still there, with its start and content, keeps its key. So does one whose bounds or content
-     * alone have changed, unless an older key has a claim to what it became.
+     * A version with the same start and content must keep its surrogate key. So must one of which only the start or only
+     * the content has changed, unless the new version has taken over the key of another stored row.
      */
-    private static Stream<String> lostKey(Held old, List<Held> before, List<Held> now, Gap gap) {
+    private static Stream<String> lostKey(MatchedRow old, List<MatchedRow> before, List<MatchedRow> now, Gap gap) {
         ExpectedVersion was = old.version();
-        Held first = now.get(0);
+        MatchedRow first = now.get(0);
         if (old.equals(before.get(0))
                 && first.row().sk() == old.row().sk()
                 && first.version().content().equals(was.content())) {
@@ -135,29 +142,32 @@ public final class TableChecker {
         }
         boolean gone = find(now, old.row().sk()).isEmpty();
         return now.stream()
-                .filter(held -> held.row().sk() != old.row().sk())
-                .filter(held -> {
-                    ExpectedVersion is = held.version();
+                .filter(matched -> matched.row().sk() != old.row().sk())
+                .filter(matched -> {
+                    ExpectedVersion is = matched.version();
                     boolean sameStart = is.since() == was.since();
                     boolean sameContent =
                             gap == Gap.ONE_MIGRATION ? sameStart : is.content().equals(was.content());
                     boolean overlaps = is.since() < was.until() && was.since() < is.until();
-                    boolean newKey = find(before, held.row().sk()).isEmpty();
+                    boolean newKey = find(before, matched.row().sk()).isEmpty();
                     return (sameStart && sameContent) || (gone && newKey && (sameStart || (sameContent && overlaps)));
                 })
-                .map(held -> "the version of day %d had the surrogate key %d, and has %d"
-                        .formatted(was.since(), old.row().sk(), held.row().sk()));
+                .map(matched -> "the version of day %d had the surrogate key %d, and has %d"
+                        .formatted(was.since(), old.row().sk(), matched.row().sk()));
     }
 
-    private static Stream<String> rewrite(Held old, List<Held> now) {
+    private static Stream<String> rewrite(MatchedRow old, List<MatchedRow> now) {
         return find(now, old.row().sk()).stream()
                 .filter(row -> row.stored().equals(old.row().stored())
                         && !row.writer().equals(old.row().writer()))
                 .map(row -> "the row " + row.sk() + " was written, and is as it was");
     }
 
-    private static Optional<ActualRow> find(List<Held> history, long sk) {
-        return history.stream().map(Held::row).filter(row -> row.sk() == sk).findFirst();
+    private static Optional<ActualRow> find(List<MatchedRow> history, long sk) {
+        return history.stream()
+                .map(MatchedRow::row)
+                .filter(row -> row.sk() == sk)
+                .findFirst();
     }
 
     private static String lines(Stream<?> items) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The oracle and the checker on a history made by hand: right as it is, and then broken in one way at a time. */
+/** The oracle and the checker on a history that is written out: first as it should be, then with one fault at a time. */
 class TableCheckerTest {
     private static final String BEGINNING = "1900-01-01 00:00:00.000000";
     private static final String DAY_5 = "2020-01-06 00:00:00.000000";
@@ -37,7 +37,7 @@ class TableCheckerTest {
             false);
 
     /** Employee 1 reports to themselves, and from day 9 to 2, who reports to 1. */
-    private static final SourceHistory SAID = SourceHistory.nothing(
+    private static final SourceHistory HISTORY = SourceHistory.nothing(
                     new ScriptModel("t", List.of(EMPLOYEE), ScriptType.INTEGER, "sha1", true))
             .after(load(5, 1, 1), 1)
             .after(load(5, 2, 1), 2)
@@ -52,19 +52,19 @@ class TableCheckerTest {
 
     @BeforeEach
     void theRightHistoryPasses() {
-        assertThat(faults(SAID)).isEmpty();
+        assertThat(faults(HISTORY)).isEmpty();
     }
 
     @Test
     void namesALostVersion() {
         rows.remove(3);
-        assertThat(faults(SAID)).singleElement().asString().startsWith("employee 2: has 1 versions, not 2");
+        assertThat(faults(HISTORY)).singleElement().asString().startsWith("employee 2: has 1 versions, not 2");
     }
 
     @Test
     void namesAKeyThatNoSourceBrought() {
         rows.add(row(15, "3", "1", 1, BEGINNING, END, DAY_5));
-        assertThat(faults(SAID)).singleElement().asString().startsWith("employee 3: has 1 versions, not 0");
+        assertThat(faults(HISTORY)).singleElement().asString().startsWith("employee 3: has 1 versions, not 0");
     }
 
     @Test
@@ -74,7 +74,7 @@ class TableCheckerTest {
             Map<String, @Nullable String> wrong = new TreeMap<>(right.columns());
             wrong.put(column, "01");
             rows.set(0, new ActualRow(right.sk(), wrong, right.stored(), right.writer()));
-            assertThat(faults(SAID))
+            assertThat(faults(HISTORY))
                     .containsExactly("employee 1: the version of day 5 has %s = 01, not %s"
                             .formatted(column, right.columns().get(column)));
         }
@@ -83,7 +83,7 @@ class TableCheckerTest {
     @Test
     void namesAVersionThatChangedItsKey() {
         rows.set(2, row(15, "2", "1", 1, BEGINNING, DAY_9, DAY_5));
-        assertThat(faults(SAID))
+        assertThat(faults(HISTORY))
                 .containsExactly("employee 2: the version of day 5 had the surrogate key 2, and has 15");
     }
 
@@ -93,28 +93,28 @@ class TableCheckerTest {
         rows.set(1, row(15, "1", "2", 14, DAY_7, END, DAY_7));
         rows.set(2, row(2, "2", "1", 1, BEGINNING, DAY_7, DAY_5));
         rows.set(3, row(14, "2", "1", 15, DAY_7, END, DAY_7));
-        assertThat(faults(SAID.after(load(7, 1, 2), 4)))
+        assertThat(faults(HISTORY.after(load(7, 1, 2), 4)))
                 .containsExactly("employee 1: the version of day 9 had the surrogate key 13, and has 15");
     }
 
     @Test
     void namesAReusedKey() {
         rows.add(row(7, "3", "1", 13, BEGINNING, END, DAY_9));
-        assertThat(faults(SAID.after(load(9, 3, 1), 4))).containsExactly("employee 3: reuses the surrogate key 7");
+        assertThat(faults(HISTORY.after(load(9, 3, 1), 4))).containsExactly("employee 3: reuses the surrogate key 7");
     }
 
     @Test
     void namesARowThatWasWrittenInVain() {
         ActualRow row = rows.get(0);
         rows.set(0, new ActualRow(row.sk(), row.columns(), row.stored(), "another transaction"));
-        assertThat(faults(SAID)).containsExactly("employee 1: the row 1 was written, and is as it was");
+        assertThat(faults(HISTORY)).containsExactly("employee 1: the row 1 was written, and is as it was");
     }
 
-    private List<String> faults(SourceHistory said) {
+    private List<String> faults(SourceHistory history) {
         Map<Long, List<ActualRow>> table = rows.stream()
                 .collect(Collectors.groupingBy(row -> Long.valueOf(row.columns().get("id"))));
         return checker.faults(
-                HistoryOracle.tables(said), Map.of(ScriptModel.HIERARCHY, table), TableChecker.Gap.ONE_LOAD);
+                HistoryOracle.tables(history), Map.of(ScriptModel.HIERARCHY, table), TableChecker.Gap.ONE_LOAD);
     }
 
     private static ScriptStep load(int day, long key, long manager) {

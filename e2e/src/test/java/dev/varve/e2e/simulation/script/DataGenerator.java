@@ -10,33 +10,32 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes up the files and events of one entity. */
+/** Generates the files and events of one entity. */
 public final class DataGenerator {
-    /** Most happens to the keys up to this one, and they refer to each other. */
+    /** Small files and events concern only the keys from 0 to this one, and those keys refer only to each other. */
     static final int BUSY_KEYS = 5;
-
-    /** Enough for an export to be stored as its difference from the one before. */
-    public static final int ALL_KEYS = 125;
 
     private final Dice dice;
     private final String name;
+    private final int lastKey;
 
-    /** The table that is exported. */
+    /** The source table as it is now: by key, the values by column. */
     private final Map<Long, Map<String, @Nullable Object>> table = new TreeMap<>();
 
     private final List<ScriptStep.Change> delayed = new ArrayList<>();
     private final List<ScriptStep.Change> delivered = new ArrayList<>();
     private long position = 100;
 
-    DataGenerator(Dice dice, String name) {
+    DataGenerator(Dice dice, String name, int lastKey) {
+        this.lastKey = lastKey;
         this.dice = dice;
         this.name = name;
     }
 
     ScriptStep.Load smallFile(int number, ScriptEntity entity, int day) {
-        ScriptImport source = dice.oneOf(List.of(
+        ScriptImport anImport = dice.oneOf(List.of(
                 ScriptImport.FULL, ScriptImport.FULL, ScriptImport.PART, ScriptImport.PART, ScriptImport.DATED));
-        ScriptStep.Mode mode = source == ScriptImport.DATED || dice.percent(50)
+        ScriptStep.Mode mode = anImport == ScriptImport.DATED || dice.percent(50)
                 ? ScriptStep.Mode.MERGE
                 : dice.oneOf(List.of(ScriptStep.Mode.INSERT, ScriptStep.Mode.UPDATE));
         boolean clear = mode != ScriptStep.Mode.UPDATE && dice.percent(25);
@@ -44,26 +43,26 @@ public final class DataGenerator {
                 dice.shuffled(LongStream.rangeClosed(0, BUSY_KEYS).boxed().toList());
         List<ScriptStep.Line> lines = new ArrayList<>();
         for (long key : keys.subList(0, dice.between(clear ? 0 : 1, keys.size()))) {
-            int first = source == ScriptImport.DATED ? dice.between(0, day + 2) : day;
-            lines.add(new ScriptStep.Line(key, first, row(entity, source, key)));
-            if (source == ScriptImport.DATED && dice.percent(30)) {
-                lines.add(new ScriptStep.Line(key, first + dice.between(1, 3), row(entity, source, key)));
+            int first = anImport == ScriptImport.DATED ? dice.between(0, day + 2) : day;
+            lines.add(new ScriptStep.Line(key, first, row(entity, anImport, key)));
+            if (anImport == ScriptImport.DATED && dice.percent(30)) {
+                lines.add(new ScriptStep.Line(key, first + dice.between(1, 3), row(entity, anImport, key)));
             }
         }
-        return new ScriptStep.Load(number, name, source, mode, clear, day, lines);
+        return new ScriptStep.Load(number, name, anImport, mode, clear, day, lines);
     }
 
-    /** Nearly all keys, with few changes since the last export. */
+    /** A full export: nearly all keys, with few changes since the last one. */
     ScriptStep.Load export(int number, ScriptEntity entity, int day) {
-        ScriptImport source = dice.percent(65) ? ScriptImport.FULL : ScriptImport.PART;
+        ScriptImport anImport = dice.percent(65) ? ScriptImport.FULL : ScriptImport.PART;
         List<ScriptStep.Line> lines = new ArrayList<>();
-        for (long key = 0; key <= ALL_KEYS; key++) {
+        for (long key = 0; key <= lastKey; key++) {
             int chance = key <= BUSY_KEYS ? 20 : 3;
             if (dice.percent(chance)) {
                 change(entity, key);
             }
             if (!dice.percent(chance)) {
-                lines.add(new ScriptStep.Line(key, day, stored(entity, source, key)));
+                lines.add(new ScriptStep.Line(key, day, stored(entity, anImport, key)));
             }
         }
         ScriptStep.Mode mode = dice.percent(80)
@@ -72,15 +71,15 @@ public final class DataGenerator {
         return new ScriptStep.Load(
                 number,
                 name,
-                source,
+                anImport,
                 mode,
                 mode != ScriptStep.Mode.UPDATE && dice.percent(80),
                 day,
                 dice.percent(30) ? dice.shuffled(lines) : lines);
     }
 
-    /** New changes, some held back until a later feed, among late ones and replays. */
-    ScriptStep.Feed events(ScriptEntity entity, int day) {
+    /** New changes, mixed with replays and with changes held back earlier. Some new ones are held back in turn. */
+    ScriptStep.Events events(ScriptEntity entity, int day) {
         List<ScriptStep.Change> changes = new ArrayList<>();
         if (dice.percent(50)) {
             delayed.forEach(change -> changes.add(inPresentTypes(change, entity)));
@@ -93,10 +92,10 @@ public final class DataGenerator {
         for (int replays = dice.between(0, 3); replays > 0; replays--) {
             changes.add(dice.oneOf(delivered));
         }
-        return new ScriptStep.Feed(name, dice.percent(50) ? dice.shuffled(changes) : changes);
+        return new ScriptStep.Events(name, dice.percent(50) ? dice.shuffled(changes) : changes);
     }
 
-    /** Varve reads an event by the model that it has when the event arrives. */
+    /** Varve reads a late event by the present model, so its values must have the present types. */
     private static ScriptStep.Change inPresentTypes(ScriptStep.Change change, ScriptEntity entity) {
         Map<String, @Nullable Object> values = new LinkedHashMap<>(change.values());
         entity.properties().forEach(property -> {
@@ -125,12 +124,12 @@ public final class DataGenerator {
         return new ScriptStep.Change(position, day, ScriptStep.Operation.WRITE, key, values);
     }
 
-    /** Often the same as was last said, and else different in one value. */
-    private Map<String, @Nullable Object> row(ScriptEntity entity, ScriptImport source, long key) {
+    /** The key's row, either as it was or with one value changed. */
+    private Map<String, @Nullable Object> row(ScriptEntity entity, ScriptImport anImport, long key) {
         if (dice.percent(65)) {
             change(entity, key);
         }
-        return stored(entity, source, key);
+        return stored(entity, anImport, key);
     }
 
     private void change(ScriptEntity entity, long key) {
@@ -138,14 +137,14 @@ public final class DataGenerator {
         table.computeIfAbsent(key, unused -> new HashMap<>()).put(property.column(), value(property, key));
     }
 
-    private Map<String, @Nullable Object> stored(ScriptEntity entity, ScriptImport source, long key) {
+    private Map<String, @Nullable Object> stored(ScriptEntity entity, ScriptImport anImport, long key) {
         Map<String, @Nullable Object> stored = table.computeIfAbsent(key, unused -> new HashMap<>());
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         for (ScriptProperty property : entity.properties()) {
             if (!stored.containsKey(property.column())) {
                 stored.put(property.column(), value(property, key));
             }
-            if (source.delivers(property)) {
+            if (anImport.delivers(property)) {
                 Object value = stored.get(property.column());
                 row.put(property.column(), value == null ? null : property.current(value));
             }
@@ -159,7 +158,7 @@ public final class DataGenerator {
         }
         if (ScriptModel.NAMES.contains(property.column())) {
             // One past the last key is a parent that never arrives.
-            return (long) (key <= BUSY_KEYS ? dice.between(0, BUSY_KEYS + 1) : dice.between(0, ALL_KEYS + 1));
+            return (long) (key <= BUSY_KEYS ? dice.between(0, BUSY_KEYS + 1) : dice.between(0, lastKey + 1));
         }
         return dice.oneOf(property.type().samples());
     }

@@ -9,12 +9,12 @@ import java.time.ZoneOffset;
 public final class Days {
     private static final LocalDate FIRST = LocalDate.of(2020, 1, 1);
 
-    /** Stands for the real time, at which an import is removed. It is after all that a script says. */
+    /** The day on which an import is removed. A server does that at the real time, which is after every other day. */
     public static final int PRESENT = 2000;
 
     private Days() {}
 
-    /** Puts {@link #PRESENT} in the place of a time of the real clock. */
+    /** Replaces a time within an hour of the real clock by {@link #PRESENT}, and returns any other as it is. */
     public static LocalDateTime simulated(LocalDateTime time) {
         return Duration.between(time, LocalDateTime.now(ZoneOffset.UTC)).abs().toHours() == 0 ? start(PRESENT) : time;
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Makes up a model, and changes to it. */
+/** Generates a script's first model, and random changes to it. */
 final class ModelGenerator {
     private static final List<Integer> MOSTLY_SCD2 = List.of(2, 2, 2, 2, 1, 0);
     private static final Map<String, List<String>> OPTIONS = new TreeMap<>(Map.of(
@@ -27,7 +27,7 @@ final class ModelGenerator {
         return new ScriptModel(prefix, entities, ScriptType.INTEGER, "sha1", dice.percent(70));
     }
 
-    /** A change after which files and events are read as before, so that it may race with them. */
+    /** A change that affects only the tables. Files and events are read as before, so it may race with them. */
     ScriptStep.Apply changeOfTables(ScriptModel model) {
         ScriptEntity entity = dice.oneOf(model.entities());
         ScriptProperty property = dice.oneOf(entity.properties());

@@ -6,31 +6,37 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The steps of a simulation, which depend on the seed alone. */
+/** Generates the steps of a simulation. The same arguments always give the same steps. */
 public final class Script {
     private final Dice dice;
     private final ModelGenerator models;
     private final Map<String, DataGenerator> sources = new HashMap<>();
     private final List<ScriptStep.Load> undoable = new ArrayList<>();
 
-    /** The entity that gets most exports, so that they make a long series. */
+    /** The entity that gets most of the full exports, so that its chain of exports grows long. */
     private final String exported;
 
     private ScriptModel model;
     private int today = 3;
     private int loads;
 
-    private Script(long seed, String prefix) {
+    private Script(long seed, String prefix, int lastKey) {
         dice = new Dice(seed);
         models = new ModelGenerator(dice);
         model = models.first(prefix);
         exported = dice.oneOf(ScriptModel.NAMES);
-        ScriptModel.NAMES.forEach(name -> sources.put(name, new DataGenerator(dice, name)));
+        ScriptModel.NAMES.forEach(name -> sources.put(name, new DataGenerator(dice, name, lastKey)));
     }
 
-    /** Each round is one step, or several to take at the same time. The first applies a model, and the last removes an import. */
-    public static List<List<ScriptStep>> of(long seed, int rounds, String prefix) {
-        Script script = new Script(seed, prefix);
+    /**
+     * Each round is one step, or several to take at the same time. The first round applies a model, and the last removes
+     * an import.
+     *
+     * @param prefix starts the name of each entity
+     * @param lastKey full exports have the keys from 0 to this one
+     */
+    public static List<List<ScriptStep>> of(long seed, int rounds, String prefix, int lastKey) {
+        Script script = new Script(seed, prefix, lastKey);
         List<List<ScriptStep>> all = new ArrayList<>();
         all.add(List.of(new ScriptStep.Apply(script.model.toString(), script.model)));
         while (all.size() <= rounds) {
@@ -61,7 +67,7 @@ public final class Script {
         if (roll <= 18) {
             return models.changeOfImports(model);
         }
-        return roll <= 40 ? feed(dice.oneOf(ScriptModel.NAMES)) : job();
+        return roll <= 40 ? events(dice.oneOf(ScriptModel.NAMES)) : job();
     }
 
     private List<ScriptStep> race() {
@@ -69,14 +75,14 @@ public final class Script {
         for (int jobs = dice.between(2, 4); jobs > 0; jobs--) {
             steps.add(job());
         }
-        ScriptModel.NAMES.stream().filter(unused -> dice.percent(40)).forEach(name -> steps.add(feed(name)));
+        ScriptModel.NAMES.stream().filter(unused -> dice.percent(40)).forEach(name -> steps.add(events(name)));
         if (dice.percent(35)) {
             steps.add(models.changeOfTables(model));
         }
         return steps;
     }
 
-    private ScriptStep feed(String name) {
+    private ScriptStep events(String name) {
         return sources.get(name).events(model.entity(name), today);
     }
 

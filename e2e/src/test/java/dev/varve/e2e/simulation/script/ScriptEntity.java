@@ -7,9 +7,9 @@ import java.util.TreeMap;
 /**
  * An entity with the business key {@code id}. A property whose column is an entity's name holds keys of that entity.
  *
- * @param parents the entities to which it has a relationship, by such a property
- * @param options its settings in the model file, but for {@code effective}
- * @param fact whether its property {@link #DAY} is {@code effective}
+ * @param parents the entities to which it has a relationship, each through the property of that name
+ * @param options its settings in the model file, other than {@code effective}
+ * @param fact whether the model names its property {@link #DAY} as its {@code effective} time
  */
 public record ScriptEntity(
         String name, List<ScriptProperty> properties, List<String> parents, Map<String, String> options, boolean fact) {

@@ -2,11 +2,11 @@ package dev.varve.e2e.simulation.script;
 
 import java.util.Locale;
 
-/** Every entity has these imports. */
+/** The four imports that every entity of a script has. */
 public enum ScriptImport {
     /** Files with every property. */
     FULL,
-    /** Files with some. */
+    /** Files with only some of the properties. */
     PART,
     /** Files whose rows carry their own time. */
     DATED,

@@ -9,10 +9,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A parent, a hierarchy and a child of both.
+ * A script's model. It has three entities: a parent, a hierarchy that refers to itself, and a child of both.
  *
- * @param prefix sets the names of one simulation apart from those of others
- * @param keyType that of every business key, and so of every {@code via} property
+ * @param prefix starts the name of each entity, so that several scripts can run on one Varve
+ * @param keyType the type of every business key, and so of every {@code via} property
  */
 public record ScriptModel(
         String prefix, List<ScriptEntity> entities, ScriptType keyType, String hashAlgorithm, boolean persistValidity) {
@@ -30,11 +30,12 @@ public record ScriptModel(
                 .orElseThrow();
     }
 
-    /** Also the name of its topic. */
+    /** The entity's name in Varve, which is also the name of its topic. */
     public String slug(String name) {
         return prefix + "_" + name;
     }
 
+    /** The column in which a child holds that parent's surrogate key. */
     public String referenceColumn(String parent) {
         return slug(parent) + "_of_sk";
     }
@@ -81,7 +82,7 @@ public record ScriptModel(
                         .toList());
         declared.put(
                 "imports",
-                imports.stream().map(source -> declare(entity, source)).toList());
+                imports.stream().map(anImport -> declare(entity, anImport)).toList());
         if (entity.fact()) {
             declared.put("effective", entity.property(ScriptEntity.DAY).name());
         }
@@ -98,23 +99,23 @@ public record ScriptModel(
         return declared;
     }
 
-    private Map<String, Object> declare(ScriptEntity entity, ScriptImport source) {
+    private Map<String, Object> declare(ScriptEntity entity, ScriptImport anImport) {
         Map<String, Object> declared = new TreeMap<>();
-        declared.put("name", source.word());
-        declared.put("source", source == ScriptImport.LIVE ? "simulated_events" : "simulated_files");
-        declared.put("from", source == ScriptImport.LIVE ? slug(entity.name()) : source.word() + ".csv");
+        declared.put("name", anImport.word());
+        declared.put("source", anImport == ScriptImport.LIVE ? "simulated_events" : "simulated_files");
+        declared.put("from", anImport == ScriptImport.LIVE ? slug(entity.name()) : anImport.word() + ".csv");
         declared.put(
                 "mappings",
                 entity.properties().stream()
-                        .filter(source::delivers)
+                        .filter(anImport::delivers)
                         .collect(Collectors.toMap(ScriptProperty::name, ScriptProperty::column)));
         declared.put(
                 "omit",
                 entity.properties().stream()
-                        .filter(property -> !source.delivers(property))
+                        .filter(property -> !anImport.delivers(property))
                         .map(ScriptProperty::name)
                         .toList());
-        if (source == ScriptImport.DATED) {
+        if (anImport == ScriptImport.DATED) {
             declared.put("time", "at");
         }
         return declared;

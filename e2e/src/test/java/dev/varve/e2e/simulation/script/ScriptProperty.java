@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * A property other than the key.
  *
  * @param column its column in files and events, which stays when the property is renamed
- * @param types all that it has had, the present one last
+ * @param was its name before the last rename
+ * @param types every type that it has had, the present one last
  * @param partial whether the import {@link ScriptImport#PART} delivers it too
  */
 public record ScriptProperty(
@@ -21,7 +22,7 @@ public record ScriptProperty(
         return types.get(types.size() - 1);
     }
 
-    /** A value that was stated under any of its types, in the present one. */
+    /** Converts a value that a source stated under any of the property's types to the present type. */
     public Object current(Object stated) {
         Object value = stated;
         for (ScriptType type : types) {

@@ -1,10 +1,15 @@
 package dev.varve.e2e.simulation.script;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that a user or a source does. Values go by column, and one that is not stated has no entry. */
+/**
+ * One thing that a user or a source does. Values are kept in maps by source column: a null is an entry with a null
+ * value, and a column that the source left out has no entry.
+ */
 public sealed interface ScriptStep {
     enum Mode {
         MERGE,
@@ -12,7 +17,7 @@ public sealed interface ScriptStep {
         UPDATE
     }
 
-    /** A file's row. Its day is the file's, but for {@link ScriptImport#DATED}. */
+    /** A file's row. It has the file's day, except in a file of {@link ScriptImport#DATED}. */
     record Line(long key, int day, Map<String, @Nullable Object> values) {
         @Override
         public String toString() {
@@ -20,8 +25,8 @@ public sealed interface ScriptStep {
         }
     }
 
-    /** A file's load, which its number names before it has a job. */
-    record Load(int number, String entity, ScriptImport source, Mode mode, boolean clear, int day, List<Line> lines)
+    /** The load of a file. {@code number} identifies it within the script, since job ids are given only when it runs. */
+    record Load(int number, String entity, ScriptImport anImport, Mode mode, boolean clear, int day, List<Line> lines)
             implements ScriptStep {
         @Override
         public String toString() {
@@ -29,7 +34,7 @@ public sealed interface ScriptStep {
                     .formatted(
                             number,
                             entity,
-                            source,
+                            anImport,
                             mode,
                             clear ? " clear" : "",
                             day,
@@ -60,6 +65,7 @@ public sealed interface ScriptStep {
         TRUNCATE
     }
 
+    /** A change in the source table, at that {@code position} of the source's log. */
     record Change(long position, int day, Operation operation, long key, Map<String, @Nullable Object> values) {
         @Override
         public String toString() {
@@ -68,15 +74,19 @@ public sealed interface ScriptStep {
     }
 
     /** Changes in the order in which they reach the entity's topic. */
-    record Feed(String entity, List<Change> changes) implements ScriptStep {
+    record Events(String entity, List<Change> changes) implements ScriptStep {
         @Override
         public String toString() {
-            return "feed " + entity + " " + changes;
+            return "events of " + entity + " " + changes;
         }
     }
 
     /** Takes an import of files out of every entity. It can only be a script's last step. */
-    record RemoveImport(ScriptImport source) implements ScriptStep {}
+    record RemoveImport(ScriptImport anImport) implements ScriptStep {
+        public Set<ScriptImport> remaining() {
+            return EnumSet.complementOf(EnumSet.of(anImport));
+        }
+    }
 
     record Apply(String change, ScriptModel model) implements ScriptStep {
         @Override

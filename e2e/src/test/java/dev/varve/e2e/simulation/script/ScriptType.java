@@ -55,14 +55,14 @@ public enum ScriptType {
         return value;
     }
 
-    /** As a source writes it. */
+    /** The value as a source writes it in a file or an event. */
     public static String spell(Object value) {
         return value instanceof LocalDateTime time
                 ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time)
                 : value.toString();
     }
 
-    /** As in a row hash: two values of one type are equal if their texts are. */
+    /** The value as a row hash spells it. Two values of one type are equal if these texts are. */
     public static String text(Object value) {
         if (value instanceof Boolean flag) {
             return flag ? "1" : "0";
