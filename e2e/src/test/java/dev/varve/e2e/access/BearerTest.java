@@ -4,6 +4,7 @@ import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.CommandResult;
 import dev.varve.e2e.harness.LocalIssuer;
 import dev.varve.e2e.harness.VarveClient;
@@ -18,10 +19,10 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** Which OIDC bearer tokens the API accepts, the roles that it finds in them, and whom it records as the author. */
 @ExtendWith(VarveWithOidc.Shared.class)
 class BearerTest {
     private final VarveWithOidc guarded;
@@ -104,8 +105,7 @@ class BearerTest {
         try (Connection holder = varve.database().connect();
                 Statement statement = holder.createStatement()) {
             statement.execute("BEGIN; SELECT FROM stg.entity WHERE slug = '" + slug + "' FOR NO KEY UPDATE");
-            var forget = CompletableFuture.supplyAsync(
-                    () -> varve.run("forget", slug, "1"), work -> new Thread(work).start());
+            var forget = Background.supply(() -> varve.run("forget", slug, "1"));
             String id = VarveClient.eventually()
                     .until(
                             () -> varve.rows(

@@ -3,6 +3,7 @@ package dev.varve.e2e.access;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.VarveClient;
 import dev.varve.e2e.harness.VarveWithOidc;
 import dev.varve.model.json.Json;
@@ -107,8 +108,8 @@ class LimitsTest {
 
     private void answers(HttpRequest.Builder request, String type, BodyPublisher body, int status, String message) {
         request.header("Content-Type", type).POST(body);
-        List<CompletableFuture<HttpResponse<String>>> answers = Stream.generate(() ->
-                        CompletableFuture.supplyAsync(() -> varve.send(request), work -> new Thread(work).start()))
+        List<CompletableFuture<HttpResponse<String>>> answers = Stream.generate(
+                        () -> Background.supply(() -> varve.send(request)))
                 .limit(AT_ONCE)
                 .toList();
         assertThat(answers.stream().map(CompletableFuture::join).toList()).allSatisfy(answer -> {

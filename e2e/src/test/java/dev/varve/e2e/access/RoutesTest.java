@@ -55,7 +55,7 @@ class RoutesTest {
             return needs == null ? null : needs.value();
         }
 
-        /** It names nothing that exists, so it changes nothing where it is let in. */
+        /** The request names nothing that exists, so it changes nothing even if the role is allowed to send it. */
         HttpResponse<String> send(VarveWithOidc guarded, String token) {
             String address = path().replaceAll("\\{[^}]*}", "999999");
             String type = List.of(method.getParameterTypes()).contains(InputStream.class)

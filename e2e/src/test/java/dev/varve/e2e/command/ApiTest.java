@@ -13,6 +13,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** What holds for the whole REST API: the token, the OpenAPI document, the limit on a body, and paging. */
 @ExtendWith(SharedVarve.class)
 class ApiTest {
     @Test

@@ -5,6 +5,7 @@ import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.CommandResult;
 import dev.varve.e2e.harness.SharedVarve;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** Changing the model with {@code plan}, {@code apply} and {@code delete}. */
 @ExtendWith(SharedVarve.class)
 class ApplyTest {
     private static final String VERSION = "SELECT version FROM model.current_version";
@@ -46,8 +48,7 @@ class ApplyTest {
     void appliesAtTheSameTimeAllTakeEffect(VarveClient varve) {
         List<String> names = Stream.generate(() -> fresh("city")).limit(4).toList();
         names.stream()
-                .map(name -> CompletableFuture.supplyAsync(
-                        () -> varve.apply(Cities.model(name, "")), work -> new Thread(work).start()))
+                .map(name -> Background.supply(() -> varve.apply(Cities.model(name, ""))))
                 .toList()
                 .forEach(CompletableFuture::join);
 

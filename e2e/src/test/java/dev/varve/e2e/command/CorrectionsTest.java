@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** The commands {@code undo}, {@code forget} and {@code check}, and the surrogate keys after them. */
 @ExtendWith(SharedVarve.class)
 class CorrectionsTest {
     @Test

@@ -31,7 +31,7 @@ class ForgetTest {
                   - title: %s
                     properties: [{name: login, key: true}, {name: city}, {name: loud, expression: '`login`.str.lower()'}]
                 """.formatted(name));
-        // Staging holds this key alone, and so is empty afterwards.
+        // Staging holds no other key, so it is empty after the erasure.
         varve.load(name, "login,city\n" + key + ",Oslo\n", day(1));
         varve.load(name, "login,city\n" + key + ",Bern\n", day(2));
         Path repeats =

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
+/** The options and the output of the commands that load files. */
 @ExtendWith(SharedVarve.class)
 class LoadTest {
     @TempDir

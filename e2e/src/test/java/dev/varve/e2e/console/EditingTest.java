@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** Editing entities and imports in the browser. */
 @ExtendWith({Chromium.class, SharedVarve.class})
 class EditingTest {
     private final VarveClient varve;

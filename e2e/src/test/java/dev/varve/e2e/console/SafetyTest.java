@@ -21,6 +21,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** The console needs a sign-in, refuses forms from other origins, and shows users' text only as text. */
 @ExtendWith({Chromium.class, SharedVarve.class})
 class SafetyTest {
     private static final String MARKUP = "<img src=x>\"'{x}";

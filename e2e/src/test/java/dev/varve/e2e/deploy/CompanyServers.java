@@ -39,7 +39,7 @@ final class CompanyServers implements AutoCloseable {
         return as(EmbeddedPostgres.USER, password);
     }
 
-    /** The database's owner runs the scripts as the docs say, and a second time, which they allow. */
+    /** Runs the setup scripts as the database's owner. It runs them twice, because the docs say that this is safe. */
     void startPostgres(Map<String, String> environment) throws IOException, InterruptedException {
         postgres.start(databasePort);
         Path pem = certificate.write(folder.resolve("server.pem"));

@@ -30,7 +30,7 @@ final class LocalContainerRuntime implements AutoCloseable {
     private final Map<String, Integer> ports = new HashMap<>();
     private final Map<String, AppProcess> apps = new HashMap<>();
 
-    /** {@code places} has the address or path here for each that the settings name. */
+    /** @param places maps each address or path in a container's settings to the one that stands for it in this test */
     LocalContainerRuntime(Path root, Map<String, String> places) throws IOException {
         this.root = root;
         this.places = places;
@@ -97,7 +97,7 @@ final class LocalContainerRuntime implements AutoCloseable {
                 .join();
     }
 
-    /** By SIGTERM. In a container, they could have written to neither their working folder nor their home. */
+    /** Stops the services by SIGTERM, and checks that none wrote to its working folder or home: a container forbids it. */
     void stopAll() {
         apps.values().forEach(AppProcess::terminate);
         apps.values().forEach(app -> {

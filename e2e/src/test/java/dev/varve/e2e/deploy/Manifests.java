@@ -46,7 +46,7 @@ record Manifests(List<HasMetadata> resources, List<JsonNode> keda) {
                             .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail))
             .build();
 
-    /** The model's classes would keep unknown fields in a map. */
+    /** Makes Jackson refuse unknown fields, which Fabric8's classes would otherwise keep in a map. */
     private static final class NoOtherFields extends JacksonAnnotationIntrospector {
         private static final long serialVersionUID = 1;
 

@@ -165,7 +165,7 @@ class ManifestsTest {
                 .contains(paths(compose.container("import-worker").environment()));
     }
 
-    /** So what is proved of the one holds for the other. */
+    /** So what the tests show for Compose also holds for the trial's manifests. */
     @Test
     void theTrialHasTheImagesAndSettingsOfCompose() throws IOException {
         for (Map.Entry<String, JsonNode> service : compose.services().properties()) {

@@ -56,7 +56,7 @@ class SeparateServicesTest {
     private Manifests base;
     private CompanyServers servers;
     private Path mounts;
-    private LocalContainerRuntime node;
+    private LocalContainerRuntime runtime;
     private VarveClient varve;
     private DatabaseClient shop;
 
@@ -69,7 +69,7 @@ class SeparateServicesTest {
         servers = new CompanyServers(Files.createDirectory(folder.resolve("servers")));
         mounts = folder.resolve("mounts");
         mount("authorities", "database.crt", servers.certificate.pem());
-        node = new LocalContainerRuntime(
+        runtime = new LocalContainerRuntime(
                 folder,
                 Map.of(
                         "kafka:9093",
@@ -85,9 +85,9 @@ class SeparateServicesTest {
         for (String service : ContainerSpec.SERVICES) {
             startPod(service);
         }
-        AppProcess loads = node.app("load-service");
+        AppProcess loads = runtime.app("load-service");
         loads.await(() -> loads.console().contains("org.flywaydb"));
-        AppProcess expressions = node.app("expression-worker");
+        AppProcess expressions = runtime.app("expression-worker");
         expressions.await(() -> expressions.console().contains("NetworkClient"));
         assertThat(expressions.stop()).as("SIGTERM ends the wait for a server").isEqualTo(143);
 
@@ -100,7 +100,7 @@ class SeparateServicesTest {
     void stop() throws IOException {
         try (CompanyServers unusedServers = servers;
                 VarveClient unusedClient = varve) {
-            node.close();
+            runtime.close();
         }
     }
 
@@ -263,7 +263,7 @@ class SeparateServicesTest {
     @Test
     @Order(7)
     void sigtermLetsARunningLoadEnd() throws Exception {
-        AppProcess loads = node.app("load-service");
+        AppProcess loads = runtime.app("load-service");
         CompletableFuture<JsonNode> load;
         try (Connection user = servers.superuser().connect();
                 Statement statement = user.createStatement()) {
@@ -279,7 +279,7 @@ class SeparateServicesTest {
 
         assertThat(current("id, loud", "city")).containsExactly("1|BERN", "2|OSLO");
         assertThat(load.get(2, TimeUnit.MINUTES).path("state").asText()).isEqualTo("succeeded");
-        node.stopAll();
+        runtime.stopAll();
     }
 
     @Test
@@ -287,7 +287,7 @@ class SeparateServicesTest {
     void theSettingsOfComposeGoOnFromThere() throws IOException {
         Compose compose = Compose.of(secrets, KAFKA_PASSWORD);
         for (String service : ContainerSpec.SERVICES) {
-            node.start(compose.container(service));
+            runtime.start(compose.container(service));
         }
         shop.execute("INSERT INTO customer VALUES (2, 'Bo')");
         varve.kafka()
@@ -297,7 +297,7 @@ class SeparateServicesTest {
                 .at("/model-service/healthcheck/test")
                 .valueStream()
                 .skip(1)
-                .map(word -> word.asText().replace("8080", Integer.toString(node.port("model-service"))))
+                .map(word -> word.asText().replace("8080", Integer.toString(runtime.port("model-service"))))
                 .toList();
         eventually()
                 .untilAsserted(() -> assertThat(ExternalProgram.run(Map.of(), check.toArray()))
@@ -310,7 +310,7 @@ class SeparateServicesTest {
         assertThat(current("name", "product")).containsExactly("Chai");
         assertThat(current("name", "customer")).containsExactly("Ada", "Bo");
         for (String service : ContainerSpec.SERVICES) {
-            assertThat(node.app(service).console()).doesNotContain(secret.values());
+            assertThat(runtime.app(service).console()).doesNotContain(secret.values());
         }
     }
 
@@ -321,11 +321,11 @@ class SeparateServicesTest {
         for (String service : List.of("import-worker", "model-service")) {
             eventually()
                     .untilAsserted(() -> assertThat(
-                                    node.app(service).console().lines().map(line -> Json.read(line, JsonNode.class)))
+                                    runtime.app(service).console().lines().map(line -> Json.read(line, JsonNode.class)))
                             .anyMatch(line -> line.at("/mdc/job").asText().equals(job)));
         }
         ContainerSpec.SERVICES.forEach(
-                service -> assertThat(node.app(service).console()).doesNotContainIgnoringCase("Tartu"));
+                service -> assertThat(runtime.app(service).console()).doesNotContainIgnoringCase("Tartu"));
     }
 
     @Test
@@ -334,12 +334,12 @@ class SeparateServicesTest {
         servers.close();
         assertThat(ContainerSpec.SERVICES.parallelStream()
                         .map(service -> List.of(
-                                node.status(service, "/q/health/ready"), node.status(service, "/q/health/live"))))
+                                runtime.status(service, "/q/health/ready"), runtime.status(service, "/q/health/live"))))
                 .containsOnly(List.of(503, 200));
     }
 
     private AppProcess startPod(String service) throws IOException {
-        return node.start(base.container(service, secret, Map.of("kafka.crt", servers.certificate.pem())));
+        return runtime.start(base.container(service, secret, Map.of("kafka.crt", servers.certificate.pem())));
     }
 
     /** Returns the id of the newest job, once that waits for this reason. */
@@ -357,8 +357,8 @@ class SeparateServicesTest {
         var container = base.pod(service).getContainers().get(0);
         for (var probe :
                 List.of(container.getStartupProbe(), container.getLivenessProbe(), container.getReadinessProbe())) {
-            node.app(service)
-                    .await(() -> node.status(service, probe.getHttpGet().getPath()) == 200);
+            runtime.app(service)
+                    .await(() -> runtime.status(service, probe.getHttpGet().getPath()) == 200);
         }
     }
 
@@ -376,7 +376,7 @@ class SeparateServicesTest {
                 folder.resolve("connection.json"),
                 Json.write(Map.of(
                         "url",
-                        "http://127.0.0.1:" + node.port("model-service"),
+                        "http://127.0.0.1:" + runtime.port("model-service"),
                         "token",
                         secret.get("VARVE_TOKEN"),
                         "database",

@@ -9,7 +9,7 @@ import java.util.Random;
 /**
  * One thing that goes wrong.
  *
- * @param chance decides the rest, such as which replica it hits
+ * @param chance seeds the fault's own choices, such as which replica it hits
  */
 record Fault(Kind kind, long chance) {
     enum Kind {

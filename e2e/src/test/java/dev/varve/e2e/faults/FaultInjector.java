@@ -38,7 +38,7 @@ final class FaultInjector {
     private final VarveClient varve;
     private final RestartableServers servers;
     private final List<Replica> replicas;
-    private final MeteringModel schema;
+    private final MeteringModel model;
     private final LoadObstacles obstacles;
     private final AtomicInteger inTransactions = new AtomicInteger();
     private int freezes;
@@ -47,12 +47,12 @@ final class FaultInjector {
             VarveClient varve,
             RestartableServers servers,
             List<Replica> replicas,
-            MeteringModel schema,
+            MeteringModel model,
             LoadObstacles obstacles) {
         this.varve = varve;
         this.servers = servers;
         this.replicas = replicas;
-        this.schema = schema;
+        this.model = model;
         this.obstacles = obstacles;
     }
 
@@ -77,7 +77,7 @@ final class FaultInjector {
             }
             case RESTART_KAFKA -> servers.restartKafka();
             case RESTART_POSTGRES -> servers.restartPostgres(random.nextBoolean());
-            case CHANGE_MODEL -> schema.change(random);
+            case CHANGE_MODEL -> model.change(random);
             case BLOCK_LOADS -> obstacles.blockLoads();
             case CANCEL_LOAD -> obstacles.cancelLoad();
             case POISON_ROWS -> obstacles.poisonRows();
@@ -85,7 +85,7 @@ final class FaultInjector {
     }
 
     /** Gives the work a moment to go on, or the next fault would find nothing to disturb. */
-    void relent() throws InterruptedException {
+    void letWorkGoOn() throws InterruptedException {
         List<String> before = varve.rows(STREAM_LOADS);
         Stopwatch waiting = Stopwatch.createStarted();
         while (waiting.elapsed().compareTo(RESPITE) < 0

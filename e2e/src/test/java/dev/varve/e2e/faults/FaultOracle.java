@@ -23,7 +23,7 @@ final class FaultOracle {
 
     private FaultOracle() {}
 
-    /** The values are the town, the staff and the desks. */
+    /** A row's values are the town, the staff and the desks. */
     static FaultOracle ofSites(NavigableMap<Instant, Map<Integer, SiteExports.Site>> exports) {
         FaultOracle oracle = new FaultOracle();
         Map<Integer, SiteExports.Site> known = new HashMap<>();
@@ -37,7 +37,7 @@ final class FaultOracle {
         return oracle;
     }
 
-    /** The values are the reading, twice that, the tariff, and the start of the site's current version. */
+    /** A row's values are the reading, twice that, the tariff, and the start of the site's current version. */
     static FaultOracle ofMeters(Collection<MeterEvents.Change> changes, int tariffScd, FaultOracle sites) {
         Map<Integer, Integer> latestTariff = new HashMap<>();
         changes.forEach(change -> latestTariff.put(change.meter(), change.tariff()));

@@ -74,12 +74,12 @@ class FaultTest {
     /** Returns what the run did. */
     private String play(RestartableServers servers, VarveClient varve) throws Exception {
         RetryingUser user = new RetryingUser(varve);
-        MeteringModel schema = new MeteringModel(user);
+        MeteringModel model = new MeteringModel(user);
         MeterEvents meters = new MeterEvents(seed);
         SiteExports sites = new SiteExports(seed, user);
         LoadObstacles obstacles = new LoadObstacles(user, sites, meters);
-        FaultInjector saboteur = new FaultInjector(varve, servers, replicas, schema, obstacles);
-        schema.apply();
+        FaultInjector injector = new FaultInjector(varve, servers, replicas, model, obstacles);
+        model.apply();
         obstacles.addConstraints();
 
         // Kills come beside the other faults, so that two things are often broken at once.
@@ -89,36 +89,36 @@ class FaultTest {
                 () -> meters.produce(varve.kafka(), goOn),
                 () -> sites.load(goOn),
                 () -> sites.load(goOn),
-                () -> cause(varve, saboteur, true, series),
-                () -> cause(varve, saboteur, false, series)));
+                () -> cause(varve, injector, true, series),
+                () -> cause(varve, injector, false, series)));
 
         user.insist("wait", "--timeout", 100);
         replicas.forEach(Replica::assertAlive);
-        FinalChecks audit = new FinalChecks(varve);
-        audit.everyJobHasEndedWell();
-        audit.tablesEqualTheOracles(schema, sites, meters);
-        audit.eachEventWasCountedOnce(meters);
-        audit.everyLoadHasItsLog();
+        FinalChecks checks = new FinalChecks(varve);
+        checks.everyJobHasEndedWell();
+        checks.tablesEqualTheOracles(model, sites, meters);
+        checks.eachEventWasCountedOnce(meters);
+        checks.everyLoadHasItsLog();
         return "%d faults %s, %d in a transaction, %d events, %s jobs, %s loads"
                 .formatted(
                         faults.size(),
                         faults.stream().collect(groupingBy(Fault::kind, TreeMap::new, counting())),
-                        saboteur.inTransactions(),
+                        injector.inTransactions(),
                         meters.changes().size() + meters.broken(),
                         varve.rows("SELECT count(*) FROM model.job").get(0),
                         varve.rows("SELECT count(*) FROM cor.load_log").get(0));
     }
 
-    private void cause(VarveClient varve, FaultInjector saboteur, boolean kills, CountDownLatch series)
+    private void cause(VarveClient varve, FaultInjector injector, boolean kills, CountDownLatch series)
             throws Exception {
         VarveClient.eventually()
                 .ignoreExceptions()
                 .until(() -> !varve.rows("SELECT FROM cor.load_log LIMIT 1").isEmpty());
         for (Fault fault : faults) {
             if (fault.kind().kills == kills) {
-                saboteur.cause(fault);
+                injector.cause(fault);
                 if (!kills) {
-                    saboteur.relent();
+                    injector.letWorkGoOn();
                 }
             }
         }

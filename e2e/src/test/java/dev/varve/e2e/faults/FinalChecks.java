@@ -16,14 +16,14 @@ record FinalChecks(VarveClient varve) {
             t.id, extract(epoch FROM t.bg_validfromtimestamp)::bigint, extract(epoch FROM t.bg_validtotimestamp)::bigint,
             t.bg_isdeleted""";
 
-    void tablesEqualTheOracles(MeteringModel schema, SiteExports sites, MeterEvents meters) {
+    void tablesEqualTheOracles(MeteringModel model, SiteExports sites, MeterEvents meters) {
         FaultOracle ofSites = FaultOracle.ofSites(sites.standing());
         assertSame(
                 ofSites.rows(),
                 "SELECT %s, %s, staff, desks FROM cor.cor_en_site t WHERE site_sk <> -1"
-                        .formatted(VERSION, schema.cityColumn()));
+                        .formatted(VERSION, model.cityColumn()));
         assertSame(
-                FaultOracle.ofMeters(meters.changes(), schema.tariffScd(), ofSites)
+                FaultOracle.ofMeters(meters.changes(), model.tariffScd(), ofSites)
                         .rows(),
                 """
                 SELECT %s, reading, twice, tariff,

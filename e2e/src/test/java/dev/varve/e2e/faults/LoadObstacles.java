@@ -3,6 +3,7 @@ package dev.varve.e2e.faults;
 import static dev.varve.e2e.harness.VarveClient.eventually;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.CommandResult;
 import dev.varve.e2e.harness.HeldLock;
 import dev.varve.e2e.harness.VarveClient;
@@ -15,7 +16,7 @@ record LoadObstacles(RetryingUser user, SiteExports sites, MeterEvents meters) {
     /** The value that the constraints refuse. */
     static final int POISON = -7;
 
-    /** How the names of the files end whose jobs must fail, and must be cancelled. */
+    /** The jobs of files with these suffixes must end as failed and as cancelled. */
     static final String POISONED_FILE = "-poisoned.csv";
 
     static final String CANCELLED_FILE = "-cancelled.csv";
@@ -45,8 +46,7 @@ record LoadObstacles(RetryingUser user, SiteExports sites, MeterEvents meters) {
         try (HeldLock unused = new HeldLock(varve(), LOCK_SITES)) {
             // The command may meet a model service that is away, and make no job.
             while (user.jobsOf(file).isEmpty()) {
-                CompletableFuture<CommandResult> load =
-                        CompletableFuture.supplyAsync(() -> load(file), work -> new Thread(work).start());
+                CompletableFuture<CommandResult> load = Background.supply(() -> load(file));
                 eventually().alias("the cancelled job ends").until(() -> {
                     boolean commandEnded = load.isDone();
                     List<JsonNode> open = user.jobsOf(file).stream()

@@ -12,12 +12,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** One service's packaged app, which is started again whenever it is killed. */
 final class Replica {
-    /** Two cores start a hundred of these in a long run. */
-    private static final String CHEAP_START = "-Xms128m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
-
     final ServiceKind service;
 
-    /** Held by the fault that has it. */
+    /** A fault holds this permit while it acts on the replica, so that no other fault hits it meanwhile. */
     final Semaphore free = new Semaphore(1);
 
     private final int number;
@@ -79,7 +76,6 @@ final class Replica {
 
     private AppProcess start() {
         Map<String, String> settings = new HashMap<>(environment);
-        settings.put("JAVA_TOOL_OPTIONS", CHEAP_START);
         settings.put("QUARKUS_UUID", id());
         return AppProcess.start(service.module, settings, List.of());
     }

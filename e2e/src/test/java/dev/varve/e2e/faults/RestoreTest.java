@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.varve.e2e.harness.AppProcess;
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.InstalledPostgres;
 import dev.varve.e2e.harness.TopicRecord;
@@ -234,8 +235,7 @@ class RestoreTest {
     private CompletableFuture<JsonNode> startLoad(String entity, String csv, int day) {
         String jobs = "SELECT count(*) FROM model.job";
         List<String> before = database.rows(jobs);
-        CompletableFuture<JsonNode> job = CompletableFuture.supplyAsync(
-                () -> varve.load(entity, csv, day(day)), work -> new Thread(work).start());
+        CompletableFuture<JsonNode> job = Background.supply(() -> varve.load(entity, csv, day(day)));
         eventually().until(() -> !database.rows(jobs).equals(before));
         return job;
     }
@@ -248,9 +248,7 @@ class RestoreTest {
     }
 
     private List<String> versions(String entity, String column) {
-        return database.rows(
-                "SELECT id, %s, bg_isdeleted FROM cor.cor_en_%s WHERE %2$s_sk > 0 ORDER BY id, bg_validfromtimestamp"
-                        .formatted(column, entity));
+        return varve.versions(entity, "id", "id, " + column + ", bg_isdeleted");
     }
 
     private static TopicRecord reading(int day) {

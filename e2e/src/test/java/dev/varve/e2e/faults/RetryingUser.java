@@ -16,13 +16,10 @@ record RetryingUser(VarveClient varve) {
     JsonNode insist(Object... words) {
         Object[] asJson = Stream.concat(Stream.of(words), Stream.of("--json")).toArray();
         CommandResult[] last = new CommandResult[1];
-        eventually()
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(500))
-                .untilAsserted(() -> {
-                    last[0] = varve.attempt(asJson);
-                    assertThat(last[0].status()).as(last[0].text()).isZero();
-                });
+        eventually().pollInterval(Duration.ofMillis(500)).untilAsserted(() -> {
+            last[0] = varve.attempt(asJson);
+            assertThat(last[0].status()).as(last[0].text()).isZero();
+        });
         return last[0].json();
     }
 

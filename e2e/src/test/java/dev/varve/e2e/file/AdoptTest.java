@@ -9,6 +9,7 @@ import dev.varve.e2e.harness.VarveClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** Taking over another tool's history table with {@code varve adopt}. */
 @ExtendWith(SharedVarve.class)
 class AdoptTest {
     private final VarveClient varve;

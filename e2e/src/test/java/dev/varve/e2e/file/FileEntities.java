@@ -12,7 +12,7 @@ record FileEntities(VarveClient varve) {
         return make(properties, importSettings, "", "");
     }
 
-    /** Each part is YAML in flow style, without its brackets. */
+    /** Applies a new entity and returns its name. Each argument is YAML in flow style, without its outer brackets. */
     String make(String properties, String importSettings, String rules, String fileSettings) {
         String name = VarveClient.fresh("e");
         varve.apply("""
@@ -31,7 +31,6 @@ record FileEntities(VarveClient varve) {
     }
 
     List<String> versions(String entity, String columns) {
-        return varve.rows("SELECT %s FROM cor.cor_en_%s_result WHERE %2$s_sk <> -1 ORDER BY id, bg_validfromtimestamp"
-                .formatted(columns, entity));
+        return varve.versions(entity, "id", columns);
     }
 }

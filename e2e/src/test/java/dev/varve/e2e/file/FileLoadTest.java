@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** A file's way into its table: bad rows, the forms of columns, and exports that are stored as differences. */
 @ExtendWith(SharedVarve.class)
 class FileLoadTest {
     private final VarveClient varve;

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** Drafting a model from a file, and trying an expression on it. */
 @ExtendWith(SharedVarve.class)
 class InitFromFileTest {
     private final VarveClient varve;

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** The roastery example builds as its README says. */
 @ExtendWith(SharedVarve.class)
 class RoasteryExampleTest {
     private static final Path EXAMPLE = Path.of("../examples/roastery");

@@ -14,7 +14,7 @@ public final class AppProcess implements AutoCloseable {
     public static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
-    /** Most of a test's JVMs spend their lives starting. */
+    /** JVM options for a quick start, since most processes of a test spend longer starting than working. */
     public static final List<String> CHEAP_START = List.of(
             "-Xms192m",
             "-XX:+UseSerialGC",
@@ -44,7 +44,7 @@ public final class AppProcess implements AutoCloseable {
         return start(module, builder);
     }
 
-    /** With a command of the caller's own. */
+    /** Starts any command. {@code module} names the file that keeps its output. */
     public static AppProcess start(String module, ProcessBuilder builder) {
         return Unchecked.get(() -> {
             Path console = Files.createTempFile(logs(), module + "-", ".out");

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** A database on Varve's PostgreSQL, as the user that the URL names. */
+/** Runs SQL in one database, as the user that the URL names. */
 public record DatabaseClient(URI url) {
     public String user() {
         return url.getUserInfo().split(":", 2)[0];

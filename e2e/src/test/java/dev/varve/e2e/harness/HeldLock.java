@@ -20,6 +20,16 @@ public final class HeldLock implements AutoCloseable {
         }
     }
 
+    /** Keeps import workers from staging a batch of that entity. */
+    public static HeldLock onStaging(VarveClient varve, String entity) throws SQLException {
+        return new HeldLock(varve, "SELECT FROM stg.entity WHERE slug = '" + entity + "' FOR NO KEY UPDATE");
+    }
+
+    /** Keeps import workers from reading uploads. It renames their view, because LOCK would lock the table too. */
+    public static HeldLock onUploads(VarveClient varve) throws SQLException {
+        return new HeldLock(varve, "ALTER VIEW model.upload_chunks RENAME TO held");
+    }
+
     public int pid() throws SQLException {
         return connection.unwrap(PGConnection.class).getBackendPID();
     }

@@ -16,7 +16,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Varve's Kafka cluster, with the password of the user {@code varve} if it needs one. */
+/** Produces to and reads from a Kafka cluster. The password is that of the user {@code varve}, if it needs one. */
 public record KafkaClients(String address, @Nullable String password) {
     public KafkaClients(String address) {
         this(address, null);

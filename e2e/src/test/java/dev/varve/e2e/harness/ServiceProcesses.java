@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** The four services' own apps, each under its database role, on servers that are up. */
+/** The four services as separate processes, each under its own database role. Kafka and PostgreSQL must be running. */
 final class ServiceProcesses implements RunningVarve {
     private final Path data = Unchecked.get(() -> Files.createTempDirectory("varve-test"));
     private final VarveClient varve = new VarveClient(data);

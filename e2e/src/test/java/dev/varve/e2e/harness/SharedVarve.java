@@ -31,7 +31,7 @@ public final class SharedVarve implements ParameterResolver, AfterAllCallback {
                 .varve();
     }
 
-    /** It outlasts a run of the engine, since a fork of the build has one for each test class. */
+    /** A store that lasts as long as the JVM's test session. Surefire's forks run JUnit's engine anew for each class. */
     public static ExtensionContext.Store store(ExtensionContext context) {
         return context.getStore(ExtensionContext.StoreScope.LAUNCHER_SESSION, ExtensionContext.Namespace.GLOBAL);
     }

@@ -2,7 +2,7 @@ package dev.varve.e2e.harness;
 
 import java.util.concurrent.Callable;
 
-/** Spares tests the harness's checked exceptions. */
+/** Turns checked exceptions into unchecked ones, so that tests need not declare them. */
 final class Unchecked {
     private Unchecked() {}
 

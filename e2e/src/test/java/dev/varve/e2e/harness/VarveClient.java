@@ -50,8 +50,12 @@ public final class VarveClient implements AutoCloseable {
         return Instant.parse("2026-01-01T00:00:00Z").plus(Duration.ofDays(n - 1));
     }
 
+    /** Waits up to two minutes for a condition. */
     public static ConditionFactory eventually() {
-        return Awaitility.await().atMost(Duration.ofMinutes(2)).pollInSameThread();
+        return Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .pollDelay(Duration.ZERO)
+                .pollInSameThread();
     }
 
     public Path data() {
@@ -81,7 +85,7 @@ public final class VarveClient implements AutoCloseable {
         return Map.of("VARVE_DATA", data.toString());
     }
 
-    /** Runs the command in this JVM, however it ends. */
+    /** Runs the command in this JVM, and returns its result whether or not it succeeds. */
     public CommandResult attempt(Object... words) {
         return attemptWith(Map.of(), words);
     }
@@ -96,7 +100,7 @@ public final class VarveClient implements AutoCloseable {
         return new CommandResult(status, out.toString(UTF_8), err.toString(UTF_8));
     }
 
-    /** Runs the packaged command as a process, however it ends. */
+    /** Runs the packaged command as a process, and returns its result whether or not it succeeds. */
     public CommandResult spawn(Object... words) {
         List<String> command = new ArrayList<>(
                 List.of(AppProcess.JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", CLI.toString()));
@@ -159,7 +163,7 @@ public final class VarveClient implements AutoCloseable {
         run("wait", "--timeout", 120);
     }
 
-    /** A new file whose name ends that way. */
+    /** A new temporary file whose name ends with that suffix. */
     public Path file(String suffix, String content) {
         return file(suffix, content.getBytes(UTF_8));
     }
@@ -176,6 +180,12 @@ public final class VarveClient implements AutoCloseable {
     /** As {@link DatabaseClient#rows}. */
     public List<String> rows(String query) {
         return database().rows(query);
+    }
+
+    /** Those columns of every version of the entity, ordered by the key column and then by time. */
+    public List<String> versions(String entity, String keyColumn, String columns) {
+        return rows("SELECT %s FROM cor.cor_en_%s_result WHERE %2$s_sk <> -1 ORDER BY %s, bg_validfromtimestamp"
+                .formatted(columns, entity, keyColumn));
     }
 
     public HttpResponse<String> get(String path) {

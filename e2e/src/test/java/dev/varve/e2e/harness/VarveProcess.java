@@ -56,7 +56,7 @@ public final class VarveProcess implements RunningVarve {
         start(() -> AppProcess.start("standalone", environment(), List.of(words)));
     }
 
-    /** The same from the unpacked archive. */
+    /** Starts it from that installation, with a command that must write {@code connection.json}. */
     public void start(Installation installation, String... words) {
         start(() -> installation.start(varve.environment(), List.of(words)));
     }
@@ -68,7 +68,7 @@ public final class VarveProcess implements RunningVarve {
         app.await(() -> Files.exists(ready));
     }
 
-    /** It prunes often, so that a test need only backdate what is to go. */
+    /** The server prunes every two seconds, so a test of pruning only has to backdate its rows. */
     private Map<String, String> environment() {
         Map<String, String> environment = new HashMap<>(varve.environment());
         environment.putAll(settings);

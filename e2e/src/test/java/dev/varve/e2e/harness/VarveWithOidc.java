@@ -10,9 +10,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
-/** A Varve with an OIDC issuer beside its token, on a small heap, which ends if that runs out. */
+/** A Varve that accepts an OIDC issuer's tokens as well as its own. It has a small heap, and exits if that runs out. */
 public record VarveWithOidc(VarveProcess process, LocalIssuer issuer) implements AutoCloseable {
-    /** Gives tests the one of the test run. */
+    /** Hands test methods the one {@link VarveWithOidc} that all tests share. */
     public static final class Shared implements ParameterResolver {
         @Override
         public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {

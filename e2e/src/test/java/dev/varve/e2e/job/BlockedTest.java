@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** A job that waits for a lock names the holder, and holds up no other entity. */
 @ExtendWith(SharedVarve.class)
 class BlockedTest {
     private static final String OSLO = "id,city\n1,Oslo\n";
@@ -84,8 +85,7 @@ class BlockedTest {
                 varve, varve.json("jobs", "--entity", name).at("/0/id").asLong());
 
         try (var table = new HeldLock(varve, "LOCK cor.cor_en_" + name)) {
-            try (var staging =
-                    new HeldLock(varve, "SELECT FROM stg.entity WHERE slug = '" + name + "' FOR NO KEY UPDATE")) {
+            try (var staging = HeldLock.onStaging(varve, name)) {
                 varve.kafka().produce(name, List.of(TopicRecord.update(row("id", 1, "city", "Rome"), day(2), 20)));
                 assertThat(stream.await("pid " + staging.pid())).startsWith("waiting: ");
             }
@@ -102,9 +102,7 @@ class BlockedTest {
     void aLoadNamesTheJobThatHoldsItsLock() {
         String parent = Cities.entity(varve, "");
         String child = Cities.entity(varve, "relationships: [{to: " + parent + ", via: [id]}]");
-        varve.database().execute("""
-                CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(600); END';
-                CREATE TRIGGER slow BEFORE INSERT ON cor.cor_en_%1$s EXECUTE FUNCTION public.%1$s()""".formatted(parent));
+        Cities.stallInsertsOf(varve, parent, "Oslo");
         StartedJob slow = StartedJob.load(varve, parent, OSLO, day(1));
         slow.await("running: loading");
 

@@ -17,6 +17,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** A job can be cancelled at each stage of its work, and then leaves no trace. */
 @ExtendWith(SharedVarve.class)
 class CancelTest {
     private static final String OSLO = "id,city\n1,Oslo\n";
@@ -54,7 +55,7 @@ class CancelTest {
     void aJobThatStages() throws SQLException {
         String name = Cities.entity(varve, "");
         varve.load(name, OSLO, day(1));
-        try (var lock = new HeldLock(varve, "SELECT FROM stg.entity WHERE slug = '" + name + "' FOR NO KEY UPDATE")) {
+        try (var lock = HeldLock.onStaging(varve, name)) {
             StartedJob load = StartedJob.load(varve, name, ROME, day(2));
             load.await("pid " + lock.pid());
             load.cancel();
@@ -66,11 +67,7 @@ class CancelTest {
     void aLoadThatIsWriting() {
         String name = Cities.entity(varve, "");
         varve.load(name, OSLO, day(1));
-        varve.database().execute("""
-                CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql
-                    AS 'BEGIN PERFORM pg_sleep(600); RETURN NEW; END';
-                CREATE TRIGGER slow BEFORE INSERT ON cor.cor_en_%1$s
-                    FOR EACH ROW WHEN (NEW.city = 'Graz') EXECUTE FUNCTION public.%1$s()""".formatted(name));
+        Cities.stallInsertsOf(varve, name, "Graz");
         StartedJob load = StartedJob.load(varve, name, ROME, day(2));
         eventually().until(() -> hasSession("wait_event = 'PgSleep'"));
 

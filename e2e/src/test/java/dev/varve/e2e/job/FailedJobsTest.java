@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.CommandResult;
 import dev.varve.e2e.harness.SharedVarve;
@@ -113,13 +114,11 @@ class FailedJobsTest {
                 Statement statement = user.createStatement()) {
             user.setAutoCommit(false);
             statement.execute("LOCK cor.cor_en_" + name);
-            failed = CompletableFuture.supplyAsync(
-                    () -> failedLoad(name, export(Map.of(7, "Rome", 77, "Atlantis")), 2), FailedJobsTest::onOwnThread);
+            failed = Background.supply(() -> failedLoad(name, export(Map.of(7, "Rome", 77, "Atlantis")), 2));
             awaitBatch(name, 2);
             // The first release staged a file at once. Today's worker does so only behind a stream's batch.
             varve.database().execute("UPDATE stg.batch SET kind = 'EVENTS' WHERE " + second);
-            next = CompletableFuture.supplyAsync(
-                    () -> varve.load(name, export(Map.of(7, "Rome")), day(3), "--clear"), FailedJobsTest::onOwnThread);
+            next = Background.supply(() -> varve.load(name, export(Map.of(7, "Rome")), day(3), "--clear"));
             awaitBatch(name, 3);
             varve.database().execute("UPDATE stg.batch SET kind = 'FILE' WHERE " + second);
         }
@@ -170,9 +169,5 @@ class FailedJobsTest {
     private void awaitBatch(String name, int number) {
         String query = "SELECT 1 FROM stg.batch WHERE entity = " + id(name) + " AND number = " + number;
         eventually().until(() -> !varve.rows(query).isEmpty());
-    }
-
-    private static void onOwnThread(Runnable work) {
-        new Thread(work).start();
     }
 }

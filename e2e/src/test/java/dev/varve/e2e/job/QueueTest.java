@@ -2,25 +2,23 @@ package dev.varve.e2e.job;
 
 import static dev.varve.e2e.harness.TopicRecord.row;
 import static dev.varve.e2e.harness.VarveClient.day;
-import static dev.varve.e2e.harness.VarveClient.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.CommandResult;
+import dev.varve.e2e.harness.HeldLock;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.TopicRecord;
 import dev.varve.e2e.harness.VarveClient;
-import dev.varve.e2e.harness.VarveProcess;
-import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** What {@code varve jobs} and {@code varve wait} say of streams and of jobs that are held up. */
 @ExtendWith(SharedVarve.class)
 class QueueTest {
     @Test
@@ -76,10 +74,10 @@ class QueueTest {
     void aHeldJobTimesAWaitOutAndCanBeCancelled(VarveClient varve) throws SQLException {
         String name = Cities.entity(varve, "");
         CompletableFuture<CommandResult> load;
-        try (Connection holder = varve.database().connect()) {
-            holdUploads(holder);
-            load = inBackground(varve, "load", name, varve.file(".csv", "id,city\n1,Oslo\n"), "--json");
-            String job = openJob(varve, name);
+        try (var unused = HeldLock.onUploads(varve)) {
+            load = Background.supply(
+                    () -> varve.attempt("load", name, varve.file(".csv", "id,city\n1,Oslo\n"), "--json"));
+            String job = Cities.awaitOpenJob(varve, name);
             assertThat(varve.refusal("wait", name, "--timeout", 0)).contains("timed out: job " + job);
 
             varve.run("cancel", job);
@@ -90,46 +88,5 @@ class QueueTest {
         assertThat(load.join().status()).isOne();
         assertThat(load.join().json().get("state").asText()).isEqualTo("cancelled");
         assertThat(varve.rows(Cities.current(name))).isEmpty();
-    }
-
-    @Test
-    void aCommandFollowsItsJobThroughARestart() throws IOException, SQLException {
-        try (VarveProcess server = VarveProcess.started()) {
-            VarveClient varve = server.varve();
-            String name = Cities.entity(varve, "");
-            CompletableFuture<CommandResult> load;
-            try (Connection holder = varve.database().connect()) {
-                holdUploads(holder);
-                load = inBackground(varve, "load", name, varve.file(".csv", "id,city\n1,Oslo\n"));
-                openJob(varve, name);
-                varve.run("jobs"); // by now the first command has had its answer too
-                server.kill();
-            }
-            assertThat(varve.refusal("jobs")).contains("Varve is not running");
-            server.start();
-
-            assertThat(load.join().status()).as(load.join().text()).isZero();
-            assertThat(load.join().err()).contains("Waiting for it to come back");
-            assertThat(varve.rows(Cities.current(name))).containsExactly("1|Oslo");
-        }
-    }
-
-    /** Until the connection closes, import workers can't read uploads. Locking a view would lock its table too. */
-    private static void holdUploads(Connection holder) throws SQLException {
-        holder.setAutoCommit(false);
-        try (Statement statement = holder.createStatement()) {
-            statement.execute("ALTER VIEW model.upload_chunks RENAME TO held");
-        }
-    }
-
-    private static String openJob(VarveClient varve, String entity) {
-        String query = "SELECT id FROM model.job WHERE ended_at IS NULL AND entity = '" + entity + "'";
-        return eventually()
-                .until(() -> varve.rows(query), ids -> !ids.isEmpty())
-                .get(0);
-    }
-
-    private static CompletableFuture<CommandResult> inBackground(VarveClient varve, Object... words) {
-        return CompletableFuture.supplyAsync(() -> varve.attempt(words), work -> new Thread(work).start());
     }
 }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
+/** The archive as a new user meets it: {@code varve demo}, and completion in bash. */
 @EnabledIfSystemProperty(named = "varve.archive", matches = ".+gz", disabledReason = "-Dquick makes no archive")
 class DemoTest {
     private static final String CARD = """

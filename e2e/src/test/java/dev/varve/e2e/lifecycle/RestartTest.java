@@ -4,25 +4,31 @@ import static dev.varve.e2e.harness.TopicRecord.row;
 import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.e2e.harness.Background;
+import dev.varve.e2e.harness.Cities;
+import dev.varve.e2e.harness.CommandResult;
 import dev.varve.e2e.harness.DatabaseClient;
+import dev.varve.e2e.harness.HeldLock;
 import dev.varve.e2e.harness.TopicRecord;
 import dev.varve.e2e.harness.VarveClient;
 import dev.varve.e2e.harness.VarveProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+/** A standalone Varve is killed, loses its PostgreSQL and is stopped, with a stream and a file job under way. */
 class RestartTest {
     private static final int KEYS = 2_000;
     private static final int DAYS = 15;
 
     @Test
-    void nothingIsLostOrDoubledByKillsAndStops() throws IOException {
+    void nothingIsLostOrDoubledByKillsAndStops() throws IOException, SQLException {
         try (VarveProcess server = VarveProcess.started()) {
             VarveClient varve = server.varve();
             String token = varve.connection("token");
@@ -38,13 +44,7 @@ class RestartTest {
                         imports:
                           - {name: live, source: cdc, from: meter}
                     """);
-            varve.kafka().produce("meter", readings(1, 5));
-            VarveClient.eventually()
-                    .until(() -> !varve.rows("SELECT 1 FROM stg.stream_offsets WHERE next_offset > 0")
-                            .isEmpty());
-            server.kill();
-
-            server.start();
+            killUnderAStreamAndAFileJob(server);
             varve.run("pause", "meter");
             varve.kafka().produce("meter", readings(6, DAYS));
             killPostgresUnderABusySession(server);
@@ -70,6 +70,29 @@ class RestartTest {
         }
     }
 
+    /** The command that waits for the file job must sit out the restart. */
+    private static void killUnderAStreamAndAFileJob(VarveProcess server) throws SQLException {
+        VarveClient varve = server.varve();
+        String cities = Cities.entity(varve, "");
+        CompletableFuture<CommandResult> load;
+        try (var unused = HeldLock.onUploads(varve)) {
+            load = Background.supply(() -> varve.attempt("load", cities, varve.file(".csv", "id,city\n1,Oslo\n")));
+            Cities.awaitOpenJob(varve, cities);
+            varve.run("jobs"); // by now the first command has had its answer too
+            varve.kafka().produce("meter", readings(1, 5));
+            VarveClient.eventually()
+                    .until(() -> !varve.rows("SELECT 1 FROM stg.stream_offsets WHERE next_offset > 0")
+                            .isEmpty());
+            server.kill();
+        }
+        assertThat(varve.refusal("jobs")).contains("Varve is not running");
+        server.start();
+
+        assertThat(load.join().status()).as(load.join().text()).isZero();
+        assertThat(load.join().err()).contains("Waiting for it to come back");
+        assertThat(varve.rows(Cities.current(cities))).containsExactly("1|Oslo");
+    }
+
     /** Each meter reads n on day n. */
     private static List<TopicRecord> readings(int firstDay, int lastDay) {
         List<TopicRecord> events = new ArrayList<>();
@@ -81,12 +104,11 @@ class RestartTest {
         return events;
     }
 
-    /** The session outlives its server, and keeps that server's shared memory. */
+    /** A busy session outlives the killed PostgreSQL and keeps its shared memory, which must not prevent the next start. */
     private static void killPostgresUnderABusySession(VarveProcess server) throws IOException {
         DatabaseClient database = server.varve().database();
-        var unused = CompletableFuture.runAsync(
-                () -> database.execute("SET statement_timeout = '2min'; DO 'BEGIN LOOP NULL; END LOOP; END'"),
-                work -> new Thread(work).start());
+        var unused = Background.run(
+                () -> database.execute("SET statement_timeout = '2min'; DO 'BEGIN LOOP NULL; END LOOP; END'"));
         VarveClient.eventually()
                 .until(() -> !database.rows("SELECT FROM pg_stat_activity WHERE query ~ '^ *DO '")
                         .isEmpty());
@@ -97,7 +119,7 @@ class RestartTest {
         assertThat(server.console()).contains("PostgreSQL has stopped, so Varve stops too");
     }
 
-    /** As after a power cut, the lock file names a process that is something else. */
+    /** As after a power cut: the process id in PostgreSQL's lock file now belongs to another program. */
     private static void reuseItsId(Path data) throws IOException {
         Files.writeString(lockFile(data), ProcessHandle.current().pid() + "\n");
     }

@@ -30,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** How {@code varve up} sets up its PostgreSQL and its Kafka, and how the command finds it. */
 @Tag("up")
 @ExtendWith(SharedVarve.class)
 class UpTest {

@@ -193,7 +193,6 @@ class UpgradeTest {
     }
 
     private List<String> versions(String entity, String columns) {
-        return varve.rows("SELECT %s FROM cor.cor_en_%s_result WHERE %2$s_sk > 0 ORDER BY id, bg_validfromtimestamp"
-                .formatted(columns, entity));
+        return varve.versions(entity, "id", columns);
     }
 }

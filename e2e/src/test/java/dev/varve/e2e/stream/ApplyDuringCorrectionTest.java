@@ -4,6 +4,7 @@ import static dev.varve.e2e.harness.VarveClient.eventually;
 import static dev.varve.e2e.stream.StreamedEntity.CITY;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.HeldLock;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** An import is changed while a correction of it, such as {@code reprocess}, is running. */
 @ExtendWith(SharedVarve.class)
 @Timeout(120)
 class ApplyDuringCorrectionTest {
@@ -66,15 +68,14 @@ class ApplyDuringCorrectionTest {
     }
 
     private CompletableFuture<?> reprocess(StreamedEntity entity) {
-        return CompletableFuture.runAsync(
-                () -> varve.run("reprocess", entity.name()), task -> new Thread(task).start());
+        return Background.run(() -> varve.run("reprocess", entity.name()));
     }
 
     /** Returns when the import worker has stored the new import. */
-    private void change(StreamedEntity entity, String feed) {
+    private void change(StreamedEntity entity, String importSettings) {
         String stored = "SELECT definition FROM stg.stream WHERE topics[1] = '" + entity.name() + "'";
         List<String> before = varve.rows(stored);
-        entity.apply(CITY, feed);
+        entity.apply(CITY, importSettings);
         eventually().until(() -> !varve.rows(stored).equals(before));
     }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** Imports that join several topics over time. */
 @ExtendWith(SharedVarve.class)
 class JoinTest {
     private final VarveClient varve;

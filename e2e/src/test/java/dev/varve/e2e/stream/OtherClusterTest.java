@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
+/** An import from a Kafka cluster other than Varve's own. */
 @ExtendWith(SharedVarve.class)
 class OtherClusterTest {
     @Test

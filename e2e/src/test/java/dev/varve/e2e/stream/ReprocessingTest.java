@@ -17,6 +17,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** Mapping past events again, with {@code reprocess} and {@code retry}. */
 @ExtendWith(SharedVarve.class)
 class ReprocessingTest {
     private static final String INITIAL = "mappings: {city: {expression: '`city`.str.slice(stop=1)'}}";

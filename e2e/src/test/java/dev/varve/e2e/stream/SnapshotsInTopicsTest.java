@@ -19,6 +19,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** Debezium's snapshots in a topic, and when one deletes the keys that it lacks. */
 @ExtendWith(SharedVarve.class)
 class SnapshotsInTopicsTest {
     private static final TableEvents TABLE = new TableEvents("customer");

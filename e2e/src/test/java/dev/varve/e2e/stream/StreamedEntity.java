@@ -27,10 +27,10 @@ record StreamedEntity(VarveClient varve, String name) implements AutoCloseable {
         return new StreamedEntity(varve, VarveClient.fresh("s"));
     }
 
-    /** {@code entity} and {@code feed} are YAML entries of the entity and of its import. */
-    static StreamedEntity of(VarveClient varve, String entity, String feed) {
+    /** {@code entity} and {@code importSettings} are YAML entries of the entity and of its import. */
+    static StreamedEntity of(VarveClient varve, String entity, String importSettings) {
         StreamedEntity streamed = fresh(varve);
-        streamed.apply(entity, feed);
+        streamed.apply(entity, importSettings);
         return streamed;
     }
 
@@ -38,18 +38,23 @@ record StreamedEntity(VarveClient varve, String name) implements AutoCloseable {
         varve.apply(SOURCES + definitions.stream().collect(Collectors.joining("\n  - ", "entities:\n  - ", "\n")));
     }
 
-    String definition(String entity, String feed) {
+    String definition(String entity, String importSettings) {
         return "{title: %s, %s, imports: [{name: live, from: %s, %s%s}]}"
-                .formatted(name, entity, name, feed.contains("source:") ? "" : "source: stream_cdc, ", feed);
+                .formatted(
+                        name,
+                        entity,
+                        name,
+                        importSettings.contains("source:") ? "" : "source: stream_cdc, ",
+                        importSettings);
     }
 
-    void apply(String entity, String feed) {
-        applyAll(varve, List.of(definition(entity, feed)));
+    void apply(String entity, String importSettings) {
+        applyAll(varve, List.of(definition(entity, importSettings)));
     }
 
     /** For a change that gives rows other keys. */
-    void force(String entity, String feed) {
-        varve.apply(SOURCES + "entities: [" + definition(entity, feed) + "]", "--force");
+    void force(String entity, String importSettings) {
+        varve.apply(SOURCES + "entities: [" + definition(entity, importSettings) + "]", "--force");
     }
 
     void createTopic(int partitions) throws ExecutionException, InterruptedException {
@@ -70,8 +75,7 @@ record StreamedEntity(VarveClient varve, String name) implements AutoCloseable {
 
     /** Ordered by the first column, then by time. */
     List<String> versions(String columns) {
-        return varve.rows("SELECT %s FROM cor.cor_en_%s_result WHERE %s_sk <> -1 ORDER BY %s, bg_validfromtimestamp"
-                .formatted(columns, name, name, columns.split(",", 2)[0]));
+        return varve.versions(name, columns.split(",", 2)[0], columns);
     }
 
     List<String> current(String columns) {
@@ -92,7 +96,7 @@ record StreamedEntity(VarveClient varve, String name) implements AutoCloseable {
                 .orElseThrow();
     }
 
-    /** The import worker's tables that hold that text, as text or as bytes, but for the passing lists of keys to load. */
+    /** The import worker's tables that hold that text, as text or as bytes. The short-lived lists of keys to load are left out. */
     List<String> tablesWith(String text) {
         String pattern = text + "|" + HexFormat.of().formatHex(text.getBytes(UTF_8));
         return varve.rows(varve

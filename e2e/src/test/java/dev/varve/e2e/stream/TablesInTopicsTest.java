@@ -10,6 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** Topics that hold the events of more than one source table. */
 @ExtendWith(SharedVarve.class)
 class TablesInTopicsTest {
     private static final TableEvents CUSTOMER = new TableEvents("customer");

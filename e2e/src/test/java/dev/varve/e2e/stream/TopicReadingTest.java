@@ -22,6 +22,9 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/**
+ * How an import follows its topic: new partitions, Kafka's transactions, lost offsets, and a topic that is made anew.
+ */
 @ExtendWith(SharedVarve.class)
 class TopicReadingTest {
     private final VarveClient varve;

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 /** The view {@code _current} and the function {@code _at}. */
 @ExtendWith(SharedVarve.class)
 class AsOfTest {
-    /** Nearer than a session's time zone can move the clock. */
+    /** A time so near that a session's time zone would move it into the past, if the views depended on that zone. */
     private final Instant soon = Instant.now().plus(Duration.ofHours(2)).truncatedTo(ChronoUnit.SECONDS);
 
     private final VarveClient varve;
@@ -132,7 +132,7 @@ class AsOfTest {
                 .isEmpty();
     }
 
-    /** In a database of its own, since settings hold for all entities. */
+    /** It uses a database of its own, because the settings hold for all entities. */
     @Test
     void theFunctionIsInlinedUnderEachSettingAndUsesTheKeysIndex() {
         varve.apply(model("", "{name: city}"));

@@ -5,6 +5,7 @@ import static dev.varve.e2e.harness.VarveClient.fresh;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.TopicRecord;
 import dev.varve.e2e.harness.VarveClient;
@@ -12,7 +13,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,6 +21,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** The bulk paths into a table: COPY of every type, large first loads, and keys with long histories. */
 @ExtendWith(SharedVarve.class)
 class BulkTest {
     private final String name = fresh("b");
@@ -66,8 +67,7 @@ class BulkTest {
         try (Connection user = varve.database().connect();
                 Statement statement = user.createStatement()) {
             statement.execute("BEGIN; UPDATE " + table + " SET city = city");
-            var load = CompletableFuture.runAsync(
-                    () -> varve.load(name, "id,city\n1,Rome\n", day(2)), work -> new Thread(work).start());
+            var load = Background.run(() -> varve.load(name, "id,city\n1,Rome\n", day(2)));
             VarveClient.eventually()
                     .until(() -> !varve.rows("SELECT FROM pg_locks WHERE NOT granted AND locktype = 'transactionid'")
                             .isEmpty());

@@ -7,6 +7,7 @@ import static dev.varve.e2e.harness.VarveClient.fresh;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.HeldLock;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.TopicRecord;
@@ -67,7 +68,7 @@ class IsolationTest {
 
         CompletableFuture<Void> apply;
         try (var reader = new HeldLock(varve, "SELECT FROM " + table(child))) {
-            apply = meanwhile(() -> varve.apply(child(", {name: note}")));
+            apply = Background.run(() -> varve.apply(child(", {name: note}")));
             eventually().until(() -> varve.run("jobs").out().contains("pid " + reader.pid()));
 
             varve.load(parent, "id,city\n1,Oslo\n", day(1));
@@ -101,9 +102,9 @@ class IsolationTest {
         CompletableFuture<Void> apply;
         CompletableFuture<Void> load;
         try (var reader = new HeldLock(varve, "LOCK " + observations(parent))) {
-            apply = meanwhile(() -> varve.apply(parent("{name: town, was: city}, {name: zip}")));
+            apply = Background.run(() -> varve.apply(parent("{name: town, was: city}, {name: zip}")));
             eventually().until(() -> varve.run("jobs").out().contains("pid " + reader.pid()));
-            load = meanwhile(() -> varve.load(parent, "id,city\n1,Rome\n", day(2)));
+            load = Background.run(() -> varve.load(parent, "id,city\n1,Rome\n", day(2)));
             varve.load(other, "id\n1\n", day(1));
         }
         apply.join();
@@ -209,9 +210,5 @@ class IsolationTest {
 
     private static String table(String entity) {
         return "cor.cor_en_" + entity;
-    }
-
-    private static CompletableFuture<Void> meanwhile(Runnable work) {
-        return CompletableFuture.runAsync(work, task -> new Thread(task).start());
     }
 }

@@ -9,6 +9,7 @@ import dev.varve.e2e.harness.VarveClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
+/** What a model change does to an entity's table, and to the views and grants that users have on it. */
 @ExtendWith(SharedVarve.class)
 class MigrationTest {
     private final String name = fresh("m");
