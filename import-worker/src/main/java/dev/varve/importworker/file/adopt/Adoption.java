@@ -13,7 +13,7 @@ import dev.varve.importworker.file.mapped.FaultReport;
 import dev.varve.importworker.file.mapped.FaultyRowStore;
 import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.importworker.file.mapped.KeyCellCheck;
-import dev.varve.importworker.file.mapped.Remapping;
+import dev.varve.importworker.file.mapped.ModelVariants;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.spool.Spool;
@@ -143,7 +143,7 @@ final class Adoption {
         List<String> omit =
                 anImport.omit().stream().filter(name -> !columns.has(name)).toList();
         return new Mapper(
-                Remapping.withoutRules(entity, entity.properties()),
+                ModelVariants.withoutRules(entity, entity.properties()),
                 anImport.withMappings(mappings, omit),
                 expressions);
     }

@@ -38,7 +38,7 @@ final class TypeGuess {
     private final CellMarkers markers;
 
     /** Null where the source's settings name the decimal mark. */
-    private final @Nullable ListCheck lists;
+    private final @Nullable CommaListCheck lists;
 
     private @Nullable String code;
     private @Nullable String firstErrorCell;
@@ -52,7 +52,7 @@ final class TypeGuess {
         this.column = columns.get(index);
         this.name = column.name();
         this.markers = new CellMarkers(settings);
-        this.lists = settings.decimal() == null ? new ListCheck(column.format()) : null;
+        this.lists = settings.decimal() == null ? new CommaListCheck(column.format()) : null;
         for (ValueType type : ValueType.values()) {
             if (type != ValueType.TEXT) {
                 possible.put(type, new ColumnReader(columns, index, type, settings));

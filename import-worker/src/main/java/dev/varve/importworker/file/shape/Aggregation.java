@@ -2,7 +2,7 @@ package dev.varve.importworker.file.shape;
 
 import dev.varve.expression.Expression;
 import dev.varve.importworker.file.content.FileRow;
-import dev.varve.importworker.file.mapped.Remapping;
+import dev.varve.importworker.file.mapped.ModelVariants;
 import dev.varve.importworker.file.shape.RepeatedKeyStore.Total;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
@@ -67,10 +67,10 @@ public final class Aggregation {
             if (derived(property) && !needed.contains(property.name())) {
                 omit.add(property.name());
             }
-            properties.add(Remapping.retyped(property, inputType(property.name(), property.type())));
+            properties.add(ModelVariants.retyped(property, inputType(property.name(), property.type())));
         }
         return new Mapper(
-                Remapping.withoutRules(entity, properties),
+                ModelVariants.withoutRules(entity, properties),
                 anImport.withMappings(anImport.mappings(), omit),
                 expressions);
     }

@@ -22,7 +22,7 @@ class ListCheckTest {
                     COMMA_SEPARATED | 1,234,567 101,102       |
                     """)
     void takesCommasForAListUnlessTheColumnShowsNumbers(FileColumns.Format format, String cells, String list) {
-        ListCheck check = new ListCheck(format);
+        CommaListCheck check = new CommaListCheck(format);
         Stream.of(cells.split(" ")).forEach(check::add);
         assertThat(check.possibleList().orElse(null)).isEqualTo(list);
     }

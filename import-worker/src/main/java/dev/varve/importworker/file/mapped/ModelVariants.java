@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Variations of the model, for mapping rows otherwise than an import states it. */
-public final class Remapping {
-    private Remapping() {}
+public final class ModelVariants {
+    private ModelVariants() {}
 
     public static Entity withoutRules(Entity entity, List<Property> properties) {
         return new Entity(

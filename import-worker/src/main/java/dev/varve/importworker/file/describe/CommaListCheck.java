@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether the commas in a column of numbers may as well part the items of lists, as in {@code 2,4}. */
-final class ListCheck {
+final class CommaListCheck {
     private static final String ITEM = "(?:0|[1-9]\\d*+)";
     private static final Pattern LIST = Pattern.compile("-?" + ITEM + "(?:," + ITEM + ")++");
 
@@ -27,7 +27,7 @@ final class ListCheck {
     /** Whether a cell such as {@code 1.234,5} or {@code 2,05} has shown that the commas belong to numbers. */
     private boolean provenNumbers;
 
-    ListCheck(FileColumns.Format format) {
+    CommaListCheck(FileColumns.Format format) {
         this.decimalCommasUsual = format == FileColumns.Format.SEMICOLON_SEPARATED;
     }
 
