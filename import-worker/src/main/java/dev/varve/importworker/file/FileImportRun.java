@@ -82,7 +82,7 @@ final class FileImportRun {
     private final int firstSortExtra;
     private final int firstTotalExtra;
 
-    private record Begun(List<FileRow> rows, SourceRows source, Mapper.Begun mapping) {}
+    private record Begun(List<FileRow> rows, SourceRows source, Mapper.Pending mapping) {}
 
     /** What one pass over the input gave. */
     private record Pass(FileRowStore rows, KeyCellCheck keys, long read, long widestRow) {}
@@ -183,8 +183,8 @@ final class FileImportRun {
             }
             KeyCellCheck keys = new KeyCellCheck(job.entity(), mapper, columns);
             FileRowEntries entries = new FileRowEntries(columns.names(), anImport.joins(), rejecting());
-            int size = mapper.asksWorker() ? ROWS_A_REQUEST : Mapper.ROWS_IN_CACHE;
-            int ahead = mapper.asksWorker() ? REQUESTS_AHEAD : 0;
+            int size = mapper.hasExpressions() ? ROWS_A_REQUEST : Mapper.ROWS_IN_CACHE;
+            int ahead = mapper.hasExpressions() ? REQUESTS_AHEAD : 0;
             for (List<FileRow> batch = table.batch(size); !batch.isEmpty(); batch = table.batch(size)) {
                 SourceRows source = readers.batch(columns, batch);
                 begun.add(new Begun(batch, source, mapper.begin(source)));
@@ -211,7 +211,7 @@ final class FileImportRun {
             throws InterruptedException {
         while (begun.size() > left) {
             Begun batch = begun.removeFirst();
-            try (Mapper.Begun mapping = batch.mapping()) {
+            try (Mapper.Pending mapping = batch.mapping()) {
                 MappedRows mapped = mapping.finish(job::waitsForExpressions);
                 keys.check(batch.rows(), mapped);
                 @Nullable

@@ -65,7 +65,7 @@ public final class Mapper {
     }
 
     /** Whether mapping a batch takes a request to the expression worker. */
-    public boolean asksWorker() {
+    public boolean hasExpressions() {
         return everything().anyMatch(MappingGraph.Compute.class::isInstance);
     }
 
@@ -127,22 +127,22 @@ public final class Mapper {
     /** With {@code earlier} inputs, no row is incomplete. */
     public MappedRows map(SourceRows rows, @Nullable EarlierInputs earlier, Runnable unanswered)
             throws InterruptedException {
-        try (Begun begun =
-                new Begun(new BatchComputation(rows, earlier, everything().toList(), expressions))) {
-            return begun.finish(unanswered);
+        try (Pending pending =
+                new Pending(new BatchComputation(rows, earlier, everything().toList(), expressions))) {
+            return pending.finish(unanswered);
         }
     }
 
     /** Returns without waiting for the expression worker. */
-    public Begun begin(SourceRows rows) {
-        return new Begun(new BatchComputation(rows, null, everything().toList(), expressions));
+    public Pending begin(SourceRows rows) {
+        return new Pending(new BatchComputation(rows, null, everything().toList(), expressions));
     }
 
     /** A batch whose expressions may be under way. */
-    public final class Begun implements AutoCloseable {
+    public final class Pending implements AutoCloseable {
         private final BatchComputation run;
 
-        private Begun(BatchComputation run) {
+        private Pending(BatchComputation run) {
             this.run = run;
         }
 

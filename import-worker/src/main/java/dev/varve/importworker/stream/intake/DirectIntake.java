@@ -56,7 +56,7 @@ public final class DirectIntake implements Intake {
     public StreamWrite take(Iterator<DatedEvent> arrivals, StateAccess recall, Runnable unanswered)
             throws InterruptedException {
         // Only expressions have inputs to carry, and all of a batch's go in one request.
-        Iterator<List<DatedEvent>> parts = mapper.asksWorker()
+        Iterator<List<DatedEvent>> parts = mapper.hasExpressions()
                 ? Iterators.singletonIterator(ImmutableList.copyOf(arrivals))
                 : Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE);
         return step(parts, new LeftOutInputs(streamImport, mapper, carried), recall, unanswered);
