@@ -13,7 +13,7 @@ import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RejectedRow;
 import dev.varve.mapping.outcome.RowOutcome;
-import dev.varve.mapping.outcome.SourceRow;
+import dev.varve.mapping.outcome.RowProvenance;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
@@ -189,7 +189,7 @@ final class EventBatch {
         return false;
     }
 
-    private final class EventSource implements SourceRow {
+    private final class EventSource implements RowProvenance {
         private final DatedEvent event;
 
         EventSource(DatedEvent event) {

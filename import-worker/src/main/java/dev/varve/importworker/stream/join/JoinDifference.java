@@ -22,7 +22,7 @@ import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RejectedRow;
 import dev.varve.mapping.outcome.RowOutcome;
-import dev.varve.mapping.outcome.SourceRow;
+import dev.varve.mapping.outcome.RowProvenance;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Values;
@@ -252,7 +252,7 @@ final class JoinDifference {
     }
 
     /** A joined row's reject keeps no record: a retry makes the row again from the stream's state. */
-    private final class SpanSource implements SourceRow {
+    private final class SpanSource implements RowProvenance {
         private final Entry entry;
         private final EventRow row;
 

@@ -44,7 +44,7 @@ public record StagedOutput(
      * Adds the observation, the reject and the rule error that the outcome calls for. A {@link RowOutcome.Fatal} row
      * becomes a reject, so a caller that can stop the job must do that first.
      */
-    public void add(RowOutcome outcome, SourceRow source) {
+    public void add(RowOutcome outcome, RowProvenance source) {
         if (outcome instanceof RowOutcome.Accepted accepted) {
             observations.add(source.observation(accepted));
         }
@@ -52,7 +52,7 @@ public record StagedOutput(
     }
 
     /** As {@link #add}, for a row whose observation is staged later. */
-    public void addFaults(RowOutcome outcome, SourceRow source) {
+    public void addFaults(RowOutcome outcome, RowProvenance source) {
         RuleError error = outcome.ruleError();
         if (error != null) {
             String key = Objects.requireNonNull(outcome.key());

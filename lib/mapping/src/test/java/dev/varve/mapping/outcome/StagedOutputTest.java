@@ -90,7 +90,7 @@ class StagedOutputTest {
     }
 
     /** Its time is also its number. */
-    private record Line(long time) implements SourceRow {
+    private record Line(long time) implements RowProvenance {
         @Override
         public String position() {
             return "line " + time;

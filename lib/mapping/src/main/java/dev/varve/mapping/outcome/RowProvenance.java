@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Where and when a source stated one row. {@link StagedOutput#add} asks only for what the row's outcome needs, so a
  * good row never pays for the texts of a reject.
  */
-public interface SourceRow {
+public interface RowProvenance {
     /** In microseconds. */
     long time();
 
