@@ -10,7 +10,14 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 
-/** Answers each request that someone still waits for. */
+/**
+ * Answers each request that has not expired.
+ *
+ * <p>This channel carries bytes and has no deserializer. A request takes up to 16 MB, so it is decoded on the workers'
+ * threads and not on the one that polls, and the requests that queue stay in their compact form. The sender of an
+ * unreadable request also gets a reply, without which it would wait for ever: see {@code
+ * ExpressionRequestConsumerTest}.
+ */
 @Singleton
 class ExpressionRequestConsumer {
     private final GuardedEvaluator evaluator = new GuardedEvaluator();
@@ -22,8 +29,8 @@ class ExpressionRequestConsumer {
 
     @Incoming("expression-requests")
     @Blocking(value = "expressions", ordered = false)
-    void take(ConsumerRecord<String, byte[]> record) throws ExecutionException, InterruptedException {
-        EvaluationWire.Request request = UnreadableRecords.decode(
+    void receive(ConsumerRecord<String, byte[]> record) throws ExecutionException, InterruptedException {
+        EvaluationWire.Request request = UnreadableRecords.tryDecode(
                         Topic.EXPRESSION_REQUESTS,
                         () -> EvaluationWire.read(record.value(), EvaluationWire.Request.class))
                 .orElse(null);

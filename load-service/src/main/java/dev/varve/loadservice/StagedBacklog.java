@@ -11,19 +11,22 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * The {@link Staged} messages whose batches are yet to be loaded. Loading up to an entity's highest batch covers its
- * others, so only that message must stay unacknowledged, and none pile up behind a blocked entity.
+ * The {@link Staged} messages whose batches are not loaded yet. One load up to an entity's highest batch covers all its
+ * others. So only that message is <em>held</em> unacknowledged, and none pile up behind a blocked entity.
  */
 final class StagedBacklog {
     private final Map<Integer, Held> held = new HashMap<>();
 
-    /** Messages that a held one covers. They wait a little, so that the consumer group's lag shows a slow service. */
+    /**
+     * Acknowledgements of the messages that a held one covers. They wait for the load's end or the next {@link #sweep},
+     * so that the consumer group's lag shows when the service is slow.
+     */
     private final ListMultimap<Integer, Runnable> covered = ArrayListMultimap.create();
 
     /** The entities whose load is queued and has not started. */
     private final Set<Integer> queued = new HashSet<>();
 
-    private Set<Held> heldAtLastLook = Set.of();
+    private Set<Held> heldAtLastSweep = Set.of();
 
     private record Held(Staged staged, Runnable acknowledge) {}
 
@@ -58,9 +61,9 @@ final class StagedBacklog {
     synchronized List<Staged> sweep() {
         covered.values().forEach(Runnable::run);
         covered.clear();
-        Set<Held> earlier = heldAtLastLook;
-        heldAtLastLook = Set.copyOf(held.values());
-        return heldAtLastLook.stream()
+        Set<Held> earlier = heldAtLastSweep;
+        heldAtLastSweep = Set.copyOf(held.values());
+        return heldAtLastSweep.stream()
                 .filter(earlier::contains)
                 .map(Held::staged)
                 .toList();

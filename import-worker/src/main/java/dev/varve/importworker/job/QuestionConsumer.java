@@ -7,11 +7,9 @@ import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.kafka.Bus;
-import dev.varve.platform.kafka.UnreadableRecords;
 import dev.varve.protocol.message.Answer;
 import dev.varve.protocol.message.Query;
 import dev.varve.protocol.message.Question;
-import dev.varve.protocol.message.Topic;
 import io.quarkus.arc.All;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.inject.Singleton;
@@ -21,15 +19,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.microprofile.reactive.messaging.Acknowledgment;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jboss.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
-/** Answers the model service's questions about sources. */
+/**
+ * Receives the model service's questions about sources. It stores each answer, which may quote rows, and sends only
+ * that it is ready.
+ */
 @Singleton
 class QuestionConsumer {
     private static final Logger LOG = Logger.getLogger(QuestionConsumer.class);
 
     /** A question is asked again until it is answered; a slow one must not be worked on twice. */
-    private final Set<String> open = ConcurrentHashMap.newKeySet();
+    private final Set<String> beingAnswered = ConcurrentHashMap.newKeySet();
 
     private final List<QueryHandler<?, ?>> handlers;
     private final CurrentModel models;
@@ -53,10 +53,8 @@ class QuestionConsumer {
     @Incoming("questions")
     @Acknowledgment(Acknowledgment.Strategy.PRE_PROCESSING)
     @Blocking(ordered = false)
-    void take(@Nullable String record) {
-        Question question =
-                UnreadableRecords.read(Topic.QUESTIONS, record, Question.class).orElse(null);
-        if (question == null || !open.add(question.id())) {
+    void receive(Question question) {
+        if (!beingAnswered.add(question.id())) {
             return;
         }
         try {
@@ -65,7 +63,7 @@ class QuestionConsumer {
         } catch (RuntimeException e) {
             LOG.warn("an answer could not be stored", e);
         } finally {
-            open.remove(question.id());
+            beingAnswered.remove(question.id());
         }
     }
 

@@ -4,14 +4,13 @@ import dev.varve.importworker.staging.StagedEntityTable;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.model.Model;
 import dev.varve.platform.failure.Retry;
+import dev.varve.platform.outbox.OutboxRecord;
 import dev.varve.protocol.message.PublishedModel;
-import dev.varve.protocol.message.Topic;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
-import org.jspecify.annotations.Nullable;
 
 /** Follows the published model. Staging knows all entities of whatever version it hands out. */
 @Singleton
@@ -29,9 +28,9 @@ public class CurrentModel {
 
     @Incoming("current-model")
     @Blocking
-    void follow(@Nullable String record) throws InterruptedException {
-        // A proposed model's job is the load service's to end, and a current one's has ended.
-        PublishedModel published = views.message(Topic.MODELS, record, PublishedModel.class, failure -> {})
+    void follow(OutboxRecord record) throws InterruptedException {
+        // No job to fail here: the load service fails that of a proposed model, and that of a current one has ended.
+        PublishedModel published = record.fetch(database.jdbi(), PublishedModel.class, failure -> {})
                 .orElse(null);
         if (published == null) {
             return;

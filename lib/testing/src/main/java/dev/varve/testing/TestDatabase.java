@@ -41,6 +41,17 @@ public final class TestDatabase {
         return connect(PORT.get(), name);
     }
 
+    /** Puts a queued load of that entity into the model service's queue. */
+    public static void queueJob(Connection connection, long job, int entity) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("""
+                    INSERT INTO model.job (id, entity_id, kind, state, dry_run, cancel_requested, last_batch, read, rejected,
+                                           inserted, updated, removed, repaired, unresolved, removed_keys, differences,
+                                           warnings, created_by, created_at)
+                    VALUES (%d, %d, 'LOAD', 'QUEUED', false, false, 0, 0, 0, 0, 0, 0, 0, 0, '{}', '{}', '{}', '', now())""".formatted(job, entity));
+        }
+    }
+
     private static int startServer() {
         try {
             Path folder = Files.createTempDirectory("varve-test-");

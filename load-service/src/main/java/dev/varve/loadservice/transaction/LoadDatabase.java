@@ -10,7 +10,6 @@ import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.outbox.Outbox;
 import dev.varve.platform.outbox.OutboxRecord;
 import dev.varve.protocol.message.PublishedModel;
-import dev.varve.protocol.message.Topic;
 import io.quarkus.agroal.DataSource;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -20,21 +19,20 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jdbi.v3.core.Jdbi;
-import org.jspecify.annotations.Nullable;
 
 /** The load service's connections and its outbox. */
 @Singleton
 public class LoadDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
-    private final StaleSessionReaper pulse;
+    private final StaleSessionReaper reaper;
     private final CrashGuard crashGuard;
     private final JobWatcher watcher;
     private final AtomicReference<Model> lastRead = new AtomicReference<>(Model.EMPTY);
 
     public LoadDatabase(@DataSource("load") javax.sql.DataSource source, Bus bus) {
         this.jdbi = Databases.open(source);
-        this.pulse = new StaleSessionReaper(jdbi);
+        this.reaper = new StaleSessionReaper(jdbi);
         this.crashGuard = new CrashGuard(jdbi, "cor", "load service");
         this.watcher = new JobWatcher(jdbi);
         this.outbox = new Outbox(jdbi, "cor", bus);
@@ -44,12 +42,10 @@ public class LoadDatabase {
         return jdbi.inTransaction(handle -> work.apply(new LoadTransaction(handle, outbox, lastRead)));
     }
 
-    /** The model version for which a record stands: see {@link OutboxRecord#read}. */
-    public Optional<PublishedModel> publishedModel(@Nullable String record) throws InterruptedException {
-        return OutboxRecord.read(
+    /** The model version for which a record stands: see {@link OutboxRecord#fetch}. */
+    public Optional<PublishedModel> publishedModel(OutboxRecord record) throws InterruptedException {
+        return record.fetch(
                 jdbi,
-                Topic.MODELS,
-                record,
                 PublishedModel.class,
                 failure -> jdbi.useTransaction(handle -> outbox.add(handle, failure, failure.job(), null)));
     }
@@ -67,7 +63,7 @@ public class LoadDatabase {
     }
 
     void start(@Observes StartupEvent event) throws InterruptedException {
-        pulse.start();
+        reaper.start();
         watcher.start();
         GrantStore.atStart(jdbi, "cor");
         outbox.start();
@@ -77,6 +73,6 @@ public class LoadDatabase {
         crashGuard.close();
         outbox.close();
         watcher.close();
-        pulse.close();
+        reaper.close();
     }
 }

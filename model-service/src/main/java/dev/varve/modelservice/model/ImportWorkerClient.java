@@ -17,7 +17,10 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Asks an import worker what only it can find out. */
+/**
+ * Asks an import worker about a source, which only import workers can reach. A question is sent again, with growing
+ * pauses, until it is answered.
+ */
 @Singleton
 public class ImportWorkerClient {
     private static final Duration FIRST_RESEND = Duration.ofSeconds(2);

@@ -12,11 +12,11 @@ import dev.varve.modelservice.sql.Totals;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.failure.Retry;
 import dev.varve.platform.job.JobLogScope;
+import dev.varve.platform.outbox.OutboxRecord;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.LoadLog;
-import dev.varve.protocol.message.Topic;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.inject.Singleton;
 import java.util.Locale;
@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jboss.logging.Logger;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps the queue up to date with what the other services say of its jobs. */
 @Singleton
@@ -64,8 +63,8 @@ class ReportConsumer {
 
     @Incoming("job-reports")
     @Blocking
-    void report(@Nullable String record) throws InterruptedException {
-        Optional<JobReport> report = database.message(Topic.JOB_REPORTS, record, JobReport.class, this::take);
+    void receiveReport(OutboxRecord record) throws InterruptedException {
+        Optional<JobReport> report = database.fetch(record, JobReport.class, this::take);
         if (report.isPresent()) {
             take(report.get());
         }
@@ -73,8 +72,8 @@ class ReportConsumer {
 
     @Incoming("load-logs")
     @Blocking
-    void log(@Nullable String record) throws InterruptedException {
-        Optional<LoadLog> log = database.message(Topic.LOAD_LOGS, record, LoadLog.class, this::take);
+    void receiveLoadLog(OutboxRecord record) throws InterruptedException {
+        Optional<LoadLog> log = database.fetch(record, LoadLog.class, this::take);
         if (log.isPresent()) {
             update(log.get().job(), job -> take(job, log.get()));
         }

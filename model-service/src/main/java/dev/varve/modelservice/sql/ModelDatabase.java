@@ -22,21 +22,20 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jdbi.v3.core.Jdbi;
-import org.jspecify.annotations.Nullable;
 
 /** The model service's transactions and its outbox. Within a transaction, Jdbi and Hibernate share one connection. */
 @Singleton
 public class ModelDatabase {
     private final Jdbi jdbi;
     private final Outbox outbox;
-    private final StaleSessionReaper pulse;
+    private final StaleSessionReaper reaper;
     private final Event<Queued> queued;
 
     record Queued() {}
 
     ModelDatabase(@DataSource("model") javax.sql.DataSource source, Bus bus, Event<Queued> queued) {
         this.jdbi = Databases.open(source);
-        this.pulse = new StaleSessionReaper(jdbi);
+        this.reaper = new StaleSessionReaper(jdbi);
         this.outbox = new Outbox(jdbi, "model", bus);
         this.queued = queued;
     }
@@ -67,11 +66,10 @@ public class ModelDatabase {
                 handle.execute("DELETE FROM model.outbox WHERE job = ? AND topic = ?", job, Topic.JOBS.kafkaName()));
     }
 
-    /** Another service's message for which a record stands: see {@link OutboxRecord#read}. */
-    public <T extends Message> Optional<T> message(
-            Topic topic, @Nullable String record, Class<T> type, OutboxRecord.JobEnder ender)
+    /** Another service's message: see {@link OutboxRecord#fetch}. */
+    public <T extends Message> Optional<T> fetch(OutboxRecord record, Class<T> type, OutboxRecord.JobFailer failJob)
             throws InterruptedException {
-        return OutboxRecord.read(jdbi, topic, record, type, ender);
+        return record.fetch(jdbi, type, failJob);
     }
 
     /** What an import worker has answered to that question. */
@@ -101,13 +99,13 @@ public class ModelDatabase {
     }
 
     void start(@Observes StartupEvent event) throws InterruptedException {
-        pulse.start();
+        reaper.start();
         GrantStore.atStart(jdbi, "model");
         outbox.start();
     }
 
     void stop(@Observes ShutdownEvent event) {
         outbox.close();
-        pulse.close();
+        reaper.close();
     }
 }

@@ -6,23 +6,32 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.varve.platform.failure.Retry;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadPoolExecutor;
 import org.jboss.logging.Logger;
 
-/** Runs work off the Kafka poll thread: in order for one key, and side by side for different keys. */
+/**
+ * Runs the work that messages ask for: in order for one key, and side by side for different keys. The channel hands
+ * each message over and goes on to the next, so an entity whose work is blocked holds up no other, even in its
+ * partition.
+ *
+ * <p>SmallRye's {@code throttled.ordered=key} does not keep that promise. It buffers a fixed number of records for all
+ * keys together, and delivers nothing more once one blocked key has filled the buffer, as the batches of a stream soon
+ * do. {@code SmallRyeLimitsTest} shows this.
+ */
 public final class KeyedExecutor implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(KeyedExecutor.class);
 
-    /** The priority of a shutdown observer that drains, while all that the work needs is still up. */
+    /**
+     * The priority for the shutdown observer that closes this, so that running work still has its database and outbox.
+     */
     public static final int FIRST_TO_STOP = 0;
 
     private final ThreadPoolExecutor threads;
     private final Duration drain;
-    private final Map<Object, Executor> lanes = new ConcurrentHashMap<>();
+    private final Map<Object, Executor> executorsByKey = new ConcurrentHashMap<>();
 
     /** {@code drain} is how long a shutdown lets running work go on. */
     public KeyedExecutor(String name, Duration drain) {
@@ -34,30 +43,31 @@ public final class KeyedExecutor implements AutoCloseable {
     }
 
     /**
-     * Completes when the work is done. Work that a shutdown cuts short never completes, so its message stays
-     * unacknowledged and comes again.
+     * Queues the work behind that of the same key.
+     *
+     * @param acknowledge runs when the work has ended, also by an exception: the sender's outbox then sends the message
+     *     again later. It does not run if a shutdown cuts the work short, so that Kafka delivers the message again.
      */
-    public CompletableFuture<Void> submit(Object key, Retry.Work work) {
-        CompletableFuture<Void> done = new CompletableFuture<>();
+    public void submit(Object key, Retry.Work work, Runnable acknowledge) {
         if (!threads.isShutdown()) {
-            lanes.computeIfAbsent(key, unused -> MoreExecutors.newSequentialExecutor(threads))
-                    .execute(VitalThreads.watched("a worker thread", () -> run(work, done)));
+            executorsByKey
+                    .computeIfAbsent(key, unused -> MoreExecutors.newSequentialExecutor(threads))
+                    .execute(VitalThreads.watched("a worker thread", () -> run(work, acknowledge)));
         }
-        return done;
     }
 
-    private void run(Retry.Work work, CompletableFuture<Void> done) {
+    private void run(Retry.Work work, Runnable acknowledge) throws InterruptedException {
+        if (threads.isShutdown()) {
+            return;
+        }
         try {
-            if (!threads.isShutdown()) {
-                work.run();
-                done.complete(null);
-            }
+            work.run();
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            throw e;
         } catch (Exception e) {
             LOG.error("work failed", e);
-            done.completeExceptionally(e);
         }
+        acknowledge.run();
     }
 
     /** Starts no more work, and interrupts what is still running after the drain. */

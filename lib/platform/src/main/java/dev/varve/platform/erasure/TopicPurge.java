@@ -4,7 +4,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Maps;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.kafka.OwnCluster;
-import dev.varve.platform.outbox.OutboxRecord;
+import dev.varve.platform.outbox.OutboxRecordFormat;
 import dev.varve.protocol.message.Topic;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -98,7 +98,7 @@ public class TopicPurge {
             for (ConsumerRecord<String, String> record : consumer.poll(PAUSE)) {
                 TopicPartition partition = new TopicPartition(record.topic(), record.partition());
                 String text = Objects.requireNonNullElse(record.value(), "");
-                if (text.contains(OutboxRecord.REFERENCE)) {
+                if (text.contains(OutboxRecordFormat.REFERENCE)) {
                     unread.remove(partition);
                     consumer.pause(List.of(partition));
                 } else if (unread.contains(partition)

@@ -101,7 +101,7 @@ public class ExpressionClient implements Evaluator {
                 }
                 byte[] reply = mailbox.await(UNANSWERED_EVERY);
                 if (reply != null) {
-                    return UnreadableRecords.decode(
+                    return UnreadableRecords.tryDecode(
                                     Topic.EXPRESSION_RESULTS,
                                     () -> EvaluationWire.read(reply, EvaluationWire.Reply.class))
                             .orElseThrow(() -> new Refusal("The expression worker and this service don't understand"

@@ -136,7 +136,7 @@ public class OwnCluster {
     /** Runs before the channels subscribe and before the scheduler starts, whose tasks would fail while this waits. */
     void start(@Observes @Priority(Interceptor.Priority.PLATFORM_BEFORE - 1) StartupEvent event)
             throws InterruptedException {
-        Arrays.stream(Topic.values()).forEach(UnreadableRecords::unreadable); // so that each count starts at 0
+        Arrays.stream(Topic.values()).forEach(UnreadableRecords::counter); // so that each count starts at 0
         Retry.untilDone(
                 "creating Varve's topics",
                 () -> create(Arrays.stream(Topic.values())

@@ -1,6 +1,5 @@
 package dev.varve.platform.kafka;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.platform.concurrent.VitalThreads;
 import dev.varve.platform.failure.Retry;
 import dev.varve.protocol.message.Topic;
@@ -24,8 +23,13 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands each message of a reply topic to the thread that waits for its key. Every instance that asks reads the whole
- * topic. It is a plain consumer, since a channel would also run in the services that never ask.
+ * Hands each record of a reply topic to the thread that waits for its key. Every process that asks reads the whole
+ * topic.
+ *
+ * <p>A request's latency is why this is not SmallRye's {@code KafkaRequestReply}. That starts to wait for a reply only
+ * once it has seen Kafka acknowledge the request, and drops a reply that comes sooner; the job would then stand still
+ * until its request expires, for 30 s or more. {@code SmallRyeLimitsTest} shows this. Here a {@link Mailbox} is opened
+ * before the request is sent, and also takes the reply to an earlier copy of a request that was sent again.
  */
 public final class ReplyListener implements AutoCloseable {
     private final OwnCluster cluster;
@@ -57,15 +61,13 @@ public final class ReplyListener implements AutoCloseable {
     public ReplyListener(OwnCluster cluster, Topic topic) {
         this.cluster = cluster;
         this.topic = topic;
-        this.reader = new ThreadFactoryBuilder()
-                .setNameFormat(topic.kafkaName())
-                .setDaemon(true)
-                .build()
-                .newThread(VitalThreads.watched("the reader of " + topic.kafkaName(), this::readUntilClosed));
+        String name = topic.kafkaName();
+        reader = VitalThreads.newThread(
+                name, "the reader of " + name, () -> Retry.untilDone("reading " + name, this::read));
         reader.start();
     }
 
-    /** The reply to a request that is sent before this holds may be missed. */
+    /** Send a request only once this is true, or its reply may be missed. */
     boolean listening() {
         return listening.getCount() == 0;
     }
@@ -80,15 +82,11 @@ public final class ReplyListener implements AutoCloseable {
         return mailbox;
     }
 
-    private void readUntilClosed() throws InterruptedException {
-        Retry.untilDone("reading " + topic.kafkaName(), this::read);
-    }
-
     private void read() {
         Map<String, Object> settings = cluster.connection();
-        // A reply ends the wait at once.
+        // A long wait keeps an idle broker quiet, and a reply ends it at once.
         settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20_000);
-        // Where a `forget` has deleted records under it, the replies that follow them still count.
+        // If a `forget` deletes records that are still unread, go on with the replies that follow them.
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
         try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new ByteArrayDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic.kafkaName()).stream()
@@ -105,7 +103,7 @@ public final class ReplyListener implements AutoCloseable {
         try {
             while (true) {
                 for (ConsumerRecord<String, byte[]> record : consumer.poll(Duration.ofMinutes(1))) {
-                    UnreadableRecords.decode(topic, () -> mailboxId(record))
+                    UnreadableRecords.tryDecode(topic, () -> mailboxId(record))
                             .map(mailboxes::get)
                             .ifPresent(mailbox -> mailbox.reply.offer(record.value()));
                 }

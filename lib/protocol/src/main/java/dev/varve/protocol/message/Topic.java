@@ -1,6 +1,7 @@
 package dev.varve.protocol.message;
 
 import java.time.Duration;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The topics through which the services talk. */
@@ -25,6 +26,14 @@ public enum Topic {
         this.kafkaName = kafkaName;
         this.partitions = partitions;
         this.retention = retention;
+    }
+
+    /** @throws IllegalArgumentException if it is none of Varve's own topics */
+    public static Topic named(String kafkaName) {
+        return Arrays.stream(values())
+                .filter(topic -> topic.kafkaName.equals(kafkaName))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(kafkaName));
     }
 
     public String kafkaName() {

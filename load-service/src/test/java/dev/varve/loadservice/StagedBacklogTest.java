@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class BacklogTest {
+class StagedBacklogTest {
     private final StagedBacklog backlog = new StagedBacklog();
     private final List<Long> acknowledged = new ArrayList<>();
 
