@@ -46,7 +46,7 @@ public record RefusedEventStore(
                 .orElse(null);
         Map<Integer, SourcePartition> lanes = anImport == null
                 ? Map.of()
-                : StateStore.stored(transaction, anImport.id()).lanes();
+                : StateStore.stored(transaction, anImport.id()).partitions();
         for (LoadFailure.Event event : failure.events()) {
             Optional<byte[]> values = unstage(transaction, event);
             SourcePartition lane = lanes.get(event.lane());

@@ -54,7 +54,7 @@ class RetryHandler implements TaskHandler<Task.Retry> {
     private static long retry(EventRemapper redo, StreamImport streamImport) throws InterruptedException {
         StreamCorrection correction = redo.correction();
         Map<Integer, SourcePartition> lanes =
-                correction.recall(streamImport.id()).read(StateStore::lanes);
+                correction.recall(streamImport.id()).read(StateStore::partitions);
         PartitionCursor.Size size = PartitionCursor.Size.LARGE;
         long read = 0;
         long last = 0;

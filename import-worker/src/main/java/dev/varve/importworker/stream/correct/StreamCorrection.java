@@ -134,12 +134,12 @@ public final class StreamCorrection implements AutoCloseable {
         BY_EVENT.forEach(table -> memory.remove(table, slots));
         memory.remove("observation", slots);
         memory.remove("standing_truncation", slots);
-        StateStore.withSlots(memory.update("""
-                        WITH gone AS (DELETE FROM memory.source_row WHERE import_id = :import AND %s RETURNING side, row_id)
-                        INSERT INTO memory.changed_row SELECT DISTINCT :import, side, row_id FROM gone
-                        ON CONFLICT DO NOTHING""".formatted(StateStore.AT_SLOTS)), slots)
+        StateStore.withEvents(memory.update("""
+                        WITH gone AS (DELETE FROM state.source_row WHERE import_id = :import AND %s RETURNING side, row_id)
+                        INSERT INTO state.changed_row SELECT DISTINCT :import, side, row_id FROM gone
+                        ON CONFLICT DO NOTHING""".formatted(StateStore.AT_EVENTS)), slots)
                 .execute();
-        StateStore.withSlots(
+        StateStore.withEvents(
                         connection.createUpdate(
                                 "INSERT INTO pg_temp.released SELECT * FROM unnest(:lanes::int[], :offsets::bigint[])"),
                         slots)
@@ -218,7 +218,7 @@ public final class StreamCorrection implements AutoCloseable {
         stageDifferences(batch);
         stageTruncations(batch);
         imports.forEach(
-                anImport -> new MovedRowValues(StateStore.copied(connection, anImport.id())).stage(batch, anImport));
+                anImport -> MovedRowValues.stage(StateStore.copied(connection, anImport.id()), batch, anImport));
     }
 
     private void stageDifferences(BatchWriter batch) {

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.drift;
 
-import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.EventLogTable;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.value.Values;
 import java.sql.ResultSet;
@@ -12,38 +12,33 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Stores an import's {@link KnownColumns}, and the warnings that follow from them. Corrections change neither. */
-public final class KnownColumnStore {
-    private final StateStore memory;
-
-    public KnownColumnStore(StateStore memory) {
-        this.memory = memory;
-    }
+public record KnownColumnStore(StateStore state) {
 
     public KnownColumns read() {
         KnownColumns known = new KnownColumns();
-        memory.query("SELECT topic, name FROM stg.topic_column WHERE import_id = :import")
-                .map((row, context) -> Map.entry(row.getString(1), row.getString(2)))
+        state.query("SELECT topic, name FROM stg.topic_column WHERE import_id = :import")
+                .map((row, context) -> Map.entry(row.getString("topic"), row.getString("name")))
                 .forEach(column -> known.names().put(column.getKey(), column.getValue()));
-        memory.query("SELECT * FROM stg.topic_schema WHERE import_id = :import")
+        state.query("SELECT * FROM stg.topic_schema WHERE import_id = :import")
                 .map((row, context) -> Map.entry(schema(row), sighting(row)))
                 .forEach(schema -> known.schemas().put(schema.getKey(), schema.getValue()));
         return known;
     }
 
-    /** Adds to what is stored. Of two sightings of a schema, as by two workers, the earlier one stays. */
+    /** Adds to what is stored. If two workers have seen the same schema, the earlier sighting stays. */
     public void add(KnownColumns learnt) {
         learnt.names()
                 .asMap()
-                .forEach((topic, names) -> memory.update("""
+                .forEach((topic, names) -> state.update("""
                         INSERT INTO stg.topic_column SELECT :import, :topic, unnest(:names::text[])
                         ON CONFLICT DO NOTHING""")
                         .bind("topic", topic)
                         .bindArray("names", String.class, names)
                         .execute());
         learnt.schemas()
-                .forEach((schema, first) -> memory.update("""
+                .forEach((schema, first) -> state.update("""
                         INSERT INTO stg.topic_schema AS known
-                        SELECT :import, md5(given::text)::uuid, given.*, :micros, :position, :snapshot, :lane, :offset
+                        SELECT :import, md5(given::text)::uuid, given.*, :micros, :position, :snapshot, :partitionId, :offset
                         FROM (VALUES (:topic, :table, :columns::text[], :keyColumns::text[])) given
                         ON CONFLICT (import_id, digest) DO UPDATE
                         SET (micros, position, snapshot, lane, "offset") =
@@ -56,17 +51,14 @@ public final class KnownColumnStore {
                                 String.class,
                                 storable(schema.columns()).stream().sorted().toList())
                         .bindArray("keyColumns", String.class, storable(schema.keyColumns()))
-                        .bind("micros", first.micros())
-                        .bind("position", first.position())
-                        .bind("snapshot", first.snapshot())
-                        .bind("lane", first.eventId().partitionId())
-                        .bind("offset", first.eventId().offset())
+                        .bindMethods(first)
+                        .bindMethods(first.eventId())
                         .execute());
     }
 
-    /** Replaces the import's warnings by those that follow from all that is stored. */
+    /** Replaces the import's warnings about columns by those that follow from all that is stored. */
     public void warn(Function<KnownColumns, List<String>> warnings) {
-        memory.update("UPDATE stg.stream SET column_warnings = :warnings WHERE import_id = :import")
+        state.update("UPDATE stg.stream SET column_warnings = :warnings WHERE import_id = :import")
                 .bindArray("warnings", String.class, warnings.apply(read()))
                 .execute();
     }
@@ -88,7 +80,7 @@ public final class KnownColumnStore {
                 row.getLong("micros"),
                 row.getBytes("position"),
                 row.getBoolean("snapshot"),
-                new EventId(row.getInt("lane"), row.getLong("offset")));
+                EventLogTable.eventId(row));
     }
 
     private static List<String> texts(ResultSet row, String column) throws SQLException {

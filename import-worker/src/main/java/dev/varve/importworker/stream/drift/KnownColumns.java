@@ -11,7 +11,7 @@ import java.util.Set;
  * What an import has learnt about the columns of its topics.
  *
  * @param names by topic, the columns that any event has had
- * @param schemas each with the earliest event that had it
+ * @param schemas the schemas that events have declared, each with the earliest event that had it
  */
 public record KnownColumns(SetMultimap<String, String> names, Map<TopicSchema, SchemaSighting> schemas) {
     public KnownColumns() {

@@ -13,21 +13,24 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Holds one schema against the others that an import knows, to find the columns that it reads and the source lost. */
+/**
+ * Compares one schema with the others of its table, to find the columns that the import reads and the source has lost.
+ */
 final class LostColumns {
     private final StreamImport streamImport;
     private final List<ColumnUse> uses;
     private final KnownColumns known;
 
     /**
-     * A column that one schema has and another lacks.
+     * A column that one schema has and another lacks. That is a loss only if the schema without it is the newer one;
+     * otherwise the column was added.
      *
-     * @param concerns whether an event with the schema that was asked about shows the loss, by when it happened
-     * @param column names it, and what reads it
-     * @param lackedBy null if the schema that was asked about lacks it; else the newer schema that does
+     * @param shownBy whether an event with the schema in question shows a loss, which depends on when it happened
+     * @param column for the message: its name, and what reads it
+     * @param lackedBy the newer schema that lacks the column, or null if the schema in question lacks it
      */
-    record Loss(
-            Predicate<SchemaSighting> concerns,
+    record LostColumn(
+            Predicate<SchemaSighting> shownBy,
             String column,
             @Nullable TopicSchema lackedBy) {}
 
@@ -37,20 +40,21 @@ final class LostColumns {
         this.known = known;
     }
 
-    /** For an event that states a row. */
-    List<Loss> ofRow(TopicSchema schema) {
+    /** For the schema of an event that states a row. */
+    List<LostColumn> ofRow(TopicSchema schema) {
         List<Map.Entry<TopicSchema, SchemaSighting>> ofTable = ofSameTable(schema);
-        List<Loss> losses = new ArrayList<>();
+        List<LostColumn> losses = new ArrayList<>();
         for (Map.Entry<TopicSchema, SchemaSighting> entry : ofTable) {
             Set<String> other = entry.getKey().columns();
             SchemaSighting first = entry.getValue();
             SchemaSighting since = first.snapshot() && ofTable.size() == 1 ? first.roundedDown() : first;
             for (ColumnUse use : uses) {
                 if (loses(use, schema.topic(), other, schema.columns())) {
-                    losses.add(new Loss(event -> event.isAfter(since), describe(use, other, schema.columns()), null));
+                    losses.add(new LostColumn(
+                            event -> event.isAfter(since), describe(use, other, schema.columns()), null));
                 } else if (loses(use, schema.topic(), schema.columns(), other) && isLatest(first, ofTable)) {
                     // The partition with the newer schema was read first, when the column looked like one yet to come.
-                    losses.add(new Loss(
+                    losses.add(new LostColumn(
                             event -> event.eventId().partitionId()
                                             != first.eventId().partitionId()
                                     && first.isAfter(event)
@@ -64,11 +68,11 @@ final class LostColumns {
     }
 
     /**
-     * For a delete, which may hold no more than the message key. It shows a loss only where a column of that key has
-     * a new name, and the row that it deletes would not be found.
+     * For the schema of a delete, which may hold no more than the message key. It shows a loss only if a column of that
+     * key has a new name, so that the deleted row would not be found.
      */
-    List<Loss> ofDelete(TopicSchema key) {
-        List<Loss> losses = new ArrayList<>();
+    List<LostColumn> ofDelete(TopicSchema key) {
+        List<LostColumn> losses = new ArrayList<>();
         if (known.names().get(key.topic()).containsAll(key.columns())) {
             return losses;
         }
@@ -77,7 +81,7 @@ final class LostColumns {
             Set<String> otherKey = key.keyColumns().isEmpty() ? other.columns() : Set.copyOf(other.keyColumns());
             uses.stream()
                     .filter(use -> loses(use, key.topic(), otherKey, key.columns()))
-                    .forEach(use -> losses.add(new Loss(
+                    .forEach(use -> losses.add(new LostColumn(
                             event -> event.isAfter(entry.getValue()), describe(use, otherKey, key.columns()), null)));
         }
         return losses;
@@ -93,7 +97,10 @@ final class LostColumns {
         return schemas.stream().noneMatch(entry -> entry.getValue().isAfter(sighting));
     }
 
-    /** Whether a step from those columns to these takes the column away on any side that reads the topic. */
+    /**
+     * Whether going from the columns {@code before} to those {@code after} takes the used column away, on any side that
+     * reads the topic.
+     */
     private boolean loses(ColumnUse use, String topic, Set<String> before, Set<String> after) {
         for (int side = 0; side < streamImport.topics().size(); side++) {
             if (streamImport.topics().get(side).equals(topic)
@@ -105,7 +112,10 @@ final class LostColumns {
         return false;
     }
 
-    /** A former name stands in only if it takes the column's place. One that was there beside it is another column. */
+    /**
+     * A former name stands in for the column only if it takes the column's place. If both were there together, they are
+     * two columns.
+     */
     private static boolean losesOn(int side, ColumnUse use, Set<String> before, Set<String> after) {
         if (anyAmong(use.candidates(), side, after)) {
             return false;
@@ -115,6 +125,7 @@ final class LostColumns {
                 : anyAmong(use.former(), side, before) && !anyAmong(use.former(), side, after);
     }
 
+    /** Whether the column is also found on another side of a join, where it may have come from all along. */
     private boolean isOnOtherSide(ColumnUse use, int side) {
         return use.candidates().stream()
                 .anyMatch(other -> other.side() != side

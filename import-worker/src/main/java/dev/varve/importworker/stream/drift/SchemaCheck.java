@@ -23,11 +23,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows the columns of one batch's events, and stops the import at an event whose schema has lost a column that it
- * reads. Events without a schema never stop it: there, a missing field is only not stated.
+ * Follows the columns of one batch's events, and stops the import at an event whose schema has lost a column that the
+ * import reads. Events without a schema never stop it, since a field that they lack is merely not stated.
  */
 public final class SchemaCheck {
-    /** Producers that use data as field names would fill the table. Names that the import reads are always kept. */
+    /**
+     * Bounds what is stored for producers that use data as field names. Names that the import reads are always kept.
+     */
     private static final int MOST_NAMES_A_TOPIC = 5_000;
 
     /** Longer names fit no index, and no model can name them. */
@@ -38,17 +40,20 @@ public final class SchemaCheck {
     private final KnownColumns known;
     private final KnownColumns learnt = new KnownColumns();
     private final LostColumns lostColumns;
-    private final Map<TopicSchema, List<LostColumns.Loss>> lossesBySchema = new HashMap<>();
-    /** For each schema that this batch has brought, its first event. That one is not staged yet. */
+    private final Map<TopicSchema, List<LostColumns.LostColumn>> lossesBySchema = new HashMap<>();
+    /**
+     * The first event of each schema that is new in this batch. It is not staged yet, so the import can still stop
+     * before it.
+     */
     private final Map<TopicSchema, ReceivedRecord> firstInBatch = new HashMap<>();
 
-    private @Nullable Layout last;
+    private @Nullable Layout lastLayout;
 
-    /** What the previous event looked like. Most events look the same, and then cost a few comparisons. */
+    /** The columns of the previous event. Most events have the same, and then cost only a few comparisons. */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     private record Layout(EventRow row, byte @Nullable [] leftOut, TableName table, TopicSchema schema) {}
 
-    /** It adds to {@code known}. */
+    /** What it learns, it adds to {@code known}. */
     public SchemaCheck(StreamImport streamImport, List<ColumnUse> uses, KnownColumns known) {
         this.streamImport = streamImport;
         this.uses = uses;
@@ -57,68 +62,68 @@ public final class SchemaCheck {
     }
 
     /**
-     * Learns from the event, unless it is refused.
+     * Learns the event's columns, unless it throws.
      *
-     * @throws ModelMismatch if its schema lacks a column that the import reads and that an earlier schema had
+     * @throws ModelMismatch if the event's schema lacks a column that the import reads and that an earlier schema had
      */
-    public void check(DatedEvent arrival) {
-        if (!(arrival.event() instanceof Event.Change change)) {
+    public void check(DatedEvent event) {
+        if (!(event.event() instanceof Event.Change change)) {
             return;
         }
         if (change.op() == Event.Op.DELETE) {
             EventRow key = change.messageKey().isEmpty() ? change.before() : change.messageKey();
             if (!key.declaredColumns().isEmpty()) {
-                refuse(arrival, change, lostColumns.ofDelete(schema(arrival, change, key.declaredColumns())));
+                refuseIfLost(event, change, lostColumns.ofDelete(schema(event, change, key.declaredColumns())));
             }
             return;
         }
-        TopicSchema schema = layoutOf(arrival, change).schema();
+        TopicSchema schema = layoutOf(event, change).schema();
         if (!change.after().declaredColumns().isEmpty()) {
-            refuse(arrival, change, lossesBySchema.computeIfAbsent(schema, lostColumns::ofRow));
+            refuseIfLost(event, change, lossesBySchema.computeIfAbsent(schema, lostColumns::ofRow));
             if (!known.schemas().containsKey(schema)) {
-                firstInBatch.put(schema, arrival.received());
+                firstInBatch.put(schema, event.received());
             }
-            noteSchema(schema, sighting(arrival, change));
+            noteSchema(schema, sighting(event, change));
         }
     }
 
-    /** Learns from an event that was staged long ago. */
-    public void learn(DatedEvent arrival) {
-        if (arrival.event() instanceof Event.Change change && change.op() != Event.Op.DELETE) {
-            TopicSchema schema = layoutOf(arrival, change).schema();
+    /** Learns the columns of an event that is staged already, without a check. */
+    public void learn(DatedEvent event) {
+        if (event.event() instanceof Event.Change change && change.op() != Event.Op.DELETE) {
+            TopicSchema schema = layoutOf(event, change).schema();
             if (!change.after().declaredColumns().isEmpty()) {
-                noteSchema(schema, sighting(arrival, change));
+                noteSchema(schema, sighting(event, change));
             }
         }
     }
 
-    /** What the events so far have added to the known columns. */
+    /** What the events so far have added to the known columns. The caller stores it with the batch. */
     public KnownColumns learnt() {
         return learnt;
     }
 
-    private void refuse(DatedEvent arrival, Event.Change change, List<LostColumns.Loss> losses) {
+    private void refuseIfLost(DatedEvent event, Event.Change change, List<LostColumns.LostColumn> losses) {
         if (losses.isEmpty()) {
             return;
         }
-        SchemaSighting sighting = sighting(arrival, change);
-        List<LostColumns.Loss> shown =
-                losses.stream().filter(loss -> loss.concerns().test(sighting)).toList();
+        SchemaSighting sighting = sighting(event, change);
+        List<LostColumns.LostColumn> shown =
+                losses.stream().filter(loss -> loss.shownBy().test(sighting)).toList();
         if (shown.isEmpty()) {
             return;
         }
         TopicSchema newer = shown.get(0).lackedBy();
         String columns = shown.stream()
                 .filter(loss -> Objects.equals(loss.lackedBy(), newer))
-                .map(LostColumns.Loss::column)
+                .map(LostColumns.LostColumn::column)
                 .distinct()
                 .collect(Collectors.joining(", and "));
-        ReceivedRecord lacking = newer == null ? arrival.received() : firstInBatch.get(newer);
+        ReceivedRecord lacking = newer == null ? event.received() : firstInBatch.get(newer);
         if (lacking != null) {
             throw mismatch(lacking, "no longer has " + columns, "");
         }
         throw mismatch(
-                arrival.received(),
+                event.received(),
                 "is older than an event of another partition, which was staged although it lacks " + columns,
                 " Then run `varve reprocess " + streamImport.entity().slug() + "`.");
     }
@@ -136,26 +141,24 @@ public final class SchemaCheck {
                         .formatted(side, event.place().position(), cause, afterwards));
     }
 
-    private Layout layoutOf(DatedEvent arrival, Event.Change change) {
+    private Layout layoutOf(DatedEvent event, Event.Change change) {
         EventRow row = change.after();
-        byte[] leftOut = arrival.received().record().headers().get(LeftOutColumns.HEADER);
-        Layout layout = last;
+        byte[] leftOut = event.received().record().headers().get(LeftOutColumns.HEADER);
+        Layout layout = lastLayout;
         if (layout == null
                 || !layout.row().names().equals(row.names())
                 || !layout.row().declaredColumns().equals(row.declaredColumns())
                 || !Arrays.equals(layout.leftOut(), leftOut)
-                || !layout.schema()
-                        .topic()
-                        .equals(arrival.received().partition().topic())
-                || !layout.table().equals(arrival.source().table())
+                || !layout.schema().topic().equals(event.topic())
+                || !layout.table().equals(event.source().table())
                 || !layout.schema().keyColumns().equals(change.messageKey().names())) {
             List<String> columns =
                     new ArrayList<>(row.declaredColumns().isEmpty() ? row.names() : row.declaredColumns());
             columns.addAll(change.messageKey().names());
-            columns.addAll(LeftOutColumns.of(arrival.received().record()));
-            layout = new Layout(row, leftOut, arrival.source().table(), schema(arrival, change, columns));
+            columns.addAll(LeftOutColumns.of(event.received().record()));
+            layout = new Layout(row, leftOut, event.source().table(), schema(event, change, columns));
             noteNames(layout.schema());
-            last = layout;
+            lastLayout = layout;
         }
         return layout;
     }
@@ -186,24 +189,20 @@ public final class SchemaCheck {
         }
     }
 
-    /** A capture's topic has one table, which its snapshots and its log name differently. */
-    private String tableOf(DatedEvent arrival) {
-        return streamImport.captured() ? "" : arrival.source().table().toString();
+    /** Empty for a capture. Its topic has only one table, which its snapshots and its log name differently. */
+    private String tableOf(DatedEvent event) {
+        return streamImport.captured() ? "" : event.source().table().toString();
     }
 
-    private TopicSchema schema(DatedEvent arrival, Event.Change change, Collection<String> columns) {
+    private TopicSchema schema(DatedEvent event, Event.Change change, Collection<String> columns) {
         return new TopicSchema(
-                arrival.received().partition().topic(),
-                tableOf(arrival),
+                event.topic(),
+                tableOf(event),
                 new HashSet<>(columns),
                 change.messageKey().names());
     }
 
-    private static SchemaSighting sighting(DatedEvent arrival, Event.Change change) {
-        return new SchemaSighting(
-                change.micros(),
-                change.position(),
-                change.op() == Event.Op.READ,
-                arrival.received().eventId());
+    private static SchemaSighting sighting(DatedEvent event, Event.Change change) {
+        return new SchemaSighting(change.micros(), change.position(), change.op() == Event.Op.READ, event.eventId());
     }
 }

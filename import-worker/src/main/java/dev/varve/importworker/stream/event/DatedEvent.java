@@ -4,15 +4,15 @@ import dev.varve.events.Event;
 import dev.varve.events.EventRow;
 import dev.varve.events.SourceInfo;
 import dev.varve.fold.observation.Origin;
-import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event with the time that its import gives it.
+ * A decoded event, with the time that its import gives it.
  *
- * @param error why it must be rejected; the event then holds what could be read, which may tell its key
+ * @param error why the event must be rejected. It then holds what could be read, which may still tell its key.
  */
 public record DatedEvent(
         ReceivedRecord received,
@@ -20,28 +20,35 @@ public record DatedEvent(
         SourceInfo source,
         EventHeader header,
         @Nullable String error) {
+    /** Stands in an {@link Origin} for the table that the import read first from the event's topic. */
+    public static final long FIRST_TABLE = 1;
 
-    /** With that table in its origin. */
+    public EventId eventId() {
+        return header.eventId();
+    }
+
+    public String topic() {
+        return received.partition().topic();
+    }
+
     public DatedEvent inTable(long table) {
         return table == Origin.UNKNOWN_TABLE
                 ? this
                 : new DatedEvent(received, event, source, header.inTable(table), error);
     }
 
-    /** A tombstone, or a delete that flattening turned into one. */
+    /** Whether the record has no value: a tombstone, or a delete that flattening turned into one. */
     public boolean valueless() {
         return received.record().value() == null;
     }
 
     /**
-     * What tells the row of that message key from others. Shards may number their rows alike, so it names the event's
-     * table, unless that is the first that was read from its topic.
+     * What tells the source row with that message key from all others. Shards may number their rows alike, so it
+     * includes the event's table. The topic's first table is left out, as in the ids that the first release stored.
      */
     public String rowIdentity(EventRow key) {
         long table = Origin.tableOf(header.origin());
-        return table == Origin.UNKNOWN_TABLE || table == TopicTableStore.FIRST_TABLE
-                ? key.identity()
-                : key.identity() + table;
+        return table == Origin.UNKNOWN_TABLE || table == FIRST_TABLE ? key.identity() : key.identity() + table;
     }
 
     public DatedEvent withRows(UnaryOperator<EventRow> change) {
@@ -67,6 +74,7 @@ public record DatedEvent(
         return event instanceof Event.Change change ? change.before() : EventRow.EMPTY;
     }
 
+    /** The message key that the row had until this event changed its primary key. Empty for other events. */
     public EventRow oldKey() {
         return event instanceof Event.Change change ? change.oldKey() : EventRow.EMPTY;
     }

@@ -10,7 +10,6 @@ import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.observation.Origin;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.stream.registry.SchemaRegistry;
-import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.RowTimes;
@@ -23,22 +22,28 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes and dates an import's records. One instance serves one thread. */
+/**
+ * Decodes an import's records, and gives each event the time at which it counts: the source's, or that in the import's
+ * {@code time} column. One instance serves one thread.
+ */
 public final class DatedEventReader {
     private final Source.Topics source;
     private final EventDecoder decoder;
-    private final SourceSpelling spelling;
+    private final Supplier<UnaryOperator<DatedEvent>> spelling;
     private final Mapping.@Nullable Column timeColumn;
     private final String timeTopic;
-    private final boolean othersConnector;
+    private final boolean externalConnector;
 
-    /** Of the join that has the time column; null for the primary source entity. */
+    /** The alias of the join that has the time column. Null if the primary source entity has it. */
     private final @Nullable String timeAlias;
 
-    public DatedEventReader(StreamImport streamImport, Secrets secrets, SourceSpelling spelling) {
+    /** {@code spelling} is asked once for each batch, and gives its events the spelling that the entity has stored. */
+    public DatedEventReader(StreamImport streamImport, Secrets secrets, Supplier<UnaryOperator<DatedEvent>> spelling) {
         this.spelling = spelling;
         source = streamImport.source();
         decoder = new EventDecoder(source, SchemaRegistry.of(source, secrets));
@@ -47,57 +52,57 @@ public final class DatedEventReader {
         int side =
                 timeColumn == null ? 0 : streamImport.sideOf(timeColumn.names().get(0));
         List<Import.Join> joins = streamImport.definition().joins();
-        othersConnector = streamImport.readsOthersConnector();
+        externalConnector = streamImport.readsExternalConnector();
         timeTopic = streamImport.topics().get(side);
         timeAlias = side == 0 ? null : joins.get(side - 1).alias();
     }
 
-    /** Without the records that are no rows. Each is decoded when it is asked for. */
-    public Stream<DatedEvent> of(List<ReceivedRecord> deliveries) {
-        return deliveries.stream().map(this::arrival).filter(Objects::nonNull).map(spelling.forBatch());
+    /** Leaves out records that are no rows, such as heartbeats. Each is decoded only when the stream gets to it. */
+    public Stream<DatedEvent> of(List<ReceivedRecord> records) {
+        return records.stream().map(this::read).filter(Objects::nonNull).map(spelling.get());
     }
 
-    private @Nullable DatedEvent arrival(ReceivedRecord delivery) {
-        EventDecoder.Decoded decoded = decoder.read(delivery.record());
+    private @Nullable DatedEvent read(ReceivedRecord received) {
+        EventDecoder.Decoded decoded = decoder.read(received.record());
         Event event = decoded.event();
         SourceInfo info = decoded.source();
         if (event instanceof Event.Change change) {
-            return change(delivery, change, info);
+            return change(received, change, info);
         }
         if (event instanceof Event.Tombstone tombstone) {
             return new DatedEvent(
-                    delivery,
+                    received,
                     event,
                     info,
-                    mark(delivery, Kind.TOMBSTONE, tombstone.micros(), null, false, null, null),
+                    header(received, Kind.TOMBSTONE, tombstone.micros(), null, false, null, null),
                     null);
         }
         if (event instanceof Event.Truncate truncate) {
             long time = sourceTime(truncate.micros(), info);
-            Origin origin = datedByColumn(delivery) ? Origins.ofAllRows(time, truncate.position()) : null;
+            Origin origin = datedByColumn(received) ? Origins.ofAllRows(time, truncate.position()) : null;
             return new DatedEvent(
-                    delivery,
+                    received,
                     event,
                     info,
-                    mark(delivery, Kind.DELETED, time, truncate.position(), true, null, origin),
+                    header(received, Kind.DELETED, time, truncate.position(), true, null, origin),
                     null);
         }
-        return event instanceof Event.Bad bad ? unreadable(delivery, bad, info) : null;
+        return event instanceof Event.Bad bad ? unreadable(received, bad, info) : null;
     }
 
-    /** An event that was dated before. */
-    public DatedEvent of(ReceivedRecord delivery, EventHeader mark) {
-        EventDecoder.Decoded decoded = decoder.read(delivery.record());
-        return spelling.forBatch().apply(new DatedEvent(delivery, decoded.event(), decoded.source(), mark, null));
+    /** Decodes a kept record again. It keeps its header, whatever today's {@code time} column says. */
+    public DatedEvent of(ReceivedRecord received, EventHeader header) {
+        EventDecoder.Decoded decoded = decoder.read(received.record());
+        return spelling.get().apply(new DatedEvent(received, decoded.event(), decoded.source(), header, null));
     }
 
-    private DatedEvent change(ReceivedRecord delivery, Event.Change change, SourceInfo info) {
+    private DatedEvent change(ReceivedRecord received, Event.Change change, SourceInfo info) {
         boolean deletes = change.op() == Event.Op.DELETE;
         long loggedAt = sourceTime(change.micros(), info);
         long time = loggedAt;
         String error = null;
         Origin origin = null;
-        if (timeColumn != null && datedByColumn(delivery)) {
+        if (timeColumn != null && datedByColumn(received)) {
             if (!deletes) {
                 RowErrors errors = new RowErrors();
                 time = timeOf(change.after(), timeColumn, errors, time);
@@ -108,23 +113,23 @@ public final class DatedEventReader {
         boolean lifts = change.sourceClock() && timeColumn == null;
         Kind kind = deletes ? Kind.DELETED : Kind.STATED;
         return new DatedEvent(
-                delivery,
+                received,
                 change,
                 info,
-                mark(delivery, kind, time, change.position(), lifts, change.digest(), origin),
+                header(received, kind, time, change.position(), lifts, change.digest(), origin),
                 error);
     }
 
-    private boolean datedByColumn(ReceivedRecord delivery) {
-        return timeColumn != null && delivery.partition().topic().equals(timeTopic);
+    private boolean datedByColumn(ReceivedRecord received) {
+        return timeColumn != null && received.partition().topic().equals(timeTopic);
     }
 
-    /** A capture has given each commit a time of its own already. */
+    /** Sets apart the commits that share one second. Varve's own captures have done so already. */
     private long sourceTime(long micros, SourceInfo info) {
-        return othersConnector ? info.apartFromOtherCommits(micros) : micros;
+        return externalConnector ? info.apartFromOtherCommits(micros) : micros;
     }
 
-    /** The date that the event's row had, where no message key tells the row. */
+    /** The date that the row had before the event. It is needed only where no message key identifies the row. */
     private @Nullable Long dateBefore(Event.Change change, Mapping.Column column) {
         if (!change.messageKey().isEmpty() || change.before().isEmpty()) {
             return null;
@@ -140,17 +145,17 @@ public final class DatedEventReader {
                 RowTimes.EVENTS.read(new EventRows(List.of(row), source), column, errors)[0], otherwise);
     }
 
-    /** Its message key may still be readable, by which an erasure finds the reject. */
-    private DatedEvent unreadable(ReceivedRecord delivery, Event.Bad bad, SourceInfo info) {
-        RawRecord record = delivery.record();
+    /** Decodes the message key alone, which may still be readable, so that an erasure can find the reject. */
+    private DatedEvent unreadable(ReceivedRecord received, Event.Bad bad, SourceInfo info) {
+        RawRecord record = received.record();
         Event keyAlone = decoder.decode(new RawRecord(record.key(), null, Map.of(), record.timestamp()));
         long time = TimeUnit.MILLISECONDS.toMicros(record.timestamp());
         return new DatedEvent(
-                delivery, keyAlone, info, mark(delivery, Kind.ABSENT, time, null, false, null, null), bad.reason());
+                received, keyAlone, info, header(received, Kind.ABSENT, time, null, false, null, null), bad.reason());
     }
 
-    private static EventHeader mark(
-            ReceivedRecord delivery,
+    private static EventHeader header(
+            ReceivedRecord received,
             Kind kind,
             long time,
             byte @Nullable [] position,
@@ -158,6 +163,6 @@ public final class DatedEventReader {
             @Nullable UUID digest,
             @Nullable Origin origin) {
         return new EventHeader(
-                delivery.partition().id(), delivery.offset(), kind, time, position, lifts, digest, origin);
+                received.partition().id(), received.offset(), kind, time, position, lifts, digest, origin);
     }
 }

@@ -4,21 +4,24 @@ import dev.varve.importworker.stream.state.EventId;
 import dev.varve.model.error.Refusal;
 
 /**
- * An event that today's model would misread. Its import stages the events before it and stops there, and tries the
- * event again under each later version of the model. In a retry or a reprocess it fails the job.
+ * Thrown at an event that today's model would misread. A running import stages the events before it and stops there. It
+ * tries the event again under each later version of the model. A retry or a reprocess fails instead.
  */
 public final class ModelMismatch extends Refusal {
     private static final long serialVersionUID = 1L;
 
-    private final transient EventId slot;
+    private final transient EventId eventId;
 
-    /** The reason names the event's place, the cause and the change to the model, but no value of the event. */
-    public ModelMismatch(ReceivedRecord delivery, String reason) {
+    /**
+     * The reason must name the event's place, the cause and the remedy. It must quote no value, since it outlives an
+     * erasure.
+     */
+    public ModelMismatch(ReceivedRecord received, String reason) {
         super(reason);
-        this.slot = delivery.eventId();
+        this.eventId = received.eventId();
     }
 
     public EventId eventId() {
-        return slot;
+        return eventId;
     }
 }

@@ -4,24 +4,24 @@ import dev.varve.events.Event;
 import dev.varve.events.EventRow;
 import dev.varve.events.LogPositions;
 import dev.varve.fold.observation.Origin;
-import dev.varve.importworker.stream.sourcetable.TableFilter;
 import dev.varve.importworker.stream.state.Digests;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells the source rows of Debezium events that a {@code time} column dates. The table is left unknown here, and set by
- * the {@link TableFilter}.
+ * Identifies the source row of a Debezium event that a {@code time} column dates. The fold needs it when a later event
+ * gives the row an earlier date. The table is left unknown here, and is set when the event is admitted.
  */
 public final class Origins {
     private Origins() {}
 
     /**
-     * A row is known by its message key. Without one it is known by its date, since the fold compares only the rows of
-     * one business key: an update changes the row that has the date of {@code before}, or any row if that is missing.
+     * A row is identified by its message key. Without one its date serves, which is enough since the fold compares only
+     * the rows of one business key. An update then changes the row that has the date in {@code before}, or any row if
+     * that is missing.
      *
      * @param loggedAt the source's time of the event
-     * @param date of the row after the event; unused for a delete
-     * @param dateBefore that of {@code before}, if the event has no message key and tells it
+     * @param date the row's date after the event; unused for a delete
+     * @param dateBefore the date in {@code before}, if the event has one and no message key
      */
     static Origin of(Event.Change change, long loggedAt, long date, @Nullable Long dateBefore) {
         if (!LogPositions.isLogged(change.position())) {
@@ -39,7 +39,7 @@ public final class Origins {
         };
     }
 
-    /** Of a truncate or a complete snapshot, which is an event of each of its table's rows. */
+    /** For a truncate or a complete snapshot, which is an event of every row of its table. */
     public static Origin ofAllRows(long time, byte @Nullable [] position) {
         long rows = LogPositions.isLogged(position) ? Origin.ANY_ROW : Origin.NO_ROW;
         return origin(time, rows, rows);

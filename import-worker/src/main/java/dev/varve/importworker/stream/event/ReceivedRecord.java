@@ -5,7 +5,7 @@ import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.mapping.outcome.StagedOutput;
 
-/** A record, and where it lies. */
+/** A Kafka record as it was read, with its partition and offset. */
 public record ReceivedRecord(SourcePartition partition, long offset, RawRecord record) {
     public EventId eventId() {
         return new EventId(partition.id(), offset);

@@ -13,10 +13,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * An import that reads topics, as one version of the model has it.
+ * An import that reads topics, as one version of the model has it. Each of its topics is a <i>side</i>: side 0 is the
+ * primary source entity, and each join adds one.
  *
  * @param source for a captured database, Debezium topics on Varve's own cluster
- * @param topics that of the primary source entity, then one for each join
+ * @param topics the topic of each side
  * @param captured whether the topics are those of a database that Varve captures
  */
 public record StreamImport(
@@ -55,7 +56,7 @@ public record StreamImport(
     }
 
     /** Whether its events come from a Debezium connector that Varve doesn't run itself. */
-    public boolean readsOthersConnector() {
+    public boolean readsExternalConnector() {
         return !captured && source.format() == Source.Topics.Format.DEBEZIUM;
     }
 
@@ -69,7 +70,9 @@ public record StreamImport(
         return !definition.joins().isEmpty();
     }
 
-    /** The names under which the rows of a joined import are kept, one for each of its topics. */
+    /**
+     * The names under which the events of each side are kept, such as {@code address:erp.address}. Empty without joins.
+     */
     public List<String> sides() {
         return IntStream.range(0, joined() ? topics.size() : 0)
                 .mapToObj(side ->
@@ -77,23 +80,23 @@ public record StreamImport(
                 .toList();
     }
 
-    /** For messages about a source's row, which Varve knows only by a digest. */
+    /** How messages name a source row, which Varve knows only by a digest. */
     public String describeRow() {
         return "a source row that the import " + definition.name() + " of " + entity.slug() + " reads";
     }
 
-    /** The index of the topic that has the column: a join's for {@code alias.column}, else 0. */
+    /** The side that has the column: a join's for {@code alias.column}, else 0. */
     public int sideOf(String column) {
         return definition.sideOf(column);
     }
 
-    /** Every place at which it reads a source column. */
+    /** Every place at which the import reads a source column. */
     public List<ColumnUse> columnUses() {
         return ColumnUse.of(
                 entity, definition, expression -> Expression.compile(expression).inputs());
     }
 
-    /** How messages name it. */
+    /** How messages name the import. */
     public String title() {
         return "import " + definition.name() + " of " + entity.slug();
     }

@@ -1,12 +1,12 @@
 package dev.varve.importworker.stream.intake;
 
-/** A batch's events don't fit in memory with the earlier values that they are mapped with. Fewer must be taken. */
+/** Thrown if a batch's events don't fit in memory with the earlier values that they need. The caller takes fewer. */
 public final class BatchTooLarge extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private final int fitting;
 
-    /** About {@code fitting} events had room. The batch has at least two. */
+    /** {@code fitting} is about how many events had room. A batch of one event is never too large. */
     BatchTooLarge(int fitting) {
         super(null, null, false, false);
         this.fitting = fitting;

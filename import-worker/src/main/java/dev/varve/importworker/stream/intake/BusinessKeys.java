@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
-/** Finds what events tell of business keys apart from their rows. */
+/**
+ * Finds the business keys that an event names besides that of its row: in its message key, or in its {@code before}
+ * row. The business key is the entity's key, and need not be the source's primary key, which the message key holds.
+ */
 public final class BusinessKeys {
     /** What Debezium puts in a NOT NULL column of a {@code before} row that the database did not log. */
     private static final Pattern FILLER = Pattern.compile("|0(\\.0*)?|false|1970-01-01([ T]00:00:00Z?)?");
@@ -34,8 +37,11 @@ public final class BusinessKeys {
         this.inputs = mapper.keyInputs();
     }
 
-    /** Whether the row has all that makes a business key. A former name doesn't count: it may be another column. */
-    boolean within(EventRow row) {
+    /**
+     * Whether the row has all columns that make a business key. A column's former name doesn't count, since it may now
+     * be another column's.
+     */
+    boolean isWithin(EventRow row) {
         for (SourceInput input : inputs) {
             if (!row.states(input.column())) {
                 return false;
@@ -44,58 +50,60 @@ public final class BusinessKeys {
         return !row.isEmpty();
     }
 
-    /** The event's row, which may leave its key's columns to the message key. */
-    EventRow row(DatedEvent arrival) {
-        EventRow row = arrival.after();
-        return within(row) || !within(arrival.messageKey()) ? row : row.filledFrom(arrival.messageKey());
+    /** The event's row, with the key's columns from the message key if only that has them. */
+    EventRow row(DatedEvent event) {
+        EventRow row = event.after();
+        return isWithin(row) || !isWithin(event.messageKey()) ? row : row.filledFrom(event.messageKey());
     }
 
-    /** The business key that each event's row had before it, as far as the event alone tells. */
-    Map<EventId, RowOutcome> earlier(List<DatedEvent> arrivals, Runnable unanswered) throws InterruptedException {
-        return map(arrivals, this::earlier, unanswered);
+    /** The business key that each event's row had before it, for the events that tell it themselves. */
+    Map<EventId, RowOutcome> earlier(List<DatedEvent> events, Runnable unanswered) throws InterruptedException {
+        return map(events, this::earlier, unanswered);
     }
 
     /** The business keys that the events' message keys give. */
-    public Map<EventId, RowOutcome> ofMessages(List<DatedEvent> arrivals, Runnable unanswered)
+    public Map<EventId, RowOutcome> ofMessages(List<DatedEvent> events, Runnable unanswered)
             throws InterruptedException {
-        return map(arrivals, DatedEvent::messageKey, unanswered);
+        return map(events, DatedEvent::messageKey, unanswered);
     }
 
     private Map<EventId, RowOutcome> map(
-            List<DatedEvent> arrivals, Function<DatedEvent, EventRow> rowOf, Runnable unanswered)
+            List<DatedEvent> events, Function<DatedEvent, EventRow> rowOf, Runnable unanswered)
             throws InterruptedException {
-        List<EventId> slots = new ArrayList<>();
+        List<EventId> ids = new ArrayList<>();
         List<EventRow> rows = new ArrayList<>();
-        for (DatedEvent arrival : arrivals) {
-            EventRow row = rowOf.apply(arrival);
+        for (DatedEvent event : events) {
+            EventRow row = rowOf.apply(event);
             if (!row.isEmpty()) {
-                slots.add(arrival.received().eventId());
+                ids.add(event.eventId());
                 rows.add(row);
             }
         }
         Map<EventId, RowOutcome> found = new HashMap<>();
         List<RowOutcome> keys =
                 mapper.mapKeys(new EventRows(rows, source), unanswered).outcomes();
-        for (int i = 0; i < slots.size(); i++) {
-            found.put(slots.get(i), keys.get(i));
+        for (int i = 0; i < ids.size(); i++) {
+            found.put(ids.get(i), keys.get(i));
         }
         return found;
     }
 
-    private EventRow earlier(DatedEvent arrival) {
-        boolean states = arrival.header().states();
-        if (states && arrival.oldKey().isEmpty() && arrival.before().isEmpty()) {
+    /** The columns from which the row's earlier key follows. Empty if the event has none that can be trusted. */
+    private EventRow earlier(DatedEvent event) {
+        boolean states = event.header().states();
+        if (states && event.oldKey().isEmpty() && event.before().isEmpty()) {
             return EventRow.EMPTY;
         }
-        if (within(arrival.messageKey())) {
-            return states ? arrival.oldKey() : arrival.messageKey();
+        if (isWithin(event.messageKey())) {
+            return states ? event.oldKey() : event.messageKey();
         }
-        EventRow before = arrival.before();
-        boolean onlyClue = !states && arrival.messageKey().isEmpty();
-        return onlyClue || trusted(before, arrival.messageKey()) ? before : EventRow.EMPTY;
+        EventRow before = event.before();
+        boolean onlyClue = !states && event.messageKey().isEmpty();
+        return onlyClue || wasLogged(before, event.messageKey()) ? before : EventRow.EMPTY;
     }
 
-    private boolean trusted(EventRow before, EventRow messageKey) {
+    /** Whether {@code before} has real values in the business key's columns, and no {@link #FILLER}s. */
+    private boolean wasLogged(EventRow before, EventRow messageKey) {
         EventRows rows = new EventRows(List.of(before));
         for (SourceInput input : inputs) {
             Mapping.Column column = input.underAnyName();

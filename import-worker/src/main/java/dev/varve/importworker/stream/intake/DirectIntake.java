@@ -10,6 +10,7 @@ import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.intake.LeftOutInputs.Incomplete;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
@@ -30,177 +31,200 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Takes in the events of an import without joins, each of which is an observation. */
+/**
+ * Takes in the events of an import without joins. It maps them, and {@link EventBatch} makes their observations. An
+ * event that leaves out an input of an expression is mapped a second time, with the value from {@link LeftOutInputs}.
+ */
 public final class DirectIntake implements Intake {
     private final StreamImport streamImport;
     private final Mapper mapper;
-    private final DatedEventReader decoder;
+    private final DatedEventReader reader;
     private final BusinessKeys keys;
-    private final List<SourceInput> carried;
-
+    private final boolean carriesInputs;
     private final boolean reprocessing;
+    private final IntakeLimits limits;
 
     /** {@code reprocessing} says that the events were staged before. */
-    public DirectIntake(StreamImport streamImport, Mapper mapper, DatedEventReader decoder, boolean reprocessing) {
-        this.reprocessing = reprocessing;
+    public DirectIntake(
+            StreamImport streamImport,
+            Mapper mapper,
+            DatedEventReader reader,
+            boolean reprocessing,
+            IntakeLimits limits) {
         this.streamImport = streamImport;
         this.mapper = mapper;
-        this.decoder = decoder;
+        this.reader = reader;
         this.keys = new BusinessKeys(mapper, streamImport.source());
-        this.carried = mapper.carriedInputs();
+        this.carriesInputs = !mapper.carriedInputs().isEmpty();
+        this.reprocessing = reprocessing;
+        this.limits = limits;
+    }
+
+    /** Erases a business key from the tables of this package. */
+    public static void erase(StateStore state, String key) {
+        new RowKeyTable(state).erase(key);
+        new MovedRowTable(state).erase(key);
+        new StatedInputTable(state).erase(key);
     }
 
     @Override
-    public StreamWrite take(Iterator<DatedEvent> arrivals, StateAccess recall, Runnable unanswered)
+    public StreamWrite take(Iterator<DatedEvent> events, StateAccess stateAccess, Runnable unanswered)
             throws InterruptedException {
-        // Only expressions have inputs to carry, and all of a batch's go in one request.
+        Step step = new Step(Set.of(), stateAccess, unanswered);
+        // Expressions go to their worker in one request. Without any, small parts stay in the processor's cache.
         Iterator<List<DatedEvent>> parts = mapper.hasExpressions()
-                ? Iterators.singletonIterator(ImmutableList.copyOf(arrivals))
-                : Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE);
-        return step(parts, new LeftOutInputs(streamImport, mapper, carried), recall, unanswered);
-    }
-
-    private StreamWrite step(
-            Iterator<List<DatedEvent>> parts, LeftOutInputs carry, StateAccess recall, Runnable unanswered)
-            throws InterruptedException {
-        ErasedKeys forgotten =
-                recall.read(memory -> memory.forgotten(streamImport.entity().id()));
-        EventBatch batch = new EventBatch(streamImport, keys, forgotten);
+                ? Iterators.singletonIterator(ImmutableList.copyOf(events))
+                : Iterators.partition(events, Mapper.ROWS_IN_CACHE);
         while (parts.hasNext()) {
-            add(parts.next(), batch, carry, forgotten, recall, unanswered);
+            step.add(parts.next());
         }
-        return new StreamWrite(
-                memory -> {
-                    carry.write(memory);
-                    if (mapper.hasRespelledIntegers()) {
-                        memory.noteRespelledIntegers();
-                    }
-                    return batch.write(memory);
-                },
-                null);
+        return new StreamWrite(step::write, null);
     }
 
     @Override
     public void deleteAbsent(
-            String topic, EventHeader mark, SnapshotWindow snapshot, StateStore memory, StagedOutput output) {
-        output.truncations().add(mark.truncation(streamImport.id(), snapshot));
+            String topic, EventHeader header, SnapshotWindow snapshot, StateStore state, StagedOutput output) {
+        output.truncations().add(header.truncation(streamImport.id(), snapshot));
     }
 
-    /** Maps more of the stored events whose earlier inputs a late event has changed. */
+    /** Maps more of the staged events whose left-out inputs a late event has changed. */
     @Override
-    public Optional<StreamWrite> settle(StateAccess recall, Runnable unanswered) throws InterruptedException {
-        LeftOutInputs carry = new LeftOutInputs(streamImport, mapper, carried);
-        return recall.read(carry::resume)
-                ? Optional.of(step(Iterators.singletonIterator(List.of()), carry, recall, unanswered))
-                : Optional.empty();
+    public Optional<StreamWrite> settle(StateAccess stateAccess, Runnable unanswered) throws InterruptedException {
+        Set<UUID> rowIds = stateAccess.read(state -> new StatedInputTable(state).unsettled(limits.rows()));
+        if (rowIds.isEmpty()) {
+            return Optional.empty();
+        }
+        Step step = new Step(rowIds, stateAccess, unanswered);
+        step.add(List.of());
+        return Optional.of(new StreamWrite(step::write, null));
     }
 
-    private void add(
-            List<DatedEvent> arrivals,
-            EventBatch batch,
-            LeftOutInputs carry,
-            ErasedKeys forgotten,
-            StateAccess recall,
-            Runnable unanswered)
-            throws InterruptedException {
-        List<DatedEvent> stating =
-                arrivals.stream().filter(arrival -> arrival.header().states()).toList();
-        EventRows rows = rowsOf(stating);
-        MappedRows mappedRows = mapper.map(rows, unanswered);
+    private EventRows rowsOf(List<DatedEvent> events) {
+        return new EventRows(events.stream().map(keys::row).toList(), streamImport.source());
+    }
 
-        List<DatedEvent> revisited = new ArrayList<>();
-        Map<EventId, RowOutcome> completed = new HashMap<>();
-        if (!carried.isEmpty()) {
-            carry.note(stating, rows, mappedRows, forgotten);
-            List<LeftOutInputs.Need> needs = recall.read(carry::needs);
-            List<DatedEvent> lacking = eventsOf(needs, stating, recall);
-            List<RowOutcome> results = mapper.map(
-                            rowsOf(lacking),
-                            (row, input) -> earlierInput(lacking.get(row), needs.get(row), input),
-                            unanswered)
-                    .outcomes();
-            for (int i = 0; i < needs.size(); i++) {
-                completed.put(lacking.get(i).header().eventId(), results.get(i));
-                if (needs.get(i).stored()) {
-                    revisited.add(lacking.get(i));
-                    batch.revise(lacking.get(i), needs.get(i).event().key());
+    private final class Step {
+        private final StateAccess stateAccess;
+        private final Runnable unanswered;
+        private final ErasedKeys erasedKeys;
+        private final EventBatch batch;
+        private final LeftOutInputs leftOutInputs;
+
+        Step(Set<UUID> unsettledRows, StateAccess stateAccess, Runnable unanswered) {
+            this.stateAccess = stateAccess;
+            this.unanswered = unanswered;
+            this.erasedKeys = stateAccess.read(
+                    state -> state.erasedKeys(streamImport.entity().id()));
+            this.batch = new EventBatch(streamImport, keys, erasedKeys);
+            this.leftOutInputs = new LeftOutInputs(streamImport, mapper, unsettledRows, limits.bytes());
+        }
+
+        void add(List<DatedEvent> arrived) throws InterruptedException {
+            List<DatedEvent> stating =
+                    arrived.stream().filter(event -> event.header().states()).toList();
+            EventRows rows = rowsOf(stating);
+            MappedRows mapped = mapper.map(rows, unanswered);
+
+            // The events that arrived, then those of earlier batches that they change; and the outcome of each that
+            // states.
+            List<DatedEvent> events = new ArrayList<>(arrived);
+            List<RowOutcome> outcomes = new ArrayList<>(mapped.outcomes());
+            if (carriesInputs) {
+                leftOutInputs.note(stating, rows, mapped, erasedKeys);
+                mapWithEarlierInputs(stating, events, outcomes);
+            }
+            Map<EventId, RowOutcome> earlierKeys = keys.earlier(events, unanswered);
+            retainStagedValues(events, outcomes, reprocessing ? 0 : stating.size());
+
+            Iterator<RowOutcome> nextOutcome = outcomes.iterator();
+            for (DatedEvent event : events) {
+                if (event.header().states()) {
+                    batch.addRow(event, nextOutcome.next(), earlierKeys.get(event.eventId()));
+                } else {
+                    batch.addOther(event, earlierKeys.get(event.eventId()));
                 }
             }
         }
 
-        List<DatedEvent> all = new ArrayList<>(arrivals);
-        all.addAll(revisited);
-        Map<EventId, RowOutcome> earlierKeys = keys.earlier(all, unanswered);
-        List<RowOutcome> mapped = mappedRows.outcomes();
-        RetainedValues kept = new RetainedValues(streamImport, mapper);
-        for (int i = 0; i < stating.size() && reprocessing; i++) {
-            DatedEvent event = stating.get(i);
-            kept.wantFor(
-                    event,
-                    keys.row(event),
-                    completed.getOrDefault(event.header().eventId(), mapped.get(i)));
+        StagedOutput write(StateStore state) {
+            leftOutInputs.write(state);
+            if (mapper.hasRespelledIntegers()) {
+                state.noteRespelledIntegers();
+            }
+            return batch.write(state);
         }
-        revisited.forEach(event -> kept.wantFor(
-                event,
-                keys.row(event),
-                Objects.requireNonNull(completed.get(event.header().eventId()))));
-        kept.restore(recall);
 
-        Iterator<RowOutcome> nextMapped = mapped.iterator();
-        for (DatedEvent arrival : arrivals) {
-            EventId slot = arrival.header().eventId();
-            if (arrival.header().states()) {
-                batch.addRow(arrival, completed.getOrDefault(slot, nextMapped.next()), earlierKeys.get(slot));
-            } else {
-                batch.addOther(arrival, earlierKeys.get(slot));
+        /** Replaces the outcomes of the events that lack inputs, and appends the staged events whose inputs have changed. */
+        private void mapWithEarlierInputs(List<DatedEvent> stating, List<DatedEvent> events, List<RowOutcome> outcomes)
+                throws InterruptedException {
+            List<Incomplete> incomplete = stateAccess.read(leftOutInputs::incompleteEvents);
+            if (incomplete.isEmpty()) {
+                return;
+            }
+            Map<EventId, Integer> indexes = new HashMap<>();
+            for (int i = 0; i < stating.size(); i++) {
+                indexes.put(stating.get(i).eventId(), i);
+            }
+            Map<Integer, SourcePartition> partitions = stateAccess.read(StateStore::partitions);
+            List<DatedEvent> lacking = new ArrayList<>();
+            for (Incomplete each : incomplete) {
+                Integer index = indexes.get(each.event().eventId());
+                lacking.add(index == null ? decode(each.event(), partitions) : stating.get(index));
+            }
+            List<RowOutcome> completed = mapper.map(
+                            rowsOf(lacking),
+                            (row, input) -> earlierInput(lacking.get(row), incomplete.get(row), input),
+                            unanswered)
+                    .outcomes();
+            for (int i = 0; i < lacking.size(); i++) {
+                Integer index = indexes.get(lacking.get(i).eventId());
+                if (index == null) {
+                    batch.revise(lacking.get(i), incomplete.get(i).event().key());
+                    events.add(lacking.get(i));
+                    outcomes.add(completed.get(i));
+                } else {
+                    outcomes.set(index, completed.get(i));
+                }
             }
         }
-        for (DatedEvent arrival : revisited) {
-            EventId slot = arrival.header().eventId();
-            batch.addRow(arrival, Objects.requireNonNull(completed.get(slot)), earlierKeys.get(slot));
+
+        private DatedEvent decode(StatedInputTable.Entry kept, Map<Integer, SourcePartition> partitions) {
+            EventHeader header = kept.header();
+            SourcePartition partition = Objects.requireNonNull(partitions.get(header.partitionId()));
+            RawRecord record = RawRecord.fromBytes(Objects.requireNonNull(kept.record()));
+            return reader.of(new ReceivedRecord(partition, header.offset(), record), header);
         }
-    }
 
-    /**
-     * A column that a capture left out had a value, so null would be wrong for it. Nor may a reprocess replace a result
-     * by one that is computed without a column.
-     */
-    private @Nullable String earlierInput(DatedEvent event, LeftOutInputs.Need need, SourceInput input) {
-        List<String> leftOut = LeftOutColumns.of(event.received().record());
-        boolean unknown = !EventRows.has(event.after(), input)
-                && ((reprocessing && !event.after().declaredColumns().isEmpty())
-                        || input.column().names().stream()
-                                .anyMatch(name -> !Names.matches(name, leftOut).isEmpty()));
-        return unknown ? Values.UNSTATED : input.valueIn(need.earlier());
-    }
-
-    private EventRows rowsOf(List<DatedEvent> arrivals) {
-        return new EventRows(arrivals.stream().map(keys::row).toList(), streamImport.source());
-    }
-
-    /** A stored event keeps the time that it had, whatever today's {@code time} column says. */
-    private List<DatedEvent> eventsOf(List<LeftOutInputs.Need> needs, List<DatedEvent> arrived, StateAccess recall) {
-        if (needs.isEmpty()) {
-            return List.of();
+        /**
+         * An input stays unstated, and with it the result, in two cases. A column that a capture left out had a value, so
+         * null would be wrong. And a reprocess must not replace a result by one that is computed without a dropped column.
+         */
+        private @Nullable String earlierInput(DatedEvent event, Incomplete incomplete, SourceInput input) {
+            List<String> leftOut = LeftOutColumns.of(event.received().record());
+            boolean unknown = !EventRows.has(event.after(), input)
+                    && ((reprocessing && !event.after().declaredColumns().isEmpty())
+                            || input.column().names().stream()
+                                    .anyMatch(name ->
+                                            !Names.matches(name, leftOut).isEmpty()));
+            return unknown ? Values.UNSTATED : input.valueIn(incomplete.earlierInputs());
         }
-        Map<EventId, DatedEvent> bySlot = new HashMap<>();
-        arrived.forEach(arrival -> bySlot.put(arrival.header().eventId(), arrival));
-        Map<Integer, SourcePartition> lanes = recall.read(StateStore::lanes);
-        List<DatedEvent> events = new ArrayList<>();
-        for (LeftOutInputs.Need need : needs) {
-            EventHeader mark = need.event().header();
-            DatedEvent arrival = bySlot.get(mark.eventId());
-            if (arrival == null) {
-                ReceivedRecord delivery = new ReceivedRecord(
-                        Objects.requireNonNull(lanes.get(mark.partitionId())),
-                        mark.offset(),
-                        RawRecord.fromBytes(Objects.requireNonNull(need.event().record())));
-                arrival = decoder.of(delivery, mark);
+
+        /** The outcomes from the index {@code firstRestaged} on are of events that were staged before. */
+        private void retainStagedValues(List<DatedEvent> events, List<RowOutcome> outcomes, int firstRestaged) {
+            if (firstRestaged == outcomes.size()) {
+                return;
             }
-            events.add(arrival);
+            List<DatedEvent> stating =
+                    events.stream().filter(event -> event.header().states()).toList();
+            RetainedValues retained = new RetainedValues(streamImport, mapper);
+            for (int i = firstRestaged; i < outcomes.size(); i++) {
+                retained.retainLacking(stating.get(i).eventId(), keys.row(stating.get(i)), outcomes.get(i));
+            }
+            retained.restore(stateAccess);
         }
-        return events;
     }
 }

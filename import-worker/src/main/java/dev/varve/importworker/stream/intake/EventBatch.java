@@ -39,7 +39,7 @@ final class EventBatch {
 
     private final RowCodec codec;
     private final StagedOutput output = new StagedOutput();
-    private final List<MovedRowValues.Heir> movedRows = new ArrayList<>();
+    private final List<MovedRowTable.MovedRow> movedRows = new ArrayList<>();
     private final Set<EventId> revised = new HashSet<>();
     private final KeyChangeTracker keyChanges;
 
@@ -53,7 +53,7 @@ final class EventBatch {
 
     /** Takes back what an event of an earlier batch staged, before it is added again. */
     void revise(DatedEvent event, String key) {
-        revised.add(event.header().eventId());
+        revised.add(event.eventId());
         output.observations().add(event.header().retraction(streamImport.id(), key));
         output.withdrawn().add(event.received().place());
     }
@@ -95,7 +95,7 @@ final class EventBatch {
         } else if (trackedRow != null) {
             keyChanges.add(new RowKeyTable.Entry(header, trackedRow, null, null, keyOf(before, header)));
         } else if (key != null) {
-            output.observations().add(header.of(streamImport.id(), key, null));
+            output.observations().add(header.observation(streamImport.id(), key, null));
         } else {
             reject(
                     event,
@@ -107,7 +107,7 @@ final class EventBatch {
     /** Writes what the stream has to remember, and returns what is to be staged. */
     StagedOutput write(StateStore state) {
         keyChanges.write(new RowKeyTable(state));
-        new MovedRowValues(state).replace(revised, movedRows);
+        new MovedRowTable(state).replace(revised, movedRows);
         return output;
     }
 
@@ -126,11 +126,11 @@ final class EventBatch {
             keyChanges.add(new RowKeyTable.Entry(header, trackedRow, row.key(), partialValues, oldKey));
         } else if (moves && oldKey != null) {
             if (partialValues != null) {
-                movedRows.add(new MovedRowValues.Heir(header, row.key(), partialValues, oldKey));
+                movedRows.add(new MovedRowTable.MovedRow(header, row.key(), partialValues, oldKey));
             }
             // Where there are message keys, the old one has a delete of its own.
             if (event.messageKey().isEmpty()) {
-                output.observations().add(header.leaving().of(streamImport.id(), oldKey, null));
+                output.observations().add(header.asDelete().observation(streamImport.id(), oldKey, null));
             }
         }
     }
@@ -145,13 +145,14 @@ final class EventBatch {
         boolean maybeRead = event.source().snapshot() != SourceInfo.Snapshot.NO
                 || event.header().kind() == Observation.Kind.ABSENT;
         if (key != null && maybeRead && streamImport.definition().snapshots() == Import.Snapshots.COMPLETE) {
-            output.observations().add(event.header().as(Observation.Kind.KEPT).of(streamImport.id(), key, null));
+            output.observations()
+                    .add(event.header().as(Observation.Kind.KEPT).observation(streamImport.id(), key, null));
         }
     }
 
     /** The id of the event's source row if its message key doesn't tell its business key, which must then be tracked. */
     private @Nullable UUID trackedRow(DatedEvent event) {
-        if (event.messageKey().isEmpty() || keys.within(event.messageKey())) {
+        if (event.messageKey().isEmpty() || keys.isWithin(event.messageKey())) {
             return null;
         }
         UUID row = Digests.of(streamImport.id(), event.rowIdentity(event.messageKey()));
@@ -208,7 +209,7 @@ final class EventBatch {
 
         @Override
         public Observation observation(RowOutcome.Accepted row) {
-            return event.header().of(streamImport.id(), row.key(), codec.encode(row.values()));
+            return event.header().observation(streamImport.id(), row.key(), codec.encode(row.values()));
         }
 
         @Override

@@ -10,21 +10,27 @@ import java.util.Iterator;
 import java.util.Optional;
 
 /**
- * Makes an import's events into steps for staging. Making a step may wait for the expression worker, and runs
- * {@code unanswered} again and again while that is down. One instance serves one thread.
+ * Turns an import's events into writes to staging. It works in steps, each of which becomes one transaction: first
+ * {@link #take} for a batch of events, then {@link #settle} until no work is left.
+ *
+ * <p>Making a step may wait for the expression worker, and runs {@code unanswered} again and again while that is down.
+ * One instance serves one thread.
  */
 public interface Intake {
     /**
      * The step that takes in those events.
      *
      * @throws RuleFailed if one of them breaks a rule whose action is to fail
+     * @throws BatchTooLarge if the caller must try again with fewer events
      */
-    StreamWrite take(Iterator<DatedEvent> arrivals, StateAccess recall, Runnable unanswered)
+    StreamWrite take(Iterator<DatedEvent> events, StateAccess stateAccess, Runnable unanswered)
             throws InterruptedException;
 
-    /** Within a step, deletes the rows that a complete snapshot in that topic lacks, at the time and place of the mark. */
-    void deleteAbsent(String topic, EventHeader mark, SnapshotWindow snapshot, StateStore memory, StagedOutput output);
+    /**
+     * Within a step, deletes the rows that a complete snapshot in that topic lacks, at the header's time and offset.
+     */
+    void deleteAbsent(String topic, EventHeader header, SnapshotWindow snapshot, StateStore state, StagedOutput output);
 
-    /** The next step of the work that earlier ones have left. */
-    Optional<StreamWrite> settle(StateAccess recall, Runnable unanswered) throws InterruptedException;
+    /** The next step of the work that earlier steps have left over. Empty if there is none. */
+    Optional<StreamWrite> settle(StateAccess stateAccess, Runnable unanswered) throws InterruptedException;
 }

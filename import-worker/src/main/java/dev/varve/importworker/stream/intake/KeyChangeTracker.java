@@ -1,13 +1,16 @@
 package dev.varve.importworker.stream.intake;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Origin;
 import dev.varve.fold.observation.Truncation;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.intake.MovedRowValues.Heir;
+import dev.varve.importworker.stream.intake.MovedRowTable.MovedRow;
+import dev.varve.importworker.stream.intake.RowKeyTable.Ending;
 import dev.varve.importworker.stream.intake.RowKeyTable.Entry;
+import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.OrderedEvent;
 import dev.varve.mapping.outcome.StagedOutput;
@@ -19,162 +22,139 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Works out which business key an event ends, where the message key doesn't tell. That follows from the order of all
- * the message key's events, so a late one revises what later ones ended.
+ * For one batch, works out which business key an event ends, where its message key doesn't tell. Say that the entity's
+ * key is {@code email} and the message key is {@code id}. An update of id 1 to the email b must delete the email a that
+ * id 1 had before, and a delete of id 1 must delete b.
+ *
+ * <p>That follows from the order of all events of the source row, so a late event revises what later ones ended.
  */
 final class KeyChangeTracker {
     private static final int ROWS_AT_A_TIME = 2_000;
 
+    private static final String UNKNOWN_DELETE = "A delete came for a message key whose business key is not known, and"
+            + " deleted nothing. With REPLICA IDENTITY FULL on the source table, a delete names it.";
+
     private final StreamImport streamImport;
     private final StagedOutput output;
-    private final List<Heir> heirs;
+    private final List<MovedRow> movedRows;
     private final Set<EventId> revised;
     private final Map<UUID, List<Entry>> arrived = new LinkedHashMap<>();
 
-    /**
-     * The business key that an event ends. The event that dates this one back may be staged under another key, so the
-     * delete has to carry the earlier time itself.
-     */
-    private record Ending(@Nullable String key, @Nullable Long datedBackTo) {
-        static final Ending NONE = new Ending(null, null);
-
-        Entry of(Entry entry) {
-            return entry.ending(key, datedBackTo);
-        }
-    }
-
-    /** It adds to all three. What is stored for the {@code revised} events is replaced by what arrives now. */
-    KeyChangeTracker(StreamImport streamImport, StagedOutput output, List<Heir> heirs, Set<EventId> revised) {
+    /** It adds to all three collections. What is stored for the {@code revised} events is replaced by what arrives now. */
+    KeyChangeTracker(StreamImport streamImport, StagedOutput output, List<MovedRow> movedRows, Set<EventId> revised) {
         this.streamImport = streamImport;
         this.output = output;
-        this.heirs = heirs;
+        this.movedRows = movedRows;
         this.revised = revised;
     }
 
-    /** An entry's own observation is staged here only if it has {@code values}, since it may then be an heir. */
+    /**
+     * The caller stages the event's own observation, unless the entry has {@code values}. Such an event leaves values
+     * out, and is staged here once it is known whether its row has moved.
+     */
     void add(Entry entry) {
-        touch(entry.row()).add(entry);
+        touch(entry.rowId()).add(entry);
     }
 
-    /** Has a row looked at whose event was rejected, but may have counted before. */
-    List<Entry> touch(UUID row) {
-        return arrived.computeIfAbsent(row, unused -> new ArrayList<>(1));
+    /** Has a row worked out anew even if nothing is added to it, since an event that is rejected now may have counted before. */
+    List<Entry> touch(UUID rowId) {
+        return arrived.computeIfAbsent(rowId, unused -> new ArrayList<>(1));
     }
 
     void write(RowKeyTable table) {
-        output.truncations().forEach(cut -> table.since(cut.time()).forEach(this::touch));
+        output.truncations()
+                .forEach(truncation -> table.changedSince(truncation.time()).forEach(this::touch));
         if (arrived.isEmpty()) {
             return;
         }
         List<Truncation> truncations = new ArrayList<>(table.truncations());
         truncations.addAll(output.truncations());
-        for (List<UUID> rows : Iterables.partition(arrived.keySet(), ROWS_AT_A_TIME)) {
+        for (List<UUID> rowIds : Iterables.partition(arrived.keySet(), ROWS_AT_A_TIME)) {
             MemoryBudget.inParts(
-                    rows, row -> streamImport.describeRow(), (some, budget) -> write(table, some, truncations, budget));
+                    rowIds,
+                    rowId -> streamImport.describeRow(),
+                    (some, budget) -> write(table, some, truncations, budget));
         }
     }
 
-    private void write(RowKeyTable table, List<UUID> rows, List<Truncation> truncations, MemoryBudget budget) {
-        Map<UUID, List<Entry>> stored = table.of(rows, budget).stream().collect(Collectors.groupingBy(Entry::row));
+    private void write(RowKeyTable table, List<UUID> rowIds, List<Truncation> truncations, MemoryBudget budget) {
+        ListMultimap<UUID, Entry> stored = table.of(rowIds, budget);
         List<Entry> removed = new ArrayList<>();
         List<Entry> added = new ArrayList<>();
         Map<EventId, Entry> changed = new HashMap<>();
-        rows.forEach(row -> settle(row, stored.getOrDefault(row, List.of()), truncations, removed, added, changed));
-        for (Entry entry : table.withValues(List.copyOf(changed.values()))) {
-            Entry ending = Objects.requireNonNull(changed.get(entry.header().eventId()));
-            stage(entry.ending(ending.ended(), ending.endedAt()), added);
+        for (UUID rowId : rowIds) {
+            List<Entry> standing = new ArrayList<>();
+            stored.get(rowId).forEach(entry -> (revised.contains(entry.eventId()) ? removed : standing).add(entry));
+            List<Entry> all = new ArrayList<>(standing);
+            all.addAll(touch(rowId));
+            Map<EventId, Ending> endings = endings(OrderedEvent.inOrder(rowId, all, truncations));
+            for (Entry entry : standing) {
+                Ending ending = endings.getOrDefault(entry.eventId(), Ending.NONE);
+                if (!ending.equals(entry.ending())) {
+                    removed.add(entry);
+                    revised.add(entry.eventId());
+                    changed.put(entry.eventId(), entry.with(ending));
+                }
+            }
+            touch(rowId).forEach(entry -> added.add(entry.with(endings.getOrDefault(entry.eventId(), Ending.NONE))));
         }
+        // Stored entries were read without their values, which only those that are staged again need.
+        for (Entry entry : table.withValues(List.copyOf(changed.values()))) {
+            added.add(entry.with(
+                    Objects.requireNonNull(changed.get(entry.eventId())).ending()));
+        }
+        removed.forEach(this::retract);
+        added.forEach(this::stage);
         table.replace(removed, added);
     }
 
-    /** Stored entries that now end another key go to {@code changed}, since they lack their values. */
-    private void settle(
-            UUID row,
-            List<Entry> stored,
-            List<Truncation> truncations,
-            List<Entry> removed,
-            List<Entry> added,
-            Map<EventId, Entry> changed) {
-        List<Entry> standing = new ArrayList<>();
-        for (Entry entry : stored) {
-            if (revised.contains(entry.header().eventId())) {
-                retract(entry, removed);
-            } else {
-                standing.add(entry);
-            }
-        }
-        List<Entry> all = new ArrayList<>(standing);
-        all.addAll(touch(row));
-        Map<EventId, Ending> ended = ended(OrderedEvent.inOrder(row, all, Entry::header, truncations));
-        for (Entry entry : standing) {
-            Ending ending = ended.getOrDefault(entry.header().eventId(), Ending.NONE);
-            if (!ending.equals(new Ending(entry.ended(), entry.endedAt()))) {
-                retract(entry, removed);
-                revised.add(entry.header().eventId());
-                changed.put(entry.header().eventId(), ending.of(entry));
-            }
-        }
-        touch(row)
-                .forEach(entry -> stage(
-                        ended.getOrDefault(entry.header().eventId(), Ending.NONE)
-                                .of(entry),
-                        added));
-    }
-
-    private Map<EventId, Ending> ended(List<OrderedEvent<Entry>> events) {
-        Map<EventId, Ending> ended = new HashMap<>();
+    /** Follows one row through its events. An event ends the key that the row held, unless it states that key again. */
+    private Map<EventId, Ending> endings(List<OrderedEvent<Entry>> events) {
+        Map<EventId, Ending> endings = new HashMap<>();
         String held = null;
-        for (OrderedEvent<Entry> placed : events) {
-            Entry entry = placed.event();
+        for (OrderedEvent<Entry> ordered : events) {
+            Entry entry = ordered.event();
             if (entry != null) {
                 String earlier = held == null ? entry.before() : held;
                 if (earlier != null && !earlier.equals(entry.key())) {
                     boolean datedBack = Origin.followsRow(entry.header().origin())
-                            && placed.time() < entry.header().time();
-                    ended.put(placed.eventId(), new Ending(earlier, datedBack ? placed.time() : null));
-                } else if (earlier == null && unknownDelete(entry, events)) {
-                    output.warnings()
-                            .add(
-                                    "A delete came for a message key whose business key is not known, and"
-                                            + " deleted nothing. With REPLICA IDENTITY FULL on the source table, a delete names it.");
+                            && ordered.time() < entry.header().time();
+                    endings.put(ordered.eventId(), new Ending(earlier, datedBack ? ordered.time() : null));
+                } else if (earlier == null && events.size() == 1 && isRealDelete(entry.header())) {
+                    output.warnings().add(UNKNOWN_DELETE);
                 }
             }
             held = entry == null ? null : entry.key();
         }
-        return ended;
+        return endings;
     }
 
-    /** A delete without a digest stands for an event of an erased key. */
-    private static boolean unknownDelete(Entry entry, List<OrderedEvent<Entry>> events) {
-        return events.size() == 1
-                && entry.header().kind() == Observation.Kind.DELETED
-                && entry.header().digest() != null;
+    /** A delete without a digest only stands in for an event of an erased key. */
+    private static boolean isRealDelete(EventHeader header) {
+        return header.kind() == Observation.Kind.DELETED && header.digest() != null;
     }
 
-    private void retract(Entry entry, List<Entry> removed) {
-        removed.add(entry);
-        if (entry.ended() != null) {
-            output.observations().add(entry.header().retraction(streamImport.id(), entry.ended()));
+    private void retract(Entry entry) {
+        String ended = entry.ending().key();
+        if (ended != null) {
+            output.observations().add(entry.header().retraction(streamImport.id(), ended));
         }
     }
 
-    private void stage(Entry entry, List<Entry> added) {
-        added.add(entry);
-        String ended = entry.ended();
+    private void stage(Entry entry) {
+        EventHeader header = entry.header();
+        String ended = entry.ending().key();
         if (ended != null) {
-            long time =
-                    Objects.requireNonNullElse(entry.endedAt(), entry.header().time());
-            output.observations().add(entry.header().leaving().at(time).of(streamImport.id(), ended, null));
+            long time = Objects.requireNonNullElse(entry.ending().datedBackTo(), header.time());
+            output.observations().add(header.asDelete().at(time).observation(streamImport.id(), ended, null));
         }
         if (entry.key() != null && entry.values() != null) {
             if (ended == null) {
-                output.observations().add(entry.header().of(streamImport.id(), entry.key(), entry.values()));
+                output.observations().add(header.observation(streamImport.id(), entry.key(), entry.values()));
             } else {
-                heirs.add(new Heir(entry.header(), entry.key(), entry.values(), ended));
+                movedRows.add(new MovedRow(header, entry.key(), entry.values(), ended));
             }
         }
     }

@@ -12,7 +12,8 @@ import dev.varve.importworker.stream.intake.StatedInputTable.Entry;
 import dev.varve.importworker.stream.intake.StatedInputTable.Stub;
 import dev.varve.importworker.stream.state.Digests;
 import dev.varve.importworker.stream.state.EventId;
-import dev.varve.importworker.stream.state.OrderedEvent;
+import dev.varve.importworker.stream.state.RowHistories;
+import dev.varve.importworker.stream.state.StagedValueTable;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,42 +41,58 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For one batch, finds the last stated values of the inputs that events leave out. A late event changes these for
- * later ones, which are then mapped again: as many as fit in this batch, and the others in later steps.
+ * For one step, finds the values of the expression inputs that events leave out. With {@code label = city + notes}, an
+ * update that sends only {@code city} needs the row's last {@code notes}, by the rule of {@link RowHistories}.
+ *
+ * <p>A late event can change that value for later events, which are staged already. Those are then mapped again: as
+ * many as fit in this step, and the others in later ones.
  */
 final class LeftOutInputs {
-    /** Of the batch's own events' earlier inputs, and as much again of stored events with theirs. */
-    private static final long MOST_BYTES = 16 << 20;
-
-    /** An event to be mapped with earlier inputs; {@code stored} if an earlier batch brought it. */
-    record Need(Entry event, boolean stored, Map<String, @Nullable String> earlier) {}
+    /**
+     * An event that lacks inputs, and is to be mapped with earlier ones.
+     *
+     * @param stored whether an earlier batch has staged it
+     */
+    record Incomplete(Entry event, boolean stored, Map<String, @Nullable String> earlierInputs) {}
 
     private final StreamImport streamImport;
     private final Mapper mapper;
     private final List<SourceInput> inputs;
     private final List<String> names;
     private final Map<EventId, Entry> arrived = new LinkedHashMap<>();
-    private final List<Need> needs = new ArrayList<>();
+    private final List<Incomplete> incomplete = new ArrayList<>();
     private final Map<EventId, Outdated> outdated = new LinkedHashMap<>();
-    private final Set<UUID> resumed = new HashSet<>();
-    private final Set<UUID> unsettled = new HashSet<>();
+    private final Set<UUID> resumedRows;
+    private final Set<UUID> unsettledRows = new HashSet<>();
+    private final long mostBytes;
     private long ownBytes;
     private long storedBytes;
     private Map<String, @Nullable String> lastEarlier = Map.of();
     private @Nullable UUID lastDigest;
 
     /** A stored event that was mapped with other earlier inputs than it has now. */
-    private record Outdated(Stub event, Map<String, @Nullable String> earlier, UUID digest) {}
+    private record Outdated(Stub event, Map<String, @Nullable String> earlierInputs, UUID digest) {}
 
-    LeftOutInputs(StreamImport streamImport, Mapper mapper, List<SourceInput> inputs) {
-        this.mapper = mapper;
+    /**
+     * Starts a step.
+     *
+     * @param resumedRows rows that an earlier step had no room to finish
+     * @param mostBytes of the earlier inputs of new events, and as much again of stored events with theirs
+     */
+    LeftOutInputs(StreamImport streamImport, Mapper mapper, Set<UUID> resumedRows, long mostBytes) {
         this.streamImport = streamImport;
-        this.inputs = inputs;
+        this.mapper = mapper;
+        this.resumedRows = resumedRows;
+        this.mostBytes = mostBytes;
+        this.inputs = mapper.carriedInputs();
         this.names = inputs.stream().map(SourceInput::name).toList();
     }
 
-    /** Notes what the events state, also those that are rejected: the source's later events build on them. */
-    void note(List<DatedEvent> events, SourceRows rows, MappedRows mapped, ErasedKeys forgotten) {
+    /**
+     * Notes what the events state. That includes those that are rejected, since the source's later events build on
+     * them.
+     */
+    void note(List<DatedEvent> events, SourceRows rows, MappedRows mapped, ErasedKeys erasedKeys) {
         List<RowErrors> errors = inputs.stream().map(input -> new RowErrors()).toList();
         List<@Nullable String[]> columns = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
@@ -85,7 +103,7 @@ final class LeftOutInputs {
             String key = mapped.keys()[row];
             if (key == null
                     || event.error() != null
-                    || forgotten.covers(key, event.header().time())) {
+                    || erasedKeys.covers(key, event.header().time())) {
                 continue;
             }
             Map<String, @Nullable String> stated = new HashMap<>();
@@ -96,97 +114,98 @@ final class LeftOutInputs {
             }
             byte[] record =
                     mapped.incomplete().get(row) ? event.received().record().toBytes() : null;
-            UUID heirOf =
+            UUID formerRowId =
                     event.oldKey().isEmpty() ? null : Digests.of(streamImport.id(), event.rowIdentity(event.oldKey()));
             arrived.put(
-                    event.header().eventId(),
-                    new Entry(event.header(), rowOf(event, key), key, heirOf, stated, record, null));
+                    event.eventId(),
+                    new Entry(event.header(), rowOf(event, key), key, formerRowId, stated, record, null));
         }
     }
 
-    /** Takes up rows that an earlier batch left unsettled. Returns false if there are none. */
-    boolean resume(StateStore memory) {
-        return resumed.addAll(new StatedInputTable(memory).unsettled());
-    }
-
     /**
-     * The events that lack inputs and are new, or whose earlier inputs have changed.
+     * The events to map with earlier inputs: new ones that lack some, and stored ones whose earlier inputs have
+     * changed.
      *
-     * @throws BatchTooLarge if the new ones' earlier inputs don't fit in memory
+     * @throws BatchTooLarge if the earlier inputs of the new ones don't fit in memory
      */
-    List<Need> needs(StateStore memory) {
-        StatedInputTable table = new StatedInputTable(memory);
-        Map<UUID, List<Entry>> fresh = arrived.values().stream().collect(Collectors.groupingBy(Entry::row));
-        Set<UUID> wanted = new HashSet<>(table.incomplete(fresh.keySet()));
-        arrived.values().stream().filter(event -> event.record() != null).forEach(event -> wanted.add(event.row()));
-        wanted.addAll(resumed);
+    List<Incomplete> incompleteEvents(StateStore state) {
+        StatedInputTable table = new StatedInputTable(state);
+        Map<UUID, List<Entry>> fresh = arrived.values().stream().collect(Collectors.groupingBy(Entry::rowId));
+        Set<UUID> wanted = new HashSet<>(table.lackingInputs(fresh.keySet()));
+        arrived.values().stream().filter(event -> event.record() != null).forEach(event -> wanted.add(event.rowId()));
+        wanted.addAll(resumedRows);
         MemoryBudget.inParts(
                 List.copyOf(wanted),
                 row -> streamImport.describeRow(),
                 (rows, budget) -> walk(histories(table, rows, fresh, budget), table));
         Map<EventId, Entry> stored =
                 table.entries(outdated.values().stream().map(Outdated::event).toList(), true);
-        outdated.forEach((slot, event) -> Optional.ofNullable(stored.get(slot))
-                .ifPresent(entry -> needs.add(new Need(entry.carrying(event.digest()), true, event.earlier()))));
-        fillFromStaging(memory);
-        return needs;
+        outdated.forEach((id, event) -> Optional.ofNullable(stored.get(id))
+                .ifPresent(entry ->
+                        incomplete.add(new Incomplete(entry.carrying(event.digest()), true, event.earlierInputs()))));
+        fillFromStaging(state);
+        return incomplete;
     }
 
-    void write(StateStore memory) {
-        StatedInputTable table = new StatedInputTable(memory);
+    void write(StateStore state) {
+        StatedInputTable table = new StatedInputTable(state);
         table.write(
                 arrived.values(),
-                needs.stream().filter(Need::stored).map(Need::event).toList());
-        table.replaceUnsettled(resumed, unsettled);
+                incomplete.stream()
+                        .filter(Incomplete::stored)
+                        .map(Incomplete::event)
+                        .toList());
+        table.replaceUnsettled(resumedRows, unsettledRows);
     }
 
-    /** Goes through the rows' events in their order. A replay has the earlier inputs of the event that it repeats. */
-    private void walk(Map<UUID, List<Stub>> rows, StatedInputTable table) {
-        List<Stub> inOrder = Lists.transform(
-                OrderedEvent.inOrder(rows, Stub::header, List.of()), placed -> Objects.requireNonNull(placed.event()));
-        Set<EventId> counted =
-                inOrder.stream().map(event -> event.header().eventId()).collect(Collectors.toSet());
+    /** Finds the earlier inputs of each event that lacks some. A replay gets those of the event that it repeats. */
+    private void walk(RowHistories<Stub> histories, StatedInputTable table) {
+        List<Stub> inOrder = Lists.transform(histories.inOrder(), ordered -> Objects.requireNonNull(ordered.event()));
+        Set<EventId> counted = inOrder.stream().map(Stub::eventId).collect(Collectors.toSet());
         ListMultimap<@Nullable UUID, Stub> replays = ArrayListMultimap.create();
-        rows.values().stream()
-                .flatMap(List::stream)
-                .filter(event ->
-                        event.lacksInputs() && !counted.contains(event.header().eventId()))
+        histories
+                .all()
+                .filter(event -> event.lacksInputs() && !counted.contains(event.eventId()))
                 .forEach(event -> replays.put(event.header().digest(), event));
-        List<Map<String, @Nullable String>> stated = new WindowedList<>(
-                inOrder, event -> 100L * inputs.size() + event.inputBytes(), events -> inputsOf(events, table));
-        Map<UUID, Map<String, @Nullable String>> latest = new HashMap<>();
-        for (int i = 0; i < inOrder.size(); i++) {
-            Stub event = inOrder.get(i);
-            Map<String, @Nullable String> state = new TreeMap<>(
-                    latest.getOrDefault(Objects.requireNonNullElse(event.heirOf(), event.row()), Map.of()));
+        Iterator<Map<String, @Nullable String>> statedInputs = new WindowedList<>(
+                        inOrder, event -> 100L * inputs.size() + event.inputBytes(), events -> inputsOf(events, table))
+                .iterator();
+
+        histories.<Map<String, @Nullable String>>carryValues((ordered, earlier) -> {
+            Stub event = Objects.requireNonNull(ordered.event());
+            Map<String, @Nullable String> stated = statedInputs.next();
+            // Sorted, since their digest is made from their JSON.
+            Map<String, @Nullable String> values = new TreeMap<>(earlier == null ? Map.of() : earlier);
             if (event.lacksInputs()) {
-                Map<String, @Nullable String> lacking = new TreeMap<>(state);
-                lacking.keySet().removeAll(stated.get(i).keySet());
-                need(event, lacking);
-                replays.removeAll(event.header().digest()).forEach(replay -> need(replay, lacking));
+                Map<String, @Nullable String> lacking = new TreeMap<>(values);
+                lacking.keySet().removeAll(stated.keySet());
+                mapWith(event, lacking);
+                replays.removeAll(event.header().digest()).forEach(replay -> mapWith(replay, lacking));
             }
-            state.putAll(stated.get(i));
-            latest.put(event.row(), state);
-        }
-        replays.values().forEach(replay -> need(replay, Map.of()));
+            values.putAll(stated);
+            return values;
+        });
+        replays.values().forEach(replay -> mapWith(replay, Map.of()));
     }
 
     private List<Map<String, @Nullable String>> inputsOf(List<Stub> events, StatedInputTable table) {
         Map<EventId, Entry> stored = table.entries(
                 events.stream()
-                        .filter(event -> !arrived.containsKey(event.header().eventId()))
+                        .filter(event -> !arrived.containsKey(event.eventId()))
                         .toList(),
                 false);
         List<Map<String, @Nullable String>> stated = new ArrayList<>(events.size());
         for (Stub event : events) {
-            Entry entry = arrived.getOrDefault(
-                    event.header().eventId(), stored.get(event.header().eventId()));
+            Entry entry = arrived.getOrDefault(event.eventId(), stored.get(event.eventId()));
             stated.add(entry == null ? Map.of() : entry.inputs());
         }
         return stated;
     }
 
-    /** A Debezium message key is the source's primary key, which stays when a business key changes. */
+    /**
+     * A Debezium message key is the source's primary key, which stays when a business key changes. Other rows go by
+     * their business key.
+     */
     private UUID rowOf(DatedEvent event, String key) {
         boolean primaryKey = streamImport.source().format() == Source.Topics.Format.DEBEZIUM
                 && !event.messageKey().isEmpty();
@@ -195,85 +214,80 @@ final class LeftOutInputs {
                 : Digests.of(streamImport.id(), "", key);
     }
 
-    /** All events of those rows, and of the rows that they inherit from. */
-    private static Map<UUID, List<Stub>> histories(
-            StatedInputTable table, List<UUID> first, Map<UUID, List<Entry>> fresh, MemoryBudget budget) {
-        Set<UUID> wanted = new HashSet<>(first);
-        Map<UUID, List<Stub>> rows = new HashMap<>();
-        while (!wanted.isEmpty()) {
-            List<Stub> events = table.stubs(wanted, budget);
-            wanted.forEach(row -> fresh.getOrDefault(row, List.of()).forEach(event -> events.add(event.stub())));
-            wanted.forEach(row -> rows.put(row, new ArrayList<>()));
-            wanted.clear();
-            for (Stub event : events) {
-                Objects.requireNonNull(rows.get(event.row())).add(event);
-                if (event.heirOf() != null && !rows.containsKey(event.heirOf())) {
-                    wanted.add(event.heirOf());
-                }
-            }
-        }
-        return rows;
+    /** The stored events of those rows, and the {@code fresh} ones of this step. */
+    private static RowHistories<Stub> histories(
+            StatedInputTable table, List<UUID> rowIds, Map<UUID, List<Entry>> fresh, MemoryBudget budget) {
+        return new RowHistories<>(rowIds, List.of(), (some, use) -> {
+            table.forEachStub(some, budget, use);
+            some.forEach(rowId -> fresh.getOrDefault(rowId, List.of()).forEach(event -> use.accept(event.stub())));
+        });
     }
 
-    /** A row that others inherit from may be walked twice, so an event may come again. */
-    private void need(Stub event, Map<String, @Nullable String> earlier) {
-        EventId slot = event.header().eventId();
-        UUID digest = digest(earlier);
-        Entry own = arrived.get(slot);
-        if (digest.equals(own == null ? event.carried() : own.carried()) || outdated.containsKey(slot)) {
+    /**
+     * Has the event mapped with those inputs, unless it was so already. An event can come here twice, if its row is
+     * also the former self of a row in another part.
+     */
+    private void mapWith(Stub event, Map<String, @Nullable String> earlierInputs) {
+        EventId id = event.eventId();
+        UUID digest = digest(earlierInputs);
+        Entry own = arrived.get(id);
+        if (digest.equals(own == null ? event.carried() : own.carried()) || outdated.containsKey(id)) {
             return;
         }
-        long bytes = earlier.values().stream().mapToLong(Values::bytes).sum();
+        long bytes = earlierInputs.values().stream().mapToLong(Values::bytes).sum();
         if (own != null) {
-            arrived.put(slot, own.carrying(digest));
-            needs.add(new Need(own.carrying(digest), false, new HashMap<>(earlier)));
+            arrived.put(id, own.carrying(digest));
+            incomplete.add(new Incomplete(own.carrying(digest), false, new HashMap<>(earlierInputs)));
             spendOnOwn(bytes);
-        } else if (storedBytes < MOST_BYTES) {
+        } else if (storedBytes < mostBytes) {
             storedBytes += bytes + event.recordBytes();
-            outdated.put(slot, new Outdated(event, new HashMap<>(earlier), digest));
+            outdated.put(id, new Outdated(event, new HashMap<>(earlierInputs), digest));
         } else {
-            unsettled.add(event.row());
+            unsettledRows.add(event.rowId());
         }
     }
 
     private void spendOnOwn(long bytes) {
         ownBytes += bytes;
-        if (ownBytes > MOST_BYTES && arrived.size() > 1) {
-            throw new BatchTooLarge(needs.size());
+        if (ownBytes > mostBytes && arrived.size() > 1) {
+            throw new BatchTooLarge(incomplete.size());
         }
     }
 
-    /** Most events in a row have the same earlier inputs, which may be large. */
-    private UUID digest(Map<String, @Nullable String> earlier) {
-        if (lastDigest == null || !earlier.equals(lastEarlier)) {
-            lastEarlier = earlier;
-            lastDigest = Digests.of(streamImport.id(), Json.write(earlier));
+    /** Remembers the last digest, since most events of a row have the same earlier inputs, and these may be large. */
+    private UUID digest(Map<String, @Nullable String> earlierInputs) {
+        if (lastDigest == null || !earlierInputs.equals(lastEarlier)) {
+            lastEarlier = earlierInputs;
+            lastDigest = Digests.of(streamImport.id(), Json.write(earlierInputs));
         }
         return lastDigest;
     }
 
-    /** A file, or an event from before the expression was added, may have stated the property that an input fills. */
-    private void fillFromStaging(StateStore memory) {
-        Map<String, List<Need>> open = needs.stream()
-                .filter(need -> !unknown(need).isEmpty())
-                .sorted(Comparator.comparingLong(need -> need.event().header().time()))
-                .collect(Collectors.groupingBy(need -> need.event().key()));
+    /**
+     * Looks in staging for the inputs that no kept event states. A file, or an event from before the expression was
+     * added, may have stated a property that holds the same column.
+     */
+    private void fillFromStaging(StateStore state) {
+        Map<String, List<Incomplete>> open = incomplete.stream()
+                .filter(each -> !unknown(each).isEmpty())
+                .sorted(Comparator.comparingLong(each -> each.event().header().time()))
+                .collect(Collectors.groupingBy(each -> each.event().key()));
         if (!open.isEmpty()) {
-            memory.forEachPast(
-                    streamImport.entity(),
-                    List.copyOf(open.keySet()),
-                    (key, past) -> fillFrom(past, Objects.requireNonNull(open.get(key))));
+            new StagedValueTable(state, streamImport.entity())
+                    .forEachPast(
+                            List.copyOf(open.keySet()),
+                            (key, past) -> fillFrom(past, Objects.requireNonNull(open.get(key))));
         }
     }
 
     /** Both lists are of one key, and in order of time. */
-    private void fillFrom(List<Statement> past, List<Need> open) {
+    private void fillFrom(List<Statement> past, List<Incomplete> open) {
         Map<SourceInput, @Nullable String> latest = new HashMap<>();
         int next = 0;
-        for (Need need : open) {
+        for (Incomplete each : open) {
             for (;
                     next < past.size()
-                            && past.get(next).time() <= need.event().header().time();
+                            && past.get(next).time() <= each.event().header().time();
                     next++) {
                 @Nullable String[] values = past.get(next).values();
                 for (SourceInput input : inputs) {
@@ -283,21 +297,22 @@ final class LeftOutInputs {
                     }
                 }
             }
-            for (SourceInput input : unknown(need)) {
+            for (SourceInput input : unknown(each)) {
                 if (latest.containsKey(input)) {
-                    need.earlier().put(input.name(), latest.get(input));
-                    spendOnOwn(need.stored() ? 0 : Values.bytes(latest.get(input)));
+                    each.earlierInputs().put(input.name(), latest.get(input));
+                    spendOnOwn(each.stored() ? 0 : Values.bytes(latest.get(input)));
                 }
             }
         }
     }
 
-    private List<SourceInput> unknown(Need need) {
+    /** The inputs that have no value yet, and that staging could have because a property holds them. */
+    private List<SourceInput> unknown(Incomplete each) {
         List<SourceInput> unknown = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             String name = names.get(i);
-            if (!need.earlier().containsKey(name)
-                    && !need.event().inputs().containsKey(name)
+            if (!each.earlierInputs().containsKey(name)
+                    && !each.event().inputs().containsKey(name)
                     && mapper.slotOf(inputs.get(i)) >= 0) {
                 unknown.add(inputs.get(i));
             }

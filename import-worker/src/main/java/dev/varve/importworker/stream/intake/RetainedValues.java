@@ -4,7 +4,6 @@ import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
-import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StagedValueTable;
@@ -22,19 +21,19 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When events are mapped again, gives them back the staged values that today's model can't make: those of an omitted
- * property, and of one whose columns the event lacks. The new observation replaces the old one whole, so without this
- * the past of a dropped or renamed column would be erased.
+ * When staged events are mapped again, gives them back the values that today's model can't make: those of a property
+ * that is now omitted, or whose columns the event lacks. The new observation replaces the old one whole, so without
+ * this a reprocess would erase the past of a dropped or renamed column.
  */
 public final class RetainedValues {
     private final StreamImport streamImport;
     private final Mapper mapper;
     private final RowLayout layout;
     private final int[] slots;
-    private final List<Wanted> wanted = new ArrayList<>();
+    private final List<Retention> retentions = new ArrayList<>();
 
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-    private record Wanted(EventId event, String key, RowOutcome.Accepted row, int[] slots) {}
+    private record Retention(EventId event, RowOutcome.Accepted row, int[] slots) {}
 
     public RetainedValues(StreamImport streamImport, Mapper mapper) {
         this.streamImport = streamImport;
@@ -46,20 +45,23 @@ public final class RetainedValues {
                 .toArray();
     }
 
-    /** Notes that the slots which {@code keeps} picks are to have what the event staged. */
-    public void want(EventId event, RowOutcome.Accepted row, IntPredicate keeps) {
-        int[] kept = IntStream.of(slots).filter(keeps).toArray();
-        if (kept.length > 0) {
-            wanted.add(new Wanted(event, row.key(), row, kept));
+    /** Notes that the row's slots which the predicate picks are to keep what the event has staged. */
+    public void retain(EventId event, RowOutcome.Accepted row, IntPredicate picks) {
+        int[] picked = IntStream.of(slots).filter(picks).toArray();
+        if (picked.length > 0) {
+            retentions.add(new Retention(event, row, picked));
         }
     }
 
-    /** For an event of an import without joins. A placeholder is no lack: the event has that column. */
-    void wantFor(DatedEvent event, EventRow source, RowOutcome outcome) {
+    /**
+     * For an import without joins, picks the slots whose columns the event's row lacks. A placeholder counts as a
+     * column.
+     */
+    void retainLacking(EventId event, EventRow source, RowOutcome outcome) {
         if (!(outcome instanceof RowOutcome.Accepted row)) {
             return;
         }
-        want(event.header().eventId(), row, slot -> {
+        retain(event, row, slot -> {
             if (Values.stated(row.values()[slot])) {
                 return false;
             }
@@ -69,28 +71,28 @@ public final class RetainedValues {
     }
 
     /** Writes the staged values into the rows that were noted. */
-    public void restore(StateAccess recall) {
-        if (wanted.isEmpty()) {
+    public void restore(StateAccess stateAccess) {
+        if (retentions.isEmpty()) {
             return;
         }
-        Map<EventId, Map<String, byte[]>> staged =
-                recall.read(memory -> new StagedValueTable(memory, streamImport.entity())
-                        .of(
-                                wanted.stream().map(Wanted::event).toList(),
-                                wanted.stream().map(Wanted::key).toList()));
+        Map<EventId, Map<String, byte[]>> staged = stateAccess.read(state -> new StagedValueTable(
+                        state, streamImport.entity())
+                .of(
+                        retentions.stream().map(Retention::event).toList(),
+                        retentions.stream().map(each -> each.row().key()).toList()));
         RowCodec codec = new RowCodec(layout);
-        for (Wanted one : wanted) {
-            byte[] stored = storedFor(one.key(), staged.getOrDefault(one.event(), Map.of()));
+        for (Retention retention : retentions) {
+            byte[] stored = storedFor(retention.row().key(), staged.getOrDefault(retention.event(), Map.of()));
             if (stored != null) {
                 @Nullable String[] values = codec.decode(stored);
-                IntStream.of(one.slots())
+                IntStream.of(retention.slots())
                         .filter(slot -> Values.stated(values[slot]))
-                        .forEach(slot -> one.row().values()[slot] = values[slot]);
+                        .forEach(slot -> retention.row().values()[slot] = values[slot]);
             }
         }
     }
 
-    /** Without joins an event states one key, which today's mapping may spell differently. */
+    /** Without joins an event has staged only one key, which counts even if today's mapping spells it otherwise. */
     private byte @Nullable [] storedFor(String key, Map<String, byte[]> byKey) {
         return streamImport.joined() || byKey.size() != 1
                 ? byKey.get(key)

@@ -1,133 +1,143 @@
 package dev.varve.importworker.stream.intake;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Truncation;
 import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventLogTable;
+import dev.varve.importworker.stream.state.RowEvent;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.platform.database.Databases;
 import dev.varve.platform.staging.StagingReader;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-/** The business keys that each message key has had. */
-public final class RowKeyTable {
-    private static final String COLUMNS =
-            EventHeader.COLUMNS + ", row_id, key, \"values\", before_key, ended, ended_micros";
+/** Stores the business keys that each source row has had; see {@link KeyChangeTracker}. */
+final class RowKeyTable {
+    private static final String KEY_COLUMNS = "key, before_key, ended, ended_micros";
 
     /** The memory that an entry takes while its row's events are put in order. */
     private static final int ENTRY_BYTES = 700;
 
-    private final StateStore memory;
+    private final StateStore state;
+    private final EventLogTable log;
 
-    public RowKeyTable(StateStore memory) {
-        this.memory = memory;
+    RowKeyTable(StateStore state) {
+        this.state = state;
+        this.log = new EventLogTable(state, "row_key");
     }
 
     /**
-     * One event of a message key.
+     * The business key that is staged as deleted by an event.
      *
-     * @param key the business key that it states
-     * @param values what it states, if it leaves something out
-     * @param before the business key that it says its row had
-     * @param ended the business key that is staged as deleted by it
-     * @param endedAt the time of that delete where a later event has dated it back
+     * @param datedBackTo the time of that delete, if a later event has dated the row back. That event may be staged
+     *     under another key, so the fold could not move the delete itself.
+     */
+    record Ending(@Nullable String key, @Nullable Long datedBackTo) {
+        static final Ending NONE = new Ending(null, null);
+    }
+
+    /**
+     * One event of a source row.
+     *
+     * @param key the business key that it states; null for a delete
+     * @param values what it states, only if it leaves something out
+     * @param before the business key that the event says its row had
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-    public record Entry(
+    record Entry(
             EventHeader header,
-            UUID row,
+            UUID rowId,
             @Nullable String key,
             byte @Nullable [] values,
             @Nullable String before,
-            @Nullable String ended,
-            @Nullable Long endedAt) {
+            Ending ending)
+            implements RowEvent {
 
-        public Entry(
-                EventHeader header, UUID row, @Nullable String key, byte @Nullable [] values, @Nullable String before) {
-            this(header, row, key, values, before, null, null);
+        Entry(EventHeader header, UUID rowId, @Nullable String key, byte @Nullable [] values, @Nullable String before) {
+            this(header, rowId, key, values, before, Ending.NONE);
         }
 
-        public Entry ending(@Nullable String other, @Nullable Long at) {
-            return new Entry(header, row, key, values, before, other, at);
+        Entry with(Ending other) {
+            return new Entry(header, rowId, key, values, before, other);
         }
     }
 
-    /** The entries of those rows, without their values. */
-    public List<Entry> of(Collection<UUID> rows, MemoryBudget budget) {
-        List<Entry> entries = new ArrayList<>();
-        memory.forEach(
-                memory.entries("row_key", COLUMNS.replace("\"values\"", "NULL::bytea"), rows),
+    /** The entries of those rows, by row and without their values. */
+    ListMultimap<UUID, Entry> of(Collection<UUID> rowIds, MemoryBudget budget) {
+        ListMultimap<UUID, Entry> entries = ArrayListMultimap.create();
+        log.forEach(
+                KEY_COLUMNS + ", NULL::bytea AS \"values\"",
+                rowIds,
                 Databases.FETCH_ROWS,
                 RowKeyTable::entry,
                 entry -> {
                     budget.spend(ENTRY_BYTES);
-                    entries.add(entry);
+                    entries.put(entry.rowId(), entry);
                 });
         return entries;
     }
 
-    /** Those stored entries with their values. */
-    public List<Entry> withValues(List<Entry> entries) {
-        return entries.isEmpty()
-                ? List.of()
-                : memory.entriesAt(
-                                "row_key",
-                                COLUMNS,
-                                Lists.transform(entries, Entry::row),
-                                Lists.transform(entries, entry -> entry.header().eventId()))
-                        .map(RowKeyTable::entry)
-                        .list();
+    List<Entry> withValues(List<Entry> stored) {
+        return log.reread(KEY_COLUMNS + ", \"values\"", stored, RowKeyTable::entry);
     }
 
-    /** The rows with an event from that time on. */
-    public List<UUID> since(long time) {
-        return memory.query("SELECT DISTINCT row_id FROM memory.row_key WHERE import_id = :import AND micros >= :time")
+    /** The rows that have an event at that time or later. */
+    List<UUID> changedSince(long time) {
+        return state.query("SELECT DISTINCT row_id FROM state.row_key WHERE import_id = :import AND micros >= :time")
                 .bind("time", time)
                 .mapTo(UUID.class)
                 .list();
     }
 
-    public List<Truncation> truncations() {
-        return memory.query("SELECT %s FROM memory.standing_truncation WHERE import_id = :import"
+    /** The truncates and complete snapshots that the import has staged. */
+    List<Truncation> truncations() {
+        return state.query("SELECT %s FROM state.standing_truncation WHERE import_id = :import"
                         .formatted(StagingReader.TRUNCATION_COLUMNS))
                 .map(StagingReader::truncation)
                 .list();
     }
 
-    public void replace(List<Entry> removed, List<Entry> added) {
-        memory.remove(
-                "row_key",
-                removed.stream().map(Entry::row).toList(),
-                removed.stream().map(entry -> entry.header().eventId()).toList());
-        memory.copy(
-                "row_key",
-                COLUMNS,
+    void replace(List<Entry> removed, List<Entry> added) {
+        log.remove(removed);
+        log.add(
+                KEY_COLUMNS + ", \"values\"",
                 added,
-                (entry, copy) -> entry.header()
-                        .write(copy)
-                        .uuid(entry.row())
-                        .text(entry.key())
-                        .bytea(entry.values())
+                (entry, copy) -> copy.text(entry.key())
                         .text(entry.before())
-                        .text(entry.ended())
-                        .nullableBigint(entry.endedAt()));
+                        .text(entry.ending().key())
+                        .nullableBigint(entry.ending().datedBackTo())
+                        .bytea(entry.values()));
+    }
+
+    /** An event that moved its row to the key stays, as a delete, since it still took the row from its earlier key. */
+    void erase(String key) {
+        state.update("""
+                UPDATE state.row_key SET
+                    kind = CASE WHEN key = :key THEN :deleted ELSE kind END,
+                    digest = CASE WHEN key = :key THEN NULL ELSE digest END,
+                    "values" = CASE WHEN key = :key THEN NULL ELSE "values" END,
+                    key = nullif(key, :key), before_key = nullif(before_key, :key), ended = nullif(ended, :key)
+                WHERE import_id = :import AND :key IN (key, before_key, ended)""")
+                .bind("key", key)
+                .bind("deleted", Observation.Kind.DELETED.code())
+                .execute();
     }
 
     private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
         return new Entry(
-                EventHeader.read(row),
-                (UUID) row.getObject(9),
-                row.getString(10),
-                row.getBytes(11),
-                row.getString(12),
-                row.getString(13),
-                row.getObject(14, Long.class));
+                EventLogTable.header(row),
+                row.getObject("row_id", UUID.class),
+                row.getString("key"),
+                row.getBytes("values"),
+                row.getString("before_key"),
+                new Ending(row.getString("ended"), row.getObject("ended_micros", Long.class)));
     }
 }

@@ -5,23 +5,26 @@ import dev.varve.importworker.stream.state.EventId;
 import dev.varve.mapping.outcome.RuleError;
 import dev.varve.model.error.Refusal;
 
-/** An event broke a rule whose action is to fail. */
+/**
+ * Thrown at an event that breaks a rule whose action is to fail. A running import stages the events before it, and
+ * pauses.
+ */
 public final class RuleFailed extends Refusal {
     private static final long serialVersionUID = 1L;
 
-    private final transient EventId slot;
+    private final transient EventId eventId;
 
-    RuleFailed(ReceivedRecord delivery, RuleError error) {
-        super(message(delivery.place().position(), error));
-        this.slot = delivery.eventId();
+    RuleFailed(ReceivedRecord received, RuleError error) {
+        super(message(received.place().position(), error));
+        this.eventId = received.eventId();
     }
 
-    /** It names no value, since a job's message outlives an erasure. */
+    /** It quotes no value, since a job's message outlives an erasure. */
     public static String message(String position, RuleError error) {
         return "The event at " + position + " breaks " + error.description() + ". Change the rule or its action.";
     }
 
     public EventId eventId() {
-        return slot;
+        return eventId;
     }
 }

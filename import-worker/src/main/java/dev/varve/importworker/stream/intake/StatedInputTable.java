@@ -1,182 +1,183 @@
 package dev.varve.importworker.stream.intake;
 
 import com.fasterxml.jackson.core.type.TypeReference;
-import com.google.common.collect.Lists;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.EventLogTable;
+import dev.varve.importworker.stream.state.RowEvent;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.json.Json;
 import dev.varve.platform.database.Databases;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-/** What each event stated for the expressions that have several inputs. */
-public final class StatedInputTable {
-    private static final String COLUMNS = EventHeader.COLUMNS + ", row_id, key, heir_of, inputs, record, carried";
+/** Stores what each event stated for the expressions that have several inputs; see {@link LeftOutInputs}. */
+final class StatedInputTable {
     private static final TypeReference<Map<String, @Nullable String>> INPUTS = new TypeReference<>() {};
 
     /** The memory that a stub takes while its row's events are put in order. */
     private static final int STUB_BYTES = 700;
 
-    private final StateStore memory;
+    private final StateStore state;
+    private final EventLogTable log;
 
-    public StatedInputTable(StateStore memory) {
-        this.memory = memory;
+    StatedInputTable(StateStore state) {
+        this.state = state;
+        this.log = new EventLogTable(state, "stated_input");
     }
 
     /**
      * One event.
      *
-     * @param heirOf the row's id before its primary key changed
-     * @param record the whole event, if it lacks inputs
-     * @param carried a digest of the earlier inputs that it was mapped with
+     * @param key its business key
+     * @param inputs the inputs that it states, by name
+     * @param record the whole event if it lacks inputs, so that it can be mapped again
+     * @param carried a digest of the earlier inputs that it was last mapped with
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-    public record Entry(
+    record Entry(
             EventHeader header,
-            UUID row,
+            UUID rowId,
             String key,
-            @Nullable UUID heirOf,
+            @Nullable UUID formerRowId,
             Map<String, @Nullable String> inputs,
             byte @Nullable [] record,
-            @Nullable UUID carried) {
-        public Entry carrying(UUID digest) {
-            return new Entry(header, row, key, heirOf, inputs, record, digest);
+            @Nullable UUID carried)
+            implements RowEvent {
+
+        Entry carrying(UUID digest) {
+            return new Entry(header, rowId, key, formerRowId, inputs, record, digest);
         }
 
-        /** For one that is in memory, so that its inputs need no room. */
-        public Stub stub() {
-            return new Stub(header, row, heirOf, carried, 0, record == null ? 0 : record.length);
+        /** Its inputs count as no bytes, since they are in memory already. */
+        Stub stub() {
+            return new Stub(header, rowId, formerRowId, carried, 0, record == null ? 0 : record.length);
         }
     }
 
-    /** An entry without what may be large. */
-    public record Stub(
+    /** An entry with only the sizes of its inputs and its record, which may be large. */
+    record Stub(
             EventHeader header,
-            UUID row,
-            @Nullable UUID heirOf,
+            UUID rowId,
+            @Nullable UUID formerRowId,
             @Nullable UUID carried,
             int inputBytes,
-            int recordBytes) {
-        public boolean lacksInputs() {
+            int recordBytes)
+            implements RowEvent {
+        boolean lacksInputs() {
             return recordBytes > 0;
         }
     }
 
-    /** Those of the rows and of their heirs that have an event which lacks inputs. */
-    public List<UUID> incomplete(Collection<UUID> rows) {
-        boolean any = memory.query(
-                        "SELECT EXISTS (SELECT FROM memory.stated_input WHERE import_id = :import AND record IS NOT NULL)")
+    /** Of those rows, and of the rows that they became under later primary keys, the ones with an event that lacks inputs. */
+    List<UUID> lackingInputs(Collection<UUID> rowIds) {
+        boolean any = state.query(
+                        "SELECT EXISTS (SELECT FROM state.stated_input WHERE import_id = :import AND record IS NOT NULL)")
                 .mapTo(boolean.class)
                 .one();
-        return !any
-                ? List.of()
-                : StateStore.withRows(memory.query("""
-                        WITH RECURSIVE line (row_id) AS (
-                            SELECT unnest(:rows::uuid[])
-                            UNION SELECT s.row_id FROM line JOIN memory.stated_input s ON s.heir_of = line.row_id)
-                        SELECT DISTINCT row_id FROM memory.stated_input JOIN line USING (row_id)
-                        WHERE import_id = :import AND record IS NOT NULL"""), rows).mapTo(UUID.class).list();
-    }
-
-    /** The entries of those rows, without their inputs and records. */
-    public List<Stub> stubs(Collection<UUID> rows, MemoryBudget budget) {
-        List<Stub> stubs = new ArrayList<>();
-        memory.forEach(
-                memory.entries(
-                        "stated_input",
-                        EventHeader.COLUMNS + ", row_id, heir_of, carried, octet_length(inputs), octet_length(record)",
-                        rows),
-                Databases.FETCH_ROWS,
-                (row, context) -> new Stub(
-                        EventHeader.read(row),
-                        (UUID) row.getObject(9),
-                        (UUID) row.getObject(10),
-                        (UUID) row.getObject(11),
-                        row.getInt(12),
-                        row.getInt(13)),
-                stub -> {
-                    // The latest inputs of every row are held together.
-                    budget.spend(STUB_BYTES + (budget.isLargest() ? 0 : stub.inputBytes()));
-                    stubs.add(stub);
-                });
-        return stubs;
-    }
-
-    /** By slot, the entries of those stubs. One that has been erased meanwhile is missing. */
-    public Map<EventId, Entry> entries(List<Stub> stubs, boolean withRecords) {
-        return stubs.isEmpty()
-                ? Map.of()
-                : memory.entriesAt(
-                                "stated_input",
-                                withRecords ? COLUMNS : COLUMNS.replace("record", "NULL::bytea"),
-                                Lists.transform(stubs, Stub::row),
-                                Lists.transform(stubs, stub -> stub.header().eventId()))
-                        .map((row, context) -> new Entry(
-                                EventHeader.read(row),
-                                (UUID) row.getObject(9),
-                                row.getString(10),
-                                (UUID) row.getObject(11),
-                                inputs(row.getString(12)),
-                                row.getBytes(13),
-                                (UUID) row.getObject(14)))
-                        .collectToMap(entry -> entry.header().eventId(), entry -> entry);
-    }
-
-    /** Rows with events that a late one has changed the earlier inputs of, and that are yet to be mapped again. */
-    public List<UUID> unsettled() {
-        return memory.query(
-                        "SELECT row_id FROM memory.changed_row WHERE import_id = :import ORDER BY row_id LIMIT 5000")
-                .mapTo(UUID.class)
-                .list();
-    }
-
-    public void replaceUnsettled(Collection<UUID> settled, Collection<UUID> unsettled) {
-        if (!settled.isEmpty()) {
-            StateStore.withRows(
-                            memory.update(
-                                    "DELETE FROM memory.changed_row WHERE import_id = :import AND row_id = ANY(:rows)"),
-                            settled)
-                    .execute();
+        if (!any) {
+            return List.of();
         }
-        if (!unsettled.isEmpty()) {
-            StateStore.withRows(memory.update("""
-                            INSERT INTO memory.changed_row SELECT :import, '', unnest(:rows::uuid[])
-                            ON CONFLICT DO NOTHING"""), unsettled).execute();
-        }
+        return state.query("""
+                WITH RECURSIVE line (row_id) AS (
+                    SELECT unnest(:rows::uuid[])
+                    UNION
+                    SELECT s.row_id FROM line JOIN state.stated_input s ON s.heir_of = line.row_id)
+                SELECT DISTINCT row_id FROM state.stated_input JOIN line USING (row_id)
+                WHERE import_id = :import AND record IS NOT NULL""", rowIds).mapTo(UUID.class).list();
     }
 
-    public void write(Collection<Entry> added, List<Entry> changed) {
-        memory.remove(
-                "stated_input",
-                changed.stream().map(Entry::row).toList(),
-                changed.stream().map(entry -> entry.header().eventId()).toList());
+    void forEachStub(Collection<UUID> rowIds, MemoryBudget budget, Consumer<Stub> use) {
+        String columns = "heir_of, carried, octet_length(inputs) AS input_bytes, octet_length(record) AS record_bytes";
+        log.forEach(columns, rowIds, Databases.FETCH_ROWS, StatedInputTable::stub, stub -> {
+            // The latest inputs of all rows are held together, but a single row has only one set of them.
+            budget.spend(STUB_BYTES + (budget.isLargest() ? 0 : stub.inputBytes()));
+            use.accept(stub);
+        });
+    }
+
+    /** The entries of those stubs. One that has been erased meanwhile is missing. */
+    Map<EventId, Entry> entries(List<Stub> stubs, boolean withRecords) {
+        String columns = "key, heir_of, inputs, carried, " + (withRecords ? "record" : "NULL::bytea AS record");
+        Map<EventId, Entry> entries = new HashMap<>();
+        log.reread(columns, stubs, StatedInputTable::entry).forEach(entry -> entries.put(entry.eventId(), entry));
+        return entries;
+    }
+
+    void write(Collection<Entry> added, List<Entry> changed) {
+        log.remove(changed);
         for (Collection<Entry> entries : List.of(added, changed)) {
-            memory.copy(
-                    "stated_input",
-                    COLUMNS,
+            log.add(
+                    "key, heir_of, inputs, record, carried",
                     entries,
-                    (entry, copy) -> entry.header()
-                            .write(copy)
-                            .uuid(entry.row())
-                            .text(entry.key())
-                            .uuid(entry.heirOf())
+                    (entry, copy) -> copy.text(entry.key())
+                            .uuid(entry.formerRowId())
                             .text(Json.write(entry.inputs()))
                             .bytea(entry.record())
                             .uuid(entry.carried()));
         }
     }
 
-    private static Map<String, @Nullable String> inputs(String json) {
+    /** Rows whose staged events wait to be mapped again, because a late event has changed their earlier inputs. */
+    Set<UUID> unsettled(int limit) {
+        return state.query(
+                        "SELECT row_id FROM state.changed_row WHERE import_id = :import ORDER BY row_id LIMIT :limit")
+                .bind("limit", limit)
+                .mapTo(UUID.class)
+                .set();
+    }
+
+    void replaceUnsettled(Collection<UUID> settled, Collection<UUID> unsettled) {
+        if (!settled.isEmpty()) {
+            state.update("DELETE FROM state.changed_row WHERE import_id = :import AND row_id = ANY(:rows)", settled)
+                    .execute();
+        }
+        if (!unsettled.isEmpty()) {
+            state.update(
+                            "INSERT INTO state.changed_row SELECT :import, '', unnest(:rows::uuid[]) ON CONFLICT DO NOTHING",
+                            unsettled)
+                    .execute();
+        }
+    }
+
+    void erase(String key) {
+        state.update("DELETE FROM state.stated_input WHERE import_id = :import AND key = :key")
+                .bind("key", key)
+                .execute();
+    }
+
+    private static Stub stub(ResultSet row, StatementContext context) throws SQLException {
+        return new Stub(
+                EventLogTable.header(row),
+                row.getObject("row_id", UUID.class),
+                row.getObject("heir_of", UUID.class),
+                row.getObject("carried", UUID.class),
+                row.getInt("input_bytes"),
+                row.getInt("record_bytes"));
+    }
+
+    private static Entry entry(ResultSet row, StatementContext context) throws SQLException {
         try {
-            return Json.MAPPER.readValue(json, INPUTS);
+            return new Entry(
+                    EventLogTable.header(row),
+                    row.getObject("row_id", UUID.class),
+                    row.getString("key"),
+                    row.getObject("heir_of", UUID.class),
+                    Json.MAPPER.readValue(row.getString("inputs"), INPUTS),
+                    row.getBytes("record"),
+                    row.getObject("carried", UUID.class));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

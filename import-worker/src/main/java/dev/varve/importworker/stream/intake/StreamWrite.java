@@ -6,9 +6,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is to be written in one transaction. It waits for no other service.
+ * One step of an {@link Intake}, ready to be written in a transaction.
  *
- * @param failure the rule that keeps the import from going further than this step
+ * @param write changes the import's state and returns what is to be staged. It waits for no other service.
+ * @param failure names the broken rule that pauses the import after this step, if there is one
  */
 public record StreamWrite(
         Function<StateStore, StagedOutput> write, @Nullable String failure) {}

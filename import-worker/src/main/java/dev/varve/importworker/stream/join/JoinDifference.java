@@ -2,22 +2,20 @@ package dev.varve.importworker.stream.join;
 
 import com.google.common.collect.Iterables;
 import dev.varve.events.EventRow;
-import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Observation.Kind;
+import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.RetainedValues;
 import dev.varve.importworker.stream.intake.RuleFailed;
 import dev.varve.importworker.stream.join.JoinedRowTable.Entry;
-import dev.varve.importworker.stream.pipeline.ErasureStore;
 import dev.varve.importworker.stream.state.Digests;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StateWarningTable;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RejectedRow;
@@ -39,188 +37,205 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The difference between what is staged for some primary rows and their spans. Only spans that differ are mapped, so
- * the others keep what the model of their day made of them.
+ * The difference between the spans that some primary rows have now and what is staged for them. Only the spans that
+ * differ are mapped, so the others keep what the model of their day made of them. Call {@link #map}, and then {@link
+ * #write} in the transaction.
  */
 final class JoinDifference {
-    /** As positions: at one instant a key is left before it is taken, whichever rows do so. */
+    /**
+     * Positions for the observations, so that within one instant a key is left before it is taken, whichever rows do
+     * so.
+     */
     private static final byte[] LEAVES = {0};
 
     private static final byte[] TAKES = {1};
 
-    /** Of the joined rows that one step maps. */
-    private static final long MAPPED_BYTES = 16 << 20;
+    private record SpanId(UUID rowId, EventId cause) {}
 
-    private record At(UUID row, EventId cause) {}
+    private record ChangedSpan(SpanId spanId, JoinedSpan span, EventRow row, UUID digest) {}
 
-    private record Unmapped(At at, JoinedSpan span, EventRow row, UUID digest) {}
-
-    private record Fresh(EventRow row, UUID digest, RowOutcome mapped) {}
+    private record MappedSpan(EventRow row, UUID digest, RowOutcome mapped) {}
 
     private final StreamImport streamImport;
     private final List<Side> sides;
     private final Map<UUID, List<JoinedSpan>> spans;
-    private final Map<Integer, SourcePartition> lanes;
-    private final StateAccess recall;
-    private final ErasedKeys forgotten;
+    private final Map<Integer, SourcePartition> partitions;
+    private final StateAccess stateAccess;
+    private final ErasedKeys erasedKeys;
     private final RowCodec codec;
-    private final Map<At, Entry> stored = new HashMap<>();
-    private final Map<At, Fresh> fresh = new HashMap<>();
+    /**
+     * What is staged. {@link #revise} takes out the entries that still have a span, and the rest are then taken back.
+     */
+    private final Map<SpanId, Entry> stored = new HashMap<>();
+
+    private final Map<SpanId, MappedSpan> mappedSpans = new HashMap<>();
     private final StagedOutput output = new StagedOutput();
     private final List<Entry> removed = new ArrayList<>();
     private final List<Entry> added = new ArrayList<>();
-    private final Set<String> erased = new HashSet<>();
+    /** The erased keys that spans turned out to have. The kept events behind those spans are erased too. */
+    private final Set<String> erasedKeysMet = new HashSet<>();
 
-    /** Only what lies before this time is revised: there a rule fails, or the step is full. */
+    /** Only the spans before this time are revised, because a rule fails there or the step is full. */
     private long until = Long.MAX_VALUE;
 
     private @Nullable String failure;
 
-    JoinDifference(StreamImport streamImport, List<Side> sides, Map<UUID, List<JoinedSpan>> spans, StateAccess recall) {
+    JoinDifference(
+            StreamImport streamImport, List<Side> sides, Map<UUID, List<JoinedSpan>> spans, StateAccess stateAccess) {
         this.streamImport = streamImport;
         this.sides = sides;
         this.spans = spans;
-        this.recall = recall;
-        this.lanes = recall.read(StateStore::lanes);
-        this.forgotten =
-                recall.read(memory -> memory.forgotten(streamImport.entity().id()));
+        this.stateAccess = stateAccess;
+        this.partitions = stateAccess.read(StateStore::partitions);
+        this.erasedKeys =
+                stateAccess.read(state -> state.erasedKeys(streamImport.entity().id()));
         this.codec = new RowCodec(new RowLayout(streamImport.entity()));
-        recall.read(memory -> new JoinedRowTable(memory).of(spans.keySet()))
-                .forEach(entry -> stored.put(new At(entry.row(), entry.cause()), entry));
+        stateAccess
+                .read(state -> new JoinedRowTable(state).of(spans.keySet()))
+                .forEach(entry -> stored.put(new SpanId(entry.rowId(), entry.cause()), entry));
     }
 
-    /** Takes the rows that don't fit in this step out of the spans. */
-    void map(Mapper mapper, RowSpillBuffer held, Runnable unanswered) throws InterruptedException {
+    /**
+     * Maps the spans that differ, up to about {@code mostBytes}. It removes the rows that don't fit from the caller's
+     * map of spans.
+     */
+    void map(Mapper mapper, RowSpillBuffer buffer, long mostBytes, Runnable unanswered) throws InterruptedException {
         Set<String> extraColumns = sides.stream()
                 .flatMap(side -> side.columns().names().map(side::qualified))
                 .collect(Collectors.toSet());
-        List<Unmapped> unmapped = unmapped(held, extraColumns);
+        List<ChangedSpan> changed = changedSpans(buffer, extraColumns, mostBytes);
         JoinedRows rows = new JoinedRows(
-                streamImport, sides, unmapped.stream().map(Unmapped::row).toList());
+                streamImport, sides, changed.stream().map(ChangedSpan::row).toList());
         List<RowOutcome> results =
                 mapper.map(rows, (row, input) -> null, unanswered).outcomes();
-        keepStagedValues(mapper, rows, unmapped, results);
+        retainStagedValues(mapper, rows, changed, results);
         for (int i = 0; i < results.size(); i++) {
-            JoinedSpan span = unmapped.get(i).span();
+            JoinedSpan span = changed.get(i).span();
             RowOutcome mapped =
                     span.multiplied() == null ? results.get(i) : multiplied(results.get(i), span.multiplied());
-            fresh.put(
-                    unmapped.get(i).at(),
-                    new Fresh(
-                            unmapped.get(i).row().without(extraColumns),
-                            unmapped.get(i).digest(),
+            mappedSpans.put(
+                    changed.get(i).spanId(),
+                    new MappedSpan(
+                            changed.get(i).row().without(extraColumns),
+                            changed.get(i).digest(),
                             mapped));
             if (mapped instanceof RowOutcome.Fatal fatal
                     && span.time() < until
-                    && !forgotten.covers(mapped.key(), span.time())) {
+                    && !erasedKeys.covers(mapped.key(), span.time())) {
                 until = span.time();
                 failure = RuleFailed.message(place(span), fatal.ruleError());
             }
         }
     }
 
-    /** The spans that differ, of as many whole rows as fit, or else the earliest spans of the first row. */
-    private List<Unmapped> unmapped(RowSpillBuffer held, Set<String> extraColumns) {
-        List<Unmapped> unmapped = new ArrayList<>();
+    /** The spans that differ, of as many whole rows as fit. If the first row alone is too large, its earliest spans. */
+    private List<ChangedSpan> changedSpans(RowSpillBuffer buffer, Set<String> extraColumns, long mostBytes) {
+        List<ChangedSpan> changed = new ArrayList<>();
         Set<UUID> taken = new HashSet<>();
         long bytes = 0;
         for (Map.Entry<UUID, List<JoinedSpan>> history : spans.entrySet()) {
-            int before = unmapped.size();
+            int before = changed.size();
             for (JoinedSpan span : Iterables.filter(history.getValue(), JoinedSpan::exists)) {
-                At at = new At(history.getKey(), span.cause());
-                EventRow row = held.whole(span.row(sides));
+                SpanId spanId = new SpanId(history.getKey(), span.cause());
+                EventRow row = buffer.whole(span.row(sides));
                 byte[] content = row.without(extraColumns).toBytes();
                 UUID digest = Digests.of(span.multiplied() == null ? span.time() : ~span.time(), content);
-                Entry known = stored.get(at);
+                Entry known = stored.get(spanId);
                 if (known != null && digest.equals(known.digest())) {
                     continue;
                 }
-                if (bytes >= MAPPED_BYTES) {
+                if (bytes >= mostBytes) {
                     boolean first = taken.isEmpty();
-                    keepOnly(first ? Set.of(at.row()) : taken);
+                    keepOnly(first ? Set.of(spanId.rowId()) : taken);
                     until = first ? span.time() : until;
-                    return first ? unmapped : unmapped.subList(0, before);
+                    return first ? changed : changed.subList(0, before);
                 }
                 bytes += content.length;
-                unmapped.add(new Unmapped(at, span, row, digest));
+                changed.add(new ChangedSpan(spanId, span, row, digest));
             }
             taken.add(history.getKey());
         }
-        return unmapped;
+        return changed;
     }
 
     private void keepOnly(Set<UUID> rows) {
         spans.keySet().retainAll(rows);
-        stored.keySet().removeIf(at -> !rows.contains(at.row()));
+        stored.keySet().removeIf(spanId -> !rows.contains(spanId.rowId()));
     }
 
     /** A span that was staged before keeps the values that today's model can't make of its row. */
-    private void keepStagedValues(Mapper mapper, JoinedRows rows, List<Unmapped> unmapped, List<RowOutcome> results) {
-        RetainedValues kept = new RetainedValues(streamImport, mapper);
+    private void retainStagedValues(
+            Mapper mapper, JoinedRows rows, List<ChangedSpan> changed, List<RowOutcome> results) {
+        RetainedValues retained = new RetainedValues(streamImport, mapper);
         Map<Integer, Predicate<EventRow>> predates = new HashMap<>();
         for (int i = 0; i < results.size(); i++) {
-            Unmapped span = unmapped.get(i);
-            if (results.get(i) instanceof RowOutcome.Accepted mapped && stored.containsKey(span.at())) {
-                kept.want(
-                        span.at().cause(),
+            ChangedSpan span = changed.get(i);
+            if (results.get(i) instanceof RowOutcome.Accepted mapped && stored.containsKey(span.spanId())) {
+                retained.retain(
+                        span.spanId().cause(),
                         mapped,
                         slot -> !Values.stated(mapped.values()[slot])
                                 || predates.computeIfAbsent(slot, unused -> rows.predates(mapper.inputsOfSlot(slot)))
                                         .test(span.row()));
             }
         }
-        kept.restore(recall);
+        retained.restore(stateAccess);
     }
 
-    /** Whether all spans of its rows are revised. */
+    /** Whether the rows are revised to their ends. If not, they must stay marked as changed. */
     boolean complete() {
         return until == Long.MAX_VALUE;
     }
 
+    /** Names the broken rule that pauses the import, if there is one. */
     @Nullable
     String failure() {
         return failure;
     }
 
-    StagedOutput write(StateStore memory) {
-        Map<UUID, String> lacking = new HashMap<>();
-        spans.forEach((id, history) -> {
-            revise(id, history);
+    StagedOutput write(StateStore state) {
+        Map<UUID, String> partnerless = new HashMap<>();
+        spans.forEach((rowId, history) -> {
+            revise(rowId, history);
             Side side =
-                    history.isEmpty() ? null : history.get(history.size() - 1).lacking();
+                    history.isEmpty() ? null : history.get(history.size() - 1).partnerless();
             if (side != null) {
-                lacking.put(id, side.alias());
+                partnerless.put(rowId, side.alias());
             }
         });
         stored.values().stream().filter(entry -> entry.time() < until).forEach(entry -> replace(entry, null));
-        output.stateWarnings().addAll(new StateWarningTable(memory).joined(spans.keySet(), lacking));
+        output.stateWarnings().addAll(new PartnerlessRowTable(state).replace(spans.keySet(), partnerless));
 
-        JoinedRowTable table = new JoinedRowTable(memory);
+        JoinedRowTable table = new JoinedRowTable(state);
         table.remove(removed);
         table.restate(output.observations().stream()
                 .filter(row -> row.kind() == Kind.ABSENT)
                 .toList());
         table.add(added);
-        erased.forEach(key -> ErasureStore.eraseJoined(memory, key, forgotten.until(key)));
+        erasedKeysMet.forEach(
+                key -> new JoinErasureStore(state).eraseRows(key, erasedKeys.until(key), erasedKeys.until(key)));
         return output;
     }
 
-    /** Takes from {@link #stored} the entries that still have a span. */
-    private void revise(UUID id, List<JoinedSpan> history) {
+    /**
+     * Follows one primary row through its spans. Where the row vanishes or gets another key, the key that it held is
+     * deleted.
+     */
+    private void revise(UUID rowId, List<JoinedSpan> history) {
         String held = null;
         for (JoinedSpan span : history) {
             if (span.time() >= until || (!span.exists() && held == null)) {
                 continue;
             }
-            At at = new At(id, span.cause());
-            Entry known = stored.remove(at);
-            Fresh mapped = fresh.get(at);
+            SpanId spanId = new SpanId(rowId, span.cause());
+            Entry known = stored.remove(spanId);
+            MappedSpan mapped = mappedSpans.get(spanId);
             Entry entry;
             if (!span.exists()) {
                 entry = new Entry(
-                        id, span.cause(), span.time(), Digests.of(span.time(), LEAVES), null, false, null, null);
+                        rowId, span.cause(), span.time(), Digests.of(span.time(), LEAVES), null, false, null, null);
             } else {
-                entry = mapped == null ? Objects.requireNonNull(known) : stage(id, span, mapped);
+                entry = mapped == null ? Objects.requireNonNull(known) : stage(rowId, span, mapped);
             }
             boolean leaves = !span.exists() || (entry.stated() && !Objects.equals(entry.key(), held));
             entry = entry.ending(leaves ? held : null);
@@ -228,7 +243,8 @@ final class JoinDifference {
             if (!entry.equals(known)) {
                 added.add(entry);
                 if (entry.ended() != null) {
-                    output.observations().add(mark(entry, Kind.DELETED).of(streamImport.id(), entry.ended(), null));
+                    output.observations()
+                            .add(headerOf(entry, Kind.DELETED).observation(streamImport.id(), entry.ended(), null));
                 }
                 if (known != null) {
                     replace(known, entry);
@@ -237,16 +253,16 @@ final class JoinDifference {
         }
     }
 
-    private Entry stage(UUID id, JoinedSpan span, Fresh row) {
+    private Entry stage(UUID rowId, JoinedSpan span, MappedSpan row) {
         RowOutcome mapped = row.mapped();
         String key = mapped.key();
-        if (key != null && forgotten.covers(key, span.time())) {
-            erased.add(key);
-            return new Entry(id, span.cause(), span.time(), row.digest(), key, false, null, null);
+        if (key != null && erasedKeys.covers(key, span.time())) {
+            erasedKeysMet.add(key);
+            return new Entry(rowId, span.cause(), span.time(), row.digest(), key, false, null, null);
         }
         boolean accepted = mapped instanceof RowOutcome.Accepted;
         String place = accepted && mapped.ruleError() == null ? null : place(span);
-        Entry entry = new Entry(id, span.cause(), span.time(), row.digest(), key, accepted, null, place);
+        Entry entry = new Entry(rowId, span.cause(), span.time(), row.digest(), key, accepted, null, place);
         output.add(mapped, new SpanSource(entry, row.row()));
         return entry;
     }
@@ -273,7 +289,8 @@ final class JoinDifference {
 
         @Override
         public Observation observation(RowOutcome.Accepted accepted) {
-            return mark(entry, Kind.STATED).of(streamImport.id(), accepted.key(), codec.encode(accepted.values()));
+            return headerOf(entry, Kind.STATED)
+                    .observation(streamImport.id(), accepted.key(), codec.encode(accepted.values()));
         }
 
         @Override
@@ -291,12 +308,14 @@ final class JoinDifference {
         if (later != null) {
             keys.removeAll(staged(later));
         }
-        keys.forEach(key -> output.observations().add(mark(earlier, Kind.ABSENT).of(streamImport.id(), key, null)));
+        keys.forEach(key ->
+                output.observations().add(headerOf(earlier, Kind.ABSENT).observation(streamImport.id(), key, null)));
         if (earlier.place() != null && (later == null || !Objects.equals(later.digest(), earlier.digest()))) {
             output.withdrawn().add(new StagedOutput.Place(earlier.cause().partitionId(), earlier.place()));
         }
     }
 
+    /** The keys for which the entry has staged an observation. */
     private static Set<String> staged(Entry entry) {
         Set<String> keys = new HashSet<>();
         if (entry.stated() && entry.key() != null) {
@@ -308,7 +327,7 @@ final class JoinDifference {
         return keys;
     }
 
-    private static EventHeader mark(Entry entry, Kind kind) {
+    private static EventHeader headerOf(Entry entry, Kind kind) {
         EventId cause = entry.cause();
         return new EventHeader(
                 cause.partitionId(),
@@ -329,10 +348,11 @@ final class JoinDifference {
     }
 
     private String place(JoinedSpan span) {
-        return place(span.cause()) + (span.cause().equals(span.origin()) ? "" : ", joined to " + place(span.origin()));
+        return place(span.cause())
+                + (span.cause().equals(span.primaryEvent()) ? "" : ", joined to " + place(span.primaryEvent()));
     }
 
-    private String place(EventId slot) {
-        return Objects.requireNonNull(lanes.get(slot.partitionId())).place(slot.offset());
+    private String place(EventId event) {
+        return Objects.requireNonNull(partitions.get(event.partitionId())).place(event.offset());
     }
 }

@@ -10,8 +10,9 @@ import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BusinessKeys;
 import dev.varve.importworker.stream.intake.EventRejects;
 import dev.varve.importworker.stream.intake.Intake;
+import dev.varve.importworker.stream.intake.IntakeLimits;
 import dev.varve.importworker.stream.intake.StreamWrite;
-import dev.varve.importworker.stream.join.SourceRowTable.Link;
+import dev.varve.importworker.stream.join.RowLinkTable.Link;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
@@ -30,24 +31,25 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * Joins topics over time. Taking events in only keeps them and marks their rows as changed. Settling passes the marks
- * from partners on to the primary rows that they reach, joins those afresh, and stages what differs.
+ * Takes in the events of an import with joins. {@link #take} only keeps them, and marks their rows as changed. {@link
+ * #settle} then passes the marks from partners on to the primary rows that they reach, joins those afresh, and stages
+ * what differs.
  */
 public final class JoinIntake implements Intake {
-    private static final int ROWS_A_STEP = 5_000;
-    private static final long BYTES_A_STEP = 24 << 20;
-    private static final int SPANS_A_STEP = 30_000;
 
     private final StreamImport streamImport;
     private final Mapper mapper;
     private final BusinessKeys keys;
     private final SourceSpelling spelling;
     private final SpoolFolder spool;
+    private final IntakeLimits limits;
 
-    /** With the collations that were stored when the step began. */
+    /** Made anew for each step, since a capture may have stored other collations meanwhile. */
     private List<Side> sides;
 
-    public JoinIntake(StreamImport streamImport, Mapper mapper, SourceSpelling spelling, SpoolFolder spool) {
+    public JoinIntake(
+            StreamImport streamImport, Mapper mapper, SourceSpelling spelling, SpoolFolder spool, IntakeLimits limits) {
+        this.limits = limits;
         this.spool = spool;
         this.streamImport = streamImport;
         this.mapper = mapper;
@@ -57,27 +59,27 @@ public final class JoinIntake implements Intake {
     }
 
     @Override
-    public StreamWrite take(Iterator<DatedEvent> coming, StateAccess recall, Runnable unanswered)
+    public StreamWrite take(Iterator<DatedEvent> batch, StateAccess stateAccess, Runnable unanswered)
             throws InterruptedException {
-        List<DatedEvent> arrivals = ImmutableList.copyOf(coming);
+        List<DatedEvent> events = ImmutableList.copyOf(batch);
         StagedOutput output = new StagedOutput();
         Map<EventId, RowOutcome> badKeys = keys.ofMessages(
-                arrivals.stream()
-                        .filter(arrival -> arrival.error() != null && primary(arrival))
+                events.stream()
+                        .filter(event -> event.error() != null && isPrimary(event))
                         .toList(),
                 unanswered);
-        SideEventBuffer keeper = new SideEventBuffer(sides, mapper.keyColumns());
-        for (DatedEvent arrival : arrivals) {
-            String error = arrival.error() == null ? keeper.add(arrival) : arrival.error();
+        SideEventBuffer sideEvents = new SideEventBuffer(sides, mapper.keyColumns());
+        for (DatedEvent event : events) {
+            String error = event.error() == null ? sideEvents.add(event) : event.error();
             if (error != null) {
-                RowOutcome known = badKeys.get(arrival.header().eventId());
+                RowOutcome known = badKeys.get(event.eventId());
                 output.rejects()
-                        .add(EventRejects.of(streamImport.id(), arrival, known == null ? null : known.key(), error));
+                        .add(EventRejects.of(streamImport.id(), event, known == null ? null : known.key(), error));
             }
         }
         return new StreamWrite(
-                memory -> {
-                    keeper.write(new SourceRowTable(memory));
+                state -> {
+                    sideEvents.write(new SourceRowTable(state));
                     return output;
                 },
                 null);
@@ -85,97 +87,107 @@ public final class JoinIntake implements Intake {
 
     @Override
     public void deleteAbsent(
-            String topic, EventHeader mark, SnapshotWindow snapshot, StateStore memory, StagedOutput output) {
-        SourceRowTable table = new SourceRowTable(memory);
+            String topic, EventHeader header, SnapshotWindow snapshot, StateStore state, StagedOutput output) {
+        SourceRowTable table = new SourceRowTable(state);
         sides.stream().filter(side -> side.topic().equals(topic)).forEach(side -> {
-            table.keep(List.of(new SourceRowTable.Entry(
-                    mark, side.truncates(), side.name(), null, SnapshotWindow.toBytes(snapshot))));
-            table.changeAll(side.name());
+            table.add(List.of(new SourceRowTable.Entry(
+                    header, side.truncatesRowId(), side.name(), null, SnapshotWindow.toBytes(snapshot))));
+            table.markAllChanged(side.name());
         });
     }
 
-    /** The last side comes first, since a side's changes reach only earlier ones. */
+    /** Works from the last side to the first, since a side's changes reach only the rows of earlier sides. */
     @Override
-    public Optional<StreamWrite> settle(StateAccess recall, Runnable unanswered) throws InterruptedException {
+    public Optional<StreamWrite> settle(StateAccess stateAccess, Runnable unanswered) throws InterruptedException {
         sides = Side.of(streamImport, spelling);
+        // Only the spans that differ are mapped, so a step may read more than it maps.
+        long sourceBytes = limits.bytes() * 3 / 2;
         for (int number = sides.size() - 1; number >= 0; number--) {
             Side side = sides.get(number);
-            List<UUID> rows = recall.read(memory -> new SourceRowTable(memory)
-                    .changed(side.name(), ROWS_A_STEP, BYTES_A_STEP, RowSpillBuffer.EVENT_BYTES));
-            if (!rows.isEmpty()) {
-                return Optional.of(settle(side, rows, recall, unanswered));
+            List<UUID> rowIds = stateAccess.read(
+                    state -> new SourceRowTable(state).changed(side.name(), limits.rows(), sourceBytes));
+            if (!rowIds.isEmpty()) {
+                return Optional.of(settle(side, rowIds, stateAccess, unanswered));
             }
         }
         return Optional.empty();
     }
 
-    /** Takes fewer of the rows if they don't fit in memory with their partners. */
-    private StreamWrite settle(Side side, List<UUID> rows, StateAccess recall, Runnable unanswered)
+    /** Tries again with fewer of the rows if they don't fit in memory with their partners. */
+    private StreamWrite settle(Side side, List<UUID> rowIds, StateAccess stateAccess, Runnable unanswered)
             throws InterruptedException {
-        try (RowSpillBuffer held = new RowSpillBuffer(sides, spool, MemoryBudget.largest(streamImport.describeRow()))) {
-            Map<UUID, List<SourceRowState>> histories =
-                    recall.read(memory -> SourceRowState.histories(new SourceRowTable(memory), side, rows, held));
-            return side.number() == 0 ? join(histories, held, recall, unanswered) : passOn(side, histories);
+        try (RowSpillBuffer buffer =
+                new RowSpillBuffer(sides, spool, MemoryBudget.largest(streamImport.describeRow()))) {
+            Map<UUID, List<SourceRowState>> histories = stateAccess.read(
+                    state -> SourceRowState.histories(new SourceRowTable(state), side, rowIds, buffer));
+            return side.number() == 0 ? join(histories, buffer, stateAccess, unanswered) : passOn(side, histories);
         } catch (MemoryBudget.Exceeded e) {
-            if (rows.size() == 1) {
+            if (rowIds.size() == 1) {
                 throw e;
             }
-            return settle(side, MemoryBudget.smallerParts(rows).get(0), recall, unanswered);
+            return settle(side, MemoryBudget.smallerParts(rowIds).get(0), stateAccess, unanswered);
         }
     }
 
-    private boolean primary(DatedEvent arrival) {
-        return arrival.received().partition().topic().equals(sides.get(0).topic());
+    private boolean isPrimary(DatedEvent event) {
+        return event.topic().equals(sides.get(0).topic());
     }
 
+    /** For changed partners: stores their links, and marks the rows that they reach as changed in their place. */
     private StreamWrite passOn(Side side, Map<UUID, List<SourceRowState>> histories) {
         Set<Link> links = links(side, histories);
         return new StreamWrite(
-                memory -> {
-                    SourceRowTable table = new SourceRowTable(memory);
-                    table.link(links);
-                    table.changeReached(
+                state -> {
+                    RowLinkTable table = new RowLinkTable(state);
+                    table.add(links);
+                    table.markReachedChanged(
                             histories.keySet(), sides.get(side.anchor()).name());
-                    table.settled(side.name(), histories.keySet());
+                    new SourceRowTable(state).markSettled(side.name(), histories.keySet());
                     return new StagedOutput();
                 },
                 null);
     }
 
+    /** For changed primary rows: joins their whole past, and stages what differs. */
     private StreamWrite join(
-            Map<UUID, List<SourceRowState>> histories, RowSpillBuffer held, StateAccess recall, Runnable unanswered)
+            Map<UUID, List<SourceRowState>> histories,
+            RowSpillBuffer buffer,
+            StateAccess stateAccess,
+            Runnable unanswered)
             throws InterruptedException {
         Map<UUID, List<JoinedSpan>> spans = new LinkedHashMap<>();
         histories.forEach((row, history) ->
                 spans.put(row, history.stream().map(JoinedSpan::of).toList()));
         for (Side side : sides.subList(1, sides.size())) {
-            joinTo(spans, side, recall.read(memory -> partners(new SourceRowTable(memory), side, spans, held)));
+            joinTo(spans, side, stateAccess.read(state -> partners(state, side, spans, buffer)));
         }
-        JoinDifference revision = new JoinDifference(streamImport, sides, spans, recall);
-        revision.map(mapper, held, unanswered);
+        JoinDifference difference = new JoinDifference(streamImport, sides, spans, stateAccess);
+        difference.map(mapper, buffer, limits.bytes(), unanswered);
         histories.keySet().retainAll(spans.keySet());
         Set<Link> links = links(sides.get(0), histories);
         return new StreamWrite(
-                memory -> {
-                    SourceRowTable table = new SourceRowTable(memory);
-                    table.link(links);
-                    if (revision.complete()) {
-                        table.settled(sides.get(0).name(), spans.keySet());
+                state -> {
+                    new RowLinkTable(state).add(links);
+                    if (difference.complete()) {
+                        new SourceRowTable(state).markSettled(sides.get(0).name(), spans.keySet());
                     }
                     if (mapper.hasRespelledIntegers()) {
-                        memory.noteRespelledIntegers();
+                        state.noteRespelledIntegers();
                     }
-                    return revision.write(memory);
+                    return difference.write(state);
                 },
-                revision.failure());
+                difference.failure());
     }
 
-    /** Rows past the bound are left to the next step, since each change of a partner splits all that it reaches. */
-    private static void joinTo(Map<UUID, List<JoinedSpan>> spans, Side side, PartnerIndex partners) {
+    /**
+     * Joins one more side. Each change of a partner splits all spans that it reaches, so rows past the limit are left
+     * to the next step.
+     */
+    private void joinTo(Map<UUID, List<JoinedSpan>> spans, Side side, PartnerIndex partners) {
         int count = 0;
         for (var rows = spans.entrySet().iterator(); rows.hasNext(); ) {
             Map.Entry<UUID, List<JoinedSpan>> row = rows.next();
-            if (count >= SPANS_A_STEP) {
+            if (count >= limits.spans()) {
                 rows.remove();
             } else {
                 row.setValue(JoinedSpan.join(row.getValue(), side, partners));
@@ -184,18 +196,23 @@ public final class JoinIntake implements Intake {
         }
     }
 
+    /** The side's rows that have ever had a link which one of the spans asks for. */
     private static PartnerIndex partners(
-            SourceRowTable table, Side side, Map<UUID, List<JoinedSpan>> spans, RowSpillBuffer held) {
+            StateStore state, Side side, Map<UUID, List<JoinedSpan>> spans, RowSpillBuffer buffer) {
         Set<UUID> wanted = new HashSet<>();
         spans.values().stream().flatMap(List::stream).filter(JoinedSpan::exists).forEach(span -> {
-            UUID link = side.wanted(span.rows());
+            UUID link = side.partnerLink(span.rows());
             if (link != null) {
                 wanted.add(link);
             }
         });
-        return new PartnerIndex(side, SourceRowState.histories(table, side, table.linked(wanted), held));
+        return new PartnerIndex(
+                side,
+                SourceRowState.histories(
+                        new SourceRowTable(state), side, new RowLinkTable(state).rowsWith(wanted), buffer));
     }
 
+    /** All links that those rows have ever had: as partners, and as the anchors of later sides. */
     private Set<Link> links(Side side, Map<UUID, List<SourceRowState>> histories) {
         List<Side> dependants = sides.stream()
                 .filter(other -> other.number() > 0 && other.anchor() == side.number())

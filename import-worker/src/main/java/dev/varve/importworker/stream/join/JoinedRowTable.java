@@ -1,42 +1,39 @@
 package dev.varve.importworker.stream.join;
 
+import com.google.common.collect.Lists;
 import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.EventLogTable;
 import dev.varve.importworker.stream.state.StateStore;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
+import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
 
-/** What is staged for each instant of a join's primary rows. */
-public final class JoinedRowTable {
+/** Stores what is staged for each {@link JoinedSpan}, so that joining a row afresh stages only what has changed. */
+public record JoinedRowTable(StateStore state) {
     private static final String COLUMNS = "row_id, lane, \"offset\", micros, digest, key, stated, ended, place";
 
     /** Has the entries that the condition picks mapped and staged again. */
     private static final String REDO = """
             WITH stale AS (
-                UPDATE memory.joined_row SET digest = NULL WHERE import_id = :import AND %s RETURNING row_id)
-            INSERT INTO memory.changed_row
-            SELECT DISTINCT import_id, side, row_id FROM memory.source_row WHERE row_id IN (SELECT row_id FROM stale)
+                UPDATE state.joined_row SET digest = NULL WHERE import_id = :import AND %s RETURNING row_id)
+            INSERT INTO state.changed_row
+            SELECT DISTINCT import_id, side, row_id FROM state.source_row WHERE row_id IN (SELECT row_id FROM stale)
             ON CONFLICT DO NOTHING""";
 
-    private final StateStore memory;
-
-    public JoinedRowTable(StateStore memory) {
-        this.memory = memory;
-    }
-
     /**
-     * One instant of one primary row.
+     * What is staged for one span of one primary row.
      *
-     * @param cause the event under which it is staged
-     * @param digest of the time and the joined row; null to have it mapped again
-     * @param stated whether the key's values are staged, which they are not for a rejected row
-     * @param ended the key that is staged as deleted
-     * @param place the position of its reject or rule error
+     * @param cause the event under whose id it is staged
+     * @param digest of the time and the joined row; null to have the span mapped again
+     * @param stated whether the key's values are staged, which they are not if the row is rejected
+     * @param ended the key that is staged as deleted, if the row left one
+     * @param place the position of its reject or rule error, if it has one
      */
-    public record Entry(
-            UUID row,
+    record Entry(
+            UUID rowId,
             EventId cause,
             long time,
             @Nullable UUID digest,
@@ -44,42 +41,36 @@ public final class JoinedRowTable {
             boolean stated,
             @Nullable String ended,
             @Nullable String place) {
-        public Entry ending(@Nullable String other) {
-            return new Entry(row, cause, time, digest, key, stated, other, place);
+
+        Entry ending(@Nullable String other) {
+            return new Entry(rowId, cause, time, digest, key, stated, other, place);
         }
     }
 
-    public List<Entry> of(Collection<UUID> rows) {
-        return StateStore.withRows(
-                        memory.query(
-                                "SELECT %s FROM memory.joined_row WHERE import_id = :import AND row_id = ANY(:rows)"
-                                        .formatted(COLUMNS)),
-                        rows)
+    List<Entry> of(Collection<UUID> rowIds) {
+        return state.query("SELECT * FROM state.joined_row WHERE import_id = :import AND row_id = ANY(:rows)", rowIds)
                 .map((row, context) -> new Entry(
-                        (UUID) row.getObject(1),
-                        new EventId(row.getInt(2), row.getLong(3)),
-                        row.getLong(4),
-                        (UUID) row.getObject(5),
-                        row.getString(6),
-                        row.getBoolean(7),
-                        row.getString(8),
-                        row.getString(9)))
+                        row.getObject("row_id", UUID.class),
+                        EventLogTable.eventId(row),
+                        row.getLong("micros"),
+                        row.getObject("digest", UUID.class),
+                        row.getString("key"),
+                        row.getBoolean("stated"),
+                        row.getString("ended"),
+                        row.getString("place")))
                 .list();
     }
 
-    public void remove(List<Entry> entries) {
-        memory.remove(
-                "joined_row",
-                entries.stream().map(Entry::row).toList(),
-                entries.stream().map(Entry::cause).toList());
+    void remove(List<Entry> entries) {
+        state.remove("joined_row", entries, Entry::rowId, Entry::cause);
     }
 
-    public void add(List<Entry> entries) {
-        memory.copy(
+    void add(List<Entry> entries) {
+        state.copy(
                 "joined_row",
                 COLUMNS,
                 entries,
-                (entry, copy) -> copy.uuid(entry.row())
+                (entry, copy) -> copy.uuid(entry.rowId())
                         .integer(entry.cause().partitionId())
                         .bigint(entry.cause().offset())
                         .bigint(entry.time())
@@ -90,26 +81,24 @@ public final class JoinedRowTable {
                         .text(entry.place()));
     }
 
-    /** A retraction also takes back what another primary row with that key staged, as after a primary key changed. */
-    public void restate(List<Observation> retractions) {
+    /**
+     * Has the spans staged again that those retractions took back by accident. A retraction names only a key and an
+     * event, so it also hits another primary row that has both, as after a change of primary key.
+     */
+    void restate(List<Observation> retractions) {
         if (!retractions.isEmpty()) {
-            StateStore.withSlots(
-                            memory.update(REDO.formatted("""
-                                    stated AND (key, lane, "offset") IN (
-                                        SELECT * FROM unnest(:keys::text[], :lanes::int[], :offsets::bigint[]))""")),
-                            retractions.stream()
-                                    .map(row -> new EventId(row.lane(), row.offset()))
-                                    .toList())
-                    .bindArray(
-                            "keys",
-                            String.class,
-                            retractions.stream().map(Observation::key).toList())
+            Update update = state.update(REDO.formatted("""
+                    stated AND (key, lane, "offset") IN (SELECT * FROM unnest(:keys::text[], :lanes::int[], :offsets::bigint[]))"""));
+            StateStore.withEvents(
+                            update, Lists.transform(retractions, row -> new EventId(row.partition(), row.offset())))
+                    .bindArray("keys", String.class, Lists.transform(retractions, Observation::key))
                     .execute();
         }
     }
 
+    /** Has the spans that those events caused mapped and staged again. */
     public void redo(Collection<EventId> causes) {
-        StateStore.withSlots(memory.update(REDO.formatted(StateStore.AT_SLOTS)), causes)
+        StateStore.withEvents(state.update(REDO.formatted(StateStore.AT_EVENTS)), causes)
                 .execute();
     }
 }

@@ -22,7 +22,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Joined rows. What a partner has never stated is null, or the value of an earlier partner would stay. */
+/**
+ * Joined rows, as the mapper reads them. A column that a partner has never stated is null. If it were unstated, the
+ * fold would keep the value of the row's earlier partner.
+ */
 record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> rows) implements SourceRows {
     @Override
     public int size() {
@@ -53,8 +56,8 @@ record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> ro
     }
 
     /**
-     * Tells of a row whether it had not stated the inputs by its own time: none of them, or one that it has only from
-     * a later event. It is false throughout for the inputs of a property whose mapping has never changed.
+     * A test of whether a row is older than those inputs: by its own time it had stated none of them, or it has one
+     * only from a later event. The test is always false for a property whose mapping has never changed.
      */
     Predicate<EventRow> predates(List<SourceInput> inputs) {
         List<List<String>> marks = inputs.stream().map(this::unstatedMarks).toList();
@@ -84,7 +87,7 @@ record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> ro
                 .toList();
     }
 
-    /** The input's column, with the extra column of each side's {@link RenamedColumn} before that side's names. */
+    /** The input's column, with the extra column of each side's {@link RenamedColumn} put before that side's names. */
     private Mapping.Column resolved(SourceInput input) {
         List<Candidate> candidates = candidates(input.column().names());
         Set<String> names = new LinkedHashSet<>();
@@ -102,7 +105,7 @@ record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> ro
         return ColumnUse.candidates(streamImport.definition(), names);
     }
 
-    /** A row as a reject shows it. */
+    /** A row as JSON, for its reject. */
     static String text(EventRow row) {
         Map<String, @Nullable String> values = new LinkedHashMap<>();
         row.names().stream()

@@ -14,33 +14,34 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A primary row with its partners, from one instant until the next span.
+ * A primary row with its partners, for a stretch of time in which none of them changes. It lasts until the next span.
  *
- * @param cause the event that begins it
- * @param origin the primary row's last event
- * @param rows one for each side that is joined so far; none where the row is deleted or left out
- * @param multiplied the first side that has several partners for it
- * @param lacking the first side that has none
+ * @param cause the event that begins it, on whichever side
+ * @param primaryEvent the primary row's last event
+ * @param rows one for each side that is joined so far, and null for a missing partner. Empty if the primary row is
+ *     deleted, or an inner join leaves it out.
+ * @param multiplied the first side that has several partners for the row
+ * @param partnerless the first side that has none
  */
 record JoinedSpan(
         long time,
         EventId cause,
-        EventId origin,
+        EventId primaryEvent,
         List<@Nullable EventRow> rows,
         @Nullable Side multiplied,
-        @Nullable Side lacking) {
+        @Nullable Side partnerless) {
 
     static JoinedSpan of(SourceRowState state) {
         List<@Nullable EventRow> rows = state.row() == null ? List.of() : List.of(state.row());
         return new JoinedSpan(state.time(), state.cause(), state.cause(), rows, null, null);
     }
 
-    /** The spans with one more side, each split where its partner changes. */
+    /** Joins one more side to a row's spans, and splits each where its partner changes. */
     static List<JoinedSpan> join(List<JoinedSpan> spans, Side side, PartnerIndex partners) {
         List<JoinedSpan> joined = new ArrayList<>(spans.size());
         for (int i = 0; i < spans.size(); i++) {
             JoinedSpan span = spans.get(i);
-            UUID link = span.exists() ? side.wanted(span.rows()) : null;
+            UUID link = span.exists() ? side.partnerLink(span.rows()) : null;
             if (link == null) {
                 joined.add(span.exists() ? span.with(side, span.time(), span.cause(), null) : span);
                 continue;
@@ -52,7 +53,8 @@ record JoinedSpan(
             matches.subMap(span.time(), false, end, false)
                     .forEach((time, match) -> joined.add(span.with(side, time, match.cause(), match)));
         }
-        // A truncate may be lifted to two times for two partners, but can stage only one observation of a key.
+        // One event can stage only one observation of a key. A truncate that counts at two times for two partners would
+        // cause two spans, so only the later one is kept.
         Set<EventId> causes = new HashSet<>();
         return Lists.reverse(Lists.reverse(joined).stream()
                 .filter(span -> causes.add(span.cause()))
@@ -63,7 +65,7 @@ record JoinedSpan(
         return !rows.isEmpty();
     }
 
-    /** The joined row, whose partners' columns are known as {@code alias.column}. */
+    /** The joined row, in which a partner's columns are called {@code alias.column}. */
     EventRow row(List<Side> sides) {
         EventRow row = Objects.requireNonNull(rows.get(0));
         for (int side = 1; side < rows.size(); side++) {
@@ -80,9 +82,9 @@ record JoinedSpan(
         return new JoinedSpan(
                 from,
                 by,
-                origin,
+                primaryEvent,
                 lacks && side.inner() ? List.of() : more,
                 multiplied == null && count > 1 ? side : multiplied,
-                lacking == null && lacks ? side : lacking);
+                partnerless == null && lacks ? side : partnerless);
     }
 }

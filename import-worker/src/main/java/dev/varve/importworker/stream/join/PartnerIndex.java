@@ -12,39 +12,49 @@ import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Which rows of a side have each link, over time. */
+/** Tells which rows of a side had a link at each time, and so were the partners of the rows that ask for it. */
 final class PartnerIndex {
-    /** {@code row} is null unless there is exactly one. */
+    /**
+     * The rows that have a link from some time on.
+     *
+     * @param cause the event with which that began
+     * @param row null unless there is exactly one
+     */
     record Match(EventId cause, int count, @Nullable EventRow row) {}
 
-    /** A row takes the link, changes under it or, with a null {@code row}, gives it up. */
+    /**
+     * A row takes the link, changes while it has it, or gives it up.
+     *
+     * @param row null if it gives the link up
+     * @param firstKnown whether this is the row's first state of all
+     */
     private record Move(
-            SourceRowState state, UUID id, @Nullable EventRow row, boolean firstKnown) {}
+            SourceRowState state, UUID rowId, @Nullable EventRow row, boolean firstKnown) {}
 
     private static final Comparator<Move> ORDER =
-            Comparator.<Move>comparingLong(move -> move.state().time()).thenComparing(Move::id);
+            Comparator.<Move>comparingLong(move -> move.state().time()).thenComparing(Move::rowId);
 
     private final Map<UUID, List<Move>> moves = new HashMap<>();
     private final Map<UUID, NavigableMap<Long, Match>> matches = new HashMap<>();
 
     PartnerIndex(Side side, Map<UUID, List<SourceRowState>> histories) {
-        histories.forEach((id, history) -> {
+        histories.forEach((rowId, history) -> {
             UUID held = null;
             for (int i = 0; i < history.size(); i++) {
                 SourceRowState state = history.get(i);
                 UUID link = state.row() == null ? null : side.link(state.row());
                 if (held != null && !held.equals(link)) {
-                    add(held, new Move(state, id, null, false));
+                    add(held, new Move(state, rowId, null, false));
                 }
                 if (link != null) {
-                    add(link, new Move(state, id, state.row(), i == 0));
+                    add(link, new Move(state, rowId, state.row(), i == 0));
                 }
                 held = link;
             }
         });
     }
 
-    /** By the time from which each holds. */
+    /** The link's matches, by the time from which each holds. */
     NavigableMap<Long, Match> of(UUID link) {
         return matches.computeIfAbsent(link, unused -> matches(moves.getOrDefault(link, new ArrayList<>())));
     }
@@ -53,7 +63,10 @@ final class PartnerIndex {
         moves.computeIfAbsent(link, unused -> new ArrayList<>(2)).add(move);
     }
 
-    /** A partner that is merely seen later was there from the beginning, unless another had the link before it. */
+    /**
+     * A link's first match holds from the beginning of time, if it is all that is known of its rows: a partner that is
+     * merely seen later was there all along. A row that came to the link from another has it only from then on.
+     */
     private static NavigableMap<Long, Match> matches(List<Move> moves) {
         moves.sort(ORDER);
         NavigableMap<Long, Match> matches = new TreeMap<>();
@@ -61,9 +74,9 @@ final class PartnerIndex {
         boolean firstKnown = true;
         for (Move move : moves) {
             if (move.row() == null) {
-                holders.remove(move.id());
+                holders.remove(move.rowId());
             } else {
-                holders.put(move.id(), move.row());
+                holders.put(move.rowId(), move.row());
             }
             long time = move.state().time();
             if (time == moves.get(0).state().time()) {

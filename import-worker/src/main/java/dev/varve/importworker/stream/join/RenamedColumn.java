@@ -11,17 +11,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a side that goes by several names, such as {@code [tier, status]} after a rename.
+ * A column of a side that goes by several names, such as {@code [tier, status]} after a rename.
  *
- * <p>A kept row is filled with the columns of its earlier and later events, so it ends up with both names, and the
- * first would win at all times. Therefore each event's own value is copied to an extra column before the filling, and
- * the import reads that one.
+ * <p>A row is filled with the columns of its earlier and later events, so it ends up with both names, and the first
+ * name would win at all times. Therefore each event's own value is copied to an extra column before the filling, and
+ * the import reads that column.
  *
  * @param names those that the model has now
- * @param formerNames those that earlier versions had
+ * @param formerNames those that earlier versions of the model had
  */
 record RenamedColumn(List<String> names, List<String> formerNames) {
-    /** Empty unless the side has more than one name among them. */
+    /** Empty unless more than one of the names belongs to that side. */
     static Optional<RenamedColumn> on(int side, List<Candidate> candidates, List<Candidate> former) {
         RenamedColumn found = new RenamedColumn(ColumnUse.namesOn(side, candidates), ColumnUse.namesOn(side, former));
         return found.names.isEmpty() || found.names.size() + found.formerNames.size() == 1

@@ -13,13 +13,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The source rows that one step of a join holds, with all their past. After the first megabytes, their long values
- * wait on disk and empty cells stand in for them. The values that the joins compare always stay in memory.
+ * Holds the source rows of one step of a join, with all their past, within a memory budget. After the first megabytes,
+ * long values wait on disk and empty cells stand in for them. The values that the joins compare always stay in memory.
  */
 final class RowSpillBuffer implements AutoCloseable {
-    /** The memory that an event takes as a state, a span and a joined row's entry, and that a cell takes, without texts. */
+    /** The memory that an event takes as a state, a span and a joined row's entry, without its cells. */
     static final int EVENT_BYTES = 900;
 
+    /** The memory that a cell takes without its text. */
     private static final int CELL_BYTES = 80;
 
     private static final int LONG_TEXT = 64;
@@ -32,7 +33,7 @@ final class RowSpillBuffer implements AutoCloseable {
     private final MemoryBudget budget;
     private long textInMemory;
 
-    /** It closes the budget. */
+    /** Closing the buffer closes the budget. */
     RowSpillBuffer(List<Side> sides, SpoolFolder folder, MemoryBudget budget) {
         this.joinColumns = sides.stream()
                 .flatMap(side -> side.conditions().stream())
@@ -43,12 +44,12 @@ final class RowSpillBuffer implements AutoCloseable {
         this.budget = budget;
     }
 
-    /** Counts an event against the budget, before its row if it has one. */
+    /** Counts an event against the budget. Its row, if it has one, must then be given to {@link #add}. */
     void addEvent() {
         budget.spend(EVENT_BYTES);
     }
 
-    /** The row as it is to be held. */
+    /** Returns the row to hold in its place, which may have stand-ins. */
     EventRow add(EventRow row) {
         return row.withCells((name, cell) -> {
             budget.spend(CELL_BYTES);
@@ -63,7 +64,7 @@ final class RowSpillBuffer implements AutoCloseable {
         });
     }
 
-    /** A row that is made of held ones, with its real values. */
+    /** Puts the real values back into a row that was made from held ones. */
     EventRow whole(EventRow row) {
         return standIns.isEmpty()
                 ? row

@@ -22,9 +22,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One source entity of a joined import. The primary one has the number 0 and no conditions.
+ * One source entity of an import with joins. Side 0 is the primary one and has no conditions; each join adds a side.
  *
- * @param name under which its rows are kept
+ * <p>Rows find each other by <i>links</i>, which are digests of their values in a join's columns. Take {@code
+ * customer.address_id = address.id}. A customer finds its address by {@link #partnerLink}, which equals that address's
+ * {@link #link}. A changed address finds its customers by {@link #reaches}, which equals their {@link #anchorLink}. The
+ * two pairs differ because a join's conditions may name several earlier sides.
+ *
+ * @param name under which its events are kept
  */
 record Side(
         int importId,
@@ -98,17 +103,17 @@ record Side(
         return Digests.of(importId, name, identity);
     }
 
-    /** The side's truncates are kept as the events of a row that no message key names. */
-    UUID truncates() {
+    /** The side's truncates and complete snapshots are kept as the events of this row, which no message key names. */
+    UUID truncatesRowId() {
         return Digests.of(importId, name);
     }
 
-    /** The earlier side through which a change of this one finds the rows that it may reach. */
+    /** The earlier side that the first condition names. A change on this side is passed on to the rows of that one. */
     int anchor() {
         return conditions.get(0).leftSide();
     }
 
-    /** What a row of this side is found by; null if it can be no partner. */
+    /** The link by which a row of this side is found. Null if it can be nobody's partner. */
     @Nullable
     UUID link(EventRow row) {
         return digest(
@@ -118,9 +123,9 @@ record Side(
                         .toList());
     }
 
-    /** The link that a partner of those earlier sides' rows has; null if there can be none. */
+    /** The {@link #link} that a partner of those rows of the earlier sides has. Null if there can be none. */
     @Nullable
-    UUID wanted(List<@Nullable EventRow> rows) {
+    UUID partnerLink(List<@Nullable EventRow> rows) {
         return digest(
                 "right",
                 conditions.stream()
@@ -128,7 +133,7 @@ record Side(
                         .toList());
     }
 
-    /** What a row of the anchor is found by. */
+    /** The link by which a changed row of this side finds that row of the {@link #anchor}. */
     @Nullable
     UUID anchorLink(EventRow anchorRow) {
         return digest(
@@ -138,7 +143,7 @@ record Side(
                         .toList());
     }
 
-    /** The anchor link of the rows that a row of this side may be joined to. */
+    /** The {@link #anchorLink} of the rows that a row of this side may be joined to. */
     @Nullable
     UUID reaches(EventRow row) {
         return digest(

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * keeps its past. They are never stored.
  *
  * @param remapped the columns of properties whose mapping has changed at some time. A row that has not stated one of
- *     them yet is marked, since the value that it is filled with from a later event may not be the one that it had.
+ *     them yet gets a mark, since the value that it is filled with from a later event may not be the one that it had.
  */
-record SideColumns(List<RenamedColumn> alternatives, List<Mapping.Column> remapped) {
+record SideColumns(List<RenamedColumn> renamed, List<Mapping.Column> remapped) {
     static SideColumns of(int side, Import definition, List<ColumnUse> uses) {
         return new SideColumns(
                 uses.stream()
@@ -32,7 +32,10 @@ record SideColumns(List<RenamedColumn> alternatives, List<Mapping.Column> remapp
                         .toList());
     }
 
-    /** How a side's own row is asked for a column: by the extra column of its {@link RenamedColumn}, if there is one. */
+    /**
+     * The names by which a side's own row is asked for a column. The extra column of a {@link RenamedColumn} comes
+     * first.
+     */
     static Mapping.Column columnOn(int side, List<ColumnUse.Candidate> candidates, List<ColumnUse.Candidate> former) {
         List<String> names = ColumnUse.namesOn(side, candidates);
         return RenamedColumn.on(side, candidates, former)
@@ -41,14 +44,15 @@ record SideColumns(List<RenamedColumn> alternatives, List<Mapping.Column> remapp
                 .orElse(new Mapping.Column(names, null, null, null));
     }
 
-    /** The name of the mark for one of the {@link #remapped} columns. */
+    /** The name of the extra column that marks one of the {@link #remapped} columns as not stated yet. */
     static String unstatedMark(Mapping.Column column) {
         return "(not yet stated: " + String.join(" or ", column.names()) + ")";
     }
 
+    /** The event's row with the extra column of each {@link RenamedColumn}. */
     EventRow resolve(EventRow event, @Nullable EventRow earlier) {
         EventRow row = event;
-        for (RenamedColumn column : alternatives) {
+        for (RenamedColumn column : renamed) {
             row = column.resolve(row, earlier);
         }
         return row;
@@ -65,9 +69,10 @@ record SideColumns(List<RenamedColumn> alternatives, List<Mapping.Column> remapp
         return row;
     }
 
+    /** The names of all extra columns. */
     Stream<String> names() {
         return Stream.concat(
-                alternatives.stream().map(RenamedColumn::resolvedName),
+                renamed.stream().map(RenamedColumn::resolvedName),
                 remapped.stream().map(SideColumns::unstatedMark));
     }
 }

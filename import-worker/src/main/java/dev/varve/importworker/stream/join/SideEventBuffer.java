@@ -13,7 +13,10 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers one batch's events under the rows of the sides that they belong to. */
+/**
+ * Gathers one batch's events for the {@link SourceRowTable}, each under the id of its row. An event belongs to every
+ * side that reads its topic, so in a self-join to two.
+ */
 final class SideEventBuffer {
     private final List<Side> sides;
     private final List<Mapping.Column> keyColumns;
@@ -25,35 +28,35 @@ final class SideEventBuffer {
         this.keyColumns = keyColumns;
     }
 
-    /** Returns why the event can't be kept, if so. */
+    /** Returns null, or the reason to reject the event. */
     @Nullable
-    String add(DatedEvent arrival) {
+    String add(DatedEvent event) {
         List<Entry> found = new ArrayList<>(1);
-        EventHeader mark = arrival.header();
+        EventHeader header = event.header();
         for (Side side : sides) {
-            if (!side.topic().equals(arrival.received().partition().topic())) {
+            if (!side.topic().equals(event.topic())) {
                 continue;
             }
-            byte[] body = mark.states()
-                    ? arrival.after().filledFrom(arrival.messageKey()).toBytes()
+            byte[] body = header.states()
+                    ? event.after().filledFrom(event.messageKey()).toBytes()
                     : null;
-            if (arrival.truncates()) {
-                found.add(new Entry(mark, side.truncates(), side.name(), null, null));
+            if (event.truncates()) {
+                found.add(new Entry(header, side.truncatesRowId(), side.name(), null, null));
                 truncated.add(side);
-            } else if (!arrival.messageKey().isEmpty()) {
-                UUID heirOf = arrival.oldKey().isEmpty() ? null : side.rowId(identity(side, arrival, arrival.oldKey()));
+            } else if (!event.messageKey().isEmpty()) {
+                UUID formerRowId = event.oldKey().isEmpty() ? null : side.rowId(identity(side, event, event.oldKey()));
                 found.add(new Entry(
-                        mark, side.rowId(identity(side, arrival, arrival.messageKey())), side.name(), heirOf, body));
+                        header, side.rowId(identity(side, event, event.messageKey())), side.name(), formerRowId, body));
             } else {
-                UUID before = idOf(side, arrival.before());
-                UUID row = mark.states() ? idOf(side, arrival.after()) : before;
+                UUID before = idOf(side, event.before());
+                UUID row = header.states() ? idOf(side, event.after()) : before;
                 if (row == null) {
                     return "the event has no message key, and no value in " + names(side) + " to tell its row by";
                 }
-                UUID left = row.equals(before) ? null : before;
-                found.add(new Entry(mark, row, side.name(), left, body));
-                if (left != null) {
-                    found.add(new Entry(mark.leaving(), left, side.name(), null, null));
+                UUID leftRow = row.equals(before) ? null : before;
+                found.add(new Entry(header, row, side.name(), leftRow, body));
+                if (leftRow != null) {
+                    found.add(new Entry(header.asDelete(), leftRow, side.name(), null, null));
                 }
             }
         }
@@ -62,16 +65,21 @@ final class SideEventBuffer {
     }
 
     void write(SourceRowTable table) {
-        table.keep(entries);
-        truncated.forEach(side -> table.changeAll(side.name()));
+        table.add(entries);
+        truncated.forEach(side -> table.markAllChanged(side.name()));
     }
 
-    /** A message key that has all that identifies a row of the side names the same row in every shard. */
-    private String identity(Side side, DatedEvent arrival, EventRow key) {
-        return identity(side).stream().allMatch(key::has) ? key.identity() : arrival.rowIdentity(key);
+    /**
+     * A message key that has all the side's identifying columns names the same row in every shard. Any other names it
+     * only in its own table.
+     */
+    private String identity(Side side, DatedEvent event, EventRow key) {
+        return identity(side).stream().allMatch(key::has) ? key.identity() : event.rowIdentity(key);
     }
 
-    /** Without a message key, a primary row is known by its business key and a partner by its join columns. */
+    /**
+     * The columns that identify a row without a message key: a primary row's business key, or a partner's join columns.
+     */
     private List<Mapping.Column> identity(Side side) {
         return side.number() == 0
                 ? keyColumns

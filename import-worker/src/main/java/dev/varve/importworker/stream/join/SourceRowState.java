@@ -5,84 +5,67 @@ import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.fold.observation.Truncation;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
-import dev.varve.importworker.stream.state.OrderedEvent;
+import dev.varve.importworker.stream.state.RowEvent;
+import dev.varve.importworker.stream.state.RowHistories;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source row at the end of an instant in which it changed.
+ * How one row of a side stood from an instant in which it changed.
  *
- * @param row with the values that its event left out; null once it is deleted
+ * @param cause the last event of that instant
+ * @param row with the values that its event left out filled in; null if it is deleted
  */
 record SourceRowState(long time, EventId cause, @Nullable EventRow row) {
-    /** A kept event. {@code stated} is its row as {@link RowSpillBuffer} holds it, unless it deletes. */
-    private record Event(
+    /** {@code stated} is the event's row as the {@link RowSpillBuffer} holds it, or null if the event deletes. */
+    private record KeptEvent(
             EventHeader header,
-            UUID row,
-            @Nullable UUID heirOf,
-            @Nullable EventRow stated) {}
+            UUID rowId,
+            @Nullable UUID formerRowId,
+            @Nullable EventRow stated) implements RowEvent {}
 
-    /** For each of the side's rows its states in order of time, of which the first is no delete. */
+    /** For each of those rows of the side, its states in order of time. The first is never a delete. */
     static Map<UUID, List<SourceRowState>> histories(
-            SourceRowTable table, Side side, Collection<UUID> rows, RowSpillBuffer held) {
+            SourceRowTable table, Side side, Collection<UUID> rowIds, RowSpillBuffer buffer) {
         List<Truncation> truncations = new ArrayList<>();
         table.forEach(
-                List.of(side.truncates()),
+                List.of(side.truncatesRowId()),
                 event -> truncations.add(
                         event.header().truncation(side.importId(), SnapshotWindow.fromBytes(event.body()))));
+        RowHistories<KeptEvent> events = new RowHistories<>(
+                rowIds, truncations, (some, use) -> table.forEach(some, entry -> use.accept(hold(entry, buffer))));
+
         Map<UUID, List<SourceRowState>> histories = new LinkedHashMap<>();
-        rows.forEach(row -> histories.put(row, new ArrayList<>(2)));
-        Map<UUID, EventRow> latest = new HashMap<>();
-        for (OrderedEvent<Event> placed :
-                OrderedEvent.inOrder(withForebears(table, rows, held), Event::header, truncations)) {
-            Event event = placed.event();
-            EventRow row = null;
-            if (event != null && event.stated() != null) {
-                EventRow earlier = latest.get(Objects.requireNonNullElse(event.heirOf(), event.row()));
-                EventRow stated = side.columns().resolve(event.stated(), earlier);
-                row = earlier == null ? stated : stated.filledFrom(earlier);
-                latest.put(event.row(), row);
+        rowIds.forEach(rowId -> histories.put(rowId, new ArrayList<>(2)));
+        events.<EventRow>carryValues((ordered, earlier) -> {
+            EventRow row = ordered.event() == null ? null : ordered.event().stated();
+            if (row != null) {
+                row = side.columns().resolve(row, earlier);
+                row = earlier == null ? row : row.filledFrom(earlier);
             }
-            List<SourceRowState> history = histories.get(placed.row());
+            List<SourceRowState> history = histories.get(ordered.rowId());
             if (history != null) {
-                append(history, new SourceRowState(placed.time(), placed.eventId(), row));
+                append(history, new SourceRowState(ordered.time(), ordered.eventId(), row));
             }
-        }
+            return row;
+        });
         histories.values().forEach(history -> fillBackwards(history, side.columns()));
         return histories;
     }
 
-    private static Map<UUID, List<Event>> withForebears(
-            SourceRowTable table, Collection<UUID> rows, RowSpillBuffer held) {
-        Map<UUID, List<Event>> events = new HashMap<>();
-        Set<UUID> asked = new HashSet<>(rows);
-        for (Collection<UUID> wanted = rows; !wanted.isEmpty(); ) {
-            List<UUID> forebears = new ArrayList<>();
-            table.forEach(wanted, event -> {
-                held.addEvent();
-                EventRow stated = event.header().states() && event.body() != null
-                        ? held.add(EventRow.fromBytes(event.body()))
-                        : null;
-                events.computeIfAbsent(event.row(), row -> new ArrayList<>(2))
-                        .add(new Event(event.header(), event.row(), event.heirOf(), stated));
-                if (event.heirOf() != null && asked.add(event.heirOf())) {
-                    forebears.add(event.heirOf());
-                }
-            });
-            wanted = forebears;
-        }
-        return events;
+    private static KeptEvent hold(SourceRowTable.Entry entry, RowSpillBuffer buffer) {
+        buffer.addEvent();
+        EventRow stated =
+                entry.header().states() && entry.body() != null ? buffer.add(EventRow.fromBytes(entry.body())) : null;
+        return new KeptEvent(entry.header(), entry.rowId(), entry.formerRowId(), stated);
     }
 
+    /** Only an instant's last state counts, and a delete only if the row was there before it. */
     private static void append(List<SourceRowState> history, SourceRowState state) {
         if (!history.isEmpty() && history.get(history.size() - 1).time() == state.time()) {
             history.remove(history.size() - 1);
@@ -93,7 +76,7 @@ record SourceRowState(long time, EventId cause, @Nullable EventRow row) {
         }
     }
 
-    /** A column's first known value holds from the beginning. */
+    /** A column that a row's first events leave out gets the first value that is known of it. */
     private static void fillBackwards(List<SourceRowState> history, SideColumns columns) {
         EventRow later = null;
         for (int i = history.size() - 1; i >= 0; i--) {

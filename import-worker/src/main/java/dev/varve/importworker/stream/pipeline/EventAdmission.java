@@ -6,10 +6,8 @@ import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.snapshot.SnapshotReads;
 import dev.varve.importworker.stream.sourcetable.TableFilter;
-import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StateWarningTable;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.StagedOutput;
 import java.util.ArrayList;
@@ -20,42 +18,43 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks through one batch of events on their way to the intake, for their tables and their snapshots. Plain JSON has
- * neither, and a capture writes each table to a topic of its own and deletes vanished keys itself.
+ * Looks through one batch of events on their way to the intake: it drops those of tables that the import leaves out,
+ * and notes snapshots. Only the topics of an external Debezium connector need that. Plain JSON has no tables or
+ * snapshots, and a capture writes each table to a topic of its own and deletes vanished keys itself.
  */
 public final class EventAdmission {
     private final StreamImport streamImport;
     private final @Nullable TableFilter tables;
     private final SnapshotReads snapshots;
 
-    public EventAdmission(StreamImport streamImport, StateAccess recall) {
+    public EventAdmission(StreamImport streamImport, StateAccess stateAccess) {
         this.streamImport = streamImport;
-        this.tables = streamImport.readsOthersConnector() ? new TableFilter(streamImport, recall) : null;
+        this.tables = streamImport.readsExternalConnector() ? new TableFilter(streamImport, stateAccess) : null;
         this.snapshots = new SnapshotReads(streamImport);
     }
 
     /**
-     * The events of the import's tables that are dated from {@code since} on. Reading them may throw a
-     * {@link ModelMismatch}.
+     * The events of the import's tables that are dated from {@code since} on. The iterator may throw a {@link
+     * ModelMismatch}.
      */
-    public Iterator<DatedEvent> admit(Iterator<DatedEvent> arrivals, long since) {
+    public Iterator<DatedEvent> admit(Iterator<DatedEvent> events, long since) {
         TableFilter filter = tables;
         if (filter == null) {
-            return Iterators.filter(arrivals, arrival -> arrival.header().time() >= since);
+            return Iterators.filter(events, event -> event.header().time() >= since);
         }
-        return Iterators.concat(Iterators.transform(Iterators.partition(arrivals, Mapper.ROWS_IN_CACHE), some -> {
+        return Iterators.concat(Iterators.transform(Iterators.partition(events, Mapper.ROWS_IN_CACHE), some -> {
             List<DatedEvent> admitted = new ArrayList<>(some.size());
             filter.filter(
                     some,
-                    (arrival, table) -> {
-                        boolean inRange = arrival.header().time() >= since;
-                        snapshots.note(arrival, table, inRange);
+                    (event, table) -> {
+                        boolean inRange = event.header().time() >= since;
+                        snapshots.note(event, table, inRange);
                         if (inRange) {
-                            admitted.add(arrival);
+                            admitted.add(event);
                         }
                     },
-                    (arrival, table) -> snapshots.noteSkipped(
-                            arrival, table, arrival.header().time() >= since));
+                    (event, table) ->
+                            snapshots.noteSkipped(event, table, event.header().time() >= since));
             return admitted.iterator();
         }));
     }
@@ -65,19 +64,23 @@ public final class EventAdmission {
         return snapshots.endedTopics();
     }
 
-    /** For a stream's batch. {@code topicEnds} has, by partition, where the topics of {@link #snapshotEnds} end now. */
-    public StagedOutput write(StateStore memory, StagedOutput output, Map<String, List<Long>> topicEnds) {
+    /**
+     * Stores what was noted of a stream's batch, and adds the warnings to its output.
+     *
+     * @param topicEnds where the partitions of the {@link #snapshotEnds} end now
+     */
+    public StagedOutput write(StateStore state, StagedOutput output, Map<String, List<Long>> topicEnds) {
         if (tables != null) {
-            tables.countSkipped(memory);
+            tables.countSkipped(state);
         }
-        return writeAgain(memory, output, topicEnds);
+        return writeAgain(state, output, topicEnds);
     }
 
-    /** For events that a stream has counted before. */
-    public StagedOutput writeAgain(StateStore memory, StagedOutput output, Map<String, List<Long>> topicEnds) {
+    /** As {@link #write}, for events that are read again, whose skipped ones are counted already. */
+    public StagedOutput writeAgain(StateStore state, StagedOutput output, Map<String, List<Long>> topicEnds) {
         if (tables != null) {
-            output.stateWarnings().addAll(new StateWarningTable(memory).ofTables(tables.warnings(false)));
-            snapshots.write(memory, topicEnds, output.stateWarnings());
+            output.stateWarnings().addAll(tables.renewWarnings(state, false));
+            snapshots.write(state, topicEnds, output.stateWarnings());
         }
         return output;
     }
@@ -85,14 +88,14 @@ public final class EventAdmission {
     /** For a correction that has read all events again: renews the warnings of tables in its copy of the state. */
     public void warnOfAllTables(StateStore copy) {
         if (tables != null) {
-            new StateWarningTable(copy).ofTables(tables.warnings(true));
+            tables.renewWarnings(copy, true);
         }
     }
 
     /** When that correction commits: which tables count as read or skipped now follows today's model. */
     public void settleTables(StateStore stored) {
         if (tables != null) {
-            new TopicTableStore(stored).settle(tables::leavesOut);
+            tables.settleTables(stored);
         }
     }
 }

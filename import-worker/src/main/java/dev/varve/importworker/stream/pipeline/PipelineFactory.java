@@ -7,6 +7,7 @@ import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.DirectIntake;
 import dev.varve.importworker.stream.intake.Intake;
+import dev.varve.importworker.stream.intake.IntakeLimits;
 import dev.varve.importworker.stream.join.JoinIntake;
 import dev.varve.importworker.stream.spelling.FormerSpellingStore;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
@@ -39,17 +40,21 @@ public class PipelineFactory {
 
     /** For events that are not staged yet: new ones, and rejects that are retried. */
     public EventPipeline of(StreamImport streamImport) {
-        return of(spelling(streamImport, false), false);
+        return of(streamImport, IntakeLimits.DEFAULT);
+    }
+
+    EventPipeline of(StreamImport streamImport, IntakeLimits limits) {
+        return of(spelling(streamImport, false), false, limits);
     }
 
     /** For events that were staged before. */
     public EventPipeline forReprocessing(StreamImport streamImport) {
-        return of(spelling(streamImport, false), true);
+        return of(spelling(streamImport, false), true, IntakeLimits.DEFAULT);
     }
 
     /** As {@link #forReprocessing}, with the rules that the import will have after {@code reprocess --respell}. */
     public EventPipeline forRespelling(StreamImport streamImport) {
-        return of(spelling(streamImport, true), true);
+        return of(spelling(streamImport, true), true, IntakeLimits.DEFAULT);
     }
 
     /** How the import spells captured values now, or with {@code respelled} after {@code reprocess --respell}. */
@@ -65,13 +70,13 @@ public class PipelineFactory {
         return streamImport.joined() || !mapper(streamImport).carriedInputs().isEmpty();
     }
 
-    private EventPipeline of(SourceSpelling spelling, boolean reprocessing) {
+    private EventPipeline of(SourceSpelling spelling, boolean reprocessing, IntakeLimits limits) {
         StreamImport streamImport = spelling.streamImport();
-        Supplier<DatedEventReader> newReader = () -> new DatedEventReader(streamImport, secrets, spelling);
+        Supplier<DatedEventReader> newReader = () -> new DatedEventReader(streamImport, secrets, spelling::forBatch);
         DatedEventReader reader = newReader.get();
         Intake intake = streamImport.joined()
-                ? new JoinIntake(streamImport, mapper(streamImport), spelling, spool)
-                : new DirectIntake(streamImport, mapper(streamImport), reader, reprocessing);
+                ? new JoinIntake(streamImport, mapper(streamImport), spelling, spool, limits)
+                : new DirectIntake(streamImport, mapper(streamImport), reader, reprocessing, limits);
         return new EventPipeline(streamImport, reader, intake, newReader);
     }
 

@@ -324,7 +324,7 @@ final class ReadLoop implements AutoCloseable {
                     .findFirst();
             pipeline = streamImport.map(pipelines::of).orElse(null);
             solitary = streamImport.filter(pipelines::isSequential).isPresent();
-            if (pipeline != null && pipeline.streamImport().readsOthersConnector()) {
+            if (pipeline != null && pipeline.streamImport().readsExternalConnector()) {
                 noteUntrackedTables(pipeline);
             }
         }

@@ -89,7 +89,7 @@ public class StreamBatchWriter {
 
     private static void stage(BatchWriter batch, Import anImport, StateStore memory, StagedOutput output, long read) {
         StagedOutput written = batch.write(anImport.streamJob(), output);
-        new MovedRowValues(memory).stage(batch, anImport);
+        MovedRowValues.stage(memory, batch, anImport);
         batch.finish(new BatchWriter.Summary(
                 anImport.streamJob(),
                 StagedBatch.Kind.EVENTS,

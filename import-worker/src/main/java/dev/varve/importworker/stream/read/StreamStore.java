@@ -219,7 +219,7 @@ public class StreamStore {
                         found.put(row.getInt(1), progress);
                     }
                     if (row.getObject(6) != null) {
-                        progress.lanes().add(SourcePartition.read(row, 6));
+                        progress.lanes().add(SourcePartition.read(row));
                     }
                     return found;
                 });

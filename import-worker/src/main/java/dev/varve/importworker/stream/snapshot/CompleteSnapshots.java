@@ -8,11 +8,9 @@ import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.Intake;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Coverage;
 import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Pending;
-import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Run;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.importworker.stream.state.StateWarningTable;
 import dev.varve.mapping.outcome.RejectedRow;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Import;
@@ -21,18 +19,22 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 
-/** Under {@code snapshots: complete}, deletes the keys that a snapshot lacks once all partitions are read past it. */
+/**
+ * Under {@code snapshots: complete}, deletes the keys that a snapshot lacks. It waits until every partition is read
+ * past the snapshot, since another partition may still hold a key's read. If a read may be lost or rejected, it only
+ * warns.
+ */
 public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
     /**
-     * Adds the deletes that are due to a step's output.
+     * Adds the deletes that are due to a batch's output.
      *
-     * @param offsets for the lanes that the step reads, where they go on
+     * @param offsets for the partitions that the batch reads, the offsets at which they go on after it
      */
-    public StagedOutput addTo(StagedOutput output, StateStore memory, Map<SourcePartition, Long> offsets) {
+    public StagedOutput addTo(StagedOutput output, StateStore state, Map<SourcePartition, Long> offsets) {
         if (streamImport.definition().snapshots() != Import.Snapshots.COMPLETE) {
             return output;
         }
-        SnapshotRunTable table = new SnapshotRunTable(memory);
+        SnapshotRunTable table = new SnapshotRunTable(state);
         for (Pending last : table.endingOthers()) {
             if (isDue(last, table.coverage(last.end().topic()), offsets)) {
                 table.endOthers(
@@ -43,71 +45,76 @@ public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
             }
         }
         for (Pending pending : table.pending()) {
-            Run end = pending.end();
-            Map<Integer, Coverage> lanes = table.coverage(end.topic());
-            if (!isDue(pending, lanes, offsets)) {
+            SnapshotRun end = pending.end();
+            Map<Integer, Coverage> partitions = table.coverage(end.topic());
+            if (!isDue(pending, partitions, offsets)) {
                 continue;
             }
             TopicSnapshot snapshot = TopicSnapshot.endingWith(end, table.of(end.topic(), end.tableId()));
             SnapshotWindow window = snapshot.window();
-            if (!pending.applied() && snapshot.mayBeIncomplete(lanes)) {
+            if (!pending.applied() && snapshot.mayBeIncomplete(partitions)) {
                 table.close(end, false);
                 warn(
                         end,
-                        memory,
+                        table,
                         output,
-                        name(end, lanes)
+                        name(end, partitions)
                                 + " may have lost reads before Varve got to them, so the keys that it lacks"
                                 + " stay alive. Have the source send a new snapshot.");
             } else if (table.hasRejects(window, streamImport.joined())
                     || hasRejects(
                             window,
                             output.without(
-                                    memory.forgotten(streamImport.entity().id())))) {
+                                    state.erasedKeys(streamImport.entity().id())))) {
                 warn(
                         end,
-                        memory,
+                        table,
                         output,
-                        name(end, lanes) + " has rejected records that may be of any key, so the keys that it"
+                        name(end, partitions) + " has rejected records that may be of any key, so the keys that it"
                                 + " lacks stay alive until `varve retry "
                                 + streamImport.entity().slug() + "` takes those in.");
             } else {
                 table.close(end, true);
-                new StateWarningTable(memory).vanishedKeysDeleted(end.topic(), end.tableId(), end.until());
-                intake.deleteAbsent(end.topic(), mark(end, window), window, memory, output);
+                table.clearWarnings(end);
+                intake.deleteAbsent(end.topic(), deleteOf(end, window), window, state, output);
             }
         }
         return output;
     }
 
-    private static void warn(Run end, StateStore memory, StagedOutput output, String warning) {
-        output.stateWarnings()
-                .add(new StateWarningTable(memory).vanishedKeysStay(end.topic(), end.tableId(), end.until(), warning));
+    private static void warn(SnapshotRun end, SnapshotRunTable table, StagedOutput output, String warning) {
+        output.stateWarnings().add(table.warnOfVanishedKeys(end.topic(), end.tableId(), end.until(), warning));
     }
 
     /** Whether no more of the snapshot's reads can come. */
-    private static boolean isDue(Pending pending, Map<Integer, Coverage> lanes, Map<SourcePartition, Long> offsets) {
-        return Objects.requireNonNull(lanes.get(pending.end().lane())).retired() || isReadPast(pending, lanes, offsets);
+    private static boolean isDue(
+            Pending pending, Map<Integer, Coverage> partitions, Map<SourcePartition, Long> offsets) {
+        return Objects.requireNonNull(partitions.get(pending.end().partitionId()))
+                        .retired()
+                || isReadPast(pending, partitions, offsets);
     }
 
     private static boolean isReadPast(
-            Pending pending, Map<Integer, Coverage> lanes, Map<SourcePartition, Long> offsets) {
+            Pending pending, Map<Integer, Coverage> partitions, Map<SourcePartition, Long> offsets) {
         Map<Integer, Long> nextByPartition = new HashMap<>();
-        lanes.values().stream()
+        partitions.values().stream()
                 .filter(coverage -> !coverage.retired())
                 .forEach(coverage -> nextByPartition.put(
-                        coverage.lane().partition(), coverage.lane().next()));
-        offsets.forEach((lane, next) -> {
-            if (lanes.containsKey(lane.id())) {
-                nextByPartition.put(lane.partition(), next);
+                        coverage.partition().partition(), coverage.partition().next()));
+        offsets.forEach((partition, next) -> {
+            if (partitions.containsKey(partition.id())) {
+                nextByPartition.put(partition.partition(), next);
             }
         });
         return IntStream.range(0, pending.topicEnds().size())
-                .allMatch(partition -> nextByPartition.getOrDefault(partition, 0L)
-                        >= pending.topicEnds().get(partition));
+                .allMatch(number -> nextByPartition.getOrDefault(number, 0L)
+                        >= pending.topicEnds().get(number));
     }
 
-    /** Without joins, a rejected read whose key is known is staged as kept. */
+    /**
+     * Whether this batch rejects a record that may be a read of the snapshot. Without joins, one whose key is known
+     * does no harm, since it is staged as keeping that key alive.
+     */
     private boolean hasRejects(SnapshotWindow window, StagedOutput output) {
         for (RejectedRow reject : output.rejects()) {
             RejectedRow.Event event = reject.event();
@@ -121,13 +128,13 @@ public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
         return false;
     }
 
-    /** At the snapshot's time, in the place of its last read. */
-    private EventHeader mark(Run end, SnapshotWindow window) {
+    /** The deletes count at the snapshot's time, and are staged under the offset of its last read. */
+    private EventHeader deleteOf(SnapshotRun end, SnapshotWindow window) {
         Origin origin = streamImport.isDatedByColumn(end.topic())
                 ? Origins.ofAllRows(window.from(), end.position()).inTable(end.tableId())
                 : Origin.of(end.tableId());
         return new EventHeader(
-                end.lane(),
+                end.partitionId(),
                 end.firstOffset(),
                 Observation.Kind.DELETED,
                 window.from(),
@@ -137,8 +144,10 @@ public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
                 origin);
     }
 
-    private static String name(Run end, Map<Integer, Coverage> lanes) {
+    private static String name(SnapshotRun end, Map<Integer, Coverage> partitions) {
         return "The snapshot" + (end.tableName().isEmpty() ? "" : " of " + end.tableName()) + " that ends at "
-                + Objects.requireNonNull(lanes.get(end.lane())).lane().place(end.firstOffset());
+                + Objects.requireNonNull(partitions.get(end.partitionId()))
+                        .partition()
+                        .place(end.firstOffset());
     }
 }

@@ -1,223 +1,198 @@
 package dev.varve.importworker.stream.snapshot;
 
+import com.google.common.base.Joiner;
 import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
-import java.sql.Array;
+import dev.varve.importworker.stream.state.StateWarningTable;
+import dev.varve.importworker.stream.state.StateWarningTable.Cause;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-/** Where the reads of snapshots lie in an import's topics, and which snapshots are still to delete what they lack. */
-public final class SnapshotRunTable {
-    private static final String COLUMNS =
-            "topic, table_id, table_name, lane, first_offset, last_offset, from_micros, until_micros, position, starts, ends";
+/**
+ * Stores where the reads of snapshots lie in an import's topics, and which snapshots have yet to delete what they lack.
+ */
+record SnapshotRunTable(StateStore state) {
+    /** The rejects that stand during a correction, which has withdrawn some and added others. */
+    private static final String CORRECTED_REJECTS = """
+            (SELECT * FROM stg.reject r
+             WHERE NOT EXISTS (SELECT FROM pg_temp.withdrawn w WHERE w.lane = r.lane AND w.position = r.position)
+             UNION ALL SELECT * FROM pg_temp.reject)""";
 
-    private final StateStore memory;
-
-    public SnapshotRunTable(StateStore memory) {
-        this.memory = memory;
-    }
-
-    /**
-     * Reads of one snapshot of one table that follow each other in one lane.
-     *
-     * @param starts whether its first read is marked as the table's first
-     * @param ends whether it is the read that is marked as the table's last, or else was found to have that read
-     */
-    @SuppressWarnings("ArrayRecordComponent") // told apart by lane and offset
-    public record Run(
-            String topic,
-            long tableId,
-            String tableName,
-            int lane,
-            long firstOffset,
-            long lastOffset,
-            long from,
-            long until,
-            byte @Nullable [] position,
-            boolean starts,
-            boolean ends) {
-        public Run extended(long offset, long time) {
-            return new Run(
-                    topic,
-                    tableId,
-                    tableName,
-                    lane,
-                    firstOffset,
-                    offset,
-                    Math.min(from, time),
-                    Math.max(until, time),
-                    position,
-                    starts,
-                    ends);
-        }
-    }
+    private static final String THIS_RUN =
+            "import_id = :import AND lane = :partitionId AND first_offset = :firstOffset";
 
     /**
-     * The last read of a snapshot that is still to delete what it lacks.
+     * The last read of a snapshot that waits until the import has read all partitions past it.
      *
      * @param topicEnds by partition, where the topic ended after that read was seen
-     * @param applied whether it has done so before, and was read again since
+     * @param applied whether the snapshot has deleted what it lacks before, and was read again since
      */
-    public record Pending(Run end, List<Long> topicEnds, boolean applied) {}
+    record Pending(SnapshotRun end, List<Long> topicEnds, boolean applied) {}
 
     /**
-     * What was never read of a lane.
+     * What the import has never read of a partition, because Kafka had dropped it.
      *
-     * @param gapEnd the offset that follows the last such events, or 0
-     * @param endAtGap where the lane ended when it was opened, or its topic last went on past a gap
-     * @param untrackedUntil earlier events were read, but their snapshots were not recorded
+     * @param retired whether the partition is no longer read, as after its topic was made anew
+     * @param gapEnd the offset that follows the last unread events, or 0
+     * @param endAtGap where the partition ended when it was opened, or when its topic last went on past a gap
+     * @param untrackedUntil the events before this offset were read before Varve recorded snapshots
      */
-    public record Coverage(SourcePartition lane, boolean retired, long gapEnd, long endAtGap, long untrackedUntil) {}
+    record Coverage(SourcePartition partition, boolean retired, long gapEnd, long endAtGap, long untrackedUntil) {}
 
     /**
-     * A run that is known keeps its topic's ends. Without any, the ends that were last noted for the lanes count.
+     * Adds the run, or widens the stored one that starts at the same offset.
      *
      * @param pending whether it is to delete the keys of its table that the snapshot lacks
-     * @param endsOthers whether it is to end the snapshot's other tables
+     * @param endsOthers whether it is to end the snapshot of the topic's other tables too
+     * @param topicEnds null to take the ends that were last stored for the partitions. A stored run keeps its own.
      */
-    public void add(Run run, boolean pending, boolean endsOthers, @Nullable List<Long> topicEnds) {
-        memory.update("""
-                        INSERT INTO memory.snapshot_run AS known (import_id, %s, pending, ends_others, topic_ends)
-                        VALUES (:import, :topic, :tableId, :tableName, :lane, :firstOffset, :lastOffset, :from, :until,
-                                :position::bytea, :starts, :ends, :pending, :endsOthers,
-                                CASE WHEN :ends THEN coalesce(:topicEnds::text::bigint[], ARRAY(
-                                    SELECT end_offset FROM stg.lane
-                                    WHERE import_id = :import AND topic = :topic AND NOT retired ORDER BY partition)) END)
-                        ON CONFLICT (lane, first_offset) DO UPDATE
-                        SET last_offset = greatest(known.last_offset, excluded.last_offset),
-                            from_micros = least(known.from_micros, excluded.from_micros),
-                            until_micros = greatest(known.until_micros, excluded.until_micros),
-                            pending = known.pending OR excluded.pending,
-                            ends_others = known.ends_others OR excluded.ends_others""".formatted(COLUMNS))
+    void add(SnapshotRun run, boolean pending, boolean endsOthers, @Nullable List<Long> topicEnds) {
+        state.update("""
+                INSERT INTO state.snapshot_run AS known (
+                    import_id, topic, table_id, table_name, lane, first_offset, last_offset, from_micros, until_micros,
+                    position, starts, ends, pending, ends_others, topic_ends)
+                VALUES (:import, :topic, :tableId, :tableName, :partitionId, :firstOffset, :lastOffset, :from, :until,
+                        :position::bytea, :starts, :ends, :pending, :endsOthers,
+                        CASE WHEN :ends THEN coalesce(:topicEnds::text::bigint[], ARRAY(
+                            SELECT end_offset FROM stg.lane WHERE import_id = :import AND topic = :topic AND NOT retired
+                            ORDER BY partition)) END)
+                ON CONFLICT (lane, first_offset) DO UPDATE SET
+                    last_offset = greatest(known.last_offset, excluded.last_offset),
+                    from_micros = least(known.from_micros, excluded.from_micros),
+                    until_micros = greatest(known.until_micros, excluded.until_micros),
+                    pending = known.pending OR excluded.pending,
+                    ends_others = known.ends_others OR excluded.ends_others""")
                 .bindMethods(run)
                 .bind("pending", pending)
                 .bind("endsOthers", endsOthers)
                 .bind(
                         "topicEnds",
-                        topicEnds == null
-                                ? null
-                                : topicEnds.toString().replace('[', '{').replace(']', '}'))
+                        topicEnds == null ? null : "{" + Joiner.on(',').join(topicEnds) + "}")
                 .execute();
     }
 
-    public List<Run> of(String topic, long tableId) {
-        return memory.query(
-                        "SELECT %s FROM memory.snapshot_run WHERE import_id = :import AND topic = :topic AND table_id = :table"
-                                .formatted(COLUMNS))
+    List<SnapshotRun> of(String topic, long tableId) {
+        return runs("topic = :topic AND table_id = :table")
                 .bind("topic", topic)
                 .bind("table", tableId)
-                .map((row, context) -> run(row))
+                .map(SnapshotRunTable::run)
                 .list();
     }
 
     /** The runs of each other table in that run's topic. */
-    public Collection<List<Run>> ofOtherTables(Run run) {
-        return memory.query(
-                        "SELECT %s FROM memory.snapshot_run WHERE import_id = :import AND topic = :topic AND table_id <> :tableId"
-                                .formatted(COLUMNS))
+    Collection<List<SnapshotRun>> ofOtherTables(SnapshotRun run) {
+        return runs("topic = :topic AND table_id <> :tableId")
                 .bindMethods(run)
-                .map((row, context) -> run(row))
-                .collect(Collectors.groupingBy(Run::tableId))
+                .map(SnapshotRunTable::run)
+                .collect(Collectors.groupingBy(SnapshotRun::tableId))
                 .values();
     }
 
-    public List<Pending> pending() {
-        return where("pending");
-    }
-
-    /** The last reads of snapshots that are still to end their other tables. */
-    public List<Pending> endingOthers() {
-        return where("ends_others");
-    }
-
-    /** Makes those runs the pending ends of their tables, which the snapshot with that last read has ended too. */
-    public void endOthers(Run last, List<Run> others) {
-        for (Run other : others) {
-            memory.update("""
-                            UPDATE memory.snapshot_run other SET ends = true, pending = true, topic_ends = last.topic_ends
-                            FROM memory.snapshot_run last
-                            WHERE other.import_id = :import AND (other.lane, other.first_offset) = (:other.lane, :other.firstOffset)
-                              AND (last.lane, last.first_offset) = (:last.lane, :last.firstOffset)""")
-                    .bindMethods("other", other)
-                    .bindMethods("last", last)
-                    .execute();
-        }
-        memory.update("""
-                        UPDATE memory.snapshot_run SET ends_others = false
-                        WHERE import_id = :import AND lane = :lane AND first_offset = :firstOffset""").bindMethods(last).execute();
-    }
-
-    private List<Pending> where(String condition) {
-        return memory.query(
-                        "SELECT %s, topic_ends, applied FROM memory.snapshot_run WHERE import_id = :import AND %s ORDER BY until_micros"
-                                .formatted(COLUMNS, condition))
-                .map((row, context) -> new Pending(run(row), numbers(row.getArray(12)), row.getBoolean(13)))
+    /** The snapshots that have yet to delete the keys that they lack. */
+    List<Pending> pending() {
+        return runs("pending ORDER BY until_micros")
+                .map(SnapshotRunTable::pendingEnd)
                 .list();
     }
 
-    public void close(Run end, boolean applied) {
-        memory.update("""
-                        UPDATE memory.snapshot_run SET pending = false, applied = :applied
-                        WHERE import_id = :import AND lane = :lane AND first_offset = :offset""")
-                .bind("applied", applied)
-                .bind("lane", end.lane())
-                .bind("offset", end.firstOffset())
+    /** The last reads of whole snapshots that have yet to end the topic's other tables. */
+    List<Pending> endingOthers() {
+        return runs("ends_others ORDER BY until_micros")
+                .map(SnapshotRunTable::pendingEnd)
+                .list();
+    }
+
+    /** Makes the {@code others} the pending ends of their tables, since the snapshot has ended with {@code last}. */
+    void endOthers(SnapshotRun last, List<SnapshotRun> others) {
+        for (SnapshotRun other : others) {
+            state.update("""
+                    UPDATE state.snapshot_run SET ends = true, pending = true, topic_ends = (
+                        SELECT topic_ends FROM state.snapshot_run WHERE lane = :last.partitionId AND first_offset = :last.firstOffset)
+                    WHERE\s""" + THIS_RUN)
+                    .bindMethods(other)
+                    .bindMethods("last", last)
+                    .execute();
+        }
+        state.update("UPDATE state.snapshot_run SET ends_others = false WHERE " + THIS_RUN)
+                .bindMethods(last)
                 .execute();
     }
 
-    /** By the id of the lane, with the lanes that are no longer read. */
-    public Map<Integer, Coverage> coverage(String topic) {
-        return memory.query("""
-                        SELECT id, topic, topic_id, partition, next_offset, end_offset, diverged,
-                               retired, gap_end, end_at_gap, untracked_until
-                        FROM stg.lane WHERE import_id = :import AND topic = :topic""")
-                .bind("topic", topic)
-                .map((row, context) -> new Coverage(
-                        SourcePartition.read(row, 1),
-                        row.getBoolean(8),
-                        row.getLong(9),
-                        row.getLong(10),
-                        row.getLong(11)))
-                .collectToMap(coverage -> coverage.lane().id(), coverage -> coverage);
+    /** Ends a snapshot's wait. {@code applied} says whether it has deleted the keys that it lacks. */
+    void close(SnapshotRun end, boolean applied) {
+        state.update("UPDATE state.snapshot_run SET pending = false, applied = :applied WHERE " + THIS_RUN)
+                .bind("applied", applied)
+                .bindMethods(end)
+                .execute();
     }
 
-    /** Whether a record that may be one of the snapshot's is rejected: any, or only one whose key is unknown. */
-    public boolean hasRejects(SnapshotWindow window, boolean anyKey) {
+    /** By the partition's id. */
+    Map<Integer, Coverage> coverage(String topic) {
+        return state.query("SELECT * FROM stg.lane WHERE import_id = :import AND topic = :topic")
+                .bind("topic", topic)
+                .map((row, context) -> new Coverage(
+                        SourcePartition.read(row),
+                        row.getBoolean("retired"),
+                        row.getLong("gap_end"),
+                        row.getLong("end_at_gap"),
+                        row.getLong("untracked_until")))
+                .collectToMap(coverage -> coverage.partition().id(), coverage -> coverage);
+    }
+
+    /** Whether a record that may be a read of the snapshot is rejected. Unless {@code anyKey}, only one of unknown key counts. */
+    boolean hasRejects(SnapshotWindow window, boolean anyKey) {
+        String sql = """
+                SELECT EXISTS (
+                    SELECT FROM %s rejected
+                    WHERE import_id = :import AND lane = :lane AND "offset" BETWEEN :first - 1 AND :last + 1
+                      AND octet_length(record) > 0 AND (key IS NULL OR :anyKey))""".formatted(state.isCopy() ? CORRECTED_REJECTS : "stg.reject");
         return window.offsets().entrySet().stream()
-                .anyMatch(lane -> memory.query("""
-                        SELECT EXISTS (
-                            SELECT FROM %s rejected
-                            WHERE import_id = :import AND lane = :lane AND "offset" BETWEEN :first - 1 AND :last + 1
-                              AND octet_length(record) > 0 AND (key IS NULL OR :anyKey))""".formatted(memory.rejects()))
-                        .bind("lane", lane.getKey())
-                        .bindMethods(lane.getValue())
+                .anyMatch(offsets -> state.query(sql)
+                        .bind("lane", offsets.getKey())
+                        .bindMethods(offsets.getValue())
                         .bind("anyKey", anyKey)
                         .mapTo(boolean.class)
                         .one());
     }
 
-    private static Run run(ResultSet row) throws SQLException {
-        return new Run(
-                row.getString(1),
-                row.getLong(2),
-                row.getString(3),
-                row.getInt(4),
-                row.getLong(5),
-                row.getLong(6),
-                row.getLong(7),
-                row.getLong(8),
-                row.getBytes(9),
-                row.getBoolean(10),
-                row.getBoolean(11));
+    /** Raises a warning that lasts until a complete snapshot of the table, from that time or later, has deleted. */
+    String warnOfVanishedKeys(String topic, long tableId, long time, String warning) {
+        return new StateWarningTable(state).raise(Cause.VANISHED_KEYS, topic + " " + tableId, time, warning);
     }
 
-    private static List<Long> numbers(Array array) throws SQLException {
-        return List.of((Long[]) array.getArray());
+    void clearWarnings(SnapshotRun end) {
+        new StateWarningTable(state).clear(Cause.VANISHED_KEYS, end.topic() + " " + end.tableId(), end.until());
+    }
+
+    private Query runs(String condition) {
+        return state.query("SELECT * FROM state.snapshot_run WHERE import_id = :import AND " + condition);
+    }
+
+    private static Pending pendingEnd(ResultSet row, StatementContext context) throws SQLException {
+        List<Long> topicEnds = List.of((Long[]) row.getArray("topic_ends").getArray());
+        return new Pending(run(row, context), topicEnds, row.getBoolean("applied"));
+    }
+
+    private static SnapshotRun run(ResultSet row, StatementContext context) throws SQLException {
+        return new SnapshotRun(
+                row.getString("topic"),
+                row.getLong("table_id"),
+                row.getString("table_name"),
+                row.getInt("lane"),
+                row.getLong("first_offset"),
+                row.getLong("last_offset"),
+                row.getLong("from_micros"),
+                row.getLong("until_micros"),
+                row.getBytes("position"),
+                row.getBoolean("starts"),
+                row.getBoolean("ends"));
     }
 }

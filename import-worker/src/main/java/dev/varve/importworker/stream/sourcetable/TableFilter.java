@@ -8,10 +8,11 @@ import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.sourcetable.TopicTableStore.SourceTable;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StateWarningTable;
+import dev.varve.importworker.stream.state.StateWarningTable.Cause;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,70 +26,82 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the tables of one topic apart, for one batch. With {@code tables}, the import reads those and skips the others.
- * Without, it reads the first table that it meets and stops at a second. A join's topic needs no entry in {@code tables}
- * while it has one table.
+ * Decides, for one batch, which tables of a topic the import reads. With {@code tables}, it reads those that match and
+ * skips the others. Without, it reads the first table that it meets and stops at a second, since the two would
+ * overwrite each other's keys. A join's topic needs no entry in {@code tables} while it has only one table.
  */
 public final class TableFilter {
-    private record TableInTopic(String topic, TableName name) {}
+    private record NameInTopic(String topic, TableName name) {}
 
-    private record Verdict(SourceTable table, boolean read) {}
+    private record Decision(TopicTable table, boolean read) {}
 
     private final StreamImport streamImport;
-    private final StateAccess recall;
+    private final StateAccess stateAccess;
     private final List<String> patterns;
-    private final Map<TableInTopic, SourceTable> known = new LinkedHashMap<>();
-    private final Map<TableInTopic, Verdict> verdicts = new HashMap<>();
-    private final Map<SourceTable, Long> skipped = new LinkedHashMap<>();
+    private final Map<NameInTopic, TopicTable> known = new LinkedHashMap<>();
+    private final Map<NameInTopic, Decision> decisions = new HashMap<>();
+    private final Map<TopicTable, Long> skipped = new LinkedHashMap<>();
 
-    public TableFilter(StreamImport streamImport, StateAccess recall) {
+    public TableFilter(StreamImport streamImport, StateAccess stateAccess) {
         this.streamImport = streamImport;
-        this.recall = recall;
+        this.stateAccess = stateAccess;
         this.patterns = streamImport.definition().tables();
         updateAndReload(tables -> {});
     }
 
     /**
-     * Passes each event that the import reads to {@code reader} and each other to {@code skipper}, with its table set in its origin.
+     * Passes each event that the import reads to {@code reader}, and each other to {@code skipper}. Either gets it with
+     * its table set in its origin.
      *
      * @throws ModelMismatch if the model doesn't say whether to read an event's table
      */
     public void filter(
-            List<DatedEvent> arrivals,
-            BiConsumer<DatedEvent, SourceTable> reader,
-            BiConsumer<DatedEvent, SourceTable> skipper) {
-        arrivals.forEach(arrival -> register(placeOf(arrival)));
+            List<DatedEvent> events,
+            BiConsumer<DatedEvent, TopicTable> reader,
+            BiConsumer<DatedEvent, TopicTable> skipper) {
+        events.forEach(event -> register(nameOf(event)));
         // Tombstones may belong to the first table that is read, so settle which that is before looking at them.
-        arrivals.stream()
-                .filter(arrival -> !namesNoTable(arrival))
-                .forEach(arrival -> verdict(placeOf(arrival), arrival));
-        Map<EventId, Long> owners = tombstoneOwners(arrivals);
-        for (DatedEvent arrival : arrivals) {
-            Verdict verdict = namesNoTable(arrival)
-                    ? ofOwner(arrival, owners.get(arrival.header().eventId()))
-                    : verdict(placeOf(arrival), arrival);
-            (verdict.read() ? reader : skipper)
-                    .accept(arrival.inTable(verdict.table().id()), verdict.table());
-            if (!verdict.read()) {
-                skipped.merge(verdict.table(), 1L, Long::sum);
+        events.stream().filter(event -> !namesNoTable(event)).forEach(event -> decision(nameOf(event), event));
+        Map<EventId, Long> owners = tombstoneOwners(events);
+        for (DatedEvent event : events) {
+            Decision decision =
+                    namesNoTable(event) ? ofOwner(event, owners.get(event.eventId())) : decision(nameOf(event), event);
+            (decision.read() ? reader : skipper)
+                    .accept(event.inTable(decision.table().id()), decision.table());
+            if (!decision.read()) {
+                skipped.merge(decision.table(), 1L, Long::sum);
             }
         }
     }
 
-    public void countSkipped(StateStore memory) {
-        skipped.forEach(new TopicTableStore(memory)::countSkipped);
+    /** Adds the events that were skipped to the count that the job shows. */
+    public void countSkipped(StateStore state) {
+        skipped.forEach(new TopicTableStore(state)::countSkipped);
+    }
+
+    /** For a correction that has read all events again: which tables count as read now follows today's model. */
+    public void settleTables(StateStore stored) {
+        new TopicTableStore(stored).settle(this::leavesOut);
     }
 
     /**
-     * Of events that were skipped although the user may expect them in the entity, and of events that an earlier model
-     * read and today's would skip.
+     * Replaces the warnings about tables that are left out, and returns the new ones. A table is warned of if no other
+     * in its topic matches {@code tables} either, or if an earlier model read it.
      *
-     * @param takesBack whether the latter are being taken back
+     * @param takesBack whether a correction is taking back what the earlier model read
      */
-    public List<String> warnings(boolean takesBack) {
+    public List<String> renewWarnings(StateStore state, boolean takesBack) {
+        StateWarningTable stored = new StateWarningTable(state);
+        stored.clear(Cause.TABLES);
+        return warnings(takesBack).stream()
+                .map(warning -> stored.raise(Cause.TABLES, "", 0, warning))
+                .toList();
+    }
+
+    private List<String> warnings(boolean takesBack) {
         List<String> warnings = new ArrayList<>();
         String slug = streamImport.entity().slug();
-        for (SourceTable table : known.values()) {
+        for (TopicTable table : known.values()) {
             if (!leavesOut(table)) {
                 continue;
             }
@@ -107,47 +120,46 @@ public final class TableFilter {
         return warnings;
     }
 
-    public boolean leavesOut(SourceTable table) {
+    private boolean leavesOut(TopicTable table) {
         return table.name().isNamed()
                 && filtered(table.topic())
                 && !table.name().matches(patterns);
     }
 
-    private static TableInTopic placeOf(DatedEvent arrival) {
-        return new TableInTopic(
-                arrival.received().partition().topic(), arrival.source().table());
+    private static NameInTopic nameOf(DatedEvent event) {
+        return new NameInTopic(event.topic(), event.source().table());
     }
 
-    /** A tombstone, or a record that can't be read far enough to tell its table. */
-    private static boolean namesNoTable(DatedEvent arrival) {
-        return !arrival.source().table().isNamed()
-                && (arrival.valueless() || arrival.header().kind() == Observation.Kind.ABSENT);
+    /** Whether it is a tombstone, or a record that can't be read far enough to tell its table. */
+    private static boolean namesNoTable(DatedEvent event) {
+        return !event.source().table().isNamed()
+                && (event.valueless() || event.header().kind() == Observation.Kind.ABSENT);
     }
 
-    private void register(TableInTopic place) {
-        if (!known.containsKey(place)) {
-            updateAndReload(tables -> tables.add(place.topic(), place.name()));
+    private void register(NameInTopic named) {
+        if (!known.containsKey(named)) {
+            updateAndReload(tables -> tables.add(named.topic(), named.name()));
         }
     }
 
-    private Verdict verdict(TableInTopic place, DatedEvent arrival) {
-        Verdict verdict = verdicts.get(place);
-        if (verdict == null) {
-            boolean read = reads(place, arrival);
-            verdict = new Verdict(table(place), read);
-            verdicts.put(place, verdict);
+    private Decision decision(NameInTopic named, DatedEvent event) {
+        Decision decision = decisions.get(named);
+        if (decision == null) {
+            boolean read = reads(named, event);
+            decision = new Decision(table(named), read);
+            decisions.put(named, decision);
         }
-        return verdict;
+        return decision;
     }
 
-    private boolean reads(TableInTopic place, DatedEvent arrival) {
-        TableName name = place.name();
-        boolean filtered = filtered(place.topic());
+    private boolean reads(NameInTopic named, DatedEvent event) {
+        TableName name = named.name();
+        boolean filtered = filtered(named.topic());
         if (!name.isNamed()) {
             if (filtered) {
                 throw new ModelMismatch(
-                        arrival.received(),
-                        "The event at " + arrival.received().place().position() + " names no table, so `tables` can't"
+                        event.received(),
+                        "The event at " + event.received().place().position() + " names no table, so `tables` can't"
                                 + " tell whether to read it. Have flattening add the fields db, schema and table, or"
                                 + " remove `tables` from the " + streamImport.title() + ".");
             }
@@ -156,14 +168,14 @@ public final class TableFilter {
         if (filtered && !name.matches(patterns)) {
             return false;
         }
-        if (firstTable(place.topic()).isEmpty()) {
-            updateAndReload(tables -> tables.claim(place.topic(), name));
+        if (firstTable(named.topic()).isEmpty()) {
+            updateAndReload(tables -> tables.claim(named.topic(), name));
         }
-        if (!filtered && !table(place).firstRead()) {
-            throw secondTable(place, arrival);
+        if (!filtered && !table(named).firstRead()) {
+            throw secondTable(named, event);
         }
-        if (!table(place).wasRead()) {
-            updateAndReload(tables -> tables.noteRead(place.topic(), name));
+        if (!table(named).wasRead()) {
+            updateAndReload(tables -> tables.noteRead(named.topic(), name));
         }
         return true;
     }
@@ -175,29 +187,31 @@ public final class TableFilter {
                 : tablesOf(topic).anyMatch(table -> table.name().matches(patterns));
     }
 
-    private ModelMismatch secondTable(TableInTopic place, DatedEvent arrival) {
-        TableName first = firstTable(place.topic()).orElseThrow().name();
+    private ModelMismatch secondTable(NameInTopic named, DatedEvent event) {
+        TableName first = firstTable(named.topic()).orElseThrow().name();
         String kept = patterns.stream().map(pattern -> pattern + ", ").collect(joining());
         return new ModelMismatch(
-                arrival.received(),
+                event.received(),
                 ("The event at %s is of the table %s, but earlier ones are of %s, and the two would overwrite each"
                                 + " other's keys. Say which tables the %s reads, as in `tables: [%s%s]`; a * stands for any"
                                 + " text, and other tables' events are skipped.")
                         .formatted(
-                                arrival.received().place().position(),
-                                place.name(),
+                                event.received().place().position(),
+                                named.name(),
                                 first,
                                 streamImport.title(),
                                 kept,
                                 first));
     }
 
-    /** The digest of each tombstone's table. Empty while each topic has one table, which then owns all tombstones. */
-    private Map<EventId, Long> tombstoneOwners(List<DatedEvent> arrivals) {
+    /**
+     * The digest of each tombstone's table. It lacks those of a topic with one table, which owns all its tombstones.
+     */
+    private Map<EventId, Long> tombstoneOwners(List<DatedEvent> events) {
         Map<EventId, Long> owners = new HashMap<>();
         if (known.values().stream().anyMatch(TableFilter::isSecondOrLater)) {
-            arrivals.stream()
-                    .collect(groupingBy(arrival -> arrival.header().partitionId()))
+            events.stream()
+                    .collect(groupingBy(event -> event.header().partitionId()))
                     .values()
                     .forEach(records -> {
                         String topic = records.get(0).received().partition().topic();
@@ -205,49 +219,51 @@ public final class TableFilter {
                             long first = firstTable(topic)
                                     .map(table -> table.name().digest())
                                     .orElse(TombstoneOwners.NO_TABLE);
-                            owners.putAll(recall.read(
-                                    memory -> TombstoneOwners.of(records, first, new TombstoneOwnerTable(memory))));
+                            owners.putAll(stateAccess.read(
+                                    state -> TombstoneOwners.of(records, first, new TombstoneOwnerTable(state))));
                         }
                     });
         }
         return owners;
     }
 
-    private Verdict ofOwner(DatedEvent arrival, @Nullable Long owner) {
-        String topic = arrival.received().partition().topic();
-        Optional<SourceTable> found = owner == null
-                ? firstTable(topic).filter(table -> arrival.valueless())
+    /** For an event that names no table. One whose table can't be found is read, so that it is never dropped unseen. */
+    private Decision ofOwner(DatedEvent event, @Nullable Long owner) {
+        String topic = event.topic();
+        Optional<TopicTable> found = owner == null
+                ? firstTable(topic).filter(table -> event.valueless())
                 : tablesOf(topic)
                         .filter(table -> table.name().digest() == owner)
                         .findFirst();
-        SourceTable table = found.orElseGet(() -> table(placeOf(arrival)));
+        TopicTable table = found.orElseGet(() -> table(nameOf(event)));
         boolean read = found.isEmpty() || (filtered(topic) ? table.name().matches(patterns) : table.firstRead());
-        return new Verdict(table, read);
+        return new Decision(table, read);
     }
 
-    private static boolean isSecondOrLater(SourceTable table) {
+    private static boolean isSecondOrLater(TopicTable table) {
         return table.name().isNamed() && !table.firstRead();
     }
 
-    private Optional<SourceTable> firstTable(String topic) {
-        return tablesOf(topic).filter(SourceTable::firstRead).findFirst();
+    private Optional<TopicTable> firstTable(String topic) {
+        return tablesOf(topic).filter(TopicTable::firstRead).findFirst();
     }
 
-    private Stream<SourceTable> tablesOf(String topic) {
+    private Stream<TopicTable> tablesOf(String topic) {
         return known.values().stream().filter(table -> table.topic().equals(topic));
     }
 
-    private SourceTable table(TableInTopic place) {
-        return Objects.requireNonNull(known.get(place));
+    private TopicTable table(NameInTopic named) {
+        return Objects.requireNonNull(known.get(named));
     }
 
     /** Changes the stored tables and reads them again, since other workers add to them as well. */
     private void updateAndReload(Consumer<TopicTableStore> change) {
-        recall.read(memory -> {
-                    TopicTableStore tables = new TopicTableStore(memory);
+        stateAccess
+                .read(state -> {
+                    TopicTableStore tables = new TopicTableStore(state);
                     change.accept(tables);
                     return tables.all();
                 })
-                .forEach(table -> known.put(new TableInTopic(table.topic(), table.name()), table));
+                .forEach(table -> known.put(new NameInTopic(table.topic(), table.name()), table));
     }
 }

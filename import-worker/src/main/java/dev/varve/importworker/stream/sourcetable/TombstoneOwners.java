@@ -18,20 +18,23 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /**
- * A tombstone names no table. It belongs to the table of its message key's last delete that has had no tombstone yet,
- * else to that of the key's last event.
+ * Finds the table of a tombstone, which names none. It belongs to the table of its message key's last delete that has
+ * had no tombstone yet, else to the table of the key's last event.
+ *
+ * <p>For example, after {@code delete supplier 1} and {@code update customer 1}, a tombstone of the key 1 is the
+ * supplier's, and a second one the customer's.
  */
 final class TombstoneOwners {
-    /** In place of a table's digest. */
+    /** Stands in place of a table's digest where there is no such table. */
     static final long NO_TABLE = 0;
 
     private TombstoneOwners() {}
 
     /**
-     * The digests of the tables of those records that are tombstones.
+     * For each tombstone among the records, the digest of its table. It stores what later batches must know.
      *
-     * @param records of one lane
-     * @param firstTable the digest of the table that has every message key of which nothing else is known
+     * @param records all of one partition, in their order
+     * @param firstTable the digest of the table that owns every message key of which nothing else is known
      */
     static Map<EventId, Long> of(List<DatedEvent> records, long firstTable, TombstoneOwnerTable stored) {
         Map<EventId, Long> owners = new HashMap<>();
@@ -42,16 +45,16 @@ final class TombstoneOwners {
         if (keyed.isEmpty()) {
             return owners;
         }
-        int lane = keyed.get(0).header().partitionId();
+        int partitionId = keyed.get(0).header().partitionId();
         List<UUID> keys = keyed.stream()
-                .map(record -> Digests.of(lane, record.messageKey().identity()))
+                .map(record -> Digests.of(partitionId, record.messageKey().identity()))
                 .toList();
         LongSummaryStatistics offsets =
                 keyed.stream().mapToLong(record -> record.header().offset()).summaryStatistics();
         Map<UUID, NavigableMap<Long, Entry>> histories = new HashMap<>();
         keys.forEach(key -> histories.computeIfAbsent(
                 key, unused -> new TreeMap<>(Map.of(-1L, new Entry(key, -1, firstTable, NO_TABLE)))));
-        stored.around(lane, new HashSet<>(keys), offsets.getMin(), offsets.getMax())
+        stored.around(partitionId, new HashSet<>(keys), offsets.getMin(), offsets.getMax())
                 .forEach(entry -> Objects.requireNonNull(histories.get(entry.messageKey()))
                         .put(entry.offset(), entry));
 
@@ -61,9 +64,7 @@ final class TombstoneOwners {
             NavigableMap<Long, Entry> history = Objects.requireNonNull(histories.get(keys.get(i)));
             Entry before = history.lowerEntry(record.header().offset()).getValue();
             if (record.valueless()) {
-                owners.put(
-                        record.header().eventId(),
-                        before.deletedIn() == NO_TABLE ? before.lastTable() : before.deletedIn());
+                owners.put(record.eventId(), before.deletedIn() == NO_TABLE ? before.lastTable() : before.deletedIn());
             }
             Entry after = after(before, record);
             if ((after.lastTable() != before.lastTable() || after.deletedIn() != before.deletedIn())
@@ -71,7 +72,7 @@ final class TombstoneOwners {
                 added.add(after);
             }
         }
-        stored.add(lane, added);
+        stored.add(partitionId, added);
         return owners;
     }
 

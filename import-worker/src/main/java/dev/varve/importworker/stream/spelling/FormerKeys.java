@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * For one batch, gives a row the business key under which the first release staged it, if that was spelled otherwise.
- * The release read the enum label {@code a,b} from the log as {@code a\,b}, for example. Such a key keeps its one
- * history, and all other keys get today's spelling.
+ * For example, the release read the enum label {@code a,b} from the log as {@code a\,b}. A key that is staged so keeps
+ * its spelling and its one history. All other keys get today's spelling.
  */
 final class FormerKeys {
     /** As many digits of a FLOAT as the server prints. */
@@ -45,7 +45,7 @@ final class FormerKeys {
     private final Mapper mapper;
     private final RowLayout layout;
     private final FormerSpellingStore stored;
-    private final ErasedKeys forgotten;
+    private final ErasedKeys erasedKeys;
     private final Map<String, SourceColumn.Kind> keyColumns = new HashMap<>();
     private final Map<String, Boolean> known = new HashMap<>();
 
@@ -55,7 +55,7 @@ final class FormerKeys {
         this.mapper = mapper;
         this.layout = new RowLayout(streamImport.entity());
         this.stored = stored;
-        this.forgotten = stored.forgotten(streamImport.entity());
+        this.erasedKeys = stored.erasedKeys(streamImport.entity());
         for (Mapping.Column column : mapper.keyColumns()) {
             SourceColumn found = SourceSpelling.find(columns, column);
             if (found != null && found.kind() != SourceColumn.Kind.OTHER) {
@@ -64,20 +64,16 @@ final class FormerKeys {
         }
     }
 
-    DatedEvent restore(DatedEvent arrival) {
-        if (keyColumns.isEmpty()
-                || !arrival.received()
-                        .partition()
-                        .topic()
-                        .equals(streamImport.topics().get(0))) {
-            return arrival;
+    DatedEvent restore(DatedEvent event) {
+        if (keyColumns.isEmpty() || !event.topic().equals(streamImport.topics().get(0))) {
+            return event;
         }
-        return arrival.withRows(row -> restore(row, arrival.header().time()));
+        return event.withRows(row -> restore(row, event.header().time()));
     }
 
     private EventRow restore(EventRow row, long time) {
         // An erased key is known only by the digest of its padded text, by which its events must still be dropped.
-        if (!forgotten.isEmpty() && forgotten.covers(key(row.withPadding()), time)) {
+        if (!erasedKeys.isEmpty() && erasedKeys.covers(key(row.withPadding()), time)) {
             return row.withPadding();
         }
         return Stream.of(formerly(row, false), formerly(row, true))
@@ -86,7 +82,7 @@ final class FormerKeys {
                 .orElse(row);
     }
 
-    /** The row as the first release read it from the log, or from a snapshot. */
+    /** The row as the first release read it: from the log if {@code logged}, else from a snapshot. */
     private EventRow formerly(EventRow row, boolean logged) {
         return row.withCells((name, cell) -> switch (keyColumns.getOrDefault(name, SourceColumn.Kind.OTHER)) {
             case ENUM -> logged ? new Cell(cell.kind(), escaped(cell.text()).replace(",", "\\,")) : cell;
@@ -116,21 +112,25 @@ final class FormerKeys {
         return label.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r");
     }
 
-    /** From the log, a {@code FLOAT(m, d)} came widened to a double. */
+    /**
+     * The log gave a {@code FLOAT(m, d)} widened to a double, and a snapshot gave the digits that the server prints.
+     */
     private static Cell formerFloat(String shortest, boolean logged) {
         double widened = Float.parseFloat(shortest);
         BigDecimal former = logged ? BigDecimal.valueOf(widened) : new BigDecimal(widened, PRINTED_FLOAT);
         return new Cell(Cell.Kind.NUMBER, former.stripTrailingZeros().toPlainString());
     }
 
+    /** Whether the key is staged or was erased. */
     private boolean isKnown(@Nullable String key) {
         return key != null
                 && known.computeIfAbsent(
                         key,
-                        unused -> forgotten.until(key) > Long.MIN_VALUE || stored.isStaged(streamImport.entity(), key));
+                        unused ->
+                                erasedKeys.until(key) > Long.MIN_VALUE || stored.isStaged(streamImport.entity(), key));
     }
 
-    /** Null if the row lacks a part of it, or an expression computes one. */
+    /** The row's business key. Null if the row lacks a part of it, or an expression computes one. */
     private @Nullable String key(EventRow row) {
         EventRows rows = new EventRows(List.of(row), streamImport.source());
         List<String> parts = new ArrayList<>();

@@ -7,7 +7,7 @@ import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.model.Entity;
 import jakarta.inject.Singleton;
 
-/** Which entities and imports go on by the rules of the first release, which filled them. */
+/** Tells which entities and imports were filled by the first release, and so go on by its rules of spelling. */
 @Singleton
 public class FormerSpellingStore {
     private final StagingDatabase database;
@@ -32,12 +32,15 @@ public class FormerSpellingStore {
                 .withHandle(handle -> handle.select("""
                         SELECT keeps_padding, has_former_keys, joins_exactly FROM stg.entity, stg.stream
                         WHERE id = ? AND import_id = ?""", entity.id(), importId)
-                        .map((row, context) -> new Rules(row.getBoolean(1), row.getBoolean(2), row.getBoolean(3)))
+                        .map((row, context) -> new Rules(
+                                row.getBoolean("keeps_padding"),
+                                row.getBoolean("has_former_keys"),
+                                row.getBoolean("joins_exactly")))
                         .findOne()
                         .orElse(Rules.CURRENT));
     }
 
-    public ErasedKeys forgotten(Entity entity) {
+    public ErasedKeys erasedKeys(Entity entity) {
         return database.jdbi().withHandle(handle -> ErasedKeyTable.read(handle, entity.id()));
     }
 

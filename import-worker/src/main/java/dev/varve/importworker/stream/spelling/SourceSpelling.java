@@ -21,10 +21,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one import of a captured database spells and compares values. It asks the database each time, since a capture
- * describes a table only when it has reached it.
+ * How one import of a captured database spells and compares values. It reads the columns' descriptions anew each time,
+ * since a capture stores them only when it reaches their table.
  *
- * @param respelled whether to follow today's rules although the import is still stored as following the former ones
+ * @param respelled true during {@code reprocess --respell}: today's rules apply, although the import is still stored as
+ *     following the former ones
  */
 public record SourceSpelling(
         StreamImport streamImport,
@@ -33,7 +34,7 @@ public record SourceSpelling(
         FormerSpellingStore former,
         boolean respelled) {
 
-    /** Gives the events of one batch the spelling that the entity has. */
+    /** What gives the events of one batch the spelling that the entity has stored. */
     public UnaryOperator<DatedEvent> forBatch() {
         if (!isCaptured()) {
             return UnaryOperator.identity();
@@ -44,14 +45,14 @@ public record SourceSpelling(
                 .topics()
                 .forEach(
                         topic -> byTopic.put(topic, rules.keepsPadding() ? EventRow::withPadding : markPadding(topic)));
-        UnaryOperator<DatedEvent> spelling = arrival -> arrival.withRows(Objects.requireNonNull(
-                byTopic.get(arrival.received().partition().topic())));
+        UnaryOperator<DatedEvent> spelling =
+                event -> event.withRows(Objects.requireNonNull(byTopic.get(event.topic())));
         if (!rules.hasFormerKeys()) {
             return spelling;
         }
         FormerKeys keys = new FormerKeys(
                 streamImport, mapper, captured.of(streamImport.topics().get(0)), former);
-        return arrival -> keys.restore(spelling.apply(arrival));
+        return event -> keys.restore(spelling.apply(event));
     }
 
     /** Marks a row's {@code char(n)} values as padded, which the events of the first release don't say themselves. */

@@ -12,7 +12,10 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the padding off what one import has staged, in the properties that hold a {@code char(n)} column as it is. */
+/**
+ * For {@code reprocess --respell}: takes the padding off the keys and values that one import has staged. It changes
+ * only properties that hold a {@code char(n)} column as it is.
+ */
 public final class Unpadding {
     private final int[] keySlots;
     private final RowCodec codec;
@@ -36,6 +39,7 @@ public final class Unpadding {
         return computesKey;
     }
 
+    /** Whether a part of the business key is such a property. */
     public boolean changesKeys() {
         return Arrays.stream(keySlots).anyMatch(padded::get);
     }

@@ -7,10 +7,13 @@ import com.google.common.hash.Hashing;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
-/** Digests that stand for rows and values in what an import remembers. */
+/**
+ * The 128-bit digests that stand for rows and values in an import's state. They are stored, so they must never change.
+ */
 public final class Digests {
     private Digests() {}
 
+    /** Parts are kept apart: {@code "a", "bc"} and {@code "ab", "c"} have different digests. */
     public static UUID of(int importId, String... parts) {
         Hasher hasher = Hashing.murmur3_128().newHasher().putInt(importId);
         for (String part : parts) {

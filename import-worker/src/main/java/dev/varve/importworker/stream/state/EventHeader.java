@@ -4,14 +4,14 @@ import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Origin;
 import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.fold.observation.Truncation;
-import dev.varve.platform.database.CopyWriter;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** An event without its key and values: all that it takes to put it in order, and to revise what it staged. */
-@SuppressWarnings("ArrayRecordComponent") // told apart by their slots
+/**
+ * An event without its key and values: all that it takes to put it in order, and to revise what it staged. The
+ * components are those of an {@link Observation}.
+ */
+@SuppressWarnings("ArrayRecordComponent") // told apart by their ids
 public record EventHeader(
         int partitionId,
         long offset,
@@ -22,12 +22,11 @@ public record EventHeader(
         @Nullable UUID digest,
         @Nullable Origin origin) {
 
-    public static final String COLUMNS = "lane, \"offset\", kind, micros, position, lifts, digest, origin";
-
     public EventId eventId() {
         return new EventId(partitionId, offset);
     }
 
+    /** Whether the event states a row, as a create, an update or a snapshot's read does. */
     public boolean states() {
         return kind == Observation.Kind.STATED;
     }
@@ -36,67 +35,37 @@ public record EventHeader(
         return new EventHeader(partitionId, offset, other, time, position, lifts, digest, origin);
     }
 
+    /** An update that moves its row to another key is also a delete, of the key that the row leaves. */
+    public EventHeader asDelete() {
+        return states() ? as(Observation.Kind.DELETED) : this;
+    }
+
     public EventHeader inTable(long table) {
-        return new EventHeader(
-                partitionId,
-                offset,
-                kind,
-                time,
-                position,
-                lifts,
-                digest,
-                origin == null ? Origin.of(table) : origin.inTable(table));
+        Origin withTable = origin == null ? Origin.of(table) : origin.inTable(table);
+        return new EventHeader(partitionId, offset, kind, time, position, lifts, digest, withTable);
     }
 
     public EventHeader at(long otherTime) {
         return new EventHeader(partitionId, offset, kind, otherTime, position, lifts, digest, origin);
     }
 
-    /** As a delete, which an update is to the key that its row leaves. */
-    public EventHeader leaving() {
-        return states() ? as(Observation.Kind.DELETED) : this;
+    /** What the event says of that key. The batch gets its number when it is written. */
+    public Observation observation(int importId, String key, byte @Nullable [] values) {
+        return observation(0, importId, key, values);
     }
 
-    public Observation of(int importId, String key, byte @Nullable [] values) {
-        return of(0, importId, key, values);
-    }
-
-    public Observation of(long batch, int importId, String key, byte @Nullable [] values) {
+    public Observation observation(long batch, int importId, String key, byte @Nullable [] values) {
         return new Observation(
-                key, batch, importId, kind, time, partitionId, offset, position, lifts, digest, values, origin);
+                key, batch, importId, kind, time, partitionId, offset, position, lifts, digest, values, origin, 0);
     }
 
     /** Takes back what this event staged for that key. */
     public Observation retraction(int importId, String key) {
-        return as(Observation.Kind.ABSENT).of(importId, key, null);
+        return as(Observation.Kind.ABSENT).observation(importId, key, null);
     }
 
-    /** {@code snapshot} is null for a truncate. */
+    /** Deletes all keys of the event's table or, given a complete snapshot, those that the snapshot lacks. */
     public Truncation truncation(int importId, @Nullable SnapshotWindow snapshot) {
         return new Truncation(importId, time, partitionId, offset, position, origin, snapshot);
-    }
-
-    public CopyWriter write(CopyWriter copy) {
-        return copy.integer(partitionId)
-                .bigint(offset)
-                .smallint(kind.code())
-                .bigint(time)
-                .bytea(position)
-                .bool(lifts)
-                .uuid(digest)
-                .bytea(Origin.toBytes(origin));
-    }
-
-    /** From the first columns of a row. */
-    public static EventHeader read(ResultSet row) throws SQLException {
-        return new EventHeader(
-                row.getInt(1),
-                row.getLong(2),
-                Observation.Kind.of(row.getShort(3)),
-                row.getLong(4),
-                row.getBytes(5),
-                row.getBoolean(6),
-                (UUID) row.getObject(7),
-                Origin.fromBytes(row.getBytes(8)));
     }
 }

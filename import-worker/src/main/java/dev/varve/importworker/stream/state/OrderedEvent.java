@@ -1,49 +1,34 @@
 package dev.varve.importworker.stream.state;
 
+import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Truncation;
 import dev.varve.fold.timeline.EventOrder;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event of a source row that counts, at the time at which it counts, by the rules of the fold.
+ * An event of a source row, with the moment at which the fold would count it.
  *
- * @param event null for a truncate
+ * @param event null for a truncate, which is an event of every row
  */
-public record OrderedEvent<T>(UUID row, @Nullable T event, EventOrder.Moment moment) {
-    /** The events of all those rows in one order, so that a row's heir comes after what it inherits. */
-    public static <T> List<OrderedEvent<T>> inOrder(
-            Map<UUID, ? extends Collection<T>> rows, Function<T, EventHeader> mark, List<Truncation> truncations) {
-        List<OrderedEvent<T>> placed = new ArrayList<>();
-        rows.forEach((row, events) -> placed.addAll(inOrder(row, events, mark, truncations)));
-        placed.sort(Comparator.<OrderedEvent<T>>comparingLong(OrderedEvent::time)
-                .thenComparingLong(each -> each.moment().loggedAt())
-                .thenComparing((one, other) -> Arrays.compareUnsigned(
-                        one.moment().position(), other.moment().position())));
-        return placed;
-    }
-
-    public static <T> List<OrderedEvent<T>> inOrder(
-            UUID row, Collection<T> events, Function<T, EventHeader> mark, List<Truncation> truncations) {
-        Map<EventId, T> bySlot = new HashMap<>();
-        events.forEach(event -> bySlot.put(mark.apply(event).eventId(), event));
+public record OrderedEvent<E extends RowEvent>(
+        UUID rowId, @Nullable E event, EventOrder.Moment moment) {
+    /** One row's events in the fold's order, without replays and without tombstones that only repeat a delete. */
+    public static <E extends RowEvent> List<OrderedEvent<E>> inOrder(
+            UUID rowId, Collection<E> events, List<Truncation> truncations) {
+        Map<EventId, E> byId = new HashMap<>();
+        events.forEach(event -> byId.put(event.eventId(), event));
         int importId = truncations.isEmpty() ? 0 : truncations.get(0).importId();
-        return EventOrder.of(
-                        bySlot.values().stream()
-                                .map(event -> mark.apply(event).of(importId, "", null))
-                                .toList(),
-                        truncations)
-                .stream()
+        List<Observation> observations = byId.values().stream()
+                .map(event -> event.header().observation(importId, "", null))
+                .toList();
+        return EventOrder.of(observations, truncations).stream()
                 .map(moment ->
-                        new OrderedEvent<T>(row, bySlot.get(new EventId(moment.lane(), moment.offset())), moment))
+                        new OrderedEvent<E>(rowId, byId.get(new EventId(moment.partition(), moment.offset())), moment))
                 .toList();
     }
 
@@ -52,6 +37,6 @@ public record OrderedEvent<T>(UUID row, @Nullable T event, EventOrder.Moment mom
     }
 
     public EventId eventId() {
-        return new EventId(moment.lane(), moment.offset());
+        return new EventId(moment.partition(), moment.offset());
     }
 }

@@ -30,14 +30,14 @@ public record SourcePartition(
         return topic + ", partition " + partition + ", offset " + offset;
     }
 
-    public static SourcePartition read(ResultSet row, int first) throws SQLException {
+    public static SourcePartition read(ResultSet row) throws SQLException {
         return new SourcePartition(
-                row.getInt(first),
-                row.getString(first + 1),
-                row.getString(first + 2),
-                row.getInt(first + 3),
-                row.getLong(first + 4),
-                row.getLong(first + 5),
-                row.getBoolean(first + 6));
+                row.getInt("id"),
+                row.getString("topic"),
+                row.getString("topic_id"),
+                row.getInt("partition"),
+                row.getLong("next_offset"),
+                row.getLong("end_offset"),
+                row.getBoolean("diverged"));
     }
 }

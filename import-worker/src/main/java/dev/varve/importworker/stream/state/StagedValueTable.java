@@ -1,15 +1,21 @@
 package dev.varve.importworker.stream.state;
 
+import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.Statement;
+import dev.varve.fold.timeline.Timeline;
 import dev.varve.importworker.staging.StagedObservationStore;
 import dev.varve.model.Entity;
+import dev.varve.platform.staging.StagingReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jdbi.v3.core.statement.Query;
 
-/** Looks up the values that events have in staging now, after all their revisions. */
-public final class StagedValueTable {
+/** Reads back the values that an entity has in staging now, after all revisions. */
+public record StagedValueTable(StateStore state, Entity entity) {
     /** Takes the staging table, the entity's id, a condition on the observations and the code of a stated one. */
     private static final String LATEST = """
             SELECT lane, "offset", key, "values" FROM (
@@ -18,33 +24,41 @@ public final class StagedValueTable {
                 ORDER BY key, lane, "offset", batch DESC, kind) latest
             WHERE kind = %d""";
 
-    private final StateStore memory;
-    private final Entity entity;
-
-    public StagedValueTable(StateStore memory, Entity entity) {
-        this.memory = memory;
-        this.entity = entity;
+    /** Hands on what all imports have said of each of those keys so far, in order of time. Walk each list from its start. */
+    public void forEachPast(List<String> keys, BiConsumer<String, List<Statement>> use) {
+        StagingReader staging = StagingReader.latest(state.handle(), entity.id());
+        Timeline timeline = staging.timeline(new RowLayout(entity));
+        MemoryBudget.inParts(
+                keys,
+                key -> MemoryBudget.describe(entity, key),
+                (some, budget) -> staging.observations(some, 0, budget)
+                        .forEach((key, observations) -> use.accept(key, timeline.of(observations))));
     }
 
-    /** By event and business key. Outside a correction it finds only those keys, since staging is indexed by key. */
+    /**
+     * The values that those events staged, by event and business key. A running stream finds only those under the given
+     * keys, since staging is indexed by key. A correction finds them under any key.
+     */
     public Map<EventId, Map<String, byte[]>> of(List<EventId> events, List<String> keys) {
-        if (!StagedObservationStore.hasObservations(memory.handle(), entity.id())) {
+        if (!StagedObservationStore.hasObservations(state.handle(), entity.id())) {
             return Map.of();
         }
-        Query query = memory.isCopy()
-                ? memory.handle().createQuery("SELECT * FROM " + copyByEvent() + " WHERE " + StateStore.AT_SLOTS)
-                : memory.query(latest("import_id = :import AND key = ANY(:keys) AND " + StateStore.AT_SLOTS))
+        Query query = state.isCopy()
+                ? state.handle().createQuery("SELECT * FROM " + copyByEvent() + " WHERE " + StateStore.AT_EVENTS)
+                : state.query(latest("import_id = :import AND key = ANY(:keys) AND " + StateStore.AT_EVENTS))
                         .bindArray("keys", String.class, keys);
-        return StateStore.withSlots(query, events).reduceResultSet(new HashMap<>(), (found, row, context) -> {
-            found.computeIfAbsent(new EventId(row.getInt(1), row.getLong(2)), event -> new HashMap<>())
-                    .put(row.getString(3), row.getBytes(4));
+        return StateStore.withEvents(query, events).reduceResultSet(new HashMap<>(), (found, row, context) -> {
+            found.computeIfAbsent(EventLogTable.eventId(row), event -> new HashMap<>())
+                    .put(row.getString("key"), row.getBytes("values"));
             return found;
         });
     }
 
-    /** A correction asks for most events, so it reads staging once, at its first question. */
+    /**
+     * A correction asks for most events, so its first question copies staging into a table that is indexed by event.
+     */
     private String copyByEvent() {
-        memory.handle().execute("""
+        state.handle().execute("""
                 CREATE TEMP TABLE IF NOT EXISTS staged_values AS %s;
                 CREATE INDEX IF NOT EXISTS staged_values_by_event ON pg_temp.staged_values (lane, "offset")""".formatted(latest("lane IN (SELECT id FROM stg.lane)")));
         return "pg_temp.staged_values";

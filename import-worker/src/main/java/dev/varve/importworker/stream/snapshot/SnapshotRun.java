@@ -1,0 +1,45 @@
+package dev.varve.importworker.stream.snapshot;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads of one snapshot of one table that follow each other in one partition. A read that is marked as the table's last
+ * is a run of its own.
+ *
+ * @param tableId as in an {@link Origin}
+ * @param from the source's time of the earliest read
+ * @param until the source's time of the latest read
+ * @param position the place in the source's log that all its reads have
+ * @param starts whether its first read is marked as the table's first
+ * @param ends whether it has the table's last read, be that marked or found by {@link TopicSnapshot#unmarkedEnd}
+ */
+@SuppressWarnings("ArrayRecordComponent") // told apart by partition and offset
+public record SnapshotRun(
+        String topic,
+        long tableId,
+        String tableName,
+        int partitionId,
+        long firstOffset,
+        long lastOffset,
+        long from,
+        long until,
+        byte @Nullable [] position,
+        boolean starts,
+        boolean ends) {
+
+    /** With one more read. */
+    SnapshotRun extended(long offset, long time) {
+        return new SnapshotRun(
+                topic,
+                tableId,
+                tableName,
+                partitionId,
+                firstOffset,
+                offset,
+                Math.min(from, time),
+                Math.max(until, time),
+                position,
+                starts,
+                ends);
+    }
+}
