@@ -8,7 +8,7 @@ import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.WithdrawnRejectStore;
-import dev.varve.importworker.stream.pipeline.ErasureStore;
+import dev.varve.importworker.stream.pipeline.StreamErasureStore;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.staging.StagingReader;
 import org.jdbi.v3.core.Handle;
@@ -70,7 +70,7 @@ public final class CorrectionStore {
                 .execute();
         // The erasure's rehearsal has waited for all earlier batches, so this leaves the entity no withdrawn reject.
         WithdrawnRejectStore.discardLoaded(batch.transaction());
-        ErasureStore.erase(batch, key);
+        StreamErasureStore.erase(batch, key);
     }
 
     public static void check(BatchWriter batch) {

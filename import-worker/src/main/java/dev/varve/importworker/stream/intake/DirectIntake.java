@@ -43,7 +43,7 @@ public final class DirectIntake implements Intake {
     private final StreamImport streamImport;
     private final Mapper mapper;
     private final DatedEventReader reader;
-    private final BusinessKeys keys;
+    private final EventKeys keys;
     private final boolean carriesInputs;
     private final boolean reprocessing;
     private final IntakeLimits limits;
@@ -58,7 +58,7 @@ public final class DirectIntake implements Intake {
         this.streamImport = streamImport;
         this.mapper = mapper;
         this.reader = reader;
-        this.keys = new BusinessKeys(mapper, streamImport.source());
+        this.keys = new EventKeys(mapper, streamImport.source());
         this.carriesInputs = !mapper.carriedInputs().isEmpty();
         this.reprocessing = reprocessing;
         this.limits = limits;

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EventBatch {
     private final StreamImport streamImport;
-    private final BusinessKeys keys;
+    private final EventKeys keys;
 
     /** Keeps erased keys out of the stream's state. The writer of the output drops their rows by itself. */
     private final ErasedKeys erased;
@@ -43,7 +43,7 @@ final class EventBatch {
     private final Set<EventId> revised = new HashSet<>();
     private final KeyChangeTracker keyChanges;
 
-    EventBatch(StreamImport streamImport, BusinessKeys keys, ErasedKeys erased) {
+    EventBatch(StreamImport streamImport, EventKeys keys, ErasedKeys erased) {
         this.streamImport = streamImport;
         this.keys = keys;
         this.erased = erased;

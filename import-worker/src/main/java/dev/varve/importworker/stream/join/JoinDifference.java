@@ -2,8 +2,8 @@ package dev.varve.importworker.stream.join;
 
 import com.google.common.collect.Iterables;
 import dev.varve.events.EventRow;
-import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.stream.event.StreamImport;
@@ -57,7 +57,7 @@ final class JoinDifference {
     private record MappedSpan(EventRow row, UUID digest, RowOutcome mapped) {}
 
     private final StreamImport streamImport;
-    private final List<Side> sides;
+    private final List<JoinSide> sides;
     private final Map<UUID, List<JoinedSpan>> spans;
     private final Map<Integer, SourcePartition> partitions;
     private final StateAccess stateAccess;
@@ -81,7 +81,10 @@ final class JoinDifference {
     private @Nullable String failure;
 
     JoinDifference(
-            StreamImport streamImport, List<Side> sides, Map<UUID, List<JoinedSpan>> spans, StateAccess stateAccess) {
+            StreamImport streamImport,
+            List<JoinSide> sides,
+            Map<UUID, List<JoinedSpan>> spans,
+            StateAccess stateAccess) {
         this.streamImport = streamImport;
         this.sides = sides;
         this.spans = spans;
@@ -197,7 +200,7 @@ final class JoinDifference {
         Map<UUID, String> partnerless = new HashMap<>();
         spans.forEach((rowId, history) -> {
             revise(rowId, history);
-            Side side =
+            JoinSide side =
                     history.isEmpty() ? null : history.get(history.size() - 1).partnerless();
             if (side != null) {
                 partnerless.put(rowId, side.alias());
@@ -340,7 +343,7 @@ final class JoinDifference {
                 null);
     }
 
-    private static RowOutcome multiplied(RowOutcome row, Side side) {
+    private static RowOutcome multiplied(RowOutcome row, JoinSide side) {
         String key = row.key() == null ? "this row" : "the key " + BadValue.quote(row.key());
         String reason = "the join " + side.alias() + " finds several rows for " + key
                 + "; join on columns that are unique in " + side.alias();

@@ -7,7 +7,7 @@ import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.intake.BusinessKeys;
+import dev.varve.importworker.stream.intake.EventKeys;
 import dev.varve.importworker.stream.intake.EventRejects;
 import dev.varve.importworker.stream.intake.Intake;
 import dev.varve.importworker.stream.intake.IntakeLimits;
@@ -39,13 +39,13 @@ public final class JoinIntake implements Intake {
 
     private final StreamImport streamImport;
     private final Mapper mapper;
-    private final BusinessKeys keys;
+    private final EventKeys keys;
     private final SourceSpelling spelling;
     private final SpoolFolder spool;
     private final IntakeLimits limits;
 
     /** Made anew for each step, since a capture may have stored other collations meanwhile. */
-    private List<Side> sides;
+    private List<JoinSide> sides;
 
     public JoinIntake(
             StreamImport streamImport, Mapper mapper, SourceSpelling spelling, SpoolFolder spool, IntakeLimits limits) {
@@ -53,9 +53,9 @@ public final class JoinIntake implements Intake {
         this.spool = spool;
         this.streamImport = streamImport;
         this.mapper = mapper;
-        this.keys = new BusinessKeys(mapper, streamImport.source());
+        this.keys = new EventKeys(mapper, streamImport.source());
         this.spelling = spelling;
-        this.sides = Side.of(streamImport, spelling);
+        this.sides = JoinSide.of(streamImport, spelling);
     }
 
     @Override
@@ -99,11 +99,11 @@ public final class JoinIntake implements Intake {
     /** Works from the last side to the first, since a side's changes reach only the rows of earlier sides. */
     @Override
     public Optional<StreamWrite> settle(StateAccess stateAccess, Runnable unanswered) throws InterruptedException {
-        sides = Side.of(streamImport, spelling);
+        sides = JoinSide.of(streamImport, spelling);
         // Only the spans that differ are mapped, so a step may read more than it maps.
         long sourceBytes = limits.bytes() * 3 / 2;
         for (int number = sides.size() - 1; number >= 0; number--) {
-            Side side = sides.get(number);
+            JoinSide side = sides.get(number);
             List<UUID> rowIds = stateAccess.read(
                     state -> new SourceRowTable(state).changed(side.name(), limits.rows(), sourceBytes));
             if (!rowIds.isEmpty()) {
@@ -114,7 +114,7 @@ public final class JoinIntake implements Intake {
     }
 
     /** Tries again with fewer of the rows if they don't fit in memory with their partners. */
-    private StreamWrite settle(Side side, List<UUID> rowIds, StateAccess stateAccess, Runnable unanswered)
+    private StreamWrite settle(JoinSide side, List<UUID> rowIds, StateAccess stateAccess, Runnable unanswered)
             throws InterruptedException {
         try (RowSpillBuffer buffer =
                 new RowSpillBuffer(sides, spool, MemoryBudget.largest(streamImport.describeRow()))) {
@@ -134,7 +134,7 @@ public final class JoinIntake implements Intake {
     }
 
     /** For changed partners: stores their links, and marks the rows that they reach as changed in their place. */
-    private StreamWrite passOn(Side side, Map<UUID, List<SourceRowState>> histories) {
+    private StreamWrite passOn(JoinSide side, Map<UUID, List<SourceRowState>> histories) {
         Set<Link> links = links(side, histories);
         return new StreamWrite(
                 state -> {
@@ -158,7 +158,7 @@ public final class JoinIntake implements Intake {
         Map<UUID, List<JoinedSpan>> spans = new LinkedHashMap<>();
         histories.forEach((row, history) ->
                 spans.put(row, history.stream().map(JoinedSpan::of).toList()));
-        for (Side side : sides.subList(1, sides.size())) {
+        for (JoinSide side : sides.subList(1, sides.size())) {
             joinTo(spans, side, stateAccess.read(state -> partners(state, side, spans, buffer)));
         }
         JoinDifference difference = new JoinDifference(streamImport, sides, spans, stateAccess);
@@ -183,7 +183,7 @@ public final class JoinIntake implements Intake {
      * Joins one more side. Each change of a partner splits all spans that it reaches, so rows past the limit are left
      * to the next step.
      */
-    private void joinTo(Map<UUID, List<JoinedSpan>> spans, Side side, PartnerIndex partners) {
+    private void joinTo(Map<UUID, List<JoinedSpan>> spans, JoinSide side, PartnerIndex partners) {
         int count = 0;
         for (var rows = spans.entrySet().iterator(); rows.hasNext(); ) {
             Map.Entry<UUID, List<JoinedSpan>> row = rows.next();
@@ -198,7 +198,7 @@ public final class JoinIntake implements Intake {
 
     /** The side's rows that have ever had a link which one of the spans asks for. */
     private static PartnerIndex partners(
-            StateStore state, Side side, Map<UUID, List<JoinedSpan>> spans, RowSpillBuffer buffer) {
+            StateStore state, JoinSide side, Map<UUID, List<JoinedSpan>> spans, RowSpillBuffer buffer) {
         Set<UUID> wanted = new HashSet<>();
         spans.values().stream().flatMap(List::stream).filter(JoinedSpan::exists).forEach(span -> {
             UUID link = side.partnerLink(span.rows());
@@ -213,8 +213,8 @@ public final class JoinIntake implements Intake {
     }
 
     /** All links that those rows have ever had: as partners, and as the anchors of later sides. */
-    private Set<Link> links(Side side, Map<UUID, List<SourceRowState>> histories) {
-        List<Side> dependants = sides.stream()
+    private Set<Link> links(JoinSide side, Map<UUID, List<SourceRowState>> histories) {
+        List<JoinSide> dependants = sides.stream()
                 .filter(other -> other.number() > 0 && other.anchor() == side.number())
                 .toList();
         Set<Link> links = new HashSet<>();
@@ -227,7 +227,7 @@ public final class JoinIntake implements Intake {
             if (own != null) {
                 links.add(new Link(id, own, side.reaches(row)));
             }
-            for (Side dependant : dependants) {
+            for (JoinSide dependant : dependants) {
                 UUID link = dependant.anchorLink(row);
                 if (link != null) {
                     links.add(new Link(id, link, null));

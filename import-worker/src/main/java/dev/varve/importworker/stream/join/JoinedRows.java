@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Joined rows, as the mapper reads them. A column that a partner has never stated is null. If it were unstated, the
  * fold would keep the value of the row's earlier partner.
  */
-record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> rows) implements SourceRows {
+record JoinedRows(StreamImport streamImport, List<JoinSide> sides, List<EventRow> rows) implements SourceRows {
     @Override
     public int size() {
         return rows.size();
@@ -110,7 +110,7 @@ record JoinedRows(StreamImport streamImport, List<Side> sides, List<EventRow> ro
         Map<String, @Nullable String> values = new LinkedHashMap<>();
         row.names().stream()
                 .filter(name -> !name.isEmpty())
-                .forEach(name -> values.put(name, Side.text(row, Mapping.Column.named(name))));
+                .forEach(name -> values.put(name, JoinSide.text(row, Mapping.Column.named(name))));
         return Json.write(values);
     }
 }

@@ -28,8 +28,8 @@ record JoinedSpan(
         EventId cause,
         EventId primaryEvent,
         List<@Nullable EventRow> rows,
-        @Nullable Side multiplied,
-        @Nullable Side partnerless) {
+        @Nullable JoinSide multiplied,
+        @Nullable JoinSide partnerless) {
 
     static JoinedSpan of(SourceRowState state) {
         List<@Nullable EventRow> rows = state.row() == null ? List.of() : List.of(state.row());
@@ -37,7 +37,7 @@ record JoinedSpan(
     }
 
     /** Joins one more side to a row's spans, and splits each where its partner changes. */
-    static List<JoinedSpan> join(List<JoinedSpan> spans, Side side, PartnerIndex partners) {
+    static List<JoinedSpan> join(List<JoinedSpan> spans, JoinSide side, PartnerIndex partners) {
         List<JoinedSpan> joined = new ArrayList<>(spans.size());
         for (int i = 0; i < spans.size(); i++) {
             JoinedSpan span = spans.get(i);
@@ -66,7 +66,7 @@ record JoinedSpan(
     }
 
     /** The joined row, in which a partner's columns are called {@code alias.column}. */
-    EventRow row(List<Side> sides) {
+    EventRow row(List<JoinSide> sides) {
         EventRow row = Objects.requireNonNull(rows.get(0));
         for (int side = 1; side < rows.size(); side++) {
             row = row.joined(sides.get(side).alias(), rows.get(side));
@@ -74,7 +74,7 @@ record JoinedSpan(
         return row;
     }
 
-    private JoinedSpan with(Side side, long from, EventId by, PartnerIndex.@Nullable Match match) {
+    private JoinedSpan with(JoinSide side, long from, EventId by, PartnerIndex.@Nullable Match match) {
         int count = match == null ? 0 : match.count();
         boolean lacks = count == 0 && multiplied == null;
         List<@Nullable EventRow> more = new ArrayList<>(rows);

@@ -37,7 +37,7 @@ final class PartnerIndex {
     private final Map<UUID, List<Move>> moves = new HashMap<>();
     private final Map<UUID, NavigableMap<Long, Match>> matches = new HashMap<>();
 
-    PartnerIndex(Side side, Map<UUID, List<SourceRowState>> histories) {
+    PartnerIndex(JoinSide side, Map<UUID, List<SourceRowState>> histories) {
         histories.forEach((rowId, history) -> {
             UUID held = null;
             for (int i = 0; i < history.size(); i++) {

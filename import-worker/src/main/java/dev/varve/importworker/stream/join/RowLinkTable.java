@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The index by which the rows of a join find each other. A <i>link</i> is a digest of the values that a row has in the
- * columns of a join; see {@link Side}. A row keeps every link that it has ever had, since its whole past is joined.
+ * columns of a join; see {@link JoinSide}. A row keeps every link that it has ever had, since its whole past is joined.
  */
 record RowLinkTable(StateStore state) {
     /** {@code reaches} is set for a partner: it is the link of the rows that the partner may be joined to. */

@@ -34,7 +34,7 @@ final class RowSpillBuffer implements AutoCloseable {
     private long textInMemory;
 
     /** Closing the buffer closes the budget. */
-    RowSpillBuffer(List<Side> sides, SpoolFolder folder, MemoryBudget budget) {
+    RowSpillBuffer(List<JoinSide> sides, SpoolFolder folder, MemoryBudget budget) {
         this.joinColumns = sides.stream()
                 .flatMap(side -> side.conditions().stream())
                 .flatMap(condition -> Stream.of(condition.left(), condition.right()))

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  * side that reads its topic, so in a self-join to two.
  */
 final class SideEventBuffer {
-    private final List<Side> sides;
+    private final List<JoinSide> sides;
     private final List<Mapping.Column> keyColumns;
     private final List<Entry> entries = new ArrayList<>();
-    private final Set<Side> truncated = new LinkedHashSet<>();
+    private final Set<JoinSide> truncated = new LinkedHashSet<>();
 
-    SideEventBuffer(List<Side> sides, List<Mapping.Column> keyColumns) {
+    SideEventBuffer(List<JoinSide> sides, List<Mapping.Column> keyColumns) {
         this.sides = sides;
         this.keyColumns = keyColumns;
     }
@@ -33,7 +33,7 @@ final class SideEventBuffer {
     String add(DatedEvent event) {
         List<Entry> found = new ArrayList<>(1);
         EventHeader header = event.header();
-        for (Side side : sides) {
+        for (JoinSide side : sides) {
             if (!side.topic().equals(event.topic())) {
                 continue;
             }
@@ -73,27 +73,27 @@ final class SideEventBuffer {
      * A message key that has all the side's identifying columns names the same row in every shard. Any other names it
      * only in its own table.
      */
-    private String identity(Side side, DatedEvent event, EventRow key) {
+    private String identity(JoinSide side, DatedEvent event, EventRow key) {
         return identity(side).stream().allMatch(key::has) ? key.identity() : event.rowIdentity(key);
     }
 
     /**
      * The columns that identify a row without a message key: a primary row's business key, or a partner's join columns.
      */
-    private List<Mapping.Column> identity(Side side) {
+    private List<Mapping.Column> identity(JoinSide side) {
         return side.number() == 0
                 ? keyColumns
-                : side.conditions().stream().map(Side.Condition::right).toList();
+                : side.conditions().stream().map(JoinSide.Condition::right).toList();
     }
 
-    private @Nullable UUID idOf(Side side, EventRow row) {
+    private @Nullable UUID idOf(JoinSide side, EventRow row) {
         List<@Nullable String> values = identity(side).stream()
-                .map(column -> Side.text(row.withPadding(), column))
+                .map(column -> JoinSide.text(row.withPadding(), column))
                 .toList();
         return values.contains(null) ? null : side.rowId(Json.write(values));
     }
 
-    private String names(Side side) {
+    private String names(JoinSide side) {
         return String.join(
                 " or ",
                 identity(side).stream().map(column -> column.names().get(0)).toList());

@@ -31,7 +31,7 @@ record SourceRowState(long time, EventId cause, @Nullable EventRow row) {
 
     /** For each of those rows of the side, its states in order of time. The first is never a delete. */
     static Map<UUID, List<SourceRowState>> histories(
-            SourceRowTable table, Side side, Collection<UUID> rowIds, RowSpillBuffer buffer) {
+            SourceRowTable table, JoinSide side, Collection<UUID> rowIds, RowSpillBuffer buffer) {
         List<Truncation> truncations = new ArrayList<>();
         table.forEach(
                 List.of(side.truncatesRowId()),

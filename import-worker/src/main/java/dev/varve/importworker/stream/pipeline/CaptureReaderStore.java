@@ -1,7 +1,8 @@
-package dev.varve.importworker.stream.state;
+package dev.varve.importworker.stream.pipeline;
 
 import dev.varve.importworker.capture.state.CaptureReaders;
 import dev.varve.importworker.stream.join.SourceRowTable;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.Import;
 import dev.varve.model.Names;
 import dev.varve.model.json.Json;

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name under which its events are kept
  */
-record Side(
+record JoinSide(
         int importId,
         int number,
         String name,
@@ -50,12 +50,12 @@ record Side(
         }
     }
 
-    static List<Side> of(StreamImport streamImport, SourceSpelling spelling) {
+    static List<JoinSide> of(StreamImport streamImport, SourceSpelling spelling) {
         List<String> names = streamImport.sides();
         List<ColumnUse> uses = streamImport.columnUses();
         Map<String, ColumnUse> usesById = Maps.uniqueIndex(uses, ColumnUse::id);
-        List<Side> sides = new ArrayList<>();
-        sides.add(new Side(
+        List<JoinSide> sides = new ArrayList<>();
+        sides.add(new JoinSide(
                 streamImport.id(),
                 0,
                 names.get(0),
@@ -73,7 +73,7 @@ record Side(
                             number,
                             spelling))
                     .toList();
-            sides.add(new Side(
+            sides.add(new JoinSide(
                     streamImport.id(),
                     number,
                     names.get(number),

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
  * Finds the business keys that an event names besides that of its row: in its message key, or in its {@code before}
  * row. The business key is the entity's key, and need not be the source's primary key, which the message key holds.
  */
-public final class BusinessKeys {
+public final class EventKeys {
     /** What Debezium puts in a NOT NULL column of a {@code before} row that the database did not log. */
     private static final Pattern FILLER = Pattern.compile("|0(\\.0*)?|false|1970-01-01([ T]00:00:00Z?)?");
 
@@ -31,7 +31,7 @@ public final class BusinessKeys {
     private final Source.Topics source;
     private final List<SourceInput> inputs;
 
-    public BusinessKeys(Mapper mapper, Source.Topics source) {
+    public EventKeys(Mapper mapper, Source.Topics source) {
         this.source = source;
         this.mapper = mapper;
         this.inputs = mapper.keyInputs();

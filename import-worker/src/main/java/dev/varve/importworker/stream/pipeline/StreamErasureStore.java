@@ -8,8 +8,8 @@ import dev.varve.importworker.stream.state.StateStore;
 import org.jdbi.v3.core.Handle;
 
 /** Erases a business key from all that an entity's streams remember. */
-public final class ErasureStore {
-    private ErasureStore() {}
+public final class StreamErasureStore {
+    private StreamErasureStore() {}
 
     /** The key must be recorded as erased already, in the same transaction. */
     public static void erase(BatchWriter batch, String key) {
