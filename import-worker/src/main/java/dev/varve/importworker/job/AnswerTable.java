@@ -6,16 +6,19 @@ import dev.varve.protocol.message.Answer;
 import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 
-/** Keeps answers until the model service has fetched them, which it does at once. */
+/**
+ * Holds the answer to each query until the model service fetches it. Answers may quote users' values, so they don't go
+ * through Kafka, and are deleted after a minute.
+ */
 @Singleton
-public class AnswerTable {
+class AnswerTable {
     private final StagingDatabase database;
 
     AnswerTable(StagingDatabase database) {
         this.database = database;
     }
 
-    public void put(String question, Answer answer) {
+    void put(String question, Answer answer) {
         database.jdbi().useHandle(handle -> handle.execute("""
                 INSERT INTO stg.answer (question, payload) VALUES (?, ?)
                 ON CONFLICT (question) DO UPDATE SET payload = excluded.payload, at = now()""", question, Json.write(answer)));

@@ -10,7 +10,10 @@ import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps two workers from running one job, which Kafka hands out again when partitions move. */
+/**
+ * Keeps two workers from running one job at once, and lets only one of them end it. Kafka hands a running job to
+ * another worker when partitions move.
+ */
 @Singleton
 public class JobLockStore {
     private final StagingDatabase database;
@@ -20,8 +23,9 @@ public class JobLockStore {
     }
 
     /**
-     * Runs a job, and sends the report that it returns, if any. That goes through the lock's connection, so a worker
-     * that has lost the lock can't fail the job for the one that has it now.
+     * Runs the work under the job's lock, and ends the job with the report that it returns, if any. The report is
+     * written on the lock's connection, so a worker that has lost the lock can't fail the job for the one that has it
+     * now.
      */
     public void holding(long job, Callable<@Nullable JobReport> work) throws Exception {
         database.jdbi().useHandle(handle -> {
@@ -41,7 +45,11 @@ public class JobLockStore {
         });
     }
 
-    /** Makes the change of a job that stages no batch, and ends the job with that report: both or neither. */
+    /**
+     * For a job that stages no batch: makes its change and ends it with the report, in one transaction.
+     *
+     * @throws CancellationException with nothing changed, if the job has ended meanwhile
+     */
     public void endWith(JobReport report, Consumer<Handle> change) {
         database.jdbi().useTransaction(transaction -> {
             change.accept(transaction);

@@ -18,7 +18,7 @@ final class JobReporter implements JobWatcher.Listener {
         this.last = JobReport.of(job, JobState.QUEUED, "waiting until the import worker has room for it");
     }
 
-    /** Sends nothing, since most jobs end or name a step before anyone would look. */
+    /** Notes that the job runs, without a report: most jobs end or name their first step before anyone would look. */
     synchronized void started() {
         last = JobReport.of(job, JobState.RUNNING, "starting");
     }

@@ -11,7 +11,10 @@ import dev.varve.protocol.message.Order;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** A job while it runs. Each report also ends it, by an exception, if a user has cancelled it. */
+/**
+ * A job as its {@link TaskHandler} sees it. Reporting progress is also how the handler learns of a cancel: the report
+ * then throws a {@link CancellationException}.
+ */
 public final class RunningJob implements StagingJob {
     private final Order order;
     private final Model model;
@@ -48,7 +51,13 @@ public final class RunningJob implements StagingJob {
         return entity;
     }
 
-    /** May be called for every batch of rows: within a step, only a few reports a second are sent. */
+    /**
+     * Shows the step that the job is at. It may be called for every batch of rows, since within a step only a few
+     * reports a second are sent.
+     *
+     * @param done the share of the step that is done, from 0 to 1
+     * @param read the number of rows read so far
+     */
     public void progress(String step, @Nullable Double done, @Nullable Long read) {
         if (!step.equals(this.step) || reports.tryAcquire()) {
             this.step = step;
@@ -56,7 +65,7 @@ public final class RunningJob implements StagingJob {
         }
     }
 
-    /** The next {@link #progress} shows the job as running again. */
+    /** Shows the job as waiting, until the next {@link #progress}. */
     public void waitsForExpressions() {
         step = null;
         report(JobReport.of(id(), JobState.WAITING, "waiting for the expression worker"));

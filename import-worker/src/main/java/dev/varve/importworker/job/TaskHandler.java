@@ -3,15 +3,16 @@ package dev.varve.importworker.job;
 import dev.varve.protocol.message.Task;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out one kind of task. A bean of this type is found by itself. */
+/** Carries out one kind of task. Make it a bean; it needs no registration. */
 public interface TaskHandler<T extends Task> {
     Class<T> type();
 
     /**
-     * A {@link dev.varve.model.error.Refusal} fails the job with its message. Where the database or Kafka is out of reach,
-     * this is called again. It is never called once the job has staged a batch, nor twice at a time.
+     * Runs the job. A {@link dev.varve.model.error.Refusal} fails it with that message. After an outage of the database
+     * or Kafka this is called again, but never once the job has staged its batch, and never twice at once.
      *
-     * @return null if it staged a batch, whose load ends the job, or has ended the job itself; else what it did, which ends the job now
+     * @return a text that says what was done, with which the job then succeeds; or null if it has staged a batch, whose
+     *     load will end the job, or has ended the job itself
      */
     @Nullable
     String run(T task, RunningJob job) throws Exception;

@@ -19,15 +19,15 @@ import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The changes that a new model asks of staging and that a reader or a running batch can hold up: replacing an entity's
- * view of rule errors, and dropping what a deleted entity left. No job needs them, so each has a transaction of its
- * own, and is left for later if it meets a lock.
+ * Makes the changes that a new model asks of staging but that no job needs: replacing an entity's view of rule errors,
+ * and dropping what a deleted entity left. A user's query or a running batch can block them, so each has a transaction
+ * of its own, and is tried again later if it meets a lock.
  */
 @Singleton
-public class DeferredStagingChanges {
+class DeferredStagingChanges {
     private static final Logger LOG = Logger.getLogger(DeferredStagingChanges.class);
 
-    /** A statement that waits for a lock makes every later reader wait too. */
+    /** It is short, since every later reader would queue behind a statement that waits for its lock. */
     private static final Duration LOCK_WAIT = Duration.ofMillis(200);
 
     private final StagingDatabase database;
@@ -39,7 +39,7 @@ public class DeferredStagingChanges {
         this.database = database;
     }
 
-    public void showRuleErrors(Model model) {
+    void showRuleErrors(Model model) {
         for (StagedEntityTable.Row stored : stored()) {
             model.entity(stored.id())
                     .filter(entity -> !columns(entity).equals(stored.columns()))
@@ -48,7 +48,7 @@ public class DeferredStagingChanges {
         }
     }
 
-    public void dropDeletedEntities(Model model) {
+    void dropDeletedEntities(Model model) {
         stored().stream()
                 .filter(stored -> stored.id() <= model.lastId()
                         && model.entity(stored.id()).isEmpty())
@@ -71,7 +71,7 @@ public class DeferredStagingChanges {
         }
     }
 
-    /** Returns false after a lock or an outage, which pass. */
+    /** Returns false if the change met a lock or an outage, and should be tried again. */
     private boolean attempt(Change change) {
         try {
             database.unlessOutdated(change.modelVersion(), transaction -> {
@@ -110,7 +110,7 @@ public class DeferredStagingChanges {
 
     private static void drop(Handle transaction, StagedEntityTable.Row deleted, Model model) {
         new StagedEntityTable(transaction).delete(deleted.id());
-        // A new entity of that name takes the view over.
+        // If a new entity has the same slug, the view is now that entity's.
         if (model.entity(deleted.slug()).isEmpty()) {
             new RuleErrorViewStore(transaction, deleted.slug()).drop();
         }

@@ -11,13 +11,19 @@ import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
-/** An entity's rows that broke a rule, with a column for each property. */
+/**
+ * Creates and drops an entity's view of rule errors, which shows the rows that broke a rule with a column for each
+ * property.
+ */
 final class RuleErrorViewStore {
     private static final String DEPENDED_ON = """
             EXISTS (SELECT FROM pg_depend d JOIN pg_rewrite r ON r.oid = d.objid
                     WHERE d.refobjid = c.oid AND r.ev_class <> c.oid)""";
 
-    /** By a user: the readers' grant comes back by itself. */
+    /**
+     * Whether a user has granted something on the view. The grant to Varve's reader role doesn't count, since it is
+     * renewed.
+     */
     private static final String GRANTED = """
             EXISTS (SELECT FROM aclexplode(c.relacl)
                     WHERE grantee <> c.relowner AND pg_get_userbyid(grantee) <> '%s')""".formatted(GrantStore.READER);
@@ -30,10 +36,13 @@ final class RuleErrorViewStore {
         this.name = "cls." + quote(Names.ruleErrors(slug));
     }
 
-    /** Under users' views and grants it only gains columns, and shows null for properties that are gone. */
+    /**
+     * Gives the view the entity's columns. Dropping it would destroy users' own views and grants on it, so if there are
+     * any it only gains columns, and shows null for properties that are gone.
+     */
     void show(Entity entity) {
         Map<String, String> columns = new LinkedHashMap<>();
-        if (is(GRANTED + " OR " + DEPENDED_ON)) {
+        if (viewMeets(GRANTED + " OR " + DEPENDED_ON)) {
             valueColumns().forEach(column -> columns.put(column, "NULL::text"));
         } else {
             transaction.execute("DROP VIEW IF EXISTS " + name);
@@ -52,14 +61,14 @@ final class RuleErrorViewStore {
                         entity.id()));
     }
 
-    /** Under a user's view it stays, empty. */
+    /** If a user's view depends on it, it stays, and is empty. */
     void drop() {
-        if (!is(DEPENDED_ON)) {
+        if (!viewMeets(DEPENDED_ON)) {
             transaction.execute("DROP VIEW IF EXISTS " + name);
         }
     }
 
-    private boolean is(String condition) {
+    private boolean viewMeets(String condition) {
         return transaction
                 .select(
                         "SELECT EXISTS (SELECT FROM pg_class c WHERE c.oid = to_regclass(?) AND (" + condition + "))",

@@ -9,7 +9,10 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** The files of the secrets folder, which a model names. They are read at each use, so they can be rotated. */
+/**
+ * Reads the secrets that a model names, each from a file in the secrets folder. They are read at each use, so they can
+ * be rotated.
+ */
 @Singleton
 public class Secrets {
     private static final Pattern NAME = Pattern.compile("\\w[\\w.-]*");

@@ -103,7 +103,10 @@ public final class BatchWriter {
         write(0, output);
     }
 
-    /** A file's rows must lose these keys before they are compared with the export before it, and so before {@link #copy}. */
+    /**
+     * For a file, which drops the rows of these keys itself: it must do so before it compares its rows with the export
+     * before it, so {@link #copy} and {@link #fill} would be too late.
+     */
     public ErasedKeys erasedKeys() {
         return writer.erasedKeys();
     }

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
-/** Removes what staging still says of an erased key beside its rows: in texts, previews and statistics. */
+/**
+ * Removes the traces of an erased key that staging has besides its rows: in warnings and causes, in the answers to
+ * previews, and in PostgreSQL's statistics.
+ */
 public final class KeyTraceStore {
     private KeyTraceStore() {}
 

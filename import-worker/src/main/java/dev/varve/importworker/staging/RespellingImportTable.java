@@ -3,8 +3,9 @@ package dev.varve.importworker.staging;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Records the imports that have read an integer key or {@code via} from another text than its plain digits. Widening
- * it to text would turn their key 7 into 007, so {@code apply} asks for {@code --force} there.
+ * Records the imports that have read an integer key, their own or a parent's, from a text such as {@code 007}. If that
+ * property became text, the same row would get the key {@code 007} in place of {@code 7}, so {@code apply} asks for
+ * {@code --force}.
  */
 public final class RespellingImportTable {
     private RespellingImportTable() {}

@@ -42,8 +42,8 @@ public class StagingDatabase {
     }
 
     /**
-     * Runs the work in a transaction that commits only if staging still follows that model version. It checks that last, since
-     * from the check until the commit the next version has to wait, and every job with it.
+     * Runs the work in a transaction that commits only if staging still follows that model version. The check comes
+     * last, since from then until the commit the next version has to wait, and every job with it.
      */
     public void unlessOutdated(int modelVersion, Consumer<Handle> work) {
         jdbi.useTransaction(transaction -> {

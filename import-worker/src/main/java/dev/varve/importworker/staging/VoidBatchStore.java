@@ -10,7 +10,7 @@ public final class VoidBatchStore {
 
     private VoidBatchStore() {}
 
-    /** The transaction holds the entity's lock. */
+    /** The caller's transaction must hold the entity's lock, as that of {@link Staging#append} does. */
     public static void remove(Handle transaction, int entity, long number, long job) {
         rebaseLaterExports(transaction, entity, number);
         transaction.execute("""
@@ -24,7 +24,7 @@ public final class VoidBatchStore {
         removeContent(transaction, entity, number);
     }
 
-    /** All that readers of staging would see of the batch. */
+    /** Deletes all that readers of staging would see of the batch, but not its row in {@code stg.batch}. */
     static void removeContent(Handle transaction, int entity, long number) {
         transaction.execute("""
                 DELETE FROM stg.observation_%1$d WHERE batch = %2$d;
@@ -34,8 +34,9 @@ public final class VoidBatchStore {
     }
 
     /**
-     * An export that was compared with this one stored only what differs, and now gets the rest. Only the first release
-     * staged a file before the one ahead of it was loaded.
+     * A later export that was compared with the voided one has stored only what differs from it, and now gets the other
+     * rows. That happens only to batches of the first release, which staged a file before the one ahead of it was
+     * loaded.
      */
     private static void rebaseLaterExports(Handle transaction, int entity, long number) {
         var dryRunByExport = transaction
@@ -48,7 +49,7 @@ public final class VoidBatchStore {
                         WHERE voided.entity = ? AND voided.batch = ? AND chained AND NOT own.dry_run
                           AND later.batch > voided.batch
                         ORDER BY later.batch""", entity, number)
-                .map((row, context) -> Map.entry(row.getLong(1), row.getBoolean(2)))
+                .map((row, context) -> Map.entry(row.getLong("batch"), row.getBoolean("dry_run")))
                 .list();
         for (Map.Entry<Long, Boolean> export : dryRunByExport) {
             transaction.execute(

@@ -22,7 +22,13 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out nodes of a {@link MappingGraph} for one batch, with one request for all their expressions. */
+/**
+ * Works out the columns of some nodes of a {@link MappingGraph} for one batch, with one request for all their
+ * expressions.
+ *
+ * <p>A row may leave a value unstated, as an event does with an unchanged one. An expression then has no result either,
+ * unless the row states another of its inputs and {@link EarlierInputs} know the missing one.
+ */
 final class BatchComputation implements AutoCloseable {
     private final SourceRows rows;
     private final @Nullable EarlierInputs earlier;
@@ -30,7 +36,7 @@ final class BatchComputation implements AutoCloseable {
     private final BitSet incomplete = new BitSet();
     private final Map<Node, @Nullable String[]> columns = new HashMap<>();
 
-    /** The rows in which a node has a value that is not known, or is computed from one. */
+    /** By node, the rows that leave it out and have no earlier value for it, or that compute it from such a node. */
     private final Map<Node, BitSet> unknown = new HashMap<>();
 
     /** Inputs come before the expressions that read them. */
@@ -38,15 +44,15 @@ final class BatchComputation implements AutoCloseable {
 
     private final Evaluator.@Nullable Pending request;
 
-    /** Reads the rows' columns, and asks for the expressions. */
-    BatchComputation(SourceRows rows, @Nullable EarlierInputs earlier, List<Node> wanted, Evaluator expressions) {
+    /** Reads the rows' columns, and starts the evaluation of the expressions. */
+    BatchComputation(SourceRows rows, @Nullable EarlierInputs earlier, List<Node> wanted, Evaluator evaluator) {
         this.rows = rows;
         this.earlier = earlier;
         wanted.forEach(this::visit);
-        request = steps.isEmpty() || rows.size() == 0 ? null : expressions.start(request());
+        request = steps.isEmpty() || rows.size() == 0 ? null : evaluator.start(request());
     }
 
-    /** Must come before any column is asked for. */
+    /** Waits for the expressions. Until then their columns are missing. */
     void await(Runnable unanswered) throws InterruptedException {
         if (request != null) {
             List<Evaluation.Result> results = request.results(unanswered);
@@ -68,12 +74,15 @@ final class BatchComputation implements AutoCloseable {
         return rows.size();
     }
 
-    @Nullable
-    String[] column(Node node) {
+    List<@Nullable String[]> columns(List<Node> nodes) {
+        return nodes.stream().map(this::column).toList();
+    }
+
+    private @Nullable String[] column(Node node) {
         return columns.getOrDefault(node, new String[0]);
     }
 
-    /** Whether one of the values that were read would be another text, had its column been read as text. */
+    /** Whether any value differs from its text in the source, as the integer 7 does from {@code 007}. */
     boolean differsAsText(Read read) {
         SourceInput input = read.input();
         @Nullable String[] values = column(read);
@@ -93,6 +102,7 @@ final class BatchComputation implements AutoCloseable {
         return errors;
     }
 
+    /** See {@link MappedRows}. */
     BitSet incomplete() {
         return incomplete;
     }
@@ -151,6 +161,7 @@ final class BatchComputation implements AutoCloseable {
                 || (node instanceof Compute compute && compute.type() == ValueType.BOOLEAN);
     }
 
+    /** The column as an expression reads it: an unstated value becomes its earlier one, or else null. */
     private @Nullable String[] withoutUnstated(Node node) {
         @Nullable String[] values = column(node).clone();
         for (int row = 0; row < values.length; row++) {
@@ -169,7 +180,10 @@ final class BatchComputation implements AutoCloseable {
         return unknown.computeIfAbsent(node, unused -> new BitSet());
     }
 
-    /** Keeps a result only for the rows that state all of its inputs or, with earlier inputs, any. */
+    /**
+     * Returns the step's column. A row's result becomes unstated if the row states none of the inputs, or lacks one
+     * that has no earlier value. An error counts only where the result is kept.
+     */
     private @Nullable String[] accept(Compute step, Evaluation.Result result) {
         List<@Nullable String[]> inputs =
                 step.inputs().values().stream().map(this::column).toList();

@@ -3,11 +3,14 @@ package dev.varve.mapping;
 import dev.varve.mapping.row.SourceInput;
 import org.jspecify.annotations.Nullable;
 
-/** What expressions read where a row states only some of their inputs. */
+/** Gives an expression the inputs that a row leaves out, from the same source row's earlier events. */
 @FunctionalInterface
 public interface EarlierInputs {
-    /** The input's last stated value for that row; null if there is none. {@link dev.varve.model.value.Values#UNSTATED}
-     * says that the source had a value which is not known, so that the expression has no result. */
+    /**
+     * The input's last stated value for that row, or null if it never had one. {@link
+     * dev.varve.model.value.Values#UNSTATED} says that it had one which is not known; the expression then has no
+     * result.
+     */
     @Nullable
     String value(int row, SourceInput input);
 }

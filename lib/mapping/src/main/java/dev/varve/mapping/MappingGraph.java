@@ -15,16 +15,28 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Where each of an entity's values comes from under one import: a graph of source columns and expressions. */
 final class MappingGraph {
-    sealed interface Node {}
+    /** Gives one column of values. Equal nodes give equal columns, so each is worked out once. */
+    sealed interface Node {
+        /** The source's columns that it is made of, directly or through other nodes. */
+        default Stream<SourceInput> sourceInputs() {
+            if (this instanceof Compute compute) {
+                return compute.inputs().values().stream().flatMap(Node::sourceInputs);
+            }
+            return this instanceof Read read ? Stream.of(read.input()) : Stream.empty();
+        }
+    }
 
+    /** A source column. */
     record Read(SourceInput input) implements Node {}
 
+    /** A value that the import never states. */
     record Omitted() implements Node {}
 
-    /** {@code label} names the property or rule in an error. */
+    /** An expression over other nodes, by their names in it. {@code label} names the property or rule in an error. */
     record Compute(String label, String expression, Map<String, Node> inputs, ValueType type) implements Node {}
 
     private final Entity entity;
@@ -56,7 +68,7 @@ final class MappingGraph {
                 : mapped(ColumnUse.SOURCE_SYSTEM, Import.SOURCE_SYSTEM, mapping, ValueType.TEXT);
     }
 
-    /** An expression over properties. */
+    /** An expression over the entity's properties, as a derived property or a rule has. */
     Node derived(String label, String expression, ValueType type) {
         return compute(label, expression, type, this::property);
     }

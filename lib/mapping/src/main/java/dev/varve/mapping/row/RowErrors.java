@@ -15,7 +15,7 @@ public final class RowErrors {
     }
 
     public boolean has(int row) {
-        return !reasons.isEmpty() && reasons.containsKey(row);
+        return of(row) != null;
     }
 
     /** Null for a good row. */

@@ -19,17 +19,19 @@ public record SourceInput(Mapping.Column column, ValueType type, List<String> fo
         this(column, type, List.of(), false);
     }
 
-    /** The same for every model that reads the column in the same way. */
+    /**
+     * Identifies the input in the state that streams store. It stays the same while the column is read in the same way.
+     */
     public String name() {
         return name(String.join("|", column.names()));
     }
 
-    /** The column under its present names, and else under its former ones. */
+    /** The column with its former names added, as further alternatives after its present ones. */
     public Mapping.Column underAnyName() {
         return column.orElse(formerNames);
     }
 
-    /** Its entry among values that are stored by {@link #name()}, perhaps from before the column was renamed. */
+    /** Finds its value among those that are stored by {@link #name()}, also under a name that the column had before. */
     public @Nullable String valueIn(Map<String, @Nullable String> values) {
         return Stream.concat(Stream.of(name()), underAnyName().names().stream().map(this::name))
                 .filter(values::containsKey)

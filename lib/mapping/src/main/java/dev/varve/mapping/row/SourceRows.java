@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 public interface SourceRows {
     int size();
 
-    /** Where the source's times without an offset were written. */
+    /** The time zone of the source's times that have no offset. */
     ZoneId zone();
 
     /**
-     * A column as that type's canonical text, null or {@link dev.varve.model.value.Values#UNSTATED}, in an array that
-     * the caller may keep. A cell that is no such value is null, and its row gets an error that names column and value.
+     * Reads a column into an array that the caller may keep. Each value is the canonical text of that type, null, or
+     * {@link dev.varve.model.value.Values#UNSTATED}. A cell that is no value of that type gives null, and its row gets
+     * an error that names the column and the value.
      */
     @Nullable
     String[] read(Mapping.Column column, ValueType type, RowErrors errors);
