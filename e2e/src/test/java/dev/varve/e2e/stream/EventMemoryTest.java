@@ -82,22 +82,6 @@ class EventMemoryTest {
     }
 
     @Test
-    void aRowThatMovesToAUsedKeyNeverGetsTheFormerRowsValue() {
-        try (StreamedEntity entity = StreamedEntity.of(varve, BY_EMAIL, "")) {
-            entity.feed(
-                    TopicRecord.create(row("id", 1, "email", "a", "city", "Oslo"), day(1), 10),
-                    TopicRecord.delete(row("id", 1), day(3), 30),
-                    TopicRecord.update(row("id", 2, "email", "b", "city", UNCHANGED), day(4), 40),
-                    TopicRecord.update(row("id", 2, "email", "a", "city", UNCHANGED), day(5), 50));
-            assertThat(entity.current("email, city")).containsExactly("a|null");
-
-            entity.feed(TopicRecord.create(row("id", 2, "email", "b", "city", "Rome"), day(2), 20));
-            assertThat(entity.versions("email, city, bg_isdeleted"))
-                    .containsExactly("a|Oslo|f", "a|Oslo|t", "a|Rome|f", "b|Rome|f", "b|Rome|t");
-        }
-    }
-
-    @Test
     void aValueFromTheOldKeyStaysWhenItsPropertyIsOmittedLater() {
         try (StreamedEntity entity = StreamedEntity.of(varve, BY_EMAIL, "")) {
             entity.feed(
@@ -110,30 +94,6 @@ class EventMemoryTest {
 
             varve.run("reprocess", entity.name());
             assertThat(entity.current("email, city")).contains("b|Oslo");
-        }
-    }
-
-    @Test
-    void aMovedRowKeepsItsUnknownValueWhenTheFormerRowArrivesLater() {
-        try (StreamedEntity entity = StreamedEntity.of(varve, BY_EMAIL, "")) {
-            entity.feed(
-                    TopicRecord.update(row("id", 2, "email", "b", "city", UNCHANGED), day(4), 40),
-                    TopicRecord.update(row("id", 2, "email", "a", "city", UNCHANGED), day(5), 50));
-            entity.feed(
-                    TopicRecord.create(row("id", 1, "email", "a", "city", "Oslo"), day(1), 10),
-                    TopicRecord.delete(row("id", 1), day(3), 30));
-
-            assertThat(entity.current("email, city")).containsExactly("a|null");
-        }
-    }
-
-    @Test
-    void aTruncateEndsWhatMessageKeysStoodFor() {
-        try (StreamedEntity entity = StreamedEntity.of(varve, BY_EMAIL, "")) {
-            entity.feed(person(1, "a", 1), person(2, "b", 2), person(1, "b", 4), person(2, "a", 5));
-            entity.feed(TopicRecord.debezium("t", null, null, day(3), 30));
-
-            assertThat(entity.current("email, city")).containsExactly("a|day 5", "b|day 4");
         }
     }
 
@@ -183,21 +143,6 @@ class EventMemoryTest {
     }
 
     @Test
-    void aTimeColumnDatesRowsAndADeleteKeepsItsOwnTime() {
-        try (StreamedEntity entity = StreamedEntity.of(varve, StreamedEntity.CITY, "time: at")) {
-            entity.feed(
-                    TopicRecord.update(row("id", 1, "city", "Rome", "at", "2026-01-03"), day(21), 20),
-                    TopicRecord.update(row("id", 1, "city", "Oslo", "at", "2026-01-02"), day(20), 10),
-                    TopicRecord.update(row("id", 1, "city", "Bern", "at", null), day(22), 30),
-                    TopicRecord.delete(row("id", 1, "at", "2026-01-01"), day(23), 40));
-
-            assertThat(entity.versions("id, city, bg_validtotimestamp::date"))
-                    .containsExactly("1|Oslo|2026-01-03", "1|Rome|2026-01-23", "1|Rome|9999-12-31");
-            assertThat(entity.rejectReasons()).singleElement().asString().contains("time column at");
-        }
-    }
-
-    @Test
     void aForgottenKeyLeavesNoTraceAlsoAfterAReplay() {
         String secret = VarveClient.fresh("secret");
         String model = LABELLED.replace("id, type: integer", "email")
@@ -220,10 +165,6 @@ class EventMemoryTest {
             assertThat(entity.tablesWith(secret)).isEmpty();
             assertThat(entity.current("email")).containsExactly("other");
         }
-    }
-
-    private static TopicRecord person(int id, String email, int day) {
-        return TopicRecord.create(row("id", id, "email", email, "city", "day " + day), day(day), 10L * day);
     }
 
     /** Day 0 is the beginning of time. */

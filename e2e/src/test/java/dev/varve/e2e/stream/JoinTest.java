@@ -24,26 +24,6 @@ class JoinTest {
     }
 
     @Test
-    void aJoinThatMultipliesAKeyIsRejectedUntilALateEventResolvesIt() {
-        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, join("id", "customer_id"))) {
-            varve.kafka()
-                    .produce(
-                            addresses,
-                            List.of(
-                                    change(1, "id", 10, "customer_id", 77, "city", "Oslo"),
-                                    change(3, "id", 11, "customer_id", 77, "city", "Rome")));
-            entity.feed(change(1, "id", 77), change(1, "id", 78));
-
-            assertThat(entity.rejectReasons()).singleElement().asString().contains("join address", "'77'");
-            assertThat(entity.job().path("warnings").toString()).contains("1 row has no partner in the join address");
-
-            varve.feed(addresses, List.of(TopicRecord.delete(row("id", 10), day(2), 20)));
-            assertThat(entity.rejectReasons()).isEmpty();
-            assertThat(entity.versions("id, city")).containsExactly("77|Oslo", "77|null", "77|Rome", "78|null");
-        }
-    }
-
-    @Test
     void theJobCountsTheRowsThatHaveNoPartnerNow() {
         try (StreamedEntity entity = StreamedEntity.of(varve, CITY, join("address_id", "id"))) {
             varve.kafka().produce(addresses, List.of(change(1, "id", 10, "city", "Oslo")));

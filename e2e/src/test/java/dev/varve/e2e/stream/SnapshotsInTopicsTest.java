@@ -135,33 +135,6 @@ class SnapshotsInTopicsTest {
     }
 
     @Test
-    void aSnapshotOfEitherSideOfAJoinDeletesTheRowsThatItLacks() {
-        try (StreamedEntity entity = StreamedEntity.fresh(varve)) {
-            String zones = entity.name() + "_zones";
-            TableEvents zone = new TableEvents("zone");
-            entity.apply(
-                    CITY,
-                    COMPLETE
-                            + ", joins: [{from: %s, as: z, left: zone, right: id}], mappings: {city: z.city}"
-                                    .formatted(zones));
-            varve.kafka()
-                    .produce(
-                            zones,
-                            List.of(zone.write(1, "id", 7, "city", "Oslo"), zone.write(1, "id", 8, "city", "Rome")));
-            entity.feed(
-                    TABLE.write(2, "id", 1, "zone", 7),
-                    TABLE.write(2, "id", 2, "zone", 8),
-                    TABLE.write(2, "id", 3, "zone", 7));
-
-            varve.kafka().produce(zones, List.of(zone.read("last_in_data_collection", 5, "id", 7, "city", "Oslo")));
-            entity.feed(
-                    TABLE.read("first_in_data_collection", 5, "id", 1, "zone", 7),
-                    TABLE.read("last", 5, "id", 2, "zone", 8));
-            assertThat(entity.current("id, coalesce(city, 'none')")).containsExactly("1|Oslo", "2|none");
-        }
-    }
-
-    @Test
     void theOneLastReadThatDebezium1MarksEndsAllTablesAlsoIfItIsSkipped() {
         TableEvents north = new TableEvents("customer_north");
         TableEvents south = new TableEvents("customer_south");

@@ -109,45 +109,4 @@ class TablesInTopicsTest {
             assertThat(entity.current("id, city")).containsExactly("1|Oslo");
         }
     }
-
-    @Test
-    void aRowThatIsDatedBackAlsoMovesTheChangeOfItsBusinessKey() {
-        try (StreamedEntity entity = StreamedEntity.of(varve, BY_CODE, "time: since")) {
-            entity.feed(
-                    CUSTOMER.write(20, "id", 1, "code", "a", "city", "Oslo", "since", "2026-01-01"),
-                    CUSTOMER.write(21, "id", 1, "code", "b", "city", "Rome", "since", "2026-06-01"),
-                    CUSTOMER.write(22, "id", 2, "code", "c", "city", "Bonn", "since", "2026-09-01"));
-            entity.feed(CUSTOMER.write(23, "id", 1, "code", "c", "city", "Bern", "since", "2026-03-01"));
-
-            assertThat(entity.versions("code, city, bg_isdeleted, bg_validtotimestamp::date"))
-                    .containsExactly(
-                            "a|Oslo|f|2026-03-01", "a|Oslo|t|9999-12-31", "c|Bern|f|2026-09-01", "c|Bonn|f|9999-12-31");
-        }
-    }
-
-    @Test
-    void aJoinedRowThatIsDatedBackTakesItsLaterDateBack() {
-        try (StreamedEntity entity = StreamedEntity.fresh(varve)) {
-            String zones = entity.name() + "_zones";
-            entity.apply(
-                    CITY,
-                    "time: since, joins: [{from: %s, as: z, left: zone, right: id}], mappings: {city: z.city}"
-                            .formatted(zones));
-            TableEvents zone = new TableEvents("zone");
-            varve.kafka()
-                    .produce(
-                            zones,
-                            List.of(
-                                    zone.write(1, "id", 7, "city", "Oslo"),
-                                    zone.write(1, "id", 8, "city", "Rome"),
-                                    zone.write(1, "id", 9, "city", "Bern")));
-            entity.feed(
-                    CUSTOMER.write(20, "id", 1, "zone", 7, "since", "2026-01-05"),
-                    CUSTOMER.write(21, "id", 1, "zone", 8, "since", "2026-06-01"));
-            entity.feed(CUSTOMER.write(22, "id", 1, "zone", 9, "since", "2026-03-01"));
-
-            assertThat(entity.versions("id, city, bg_validtotimestamp::date"))
-                    .containsExactly("1|Oslo|2026-03-01", "1|Bern|9999-12-31");
-        }
-    }
 }

@@ -20,7 +20,7 @@ public class SourceColumnStore {
     private final StagingDatabase database;
     private final LoadingCache<Integer, @Nullable String[]> weights;
 
-    SourceColumnStore(StagingDatabase database) {
+    public SourceColumnStore(StagingDatabase database) {
         this.database = database;
         this.weights =
                 CacheBuilder.newBuilder().maximumSize(COLLATIONS_IN_MEMORY).build(CacheLoader.from(this::readWeights));

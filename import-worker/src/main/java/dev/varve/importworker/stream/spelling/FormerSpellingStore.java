@@ -12,7 +12,7 @@ import jakarta.inject.Singleton;
 public class FormerSpellingStore {
     private final StagingDatabase database;
 
-    FormerSpellingStore(StagingDatabase database) {
+    public FormerSpellingStore(StagingDatabase database) {
         this.database = database;
     }
 

@@ -1,7 +1,6 @@
-package dev.varve.e2e.stream;
+package dev.varve.importworker.stream.join;
 
-import static dev.varve.e2e.harness.VarveClient.day;
-
+import dev.varve.importworker.stream.pipeline.TestStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +13,7 @@ record JoinOracle(List<Change> changes, int days) {
     /** A null row is a delete. */
     record Change(String table, int id, int day, Map<String, Object> row) {}
 
-    /** As {@code id|name|city|region|deleted|valid from}. */
+    /** In the form of {@link TestStream#history}. */
     List<String> versions(boolean innerAddress, boolean innerRegion) {
         List<String> versions = new ArrayList<>();
         for (int id : ids("customer")) {
@@ -23,10 +22,9 @@ record JoinOracle(List<Change> changes, int days) {
             for (int day = 1; day <= days; day++) {
                 String joined = joined(id, day, innerAddress, innerRegion);
                 values = joined == null ? values : joined;
-                String state = id + "|" + values + "|" + (joined == null ? "t" : "f");
+                String state = id + "|" + values + (joined == null ? " deleted" : "");
                 if (values != null && !state.equals(open)) {
-                    versions.add(state + "|"
-                            + (open == null ? "1900-01-01" : day(day).toString().substring(0, 10)));
+                    versions.add(open == null ? state : state + " @" + day);
                     open = state;
                 }
             }
