@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
+import dev.varve.importworker.capture.mysql.MySqlDriver;
 import dev.varve.importworker.capture.source.SourceLogin;
 import dev.varve.model.Source;
 import dev.varve.model.Words;
@@ -35,11 +36,11 @@ class MariaDbCaptureTest extends MariaDbForClass {
     void noServerIsSentALocalFile(Source.Database.Engine engine) throws SQLException {
         execute("CREATE TABLE taken (line text)");
         Properties settings = new Properties();
-        settings.putAll(new SourceLogin(
+        settings.putAll(new MySqlDriver(new SourceLogin(
                         new Source.Database("a", engine, "127.0.0.1", server.port, "a", "root", null, null, null),
                         "",
-                        null)
-                .driverSettings());
+                        null))
+                .settings());
         settings.put("user", "root");
         String url = "jdbc:%s://127.0.0.1:%s/%s".formatted(Words.of(engine), server.port, shop.name);
         String load = "LOAD DATA LOCAL INFILE '%s' INTO TABLE taken".formatted(varve.file(".txt", "private"));

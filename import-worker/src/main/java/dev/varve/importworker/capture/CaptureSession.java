@@ -5,70 +5,63 @@ import dev.varve.importworker.capture.columns.ColumnFilter;
 import dev.varve.importworker.capture.engine.EmbeddedEngine;
 import dev.varve.importworker.capture.engine.EngineSettings;
 import dev.varve.importworker.capture.engine.TableDefinitions;
+import dev.varve.importworker.capture.log.LogGuard;
 import dev.varve.importworker.capture.log.LogStream;
-import dev.varve.importworker.capture.postgres.PostgresLogGuard;
 import dev.varve.importworker.capture.snapshot.RereadSchedule;
 import dev.varve.importworker.capture.snapshot.SnapshotPlan;
+import dev.varve.importworker.capture.snapshot.SnapshotPlanner;
 import dev.varve.importworker.capture.snapshot.SnapshotRun;
-import dev.varve.importworker.capture.source.LogPosition;
 import dev.varve.importworker.capture.source.SourceDatabase;
-import dev.varve.importworker.capture.source.SourceLogin;
+import dev.varve.importworker.capture.state.CaptureReaders;
 import dev.varve.importworker.capture.state.CaptureRequests;
-import dev.varve.importworker.capture.state.CaptureRequests.Demand;
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
 import dev.varve.importworker.capture.state.Deadline;
 import dev.varve.importworker.capture.state.GapWarnings;
 import dev.varve.importworker.capture.state.OwnedCaptureStore;
 import dev.varve.importworker.capture.state.OwnedCaptureStore.State;
+import dev.varve.importworker.capture.state.SourceImports;
 import dev.varve.importworker.capture.topic.CaptureTopicAdmin;
 import dev.varve.importworker.capture.topic.CaptureTopicWriter;
-import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * One connection's worth of capturing, in rounds. Each round inspects the tables, reads the log to its end, and takes
- * the snapshots that are due. A table joins the stream before its first snapshot, and stays in it during every later one.
+ * Captures a source over one connection, in rounds. Each round inspects the tables, reads the log to its end, and takes
+ * the snapshots that are due; between rounds the log is streamed. A table joins the stream before its first snapshot,
+ * and stays in it during every later one.
  */
 final class CaptureSession {
-    /** How often a round starts when nobody asks. */
+    /** How often a round starts when nobody asks for one. */
     private static final Duration ROUND = Duration.ofSeconds(10);
 
     private final OwnedCaptureStore owned;
-    private final CaptureRequests demands;
-    private final Source.Database source;
+    private final CaptureRequests requests;
     private final SourceDatabase database;
     private final CaptureTopicAdmin topics;
-    private final EngineSettings settings;
-    private final LogResumption resumption;
-    private final ColumnFilter columns;
     private final GapWarnings gaps;
+    private final ColumnFilter columns;
+    private final LogGuard guard;
+    private final LogResumption resumption;
+    private final SnapshotPlanner planner;
     private final RereadSchedule rereads;
-    private final PostgresLogGuard publication;
 
     CaptureSession(
             OwnedCaptureStore owned,
-            CaptureRequests demands,
-            SourceLogin login,
-            String identity,
+            CaptureRequests requests,
             SourceDatabase database,
             CaptureTopicAdmin topics,
-            GapWarnings gaps) {
+            GapWarnings gaps,
+            CaptureReaders readers) {
         this.owned = owned;
-        this.demands = demands;
-        this.source = login.source();
+        this.requests = requests;
         this.database = database;
         this.topics = topics;
-        this.columns = new ColumnFilter(owned, demands, source, database, gaps.readers());
-        this.publication = new PostgresLogGuard(owned, database, columns);
-        this.settings = new EngineSettings(login, identity);
         this.gaps = gaps;
-        this.rereads = new RereadSchedule(owned.staleTables());
-        this.resumption = new LogResumption(owned, demands, source, identity, database, topics, gaps);
+        this.columns = new ColumnFilter(owned, requests, database, readers);
+        this.guard = SourceDatabases.guard(database, owned, columns);
+        this.resumption = new LogResumption(owned, requests, database, topics, guard, gaps);
+        this.planner = new SnapshotPlanner(owned, database, topics, columns, readers);
+        this.rereads = new RereadSchedule(owned.tables(), guard::hasCascades);
     }
 
     /** Ends only by an exception. */
@@ -77,25 +70,15 @@ final class CaptureSession {
         if (!problems.isEmpty()) {
             throw new Refusal(String.join(" ", problems));
         }
-        owned.noteSlotLag(database.heldBack());
+        owned.noteSlotLag(database.heldBackBytes());
         resumption.resumeOrStartOver();
-        try (CaptureTopicWriter writer = topics.writer(owned);
-                LogStream log = new LogStream(owned, demands, source, database, writer, columns, publication)) {
+        try (CaptureTopicWriter writer = topics.writer();
+                LogStream log = new LogStream(owned, requests, database, writer, columns, guard)) {
             while (true) {
-                Demand demand = demands.latest();
-                long roundStart = database.clock();
-                publication.check();
-                SnapshotPlan survey =
-                        SnapshotPlan.take(demand, demand.of(source), database, owned.tables(), topics, columns);
-                if (!survey.joining().isEmpty()) {
-                    join(survey, log);
-                } else if (survey.streamed().isEmpty()) {
-                    throw new Refusal(String.valueOf(survey.problem()));
-                } else if (catchUp(survey, log, writer, roundStart)) {
-                    report(survey);
-                    owned.serve(demand.request(), survey.problem());
+                CaptureRequests.Request request = requests.latest();
+                if (runRound(request, log, writer)) {
                     Deadline nextRound = Deadline.in(ROUND);
-                    while (!nextRound.passed() && demands.current().equals(demand)) {
+                    while (!nextRound.passed() && requests.current().equals(request)) {
                         log.read(EmbeddedEngine.POLL);
                     }
                 }
@@ -103,76 +86,86 @@ final class CaptureSession {
         }
     }
 
-    /** Returns whether the topics now have all that was committed before the survey. */
-    private boolean catchUp(SnapshotPlan survey, LogStream log, CaptureTopicWriter writer, long roundStart)
+    /** Returns whether the topics now have all that was committed before the round. If not, the next must start at once. */
+    private boolean runRound(CaptureRequests.Request request, LogStream log, CaptureTopicWriter writer)
             throws Exception {
-        follow(survey, log);
-        if (survey.due().isEmpty()) {
-            report(survey);
+        long roundStart = database.clock();
+        guard.beforeRound();
+        SourceImports imports = request.importsOf(database.source());
+        SnapshotPlan plan = planner.plan(imports);
+        if (!plan.joining().isEmpty()) {
+            joinStream(plan, log);
+            return false;
         }
-        rereads.checkRevisions(survey.streamed(), database);
+        if (plan.streamed().isEmpty()) {
+            throw new Refusal(String.valueOf(plan.problem()));
+        }
+        log.follow(plan.streamed(), plan.unloggedColumns());
+        if (plan.due().isEmpty()) {
+            report(plan);
+        }
         log.catchUp();
         owned.noteCaughtUp(roundStart);
-        columns.forgetDropped(survey.demand());
-        List<SnapshotPlan.Due> again = rereads.due(
-                survey.upToDate(),
-                log.changes()::hasCascades,
-                !owned.hasServed(survey.demand().request()));
-        List<SnapshotPlan.Due> due =
-                Stream.concat(survey.due().stream(), again.stream()).toList();
-        if (due.isEmpty()) {
+        columns.forgetDropped(imports);
+        if (!takeSnapshots(plan, !owned.hasAnswered(request.number()), log, writer)) {
+            return false;
+        }
+        report(plan);
+        owned.answer(request.number(), plan.problem());
+        return true;
+    }
+
+    /** Returns false if a table was altered during its snapshot. */
+    private boolean takeSnapshots(SnapshotPlan plan, boolean userWaits, LogStream log, CaptureTopicWriter writer)
+            throws Exception {
+        List<SnapshotPlan.Entry> again = plan.upToDate().stream()
+                .filter(entry -> rereads.isDue(entry.table(), userWaits))
+                .toList();
+        if (plan.due().isEmpty() && again.isEmpty()) {
             return true;
         }
         Stopwatch watch = Stopwatch.createStarted();
-        boolean whole = new SnapshotRun(owned, demands, source, database, topics, writer, log, columns, gaps)
-                .take(due, again, settings.snapshot(names(due), survey.unloggedColumns(), log.position()));
+        boolean finished = new SnapshotRun(owned, requests, database, topics, writer, log, gaps).run(plan, again);
         if (!again.isEmpty()) {
             rereads.restAfter(watch.elapsed());
         }
-        return whole;
+        return finished;
     }
 
     /**
-     * Adds tables to the stream. A binary log names no columns, so Debezium needs the tables' definitions as of the
-     * stream's position. The present ones serve if the tables were the same before and after the log reached it.
+     * Adds tables to the stream. For a log that names no columns, Debezium needs their definitions as of the stream's
+     * position. The present definitions will do if a table was the same before and after the stream caught up.
      */
-    private void join(SnapshotPlan survey, LogStream log) throws Exception {
-        List<SnapshotPlan.Due> joining = survey.joining();
-        if (source.engine() == Source.Database.Engine.POSTGRES) {
-            owned.join(tables(joining), List.of());
+    private void joinStream(SnapshotPlan plan, LogStream log) throws Exception {
+        if (!database.needsSchemaHistory()) {
+            storeAsStreamed(plan.joining(), List.of());
             return;
         }
-        boolean first = survey.streamed().isEmpty();
+        boolean first = plan.streamed().isEmpty();
         if (first) {
             log.close();
-            owned.restartAt(database.begin(""));
+            resumption.restartAt(database.begin(null));
         } else {
-            follow(survey, log);
+            log.follow(plan.streamed(), plan.unloggedColumns());
             log.catchUp();
             log.close();
         }
-        LogPosition position = owned.position().orElseThrow();
-        TableDefinitions definitions = TableDefinitions.read(settings.definitions(names(joining), position));
-        List<SnapshotPlan.Due> unaltered = SnapshotPlan.unaltered(joining, database);
-        List<String> own = definitions.of(source.database(), names(unaltered));
-        owned.join(tables(unaltered), first ? definitions.all() : own);
+        TableDefinitions definitions = TableDefinitions.read(new EngineSettings(database)
+                .definitions(
+                        SnapshotPlan.names(plan.joining()), owned.position().orElseThrow()));
+        List<SnapshotPlan.Entry> unaltered = SnapshotPlan.unaltered(plan.joining(), database);
+        List<String> own = definitions.of(database.source().database(), SnapshotPlan.names(unaltered));
+        storeAsStreamed(unaltered, first ? definitions.all() : own);
     }
 
-    private void follow(SnapshotPlan survey, LogStream log) throws Exception {
-        log.follow(
-                survey.streamed(),
-                settings.stream(survey.streamed().keySet(), survey.unloggedColumns(), log.position()));
+    private void storeAsStreamed(List<SnapshotPlan.Entry> entries, List<String> schemaHistory) {
+        owned.inTransaction(() -> {
+            owned.appendSchemaHistory(schemaHistory);
+            entries.forEach(entry -> owned.tables().joinStream(entry.table()));
+        });
     }
 
-    private void report(SnapshotPlan survey) {
-        owned.report(survey.problem() == null ? State.STREAMING : State.FAILED, survey.problem());
-    }
-
-    private static List<Table> tables(List<SnapshotPlan.Due> due) {
-        return due.stream().map(SnapshotPlan.Due::table).toList();
-    }
-
-    private static Set<String> names(List<SnapshotPlan.Due> due) {
-        return due.stream().map(next -> next.table().name()).collect(Collectors.toSet());
+    private void report(SnapshotPlan plan) {
+        owned.report(plan.problem() == null ? State.STREAMING : State.FAILED, plan.problem());
     }
 }

@@ -2,14 +2,12 @@ package dev.varve.importworker.capture;
 
 import dev.varve.importworker.capture.postgres.SlotDropper;
 import dev.varve.importworker.capture.state.CaptureStore;
-import dev.varve.importworker.capture.state.JobWarnings;
 import dev.varve.importworker.capture.state.SourceImports;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.model.Model;
 import dev.varve.platform.concurrent.VitalThreads;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.failure.Retry;
-import dev.varve.platform.kafka.OwnCluster;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -26,13 +24,13 @@ import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.jboss.logging.Logger;
 
-/** Takes on each captured database that no worker owns, on a thread of its own. */
+/** Takes the lock of each captured source that no worker owns, and captures it on a thread of its own. */
 @Singleton
 class CaptureSupervisor {
     private static final Logger LOG = Logger.getLogger(CaptureSupervisor.class);
     private static final Duration ROUND = Duration.ofSeconds(1);
 
-    /** While nothing is captured. A new model ends it at once. */
+    /** The pause while nothing is captured. A new model ends it at once. */
     private static final Duration IDLE_ROUND = Duration.ofSeconds(30);
 
     private static final Duration SHUTDOWN = Duration.ofSeconds(5);
@@ -45,24 +43,14 @@ class CaptureSupervisor {
 
     private final CurrentModel models;
     private final CaptureStore captures;
-    private final SourceDatabases access;
-    private final OwnCluster cluster;
+    private final CaptureRunner runner;
     private final SlotDropper dropper;
-    private final JobWarnings jobs;
 
-    CaptureSupervisor(
-            CurrentModel models,
-            CaptureStore captures,
-            SourceDatabases access,
-            OwnCluster cluster,
-            SlotDropper dropper,
-            JobWarnings jobs) {
+    CaptureSupervisor(CurrentModel models, CaptureStore captures, CaptureRunner runner, SlotDropper dropper) {
         this.models = models;
         this.captures = captures;
-        this.access = access;
-        this.cluster = cluster;
+        this.runner = runner;
         this.dropper = dropper;
-        this.jobs = jobs;
     }
 
     void start(@Observes StartupEvent event) {
@@ -71,9 +59,9 @@ class CaptureSupervisor {
         repeat("following the captured databases", this::takeOn);
         repeat("dropping replication slots", () -> {
             int version = models.atLeast(0).version();
-            // In this order, since a capture abandons its slot before it ends.
-            boolean capturing =
-                    !running.isEmpty() || !SourceImports.by(models.atLeast(0)).isEmpty();
+            // Ask this before looking for slots: a capture abandons its slot just before it ends.
+            boolean capturing = !running.isEmpty()
+                    || !SourceImports.bySource(models.atLeast(0)).isEmpty();
             boolean left = dropper.dropNext();
             models.awaitAfter(version, capturing || left ? ROUND : IDLE_ROUND);
         });
@@ -95,7 +83,7 @@ class CaptureSupervisor {
     private void takeOn() throws InterruptedException {
         Model model = models.atLeast(0);
         Set<String> sources = new HashSet<>(captures.sources());
-        sources.addAll(SourceImports.by(model).keySet());
+        sources.addAll(SourceImports.bySource(model).keySet());
         for (String source : sources) {
             if (running.add(source)) {
                 threads.execute(() -> own(source));
@@ -109,7 +97,7 @@ class CaptureSupervisor {
             var lock = captures.own(source);
             if (lock.isPresent()) {
                 try (var owned = lock.get()) {
-                    new SourceCapture(source, owned, models, access, cluster, jobs).run();
+                    runner.run(owned);
                 }
             }
         } catch (InterruptedException e) {

@@ -1,148 +1,134 @@
 package dev.varve.importworker.capture;
 
+import dev.varve.importworker.capture.log.LargeValues;
+import dev.varve.importworker.capture.log.LogGuard;
+import dev.varve.importworker.capture.mysql.binlog.PreparedTransactionStore;
+import dev.varve.importworker.capture.postgres.AbandonedSlotTable;
 import dev.varve.importworker.capture.source.LogPosition;
 import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.capture.source.SourceTable;
 import dev.varve.importworker.capture.state.CaptureRequests;
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.state.CapturedTable;
 import dev.varve.importworker.capture.state.GapWarnings;
 import dev.varve.importworker.capture.state.OwnedCaptureStore;
 import dev.varve.importworker.capture.state.OwnedCaptureStore.State;
-import dev.varve.importworker.capture.state.SourceImports;
-import dev.varve.importworker.capture.state.StaleCause;
 import dev.varve.importworker.capture.topic.CaptureTopicAdmin;
-import dev.varve.importworker.capture.topic.KeyReplay;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Finds the position from which a session reads the log: the stored one if the server still has it, else a later one. */
-final class LogResumption {
-    private static final String SLOT_LOST =
-            "its replication slot was lost: dropped, past max_slot_wal_keep_size, left on another server, or useless"
-                    + " without the publication that it had";
-    private static final String SLOT_MOVED =
-            "its slot was moved past them (after a restore of Varve, its topics may still have had them)";
-
-    private final OwnedCaptureStore owned;
-    private final CaptureRequests demands;
-    private final Source.Database source;
-    private final String identity;
-    private final SourceDatabase database;
-    private final CaptureTopicAdmin topics;
-    private final GapWarnings gaps;
-
-    LogResumption(
-            OwnedCaptureStore owned,
-            CaptureRequests demands,
-            Source.Database source,
-            String identity,
-            SourceDatabase database,
-            CaptureTopicAdmin topics,
-            GapWarnings gaps) {
-        this.owned = owned;
-        this.demands = demands;
-        this.source = source;
-        this.identity = identity;
-        this.database = database;
-        this.topics = topics;
-        this.gaps = gaps;
-    }
+record LogResumption(
+        OwnedCaptureStore owned,
+        CaptureRequests requests,
+        SourceDatabase database,
+        CaptureTopicAdmin topics,
+        LogGuard guard,
+        GapWarnings gaps) {
 
     void resumeOrStartOver() throws Exception {
         Optional<LogPosition> position = owned.position();
-        boolean begun =
-                owned.tables().all().stream().anyMatch(table -> table.fingerprint() != null || table.snapshot() > 0);
-        if (position.isPresent() && begun && resume(position.get())) {
-            return;
-        }
         if (position.isPresent()) {
-            for (Table table : owned.tables().all()) {
-                new KeyReplay(topics, owned.keys()).run(table);
+            List<CapturedTable> tables = owned.tables().all();
+            boolean begun = tables.stream().anyMatch(table -> table.isStreamed() || table.snapshot() > 0);
+            if (begun && resume(position.get())) {
+                return;
+            }
+            for (CapturedTable table : tables) {
+                topics.replayKeys(table);
             }
         }
         startOver();
     }
 
-    /** Returns false if nothing of that position's log is left. */
+    /** Has a stream without tables start at that position, with no schema history. */
+    void restartAt(LogPosition position) {
+        owned.inTransaction(() -> {
+            owned.clearSchemaHistory();
+            jumpTo(position);
+        });
+    }
+
+    /** Returns false if the server has nothing left of that position's log. */
     private boolean resume(LogPosition stored) throws Exception {
         LogPosition position = stored;
         if (!database.holds(stored)) {
-            Optional<LogPosition> later = database.movedOn(stored);
+            Optional<LogPosition> later = database.earliestAfter(stored);
             if (later.isEmpty()) {
                 return false;
             }
             position = later.get();
-            warn(postgres() ? SLOT_MOVED : binlogGone());
-            owned.skipTo(position, postgres() ? List.of() : redefined());
+            skipTo(position);
         }
-        owned.reachedAs(source);
-        if (owned.publicationVersion().isEmpty()) {
-            owned.notePublicationVersion(database.publicationVersion());
-        }
-        database.resume(position);
-        String version = database.publicationVersion();
-        if (!owned.publicationVersion().orElseThrow().equals(version)) {
-            long since = owned.publicationCheckedAt();
-            owned.tables().all().forEach(table -> owned.staleTables().add(table, StaleCause.PUBLICATION, since));
-            owned.skipTo(position, List.of());
-            owned.notePublicationVersion(version);
-        }
+        owned.noteDefinition(database.source());
+        guard.beforeResuming(position);
         return true;
     }
 
-    /** The tables that are not known to be as they were at their last snapshot. */
-    private List<Table> redefined() throws SQLException {
-        List<Table> redefined = new ArrayList<>();
-        for (Table table : owned.tables().all()) {
-            SourceTable now = database.inspect(List.of(table.name())).get(0);
-            String fingerprint = table.fingerprint();
-            if (fingerprint == null || now.problem() != null || !fingerprint.startsWith(now.fingerprint())) {
+    /** Goes on after a lost part of the log, so every table needs a snapshot. */
+    private void skipTo(LogPosition position) throws Exception {
+        warn(database.whyLogWasLost(true));
+        List<CapturedTable> redefined = database.needsSchemaHistory() ? possiblyRedefined() : List.of();
+        owned.inTransaction(() -> {
+            jumpTo(position);
+            owned.tables().requireSnapshots();
+            redefined.forEach(owned.tables()::leaveStream);
+        });
+    }
+
+    /** The tables for which the schema history may be wrong, since their DDL could be in the lost part. */
+    private List<CapturedTable> possiblyRedefined() throws SQLException {
+        List<CapturedTable> redefined = new ArrayList<>();
+        for (CapturedTable table : owned.tables().all()) {
+            SourceTable now = database.tables().inspect(List.of(table.name())).get(0);
+            if (now.problem() != null || !table.wasSnapshottedAs(now)) {
                 redefined.add(table);
             }
         }
         return redefined;
     }
 
+    /** Also forgets the unfinished changes: what became of them is in the part of the log that is passed over. */
+    private void jumpTo(LogPosition position) {
+        new PreparedTransactionStore(owned).clear();
+        owned.tables().all().forEach(new LargeValues(owned)::forget);
+        owned.advance(position, 0, List.of());
+    }
+
+    /** Gives up the position and the old slot, and begins at the log's present end. */
     private void startOver() throws Exception {
-        SourceImports wanted = demands.latest().of(source);
-        List<SourceTable> tables = database.inspect(wanted.tables());
-        String slot = identity + '_' + UUID.randomUUID().toString().substring(0, 8);
-        boolean hopeless = tables.stream().allMatch(table -> table.problem() != null);
-        owned.startOver(source, postgres() ? slot : null, identity);
-        database.publish(wanted.tables());
-        if (hopeless) {
+        Source.Database source = database.source();
+        Set<String> names = requests.latest().importsOf(source).tables();
+        List<SourceTable> tables = database.tables().inspect(names);
+        String slot = database.newSlotName();
+        owned.inTransaction(() -> {
+            AbandonedSlotTable.abandon(owned, database.identity());
+            AbandonedSlotTable.keepPublication(owned, source);
+            owned.startOver(source, slot);
+            owned.tables().all().forEach(owned.tables()::leaveStream);
+        });
+        database.tables().publish(names);
+        if (tables.stream().allMatch(table -> table.problem() != null)) {
             throw new Refusal(
                     tables.stream().map(SourceTable::problem).distinct().collect(Collectors.joining(" ")));
         }
-        owned.report(State.STARTING, postgres() ? "creating a slot, which waits for open transactions" : null);
+        owned.report(State.STARTING, slot == null ? null : "creating a slot, which waits for open transactions");
         LogPosition start = database.begin(slot);
-        owned.notePublicationVersion(database.publicationVersion());
-        warn(postgres() ? SLOT_LOST : binlogGone());
-        owned.restartAt(start);
-    }
-
-    private boolean postgres() {
-        return source.engine() == Source.Database.Engine.POSTGRES;
-    }
-
-    private String binlogGone() throws SQLException {
-        return "its binary log of that time is gone: purged before Varve read it, or left on another server"
-                + database.shortRetention()
-                        .map(retention -> " (" + retention.message() + ")")
-                        .orElse("");
+        guard.afterStartingOver();
+        warn(database.whyLogWasLost(false));
+        restartAt(start);
     }
 
     private void warn(String cause) throws Exception {
         List<String> captured = owned.tables().all().stream()
                 .filter(table -> table.snapshot() > 0)
-                .map(Table::name)
+                .map(CapturedTable::name)
                 .toList();
-        gaps.warn(captured, owned.readUntil(), database.clock(), cause);
+        gaps.warn(owned.source(), captured, owned.readUntil(), database.clock(), cause);
     }
 }

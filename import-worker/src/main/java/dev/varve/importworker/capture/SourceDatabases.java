@@ -3,58 +3,67 @@ package dev.varve.importworker.capture;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.varve.importworker.capture.columns.ColumnFilter;
+import dev.varve.importworker.capture.log.LogGuard;
+import dev.varve.importworker.capture.mysql.MySqlDatabase;
+import dev.varve.importworker.capture.mysql.MySqlLogGuard;
+import dev.varve.importworker.capture.postgres.PostgresDatabase;
+import dev.varve.importworker.capture.postgres.PostgresLogGuard;
+import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.capture.source.SourceLogin;
-import dev.varve.importworker.capture.source.TlsFiles;
+import dev.varve.importworker.capture.source.SourceLogins;
 import dev.varve.importworker.capture.state.CaptureStore;
-import dev.varve.importworker.model.Secrets;
+import dev.varve.importworker.capture.state.OwnedCaptureStore;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.failure.Failures;
-import io.vertx.core.Vertx;
 import jakarta.inject.Singleton;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
+import java.sql.SQLException;
 
-/** How this installation logs in to a source, and the name it goes by there. */
+/** Chooses the classes for a source's kind of database. A new kind is added to the two switches here. */
 @Singleton
 public class SourceDatabases {
-    private final Secrets secrets;
+    private final SourceLogins logins;
     private final CaptureStore captures;
-    private final Vertx vertx;
 
-    SourceDatabases(Secrets secrets, CaptureStore captures, Vertx vertx) {
-        this.secrets = secrets;
+    SourceDatabases(SourceLogins logins, CaptureStore captures) {
+        this.logins = logins;
         this.captures = captures;
-        this.vertx = vertx;
     }
 
-    /** The publication's name and the start of each slot's: unique to this installation and source. */
-    public String identity(String source) {
+    /** @throws Refusal if the server can't be reached, or turns the user away */
+    public SourceDatabase open(Source.Database source) throws IOException {
+        String identity = identity(source.name());
+        SourceLogin login = logins.of(source);
+        SourceDatabase database = null;
+        try {
+            database = switch (source.engine()) {
+                case POSTGRES -> new PostgresDatabase(login, identity);
+                case MYSQL, MARIADB -> new MySqlDatabase(login, identity);
+            };
+            return database;
+        } catch (SQLException e) {
+            throw new Refusal(login.explain(e));
+        } finally {
+            if (database == null) {
+                login.close();
+            }
+        }
+    }
+
+    static LogGuard guard(SourceDatabase database, OwnedCaptureStore owned, ColumnFilter columns) {
+        return switch (database.source().engine()) {
+            case POSTGRES -> new PostgresLogGuard((PostgresDatabase) database, owned, columns);
+            case MYSQL, MARIADB -> new MySqlLogGuard((MySqlDatabase) database, owned);
+        };
+    }
+
+    /** The source's {@link SourceDatabase#identity}, which no other source or installation has. */
+    String identity(String source) {
         return "varve_"
                 + Hashing.sha256()
                         .hashString(captures.installation() + source, UTF_8)
                         .toString()
                         .substring(0, 16);
-    }
-
-    public SourceLogin login(Source.Database source) {
-        String password = read(source.passwordSecret());
-        Source.Tls tls = source.tls();
-        return new SourceLogin(source, password == null ? "" : password, tls == null ? null : files(tls));
-    }
-
-    private TlsFiles files(Source.Tls tls) {
-        String authority = read(tls.caSecret());
-        String certificate = read(tls.certificateSecret());
-        String key = read(tls.keySecret());
-        try {
-            return new TlsFiles(vertx, authority, certificate, key);
-        } catch (Exception e) {
-            throw new Refusal("The TLS secrets must be PEM certificates and an unencrypted PEM key (%s)."
-                    .formatted(Failures.cause(e)));
-        }
-    }
-
-    private @Nullable String read(@Nullable String secret) {
-        return secret == null ? null : secrets.read(secret);
     }
 }

@@ -8,13 +8,14 @@ import java.util.Set;
 
 /**
  * Which columns of a captured table reach its topic. A column is left out if no import reads it and it has been
- * <em>reviewed</em>: it was there at an apply, so the user has had the chance to read it. A column that is new since
- * is captured, for it may be the new name of one that is read.
+ * <em>reviewed</em>: it existed at a {@code varve apply}, so the user has had the chance to import it. A column that
+ * was added since is captured, because it may be the new name of one that is read.
  *
- * @param modelVersion the latest that it has followed
+ * @param modelVersion the version of the model for which the choice was made
  * @param leftOut the table's columns that were left out under that version
- * @param filled the imports that read the table, and the properties that they fill from it, as {@code 12} and {@code 12:7}
- * @param refills counts the times that the model came to read something which the table's rows must be read again for
+ * @param filled the imports that read the table and the properties that they fill from it: {@code 12} for import 12,
+ *     and {@code 12:7} for its property 7
+ * @param refills how often the model has changed so that the table's rows had to be read again
  */
 public record ColumnChoice(
         int modelVersion, Set<String> reviewed, Set<String> leftOut, Set<String> filled, int refills) {
@@ -48,7 +49,7 @@ public record ColumnChoice(
         return new ColumnChoice(version, nowReviewed, nowLeftOut, nowFilled, refill ? refills + 1 : refills);
     }
 
-    /** Once no event with a dropped column is left to come, a later column of that name is a new one. */
+    /** Forgets all other columns, so that a later column with the name of a dropped one counts as new. */
     public ColumnChoice withOnly(Collection<String> columns) {
         return new ColumnChoice(
                 modelVersion, Set.copyOf(Sets.filter(reviewed, columns::contains)), leftOut, filled, refills);

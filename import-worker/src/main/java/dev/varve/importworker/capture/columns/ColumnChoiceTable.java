@@ -1,6 +1,6 @@
 package dev.varve.importworker.capture.columns;
 
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.state.CapturedTable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Set;
@@ -15,7 +15,7 @@ public final class ColumnChoiceTable {
     }
 
     /** {@link ColumnChoice#NONE} for a table that is new, or was captured whole so far. */
-    public ColumnChoice of(Table table) {
+    public ColumnChoice of(CapturedTable table) {
         return handle.select("SELECT * FROM stg.column_choice WHERE table_id = ?", table.id())
                 .map((row, context) -> new ColumnChoice(
                         row.getInt("model_version"),
@@ -27,7 +27,7 @@ public final class ColumnChoiceTable {
                 .orElse(ColumnChoice.NONE);
     }
 
-    public void save(Table table, ColumnChoice choice) {
+    public void save(CapturedTable table, ColumnChoice choice) {
         handle.createUpdate("""
                         INSERT INTO stg.column_choice VALUES (:table, :version, :reviewed, :leftOut, :filled, :refills)
                         ON CONFLICT (table_id) DO UPDATE
@@ -42,6 +42,11 @@ public final class ColumnChoiceTable {
                 .execute();
     }
 
+    /** Has each source's owner review its tables' new columns before it writes another event. Returns how many tables. */
+    public static int requestReview(Handle handle) {
+        return handle.execute("UPDATE stg.column_choice SET review_asked = true");
+    }
+
     /** Whether an apply that changed nothing has asked for a review of one of that source's tables. */
     public boolean isReviewAsked(String source) {
         return handle.select("""
@@ -50,7 +55,7 @@ public final class ColumnChoiceTable {
     }
 
     /** Returns whether a review of the table was asked for, and marks it as answered. */
-    public boolean takeReviewRequest(Table table) {
+    public boolean takeReviewRequest(CapturedTable table) {
         return handle.execute(
                         "UPDATE stg.column_choice SET review_asked = false WHERE table_id = ? AND review_asked",
                         table.id())

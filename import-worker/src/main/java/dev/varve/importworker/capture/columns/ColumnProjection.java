@@ -14,8 +14,8 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the columns that a {@link ColumnChoice} leaves out from the rows of a table's events. Each event is judged by
- * its own columns, since the log may still hold events from before a change of the table.
+ * Removes the columns that a {@link ColumnChoice} leaves out from a table's events. Each event is judged by its own
+ * columns, since the log may still hold events from before the table was altered.
  */
 public final class ColumnProjection {
     /** Stands for the schema of events that lose no column. */
@@ -24,7 +24,9 @@ public final class ColumnProjection {
     private final TableReads reads;
     private final Set<String> reviewed;
 
-    /** By the identity of an envelope's schema, which Debezium makes once for each state of a table. */
+    /**
+     * The narrowed schema for each envelope schema. Debezium makes one schema object for each definition of a table.
+     */
     private final Map<Schema, Schema> envelopes = new MapMaker().weakKeys().makeMap();
 
     public ColumnProjection(TableReads reads, ColumnChoice choice) {
@@ -32,7 +34,7 @@ public final class ColumnProjection {
         this.reviewed = choice.reviewed();
     }
 
-    /** A row without a primary key is known by all of its values, so it stays whole. */
+    /** A row without a primary key is identified by all of its values, so it keeps them all. */
     public SourceRecord apply(SourceRecord event) {
         if (!(event.key() instanceof Struct key)) {
             return event;
@@ -53,7 +55,9 @@ public final class ColumnProjection {
                 event.topic(), event.kafkaPartition(), key.schema(), key, envelope, narrowed, event.timestamp());
     }
 
-    /** The value of the {@link LeftOutColumns} header for a row that came from here; null if the row is whole. */
+    /**
+     * The value of the {@link LeftOutColumns} header for a row that {@link #apply} returned. Null if the row is whole.
+     */
     public static @Nullable String leftOut(Schema row) {
         return row.parameters() == null ? null : row.parameters().get(LeftOutColumns.HEADER);
     }

@@ -4,14 +4,24 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.varve.importworker.capture.source.SourceColumn;
+import dev.varve.importworker.capture.source.SourceValues;
+import dev.varve.importworker.capture.state.CaptureReaders;
+import dev.varve.importworker.capture.state.CapturedTable;
+import dev.varve.importworker.capture.state.OwnedCaptureStore;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.mapping.join.JoinEquality;
 import jakarta.inject.Singleton;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** What captures have stored about the columns behind their topics. Other topics have no such columns. */
+/**
+ * How each captured column is spelled and compared at its source. Captures store it, and imports read it to join
+ * tables.
+ */
 @Singleton
 public class SourceColumnStore {
     /** Each takes about 3 MB. */
@@ -26,42 +36,89 @@ public class SourceColumnStore {
                 CacheBuilder.newBuilder().maximumSize(COLLATIONS_IN_MEMORY).build(CacheLoader.from(this::readWeights));
     }
 
-    /** By name. */
+    /** The columns behind a topic, by name. Empty for a topic that no capture writes. */
     public Map<String, SourceColumn> of(String topic) {
         return database.jdbi().withHandle(handle -> of(handle, topic));
     }
 
-    public static Map<String, SourceColumn> of(Handle handle, String topic) {
+    private static Map<String, SourceColumn> of(Handle handle, String topic) {
         return handle.select("""
                         SELECT c.name, kind, precedence, pad_space, collation_name
                         FROM stg.source_column c JOIN stg.captured_table t ON t.id = table_id WHERE topic = ?""", topic)
                 .map((row, context) -> new SourceColumn(
-                        row.getString(1),
-                        SourceColumn.Kind.valueOf(row.getString(2)),
-                        row.getInt(3),
-                        row.getBoolean(4),
-                        row.getString(5)))
+                        row.getString("name"),
+                        SourceColumn.Kind.valueOf(row.getString("kind")),
+                        row.getInt("precedence"),
+                        row.getBoolean("pad_space"),
+                        row.getString("collation_name")))
                 .collectToMap(SourceColumn::name, column -> column);
     }
 
     public JoinEquality collation(String source, SourceColumn column) {
-        if (column.collation() == null) {
+        String collation = column.collation();
+        if (collation == null) {
             return new JoinEquality(null, column.padSpace());
         }
         int id = database.jdbi()
-                .withHandle(handle -> handle.select(
-                                "SELECT id FROM stg.source_collation WHERE source = ? AND name = ?",
-                                source,
-                                column.collation())
-                        .mapTo(int.class)
-                        .one());
+                .withHandle(handle -> collationId(handle, source, collation))
+                .orElseThrow();
         return new JoinEquality(weights.getUnchecked(id), column.padSpace());
     }
 
     private @Nullable String[] readWeights(int collation) {
         return database.jdbi()
                 .withHandle(handle -> handle.select("SELECT weights FROM stg.source_collation WHERE id = ?", collation)
-                        .map((row, context) -> (String[]) row.getArray(1).getArray())
+                        .map((row, context) ->
+                                (String[]) row.getArray("weights").getArray())
                         .one());
+    }
+
+    /**
+     * Stores the table's columns as the source describes them now, for the source's owner. A dropped column stays
+     * stored, since the table's topic and the rows that joins keep still have it.
+     */
+    public static void update(OwnedCaptureStore owned, CapturedTable table, SourceValues values, CaptureReaders readers)
+            throws SQLException {
+        Handle handle = owned.handle();
+        Map<String, SourceColumn> stored = of(handle, table.topic());
+        List<SourceColumn> changed = values.columns(table.name()).stream()
+                .filter(column -> !column.equals(stored.get(column.name())))
+                .toList();
+        if (changed.isEmpty()) {
+            return;
+        }
+        for (SourceColumn column : changed) {
+            String collation = column.collation();
+            if (collation != null
+                    && collationId(handle, owned.source(), collation).isEmpty()) {
+                handle.execute(
+                        "INSERT INTO stg.source_collation (source, name, weights) VALUES (?, ?, ?)",
+                        owned.source(),
+                        collation,
+                        values.weights(collation));
+            }
+        }
+        owned.inTransaction(() -> {
+            changed.forEach(column -> save(handle, table, column));
+            readers.columnsChanged(
+                    handle,
+                    table.topic(),
+                    changed.stream().map(SourceColumn::name).toList());
+        });
+    }
+
+    private static Optional<Integer> collationId(Handle handle, String source, String name) {
+        return handle.select("SELECT id FROM stg.source_collation WHERE source = ? AND name = ?", source, name)
+                .mapTo(int.class)
+                .findOne();
+    }
+
+    private static void save(Handle handle, CapturedTable table, SourceColumn column) {
+        handle.createUpdate("""
+                        INSERT INTO stg.source_column
+                        VALUES (:table, :name, :kind, :precedence, :padSpace, :collation)
+                        ON CONFLICT (table_id, name) DO UPDATE
+                        SET kind = excluded.kind, precedence = excluded.precedence, pad_space = excluded.pad_space,
+                            collation_name = excluded.collation_name""").bind("table", table.id()).bindMethods(column).execute();
     }
 }

@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A snapshot's SELECT, with a cast for each column whose values the server or its driver would change on the way. */
+/**
+ * Writes a snapshot's SELECT, with a cast for each column whose values the server or its driver would alter on the way.
+ * Debezium finds the subclasses through META-INF/services.
+ */
 public abstract class CastingSnapshotQuery implements SnapshotQuery, BeanRegistryAware {
     private final String name;
     private final char quote;

@@ -1,12 +1,11 @@
 package dev.varve.importworker.capture.engine;
 
-import dev.varve.importworker.capture.mysql.binlog.BinlogPoint;
 import io.debezium.data.Envelope;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the envelope of an engine's record. */
+/** Reads the change in one of Debezium's records. */
 public final class ChangeRecords {
     private ChangeRecords() {}
 
@@ -29,18 +28,6 @@ public final class ChangeRecords {
         origin(record).put("ts_ms", micros / 1000).put("ts_us", micros).put("ts_ns", micros * 1000);
     }
 
-    /** Gives a change from a binary log another place in it. */
-    public static void moveTo(SourceRecord record, BinlogPoint point, int rowNumber) {
-        Struct origin = origin(record);
-        origin.put("file", point.fileNamedLike(origin.getString("file")))
-                .put("pos", point.position())
-                .put("row", rowNumber);
-    }
-
-    public static int rowNumber(SourceRecord record) {
-        return origin(record).getInt32("row");
-    }
-
     public static @Nullable Struct before(SourceRecord record) {
         return row(record, Envelope.FieldName.BEFORE);
     }
@@ -53,7 +40,8 @@ public final class ChangeRecords {
         return (Struct) ((Struct) record.value()).getWithoutDefault(side);
     }
 
-    private static Struct origin(SourceRecord record) {
+    /** The envelope's {@code source} block, which has the change's table, time and place in the log. */
+    public static Struct origin(SourceRecord record) {
         return ((Struct) record.value()).getStruct(Envelope.FieldName.SOURCE);
     }
 }

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record ColumnConversion(SchemaBuilder schema, Function<Object, @Nullable Object> convert) {
     /**
-     * A null stays null, also in a column that is NOT NULL by now. Debezium would put the column's default or a zero in
-     * its place.
+     * Registers the conversion with an optional schema, so that a null stays null even if the column is NOT NULL by
+     * now. Debezium would otherwise put the column's default or a zero in its place.
      */
     public void register(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
         registration.register(schema.optional(), value -> apply(column, value));
     }
 
-    /** Debezium also passes the column's default, in a form of its own. Varve has no use for it. */
+    /** Debezium also passes the column's default, in a form that the conversion may fail on. Varve doesn't need it. */
     @SuppressWarnings({"ReferenceEquality", "UnusedException"})
     private @Nullable Object apply(RelationalColumn column, @Nullable Object value) {
         try {
@@ -30,7 +30,7 @@ public record ColumnConversion(SchemaBuilder schema, Function<Object, @Nullable 
             if (value == column.defaultValue()) {
                 return null;
             }
-            // Without a cause, since a stopped source shows the innermost message.
+            // No cause is attached, since a stopped source shows only the innermost message.
             throw new Refusal("A value in the column '%s' of '%s' is no %s that Varve can read (%s)."
                     .formatted(column.name(), column.dataCollection(), column.typeName(), e));
         }

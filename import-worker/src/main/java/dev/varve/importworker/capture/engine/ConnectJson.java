@@ -2,7 +2,6 @@ package dev.varve.importworker.capture.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.importworker.capture.topic.LivingKeyStore;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
@@ -12,7 +11,10 @@ import org.apache.kafka.connect.json.JsonConverterConfig;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Kafka Connect's JSON, in which a null stays null also where its column has a default. */
+/**
+ * Writes and reads Kafka Connect's JSON, the format of captured topics. A null stays null, even in a column with a
+ * default.
+ */
 public final class ConnectJson {
     private final JsonConverter withSchemas = converter(true);
     private final JsonConverter bare = converter(false);
@@ -45,15 +47,16 @@ public final class ConnectJson {
         return withSchemas.asJsonSchema(schema).toString();
     }
 
-    /** An event of a captured table's topic, without its offsets. */
+    /** Reads back a message of a captured table's topic. The record has no offset in the source's log. */
     public SourceRecord read(byte @Nullable [] key, byte[] value) {
         SchemaAndValue keyed = withSchemas.toConnectData(null, key);
         SchemaAndValue change = withSchemas.toConnectData(null, value);
         return new SourceRecord(null, null, null, keyed.schema(), keyed.value(), change.schema(), change.value());
     }
 
-    public Struct read(LivingKeyStore.Key key) {
-        String message = "{\"schema\":" + key.schema() + ",\"payload\":" + key.payload() + "}";
+    /** The reverse of {@link #schema} and {@link #payload}. */
+    public Struct struct(String schema, String payload) {
+        String message = "{\"schema\":" + schema + ",\"payload\":" + payload + "}";
         return (Struct) withSchemas.toConnectData(null, message.getBytes(UTF_8)).value();
     }
 }

@@ -1,6 +1,5 @@
 package dev.varve.importworker.capture.engine;
 
-import dev.varve.importworker.capture.mysql.binlog.BinlogNote;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.failure.Failures;
 import io.debezium.embedded.Connect;
@@ -36,12 +35,22 @@ public final class EmbeddedEngine implements AutoCloseable {
     private volatile boolean failed;
     private boolean handedOut;
 
-    /** Its message is for users, since it may quote a row. */
+    /** Debezium has failed. The message may quote a row, so it is shown to users and kept out of the log. */
     public static final class Stopped extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
         Stopped(Throwable cause) {
             super("Debezium stopped: " + Failures.cause(cause), cause);
+        }
+    }
+
+    /**
+     * Marks the place in Debezium's queue at which it failed on an event. Debezium reads on until it is stopped, and its
+     * heartbeats would move the position past the lost event, so no batch is handed out from this one on.
+     */
+    public static final class FailureMarker extends SourceRecord {
+        public FailureMarker(Map<String, ?> partition, Map<String, ?> offset) {
+            super(partition, offset, "varve.notes", null, null);
         }
     }
 
@@ -74,7 +83,10 @@ public final class EmbeddedEngine implements AutoCloseable {
         return record.topic().startsWith("__debezium-heartbeat.");
     }
 
-    /** The next records, or none. It also says that those before are safe, so that the source may discard them. */
+    /**
+     * The next batch, or an empty one. Calling it confirms the previous batch, which the source may then discard, so
+     * the caller must have stored that first.
+     */
     public List<SourceRecord> poll(Duration patience) throws InterruptedException {
         if (handedOut) {
             stored.release();
@@ -88,7 +100,7 @@ public final class EmbeddedEngine implements AutoCloseable {
         return batch == null ? List.of() : batch;
     }
 
-    /** The schema history since the last call. It is ahead of the records, never behind. */
+    /** The schema history that was added since the last call. It may be ahead of the records polled, never behind. */
     public List<String> newSchemaHistory() {
         return memory.takeNewSchemaHistory();
     }
@@ -97,7 +109,7 @@ public final class EmbeddedEngine implements AutoCloseable {
             List<RecordChangeEvent<SourceRecord>> events,
             DebeziumEngine.RecordCommitter<RecordChangeEvent<SourceRecord>> committer)
             throws InterruptedException {
-        failed |= events.stream().anyMatch(event -> BinlogNote.in(event.record()) instanceof BinlogNote.Failure);
+        failed |= events.stream().anyMatch(event -> event.record() instanceof FailureMarker);
         if (!events.isEmpty() && !failed) {
             batches.put(events.stream().map(RecordChangeEvent::record).toList());
             stored.acquire();

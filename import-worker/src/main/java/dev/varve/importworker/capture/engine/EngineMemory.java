@@ -26,8 +26,9 @@ import org.apache.kafka.connect.storage.MemoryOffsetBackingStore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an engine starts from: an offset and a schema history. The capture stores both itself, under its lock and after
- * Kafka has the events. Debezium creates its stores by class name, so they find their memory by an id in its settings.
+ * Debezium's offset store and schema history for one engine, kept in memory. The capture persists both itself, under
+ * its lock and only after Kafka has the events. Debezium creates these stores by class name, so they find this object
+ * through an id in the engine's settings.
  */
 public final class EngineMemory {
     private static final Map<String, EngineMemory> OPEN = new ConcurrentHashMap<>();
@@ -95,6 +96,7 @@ public final class EngineMemory {
         }
     }
 
+    /** Replays the stored schema history, and collects what the engine adds. */
     public static final class History extends AbstractSchemaHistory {
         @Override
         public void configure(
@@ -102,7 +104,8 @@ public final class EngineMemory {
                 HistoryRecordComparator comparator,
                 SchemaHistoryListener listener,
                 boolean useCatalogBeforeSchema) {
-            // Definitions that were read from the server count at once, though the stream resumes from just before.
+            // Definitions that were read from the server apply at once, although the stream resumes from just before
+            // they were read.
             HistoryRecordComparator baseFirst = new HistoryRecordComparator() {
                 @Override
                 public boolean isAtOrBefore(HistoryRecord record, HistoryRecord offset) {
@@ -112,7 +115,7 @@ public final class EngineMemory {
                             || comparator.isAtOrBefore(record, offset);
                 }
             };
-            // The history holds such DDL only where a snapshot passed over it.
+            // The history holds unparseable DDL only where a snapshot has skipped it already.
             Configuration lenient =
                     config.edit().with(SKIP_UNPARSEABLE_DDL_STATEMENTS, true).build();
             super.configure(lenient, baseFirst, listener, useCatalogBeforeSchema);

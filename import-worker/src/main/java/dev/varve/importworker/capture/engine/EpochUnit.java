@@ -7,7 +7,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
-/** What an event counts since 1970 for a timestamp without a zone. */
+/** The unit in which an event counts a timestamp without a zone, from 1970. */
 public enum EpochUnit {
     MILLIS(1_000),
     MICROS(1_000_000);

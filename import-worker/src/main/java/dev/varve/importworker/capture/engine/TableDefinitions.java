@@ -10,7 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
-/** The present definitions of a MySQL or MariaDB database's tables, as records of Debezium's schema history. */
+/** The present definitions of a database's tables, as records of Debezium's schema history. */
 public record TableDefinitions(List<String> all) {
     public static TableDefinitions read(Map<String, String> settings) throws IOException, InterruptedException {
         try (EmbeddedEngine engine = EmbeddedEngine.start(settings, Map.of(), List.of())) {

@@ -1,10 +1,9 @@
 package dev.varve.importworker.capture.log;
 
 import dev.varve.importworker.capture.engine.ChangeRecords;
-import dev.varve.importworker.capture.mysql.binlog.BinlogNote;
-import dev.varve.importworker.capture.mysql.binlog.BinlogPoint;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -15,30 +14,34 @@ import org.jspecify.annotations.Nullable;
  * <p>Every transaction of the server is counted, whichever tables are captured. So a stream that resumes at a position,
  * with the time {@link #before} it, dates each commit as it did the first time.
  */
-final class CommitTimes {
-    /** A session can set its own clock. A time that lies further ahead would drag all later commits along. */
+public final class CommitTimes {
+    /** A session can set its own clock. A time further ahead is ignored, or it would drag all later commits along. */
     private static final long FURTHEST_AHEAD = TimeUnit.MINUTES.toMicros(1);
 
     private long latest;
     private long beforeLatest;
 
-    /** Where the binary log's transaction with the latest time starts. */
-    private @Nullable BinlogPoint latestStart;
+    /** What {@link #begin} was given for the latest transaction. Null while changes keep their own times. */
+    private @Nullable Predicate<Map<String, ?>> isReadAgainFrom;
 
-    CommitTimes(long latest) {
+    public CommitTimes(long latest) {
         this.latest = latest;
     }
 
-    void begin(BinlogNote.Transaction transaction, long serverClock) {
-        long logged = transaction.micros() > serverClock + FURTHEST_AHEAD ? 0 : transaction.micros();
+    /**
+     * Chooses the time of a transaction that starts. A log whose commit times are exact needn't call this.
+     *
+     * @param isReadAgainFrom whether a stream that resumes at an offset of Debezium's would read this transaction again
+     */
+    public void begin(long loggedMicros, long serverClock, Predicate<Map<String, ?>> isReadAgainFrom) {
         beforeLatest = latest;
-        latest = Math.max(logged, latest + 1);
-        latestStart = transaction.start();
+        latest = Math.max(loggedMicros > serverClock + FURTHEST_AHEAD ? 0 : loggedMicros, latest + 1);
+        this.isReadAgainFrom = isReadAgainFrom;
     }
 
-    /** Writes its transaction's time into a change from a binary log. */
-    void date(SourceRecord change) {
-        if (latestStart == null) {
+    /** Writes the time that {@link #begin} chose into a change. If none was chosen, the change keeps its own. */
+    public void date(SourceRecord change) {
+        if (isReadAgainFrom == null) {
             latest = Math.max(latest, ChangeRecords.time(change));
         } else {
             ChangeRecords.setTime(change, latest);
@@ -51,13 +54,13 @@ final class CommitTimes {
 
     /** Takes an instant between two transactions, for a snapshot. */
     long reserve(long earliest) {
-        latestStart = null;
+        isReadAgainFrom = null;
         latest = Math.max(earliest, latest + 1);
         return latest;
     }
 
-    /** The latest time given before that offset, which lies at the start or the end of the latest transaction. */
+    /** The latest time given before that offset, which must lie at the start or the end of the latest transaction. */
     long before(Map<String, ?> offset) {
-        return latestStart != null && latestStart.compareTo(BinlogPoint.of(offset)) >= 0 ? beforeLatest : latest;
+        return isReadAgainFrom != null && isReadAgainFrom.test(offset) ? beforeLatest : latest;
     }
 }

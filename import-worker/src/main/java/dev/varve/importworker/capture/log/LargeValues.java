@@ -5,7 +5,8 @@ import dev.varve.events.cell.UnavailableValue;
 import dev.varve.importworker.capture.engine.ChangeRecords;
 import dev.varve.importworker.capture.engine.ConnectJson;
 import dev.varve.importworker.capture.log.UnstatedValueTable.Unstated;
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.state.CapturedTable;
+import dev.varve.importworker.capture.state.OwnedCaptureStore;
 import dev.varve.model.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +17,10 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /**
- * Gives the changes that come before a snapshot their large values. PostgreSQL's log leaves out a large (TOAST) value
- * that an update left alone, and readers take the earlier one, which they don't have yet. So when the snapshot reads
- * such a row, the key's first change is sent again with the values that no change has stated since.
+ * Fills in the large values that changes before a snapshot lack. PostgreSQL's log leaves out a large (TOAST) value that
+ * an update didn't touch. Imports then take the value from the key's previous event, but before the snapshot there is
+ * none. So when the snapshot reads such a row, the key's first change is sent again, with the snapshot's value for each
+ * column that no change has stated since.
  */
 public final class LargeValues {
     private static final Unstated NONE = new Unstated(List.of(), null, null);
@@ -26,16 +28,16 @@ public final class LargeValues {
     private final ConnectJson json = new ConnectJson();
     private final UnstatedValueTable stored;
 
-    public LargeValues(UnstatedValueTable stored) {
-        this.stored = stored;
+    public LargeValues(OwnedCaptureStore owned) {
+        this.stored = new UnstatedValueTable(owned.handle());
     }
 
     /**
-     * Takes the changes of a table that waits for a snapshot, or has one under way.
+     * Takes the changes of a table whose snapshot is due or running.
      *
-     * @param afterQueryStart whether they came after the snapshot's query began, so that it can't show them
+     * @param afterQueryStart whether they came after the snapshot's query began, so that its rows don't show them
      */
-    void note(Table table, List<SourceRecord> changes, boolean afterQueryStart) {
+    void note(CapturedTable table, List<SourceRecord> changes, boolean afterQueryStart) {
         List<SourceRecord> keyed = keyed(changes);
         Map<String, Unstated> known =
                 stored.find(table, keyed.stream().map(this::keyOf).toList());
@@ -57,8 +59,8 @@ public final class LargeValues {
         stored.save(table, known);
     }
 
-    /** The changes that a snapshot's rows complete. */
-    public List<SourceRecord> complete(Table table, List<SourceRecord> reads) {
+    /** Takes a snapshot's rows, and returns the earlier changes that they complete, to be sent again. */
+    public List<SourceRecord> complete(CapturedTable table, List<SourceRecord> reads) {
         if (!stored.any(table)) {
             return List.of();
         }
@@ -78,7 +80,12 @@ public final class LargeValues {
         return completed;
     }
 
-    private static Unstated onlyInPresentSnapshot(Unstated earlier, Table table) {
+    /** Call it when the table's snapshot is done, or when part of the log is lost and what was noted may be untrue. */
+    public void forget(CapturedTable table) {
+        stored.clear(table);
+    }
+
+    private static Unstated onlyInPresentSnapshot(Unstated earlier, CapturedTable table) {
         return new Unstated(earlier.columns(), earlier.event(), table.snapshot());
     }
 

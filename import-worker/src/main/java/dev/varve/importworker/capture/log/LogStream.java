@@ -4,113 +4,114 @@ import com.google.common.collect.Iterables;
 import dev.varve.importworker.capture.columns.ColumnFilter;
 import dev.varve.importworker.capture.engine.ChangeRecords;
 import dev.varve.importworker.capture.engine.EmbeddedEngine;
-import dev.varve.importworker.capture.mysql.binlog.Cascade;
-import dev.varve.importworker.capture.postgres.PostgresLogGuard;
+import dev.varve.importworker.capture.engine.EngineSettings;
 import dev.varve.importworker.capture.source.LogPosition;
 import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.capture.state.CaptureRequests;
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.state.CapturedTable;
 import dev.varve.importworker.capture.state.Deadline;
 import dev.varve.importworker.capture.state.OwnedCaptureStore;
+import dev.varve.importworker.capture.state.SessionOutdated;
 import dev.varve.importworker.capture.topic.CaptureTopicWriter;
-import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Copies the changes in a database's log to their tables' topics, a batch at a time, and stores how far it has come. */
 public final class LogStream implements AutoCloseable {
-    /** An engine sends several heartbeats a second. */
+    /** A healthy engine sends several heartbeats a second. */
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
 
-    private static final Duration GAUGING_INTERVAL = Duration.ofSeconds(10);
+    private static final Duration SLOT_LAG_INTERVAL = Duration.ofSeconds(10);
 
     private final OwnedCaptureStore owned;
-    private final CaptureRequests demands;
-    private final Source.Database source;
+    private final CaptureRequests requests;
     private final SourceDatabase database;
-    private final CaptureTopicWriter writer;
-    private final ColumnFilter columns;
-    private final PostgresLogGuard publication;
-
-    private @Nullable EmbeddedEngine engine;
-    private Map<String, String> settings = Map.of();
+    private final LogGuard guard;
+    private final Supplier<LogWriter> newWriter;
+    private @Nullable Run run;
     private LogPosition position;
-    private LogWriter changes;
 
     /** The rest of a batch that was cut at a mark. */
     private List<SourceRecord> unwritten = List.of();
 
     private Deadline silence = Deadline.in(LONGEST_SILENCE);
-    private Deadline nextGauging = Deadline.in(Duration.ZERO);
+    private Deadline nextSlotLag = Deadline.in(Duration.ZERO);
 
-    /** The server's clock when it was last asked, and this machine's monotonic one then. */
+    /** The server's clock when it was last asked, and this machine's monotonic clock at that moment. */
     private long serverMicros;
 
     private long askedNanos;
 
+    /** A running engine, and the state that lasts only as long as it does. */
+    private record Run(
+            Map<String, String> settings, EmbeddedEngine engine, LogWriter writer, LogGuard.Interpreter interpreter) {}
+
     public LogStream(
             OwnedCaptureStore owned,
-            CaptureRequests demands,
-            Source.Database source,
+            CaptureRequests requests,
             SourceDatabase database,
-            CaptureTopicWriter writer,
+            CaptureTopicWriter topics,
             ColumnFilter columns,
-            PostgresLogGuard publication) {
+            LogGuard guard) {
         this.owned = owned;
-        this.demands = demands;
-        this.source = source;
+        this.requests = requests;
         this.database = database;
-        this.writer = writer;
-        this.columns = columns;
-        this.publication = publication;
+        this.guard = guard;
+        this.newWriter = () -> new LogWriter(owned, topics, columns, guard, database.logsWholeRows());
         this.position = owned.position().orElseThrow();
-        this.changes = new LogWriter(owned, writer, columns, database.logsWholeRows());
     }
 
-    /** Streams those tables from now on. Other settings than before take a new engine; this returns once that answers. */
-    public void follow(Map<String, Table> streamed, Map<String, String> wantedSettings) throws Exception {
-        if (engine == null || !settings.equals(wantedSettings)) {
-            restart(wantedSettings);
+    /**
+     * Streams those tables from now on; call it before reading. If Debezium's settings change, a new engine starts at the
+     * stored position, and this returns once it answers.
+     */
+    public void follow(Map<String, CapturedTable> streamed, List<String> unloggedColumns) throws Exception {
+        Map<String, String> settings =
+                new EngineSettings(database).stream(streamed.keySet(), unloggedColumns, position);
+        if (run == null || !run.settings().equals(settings)) {
+            restart(settings);
         }
-        Map<String, List<Cascade>> cascades = new HashMap<>();
-        for (String table : streamed.keySet()) {
-            cascades.put(table, database.cascades(table));
-        }
-        changes.follow(streamed, cascades);
-        publication.follow(streamed.values());
+        writer().follow(streamed);
+        guard.follow(streamed.values());
     }
 
-    private void restart(Map<String, String> wantedSettings) throws Exception {
+    private void restart(Map<String, String> settings) throws Exception {
         close();
-        settings = wantedSettings;
         position = owned.position().orElseThrow();
-        changes = new LogWriter(owned, writer, columns, database.logsWholeRows());
+        LogWriter writer = newWriter.get();
+        LogGuard.Interpreter interpreter = guard.interpreter(writer);
         askClock();
-        engine = EmbeddedEngine.start(settings, position.offset(), owned.schemaHistory());
+        run = new Run(
+                settings,
+                EmbeddedEngine.start(settings, position.offset(), owned.schemaHistory()),
+                writer,
+                interpreter);
         silence = Deadline.in(LONGEST_SILENCE);
         while (unwritten.isEmpty()) {
             unwritten = nextBatch(EmbeddedEngine.POLL);
         }
     }
 
-    public LogWriter changes() {
-        return changes;
+    public LogWriter writer() {
+        return running().writer();
+    }
+
+    public LogPosition position() {
+        return position;
     }
 
     /** Writes the next batch, if one comes in that time. */
     public void read(Duration patience) throws Exception {
-        List<SourceRecord> batch = nextBatch(patience);
-        if (!batch.isEmpty()) {
-            write(batch, batch.get(batch.size() - 1).sourceOffset());
-        }
+        writeWhole(nextBatch(patience));
     }
 
     /** Writes all that was committed before this call, and stops between two transactions. */
@@ -119,7 +120,8 @@ public final class LogStream implements AutoCloseable {
         SourceDatabase.Mark mark = database.mark();
         while (true) {
             List<SourceRecord> batch = nextBatch(EmbeddedEngine.POLL);
-            // A change's offset can't prove the mark reached: a truncate has that of its end, and would be cut off.
+            // Only a record that is no change counts. A truncate carries the offset of its own end, and would be cut
+            // off.
             int cut =
                     Iterables.indexOf(batch, record -> ChangeRecords.table(record) == null && mark.isReachedBy(record));
             if (cut >= 0) {
@@ -127,32 +129,26 @@ public final class LogStream implements AutoCloseable {
                 unwritten = batch.subList(cut, batch.size());
                 return;
             }
-            if (!batch.isEmpty()) {
-                write(batch, batch.get(batch.size() - 1).sourceOffset());
-            }
+            writeWhole(batch);
         }
     }
 
-    /** Right after {@link #catchUp}: an instant that follows all changes so far, and precedes those to come. */
+    /** An instant for a snapshot, after all changes so far and before those to come. Call it right after {@link #catchUp}. */
     public long reserveInstant() {
-        long instant = changes.times().reserve(serverMicros);
+        long instant = writer().times().reserve(serverMicros);
         owned.advance(position, instant, List.of());
         return instant;
     }
 
-    public LogPosition position() {
-        return position;
-    }
-
     private List<SourceRecord> nextBatch(Duration patience) throws Exception {
-        // A poll lets the source discard the batch before it, so all of that must be written first.
-        List<SourceRecord> batch =
-                unwritten.isEmpty() ? Objects.requireNonNull(engine).poll(patience) : unwritten;
+        // A poll lets the source discard the previous batch, so all of that must be written first.
+        List<SourceRecord> batch = unwritten.isEmpty() ? running().engine().poll(patience) : unwritten;
         unwritten = List.of();
-        demands.current().of(source);
-        if (nextGauging.passed()) {
-            owned.noteSlotLag(database.heldBack());
-            nextGauging = Deadline.in(GAUGING_INTERVAL);
+        // Fails if the lock is lost, or the model has changed the source.
+        requests.current().importsOf(database.source());
+        if (nextSlotLag.passed()) {
+            owned.noteSlotLag(database.heldBackBytes());
+            nextSlotLag = Deadline.in(SLOT_LAG_INTERVAL);
         }
         if (!batch.isEmpty()) {
             silence = Deadline.in(LONGEST_SILENCE);
@@ -162,37 +158,46 @@ public final class LogStream implements AutoCloseable {
         return batch;
     }
 
+    private void writeWhole(List<SourceRecord> batch) throws Exception {
+        if (!batch.isEmpty()) {
+            write(batch, Iterables.getLast(batch).sourceOffset());
+        }
+    }
+
     private void write(List<SourceRecord> records, Map<String, ?> offset) throws Exception {
-        changes.write(
-                publication.filter(records),
-                serverMicros + TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - askedNanos));
+        running()
+                .interpreter()
+                .read(records, serverMicros + TimeUnit.NANOSECONDS.toMicros(System.nanoTime() - askedNanos));
+        writer().endBatch();
         LogPosition next = database.advance(position, offset);
         if (!next.equals(position)) {
             owned.advance(
-                    next,
-                    changes.times().before(offset),
-                    Objects.requireNonNull(engine).newSchemaHistory());
+                    next, writer().times().before(offset), running().engine().newSchemaHistory());
             position = next;
         }
-        if (changes.hasLostTable()) {
-            throw new CaptureRequests.Outdated();
+        if (writer().hasLostTable()) {
+            throw new SessionOutdated();
         }
         silence = Deadline.in(LONGEST_SILENCE);
     }
 
-    private void askClock() throws Exception {
+    private void askClock() throws SQLException {
         serverMicros = database.clock();
         askedNanos = System.nanoTime();
+    }
+
+    private Run running() {
+        return Objects.requireNonNull(run);
     }
 
     /** Stops the engine. {@link #follow} starts another at the stored position. */
     @Override
     public void close() throws IOException {
-        EmbeddedEngine running = engine;
-        engine = null;
+        Run ended = run;
+        run = null;
         unwritten = List.of();
-        if (running != null) {
-            running.close();
+        if (ended != null) {
+            ended.engine().close();
         }
     }
 }

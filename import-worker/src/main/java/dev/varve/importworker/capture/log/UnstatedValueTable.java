@@ -1,6 +1,6 @@
 package dev.varve.importworker.capture.log;
 
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.state.CapturedTable;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +9,10 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/** By key, the large values that the log has not stated since its table began to wait for a snapshot. */
+/**
+ * Stores for {@link LargeValues}, by key, the columns that the log has not stated since the table's snapshot became
+ * due.
+ */
 public final class UnstatedValueTable {
     private final Handle handle;
 
@@ -18,10 +21,11 @@ public final class UnstatedValueTable {
     }
 
     /**
-     * One key's.
+     * What one key's changes have left unstated.
      *
-     * @param event the key's first change, if there are such columns
-     * @param onlyIn the one snapshot that still shows those values, if they have been overwritten since
+     * @param event the key's first change; null if there are no such columns
+     * @param onlyIn set once a later change has overwritten the values: the number of the one snapshot that still shows
+     *     them
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Unstated(
@@ -30,7 +34,7 @@ public final class UnstatedValueTable {
             @Nullable Integer onlyIn) {}
 
     /** By the key's payload. */
-    public Map<String, Unstated> find(Table table, Collection<String> payloads) {
+    public Map<String, Unstated> find(CapturedTable table, Collection<String> payloads) {
         return handle.createQuery("""
                         SELECT key, columns, event, only_in
                         FROM unnest(:payloads) AS key, LATERAL (
@@ -39,20 +43,22 @@ public final class UnstatedValueTable {
                 .bind("table", table.id())
                 .bindArray("payloads", String.class, payloads)
                 .reduceResultSet(new HashMap<String, Unstated>(), (found, row, context) -> {
-                    List<String> columns = List.of((String[]) row.getArray(2).getArray());
+                    List<String> columns =
+                            List.of((String[]) row.getArray("columns").getArray());
                     found.put(
-                            row.getString(1), new Unstated(columns, row.getBytes(3), row.getObject(4, Integer.class)));
+                            row.getString("key"),
+                            new Unstated(columns, row.getBytes("event"), row.getObject("only_in", Integer.class)));
                     return found;
                 });
     }
 
-    public boolean any(Table table) {
+    public boolean any(CapturedTable table) {
         return handle.select("SELECT EXISTS (SELECT FROM stg.unstated_value WHERE table_id = ?)", table.id())
                 .mapTo(boolean.class)
                 .one();
     }
 
-    public void save(Table table, Map<String, Unstated> byKey) {
+    public void save(CapturedTable table, Map<String, Unstated> byKey) {
         try (PreparedBatch batch = handle.prepareBatch("""
                 INSERT INTO stg.unstated_value VALUES (:table, md5(:key)::uuid, :columns, :event, :onlyIn)
                 ON CONFLICT (table_id, digest) DO UPDATE
@@ -67,7 +73,7 @@ public final class UnstatedValueTable {
         }
     }
 
-    public void clear(Table table) {
+    public void clear(CapturedTable table) {
         handle.execute("DELETE FROM stg.unstated_value WHERE table_id = ?", table.id());
     }
 }

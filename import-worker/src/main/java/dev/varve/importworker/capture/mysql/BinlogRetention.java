@@ -3,13 +3,10 @@ package dev.varve.importworker.capture.mysql;
 import dev.varve.importworker.capture.source.SourceConnection;
 import dev.varve.importworker.capture.source.SourceDatabase.ShortRetention;
 import java.math.BigDecimal;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -22,18 +19,16 @@ final class BinlogRetention {
     /** No such database, table or procedure, or no access to it. */
     private static final Set<Integer> CANNOT_ASK = Set.of(1044, 1049, 1142, 1143, 1146, 1305, 1370);
 
-    private final SourceConnection link;
+    private final SourceConnection server;
 
-    BinlogRetention(SourceConnection link) {
-        this.link = link;
+    BinlogRetention(SourceConnection server) {
+        this.server = server;
     }
 
     Optional<ShortRetention> check() throws SQLException {
-        Map<String, String> variables = new HashMap<>();
-        link.list("""
+        Map<String, String> variables = server.pairs("""
                         SHOW GLOBAL VARIABLES WHERE variable_name IN
-                            ('basedir', 'aurora_version', 'binlog_expire_logs_seconds', 'expire_logs_days')""", BinlogRetention::setting)
-                .forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
+                            ('basedir', 'aurora_version', 'binlog_expire_logs_seconds', 'expire_logs_days')""");
         Optional<String> rdsHours = rdsHours();
         if (rdsHours.isPresent()) {
             return onRds(rdsHours.get());
@@ -85,15 +80,15 @@ final class BinlogRetention {
                         false));
     }
 
-    /** An empty text for NULL, which is RDS's default. A user may have been granted either way of asking. */
+    /**
+     * Amazon RDS's retention in hours; an empty text for NULL, its default. The user may be allowed only one of the two
+     * queries.
+     */
     private Optional<String> rdsHours() throws SQLException {
         for (String question :
                 List.of("SELECT name, value FROM mysql.rds_configuration", "CALL mysql.rds_show_configuration()")) {
             try {
-                return link.list(question, BinlogRetention::setting).stream()
-                        .filter(setting -> setting.getKey().equals(RDS_SETTING))
-                        .map(Map.Entry::getValue)
-                        .findFirst();
+                return Optional.ofNullable(server.pairs(question).get(RDS_SETTING));
             } catch (SQLException e) {
                 if (!CANNOT_ASK.contains(e.getErrorCode())) {
                     throw e;
@@ -101,9 +96,5 @@ final class BinlogRetention {
             }
         }
         return Optional.empty();
-    }
-
-    private static Map.Entry<String, String> setting(ResultSet row) throws SQLException {
-        return Map.entry(row.getString(1), Objects.toString(row.getString(2), ""));
     }
 }

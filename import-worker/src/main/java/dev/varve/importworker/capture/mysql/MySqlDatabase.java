@@ -1,5 +1,6 @@
 package dev.varve.importworker.capture.mysql;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.net.InetAddresses;
 import dev.varve.importworker.capture.mysql.binlog.BinlogPoint;
 import dev.varve.importworker.capture.mysql.binlog.Cascade;
@@ -7,10 +8,10 @@ import dev.varve.importworker.capture.source.LogPosition;
 import dev.varve.importworker.capture.source.SourceConnection;
 import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.capture.source.SourceLogin;
-import dev.varve.importworker.capture.source.SourceTable;
+import dev.varve.importworker.capture.source.SourceTables;
 import dev.varve.importworker.capture.source.SourceValues;
 import dev.varve.model.Source;
-import dev.varve.protocol.message.Query;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,8 +24,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
-/** A MySQL or MariaDB source: its settings and its place in the binary log. Varve writes nothing to it. */
+/**
+ * A MySQL or MariaDB source: checks its settings, and finds positions in its binary log. Varve writes nothing to it.
+ */
 public final class MySqlDatabase implements SourceDatabase {
     private static final String FILE = "file";
     private static final String POS = "pos";
@@ -34,7 +38,7 @@ public final class MySqlDatabase implements SourceDatabase {
     private static final Pattern MAY_REPLICATE =
             Pattern.compile("GRANT .*(ALL PRIVILEGES|REPLICATION (SLAVE|REPLICA)(?! ADMIN)).* ON \\*\\.\\* ");
 
-    /** A server that lacks one of these variables behaves as if it had this value. */
+    /** The variables that capture needs, with their values. A server that lacks one behaves as if it had this value. */
     private static final List<Map.Entry<String, String>> NEEDED = List.of(
             Map.entry("binlog_format", "ROW"),
             Map.entry("binlog_row_image", "FULL"),
@@ -44,38 +48,48 @@ public final class MySqlDatabase implements SourceDatabase {
             Map.entry("binlog_transaction_compression", "OFF"),
             Map.entry("log_bin_compress", "OFF"));
 
+    private final MySqlDriver driver;
+    private final String identity;
     private final Source.Database source;
-    private final SourceConnection link;
+    private final SourceConnection server;
     private final MySqlTables tables;
     private final boolean mariaDb;
 
-    public MySqlDatabase(SourceLogin login) throws SQLException {
+    public MySqlDatabase(SourceLogin login, String identity) throws SQLException {
+        this.driver = new MySqlDriver(login);
+        this.identity = identity;
         this.source = login.source();
-        this.link = login.connect();
-        this.tables = new MySqlTables(link, source);
-        this.mariaDb = source.engine() == Source.Database.Engine.MARIADB;
-        try {
-            // So that SHOW CREATE TABLE prints each name in backticks.
-            link.execute("SET SESSION sql_mode = '', sql_quote_show_create = 1");
-        } catch (SQLException e) {
-            link.close();
-            throw e;
-        }
+        // So that SHOW CREATE TABLE prints each name in backticks.
+        this.server = driver.connect().setUp("SET SESSION sql_mode = '', sql_quote_show_create = 1");
+        this.tables = new MySqlTables(server, source);
+        this.mariaDb = driver.isMariaDb();
     }
 
+    @Override
+    public SourceLogin login() {
+        return driver.login();
+    }
+
+    @Override
+    public String identity() {
+        return identity;
+    }
+
+    @Override
+    public SourceTables tables() {
+        return tables;
+    }
+
+    /** The log's present end, and which databases it carries. */
     private record End(String file, long position, String onlyDatabases, String ignoredDatabases, String gtids) {}
 
     @Override
     public List<String> problems() throws SQLException {
-        if (link.text("SELECT version()").contains("MariaDB") != mariaDb) {
+        if (server.text("SELECT version()").contains("MariaDB") != mariaDb) {
             return List.of("The server is %s. Write %s: in the source."
                     .formatted(mariaDb ? "MySQL" : "MariaDB", mariaDb ? "mysql" : "mariadb"));
         }
-        Map<String, String> variables = new HashMap<>();
-        link.list(
-                        "SHOW GLOBAL VARIABLES WHERE variable_name LIKE '%bin%'",
-                        row -> Map.entry(row.getString(1), Objects.toString(row.getString(2), "")))
-                .forEach(variable -> variables.put(variable.getKey(), variable.getValue()));
+        Map<String, String> variables = server.pairs("SHOW GLOBAL VARIABLES WHERE variable_name LIKE '%bin%'");
         List<String> problems = new ArrayList<>();
         for (Map.Entry<String, String> needed : NEEDED) {
             String actual = variables.getOrDefault(needed.getKey(), needed.getValue());
@@ -94,7 +108,7 @@ public final class MySqlDatabase implements SourceDatabase {
                     "The server keeps no binary log. Set log_bin and server_id in its configuration, and restart it.");
             return problems;
         }
-        boolean mayReplicate = link.texts("SHOW GRANTS").stream()
+        boolean mayReplicate = server.texts("SHOW GRANTS").stream()
                 .anyMatch(grant -> MAY_REPLICATE.matcher(grant).lookingAt());
         try {
             End end = end();
@@ -118,12 +132,12 @@ public final class MySqlDatabase implements SourceDatabase {
 
     @Override
     public Optional<ShortRetention> shortRetention() throws SQLException {
-        return new BinlogRetention(link).check();
+        return new BinlogRetention(server).check();
     }
 
-    @Override
-    public List<Cascade> cascades(String table) throws SQLException {
-        return new MySqlForeignKeys(link).reaching(source.database(), table);
+    /** The foreign keys that can change a table's rows without any event in the log, directly or through its parents. */
+    List<Cascade> cascades(String table) throws SQLException {
+        return new MySqlForeignKeys(server).reaching(source.database(), table);
     }
 
     private boolean listed(String databases) {
@@ -131,9 +145,10 @@ public final class MySqlDatabase implements SourceDatabase {
     }
 
     private End end() throws SQLException {
-        var server = link.connection().getMetaData();
-        boolean renamed = !mariaDb && server.getDatabaseMajorVersion() * 100 + server.getDatabaseMinorVersion() >= 802;
-        return link.list(
+        var product = server.connection().getMetaData();
+        boolean renamed =
+                !mariaDb && product.getDatabaseMajorVersion() * 100 + product.getDatabaseMinorVersion() >= 802;
+        return server.list(
                         renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS",
                         row -> new End(
                                 row.getString(1),
@@ -145,69 +160,79 @@ public final class MySqlDatabase implements SourceDatabase {
     }
 
     @Override
-    public List<SourceTable> inspect(Collection<String> names) throws SQLException {
-        return tables.inspect(names);
-    }
-
-    @Override
-    public List<SourceTable> publish(Collection<String> names) throws SQLException {
-        return inspect(names);
-    }
-
-    @Override
     public SourceValues values() {
-        return new MySqlValues(link, source);
+        return new MySqlValues(server, source);
     }
 
     @Override
-    public Query.Shape describe(String table) throws SQLException {
-        return tables.describe(table);
+    public Map<String, String> connectorSettings(
+            Collection<String> names, List<String> unloggedColumns, LogPosition position, boolean readsLog)
+            throws SQLException {
+        return MySqlConnectorSettings.of(driver, identity, names, readsLog);
     }
 
     @Override
-    public Query.Sample sample(String table, int rows) throws SQLException {
-        return tables.sample(table, rows);
+    public boolean logsWholeRows() {
+        return true;
+    }
+
+    @Override
+    public boolean needsSchemaHistory() {
+        return true;
+    }
+
+    @Override
+    public String whyLogWasLost(boolean partly) throws SQLException {
+        return "its binary log of that time is gone: purged before Varve read it, or left on another server"
+                + shortRetention()
+                        .map(retention -> " (" + retention.message() + ")")
+                        .orElse("");
     }
 
     @Override
     public boolean holds(LogPosition position) throws SQLException {
         Map<String, Object> offset = position.offset();
         return position.log().equals(log())
-                && link.list(
+                && server.list(
                                 "SHOW BINARY LOGS",
                                 row -> row.getString(1).equals(offset.get(FILE))
-                                        && row.getLong(2) >= number(offset, POS))
+                                        && row.getLong(2)
+                                                >= BinlogPoint.of(offset).position())
                         .contains(true)
-                // After RESET MASTER another file has that name, in which hardly an event starts at the position.
+                // After RESET MASTER a new file has the same name, but hardly ever an event that starts at this
+                // position.
                 && (!mariaDb
-                        || link.test(
+                        || server.test(
                                 "SELECT BINLOG_GTID_POS(?, ?) IS NOT NULL",
                                 String.valueOf(offset.get(FILE)),
-                                number(offset, POS)));
+                                BinlogPoint.of(offset).position()));
     }
 
     /** After a purge, that is the start of the oldest file. */
     @Override
-    public Optional<LogPosition> movedOn(LogPosition position) throws SQLException {
-        String oldest = link.text("SHOW BINARY LOGS");
+    public Optional<LogPosition> earliestAfter(LogPosition position) throws SQLException {
+        String oldest = server.text("SHOW BINARY LOGS");
         if (!position.log().equals(log())
                 || BinlogPoint.of(oldest, FIRST_EVENT).compareTo(BinlogPoint.of(position.offset())) <= 0) {
             return Optional.empty();
         }
-        return Optional.of(at(oldest, FIRST_EVENT, mariaDb ? "" : link.text("SELECT @@GLOBAL.gtid_purged")));
+        return Optional.of(at(oldest, FIRST_EVENT, mariaDb ? "" : server.text("SELECT @@GLOBAL.gtid_purged")));
     }
 
-    /** Files and positions mean nothing on another server, and MariaDB's servers have no id that is sure to differ. */
+    /**
+     * Identifies the log, since files and positions mean nothing on another server. MariaDB has no id that is sure to
+     * differ between servers, so its address counts too.
+     */
     private String log() throws SQLException {
         return String.join(
                 "/",
                 mariaDb ? source.host().toLowerCase(Locale.ROOT) + ':' + source.port() : "",
-                link.text(mariaDb ? "SELECT @@server_id" : "SELECT @@server_uuid"),
+                server.text(mariaDb ? "SELECT @@server_id" : "SELECT @@server_uuid"),
                 source.database());
     }
 
     @Override
-    public LogPosition begin(String slot) throws SQLException {
+    public LogPosition begin(@Nullable String slot) throws SQLException {
         End end = end();
         return at(end.file(), end.position(), end.gtids());
     }
@@ -215,7 +240,7 @@ public final class MySqlDatabase implements SourceDatabase {
     /** MariaDB can be asked for the GTIDs before a position; MySQL's have to be given. */
     private LogPosition at(String file, long position, String mySqlGtids) throws SQLException {
         String gtids = mariaDb
-                ? link.text("SELECT coalesce(BINLOG_GTID_POS(?, ?), '')", file, position)
+                ? server.text("SELECT coalesce(BINLOG_GTID_POS(?, ?), '')", file, position)
                 : StringUtils.deleteWhitespace(mySqlGtids);
         Map<String, Object> offset = new HashMap<>(Map.of(FILE, file, POS, position));
         if (!gtids.isEmpty()) {
@@ -224,7 +249,9 @@ public final class MySqlDatabase implements SourceDatabase {
         return new LogPosition(log(), null, offset);
     }
 
-    /** Leaves out the counts of events and rows to skip, so an open transaction is read again from its start. */
+    /**
+     * Drops the offset's counts of events and rows to skip, so that an open transaction is read again from its start.
+     */
     @Override
     public LogPosition advance(LogPosition position, Map<String, ?> offset) {
         // A server that is asked for a GTID starts at the beginning of its file, and skips ahead.
@@ -243,17 +270,25 @@ public final class MySqlDatabase implements SourceDatabase {
         return record -> BinlogPoint.of(record.sourceOffset()).compareTo(mark) >= 0;
     }
 
-    private static long number(Map<String, ?> offset, String name) {
-        return offset.get(name) instanceof Number number ? number.longValue() : 0;
+    /** One byte before the position, since the next change can start right at it. */
+    @Override
+    public Map<String, Object> snapshotPlace(LogPosition position, int step) {
+        Object file = Objects.requireNonNull(position.offset().get(FILE));
+        long before = BinlogPoint.of(position.offset()).position() - 1;
+        return ImmutableMap.of("connector", mariaDb ? "mariadb" : "mysql", FILE, file, POS, before, "row", step);
     }
 
     @Override
     public long clock() throws SQLException {
-        return Long.parseLong(link.text("SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))"));
+        return Long.parseLong(server.text("SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))"));
     }
 
     @Override
-    public void close() throws SQLException {
-        link.close();
+    public void close() throws SQLException, IOException {
+        try {
+            server.close();
+        } finally {
+            login().close();
+        }
     }
 }

@@ -31,10 +31,10 @@ final class MySqlForeignKeys {
     /** No such database or table, or no access to it. */
     private static final Set<Integer> HIDDEN = Set.of(1044, 1049, 1142, 1146);
 
-    private final SourceConnection link;
+    private final SourceConnection server;
 
-    MySqlForeignKeys(SourceConnection link) {
-        this.link = link;
+    MySqlForeignKeys(SourceConnection server) {
+        this.server = server;
     }
 
     /** The table's own cascades, and those of its ancestors, which can set them off in turn. */
@@ -69,7 +69,7 @@ final class MySqlForeignKeys {
 
     private String definition(String database, String table) throws SQLException {
         try {
-            return link.list("SHOW CREATE TABLE " + quote(database) + '.' + quote(table), row -> row.getString(2))
+            return server.list("SHOW CREATE TABLE " + quote(database) + '.' + quote(table), row -> row.getString(2))
                     .get(0);
         } catch (SQLException e) {
             if (HIDDEN.contains(e.getErrorCode())) {
@@ -79,11 +79,11 @@ final class MySqlForeignKeys {
         }
     }
 
-    /** All columns, if the user can't see one of those. */
+    /** The positions of those columns in the table. If the user can't see one of them, every position counts. */
     private BitSet positions(String database, String table, String quotedColumns) throws SQLException {
         BitSet positions = new BitSet();
         for (Matcher column = QUOTED.matcher(quotedColumns); column.find(); ) {
-            List<Integer> found = link.list("""
+            List<Integer> found = server.list("""
                     SELECT ordinal_position - 1 FROM information_schema.columns
                     WHERE table_schema = ? AND table_name = ? AND column_name = ?""", row -> row.getInt(1), database, table, unquote(column.group()));
             found.forEach(positions::set);

@@ -7,6 +7,7 @@ import dev.varve.expression.text.Suggestions;
 import dev.varve.importworker.capture.mysql.binlog.Cascade;
 import dev.varve.importworker.capture.source.SourceConnection;
 import dev.varve.importworker.capture.source.SourceTable;
+import dev.varve.importworker.capture.source.SourceTables;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.ValueType;
@@ -20,27 +21,29 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
-/** The tables of a MySQL or MariaDB source. */
-final class MySqlTables {
+/** Inspects the tables of a MySQL or MariaDB source. */
+final class MySqlTables implements SourceTables {
     /** Access denied to a table, and to a column. */
     private static final Set<Integer> UNREADABLE = Set.of(1142, 1143);
 
     /** A TIME, or a type with fractions of a second, as MariaDB stored it before 10.1. */
     private static final Pattern OUTDATED_TIME = Pattern.compile("(time|\\w+\\(\\d\\)) /\\* mariadb-5\\.3 \\*/");
 
-    private final SourceConnection link;
+    private final SourceConnection server;
     private final Source.Database source;
 
-    MySqlTables(SourceConnection link, Source.Database source) {
-        this.link = link;
+    MySqlTables(SourceConnection server, Source.Database source) {
+        this.server = server;
         this.source = source;
     }
 
     private record Listed(String name, String kind, String created) {}
 
+    /** Its {@code toString} is part of stored fingerprints: renaming it or a component would snapshot every table again. */
     private record Column(String name, String type, String declared, boolean key) {}
 
-    List<SourceTable> inspect(Collection<String> names) throws SQLException {
+    @Override
+    public List<SourceTable> inspect(Collection<String> names) throws SQLException {
         List<SourceTable> tables = new ArrayList<>();
         for (String name : names) {
             Optional<Listed> table = find(name);
@@ -72,7 +75,7 @@ final class MySqlTables {
         if (problem != null) {
             return SourceTable.refused(name, "The table '" + name + "' " + problem);
         }
-        List<String> cascades = new MySqlForeignKeys(link)
+        List<String> cascades = new MySqlForeignKeys(server)
                 .of(source.database(), name).stream().map(Cascade::name).toList();
         List<String> warnings = cascades.stream()
                 .map(key ->
@@ -93,22 +96,25 @@ final class MySqlTables {
                 columns.stream().map(Column::name).toList());
     }
 
-    Query.Shape describe(String name) throws SQLException {
-        Optional<Listed> table = find(name);
-        if (table.isEmpty()) {
-            throw new Refusal(notFound(name));
-        }
-        return inspect(table.get())
+    @Override
+    public Query.Shape describe(String name) throws SQLException {
+        return inspect(require(name))
                 .shape(columns(name).stream()
                         .map(column -> new Query.Shape.Column(column.name(), type(column), column.key()))
                         .toList());
     }
 
-    Query.Sample sample(String name, int rows) throws SQLException {
-        if (find(name).isEmpty()) {
+    @Override
+    public Query.Sample sample(String name, int rows) throws SQLException {
+        return server.sample(qualified(require(name).name()), rows);
+    }
+
+    private Listed require(String name) throws SQLException {
+        Optional<Listed> table = find(name);
+        if (table.isEmpty()) {
             throw new Refusal(notFound(name));
         }
-        return link.sample(qualified(name), rows);
+        return table.get();
     }
 
     private static ValueType type(Column column) {
@@ -123,9 +129,9 @@ final class MySqlTables {
         };
     }
 
-    /** The catalog may compare names without regard to case; the binary log doesn't. */
+    /** Finds the table of exactly that name. The catalog may ignore case, but the binary log doesn't. */
     private Optional<Listed> find(String name) throws SQLException {
-        return link
+        return server
                 .list(
                         """
                         SELECT table_name, table_type, coalesce(UNIX_TIMESTAMP(create_time), 0)
@@ -139,7 +145,7 @@ final class MySqlTables {
     }
 
     private List<Column> columns(String table) throws SQLException {
-        return link.list(
+        return server.list(
                 """
                 SELECT column_name, data_type, column_type, column_key = 'PRI' FROM information_schema.columns
                 WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position""",
@@ -150,7 +156,7 @@ final class MySqlTables {
 
     private boolean readable(String table) throws SQLException {
         try {
-            link.execute("SELECT * FROM " + qualified(table) + " LIMIT 0");
+            server.execute("SELECT * FROM " + qualified(table) + " LIMIT 0");
             return true;
         } catch (SQLException e) {
             if (UNREADABLE.contains(e.getErrorCode())) {
@@ -160,9 +166,9 @@ final class MySqlTables {
         }
     }
 
-    /** The catalog hides what the user may not read. */
+    /** The table may exist all the same, since the catalog hides what the user may not read. */
     private String notFound(String name) throws SQLException {
-        List<String> known = link.texts(
+        List<String> known = server.texts(
                 "SELECT table_name FROM information_schema.tables WHERE table_schema = ?", source.database());
         String bare = name.startsWith(source.database() + ".") ? StringUtils.substringAfter(name, ".") : name;
         return "The user '%s' sees no table '%s' in the database '%s'.%s If it is there, run %s"
@@ -175,7 +181,7 @@ final class MySqlTables {
 
     /** The user and host, as GRANT takes them. */
     String account() throws SQLException {
-        String account = link.text("SELECT current_user()");
+        String account = server.text("SELECT current_user()");
         return quote(StringUtils.substringBeforeLast(account, "@"))
                 + '@'
                 + quote(StringUtils.substringAfterLast(account, "@"));

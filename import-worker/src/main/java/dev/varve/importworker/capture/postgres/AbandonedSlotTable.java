@@ -19,12 +19,12 @@ public class AbandonedSlotTable {
         this.database = database;
     }
 
-    /** The publication is null where the source's next slot uses it. */
+    /** A slot to drop. The publication is null if the source's next slot uses it, so that it must stay. */
     public record Slot(
             Source.Database source, String name, @Nullable String publication) {}
 
     /**
-     * Tries the slot that is due next, if there is one.
+     * Tries to drop the slot that is due next, if there is one. After a failure it is due again after a growing pause.
      *
      * @param drop returns the problem that kept it from dropping the slot
      */
@@ -34,7 +34,9 @@ public class AbandonedSlotTable {
                         SELECT definition, slot, publication FROM stg.abandoned_slot WHERE next_try <= now()
                         ORDER BY next_try LIMIT 1 FOR UPDATE SKIP LOCKED""")
                         .map((row, context) -> new Slot(
-                                Json.read(row.getString(1), Source.Database.class), row.getString(2), row.getString(3)))
+                                Json.read(row.getString("definition"), Source.Database.class),
+                                row.getString("slot"),
+                                row.getString("publication")))
                         .findOne()
                         .ifPresent(slot -> drop.apply(slot)
                                 .ifPresentOrElse(
@@ -58,23 +60,36 @@ public class AbandonedSlotTable {
                 WHERE slot = ?""", problem, slot.name());
     }
 
-    public static void add(Handle handle, Slot slot) {
-        handle.execute(
-                "INSERT INTO stg.abandoned_slot (slot, source, definition, address, publication) VALUES (?, ?, ?, ?, ?)",
-                slot.name(),
-                slot.source().name(),
-                OwnedCaptureStore.write(slot.source()),
-                address(slot.source()),
-                slot.publication());
+    /** Has the capture's slot, if it has one, dropped together with that publication. */
+    public static void abandon(OwnedCaptureStore owned, String publication) {
+        owned.slot().ifPresent(slot -> {
+            Source.Database source = owned.definition();
+            owned.handle()
+                    .execute(
+                            "INSERT INTO stg.abandoned_slot (slot, source, definition, address, publication) VALUES (?, ?, ?, ?, ?)",
+                            slot,
+                            source.name(),
+                            json(source),
+                            address(source),
+                            publication);
+        });
     }
 
-    /** The source uses that database again, and its credentials of today are the ones most likely to work. */
-    public static void keepPublication(Handle handle, Source.Database source) {
-        handle.execute(
-                "UPDATE stg.abandoned_slot SET publication = NULL, definition = ? WHERE source = ? AND address = ?",
-                OwnedCaptureStore.write(source),
-                source.name(),
-                address(source));
+    /**
+     * The source uses that database again, so its publication must stay when its old slots there are dropped. They are
+     * dropped with today's credentials, which are the most likely to work.
+     */
+    public static void keepPublication(OwnedCaptureStore owned, Source.Database source) {
+        owned.handle()
+                .execute(
+                        "UPDATE stg.abandoned_slot SET publication = NULL, definition = ? WHERE source = ? AND address = ?",
+                        json(source),
+                        source.name(),
+                        address(source));
+    }
+
+    private static String json(Source.Database source) {
+        return Json.MAPPER.valueToTree(source).toString();
     }
 
     private static String address(Source.Database source) {

@@ -3,14 +3,14 @@ package dev.varve.importworker.capture.postgres;
 import static dev.varve.platform.table.EntityTable.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableMap;
 import dev.varve.importworker.capture.source.LogPosition;
 import dev.varve.importworker.capture.source.SourceConnection;
 import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.capture.source.SourceLogin;
-import dev.varve.importworker.capture.source.SourceTable;
 import dev.varve.importworker.capture.source.SourceValues;
 import dev.varve.model.error.Refusal;
-import dev.varve.protocol.message.Query;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,77 +25,67 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
-/** A PostgreSQL source: its settings, its slot and its place in the WAL. */
+/** A PostgreSQL source: checks its settings, and manages its replication slot and its position in the WAL. */
 public final class PostgresDatabase implements SourceDatabase {
-    /** Of the logical messages with which the WAL is marked. */
+    /** The prefix of the logical messages that {@link #mark} writes. */
     public static final String MARK_PREFIX = "varve";
 
-    /** The first that streams the messages with which a quiet database's WAL is marked. */
+    /** The first version that streams logical messages. */
     private static final int OLDEST_VERSION = 14;
 
-    /** The first with slots that its standbys keep a copy of. */
+    /** The first version whose standbys can keep a copy of a slot. */
     private static final int FAILOVER_SLOTS = 17;
-
-    private static final Map<String, String> REPLICATION =
-            Map.of("replication", "database", "assumeMinServerVersion", "9.4", "preferQueryMode", "simple");
 
     private static final String COMMIT = "lsn_commit";
 
-    private final SourceLogin login;
-    private final SourceConnection link;
+    private final PostgresDriver driver;
+    private final SourceConnection server;
     private final Publication publication;
     private final PostgresTables tables;
 
-    public PostgresDatabase(SourceLogin login, String publication) throws SQLException {
-        this.login = login;
-        this.link = login.connect();
-        this.publication = new Publication(link, publication);
-        this.tables = new PostgresTables(link, login.source(), this.publication);
-        try {
-            link.execute("SET search_path = pg_catalog; SET synchronous_commit = local; SET lock_timeout = '2min'");
-        } catch (SQLException e) {
-            link.close();
-            throw e;
-        }
+    public PostgresDatabase(SourceLogin login, String identity) throws SQLException {
+        this.driver = new PostgresDriver(login);
+        this.server = driver.connect()
+                .setUp("SET search_path = pg_catalog; SET synchronous_commit = local; SET lock_timeout = '2min'");
+        this.publication = new Publication(server, identity);
+        this.tables = new PostgresTables(server, login.source(), publication);
     }
 
-    /** Succeeds where there is nothing to drop. A publication that someone else made is theirs to drop. */
-    public static void drop(SourceLogin login, String slot, @Nullable String publication) throws SQLException {
-        try (SourceConnection link = login.connect(Map.of())) {
-            link.texts(
-                    "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE slot_name = ?", slot);
-            // Another address may lead to this very database, and the source's new slot to this publication.
-            if (publication != null && link.test("""
-                    SELECT pg_has_role(pubowner, 'USAGE') AND NOT EXISTS (
-                        SELECT FROM pg_replication_slots
-                        WHERE starts_with(slot_name, pubname) AND database = current_database())
-                    FROM pg_publication WHERE pubname = ?""", publication)) {
-                link.execute("DROP PUBLICATION " + quote(publication));
-            }
-        } catch (SQLException e) {
-            // A database takes its slots with it.
-            if (!"3D000".equals(e.getSQLState())) {
-                throw e;
-            }
-        }
+    @Override
+    public SourceLogin login() {
+        return driver.login();
+    }
+
+    @Override
+    public String identity() {
+        return publication.name();
+    }
+
+    @Override
+    public PostgresTables tables() {
+        return tables;
+    }
+
+    Publication publication() {
+        return publication;
     }
 
     @Override
     public List<String> problems() throws SQLException {
-        if (link.majorVersion() < OLDEST_VERSION) {
+        if (server.majorVersion() < OLDEST_VERSION) {
             return List.of("The server runs PostgreSQL %s. Varve captures version %s and later."
-                    .formatted(link.text("SHOW server_version"), OLDEST_VERSION));
+                    .formatted(server.text("SHOW server_version"), OLDEST_VERSION));
         }
-        if (link.test("SELECT pg_is_in_recovery()")) {
+        if (server.test("SELECT pg_is_in_recovery()")) {
             return List.of("The server is a standby. Point the source at the primary.");
         }
         List<String> problems = new ArrayList<>();
-        String level = link.text("SHOW wal_level");
+        String level = server.text("SHOW wal_level");
         if (!level.equals("logical")) {
             problems.add("The server's wal_level is '%s'. Run ALTER SYSTEM SET wal_level = logical; and restart it."
                     .formatted(level));
         }
-        if (link.test("""
+        if (server.test("""
                 SELECT count(*) >= current_setting('max_replication_slots')::int
                        AND count(*) FILTER (WHERE starts_with(slot_name, ?)) = 0
                 FROM pg_replication_slots""", publication.name())) {
@@ -103,17 +93,15 @@ public final class PostgresDatabase implements SourceDatabase {
                     + " max_replication_slots and restart it.");
         }
         try {
-            login.connect(REPLICATION).close();
+            driver.connectForReplication().close();
         } catch (SQLException e) {
             problems.add(
                     switch (Objects.requireNonNullElse(e.getSQLState(), "")) {
                         case "42501" ->
                             "The user '%s' may not replicate. Run ALTER ROLE %s REPLICATION;"
-                                    .formatted(
-                                            login.source().user(),
-                                            quote(login.source().user()));
+                                    .formatted(source().user(), quote(source().user()));
                         case "53300" -> "The server has no free WAL sender. Raise max_wal_senders and restart it.";
-                        default -> login.explain(e);
+                        default -> login().explain(e);
                     });
         }
         publication.problem().ifPresent(problems::add);
@@ -121,46 +109,32 @@ public final class PostgresDatabase implements SourceDatabase {
     }
 
     @Override
-    public String publicationVersion() throws SQLException {
-        return publication.version();
-    }
-
-    @Override
-    public Map<String, String> publicationListings() throws SQLException {
-        return publication.listings();
-    }
-
-    @Override
-    public List<SourceTable> inspect(Collection<String> names) throws SQLException {
-        return tables.inspect(names);
-    }
-
-    @Override
-    public List<SourceTable> publish(Collection<String> names) throws SQLException {
-        tables.publish(names);
-        return tables.inspect(names);
-    }
-
-    @Override
     public SourceValues values() {
-        return new PostgresValues(link);
+        return new PostgresValues(server);
     }
 
     @Override
-    public Query.Shape describe(String table) throws SQLException {
-        return tables.describe(table);
+    public Map<String, String> connectorSettings(
+            Collection<String> names, List<String> unloggedColumns, LogPosition position, boolean readsLog)
+            throws SQLException {
+        return PostgresConnectorSettings.of(driver, identity(), names, unloggedColumns, position, readsLog);
     }
 
     @Override
-    public Query.Sample sample(String table, int rows) throws SQLException {
-        return tables.sample(table, rows);
+    public boolean logsWholeRows() {
+        return false;
+    }
+
+    @Override
+    public boolean needsSchemaHistory() {
+        return false;
     }
 
     @Override
     public boolean holds(LogPosition position) throws SQLException {
         return position.slot() != null
                 && position.log().equals(log())
-                && link.test(
+                && server.test(
                         """
                         SELECT wal_status <> 'lost'
                                AND ?::pg_lsn BETWEEN confirmed_flush_lsn AND pg_current_wal_lsn()
@@ -170,11 +144,11 @@ public final class PostgresDatabase implements SourceDatabase {
     }
 
     @Override
-    public Optional<LogPosition> movedOn(LogPosition position) throws SQLException {
+    public Optional<LogPosition> earliestAfter(LogPosition position) throws SQLException {
         if (position.slot() == null || !position.log().equals(log())) {
             return Optional.empty();
         }
-        return link
+        return server
                 .texts(
                         """
                         SELECT confirmed_flush_lsn FROM pg_replication_slots
@@ -186,58 +160,52 @@ public final class PostgresDatabase implements SourceDatabase {
                 .findFirst();
     }
 
-    @Override
-    public void resume(LogPosition position) throws SQLException {
-        publication.repair();
-        String slot = Objects.requireNonNull(position.slot());
-        // An earlier release of Varve may have made the slot.
-        if (link.majorVersion() >= FAILOVER_SLOTS
-                && link.test("SELECT NOT failover FROM pg_replication_slots WHERE slot_name = ?", slot)) {
-            try (SourceConnection replication = login.connect(REPLICATION)) {
+    /** Has standbys keep a copy of the slot, which an earlier release of Varve may have made without that. */
+    void enableFailover(String slot) throws SQLException {
+        if (server.majorVersion() >= FAILOVER_SLOTS
+                && server.test("SELECT NOT failover FROM pg_replication_slots WHERE slot_name = ?", slot)) {
+            try (SourceConnection replication = driver.connectForReplication()) {
                 replication.execute("ALTER_REPLICATION_SLOT " + quote(slot) + " (FAILOVER true)");
             }
         }
     }
 
     @Override
-    public Map<String, String> revisions(Collection<String> names) throws SQLException {
-        return tables.revisions(names);
+    public String whyLogWasLost(boolean partly) {
+        return partly
+                ? "its slot was moved past them (after a restore of Varve, its topics may still have had them)"
+                : "its replication slot was lost: dropped, past max_slot_wal_keep_size, left on another server, or useless"
+                        + " without the publication that it had";
     }
 
     @Override
-    public List<String> publishableColumns(String table) throws SQLException {
-        return link.texts("""
-                SELECT attname FROM pg_attribute, pg_class c, pg_namespace n
-                WHERE c.oid = attrelid AND n.oid = relnamespace AND nspname || '.' || relname = ?
-                  AND attnum > 0 AND NOT attisdropped
-                  AND (attgenerated = '' OR attgenerated = 's' AND ?::boolean)""", table, publication.canHaveGeneratedColumns());
+    public String newSlotName() {
+        return identity() + '_' + UUID.randomUUID().toString().substring(0, 8);
     }
 
-    @Override
-    public List<Writer> writers(Collection<String> names) throws SQLException {
-        return tables.writers(names);
-    }
-
-    /** A slot can't be read across a time in which its publication was missing. */
+    /**
+     * Identifies the log. It includes the publication's oid, since a slot can't be read across a time without its
+     * publication.
+     */
     private String log() throws SQLException {
-        return link.text("""
+        return server.text("""
                 SELECT concat_ws('/', system_identifier, current_database(),
                                  (SELECT oid FROM pg_publication WHERE pubname = ?))
                 FROM pg_control_system()""", publication.name());
     }
 
     @Override
-    public LogPosition begin(String slot) throws SQLException {
+    public LogPosition begin(@Nullable String slot) throws SQLException {
         publication.repair();
         // A restored Varve doesn't know of the slots that it made after its backup, and they would fill the disk.
-        link.texts("""
+        server.texts("""
                 SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots
                 WHERE starts_with(slot_name, ?) AND database = current_database() AND NOT active""", publication.name());
         try {
-            String start = link.text(
+            String start = server.text(
                     "SELECT lsn FROM pg_create_logical_replication_slot(?, 'pgoutput'%s)"
-                            .formatted(link.majorVersion() >= FAILOVER_SLOTS ? ", failover => true" : ""),
-                    slot);
+                            .formatted(server.majorVersion() >= FAILOVER_SLOTS ? ", failover => true" : ""),
+                    Objects.requireNonNull(slot));
             return new LogPosition(
                     log(), slot, offset(LogSequenceNumber.valueOf(start).asLong()));
         } catch (SQLException e) {
@@ -261,15 +229,23 @@ public final class PostgresDatabase implements SourceDatabase {
     @Override
     public Mark mark() throws SQLException {
         String token = UUID.randomUUID().toString();
-        link.text("SELECT pg_logical_emit_message(true, ?, ?::text)", MARK_PREFIX, token);
+        server.text("SELECT pg_logical_emit_message(true, ?, ?::text)", MARK_PREFIX, token);
         return record -> record.value() instanceof Struct value
                 && value.schema().field("message") != null
                 && Arrays.equals(value.getStruct("message").getBytes("content"), token.getBytes(UTF_8));
     }
 
+    /** Readers sort by the previous commit, then by LSN. The next transaction has the same previous commit, and real LSNs. */
     @Override
-    public OptionalLong heldBack() throws SQLException {
-        return link.list("""
+    public Map<String, Object> snapshotPlace(LogPosition position, int step) {
+        long commit = commit(position.offset());
+        return ImmutableMap.of(
+                "connector", "postgresql", "sequence", "[\"" + commit + "\",\"" + step + "\"]", "lsn", commit);
+    }
+
+    @Override
+    public OptionalLong heldBackBytes() throws SQLException {
+        return server.list("""
                 SELECT sum(pg_current_wal_lsn() - restart_lsn)::bigint FROM pg_replication_slots
                 WHERE starts_with(slot_name, ?) HAVING count(restart_lsn) > 0""", row -> row.getLong(1), publication.name()).stream()
                 .mapToLong(Long::longValue)
@@ -278,7 +254,7 @@ public final class PostgresDatabase implements SourceDatabase {
 
     @Override
     public long clock() throws SQLException {
-        return Long.parseLong(link.text("SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint"));
+        return Long.parseLong(server.text("SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint"));
     }
 
     private static Map<String, Object> offset(long commit) {
@@ -290,7 +266,11 @@ public final class PostgresDatabase implements SourceDatabase {
     }
 
     @Override
-    public void close() throws SQLException {
-        link.close();
+    public void close() throws SQLException, IOException {
+        try {
+            server.close();
+        } finally {
+            login().close();
+        }
     }
 }

@@ -13,12 +13,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A relation as PostgreSQL's catalog describes it.
+ * A table, view or foreign table as PostgreSQL's catalog describes it, with the reasons why it can't be captured.
  *
  * @param sqlName quoted and with its schema
  * @param publishable whether it could be published as it is, even if the user may not read it yet
- * @param inspected has the problems of the table itself; {@link PostgresSetup} has the missing privileges
- * @param harm why publishing it would break its users' statements, and the remedy
+ * @param harm why publishing it would make its users' statements fail, and the remedy
+ * @param inspected has the problems of the table itself; {@link PostgresSetup} finds the missing privileges
  */
 record PostgresRelation(
         String sqlName,
@@ -30,8 +30,9 @@ record PostgresRelation(
         @Nullable String harm,
         SourceTable inspected) {
     /**
-     * Takes the names, the publication, and whether the server can publish stored generated columns. The fingerprint
-     * covers the partitions' files, since the log tells nothing of one that is attached, detached or truncated.
+     * The parameters are the tables' names, the publication, and whether the server can publish stored generated
+     * columns. The fingerprint covers the partitions' files, since the log says nothing when one is attached, detached
+     * or truncated.
      */
     static final String QUERY = """
             WITH asked AS (SELECT ?::text[] AS names, ?::name AS publication, ?::boolean AS logs_generated)

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * What the owner of some tables has to do before Varve's user can capture them.
+ * The grants and the publication that the tables' owner must make before Varve's user can capture them.
  *
  * @param tables those that need it
- * @param message ends with all the SQL, which runs as it stands, once
+ * @param message ends with all the SQL, which the owner can run as it stands
  */
 record PostgresSetup(List<PostgresRelation> tables, String message) {
     static PostgresSetup of(List<PostgresRelation> found, String user, Publication publication) throws SQLException {

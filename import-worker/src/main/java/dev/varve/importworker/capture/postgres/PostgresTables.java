@@ -2,8 +2,8 @@ package dev.varve.importworker.capture.postgres;
 
 import dev.varve.expression.text.Suggestions;
 import dev.varve.importworker.capture.source.SourceConnection;
-import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.capture.source.SourceTable;
+import dev.varve.importworker.capture.source.SourceTables;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.ValueType;
@@ -11,27 +11,28 @@ import dev.varve.protocol.message.Query;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The tables of a PostgreSQL source, and the publication that lists the captured ones. */
-final class PostgresTables {
-    private final SourceConnection link;
+/** Inspects the tables of a PostgreSQL source, and chooses those that its publication lists. */
+final class PostgresTables implements SourceTables {
+    private final SourceConnection server;
     private final Source.Database source;
     private final Publication publication;
 
-    PostgresTables(SourceConnection link, Source.Database source, Publication publication) {
-        this.link = link;
+    PostgresTables(SourceConnection server, Source.Database source, Publication publication) {
+        this.server = server;
         this.source = source;
         this.publication = publication;
     }
 
-    List<SourceTable> inspect(Collection<String> names) throws SQLException {
+    @Override
+    public List<SourceTable> inspect(Collection<String> names) throws SQLException {
         List<PostgresRelation> found = find(names);
         PostgresSetup setup = PostgresSetup.of(found, source.user(), publication);
-        // The setup is the problem of each table that has no other. If all have another, the first names it too.
+        // Missing privileges are reported for each table that has no other problem. If all have another, the first
+        // table reports both.
         boolean setupNamed = setup.tables().stream().anyMatch(table -> table.problem() == null);
         List<SourceTable> tables = new ArrayList<>();
         for (String name : names) {
@@ -53,8 +54,12 @@ final class PostgresTables {
         return tables;
     }
 
-    /** A table that has lost its replica identity leaves at once, as it would take no UPDATE or DELETE. */
-    void publish(Collection<String> names) throws SQLException {
+    /**
+     * A table that has lost its replica identity is taken out at once, or PostgreSQL would refuse its UPDATEs and
+     * DELETEs.
+     */
+    @Override
+    public void publish(Collection<String> names) throws SQLException {
         if (!publication.mayAlter()) {
             return;
         }
@@ -72,12 +77,12 @@ final class PostgresTables {
     }
 
     /**
-     * A catalog row's xmin tells that it was written again: by ALTER COLUMN ... TYPE ... USING to the same type, by a
-     * partition that was detached and attached again, or by an enum's label that was renamed.
+     * By table, a text that changes with DDL which can alter its rows and yet leave its fingerprint the same: ALTER
+     * COLUMN ... TYPE ... USING to the same type, a partition detached and attached again, or an enum's label renamed.
+     * Each writes a catalog row again, which changes the row's xmin.
      */
     Map<String, String> revisions(Collection<String> names) throws SQLException {
-        Map<String, String> revisions = new HashMap<>();
-        link.list("""
+        return server.pairs("""
                         SELECT nspname || '.' || relname, md5(concat_ws(' ',
                             (SELECT string_agg(a.xmin::text, ' ' ORDER BY attnum) FROM pg_attribute a
                              WHERE attrelid = c.oid AND attnum > 0),
@@ -89,14 +94,13 @@ final class PostgresTables {
                              WHERE attrelid = c.oid)))
                         FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
                         WHERE nspname || '.' || relname = ANY (?) AND relkind IN ('r', 'p')
-                        ORDER BY c.oid""", row -> Map.entry(row.getString(1), row.getString(2)), (Object) names.toArray(String[]::new))
-                .forEach(table -> revisions.put(table.getKey(), table.getValue()));
-        return revisions;
+                        ORDER BY c.oid""", (Object) names.toArray(String[]::new));
     }
 
-    /** Each is known by its transaction id, which stays when it is prepared. */
-    List<SourceDatabase.Writer> writers(Collection<String> names) throws SQLException {
-        return link.list(
+    /** Names each by its transaction id, which stays the same when it is prepared. */
+    @Override
+    public List<String> openWriters(Collection<String> names) throws SQLException {
+        return server.list(
                 """
                 WITH locks AS MATERIALIZED (TABLE pg_locks)
                 SELECT DISTINCT own.transactionid::text
@@ -108,18 +112,15 @@ final class PostgresTables {
                   AND held.database = (SELECT oid FROM pg_database WHERE datname = current_database())
                   AND held.granted AND held.mode IN ('RowExclusiveLock', 'AccessExclusiveLock')
                   AND own.locktype = 'transactionid' AND own.mode = 'ExclusiveLock'""",
-                row -> new SourceDatabase.Writer(
-                        "the open transaction %s (see backend_xid in pg_stat_activity, or pg_prepared_xacts)"
-                                .formatted(row.getString(1))),
+                row -> "the open transaction %s (see backend_xid in pg_stat_activity, or pg_prepared_xacts)"
+                        .formatted(row.getString(1)),
                 (Object) names.toArray(String[]::new));
     }
 
-    Query.Shape describe(String name) throws SQLException {
-        List<PostgresRelation> named = named(find(List.of(name)), name);
-        if (named.size() != 1) {
-            throw new Refusal(notFound(name, named));
-        }
-        List<Query.Shape.Column> columns = link.list(
+    @Override
+    public Query.Shape describe(String name) throws SQLException {
+
+        List<Query.Shape.Column> columns = server.list(
                 """
                 WITH RECURSIVE resolved AS (
                     SELECT attrelid, attnum, attname, atttypid AS type FROM pg_attribute
@@ -133,16 +134,31 @@ final class PostgresTables {
                 FROM resolved JOIN pg_type t ON t.oid = type AND typtype <> 'd'
                 ORDER BY attnum""",
                 row -> new Query.Shape.Column(row.getString(1), type(row.getString(2)), row.getBoolean(3)),
-                named.get(0).sqlName());
+                sqlName(name));
         return inspect(List.of(name)).get(0).shape(columns);
     }
 
-    Query.Sample sample(String name, int rows) throws SQLException {
+    @Override
+    public Query.Sample sample(String name, int rows) throws SQLException {
+
+        return server.sample(sqlName(name), rows);
+    }
+
+    private String sqlName(String name) throws SQLException {
         List<PostgresRelation> named = named(find(List.of(name)), name);
         if (named.size() != 1) {
             throw new Refusal(notFound(name, named));
         }
-        return link.sample(named.get(0).sqlName(), rows);
+        return named.get(0).sqlName();
+    }
+
+    /** The columns that PostgreSQL logs, unless a column list or an option of the publication leaves them out. */
+    List<String> publishableColumns(String table) throws SQLException {
+        return server.texts("""
+                SELECT attname FROM pg_attribute, pg_class c, pg_namespace n
+                WHERE c.oid = attrelid AND n.oid = relnamespace AND nspname || '.' || relname = ?
+                  AND attnum > 0 AND NOT attisdropped
+                  AND (attgenerated = '' OR attgenerated = 's' AND ?::boolean)""", table, publication.canHaveGeneratedColumns());
     }
 
     private static ValueType type(String name) {
@@ -157,7 +173,7 @@ final class PostgresTables {
     }
 
     private List<PostgresRelation> find(Collection<String> names) throws SQLException {
-        return link.list(
+        return server.list(
                 PostgresRelation.QUERY,
                 row -> PostgresRelation.read(row, source.user()),
                 names.toArray(String[]::new),
@@ -175,7 +191,7 @@ final class PostgresTables {
                     .formatted(
                             name, named.stream().map(PostgresRelation::sqlName).collect(Collectors.joining(" or ")));
         }
-        List<String> known = link.texts("""
+        List<String> known = server.texts("""
                 SELECT nspname || '.' || relname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
                 WHERE relkind IN ('r', 'p') AND nspname <> 'information_schema' AND NOT starts_with(nspname, 'pg_')
                 ORDER BY nspname <> 'public', 1""");

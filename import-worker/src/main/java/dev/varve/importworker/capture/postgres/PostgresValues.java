@@ -1,50 +1,24 @@
 package dev.varve.importworker.capture.postgres;
 
-import dev.varve.importworker.capture.postgres.types.PostgresSnapshotQuery;
-import dev.varve.importworker.capture.postgres.types.PostgresTypes;
 import dev.varve.importworker.capture.source.SourceColumn;
 import dev.varve.importworker.capture.source.SourceConnection;
 import dev.varve.importworker.capture.source.SourceValues;
 import dev.varve.mapping.join.JoinEquality;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a PostgreSQL source. */
-public record PostgresValues(SourceConnection link) implements SourceValues {
-    /** The log has values as its reader's session prints them, and Debezium parses only these forms. */
-    private static final String OUTPUT_FORMS =
-            "-c bytea_output=hex -c IntervalStyle=postgres -c lc_monetary=C -c extra_float_digits=3";
+/** Asks PostgreSQL how it spells and compares the values of a column. */
+public record PostgresValues(SourceConnection server) implements SourceValues {
 
     private static final String CITEXT = "citext";
 
     /** In rising precedence: char(n) against varchar compares as char(n), and either against text as text. */
     private static final List<String> TEXT_TYPES = List.of(CITEXT, "varchar", "bpchar", "text");
 
-    public Map<String, String> engineSettings(boolean readsLog) throws SQLException {
-        return Map.of(
-                "database.options",
-                OUTPUT_FORMS,
-                "include.unknown.datatypes",
-                "true",
-                "snapshot.query.mode",
-                "custom",
-                "snapshot.query.mode.custom.name",
-                PostgresSnapshotQuery.NAME,
-                PostgresSnapshotQuery.READS_LOG,
-                Boolean.toString(readsLog),
-                "converters",
-                "values",
-                "values.type",
-                PostgresTypes.class.getName(),
-                "values." + PostgresTypes.MONEY_SCALE,
-                link.text("SELECT scale(1::money::numeric)"));
-    }
-
     @Override
     public List<SourceColumn> columns(String table) throws SQLException {
-        return link.list("""
+        return server.list("""
                 WITH RECURSIVE resolved AS (
                     SELECT attname, attcollation, atttypid AS type
                     FROM pg_attribute JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace
@@ -80,11 +54,10 @@ public record PostgresValues(SourceConnection link) implements SourceValues {
                   CASE WHEN chr(code) = '' COLLATE %1$s THEN ''
                        ELSE lpad(to_hex(dense_rank() OVER (ORDER BY chr(code) COLLATE %1$s)), 4, '0') END""".formatted(collation);
         @Nullable String[] weights = new String[JoinEquality.CHARACTERS];
-        link.list("""
+        server.pairs("""
                 SELECT code, %s
                 FROM generate_series(1, CASE getdatabaseencoding() WHEN 'UTF8' THEN 65535 ELSE 127 END) AS code
-                WHERE code NOT BETWEEN 55296 AND 57343""".formatted(weight), row -> Map.entry(row.getInt(1), row.getString(2)))
-                .forEach(character -> weights[character.getKey()] = character.getValue());
+                WHERE code NOT BETWEEN 55296 AND 57343""".formatted(weight)).forEach((code, value) -> weights[Integer.parseInt(code)] = value);
         return weights;
     }
 }

@@ -3,23 +3,25 @@ package dev.varve.importworker.capture.postgres;
 import dev.varve.importworker.capture.source.SourceConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The publication that lists a PostgreSQL source's captured tables. Tables are named as in SQL. */
+/**
+ * The publication that lists a PostgreSQL source's captured tables. Its methods take table names that are quoted for
+ * SQL.
+ */
 final class Publication {
     /** The first version that can publish generated columns. */
     private static final int GENERATED_COLUMNS = 18;
 
-    private final SourceConnection link;
+    private final SourceConnection server;
     private final String name;
 
-    /** The name needs no quotes. */
-    Publication(SourceConnection link, String name) {
-        this.link = link;
+    /** The name must be one that needs no quotes. */
+    Publication(SourceConnection server, String name) {
+        this.server = server;
         this.name = name;
     }
 
@@ -28,12 +30,12 @@ final class Publication {
     }
 
     boolean canHaveGeneratedColumns() throws SQLException {
-        return link.majorVersion() >= GENERATED_COLUMNS;
+        return server.majorVersion() >= GENERATED_COLUMNS;
     }
 
     /** Whether the user owns it, or may create it. */
     boolean mayAlter() throws SQLException {
-        return link.test("""
+        return server.test("""
                 SELECT coalesce((SELECT pg_has_role(pubowner, 'USAGE') FROM pg_publication WHERE pubname = ?),
                                 has_database_privilege(current_database(), 'CREATE'))""", name);
     }
@@ -41,19 +43,19 @@ final class Publication {
     /** Creates it if need be, and makes it list just those tables. */
     void list(List<String> wanted) throws SQLException {
         if (!exists()) {
-            link.execute("CREATE PUBLICATION " + name + options());
+            server.execute("CREATE PUBLICATION " + name + options());
         }
-        Set<String> published = Set.copyOf(link.texts("""
+        Set<String> published = Set.copyOf(server.texts("""
                 SELECT prrelid::regclass FROM pg_publication_rel JOIN pg_publication p ON p.oid = prpubid
                 WHERE pubname = ?""", name));
         for (String table : published) {
             if (!wanted.contains(table)) {
-                link.execute("ALTER PUBLICATION " + name + " DROP TABLE ONLY " + table);
+                server.execute("ALTER PUBLICATION " + name + " DROP TABLE ONLY " + table);
             }
         }
         for (String table : wanted) {
             if (!published.contains(table)) {
-                link.execute("ALTER PUBLICATION " + name + " ADD TABLE ONLY " + table);
+                server.execute("ALTER PUBLICATION " + name + " ADD TABLE ONLY " + table);
             }
         }
     }
@@ -66,23 +68,23 @@ final class Publication {
                 : "CREATE PUBLICATION %s FOR TABLE %s%s;".formatted(name, list, options());
     }
 
-    /** Changes whenever its options are set, even back to what they were, and when it comes to need a repair. */
+    /**
+     * A text that changes whenever its options are set, even back to what they were, and when it comes to need a
+     * repair.
+     */
     String version() throws SQLException {
-        return link.texts("SELECT xmin::text FROM pg_publication WHERE pubname = ?", name) + " " + repairs();
+        return server.texts("SELECT xmin::text FROM pg_publication WHERE pubname = ?", name) + " " + repairs();
     }
 
-    /** The id of each table's entry, by the name that imports give the table. */
+    /** By table, as imports name it, the oid of its entry. A table that is taken out and added again gets another. */
     Map<String, String> listings() throws SQLException {
-        Map<String, String> listings = new HashMap<>();
-        link.list("""
+        return server.pairs("""
                         SELECT nspname || '.' || relname, listed.oid
                         FROM pg_publication_rel listed
                         JOIN pg_publication p ON p.oid = prpubid
                         JOIN pg_class c ON c.oid = prrelid
                         JOIN pg_namespace n ON n.oid = relnamespace
-                        WHERE pubname = ? ORDER BY listed.oid""", row -> Map.entry(row.getString(1), row.getString(2)), name)
-                .forEach(entry -> listings.put(entry.getKey(), entry.getValue()));
-        return listings;
+                        WHERE pubname = ? ORDER BY listed.oid""", name);
     }
 
     /** Why it leaves changes out, if the user can't repair that. */
@@ -97,18 +99,18 @@ final class Publication {
     void repair() throws SQLException {
         String repairs = repairs();
         if (!repairs.isEmpty()) {
-            link.execute(repairs);
+            server.execute(repairs);
         }
     }
 
-    /** The statements that make it carry every change of every row and column of its tables, or none. */
+    /** The statements that would make it carry every change of every row and column of its tables. Empty if it does. */
     private String repairs() throws SQLException {
         // Through JSON, because older servers lack some of these catalog columns.
-        List<String> restricted = link.texts("""
+        List<String> restricted = server.texts("""
                 SELECT prrelid::regclass FROM pg_publication_rel listed JOIN pg_publication p ON p.oid = prpubid
                 WHERE pubname = ? AND coalesce(to_jsonb(listed) ->> 'prqual', to_jsonb(listed) ->> 'prattrs') IS NOT NULL
                 ORDER BY 1""", name);
-        List<String> options = link.texts("""
+        List<String> options = server.texts("""
                 SELECT needed FROM pg_publication p, LATERAL (VALUES
                     ('publish = ''insert, update, delete, truncate''',
                      NOT (pubinsert AND pubupdate AND pubdelete AND pubtruncate)),
@@ -133,7 +135,7 @@ final class Publication {
     }
 
     boolean exists() throws SQLException {
-        return link.test("SELECT true FROM pg_publication WHERE pubname = ?", name);
+        return server.test("SELECT true FROM pg_publication WHERE pubname = ?", name);
     }
 
     private String options() throws SQLException {

@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Says whether the captures have caught up. A mark is the number of a request to a source's owner. */
+/**
+ * Tells {@code varve wait} whether the captures have caught up. The first query asks each source's owner to catch up,
+ * and gets the requests' numbers as marks; later queries pass those marks back.
+ */
 @Singleton
 class CaptureProgressHandler implements QueryHandler<Query.CaptureProgress, Query.Captured> {
     private final CaptureStore captures;
@@ -29,19 +32,19 @@ class CaptureProgressHandler implements QueryHandler<Query.CaptureProgress, Quer
 
     @Override
     public Query.Captured answer(Query.CaptureProgress query, Model model) {
-        Set<String> sources = SourceImports.by(model).keySet();
+        Set<String> sources = SourceImports.bySource(model).keySet();
         Map<String, String> marks = new TreeMap<>(query.marks());
         if (marks.isEmpty()) {
-            sources.forEach(source -> marks.put(source, Long.toString(captures.ask(source))));
+            sources.forEach(source -> marks.put(source, Long.toString(captures.requestCatchUp(source))));
         }
         List<String> behind = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         marks.forEach((source, mark) -> {
-            Optional<CaptureStore.Served> served = captures.served(source, Long.parseLong(mark));
-            if (served.isEmpty()) {
+            Optional<CaptureStore.Answer> answer = captures.answer(source, Long.parseLong(mark));
+            if (answer.isEmpty()) {
                 behind.add(source);
             }
-            served.map(CaptureStore.Served::problem)
+            answer.map(CaptureStore.Answer::problem)
                     .ifPresent(problem -> problems.add("Source '" + source + "': " + problem));
         });
         return new Query.Captured(marks, behind, problems);

@@ -2,7 +2,6 @@ package dev.varve.importworker.capture.query;
 
 import dev.varve.importworker.capture.SourceDatabases;
 import dev.varve.importworker.capture.source.SourceDatabase;
-import dev.varve.importworker.capture.source.SourceLogin;
 import dev.varve.importworker.capture.source.SourceTable;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.model.Model;
@@ -18,13 +17,13 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
-/** Finds all that keeps a database's tables from being captured, and changes nothing there. */
+/** Finds for {@code varve apply} all that keeps a database's tables from being captured. It changes nothing there. */
 @Singleton
 class CheckDatabaseHandler implements QueryHandler<Query.CheckDatabase, Query.Findings> {
-    private final SourceDatabases access;
+    private final SourceDatabases databases;
 
-    CheckDatabaseHandler(SourceDatabases access) {
-        this.access = access;
+    CheckDatabaseHandler(SourceDatabases databases) {
+        this.databases = databases;
     }
 
     @Override
@@ -37,13 +36,11 @@ class CheckDatabaseHandler implements QueryHandler<Query.CheckDatabase, Query.Fi
         List<String> errors = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         Map<String, List<String>> columns = new HashMap<>();
-        try (SourceLogin login = access.login(query.source());
-                SourceDatabase database = SourceDatabase.open(
-                        login, access.identity(query.source().name()))) {
+        try (SourceDatabase database = databases.open(query.source())) {
             errors.addAll(database.problems());
             database.shortRetention()
                     .ifPresent(retention -> (retention.refused() ? errors : warnings).add(retention.message()));
-            for (SourceTable table : database.inspect(new LinkedHashSet<>(query.tables()))) {
+            for (SourceTable table : database.tables().inspect(new LinkedHashSet<>(query.tables()))) {
                 if (table.problem() != null) {
                     errors.add(table.problem());
                 } else {

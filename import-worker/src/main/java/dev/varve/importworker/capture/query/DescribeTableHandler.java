@@ -2,7 +2,6 @@ package dev.varve.importworker.capture.query;
 
 import dev.varve.importworker.capture.SourceDatabases;
 import dev.varve.importworker.capture.source.SourceDatabase;
-import dev.varve.importworker.capture.source.SourceLogin;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.model.Model;
 import dev.varve.protocol.message.Query;
@@ -13,10 +12,10 @@ import java.sql.SQLException;
 /** Describes a source's table for {@code varve init}. */
 @Singleton
 class DescribeTableHandler implements QueryHandler<Query.DescribeTable, Query.Shape> {
-    private final SourceDatabases access;
+    private final SourceDatabases databases;
 
-    DescribeTableHandler(SourceDatabases access) {
-        this.access = access;
+    DescribeTableHandler(SourceDatabases databases) {
+        this.databases = databases;
     }
 
     @Override
@@ -26,10 +25,8 @@ class DescribeTableHandler implements QueryHandler<Query.DescribeTable, Query.Sh
 
     @Override
     public Query.Shape answer(Query.DescribeTable query, Model model) throws IOException, SQLException {
-        try (SourceLogin login = access.login(query.source());
-                SourceDatabase database = SourceDatabase.open(
-                        login, access.identity(query.source().name()))) {
-            return database.describe(query.table());
+        try (SourceDatabase database = databases.open(query.source())) {
+            return database.tables().describe(query.table());
         }
     }
 }

@@ -1,18 +1,22 @@
 package dev.varve.importworker.capture.query;
 
-import dev.varve.importworker.capture.state.CaptureStore;
+import dev.varve.importworker.capture.columns.ColumnChoiceTable;
 import dev.varve.importworker.job.QueryHandler;
+import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.model.Model;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 
-/** Passes the news of an apply that changed nothing on to the workers that own the captures. */
+/**
+ * Has the captures review their new columns after a {@code varve apply} that left the model as it was. Any other apply
+ * makes a new model version, which they notice themselves.
+ */
 @Singleton
 class ReviewColumnsHandler implements QueryHandler<Query.ReviewColumns, Integer> {
-    private final CaptureStore captures;
+    private final StagingDatabase database;
 
-    ReviewColumnsHandler(CaptureStore captures) {
-        this.captures = captures;
+    ReviewColumnsHandler(StagingDatabase database) {
+        this.database = database;
     }
 
     @Override
@@ -22,6 +26,6 @@ class ReviewColumnsHandler implements QueryHandler<Query.ReviewColumns, Integer>
 
     @Override
     public Integer answer(Query.ReviewColumns query, Model model) {
-        return captures.askForColumnReview();
+        return database.jdbi().withHandle(ColumnChoiceTable::requestReview);
     }
 }

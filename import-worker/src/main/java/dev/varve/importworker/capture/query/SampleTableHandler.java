@@ -2,7 +2,6 @@ package dev.varve.importworker.capture.query;
 
 import dev.varve.importworker.capture.SourceDatabases;
 import dev.varve.importworker.capture.source.SourceDatabase;
-import dev.varve.importworker.capture.source.SourceLogin;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
@@ -15,10 +14,10 @@ import java.sql.SQLException;
 /** Gives some rows of a source's table, as its server prints them. */
 @Singleton
 class SampleTableHandler implements QueryHandler<Query.SampleTable, Query.Sample> {
-    private final SourceDatabases access;
+    private final SourceDatabases databases;
 
-    SampleTableHandler(SourceDatabases access) {
-        this.access = access;
+    SampleTableHandler(SourceDatabases databases) {
+        this.databases = databases;
     }
 
     @Override
@@ -28,10 +27,8 @@ class SampleTableHandler implements QueryHandler<Query.SampleTable, Query.Sample
 
     @Override
     public Query.Sample answer(Query.SampleTable query, Model model) throws IOException {
-        try (SourceLogin login = access.login(query.source());
-                SourceDatabase database = SourceDatabase.open(
-                        login, access.identity(query.source().name()))) {
-            return database.sample(query.table(), query.rows());
+        try (SourceDatabase database = databases.open(query.source())) {
+            return database.tables().sample(query.table(), query.rows());
         } catch (SQLException e) {
             throw new Refusal("The table " + query.table() + " can't be read: " + Failures.cause(e));
         }

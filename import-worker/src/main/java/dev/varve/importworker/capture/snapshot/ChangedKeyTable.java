@@ -1,12 +1,12 @@
 package dev.varve.importworker.capture.snapshot;
 
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.state.CapturedTable;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
-/** The keys that the log has changed since a snapshot began. They lie in a temporary table, which closing drops. */
+/** The keys that the log has changed since a snapshot began, in a temporary table that closing drops. */
 public final class ChangedKeyTable implements AutoCloseable {
     private final Handle handle;
 
@@ -18,8 +18,8 @@ public final class ChangedKeyTable implements AutoCloseable {
                     table_id int, digest uuid, early boolean NOT NULL, PRIMARY KEY (table_id, digest))""");
     }
 
-    /** By the key's payload, whether the snapshot's row may show one of its changes already. */
-    public Map<String, Boolean> find(Table table, Collection<String> payloads) {
+    /** For each of those keys that has changed, whether a change was early in the sense of {@link TableSnapshot}. */
+    public Map<String, Boolean> find(CapturedTable table, Collection<String> payloads) {
         return handle.createQuery("""
                         SELECT key, early
                         FROM unnest(:payloads) AS key, LATERAL (
@@ -28,12 +28,12 @@ public final class ChangedKeyTable implements AutoCloseable {
                 .bind("table", table.id())
                 .bindArray("payloads", String.class, payloads)
                 .reduceResultSet(new HashMap<String, Boolean>(), (found, row, context) -> {
-                    found.put(row.getString(1), row.getBoolean(2));
+                    found.put(row.getString("key"), row.getBoolean("early"));
                     return found;
                 });
     }
 
-    public void save(Table table, Map<String, Boolean> early) {
+    public void save(CapturedTable table, Map<String, Boolean> early) {
         handle.createUpdate("""
                         INSERT INTO pg_temp.changed_key
                         SELECT :table, md5(key)::uuid, early FROM unnest(:payloads, :early) AS change (key, early)

@@ -1,21 +1,21 @@
 package dev.varve.importworker.capture.snapshot;
 
-import dev.varve.importworker.capture.mysql.binlog.BinlogPoint;
-import dev.varve.importworker.capture.source.LogPosition;
-import dev.varve.model.Source;
+import dev.varve.importworker.capture.source.SourceDatabase;
 import io.debezium.data.Envelope;
 import java.time.Instant;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.data.Values;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /**
- * The events of one table's snapshot, all at one instant and between two transactions of the log. The deletes lie just
- * before the rows, so a business key that has moved to another primary key stays alive.
+ * Makes the events of one table's snapshot. All have the same instant, and a place between two transactions of the log.
+ * The deletes sort just before the rows, so a business key that has moved to another primary key stays alive.
  */
 public final class SnapshotEvents {
     private static final int DELETES = 1;
@@ -26,11 +26,11 @@ public final class SnapshotEvents {
     private final Struct rows;
     private final IdentityHashMap<Schema, Schema> envelopes = new IdentityHashMap<>();
 
-    SnapshotEvents(Source.Database source, String table, long micros, LogPosition position) {
-        Schema schema = sourceSchema(source.engine());
+    /** @param placeOfStep as {@link SourceDatabase#snapshotPlace} gives it */
+    SnapshotEvents(String table, long micros, IntFunction<Map<String, Object>> placeOfStep) {
         this.time = micros;
-        this.deletes = origin(schema, source, table, position, DELETES);
-        this.rows = origin(schema, source, table, position, ROWS);
+        this.deletes = origin(table, micros, placeOfStep.apply(DELETES));
+        this.rows = origin(table, micros, placeOfStep.apply(ROWS));
     }
 
     long time() {
@@ -43,10 +43,8 @@ public final class SnapshotEvents {
         return read.newRecord(read.topic(), null, read.keySchema(), read.key(), value.schema(), value, null);
     }
 
-    public SchemaAndValue delete(Struct key) {
-        Struct value =
-                envelope(Envelope.Operation.DELETE, deletes, key.schema()).put(Envelope.FieldName.BEFORE, key);
-        return new SchemaAndValue(value.schema(), value);
+    Struct delete(Struct key) {
+        return envelope(Envelope.Operation.DELETE, deletes, key.schema()).put(Envelope.FieldName.BEFORE, key);
     }
 
     private Struct envelope(Envelope.Operation operation, Struct origin, Schema row) {
@@ -66,40 +64,17 @@ public final class SnapshotEvents {
                 .put(Envelope.FieldName.TIMESTAMP, Instant.now().toEpochMilli());
     }
 
-    private static Schema sourceSchema(Source.Database.Engine engine) {
-        SchemaBuilder schema = SchemaBuilder.struct()
-                .field("connector", Schema.STRING_SCHEMA)
-                .field("table", Schema.STRING_SCHEMA)
-                .field("snapshot", Schema.STRING_SCHEMA)
-                .field("ts_ms", Schema.INT64_SCHEMA)
-                .field("ts_us", Schema.INT64_SCHEMA);
-        return engine == Source.Database.Engine.POSTGRES
-                ? schema.field("sequence", Schema.STRING_SCHEMA)
-                        .field("lsn", Schema.INT64_SCHEMA)
-                        .build()
-                : schema.field("file", Schema.STRING_SCHEMA)
-                        .field("pos", Schema.INT64_SCHEMA)
-                        .field("row", Schema.INT32_SCHEMA)
-                        .build();
-    }
-
-    private Struct origin(Schema schema, Source.Database source, String table, LogPosition position, int step) {
-        Struct origin = new Struct(schema)
-                .put("table", table)
-                .put("snapshot", "true")
-                .put("ts_ms", time / 1000)
-                .put("ts_us", time);
-        Map<String, Object> offset = position.offset();
-        if (source.engine() == Source.Database.Engine.POSTGRES) {
-            // The next transaction's changes have the same previous commit, and real positions after it.
-            return origin.put("connector", "postgresql")
-                    .put("sequence", "[\"" + offset.get("lsn_commit") + "\",\"" + step + "\"]")
-                    .put("lsn", offset.get("lsn_commit"));
-        }
-        // The byte before, since the next change can start right at the position.
-        return origin.put("connector", source.engine() == Source.Database.Engine.MYSQL ? "mysql" : "mariadb")
-                .put("file", offset.get("file"))
-                .put("pos", BinlogPoint.of(offset).position() - 1)
-                .put("row", step);
+    /** The envelope's {@code source} block. */
+    private static Struct origin(String table, long micros, Map<String, Object> place) {
+        Map<String, Object> fields = new LinkedHashMap<>(place);
+        fields.put("table", table);
+        fields.put("snapshot", "true");
+        fields.put("ts_ms", micros / 1000);
+        fields.put("ts_us", micros);
+        SchemaBuilder schema = SchemaBuilder.struct();
+        fields.forEach((name, value) -> schema.field(name, Values.inferSchema(value)));
+        Struct origin = new Struct(schema.build());
+        fields.forEach(origin::put);
+        return origin;
     }
 }

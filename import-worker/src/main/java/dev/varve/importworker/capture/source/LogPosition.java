@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A point between two transactions in a database's log. Debezium's own offsets can lie within a transaction, where
- * several events share one, so that resuming after such an offset could skip events.
+ * several events share one, so resuming after such an offset could skip events. It is stored as JSON.
  *
- * @param log tells this log from that of another server, or of the same one after it was set up anew
+ * @param log identifies the log. It differs on another server, and on the same one after it was set up anew.
  * @param slot the replication slot that keeps a PostgreSQL log from here on
- * @param offset as Debezium reads it
+ * @param offset in the form from which Debezium resumes
  */
 public record LogPosition(String log, @Nullable String slot, Map<String, Object> offset) {
     public LogPosition {

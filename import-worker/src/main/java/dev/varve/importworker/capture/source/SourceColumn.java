@@ -5,9 +5,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a source spells and compares the values of a column.
  *
- * @param precedence of two text columns that are compared, the one with the higher number says how; 0 if it is no text
- * @param padSpace whether spaces at the end are ignored
- * @param collation null where equal means the same characters
+ * @param precedence when two text columns are compared, the rules of the one with the higher number apply; 0 for a
+ *     column that is not text
+ * @param padSpace whether comparisons ignore spaces at the end
+ * @param collation null if texts are equal only when their characters are
  */
 public record SourceColumn(
         String name,
@@ -16,7 +17,7 @@ public record SourceColumn(
         boolean padSpace,
         @Nullable String collation) {
 
-    /** The types that Varve's first release spelled differently. */
+    /** The types that Varve's first release spelled differently than it does now. The constants' names are stored. */
     public enum Kind {
         /** PostgreSQL's {@code char(n)}. */
         PADDED,

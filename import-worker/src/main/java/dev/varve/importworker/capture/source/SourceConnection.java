@@ -10,9 +10,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Plain JDBC to a source. Jdbi would look for parameters in the users' names that these statements hold. */
+/** Plain JDBC to a source. Its statements hold users' names, in which Jdbi would mistake a colon for a parameter. */
 public record SourceConnection(Connection connection) implements AutoCloseable {
     @FunctionalInterface
     public interface RowReader<T> {
@@ -34,6 +35,14 @@ public record SourceConnection(Connection connection) implements AutoCloseable {
         }
     }
 
+    /** The query's second column by its first. NULL becomes an empty text. */
+    public Map<String, String> pairs(String sql, Object... arguments) throws SQLException {
+        Map<String, String> pairs = new HashMap<>();
+        list(sql, row -> Map.entry(row.getString(1), Objects.toString(row.getString(2), "")), arguments)
+                .forEach(pair -> pairs.put(pair.getKey(), pair.getValue()));
+        return pairs;
+    }
+
     public List<String> texts(String sql, Object... arguments) throws SQLException {
         return list(sql, row -> row.getString(1), arguments);
     }
@@ -42,6 +51,7 @@ public record SourceConnection(Connection connection) implements AutoCloseable {
         return texts(sql, arguments).get(0);
     }
 
+    /** Whether any row has true in its first column. */
     public boolean test(String sql, Object... arguments) throws SQLException {
         return list(sql, row -> row.getBoolean(1), arguments).contains(true);
     }
@@ -50,7 +60,7 @@ public record SourceConnection(Connection connection) implements AutoCloseable {
         return connection.getMetaData().getDatabaseMajorVersion();
     }
 
-    /** Some rows of a table, whose name is quoted. */
+    /** Some rows of a table, as the server prints them. The caller must have quoted the name. */
     public Query.Sample sample(String table, int most) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
@@ -76,6 +86,17 @@ public record SourceConnection(Connection connection) implements AutoCloseable {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(sql);
+        }
+    }
+
+    /** Runs a new connection's SET statements, and closes it if they fail. */
+    public SourceConnection setUp(String sql) throws SQLException {
+        try {
+            execute(sql);
+            return this;
+        } catch (SQLException e) {
+            close();
+            throw e;
         }
     }
 

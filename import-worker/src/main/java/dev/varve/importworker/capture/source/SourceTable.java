@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
  * What a database says about a table that the model names.
  *
  * @param problem why it can't be captured, and the remedy
- * @param fingerprint changes when its rows may have changed without events: it was made anew, or its columns or
- *     partitions changed
- * @param unloggedColumns those whose changes the log lacks
- * @param columns all of them; none where there is a problem
+ * @param fingerprint changes when the table's rows may have changed without events: it was dropped and created again,
+ *     or its columns or partitions changed
+ * @param unloggedColumns the columns whose changes the log lacks
+ * @param columns all of its columns; empty if it has a problem
  */
 public record SourceTable(
         String name,

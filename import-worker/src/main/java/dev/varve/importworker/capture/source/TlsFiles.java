@@ -21,7 +21,7 @@ import javax.net.ssl.X509KeyManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** A source's PEM secrets in the forms that its drivers read, in a private folder that lasts until it is closed. */
+/** A source's PEM secrets as the files that JDBC drivers read, in a private folder that closing deletes. */
 public final class TlsFiles implements AutoCloseable {
     /** The only alias that PostgreSQL's driver looks for. */
     private static final String CLIENT_ALIAS = "user";
@@ -29,7 +29,7 @@ public final class TlsFiles implements AutoCloseable {
     private final String password = UUID.randomUUID().toString();
     private final Path folder;
 
-    /** Without an authority, those that the JVM trusts count. */
+    /** Takes PEM texts. Without an authority, the authorities that the JVM trusts are used. */
     public TlsFiles(Vertx vertx, @Nullable String authority, @Nullable String certificate, @Nullable String key)
             throws Exception {
         X509Certificate[] trusted = trusted(
@@ -67,7 +67,7 @@ public final class TlsFiles implements AutoCloseable {
         return Optional.of(clientFile()).filter(Files::exists);
     }
 
-    Path authorities() {
+    public Path authorities() {
         return folder.resolve("authorities.pem");
     }
 

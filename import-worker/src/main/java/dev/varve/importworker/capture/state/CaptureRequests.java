@@ -6,62 +6,60 @@ import dev.varve.model.Source;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Watches what is asked of a source's owner: by the model, and by those who wait for it to catch up. */
+/** Watches what is requested of a source's owner: the tables that the model imports, and catching up for a user. */
 public final class CaptureRequests {
     private static final Duration POLL = Duration.ofMillis(100);
 
-    private final String source;
     private final OwnedCaptureStore owned;
     private final CurrentModel models;
-    private long request = -1;
-    private int version = -1;
-    private @Nullable SourceImports wanted;
+    private long number = -1;
+    private int modelVersion = -1;
+    private @Nullable SourceImports imports;
 
-    public CaptureRequests(String source, OwnedCaptureStore owned, CurrentModel models) {
-        this.source = source;
+    public CaptureRequests(OwnedCaptureStore owned, CurrentModel models) {
         this.owned = owned;
         this.models = models;
     }
 
-    /** The latest request to catch up, and what the model wanted by then: null if no import reads the source. */
-    public record Demand(long request, @Nullable SourceImports wanted) {
-        /** @throws Outdated if the model no longer has that source */
-        public SourceImports of(Source.Database source) {
-            if (wanted == null || !wanted.source().equals(source)) {
-                throw new Outdated();
+    /**
+     * All that is requested at one moment.
+     *
+     * @param number that of the latest request to catch up, which {@code varve wait} makes
+     * @param imports null if no import reads the source any more
+     */
+    public record Request(long number, @Nullable SourceImports imports) {
+        /** @throws SessionOutdated if the model has dropped that source, or defines it differently now */
+        public SourceImports importsOf(Source.Database source) {
+            if (imports == null || !imports.source().equals(source)) {
+                throw new SessionOutdated();
             }
-            return wanted;
+            return imports;
         }
     }
 
-    /** Ends a session that no longer fits the model or the source, so that the next starts at once. */
-    public static final class Outdated extends RuntimeException {
-        private static final long serialVersionUID = 1L;
+    /** By the model that this worker has. It fails once the lock is lost, so call it between any two batches. */
+    public Request current() throws InterruptedException {
+        return owned.latestRequest() == number ? under(models.atLeast(0)) : latest();
     }
 
-    /** Fails once the lock is lost, so it also says that the worker may go on. */
-    public Demand current() throws InterruptedException {
-        return owned.asked() == request ? demand(models.atLeast(0)) : latest();
+    /** Like {@link #current}, but waits for a model that has been applied and has not reached this worker yet. */
+    public Request latest() throws InterruptedException {
+        number = owned.latestRequest();
+        return under(models.latest());
     }
 
-    /** Waits for a model that has been applied but has not reached this worker yet. */
-    public Demand latest() throws InterruptedException {
-        request = owned.asked();
-        return demand(models.latest());
-    }
-
-    public void awaitChange(Demand known, Duration longest) throws InterruptedException {
+    public void awaitChange(Request known, Duration longest) throws InterruptedException {
         Deadline end = Deadline.in(longest);
         while (!end.passed() && current().equals(known)) {
             Thread.sleep(POLL.toMillis());
         }
     }
 
-    private Demand demand(Model model) {
-        if (model.version() != version) {
-            version = model.version();
-            wanted = SourceImports.by(model).get(source);
+    private Request under(Model model) {
+        if (model.version() != modelVersion) {
+            modelVersion = model.version();
+            imports = SourceImports.bySource(model).get(owned.source());
         }
-        return new Demand(request, wanted);
+        return new Request(number, imports);
     }
 }

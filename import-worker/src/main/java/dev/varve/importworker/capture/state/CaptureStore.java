@@ -4,10 +4,9 @@ import dev.varve.importworker.staging.StagingDatabase;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** What any worker may know and ask of the captured databases, whichever worker owns them. */
+/** What any worker may ask about the captured sources, whichever worker owns them. */
 @Singleton
 public class CaptureStore {
     private final StagingDatabase database;
@@ -16,8 +15,8 @@ public class CaptureStore {
         this.database = database;
     }
 
-    /** How a request to catch up ended: without a problem, the topics have all that was committed before it. */
-    public record Served(@Nullable String problem) {}
+    /** How a request to catch up ended. If it has no problem, the topics hold all that was committed before it. */
+    public record Answer(@Nullable String problem) {}
 
     public String installation() {
         return database.jdbi()
@@ -36,22 +35,11 @@ public class CaptureStore {
 
     /** Empty while another worker owns the source. */
     public Optional<OwnedCaptureStore> own(String source) {
-        Handle handle = database.jdbi().open();
-        boolean locked = false;
-        try {
-            locked = handle.select("SELECT pg_try_advisory_lock(" + OwnedCaptureStore.LOCK + ")", source)
-                    .mapTo(boolean.class)
-                    .one();
-            return locked ? Optional.of(new OwnedCaptureStore(handle, source)) : Optional.empty();
-        } finally {
-            if (!locked) {
-                handle.close();
-            }
-        }
+        return OwnedCaptureStore.tryLock(database.jdbi(), source);
     }
 
     /** Asks the source's owner to catch up with the database as it is now, and returns the request's number. */
-    public long ask(String source) {
+    public long requestCatchUp(String source) {
         return database.jdbi()
                 .withHandle(
                         handle -> handle.select("""
@@ -60,13 +48,8 @@ public class CaptureStore {
                         RETURNING asked""", source).mapTo(long.class).one());
     }
 
-    /** Has each source's owner review its tables' new columns before it writes another event. Returns how many tables. */
-    public int askForColumnReview() {
-        return database.jdbi().withHandle(handle -> handle.execute("UPDATE stg.column_choice SET review_asked = true"));
-    }
-
-    /** Empty while the request is open. One that was deleted with its capture counts as met. */
-    public Optional<Served> served(String source, long request) {
+    /** Empty while the request is open. A request whose capture has been deleted counts as met. */
+    public Optional<Answer> answer(String source, long request) {
         return database.jdbi()
                 .withHandle(handle -> handle.createQuery("""
                         SELECT unmet
@@ -74,7 +57,7 @@ public class CaptureStore {
                         WHERE served >= :request OR served IS NULL""")
                         .bind("source", source)
                         .bind("request", request)
-                        .map((row, context) -> new Served(row.getString(1)))
+                        .map((row, context) -> new Answer(row.getString("unmet")))
                         .findOne());
     }
 }

@@ -1,13 +1,13 @@
 package dev.varve.importworker.capture.state;
 
-import dev.varve.importworker.capture.columns.ColumnRecorder;
-import dev.varve.importworker.capture.topic.LivingKeyStore;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
-/** The tables of one captured database, and how far each has been snapshotted. */
+/** The captured tables of one source: how far each has been snapshotted, and whether it is stale. */
 public final class CapturedTableStore {
     private final Handle handle;
     private final String source;
@@ -18,43 +18,31 @@ public final class CapturedTableStore {
     }
 
     /**
-     * One table.
+     * Why a table must be read again: the log lacks some of its changes.
      *
-     * @param snapshot counts the snapshots that were begun
-     * @param fingerprint of the table at its last whole snapshot; empty while one is due or under way,
-     *     and null while the table is not in the stream
-     * @param snapshotOffset where that snapshot starts in the topic
-     * @param readers the imports that came in time to read it
+     * @param since the time of the first such change, in microseconds
      */
-    public record Table(
-            int id,
-            String name,
-            String topic,
-            int snapshot,
-            @Nullable String fingerprint,
-            long snapshotOffset,
-            Set<Integer> readers) {
+    public record Staleness(long since, List<StaleCause> causes) {}
 
-        public boolean awaitsSnapshot() {
-            return "".equals(fingerprint);
-        }
+    /** A text from the source's catalog that is stored for each table. When it changes, the table is stale. */
+    public enum Stamp {
+        /** Changes with DDL that the log doesn't show. */
+        REVISION("revision", StaleCause.DDL),
+        /** Changes when the table is taken out of the publication, even if it is put back at once. */
+        LISTING("listing", StaleCause.PUBLICATION);
 
-        public Table withNextSnapshot() {
-            return new Table(id, name, topic, snapshot + 1, "", snapshotOffset, readers);
-        }
+        private final String column;
+        private final StaleCause cause;
 
-        public Table snapshotted(String fingerprint, long offset) {
-            return new Table(id, name, topic, snapshot, fingerprint, offset, readers);
-        }
-
-        public Table readBy(Set<Integer> imports) {
-            return new Table(id, name, topic, snapshot, fingerprint, snapshotOffset, imports);
+        Stamp(String column, StaleCause cause) {
+            this.column = column;
+            this.cause = cause;
         }
     }
 
-    public List<Table> all() {
+    public List<CapturedTable> all() {
         return handle.select("SELECT * FROM stg.captured_table WHERE source = ? ORDER BY name", source)
-                .map((row, context) -> new Table(
+                .map((row, context) -> new CapturedTable(
                         row.getInt("id"),
                         row.getString("name"),
                         row.getString("topic"),
@@ -65,15 +53,11 @@ public final class CapturedTableStore {
                 .list();
     }
 
-    public ColumnRecorder columns() {
-        return new ColumnRecorder(handle, source);
-    }
-
     public void add(String name, String topic) {
         handle.execute("INSERT INTO stg.captured_table (source, name, topic) VALUES (?, ?, ?)", source, name, topic);
     }
 
-    public void save(Table table) {
+    public void save(CapturedTable table) {
         handle.createUpdate("""
                         UPDATE stg.captured_table
                         SET snapshot = :snapshot, fingerprint = :fingerprint, snapshot_offset = :snapshotOffset,
@@ -84,10 +68,75 @@ public final class CapturedTableStore {
                 .execute();
     }
 
-    public void remove(Table table) {
-        handle.useTransaction(transaction -> {
-            new LivingKeyStore(transaction).clear(table);
-            transaction.execute("DELETE FROM stg.captured_table WHERE id = ?", table.id());
-        });
+    public void remove(CapturedTable table) {
+        handle.execute("DELETE FROM stg.captured_table WHERE id = ?", table.id());
+    }
+
+    /** From now on the table is streamed, and is due for a snapshot. */
+    public void joinStream(CapturedTable table) {
+        handle.execute("UPDATE stg.captured_table SET fingerprint = '' WHERE id = ?", table.id());
+    }
+
+    /** The next round adds the table to the stream again, with its present definition and a new snapshot. */
+    public void leaveStream(CapturedTable table) {
+        handle.execute("UPDATE stg.captured_table SET fingerprint = NULL WHERE id = ?", table.id());
+    }
+
+    /** Makes every streamed table due for a snapshot. */
+    public void requireSnapshots() {
+        all().stream().filter(CapturedTable::isStreamed).forEach(this::joinStream);
+    }
+
+    /** Notes that the log lacks changes from that time on. A table whose definition is unknown also leaves the stream. */
+    public void markStale(CapturedTable table, StaleCause cause, long micros) {
+        handle.createUpdate("""
+                        UPDATE stg.captured_table
+                        SET stale_since = least(stale_since, :time), stale_causes = stale_causes || :cause::text,
+                            fingerprint = CASE WHEN NOT :leavesStream THEN fingerprint END
+                        WHERE id = :id AND (:leavesStream OR :cause <> ALL (stale_causes))""")
+                .bind("id", table.id())
+                .bind("time", micros)
+                .bind("cause", cause.name())
+                .bind("leavesStream", cause == StaleCause.UNKNOWN_DEFINITION)
+                .execute();
+    }
+
+    /** Stores the stamp. If another was stored before, the table first becomes stale as of that time. */
+    public void updateStamp(CapturedTable table, Stamp stamp, String value, long micros) {
+        Optional<String> stored = handle.select(
+                        "SELECT " + stamp.column + " FROM stg.captured_table WHERE id = ?", table.id())
+                .mapTo(String.class)
+                .findOne();
+        if (!stored.equals(Optional.of(value))) {
+            stored.ifPresent(other -> markStale(table, stamp.cause, micros));
+            handle.execute("UPDATE stg.captured_table SET " + stamp.column + " = ? WHERE id = ?", value, table.id());
+        }
+    }
+
+    public Optional<Staleness> staleness(CapturedTable table) {
+        return handle.select("SELECT * FROM stg.captured_table WHERE id = ? AND stale_since IS NOT NULL", table.id())
+                .map((row, context) -> new Staleness(
+                        row.getLong("stale_since"),
+                        Stream.of((String[]) row.getArray("stale_causes").getArray())
+                                .map(StaleCause::valueOf)
+                                .toList()))
+                .findOne();
+    }
+
+    /** Whether a snapshot of the table began within that time. */
+    public boolean wasReadWithin(CapturedTable table, Duration time) {
+        return handle.select(
+                        "SELECT read_at > now() - ? * interval '1 second' FROM stg.captured_table WHERE id = ?",
+                        time.toSeconds(),
+                        table.id())
+                .mapTo(boolean.class)
+                .one();
+    }
+
+    /** Ends the table's staleness. Save it as awaiting a snapshot first, or a crash would leave it unread. */
+    public void markRead(CapturedTable table) {
+        handle.execute(
+                "UPDATE stg.captured_table SET stale_since = NULL, stale_causes = '{}', read_at = now() WHERE id = ?",
+                table.id());
     }
 }

@@ -1,34 +1,41 @@
 package dev.varve.importworker.capture.state;
 
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.value.Times;
+import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.List;
 import org.jboss.logging.Logger;
 
-/** Tells users of changes that a source's log can't give, on the jobs of the imports whose history lacks them. */
-public final class GapWarnings {
+/** Warns that a source's log lacks changes, on the job of each import whose history is affected. */
+@Singleton
+public class GapWarnings {
     private static final Logger LOG = Logger.getLogger(GapWarnings.class);
 
-    private final String source;
     private final CurrentModel models;
-    private final JobWarnings jobs;
+    private final Staging staging;
+    private final CaptureReaders readers;
 
-    public GapWarnings(String source, CurrentModel models, JobWarnings jobs) {
-        this.source = source;
+    GapWarnings(CurrentModel models, Staging staging, CaptureReaders readers) {
         this.models = models;
-        this.jobs = jobs;
+        this.staging = staging;
+        this.readers = readers;
     }
 
-    /** The times are the server's, in microseconds. They are rounded outwards to seconds. */
-    public void warn(Collection<String> tables, long from, long to, String cause) throws InterruptedException {
+    /** The times are the source's, in microseconds. The warning rounds them outwards to seconds. */
+    public void warn(String source, Collection<String> tables, long from, long to, String cause)
+            throws InterruptedException {
         Model model = models.latest();
-        SourceImports wanted = SourceImports.by(model).get(source);
-        if (wanted == null || tables.isEmpty()) {
+        SourceImports imports = SourceImports.bySource(model).get(source);
+        if (imports == null || tables.isEmpty()) {
             return;
         }
         String warning =
@@ -41,17 +48,24 @@ public final class GapWarnings {
                                 second(to).plusSeconds(1),
                                 cause);
         LOG.warn(warning);
-        Set<Integer> imports = tables.stream()
-                .flatMap(table -> wanted.readersOf(table).stream())
-                .collect(Collectors.toSet());
-        jobs.add(model, imports, warning);
+        for (Entity entity : model.entities()) {
+            for (Import anImport : entity.imports()) {
+                if (tables.stream().anyMatch(table -> imports.readersOf(table).contains(anImport.id()))) {
+                    staging.append(entity, batch -> add(batch, anImport, warning));
+                }
+            }
+        }
+    }
+
+    /** A batch without rows carries the warning to the job. */
+    private int add(BatchWriter batch, Import anImport, String warning) {
+        batch.finish(
+                new BatchWriter.Summary(anImport.streamJob(), StagedBatch.Kind.EVENTS, false, 0, 0, List.of(warning)));
+        readers.noteLastBatch(batch.transaction(), anImport.id(), batch.number());
+        return 0;
     }
 
     private static Instant second(long micros) {
         return Times.instant(micros).truncatedTo(ChronoUnit.SECONDS);
-    }
-
-    public CaptureReaders readers() {
-        return jobs.readers();
     }
 }

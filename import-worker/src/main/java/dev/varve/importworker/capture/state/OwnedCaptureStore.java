@@ -1,12 +1,6 @@
 package dev.varve.importworker.capture.state;
 
-import dev.varve.importworker.capture.columns.ColumnChoiceTable;
-import dev.varve.importworker.capture.log.UnstatedValueTable;
-import dev.varve.importworker.capture.mysql.binlog.PreparedTransactionStore;
-import dev.varve.importworker.capture.postgres.AbandonedSlotTable;
-import dev.varve.importworker.capture.snapshot.ChangedKeyTable;
 import dev.varve.importworker.capture.source.LogPosition;
-import dev.varve.importworker.capture.topic.LivingKeyStore;
 import dev.varve.model.Source;
 import dev.varve.model.json.Json;
 import java.util.List;
@@ -14,23 +8,26 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.result.ResultIterable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored state of one captured database, in the hands of the worker that holds its advisory lock. Everything goes
- * through the lock's connection, so a worker that has lost the lock can change nothing.
+ * The stored state of one captured source, for the worker that owns it by holding its advisory lock. Every statement
+ * runs on the lock's connection, so a worker that has lost the lock can change nothing.
  */
 public final class OwnedCaptureStore implements AutoCloseable {
-    static final String LOCK = "hashtextextended('varve capture ' || ?, 0)";
+    private static final String LOCK = "hashtextextended('varve capture ' || ?, 0)";
 
     private final Handle handle;
     private final String source;
 
-    OwnedCaptureStore(Handle handle, String source) {
+    private OwnedCaptureStore(Handle handle, String source) {
         this.handle = handle;
         this.source = source;
     }
 
+    /** As users see it in {@code stg.capture_states}. */
     public enum State {
         STARTING,
         SNAPSHOT,
@@ -38,39 +35,37 @@ public final class OwnedCaptureStore implements AutoCloseable {
         FAILED
     }
 
+    /** Takes the source's lock on a connection of its own. Empty while another worker holds it. */
+    public static Optional<OwnedCaptureStore> tryLock(Jdbi jdbi, String source) {
+        Handle handle = jdbi.open();
+        boolean locked = false;
+        try {
+            locked = handle.select("SELECT pg_try_advisory_lock(" + LOCK + ")", source)
+                    .mapTo(boolean.class)
+                    .one();
+            return locked ? Optional.of(new OwnedCaptureStore(handle, source)) : Optional.empty();
+        } finally {
+            if (!locked) {
+                handle.close();
+            }
+        }
+    }
+
+    public String source() {
+        return source;
+    }
+
+    /** The lock's connection, which the capture's other stores must use too. */
+    public Handle handle() {
+        return handle;
+    }
+
+    public void inTransaction(Runnable work) {
+        handle.useTransaction(transaction -> work.run());
+    }
+
     public CapturedTableStore tables() {
         return new CapturedTableStore(handle, source);
-    }
-
-    public ColumnChoiceTable columnChoices() {
-        return new ColumnChoiceTable(handle);
-    }
-
-    public LivingKeyStore keys() {
-        return new LivingKeyStore(handle);
-    }
-
-    public StaleTables staleTables() {
-        return new StaleTables(handle);
-    }
-
-    public PreparedTransactionStore preparedTransactions() {
-        return new PreparedTransactionStore(handle, source);
-    }
-
-    public UnstatedValueTable unstatedValues() {
-        return new UnstatedValueTable(handle);
-    }
-
-    public ChangedKeyTable changedKeys() {
-        return new ChangedKeyTable(handle);
-    }
-
-    /** The number of the latest request to catch up. Fails once the lock is lost. */
-    public long asked() {
-        return handle.select("SELECT coalesce(max(asked), 0) FROM stg.capture WHERE source = ?", source)
-                .mapTo(long.class)
-                .one();
     }
 
     public void report(State state, @Nullable String detail) {
@@ -87,8 +82,13 @@ public final class OwnedCaptureStore implements AutoCloseable {
                 .execute();
     }
 
-    /** Ends the requests to catch up as far as that one. */
-    public void serve(long request, @Nullable String problem) {
+    /** The number of the latest request to catch up. */
+    long latestRequest() {
+        return select("coalesce(max(asked), 0)", long.class).one();
+    }
+
+    /** Answers all requests to catch up as far as that number, with the problem that kept them from being met. */
+    public void answer(long request, @Nullable String problem) {
         handle.execute(
                 "UPDATE stg.capture SET served = ?, unmet = ? WHERE source = ? AND served < ?",
                 request,
@@ -97,164 +97,67 @@ public final class OwnedCaptureStore implements AutoCloseable {
                 request);
     }
 
-    public boolean hasServed(long request) {
-        return handle.select("SELECT served >= ? FROM stg.capture WHERE source = ?", request, source)
-                .mapTo(boolean.class)
-                .one();
+    public boolean hasAnswered(long request) {
+        return select("served", long.class).one() >= request;
     }
 
+    /** The version of PostgreSQL's publication when it was last checked. */
     public Optional<String> publicationVersion() {
-        return handle.select("SELECT publication_version FROM stg.capture WHERE source = ?", source)
-                .mapTo(String.class)
-                .findOne();
+        return select("publication_version", String.class).findOne();
     }
 
     public void notePublicationVersion(String version) {
-        handle.execute("UPDATE stg.capture SET publication_version = ? WHERE source = ?", version, source);
+        set("publication_version", version);
     }
 
-    public Optional<LogPosition> position() {
-        return handle.select("SELECT position FROM stg.capture WHERE source = ? AND position IS NOT NULL", source)
-                .map((row, context) -> Json.read(row.getString(1), LogPosition.class))
-                .findOne();
-    }
-
-    /** Takes the server's clock from before the publication was checked, once the log has been read past it. */
+    /** Takes the source's clock from the start of a round, once that round has read the log to its end. */
     public void noteCaughtUp(long micros) {
-        handle.execute("UPDATE stg.capture SET caught_up = ? WHERE source = ?", micros, source);
+        set("caught_up", micros);
     }
 
-    /** The time up to which the log is known to be read. */
+    /** The source's time up to which the log is known to have been read. */
     public long readUntil() {
-        return handle.select("SELECT greatest(caught_up, latest_time) FROM stg.capture WHERE source = ?", source)
-                .mapTo(long.class)
-                .one();
+        return select("greatest(caught_up, latest_time)", long.class).one();
     }
 
     /**
-     * The time up to which the publication is known to have left nothing out. Commits that were read later prove
-     * nothing, so they count only if it has never been checked.
+     * The source's time up to which the publication is known to have left nothing out. That later commits were read
+     * proves nothing about those left out, so the latest commit counts only if no round has ever ended.
      */
     public long publicationCheckedAt() {
-        return handle.select(
-                        "SELECT coalesce(nullif(caught_up, 0), latest_time) FROM stg.capture WHERE source = ?", source)
-                .mapTo(long.class)
-                .one();
+        return select("coalesce(nullif(caught_up, 0), latest_time)", long.class).one();
     }
 
-    /** The latest time that a commit or a snapshot before the position was given. */
+    /** Where reading the log resumes. */
+    public Optional<LogPosition> position() {
+        return select("position", String.class).findOne().map(json -> Json.read(json, LogPosition.class));
+    }
+
+    /** The latest time that was given to a commit or a snapshot before the position. */
     public long latestTime() {
-        return handle.select("SELECT latest_time FROM stg.capture WHERE source = ?", source)
-                .mapTo(long.class)
-                .one();
+        return select("latest_time", long.class).one();
     }
 
+    /** Call it only when Kafka has every event before that position: the log is not read again from earlier. */
+    public void advance(LogPosition position, long latestTime, List<String> moreSchemaHistory) {
+        inTransaction(() -> {
+            appendSchemaHistory(moreSchemaHistory);
+            handle.execute(
+                    "UPDATE stg.capture SET position = ?, latest_time = greatest(latest_time, ?) WHERE source = ?",
+                    json(position),
+                    latestTime,
+                    source);
+        });
+    }
+
+    /** Debezium's records of the tables' DDL, without which it can't name the columns in a binary log. */
     public List<String> schemaHistory() {
         return handle.select("SELECT record FROM stg.capture_ddl WHERE source = ? ORDER BY id", source)
                 .mapTo(String.class)
                 .list();
     }
 
-    /** To be called only when Kafka has every event before that position. */
-    public void advance(LogPosition position, long latestTime, List<String> moreSchemaHistory) {
-        handle.useTransaction(transaction -> {
-            appendSchemaHistory(moreSchemaHistory);
-            transaction.execute(
-                    "UPDATE stg.capture SET position = ?, latest_time = greatest(latest_time, ?) WHERE source = ?",
-                    write(position),
-                    latestTime,
-                    source);
-        });
-    }
-
-    /**
-     * Passes over part of the log, so that every table is due for a snapshot.
-     *
-     * @param leaving the tables that have to join the stream anew, since that part may have redefined them
-     */
-    public void skipTo(LogPosition position, List<CapturedTableStore.Table> leaving) {
-        handle.useTransaction(transaction -> {
-            advance(position, 0, List.of());
-            forgetOpenChanges();
-            transaction.execute(
-                    "UPDATE stg.captured_table SET fingerprint = '' WHERE source = ? AND fingerprint IS NOT NULL",
-                    source);
-            leaving.forEach(table ->
-                    transaction.execute("UPDATE stg.captured_table SET fingerprint = NULL WHERE id = ?", table.id()));
-        });
-    }
-
-    /** Stores a table with the fingerprint of its snapshot. */
-    public void completeSnapshot(CapturedTableStore.Table table) {
-        handle.useTransaction(transaction -> {
-            tables().save(table);
-            unstatedValues().clear(table);
-        });
-    }
-
-    /** Has a stream without tables start at that position. */
-    public void restartAt(LogPosition position) {
-        handle.useTransaction(transaction -> {
-            transaction.execute("DELETE FROM stg.capture_ddl WHERE source = ?", source);
-            forgetOpenChanges();
-            advance(position, 0, List.of());
-        });
-    }
-
-    /** Adds tables to the stream, with their definitions for the schema history. Each is due for a snapshot. */
-    public void join(List<CapturedTableStore.Table> joining, List<String> definitions) {
-        handle.useTransaction(transaction -> {
-            appendSchemaHistory(definitions);
-            joining.forEach(table ->
-                    transaction.execute("UPDATE stg.captured_table SET fingerprint = '' WHERE id = ?", table.id()));
-        });
-    }
-
-    /** Notes how the database is reached now, so that its slot can be dropped when the model no longer says. */
-    public void reachedAs(Source.Database definition) {
-        handle.execute("UPDATE stg.capture SET definition = ? WHERE source = ?", write(definition), source);
-    }
-
-    /**
-     * Gives up the position and the old slot, so every table needs a snapshot. The new slot is stored before it is
-     * created, so that no crash can leave one behind that nobody knows of.
-     */
-    public void startOver(Source.Database definition, @Nullable String slot, String publication) {
-        handle.useTransaction(transaction -> {
-            abandonSlot(publication);
-            AbandonedSlotTable.keepPublication(transaction, definition);
-            transaction.execute(
-                    "UPDATE stg.capture SET definition = ?, slot = ?, position = NULL WHERE source = ?",
-                    write(definition),
-                    slot,
-                    source);
-            transaction.execute("UPDATE stg.captured_table SET fingerprint = NULL WHERE source = ?", source);
-        });
-    }
-
-    /** Deletes what is left once the tables are gone, and has the slot and the publication dropped. */
-    public void delete(String publication) {
-        handle.useTransaction(transaction -> {
-            abandonSlot(publication);
-            transaction.execute("DELETE FROM stg.capture WHERE source = ?", source);
-        });
-    }
-
-    /** What became of them is in the part of the log that is passed over. */
-    private void forgetOpenChanges() {
-        preparedTransactions().clear();
-        tables().all().forEach(unstatedValues()::clear);
-    }
-
-    private void abandonSlot(String publication) {
-        handle.select("SELECT definition, slot FROM stg.capture WHERE source = ? AND slot IS NOT NULL", source)
-                .map((row, context) -> new AbandonedSlotTable.Slot(
-                        Json.read(row.getString(1), Source.Database.class), row.getString(2), publication))
-                .findOne()
-                .ifPresent(slot -> AbandonedSlotTable.add(handle, slot));
-    }
-
-    private void appendSchemaHistory(List<String> records) {
+    public void appendSchemaHistory(List<String> records) {
         if (!records.isEmpty()) {
             handle.createUpdate("INSERT INTO stg.capture_ddl (source, record) SELECT :source, unnest(:records)")
                     .bind("source", source)
@@ -263,7 +166,48 @@ public final class OwnedCaptureStore implements AutoCloseable {
         }
     }
 
-    public static String write(Object value) {
+    public void clearSchemaHistory() {
+        handle.execute("DELETE FROM stg.capture_ddl WHERE source = ?", source);
+    }
+
+    /** The source's replication slot, if its database has slots. */
+    public Optional<String> slot() {
+        return select("slot", String.class).findOne();
+    }
+
+    /** The source as it was last reached. It says where the slot is, also when the model no longer does. */
+    public Source.Database definition() {
+        return Json.read(select("definition", String.class).one(), Source.Database.class);
+    }
+
+    public void noteDefinition(Source.Database definition) {
+        set("definition", json(definition));
+    }
+
+    /** Gives up the position. Call it before creating the new slot, so that no crash leaves an unknown slot behind. */
+    public void startOver(Source.Database definition, @Nullable String slot) {
+        handle.execute(
+                "UPDATE stg.capture SET definition = ?, slot = ?, position = NULL WHERE source = ?",
+                json(definition),
+                slot,
+                source);
+    }
+
+    /** The source's tables must have been removed first. */
+    public void delete() {
+        handle.execute("DELETE FROM stg.capture WHERE source = ?", source);
+    }
+
+    private <T> ResultIterable<T> select(String expression, Class<T> type) {
+        return handle.select("SELECT " + expression + " FROM stg.capture WHERE source = ?", source)
+                .mapTo(type);
+    }
+
+    private void set(String column, Object value) {
+        handle.execute("UPDATE stg.capture SET " + column + " = ? WHERE source = ?", value, source);
+    }
+
+    private static String json(Object value) {
         return Json.MAPPER.valueToTree(value).toString();
     }
 
@@ -272,9 +216,5 @@ public final class OwnedCaptureStore implements AutoCloseable {
         try (handle) {
             handle.execute("SELECT pg_advisory_unlock(" + LOCK + ")", source);
         }
-    }
-
-    public Handle handle() {
-        return handle;
     }
 }

@@ -11,18 +11,18 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What the model wants of one database.
+ * The imports that read one database.
  *
  * @param readers by table, the ids of the imports that read it
  */
 public record SourceImports(Source.Database source, Map<String, Set<Integer>> readers, Model model) {
     /** By source name, for the databases that at least one import reads. */
-    public static Map<String, SourceImports> by(Model model) {
-        Map<String, SourceImports> wanted = new HashMap<>();
+    public static Map<String, SourceImports> bySource(Model model) {
+        Map<String, SourceImports> bySource = new HashMap<>();
         for (Entity entity : model.entities()) {
             for (Import anImport : entity.imports()) {
                 if (model.sourceOf(anImport) instanceof Source.Database source) {
-                    Map<String, Set<Integer>> readers = wanted.computeIfAbsent(
+                    Map<String, Set<Integer>> readers = bySource.computeIfAbsent(
                                     source.name(), name -> new SourceImports(source, new TreeMap<>(), model))
                             .readers();
                     anImport.sideNames()
@@ -31,7 +31,7 @@ public record SourceImports(Source.Database source, Map<String, Set<Integer>> re
                 }
             }
         }
-        return wanted;
+        return bySource;
     }
 
     public Set<String> tables() {

@@ -2,13 +2,16 @@ package dev.varve.importworker.capture.state;
 
 import org.jspecify.annotations.Nullable;
 
-/** Why a table's rows may differ from what the log has said of them. The names are stored. */
+/** Why a table is stale: its rows may differ from what the log has said of them. The constants' names are stored. */
 public enum StaleCause {
     /** A change of a parent table may have set off a foreign key's CASCADE or SET NULL. */
     CASCADE(null),
     /** DDL can change rows too, as when it truncates a partition or swaps two tables. */
     DDL(null),
-    /** An XA transaction has ended that was prepared before the table was in the stream, or may have had cascades. */
+    /**
+     * An XA transaction ended that was prepared before the table was streamed, or whose commit may have set off a
+     * cascade.
+     */
     XA(null),
     STATEMENT("a session logged statements instead of rows (keep its binlog_format at ROW)"),
     PARTIAL_ROWS(
@@ -26,7 +29,7 @@ public enum StaleCause {
         this.warning = warning;
     }
 
-    /** The reason that the imports' jobs are given; null where this is the ordinary course. */
+    /** The reason that the warning on the imports' jobs gives. Null for an ordinary event, which gets no warning. */
     public @Nullable String warning() {
         return warning;
     }

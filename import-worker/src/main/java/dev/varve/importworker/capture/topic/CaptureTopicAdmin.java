@@ -1,5 +1,7 @@
 package dev.varve.importworker.capture.topic;
 
+import dev.varve.importworker.capture.engine.ConnectJson;
+import dev.varve.importworker.capture.state.CapturedTable;
 import dev.varve.importworker.capture.state.Deadline;
 import dev.varve.importworker.capture.state.OwnedCaptureStore;
 import dev.varve.platform.kafka.OwnCluster;
@@ -10,39 +12,68 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.connect.errors.DataException;
 
-/** Creates, measures and deletes captured tables' topics. One partition keeps a truncate in order with all rows. */
+/** Manages the topics of one source's tables. Each has one partition, which keeps a truncate in order with all rows. */
 public final class CaptureTopicAdmin implements AutoCloseable {
     private static final Duration RETENTION = Duration.ofDays(7);
+    private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration METADATA_DELAY = Duration.ofMillis(50);
     private static final Duration LONGEST_METADATA_DELAY = Duration.ofSeconds(30);
 
     private final OwnCluster cluster;
     private final Admin admin;
+    private final OwnedCaptureStore owned;
+    private final LivingKeyStore keys;
+    private final ConnectJson json = new ConnectJson();
 
-    public CaptureTopicAdmin(OwnCluster cluster) {
+    public CaptureTopicAdmin(OwnCluster cluster, OwnedCaptureStore owned) {
+        this.owned = owned;
+        this.keys = new LivingKeyStore(owned.handle(), LivingKeyStore.PAGE_SIZE);
         this.cluster = cluster;
         this.admin = Admin.create(cluster.connection());
     }
 
-    public CaptureTopicWriter writer(OwnedCaptureStore owned) {
-        return new CaptureTopicWriter(cluster, owned.keys());
+    public CaptureTopicWriter writer() {
+        return new CaptureTopicWriter(cluster, keys);
     }
 
-    /** It goes on at a topic's start from an offset that has expired. */
-    Consumer<byte[], byte[]> consumer() {
+    /**
+     * Brings a table's living keys up to the end of its topic. After Varve's database is restored, the topic has rows that
+     * the stored keys lack. If the source's log is lost too, the next snapshot must know those keys to delete them.
+     */
+    public void replayKeys(CapturedTable table) throws ExecutionException, InterruptedException {
+        ensure(List.of(table.topic()));
+        long end = end(table.topic());
+        TopicPartition partition = new TopicPartition(table.topic(), 0);
         Map<String, Object> settings = cluster.connection();
+        // The snapshot's offset may have expired.
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
-        return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        try (var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+            consumer.assign(List.of(partition));
+            consumer.seek(partition, Math.min(table.snapshotOffset(), end));
+            while (consumer.position(partition) < end) {
+                LivingKeyChanges changes = new LivingKeyChanges(json, table, true);
+                for (var event : consumer.poll(POLL)) {
+                    try {
+                        changes.note(json.read(event.key(), event.value()));
+                    } catch (DataException tooLarge) {
+                        // The topic has only a note in place of this row, so the row has reached no entity.
+                    }
+                }
+                changes.save(keys);
+            }
+        }
     }
 
-    /** Creates those that are missing, and returns each one's id. */
+    /**
+     * Creates the topics that are missing, and returns Kafka's id of each. A topic that was created again has a new id.
+     */
     public Map<String, String> ensure(List<String> topics) throws ExecutionException, InterruptedException {
         Deadline end = Deadline.in(LONGEST_METADATA_DELAY);
         while (true) {
@@ -81,14 +112,19 @@ public final class CaptureTopicAdmin implements AutoCloseable {
                 .offset();
     }
 
-    public void delete(String topic) throws ExecutionException, InterruptedException {
+    /** Ends a table's capture: deletes its topic, and then all that is stored about it. */
+    public void delete(CapturedTable table) throws ExecutionException, InterruptedException {
         try {
-            admin.deleteTopics(List.of(topic)).all().get();
+            admin.deleteTopics(List.of(table.topic())).all().get();
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof UnknownTopicOrPartitionException)) {
                 throw e;
             }
         }
+        owned.inTransaction(() -> {
+            keys.clear(table);
+            owned.tables().remove(table);
+        });
     }
 
     @Override

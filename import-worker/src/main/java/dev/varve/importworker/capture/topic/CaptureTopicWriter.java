@@ -6,8 +6,7 @@ import dev.varve.events.LeftOutColumns;
 import dev.varve.importworker.capture.columns.ColumnProjection;
 import dev.varve.importworker.capture.engine.ChangeRecords;
 import dev.varve.importworker.capture.engine.ConnectJson;
-import dev.varve.importworker.capture.snapshot.SnapshotEvents;
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.state.CapturedTable;
 import dev.varve.platform.kafka.OwnCluster;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,26 +19,28 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Writes events to their tables' topics. What is sent is safe only once it is flushed. */
+/**
+ * Writes events to their tables' topics, and keeps the living keys in step. Nothing is durable until {@link #flush}.
+ */
 public final class CaptureTopicWriter implements AutoCloseable {
     /** Leaves room for the key, the headers and the batch around them. */
     private static final int LARGEST_EVENT = OwnCluster.MESSAGE_BYTES - (1 << 20);
 
     private final ConnectJson json = new ConnectJson();
     private final List<Future<RecordMetadata>> unconfirmed = new ArrayList<>();
-    private final List<Map.Entry<Table, LivingKeyChanges>> unsavedKeys = new ArrayList<>();
+    private final List<LivingKeyChanges> unsavedKeys = new ArrayList<>();
     private final Producer<byte[], byte[]> producer;
     private final LivingKeyStore keys;
 
@@ -55,21 +56,21 @@ public final class CaptureTopicWriter implements AutoCloseable {
     }
 
     /** Sends events, and notes what they do to the table's living keys. */
-    public void sendChanges(Table table, List<SourceRecord> events, boolean addsUpdatedKeys) {
-        LivingKeyChanges changes = new LivingKeyChanges(json, addsUpdatedKeys);
+    public void sendChanges(CapturedTable table, List<SourceRecord> events, boolean addsUpdatedKeys) {
+        LivingKeyChanges changes = new LivingKeyChanges(json, table, addsUpdatedKeys);
         for (SourceRecord event : events) {
             send(table, event);
             changes.note(event);
         }
-        unsavedKeys.add(Map.entry(table, changes));
+        unsavedKeys.add(changes);
     }
 
     /**
-     * Sends and flushes a snapshot's rows, and stores their digests.
+     * Sends and flushes a snapshot's rows, and stores a digest of each.
      *
-     * @param onlyDifferences leaves out the rows that are as the topic last had them
+     * @param onlyDifferences leaves out the rows whose digests show that the topic has them as they are
      */
-    public void writeWithDigests(Table table, List<SourceRecord> rows, boolean onlyDifferences)
+    public void writeWithDigests(CapturedTable table, List<SourceRecord> rows, boolean onlyDifferences)
             throws ExecutionException, InterruptedException {
         Map<String, SourceRecord> byKey = new LinkedHashMap<>();
         Map<String, UUID> digests = new HashMap<>();
@@ -88,11 +89,11 @@ public final class CaptureTopicWriter implements AutoCloseable {
         }
         sendChanges(table, List.copyOf(byKey.values()), true);
         flush();
-        keys.noteRows(table, digests);
+        keys.saveRowDigests(table, digests);
     }
 
     /** Sends an event that leaves the living keys as they are. */
-    public void send(Table table, SourceRecord event) {
+    public void send(CapturedTable table, SourceRecord event) {
         ProducerRecord<byte[], byte[]> message =
                 message(table, event.key(), json.message(event.valueSchema(), event.value()));
         for (Header header : event.headers()) {
@@ -115,25 +116,37 @@ public final class CaptureTopicWriter implements AutoCloseable {
             sent.get();
         }
         unconfirmed.clear();
-        unsavedKeys.forEach(changes -> changes.getValue().save(changes.getKey(), keys));
+        unsavedKeys.forEach(changes -> changes.save(keys));
         unsavedKeys.clear();
     }
 
-    public void writeVanished(Table table, List<LivingKeyStore.Key> vanished, SnapshotEvents events)
+    /**
+     * Writes a delete for each of the next keys that the table's snapshot has not seen.
+     *
+     * @param previous what the last call returned; empty at first
+     * @param deleteOf makes the event that deletes a key
+     * @return the keys deleted; empty when none are left
+     */
+    public List<LivingKeyStore.Key> deleteVanished(
+            CapturedTable table, List<LivingKeyStore.Key> previous, UnaryOperator<Struct> deleteOf)
             throws ExecutionException, InterruptedException {
+        List<LivingKeyStore.Key> vanished = keys.vanished(table, previous);
         for (LivingKeyStore.Key stored : vanished) {
-            Struct key = json.read(stored);
-            SchemaAndValue delete = events.delete(key);
-            // The schema of a whole row, which stands in for a missing key, is the optional one.
+            Struct key = json.struct(stored.schema(), stored.payload());
+            Struct delete = deleteOf.apply(key);
+            // In a table without a key the whole row was stored, and only a row's schema is optional.
             Struct messageKey = key.schema().isOptional() ? null : key;
-            unconfirmed.add(producer.send(message(table, messageKey, json.message(delete.schema(), delete.value()))));
+            unconfirmed.add(producer.send(message(table, messageKey, json.message(delete.schema(), delete))));
         }
         flush();
         keys.remove(table, vanished.stream().map(LivingKeyStore.Key::payload).toList());
+        return vanished;
     }
 
-    /** A row that Kafka can't take would stop the source for good, so a note goes to the rejects in its place. */
-    private ProducerRecord<byte[], byte[]> message(Table table, @Nullable Object key, byte[] event) {
+    /**
+     * A row that is too large for Kafka would stop the source for good. A note is sent instead, which imports reject.
+     */
+    private ProducerRecord<byte[], byte[]> message(CapturedTable table, @Nullable Object key, byte[] event) {
         byte[] value = event.length <= LARGEST_EVENT
                 ? event
                 : "The row %s takes %s MB as an event, and the limit is %s MB."

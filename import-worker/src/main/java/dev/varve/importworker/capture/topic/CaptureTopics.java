@@ -15,7 +15,7 @@ public final class CaptureTopics {
     private CaptureTopics() {}
 
     /**
-     * The name stays when the source is pointed at another database, so that its imports read on.
+     * The name doesn't depend on the source's address, so imports read on when it is pointed at another database.
      *
      * @param table as an import names it: {@code schema.table} on PostgreSQL, the bare table on MySQL and MariaDB
      */

@@ -1,7 +1,7 @@
 package dev.varve.importworker.capture.topic;
 
 import dev.varve.importworker.capture.engine.ConnectJson;
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.state.CapturedTable;
 import io.debezium.data.Envelope;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,19 +14,23 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
-/** What one batch of events does to the keys that a table has alive. A row without a key is its own. */
+/**
+ * Collects what a batch of events does to a table's living keys. In a table without a key, the whole row is the key.
+ */
 final class LivingKeyChanges {
     private final ConnectJson json;
+    private final CapturedTable table;
     private final Map<String, Schema> added = new HashMap<>();
     private final Set<String> removed = new HashSet<>();
     private final boolean addsUpdated;
     private boolean truncated;
 
     /**
-     * @param addsUpdated whether an update counts too. A snapshot under way may leave an updated key to the log, and
-     *     the digest that a snapshot has stored of a row ends with its next update.
+     * @param addsUpdated whether an updated key is stored again. That is needed during a snapshot, which may leave the
+     *     key's row to the log, and for a table with row digests, since an update outdates the digest.
      */
-    LivingKeyChanges(ConnectJson json, boolean addsUpdated) {
+    LivingKeyChanges(ConnectJson json, CapturedTable table, boolean addsUpdated) {
+        this.table = table;
         this.json = json;
         this.addsUpdated = addsUpdated;
     }
@@ -66,7 +70,7 @@ final class LivingKeyChanges {
     }
 
     /** Removals go first, so a key that was deleted and then created stays. */
-    void save(Table table, LivingKeyStore keys) {
+    void save(LivingKeyStore keys) {
         if (truncated) {
             keys.clear(table);
         }

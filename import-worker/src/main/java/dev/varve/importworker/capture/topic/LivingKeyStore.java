@@ -1,6 +1,7 @@
 package dev.varve.importworker.capture.topic;
 
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import com.google.common.collect.Iterables;
+import dev.varve.importworker.capture.state.CapturedTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -9,26 +10,26 @@ import java.util.UUID;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.SqlStatement;
 
-/** The keys that each captured table's topic has left alive. A topic forgets after a week, so it can't tell. */
+/**
+ * The living keys of each captured table: those whose last event in its topic is no delete. A snapshot needs them to
+ * tell which rows have vanished, and the topic can't say, since it keeps only a week.
+ */
 public final class LivingKeyStore {
-    private static final int PAGE = 5_000;
+    static final int PAGE_SIZE = 5_000;
 
     private final Handle handle;
+    private final int pageSize;
 
-    public LivingKeyStore(Handle handle) {
+    public LivingKeyStore(Handle handle, int pageSize) {
+        this.pageSize = pageSize;
         this.handle = handle;
     }
 
-    /** A message key: its schema and its payload as JSON. */
-    public record Key(String schema, String payload) {}
+    /** A stored key: its schema and its payload as JSON, and the digest by which keys are sorted. */
+    public record Key(UUID digest, String schema, String payload) {}
 
-    /** Some vanished keys, and where the next of them start. */
-    public record Page(List<Key> keys, UUID last) {
-        public static final Page START = new Page(List.of(), new UUID(0, 0));
-    }
-
-    /** Marks the keys as seen by the table's present snapshot. */
-    public void add(Table table, String schema, Collection<String> payloads) {
+    /** Stores the keys as living, and as seen by the table's latest snapshot. */
+    public void add(CapturedTable table, String schema, Collection<String> payloads) {
         handle.createUpdate("""
                         WITH known AS (
                             SELECT id FROM stg.captured_key_schema WHERE table_id = :table AND md5(schema) = md5(:schema)
@@ -50,7 +51,7 @@ public final class LivingKeyStore {
     }
 
     /** Stores the digests of rows that a snapshot has just added, by their keys' payloads. */
-    public void noteRows(Table table, Map<String, UUID> digests) {
+    public void saveRowDigests(CapturedTable table, Map<String, UUID> digests) {
         bind(handle.createUpdate("""
                         UPDATE stg.captured_key SET row_digest = read.row_digest
                         FROM unnest(:payloads, :digests) AS read (payload, row_digest)
@@ -58,7 +59,7 @@ public final class LivingKeyStore {
     }
 
     /** Marks the keys as seen whose rows still have their stored digests, and returns their payloads. */
-    public Set<String> keepUnchanged(Table table, Map<String, UUID> digests) {
+    public Set<String> keepUnchanged(CapturedTable table, Map<String, UUID> digests) {
         return bind(handle.createQuery("""
                         UPDATE stg.captured_key k SET snapshot = :snapshot
                         FROM unnest(:payloads, :digests) AS read (payload, row_digest)
@@ -69,14 +70,14 @@ public final class LivingKeyStore {
                 .set();
     }
 
-    private static <S extends SqlStatement<S>> S bind(S statement, Table table, Map<String, UUID> digests) {
+    private static <S extends SqlStatement<S>> S bind(S statement, CapturedTable table, Map<String, UUID> digests) {
         return statement
                 .bind("table", table.id())
                 .bindArray("payloads", String.class, digests.keySet())
                 .bindArray("digests", UUID.class, digests.values());
     }
 
-    public void remove(Table table, Collection<String> payloads) {
+    public void remove(CapturedTable table, Collection<String> payloads) {
         handle.createUpdate("""
                         DELETE FROM stg.captured_key
                         WHERE table_id = :table AND digest = ANY (ARRAY(SELECT md5(unnest(:payloads))::uuid))""")
@@ -85,23 +86,22 @@ public final class LivingKeyStore {
                 .execute();
     }
 
-    public void clear(Table table) {
+    public void clear(CapturedTable table) {
         handle.execute("DELETE FROM stg.captured_key WHERE table_id = ?", table.id());
     }
 
-    /** The next keys that the table's present snapshot has not seen. */
-    public Page vanished(Table table, Page previous) {
-        record Row(UUID digest, Key key) {}
-        List<Row> rows = handle.select("""
+    /** The page of keys after the previous one that the table's latest snapshot has not seen. */
+    List<Key> vanished(CapturedTable table, List<Key> previous) {
+        UUID after = previous.isEmpty()
+                ? new UUID(0, 0)
+                : Iterables.getLast(previous).digest();
+        return handle.select("""
                         SELECT digest, schema, key
                         FROM stg.captured_key k JOIN stg.captured_key_schema s ON s.id = k.key_schema
                         WHERE k.table_id = ? AND digest > ? AND snapshot < ?
-                        ORDER BY digest LIMIT ?""", table.id(), previous.last(), table.snapshot(), PAGE)
+                        ORDER BY digest LIMIT ?""", table.id(), after, table.snapshot(), pageSize)
                 .map((row, context) ->
-                        new Row(row.getObject(1, UUID.class), new Key(row.getString(2), row.getString(3))))
+                        new Key(row.getObject("digest", UUID.class), row.getString("schema"), row.getString("key")))
                 .list();
-        return new Page(
-                rows.stream().map(Row::key).toList(),
-                rows.isEmpty() ? previous.last() : rows.get(rows.size() - 1).digest());
     }
 }

@@ -2,8 +2,6 @@ package dev.varve.importworker.capture.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.importworker.capture.mysql.binlog.BinlogNote;
-import dev.varve.importworker.capture.mysql.binlog.BinlogPoint;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -40,11 +38,11 @@ class CommitTimesTest {
     }
 
     private static long commit(CommitTimes times, long position, long logged) {
-        times.begin(new BinlogNote.Transaction(new BinlogPoint(1, position), logged, false), NOW);
+        times.begin(logged, NOW, offset -> (Long) offset.get("pos") <= position);
         return times.latest();
     }
 
     private static Map<String, Object> offset(long position) {
-        return Map.of("file", "log.000001", "pos", position);
+        return Map.of("pos", position);
     }
 }

@@ -9,6 +9,7 @@ import com.github.shyiko.mysql.binlog.event.QueryEventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.TransactionPayloadEventData;
 import com.github.shyiko.mysql.binlog.event.XAPrepareEventData;
+import dev.varve.importworker.capture.engine.EmbeddedEngine;
 import dev.varve.importworker.capture.state.StaleCause;
 import io.debezium.connector.binlog.BinlogOffsetContext;
 import io.debezium.pipeline.ErrorHandler;
@@ -19,10 +20,11 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.connect.source.SourceRecord;
 
 /**
  * Sees each event of a binary log just before Debezium does, on the same thread, and sends {@link BinlogNote}s. It
- * follows where transactions start and end, and leaves their content to {@link BinlogRowEvents} and {@link BinlogStatementEvents}.
+ * follows where transactions start and end, and leaves their content to {@link BinlogRowEvents} and {@server BinlogStatementEvents}.
  */
 final class BinlogListener implements BinaryLogClient.EventListener {
     /** FL_PREPARED_XA, of MariaDB's GTID event. */
@@ -43,6 +45,8 @@ final class BinlogListener implements BinaryLogClient.EventListener {
 
     private boolean inXa;
     private String xid = "";
+
+    /** Whether the transaction's {@link BinlogNote.Transaction} has been sent. */
     private boolean announced;
 
     /** The commit time that the transaction's GTID event gave, or 0. */
@@ -70,11 +74,11 @@ final class BinlogListener implements BinaryLogClient.EventListener {
                 read(event);
             }
         } catch (RuntimeException e) {
-            // The client would only log it.
+            // The binary log's client would only log the exception, and read on.
             errors.setProducerThrowable(e);
         }
         if (errors.getProducerThrowable() != null) {
-            send(new BinlogNote.Failure());
+            enqueue(new EmbeddedEngine.FailureMarker(partition, offsets.getOffset()));
         }
     }
 
@@ -99,11 +103,11 @@ final class BinlogListener implements BinaryLogClient.EventListener {
             case TRANSACTION_PAYLOAD -> compressedTransaction(header, event.getData());
             case EXECUTE_LOAD_QUERY -> {
                 announce(header);
-                statements.distrustAll(StaleCause.STATEMENT);
+                statements.markAllStale(StaleCause.STATEMENT);
             }
-            case INCIDENT -> statements.distrustAll(StaleCause.INCIDENT);
+            case INCIDENT -> statements.markAllStale(StaleCause.INCIDENT);
             // MariaDB's compressed row events are unknown to the client.
-            case PARTIAL_UPDATE_ROWS_EVENT, UNKNOWN -> rows.distrust(StaleCause.PARTIAL_ROWS);
+            case PARTIAL_UPDATE_ROWS_EVENT, UNKNOWN -> rows.markWrittenStale(StaleCause.PARTIAL_ROWS);
             case TABLE_MAP -> {
                 announce(header);
                 rows.read(event.getData());
@@ -124,7 +128,7 @@ final class BinlogListener implements BinaryLogClient.EventListener {
                 send(new BinlogNote.XaDecided(xid, xa.group(1).equals("COMMIT"), point(header)));
             }
         } else if (sql.startsWith("ROLLBACK")) {
-            rows.distrust(StaleCause.ROLLBACK);
+            rows.markWrittenStale(StaleCause.ROLLBACK);
         } else if (!sql.equals("BEGIN") && !sql.equals("COMMIT")) {
             statements.read(new LoggedStatement(sql), query.getDatabase());
         }
@@ -147,7 +151,10 @@ final class BinlogListener implements BinaryLogClient.EventListener {
         endTransaction();
     }
 
-    /** MySQL's, whose events have no positions that would order them. */
+    /**
+     * The events within MySQL's compressed transaction have no positions that would order them, so its tables are
+     * stale.
+     */
     private void compressedTransaction(EventHeaderV4 header, TransactionPayloadEventData payload) {
         announce(header);
         for (Event inner : payload.getUncompressedEvents()) {
@@ -155,7 +162,7 @@ final class BinlogListener implements BinaryLogClient.EventListener {
                 rows.read(table);
             }
         }
-        rows.distrust(StaleCause.PARTIAL_ROWS);
+        rows.markWrittenStale(StaleCause.PARTIAL_ROWS);
         endTransaction();
     }
 
@@ -183,8 +190,12 @@ final class BinlogListener implements BinaryLogClient.EventListener {
     }
 
     private void send(BinlogNote note) {
+        enqueue(new BinlogNote.Carrier(note, partition, offsets.getOffset()));
+    }
+
+    private void enqueue(SourceRecord record) {
         try {
-            dispatcher.enqueueNotification(new BinlogNote.Carrier(note, partition, offsets.getOffset()));
+            dispatcher.enqueueNotification(record);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -19,23 +19,25 @@ public sealed interface BinlogNote {
      * @param micros as the log has it, which is mostly in whole seconds
      * @param xa whether its changes are only prepared, and count once an {@link XaDecided} commits them
      */
-    record Transaction(BinlogPoint start, long micros, boolean xa) implements BinlogNote {}
+    record Transaction(BinlogPoint start, long micros, boolean xa) implements BinlogNote {
+        boolean isReadAgainFrom(Map<String, ?> offset) {
+            return start.compareTo(BinlogPoint.of(offset)) >= 0;
+        }
+    }
 
     /** Ends the changes of an XA transaction. */
     record XaPrepared(String xid) implements BinlogNote {}
 
+    /** An XA COMMIT or XA ROLLBACK. */
     record XaDecided(String xid, boolean committed, BinlogPoint at) implements BinlogNote {}
 
-    /** Rows of any table were deleted, or those of their columns updated. That may have set off a cascade. */
+    /** Rows of a table, captured or not, were deleted or had those columns updated. That may have set off a cascade. */
     record RowsChanged(String database, String table, boolean deleted, BitSet updated) implements BinlogNote {}
 
     /** A captured table may have changed in a way that no event tells. */
     record Stale(String table, StaleCause cause) implements BinlogNote {}
 
-    /** Debezium has failed on an event. It reads on until it is stopped, and its heartbeats pass what it has skipped. */
-    record Failure() implements BinlogNote {}
-
-    /** Takes a note through Debezium's queue. */
+    /** The record in which a note passes through Debezium's queue. */
     final class Carrier extends SourceRecord {
         private final BinlogNote note;
 

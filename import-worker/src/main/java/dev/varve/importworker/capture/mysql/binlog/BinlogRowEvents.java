@@ -29,7 +29,7 @@ final class BinlogRowEvents {
     private final Tables.TableFilter captured;
     private final Consumer<BinlogNote> notes;
 
-    /** The tables of the present transaction, by the number that its events know them by. */
+    /** The tables of the present transaction, by the number with which its row events refer to them. */
     private final Map<Long, TableMapEventData> tables = new HashMap<>();
 
     private final Set<BinlogNote> sent = new HashSet<>();
@@ -62,7 +62,7 @@ final class BinlogRowEvents {
     }
 
     /** Reports each table that the present transaction has written to so far. */
-    void distrust(StaleCause cause) {
+    void markWrittenStale(StaleCause cause) {
         tables.values().forEach(table -> stale(table, cause));
     }
 

@@ -6,7 +6,10 @@ import io.debezium.relational.TableId;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Reports the captured tables whose rows a statement in a binary log may have changed. Debezium passes over those. */
+/**
+ * Reports the captured tables whose rows a statement in a binary log may have changed. Debezium emits no changes for
+ * statements.
+ */
 final class BinlogStatementEvents {
     private final RelationalDatabaseSchema schema;
     private final Consumer<BinlogNote> notes;
@@ -37,7 +40,10 @@ final class BinlogStatementEvents {
         }
     }
 
-    /** To be called once Debezium has had the last statement. It forgets the tables of DDL that it can't parse. */
+    /**
+     * Reports the tables that Debezium has forgotten, as it does after DDL that it can't parse. Call it once Debezium
+     * has processed the last statement.
+     */
     void checkDefinitions() {
         for (TableId table : knownBefore) {
             if (schema.tableFor(table) == null) {
@@ -48,7 +54,7 @@ final class BinlogStatementEvents {
     }
 
     /** For an event that doesn't say which tables it is about. */
-    void distrustAll(StaleCause cause) {
+    void markAllStale(StaleCause cause) {
         schema.tableIds().forEach(table -> notes.accept(new BinlogNote.Stale(table.table(), cause)));
     }
 }

@@ -12,8 +12,9 @@ import io.debezium.spi.schema.DataCollectionId;
 import java.util.Map;
 
 /**
- * Puts a {@link BinlogListener} on the client with which an engine reads a binary log. It provides no signal actions:
- * this extension point is the one that Debezium calls after it has made that client and before it connects.
+ * Adds a {@link BinlogListener} to the client with which an engine reads a binary log. It provides no signal actions:
+ * it only uses the one extension point that Debezium calls between making that client and connecting it. Debezium finds
+ * it through META-INF/services.
  */
 public final class BinlogTap implements SignalActionProvider {
     @Override

@@ -9,9 +9,10 @@ import java.util.BitSet;
  * @param onUpdateOf the parent's columns, counted from 0, whose change sets it off
  */
 public record Cascade(String name, String database, String parent, boolean onDelete, BitSet onUpdateOf) {
-    public boolean isSetOffBy(String changedDatabase, String changedTable, boolean deleted, BitSet updated) {
-        return database.equalsIgnoreCase(changedDatabase)
-                && parent.equalsIgnoreCase(changedTable)
-                && ((deleted && onDelete) || updated.intersects(onUpdateOf));
+
+    boolean isSetOffBy(BinlogNote.RowsChanged rows) {
+        return database.equalsIgnoreCase(rows.database())
+                && parent.equalsIgnoreCase(rows.table())
+                && ((rows.deleted() && onDelete) || rows.updated().intersects(onUpdateOf));
     }
 }

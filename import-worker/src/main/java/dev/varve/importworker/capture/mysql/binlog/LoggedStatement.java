@@ -3,7 +3,10 @@ package dev.varve.importworker.capture.mysql.binlog;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the words of a statement in a binary log tell without a parser. In doubt, it may have changed a table. */
+/**
+ * Tells from the words of a logged statement, without parsing it, which tables it may change. In doubt, the answer is
+ * yes.
+ */
 public final class LoggedStatement {
     /** Comments, the opening of a versioned one, whose content counts, and MariaDB's SET STATEMENT. */
     private static final Pattern PREAMBLE =

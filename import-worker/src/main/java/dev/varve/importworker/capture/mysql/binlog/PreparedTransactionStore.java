@@ -1,6 +1,7 @@
 package dev.varve.importworker.capture.mysql.binlog;
 
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.state.CapturedTable;
+import dev.varve.importworker.capture.state.OwnedCaptureStore;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -9,16 +10,22 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/** The changes of a source's XA transactions, from when the log has them until it says whether they are committed. */
+/** Stores the changes of a source's XA transactions until the log says whether they are committed. */
 public final class PreparedTransactionStore {
-    private static final int PAGE = 100;
+    static final int PAGE_SIZE = 100;
 
     private final Handle handle;
     private final String source;
+    private final int pageSize;
 
-    public PreparedTransactionStore(Handle handle, String source) {
-        this.handle = handle;
-        this.source = source;
+    public PreparedTransactionStore(OwnedCaptureStore owned) {
+        this(owned, PAGE_SIZE);
+    }
+
+    PreparedTransactionStore(OwnedCaptureStore owned, int pageSize) {
+        this.handle = owned.handle();
+        this.source = owned.source();
+        this.pageSize = pageSize;
     }
 
     /** {@code tables} has the ids of those that were in the stream when it was prepared. */
@@ -28,8 +35,10 @@ public final class PreparedTransactionStore {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Change(int number, int table, byte @Nullable [] key, byte[] event) {}
 
-    /** Replaces what an earlier reading of that transaction has left, and returns its id. */
-    public long begin(BinlogPoint start, Collection<Table> tables) {
+    /**
+     * Stores a transaction and returns its id. If it is being read again after a restart, it replaces what was stored.
+     */
+    public long begin(BinlogPoint start, Collection<CapturedTable> tables) {
         handle.execute(
                 "DELETE FROM stg.prepared_transaction WHERE source = ? AND file = ? AND position = ?",
                 source,
@@ -41,7 +50,9 @@ public final class PreparedTransactionStore {
                 .bind("source", source)
                 .bindMethods(start)
                 .bindArray(
-                        "tables", Integer.class, tables.stream().map(Table::id).toList())
+                        "tables",
+                        Integer.class,
+                        tables.stream().map(CapturedTable::id).toList())
                 .mapTo(long.class)
                 .one();
     }
@@ -60,14 +71,16 @@ public final class PreparedTransactionStore {
         handle.execute("UPDATE stg.prepared_transaction SET xid = ? WHERE id = ?", xid, transaction);
     }
 
-    /** The transaction that had this xid at that point. An xid can be used again. */
+    /**
+     * The latest transaction with this xid before that point. An xid can be used again once its transaction has ended.
+     */
     public Optional<Prepared> find(String xid, BinlogPoint at) {
         return handle.select("""
                         SELECT id, tables FROM stg.prepared_transaction
                         WHERE source = ? AND xid = ? AND (file, position) < (?, ?)
                         ORDER BY file DESC, position DESC LIMIT 1""", source, xid, at.file(), at.position())
-                .map((row, context) -> new Prepared(
-                        row.getLong(1), Set.of((Integer[]) row.getArray(2).getArray())))
+                .map((row, context) -> new Prepared(row.getLong("id"), Set.of((Integer[])
+                        row.getArray("tables").getArray())))
                 .findOne();
     }
 
@@ -75,8 +88,9 @@ public final class PreparedTransactionStore {
     public List<Change> changes(long transaction, int after) {
         return handle.select("""
                         SELECT number, table_id, key, event FROM stg.prepared_change
-                        WHERE transaction = ? AND number > ? ORDER BY number LIMIT ?""", transaction, after, PAGE)
-                .map((row, context) -> new Change(row.getInt(1), row.getInt(2), row.getBytes(3), row.getBytes(4)))
+                        WHERE transaction = ? AND number > ? ORDER BY number LIMIT ?""", transaction, after, pageSize)
+                .map((row, context) -> new Change(
+                        row.getInt("number"), row.getInt("table_id"), row.getBytes("key"), row.getBytes("event")))
                 .list();
     }
 

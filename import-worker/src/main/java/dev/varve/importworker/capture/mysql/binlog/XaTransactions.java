@@ -1,74 +1,120 @@
 package dev.varve.importworker.capture.mysql.binlog;
 
+import com.google.common.collect.Iterables;
 import dev.varve.importworker.capture.engine.ChangeRecords;
 import dev.varve.importworker.capture.engine.ConnectJson;
+import dev.varve.importworker.capture.log.ChangeSink;
 import dev.varve.importworker.capture.mysql.binlog.PreparedTransactionStore.Change;
-import dev.varve.importworker.capture.state.CapturedTableStore.Table;
+import dev.varve.importworker.capture.mysql.binlog.PreparedTransactionStore.Prepared;
+import dev.varve.importworker.capture.state.CapturedTable;
+import dev.varve.importworker.capture.state.StaleCause;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds back the changes of XA transactions. A binary log has them when they are prepared, and says only later whether
- * they are committed or rolled back.
+ * they are committed or rolled back. Committed changes get the time and the place of their XA COMMIT.
  */
-public final class XaTransactions {
+final class XaTransactions {
     private final ConnectJson json = new ConnectJson();
-    private final PreparedTransactionStore stored;
-    private @Nullable Long reading;
-    private int changes;
+    private final ChangeSink sink;
+    private final PreparedTransactionStore store;
 
-    public XaTransactions(PreparedTransactionStore stored) {
-        this.stored = stored;
+    /** By table, the open transaction's changes in this batch. */
+    private final Map<String, List<SourceRecord>> unstored = new HashMap<>();
+
+    /** The stored id of the XA transaction that the stream is in. */
+    private @Nullable Long open;
+
+    private int storedChanges;
+
+    XaTransactions(ChangeSink sink, PreparedTransactionStore store) {
+        this.sink = sink;
+        this.store = store;
     }
 
-    /** Takes the start of every transaction. */
-    public void begin(BinlogNote.Transaction transaction, Collection<Table> streamed) {
-        reading = transaction.xa() ? stored.begin(transaction.start(), streamed) : null;
-        changes = 0;
+    /** Takes the start of every transaction, XA or not. */
+    void begin(BinlogNote.Transaction transaction) {
+        open = transaction.xa() ? store.begin(transaction.start(), sink.tables().values()) : null;
+        storedChanges = 0;
     }
 
-    /** Whether the stream is within an XA transaction. */
-    public boolean isReading() {
-        return reading != null;
+    boolean isOpen() {
+        return open != null;
     }
 
-    public void hold(Table table, List<SourceRecord> events) {
-        List<Change> held = new ArrayList<>();
-        for (SourceRecord event : events) {
-            held.add(new Change(
-                    ++changes, table.id(), json.key(event.key()), json.message(event.valueSchema(), event.value())));
-        }
-        stored.add(Objects.requireNonNull(reading), held);
-    }
-
-    public void prepared(String xid) {
-        if (reading != null) {
-            stored.name(reading, xid);
-            reading = null;
+    void holdBack(SourceRecord record) {
+        String table = ChangeRecords.table(record);
+        if (table != null && sink.tables().containsKey(table)) {
+            unstored.computeIfAbsent(table, unused -> new ArrayList<>()).add(record);
         }
     }
 
-    public Optional<PreparedTransactionStore.Prepared> find(String xid, BinlogPoint at) {
-        return stored.find(xid, at);
+    /** Call it at the end of every batch, so that a large transaction doesn't pile up in memory. */
+    void storeHeldBack() throws Exception {
+        sink.project(unstored).forEach((name, events) -> {
+            int table = Objects.requireNonNull(sink.tables().get(name)).id();
+            List<Change> changes = new ArrayList<>();
+            for (SourceRecord event : events) {
+                changes.add(new Change(
+                        ++storedChanges,
+                        table,
+                        json.key(event.key()),
+                        json.message(event.valueSchema(), event.value())));
+            }
+            store.add(Objects.requireNonNull(open), changes);
+        });
+        unstored.clear();
     }
 
-    /** The next changes after that row number, moved to their commit's place in the log. */
-    public List<SourceRecord> changes(long transaction, int after, BinlogPoint commit) {
-        List<SourceRecord> events = new ArrayList<>();
-        for (Change change : stored.changes(transaction, after)) {
-            SourceRecord event = json.read(change.key(), change.event());
-            ChangeRecords.moveTo(event, commit, change.number());
-            events.add(event);
+    void prepare(String xid) throws Exception {
+        storeHeldBack();
+        if (open != null) {
+            store.name(open, xid);
+            open = null;
         }
-        return events;
     }
 
-    public void forget(long transaction) {
-        stored.remove(transaction);
+    /** Writes the changes of a committed transaction, and forgets it either way. */
+    void decide(BinlogNote.XaDecided decided, Set<String> tablesWithCascades) throws Exception {
+        Optional<Prepared> prepared = store.find(decided.xid(), decided.at());
+        Set<Integer> heldBack = prepared.map(Prepared::tables).orElse(Set.of());
+        for (CapturedTable table : sink.tables().values()) {
+            // No changes were held back for a table that was not streamed at the time. And a table that was read again
+            // since the XA PREPARE didn't show the transaction's cascades yet.
+            if (!heldBack.contains(table.id()) || (decided.committed() && tablesWithCascades.contains(table.name()))) {
+                sink.markStale(table.name(), StaleCause.XA);
+            }
+        }
+        if (prepared.isPresent()) {
+            if (decided.committed()) {
+                release(prepared.get().id(), decided.at());
+            }
+            store.remove(prepared.get().id());
+        }
+    }
+
+    private void release(long transaction, BinlogPoint commit) throws Exception {
+        List<Change> page = store.changes(transaction, 0);
+        while (!page.isEmpty()) {
+            for (Change change : page) {
+                SourceRecord event = json.read(change.key(), change.event());
+                Struct origin = ChangeRecords.origin(event);
+                origin.put("file", commit.fileNamedLike(origin.getString("file")))
+                        .put("pos", commit.position())
+                        .put("row", change.number());
+                sink.add(event);
+            }
+            sink.flush();
+            page = store.changes(transaction, Iterables.getLast(page).number());
+        }
     }
 }

@@ -11,8 +11,8 @@ import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
 
 /**
- * MariaDB's COMPRESSED columns, whose values the log holds compressed. Debezium's grammar lacks the word, so it is told
- * that they are {@code VARCHAR(70000)} or {@code VARBINARY(70000)}: no real column of those types is that long.
+ * Reads MariaDB's COMPRESSED columns, whose values the log holds compressed. Debezium's grammar lacks the word, so its
+ * DDL is rewritten to {@code VARCHAR(70000)} or {@code VARBINARY(70000)}: no real column of those types is that long.
  */
 final class CompressedColumns {
     private static final int LENGTH = 70_000;

@@ -1,8 +1,6 @@
 package dev.varve.importworker.capture.mysql.types;
 
 import com.github.shyiko.mysql.binlog.event.deserialization.ColumnType;
-import io.debezium.connector.postgresql.PostgresType;
-import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.relational.Column;
 import io.debezium.relational.RelationalDatabaseSchema;
 import io.debezium.relational.ddl.DdlParser;
@@ -13,8 +11,8 @@ import org.apache.commons.lang3.function.Failable;
 import org.apache.commons.lang3.reflect.FieldUtils;
 
 /**
- * Where the converters reach into Debezium's private fields, for want of an extension point. If an upgrade renames one,
- * MariaDbValuesTest or PostgresValuesTest fails.
+ * Reaches into Debezium's private fields, where it has no extension point. If an upgrade renames one, MariaDbValuesTest
+ * fails.
  */
 @SuppressWarnings("unchecked")
 public final class DebeziumInternals {
@@ -26,10 +24,6 @@ public final class DebeziumInternals {
     /** The column as the DDL declared it at this point of the log, with the labels that a converter is not shown. */
     static Column definition(RelationalColumn column) {
         return (Column) read(column, "val$column");
-    }
-
-    public static Map<String, PostgresType> typesByName(TypeRegistry types) {
-        return (Map<String, PostgresType>) read(types, "nameToType");
     }
 
     static void wrapDdlParser(RelationalDatabaseSchema schema, UnaryOperator<DdlParser> wrapper) {

@@ -12,8 +12,8 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * MariaDB's INET4 and INET6, which Debezium's grammar lacks. It is told that they are {@code BINARY(1004)} and {@code
- * BINARY(1006)}: no real BINARY column is that long.
+ * Converts MariaDB's INET4 and INET6. Debezium's grammar lacks these types, so its DDL is rewritten to {@code
+ * BINARY(1004)} and {@code BINARY(1006)}: no real BINARY column is that long.
  */
 final class InetColumns {
     /** A pattern for a string or a quoted name in DDL. */

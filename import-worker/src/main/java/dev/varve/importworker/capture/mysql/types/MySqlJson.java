@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 
-/** One spelling for MySQL's JSON. The server and the log's reader differ in spaces, escapes and exponents. */
+/** Spells MySQL's JSON the same in a snapshot and in the log, which differ in spaces, escapes and exponents. */
 final class MySqlJson {
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()

@@ -10,7 +10,10 @@ import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
-/** ENUM and SET. The log has only numbers, and Debezium leaves the DDL's escapes in the labels that it looks up. */
+/**
+ * Converts ENUM and SET values. The log has only their numbers, and Debezium would leave the DDL's escapes in the
+ * labels.
+ */
 final class MySqlLabels {
     private MySqlLabels() {}
 
@@ -38,7 +41,10 @@ final class MySqlLabels {
         });
     }
 
-    /** The DDL that the server prints has a question mark for each emoji, so the settings may know a label better. */
+    /**
+     * The column's labels. Printed DDL has a question mark for each emoji, so the real label from the settings wins if
+     * it fits.
+     */
     private static List<String> labels(RelationalColumn column, Properties settings) {
         List<String> labels = new ArrayList<>();
         for (String literal : DebeziumInternals.definition(column).enumValues()) {

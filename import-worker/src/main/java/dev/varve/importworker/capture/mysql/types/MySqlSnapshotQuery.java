@@ -6,7 +6,7 @@ import io.debezium.bean.spi.BeanRegistry;
 import io.debezium.relational.Column;
 import io.debezium.relational.RelationalDatabaseSchema;
 
-/** Selects a table's values as the binary log has them. */
+/** Makes a snapshot select a table's values in the form that the binary log has them in. */
 public final class MySqlSnapshotQuery extends CastingSnapshotQuery {
     public static final String NAME = "varve-binlog";
 

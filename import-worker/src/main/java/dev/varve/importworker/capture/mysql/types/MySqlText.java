@@ -15,7 +15,10 @@ import java.util.function.Function;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes the log's text. Debezium lacks some character sets, and has gaps in others: five of latin1's bytes, for one. */
+/**
+ * Decodes the log's text. Debezium lacks some character sets, and misreads parts of others, such as five bytes of
+ * latin1.
+ */
 final class MySqlText {
     private static final Map<String, String> MISSING_SETS = Map.of("cp932", "windows-31j", "euckr", "x-windows-949");
     private static final BinlogCharsetRegistry DEBEZIUMS_SETS = new MariaDbCharsetRegistry();

@@ -21,8 +21,8 @@ import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dates and times of MySQL and MariaDB. A date with a zero for its year, month or day is null. One that no calendar
- * has, such as February 30, is passed on as an {@linkplain UncountableDates uncountable date}.
+ * Converts the dates and times of MySQL and MariaDB. A date with a zero for its year, month or day becomes null. One
+ * that no calendar has, such as February 30, is passed on as an {@linkplain UncountableDates uncountable date}.
  */
 final class MySqlTimes {
     /** How the log's reader gives the year 0000. */

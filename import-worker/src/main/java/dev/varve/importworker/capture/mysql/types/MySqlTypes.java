@@ -21,7 +21,10 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
-/** Converts the types of MySQL and MariaDB that Debezium misreads, in the binary log or in a table. */
+/**
+ * Chooses how each column type of MySQL and MariaDB is converted, where Debezium would misread it in the log or in a
+ * table.
+ */
 public final class MySqlTypes implements CustomConverter<SchemaBuilder, RelationalColumn> {
     /** The setting that says whether the server is MariaDB. */
     public static final String MARIADB = "mariadb";

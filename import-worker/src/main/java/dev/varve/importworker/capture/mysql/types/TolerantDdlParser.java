@@ -26,7 +26,10 @@ public record TolerantDdlParser(DdlParser parser) implements DdlParser {
         }
     }
 
-    /** The tables that it may have changed are forgotten, so none is misread. A captured one is then read again. */
+    /**
+     * Makes Debezium forget the tables that the DDL may have changed, so that none is misread. A captured one is then
+     * read again.
+     */
     private static DdlChanges skip(String ddl, Tables tables) {
         LoggedStatement statement = new LoggedStatement(ddl);
         if (statement.isTableDdl()) {

@@ -1,7 +1,6 @@
 package dev.varve.importworker.capture.postgres.types;
 
 import dev.varve.importworker.capture.engine.CastingSnapshotQuery;
-import dev.varve.importworker.capture.mysql.types.DebeziumInternals;
 import io.debezium.bean.StandardBeanNames;
 import io.debezium.bean.spi.BeanRegistry;
 import io.debezium.connector.postgresql.PgOid;
@@ -10,10 +9,12 @@ import io.debezium.connector.postgresql.TypeRegistry;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.relational.Column;
 import java.util.Map;
+import org.apache.commons.lang3.function.Failable;
+import org.apache.commons.lang3.reflect.FieldUtils;
 
 /**
- * Has intervals and hstores read as text. The driver takes an infinite interval for zero and fails on a very long one,
- * and makes a Java map of a domain over hstore.
+ * Makes a snapshot read intervals and hstores as text. The driver takes an infinite interval for zero, fails on a very
+ * long one, and turns a domain over hstore into a Java map.
  */
 public final class PostgresSnapshotQuery extends CastingSnapshotQuery {
     public static final String NAME = "varve-postgres";
@@ -34,15 +35,15 @@ public final class PostgresSnapshotQuery extends CastingSnapshotQuery {
     }
 
     /**
-     * Debezium looks up a column's type by its name, and first in the table's schema. There it would find the row type
-     * of any table that is called {@code money} or {@code date}.
+     * Makes built-in types win over tables of the same name. Debezium looks up a column's type by name, first in the
+     * table's schema, where it would find the row type of any table called {@code money} or {@code date}.
      */
     @Override
     protected void prepareEngine(BeanRegistry beans) {
         TypeRegistry types = beans.lookupByName(StandardBeanNames.JDBC_CONNECTION, PostgresConnection.class)
                 .getTypeRegistry();
         hstore = types.hstoreOid();
-        Map<String, PostgresType> byName = DebeziumInternals.typesByName(types);
+        Map<String, PostgresType> byName = typesByName(types);
         Map<String, PostgresType> asFound = Map.copyOf(byName);
         byName.replaceAll((name, found) -> {
             PostgresType type = asFound.getOrDefault("pg_catalog." + found.getName(), found);
@@ -54,5 +55,11 @@ public final class PostgresSnapshotQuery extends CastingSnapshotQuery {
     @Override
     protected String select(Column column, String quoted) {
         return column.nativeType() == PgOid.INTERVAL || column.nativeType() == hstore ? quoted + "::text" : quoted;
+    }
+
+    /** A private field, for want of an extension point. If an upgrade renames it, PostgresValuesTest fails. */
+    @SuppressWarnings("unchecked")
+    private static Map<String, PostgresType> typesByName(TypeRegistry types) {
+        return (Map<String, PostgresType>) Failable.get(() -> FieldUtils.readField(types, "nameToType", true));
     }
 }

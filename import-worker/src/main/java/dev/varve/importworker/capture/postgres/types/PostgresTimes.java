@@ -33,7 +33,10 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.postgresql.util.PGInterval;
 
-/** PostgreSQL's dates and times, in Debezium's forms. A snapshot passes on as text what its driver can't parse. */
+/**
+ * Converts PostgreSQL's dates and times to Debezium's forms. A value is still text if the snapshot's driver couldn't
+ * parse it.
+ */
 final class PostgresTimes {
     /** PostgreSQL's timestamps go on for 30 years after a 64-bit count of microseconds has run out. */
     private static final int LAST_COUNTABLE_YEAR = 294_246;
@@ -77,7 +80,7 @@ final class PostgresTimes {
                 value -> value instanceof PGInterval parsed ? isoInterval(parsed) : isoInterval((String) value));
     }
 
-    /** Only for a domain that is younger than the engine. */
+    /** An interval arrives parsed only if its domain was created after the engine started. */
     private static String isoInterval(PGInterval interval) {
         return Interval.toIsoString(
                 interval.getYears(),

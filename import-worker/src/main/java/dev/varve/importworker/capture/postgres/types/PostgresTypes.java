@@ -19,8 +19,9 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts PostgreSQL's types. Arrays, composites and extensions' types stay as PostgreSQL prints them: Debezium would
- * leave some of them out, turn others into bytes, and fail on arrays with more than one dimension.
+ * Chooses how each of PostgreSQL's column types is converted. Arrays, composites and extensions' types stay as
+ * PostgreSQL prints them: Debezium would leave some out, turn others into bytes, and fail on arrays with several
+ * dimensions.
  */
 public final class PostgresTypes implements CustomConverter<SchemaBuilder, RelationalColumn> {
     /** The setting that gives the number of decimal places of the database's currency. */

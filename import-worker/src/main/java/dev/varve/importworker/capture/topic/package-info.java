@@ -1,0 +1,2 @@
+/** The topics of captured tables, and the keys that are alive in each. Start at {@link CaptureTopicWriter}. */
+package dev.varve.importworker.capture.topic;
