@@ -3,7 +3,6 @@ package dev.varve.e2e.table;
 import static dev.varve.e2e.harness.VarveClient.day;
 import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
@@ -11,11 +10,11 @@ import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Names;
-import dev.varve.model.Settings;
 import dev.varve.model.Settings.HashAlgorithm;
+import dev.varve.model.Settings;
 import dev.varve.model.json.Json;
 import dev.varve.platform.table.EntityTable;
-import dev.varve.platform.table.Migration;
+import dev.varve.platform.table.MigrationSql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -142,14 +141,14 @@ class AsOfTest {
 
         Entity entity = stored.entity(name).orElseThrow();
         Model before = new Model(1, 1, Settings.DEFAULT, stored.sources(), List.of(entity));
-        Migration.statements(Model.EMPTY, before).forEach(own::execute);
+        MigrationSql.of(Model.EMPTY, before).forEach(own::execute);
         new EntityTable(entity, Settings.DEFAULT).indexes().forEach(index -> own.execute(index.create()));
         for (Settings settings : List.of(
                 new Settings(HashAlgorithm.SHA1, false, true),
                 new Settings(HashAlgorithm.SHA1, true, false),
                 Settings.DEFAULT)) {
             Model next = new Model(1, 1, settings, stored.sources(), List.of(entity));
-            Migration.statements(before, next).forEach(own::execute);
+            MigrationSql.of(before, next).forEach(own::execute);
             assertThat(String.join("\n", own.rows("EXPLAIN SELECT * FROM " + table + "_at('2026-01-02') WHERE id = 1")))
                     .containsPattern("Index Cond: \\(+id = 1")
                     .doesNotContain("Function Scan");

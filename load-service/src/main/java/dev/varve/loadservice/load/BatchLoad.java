@@ -1,77 +1,209 @@
 package dev.varve.loadservice.load;
 
 import dev.varve.fold.observation.StagedBatch;
-import dev.varve.fold.version.SurrogateKeys.Occasion;
+import dev.varve.fold.refold.CascadingRefold;
+import dev.varve.fold.refold.Checkpoints;
+import dev.varve.fold.refold.Difference;
+import dev.varve.fold.refold.EntityRefold;
+import dev.varve.fold.refold.LoadFindings;
+import dev.varve.fold.refold.LoadTarget;
+import dev.varve.fold.refold.Refold;
+import dev.varve.fold.refold.RefoldLimits;
+import dev.varve.fold.version.SurrogateKeys;
+import dev.varve.loadservice.table.IndexStore;
+import dev.varve.loadservice.table.KeyListStore;
+import dev.varve.loadservice.table.RowReadStore;
+import dev.varve.loadservice.table.SchemaStore;
+import dev.varve.loadservice.table.UnresolvedReferenceStore;
+import dev.varve.loadservice.transaction.LoadLogTable;
+import dev.varve.loadservice.transaction.LoadLogWriter;
 import dev.varve.loadservice.transaction.LoadTransaction;
+import dev.varve.loadservice.transaction.PostgresLoadTarget;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
+import dev.varve.platform.erasure.KeyQuotes;
+import dev.varve.platform.erasure.PlannerStatisticsStore;
 import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
+import dev.varve.platform.concurrent.ReadAhead;
 import java.util.Iterator;
 import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The load of some batches into their entity's table, with the repairs of its descendants.
+ * The load of some batches into their entity's table, with the repairs of its descendants and the load logs.
  *
- * @param family the entity and its descendants, parents first; the transaction has locked them
- * @param batches several only where they are neighbours of one stream
+ * @param transaction holds the locks of {@link EntityLocks#forLoad}
+ * @param batches several only if they are consecutive batches of one stream
  */
-record BatchLoad(LoadTransaction transaction, Model model, List<Entity> family, List<StagedBatch> batches) {
+record BatchLoad(
+        LoadTransaction transaction, Model model, Entity entity, List<StagedBatch> batches, RefoldLimits limits) {
 
-    Entity entity() {
-        return family.get(0);
+    StagedBatch first() {
+        return batches.get(0);
     }
 
     StagedBatch last() {
         return batches.get(batches.size() - 1);
     }
 
+    EntityTable table() {
+        return new EntityTable(entity, model.settings());
+    }
+
+    IndexStore indexes() {
+        return new IndexStore(transaction.handle(), table());
+    }
+
+    /** Staging as of the last batch, through the transaction. */
     StagingReader staging() {
-        return transaction.reads().staging(entity().id(), last().number());
+        return stagingThrough(transaction.handle());
     }
 
-    Findings loadAll(FoldCheckpointCache tails) {
-        Findings findings = new Findings(entity(), last());
-        EntityLoad load = begin(entity(), staging(), findings);
-        if (last().kind() == StagedBatch.Kind.CHECK && load.restoreUnknown()) {
-            findings.unknownRestored();
+    Iterator<List<String>> keys(Handle handle, StagingReader staging) {
+        return new KeyListStore(handle, table(), staging, limits.keys()).of(batches);
+    }
+
+    /**
+     * Builds the indexes that the table lacks, and returns whether it has built any. The caller must then commit before
+     * it loads, so that the second connection sees them. A large first file's load builds them afterwards instead.
+     */
+    boolean buildIndexesFirst() {
+        IndexStore indexes = indexes();
+        if (indexes.complete() || (last().scope() == StagedBatch.Scope.SOLE && needsNoStoredRows())) {
+            return false;
         }
-        load.load(batches, tails);
-        finish(load, findings);
-        if (last().kind() == StagedBatch.Kind.ERASURE && !last().dryRun()) {
-            transaction.eraseTraces(new EntityTable(entity(), model.settings()), last().job());
+        indexes.buildMissing();
+        return true;
+    }
+
+    /** Loads the batches, marks them as loaded and logs that. A dry run's changes to the tables are rolled back. */
+    void run(FoldCheckpointCache checkpoints) {
+        LoadLogWriter logs = new LoadLogWriter(transaction, model.version(), last().job());
+        LoadFindings findings = new LoadFindings(entity, last());
+        List<LoadFindings> repairs = last().dryRun()
+                ? transaction.rolledBack(() -> refoldAndRepair(findings, checkpoints))
+                : refoldAndRepair(findings, checkpoints);
+        transaction.entities().markLoaded(entity.id(), last().number());
+        if (!new PendingBatchStore(transaction.handle(), entity.id()).isRehearsal(last())) {
+            logs.logLoad(batches, findings, repairs);
         }
-        return findings;
     }
 
-    /** The keys that {@link #loadAll} would fold, some at a time. */
-    Iterator<List<String>> keys() {
-        return begin(entity(), staging(), new Findings(entity(), last())).keys(batches);
-    }
-
-    /** Loads only those keys, to see whether PostgreSQL takes their rows. */
+    /** Loads only those keys from that staging, to see whether PostgreSQL takes their rows. */
     void tryKeys(List<String> keys, StagingReader staging) {
-        transaction.repairs().clear();
-        Findings findings = new Findings(entity(), last());
-        EntityLoad load = begin(entity(), staging, findings);
-        load.fold(keys);
-        finish(load, findings);
-        transaction.checkConstraints();
+        CascadingRefold cascade = cascade(newTarget());
+        EntityRefold refold = cascade.begin(entity, staging, new LoadFindings(entity, last()));
+        refold.refold(keys, null);
+        cascade.finish(refold);
+        new SchemaStore(transaction.handle()).checkDeferredConstraints();
     }
 
-    private void finish(EntityLoad load, Findings findings) {
-        load.finish();
-        for (Entity descendant : family.subList(1, family.size())) {
-            if (transaction.repairs().holds(descendant)) {
-                Findings repairs = new Findings(descendant, last().job());
-                begin(descendant, transaction.loadedStaging(descendant.id()), repairs)
-                        .finish();
-                findings.addRepairs(repairs);
-            }
+    /** Returns the findings of the repaired descendants. */
+    private List<LoadFindings> refoldAndRepair(LoadFindings findings, FoldCheckpointCache cache) {
+        StagedBatch.Kind kind = last().kind();
+        StagingReader staging = staging();
+        PostgresLoadTarget target = newTarget();
+        CascadingRefold cascade = cascade(target);
+        EntityRefold refold = cascade.begin(entity, staging, findings);
+        if (kind == StagedBatch.Kind.CHECK && target.writeStore(entity).restoreUnknown()) {
+            findings.countRestoredUnknownMember();
         }
+        if (kind == StagedBatch.Kind.ADOPTION) {
+            refold.reserveSurrogateKeys(staging.highestAdoptedKey());
+        }
+
+        FoldCheckpointCache.Run checkpoints = cache.takeRun(model, entity, batches);
+        if (kind == StagedBatch.Kind.ERASURE) {
+            erase(refold, staging, target.rows(entity));
+        } else if (last().scope() == StagedBatch.Scope.SOLE) {
+            loadFirstFile(refold, staging);
+        } else {
+            pipeline(refold, staging, checkpoints, (comparing, handle, seen) -> comparing.of(keys(handle, seen)));
+        }
+        refold.refoldLargeKeys(checkpoints);
+        if (checkpoints != null) {
+            checkpoints.handBack(last().number());
+        }
+
+        if (kind == StagedBatch.Kind.CHECK && !last().dryRun()) {
+            new UnresolvedReferenceStore(transaction.handle(), table()).recount(last().job());
+        }
+        List<LoadFindings> repairs = cascade.finish(refold);
+        if (kind == StagedBatch.Kind.ERASURE && !last().dryRun()) {
+            eraseTraces();
+        }
+        return repairs;
     }
 
-    private EntityLoad begin(Entity entity, StagingReader staging, Findings findings) {
-        return new EntityLoad(transaction, model, entity, staging, findings, Occasion.NEW_OBSERVATIONS);
+    /** Gives a load's differences. {@code handle} and {@code staging} are those that {@code comparing} reads through. */
+    private interface Differences {
+        Iterator<Difference> of(Refold comparing, Handle handle, StagingReader staging);
+    }
+
+    /**
+     * Writes each difference while another thread computes the next ones on a second connection. That connection doesn't
+     * see what is written, which is safe since no key comes twice. A hierarchy's keys do, as each other's ancestors.
+     */
+    private void pipeline(
+            EntityRefold refold, StagingReader staging, @Nullable Checkpoints checkpoints, Differences differences) {
+        if (refold.isHierarchy()) {
+            refold.writeAll(differences.of(refold.comparing(null), transaction.handle(), staging));
+            return;
+        }
+        transaction.onSecondConnection(second -> {
+            StagingReader committed = stagingThrough(second);
+            Refold comparing = refold.comparing(
+                    other -> new RowReadStore(second, new EntityTable(other, model.settings())), committed, checkpoints);
+            try (ReadAhead<Difference> ahead = new ReadAhead<>(differences.of(comparing, second, committed))) {
+                refold.writeAll(ahead);
+            }
+        });
+    }
+
+    /** Reads staging in one scan, on a connection of its own, and builds the table's indexes when it is full. */
+    private void loadFirstFile(EntityRefold refold, StagingReader staging) {
+        boolean empty = needsNoStoredRows();
+        transaction.onSecondConnection(scan -> stagingThrough(scan)
+                .scanFirstBatch(rows ->
+                        pipeline(refold, staging, null, (comparing, handle, seen) -> comparing.ofSoleObservations(rows, empty))));
+        indexes().buildMissing();
+    }
+
+    /** Whether the table is empty and no hierarchy, which would have to look up the ancestors that it has written. */
+    private boolean needsNoStoredRows() {
+        return !model.graph().children(entity).contains(entity)
+                && new RowReadStore(transaction.handle(), table()).highestSurrogateKey() <= 0;
+    }
+
+    /** An erasure lists digests in place of keys. In a dry run staging still has the keys, and must hide them. */
+    private void erase(EntityRefold refold, StagingReader staging, RowReadStore rows) {
+        keys(transaction.handle(), staging).forEachRemaining(digests -> {
+            List<String> keys = rows.keysWithDigests(digests);
+            staging.leaveOut(keys);
+            refold.refold(keys, null);
+        });
+    }
+
+    /** Removes the erased key from the outbox, from earlier load logs and from PostgreSQL's statistics. */
+    private void eraseTraces() {
+        Handle handle = transaction.handle();
+        transaction.outbox().prune(handle);
+        KeyQuotes.ofJob(handle, last().job()).ifPresent(quotes -> new LoadLogTable(handle).dropWarnings(entity, quotes));
+        PlannerStatisticsStore.renew(handle, table().name());
+        PlannerStatisticsStore.sharedTables(handle, "cor").forEach(shared -> PlannerStatisticsStore.renew(handle, shared));
+    }
+
+    private StagingReader stagingThrough(Handle handle) {
+        return StagingReader.loading(handle, entity.id(), last().number());
+    }
+
+    private PostgresLoadTarget newTarget() {
+        return new PostgresLoadTarget(transaction, model.settings(), last().job(), limits);
+    }
+
+    private CascadingRefold cascade(LoadTarget target) {
+        return new CascadingRefold(target, model, SurrogateKeys.Occasion.NEW_OBSERVATIONS, limits);
     }
 }

@@ -4,36 +4,34 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
 import dev.varve.fold.observation.StagedBatch;
+import dev.varve.fold.refold.Checkpoints;
 import dev.varve.fold.version.FoldCheckpoint;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.model.Scd;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Remembers the ends of long histories from one batch of events to the next, so that a busy key isn't folded from its
- * beginning each time. They follow from staging alone, so forgetting any is always right.
- */
-final class FoldCheckpointCache {
+/** Keeps {@link FoldCheckpoint}s in memory from one load of events to the next, so that a busy key stays cheap. */
+public final class FoldCheckpointCache {
     private static final long MOST_BYTES = 32 << 20;
 
+    /** By entity id. A run is not here while a load uses it. */
     private final Map<Integer, Run> runs = new ConcurrentHashMap<>();
-    private final Cache<Key, FoldCheckpoint> tails = CacheBuilder.newBuilder()
-            .concurrencyLevel(1) // else each segment has only a share of the bytes, which one large tail may exceed
+
+    private final Cache<KeyOfRun, FoldCheckpoint> checkpoints = CacheBuilder.newBuilder()
+            .concurrencyLevel(1) // else each segment has only a share of the bytes, which one checkpoint may exceed
             .maximumWeight(MOST_BYTES)
-            .weigher((Key key, FoldCheckpoint tail) -> Ints.saturatedCast(tail.bytes()))
+            .weigher((KeyOfRun key, FoldCheckpoint checkpoint) -> Ints.saturatedCast(checkpoint.bytes()))
             .expireAfterAccess(Duration.ofHours(1))
             .build();
 
-    private record Key(Run run, String key) {}
+    private record KeyOfRun(Run run, String key) {}
 
-    /** Consecutive batches of one entity that hold only events, and were all folded here with one model. */
-    final class Run {
+    /** The checkpoints of an unbroken series of one entity's loads, all by this process and with one model version. */
+    public final class Run implements Checkpoints {
         private final int entity;
         private final int modelVersion;
         private long lastBatch;
@@ -44,53 +42,53 @@ final class FoldCheckpointCache {
             this.lastBatch = lastBatch;
         }
 
-        /** The tails are as of this batch. */
-        long lastBatch() {
+        @Override
+        public long lastBatch() {
             return lastBatch;
         }
 
-        @Nullable
-        FoldCheckpoint find(String key) {
-            return tails.getIfPresent(new Key(this, key));
+        @Override
+        public @Nullable FoldCheckpoint find(String key) {
+            return checkpoints.getIfPresent(new KeyOfRun(this, key));
         }
 
-        /** Removes it, so a key that is folded without leaving a new one has none. */
-        @Nullable
-        FoldCheckpoint take(String key) {
-            return tails.asMap().remove(new Key(this, key));
+        @Override
+        public @Nullable FoldCheckpoint take(String key) {
+            return checkpoints.asMap().remove(new KeyOfRun(this, key));
         }
 
-        void keep(String key, FoldCheckpoint tail) {
-            tails.put(new Key(this, key), tail);
+        @Override
+        public void keep(String key, FoldCheckpoint checkpoint) {
+            checkpoints.put(new KeyOfRun(this, key), checkpoint);
         }
 
-        /** Call it when all keys up to that batch are folded. A run that isn't handed back so has ended. */
-        void reached(long batch) {
+        /**
+         * Call it when all keys up to that batch are folded. Otherwise, as after a failure, the next load starts a new
+         * run and uses none of these checkpoints.
+         */
+        public void handBack(long batch) {
             lastBatch = batch;
             runs.put(entity, this);
         }
     }
 
-    /** Ends the entity's run, whose last load has failed. */
+    /** Ends the entity's run, since its last load has failed. */
     void discard(int entity) {
         runs.remove(entity);
     }
 
-    /** The run that those batches continue or start; none if they or the entity need whole histories. */
-    Optional<Run> runOf(Model model, Entity entity, List<StagedBatch> batches) {
+    /** The run that those batches continue or start; null if they need whole histories. */
+    @Nullable
+    public Run takeRun(Model model, Entity entity, List<StagedBatch> batches) {
         long before = batches.get(0).number() - 1;
         Run last = runs.remove(entity.id());
-        boolean plain = batches.stream()
-                        .allMatch(batch ->
-                                batch.kind() == StagedBatch.Kind.EVENTS && batch.scope() == StagedBatch.Scope.LISTED)
-                && entity.relationships().stream()
-                        .noneMatch(to -> to.scd() == Scd.SCD0 || to.to().equals(entity.slug()));
-        if (plain && last != null && last.modelVersion == model.version() && last.lastBatch == before) {
-            return Optional.of(last);
+        boolean suit = Checkpoints.suit(entity, batches);
+        if (suit && last != null && last.modelVersion == model.version() && last.lastBatch == before) {
+            return last;
         }
         if (last != null) {
-            tails.asMap().keySet().removeIf(key -> key.run().equals(last));
+            checkpoints.asMap().keySet().removeIf(key -> key.run().equals(last));
         }
-        return plain ? Optional.of(new Run(entity.id(), model.version(), before)) : Optional.empty();
+        return suit ? new Run(entity.id(), model.version(), before) : null;
     }
 }

@@ -3,10 +3,11 @@ package dev.varve.loadservice.load;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.Multimap;
 import dev.varve.fold.observation.StagedBatch;
+import dev.varve.model.Model;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.staging.LoadFailure;
-import dev.varve.platform.staging.StagingReader.EventPlace;
+import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -16,7 +17,9 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
+import dev.varve.platform.staging.StagingReader.EventPlace;
 
 /**
  * Finds the keys and events whose rows PostgreSQL refuses, since its errors don't name them. It loads them in trials,
@@ -31,66 +34,62 @@ final class RefusedRows {
     private static final int MOST_EVENTS = 500;
 
     private final BatchLoad load;
+    private final TrialWriteStore trials;
 
     /** The first batch whose events are not in the table yet. */
     private final long firstBatch;
 
-    private final LoadFailureStore failures;
-
-    /** By the SQL state of their refusal. */
+    /** The refused events, by the SQL state of their refusal. */
     private final Multimap<String, LoadFailure.Event> events = LinkedListMultimap.create();
 
     private @Nullable String firstKey;
     private int passedTrials;
 
     RefusedRows(BatchLoad load) {
+        Handle handle = load.transaction().handle();
         this.load = load;
-        this.failures = load.transaction().failures();
-        this.firstBatch = failures.firstBatch(
-                load.entity().id(), load.batches().get(0).number(), load.last().number());
+        this.trials = new TrialWriteStore(handle);
+        this.firstBatch = new PendingBatchStore(handle, load.entity().id()).firstWithObservations(load.batches());
     }
 
     void search() {
-        load.transaction().rolledBackIf(true, () -> {
-            // A first file's load builds them last, but each trial looks its keys up.
-            load.transaction()
-                    .indexes(new EntityTable(load.entity(), load.model().settings()))
-                    .buildMissing();
+        load.transaction().rolledBack(() -> {
+            // The load of a first file builds the indexes last, but each trial looks its keys up.
+            load.indexes().buildMissing();
+            StagingReader staging = load.staging();
             if (load.last().kind() == StagedBatch.Kind.ADOPTION) {
-                load.transaction()
-                        .saveLastSurrogateKey(load.entity().id(), load.staging().highestAdoptedKey());
+                load.transaction().entities().saveLastSurrogateKey(load.entity().id(), staging.highestAdoptedKey());
             }
-            for (Iterator<List<String>> keys = load.keys(); !enough() && keys.hasNext(); ) {
-                bisect(keys.next(), some -> trial(() -> load.tryKeys(some, load.staging())), this::refusedKey);
+            Iterator<List<String>> keys = load.keys(load.transaction().handle(), staging);
+            while (!enough() && keys.hasNext()) {
+                bisect(keys.next(), some -> trial(() -> load.tryKeys(some, staging)), (key, cause) -> refusedKey(key));
             }
+            // If a table refuses every row, the events are not to blame. A failure without events stops their stream.
             events.keySet().removeIf(this::hitsEveryRow);
             return events;
         });
     }
 
-    /** Then the events are not to blame, and their stream stops. */
-    private boolean hitsEveryRow(String sqlState) {
-        return load.family().stream()
-                .anyMatch(entity -> load.transaction()
-                        .probe(new EntityTable(entity, load.model().settings()))
-                        .refusesAll(sqlState));
-    }
-
-    /** With what a {@link #search} has found, if there was one. */
+    /** The failure, with what {@link #search} has found if it was called. */
     LoadFailure failure(@Nullable String reason) {
-        StagedBatch last = load.last();
         return new LoadFailure(
                 UUID.randomUUID(),
                 load.entity().id(),
-                last.job(),
+                load.last().job(),
                 firstBatch,
-                last.number(),
+                load.last().number(),
                 reason,
                 firstKey,
                 List.copyOf(events.values()));
     }
 
-    private void refusedKey(String key, RuntimeException failure) {
+    private boolean hitsEveryRow(String sqlState) {
+        Model model = load.model();
+        return model.graph().withDescendants(load.entity()).stream()
+                .anyMatch(entity -> trials.refusesEveryRow(new EntityTable(entity, model.settings()), sqlState));
+    }
+
+    private void refusedKey(String key) {
         if (load.last().kind() == StagedBatch.Kind.EVENTS || load.last().kind() == StagedBatch.Kind.CORRECTION) {
             searchEvents(key);
         }
@@ -98,10 +97,9 @@ final class RefusedRows {
     }
 
     private void searchEvents(String key) {
-        List<EventPlace> added =
-                failures.events(load.entity().id(), key, firstBatch, load.last().number());
+        List<EventPlace> added = load.staging().eventsSince(firstBatch, key);
         List<EventPlace> taken = new ArrayList<>();
-        // Where the key fails without its new events too, none of them is the cause.
+        // If the key fails without its new events too, none of them is the cause.
         if (added.isEmpty() || tryEvents(key, taken, List.of()).isPresent()) {
             return;
         }
@@ -109,8 +107,8 @@ final class RefusedRows {
                 added,
                 some -> tryEvents(key, taken, some),
                 (event, cause) -> events.put(
-                        WriteProbeStore.sqlState(cause),
-                        new LoadFailure.Event(key, event.lane(), event.offset(), Failures.cause(cause))));
+                        TrialWriteStore.sqlState(cause),
+                        new LoadFailure.Event(key, event.partition(), event.offset(), Failures.cause(cause))));
     }
 
     /** Adds {@code more} to {@code taken} if the key loads with both. */
@@ -137,8 +135,9 @@ final class RefusedRows {
         }
     }
 
+    /** Returns the failure if a row is refused, and throws any other. */
     private Optional<RuntimeException> trial(Runnable work) {
-        Optional<RuntimeException> failure = failures.of(work);
+        Optional<RuntimeException> failure = trials.attempt(work);
         if (failure.isEmpty()) {
             passedTrials++;
         } else if (FailureKind.of(failure.get()) != FailureKind.ROW) {
@@ -147,7 +146,7 @@ final class RefusedRows {
         return failure;
     }
 
-    /** A job fails at its first key, unless events of that key may become rejects. */
+    /** A job fails at its first refused key, unless events of that key can become rejects. A stream searches on. */
     private boolean enough() {
         if (events.isEmpty()) {
             return firstKey != null && load.last().kind() != StagedBatch.Kind.EVENTS;

@@ -1,54 +1,79 @@
 package dev.varve.loadservice.table;
 
+import dev.varve.fold.refold.ChangeBatch;
+import dev.varve.fold.refold.RowChange;
 import dev.varve.fold.version.TableRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
-/** What is to be written to an entity's table. It is gathered as plain bytes, which another thread reads cheaply. */
-public final class EncodedChanges {
-
+/**
+ * A batch of row changes, sorted by the statement that will write them. Each row is encoded as it is added, while it is
+ * still in the folding thread's cache, so the writing thread only has to send bytes.
+ */
+final class EncodedChanges implements ChangeBatch {
+    /** The surrogate keys of the removed rows. */
     final LongStream.Builder removed = LongStream.builder();
 
-    /** Those of the rewritten rows whose start changes. */
-    final LongStream.Builder moved = LongStream.builder();
+    /** The surrogate keys of the rows whose start will change. */
+    final LongStream.Builder vacating = LongStream.builder();
 
+    /** For each row of which only the end changes: its surrogate key, its new end, and its ctid when it was read. */
     final LongStream.Builder ended = LongStream.builder();
+
     final LongStream.Builder ends = LongStream.builder();
-    final List<String> addresses = new ArrayList<>();
+    final List<String> endedCtids = new ArrayList<>();
+
     final EncodedRows rewritten;
     final EncodedRows inserted;
+    final List<UnresolvedReferenceStore.Change> unresolved = new ArrayList<>();
+    private final Consumer<EncodedChanges> writer;
 
-    EncodedChanges(RowEncoder encoding) {
-        this.rewritten = new EncodedRows(encoding);
-        this.inserted = new EncodedRows(encoding);
+    EncodedChanges(RowEncoder encoder, Consumer<EncodedChanges> writer) {
+        this.rewritten = new EncodedRows(encoder);
+        this.inserted = new EncodedRows(encoder);
+        this.writer = writer;
     }
 
-    public void remove(TableRow row) {
-        removed.add(row.surrogateKey());
-    }
-
-    public void rewrite(TableRow old, TableRow row) {
-        rewritten.append(row);
-        if (old.from() != row.from()) {
-            vacateStart(old);
+    @Override
+    public void add(RowChange change) {
+        if (change instanceof RowChange.Inserted insert) {
+            inserted.append(insert.row());
+        } else if (change instanceof RowChange.Updated update) {
+            update(update);
+        } else {
+            removed.add(((RowChange.Removed) change).surrogateKey());
         }
     }
 
-    /** Frees the row's start for another row. These or later changes must rewrite it. */
-    public void vacateStart(TableRow stored) {
-        moved.add(stored.surrogateKey());
+    private void update(RowChange.Updated update) {
+        TableRow before = update.before();
+        if (update.onlyEnd()) {
+            ended.add(before.surrogateKey());
+            ends.add(update.after().to());
+            endedCtids.add(((RowReadStore.Ctid) Objects.requireNonNull(before.locator())).text());
+            return;
+        }
+        rewritten.append(update.after());
+        if (before.from() != update.after().from()) {
+            vacateStart(before.surrogateKey());
+        }
     }
 
-    /** For a row of which only the end changes. */
-    public void end(TableRow stored, long end) {
-        ended.add(stored.surrogateKey());
-        ends.add(end);
-        addresses.add(Objects.requireNonNull(stored.address()));
+    @Override
+    public void vacateStart(long surrogateKey) {
+        vacating.add(surrogateKey);
     }
 
-    public void insert(TableRow row) {
-        inserted.append(row);
+    @Override
+    public void unresolvedChanged(long surrogateKey, int before, int after) {
+        unresolved.add(new UnresolvedReferenceStore.Change(surrogateKey, before, after));
+    }
+
+    @Override
+    public void write() {
+        writer.accept(this);
     }
 }

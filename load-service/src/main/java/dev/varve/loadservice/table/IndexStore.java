@@ -6,8 +6,8 @@ import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The indexes of an entity's table beside its primary key. A table lacks them until its first load: building an index
- * over many rows is far cheaper than keeping it up, and dropping one for that purpose would shut readers out.
+ * Builds the indexes of an entity's table beside its primary key. A table is created without them, so that a large first
+ * load can build them afterwards, which is far cheaper. Dropping them for that purpose would lock readers out.
  */
 public final class IndexStore {
     private final Handle handle;
@@ -32,8 +32,7 @@ public final class IndexStore {
     public void buildMissing() {
         if (!complete()) {
             // An index can't be built while checks of foreign keys are pending.
-            handle.execute("SET CONSTRAINTS ALL IMMEDIATE");
-            handle.execute("SET CONSTRAINTS ALL DEFERRED");
+            new SchemaStore(handle).checkDeferredConstraints();
             missing.forEach(index -> handle.execute(index.create()));
         }
     }

@@ -13,12 +13,13 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jdbi.v3.core.statement.SqlStatement;
 
-/** Business keys in SQL, for the columns that hold their parts. */
+/** Builds SQL for the columns that hold the parts of a business key: an entity's own, or a relationship's {@code via}. */
 record KeyColumns(List<Property> columns) {
     /**
-     * The table's rows whose columns hold one of the keys that {@link #bind} gives, and that meet a condition that is
-     * empty or starts with AND. It allows no other plan than one by
-     * index, since statistics may call a table empty that this very transaction has filled.
+     * A subquery of the table's rows whose columns hold one of the keys that {@link #bind} gives. Its form leaves the
+     * planner only the index, since statistics may call a table empty that this very transaction has filled.
+     *
+     * @param condition empty, or more SQL that starts with AND
      */
     String rowsOf(EntityTable table, String condition) {
         if (columns.size() == 1) {
@@ -60,7 +61,7 @@ record KeyColumns(List<Property> columns) {
         return statement;
     }
 
-    /** What {@link Keys#join} makes of the columns. */
+    /** SQL for the key as one text, as {@link Keys#join} makes it. */
     String text() {
         return columns.size() == 1
                 ? canonical(columns.get(0))

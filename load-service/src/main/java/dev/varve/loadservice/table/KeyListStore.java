@@ -2,76 +2,76 @@ package dev.varve.loadservice.table;
 
 import com.google.common.collect.Iterators;
 import dev.varve.fold.memory.Lazily;
+import dev.varve.fold.observation.StagedBatch;
 import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
 import java.util.Iterator;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
-/** What a load reads through one connection, which is inside a transaction. */
+/**
+ * Lists the keys of one entity that a load or a migration must refold, each once and some at a time. The handle must be
+ * inside a transaction. A query runs when its first keys are asked for.
+ */
 public final class KeyListStore {
-    /** How many keys are folded together at most. */
-    public static final int KEYS_AT_A_TIME = 5_000;
-
     private final Handle handle;
+    private final EntityTable table;
+    private final StagingReader staging;
+    private final int keysAtATime;
 
-    public KeyListStore(Handle handle) {
+    public KeyListStore(Handle handle, EntityTable table, StagingReader staging, int keysAtATime) {
         this.handle = handle;
-    }
-
-    public RowReadStore table(EntityTable table) {
-        return new RowReadStore(handle, table);
-    }
-
-    /** Staging for the load of that batch. */
-    public StagingReader staging(int entity, long batch) {
-        return StagingReader.loading(handle, entity, batch);
-    }
-
-    /** The keys that a batch lists, each once and in their order, some at a time. */
-    public Iterator<List<String>> listedKeys(int entity, long batch) {
-        return keys(
-                "SELECT key FROM (%s) listed GROUP BY key ORDER BY min(place)".formatted(listed(entity, batch, batch)));
+        this.table = table;
+        this.staging = staging;
+        this.keysAtATime = keysAtATime;
     }
 
     /**
-     * The keys that those batches list, each once and sorted. Neighbours in that order tend to share pages of the tables
-     * and their indexes, which events in their own order would visit again and again.
+     * The keys that those consecutive batches may have changed. A file's keys come in its order, which new rows are
+     * numbered in. The keys of events come sorted, since neighbours then share pages of the tables and their indexes.
      */
-    public Iterator<List<String>> sortedKeys(int entity, long first, long last) {
-        return keys("SELECT DISTINCT key FROM (%s) listed ORDER BY key".formatted(listed(entity, first, last)));
+    public Iterator<List<String>> of(List<StagedBatch> batches) {
+        StagedBatch first = batches.get(0);
+        if (first.scope() == StagedBatch.Scope.SOLE) {
+            return all();
+        }
+        String listed = """
+                SELECT key COLLATE "C", (part::bigint << 32) + n AS place
+                FROM stg.batch_parts, unnest(keys) WITH ORDINALITY listed (key, n)
+                WHERE entity = %d AND batch BETWEEN %d AND %d""".formatted(table.entity().id(), first.number(), batches.get(batches.size() - 1).number());
+        Iterator<List<String>> keys = keys(
+                first.kind() == StagedBatch.Kind.EVENTS
+                        ? "SELECT DISTINCT key FROM (%s) listed ORDER BY key".formatted(listed)
+                        : "SELECT key FROM (%s) listed GROUP BY key ORDER BY min(place)".formatted(listed));
+        if (batches.stream().noneMatch(batch -> batch.scope() == StagedBatch.Scope.ALL)) {
+            return keys;
+        }
+        return Iterators.concat(
+                keys,
+                keys("SELECT key FROM (%s EXCEPT SELECT key FROM (%s) listed) others ORDER BY key"
+                        .formatted(known(), listed)));
     }
 
     /** Every key that the table or staging has. */
-    public Iterator<List<String>> allKeys(EntityTable table, StagingReader staging) {
-        return keys("SELECT DISTINCT key FROM (%s) known ORDER BY key".formatted(known(table, staging)));
+    public Iterator<List<String>> all() {
+        return keys("SELECT DISTINCT key FROM (%s) known ORDER BY key".formatted(known()));
     }
 
-    /** The same, but for those that the batches from first to last list. */
-    public Iterator<List<String>> otherKeys(EntityTable table, StagingReader staging, long first, long last) {
-        return keys("SELECT key FROM (%s EXCEPT SELECT key FROM (%s) listed) others ORDER BY key"
-                .formatted(known(table, staging), listed(table.entity().id(), first, last)));
+    private String known() {
+        return "SELECT (%s) COLLATE \"C\" AS key FROM %s WHERE %s <> -1%s"
+                .formatted(
+                        new KeyColumns(table.entity().keys()).text(),
+                        table.name(),
+                        table.surrogateKey(),
+                        staging.keysQuery().map(query -> " UNION ALL " + query).orElse(""));
     }
 
-    private String known(EntityTable table, StagingReader staging) {
-        return table(table).keysQuery()
-                + staging.keysQuery().map(query -> " UNION ALL " + query).orElse("");
-    }
-
-    private static String listed(int entity, long first, long last) {
-        return """
-                SELECT key COLLATE "C", (part::bigint << 32) + n AS place
-                FROM stg.batch_parts, unnest(keys) WITH ORDINALITY listed (key, n)
-                WHERE entity = %d AND batch BETWEEN %d AND %d""".formatted(entity, first, last);
-    }
-
-    /** The query runs when the first keys are asked for. */
     private Iterator<List<String>> keys(String query) {
         return Iterators.partition(
                 Lazily.iterate(() -> handle.createQuery(query)
-                        .setFetchSize(KEYS_AT_A_TIME)
+                        .setFetchSize(keysAtATime)
                         .map((row, context) -> row.getString(1))
                         .iterator()),
-                KEYS_AT_A_TIME);
+                keysAtATime);
     }
 }

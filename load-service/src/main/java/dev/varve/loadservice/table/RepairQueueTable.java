@@ -1,86 +1,88 @@
 package dev.varve.loadservice.table;
 
+import dev.varve.fold.refold.RepairQueue;
 import dev.varve.model.Entity;
 import dev.varve.model.Relationship;
+import dev.varve.model.Settings;
 import dev.varve.platform.table.EntityTable;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
-/** The keys that a transaction has yet to fold because their parents changed. They may be too many for memory. */
-public final class RepairQueueTable {
+/** A repair queue in a temporary table. A transaction uses one at a time, and each starts empty. */
+public final class RepairQueueTable implements RepairQueue {
     private final Handle handle;
+    private final Settings settings;
+    private final int keysAtATime;
+
+    /** The ids of the entities that have keys in the queue. */
     private final Set<Integer> entities = new HashSet<>();
+
     private boolean created;
 
-    public RepairQueueTable(Handle handle) {
+    private record Queued(long number, String key) {}
+
+    public RepairQueueTable(Handle handle, Settings settings, int keysAtATime) {
         this.handle = handle;
+        this.settings = settings;
+        this.keysAtATime = keysAtATime;
     }
 
-    /** Adds the child's keys that have a row which names one of the parent's keys. */
-    public void add(EntityTable child, Entity parent, List<String> parentKeys) {
-        for (Relationship relationship : child.entity().relationships()) {
-            if (parentKeys.isEmpty() || !relationship.to().equals(parent.slug())) {
-                continue;
-            }
-            create();
-            KeyColumns via = new KeyColumns(child.via(relationship));
-            String sql = "INSERT INTO repair (entity, key) SELECT DISTINCT %d, %s FROM %s WHERE %s <> -1"
-                    .formatted(
-                            child.entity().id(),
-                            new KeyColumns(child.entity().keys()).text(),
-                            via.rowsOf(child, KeyColumns.unlessEmpty(child)),
-                            child.surrogateKey());
-            if (via.bind(handle.createUpdate(sql), parentKeys).execute() > 0) {
-                entities.add(child.entity().id());
+    @Override
+    public void add(Entity child, Entity parent, List<String> parentKeys) {
+        EntityTable table = new EntityTable(child, settings);
+        create();
+        for (Relationship relationship : child.relationships()) {
+            if (relationship.to().equals(parent.slug())) {
+                KeyColumns via = new KeyColumns(table.schema().via(relationship));
+                String sql = "INSERT INTO repair (entity, key) SELECT DISTINCT %d, %s FROM %s WHERE %s <> -1"
+                        .formatted(
+                                child.id(),
+                                new KeyColumns(child.keys()).text(),
+                                via.rowsOf(table, KeyColumns.unlessEmpty(table)),
+                                table.surrogateKey());
+                if (via.bind(handle.createUpdate(sql), parentKeys).execute() > 0) {
+                    entities.add(child.id());
+                }
             }
         }
     }
 
+    @Override
     public boolean holds(Entity entity) {
         return entities.contains(entity.id());
     }
 
-    /** Hands out the entity's keys some at a time, including those that are added meanwhile. */
-    public void drain(Entity entity, Consumer<Collection<String>> chunks) {
+    @Override
+    public void drain(Entity entity, Consumer<List<String>> refold) {
         long last = 0;
         while (holds(entity)) {
-            List<Map.Entry<Long, String>> next = handle.select(
+            List<Queued> next = handle.select(
                             "SELECT number, key FROM repair WHERE entity = ? AND number > ? ORDER BY number LIMIT ?",
                             entity.id(),
                             last,
-                            KeyListStore.KEYS_AT_A_TIME)
-                    .map((row, context) -> Map.entry(row.getLong(1), row.getString(2)))
+                            keysAtATime)
+                    .map((row, context) -> new Queued(row.getLong("number"), row.getString("key")))
                     .list();
             if (next.isEmpty()) {
                 entities.remove(entity.id());
             } else {
-                last = next.get(next.size() - 1).getKey();
-                chunks.accept(next.stream().map(Map.Entry::getValue).distinct().toList());
+                last = next.get(next.size() - 1).number();
+                refold.accept(next.stream().map(Queued::key).distinct().toList());
             }
         }
     }
 
-    /** Starts afresh, whether or not what was added has been rolled back. */
-    public void clear() {
-        entities.clear();
-        if (created) {
-            created = false;
-            create();
-            handle.execute("DELETE FROM repair");
-        }
-    }
-
+    /** An earlier queue of this transaction may have left rows behind, as in a search for refused rows. */
     private void create() {
         if (!created) {
             handle.execute("""
                     CREATE TEMP TABLE IF NOT EXISTS repair (
                         entity int, number bigint GENERATED ALWAYS AS IDENTITY, key text, PRIMARY KEY (entity, number))
                     ON COMMIT DELETE ROWS""");
+            handle.execute("DELETE FROM repair");
             created = true;
         }
     }

@@ -1,18 +1,13 @@
 package dev.varve.loadservice.table;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toCollection;
-
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.memory.WindowedList;
+import dev.varve.fold.refold.StoredRows;
+import dev.varve.fold.schema.Column;
 import dev.varve.fold.version.ParentReference;
-import dev.varve.fold.version.RowHash;
 import dev.varve.fold.version.TableRow;
 import dev.varve.model.Entity;
-import dev.varve.model.Property;
-import dev.varve.model.Scd;
 import dev.varve.model.value.Times;
-import dev.varve.model.value.ValueType;
 import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
 import java.sql.ResultSet;
@@ -32,55 +27,65 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an entity's table by business key. */
-public final class RowReadStore {
-    /** The memory that a row takes besides its values, and that a version of a parent takes. */
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+
+/** Reads an entity's table by business key. Results are read by position, since this runs for every stored row. */
+public final class RowReadStore implements StoredRows {
+    /** The memory that a row takes besides its values. */
     private static final int ROW_BYTES = 250;
 
     private static final int PARENT_VERSION_BYTES = 40;
+    private static final int PARENT_VERSIONS_A_FETCH = 5_000;
 
-    private static final int FIRST_VALUE_COLUMN = 11;
+    // The positions in the result of selectRows. The schema's columns follow them.
+    private static final int KEY = 1;
+    private static final int TEXT_BYTES = 2;
+    private static final int CTID = 3;
 
     private final Handle handle;
     private final EntityTable table;
     private final Entity entity;
     private final KeyColumns keys;
+    private final Column[] columns;
+
+    /** Where PostgreSQL held a row when it was read. */
+    record Ctid(String text) implements TableRow.Locator {}
 
     private record ParentVersion(long start, long surrogateKey) {}
 
-    RowReadStore(Handle handle, EntityTable table) {
+    public RowReadStore(Handle handle, EntityTable table) {
         this.handle = handle;
         this.table = table;
         this.entity = table.entity();
         this.keys = new KeyColumns(entity.keys());
+        this.columns = table.schema().columns().stream().filter(column -> !column.isLoadTime()).toArray(Column[]::new);
     }
 
+    /** Not above 0 if the table has only the unknown member. */
     public long highestSurrogateKey() {
         return handle.createQuery("SELECT coalesce(max(%s), 0) FROM %s".formatted(table.surrogateKey(), table.name()))
                 .mapTo(long.class)
                 .one();
     }
 
-    /** The rows of those of the keys that have any, in order of time. */
+    @Override
     public Map<String, List<TableRow>> rows(Collection<String> wanted, MemoryBudget budget) {
-        return rows(wanted, "", budget);
+        return rowsWithin(budget, wanted, "");
     }
 
-    /** Those of a key's rows that start at that time or later, in order of time. */
+    @Override
     public List<TableRow> rowsFrom(String key, long start, MemoryBudget budget) {
-        return rows(List.of(key), startsFrom(start), budget).getOrDefault(key, List.of());
+        return rowsWithin(budget, List.of(key), startsFrom(start)).getOrDefault(key, List.of());
     }
 
-    /** Roughly the memory that the largest of a key's rows from that time on takes. */
+    @Override
     public long widestRow(String key, long start) {
-        String sql =
-                "SELECT coalesce(max(%s), 0) FROM %s".formatted(textBytes(), keys.rowsOf(table, startsFrom(start)));
-        return bytes(keys.bind(handle.createQuery(sql), List.of(key))
-                .mapTo(long.class)
-                .one());
+        String sql = "SELECT coalesce(max(%s), 0) FROM %s".formatted(textBytes(), keys.rowsOf(table, startsFrom(start)));
+        return bytes(keys.bind(handle.createQuery(sql), List.of(key)).mapTo(long.class).one());
     }
 
-    /** What {@code outline} keeps of each of those rows, in order of time. {@code widest} is {@link #widestRow}. */
+    @Override
     public List<TableRow> outlines(String key, long start, long widest, UnaryOperator<TableRow> outline) {
         List<TableRow> rows = keys.bind(selectRows(keys.rowsOf(table, startsFrom(start)), false), List.of(key))
                 .setFetchSize((int) (1 + WindowedList.WINDOW_BYTES / widest))
@@ -90,7 +95,7 @@ public final class RowReadStore {
         return rows;
     }
 
-    /** By their surrogate keys. Their ends are right only if the table stores them. */
+    @Override
     public Map<Long, TableRow> rowsNumbered(long[] surrogateKeys) {
         String found = "(SELECT *, ctid FROM %s WHERE %s = ANY(%s)) found"
                 .formatted(table.name(), table.surrogateKey(), Databases.unseen(":numbers", "bigint"));
@@ -100,14 +105,15 @@ public final class RowReadStore {
                 .collectToMap(TableRow::surrogateKey, row -> row);
     }
 
-    /** The versions of those of the keys that have any, for rows that refer to them. */
+    @Override
     public Map<String, ParentReference.Parent> parents(Collection<String> wanted, MemoryBudget budget) {
+        String selected = table.surrogateKey() + ", " + (entity.historized() ? Column.VALID_FROM : "NULL::timestamp");
         Map<String, List<ParentVersion>> versions = keys.bind(
-                        select(keys.rowsOf(table, KeyColumns.unlessEmpty(table)), List.of()), wanted)
-                .setFetchSize(KeyListStore.KEYS_AT_A_TIME)
+                        select(selected, keys.rowsOf(table, KeyColumns.unlessEmpty(table))), wanted)
+                .setFetchSize(PARENT_VERSIONS_A_FETCH)
                 .reduceResultSet(new HashMap<>(), (found, result, context) -> {
                     budget.spend(PARENT_VERSION_BYTES);
-                    found.computeIfAbsent(result.getString(1), key -> new ArrayList<>(2))
+                    found.computeIfAbsent(result.getString(KEY), key -> new ArrayList<>(2))
                             .add(new ParentVersion(micros(result, 3, Times.BEGIN), result.getLong(2)));
                     return found;
                 });
@@ -133,72 +139,92 @@ public final class RowReadStore {
                 .list();
     }
 
-    /** A query of the {@code key} of every row. */
-    String keysQuery() {
-        return "SELECT (%s) COLLATE \"C\" AS key FROM %s WHERE %s <> -1"
-                .formatted(keys.text(), table.name(), table.surrogateKey());
-    }
-
     /** Wide rows come without their texts at first, and are read again once it is known that all fit in the budget. */
-    private Map<String, List<TableRow>> rows(Collection<String> wanted, String condition, MemoryBudget budget) {
+    private Map<String, List<TableRow>> rowsWithin(MemoryBudget budget, Collection<String> wanted, String condition) {
         AtomicBoolean wide = new AtomicBoolean();
-        Map<String, List<TableRow>> rows = rows(wanted, condition, true, textBytes -> {
+        Map<String, List<TableRow>> rows = read(wanted, condition, true, textBytes -> {
             budget.spend(bytes(textBytes));
             if (textBytes > Databases.WIDE_ROW_BYTES) {
                 wide.set(true);
             }
         });
-        return wide.get() ? rows(wanted, condition, false, textBytes -> {}) : rows;
+        return wide.get() ? read(wanted, condition, false, textBytes -> {}) : rows;
     }
 
-    private Map<String, List<TableRow>> rows(
-            Collection<String> wanted, String condition, boolean withholdsWide, LongConsumer textBytes) {
+    private Map<String, List<TableRow>> read(
+            Collection<String> wanted, String condition, boolean withholdsWide, LongConsumer onTextBytes) {
         Map<String, List<TableRow>> rows = keys.bind(selectRows(keys.rowsOf(table, condition), withholdsWide), wanted)
                 .setFetchSize(Databases.FETCH_ROWS)
                 .reduceResultSet(new HashMap<>(2 * wanted.size()), (found, result, context) -> {
-                    textBytes.accept(result.getLong(FIRST_VALUE_COLUMN - 1));
-                    found.computeIfAbsent(result.getString(1), key -> new ArrayList<>(2))
-                            .add(row(result));
+                    onTextBytes.accept(result.getLong(TEXT_BYTES));
+                    found.computeIfAbsent(result.getString(KEY), key -> new ArrayList<>(2)).add(row(result));
                     return found;
                 });
         rows.values().forEach(this::order);
         return rows;
     }
 
+    /** Properties come as text, which is their canonical form unless someone has changed them by hand. */
     private Query selectRows(String found, boolean withholdsWide) {
-        UnaryOperator<String> text = column -> withholdsWide
-                ? "CASE WHEN bg_bytes <= %d THEN %s END".formatted(Databases.WIDE_ROW_BYTES, column)
-                : column;
-        List<String> columns = new ArrayList<>(List.of(
-                table.storesEnd() ? EntityTable.TO : "NULL::timestamp",
-                EntityTable.EFFECTIVE,
-                EntityTable.DELETED,
-                RowHash.stored(entity, Scd.SCD1) ? EntityTable.SCD1_HASH : "NULL::bytea",
-                RowHash.stored(entity, Scd.SCD2) ? EntityTable.SCD2_HASH : "NULL::bytea",
-                "ctid",
-                "bg_bytes"));
-        for (Property property : entity.properties()) {
-            String column = EntityTable.column(property) + "::text";
-            columns.add(property.type() == ValueType.TEXT ? text.apply(column) : column);
-        }
-        columns.add(text.apply(EntityTable.SOURCE_SYSTEM));
-        entity.relationships().forEach(relationship -> columns.add(EntityTable.column(relationship)));
-        return select("(SELECT *, %s AS bg_bytes FROM %s OFFSET 0) sized".formatted(textBytes(), found), columns);
+        String selected = Arrays.stream(columns)
+                .map(column -> {
+                    String value = EntityTable.column(column) + (column.role() == Column.Role.PROPERTY ? "::text" : "");
+                    return withholdsWide && column.type() == Column.Type.TEXT
+                            ? "CASE WHEN bg_bytes <= %d THEN %s END".formatted(Databases.WIDE_ROW_BYTES, value)
+                            : value;
+                })
+                .collect(joining(", ", "bg_bytes, ctid, ", ""));
+        return select(selected, "(SELECT *, %s AS bg_bytes FROM %s OFFSET 0) sized".formatted(textBytes(), found));
     }
 
-    /** The business key, the surrogate key and the start of each row that is found, then the other columns. */
-    private Query select(String found, List<String> others) {
-        return Databases.binary(handle.createQuery("SELECT %s, %s, %s%s FROM %s WHERE %2$s <> -1"
-                .formatted(
-                        keys.text(),
-                        table.surrogateKey(),
-                        entity.historized() ? EntityTable.FROM : "NULL::timestamp",
-                        others.stream().map(column -> ", " + column).collect(joining()),
-                        found)));
+    /** Selects the business key and then those columns. */
+    private Query select(String selected, String found) {
+        return Databases.binary(handle.createQuery(
+                "SELECT %s, %s FROM %s WHERE %s <> -1".formatted(keys.text(), selected, found, table.surrogateKey())));
+    }
+
+    private TableRow row(ResultSet result) throws SQLException {
+        @Nullable String[] values = new String[entity.properties().size() + 1];
+        long[] references = new long[entity.relationships().size()];
+        long surrogateKey = 0;
+        long from = Times.BEGIN;
+        long to = Times.END;
+        long effective = Times.BEGIN;
+        boolean deleted = false;
+        byte[] scd1Hash = null;
+        byte[] scd2Hash = null;
+        int at = CTID;
+        for (Column column : columns) {
+            at++;
+            switch (column.role()) {
+                case SURROGATE_KEY -> surrogateKey = result.getLong(at);
+                case PROPERTY -> values[column.index()] = result.getString(at);
+                case REFERENCE -> references[column.index()] = result.getLong(at);
+                case VALID_FROM -> from = micros(result, at, Times.BEGIN);
+                case VALID_TO -> to = micros(result, at, Times.END);
+                case EFFECTIVE -> effective = micros(result, at, Times.BEGIN);
+                case DELETED -> deleted = result.getBoolean(at);
+                case SOURCE_SYSTEM -> values[values.length - 1] = result.getString(at);
+                case SCD1_HASH -> scd1Hash = result.getBytes(at);
+                case SCD2_HASH -> scd2Hash = result.getBytes(at);
+                case LOADED_AT, UPDATED_AT -> {} // not selected
+            }
+        }
+        return new TableRow(
+                surrogateKey, from, to, effective, deleted, values, references, scd1Hash, scd2Hash,
+                new Ctid(result.getString(CTID)));
+    }
+
+    /** Sorts a key's rows by time, and gives them their ends if the table doesn't store those. */
+    private void order(List<TableRow> rows) {
+        rows.sort(Comparator.comparingLong(TableRow::from));
+        for (int i = 1; i < rows.size() && !table.schema().storesEnd(); i++) {
+            rows.set(i - 1, rows.get(i - 1).until(rows.get(i).from()));
+        }
     }
 
     private String textBytes() {
-        return EntityTable.textBytes(entity) + " + coalesce(octet_length(" + EntityTable.SOURCE_SYSTEM + "), 0)";
+        return EntityTable.textBytes(entity) + " + coalesce(octet_length(" + Column.SOURCE_SYSTEM + "), 0)";
     }
 
     private long bytes(long textBytes) {
@@ -206,37 +232,7 @@ public final class RowReadStore {
     }
 
     private static String startsFrom(long start) {
-        return start == Times.BEGIN ? "" : " AND %s >= '%s'".formatted(EntityTable.FROM, Times.text(start));
-    }
-
-    private TableRow row(ResultSet result) throws SQLException {
-        int column = FIRST_VALUE_COLUMN;
-        @Nullable String[] values = new String[entity.properties().size() + 1];
-        for (int slot = 0; slot < values.length; slot++) {
-            values[slot] = result.getString(column++);
-        }
-        long[] references = new long[entity.relationships().size()];
-        for (int i = 0; i < references.length; i++) {
-            references[i] = result.getLong(column++);
-        }
-        return new TableRow(
-                result.getLong(2),
-                micros(result, 3, Times.BEGIN),
-                micros(result, 4, Times.END),
-                micros(result, 5, Times.BEGIN),
-                result.getBoolean(6),
-                values,
-                references,
-                result.getBytes(7),
-                result.getBytes(8),
-                result.getString(9));
-    }
-
-    private void order(List<TableRow> rows) {
-        rows.sort(Comparator.comparingLong(TableRow::from));
-        for (int i = 1; i < rows.size() && !table.storesEnd(); i++) {
-            rows.set(i - 1, rows.get(i - 1).until(rows.get(i).from()));
-        }
+        return start == Times.BEGIN ? "" : " AND %s >= '%s'".formatted(Column.VALID_FROM, Times.text(start));
     }
 
     private static long micros(ResultSet result, int column, long otherwise) throws SQLException {

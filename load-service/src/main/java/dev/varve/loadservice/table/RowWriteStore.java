@@ -1,5 +1,7 @@
 package dev.varve.loadservice.table;
 
+import dev.varve.fold.refold.ChangeBatch;
+import dev.varve.fold.schema.Column;
 import dev.varve.model.value.Times;
 import dev.varve.platform.database.CopyWriter;
 import dev.varve.platform.database.Databases;
@@ -8,35 +10,27 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 
-/** Writes an entity's table in bulk. */
+/** Writes typed row changes to an entity's table, in bulk. */
 public final class RowWriteStore {
     private final Handle handle;
     private final EntityTable table;
-    private final long clock;
-    private final RowEncoder encoding;
+    private final List<Column> columns;
+    private final long job;
+    private final long loadTime;
+    private final RowEncoder encoder;
 
-    public RowWriteStore(Handle handle, EntityTable table, long clock) {
+    /** {@code loadTime} is the clock time, in microseconds, that the written rows get. */
+    public RowWriteStore(Handle handle, EntityTable table, long job, long loadTime) {
         this.handle = handle;
         this.table = table;
-        this.clock = clock;
-        this.encoding = new RowEncoder(table, clock);
+        this.columns = table.schema().columns();
+        this.job = job;
+        this.loadTime = loadTime;
+        this.encoder = new RowEncoder(table.schema(), loadTime);
     }
 
-    /** Empty ones. One thread at a time may add to this writer's changes. */
-    public EncodedChanges changes() {
-        return new EncodedChanges(encoding);
-    }
-
-    /** In an order in which no two rows of a key ever share a start. */
-    public void write(EncodedChanges changes) {
-        execute("DELETE FROM %s WHERE %s = ANY(?)", changes.removed.build().toArray());
-        execute(
-                "UPDATE %s SET " + EntityTable.FROM
-                        + " = timestamp '10000-01-01' + %2$s * interval '1 microsecond' WHERE %2$s = ANY(?)",
-                changes.moved.build().toArray());
-        rewrite(changes.rewritten);
-        end(changes.ended.build().toArray(), changes.ends.build().toArray(), changes.addresses);
-        copy(table.name(), changes.inserted);
+    public ChangeBatch newBatch() {
+        return new EncodedChanges(encoder, this::write);
     }
 
     /** Returns whether the unknown member was missing or changed. */
@@ -45,10 +39,26 @@ public final class RowWriteStore {
         if (restored) {
             handle.execute(
                     "UPDATE %s SET %s = ?::timestamp WHERE %s = -1"
-                            .formatted(table.name(), EntityTable.UPDATED, table.surrogateKey()),
-                    Times.text(clock));
+                            .formatted(table.name(), Column.UPDATED_AT, table.surrogateKey()),
+                    Times.text(loadTime));
         }
         return restored;
+    }
+
+    /**
+     * The unique index forbids that two rows of a key share a start, even for a moment. So rows whose start changes are
+     * first parked at starts of their own beyond the year 9999, and inserts come last.
+     */
+    private void write(EncodedChanges changes) {
+        execute("DELETE FROM %s WHERE %s = ANY(?)", changes.removed.build().toArray());
+        execute(
+                "UPDATE %s SET " + Column.VALID_FROM
+                        + " = timestamp '10000-01-01' + %2$s * interval '1 microsecond' WHERE %2$s = ANY(?)",
+                changes.vacating.build().toArray());
+        rewrite(changes.rewritten);
+        end(changes.ended.build().toArray(), changes.ends.build().toArray(), changes.endedCtids);
+        copy(table.name(), changes.inserted);
+        new UnresolvedReferenceStore(handle, table).write(job, changes.unresolved);
     }
 
     private void rewrite(List<byte[]> rows) {
@@ -57,58 +67,56 @@ public final class RowWriteStore {
         }
         handle.execute("CREATE TEMP TABLE rewritten (LIKE " + table.name() + ")");
         copy("rewritten", rows);
-        List<String> changing = encoding.columns().subList(1, encoding.columns().size() - 1);
-        String assignments = "(%s) = (r.%s)".formatted(String.join(", ", changing), String.join(", r.", changing));
-        update(assignments, "rewritten r", addressNow(), rows.size());
+        List<Column> changing = columns.stream()
+                .filter(column -> column.role() != Column.Role.SURROGATE_KEY && column.role() != Column.Role.LOADED_AT)
+                .toList();
+        String assignments = "(%s) = (%s)".formatted(EntityTable.names("", changing), EntityTable.names("r.", changing));
+        update(assignments, "rewritten r", presentCtid(), rows.size());
         handle.execute("DROP TABLE rewritten");
     }
 
-    /** The commonest change, which needs neither a table of its own nor an index. */
-    private void end(long[] surrogateKeys, long[] ends, List<String> addresses) {
+    /** Sets the ends of rows. This is the commonest update, and needs neither a temporary table nor an index. */
+    private void end(long[] surrogateKeys, long[] ends, List<String> ctids) {
         if (surrogateKeys.length > 0) {
             update(
-                    EntityTable.TO + " = " + timestamp("r.bg_end") + ", " + EntityTable.UPDATED
-                            + " = (SELECT ?::timestamp)",
+                    "%s = %s, %s = (SELECT ?::timestamp)".formatted(Column.VALID_TO, timestamp("r.bg_end"), Column.UPDATED_AT),
                     "unnest(?, ?, ?::text[]) r (" + table.surrogateKey() + ", bg_end, bg_read_at)",
                     "r.bg_read_at::tid",
                     surrogateKeys.length,
-                    Times.text(clock),
+                    Times.text(loadTime),
                     Databases.array(surrogateKeys),
                     Databases.array(ends),
-                    Databases.array(addresses));
+                    Databases.array(ctids));
         }
     }
 
-    /** Whole days go apart, since an interval is multiplied in floating point. */
+    /** Whole days are added separately, because an interval is multiplied in floating point and would lose digits. */
     private static String timestamp(String micros) {
         return "date 'epoch' + (%1$s / 86400000000)::int + %1$s %% 86400000000 * interval '1 microsecond'"
                 .formatted(micros);
     }
 
     /**
-     * Goes by each row's address, which leaves the planner no way to scan the table, whatever its statistics say. A row
-     * that a user updates meanwhile moves, and is found in a second try.
+     * Updates rows by their ctid, which leaves the planner no way to scan the table, whatever its statistics say. A row
+     * that a user has updated meanwhile has another ctid, and is found in a second try.
      */
-    private void update(String assignments, String source, String address, int rows, Object... arguments) {
-        UnaryOperator<String> statement =
-                at -> """
+    private void update(String assignments, String source, String ctid, int rows, Object... arguments) {
+        UnaryOperator<String> statement = at -> """
                 UPDATE %s t SET %s FROM (SELECT r.*, %s AS bg_address FROM %s OFFSET 0) r
                 WHERE t.ctid = r.bg_address AND t.%5$s IS NOT DISTINCT FROM r.%5$s""".formatted(table.name(), assignments, at, source, table.surrogateKey());
-        if (handle.execute(statement.apply(address), arguments) < rows) {
-            handle.execute(statement.apply(addressNow()), arguments);
+        if (handle.execute(statement.apply(ctid), arguments) < rows) {
+            handle.execute(statement.apply(presentCtid()), arguments);
         }
     }
 
-    private String addressNow() {
+    private String presentCtid() {
         return "(SELECT ctid FROM %s s WHERE s.%2$s = r.%2$s)".formatted(table.name(), table.surrogateKey());
     }
 
     private void copy(String target, List<byte[]> rows) {
         if (!rows.isEmpty()) {
             CopyWriter.copy(
-                    handle,
-                    target + " (" + String.join(", ", encoding.columns()) + ")",
-                    copy -> rows.forEach(copy::encoded));
+                    handle, target + " (" + EntityTable.names("", columns) + ")", copy -> rows.forEach(copy::encoded));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.varve.loadservice.table;
 
+import dev.varve.fold.schema.SchemaChange;
+import dev.varve.platform.table.MigrationSql;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.database.GrantStore;
 import java.sql.SQLException;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
-/** Runs a migration's statements, and turns what users' own objects put in their way into advice. */
+/** Runs DDL. If a user's own object is in the way, such as a view on a dropped column, it refuses with advice. */
 public final class SchemaStore {
     /** A statement for each grant on a view or on one of its columns, to run if that view is made anew. */
     private static final String GRANTS = """
@@ -36,12 +38,13 @@ public final class SchemaStore {
     }
 
     /** Tables and views that are dropped and made again keep their grants. */
-    public void change(List<String> statements) {
+    public void change(List<SchemaChange> changes) {
+        List<String> statements = MigrationSql.of(changes);
         if (statements.isEmpty()) {
             return;
         }
         List<Grant> grants = handle.createQuery(GRANTS)
-                .map((row, context) -> new Grant(row.getLong(1), row.getString(2), row.getString(3), row.getString(4)))
+                .map((row, context) -> new Grant(row.getLong("oid"), row.getString("relname"), row.getString("attname"), row.getString("format")))
                 .list();
         // A table can't be altered while checks of foreign keys are pending.
         run("SET CONSTRAINTS ALL IMMEDIATE");
@@ -51,6 +54,12 @@ public final class SchemaStore {
         GrantStore.complete(handle, "cor");
     }
 
+    /** Checks the deferred constraints now. Work that is rolled back would otherwise never meet them. */
+    public void checkDeferredConstraints() {
+        handle.execute("SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED");
+    }
+
+    /** Whether the grant's table or view has been made anew, and still has the grant's column. */
     private boolean lost(Grant grant) {
         return handle.createQuery("""
                         SELECT EXISTS (
@@ -64,7 +73,7 @@ public final class SchemaStore {
                 .one();
     }
 
-    /** Not through Jdbi, which would look for parameters in users' text. Returns the rows written. */
+    /** Returns the rows written. It bypasses Jdbi, which would look for parameters in users' text. */
     int run(String sql) {
         try (Statement statement = handle.getConnection().createStatement()) {
             statement.setEscapeProcessing(false);
@@ -82,8 +91,10 @@ public final class SchemaStore {
 
     private static @Nullable String remedy(String state) {
         return switch (state) {
-            case "2BP01", "0A000" -> "Drop what depends on it, apply again, and then create that anew.";
-            case "42P07", "42701" -> "Drop or rename the object that has that name, and apply again.";
+            case "2BP01", "0A000" -> // dependent_objects_still_exist, feature_not_supported
+                "Drop what depends on it, apply again, and then create that anew.";
+            case "42P07", "42701" -> // duplicate_table, duplicate_column
+                "Drop or rename the object that has that name, and apply again.";
             default -> null;
         };
     }

@@ -1,8 +1,8 @@
 package dev.varve.loadservice.table;
 
+import dev.varve.fold.schema.Column;
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.loadservice.transaction.LoadTransaction;
 import dev.varve.platform.database.CopyWriter;
 import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Keeps count of a table's references that are -1 although their key is not null. Each counts for the job that set it
- * so, until its parent arrives or its row is removed.
+ * Counts a table's unresolved references: those that are -1 although their key is not null. Each counts for the job that
+ * left it unresolved, until its parent arrives or its row is removed.
  */
 public final class UnresolvedReferenceStore {
     private final Handle handle;
@@ -22,7 +22,9 @@ public final class UnresolvedReferenceStore {
     private final int entity;
 
     /** How many unresolved references a row had before it was written, and has now. */
-    public record Change(long surrogateKey, int before, int after) {}
+    record Change(long surrogateKey, int before, int after) {}
+
+    private record Counted(long surrogateKey, long job, long count) {}
 
     public UnresolvedReferenceStore(Handle handle, EntityTable table) {
         this.handle = handle;
@@ -30,7 +32,7 @@ public final class UnresolvedReferenceStore {
         this.entity = table.entity().id();
     }
 
-    public void write(long job, List<Change> changes) {
+    void write(long job, List<Change> changes) {
         if (changes.isEmpty()) {
             return;
         }
@@ -44,10 +46,10 @@ public final class UnresolvedReferenceStore {
                         "keys",
                         Databases.array(
                                 changes.stream().mapToLong(Change::surrogateKey).toArray()))
-                .map((row, context) -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)})
-                .forEach(row -> {
-                    earlierJobs.put(row[0], row[1]);
-                    growthByJob.merge(row[1], -row[2], Long::sum);
+                .map((row, context) -> new Counted(row.getLong("surrogate_key"), row.getLong("job"), row.getLong("count")))
+                .forEach(earlier -> {
+                    earlierJobs.put(earlier.surrogateKey(), earlier.job());
+                    growthByJob.merge(earlier.job(), -earlier.count(), Long::sum);
                 });
         CopyWriter.copy(handle, "cor.unresolved_row (entity, surrogate_key, job, count)", copy -> {
             for (Change change : changes) {
@@ -67,32 +69,23 @@ public final class UnresolvedReferenceStore {
         growthByJob.forEach(this::addToCount);
     }
 
-    /** Reads the whole table, for when its relationships or its rows have changed otherwise than by a load. */
+    /** Counts from the whole table, for when its relationships or its rows have changed otherwise than by a load. */
     public void recount(long job) {
-        recount(table, Long.toString(job)).forEach(handle::execute);
+        countAll(Long.toString(job));
     }
 
-    /** For a table that was loaded without being counted. A row counts for the load that wrote it, by its log. */
-    public static List<String> firstCount(EntityTable table) {
-        String job = """
+    /** For a table that an earlier release loaded without counting. The load logs tell which job wrote each row. */
+    public void countForTheFirstTime() {
+        countAll("""
                 coalesce((SELECT job FROM cor.load_log
                           WHERE entity = '%s' AND unresolved > 0 AND NOT dry_run
                             AND ended_at >= written AND ended_at < written + interval '1 day'
-                          ORDER BY ended_at LIMIT 1), 0)""".formatted(table.entity().slug());
-        return table.entity().relationships().isEmpty()
-                ? List.of()
-                : Stream.concat(
-                                Stream.of(LoadTransaction.lockStatement(
-                                        table.entity().id(), true)),
-                                recount(table, job).stream())
-                        .toList();
+                          ORDER BY ended_at LIMIT 1), 0)""".formatted(table.entity().slug()));
     }
 
     /** {@code job} is SQL for the job of a row that is new to the count, and may use the row's time {@code written}. */
-    private static List<String> recount(EntityTable table, String job) {
-        int entity = table.entity().id();
-        return List.of(
-                """
+    private void countAll(String job) {
+        handle.execute("""
                 WITH actual AS (
                     SELECT * FROM (SELECT %2$s AS surrogate_key, %3$s AS count, %4$s AT TIME ZONE 'UTC' AS written FROM %5$s) r
                     WHERE surrogate_key <> -1 AND count > 0),
@@ -102,16 +95,16 @@ public final class UnresolvedReferenceStore {
                     WHERE entity = %1$d AND NOT EXISTS (SELECT FROM actual WHERE surrogate_key = u.surrogate_key))
                 INSERT INTO cor.unresolved_row AS u SELECT %1$d, surrogate_key, job, count FROM actual JOIN owner USING (written)
                 ON CONFLICT (entity, surrogate_key) DO UPDATE SET count = excluded.count WHERE u.count <> excluded.count""".formatted(
-                                entity,
-                                table.surrogateKey(),
-                                countInRow(table),
-                                table.entity().historized() ? EntityTable.LOADED : EntityTable.UPDATED,
-                                table.name(),
-                                job),
-                "DELETE FROM cor.unresolved_count WHERE entity = " + entity,
-                """
+                        entity,
+                        table.surrogateKey(),
+                        countInRow(),
+                        table.entity().historized() ? Column.LOADED_AT : Column.UPDATED_AT,
+                        table.name(),
+                        job));
+        handle.execute("DELETE FROM cor.unresolved_count WHERE entity = ?", entity);
+        handle.execute("""
                 INSERT INTO cor.unresolved_count
-                SELECT job, entity, sum(count) FROM cor.unresolved_row WHERE entity = %d GROUP BY job, entity""".formatted(entity));
+                SELECT job, entity, sum(count) FROM cor.unresolved_row WHERE entity = ? GROUP BY job, entity""", entity);
     }
 
     private void addToCount(long job, long growth) {
@@ -123,10 +116,10 @@ public final class UnresolvedReferenceStore {
         }
     }
 
-    private static String countInRow(EntityTable table) {
+    private String countInRow() {
         return table.entity().relationships().stream()
                 .map(relationship -> " + (%s = -1 AND (%s) IS NOT NULL)::int"
-                        .formatted(EntityTable.column(relationship), EntityTable.columns(table.via(relationship))))
+                        .formatted(EntityTable.column(relationship), EntityTable.columns(table.schema().via(relationship))))
                 .collect(joining("", "0", ""));
     }
 }

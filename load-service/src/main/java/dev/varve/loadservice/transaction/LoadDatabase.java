@@ -16,11 +16,15 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 
-/** The load service's connections and its outbox. */
+/** Opens the load service's transactions, and runs the threads that watch its jobs and send its outbox. */
 @Singleton
 public class LoadDatabase {
     private final Jdbi jdbi;
@@ -42,6 +46,16 @@ public class LoadDatabase {
         return jdbi.inTransaction(handle -> work.apply(new LoadTransaction(handle, outbox, lastRead)));
     }
 
+    public void useTransaction(Consumer<LoadTransaction> work) {
+        jdbi.useTransaction(handle -> work.accept(new LoadTransaction(handle, outbox, lastRead)));
+    }
+
+    /** Runs the work under {@link JobWatcher#run}, which may roll it back and start it again, or cancel it. */
+    public void inWatchedTransaction(long job, Semaphore permits, WaitReports waits, Consumer<LoadTransaction> work)
+            throws Exception {
+        watcher.run(job, permits, waits, Executors.callable(() -> useTransaction(work)));
+    }
+
     /** The model version for which a record stands: see {@link OutboxRecord#fetch}. */
     public Optional<PublishedModel> publishedModel(OutboxRecord record) throws InterruptedException {
         return record.fetch(
@@ -52,14 +66,6 @@ public class LoadDatabase {
 
     public CrashGuard crashGuard() {
         return crashGuard;
-    }
-
-    public Jdbi jdbi() {
-        return jdbi;
-    }
-
-    public JobWatcher watcher() {
-        return watcher;
     }
 
     void start(@Observes StartupEvent event) throws InterruptedException {

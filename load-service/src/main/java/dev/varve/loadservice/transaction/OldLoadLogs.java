@@ -5,7 +5,7 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** Prunes {@code cor.load_log}, which is for users alone: Varve's counts and watermarks are kept elsewhere. */
+/** Deletes the load logs that are older than {@code varve.keep.load-logs}. */
 @Singleton
 class OldLoadLogs {
     private static final int AT_A_TIME = 10_000;
@@ -25,10 +25,7 @@ class OldLoadLogs {
     void prune() {
         int deleted = AT_A_TIME;
         while (deleted == AT_A_TIME) {
-            deleted = database.jdbi().withHandle(handle -> handle.execute("""
-                    DELETE FROM cor.load_log WHERE id IN (
-                        SELECT id FROM cor.load_log WHERE ended_at < now() - make_interval(secs => ?)
-                        LIMIT ? FOR UPDATE SKIP LOCKED)""", keep.toSeconds(), AT_A_TIME));
+            deleted = database.inTransaction(transaction -> new LoadLogTable(transaction.handle()).deleteOlderThan(keep, AT_A_TIME));
         }
     }
 }

@@ -6,7 +6,7 @@ import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the queue whose lock a job waits for, and otherwise that it is at that step. */
+/** Tells the queue whose lock a job waits for. When the wait ends, it reports the job as running that step. */
 public record WaitReports(Bus bus, String step) implements JobWatcher.Listener {
     @Override
     public void waits(long job, @Nullable String why) {

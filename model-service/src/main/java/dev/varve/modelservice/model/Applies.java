@@ -15,7 +15,7 @@ import dev.varve.modelservice.sql.StateViews;
 import dev.varve.modelservice.sql.StoredJob;
 import dev.varve.modelservice.sql.StoredVersion;
 import dev.varve.modelservice.sql.VersionTable;
-import dev.varve.platform.table.Migration;
+import dev.varve.platform.table.MigrationSql;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.PlanReport;
 import dev.varve.protocol.api.Requests;
@@ -220,6 +220,6 @@ public class Applies {
         List<String> warnings = new ArrayList<>(plan.warnings());
         warnings.addAll(more);
         return new PlanReport(
-                current.version(), plan.changes(), warnings, Migration.statements(current, plan.next()), job);
+                current.version(), plan.changes(), warnings, MigrationSql.of(current, plan.next()), job);
     }
 }

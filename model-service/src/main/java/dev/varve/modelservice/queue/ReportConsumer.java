@@ -102,6 +102,9 @@ class ReportConsumer {
     }
 
     private boolean take(StoredJob job, LoadLog log) {
+        if (log.kind() != LoadLog.Kind.LOAD) {
+            return false; // the load's own log, or the migration's report, has the counts of all tables
+        }
         boolean nextOfStream = job.kind() == Job.Kind.STREAM && log.batch() > job.lastBatch();
         if (nextOfStream) {
             traces.count(log);

@@ -1,5 +1,6 @@
 package dev.varve.modelservice.sql;
 
+import dev.varve.fold.schema.Column;
 import static dev.varve.platform.table.EntityTable.quote;
 import static java.util.stream.Collectors.joining;
 
@@ -58,7 +59,7 @@ public class EntityTables {
                         quote(Names.surrogateKey(entity.slug())),
                         EntityTable.textBytes(entity),
                         ofKey,
-                        entity.historized() ? EntityTable.FROM : "1");
+                        entity.historized() ? Column.VALID_FROM : "1");
         List<RowSize> sizes = database.jdbi()
                 .withHandle(handle -> handle.select(sql, key.toArray())
                         .map((row, context) -> new RowSize(row.getLong(1), row.getLong(2)))
@@ -78,9 +79,9 @@ public class EntityTables {
         String sql = "SELECT %s, %s, %s%s FROM %s AND %1$s = ANY(?)"
                 .formatted(
                         surrogateKey,
-                        EntityTable.DELETED,
+                        Column.DELETED,
                         entity.historized()
-                                ? EntityTable.FROM + "::text, " + EntityTable.TO + "::text"
+                                ? Column.VALID_FROM + "::text, " + Column.VALID_TO + "::text"
                                 : "NULL::text, NULL::text",
                         columns.values().stream()
                                 .map(column -> ", " + column + "::text")

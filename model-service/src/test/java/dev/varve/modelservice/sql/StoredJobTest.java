@@ -74,8 +74,11 @@ class StoredJobTest {
     private static LoadLog log(long batch, long rows) {
         return new LoadLog(
                 "log",
+                LoadLog.Kind.LOAD,
                 1,
                 "e",
+                1,
+                batch,
                 batch,
                 1,
                 false,

@@ -54,6 +54,19 @@ public record Observation(
         this(key, batch, importId, kind, time, partition, offset, position, lifts, digest, values, origin, 0);
     }
 
+    /** A row of a file. {@code time} is null unless a column dates the row. */
+    public static Observation ofFileRow(
+            String key,
+            long batch,
+            int importId,
+            Kind kind,
+            @Nullable Long time,
+            long line,
+            @Nullable UUID digest,
+            byte @Nullable [] values) {
+        return new Observation(key, batch, importId, kind, time, 0, line, null, false, digest, values, null, 0);
+    }
+
     /** Roughly the memory that it takes with its values. */
     public int bytes() {
         return 200 + key.length() + (values == null ? withheldBytes : values.length);

@@ -22,7 +22,14 @@ public final class ParentReference {
     @SuppressWarnings("ArrayRecordComponent") // never compared
     public record Parent(long[] starts, long[] surrogateKeys) {}
 
-    public ParentReference(RowLayout layout, Relationship relationship) {
+    /** In the order of the entity's relationships, which is that of {@link TableRow#references}. */
+    public static List<ParentReference> allOf(RowLayout layout) {
+        return layout.entity().relationships().stream()
+                .map(relationship -> new ParentReference(layout, relationship))
+                .toList();
+    }
+
+    private ParentReference(RowLayout layout, Relationship relationship) {
         this.relationship = relationship;
         this.via = relationship.via().stream().mapToInt(layout::slot).toArray();
         this.follows = layout.entity().follows(relationship);

@@ -38,9 +38,7 @@ public final class RowBuilder {
     private final int effective;
 
     public RowBuilder(RowLayout layout, Settings settings, SurrogateKeys surrogateKeys) {
-        this.references = layout.entity().relationships().stream()
-                .map(relationship -> new ParentReference(layout, relationship))
-                .toList();
+        this.references = ParentReference.allOf(layout);
         this.surrogateKeys = surrogateKeys;
         this.scd1Hash = new RowHash(layout, Scd.SCD1, settings.hashAlgorithm());
         this.scd2Hash = new RowHash(layout, Scd.SCD2, settings.hashAlgorithm());

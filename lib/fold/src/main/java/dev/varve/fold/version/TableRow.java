@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values by the slots of the {@link RowLayout}
  * @param references the parents' surrogate keys, in the order of the relationships
- * @param address where the table held it when it was read; null for a folded row
+ * @param locator null for a folded row
  */
 @SuppressWarnings("ArrayRecordComponent") // compared by sameBesidesEnd, and copies would cost
 public record TableRow(
@@ -22,10 +22,13 @@ public record TableRow(
         long[] references,
         byte @Nullable [] scd1Hash,
         byte @Nullable [] scd2Hash,
-        @Nullable String address) {
+        @Nullable Locator locator) {
 
     /** The surrogate key of the unknown member. */
     public static final long UNKNOWN = -1;
+
+    /** A reader's own note of where it found a stored row, which the fold only hands on to the table's writer. */
+    public interface Locator {}
 
     public TableRow until(long end) {
         return between(from, end);
@@ -33,7 +36,7 @@ public record TableRow(
 
     public TableRow between(long start, long end) {
         return new TableRow(
-                surrogateKey, start, end, effective, deleted, values, references, scd1Hash, scd2Hash, address);
+                surrogateKey, start, end, effective, deleted, values, references, scd1Hash, scd2Hash, locator);
     }
 
     TableRow withValues(@Nullable String[] other, byte @Nullable [] otherScd1Hash, byte @Nullable [] otherScd2Hash) {

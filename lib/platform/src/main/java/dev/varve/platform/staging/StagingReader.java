@@ -1,5 +1,6 @@
 package dev.varve.platform.staging;
 
+import dev.varve.fold.refold.ObservationSource;
 import com.google.common.collect.Sets;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.observation.FileJob;
@@ -30,7 +31,7 @@ import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 
 /** An entity's staging as it stood after one of its batches, read through the import worker's views. */
-public final class StagingReader {
+public final class StagingReader implements ObservationSource {
     public static final String TRUNCATION_COLUMNS = "import_id, micros, lane, \"offset\", position, origin, snapshot";
 
     private static final String VISIBLE = "batch <= :upTo AND batch <> ALL(:hidden)";
@@ -43,7 +44,7 @@ public final class StagingReader {
     private String onlyEvents = "";
 
     /** Where an event lies in its import's topics. */
-    public record EventPlace(int lane, long offset) {}
+    public record EventPlace(int partition, long offset) {}
 
     private StagingReader(Handle handle, int entity, long upTo, long dryRun) {
         this.handle = handle;
@@ -83,6 +84,7 @@ public final class StagingReader {
         return upTo;
     }
 
+    @Override
     public Timeline timeline(RowLayout layout) {
         return upTo == 0
                 ? new Timeline(layout, List.of(), List.of())
@@ -94,19 +96,25 @@ public final class StagingReader {
         leftOut.addAll(keys);
     }
 
+    /** The events that this and later batches have staged for the key, oldest first. */
+    public List<EventPlace> eventsSince(long firstBatch, String key) {
+        return handle.select("""
+                        SELECT lane, "offset" FROM %s WHERE key = ? AND lane <> 0 AND batch BETWEEN ? AND ?
+                        GROUP BY lane, "offset" ORDER BY min(micros), "offset\"""".formatted(view()), key, firstBatch, upTo)
+                .map((row, context) -> new EventPlace(row.getInt("lane"), row.getLong("offset")))
+                .list();
+    }
+
     /** From now on, of the events that this and later batches staged, it finds only those. */
     public StagingReader withOnlyEvents(long firstBatch, List<EventPlace> events) {
         onlyEvents = events.stream()
-                .map(event -> ", (%d, %d)".formatted(event.lane(), event.offset()))
+                .map(event -> ", (%d, %d)".formatted(event.partition(), event.offset()))
                 .collect(Collectors.joining(
                         "", "batch < " + firstBatch + " OR lane = 0 OR (lane, \"offset\") IN (VALUES (0, 0)", ")"));
         return this;
     }
 
-    /**
-     * The observations that batches after that one staged for each key, in the order of the keys. With the largest
-     * budget their values are withheld, and the {@link #timeline} reads them when they are needed.
-     */
+    @Override
     public Map<String, List<Observation>> observations(Collection<String> keys, long after, MemoryBudget budget) {
         Map<String, List<Observation>> found = new LinkedHashMap<>(2 * keys.size());
         keys.forEach(key -> found.put(key, new ArrayList<>(2)));
@@ -143,19 +151,7 @@ public final class StagingReader {
         handle.execute("SET LOCAL max_parallel_workers_per_gather = 0");
         String query = "SELECT key, import_id, kind, \"offset\", \"values\" FROM %s WHERE batch = 1".formatted(view());
         try (CopyReader copy = new CopyReader(handle, query)) {
-            use.accept(copy.rows(() -> new Observation(
-                    copy.text(),
-                    1,
-                    copy.integer(),
-                    Observation.Kind.of(copy.smallint()),
-                    null,
-                    0,
-                    copy.bigint(),
-                    null,
-                    false,
-                    null,
-                    copy.bytea(),
-                    null)));
+            use.accept(copy.rows(() -> Observation.ofFileRow(copy.text(), 1, copy.integer(), Observation.Kind.of(copy.smallint()), null, copy.bigint(), null, copy.bytea())));
         }
     }
 

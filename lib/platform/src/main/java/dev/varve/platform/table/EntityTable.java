@@ -1,60 +1,52 @@
 package dev.varve.platform.table;
 
-import dev.varve.fold.version.RowHash;
+import dev.varve.fold.schema.Column;
+import dev.varve.fold.schema.TableSchema;
 import dev.varve.model.Entity;
 import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
-import dev.varve.model.Scd;
 import dev.varve.model.Settings;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+
+import static java.util.stream.Collectors.joining;
 
 /** An entity's table in PostgreSQL. All names that it gives are quoted where they need it. */
-public record EntityTable(Entity entity, Settings settings) {
-    public static final String FROM = "bg_validfromtimestamp";
-    public static final String TO = "bg_validtotimestamp";
-    public static final String EFFECTIVE = "bg_effectivetimestamp";
-    public static final String DELETED = "bg_isdeleted";
-    public static final String LOADED = "bg_loadtimestamp";
-    public static final String UPDATED = "bg_updatetimestamp";
-    public static final String SOURCE_SYSTEM = "bg_sourcesystem";
-    public static final String SCD1_HASH = "bg_rowhashscd1";
-    public static final String SCD2_HASH = "bg_rowhashscd2";
-
+public record EntityTable(TableSchema schema) {
     static final String BEGIN = literal(Times.text(Times.BEGIN));
     static final String END = literal(Times.text(Times.END));
-    private static final String NOW = "now() AT TIME ZONE 'UTC'";
 
     /**
-     * One column.
+     * An index beside the primary key.
      *
-     * @param id stays the same through a rename
-     * @param unknown SQL for its value in the unknown member
+     * @param covers what else tells two indexes of one name apart, in a form that a rename doesn't change
      */
-    record Column(String id, String name, String type, boolean required, String unknown) {}
+    public record Index(String name, String create, String covers) {}
 
-    /** An index, and what it covers in a form that a rename doesn't change. */
-    public record Index(String name, String create, String covers) {
-        public String drop() {
-            return "DROP INDEX IF EXISTS cor." + name;
-        }
+    public EntityTable(Entity entity, Settings settings) {
+        this(new TableSchema(entity, settings));
+    }
+
+    public Entity entity() {
+        return schema.entity();
     }
 
     public String name() {
-        return "cor." + quote(Names.table(entity.slug()));
+        return "cor." + quote(Names.table(entity().slug()));
     }
 
     public String surrogateKey() {
-        return quote(Names.surrogateKey(entity.slug()));
+        return quote(Names.surrogateKey(entity().slug()));
     }
 
-    public boolean storesEnd() {
-        return entity.historized() && settings.persistValidity();
+    public static String column(Column column) {
+        return switch (column.role()) {
+            case SURROGATE_KEY, PROPERTY, REFERENCE -> quote(column.name());
+            default -> column.name();
+        };
     }
 
     public static String column(Property property) {
@@ -65,7 +57,20 @@ public record EntityTable(Entity entity, Settings settings) {
         return quote(relationship.column());
     }
 
+    public static String columns(List<Property> properties) {
+        return properties.stream().map(EntityTable::column).collect(joining(", "));
+    }
+
+    /** The columns' names with commas, each after the prefix. */
+    public static String names(String prefix, List<Column> columns) {
+        return columns.stream().map(column -> prefix + column(column)).collect(joining(", "));
+    }
+
     public static String type(ValueType type) {
+        return type(Column.Type.of(type));
+    }
+
+    static String type(Column.Type type) {
         return switch (type) {
             case TEXT -> "text";
             case INTEGER -> "bigint";
@@ -73,6 +78,7 @@ public record EntityTable(Entity entity, Settings settings) {
             case BOOLEAN -> "boolean";
             case DATE -> "date";
             case TIMESTAMP -> "timestamp";
+            case BYTES -> "bytea";
         };
     }
 
@@ -81,92 +87,58 @@ public record EntityTable(Entity entity, Settings settings) {
         return entity.properties().stream()
                 .filter(property -> property.type() == ValueType.TEXT)
                 .map(property -> " + coalesce(octet_length(" + column(property) + "), 0)")
-                .collect(Collectors.joining("", "0::bigint", ""));
+                .collect(joining("", "0::bigint", ""));
     }
 
-    public static String columns(List<Property> properties) {
-        return properties.stream().map(EntityTable::column).collect(Collectors.joining(", "));
-    }
-
-    public List<Property> via(Relationship relationship) {
-        return relationship.via().stream()
-                .map(name -> entity.property(name).orElseThrow())
-                .toList();
-    }
-
-    /** The unique key, whose last part lets a real member have the unknown member's values, and one on each via. */
+    /**
+     * The unique index on key and start, and an index on each relationship's {@code via}. The unique index ends with
+     * "is the unknown member", so that a real key may have the same value as the unknown member's.
+     */
     public List<Index> indexes() {
+        Entity entity = entity();
         List<Index> indexes = new ArrayList<>();
-        String start = entity.historized() ? ", " + FROM : "";
+        String start = entity.historized() ? ", " + Column.VALID_FROM : "";
         String unique = "entity_" + entity.id() + "_key";
         indexes.add(new Index(
                 unique,
                 "CREATE UNIQUE INDEX %s ON %s (%s%s, (%s = -1)) WITH (fillfactor = 70)"
                         .formatted(unique, name(), columns(entity.keys()), start, surrogateKey()),
                 start));
-        entity.relationships().stream().map(this::via).distinct().forEach(via -> {
-            String ids = via.stream().map(property -> "_" + property.id()).collect(Collectors.joining());
+        entity.relationships().stream().map(schema::via).distinct().forEach(via -> {
+            String ids = via.stream().map(property -> "_" + property.id()).collect(joining());
             String name = Names.fit("entity_" + entity.id() + "_via" + ids, "");
             indexes.add(new Index(name, "CREATE INDEX %s ON %s (%s)".formatted(name, name(), columns(via)), ids));
         });
         return indexes;
     }
 
-    /** Writes the unknown member if it is missing or differs, and else changes no row. */
+    /** A statement that writes the unknown member if it is missing or differs, and else changes no row. */
     public String restoreUnknown() {
-        List<Column> all = columns();
-        List<Column> compared =
-                all.stream().filter(column -> !column.unknown().equals(NOW)).toList();
+        List<Column> all = schema.columns();
+        List<Column> compared = all.stream().filter(column -> !column.isLoadTime()).toList();
         return """
                 INSERT INTO %1$s AS t (%2$s) VALUES (%3$s) ON CONFLICT (%4$s)
                 DO UPDATE SET (%2$s) = (%5$s) WHERE (%6$s) IS DISTINCT FROM (%7$s)""".formatted(
                         name(),
                         names("", all),
-                        all.stream().map(Column::unknown).collect(Collectors.joining(", ")),
+                        unknownMember(),
                         surrogateKey(),
                         names("excluded.", all),
                         names("t.", compared),
                         names("excluded.", compared));
     }
 
-    private static String names(String prefix, List<Column> columns) {
-        return columns.stream().map(column -> prefix + column.name()).collect(Collectors.joining(", "));
+    /** SQL for the unknown member's values, in the order of the schema's columns. */
+    String unknownMember() {
+        return schema.columns().stream().map(EntityTable::unknownValue).collect(joining(", "));
     }
 
-    List<Column> columns() {
-        List<Column> columns = new ArrayList<>();
-        columns.add(new Column("key", surrogateKey(), "bigint", true, "-1"));
-        for (Property property : entity.properties()) {
-            columns.add(new Column(
-                    "property " + property.id(),
-                    column(property),
-                    type(property.type()),
-                    property.key(),
-                    literal(property.unknownValue())));
+    static String unknownValue(Column column) {
+        String value = column.unknownValue();
+        if (value == null) {
+            return column.isLoadTime() ? "now() AT TIME ZONE 'UTC'" : "NULL";
         }
-        entity.relationships().forEach(relationship -> columns.add(fixed(column(relationship), "bigint", "-1")));
-        if (entity.historized()) {
-            columns.add(fixed(FROM, "timestamp", BEGIN));
-        }
-        if (storesEnd()) {
-            columns.add(fixed(TO, "timestamp", END));
-        }
-        columns.add(fixed(EFFECTIVE, "timestamp", BEGIN));
-        columns.add(fixed(DELETED, "boolean", "false"));
-        columns.add(fixed(LOADED, "timestamp", NOW));
-        columns.add(fixed(UPDATED, "timestamp", NOW));
-        columns.add(fixed(SOURCE_SYSTEM, "text", null));
-        if (RowHash.stored(entity, Scd.SCD1)) {
-            columns.add(fixed(SCD1_HASH, "bytea", null));
-        }
-        if (RowHash.stored(entity, Scd.SCD2)) {
-            columns.add(fixed(SCD2_HASH, "bytea", null));
-        }
-        return columns;
-    }
-
-    private static Column fixed(String name, String type, @Nullable String unknown) {
-        return new Column(name, name, type, unknown != null, unknown == null ? "NULL" : unknown);
+        return column.role() == Column.Role.PROPERTY || column.type() == Column.Type.TIMESTAMP ? literal(value) : value;
     }
 
     /** A name as a quoted identifier. */
@@ -174,8 +146,8 @@ public record EntityTable(Entity entity, Settings settings) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    /** Reads the same whatever {@code standard_conforming_strings} is. */
-    static String literal(String text) {
+    /** A text as a literal that reads the same whatever {@code standard_conforming_strings} is. */
+    private static String literal(String text) {
         return (text.contains("\\") ? "E'" : "'") + text.replace("\\", "\\\\").replace("'", "''") + "'";
     }
 }

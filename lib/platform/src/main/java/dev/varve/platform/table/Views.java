@@ -1,11 +1,11 @@
 package dev.varve.platform.table;
 
 import static dev.varve.platform.table.EntityTable.BEGIN;
-import static dev.varve.platform.table.EntityTable.DELETED;
-import static dev.varve.platform.table.EntityTable.EFFECTIVE;
+import static dev.varve.fold.schema.Column.DELETED;
+import static dev.varve.fold.schema.Column.EFFECTIVE;
 import static dev.varve.platform.table.EntityTable.END;
-import static dev.varve.platform.table.EntityTable.FROM;
-import static dev.varve.platform.table.EntityTable.TO;
+import static dev.varve.fold.schema.Column.VALID_FROM;
+import static dev.varve.fold.schema.Column.VALID_TO;
 
 import dev.varve.model.Names;
 import java.util.LinkedHashMap;
@@ -30,7 +30,7 @@ public final class Views {
 
     /** The table or view that has every version with its end. */
     public static String allVersions(EntityTable table) {
-        return table.settings().resultViews()
+        return table.schema().settings().resultViews()
                 ? "cor." + EntityTable.quote(Names.resultView(table.entity().slug()))
                 : table.name();
     }
@@ -57,7 +57,7 @@ public final class Views {
         String condition = exists(table) + " AND " + EFFECTIVE + " <= $1";
         if (table.entity().historized()) {
             // A first version also covers a fact from before 1900, and a last one the end of time itself.
-            condition += " AND %s <= greatest($1, %s) AND ($1 < %3$s OR %3$s = %4$s)".formatted(FROM, BEGIN, TO, END);
+            condition += " AND %s <= greatest($1, %s) AND ($1 < %3$s OR %3$s = %4$s)".formatted(VALID_FROM, BEGIN, VALID_TO, END);
         }
         return List.of(
                 """
@@ -73,7 +73,7 @@ public final class Views {
     /** The query of each view, by its qualified name. */
     static Map<String, String> of(EntityTable table) {
         Map<String, String> views = new LinkedHashMap<>();
-        if (table.settings().resultViews()) {
+        if (table.schema().settings().resultViews()) {
             views.put(allVersions(table), versionsQuery(table));
         }
         views.put(current(table), currentQuery(table));
@@ -81,14 +81,14 @@ public final class Views {
     }
 
     private static String versionsQuery(EntityTable table) {
-        return table.entity().historized() && !table.storesEnd()
+        return table.entity().historized() && !table.schema().storesEnd()
                 ? "SELECT coalesce(lead(%1$s) OVER (PARTITION BY %2$s, %3$s = -1 ORDER BY %1$s), %4$s) AS %5$s, * FROM %6$s"
                         .formatted(
-                                FROM,
+                                VALID_FROM,
                                 EntityTable.columns(table.entity().keys()),
                                 table.surrogateKey(),
                                 END,
-                                TO,
+                                VALID_TO,
                                 table.name())
                 : "SELECT * FROM " + table.name();
     }
@@ -96,7 +96,7 @@ public final class Views {
     private static String currentQuery(EntityTable table) {
         String condition = exists(table);
         if (table.entity().historized()) {
-            condition += " AND %s < %s AND %s <= %1$s".formatted(NOW, TO, FROM);
+            condition += " AND %s < %s AND %s <= %1$s".formatted(NOW, VALID_TO, VALID_FROM);
         }
         if (table.entity().effective() == null) {
             condition += " AND " + EFFECTIVE + " <= " + NOW;

@@ -10,10 +10,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one load did. A stream's job has many; every other job has one, which ends it.
+ * What one transaction did to one entity's table. A job counts only its logs of {@link Kind#LOAD}: a stream has many of
+ * those, and any other job that stages a batch has one, which ends it.
  *
  * @param id the same if the log is sent twice
- * @param batch the last of the entity's batches that the load covers; it rises from each of a job's logs to the next
+ * @param entityId tells apart two entities that had one slug in turn; null in a log from before changes were numbered
+ * @param changeNumber counts the transactions that changed the entity's table, from 1 and without gaps; null if this
+ *     one did not change it
+ * @param batch the last of the entity's batches that its table now shows; it rises from each load of a job to the next
  * @param read source rows, as is {@code rejected}
  * @param keysAdded see {@link KeyChanges}, as for the next two; null in a log from before keys were counted
  * @param inserted rows of the entity's table, as are {@code updated} and {@code removed}
@@ -27,8 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record LoadLog(
         String id,
+        Kind kind,
         long job,
         String entity,
+        @Nullable Integer entityId,
+        @Nullable Long changeNumber,
         long batch,
         int modelVersion,
         boolean dryRun,
@@ -52,7 +59,18 @@ public record LoadLog(
         @JsonSetter(nulls = Nulls.AS_EMPTY) List<ImportOverlap> overlaps)
         implements Message {
 
+    /** Why the table was written. */
+    public enum Kind {
+        /** Batches of the entity's own staging were loaded: a file, events, a correction or a check. */
+        LOAD,
+        /** The load of an ancestor changed versions that the entity's rows refer to. That load's log counts them too. */
+        REPAIR,
+        /** A new model version altered the table, or had its keys refolded or repaired. */
+        MIGRATION
+    }
+
     public LoadLog {
+        kind = Objects.requireNonNullElse(kind, Kind.LOAD); // earlier releases wrote no other logs, and no kind
         Objects.requireNonNull(removedKeys);
         Objects.requireNonNull(differences);
         Objects.requireNonNull(warnings);

@@ -1,0 +1,140 @@
+package dev.varve.platform.table;
+
+import static dev.varve.platform.table.EntityTable.column;
+import static dev.varve.platform.table.EntityTable.quote;
+import static dev.varve.platform.table.EntityTable.type;
+import static dev.varve.platform.table.EntityTable.unknownValue;
+
+import dev.varve.fold.schema.Alteration;
+import dev.varve.fold.schema.Column;
+import dev.varve.fold.schema.SchemaChange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import dev.varve.fold.schema.Alteration.AddColumn;
+import dev.varve.fold.schema.Alteration.ChangeUnknownValue;
+import dev.varve.fold.schema.Alteration.DropColumn;
+import dev.varve.fold.schema.Alteration.RemoveLaterVersions;
+import dev.varve.fold.schema.Alteration.RenameColumn;
+import dev.varve.fold.schema.Alteration.WidenColumn;
+
+/**
+ * The statements that alter one table, and bring its indexes, views and function along. Views are changed in place
+ * where PostgreSQL allows that, since users' own views may build on them.
+ */
+final class AlterTableSql {
+    private final EntityTable before;
+    private final EntityTable after;
+    private final List<Alteration> alterations;
+    private final List<String> statements = new ArrayList<>();
+
+    AlterTableSql(SchemaChange.AlterTable change) {
+        this.before = new EntityTable(change.before());
+        this.after = new EntityTable(change.table());
+        this.alterations = change.alterations();
+    }
+
+    /** Call it once. */
+    List<String> statements() {
+        Map<String, String> oldViews = Views.of(before);
+        Map<String, String> newViews = Views.of(after);
+        // A view can gain columns and rename them in place. For any other change it must be dropped.
+        boolean viewsSurvive = before.schema().storesEnd() == after.schema().storesEnd()
+                && before.entity().historized() == after.entity().historized()
+                && all(DropColumn.class).isEmpty()
+                && all(WidenColumn.class).isEmpty();
+        // The function has the row type of what it reads, and so follows added and renamed columns by itself.
+        boolean functionSurvives = viewsSurvive && Views.allVersions(before).equals(Views.allVersions(after));
+        if (!functionSurvives) {
+            statements.add(Views.dropAtFunction(before));
+        }
+        List<String> keptViews = new ArrayList<>();
+        for (String view : oldViews.keySet()) {
+            if (viewsSurvive && newViews.containsKey(view)) {
+                keptViews.add(view);
+            } else {
+                statements.add("DROP VIEW IF EXISTS " + view);
+            }
+        }
+
+        indexesOnlyIn(before, after).forEach(index -> statements.add("DROP INDEX IF EXISTS cor." + index.name()));
+        if (!all(RemoveLaterVersions.class).isEmpty()) {
+            statements.add("DELETE FROM %s WHERE %s <> %s".formatted(before.name(), Column.VALID_FROM, EntityTable.BEGIN));
+        }
+        all(DropColumn.class).forEach(drop -> alter("DROP COLUMN " + column(drop.column())));
+        renameColumns(keptViews);
+        addAndWidenColumns();
+        indexesOnlyIn(after, before).forEach(index -> statements.add(index.create()));
+
+        boolean gainsColumns = !all(AddColumn.class).isEmpty();
+        newViews.forEach((view, query) -> {
+            if (gainsColumns || !keptViews.contains(view) || !query.equals(oldViews.get(view))) {
+                statements.add("CREATE OR REPLACE VIEW " + view + " AS " + query);
+            }
+        });
+        if (!functionSurvives) {
+            statements.addAll(Views.createAtFunction(after));
+        }
+        return statements;
+    }
+
+    /** If one column takes another's name, all first get a temporary name: their id. */
+    private void renameColumns(List<String> views) {
+        List<RenameColumn> renames = all(RenameColumn.class);
+        boolean swaps = renames.stream()
+                .anyMatch(one -> renames.stream().anyMatch(other -> other.from().equals(one.column().name())));
+        if (swaps) {
+            renames.forEach(one -> rename(views, one.from(), one.column().id()));
+        }
+        renames.forEach(one -> rename(views, swaps ? one.column().id() : one.from(), one.column().name()));
+    }
+
+    private void rename(List<String> views, String from, String to) {
+        String action = "RENAME COLUMN " + quote(from) + " TO " + quote(to);
+        alter(action);
+        views.forEach(view -> statements.add("ALTER VIEW " + view + " " + action));
+    }
+
+    private void addAndWidenColumns() {
+        List<String> unknownValues = new ArrayList<>();
+        for (Alteration alteration : alterations) {
+            if (alteration instanceof AddColumn add) {
+                Column added = add.column();
+                String action = "ADD COLUMN " + column(added) + " " + type(added.type());
+                if (added.required()) {
+                    alter(action + " NOT NULL DEFAULT " + unknownValue(added));
+                    alter("ALTER COLUMN " + column(added) + " DROP DEFAULT");
+                } else {
+                    alter(action);
+                    if (added.unknownValue() != null) {
+                        unknownValues.add(column(added) + " = " + unknownValue(added));
+                    }
+                }
+            } else if (alteration instanceof WidenColumn widen) {
+                alter("ALTER COLUMN %1$s TYPE %2$s USING %1$s::%2$s"
+                        .formatted(column(widen.column()), type(widen.column().type())));
+            } else if (alteration instanceof ChangeUnknownValue change) {
+                unknownValues.add(column(change.column()) + " = " + unknownValue(change.column()));
+            }
+        }
+        if (!unknownValues.isEmpty()) {
+            statements.add("UPDATE %s SET %s WHERE %s = -1"
+                    .formatted(after.name(), String.join(", ", unknownValues), after.surrogateKey()));
+        }
+    }
+
+    private void alter(String action) {
+        statements.add("ALTER TABLE " + after.name() + " " + action);
+    }
+
+    private <T extends Alteration> List<T> all(Class<T> kind) {
+        return alterations.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    private static Stream<EntityTable.Index> indexesOnlyIn(EntityTable table, EntityTable other) {
+        return table.indexes().stream()
+                .filter(index -> other.indexes().stream()
+                        .noneMatch(same -> same.name().equals(index.name()) && same.covers().equals(index.covers())));
+    }
+}
