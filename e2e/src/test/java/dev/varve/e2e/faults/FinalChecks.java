@@ -50,8 +50,8 @@ record FinalChecks(VarveClient varve) {
                 .as("jobs that are open or have ended wrongly")
                 .isEmpty();
         assertThat(varve.rows("""
-                        SELECT j.id, count(l.id) FROM model.job j LEFT JOIN cor.load_log l ON l.job = j.id
-                        WHERE kind IN ('LOAD', 'UNDO') GROUP BY 1
+                        SELECT j.id, count(l.id) FROM model.job j LEFT JOIN cor.load_log l ON l.job = j.id AND l.kind = 'load'
+                        WHERE j.kind IN ('LOAD', 'UNDO') GROUP BY 1
                         HAVING count(l.id) <> (state IN ('SUCCEEDED', 'UNDONE'))::int""")).as("jobs with too few loads, or too many").isEmpty();
     }
 

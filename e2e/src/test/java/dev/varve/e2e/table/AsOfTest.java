@@ -3,6 +3,7 @@ package dev.varve.e2e.table;
 import static dev.varve.e2e.harness.VarveClient.day;
 import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
@@ -10,8 +11,8 @@ import dev.varve.e2e.harness.VarveClient;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Names;
-import dev.varve.model.Settings.HashAlgorithm;
 import dev.varve.model.Settings;
+import dev.varve.model.Settings.HashAlgorithm;
 import dev.varve.model.json.Json;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.table.MigrationSql;

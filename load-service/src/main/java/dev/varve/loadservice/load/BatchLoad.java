@@ -21,11 +21,11 @@ import dev.varve.loadservice.transaction.LoadTransaction;
 import dev.varve.loadservice.transaction.PostgresLoadTarget;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
+import dev.varve.platform.concurrent.ReadAhead;
 import dev.varve.platform.erasure.KeyQuotes;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
 import dev.varve.platform.staging.StagingReader;
 import dev.varve.platform.table.EntityTable;
-import dev.varve.platform.concurrent.ReadAhead;
 import java.util.Iterator;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -155,7 +155,9 @@ record BatchLoad(
         transaction.onSecondConnection(second -> {
             StagingReader committed = stagingThrough(second);
             Refold comparing = refold.comparing(
-                    other -> new RowReadStore(second, new EntityTable(other, model.settings())), committed, checkpoints);
+                    other -> new RowReadStore(second, new EntityTable(other, model.settings())),
+                    committed,
+                    checkpoints);
             try (ReadAhead<Difference> ahead = new ReadAhead<>(differences.of(comparing, second, committed))) {
                 refold.writeAll(ahead);
             }
@@ -166,8 +168,11 @@ record BatchLoad(
     private void loadFirstFile(EntityRefold refold, StagingReader staging) {
         boolean empty = needsNoStoredRows();
         transaction.onSecondConnection(scan -> stagingThrough(scan)
-                .scanFirstBatch(rows ->
-                        pipeline(refold, staging, null, (comparing, handle, seen) -> comparing.ofSoleObservations(rows, empty))));
+                .scanFirstBatch(rows -> pipeline(
+                        refold,
+                        staging,
+                        null,
+                        (comparing, handle, seen) -> comparing.ofSoleObservations(rows, empty))));
         indexes().buildMissing();
     }
 
@@ -190,9 +195,11 @@ record BatchLoad(
     private void eraseTraces() {
         Handle handle = transaction.handle();
         transaction.outbox().prune(handle);
-        KeyQuotes.ofJob(handle, last().job()).ifPresent(quotes -> new LoadLogTable(handle).dropWarnings(entity, quotes));
+        KeyQuotes.ofJob(handle, last().job())
+                .ifPresent(quotes -> new LoadLogTable(handle).dropWarnings(entity, quotes));
         PlannerStatisticsStore.renew(handle, table().name());
-        PlannerStatisticsStore.sharedTables(handle, "cor").forEach(shared -> PlannerStatisticsStore.renew(handle, shared));
+        PlannerStatisticsStore.sharedTables(handle, "cor")
+                .forEach(shared -> PlannerStatisticsStore.renew(handle, shared));
     }
 
     private StagingReader stagingThrough(Handle handle) {

@@ -136,7 +136,11 @@ public class Loader {
 
         private void fail(List<StagedBatch> failed, RuntimeException cause) throws Exception {
             String reason = Failures.explanation(cause, "load service");
-            LOG.warnf(cause, "batch %d of entity %d can't be loaded", failed.get(0).number(), entityId);
+            LOG.warnf(
+                    cause,
+                    "batch %d of entity %d can't be loaded",
+                    failed.get(0).number(),
+                    entityId);
             // An erasure has no keys to search among, and its failure must not name the key that it erases.
             if (FailureKind.of(cause) == FailureKind.ROW && failed.get(0).kind() != StagedBatch.Kind.ERASURE) {
                 try {
@@ -184,10 +188,11 @@ public class Loader {
 
         /** Makes the work fail instead of running if it has killed the process too often. */
         private Consumer<BatchLoad> guarded(Consumer<BatchLoad> work) {
-            return load -> database.crashGuard().run("entity " + entityId + ", batch " + load.first().number(), () -> {
-                work.accept(load);
-                return load;
-            });
+            return load -> database.crashGuard()
+                    .run("entity " + entityId + ", batch " + load.first().number(), () -> {
+                        work.accept(load);
+                        return load;
+                    });
         }
 
         /** Returns null if there is nothing to load now, and leaves the reason in {@link #next}. */

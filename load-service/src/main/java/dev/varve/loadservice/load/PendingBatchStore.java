@@ -39,16 +39,16 @@ final class PendingBatchStore {
     long openJobAfter(long loaded) {
         return handle.select("""
                         SELECT id FROM model.open_jobs WHERE id = (
-                            SELECT job FROM stg.batches WHERE entity = ? AND number > ? ORDER BY number LIMIT 1)""", entity, loaded)
-                .mapTo(long.class)
-                .findOne()
-                .orElse(0L);
+                            SELECT job FROM stg.batches WHERE entity = ? AND number > ? ORDER BY number LIMIT 1)""", entity, loaded).mapTo(long.class).findOne().orElse(0L);
     }
 
     /** A rehearsal is a dry run that a job makes before a step that it could not take back. It has no load log. */
     boolean isRehearsal(StagedBatch batch) {
         return batch.dryRun()
-                && handle.select("SELECT rehearsal FROM stg.batches WHERE entity = ? AND number = ?", entity, batch.number())
+                && handle.select(
+                                "SELECT rehearsal FROM stg.batches WHERE entity = ? AND number = ?",
+                                entity,
+                                batch.number())
                         .mapTo(boolean.class)
                         .findOne()
                         .orElse(false);
@@ -56,9 +56,13 @@ final class PendingBatchStore {
 
     /** The first batch with observations that those batches bring into the table; it may be older if events were held. */
     long firstWithObservations(List<StagedBatch> batches) {
-        return handle.select("""
+        return handle.select(
+                        """
                         SELECT min(coalesce(first_batch, number)) FROM stg.batches
-                        WHERE entity = ? AND number BETWEEN ? AND ?""", entity, batches.get(0).number(), batches.get(batches.size() - 1).number())
+                        WHERE entity = ? AND number BETWEEN ? AND ?""",
+                        entity,
+                        batches.get(0).number(),
+                        batches.get(batches.size() - 1).number())
                 .mapTo(long.class)
                 .one();
     }

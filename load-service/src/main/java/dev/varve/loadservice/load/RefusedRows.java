@@ -8,6 +8,7 @@ import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.staging.LoadFailure;
 import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingReader.EventPlace;
 import dev.varve.platform.table.EntityTable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -19,7 +20,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
-import dev.varve.platform.staging.StagingReader.EventPlace;
 
 /**
  * Finds the keys and events whose rows PostgreSQL refuses, since its errors don't name them. It loads them in trials,

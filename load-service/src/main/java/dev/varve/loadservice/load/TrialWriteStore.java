@@ -64,18 +64,23 @@ final class TrialWriteStore {
 
     private void insertAgain(EntityTable table, long surrogateKey) {
         String stored = "FROM %s t WHERE %s = ?".formatted(table.name(), table.surrogateKey());
-        String row = handle.select("SELECT (t.*)::text " + stored, surrogateKey).mapTo(String.class).one();
+        String row = handle.select("SELECT (t.*)::text " + stored, surrogateKey)
+                .mapTo(String.class)
+                .one();
         // If the row can't be deleted, its copy is still checked before it meets the conflict.
         var unused = attempt(() -> handle.execute("DELETE " + stored, surrogateKey));
         handle.execute(
                 "INSERT INTO %1$s (%2$s) SELECT %2$s FROM unnest(ARRAY[?::%1$s]) ON CONFLICT DO NOTHING"
-                        .formatted(table.name(), EntityTable.names("", table.schema().columns())),
+                        .formatted(
+                                table.name(),
+                                EntityTable.names("", table.schema().columns())),
                 row);
     }
 
     private void updateAgain(EntityTable table, long surrogateKey) {
         handle.execute(
-                "UPDATE %1$s SET %2$s = %2$s WHERE %3$s = ?".formatted(table.name(), Column.UPDATED_AT, table.surrogateKey()),
+                "UPDATE %1$s SET %2$s = %2$s WHERE %3$s = ?"
+                        .formatted(table.name(), Column.UPDATED_AT, table.surrogateKey()),
                 surrogateKey);
     }
 }

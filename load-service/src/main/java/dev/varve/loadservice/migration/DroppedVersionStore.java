@@ -34,7 +34,8 @@ final class DroppedVersionStore {
             return new Dropped(0, List.of());
         }
         List<Long> first = handle.select(
-                        "SELECT %s %s ORDER BY 1 LIMIT ?".formatted(table.surrogateKey(), later), LoadFindings.MOST_LISTED)
+                        "SELECT %s %s ORDER BY 1 LIMIT ?".formatted(table.surrogateKey(), later),
+                        LoadFindings.MOST_LISTED)
                 .mapTo(long.class)
                 .list();
         markRemainingRows();

@@ -82,7 +82,9 @@ public class Migrator {
                 }
             });
         } catch (CancellationException e) {
-            LOG.infof("the migration to model version %d was stopped, since it is cancelled or overtaken", next.version());
+            LOG.infof(
+                    "the migration to model version %d was stopped, since it is cancelled or overtaken",
+                    next.version());
         }
     }
 }

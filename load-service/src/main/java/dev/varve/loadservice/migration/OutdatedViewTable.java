@@ -33,7 +33,11 @@ final class OutdatedViewTable {
      */
     boolean claim(Outdated view, Duration wait) {
         handle.execute("SET LOCAL lock_timeout = " + wait.toMillis());
-        return handle.execute("DELETE FROM cor.outdated_view WHERE entity = ? AND kind = ?", view.entity(), view.kind().name()) == 1;
+        return handle.execute(
+                        "DELETE FROM cor.outdated_view WHERE entity = ? AND kind = ?",
+                        view.entity(),
+                        view.kind().name())
+                == 1;
     }
 
     void execute(List<String> statements) {

@@ -1,5 +1,6 @@
 package dev.varve.loadservice.migration;
 
+import dev.varve.loadservice.migration.OutdatedViewTable.Outdated;
 import dev.varve.loadservice.table.UnresolvedReferenceStore;
 import dev.varve.loadservice.transaction.EntityLocks;
 import dev.varve.loadservice.transaction.LoadDatabase;
@@ -18,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.logging.Logger;
-import dev.varve.loadservice.migration.OutdatedViewTable.Outdated;
 
 /**
  * At the start, brings the views, functions and counts that an earlier release made to today's form. Each has a
@@ -92,7 +92,10 @@ class OutdatedViews {
     }
 
     private String name(Outdated view) {
-        return table(database.inTransaction(transaction -> transaction.appliedModel().read()), view)
+        return table(
+                        database.inTransaction(
+                                transaction -> transaction.appliedModel().read()),
+                        view)
                 .map(table -> switch (view.kind()) {
                     case AT_FUNCTION -> Views.atFunction(table);
                     case CURRENT_VIEW -> Views.current(table);

@@ -65,7 +65,8 @@ final class TableMigration {
                 findings -> findings.entity().id());
         schema.change(migration.afterRefold());
 
-        long written = refolded.values().stream().mapToLong(LoadFindings::written).sum();
+        long written =
+                refolded.values().stream().mapToLong(LoadFindings::written).sum();
         Set<Integer> altered = migration.alteredEntities();
         KeyChanges keys = KeyChanges.NONE;
         for (Entity entity : next.graph().parentsFirst()) {
@@ -104,7 +105,9 @@ final class TableMigration {
         if (staging.lastBatch() > 0) {
             new IndexStore(handle, table).buildMissing();
         }
-        new KeyListStore(handle, table, staging, limits.keys()).all().forEachRemaining(keys -> refold.refold(keys, null));
+        new KeyListStore(handle, table, staging, limits.keys())
+                .all()
+                .forEachRemaining(keys -> refold.refold(keys, null));
         new UnresolvedReferenceStore(handle, table).recount(job);
     }
 }

@@ -38,7 +38,10 @@ public final class KeyListStore {
         String listed = """
                 SELECT key COLLATE "C", (part::bigint << 32) + n AS place
                 FROM stg.batch_parts, unnest(keys) WITH ORDINALITY listed (key, n)
-                WHERE entity = %d AND batch BETWEEN %d AND %d""".formatted(table.entity().id(), first.number(), batches.get(batches.size() - 1).number());
+                WHERE entity = %d AND batch BETWEEN %d AND %d""".formatted(
+                        table.entity().id(),
+                        first.number(),
+                        batches.get(batches.size() - 1).number());
         Iterator<List<String>> keys = keys(
                 first.kind() == StagedBatch.Kind.EVENTS
                         ? "SELECT DISTINCT key FROM (%s) listed ORDER BY key".formatted(listed)

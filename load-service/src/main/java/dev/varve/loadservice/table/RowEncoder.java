@@ -16,7 +16,8 @@ final class RowEncoder {
 
     RowEncoder(TableSchema schema, long loadTime) {
         this.columns = schema.columns().toArray(Column[]::new);
-        this.propertyTypes = schema.entity().properties().stream().map(Property::type).toArray(ValueType[]::new);
+        this.propertyTypes =
+                schema.entity().properties().stream().map(Property::type).toArray(ValueType[]::new);
         this.loadTime = loadTime;
         this.copy = CopyWriter.detached(columns.length);
     }

@@ -1,5 +1,8 @@
 package dev.varve.loadservice.table;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toCollection;
+
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.memory.WindowedList;
 import dev.varve.fold.refold.StoredRows;
@@ -26,9 +29,6 @@ import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
-
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toCollection;
 
 /** Reads an entity's table by business key. Results are read by position, since this runs for every stored row. */
 public final class RowReadStore implements StoredRows {
@@ -59,7 +59,9 @@ public final class RowReadStore implements StoredRows {
         this.table = table;
         this.entity = table.entity();
         this.keys = new KeyColumns(entity.keys());
-        this.columns = table.schema().columns().stream().filter(column -> !column.isLoadTime()).toArray(Column[]::new);
+        this.columns = table.schema().columns().stream()
+                .filter(column -> !column.isLoadTime())
+                .toArray(Column[]::new);
     }
 
     /** Not above 0 if the table has only the unknown member. */
@@ -81,8 +83,11 @@ public final class RowReadStore implements StoredRows {
 
     @Override
     public long widestRow(String key, long start) {
-        String sql = "SELECT coalesce(max(%s), 0) FROM %s".formatted(textBytes(), keys.rowsOf(table, startsFrom(start)));
-        return bytes(keys.bind(handle.createQuery(sql), List.of(key)).mapTo(long.class).one());
+        String sql =
+                "SELECT coalesce(max(%s), 0) FROM %s".formatted(textBytes(), keys.rowsOf(table, startsFrom(start)));
+        return bytes(keys.bind(handle.createQuery(sql), List.of(key))
+                .mapTo(long.class)
+                .one());
     }
 
     @Override
@@ -157,7 +162,8 @@ public final class RowReadStore implements StoredRows {
                 .setFetchSize(Databases.FETCH_ROWS)
                 .reduceResultSet(new HashMap<>(2 * wanted.size()), (found, result, context) -> {
                     onTextBytes.accept(result.getLong(TEXT_BYTES));
-                    found.computeIfAbsent(result.getString(KEY), key -> new ArrayList<>(2)).add(row(result));
+                    found.computeIfAbsent(result.getString(KEY), key -> new ArrayList<>(2))
+                            .add(row(result));
                     return found;
                 });
         rows.values().forEach(this::order);
@@ -211,7 +217,15 @@ public final class RowReadStore implements StoredRows {
             }
         }
         return new TableRow(
-                surrogateKey, from, to, effective, deleted, values, references, scd1Hash, scd2Hash,
+                surrogateKey,
+                from,
+                to,
+                effective,
+                deleted,
+                values,
+                references,
+                scd1Hash,
+                scd2Hash,
                 new Ctid(result.getString(CTID)));
     }
 

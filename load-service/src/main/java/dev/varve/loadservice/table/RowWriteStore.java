@@ -70,7 +70,8 @@ public final class RowWriteStore {
         List<Column> changing = columns.stream()
                 .filter(column -> column.role() != Column.Role.SURROGATE_KEY && column.role() != Column.Role.LOADED_AT)
                 .toList();
-        String assignments = "(%s) = (%s)".formatted(EntityTable.names("", changing), EntityTable.names("r.", changing));
+        String assignments =
+                "(%s) = (%s)".formatted(EntityTable.names("", changing), EntityTable.names("r.", changing));
         update(assignments, "rewritten r", presentCtid(), rows.size());
         handle.execute("DROP TABLE rewritten");
     }
@@ -79,7 +80,8 @@ public final class RowWriteStore {
     private void end(long[] surrogateKeys, long[] ends, List<String> ctids) {
         if (surrogateKeys.length > 0) {
             update(
-                    "%s = %s, %s = (SELECT ?::timestamp)".formatted(Column.VALID_TO, timestamp("r.bg_end"), Column.UPDATED_AT),
+                    "%s = %s, %s = (SELECT ?::timestamp)"
+                            .formatted(Column.VALID_TO, timestamp("r.bg_end"), Column.UPDATED_AT),
                     "unnest(?, ?, ?::text[]) r (" + table.surrogateKey() + ", bg_end, bg_read_at)",
                     "r.bg_read_at::tid",
                     surrogateKeys.length,
@@ -101,7 +103,8 @@ public final class RowWriteStore {
      * that a user has updated meanwhile has another ctid, and is found in a second try.
      */
     private void update(String assignments, String source, String ctid, int rows, Object... arguments) {
-        UnaryOperator<String> statement = at -> """
+        UnaryOperator<String> statement =
+                at -> """
                 UPDATE %s t SET %s FROM (SELECT r.*, %s AS bg_address FROM %s OFFSET 0) r
                 WHERE t.ctid = r.bg_address AND t.%5$s IS NOT DISTINCT FROM r.%5$s""".formatted(table.name(), assignments, at, source, table.surrogateKey());
         if (handle.execute(statement.apply(ctid), arguments) < rows) {

@@ -1,9 +1,9 @@
 package dev.varve.loadservice.table;
 
 import dev.varve.fold.schema.SchemaChange;
-import dev.varve.platform.table.MigrationSql;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.database.GrantStore;
+import dev.varve.platform.table.MigrationSql;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -44,7 +44,11 @@ public final class SchemaStore {
             return;
         }
         List<Grant> grants = handle.createQuery(GRANTS)
-                .map((row, context) -> new Grant(row.getLong("oid"), row.getString("relname"), row.getString("attname"), row.getString("format")))
+                .map((row, context) -> new Grant(
+                        row.getLong("oid"),
+                        row.getString("relname"),
+                        row.getString("attname"),
+                        row.getString("format")))
                 .list();
         // A table can't be altered while checks of foreign keys are pending.
         run("SET CONSTRAINTS ALL IMMEDIATE");

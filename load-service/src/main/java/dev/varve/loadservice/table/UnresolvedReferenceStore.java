@@ -1,15 +1,14 @@
 package dev.varve.loadservice.table;
 
-import dev.varve.fold.schema.Column;
 import static java.util.stream.Collectors.joining;
 
+import dev.varve.fold.schema.Column;
 import dev.varve.platform.database.CopyWriter;
 import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -46,7 +45,8 @@ public final class UnresolvedReferenceStore {
                         "keys",
                         Databases.array(
                                 changes.stream().mapToLong(Change::surrogateKey).toArray()))
-                .map((row, context) -> new Counted(row.getLong("surrogate_key"), row.getLong("job"), row.getLong("count")))
+                .map((row, context) ->
+                        new Counted(row.getLong("surrogate_key"), row.getLong("job"), row.getLong("count")))
                 .forEach(earlier -> {
                     earlierJobs.put(earlier.surrogateKey(), earlier.job());
                     growthByJob.merge(earlier.job(), -earlier.count(), Long::sum);
@@ -119,7 +119,9 @@ public final class UnresolvedReferenceStore {
     private String countInRow() {
         return table.entity().relationships().stream()
                 .map(relationship -> " + (%s = -1 AND (%s) IS NOT NULL)::int"
-                        .formatted(EntityTable.column(relationship), EntityTable.columns(table.schema().via(relationship))))
+                        .formatted(
+                                EntityTable.column(relationship),
+                                EntityTable.columns(table.schema().via(relationship))))
                 .collect(joining("", "0", ""));
     }
 }

@@ -30,10 +30,12 @@ public record EntityLocks(SortedMap<Integer, Boolean> exclusiveById) {
 
     private static EntityLocks writing(Model model, Stream<Entity> entities) {
         SortedMap<Integer, Boolean> locks = new TreeMap<>();
-        entities.flatMap(entity -> model.graph().withDescendants(entity).stream()).forEach(entity -> {
-            entity.relationships().forEach(to -> locks.putIfAbsent(model.parentOf(to).id(), false));
-            locks.put(entity.id(), true);
-        });
+        entities.flatMap(entity -> model.graph().withDescendants(entity).stream())
+                .forEach(entity -> {
+                    entity.relationships()
+                            .forEach(to -> locks.putIfAbsent(model.parentOf(to).id(), false));
+                    locks.put(entity.id(), true);
+                });
         return new EntityLocks(locks);
     }
 }

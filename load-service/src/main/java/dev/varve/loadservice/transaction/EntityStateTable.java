@@ -26,7 +26,10 @@ public final class EntityStateTable {
         handle.createUpdate("""
                         WITH gone AS (DELETE FROM cor.entity WHERE id <> ALL(:ids))
                         INSERT INTO cor.entity (id) SELECT unnest(:ids) EXCEPT SELECT id FROM cor.entity""")
-                .bindArray("ids", Integer.class, model.entities().stream().map(Entity::id).toList())
+                .bindArray(
+                        "ids",
+                        Integer.class,
+                        model.entities().stream().map(Entity::id).toList())
                 .execute();
     }
 
@@ -51,7 +54,10 @@ public final class EntityStateTable {
     /** Never lowers it. */
     public void saveLastSurrogateKey(int entity, long key) {
         handle.execute(
-                "UPDATE cor.entity SET last_surrogate_key = ? WHERE id = ? AND last_surrogate_key < ?", key, entity, key);
+                "UPDATE cor.entity SET last_surrogate_key = ? WHERE id = ? AND last_surrogate_key < ?",
+                key,
+                entity,
+                key);
     }
 
     /**
@@ -59,7 +65,8 @@ public final class EntityStateTable {
      * write of the table even if the clock has stepped back. So these times follow the order of commits.
      */
     long nextUpdateTime(EntityTable table) {
-        return number("""
+        return number(
+                """
                 UPDATE cor.entity
                 SET last_update = greatest(
                     clock_timestamp() AT TIME ZONE 'UTC',

@@ -68,7 +68,8 @@ public final class LoadLogWriter {
         Entity entity = findings.entity();
         StagedBatch last = Iterables.getLast(batches, null);
         long batch = last == null ? transaction.entities().loadedBatch(entity.id()) : last.number();
-        List<LoadFindings> all = Stream.concat(Stream.of(findings), repairs.stream()).toList();
+        List<LoadFindings> all =
+                Stream.concat(Stream.of(findings), repairs.stream()).toList();
         List<ImportOverlap> overlaps = findings.overlaps().stream()
                 .map(found -> new ImportOverlap(found.firstImport(), found.secondImport(), found.property()))
                 .toList();

@@ -25,7 +25,8 @@ class OldLoadLogs {
     void prune() {
         int deleted = AT_A_TIME;
         while (deleted == AT_A_TIME) {
-            deleted = database.inTransaction(transaction -> new LoadLogTable(transaction.handle()).deleteOlderThan(keep, AT_A_TIME));
+            deleted = database.inTransaction(
+                    transaction -> new LoadLogTable(transaction.handle()).deleteOlderThan(keep, AT_A_TIME));
         }
     }
 }

@@ -219,7 +219,6 @@ public class Applies {
     private static PlanReport report(Model current, Plan plan, List<String> more, @Nullable Job job) {
         List<String> warnings = new ArrayList<>(plan.warnings());
         warnings.addAll(more);
-        return new PlanReport(
-                current.version(), plan.changes(), warnings, MigrationSql.of(current, plan.next()), job);
+        return new PlanReport(current.version(), plan.changes(), warnings, MigrationSql.of(current, plan.next()), job);
     }
 }

@@ -1,10 +1,10 @@
 package dev.varve.modelservice.model;
 
+import dev.varve.fold.schema.Migration;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.fold.schema.Migration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.varve.modelservice.sql;
 
-import dev.varve.fold.schema.Column;
 import static dev.varve.platform.table.EntityTable.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.fold.memory.WindowedList;
+import dev.varve.fold.schema.Column;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Names;

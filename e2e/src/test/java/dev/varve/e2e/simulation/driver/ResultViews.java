@@ -42,10 +42,10 @@ record ResultViews(DatabaseClient database) {
 
     /** How many loads have committed so far. */
     int loads(ScriptModel model) {
-        return Integer.parseInt(
-                database.rows("SELECT count(*) FROM cor.load_log WHERE NOT dry_run AND starts_with(entity, '%s')"
+        return Integer.parseInt(database.rows(
+                        "SELECT count(*) FROM cor.load_log WHERE kind = 'load' AND NOT dry_run AND starts_with(entity, '%s')"
                                 .formatted(model.prefix()))
-                        .get(0));
+                .get(0));
     }
 
     /** The surrogate keys in an entity's view of what exists now. */

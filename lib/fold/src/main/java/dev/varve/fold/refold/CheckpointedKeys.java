@@ -70,7 +70,9 @@ final class CheckpointedKeys {
         List<TableRow> stored = context.table().rowsFrom(key, start, budget);
         if (start == Times.BEGIN
                 || context.earlierRowsStand(
-                        start, stored.isEmpty() ? null : stored.get(0), versions.get(0).values())) {
+                        start,
+                        stored.isEmpty() ? null : stored.get(0),
+                        versions.get(0).values())) {
             last.versions().put(key, versions);
             last.stored().put(key, stored);
             last.checkpoints().put(key, checkpoint);

@@ -1,14 +1,14 @@
 package dev.varve.fold.refold;
 
+import dev.varve.fold.refold.RowChange.Inserted;
+import dev.varve.fold.refold.RowChange.Removed;
+import dev.varve.fold.refold.RowChange.Updated;
 import dev.varve.fold.version.TableRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.varve.fold.refold.RowChange.Inserted;
-import dev.varve.fold.refold.RowChange.Removed;
-import dev.varve.fold.refold.RowChange.Updated;
 
 /** Compares some keys' stored rows with their folded rows, and collects the {@link RowChange}s in a batch. */
 public final class Difference {

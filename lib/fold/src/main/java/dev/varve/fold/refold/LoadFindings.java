@@ -122,7 +122,9 @@ public final class LoadFindings {
     public void countRemovedBeforeRefold(long count, List<Long> firstSurrogateKeys) {
         removed += count;
         removedKeys.addAll(0, firstSurrogateKeys);
-        removedKeys.subList(Math.min(removedKeys.size(), MOST_LISTED), removedKeys.size()).clear();
+        removedKeys
+                .subList(Math.min(removedKeys.size(), MOST_LISTED), removedKeys.size())
+                .clear();
     }
 
     void count(RowChange change) {
@@ -209,7 +211,8 @@ public final class LoadFindings {
 
     private String describe(RowChange change) {
         if (change instanceof RowChange.Inserted insert) {
-            return "the version from %s is missing".formatted(Times.text(insert.row().from()));
+            return "the version from %s is missing"
+                    .formatted(Times.text(insert.row().from()));
         }
         if (change instanceof RowChange.Updated update) {
             return "row %d %s".formatted(update.after().surrogateKey(), describe(update.before(), update.after()));
@@ -221,7 +224,8 @@ public final class LoadFindings {
     private String describe(TableRow old, TableRow row) {
         for (int slot = 0; slot < entity.properties().size(); slot++) {
             if (!Objects.equals(old.values()[slot], row.values()[slot])) {
-                return "differs from staging in " + entity.properties().get(slot).name();
+                return "differs from staging in "
+                        + entity.properties().get(slot).name();
             }
         }
         if (old.from() != row.from() || old.to() != row.to()) {

@@ -117,8 +117,9 @@ public final class Refold {
             if (relatives.hierarchy()) {
                 Map<String, List<Version>> histories = relatives.withAncestors(
                         histories(observations),
-                        ancestors -> histories(
-                                context.staging().observations(ancestors, 0, budget).entrySet()));
+                        ancestors -> histories(context.staging()
+                                .observations(ancestors, 0, budget)
+                                .entrySet()));
                 compare(difference, histories, rows.apply(histories.keySet(), budget), budget);
             } else {
                 Map<String, List<TableRow>> stored = rows.apply(keys(observations), budget);
@@ -204,7 +205,8 @@ public final class Refold {
         return keys.isEmpty() ? Collections.emptyIterator() : Lazily.iterate(work);
     }
 
-    private static <T> Iterator<Difference> inSmallerParts(List<T> items, Function<List<T>, Iterator<Difference>> work) {
+    private static <T> Iterator<Difference> inSmallerParts(
+            List<T> items, Function<List<T>, Iterator<Difference>> work) {
         return flatMap(MemoryBudget.smallerParts(items).iterator(), work);
     }
 

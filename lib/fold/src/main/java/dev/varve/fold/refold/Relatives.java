@@ -24,7 +24,10 @@ final class Relatives {
 
     /** Looks up each key of another entity once. That entity's table must not change meanwhile. */
     private record ParentLookup(
-            ParentReference reference, StoredRows table, Set<String> asked, Map<String, ParentReference.Parent> found) {}
+            ParentReference reference,
+            StoredRows table,
+            Set<String> asked,
+            Map<String, ParentReference.Parent> found) {}
 
     Relatives(RowBuilder rowBuilder, Model model, Function<Entity, StoredRows> tables) {
         this.rowBuilder = rowBuilder;

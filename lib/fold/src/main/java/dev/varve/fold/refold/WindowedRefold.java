@@ -39,7 +39,10 @@ final class WindowedRefold {
      * @param next the checkpoint for the next load, if checkpoints are kept
      */
     private record Outlined(
-            OutlinedHistory history, List<TableRow> stored, long widestStored, @Nullable FoldCheckpoint next) {}
+            OutlinedHistory history,
+            List<TableRow> stored,
+            long widestStored,
+            @Nullable FoldCheckpoint next) {}
 
     WindowedRefold(RefoldContext context, @Nullable Checkpoints checkpoints, Consumer<Difference> write) {
         this.context = context;
@@ -172,7 +175,8 @@ final class WindowedRefold {
 
         void write(List<TableRow> folded) {
             long writtenBefore = context.findings().written();
-            TableRow lastStored = stored.isEmpty() ? null : read(outlined.stored().get(stored.size() - 1));
+            TableRow lastStored =
+                    stored.isEmpty() ? null : read(outlined.stored().get(stored.size() - 1));
             vacateStarts(folded);
             outlined.history().forEachRow(folded, this::add);
             Difference end = compareWindow();

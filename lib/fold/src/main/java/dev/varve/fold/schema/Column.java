@@ -12,7 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param unknownValue its canonical text in the unknown member; null for none, and for the clock times of loads
  */
 public record Column(
-        String id, String name, Role role, int index, Type type, boolean required, @Nullable String unknownValue) {
+        String id,
+        String name,
+        Role role,
+        int index,
+        Type type,
+        boolean required,
+        @Nullable String unknownValue) {
     public static final String VALID_FROM = "bg_validfromtimestamp";
     public static final String VALID_TO = "bg_validtotimestamp";
     public static final String EFFECTIVE = "bg_effectivetimestamp";

@@ -1,17 +1,6 @@
 package dev.varve.fold.schema;
 
 import com.google.common.collect.Maps;
-import dev.varve.model.Entity;
-import dev.varve.model.Model;
-import dev.varve.model.Property;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import dev.varve.fold.schema.Alteration.AddColumn;
 import dev.varve.fold.schema.Alteration.ChangeUnknownValue;
 import dev.varve.fold.schema.Alteration.DropColumn;
@@ -23,6 +12,17 @@ import dev.varve.fold.schema.SchemaChange.AlterTable;
 import dev.varve.fold.schema.SchemaChange.CreateTable;
 import dev.varve.fold.schema.SchemaChange.DropForeignKey;
 import dev.varve.fold.schema.SchemaChange.DropTable;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Property;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What takes the entity tables from one model version to the next, in three steps: apply {@link #beforeRefold}, fold
@@ -82,7 +82,8 @@ public record Migration(Model from, Model to) {
     /** The ids of the entities whose table exists before and after, and has other columns or foreign keys after. */
     public Set<Integer> alteredEntities() {
         return changes().stream()
-                .filter(change -> !(change instanceof AlterTable alter && alter.alterations().isEmpty()))
+                .filter(change -> !(change instanceof AlterTable alter
+                        && alter.alterations().isEmpty()))
                 .map(change -> change.table().entity().id())
                 .filter(id -> from.entity(id).isPresent() && to.entity(id).isPresent())
                 .collect(Collectors.toSet());
@@ -138,7 +139,9 @@ public record Migration(Model from, Model to) {
                 entity.deltaDetection(),
                 model.settings().hashAlgorithm(),
                 table.storesEnd(),
-                Optional.ofNullable(entity.effective()).flatMap(entity::property).map(Property::id),
+                Optional.ofNullable(entity.effective())
+                        .flatMap(entity::property)
+                        .map(Property::id),
                 entity.properties().stream()
                         .map(property -> List.of(property.id(), property.type(), property.scd()))
                         .toList(),
@@ -146,7 +149,9 @@ public record Migration(Model from, Model to) {
                         .map(relationship -> List.of(
                                 relationship.column(),
                                 relationship.scd(),
-                                table.via(relationship).stream().map(Property::id).toList(),
+                                table.via(relationship).stream()
+                                        .map(Property::id)
+                                        .toList(),
                                 model.parentOf(relationship).id(),
                                 model.parentOf(relationship).historized()))
                         .toList());
@@ -161,12 +166,15 @@ public record Migration(Model from, Model to) {
         return definition(from, parent).equals(definition(to, parent))
                 && to.entity(key.table().entity().id()).stream()
                         .flatMap(child -> child.relationships().stream())
-                        .noneMatch(relationship -> relationship.column().equals(key.relationship().column()));
+                        .noneMatch(relationship ->
+                                relationship.column().equals(key.relationship().column()));
     }
 
     private static List<AddForeignKey> foreignKeysOnlyIn(Model model, Model other) {
         Set<List<Object>> inOther = foreignKeys(other).map(Migration::identity).collect(Collectors.toSet());
-        return foreignKeys(model).filter(key -> !inOther.contains(identity(key))).toList();
+        return foreignKeys(model)
+                .filter(key -> !inOther.contains(identity(key)))
+                .toList();
     }
 
     /**
@@ -176,7 +184,11 @@ public record Migration(Model from, Model to) {
     private static List<Object> identity(AddForeignKey key) {
         Entity parent = key.parent().entity();
         return List.of(
-                key.table().entity().id(), key.relationship().column(), parent.id(), parent.historized(), key.enforced());
+                key.table().entity().id(),
+                key.relationship().column(),
+                parent.id(),
+                parent.historized(),
+                key.enforced());
     }
 
     private static Stream<AddForeignKey> foreignKeys(Model model) {

@@ -1,5 +1,7 @@
 package dev.varve.fold.schema;
 
+import dev.varve.fold.schema.Column.Role;
+import dev.varve.fold.schema.Column.Type;
 import dev.varve.fold.version.RowHash;
 import dev.varve.fold.version.TableRow;
 import dev.varve.model.Entity;
@@ -12,8 +14,6 @@ import dev.varve.model.value.Times;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.varve.fold.schema.Column.Role;
-import dev.varve.fold.schema.Column.Type;
 
 /** The one list of an entity table's columns. DDL, readers and writers all follow it. */
 public record TableSchema(Entity entity, Settings settings) {
@@ -28,8 +28,8 @@ public record TableSchema(Entity entity, Settings settings) {
     public List<Column> columns() {
         String begin = Times.text(Times.BEGIN);
         List<Column> columns = new ArrayList<>();
-        columns.add(
-                new Column("key", Names.surrogateKey(entity.slug()), Role.SURROGATE_KEY, 0, Type.INTEGER, true, UNKNOWN_KEY));
+        columns.add(new Column(
+                "key", Names.surrogateKey(entity.slug()), Role.SURROGATE_KEY, 0, Type.INTEGER, true, UNKNOWN_KEY));
         for (int i = 0; i < entity.properties().size(); i++) {
             Property property = entity.properties().get(i);
             columns.add(new Column(

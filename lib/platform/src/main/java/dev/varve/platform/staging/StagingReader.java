@@ -1,6 +1,5 @@
 package dev.varve.platform.staging;
 
-import dev.varve.fold.refold.ObservationSource;
 import com.google.common.collect.Sets;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.observation.FileJob;
@@ -9,6 +8,7 @@ import dev.varve.fold.observation.Origin;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.fold.observation.Truncation;
+import dev.varve.fold.refold.ObservationSource;
 import dev.varve.fold.timeline.Timeline;
 import dev.varve.model.Import;
 import dev.varve.platform.database.CopyReader;
@@ -151,7 +151,15 @@ public final class StagingReader implements ObservationSource {
         handle.execute("SET LOCAL max_parallel_workers_per_gather = 0");
         String query = "SELECT key, import_id, kind, \"offset\", \"values\" FROM %s WHERE batch = 1".formatted(view());
         try (CopyReader copy = new CopyReader(handle, query)) {
-            use.accept(copy.rows(() -> Observation.ofFileRow(copy.text(), 1, copy.integer(), Observation.Kind.of(copy.smallint()), null, copy.bigint(), null, copy.bytea())));
+            use.accept(copy.rows(() -> Observation.ofFileRow(
+                    copy.text(),
+                    1,
+                    copy.integer(),
+                    Observation.Kind.of(copy.smallint()),
+                    null,
+                    copy.bigint(),
+                    null,
+                    copy.bytea())));
         }
     }
 

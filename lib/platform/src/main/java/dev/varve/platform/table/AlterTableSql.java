@@ -6,18 +6,18 @@ import static dev.varve.platform.table.EntityTable.type;
 import static dev.varve.platform.table.EntityTable.unknownValue;
 
 import dev.varve.fold.schema.Alteration;
-import dev.varve.fold.schema.Column;
-import dev.varve.fold.schema.SchemaChange;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import dev.varve.fold.schema.Alteration.AddColumn;
 import dev.varve.fold.schema.Alteration.ChangeUnknownValue;
 import dev.varve.fold.schema.Alteration.DropColumn;
 import dev.varve.fold.schema.Alteration.RemoveLaterVersions;
 import dev.varve.fold.schema.Alteration.RenameColumn;
 import dev.varve.fold.schema.Alteration.WidenColumn;
+import dev.varve.fold.schema.Column;
+import dev.varve.fold.schema.SchemaChange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * The statements that alter one table, and bring its indexes, views and function along. Views are changed in place
@@ -60,7 +60,8 @@ final class AlterTableSql {
 
         indexesOnlyIn(before, after).forEach(index -> statements.add("DROP INDEX IF EXISTS cor." + index.name()));
         if (!all(RemoveLaterVersions.class).isEmpty()) {
-            statements.add("DELETE FROM %s WHERE %s <> %s".formatted(before.name(), Column.VALID_FROM, EntityTable.BEGIN));
+            statements.add(
+                    "DELETE FROM %s WHERE %s <> %s".formatted(before.name(), Column.VALID_FROM, EntityTable.BEGIN));
         }
         all(DropColumn.class).forEach(drop -> alter("DROP COLUMN " + column(drop.column())));
         renameColumns(keptViews);
@@ -83,11 +84,13 @@ final class AlterTableSql {
     private void renameColumns(List<String> views) {
         List<RenameColumn> renames = all(RenameColumn.class);
         boolean swaps = renames.stream()
-                .anyMatch(one -> renames.stream().anyMatch(other -> other.from().equals(one.column().name())));
+                .anyMatch(one -> renames.stream()
+                        .anyMatch(other -> other.from().equals(one.column().name())));
         if (swaps) {
             renames.forEach(one -> rename(views, one.from(), one.column().id()));
         }
-        renames.forEach(one -> rename(views, swaps ? one.column().id() : one.from(), one.column().name()));
+        renames.forEach(one -> rename(
+                views, swaps ? one.column().id() : one.from(), one.column().name()));
     }
 
     private void rename(List<String> views, String from, String to) {
@@ -135,6 +138,7 @@ final class AlterTableSql {
     private static Stream<EntityTable.Index> indexesOnlyIn(EntityTable table, EntityTable other) {
         return table.indexes().stream()
                 .filter(index -> other.indexes().stream()
-                        .noneMatch(same -> same.name().equals(index.name()) && same.covers().equals(index.covers())));
+                        .noneMatch(same -> same.name().equals(index.name())
+                                && same.covers().equals(index.covers())));
     }
 }

@@ -1,5 +1,7 @@
 package dev.varve.platform.table;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.varve.fold.schema.Column;
 import dev.varve.fold.schema.TableSchema;
 import dev.varve.model.Entity;
@@ -11,8 +13,6 @@ import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
-
-import static java.util.stream.Collectors.joining;
 
 /** An entity's table in PostgreSQL. All names that it gives are quoted where they need it. */
 public record EntityTable(TableSchema schema) {
@@ -115,7 +115,8 @@ public record EntityTable(TableSchema schema) {
     /** A statement that writes the unknown member if it is missing or differs, and else changes no row. */
     public String restoreUnknown() {
         List<Column> all = schema.columns();
-        List<Column> compared = all.stream().filter(column -> !column.isLoadTime()).toList();
+        List<Column> compared =
+                all.stream().filter(column -> !column.isLoadTime()).toList();
         return """
                 INSERT INTO %1$s AS t (%2$s) VALUES (%3$s) ON CONFLICT (%4$s)
                 DO UPDATE SET (%2$s) = (%5$s) WHERE (%6$s) IS DISTINCT FROM (%7$s)""".formatted(

@@ -1,5 +1,8 @@
 package dev.varve.platform.table;
 
+import static dev.varve.platform.table.EntityTable.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.varve.fold.schema.Migration;
 import dev.varve.fold.schema.SchemaChange;
 import dev.varve.model.Model;
@@ -7,9 +10,6 @@ import dev.varve.model.Names;
 import dev.varve.model.Relationship;
 import java.util.ArrayList;
 import java.util.List;
-
-import static dev.varve.platform.table.EntityTable.quote;
-import static java.util.stream.Collectors.joining;
 
 /** Turns typed {@link SchemaChange}s into PostgreSQL's statements. */
 public final class MigrationSql {

@@ -1,11 +1,11 @@
 package dev.varve.platform.table;
 
-import static dev.varve.platform.table.EntityTable.BEGIN;
 import static dev.varve.fold.schema.Column.DELETED;
 import static dev.varve.fold.schema.Column.EFFECTIVE;
-import static dev.varve.platform.table.EntityTable.END;
 import static dev.varve.fold.schema.Column.VALID_FROM;
 import static dev.varve.fold.schema.Column.VALID_TO;
+import static dev.varve.platform.table.EntityTable.BEGIN;
+import static dev.varve.platform.table.EntityTable.END;
 
 import dev.varve.model.Names;
 import java.util.LinkedHashMap;
@@ -57,7 +57,8 @@ public final class Views {
         String condition = exists(table) + " AND " + EFFECTIVE + " <= $1";
         if (table.entity().historized()) {
             // A first version also covers a fact from before 1900, and a last one the end of time itself.
-            condition += " AND %s <= greatest($1, %s) AND ($1 < %3$s OR %3$s = %4$s)".formatted(VALID_FROM, BEGIN, VALID_TO, END);
+            condition += " AND %s <= greatest($1, %s) AND ($1 < %3$s OR %3$s = %4$s)"
+                    .formatted(VALID_FROM, BEGIN, VALID_TO, END);
         }
         return List.of(
                 """

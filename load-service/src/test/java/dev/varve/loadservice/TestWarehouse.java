@@ -1,0 +1,280 @@
+package dev.varve.loadservice;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.hash.Hashing;
+import dev.varve.fold.observation.Observation.Kind;
+import dev.varve.fold.observation.RowCodec;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.observation.StagedBatch;
+import dev.varve.fold.refold.RefoldLimits;
+import dev.varve.loadservice.load.Loader;
+import dev.varve.loadservice.migration.Migrator;
+import dev.varve.loadservice.transaction.LoadDatabase;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.json.Json;
+import dev.varve.model.value.Times;
+import dev.varve.platform.database.Databases;
+import dev.varve.platform.kafka.Bus;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.LoadLog;
+import dev.varve.protocol.message.Topic;
+import dev.varve.testing.TestDatabase;
+import dev.varve.testing.TestModels;
+import io.agroal.api.AgroalDataSource;
+import io.agroal.api.configuration.supplier.AgroalPropertiesReader;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jdbi.v3.core.Handle;
+import org.postgresql.ds.PGSimpleDataSource;
+
+/**
+ * The load service on a real database, without Kafka. It stands in for the other services by writing their tables: it
+ * proposes model versions, opens jobs and stages batches.
+ */
+final class TestWarehouse implements AutoCloseable {
+    private final AgroalDataSource pool;
+    private final Handle handle;
+    private final Loader loader;
+    private final Migrator migrator;
+    private Model model = Model.EMPTY;
+    private long lastJob;
+    private long lastOffset;
+
+    /** Batch sizes that must all give the same tables. */
+    enum Sizes {
+        ONE(new RefoldLimits(1, 500, 1, 1)),
+        SEVEN(new RefoldLimits(7, 7 * 500, 7 * 500, 7)),
+        /** No key fits in memory, so each is folded in windows of one row. */
+        WINDOWED(new RefoldLimits(7, 1, 1, 1)),
+        DEFAULT(RefoldLimits.DEFAULT);
+
+        final RefoldLimits limits;
+
+        Sizes(RefoldLimits limits) {
+            this.limits = limits;
+        }
+    }
+
+    TestWarehouse(Sizes sizes) throws SQLException {
+        PGSimpleDataSource server = TestDatabase.create().unwrap(PGSimpleDataSource.class);
+        pool = AgroalDataSource.from(new AgroalPropertiesReader()
+                .readProperties(Map.of(
+                        "jdbcUrl",
+                        server.getURL(),
+                        "principal",
+                        server.getUser(),
+                        "credential",
+                        server.getPassword(),
+                        "maxSize",
+                        "8")));
+        Bus bus = (topic, key, value) -> CompletableFuture.completedFuture(null);
+        LoadDatabase database = new LoadDatabase(pool, bus);
+        handle = Databases.open(pool).open();
+        loader = new Loader(database, bus, sizes.limits, sizes.limits.keys());
+        migrator = new Migrator(database, bus, sizes.limits);
+    }
+
+    /** Migrates to the model that the file gives, and returns the report that ends the job. */
+    JobReport apply(String yaml) throws InterruptedException {
+        long job = openJob();
+        Model planned = TestModels.plan(model, yaml).next();
+        // A version whose migration failed keeps its number, so each gets that of its job.
+        Model next = new Model((int) job, planned.lastId(), planned.settings(), planned.sources(), planned.entities());
+        handle.execute("DELETE FROM model.version");
+        handle.execute("INSERT INTO model.version VALUES (?, 'PROPOSED', ?, 0, '', 'test')", next.version(), job);
+        migrator.migrate(next, job, TestWarehouse::retried);
+        JobReport report = messages(job, Topic.JOB_REPORTS, JobReport.class).get(0);
+        if (report.state() == JobState.SUCCEEDED) {
+            model = next;
+            model.entities().forEach(this::createStaging);
+        }
+        return report;
+    }
+
+    /** Loads a file that was observed on that day of January 2026. Each row has the properties' values, with commas. */
+    long file(String slug, int day, String... rows) throws InterruptedException {
+        return load(slug, stageFile(slug, day, StagedBatch.Scope.LISTED, false, rows));
+    }
+
+    /** Returns the batch's job. */
+    long stageFile(String slug, int day, StagedBatch.Scope scope, boolean dryRun, String... rows) {
+        Entity entity = entity(slug);
+        long job = openJob();
+        long batch = addBatch(entity, job, StagedBatch.Kind.FILE, scope, dryRun, keys(rows));
+        handle.execute(
+                "INSERT INTO stg.file_job VALUES (?, ?, ?, ?, ?, 'MERGE', false, false, ?)",
+                entity.id(),
+                batch,
+                job,
+                entity.imports().get(0).id(),
+                micros(day),
+                rows.length);
+        Arrays.stream(rows).forEach(row -> observe(entity, batch, null, row));
+        return job;
+    }
+
+    /** Stages one batch of a stream's events, all of that day. A row with nothing but a key is a delete. */
+    void stageEvents(String slug, long job, int day, String... rows) {
+        Entity entity = entity(slug);
+        long batch = addBatch(entity, job, StagedBatch.Kind.EVENTS, StagedBatch.Scope.LISTED, false, keys(rows));
+        Arrays.stream(rows).forEach(row -> observe(entity, batch, micros(day), row));
+    }
+
+    long undo(String slug, long target) throws InterruptedException {
+        Entity entity = entity(slug);
+        long job = openJob();
+        long batch = addBatch(entity, job, StagedBatch.Kind.CORRECTION, StagedBatch.Scope.ALL, false, List.of());
+        handle.execute("INSERT INTO stg.undo SELECT entity, ?, batch FROM stg.file_job WHERE job = ?", batch, target);
+        return load(slug, job);
+    }
+
+    long forget(String slug, String key) throws InterruptedException {
+        Entity entity = entity(slug);
+        long job = openJob();
+        String digest = Hashing.sha256().hashString(key, StandardCharsets.UTF_8).toString();
+        addBatch(entity, job, StagedBatch.Kind.ERASURE, StagedBatch.Scope.LISTED, false, List.of(digest));
+        handle.execute("DELETE FROM stg.observation_" + entity.id() + " WHERE key = ?", key);
+        return load(slug, job);
+    }
+
+    /** Compares the table with staging, and returns the log of that. */
+    LoadLog check(String slug, boolean repair) throws InterruptedException {
+        long job = openJob();
+        addBatch(entity(slug), job, StagedBatch.Kind.CHECK, StagedBatch.Scope.ALL, !repair, List.of());
+        return logs(load(slug, job)).get(0);
+    }
+
+    /** Loads all that is staged, and returns {@code job}. */
+    long load(String slug, long job) throws InterruptedException {
+        int id = entity(slug).id();
+        long last = Long.parseLong(
+                rows("SELECT last_batch FROM stg.entity WHERE id = " + id).get(0));
+        loader.loadUpTo(id, last, started -> {}, TestWarehouse::retried);
+        return job;
+    }
+
+    long openJob() {
+        handle.execute("""
+                INSERT INTO model.job (id, kind, state, dry_run, cancel_requested, last_batch, read, rejected, inserted,
+                    updated, removed, repaired, unresolved, removed_keys, differences, warnings, created_by, created_at)
+                VALUES (?, 'LOAD', 'RUNNING', false, false, 0, 0, 0, 0, 0, 0, 0, 0, '{}', '{}', '{}', 'test', now())""", ++lastJob);
+        return lastJob;
+    }
+
+    /** The job's load logs, as the outbox holds them for the topic. */
+    List<LoadLog> logs(long job) {
+        return messages(job, Topic.LOAD_LOGS, LoadLog.class);
+    }
+
+    /** Each row as its values with bars. A midnight of January 2026 is shown as its day, and other times as their year. */
+    List<String> rows(String query) {
+        return handle.select(query)
+                .mapToMap()
+                .map(row -> row.values().stream()
+                        .map(value -> String.valueOf(value)
+                                .replaceAll("^2026-01-0?(\\d+) 00:00:00.0$", "$1")
+                                .replaceAll("^(\\d{4})-.* 00:00:00.0$", "$1"))
+                        .collect(joining("|")))
+                .list();
+    }
+
+    void execute(String sql) {
+        handle.execute(sql);
+    }
+
+    @Override
+    public void close() {
+        handle.close();
+        pool.close();
+    }
+
+    private Entity entity(String slug) {
+        return model.entity(slug).orElseThrow();
+    }
+
+    private void createStaging(Entity entity) {
+        if (handle.execute(
+                        "INSERT INTO stg.entity (id, slug) VALUES (?, ?) ON CONFLICT DO NOTHING",
+                        entity.id(),
+                        entity.slug())
+                == 1) {
+            handle.execute("""
+                    CREATE TABLE stg.observation_%1$d (
+                        batch bigint, micros bigint, "offset" bigint, import_id int, lane int, kind smallint, lifts boolean,
+                        digest uuid, key text COLLATE "C", position bytea, "values" bytea, origin bytea);
+                    CREATE VIEW stg.observations_%1$d AS SELECT * FROM stg.observation_%1$d""".formatted(entity.id()));
+        }
+    }
+
+    private long addBatch(
+            Entity entity,
+            long job,
+            StagedBatch.Kind kind,
+            StagedBatch.Scope scope,
+            boolean dryRun,
+            List<String> keys) {
+        long batch = handle.select(
+                        "UPDATE stg.entity SET last_batch = last_batch + 1 WHERE id = ? RETURNING last_batch",
+                        entity.id())
+                .mapTo(long.class)
+                .one();
+        handle.execute(
+                "INSERT INTO stg.batch VALUES (?, ?, ?, ?, ?, ?, ?, 0, '{}')",
+                entity.id(),
+                batch,
+                job,
+                kind,
+                scope,
+                dryRun,
+                keys.size());
+        handle.execute("INSERT INTO stg.batch_part VALUES (?, ?, 0, ?)", entity.id(), batch, Databases.array(keys));
+        return batch;
+    }
+
+    /** {@code time} is null for a file's row. */
+    private void observe(Entity entity, long batch, Long time, String row) {
+        RowLayout layout = new RowLayout(entity);
+        String[] cells = row.split(",");
+        Kind kind = cells.length == 1 ? Kind.DELETED : Kind.STATED;
+        handle.execute(
+                "INSERT INTO stg.observation_" + entity.id()
+                        + " VALUES (?, ?::bigint, ?, ?, ?, ?, false, NULL, ?, NULL, ?, NULL)",
+                batch,
+                time,
+                ++lastOffset,
+                entity.imports().get(0).id(),
+                time == null ? 0 : 1,
+                kind.code(),
+                cells[0],
+                new RowCodec(layout).encode(Arrays.copyOf(cells, layout.width())));
+    }
+
+    private <T> List<T> messages(long job, Topic topic, Class<T> type) {
+        return handle.select(
+                        "SELECT payload FROM cor.outbox WHERE job = ? AND topic = ? ORDER BY id",
+                        job,
+                        topic.kafkaName())
+                .mapTo(String.class)
+                .map(payload -> Json.read(payload, type))
+                .list();
+    }
+
+    private static List<String> keys(String... rows) {
+        return Arrays.stream(rows).map(row -> row.split(",")[0]).toList();
+    }
+
+    private static long micros(int day) {
+        return Times.micros("2026-01-%02d".formatted(day));
+    }
+
+    private static void retried(String cause) {
+        throw new AssertionError("the work failed, and would be tried again: " + cause);
+    }
+}
