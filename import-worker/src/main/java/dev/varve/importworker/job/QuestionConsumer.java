@@ -1,7 +1,6 @@
 package dev.varve.importworker.job;
 
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.model.ModelServiceStore;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
@@ -33,19 +32,12 @@ class QuestionConsumer {
 
     private final List<QueryHandler<?, ?>> handlers;
     private final CurrentModel models;
-    private final ModelServiceStore views;
     private final AnswerTable table;
     private final Bus bus;
 
-    QuestionConsumer(
-            @All List<QueryHandler<?, ?>> handlers,
-            CurrentModel models,
-            ModelServiceStore views,
-            AnswerTable table,
-            Bus bus) {
+    QuestionConsumer(@All List<QueryHandler<?, ?>> handlers, CurrentModel models, AnswerTable table, Bus bus) {
         this.handlers = handlers;
         this.models = models;
-        this.views = views;
         this.table = table;
         this.bus = bus;
     }
@@ -74,7 +66,7 @@ class QuestionConsumer {
                     .findFirst()
                     .orElseThrow();
             // A question from before a restore may name a version that never comes.
-            Model model = models.atLeast(Math.min(question.modelVersion(), views.currentVersion()));
+            Model model = models.atLeast(Math.min(question.modelVersion(), models.currentVersion()));
             Object body = answer(handler, question.query(), model);
             return new Answer(Json.MAPPER.valueToTree(body), null);
         } catch (Refusal e) {

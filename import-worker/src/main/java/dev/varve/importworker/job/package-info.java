@@ -3,6 +3,6 @@
  * source. The work itself lies in the features' packages.
  *
  * <p>A new kind of job implements {@link dev.varve.importworker.job.TaskHandler}, and a new kind of query implements
- * {@link dev.varve.importworker.job.QueryHandler}. To follow a job, start with {@code OrderConsumer}.
+ * {@link dev.varve.importworker.job.QueryHandler}. To follow a job, start with {@code JobRunner}.
  */
 package dev.varve.importworker.job;

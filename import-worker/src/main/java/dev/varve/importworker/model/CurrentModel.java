@@ -12,16 +12,17 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 
-/** Follows the published model. Staging knows all entities of whatever version it hands out. */
+/**
+ * Holds the current model, as the model service publishes it. It hands a version out only once staging knows all of
+ * that version's entities.
+ */
 @Singleton
 public class CurrentModel {
-    private final ModelServiceStore views;
     private final StagingDatabase database;
     private final DeferredStagingChanges deferred;
     private volatile Model model = Model.EMPTY;
 
-    CurrentModel(ModelServiceStore views, StagingDatabase database, DeferredStagingChanges deferred) {
-        this.views = views;
+    CurrentModel(StagingDatabase database, DeferredStagingChanges deferred) {
         this.database = database;
         this.deferred = deferred;
     }
@@ -52,13 +53,20 @@ public class CurrentModel {
     }
 
     /**
-     * The model that is current now. The topic may lag behind, so this asks the database for the version: whatever
-     * was read before the call and follows an apply meets the applied model.
+     * The model that is current now. The topic may lag behind, so this asks the database for the version and waits for
+     * it. An event that was sent after an apply, and read before this call, is thus never mapped by the model from
+     * before that apply.
      */
     public Model latest() throws InterruptedException {
-        return atLeast(views.currentVersion());
+        return atLeast(currentVersion());
     }
 
+    /** The version that is current at the model service, which this worker may not have received yet. */
+    public int currentVersion() {
+        return database.jdbi().withHandle(handle -> new StagedEntityTable(handle).currentModelVersion());
+    }
+
+    /** Waits until this worker has that version or a later one. */
     public synchronized Model atLeast(int version) throws InterruptedException {
         while (model.version() < version) {
             wait();

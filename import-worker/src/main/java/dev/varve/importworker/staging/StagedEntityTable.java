@@ -65,6 +65,13 @@ public final class StagedEntityTable {
         }
     }
 
+    /** The version that is current at the model service, and that staging is to follow. */
+    public int currentModelVersion() {
+        return handle.select("SELECT version FROM model.current_version")
+                .mapTo(int.class)
+                .one();
+    }
+
     /** The version that staging follows. No later one can be followed until the caller's transaction ends. */
     int holdModelVersion() {
         return handle.select("SELECT version FROM stg.model FOR SHARE")
