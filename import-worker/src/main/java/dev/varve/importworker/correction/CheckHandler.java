@@ -8,7 +8,10 @@ import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
-/** A check is an empty batch that concerns every key, so it takes its turn among the loads. */
+/**
+ * Carries out {@code varve check} by staging an empty batch that concerns every key. The load service does the
+ * comparing, when the batch has its turn among the loads.
+ */
 @Singleton
 class CheckHandler implements TaskHandler<Task.Check> {
     private final Staging staging;
@@ -24,7 +27,7 @@ class CheckHandler implements TaskHandler<Task.Check> {
 
     @Override
     public @Nullable String run(Task.Check task, RunningJob job) {
-        staging.correct(job, StagedBatch.Kind.CHECK, CorrectionStore::check);
+        staging.correct(job, StagedBatch.Kind.CHECK, batch -> batch.scope(StagedBatch.Scope.ALL));
         return null;
     }
 }

@@ -13,12 +13,15 @@ import dev.varve.model.error.Refusal;
 import dev.varve.platform.staging.StagingReader;
 import org.jdbi.v3.core.Handle;
 
-/** Changes to what staging holds already. */
-public final class CorrectionStore {
+/** What an undo and an erasure change in staging, within their batch. */
+final class CorrectionStore {
     private CorrectionStore() {}
 
-    /** The job's rows stay, since later exports of its chain may build on them. */
-    public static void undo(BatchWriter batch, long job, boolean dryRun) {
+    /**
+     * Records that a file job no longer counts, and has the keys that it may have changed folded again. Its
+     * observations stay, since later exports of its chain store only how they differ from it.
+     */
+    static void undo(BatchWriter batch, long job, boolean dryRun) {
         Handle transaction = batch.transaction();
         int entity = batch.entity().id();
         FileJob target = StagingReader.after(transaction, entity, batch.number() - 1).fileJobs().stream()
@@ -42,7 +45,8 @@ public final class CorrectionStore {
         }
     }
 
-    public static void forget(BatchWriter batch, String key, long micros, boolean dryRun) {
+    /** Erases the key unless it is a dry run. The batch lists only the key's digest, by which the load finds its rows. */
+    static void forget(BatchWriter batch, String key, long micros, boolean dryRun) {
         if (!dryRun) {
             erase(batch, key, micros);
         }
@@ -50,7 +54,10 @@ public final class CorrectionStore {
                 Hashing.sha256().hashString(key, UTF_8).toString()));
     }
 
-    /** What is dropped from now on reaches at least to the key's last observation, even one dated ahead. */
+    /**
+     * Deletes the key's rows, and records up to what time anything about it is dropped if it comes again: the time of
+     * the erasure, or that of the key's last observation if that is dated later.
+     */
     private static void erase(BatchWriter batch, String key, long micros) {
         batch.transaction()
                 .createUpdate("""
@@ -71,9 +78,5 @@ public final class CorrectionStore {
         // The erasure's rehearsal has waited for all earlier batches, so this leaves the entity no withdrawn reject.
         WithdrawnRejectStore.discardLoaded(batch.transaction());
         StreamErasureStore.erase(batch, key);
-    }
-
-    public static void check(BatchWriter batch) {
-        batch.scope(StagedBatch.Scope.ALL);
     }
 }

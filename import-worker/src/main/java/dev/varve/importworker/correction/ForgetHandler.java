@@ -8,6 +8,7 @@ import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.KeyTraceStore;
 import dev.varve.importworker.staging.Staging;
+import dev.varve.model.Entity;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.Times;
 import dev.varve.platform.erasure.KeyQuotes;
@@ -19,7 +20,10 @@ import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Erases a key from Varve's topics and from staging; the load then finds no versions for it, and removes its rows. */
+/**
+ * Carries out {@code varve forget}: erases a key from Varve's topics and from staging. The load then finds no versions
+ * for the key, and removes its rows. An erasure can't be taken back, so that load is first rehearsed as a dry run.
+ */
 @Singleton
 class ForgetHandler implements TaskHandler<Task.Forget> {
     private final Staging staging;
@@ -56,15 +60,12 @@ class ForgetHandler implements TaskHandler<Task.Forget> {
         return null;
     }
 
-    /** A slug that the model no longer has may be an earlier one of the job's entity. */
     private static boolean quotesKey(String loadLog, KeyQuotes quotes, RunningJob job) {
         try {
             JsonNode log = Json.MAPPER.readTree(loadLog);
-            return job.model()
-                                    .entity(log.path("entity").asText())
-                                    .orElse(job.entity())
-                                    .id()
-                            == job.entity().id()
+            // A slug that the model no longer has may be an earlier one of the job's entity.
+            Entity logged = job.model().entity(log.path("entity").asText()).orElse(job.entity());
+            return logged.id() == job.entity().id()
                     && Stream.of("differences", "warnings")
                             .flatMap(texts -> log.path(texts).valueStream())
                             .anyMatch(text -> quotes.foundIn(text.asText()));

@@ -8,7 +8,7 @@ import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a file job's observations away. */
+/** Carries out {@code varve undo}: the table becomes what it would be without one file's job. */
 @Singleton
 class UndoHandler implements TaskHandler<Task.Undo> {
     private final Staging staging;

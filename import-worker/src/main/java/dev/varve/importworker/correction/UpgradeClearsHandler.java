@@ -8,7 +8,10 @@ import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
-/** Stages the empty batch from which on the first release's {@code clear} files spare what other imports list. */
+/**
+ * Carries out {@code varve reprocess --clears}. A file that the first release loaded with {@code clear} deletes every
+ * key that it lacks. After the empty batch that this stages, it spares the keys that other imports' exports list.
+ */
 @Singleton
 class UpgradeClearsHandler implements TaskHandler<Task.UpgradeClears> {
     private final Staging staging;

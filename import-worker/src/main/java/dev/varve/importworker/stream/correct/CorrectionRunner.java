@@ -1,7 +1,11 @@
 package dev.varve.importworker.stream.correct;
 
 import dev.varve.importworker.job.RunningJob;
+import dev.varve.importworker.job.TaskHandler;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.read.StreamStore;
 import dev.varve.importworker.stream.read.StreamSupervisor;
 import dev.varve.model.error.Refusal;
 import jakarta.inject.Singleton;
@@ -15,32 +19,36 @@ class CorrectionRunner {
     private static final int MOST_ATTEMPTS = 5;
 
     private final StreamSupervisor streams;
-    private final StreamCorrections corrections;
+    private final StreamStore store;
+    private final StagingDatabase database;
+    private final Staging staging;
 
     @FunctionalInterface
     interface Work {
-        /** Returns what a {@link dev.varve.importworker.job.TaskHandler} does. */
+        /** Corrects those imports and commits. Returns what {@link TaskHandler#run} does. */
         @Nullable
-        String run(StreamCorrection correction, List<StreamImport> streamImports) throws InterruptedException;
+        String run(StreamCorrection correction, List<StreamImport> imports) throws InterruptedException;
     }
 
-    CorrectionRunner(StreamSupervisor streams, StreamCorrections corrections) {
+    CorrectionRunner(StreamSupervisor streams, StreamStore store, StagingDatabase database, Staging staging) {
         this.streams = streams;
-        this.corrections = corrections;
+        this.store = store;
+        this.database = database;
+        this.staging = staging;
     }
 
-    /** Corrects those of the job's streams that are {@code wanted}. */
+    /** Corrects those streams of the job's entity that are {@code wanted}. */
     @Nullable
     String run(RunningJob job, Predicate<StreamImport> wanted, Work work) throws InterruptedException {
         for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-            List<StreamImport> all = streams.feedsOf(job);
-            List<StreamImport> streamImports = all.stream().filter(wanted).toList();
-            try (StreamCorrection correction = corrections.begin(
-                    all.get(0).entity(),
-                    streamImports.stream().map(StreamImport::definition).toList())) {
-                // The correction itself notices only the changes that come after its beginning.
-                if (streams.areStored(streamImports)) {
-                    return work.run(correction, streamImports);
+            List<StreamImport> all = streams.importsOf(job);
+            List<StreamImport> imports = all.stream().filter(wanted).toList();
+            try (StreamCorrection correction = new StreamCorrection(
+                    database.jdbi().open(), staging, all.get(0).entity(), imports)) {
+                correction.begin();
+                // The correction itself notices only the changes that come after it has begun.
+                if (store.changed(imports).isEmpty()) {
+                    return work.run(correction, imports);
                 }
             } catch (StreamCorrection.Outdated e) {
                 job.progress("starting over, since its imports have changed", null, null);

@@ -1,79 +1,118 @@
 package dev.varve.importworker.stream.correct;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.varve.events.RawRecord;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.ReceivedRecord;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BatchTooLarge;
 import dev.varve.importworker.stream.intake.StreamWrite;
+import dev.varve.importworker.stream.kafka.BatchSize;
 import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.pipeline.EventPipeline;
+import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.outcome.StagedOutput;
-import dev.varve.model.error.Refusal;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
-/** Sends events of one import through today's model, as part of a correction. */
-record EventRemapper(StreamCorrection correction, EventPipeline pipeline, RunningJob job) {
-    /** Returns how many of the records were events from that time on, which alone are taken. */
-    int take(List<ReceivedRecord> deliveries, long since) throws InterruptedException {
+/** Sends one import's records through today's model, as steps of a correction. */
+final class EventRemapper {
+    private final StreamCorrection correction;
+    private final EventPipeline pipeline;
+    private final StreamImport streamImport;
+    private final StateAccess state;
+    private final RunningJob job;
+
+    EventRemapper(StreamCorrection correction, EventPipeline pipeline, RunningJob job) {
+        this.correction = correction;
+        this.pipeline = pipeline;
+        this.streamImport = pipeline.streamImport();
+        this.state = correction.state(streamImport.id());
+        this.job = job;
+    }
+
+    /** Maps the records that are events from {@code since} on, and returns how many those were. */
+    int remap(List<ReceivedRecord> records, long since) throws InterruptedException {
         try {
-            return takeAtOnce(deliveries, since);
+            return remapAtOnce(records, since);
         } catch (BatchTooLarge e) {
-            int taken = 0;
-            for (List<ReceivedRecord> part : Lists.partition(deliveries, e.fewerThan(deliveries.size()))) {
-                taken += take(part, since);
+            int events = 0;
+            for (List<ReceivedRecord> part : Lists.partition(records, e.fewerThan(records.size()))) {
+                events += remap(part, since);
             }
-            return taken;
+            return events;
         }
     }
 
-    private int takeAtOnce(List<ReceivedRecord> deliveries, long since) throws InterruptedException {
-        StateAccess recall = correction.recall(importId());
-        List<DatedEvent> all = pipeline.reader().of(deliveries).toList();
-        EventAdmission screening = new EventAdmission(pipeline.streamImport(), recall);
-        List<DatedEvent> arrivals = ImmutableList.copyOf(screening.admit(all.iterator(), since));
-        List<ReceivedRecord> taken = since == Long.MIN_VALUE
-                ? deliveries
-                : all.stream()
-                        .filter(arrival -> arrival.header().time() >= since)
-                        .map(DatedEvent::received)
-                        .toList();
-        correction.release(
-                importId(),
-                taken.stream().map(ReceivedRecord::eventId).toList(),
-                taken.stream().map(ReceivedRecord::place).toList());
-        StreamWrite step = pipeline.intake().take(arrivals.iterator(), recall, job::waitsForExpressions);
-        write(new StreamWrite(
-                memory -> screening.writeAgain(memory, step.write().apply(memory), Map.of()), step.failure()));
-        return arrivals.size();
+    /** Maps the import's rejected events from the records that their rejects keep. Returns the number of rejects. */
+    long remapRejects(BatchSize size) throws InterruptedException {
+        CorrectionDraftStore draft = correction.draft();
+        Map<Integer, SourcePartition> partitions = state.read(StateStore::partitions);
+        long read = 0;
+        var rejects = draft.storedRejects(streamImport.id(), 0, size);
+        while (!rejects.isEmpty()) {
+            List<ReceivedRecord> records = new ArrayList<>();
+            Set<EventId> events = new HashSet<>();
+            for (CorrectionDraftStore.StoredReject reject : rejects) {
+                EventId event = reject.event();
+                if (events.add(event) && reject.record().length > 0) {
+                    SourcePartition partition = Objects.requireNonNull(partitions.get(event.partitionId()));
+                    records.add(new ReceivedRecord(partition, event.offset(), RawRecord.fromBytes(reject.record())));
+                }
+            }
+            draft.rejoin(streamImport.id(), events);
+            remap(records, Long.MIN_VALUE);
+            read += rejects.size();
+            job.progress("retrying", null, read);
+            rejects = draft.storedRejects(
+                    streamImport.id(), Iterables.getLast(rejects).id(), size);
+        }
+        return read;
     }
 
-    /** To be called once, after all records are taken. */
-    void settle() throws InterruptedException {
-        write(new StreamWrite(memory -> pipeline.snapshots().addTo(new StagedOutput(), memory, Map.of()), null));
+    /** Does the work that the events have left, such as joining. Call it once, after the last records. */
+    void finish() throws InterruptedException {
+        correction.write(
+                streamImport,
+                new StreamWrite(copy -> pipeline.snapshots().addTo(new StagedOutput(), copy, Map.of()), null));
         while (true) {
-            Optional<StreamWrite> step =
-                    pipeline.intake().settle(correction.recall(importId()), job::waitsForExpressions);
+            Optional<StreamWrite> step = pipeline.intake().settle(state, job::waitsForExpressions);
             if (step.isEmpty()) {
                 return;
             }
-            write(step.get());
+            correction.write(streamImport, step.get());
             job.progress("joining", null, null);
         }
     }
 
-    private void write(StreamWrite step) {
-        if (step.failure() != null) {
-            throw new Refusal(step.failure());
-        }
-        correction.step(pipeline.streamImport().definition(), step.write());
-    }
-
-    private int importId() {
-        return pipeline.streamImport().id();
+    private int remapAtOnce(List<ReceivedRecord> records, long since) throws InterruptedException {
+        List<DatedEvent> all = pipeline.reader().of(records).toList();
+        EventAdmission admission = new EventAdmission(streamImport, state);
+        List<DatedEvent> admitted = ImmutableList.copyOf(admission.admit(all.iterator(), since));
+        // Events that are not admitted are released too, so that those of a table which is now skipped are taken back.
+        List<ReceivedRecord> inRange = since == Long.MIN_VALUE
+                ? records
+                : all.stream()
+                        .filter(event -> event.header().time() >= since)
+                        .map(DatedEvent::received)
+                        .toList();
+        correction.draft().release(streamImport.id(), inRange);
+        StreamWrite step = pipeline.intake().take(admitted.iterator(), state, job::waitsForExpressions);
+        correction.write(
+                streamImport,
+                new StreamWrite(
+                        copy -> admission.writeAgain(copy, step.write().apply(copy), Map.of()), step.failure()));
+        return admitted.size();
     }
 }

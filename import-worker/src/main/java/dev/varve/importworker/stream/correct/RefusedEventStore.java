@@ -6,6 +6,8 @@ import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.staging.RejectStore;
 import dev.varve.importworker.staging.StagedObservationStore;
+import dev.varve.importworker.stream.read.StreamStore;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.outcome.RejectedRow;
@@ -19,18 +21,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.SqlStatement;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the events whose rows PostgreSQL refuses out of the batches that wait for their load.
- *
- * @param records gives an event's record, unless its topic has lost it or its row was joined from several
+ * Takes the events whose rows PostgreSQL has refused out of the batches that wait for their load, so that the other
+ * events can be loaded. The transaction must hold the entity's lock.
  */
-public record RefusedEventStore(
-        Entity entity, LoadFailure failure, Function<LoadFailure.Event, Optional<RawRecord>> records) {
+public record RefusedEventStore(Handle transaction, Entity entity, LoadFailure failure) {
 
     private static final String OF_EVENT = "key = :key AND lane = :lane AND \"offset\" = :offset";
 
@@ -38,26 +37,35 @@ public record RefusedEventStore(
     private static final String REJECT_OF_EVENT =
             "entity = :entity AND lane = :lane AND \"offset\" = :offset AND (key = :key OR record <> '')";
 
-    /** Makes a reject of each of a stream's events. */
-    public void reject(Handle transaction) {
+    /**
+     * For a stream's batches: makes a reject of each refused event.
+     *
+     * @param records the events' records, without those that Kafka has lost and those of joined rows
+     */
+    public void reject(Map<EventId, RawRecord> records) {
         Import anImport = entity.imports().stream()
                 .filter(candidate -> candidate.streamJob() == failure.job())
                 .findFirst()
                 .orElse(null);
-        Map<Integer, SourcePartition> lanes = anImport == null
+        Map<Integer, SourcePartition> partitions = anImport == null
                 ? Map.of()
                 : StateStore.stored(transaction, anImport.id()).partitions();
         for (LoadFailure.Event event : failure.events()) {
-            Optional<byte[]> values = unstage(transaction, event);
-            SourcePartition lane = lanes.get(event.lane());
-            if (anImport != null && lane != null && values.isPresent() && !revisedLater(transaction, event)) {
-                add(transaction, anImport, lane, event, values.get());
+            Optional<byte[]> values = unstage(event);
+            SourcePartition partition = partitions.get(event.lane());
+            if (anImport != null && partition != null && values.isPresent() && !revisedLater(event)) {
+                addReject(
+                        anImport,
+                        partition,
+                        event,
+                        values.get(),
+                        records.get(new EventId(partition.id(), event.offset())));
             }
         }
     }
 
-    /** Whether there are such events, and each is a reject that a retry or a reprocessing has taken up. */
-    public boolean allRejectedBefore(Handle transaction) {
+    /** For a correction's dry run: whether the failure names events, and each of them was a reject already. */
+    public boolean allRejectedBefore() {
         return !failure.events().isEmpty()
                 && failure.events().stream()
                         .allMatch(event -> bind(
@@ -68,11 +76,14 @@ public record RefusedEventStore(
                                 .one());
     }
 
-    /** Lets a correction's dry run go on without the events. After a rehearsal, the correction leaves them out too. */
-    public void keepRejected(Handle transaction, boolean rehearsal) {
+    /**
+     * Lets a correction's dry run go on without the events. For a rehearsal it also marks their rejects, so that
+     * {@link CorrectionDraftStore#leaveOutRefusedIn} keeps them out of the real batch.
+     */
+    public void keepRejected(boolean rehearsal) {
         for (LoadFailure.Event event : failure.events()) {
-            unstage(transaction, event);
-            countReject(transaction);
+            unstage(event);
+            countReject();
             if (rehearsal) {
                 bind(
                                 transaction.createUpdate(
@@ -85,9 +96,9 @@ public record RefusedEventStore(
         }
     }
 
-    /** The values that the event had staged, which are empty for a delete. Absent if its key was erased meanwhile. */
-    private Optional<byte[]> unstage(Handle transaction, LoadFailure.Event event) {
-        // A complete snapshot has the keys of its rejected reads too.
+    /** Deletes the event's observation. Returns its values, which are empty for a delete; nothing if its key was erased. */
+    private Optional<byte[]> unstage(LoadFailure.Event event) {
+        // With complete snapshots, a mark of the key stays, or the snapshot would seem to lack the key and delete it.
         int[] completeSnapshots = entity.imports().stream()
                 .filter(anImport -> anImport.snapshots() == Import.Snapshots.COMPLETE)
                 .mapToInt(Import::id)
@@ -110,8 +121,8 @@ public record RefusedEventStore(
                 .findOne();
     }
 
-    /** Then its later form counts, which has its own turn to be loaded. */
-    private boolean revisedLater(Handle transaction, LoadFailure.Event event) {
+    /** Whether a later batch has staged the event anew. That form counts then, and its own load will judge it. */
+    private boolean revisedLater(LoadFailure.Event event) {
         return bind(
                         transaction.createQuery("SELECT EXISTS (SELECT FROM %s WHERE %s AND batch > :last)"
                                 .formatted(observations(), OF_EVENT)),
@@ -120,9 +131,13 @@ public record RefusedEventStore(
                 .one();
     }
 
-    private void add(
-            Handle transaction, Import anImport, SourcePartition lane, LoadFailure.Event event, byte[] values) {
-        String position = lane.place(event.offset());
+    private void addReject(
+            Import anImport,
+            SourcePartition partition,
+            LoadFailure.Event event,
+            byte[] values,
+            @Nullable RawRecord record) {
+        String position = partition.place(event.offset());
         if (!anImport.joins().isEmpty()) {
             // One event can change many joined rows. Each takes its own reject back when it changes again.
             position = bind(
@@ -133,26 +148,22 @@ public record RefusedEventStore(
                     .mapTo(String.class)
                     .findFirst()
                     .orElse(position);
-            transaction.execute("UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ?", anImport.id());
+            StreamStore.raiseRevision(transaction, anImport.id());
         }
         transaction.execute("DELETE FROM stg.reject WHERE lane = ? AND position = ?", event.lane(), position);
-        Optional<RawRecord> record = records.apply(event);
         RejectedRow reject = new RejectedRow(
                 anImport.id(),
                 event.key(),
                 null,
                 position,
                 reason(event),
-                record.map(RawRecord::text).orElseGet(() -> text(values)),
-                new RejectedRow.Event(
-                        event.lane(),
-                        event.offset(),
-                        record.map(RawRecord::toBytes).orElse(new byte[0])));
+                record == null ? asJson(values) : record.text(),
+                new RejectedRow.Event(event.lane(), event.offset(), record == null ? new byte[0] : record.toBytes()));
         RejectStore.of(transaction, entity.id()).addRejects(failure.job(), List.of(reject));
-        countReject(transaction);
+        countReject();
     }
 
-    private void countReject(Handle transaction) {
+    private void countReject() {
         transaction.execute(
                 "UPDATE stg.batch SET rejected = rejected + 1 WHERE entity = ? AND number = ?",
                 entity.id(),
@@ -165,7 +176,7 @@ public record RefusedEventStore(
     }
 
     /** The staged values as JSON, by property. */
-    private String text(byte[] values) {
+    private String asJson(byte[] values) {
         @Nullable String[] row = new RowCodec(new RowLayout(entity)).decode(values);
         Map<String, @Nullable String> stated = new LinkedHashMap<>();
         for (int slot = 0; slot < entity.properties().size(); slot++) {

@@ -17,17 +17,18 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes an entity that the first release filled over to today's rules: {@code char(n)} without its padding, and joins
- * by the source's collations. It works from staging, so it also reaches what the topics no longer hold.
+ * Carries out {@code varve reprocess --respell}. An entity that the first release filled from a captured database keeps
+ * that release's rules until this job changes it over: {@code char(n)} values lose their padding, and joins compare by
+ * the source's collations. The job works from staging, so it also reaches events that Kafka no longer has.
  */
 @Singleton
 class RespellHandler implements TaskHandler<Task.Respell> {
     private final PipelineFactory pipelines;
-    private final CorrectionRunner attempts;
+    private final CorrectionRunner corrections;
 
-    RespellHandler(PipelineFactory pipelines, CorrectionRunner attempts) {
+    RespellHandler(PipelineFactory pipelines, CorrectionRunner corrections) {
         this.pipelines = pipelines;
-        this.attempts = attempts;
+        this.corrections = corrections;
     }
 
     @Override
@@ -37,28 +38,24 @@ class RespellHandler implements TaskHandler<Task.Respell> {
 
     @Override
     public @Nullable String run(Task.Respell task, RunningJob job) throws InterruptedException {
-        return attempts.run(
-                job,
-                streamImport -> pipelines.spelling(streamImport, true).isCaptured(),
-                (correction, streamImports) -> {
-                    if (streamImports.isEmpty()) {
+        return corrections.run(
+                job, streamImport -> pipelines.spelling(streamImport, true).isCaptured(), (correction, imports) -> {
+                    if (imports.isEmpty()) {
                         throw new Refusal(job.entity().slug() + " has no import from a captured database.");
                     }
-                    RespellingStore respelling =
-                            new RespellingStore(correction, streamImports.get(0).entity());
-                    for (StreamImport streamImport : streamImports) {
+                    RespellingStore respelling = correction.respelling();
+                    for (StreamImport streamImport : imports) {
                         SourceSpelling spelling = pipelines.spelling(streamImport, true);
                         job.progress("respelling " + streamImport.definition().name(), null, null);
                         Unpadding unpadding = new Unpadding(spelling);
-                        check(spelling, unpadding, respelling, streamImports);
+                        refuseIfKeysWouldSplit(spelling, unpadding, respelling, imports);
                         if (streamImport.joined()) {
                             respelling.rejoin(streamImport.id(), paddingBySide(spelling));
-                            new EventRemapper(correction, pipelines.forRespelling(streamImport), job).settle();
+                            new EventRemapper(correction, pipelines.forRespelling(streamImport), job).finish();
                         } else {
                             respelling.restage(streamImport.id(), unpadding);
                         }
-                        respelling.changeOver(
-                                streamImport.id(), streamImport.definition().streamJob(), unpadding);
+                        correction.onCommit(() -> respelling.changeOver(streamImport.definition(), unpadding));
                     }
                     correction.commit(job.id(), job.dryRun(), 0);
                     return null;
@@ -66,7 +63,7 @@ class RespellHandler implements TaskHandler<Task.Respell> {
     }
 
     /** Refuses whatever would leave a key with one history under its padded text and another without. */
-    private static void check(
+    private static void refuseIfKeysWouldSplit(
             SourceSpelling spelling, Unpadding unpadding, RespellingStore respelling, List<StreamImport> all) {
         StreamImport streamImport = spelling.streamImport();
         if (streamImport.topics().stream()

@@ -8,6 +8,7 @@ import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.spelling.Unpadding;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.Entity;
+import dev.varve.model.Import;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,9 +17,9 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
-/** Takes the padding off what an entity's imports have staged and remember, as a part of a correction. */
-public final class RespellingStore {
-    /** A megabyte of a table is rewritten at a time. */
+/** For {@link RespellHandler}: drafts an entity's observations and its imports' state without {@code char(n)} padding. */
+final class RespellingStore {
+    /** At most a megabyte of a table is rewritten at a time. */
     private static final int MOST_BLOCKS = 128;
 
     private static final Map<String, List<String>> KEY_COLUMNS = Map.of(
@@ -29,28 +30,26 @@ public final class RespellingStore {
     private static final Map<String, List<String>> VALUE_COLUMNS =
             Map.of("row_key", List.of("\"values\""), "heir", List.of("\"values\"", "staged"));
 
-    private final StreamCorrection correction;
     private final Handle connection;
     private final Entity entity;
 
-    public RespellingStore(StreamCorrection correction, Entity entity) {
-        this.correction = correction;
-        this.connection = correction.connection();
+    RespellingStore(Handle connection, Entity entity) {
+        this.connection = connection;
         this.entity = entity;
     }
 
     /** Whether the import has staged a key with a space anywhere in it. */
-    public boolean hasKeyWithSpace(int importId) {
+    boolean hasKeyWithSpace(int importId) {
         return anyStaged("import_id = " + importId + " AND strpos(key, ' ') > 0");
     }
 
-    /** Whether anything else than those imports has staged a key that looks padded. */
-    public boolean hasPaddedKeyBeside(List<Integer> imports) {
+    /** Whether any import but those has staged a key that looks padded. */
+    boolean hasPaddedKeyBeside(List<Integer> imports) {
         return anyStaged("import_id <> ALL(ARRAY" + imports + ") AND " + StagedObservationStore.PADDED_KEY);
     }
 
     /** For an import without joins: each observation is staged anew, and taken back from its padded key. */
-    public void restage(int importId, Unpadding unpadding) {
+    void restage(int importId, Unpadding unpadding) {
         connection.execute("""
                 CREATE TEMP TABLE respelled AS
                 SELECT *, key AS padded_key FROM (
@@ -75,7 +74,7 @@ public final class RespellingStore {
     }
 
     /** For an import with joins: changes the kept rows of each side, and has all of them joined afresh. */
-    public void rejoin(int importId, Map<String, UnaryOperator<EventRow>> changeBySide) {
+    void rejoin(int importId, Map<String, UnaryOperator<EventRow>> changeBySide) {
         changeBySide.forEach((side, change) -> rewrite(
                 "pg_temp.source_row",
                 "body",
@@ -85,15 +84,16 @@ public final class RespellingStore {
         new SourceRowTable(StateStore.copied(connection, importId)).relink();
     }
 
-    /** From the correction's commit on, the import follows today's rules, and an erasure finds its rejects. */
-    public void changeOver(int importId, long streamJob, Unpadding unpadding) {
-        correction.onCommit(() -> {
-            connection.execute("UPDATE stg.entity SET keeps_padding = false WHERE id = ?", entity.id());
-            connection.execute("UPDATE stg.stream SET joins_exactly = false WHERE import_id = ?", importId);
-            for (String verdicts : List.of("stg.reject", "cls.rule_error")) {
-                rewrite(verdicts, "key", "job = " + streamJob, String.class, unpadding::key);
-            }
-        });
+    /**
+     * Call this in the correction's commit. From then on the import follows today's rules. The keys of its rejects lose
+     * their padding too, so that an erasure finds them.
+     */
+    void changeOver(Import anImport, Unpadding unpadding) {
+        connection.execute("UPDATE stg.entity SET keeps_padding = false WHERE id = ?", entity.id());
+        connection.execute("UPDATE stg.stream SET joins_exactly = false WHERE import_id = ?", anImport.id());
+        for (String table : List.of("stg.reject", "cls.rule_error")) {
+            rewrite(table, "key", "job = " + anImport.streamJob(), String.class, unpadding::key);
+        }
     }
 
     private boolean anyStaged(String condition) {
@@ -107,16 +107,19 @@ public final class RespellingStore {
         return StagedObservationStore.observations(entity.id());
     }
 
-    /** A changed row may be met again further on, so {@code change} must leave its own results alone. */
+    /**
+     * Applies {@code change} to a column, some blocks of the table at a time. An updated row may move to a later block
+     * and be met again, so {@code change} must leave its own results as they are.
+     */
     private <T> void rewrite(String table, String column, String condition, Class<T> type, UnaryOperator<T> change) {
         long blocks = connection
                 .select("SELECT pg_relation_size(?::regclass) / current_setting('block_size')::int", table)
                 .mapTo(long.class)
                 .one();
         String select =
-                "SELECT ctid::text, %s FROM %s WHERE ctid >= ?::tid AND ctid < ?::tid AND %1$s IS NOT NULL AND %s"
+                "SELECT ctid::text AS address, %s AS content FROM %s WHERE ctid >= ?::tid AND ctid < ?::tid AND %1$s IS NOT NULL AND %s"
                         .formatted(column, table, condition);
-        // A block may hold the pointers to a hundred large values.
+        // Large values lie outside their block, which may point to a hundred of them.
         long widest = connection
                 .select("SELECT coalesce(max(octet_length(%s)), 0) FROM %s WHERE %s"
                         .formatted(column, table, condition))
@@ -128,7 +131,7 @@ public final class RespellingStore {
                     connection.prepareBatch("UPDATE %s SET %s = ? WHERE ctid = ?::tid".formatted(table, column))) {
                 connection
                         .select(select, "(" + block + ",0)", "(" + (block + atATime) + ",0)")
-                        .map((row, context) -> Map.entry(row.getString(1), type.cast(row.getObject(2))))
+                        .map((row, context) -> Map.entry(row.getString("address"), type.cast(row.getObject("content"))))
                         .forEach(row -> {
                             T changed = change.apply(row.getValue());
                             if (!Objects.deepEquals(changed, row.getValue())) {

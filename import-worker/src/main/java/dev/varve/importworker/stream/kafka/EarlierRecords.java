@@ -1,92 +1,62 @@
 package dev.varve.importworker.stream.kafka;
 
-import dev.varve.importworker.stream.event.DatedEvent;
-import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.error.Refusal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.apache.kafka.common.errors.TimeoutException;
 
-/** Looks again at events that an import has read. */
+/** Fetches records again that an import has read before, as far as their topic still holds them. */
 public final class EarlierRecords {
-    private static final int EVENTS_A_PARTITION = 1_000;
+    private static final int LATEST_RECORDS = 1_000;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private EarlierRecords() {}
 
-    /** The last ones, for what was not noted of them before an upgrade; in order, as far as the topic holds them. */
-    public static void read(
-            SourceCluster cluster, SourcePartition lane, DatedEventReader arrivals, Consumer<DatedEvent> reader)
+    /** Hands on the last thousand records that were read from the partition, in order and some at a time. */
+    public static void latest(SourceCluster cluster, SourcePartition partition, Consumer<List<ReceivedRecord>> use)
             throws InterruptedException {
-        Map<String, TopicExtent> extents = cluster.extents(Set.of(lane.topic()));
-        TopicExtent extent = extents.getOrDefault(lane.topic(), TopicExtent.MISSING);
-        if (extent.problem() != null) {
-            throw new Refusal(extent.problem());
-        }
-        long offset = extent.partitions().stream()
-                .filter(partition -> partition.number() == lane.partition())
-                .mapToLong(partition -> Math.max(partition.start(), lane.next() - EVENTS_A_PARTITION))
-                .findFirst()
-                .orElse(lane.next());
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        try (PartitionCursor cursor = new PartitionCursor(cluster)) {
-            while (offset < lane.next()) {
-                if (System.nanoTime() > deadline) {
-                    throw new Refusal("The topic " + lane.topic() + " gives no records. Check its cluster.");
-                }
-                SourcePartition from = lane.at(offset);
-                cursor.moveTo(List.of(from));
-                PartitionCursor.Pull pull = cursor.pull(PartitionCursor.Size.SMALL);
-                arrivals.of(pull.deliveries().stream()
-                                .filter(delivery -> delivery.offset() < lane.next())
-                                .toList())
-                        .forEach(reader);
-                offset = pull.offsets().getOrDefault(from, offset);
+        long from = cluster.extent(partition.topic())
+                .orRefuse()
+                .partition(partition.partition())
+                .map(held -> Math.max(held.start(), partition.next() - LATEST_RECORDS))
+                .orElse(partition.next());
+        SourcePartition range = partition.at(from).endingAt(partition.next());
+        try (RangeReader reader = new RangeReader(cluster, List.of(range), BatchSize.SMALL, PATIENCE)) {
+            while (reader.hasNext()) {
+                use.accept(reader.next().records());
+            }
+            if (reader.remaining() > 0) {
+                throw new Refusal("The topic " + partition.topic() + " gives no records. Check its cluster.");
             }
         }
     }
 
-    /** The records at those offsets that the topic still holds. A cluster that can't be read counts as an outage. */
-    public static List<ReceivedRecord> fetch(SourceCluster cluster, SourcePartition lane, List<Long> offsets)
+    /**
+     * The records at those offsets.
+     *
+     * @throws TimeoutException if the cluster can't be read, which counts as an outage and is waited for
+     */
+    public static List<ReceivedRecord> at(SourceCluster cluster, SourcePartition partition, NavigableSet<Long> offsets)
             throws InterruptedException {
-        if (offsets.isEmpty()) {
-            return List.of();
-        }
-        TopicExtent extent = cluster.extents(Set.of(lane.topic())).getOrDefault(lane.topic(), TopicExtent.MISSING);
+        TopicExtent extent = cluster.extent(partition.topic());
         if (extent.problem() != null) {
             throw new TimeoutException(extent.problem());
         }
-        NavigableSet<Long> wanted = new TreeSet<>();
-        extent.partitions().stream()
-                .filter(partition ->
-                        partition.number() == lane.partition() && extent.id().equals(lane.topicId()))
-                .forEach(partition -> offsets.stream()
-                        .filter(offset -> offset >= partition.start() && offset < partition.end())
-                        .forEach(wanted::add));
         List<ReceivedRecord> found = new ArrayList<>();
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        try (PartitionCursor cursor = new PartitionCursor(cluster)) {
-            while (!wanted.isEmpty()) {
-                SourcePartition from = lane.at(wanted.first());
-                cursor.moveTo(List.of(from));
-                PartitionCursor.Pull pull = cursor.pull(PartitionCursor.Size.SMALL);
-                pull.deliveries().stream()
-                        .filter(delivery -> wanted.contains(delivery.offset()))
+        List<SourcePartition> range = extent.stillHeld(partition).stream().toList();
+        try (RangeReader reader = new RangeReader(cluster, range, BatchSize.SMALL, PATIENCE)) {
+            for (reader.skipToNextOf(offsets); reader.hasNext(); reader.skipToNextOf(offsets)) {
+                reader.next().records().stream()
+                        .filter(record -> offsets.contains(record.offset()))
                         .forEach(found::add);
-                wanted.headSet(pull.offsets().getOrDefault(from, from.next())).clear();
-                if (!pull.offsets().isEmpty()) {
-                    deadline = System.nanoTime() + PATIENCE.toNanos();
-                } else if (System.nanoTime() > deadline) {
-                    throw new TimeoutException("The topic " + lane.topic() + " gives no records.");
-                }
+            }
+            if (reader.remaining() > 0) {
+                throw new TimeoutException("The topic " + partition.topic() + " gives no records.");
             }
         }
         return found;

@@ -1,9 +1,7 @@
 package dev.varve.importworker.stream.kafka;
 
-import com.google.common.collect.Iterables;
 import dev.varve.events.RawRecord;
 import dev.varve.importworker.stream.event.ReceivedRecord;
-import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,112 +16,86 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 
-/** Reads lanes from the offsets that they name. */
+/** A Kafka consumer that reads each partition from the offset that its caller gives. It serves one thread. */
 public final class PartitionCursor implements AutoCloseable {
     private static final Duration FIRST_WAIT = Duration.ofMillis(200);
     private static final Duration NEXT_WAIT = Duration.ofMillis(100);
 
-    /** A batch ends at the first of the two that it reaches. */
-    public record Size(int rows, long bytes) {
-        public static final Size LARGE = new Size(20_000, 16 << 20);
-        public static final Size SMALL = new Size(1_000, 1 << 20);
-    }
-
-    /** {@code offsets} says where each lane that moved goes on, which may be past transaction markers. */
-    public record Pull(List<ReceivedRecord> deliveries, Map<SourcePartition, Long> offsets) {
-        /** Without the delivery at that slot and all after it. */
-        public Pull before(EventId slot) {
-            int index =
-                    Iterables.indexOf(deliveries, delivery -> delivery.eventId().equals(slot));
-            Map<SourcePartition, Long> cut = new HashMap<>(offsets);
-            deliveries
-                    .subList(index, deliveries.size())
-                    .forEach(delivery -> cut.merge(delivery.partition(), delivery.offset(), Math::min));
-            return new Pull(deliveries.subList(0, index), cut);
-        }
-
-        /** Without the delivery at that slot and the later ones of its lane. */
-        public Pull endingLaneAt(EventId slot) {
-            Map<SourcePartition, Long> cut = new HashMap<>(offsets);
-            cut.replaceAll((lane, next) -> lane.id() == slot.partitionId() ? slot.offset() : next);
-            return new Pull(
-                    deliveries.stream()
-                            .filter(delivery -> delivery.partition().id() != slot.partitionId()
-                                    || delivery.offset() < slot.offset())
-                            .toList(),
-                    cut);
-        }
-    }
-
     private final Consumer<byte[], byte[]> consumer;
-    private final Map<TopicPartition, SourcePartition> lanes = new HashMap<>();
+    private final Map<TopicPartition, SourcePartition> assigned = new HashMap<>();
+
+    /** Where the consumer stands, by the id of the partition. */
     private final Map<Integer, Long> positions = new HashMap<>();
 
     public PartitionCursor(SourceCluster cluster) {
         this.consumer = cluster.consumer();
     }
 
-    /** Seeks only where it must, since that throws away what was fetched ahead. */
-    public void moveTo(List<SourcePartition> next) {
-        lanes.clear();
-        next.forEach(lane -> lanes.put(lane.topicPartition(), lane));
-        if (!consumer.assignment().equals(lanes.keySet())) {
-            consumer.assign(lanes.keySet());
-        }
-        Map<Integer, Long> earlier = Map.copyOf(positions);
-        positions.clear();
-        for (SourcePartition lane : next) {
-            if (!Objects.equals(earlier.get(lane.id()), lane.next())) {
-                consumer.seek(lane.topicPartition(), lane.next());
-            }
-            positions.put(lane.id(), lane.next());
-        }
-    }
-
-    /** Whatever comes within a moment, and under a backlog more, up to about that size. */
-    public Pull pull(Size size) {
-        List<ReceivedRecord> deliveries = new ArrayList<>();
-        Map<SourcePartition, Long> offsets = new HashMap<>();
+    /**
+     * Reads those partitions, each from its {@link SourcePartition#next} on. Returns what arrives within a moment,
+     * which may be nothing. While there is a backlog, it reads on until the batch has about that size.
+     */
+    public RecordBatch read(List<SourcePartition> partitions, BatchSize size) {
+        moveTo(partitions);
+        List<ReceivedRecord> records = new ArrayList<>();
         long bytes = 0;
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(FIRST_WAIT);
+        ConsumerRecords<byte[], byte[]> polled = consumer.poll(FIRST_WAIT);
         while (true) {
-            for (TopicPartition partition : records.partitions()) {
-                SourcePartition lane = Objects.requireNonNull(lanes.get(partition));
-                for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
-                    deliveries.add(new ReceivedRecord(lane, record.offset(), raw(record)));
+            for (TopicPartition topicPartition : polled.partitions()) {
+                SourcePartition partition = Objects.requireNonNull(assigned.get(topicPartition));
+                for (ConsumerRecord<byte[], byte[]> record : polled.records(topicPartition)) {
+                    records.add(new ReceivedRecord(partition, record.offset(), raw(record)));
                     bytes += record.serializedKeySize() + record.serializedValueSize();
                 }
             }
-            if (records.isEmpty() || deliveries.size() >= size.rows() || bytes >= size.bytes() || !behind()) {
+            if (polled.isEmpty() || records.size() >= size.records() || bytes >= size.bytes() || !hasBacklog()) {
                 break;
             }
-            records = consumer.poll(NEXT_WAIT);
+            polled = consumer.poll(NEXT_WAIT);
         }
-        lanes.forEach((partition, lane) -> {
-            long position = consumer.position(partition);
-            positions.put(lane.id(), position);
-            if (position != lane.next()) {
-                offsets.put(lane, position);
+        Map<SourcePartition, Long> nextOffsets = new HashMap<>();
+        assigned.forEach((topicPartition, partition) -> {
+            long position = consumer.position(topicPartition);
+            positions.put(partition.id(), position);
+            if (position != partition.next()) {
+                nextOffsets.put(partition, position);
             }
         });
-        return new Pull(deliveries, offsets);
-    }
-
-    private boolean behind() {
-        return lanes.keySet().stream()
-                .anyMatch(partition -> consumer.currentLag(partition).orElse(0) > 0);
+        return new RecordBatch(records, nextOffsets);
     }
 
     @Override
     public void close() {
-        boolean interrupted = Thread.interrupted();
+        boolean interrupted = Thread.interrupted(); // or closing would throw
         consumer.close(CloseOptions.timeout(Duration.ZERO));
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
     }
 
-    static RawRecord raw(ConsumerRecord<byte[], byte[]> record) {
+    /** Seeks only where it must, since a seek throws away what the consumer has fetched ahead. */
+    private void moveTo(List<SourcePartition> partitions) {
+        assigned.clear();
+        partitions.forEach(partition -> assigned.put(partition.topicPartition(), partition));
+        if (!consumer.assignment().equals(assigned.keySet())) {
+            consumer.assign(assigned.keySet());
+        }
+        Map<Integer, Long> earlier = Map.copyOf(positions);
+        positions.clear();
+        for (SourcePartition partition : partitions) {
+            if (!Objects.equals(earlier.get(partition.id()), partition.next())) {
+                consumer.seek(partition.topicPartition(), partition.next());
+            }
+            positions.put(partition.id(), partition.next());
+        }
+    }
+
+    private boolean hasBacklog() {
+        return assigned.keySet().stream()
+                .anyMatch(partition -> consumer.currentLag(partition).orElse(0) > 0);
+    }
+
+    private static RawRecord raw(ConsumerRecord<byte[], byte[]> record) {
         Header[] all = record.headers().toArray();
         Map<String, byte[]> headers = all.length == 0 ? Map.of() : new HashMap<>();
         for (Header header : all) {

@@ -8,43 +8,38 @@ import dev.varve.events.RawRecord;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.stream.registry.SchemaRegistry;
+import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Mapping;
 import dev.varve.model.Model;
-import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.ValueType;
 import dev.varve.model.value.Values;
-import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the rows of a topic's latest events, newest first, as an expression would get them. */
+/** For the console's preview: the rows of a topic's latest events, newest first, as an expression would get them. */
 @Singleton
 class SampleTopicHandler implements QueryHandler<Query.SampleTopic, Query.Sample> {
-    /** Deletes, tombstones and transaction markers take offsets and hold no row. */
-    private static final int OFFSETS_A_ROW = 4;
+    /** More offsets than rows are read, since deletes, tombstones and transaction markers hold no row. */
+    private static final int OFFSETS_PER_ROW = 4;
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private final OwnCluster own;
+    private final SourceClusters clusters;
     private final Secrets secrets;
 
-    SampleTopicHandler(OwnCluster own, Secrets secrets) {
-        this.own = own;
+    SampleTopicHandler(SourceClusters clusters, Secrets secrets) {
+        this.clusters = clusters;
         this.secrets = secrets;
     }
 
@@ -79,33 +74,21 @@ class SampleTopicHandler implements QueryHandler<Query.SampleTopic, Query.Sample
     }
 
     private List<RawRecord> latest(Query.SampleTopic query) throws InterruptedException {
-        Source.Topics source = query.source();
-        ClusterAddress address = new ClusterAddress(source.bootstrap(), source.tls(), source.sasl());
-        try (SourceCluster cluster = new SourceCluster(address, own, secrets)) {
-            TopicExtent extent = Objects.requireNonNull(
-                    cluster.extents(Set.of(query.topic())).get(query.topic()));
-            if (extent.problem() != null) {
-                throw new Refusal(extent.problem());
-            }
-            Map<TopicPartition, TopicExtent.Partition> partitions = new HashMap<>();
-            extent.partitions().forEach(one -> partitions.put(new TopicPartition(query.topic(), one.number()), one));
-            try (Consumer<byte[], byte[]> consumer = cluster.consumer()) {
-                return tails(consumer, partitions, (long) query.rows() * OFFSETS_A_ROW);
-            }
-        }
-    }
-
-    private static List<RawRecord> tails(
-            Consumer<byte[], byte[]> consumer, Map<TopicPartition, TopicExtent.Partition> partitions, long offsets) {
-        consumer.assign(partitions.keySet());
-        partitions.forEach((partition, held) -> consumer.seek(partition, Math.max(held.start(), held.end() - offsets)));
         List<RawRecord> records = new ArrayList<>();
-        Instant end = Instant.now().plus(PATIENCE);
-        while (Instant.now().isBefore(end)
-                && partitions.entrySet().stream()
-                        .anyMatch(one ->
-                                consumer.position(one.getKey()) < one.getValue().end())) {
-            consumer.poll(Duration.ofMillis(200)).forEach(record -> records.add(PartitionCursor.raw(record)));
+        try (SourceCluster cluster = clusters.connect(query.source())) {
+            TopicExtent extent = cluster.extent(query.topic()).orRefuse();
+            List<SourcePartition> tails = new ArrayList<>();
+            for (TopicExtent.Partition held : extent.partitions()) {
+                long from = Math.max(held.start(), held.end() - (long) query.rows() * OFFSETS_PER_ROW);
+                // No import reads the partition, so its number serves as its id.
+                tails.add(new SourcePartition(
+                        held.number(), query.topic(), extent.id(), held.number(), from, held.end(), false));
+            }
+            try (RangeReader reader = new RangeReader(cluster, tails, BatchSize.SMALL, PATIENCE)) {
+                while (reader.hasNext()) {
+                    reader.next().records().forEach(received -> records.add(received.record()));
+                }
+            }
         }
         records.sort(Comparator.comparingLong(RawRecord::timestamp).reversed());
         return records;

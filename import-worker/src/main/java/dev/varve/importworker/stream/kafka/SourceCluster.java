@@ -2,12 +2,10 @@ package dev.varve.importworker.stream.kafka;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.failure.Failures;
-import dev.varve.platform.kafka.OwnCluster;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
@@ -42,29 +41,32 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
-/** A Kafka cluster that imports read. Nothing here writes to it: no topic, no group, no offsets. */
+/** A connection to a Kafka cluster that imports read. It writes nothing there: no topic, no group, no offsets. */
 public final class SourceCluster implements AutoCloseable {
     private static final int TIMEOUT_MILLIS = 5000;
 
     private final ClusterAddress address;
-    private final OwnCluster own;
-    private final Secrets secrets;
+    private final Supplier<Map<String, Object>> clientSettings;
     private @Nullable Admin admin;
     private Map<String, Object> adminSettings = Map.of();
     private boolean closed;
 
-    public SourceCluster(ClusterAddress address, OwnCluster own, Secrets secrets) {
+    /** {@code clientSettings} is asked at each use, so that a changed secret takes effect. */
+    public SourceCluster(ClusterAddress address, Supplier<Map<String, Object>> clientSettings) {
         this.address = address;
-        this.own = own;
-        this.secrets = secrets;
+        this.clientSettings = clientSettings;
     }
 
-    public boolean serves(StreamImport streamImport) {
-        return address.equals(ClusterAddress.of(streamImport));
+    public boolean serves(Source.Topics source) {
+        return address.equals(ClusterAddress.of(source));
     }
 
-    /** An extent for each of the topics, also where the cluster is out of reach. */
-    public Map<String, TopicExtent> extents(Set<String> topics) throws InterruptedException {
+    public TopicExtent extent(String topic) throws InterruptedException {
+        return Objects.requireNonNull(extents(List.of(topic)).get(topic));
+    }
+
+    /** The extent of each of the topics. If the cluster is out of reach, the extents say so, and nothing is thrown. */
+    public Map<String, TopicExtent> extents(Collection<String> topics) throws InterruptedException {
         Map<String, TopicExtent> extents = new HashMap<>();
         try {
             Admin admin = admin();
@@ -89,20 +91,21 @@ public final class SourceCluster implements AutoCloseable {
     }
 
     /**
-     * The topics that may have changed: where a lane has another end or can't be asked, or that are missing no more. It
-     * takes a fraction of the work of {@link #extents}.
+     * The topics that may have changed: one of those partitions has a new end, one of the missing topics exists now,
+     * or the cluster can't tell. This takes a fraction of the work of {@link #extents}.
      */
-    public Set<String> changed(List<SourcePartition> lanes, Set<String> missing) throws InterruptedException {
+    public Set<String> changedTopics(List<SourcePartition> partitions, Set<String> missing)
+            throws InterruptedException {
         Set<String> changed = new HashSet<>();
         try {
             Admin admin = admin();
-            if (!lanes.isEmpty()) {
+            if (!partitions.isEmpty()) {
                 Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
-                lanes.forEach(lane -> wanted.put(lane.topicPartition(), OffsetSpec.latest()));
+                partitions.forEach(partition -> wanted.put(partition.topicPartition(), OffsetSpec.latest()));
                 ListOffsetsResult ends = offsets(admin, wanted);
-                for (SourcePartition lane : lanes) {
-                    if (ends.partitionResult(lane.topicPartition()).get().offset() != lane.end()) {
-                        changed.add(lane.topic());
+                for (SourcePartition partition : partitions) {
+                    if (ends.partitionResult(partition.topicPartition()).get().offset() != partition.end()) {
+                        changed.add(partition.topic());
                     }
                 }
             }
@@ -118,16 +121,16 @@ public final class SourceCluster implements AutoCloseable {
                 }
             }
         } catch (ExecutionException | Refusal | KafkaException e) {
-            lanes.forEach(lane -> changed.add(lane.topic()));
+            partitions.forEach(partition -> changed.add(partition.topic()));
             changed.addAll(missing);
         }
         return changed;
     }
 
-    /** Whether the lanes' topics are still the same ones. A consumer takes one that was made anew for the old. */
-    public boolean stillHas(Collection<SourcePartition> lanes) throws InterruptedException {
-        Map<String, String> ids =
-                lanes.stream().collect(toMap(SourcePartition::topic, SourcePartition::topicId, (one, same) -> one));
+    /** Whether the partitions' topics still have their ids. Call it after reading: if a topic was deleted and created again, a consumer reads on in the new one and doesn't tell. */
+    public boolean stillHas(Collection<SourcePartition> partitions) throws InterruptedException {
+        Map<String, String> ids = partitions.stream()
+                .collect(toMap(SourcePartition::topic, SourcePartition::topicId, (one, same) -> one));
         for (var topic : describe(admin(), ids.keySet()).entrySet()) {
             try {
                 if (!topic.getValue().get().topicId().toString().equals(ids.get(topic.getKey()))) {
@@ -144,7 +147,7 @@ public final class SourceCluster implements AutoCloseable {
     }
 
     Consumer<byte[], byte[]> consumer() {
-        Map<String, Object> settings = address.settings(own, secrets);
+        Map<String, Object> settings = clientSettings.get();
         settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, IsolationLevel.READ_COMMITTED.toString());
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
         settings.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
@@ -163,10 +166,10 @@ public final class SourceCluster implements AutoCloseable {
         }
     }
 
-    /** A new client once a secret has changed. */
+    /** The admin client, which is replaced once a secret has changed. */
     private synchronized Admin admin() {
-        Map<String, Object> settings = address.settings(own, secrets);
-        // A description of topics first describes the cluster, and ignores its own time limit for that.
+        Map<String, Object> settings = clientSettings.get();
+        // describeTopics first describes the cluster, and ignores the call's own time limit for that.
         settings.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
         settings.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, TIMEOUT_MILLIS);
         if (closed) {
@@ -183,12 +186,12 @@ public final class SourceCluster implements AutoCloseable {
         return admin;
     }
 
-    private static Map<String, KafkaFuture<TopicDescription>> describe(Admin admin, Set<String> topics) {
-        return admin.describeTopics(topics, new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
+    private static Map<String, KafkaFuture<TopicDescription>> describe(Admin admin, Collection<String> topics) {
+        return admin.describeTopics(Set.copyOf(topics), new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
                 .topicNameValues();
     }
 
-    /** Leaves out topics with a partition that has no leader, which would keep the others waiting. */
+    /** Leaves out topics with a partition that has no leader, since asking for it would keep the others waiting. */
     private static ListOffsetsResult offsets(Admin admin, List<TopicDescription> topics, OffsetSpec which) {
         Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
         topics.stream()

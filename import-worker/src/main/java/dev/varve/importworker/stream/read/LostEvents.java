@@ -4,11 +4,13 @@ import dev.varve.importworker.stream.state.SourcePartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Events of a lane that its import had not read and never can.
+ * Events of a partition that its import had not read, and that Kafka no longer has.
  *
- * @param what a sentence that says which
- * @param onward where the partition could be read on, if it still exists: in a new lane where its offsets no longer
- *     mean what they did
+ * @param description a sentence for the user that says which
+ * @param resumeAt where reading goes on if the user accepts the loss; null if the partition is gone. It is a new
+ *     partition, with the id 0, if the old offsets now stand for other records.
  */
-public record LostEvents(
-        SourcePartition lane, String what, @Nullable SourcePartition onward) {}
+record LostEvents(
+        SourcePartition partition,
+        String description,
+        @Nullable SourcePartition resumeAt) {}

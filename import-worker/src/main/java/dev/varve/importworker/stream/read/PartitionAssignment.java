@@ -20,17 +20,20 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * Spreads the imports' partitions over the workers. These form one consumer group on an empty topic of Varve's own,
- * each of whose partitions stands for a share of the work. So a new import or topic needs no rebalance, and no group
- * is made on another's cluster.
+ * Spreads the streams' partitions over the import workers.
+ *
+ * <p>The workers form one consumer group on an empty topic of Varve's own. Each partition of that topic stands for a
+ * <em>share</em> of the work, and each source partition falls into one share. So a new import or topic needs no
+ * rebalance, and no group is created on a user's cluster.
  */
 @Singleton
 class PartitionAssignment implements ConsumerRebalanceListener {
     private static final Topic TOPIC = Topic.STREAM_SHARES;
 
     /**
-     * Empty until the group has spoken, so a worker that is back from a crash needn't wait for its old self to time
-     * out. Two readers of a partition only waste work: the stored offset fences the slower.
+     * The shares of other workers. Until the group has assigned them, this worker reads everything, so after a crash it
+     * needn't wait for its earlier session to time out. If two workers read one partition, that only wastes work: the
+     * slower one finds that the stored offset has moved, and can't commit.
      */
     private final Set<Integer> others = ConcurrentHashMap.newKeySet();
 
@@ -45,7 +48,7 @@ class PartitionAssignment implements ConsumerRebalanceListener {
     }
 
     /** Keeps this worker in the group until the thread is interrupted. */
-    void attend() throws InterruptedException {
+    void stayInGroup() throws InterruptedException {
         Map<String, Object> settings = cluster.connection();
         settings.put(ConsumerConfig.GROUP_ID_CONFIG, "varve-import-streams");
         settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);

@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.read;
 
+import dev.varve.importworker.job.JobLockStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
@@ -10,15 +11,15 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Holds an entity's streams where they are. */
+/** Carries out {@code varve pause}: holds an entity's streams where they are. */
 @Singleton
 class PauseHandler implements TaskHandler<Task.Pause> {
     private final StreamSupervisor streams;
-    private final StreamStore store;
+    private final JobLockStore jobs;
 
-    PauseHandler(StreamSupervisor streams, StreamStore store) {
+    PauseHandler(StreamSupervisor streams, JobLockStore jobs) {
         this.streams = streams;
-        this.store = store;
+        this.jobs = jobs;
     }
 
     @Override
@@ -29,9 +30,10 @@ class PauseHandler implements TaskHandler<Task.Pause> {
     @Override
     public @Nullable String run(Task.Pause task, RunningJob job) throws InterruptedException {
         String reason = "Paused until `varve resume " + job.entity().slug() + "`.";
-        List<Integer> imports =
-                streams.feedsOf(job).stream().map(StreamImport::id).toList();
-        store.pause(imports, reason, JobReport.of(job.id(), JobState.SUCCEEDED, "paused"));
+        List<StreamImport> imports = streams.importsOf(job);
+        jobs.endWith(
+                JobReport.of(job.id(), JobState.SUCCEEDED, "paused"),
+                transaction -> imports.forEach(anImport -> StreamStore.pause(transaction, anImport.id(), reason)));
         return null;
     }
 }

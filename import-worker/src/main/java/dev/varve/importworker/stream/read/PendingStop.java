@@ -4,7 +4,8 @@ import dev.varve.events.Event;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.ModelMismatch;
-import dev.varve.importworker.stream.kafka.PartitionCursor;
+import dev.varve.importworker.stream.event.ReceivedRecord;
+import dev.varve.importworker.stream.kafka.RecordBatch;
 import dev.varve.importworker.stream.kafka.TopicExtent;
 import dev.varve.importworker.stream.state.SourcePartition;
 import java.util.HashSet;
@@ -14,58 +15,64 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * An import on its way to a stop, after one of its lanes has met an event that doesn't fit the model. The other lanes
- * are first read up to that event's time, and what a join has kept is staged. Those older events fit today's model,
- * and the mended one may not read all that they say.
+ * A stream on its way to a stop, after one partition has met an event that doesn't fit the model.
+ *
+ * <p>The other partitions are first read up to that event's time. For example, if a column was dropped at 10:00, their
+ * events from before 10:00 still have it. They fit today's model, and the mended one might no longer read that column.
  */
 final class PendingStop {
-    private final DatedEventReader decoder;
+    private final DatedEventReader reader;
     private final Map<String, TopicExtent> extents;
-    private final Set<Integer> heldLanes = new HashSet<>();
-    private String reason = "";
-    private long time = Long.MAX_VALUE;
 
-    /** {@code extents} says where the topics ended when the event was met. No lane need be read further. */
-    PendingStop(DatedEventReader decoder, Map<String, TopicExtent> extents) {
-        this.decoder = decoder;
+    /** The ids of the partitions that have reached the stop's time, and are read no further. */
+    private final Set<Integer> held = new HashSet<>();
+
+    private String reason = "";
+    private long stopTime = Long.MAX_VALUE;
+
+    /** {@code extents} says where the topics ended when the event was met. No partition need be read beyond that. */
+    PendingStop(DatedEventReader reader, Map<String, TopicExtent> extents) {
+        this.reader = reader;
         this.extents = extents;
     }
 
-    /** Holds the lane of the pull's mismatched event before it. Of several, the earliest gives the stop its reason. */
-    PartitionCursor.Pull holdAt(ModelMismatch mismatch, PartitionCursor.Pull pull) {
-        long eventTime = decoder.of(pull.deliveries().stream()
-                        .filter(delivery -> delivery.eventId().equals(mismatch.eventId()))
-                        .toList())
+    /**
+     * Returns the batch without the mismatched event and all that is later. If several partitions meet such an event,
+     * the earliest gives the stop its time and its reason.
+     */
+    RecordBatch holdAt(ModelMismatch mismatch, RecordBatch batch) {
+        List<ReceivedRecord> mismatched = batch.records().stream()
+                .filter(record -> record.eventId().equals(mismatch.eventId()))
+                .toList();
+        long time = reader.of(mismatched)
                 .mapToLong(PendingStop::sourceTime)
                 .findFirst()
-                .orElse(time);
-        if (heldLanes.isEmpty() || eventTime < time) {
-            time = eventTime;
+                .orElse(stopTime);
+        if (held.isEmpty() || time < stopTime) {
+            stopTime = time;
             reason = mismatch.getMessage();
         }
-        heldLanes.add(mismatch.eventId().partitionId());
-        return withoutLaterEvents(pull.endingLaneAt(mismatch.eventId()));
+        held.add(mismatch.eventId().partitionId());
+        return withoutLaterEvents(batch.endingPartitionAt(mismatch.eventId()));
     }
 
-    /** Holds each lane that is not held yet before its first event that happened after the stop's. */
-    PartitionCursor.Pull withoutLaterEvents(PartitionCursor.Pull whole) {
-        PartitionCursor.Pull pull = whole;
-
-        for (Iterator<DatedEvent> events = decoder.of(whole.deliveries()).iterator(); events.hasNext(); ) {
+    /** Ends each partition that is not held yet before its first event that is later than the stop, and holds it. */
+    RecordBatch withoutLaterEvents(RecordBatch whole) {
+        RecordBatch batch = whole;
+        for (Iterator<DatedEvent> events = reader.of(whole.records()).iterator(); events.hasNext(); ) {
             DatedEvent event = events.next();
-            if (sourceTime(event) > time
-                    && heldLanes.add(event.received().partition().id())) {
-                pull = pull.endingLaneAt(event.received().eventId());
+            if (sourceTime(event) > stopTime
+                    && held.add(event.received().partition().id())) {
+                batch = batch.endingPartitionAt(event.received().eventId());
             }
         }
-
-        return pull;
+        return batch;
     }
 
-    /** Those of the lanes that may still have earlier events. */
-    List<SourcePartition> unfinished(List<SourcePartition> lanes) {
-        return lanes.stream()
-                .filter(lane -> !heldLanes.contains(lane.id()) && lane.next() < endOf(lane))
+    /** Those of the partitions that may still have earlier events. */
+    List<SourcePartition> unfinished(List<SourcePartition> partitions) {
+        return partitions.stream()
+                .filter(partition -> !held.contains(partition.id()) && partition.next() < endOf(partition))
                 .toList();
     }
 
@@ -73,17 +80,17 @@ final class PendingStop {
         return reason;
     }
 
-    private long endOf(SourcePartition lane) {
-        return extents.getOrDefault(lane.topic(), TopicExtent.MISSING).partitions().stream()
-                .filter(partition -> partition.number() == lane.partition())
-                .mapToLong(TopicExtent.Partition::end)
-                .findFirst()
-                .orElse(0);
+    private long endOf(SourcePartition partition) {
+        return extents.getOrDefault(partition.topic(), TopicExtent.MISSING)
+                .partition(partition.partition())
+                .map(TopicExtent.Partition::end)
+                .orElse(0L);
     }
 
-    private static long sourceTime(DatedEvent arrival) {
-        return arrival.event() instanceof Event.Change change
+    /** When the source logged the event, whatever date a {@code time} column gives it. */
+    private static long sourceTime(DatedEvent dated) {
+        return dated.event() instanceof Event.Change change
                 ? change.micros()
-                : arrival.header().time();
+                : dated.header().time();
     }
 }

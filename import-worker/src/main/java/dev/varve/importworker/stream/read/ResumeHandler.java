@@ -1,9 +1,11 @@
 package dev.varve.importworker.stream.read;
 
+import dev.varve.importworker.job.JobLockStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.kafka.SourceClusters;
 import dev.varve.model.error.Refusal;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
@@ -12,21 +14,28 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Lets an entity's streams go on, past lost events only where the user says so. */
+/** Carries out {@code varve resume}: lets an entity's streams go on, past lost events only with {@code --skip-lost}. */
 @Singleton
 class ResumeHandler implements TaskHandler<Task.Resume> {
     private final StreamSupervisor streams;
+    private final SourceClusters clusters;
     private final StreamStore store;
     private final StreamFailureStore failures;
+    private final JobLockStore jobs;
 
-    ResumeHandler(StreamSupervisor streams, StreamStore store, StreamFailureStore failures) {
-        this.failures = failures;
+    ResumeHandler(
+            StreamSupervisor streams,
+            SourceClusters clusters,
+            StreamStore store,
+            StreamFailureStore failures,
+            JobLockStore jobs) {
         this.streams = streams;
+        this.clusters = clusters;
         this.store = store;
+        this.failures = failures;
+        this.jobs = jobs;
     }
 
     @Override
@@ -36,44 +45,42 @@ class ResumeHandler implements TaskHandler<Task.Resume> {
 
     @Override
     public @Nullable String run(Task.Resume task, RunningJob job) throws InterruptedException {
-        List<LagCheck> surveys = new ArrayList<>();
-        for (StreamImport streamImport : streams.feedsOf(job)) {
-            try (SourceCluster cluster = streams.connect(streamImport)) {
-                LagCheck survey = new LagCheck(
-                        streamImport,
-                        store.progress(streamImport.id()),
-                        cluster.extents(Set.copyOf(streamImport.topics())));
-                if (task.skipLost() && survey.problem() != null) {
-                    throw new Refusal(survey.problem());
+        List<LagCheck> checks = new ArrayList<>();
+        for (StreamImport streamImport : streams.importsOf(job)) {
+            try (SourceCluster cluster = clusters.connect(streamImport.source())) {
+                LagCheck check = LagCheck.of(
+                        streamImport, store.progress(streamImport.id()), cluster.extents(streamImport.topics()));
+                if (task.skipLost() && check.problem() != null) {
+                    throw new Refusal(check.problem());
                 }
-                if (!task.skipLost() && !survey.losses().isEmpty()) {
-                    throw new Refusal(survey.stopMessage());
+                if (!task.skipLost() && !check.losses().isEmpty()) {
+                    throw new Refusal(check.stopMessage());
                 }
-                surveys.add(survey);
+                checks.add(check);
             }
         }
         failures.resume(job.entity());
-        store.resume(
-                surveys.stream()
-                        .collect(
-                                Collectors.toMap(survey -> survey.streamImport().id(), LagCheck::losses)),
-                outcome(job, surveys));
+        jobs.endWith(
+                report(job, checks),
+                transaction -> checks.forEach(check ->
+                        StreamStore.resume(transaction, check.streamImport().id(), check.losses())));
         return null;
     }
 
-    private JobReport outcome(RunningJob job, List<LagCheck> surveys) {
-        for (LagCheck survey : surveys) {
-            Optional<String> stop = store.modelStop(survey.streamImport().id());
+    private JobReport report(RunningJob job, List<LagCheck> checks) {
+        for (LagCheck check : checks) {
+            Optional<String> stop =
+                    store.stopUntilNextModel(check.streamImport().id());
             if (stop.isPresent()) {
                 return JobReport.of(
                         job.id(),
                         JobState.FAILED,
-                        "The " + survey.streamImport().title() + " stays stopped. " + stop.get());
+                        "The " + check.streamImport().title() + " stays stopped. " + stop.get());
             }
         }
-        List<String> skipped = surveys.stream()
-                .flatMap(survey -> survey.losses().stream())
-                .map(LostEvents::what)
+        List<String> skipped = checks.stream()
+                .flatMap(check -> check.losses().stream())
+                .map(LostEvents::description)
                 .distinct()
                 .toList();
         return JobReport.of(

@@ -13,15 +13,17 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Stops a stream for a failure that lies in no event, until a user resumes it or there is a later model.
+ * Stops a stream for a failure that is no single event's fault, such as a dropped table. The stop lasts until a user
+ * resumes the stream or there is a later model.
  *
- * <p>Events that are staged and not loaded then are <em>held</em>: their observations stay, but their batches leave the
- * entity's queue, so that its other jobs can end. When the stream goes on, one batch folds every key again.
+ * <p>Events that are staged but can't be loaded are <em>held</em> meanwhile. Their observations stay, but their batches
+ * leave the entity's queue, so that its other jobs can end. When the stream goes on, the events are <em>released</em>:
+ * one batch has every key folded again.
  */
 @Singleton
 public class StreamFailureStore {
-    /** Also those of an import that was removed, since its observations still count. */
-    private static final String RELEASED = """
+    /** Held events whose stream runs again, or was removed: its observations still count. */
+    private static final String RELEASABLE = """
             job NOT IN (SELECT job FROM stg.stream, stg.model WHERE stopped_version >= version)""";
 
     private final StagingDatabase database;
@@ -32,11 +34,11 @@ public class StreamFailureStore {
         this.staging = staging;
     }
 
-    public void stop(long job, String reason) {
+    void stop(long job, String reason) {
         database.jdbi().useHandle(handle -> stop(handle, job, reason));
     }
 
-    /** Stops the stream, and holds its events that are not loaded. The transaction has the entity's lock. */
+    /** Stops the stream, and holds its events that are not loaded. The caller must hold the entity's lock. */
     public static void holdEvents(Handle transaction, Entity entity, long job, String reason) {
         transaction
                 .createUpdate("""
@@ -53,29 +55,29 @@ public class StreamFailureStore {
                 .bind("entity", entity.id())
                 .bind("job", job)
                 .execute();
-        // No batch of it is awaited now.
+        // `varve wait` must not wait for a batch that has left the queue.
         transaction.execute("UPDATE stg.stream SET last_batch = 0 WHERE job = ?", job);
         stop(transaction, job, reason);
     }
 
     /** Ends the stops that failures have given the entity's streams. */
-    public void resume(Entity entity) {
+    void resume(Entity entity) {
         database.jdbi().useHandle(handle -> entity.imports().forEach(anImport -> handle.execute("""
                                 UPDATE stg.stream SET stopped_version = 0, stop_reason = NULL, stopped_by_failure = false
                                 WHERE import_id = ? AND stopped_by_failure""", anImport.id())));
-        catchUp(entity);
+        releaseHeldEvents(entity);
     }
 
-    /** Has the held events loaded of all streams that are stopped no more. */
-    public void catchUp(Model model) {
+    /** Has the held events of all streams that are no longer stopped loaded. */
+    void releaseHeldEvents(Model model) {
         database.jdbi()
-                .withHandle(handle -> handle.select("SELECT DISTINCT entity FROM stg.held_events WHERE " + RELEASED)
+                .withHandle(handle -> handle.select("SELECT DISTINCT entity FROM stg.held_events WHERE " + RELEASABLE)
                         .mapTo(int.class)
                         .list())
-                .forEach(id -> model.entity(id).ifPresent(this::catchUp));
+                .forEach(id -> model.entity(id).ifPresent(this::releaseHeldEvents));
     }
 
-    private void catchUp(Entity entity) {
+    private void releaseHeldEvents(Entity entity) {
         boolean more = true;
         while (more) {
             more = staging.append(entity, StreamFailureStore::releaseOneStream);
@@ -89,16 +91,16 @@ public class StreamFailureStore {
                 .select("""
                         DELETE FROM stg.held_events
                         WHERE job = (SELECT min(job) FROM stg.held_events WHERE entity = ? AND %s)
-                        RETURNING first_batch, job, read, rejected, warnings""".formatted(RELEASED), entity)
+                        RETURNING first_batch, job, read, rejected, warnings""".formatted(RELEASABLE), entity)
                 .map((row, context) -> Map.entry(
-                        row.getLong(1),
+                        row.getLong("first_batch"),
                         new BatchWriter.Summary(
-                                row.getLong(2),
+                                row.getLong("job"),
                                 StagedBatch.Kind.EVENTS,
                                 false,
-                                row.getLong(3),
-                                row.getLong(4),
-                                List.of((String[]) row.getArray(5).getArray()))))
+                                row.getLong("read"),
+                                row.getLong("rejected"),
+                                List.of((String[]) row.getArray("warnings").getArray()))))
                 .findOne();
         held.ifPresent(events -> {
             batch.scope(StagedBatch.Scope.ALL);
@@ -116,7 +118,7 @@ public class StreamFailureStore {
         return held.isPresent();
     }
 
-    /** The new revision fences a batch that is under way. A paused stream shows the stop, and stays halted. */
+    /** The new revision keeps a batch that is under way from committing. A paused stream shows the stop, and stays halted. */
     private static void stop(Handle handle, long job, String reason) {
         handle.createUpdate("""
                         UPDATE stg.stream

@@ -3,6 +3,7 @@ package dev.varve.importworker.stream.read;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.failure.FailureKind;
@@ -21,87 +22,99 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one import on a thread of its own while there is something to read, and shows what it waits for. */
+/**
+ * Runs one stream's {@link ReadLoop} on a thread while there is something to read. It decides whether a failure stops
+ * the stream, and stores what the stream waits for, which {@code varve jobs} shows.
+ */
 final class StreamRunner implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(StreamRunner.class);
     private static final long PAUSE_AFTER_FAILURE_MILLIS = 2000;
 
-    /** A batch may also fail because the model or another worker changed staging under it. */
+    /** Every failure gets this many, since a batch may fail only because an apply or another worker changed staging. */
     private static final int FEWEST_ATTEMPTS = 3;
 
     private final int importId;
     private final SourceCluster cluster;
-    private final ReadLoopFactory readings;
+    private final ReadLoopFactory loops;
     private final StreamStore store;
+    private final StreamFailureStore failureStore;
     private final ExecutorService threads;
-    private volatile Set<Integer> lanes = Set.of();
-    private volatile boolean solitary;
+    private volatile Set<Integer> partitionIds = Set.of();
+    private volatile boolean sequential;
     private volatile long job;
-    private volatile @Nullable String lockWait;
     private @Nullable Future<?> running;
     private boolean closed;
 
-    /** Since the last batch was staged, outages aside. */
+    /** The failures since the last batch was staged, outages aside. */
     private int failures;
 
-    private @Nullable String problem;
-    private @Nullable String trouble;
+    // What the stream waits for. The first of these three that is set is shown.
+    private @Nullable String clusterProblem;
+    private volatile @Nullable String lockWait;
+    private @Nullable String loopWait;
 
-    /** Not empty at first, so that what an earlier worker left is cleared. */
+    /** What was last stored. It is not null at first, so that a text which an earlier worker left is cleared. */
     private @Nullable String shown = "";
 
     StreamRunner(
-            int importId, SourceCluster cluster, ReadLoopFactory readings, StreamStore store, ExecutorService threads) {
+            int importId,
+            SourceCluster cluster,
+            ReadLoopFactory loops,
+            StreamStore store,
+            StreamFailureStore failureStore,
+            ExecutorService threads) {
         this.importId = importId;
         this.cluster = cluster;
-        this.readings = readings;
+        this.loops = loops;
         this.store = store;
+        this.failureStore = failureStore;
         this.threads = threads;
     }
 
     void follow(StreamImport streamImport) {
-        solitary = readings.solitary(streamImport);
+        sequential = loops.isSequential(streamImport);
         job = streamImport.definition().streamJob();
     }
 
-    boolean solitary() {
-        return solitary;
+    /** See {@link PipelineFactory#isSequential}. */
+    boolean isSequential() {
+        return sequential;
     }
 
     synchronized boolean idle() {
-        return (running == null || running.isDone()) && trouble == null && shown == null;
+        return !isRunning() && loopWait == null && shown == null;
     }
 
-    /** The ids of the lanes that this worker is to read. */
-    Set<Integer> lanes() {
-        return lanes;
+    /** The ids of the partitions that this worker is to read. */
+    Set<Integer> partitionIds() {
+        return partitionIds;
     }
 
-    /** {@code clusterProblem} is why a topic can't be asked. */
-    synchronized void direct(List<SourcePartition> readable, boolean work, @Nullable String clusterProblem) {
-        lanes = readable.stream().map(SourcePartition::id).collect(Collectors.toSet());
-        problem = clusterProblem;
-        if (running == null || running.isDone()) {
-            if (work && !closed) {
+    /** Gives the stream its partitions, and starts its loop if it has work. {@code problem} is why a topic can't be asked. */
+    synchronized void assign(List<SourcePartition> partitions, boolean hasWork, @Nullable String problem) {
+        partitionIds = partitions.stream().map(SourcePartition::id).collect(Collectors.toSet());
+        clusterProblem = problem;
+        if (!isRunning()) {
+            if (hasWork && !closed) {
                 running = threads.submit(this::run);
             } else {
-                trouble = null;
+                loopWait = null;
             }
         }
         show();
     }
 
     synchronized void waitsFor(@Nullable String what) {
-        trouble = what;
+        loopWait = what;
         show();
     }
 
-    synchronized void staged() {
+    synchronized void batchStaged() {
         failures = 0;
         waitsFor(null);
     }
 
-    /** Never blocks. The wait shows when the reader is next directed. */
+    /** Never blocks, since the watcher of all locks calls it. The wait is stored at the next {@link #assign}. */
     void waitsForLock(@Nullable String why) {
         lockWait = why;
     }
@@ -114,26 +127,30 @@ final class StreamRunner implements AutoCloseable {
         }
     }
 
+    private boolean isRunning() {
+        return running != null && !running.isDone();
+    }
+
     private void show() {
-        String detail = ObjectUtils.firstNonNull(problem, lockWait, trouble);
+        String detail = ObjectUtils.firstNonNull(clusterProblem, lockWait, loopWait);
         if (!Objects.equals(detail, shown) && !closed) {
-            store.noteTrouble(importId, detail);
+            store.setTrouble(importId, detail);
             shown = detail;
         }
     }
 
-    /** After a failure the watcher starts it again, from the stored offsets. */
+    /** After a failure, the {@link ClusterWatcher} starts the loop again from the stored offsets. */
     private @Nullable Void run() throws InterruptedException {
         JobLogScope scope = JobLogScope.of(job);
         try {
-            readings.read(job, importId, cluster, this);
+            loops.run(job, importId, cluster, this);
         } catch (InterruptedException | CancellationException e) {
             LOG.debug("the worker stops, or the import is gone", e);
         } catch (OffsetOutOfRangeException e) {
             LOG.debug("the watcher will tell what was lost", e);
         } catch (Exception | OutOfMemoryError | StackOverflowError e) {
             if (!Thread.currentThread().isInterrupted()) {
-                fail(e);
+                stopOrWait(e);
                 Thread.sleep(PAUSE_AFTER_FAILURE_MILLIS);
             }
         } finally {
@@ -142,7 +159,7 @@ final class StreamRunner implements AutoCloseable {
         return null;
     }
 
-    private synchronized void fail(Throwable failure) {
+    private synchronized void stopOrWait(Throwable failure) {
         FailureKind kind = FailureKind.of(failure);
         boolean tooLarge = failure instanceof CrashGuard.KeepsCrashing || failure instanceof MemoryBudget.Exceeded;
         // Any other refusal says why the source's cluster can't be reached, such as for a secret that is missing.
@@ -151,12 +168,12 @@ final class StreamRunner implements AutoCloseable {
         if (stops && !closed) {
             LOG.errorf(failure, "the stream stops; `varve jobs %d` says why", job);
             failures = 0;
-            readings.stop(job, failure);
+            failureStore.stop(job, "Its events can't be staged. " + Failures.explanation(failure, "import worker"));
             return;
         }
         String cause =
                 failure instanceof Refusal refusal ? refusal.getMessage() : "trying again: " + Failures.cause(failure);
-        if (!cause.equals(trouble) && !closed) {
+        if (!cause.equals(loopWait) && !closed) {
             LOG.warnf(failure, "the stream waits; `varve jobs %d` says why", job);
         }
         waitsFor(cause);

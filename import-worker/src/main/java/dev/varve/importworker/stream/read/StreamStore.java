@@ -1,21 +1,16 @@
 package dev.varve.importworker.stream.read;
 
-import dev.varve.importworker.job.JobLockStore;
 import dev.varve.importworker.staging.StagingDatabase;
-import dev.varve.importworker.stream.correct.StreamCorrection;
 import dev.varve.importworker.stream.drift.KnownColumnStore;
-import dev.varve.importworker.stream.drift.KnownColumns;
+import dev.varve.importworker.stream.drift.UnseenColumns;
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.model.Import;
-import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
-import dev.varve.protocol.message.JobReport;
+import dev.varve.model.value.Values;
 import jakarta.inject.Singleton;
-import java.sql.Array;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,61 +18,86 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Consumer;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** The state of the imports that read topics: their lanes, their offsets and whether they run. */
+/**
+ * The table {@code stg.stream}: each stream's definition, its {@linkplain StreamProgress#revision revision} and whether
+ * it runs. The static methods work within a transaction of the caller's.
+ *
+ * <p>A stream can be held in three ways. {@code halt} is set by a pause, a failed rule or lost events, and lasts until
+ * {@code varve resume}. {@code stopped_version} is set by an event that doesn't fit the model or by a failure, and
+ * lasts until there is a later model. A correction holds an advisory lock while it runs.
+ */
 @Singleton
 public class StreamStore {
-    private final StagingDatabase database;
-    private final JobLockStore locks;
+    /** With an import's id, the advisory lock that a correction holds and that a batch must be able to share. */
+    private static final String CORRECTION_LOCK = "hashtext('varve stream')";
 
-    StreamStore(StagingDatabase database, JobLockStore locks) {
-        this.locks = locks;
+    private final StagingDatabase database;
+
+    public StreamStore(StagingDatabase database) {
         this.database = database;
     }
 
-    /**
-     * An import as the model has it, with the names of its joins' sides, and its warnings of unseen columns.
-     *
-     * @param digest of all that the model says about the import, its entity and its source
-     */
-    public record Stream(
-            int entity,
-            Import definition,
-            String digest,
-            List<String> topics,
-            List<String> sides,
-            Function<KnownColumns, List<String>> columnWarnings) {}
-
-    /** Stores those of the model's streams that are new or changed, one by one, unless a later model is known. */
-    public void follow(Model model, List<Stream> streams) {
-        for (Stream stream : changed(streams)) {
-            database.unlessOutdated(model.version(), transaction -> follow(transaction, stream));
-        }
+    /** Stores the imports that are new or changed, one by one, unless staging follows a later model by then. */
+    public void saveChanged(int modelVersion, List<StreamImport> imports) {
+        changed(imports)
+                .forEach(anImport -> database.unlessOutdated(modelVersion, transaction -> save(transaction, anImport)));
     }
 
-    /** Those that are not stored as they are given. */
-    public List<Stream> changed(List<Stream> streams) {
-        Map<Integer, String> stored = digests();
-        return streams.stream()
-                .filter(stream ->
-                        !stream.digest().equals(stored.get(stream.definition().id())))
+    /** Those of the imports that are stored with another definition, or not at all. */
+    public List<StreamImport> changed(List<StreamImport> imports) {
+        Map<Integer, String> stored = storedDigests();
+        return imports.stream()
+                .filter(anImport -> !digest(anImport).equals(stored.get(anImport.id())))
                 .toList();
     }
 
-    /** Removes all traces of the streams that the model lacks, unless a later model is known. */
-    public void removeOthers(Model model, List<Stream> streams) {
-        Set<Integer> others = new HashSet<>(digests().keySet());
-        streams.forEach(stream -> others.remove(stream.definition().id()));
-        others.forEach(
-                importId -> database.unlessOutdated(model.version(), transaction -> remove(transaction, importId)));
+    /** Removes all other streams with their state and rejects, unless staging follows a later model by then. */
+    void removeOthers(int modelVersion, List<StreamImport> imports) {
+        Set<Integer> others = new HashSet<>(storedDigests().keySet());
+        imports.forEach(anImport -> others.remove(anImport.id()));
+        others.forEach(importId -> database.unlessOutdated(modelVersion, transaction -> {
+            transaction.execute("DELETE FROM stg.stream WHERE import_id = ?", importId);
+            transaction.execute("DELETE FROM stg.reject WHERE import_id = ? AND lane IS NOT NULL", importId);
+            StateStore.stored(transaction, importId).clear(StateStore.TABLES);
+        }));
     }
 
-    /** By import; one that is removed, or not added yet, is absent. */
-    public Map<Integer, StreamProgress> progress(List<Integer> imports) {
-        return database.jdbi().withHandle(handle -> progress(handle, imports));
+    /** By import id, without those that are not stored. It is one statement, so that offsets and revision agree. */
+    Map<Integer, StreamProgress> progress(List<Integer> importIds) {
+        return database.jdbi()
+                .withHandle(handle -> handle.createQuery("""
+                        SELECT s.import_id, revision, missing,
+                               halt IS NOT NULL OR stopped_version >= (SELECT version FROM stg.model)
+                                   OR NOT pg_try_advisory_xact_lock_shared(%s, s.import_id) AS halted,
+                               EXISTS (SELECT FROM stg.changed_row c WHERE c.import_id = s.import_id) AS unsettled,
+                               id, topic, topic_id, partition, next_offset, end_offset, diverged
+                        FROM stg.stream s
+                        LEFT JOIN stg.lane l ON l.import_id = s.import_id AND NOT retired
+                        WHERE s.import_id = ANY(:imports)
+                        ORDER BY id""".formatted(CORRECTION_LOCK))
+                        .bindArray("imports", Integer.class, importIds)
+                        .reduceResultSet(new HashMap<Integer, StreamProgress>(), (found, row, context) -> {
+                            StreamProgress progress = found.get(row.getInt("import_id"));
+                            if (progress == null) {
+                                progress = new StreamProgress(
+                                        row.getBoolean("halted"),
+                                        row.getLong("revision"),
+                                        row.getBoolean("unsettled"),
+                                        List.of((String[])
+                                                row.getArray("missing").getArray()),
+                                        new ArrayList<>());
+                                found.put(row.getInt("import_id"), progress);
+                            }
+                            if (row.getObject("id") != null) {
+                                progress.partitions().add(SourcePartition.read(row));
+                            }
+                            return found;
+                        }));
     }
 
     public StreamProgress progress(int importId) {
@@ -88,84 +108,29 @@ public class StreamStore {
         return progress;
     }
 
-    /** Gives lanes to those of the partitions that have none. */
-    public void open(int importId, List<SourcePartition> partitions) {
-        database.jdbi().useTransaction(transaction -> partitions.forEach(lane -> open(transaction, importId, lane)));
+    void withPartitions(Consumer<SourcePartitionTable> change) {
+        database.jdbi().useHandle(handle -> change.accept(new SourcePartitionTable(handle)));
     }
 
-    public void noteMissing(int importId, List<String> topics) {
+    void setMissingTopics(int importId, List<String> topics) {
         execute("UPDATE stg.stream SET missing = ? WHERE import_id = ?", topics.toArray(String[]::new), importId);
     }
 
-    public void noteEnds(List<SourcePartition> lanes) {
-        for (SourcePartition lane : lanes) {
-            execute(
-                    "UPDATE stg.lane SET end_offset = ? WHERE id = ? AND end_offset <> ?",
-                    lane.end(),
-                    lane.id(),
-                    lane.end());
-        }
-    }
-
-    public void noteDiverged(SourcePartition lane) {
-        execute("UPDATE stg.lane SET diverged = true WHERE id = ?", lane.id());
-    }
-
-    public void noteTrouble(int importId, @Nullable String trouble) {
+    /** Stores what the stream waits for; null if it runs. */
+    void setTrouble(int importId, @Nullable String trouble) {
         execute("UPDATE stg.stream SET trouble = ?::text WHERE import_id = ?", trouble, importId);
     }
 
-    /** Stops the import, unless the lane has moved since the loss was seen. */
-    public void stop(int importId, SourcePartition lane, String reason) {
+    /** Does nothing if the partition has moved since the loss was seen, as after {@code resume --skip-lost}. */
+    void stopForLoss(int importId, SourcePartition partition, String reason) {
         execute("""
                 UPDATE stg.stream SET halt = 'stopped', halt_detail = ?
                 WHERE import_id = ? AND halt IS NULL
-                  AND EXISTS (SELECT FROM stg.lane WHERE id = ? AND next_offset = ? AND NOT retired)""", reason, importId, lane.id(), lane.next());
+                  AND EXISTS (SELECT FROM stg.lane WHERE id = ? AND next_offset = ? AND NOT retired)""", reason, importId, partition.id(), partition.next());
     }
 
-    /** No batch of those imports commits after this. An import that is halted already keeps its reason. */
-    public void pause(List<Integer> imports, String reason, JobReport end) {
-        locks.endWith(
-                end,
-                transaction -> imports.forEach(importId -> transaction.execute(
-                        "UPDATE stg.stream SET halt = 'paused', halt_detail = ? WHERE import_id = ? AND halt IS NULL",
-                        reason,
-                        importId)));
-    }
-
-    /** Lets each of the imports run, past its losses. */
-    public void resume(Map<Integer, List<LostEvents>> skipped, JobReport end) {
-        locks.endWith(end, transaction -> skipped.forEach((importId, losses) -> resume(transaction, importId, losses)));
-    }
-
-    private static void resume(Handle transaction, int importId, List<LostEvents> skipped) {
-        transaction.execute("UPDATE stg.stream SET halt = NULL, halt_detail = NULL WHERE import_id = ?", importId);
-        for (LostEvents loss : skipped) {
-            SourcePartition onward = loss.onward();
-            if (onward != null && onward.id() == loss.lane().id()) {
-                transaction.execute(
-                        "UPDATE stg.lane SET next_offset = greatest(next_offset, ?), gap_end = ?, end_offset = ? WHERE id = ?",
-                        onward.next(),
-                        onward.next(),
-                        onward.end(),
-                        onward.id());
-            } else {
-                transaction.execute(
-                        "UPDATE stg.lane SET retired = true WHERE id = ?",
-                        loss.lane().id());
-                if (onward != null) {
-                    open(transaction, importId, onward);
-                }
-            }
-            transaction.execute(
-                    "UPDATE stg.lane SET end_at_gap = greatest(next_offset, end_offset) WHERE import_id = ? AND topic = ?",
-                    importId,
-                    loss.lane().topic());
-        }
-    }
-
-    /** Why the import is stopped until the model changes, if it is. */
-    public Optional<String> modelStop(int importId) {
+    /** Why the stream is stopped until the model changes, if it is. */
+    Optional<String> stopUntilNextModel(int importId) {
         return database.jdbi()
                 .withHandle(handle -> handle.select(
                                 "SELECT stop_reason FROM stg.stream, stg.model WHERE import_id = ? AND stopped_version >= version",
@@ -174,90 +139,102 @@ public class StreamStore {
                         .findOne());
     }
 
+    /** No batch of the stream commits after this. A stream that is halted already keeps its reason. */
+    static void pause(Handle transaction, int importId, String reason) {
+        transaction.execute(
+                "UPDATE stg.stream SET halt = 'paused', halt_detail = ? WHERE import_id = ? AND halt IS NULL",
+                reason,
+                importId);
+    }
+
+    static void resume(Handle transaction, int importId, List<LostEvents> skipped) {
+        transaction.execute("UPDATE stg.stream SET halt = NULL, halt_detail = NULL WHERE import_id = ?", importId);
+        skipped.forEach(loss -> new SourcePartitionTable(transaction).skip(importId, loss));
+    }
+
+    /**
+     * Moves the stream past a batch. False if it has moved or is held, and the caller must then roll back.
+     *
+     * @param batch the number of the staged batch, or 0 if the records have staged nothing
+     */
+    static boolean advance(Handle transaction, int importId, StreamAdvance advance, long batch) {
+        int updated = transaction
+                .createUpdate("""
+                        UPDATE stg.stream
+                        SET revision = revision + :raises::int, last_batch = greatest(last_batch, :batch),
+                            halt = CASE WHEN :pause::text IS NOT NULL THEN 'paused' END, halt_detail = :pause
+                        WHERE import_id = :import AND revision = :revision AND halt IS NULL
+                          AND pg_try_advisory_xact_lock_shared(%s, import_id)""".formatted(CORRECTION_LOCK))
+                .bind("import", importId)
+                .bind("batch", batch)
+                .bind("raises", advance.raisesRevision())
+                .bind("revision", advance.revision())
+                .bind("pause", advance.pause())
+                .execute();
+        StreamAdvance.Stop stop = advance.stop();
+        if (updated == 1 && stop != null) {
+            transaction.execute(
+                    """
+                    UPDATE stg.stream SET stop_reason = ?, stopped_version = ?, stopped_by_failure = false
+                    WHERE import_id = ? AND stopped_version <= ?""", Values.storable(stop.reason()), stop.modelVersion(), importId, stop.modelVersion());
+        }
+        return updated == 1 && new SourcePartitionTable(transaction).advance(importId, advance.nextOffsets());
+    }
+
+    /**
+     * Holds the stream still until the connection releases its advisory locks. Returns its revision, or nothing if the
+     * import was removed.
+     */
+    public static Optional<Long> holdForCorrection(Handle connection, int importId) {
+        connection.execute("SELECT pg_advisory_lock(" + CORRECTION_LOCK + ", ?)", importId);
+        return connection
+                .select("SELECT revision FROM stg.stream WHERE import_id = ?", importId)
+                .mapTo(long.class)
+                .findOne();
+    }
+
+    /** Keeps whatever was computed from the stream's earlier state from committing. Returns the new revision, if any. */
+    public static Optional<Long> raiseRevision(Handle transaction, int importId) {
+        return transaction
+                .select(
+                        "UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ? RETURNING revision",
+                        importId)
+                .mapTo(long.class)
+                .findOne();
+    }
+
     private void execute(String sql, @Nullable Object... arguments) {
         database.jdbi().useHandle(handle -> handle.execute(sql, arguments));
     }
 
-    private static void open(Handle handle, int importId, SourcePartition lane) {
-        handle.execute(
-                """
-                INSERT INTO stg.lane (import_id, topic, topic_id, partition, next_offset, end_offset, gap_end, end_at_gap)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING""",
-                importId,
-                lane.topic(),
-                lane.topicId(),
-                lane.partition(),
-                lane.next(),
-                lane.end(),
-                lane.next(),
-                lane.end());
-    }
-
-    /** One statement, so that the offsets belong to the revision. A correction halts its import while it runs. */
-    private static Map<Integer, StreamProgress> progress(Handle handle, List<Integer> imports) {
-        return handle.createQuery("""
-                        SELECT s.import_id,
-                               halt IS NOT NULL OR stopped_version >= (SELECT version FROM stg.model)
-                                   OR NOT pg_try_advisory_xact_lock_shared(%s, s.import_id),
-                               revision,
-                               EXISTS (SELECT FROM stg.changed_row c WHERE c.import_id = s.import_id),
-                               missing, id, topic, topic_id, partition, next_offset, end_offset, diverged
-                        FROM stg.stream s
-                        LEFT JOIN stg.lane l ON l.import_id = s.import_id AND NOT retired
-                        WHERE s.import_id = ANY(:imports)
-                        ORDER BY id""".formatted(StreamCorrection.LOCK))
-                .bindArray("imports", Integer.class, imports)
-                .reduceResultSet(new HashMap<Integer, StreamProgress>(), (found, row, context) -> {
-                    StreamProgress progress = found.get(row.getInt(1));
-                    if (progress == null) {
-                        progress = new StreamProgress(
-                                row.getBoolean(2),
-                                row.getLong(3),
-                                row.getBoolean(4),
-                                texts(row.getArray(5)),
-                                new ArrayList<>());
-                        found.put(row.getInt(1), progress);
-                    }
-                    if (row.getObject(6) != null) {
-                        progress.lanes().add(SourcePartition.read(row));
-                    }
-                    return found;
-                });
-    }
-
-    private static List<String> texts(Array array) throws SQLException {
-        return List.of((String[]) array.getArray());
-    }
-
-    private Map<Integer, String> digests() {
+    private Map<Integer, String> storedDigests() {
         return database.jdbi()
-                .withHandle(handle -> handle.select("SELECT import_id, coalesce(definition, '') FROM stg.stream")
-                        .map((row, context) -> Map.entry(row.getInt(1), row.getString(2)))
-                        .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
+                .withHandle(
+                        handle -> handle.select("SELECT import_id, coalesce(definition, '') AS digest FROM stg.stream")
+                                .map((row, context) -> Map.entry(row.getInt("import_id"), row.getString("digest")))
+                                .collectToMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    private static void remove(Handle transaction, int importId) {
-        transaction.execute("DELETE FROM stg.stream WHERE import_id = ?", importId);
-        transaction.execute("DELETE FROM stg.reject WHERE import_id = ? AND lane IS NOT NULL", importId);
-        StateStore.stored(transaction, importId).clear(StateStore.TABLES);
+    /** Covers all that the model says about the import, its entity and its source. */
+    private static String digest(StreamImport streamImport) {
+        return DigestUtils.sha256Hex(Json.write(streamImport));
     }
 
-    private static void follow(Handle transaction, Stream stream) {
-        Import definition = stream.definition();
-        StateStore memory = StateStore.stored(transaction, definition.id());
-        String joins = Json.write(definition.joins());
-        boolean relinks = transaction
-                .select(
-                        "SELECT EXISTS (SELECT FROM stg.stream WHERE import_id = ? AND joins <> ?)",
-                        definition.id(),
-                        joins)
+    private static void save(Handle transaction, StreamImport streamImport) {
+        int importId = streamImport.id();
+        StateStore state = StateStore.stored(transaction, importId);
+        String joins = Json.write(streamImport.definition().joins());
+        boolean joinsChanged = transaction
+                .select("SELECT EXISTS (SELECT FROM stg.stream WHERE import_id = ? AND joins <> ?)", importId, joins)
                 .mapTo(boolean.class)
                 .one();
-        if (relinks) {
-            // The entity's lock keeps batches out. The rows below come last, since the watcher of all imports needs
-            // them.
-            transaction.execute("SELECT FROM stg.entity WHERE id = ? FOR NO KEY UPDATE", stream.entity());
-            new SourceRowTable(memory).relink(stream.sides());
+        if (joinsChanged) {
+            // The entity's lock keeps batches out. The rows of stg.stream and stg.lane are locked only after this long
+            // step, since the watcher of the whole cluster needs them.
+            transaction.execute(
+                    "SELECT FROM stg.entity WHERE id = ? FOR NO KEY UPDATE",
+                    streamImport.entity().id());
+            new SourceRowTable(state).relink(streamImport.sides());
         }
         // The new revision keeps a batch or a correction that was made with the earlier model from committing.
         transaction.execute(
@@ -266,14 +243,14 @@ public class StreamStore {
                 ON CONFLICT (import_id) DO UPDATE
                 SET job = excluded.job, topics = excluded.topics, joins = excluded.joins,
                     definition = excluded.definition, revision = stream.revision + 1""",
-                definition.id(),
-                definition.streamJob(),
-                stream.topics().toArray(String[]::new),
+                importId,
+                streamImport.definition().streamJob(),
+                streamImport.topics().toArray(String[]::new),
                 joins,
-                stream.digest());
-        new KnownColumnStore(memory).warn(stream.columnWarnings());
-        if (relinks) {
-            transaction.execute("UPDATE stg.lane SET joined_offset = 0 WHERE import_id = ?", definition.id());
+                digest(streamImport));
+        new KnownColumnStore(state).warn(known -> UnseenColumns.warnings(streamImport, known));
+        if (joinsChanged) {
+            new SourcePartitionTable(transaction).resetJoinedOffsets(importId);
         }
     }
 }

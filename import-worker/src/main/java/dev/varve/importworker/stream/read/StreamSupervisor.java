@@ -1,23 +1,18 @@
 package dev.varve.importworker.stream.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.model.CurrentModel;
-import dev.varve.importworker.model.Secrets;
-import dev.varve.importworker.stream.drift.UnseenColumns;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.ClusterAddress;
 import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.kafka.SourceClusters;
 import dev.varve.model.Model;
+import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.model.json.Json;
 import dev.varve.platform.concurrent.VitalThreads;
 import dev.varve.platform.failure.Retry;
-import dev.varve.platform.kafka.OwnCluster;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
@@ -29,146 +24,107 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 
-/** Keeps a watcher on each cluster that the current model reads. */
+/** Follows the current model: stores its streams, and keeps a {@link ClusterWatcher} on each cluster that they read. */
 @Singleton
 public class StreamSupervisor {
     private final ExecutorService threads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("stream-%d")
             .setDaemon(true)
             .build());
-    private final Map<ClusterAddress, Watch> watches = new HashMap<>();
+    private final Map<ClusterAddress, ClusterWatcher> watchers = new HashMap<>();
     private final CurrentModel models;
     private final StreamStore store;
-    private final PartitionAssignment shares;
-    private final ReadLoopFactory readings;
-    private final OwnCluster ownCluster;
-    private final Secrets secrets;
     private final StreamFailureStore failures;
-    private volatile int version;
-
-    private record Watch(ClusterWatcher watcher, Future<?> task) {
-        void end() {
-            task.cancel(true);
-            watcher.close();
-        }
-    }
+    private final SourceClusters clusters;
+    private final PartitionAssignment assignment;
+    private final ReadLoopFactory loops;
+    private volatile int modelVersion;
 
     StreamSupervisor(
             CurrentModel models,
             StreamStore store,
-            PartitionAssignment shares,
-            ReadLoopFactory readings,
-            OwnCluster ownCluster,
-            Secrets secrets,
-            StreamFailureStore failures) {
-        this.failures = failures;
+            StreamFailureStore failures,
+            SourceClusters clusters,
+            PartitionAssignment assignment,
+            ReadLoopFactory loops) {
         this.models = models;
         this.store = store;
-        this.shares = shares;
-        this.readings = readings;
-        this.ownCluster = ownCluster;
-        this.secrets = secrets;
+        this.failures = failures;
+        this.clusters = clusters;
+        this.assignment = assignment;
+        this.loops = loops;
     }
 
     void start(@Observes StartupEvent event) {
-        var unused = run("the sharing of streams", shares::attend);
-        unused = run("the starter of streams", () -> {
+        threads.execute(VitalThreads.watched("the sharing of streams", assignment::stayInGroup));
+        threads.execute(VitalThreads.watched("the starter of streams", () -> {
             while (true) {
-                models.awaitAfter(version, Duration.ofHours(1));
-                Retry.untilDone("starting the model's streams", this::watchers);
+                models.awaitAfter(modelVersion, Duration.ofHours(1));
+                Retry.untilDone("starting the model's streams", this::followModel);
             }
-        });
+        }));
     }
 
     void stop(@Observes ShutdownEvent event) {
         threads.shutdownNow();
         synchronized (this) {
-            watches.values().forEach(Watch::end);
+            watchers.values().forEach(ClusterWatcher::close);
         }
         MoreExecutors.shutdownAndAwaitTermination(threads, Duration.ofSeconds(5));
     }
 
-    /** The watchers, once they and the stored streams follow the current model. */
-    synchronized List<ClusterWatcher> watchers() throws InterruptedException {
+    /** The streams of a job's entity in the current model. They are stored by the time this returns. */
+    public List<StreamImport> importsOf(RunningJob job) throws InterruptedException {
         Model model = models.latest();
-        if (model.version() > version) {
-            follow(model);
-            version = model.version();
-        }
-        return watches.values().stream().map(Watch::watcher).toList();
-    }
-
-    /** The streams that a job's entity has in the current model, which are stored by the time this returns. */
-    public List<StreamImport> feedsOf(RunningJob job) throws InterruptedException {
-        Model model = models.latest();
-        watchers();
-        List<StreamImport> streamImports = model.entity(job.entity().id())
+        followModel();
+        List<StreamImport> imports = model.entity(job.entity().id())
                 .map(entity -> StreamImport.of(model, entity))
                 .orElse(List.of());
-        if (streamImports.isEmpty()) {
+        if (imports.isEmpty()) {
             throw new Refusal(job.entity().slug() + " has no import from topics or a database.");
         }
-        return streamImports;
+        return imports;
     }
 
-    /** False once an apply has changed or removed any of them. */
-    public boolean areStored(List<StreamImport> streamImports) {
-        return store.changed(toStore(streamImports)).isEmpty();
+    /** The watchers of the current model's clusters. */
+    synchronized List<ClusterWatcher> watchers() throws InterruptedException {
+        followModel();
+        return List.copyOf(watchers.values());
     }
 
-    /** A connection of the caller's own, to be closed by it. */
-    public SourceCluster connect(StreamImport streamImport) {
-        return new SourceCluster(ClusterAddress.of(streamImport), ownCluster, secrets);
-    }
-
-    private void follow(Model model) {
-        List<StreamImport> streamImports = StreamImport.all(model);
-        List<StreamStore.Stream> streams = toStore(streamImports);
-        store.follow(model, streams);
-        failures.catchUp(model);
+    private synchronized void followModel() throws InterruptedException {
+        Model model = models.latest();
+        if (model.version() <= modelVersion) {
+            return;
+        }
+        List<StreamImport> imports = StreamImport.all(model);
+        store.saveChanged(model.version(), imports);
+        failures.releaseHeldEvents(model);
         Map<ClusterAddress, List<StreamImport>> byCluster =
-                streamImports.stream().collect(Collectors.groupingBy(ClusterAddress::of));
-        for (ClusterAddress address : List.copyOf(watches.keySet())) {
+                imports.stream().collect(Collectors.groupingBy(anImport -> ClusterAddress.of(anImport.source())));
+        for (ClusterAddress address : List.copyOf(watchers.keySet())) {
             if (!byCluster.containsKey(address)) {
-                Objects.requireNonNull(watches.remove(address)).end();
+                Objects.requireNonNull(watchers.remove(address)).close();
             }
         }
-        byCluster.forEach((address, some) -> watches.computeIfAbsent(address, unused -> watch(some.get(0)))
-                .watcher()
+        byCluster.forEach((address, some) -> watchers.computeIfAbsent(
+                        address, unused -> startWatcher(some.get(0).source()))
                 .follow(some));
-        // Only now, so that no watcher waits for the rows of an import while that is removed.
-        store.removeOthers(model, streams);
+        // Only now, so that no watcher waits for the locked rows of an import that is being removed.
+        store.removeOthers(model.version(), imports);
+        modelVersion = model.version();
     }
 
-    private static List<StreamStore.Stream> toStore(List<StreamImport> streamImports) {
-        return streamImports.stream()
-                .map(streamImport -> new StreamStore.Stream(
-                        streamImport.entity().id(),
-                        streamImport.definition(),
-                        Hashing.sha256()
-                                .hashString(Json.write(streamImport), UTF_8)
-                                .toString(),
-                        streamImport.topics(),
-                        streamImport.sides(),
-                        known -> UnseenColumns.warnings(streamImport, known)))
-                .toList();
-    }
-
-    private Watch watch(StreamImport first) {
-        SourceCluster cluster = connect(first);
+    private ClusterWatcher startWatcher(Source.Topics source) {
+        SourceCluster cluster = clusters.connect(source);
         ClusterWatcher watcher = new ClusterWatcher(
                 cluster,
                 store,
-                shares,
-                streamImport -> new StreamRunner(streamImport.id(), cluster, readings, store, threads));
-        return new Watch(watcher, run("the watcher of topics", watcher::watch));
-    }
-
-    /** The work ends only when it is interrupted. */
-    private Future<?> run(String what, Retry.Work work) {
-        return threads.submit(VitalThreads.watched(what, work));
+                assignment,
+                importId -> new StreamRunner(importId, cluster, loops, store, failures, threads));
+        watcher.start(threads);
+        return watcher;
     }
 }

@@ -7,7 +7,10 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Tells where the imports' topics end now. An import that has lost events shows as stopped by then. */
+/**
+ * Tells {@code varve wait} where the imports' topics end now. A stream that has lost events is stopped before the answer
+ * goes out, so the wait can't end well without them.
+ */
 @Singleton
 class TopicEndsHandler implements QueryHandler<Query.TopicEnds, Query.Ends> {
     private final StreamSupervisor streams;
@@ -27,13 +30,13 @@ class TopicEndsHandler implements QueryHandler<Query.TopicEnds, Query.Ends> {
         List<String> outages = new ArrayList<>();
         List<String> problems = new ArrayList<>();
         for (ClusterWatcher watcher : streams.watchers()) {
-            for (LagCheck survey : watcher.lookIfReading(query.imports())) {
-                survey.readable()
-                        .forEach(lane -> ends.add(
-                                new Query.End(survey.streamImport().id(), lane.topic(), lane.partition(), lane.end())));
-                if (survey.problem() != null) {
-                    (survey.outage() ? outages : problems)
-                            .add(survey.streamImport().title() + " can't read: " + survey.problem());
+            for (LagCheck check : watcher.checkIfItReadsAny(query.imports())) {
+                check.readable()
+                        .forEach(partition -> ends.add(new Query.End(
+                                check.streamImport().id(), partition.topic(), partition.partition(), partition.end())));
+                if (check.problem() != null) {
+                    (check.outage() ? outages : problems)
+                            .add(check.streamImport().title() + " can't read: " + check.problem());
                 }
             }
         }

@@ -59,6 +59,7 @@ public final class SchemaRegistry implements AvroSchemas {
         return get("/schemas/" + id).map(answer -> parse(answer, parser, new HashSet<>()));
     }
 
+    /** Parses the schemas that the answer refers to, and then its own. {@code fetched} keeps each from coming twice. */
     private Schema parse(JsonNode answer, Schema.Parser parser, Set<String> fetched) {
         String type = answer.path("schemaType").asText("AVRO");
         if (!type.equals("AVRO")) {

@@ -12,11 +12,12 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.SslConfigs;
 import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 
-/** A source's registry is reached with the certificates of its cluster, read by the code that reads them for Kafka. */
-final class SourceTls {
+/** A source's certificates, which serve both its Kafka cluster and its schema registry. */
+public final class SourceTls {
     private SourceTls() {}
 
-    static SSLContext context(Source.Tls tls, Secrets secrets) {
+    /** The settings that give a Kafka client the certificates. */
+    public static Map<String, String> kafkaSettings(Source.Tls tls, Secrets secrets) {
         Map<String, String> settings = new HashMap<>();
         if (tls.caSecret() != null) {
             settings.put(SslConfigs.SSL_TRUSTSTORE_TYPE_CONFIG, DefaultSslEngineFactory.PEM_TYPE);
@@ -27,8 +28,13 @@ final class SourceTls {
             settings.put(SslConfigs.SSL_KEYSTORE_CERTIFICATE_CHAIN_CONFIG, secrets.read(tls.certificateSecret()));
             settings.put(SslConfigs.SSL_KEYSTORE_KEY_CONFIG, secrets.read(tls.keySecret()));
         }
+        return settings;
+    }
+
+    /** For an HTTP client. Kafka's own code reads the PEM files, so that both clients accept the same ones. */
+    static SSLContext context(Source.Tls tls, Secrets secrets) {
         try (DefaultSslEngineFactory factory = new DefaultSslEngineFactory()) {
-            factory.configure(new ConfigDef().withClientSslSupport().parse(settings));
+            factory.configure(new ConfigDef().withClientSslSupport().parse(kafkaSettings(tls, secrets)));
             return factory.sslContext();
         } catch (KafkaException e) {
             throw new Refusal("the source's tls secrets are no PEM files: " + Failures.cause(e));

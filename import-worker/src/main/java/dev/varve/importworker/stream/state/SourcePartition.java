@@ -5,11 +5,14 @@ import java.sql.SQLException;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * One partition of one topic, as one import reads it. A topic that is made anew gets new lanes.
+ * One partition of one topic, as one import reads it: a row of {@code stg.lane}. If a topic is deleted and created
+ * again, its offsets start over, so its partitions get new rows with new ids.
  *
+ * @param id what observations and rejects store in their column {@code lane}
+ * @param partition Kafka's number of the partition
  * @param next the first offset that is not read yet
- * @param end where the partition ended when it was last asked
- * @param diverged whether a new leader has given offsets that were read already to other events
+ * @param end where the partition ended when Kafka was last asked
+ * @param diverged whether a new leader has other records at offsets that were read already
  */
 public record SourcePartition(
         int id, String topic, String topicId, int partition, long next, long end, boolean diverged) {

@@ -1,0 +1,148 @@
+package dev.varve.importworker.correction;
+
+import dev.varve.events.RawRecord;
+import dev.varve.fold.observation.StagedBatch;
+import dev.varve.importworker.correction.FailedBatchStore.FailedBatch;
+import dev.varve.importworker.staging.Staging;
+import dev.varve.importworker.staging.StagingDatabase;
+import dev.varve.importworker.staging.VoidBatchStore;
+import dev.varve.importworker.staging.WithdrawnRejectStore;
+import dev.varve.importworker.stream.correct.RefusedEventStore;
+import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.kafka.EarlierRecords;
+import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.kafka.SourceClusters;
+import dev.varve.importworker.stream.read.StreamFailureStore;
+import dev.varve.importworker.stream.read.StreamStore;
+import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.value.BadValue;
+import dev.varve.platform.staging.LoadFailure;
+import dev.varve.protocol.message.JobReport;
+import dev.varve.protocol.message.JobState;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Answers a {@link LoadFailure}. The load service loads no more of the entity until the batches that failed are changed:
+ *
+ * <ul>
+ *   <li>A stream's events whose rows were refused become rejects.
+ *   <li>A stream whose batches failed for any other cause is stopped, and its events are held.
+ *   <li>A correction's dry run goes on without those rejects that were refused again.
+ *   <li>Any other job's batch is voided, and the job fails or is cancelled.
+ * </ul>
+ */
+@Singleton
+class LoadFailureHandler {
+    private final StagingDatabase database;
+    private final Staging staging;
+    private final StreamStore streams;
+    private final SourceClusters clusters;
+
+    LoadFailureHandler(StagingDatabase database, Staging staging, StreamStore streams, SourceClusters clusters) {
+        this.database = database;
+        this.staging = staging;
+        this.streams = streams;
+        this.clusters = clusters;
+    }
+
+    /** Does nothing if the entity was deleted, or another worker has answered the failure. */
+    void answer(LoadFailure failure, Model model) throws InterruptedException {
+        Entity entity = model.entity(failure.entity()).orElse(null);
+        if (entity == null) {
+            return;
+        }
+        Map<EventId, RawRecord> records = new HashMap<>();
+        for (StreamImport anImport : StreamImport.of(model, entity)) {
+            if (anImport.definition().streamJob() == failure.job()
+                    && !anImport.joined()
+                    && !failure.events().isEmpty()) {
+                fetch(anImport, failure.events(), records);
+            }
+        }
+        // This adds no batch. It only needs the entity's lock.
+        staging.append(entity, locked -> {
+            FailedBatchStore store = new FailedBatchStore(locked.transaction());
+            if (store.unanswered().stream().anyMatch(other -> other.id().equals(failure.id()))) {
+                changeBatches(locked.transaction(), entity, failure, store.lastBatchOf(failure), records);
+                store.markAnswered(failure);
+            }
+            return failure;
+        });
+    }
+
+    /** Fetches the events' records from Kafka. Staging has only what they were mapped to, and a retry needs them whole. */
+    private void fetch(StreamImport anImport, List<LoadFailure.Event> events, Map<EventId, RawRecord> records)
+            throws InterruptedException {
+        try (SourceCluster cluster = clusters.connect(anImport.source())) {
+            for (SourcePartition partition : streams.progress(anImport.id()).partitions()) {
+                NavigableSet<Long> offsets = events.stream()
+                        .filter(event -> event.lane() == partition.id())
+                        .map(LoadFailure.Event::offset)
+                        .collect(Collectors.toCollection(TreeSet::new));
+                if (!offsets.isEmpty()) {
+                    EarlierRecords.at(cluster, partition, offsets)
+                            .forEach(received -> records.put(received.eventId(), received.record()));
+                }
+            }
+        }
+    }
+
+    private void changeBatches(
+            Handle transaction,
+            Entity entity,
+            LoadFailure failure,
+            FailedBatch batch,
+            Map<EventId, RawRecord> records) {
+        RefusedEventStore refused = new RefusedEventStore(transaction, entity, failure);
+        if (batch.kind() == StagedBatch.Kind.EVENTS && !failure.events().isEmpty()) {
+            refused.reject(records);
+        } else if (batch.kind() == StagedBatch.Kind.EVENTS) {
+            String reason = "Its events can't be loaded into " + entity.slug() + ". "
+                    + Objects.requireNonNullElse(failure.reason(), "The load was cancelled.");
+            StreamFailureStore.holdEvents(transaction, entity, failure.job(), reason);
+        } else if (batch.dryRun() && refused.allRejectedBefore()) {
+            refused.keepRejected(batch.rehearsal());
+        } else {
+            VoidBatchStore.remove(transaction, entity.id(), failure.lastBatch(), failure.job());
+            WithdrawnRejectStore.restore(transaction, entity.id(), failure.lastBatch(), failure.job());
+            database.outbox().add(transaction, report(entity, failure, batch), failure.job(), null);
+        }
+    }
+
+    private static JobReport report(Entity entity, LoadFailure failure, FailedBatch batch) {
+        if (failure.reason() == null) {
+            return JobReport.of(failure.job(), JobState.CANCELLED, "cancelled before it changed anything");
+        }
+        String place = failure.key() == null ? "" : " at the key " + BadValue.quote(failure.key());
+        return JobReport.of(
+                failure.job(),
+                JobState.FAILED,
+                "The load of %s failed%s. %s %s"
+                        .formatted(entity.slug(), place, failure.reason(), remedy(entity, batch)));
+    }
+
+    /**
+     * Voiding can't bring back an erased key or a stream's replaced state. Such jobs rehearse their load, so they get
+     * here only if the cause has arisen since, or if the first release staged them.
+     */
+    private static String remedy(Entity entity, FailedBatch batch) {
+        if (!batch.dryRun() && batch.kind() == StagedBatch.Kind.ERASURE) {
+            return "The key has left staging, but not the table. Mend the cause, and forget it again.";
+        }
+        if (!batch.dryRun() && batch.kind() == StagedBatch.Kind.CORRECTION && !batch.undo()) {
+            return "The table is as it was. Mend the cause, and run `varve reprocess " + entity.slug() + "`.";
+        }
+        return "Nothing was changed. Mend the cause, and run the job again.";
+    }
+}

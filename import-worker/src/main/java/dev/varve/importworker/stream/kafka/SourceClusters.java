@@ -1,0 +1,24 @@
+package dev.varve.importworker.stream.kafka;
+
+import dev.varve.importworker.model.Secrets;
+import dev.varve.model.Source;
+import dev.varve.platform.kafka.OwnCluster;
+import jakarta.inject.Singleton;
+
+/** Opens connections to the Kafka clusters that sources name. */
+@Singleton
+public class SourceClusters {
+    private final OwnCluster own;
+    private final Secrets secrets;
+
+    SourceClusters(OwnCluster own, Secrets secrets) {
+        this.own = own;
+        this.secrets = secrets;
+    }
+
+    /** A connection that the caller must close. */
+    public SourceCluster connect(Source.Topics source) {
+        ClusterAddress address = ClusterAddress.of(source);
+        return new SourceCluster(address, () -> address.settings(own, secrets));
+    }
+}
