@@ -4,7 +4,7 @@ import com.google.common.collect.Iterators;
 import java.util.Iterator;
 import java.util.function.Supplier;
 
-/** For iterators that cost a query to make. */
+/** Defers the making of an iterator, such as one that costs a query. */
 public final class Lazily {
     private Lazily() {}
 

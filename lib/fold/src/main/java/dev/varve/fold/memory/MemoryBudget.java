@@ -54,7 +54,7 @@ public final class MemoryBudget implements AutoCloseable {
         }
     }
 
-    /** For work that can be split. It needs no closing. */
+    /** For work that can be tried again with fewer items. It needs no closing. */
     public static MemoryBudget forPart(long bytes) {
         return new MemoryBudget(bytes, null);
     }
@@ -124,7 +124,9 @@ public final class MemoryBudget implements AutoCloseable {
         }
     }
 
-    /** The work that has the turn may be waiting for a lock of this one, so this one gives way and is tried again. */
+    /**
+     * Waits for the large share of memory. Its holder may be waiting for a lock of this work, so give up after a while.
+     */
     private void awaitTurn() {
         try {
             large = LARGE_WORK.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS);

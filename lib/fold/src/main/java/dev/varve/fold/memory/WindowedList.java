@@ -9,8 +9,9 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 
 /**
- * A list whose items are too large to hold at once. It holds a small stub for each, and reads the items of one window
- * of neighbours at a time. So it should be walked in order, forwards or backwards, by a caller that keeps few items.
+ * A list whose items are too large to hold at once. It holds a small stub for each, and reads one window of
+ * neighbouring items at a time. Walk it in order, forwards or backwards: each jump to another window reads that window
+ * again.
  */
 public final class WindowedList<S, T> extends AbstractList<T> implements RandomAccess {
     /** A window ends with the item at which it reaches this size. */

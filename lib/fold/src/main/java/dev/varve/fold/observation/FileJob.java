@@ -5,9 +5,11 @@ import dev.varve.model.Import;
 /**
  * What holds for all rows of one file.
  *
- * @param chained whether the job stored only its differences from the import's chained job before it
- * @param undone an undone job says nothing, but later jobs of its chain still build on its rows
- * @param ignoresListings whether its {@code clear} also deletes keys that another import lists, as in the first release
+ * @param clear whether the file is complete, so that the import's keys which it lacks are deleted
+ * @param chained whether the job stored only the rows that differ from the import's previous chained job
+ * @param undone an undone job says nothing, but later chained jobs still build on its rows
+ * @param ignoresListings whether its {@code clear} also deletes keys that another import's export lists, as it did in
+ *     the first release
  */
 public record FileJob(
         long batch,

@@ -6,20 +6,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * One row of staging: what a source said about one business key.
  *
- * <p>Staging is only ever appended to. To revise what an event said, a later batch stages a row with the same
- * import, partition and offset: for each key, only the highest batch of those counts.
+ * <p>Staging is only ever appended to. To revise what an event said, a later batch stages a row with the same import,
+ * partition and offset. For each key, only the highest batch of those counts.
  *
  * @param batch the entity's batch that staged it; ignored when writing
  * @param time in microseconds; null for a file's row that has its job's time
- * @param partition stands for one partition of one topic, so offsets compare only within it; 0 for files
+ * @param partition Varve's number for one partition of one topic, stored as {@code lane}; 0 for files. Offsets compare
+ *     only within it.
  * @param offset the Kafka offset, or the file's line; for {@link Kind#ADOPTED} the surrogate key, or 0 for none
  * @param position the source's log position, as bytes that sort like it
- * @param lifts whether the time is the source's clock, which the fold corrects where it steps back
- * @param digest of the source's row and an event's source time, by which replays and unchanged rows are known
+ * @param lifts whether the time is from the source's clock, which the fold corrects where it steps back
+ * @param digest of the source's row and an event's source time; it identifies replays and unchanged rows
  * @param values encoded by {@link RowCodec}
- * @param origin null where nothing of it is known: for files, plain JSON, joined rows and what was staged before
- *     Varve recorded origins
- * @param withheldBytes the length of the values if their reader left them in staging, to be read when needed; else 0
+ * @param origin null for files, plain JSON, joined rows and what was staged before Varve recorded origins
+ * @param withheldBytes the length of the values if their reader left them in staging, to be fetched when needed; else 0
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
 public record Observation(

@@ -66,12 +66,12 @@ public record Origin(long table, long loggedAt, long row, long formerRow) {
         return origin == null || origin.loggedAt == NOT_LOGGED ? time : origin.loggedAt;
     }
 
-    /** Whether the event falls under the rule of {@link BackdatedEvents}. */
+    /** Whether a later event of its source row can take the event back, by giving the row an earlier date. */
     public static boolean followsRow(@Nullable Origin origin) {
         return origin != null && origin.row != NO_ROW;
     }
 
-    /** An unknown table may be any. */
+    /** An unknown table counts as the same as any other. */
     public static boolean maybeSameTable(long one, long other) {
         return one == other || one == UNKNOWN_TABLE || other == UNKNOWN_TABLE;
     }

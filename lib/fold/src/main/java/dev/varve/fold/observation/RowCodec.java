@@ -13,9 +13,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An observation's values as staging stores them, in the Protocol Buffers wire format. Property id + 1 is the field
- * number; a value is a string, a date its fixed32 epoch day, null a varint, and what is not stated is left out, as are
- * the keys.
+ * Encodes an observation's values as staging stores them, in the Protocol Buffers wire format. The field number is the
+ * property's id plus 1. A value is a string, a date is its epoch day as a fixed32, and null is a varint. The key and
+ * the values that are not stated are left out.
  */
 public final class RowCodec {
     private final RowLayout layout;

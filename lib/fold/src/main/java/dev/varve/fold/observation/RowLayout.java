@@ -57,7 +57,7 @@ public final class RowLayout {
         return slot == sourceSystem() ? ValueType.TEXT : properties.get(slot).type();
     }
 
-    /** Whether a date that was staged for this slot has since been widened to a timestamp. */
+    /** Whether a date that was staged for this slot must be read as a midnight, since its type became timestamp. */
     boolean datesAreMidnights(int slot) {
         return type(slot) == ValueType.TIMESTAMP
                 || (slot != sourceSystem() && properties.get(slot).wasTimestamp());

@@ -27,8 +27,9 @@ public record SnapshotWindow(long from, long until, Map<Integer, Offsets> offset
     }
 
     /**
-     * Whether the event shows that its key existed at the time of the snapshot. That is so for a read, be it rejected,
-     * and for a change that follows the reads in the topic but has an earlier time, since clocks step back.
+     * Whether the event shows that its key existed at the time of the snapshot. One of the snapshot's reads does, even
+     * if it was rejected. So does a change that follows the reads in the topic but has an earlier time, since clocks
+     * step back.
      */
     public boolean has(Observation event) {
         if (event.kind() == Observation.Kind.KEPT) {

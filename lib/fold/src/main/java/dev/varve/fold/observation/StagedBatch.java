@@ -3,12 +3,12 @@ package dev.varve.fold.observation;
 import java.util.List;
 
 /**
- * What one transaction added to an entity's staging. An entity's batches count up from 1 in the order of their
- * commits, so "all up to n" is a state that staging has had.
+ * What one transaction added to an entity's staging. An entity's batches count up from 1 in the order of their commits,
+ * so "all batches up to n" is a state that staging really had.
  *
- * @param dryRun counts for its own load alone, which is rolled back
+ * @param dryRun whether only its own load sees it, in a transaction that is rolled back
  * @param read source rows, as is {@code rejected}
- * @param stateWarnings further warnings, each of a state that staging keeps track of
+ * @param stateWarnings further warnings, which the job shows only for as long as their cause lasts
  */
 public record StagedBatch(
         long number,

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BackdatedEvents {
     /**
-     * The order that the events would have without a {@code time} column. Positions alone would not do: a snapshot's
-     * are made up, and after a failover they start again.
+     * The order that the events would have without a {@code time} column: by the source's time, then by log position.
+     * Positions alone would not do, since a snapshot's are made up and a failover starts them again.
      */
     private static final Comparator<Step> LOG_ORDER =
             Comparator.comparingLong(Step::loggedAt).thenComparing(Step.AT_ONE_INSTANT);

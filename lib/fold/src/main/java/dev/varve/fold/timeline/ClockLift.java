@@ -10,10 +10,10 @@ import java.util.TreeMap;
  * both count at 10:00:03. It takes the events of one partition, in the order of their offsets.
  */
 final class ClockLift {
-    /** Times rise with positions in this map, so the floor of a position is the latest time up to it. */
+    /** The latest time so far, by log position. Times rise with positions, so the floor entry is the latest before. */
     private final NavigableMap<byte[], Long> latest = new TreeMap<>(Arrays::compareUnsigned);
 
-    /** The latest time among this event and the earlier ones with no later position. */
+    /** The time at which the event counts: the latest among it and the earlier events with no later log position. */
     long lifted(byte[] position, long time) {
         Map.Entry<byte[], Long> before = latest.floorEntry(position);
         if (before != null && before.getValue() >= time) {

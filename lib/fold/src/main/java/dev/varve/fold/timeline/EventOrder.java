@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The order that the fold gives one key's events, for those who must follow a source's row in the same way. */
+/** Gives the order in which the fold takes one key's events. Joins use it to follow a source row in the same order. */
 public final class EventOrder {
     private EventOrder() {}
 
-    /** The event or truncate at that offset counts, at that time and place in the source's log. */
+    /** An event or truncate that counts: where it lies in its topic, when it counts, and where it lies in the log. */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     public record Moment(int partition, long offset, long time, long loggedAt, byte @Nullable [] position) {
         public int lane() {
@@ -19,8 +19,8 @@ public final class EventOrder {
     }
 
     /**
-     * Without replays and the tombstones that only repeat a delete. An event that is taken back stands at the instant
-     * of the one that takes it back, before it.
+     * The events in order, without replays and without tombstones that only repeat a delete. An event that a later one
+     * takes back (see {@link BackdatedEvents}) stands just before that one.
      */
     public static List<Moment> of(List<Observation> events, List<Truncation> truncations) {
         List<Step> steps = new ArrayList<>();

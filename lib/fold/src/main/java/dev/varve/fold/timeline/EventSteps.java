@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
 
-/** The steps that topics give a key. */
+/** Turns a key's events, and the truncations that concern it, into steps at the times at which they count. */
 final class EventSteps {
     private static final Comparator<Observation> LATEST_REVISION_FIRST = Comparator.comparingInt(Observation::importId)
             .thenComparingInt(Observation::partition)
@@ -54,7 +54,7 @@ final class EventSteps {
         runs(all, Step::importId).forEach(ofImport -> steps.addAll(settle(ofImport)));
     }
 
-    /** Takes the steps of one import, ordered by partition. */
+    /** Drops replays, corrects times and places tombstones. Takes the steps of one import, ordered by partition. */
     private static List<Step> settle(List<Step> steps) {
         Map<Integer, PartitionEvents> partitions = new HashMap<>();
         List<Step> followed = new ArrayList<>();
@@ -73,7 +73,10 @@ final class EventSteps {
         return ShardOwnership.withoutForeignDeletes(settled);
     }
 
-    /** Whether the truncation may delete the key: not if its snapshot has the key, or only other tables ever had it. */
+    /**
+     * Whether the truncation may delete the key. It may not if it stands for a snapshot that has the key, or if only
+     * other source tables have ever had the key.
+     */
     private static boolean concerns(Truncation truncation, List<Observation> events) {
         SnapshotWindow snapshot = truncation.snapshot();
         boolean inItsTable = false;
@@ -93,6 +96,7 @@ final class EventSteps {
         return inItsTable || !inAnotherTable;
     }
 
+    /** Of the observations that share an import, a partition and an offset, keeps those of the highest batch. */
     private static List<Observation> latestRevisions(List<Observation> events) {
         events.sort(LATEST_REVISION_FIRST);
         List<Observation> standing = new ArrayList<>(events.size());
@@ -111,7 +115,7 @@ final class EventSteps {
         return standing;
     }
 
-    /** Splits the steps where that number changes. */
+    /** Splits the steps into runs of neighbours that have the same number. */
     private static List<List<Step>> runs(List<Step> steps, ToIntFunction<Step> number) {
         List<List<Step>> runs = new ArrayList<>(1);
         int start = 0;

@@ -16,14 +16,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The steps that file jobs give a key, including those of jobs that stored no row for it. */
+/**
+ * Turns a key's file rows into steps. A job can also say something about a key for which it stored no row: a {@code
+ * clear} file that lacks the key deletes it, and a {@linkplain FileJob#chained chained} export that has no row for it
+ * says again what the export before it said.
+ */
 final class FileSteps {
     private final Map<Long, FileJob> jobs = new HashMap<>();
 
-    /** The jobs that can say something about a key without a row, in the order of their batches. */
+    /** The {@code clear} and chained jobs, ordered by import and then by batch. */
     private final List<FileJob> sweeping;
 
-    /** By the batch of a {@code clear} file, when it lists its keys. Empty unless several imports have such files. */
+    /**
+     * The period in which each {@code clear} file lists its keys, by batch. Empty unless several imports have such
+     * files.
+     */
     private final Map<Long, ExportListing> listings = new HashMap<>();
 
     private final List<Step> removals = new ArrayList<>();
@@ -72,7 +79,7 @@ final class FileSteps {
         return jobs.containsKey(observation.batch());
     }
 
-    /** Returns when the imports' exports list the key. */
+    /** Adds the steps of one key's rows, and returns the periods in which full exports list that key. */
     List<ExportListing> addTo(List<Step> steps, List<Observation> rows) {
         for (Observation row : rows) {
             FileJob job = Objects.requireNonNull(jobs.get(row.batch()));
@@ -116,7 +123,10 @@ final class FileSteps {
         return ofKey;
     }
 
-    /** What a sweeping job adds to its own rows, of which {@code row} is the earliest. */
+    /**
+     * The step, if any, that a {@code clear} or chained job adds for a key. {@code row} is its earliest row of that
+     * key.
+     */
     private static @Nullable Step sweep(FileJob job, @Nullable Observation row) {
         if (row == null || row.kind() == Kind.ABSENT) {
             return job.clear() ? Step.of(Step.Action.SWEEP, job) : null;

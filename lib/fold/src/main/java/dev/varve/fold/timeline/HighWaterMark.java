@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** How far some of a key's observations reach. Events beyond it only add to what those say, and change none of it. */
+/**
+ * The latest time, offsets and log positions among the observations that a checkpoint has folded. An event that lies
+ * beyond all of them can't change what those observations say, so the fold can go on from the checkpoint.
+ */
 public final class HighWaterMark {
     private static final byte[] FIRST = {};
     private static final BinaryOperator<byte[]> HIGHER = BinaryOperator.maxBy(Arrays::compareUnsigned);
@@ -31,7 +34,7 @@ public final class HighWaterMark {
 
     private record Place(int importId, int partition) {}
 
-    /** Files, up to that time, and truncates bear on a key even where they hold nothing for it. */
+    /** The mark of a key without observations. File jobs and truncations count for it, since they bear on every key. */
     HighWaterMark(long filesUntil, List<Truncation> truncations) {
         offsets = new HashMap<>();
         positions = new HashMap<>();
@@ -65,7 +68,10 @@ public final class HighWaterMark {
         return next;
     }
 
-    /** A later offset rules out a revision, and a later position a replay. A tombstone depends on its neighbours. */
+    /**
+     * Whether the event lies beyond this mark. A later offset shows that it is no revision, and a later position that
+     * it is no replay. A tombstone never does, since its effect depends on its neighbours.
+     */
     public boolean precedes(Observation event) {
         Place place = place(event);
         return event.kind() != Observation.Kind.TOMBSTONE
@@ -78,12 +84,15 @@ public final class HighWaterMark {
                         || Arrays.compareUnsigned(event.position(), positions.getOrDefault(place, FIRST)) > 0);
     }
 
-    /** A file's row without a time of its own has its job's, which every highWaterMark has passed. */
+    /** A file's row without a time of its own sorts first. It has its job's time, which every mark has passed. */
     public static long timeOf(Observation observation) {
         return Objects.requireNonNullElse(observation.time(), Long.MIN_VALUE);
     }
 
-    /** An event with a later date that is earlier in the log may be taken back. */
+    /**
+     * Under a {@code time} column, an event that is earlier in the source's log than a folded one may be taken back by
+     * it.
+     */
     private boolean laterInTheLog(Observation event) {
         if (event.origin() == null) {
             return true;
@@ -93,7 +102,9 @@ public final class HighWaterMark {
                 || (loggedAt == sourceTime && Arrays.compareUnsigned(event.position(), highestPosition) > 0);
     }
 
-    /** Whether a delete counts depends on all the tables that have written the key. */
+    /**
+     * Whether no other source table has written the key. If one has, {@link ShardOwnership} needs the whole history.
+     */
     private boolean ofTheOnlyTable(Observation event) {
         long table = Origin.tableOf(event.origin());
         return tables.stream().allMatch(known -> known == table || known == Origin.UNKNOWN_TABLE);

@@ -6,29 +6,33 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which imports hold one key while its steps are taken in order, and so which steps delete it.
+ * Decides which steps delete a key, while its steps are taken in order. An import <em>holds</em> a key from when it
+ * states the key until it deletes it, and a {@code clear} file deletes only keys that its import holds.
  *
- * <p>A {@code clear} file that lacks the key doesn't delete it while another import lists it. Say that erp's export
- * drops the key on Monday, and crm's still has it. Then the key lives until crm's export drops it too, or crm is removed.
+ * <p>A {@code clear} file that lacks the key doesn't delete it while another import's last export lists it. Say that
+ * erp's export drops the key on Monday, and crm's still has it. Then the key lives until crm's export drops it too, or
+ * the import crm is removed.
  */
 final class KeyHolders {
     private final List<ExportListing> listings;
     private final List<Integer> holders = new ArrayList<>(1);
 
-    /** The imports that have let go of the key without deleting it, since another listed it. */
+    /** The imports whose {@code clear} file lacked the key but did not delete it, since another import listed it. */
     private final List<Integer> overruled = new ArrayList<>(0);
 
     private @Nullable Deferred deferred;
     private boolean deletedByFile;
 
-    /** The sweep of a {@code clear} file that is to delete the key, and the imports whose listings put that off. */
+    /** A {@code clear} file whose delete is put off, and the imports whose exports list the key and so put it off. */
     private record Deferred(Step sweep, List<Integer> listers) {}
 
     KeyHolders(List<ExportListing> listings) {
         this.listings = listings;
     }
 
-    /** Takes a step that shows the key to exist. Returns whether that is news even where the step has no values. */
+    /**
+     * Takes a step that shows the key to exist. Returns whether it brings the key, or brings it back, to its import.
+     */
     boolean hold(Step step) {
         boolean returns = !holders.contains(step.importId()) || (deletedByFile && respectsListings(step));
         add(step.importId());
@@ -69,7 +73,7 @@ final class KeyHolders {
         if (listers.isEmpty()) {
             return delete(sweep);
         }
-        // One that has the key only in a rejected row must be able to delete it later.
+        // An import that lists the key only in a rejected row now holds it too, so that it can delete it later.
         listers.forEach(this::add);
         if (!overruled.contains(sweep.importId())) {
             overruled.add(sweep.importId());
@@ -100,7 +104,10 @@ final class KeyHolders {
         return imports;
     }
 
-    /** A stream's truncate and complete snapshot don't: like its deletes, they count whatever files list. */
+    /**
+     * Whether the step yields to other imports' exports. A stream's truncate or snapshot doesn't, just as its deletes
+     * don't.
+     */
     private static boolean respectsListings(Step step) {
         FileJob job = step.job();
         return job != null && !job.ignoresListings();

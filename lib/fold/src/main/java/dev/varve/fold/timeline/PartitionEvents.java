@@ -14,7 +14,10 @@ import java.util.UUID;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** One key's events in one partition, whose order says what is a replay, a clock's error or a mere tombstone. */
+/**
+ * One key's events in one partition. Their offsets give them an order, from which this class finds the replays,
+ * corrects a clock that stepped back, and tells a tombstone that deletes from one that only follows a delete.
+ */
 final class PartitionEvents {
     private static final Comparator<Step> BY_OFFSET = Comparator.comparingLong(Step::offset);
 
@@ -53,7 +56,7 @@ final class PartitionEvents {
         return markLeaving(logged, Step::loggedAt);
     }
 
-    /** Puts a step of {@link #followingRows} back, as the rule has left it. */
+    /** Replaces a step of {@link #followingRows} by what {@link BackdatedEvents} has made of it. */
     void replace(Step step) {
         steps.set(Collections.binarySearch(steps, step, BY_OFFSET), step);
     }
@@ -69,7 +72,7 @@ final class PartitionEvents {
             Step step = steps.get(i);
             Observation event = step.observation();
             UUID digest = event == null ? null : event.digest();
-            // A digest covers the source's time. Where the source gave none, a replay has its envelope's new one.
+            // A digest includes the source's time. The step's own time may be the envelope's, which a replay changes.
             long time = digest == null ? step.time() : 0;
             // One statement can truncate several tables.
             long table = event == null ? Origin.tableOf(step.origin()) : Origin.UNKNOWN_TABLE;
@@ -97,6 +100,10 @@ final class PartitionEvents {
         }
     }
 
+    /**
+     * Drops replays and redundant tombstones. Any other tombstone has only Kafka's timestamp, which is moved as far as
+     * needed to keep it between its neighbours.
+     */
     private List<Step> placeTombstones() {
         List<Step> kept = new ArrayList<>(steps.size());
         Step last = null;
@@ -117,7 +124,10 @@ final class PartitionEvents {
         return kept;
     }
 
-    /** A tombstone has no position, so a replayed one is known by its neighbours. */
+    /**
+     * Whether a tombstone follows a delete, or is a replay. It has no log position, so it counts as a replay if its
+     * neighbour is one and the neighbour's original had a tombstone on the same side.
+     */
     private boolean redundant(int tombstone) {
         int before = tombstone - 1;
         int after = tombstone + 1;
@@ -139,6 +149,7 @@ final class PartitionEvents {
         return Long.MAX_VALUE;
     }
 
+    /** Sets {@link Step#leaves} in each group of steps with one instant and position that ends with a delete. */
     private static List<Step> markLeaving(List<Step> steps, ToLongFunction<Step> instant) {
         Step next = null;
         for (int i = steps.size() - 1; i >= 0; i--) {

@@ -20,14 +20,14 @@ public record Statement(
         @Nullable FileJob job,
         @Nullable Observation observation) {
 
-    /** Stands for values that are not in memory. */
+    /** Stands for values that are not in memory. Compare with it by identity. */
     static final String[] NOT_HELD = {};
 
     public boolean deletes() {
         return values == null;
     }
 
-    /** The same, but that it doesn't keep its values in memory. */
+    /** A copy that keeps no values in memory, for callers that hold many statements. */
     public Statement withoutValues() {
         return deletes() ? this : new Statement(time, importId, NOT_HELD, job, observation);
     }

@@ -9,10 +9,12 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that may happen to a key, at its place in time. Whether it counts depends on the steps before it.
+ * Something that may happen to a key at some time: an observation, a truncation, or what a file implies by lacking the
+ * key. Whether it counts depends on the steps before it.
  *
- * @param loggedAt under a {@code time} column the source's time of the event, lifted; it orders events of one date
- * @param leaves whether the key's last event in this partition with this time and position is a delete
+ * @param loggedAt under a {@code time} column, the source's corrected time of the event; it orders the events of one
+ *     date
+ * @param leaves whether the key's last event in this partition with this time and log position is a delete
  */
 @SuppressWarnings("ArrayRecordComponent") // ordered by ORDER, never compared for equality
 record Step(
@@ -29,8 +31,8 @@ record Step(
         @Nullable Observation observation) {
 
     /**
-     * A changed primary key is a delete and a create at one position, often in two partitions: the one that the key
-     * leaves comes first.
+     * Orders events of one instant. A changed primary key is a delete and a create at one log position, often in two
+     * partitions. The partition that the key leaves comes first, so that the key ends up alive.
      */
     static final Comparator<Step> AT_ONE_INSTANT = Comparator.comparing(Step::position, Arrays::compareUnsigned)
             .thenComparing(step -> !step.leaves)
@@ -45,6 +47,7 @@ record Step(
             .thenComparing(AT_ONE_INSTANT);
 
     enum Action {
+        /** Gives the key values. */
         STATE,
         DELETE,
         /** Deletes the key if its import holds it; a file's sweep only if no other import lists it. */
@@ -75,7 +78,7 @@ record Step(
                 row);
     }
 
-    /** At the job's time, after all of its rows. */
+    /** A step that a job implies. It lies at the job's time, after all of the job's rows. */
     static Step of(Action action, FileJob job) {
         return new Step(
                 action, job.time(), job.importId(), job, Origin.NOT_LOGGED, null, false, 0, Long.MAX_VALUE, null, null);

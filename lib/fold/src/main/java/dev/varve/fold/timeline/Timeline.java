@@ -26,7 +26,7 @@ public final class Timeline {
     private final HighWaterMark highWaterMark;
     private final WithheldValues withheld;
 
-    /** For observations that have their values. */
+    /** A timeline for observations whose values are all in memory. */
     public Timeline(RowLayout layout, List<FileJob> jobs, List<Truncation> truncations) {
         this(layout, jobs, truncations, observations -> {
             throw new IllegalStateException("this timeline can't read withheld values");
@@ -48,8 +48,8 @@ public final class Timeline {
     }
 
     /**
-     * The result is the same for any order of the observations. If values are withheld, it is a {@link
-     * dev.varve.fold.memory.WindowedList} that reads them as it is walked.
+     * One key's statements in order of time, whatever the order of its observations. If values are withheld, the result
+     * is a {@link dev.varve.fold.memory.WindowedList}, which fetches them as it is walked.
      */
     public List<Statement> of(List<Observation> observations) {
         return withValues(inOrder(observations));
@@ -60,7 +60,7 @@ public final class Timeline {
         return withheld.fillIn(statements);
     }
 
-    /** The same statements as {@link #of}, but that withheld values stay withheld. */
+    /** The same statements as {@link #of}, without fetching withheld values. */
     public List<Statement> inOrder(List<Observation> observations) {
         List<Observation> fromFiles = new ArrayList<>();
         List<Observation> fromTopics = new ArrayList<>();
@@ -71,10 +71,10 @@ public final class Timeline {
         List<ExportListing> listings = files.addTo(steps, fromFiles);
         events.addTo(steps, fromTopics);
         steps.sort(Step.ORDER);
-        return replay(steps, listings, skippedByMode(steps, listings));
+        return toStatements(steps, listings, skippedByMode(steps, listings));
     }
 
-    /** That of a key without observations. */
+    /** The mark of a key that has no observations yet. */
     public HighWaterMark highWaterMark() {
         return highWaterMark;
     }
@@ -83,7 +83,10 @@ public final class Timeline {
         return !files.staged(observation);
     }
 
-    /** The jobs whose mode leaves this key out, judged by what the other jobs and the events say at their time. */
+    /**
+     * Among the {@code insert} and {@code update} jobs whose rows have times of their own, those that skip this key. A
+     * job's mode is judged once, by whether the key exists at the job's time, and not at each row's.
+     */
     private Set<FileJob> skippedByMode(List<Step> steps, List<ExportListing> listings) {
         List<FileJob> dated = new ArrayList<>();
         for (Step step : steps) {
@@ -98,7 +101,7 @@ public final class Timeline {
         Set<FileJob> skipped = new HashSet<>(dated);
         for (FileJob job : dated) {
             Step moment = Step.of(Step.Action.HOLD, job);
-            List<Statement> before = replay(
+            List<Statement> before = toStatements(
                     steps.stream()
                             .filter(step -> Step.ORDER.compare(step, moment) < 0)
                             .toList(),
@@ -111,7 +114,8 @@ public final class Timeline {
         return skipped;
     }
 
-    private List<Statement> replay(List<Step> steps, List<ExportListing> listings, Set<FileJob> skipped) {
+    /** Takes the steps in order, and makes a statement of each that counts. */
+    private List<Statement> toStatements(List<Step> steps, List<ExportListing> listings, Set<FileJob> skipped) {
         List<Statement> statements = new ArrayList<>();
         KeyHolders holders = new KeyHolders(listings);
         for (Step step : steps) {
@@ -148,12 +152,13 @@ public final class Timeline {
         return new Statement(step.time(), step.importId(), codec.decode(values), step.job(), row);
     }
 
-    /** Each export of a chain says again what the one before it said, which is worth nothing if nothing came between. */
+    /** Whether the step only repeats the last statement, as an unchanged row of a chained export does. */
     @SuppressWarnings("ReferenceEquality")
     private static boolean repeats(Step step, List<Statement> statements) {
         return !statements.isEmpty() && statements.get(statements.size() - 1).observation() == step.observation();
     }
 
+    /** Whether the job takes only new keys, or only existing ones. */
     private static boolean selective(FileJob job) {
         return job.mode() != Mode.MERGE && !job.clear();
     }

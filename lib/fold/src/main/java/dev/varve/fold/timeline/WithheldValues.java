@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 
-/** Gives statements the values that their observations left in staging, a window at a time. */
+/** Fetches the values that were left in staging when a very large key's observations were read, a window at a time. */
 final class WithheldValues {
-    /** What decoding adds to a value. */
+    /** The memory that a decoded value takes besides its text. */
     private static final int VALUE_BYTES = 50;
 
     private final int width;

@@ -15,7 +15,11 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a key's statements into its versions. */
+/**
+ * Turns a key's statements into its versions. The rules of historization are all here: {@link #advance} decides whether
+ * the state at the end of an instant starts a version, and {@link #complete} gives every version the values that all of
+ * them share, which are the earliest for SCD0 and the latest for SCD1.
+ */
 public final class Fold {
     private final RowLayout layout;
     private final boolean historized;
@@ -44,7 +48,7 @@ public final class Fold {
             this.earliest = earliest;
         }
 
-        /** With only the open version, since later statements change no other. */
+        /** A copy with only the open version, since later statements change no other. */
         State copy() {
             State copy = new State(latest.clone(), earliest.clone());
             if (!versions.isEmpty()) {
@@ -73,7 +77,7 @@ public final class Fold {
         return new State(unstated(), unstated());
     }
 
-    /** Uses the state up. */
+    /** Goes on from that state, which must not be used again. */
     List<Version> versions(String key, State state, List<Statement> statements) {
         run(state, statements, null);
         List<String> parts = Keys.split(key, keys.length);
@@ -83,7 +87,9 @@ public final class Fold {
         return state.versions;
     }
 
-    /** Hands on each version and keeps none. Their values lack the key, and the final SCD0 and SCD1 values. */
+    /**
+     * Passes each version to {@code use} and keeps none. Their values lack the key and the final SCD0 and SCD1 values.
+     */
     public void forEachVersion(List<Statement> statements, Consumer<Version> use) {
         forEachVersion(start(), statements, use);
     }
@@ -94,7 +100,9 @@ public final class Fold {
         state.versions.forEach(use);
     }
 
-    /** Gives a version's values what they lack after {@link #forEachVersion}, which has left the state at its end. */
+    /**
+     * Adds the key and the SCD0 and SCD1 values to a version's values. {@code end} is the state after all statements.
+     */
     @Nullable
     String[] complete(String key, @Nullable String[] values, State end) {
         complete(values, Keys.split(key, keys.length), end.earliest, end.latest);
@@ -107,7 +115,10 @@ public final class Fold {
                 .allMatch(slot -> Objects.equals(one[slot], other[slot]));
     }
 
-    /** With {@code closed}, each version that ends is handed to it, and the state keeps only the open one. */
+    /**
+     * Folds the statements into the state. If {@code closed} is given, it gets each version that ends, and the state
+     * drops it.
+     */
     private void run(State state, List<Statement> statements, @Nullable Consumer<Version> closed) {
         boolean known = !state.versions.isEmpty();
         Statement adopted = null;
@@ -149,7 +160,7 @@ public final class Fold {
         }
     }
 
-    /** Takes in the state at the end of an instant. */
+    /** Starts a version, or updates the open one, for the key's state at the end of an instant. */
     private void advance(List<Version> versions, @Nullable String[] state, boolean deleted, Statement cause) {
         long time = cause.time();
         if (versions.isEmpty()) {
@@ -170,7 +181,9 @@ public final class Fold {
         }
     }
 
-    /** The first time that a property is stated is no change. */
+    /**
+     * Whether an SCD2 value has changed. A property's first value is no change: it fills the gap in the open version.
+     */
     private boolean changes(@Nullable String[] open, @Nullable String[] state) {
         for (int slot : scd2) {
             if (Values.stated(open[slot]) && !Objects.equals(open[slot], state[slot])) {
@@ -196,7 +209,7 @@ public final class Fold {
         }
     }
 
-    /** Returns whether the statement has values. */
+    /** Writes the stated values over the state. Returns false for a delete, which has none. */
     private static boolean overlay(@Nullable String[] state, Statement statement) {
         @Nullable String[] values = statement.values();
         for (int slot = 0; values != null && slot < values.length; slot++) {

@@ -11,15 +11,15 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The end of a key's history: where the fold stood after its older observations, and the newest ones as they are. New
- * events can mostly be folded from here, at a cost that doesn't grow with the history. It holds for one model, and
- * while no file job, undo or truncate is added.
+ * A cached fold of one key: the fold's state after the older observations, and the newest observations as they are.
+ * Most new events can be folded from here, at a cost that doesn't grow with the history. A checkpoint is valid for one
+ * model version, and only until a file job, an undo or a truncate is staged.
  */
 public final class FoldCheckpoint {
-    /** So many observations stay open to events that come a little late, or at the same instant. */
+    /** This many observations are left unfolded, so that an event can come a little late or at the same instant. */
     private static final int RECENT = 20;
 
-    /** Fewer stay open if they are large. */
+    /** Fewer are left unfolded if they would take more than this. */
     private static final int RECENT_BYTES = 512 << 10;
 
     private final Fold.State state;
@@ -32,27 +32,27 @@ public final class FoldCheckpoint {
         this.recent = recent;
     }
 
-    /** Of all of a key's observations. */
+    /** Takes all of a key's observations. */
     public static FoldCheckpoint of(List<Observation> observations, Timeline timeline, Fold fold) {
         return unfolded(observations, timeline, fold).shortened(timeline, fold);
     }
 
-    /** A key's whole history, as a tail in which nothing is folded yet. */
+    /** A checkpoint that holds a key's whole history, with nothing folded yet. */
     public static FoldCheckpoint unfolded(List<Observation> observations, Timeline timeline, Fold fold) {
         return new FoldCheckpoint(fold.start(), timeline.highWaterMark(), observations);
     }
 
-    /** With more observations; empty if they may change what came before this tail. */
+    /** Adds observations. Empty if they may change what is already folded; the caller must then fold the whole key. */
     public Optional<FoldCheckpoint> with(List<Observation> added, Timeline timeline) {
-        return follow(added, highWaterMark, timeline)
+        return allLieBeyond(added, highWaterMark, timeline)
                 ? Optional.of(
                         new FoldCheckpoint(state, highWaterMark, ImmutableList.copyOf(Iterables.concat(recent, added))))
                 : Optional.empty();
     }
 
     /**
-     * The key's last versions, of which the first starts where it did. Those before it are as they were, unless an
-     * SCD0 or SCD1 value has changed.
+     * The key's versions from the one that was open at the checkpoint. Earlier versions are unchanged, unless an SCD0
+     * or SCD1 value has changed.
      */
     public List<Version> versions(String key, Timeline timeline, Fold fold) {
         return fold.versions(key, state.copy(), timeline.of(recent));
@@ -75,7 +75,7 @@ public final class FoldCheckpoint {
             cut++;
         }
         HighWaterMark next = highWaterMark.after(byTime.subList(0, cut));
-        if (!follow(byTime.subList(cut, byTime.size()), next, timeline)) {
+        if (!allLieBeyond(byTime.subList(cut, byTime.size()), next, timeline)) {
             cut = byTime.size();
             next = highWaterMark.after(byTime);
         }
@@ -99,7 +99,7 @@ public final class FoldCheckpoint {
         return recent;
     }
 
-    private static boolean follow(List<Observation> observations, HighWaterMark highWaterMark, Timeline timeline) {
+    private static boolean allLieBeyond(List<Observation> observations, HighWaterMark highWaterMark, Timeline timeline) {
         return observations.stream().allMatch(seen -> timeline.isEvent(seen) && highWaterMark.precedes(seen));
     }
 }

@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OutlinedHistory {
     /**
-     * The memory that an outline takes as a version and as a row, without its array and the values that it keeps, and
-     * less what its observation needed only while it was put in order.
+     * The memory that an outline takes as a version and as a row, not counting its array and the values that it keeps.
+     * It is reduced by what its observation was charged for sorting, which is free again by then.
      */
     private static final int OUTLINE_BYTES = 180;
 
@@ -53,19 +53,19 @@ public final class OutlinedHistory {
     private final RowHash scd2Hash;
     private final List<Version> outlines = new ArrayList<>();
 
-    /** Makes the outlines of the tail's versions. {@code spend} is told the bytes of all that is held in memory. */
+    /** Makes the outlines of the checkpoint's versions. {@code spend} is told the bytes of all that is held in memory. */
     public OutlinedHistory(
             String key,
-            FoldCheckpoint tail,
+            FoldCheckpoint checkpoint,
             Timeline timeline,
             RowLayout layout,
             Settings settings,
             LongConsumer spend) {
         this.key = key;
         this.fold = new Fold(layout);
-        this.start = tail.state();
+        this.start = checkpoint.state();
         this.end = start.copy();
-        this.statements = timeline.of(tail.recent());
+        this.statements = timeline.of(checkpoint.recent());
         this.spend = spend;
         this.scd2 = layout.slots(Scd.SCD2);
         this.kept = Stream.concat(

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One relationship of an entity, as the fold applies it. */
+/** One relationship of an entity: which parent key a version names, and which of that key's versions it refers to. */
 public final class ParentReference {
     private final Relationship relationship;
     private final int[] via;
@@ -46,7 +46,7 @@ public final class ParentReference {
         return toItself;
     }
 
-    /** The parent's business key; null where a part of it is. */
+    /** The parent's business key; null if any part of it is null. */
     public @Nullable String parentKey(@Nullable String[] values) {
         if (via.length == 1) {
             return values[via[0]];

@@ -67,7 +67,7 @@ public final class RowBuilder {
             Map<ParentReference, Map<String, Parent>> parents,
             Map<String, List<TableRow>> stored,
             LongConsumer spend) {
-        Map<String, List<Version>> split = maySplit(parents) ? follow(histories, parents, spend) : histories;
+        Map<String, List<Version>> split = maySplit(parents) ? splitAtParentChanges(histories, parents, spend) : histories;
         boolean hierarchy = hierarchy();
         Map<String, Parent> own = new HashMap<>();
         List<long[]> keys = new ArrayList<>(split.size());
@@ -115,7 +115,7 @@ public final class RowBuilder {
         return rows;
     }
 
-    /** A parent's first version starts at the beginning, and so within no other. */
+    /** False if every parent has only one version. That starts at the beginning of time, and so splits nothing. */
     private boolean maySplit(Map<ParentReference, Map<String, Parent>> parents) {
         return references.stream()
                 .filter(ParentReference::follows)
@@ -124,8 +124,11 @@ public final class RowBuilder {
                                 .anyMatch(parent -> parent.starts()[parent.starts().length - 1] > Times.BEGIN));
     }
 
-    /** Starts from the observed versions and only adds what a parent demands, so a loop in the data adds nothing. */
-    private Map<String, List<Version>> follow(
+    /**
+     * Splits each version where its parent starts a new one. In a hierarchy, that splits the key's children in turn.
+     * This ends even if keys refer to each other in a loop, since it only copies starts that some observation gave.
+     */
+    private Map<String, List<Version>> splitAtParentChanges(
             Map<String, List<Version>> histories,
             Map<ParentReference, Map<String, Parent>> parents,
             LongConsumer spend) {

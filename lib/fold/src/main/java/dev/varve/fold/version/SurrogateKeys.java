@@ -12,7 +12,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongSupplier;
 
-/** Decides which of a key's stored rows each of its versions still is, since other tables hold their keys. */
+/**
+ * Gives a key's versions their surrogate keys. A version that is already stored must keep its own, even if a late file
+ * has moved its start, since other tables hold it. Only a version that matches no stored row gets a new one.
+ */
 public final class SurrogateKeys {
     private final int[] scd2;
     private final boolean effectiveIsStart;
@@ -49,7 +52,9 @@ public final class SurrogateKeys {
         return keys;
     }
 
-    /** A version that starts when it did keeps its key, whatever it holds now. Returns the rows that are left. */
+    /**
+     * Matches each stored row with the version that has its start, whatever their values. Returns the unmatched rows.
+     */
     private List<TableRow> matchByStart(List<Version> versions, List<TableRow> stored, long[] keys) {
         Map<Long, Integer> byStart = new HashMap<>();
         Set<Long> adopted = new HashSet<>();
@@ -72,19 +77,22 @@ public final class SurrogateKeys {
                 keys[same] = row.surrogateKey();
             }
         }
-        // A first row claims the first version only after the others, which may have moved there.
-        if (!left.isEmpty() && left.get(0).from() == Times.BEGIN && like(versions, left.get(0), keys) < 0) {
+        // A first row whose values are gone is matched last, since another row's values may now be the first version.
+        if (!left.isEmpty() && left.get(0).from() == Times.BEGIN && indexOfOverlappingEqual(versions, left.get(0), keys) < 0) {
             left.add(left.remove(0));
         }
         return left;
     }
 
-    /** A first row is valid from the beginning, and says when it started only if no property is its effective time. */
+    /**
+     * When a stored row's version started. A key's first row is valid from 1900, so its start is read from its
+     * effective time, unless a property supplies that.
+     */
     private long started(TableRow row, List<Version> versions) {
         if (row.from() != Times.BEGIN || versions.isEmpty()) {
             return row.from();
         }
-        // No model changes when a key was first observed.
+        // A model change never alters the time at which a key was first observed.
         if (occasion == Occasion.NEW_MODEL) {
             return versions.get(0).started();
         }
@@ -93,7 +101,7 @@ public final class SurrogateKeys {
 
     /** A row whose start has moved goes to the earliest version with its values that overlaps it. */
     private void matchMoved(List<Version> versions, TableRow row, long[] keys) {
-        int index = like(versions, row, keys);
+        int index = indexOfOverlappingEqual(versions, row, keys);
         if (index < 0 && row.from() == Times.BEGIN && keys.length > 0 && keys[0] == 0) {
             index = 0;
         }
@@ -102,7 +110,7 @@ public final class SurrogateKeys {
         }
     }
 
-    private int like(List<Version> versions, TableRow row, long[] keys) {
+    private int indexOfOverlappingEqual(List<Version> versions, TableRow row, long[] keys) {
         for (int i = 0; i < keys.length && versions.get(i).from() < row.to(); i++) {
             if (keys[i] == 0 && versions.get(i).to() > row.from() && sameState(versions.get(i), row)) {
                 return i;

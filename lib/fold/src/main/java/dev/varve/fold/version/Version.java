@@ -24,7 +24,7 @@ public record Version(
         return new Version(from, end, started, deleted, values, cause);
     }
 
-    /** With other values, and of its cause only what {@link #adoptedKey} needs. */
+    /** A copy with other values. It drops its cause, which may be large, unless {@link #adoptedKey} needs that. */
     Version withValues(@Nullable String[] other) {
         return new Version(
                 from, to, started, deleted, other, cause != null && cause.adopted() ? cause.withoutValues() : null);

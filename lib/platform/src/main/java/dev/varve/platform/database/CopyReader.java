@@ -90,7 +90,10 @@ public final class CopyReader implements AutoCloseable {
         return new String(Objects.requireNonNull(bytea()), UTF_8);
     }
 
-    /** Reads to the end, since a cancelled COPY can leave its cancellation to the connection's next statement. */
+    /**
+     * Reads to the end instead of cancelling, since a cancellation may arrive late and hit the connection's next
+     * statement.
+     */
     @Override
     public void close() {
         while (copy.isActive()) {

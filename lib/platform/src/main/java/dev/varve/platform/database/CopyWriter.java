@@ -32,7 +32,7 @@ public final class CopyWriter {
         this.fields = (short) fields;
     }
 
-    /** One that sends nothing, and keeps its rows of that many fields for {@link #take}. */
+    /** A writer that sends nothing. It encodes rows of that many fields, and {@link #take} returns the bytes. */
     public static CopyWriter detached(int fields) {
         return new CopyWriter(null, fields);
     }
@@ -43,8 +43,8 @@ public final class CopyWriter {
     }
 
     /**
-     * Fills a table that this transaction has created. The rows fill its pages strictly in turn, and neither a reader nor
-     * a vacuum need write those again.
+     * Fills a table that this transaction has created, with {@code COPY FREEZE}. The rows keep their order on disk, and
+     * PostgreSQL need not rewrite their pages later.
      */
     public static void fill(Handle transaction, String table, Consumer<CopyWriter> rows) {
         transaction.execute("CLOSE ALL");
@@ -81,7 +81,7 @@ public final class CopyWriter {
         return this;
     }
 
-    /** The rows since the last call. */
+    /** The bytes of the rows that were written since the last call. */
     public byte[] take() {
         byte[] rows = Arrays.copyOf(buffer.array(), buffer.position());
         buffer.clear();

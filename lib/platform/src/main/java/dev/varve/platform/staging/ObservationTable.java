@@ -20,7 +20,10 @@ import org.jdbi.v3.core.argument.Argument;
 import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an entity's observations by key, and never more bytes of them than a budget or a window allows. */
+/**
+ * Reads an entity's observations by key, and never more bytes of them than a budget or a window allows. Results are
+ * read by position, since this runs for every observation.
+ */
 final class ObservationTable {
     /** The memory that an observation without its values takes while it is put in order. */
     private static final int WITHHELD_BYTES = 380;
@@ -31,12 +34,12 @@ final class ObservationTable {
     private final String view;
     private final Function<String, Query> visible;
 
-    /** Tells a key's observations with values apart. Adopted rows may differ in nothing but their time. */
-    private record Identity(long batch, int lane, long offset, long time, int length) {
+    /** Identifies a withheld observation among those of its key. Adopted rows may differ in nothing but their time. */
+    private record Identity(long batch, int partition, long offset, long time, int length) {
         static Identity of(Observation withheld) {
             return new Identity(
                     withheld.batch(),
-                    withheld.lane(),
+                    withheld.partition(),
                     withheld.offset(),
                     Objects.requireNonNullElse(withheld.time(), 0L),
                     withheld.withheldBytes());
@@ -59,7 +62,7 @@ final class ObservationTable {
             return;
         }
         forEach(keys, after, Databases.WIDE_ROW_BYTES, add.andThen(observation -> budget.spend(observation.bytes())));
-        // Only now it is known that the wide ones fit too.
+        // Wide values were withheld, and can be read now that they are known to fit in the budget.
         List<String> wide = keys.stream()
                 .filter(key -> anyWithheld(Objects.requireNonNull(found.get(key))))
                 .toList();
@@ -80,12 +83,12 @@ final class ObservationTable {
                         SELECT batch, lane, "offset", micros, "values" FROM %s
                         WHERE key = :key AND "values" IS NOT NULL
                           AND ((batch, "offset", lane::bigint, coalesce(micros, 0)) IN (
-                              SELECT * FROM unnest(:batches::bigint[], :offsets::bigint[], :lanes::bigint[], :times::bigint[])))
+                              SELECT * FROM unnest(:batches::bigint[], :offsets::bigint[], :partitions::bigint[], :times::bigint[])))
                               IS TRUE""".formatted(view))
                 .bind("key", withheld.get(0).key())
                 .bind("batches", array(wanted, Identity::batch))
                 .bind("offsets", array(wanted, Identity::offset))
-                .bind("lanes", array(wanted, Identity::lane))
+                .bind("partitions", array(wanted, Identity::partition))
                 .bind("times", array(wanted, Identity::time))
                 .reduceResultSet(new HashMap<>(), (found, row, context) -> {
                     byte[] bytes = row.getBytes(5);
@@ -122,7 +125,7 @@ final class ObservationTable {
                 }));
     }
 
-    /** It shares its key and its origin with the previous one where they are equal, since a key may have very many. */
+    /** The result shares its key and origin objects with the previous one if they are equal, which saves memory. */
     private static Observation observation(ResultSet row, @Nullable Observation previous) throws SQLException {
         long micros = row.getLong(5);
         Long time = row.wasNull() ? null : micros;

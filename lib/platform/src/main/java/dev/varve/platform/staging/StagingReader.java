@@ -30,7 +30,10 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 
-/** An entity's staging as it stood after one of its batches, read through the import worker's views. */
+/**
+ * Reads an entity's staging as it stood after one of its batches, through the import worker's views. The batches of dry
+ * runs are hidden, except from their own load.
+ */
 public final class StagingReader implements ObservationSource {
     public static final String TRUNCATION_COLUMNS = "import_id, micros, lane, \"offset\", position, origin, snapshot";
 
@@ -75,7 +78,7 @@ public final class StagingReader implements ObservationSource {
         return new StagingReader(handle, entity, batch, 0);
     }
 
-    /** For the load of that batch, which counts even if it is a dry run. */
+    /** Staging as the load of that batch sees it: with the batch, even if it is a dry run. */
     public static StagingReader loading(Handle handle, int entity, long batch) {
         return new StagingReader(handle, entity, batch, batch);
     }
@@ -105,7 +108,7 @@ public final class StagingReader implements ObservationSource {
                 .list();
     }
 
-    /** From now on, of the events that this and later batches staged, it finds only those. */
+    /** From now on, hides all events that this and later batches have staged, except those. */
     public StagingReader withOnlyEvents(long firstBatch, List<EventPlace> events) {
         onlyEvents = events.stream()
                 .map(event -> ", (%d, %d)".formatted(event.partition(), event.offset()))
@@ -143,7 +146,7 @@ public final class StagingReader implements ObservationSource {
     }
 
     /**
-     * The observations of a first batch whose scope is {@link Batch.Scope#SOLE}. They come as they lie in the table,
+     * The observations of a first batch whose scope is {@code SOLE}. They come as they lie in the table,
      * which is their file's order. It needs a transaction, and takes up its connection until {@code use} returns.
      */
     public void scanFirstBatch(Consumer<Iterator<Observation>> use) {
@@ -174,23 +177,16 @@ public final class StagingReader implements ObservationSource {
     public List<FileJob> fileJobs() {
         return query("""
                         SELECT batch, job, import_id, micros, mode, clear, chained,
-                               batch IN (SELECT target FROM stg.undos WHERE entity = :entity AND %1$s),
+                               batch IN (SELECT target FROM stg.undos WHERE entity = :entity AND %1$s) AS undone,
                                ignores_listings AND NOT EXISTS (
                                    SELECT FROM (SELECT number AS batch FROM stg.batches
                                                 WHERE entity = :entity AND kind = 'CLEAR_UPGRADE') upgrades
-                                   WHERE %1$s)
+                                   WHERE %1$s) AS ignores_listings
                         FROM stg.file_jobs WHERE entity = :entity AND %1$s ORDER BY batch""".formatted(VISIBLE))
                 .bind("entity", entity)
                 .map((row, context) -> new FileJob(
-                        row.getLong(1),
-                        row.getLong(2),
-                        row.getInt(3),
-                        row.getLong(4),
-                        Import.Mode.valueOf(row.getString(5)),
-                        row.getBoolean(6),
-                        row.getBoolean(7),
-                        row.getBoolean(8),
-                        row.getBoolean(9)))
+                        row.getLong("batch"), row.getLong("job"), row.getInt("import_id"), row.getLong("micros"),
+Import.Mode.valueOf(row.getString("mode")), row.getBoolean("clear"), row.getBoolean("chained"), row.getBoolean("undone"), row.getBoolean("ignores_listings")))
                 .list();
     }
 
@@ -207,14 +203,7 @@ public final class StagingReader implements ObservationSource {
 
     /** Reads a row of {@link #TRUNCATION_COLUMNS}. */
     public static Truncation truncation(ResultSet row, StatementContext context) throws SQLException {
-        return new Truncation(
-                row.getInt(1),
-                row.getLong(2),
-                row.getInt(3),
-                row.getLong(4),
-                row.getBytes(5),
-                Origin.fromBytes(row.getBytes(6)),
-                SnapshotWindow.fromBytes(row.getBytes(7)));
+        return new Truncation(row.getInt("import_id"), row.getLong("micros"), row.getInt("lane"), row.getLong("offset"), row.getBytes("position"), Origin.fromBytes(row.getBytes("origin")), SnapshotWindow.fromBytes(row.getBytes("snapshot")));
     }
 
     private Query query(String sql) {

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The views of an entity's table, and its function {@code _at}. They list its columns in the table's own order, so an
- * added one comes last and the views can be replaced under users' views that build on them.
+ * Builds the SQL of an entity's views and of its function {@code _at}. They list the columns in the table's own order,
+ * so an added column comes last, and PostgreSQL can replace the views under users' views that build on them.
  *
  * <p>A key's first version is valid from 1900, so the time at which the key was first seen comes from that version's
  * effective time. In a fact, that column holds the value of the {@code effective} property instead.
