@@ -11,6 +11,8 @@ import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.TopicRecord;
 import dev.varve.e2e.harness.VarveClient;
+import dev.varve.model.json.Json;
+import dev.varve.protocol.message.LoadLog;
 import java.sql.Connection;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -161,6 +163,15 @@ class JobCountsTest {
         assertThat(List.of(now(first, "unresolved"), now(second, "unresolved"))).containsExactly(1, 0);
         assertThat(varve.rows("SELECT unresolved FROM cor.load_log WHERE job = " + first.get("id")))
                 .containsExactly("2");
+        // The repair has a log of its own on the topic, which the job doesn't count a second time.
+        eventually()
+                .untilAsserted(() -> assertThat(varve.kafka().read("varve.load-logs"))
+                        .map(record -> Json.read(record.value(), LoadLog.class))
+                        .filteredOn(log -> log.entity().equals(child))
+                        .map(log -> log.kind() + " " + log.changeNumber())
+                        .containsOnly("LOAD 1", "LOAD 2", "REPAIR 3"));
+        assertThat(List.of(now(arrival, "inserted"), now(arrival, "updated"), now(arrival, "repaired")))
+                .containsExactly(1, 0, 2);
 
         JsonNode undo = varve.json("undo", arrival.get("id"));
         assertThat(now(undo, "unresolved")).isEqualTo(2);

@@ -10,7 +10,7 @@ import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.WithdrawnRejectStore;
 import dev.varve.importworker.stream.pipeline.StreamErasureStore;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import org.jdbi.v3.core.Handle;
 
 /** What an undo and an erasure change in staging, within their batch. */
@@ -24,7 +24,7 @@ final class CorrectionStore {
     static void undo(BatchWriter batch, long job, boolean dryRun) {
         Handle transaction = batch.transaction();
         int entity = batch.entity().id();
-        FileJob target = StagingReader.after(transaction, entity, batch.number() - 1).fileJobs().stream()
+        FileJob target = StagingViewStore.after(transaction, entity, batch.number() - 1).fileJobs().stream()
                 .filter(candidate -> candidate.job() == job && !candidate.undone())
                 .findFirst()
                 .orElseThrow(() -> new Refusal("Job " + job + " has nothing left to undo in "

@@ -41,6 +41,6 @@ public record SpooledRow(
     }
 
     public Observation observation(int importId) {
-        return new Observation(key, 0, importId, kind, micros, 0, offset, null, false, digest, values, null);
+        return Observation.ofFileRow(key, 0, importId, kind, micros, offset, digest, values);
     }
 }

@@ -6,7 +6,7 @@ import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.fold.observation.Truncation;
 import dev.varve.platform.database.CopyWriter;
 import dev.varve.platform.database.GrantStore;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -14,7 +14,7 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * Creates and writes an entity's table of observations, {@code stg.observation_<id>}, and writes its truncations. The
- * load service reads them through {@link StagingReader}.
+ * load service reads them through {@link StagingViewStore}.
  */
 public final class StagedObservationStore {
     /** Matches a business key that has a part with a space at its end, as the first release stored {@code char(n)}. */
@@ -133,7 +133,7 @@ public final class StagedObservationStore {
         }
         CopyWriter.copy(
                 handle,
-                "%s (entity, batch, %s)".formatted(truncationTable, StagingReader.TRUNCATION_COLUMNS),
+                "%s (entity, batch, %s)".formatted(truncationTable, StagingViewStore.TRUNCATION_COLUMNS),
                 copy -> truncations.forEach(truncation -> copy.row()
                         .integer(entity)
                         .bigint(batch)

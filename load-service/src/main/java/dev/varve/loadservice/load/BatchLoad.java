@@ -24,7 +24,7 @@ import dev.varve.model.Model;
 import dev.varve.platform.concurrent.ReadAhead;
 import dev.varve.platform.erasure.KeyQuotes;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.table.EntityTable;
 import java.util.Iterator;
 import java.util.List;
@@ -57,11 +57,11 @@ record BatchLoad(
     }
 
     /** Staging as of the last batch, through the transaction. */
-    StagingReader staging() {
+    StagingViewStore staging() {
         return stagingThrough(transaction.handle());
     }
 
-    Iterator<List<String>> keys(Handle handle, StagingReader staging) {
+    Iterator<List<String>> keys(Handle handle, StagingViewStore staging) {
         return new KeyListStore(handle, table(), staging, limits.keys()).of(batches);
     }
 
@@ -92,7 +92,7 @@ record BatchLoad(
     }
 
     /** Loads only those keys from that staging, to see whether PostgreSQL takes their rows. */
-    void tryKeys(List<String> keys, StagingReader staging) {
+    void tryKeys(List<String> keys, StagingViewStore staging) {
         CascadingRefold cascade = cascade(newTarget());
         EntityRefold refold = cascade.begin(entity, staging, new LoadFindings(entity, last()));
         refold.refold(keys, null);
@@ -103,7 +103,7 @@ record BatchLoad(
     /** Returns the findings of the repaired descendants. */
     private List<LoadFindings> refoldAndRepair(LoadFindings findings, FoldCheckpointCache cache) {
         StagedBatch.Kind kind = last().kind();
-        StagingReader staging = staging();
+        StagingViewStore staging = staging();
         PostgresLoadTarget target = newTarget();
         CascadingRefold cascade = cascade(target);
         EntityRefold refold = cascade.begin(entity, staging, findings);
@@ -139,7 +139,7 @@ record BatchLoad(
 
     /** Gives a load's differences. {@code handle} and {@code staging} are those that {@code comparing} reads through. */
     private interface Differences {
-        Iterator<Difference> of(Refold comparing, Handle handle, StagingReader staging);
+        Iterator<Difference> of(Refold comparing, Handle handle, StagingViewStore staging);
     }
 
     /**
@@ -147,13 +147,13 @@ record BatchLoad(
      * see what is written, which is safe since no key comes twice. A hierarchy's keys do, as each other's ancestors.
      */
     private void pipeline(
-            EntityRefold refold, StagingReader staging, @Nullable Checkpoints checkpoints, Differences differences) {
+            EntityRefold refold, StagingViewStore staging, @Nullable Checkpoints checkpoints, Differences differences) {
         if (refold.isHierarchy()) {
             refold.writeAll(differences.of(refold.comparing(null), transaction.handle(), staging));
             return;
         }
         transaction.onSecondConnection(second -> {
-            StagingReader committed = stagingThrough(second);
+            StagingViewStore committed = stagingThrough(second);
             Refold comparing = refold.comparing(
                     other -> new RowReadStore(second, new EntityTable(other, model.settings())),
                     committed,
@@ -165,7 +165,7 @@ record BatchLoad(
     }
 
     /** Reads staging in one scan, on a connection of its own, and builds the table's indexes when it is full. */
-    private void loadFirstFile(EntityRefold refold, StagingReader staging) {
+    private void loadFirstFile(EntityRefold refold, StagingViewStore staging) {
         boolean empty = needsNoStoredRows();
         transaction.onSecondConnection(scan -> stagingThrough(scan)
                 .scanFirstBatch(rows -> pipeline(
@@ -183,7 +183,7 @@ record BatchLoad(
     }
 
     /** An erasure lists digests in place of keys. In a dry run staging still has the keys, and must hide them. */
-    private void erase(EntityRefold refold, StagingReader staging, RowReadStore rows) {
+    private void erase(EntityRefold refold, StagingViewStore staging, RowReadStore rows) {
         keys(transaction.handle(), staging).forEachRemaining(digests -> {
             List<String> keys = rows.keysWithDigests(digests);
             staging.leaveOut(keys);
@@ -202,8 +202,8 @@ record BatchLoad(
                 .forEach(shared -> PlannerStatisticsStore.renew(handle, shared));
     }
 
-    private StagingReader stagingThrough(Handle handle) {
-        return StagingReader.loading(handle, entity.id(), last().number());
+    private StagingViewStore stagingThrough(Handle handle) {
+        return StagingViewStore.loading(handle, entity.id(), last().number());
     }
 
     private PostgresLoadTarget newTarget() {

@@ -7,8 +7,8 @@ import dev.varve.model.Model;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.staging.LoadFailure;
-import dev.varve.platform.staging.StagingReader;
-import dev.varve.platform.staging.StagingReader.EventPlace;
+import dev.varve.platform.staging.StagingViewStore;
+import dev.varve.platform.staging.StagingViewStore.EventPlace;
 import dev.varve.platform.table.EntityTable;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -56,7 +56,7 @@ final class RefusedRows {
         load.transaction().rolledBack(() -> {
             // The load of a first file builds the indexes last, but each trial looks its keys up.
             load.indexes().buildMissing();
-            StagingReader staging = load.staging();
+            StagingViewStore staging = load.staging();
             if (load.last().kind() == StagedBatch.Kind.ADOPTION) {
                 load.transaction().entities().saveLastSurrogateKey(load.entity().id(), staging.highestAdoptedKey());
             }

@@ -19,7 +19,7 @@ import dev.varve.loadservice.transaction.LoadTransaction;
 import dev.varve.loadservice.transaction.PostgresLoadTarget;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
@@ -101,7 +101,7 @@ final class TableMigration {
     private void refoldAllKeys(EntityRefold refold) {
         Entity entity = refold.findings().entity();
         EntityTable table = new EntityTable(entity, next.settings());
-        StagingReader staging = target.loadedStaging(entity);
+        StagingViewStore staging = target.loadedStaging(entity);
         if (staging.lastBatch() > 0) {
             new IndexStore(handle, table).buildMissing();
         }

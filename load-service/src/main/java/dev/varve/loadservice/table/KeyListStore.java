@@ -3,7 +3,7 @@ package dev.varve.loadservice.table;
 import com.google.common.collect.Iterators;
 import dev.varve.fold.memory.Lazily;
 import dev.varve.fold.observation.StagedBatch;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.table.EntityTable;
 import java.util.Iterator;
 import java.util.List;
@@ -16,10 +16,10 @@ import org.jdbi.v3.core.Handle;
 public final class KeyListStore {
     private final Handle handle;
     private final EntityTable table;
-    private final StagingReader staging;
+    private final StagingViewStore staging;
     private final int keysAtATime;
 
-    public KeyListStore(Handle handle, EntityTable table, StagingReader staging, int keysAtATime) {
+    public KeyListStore(Handle handle, EntityTable table, StagingViewStore staging, int keysAtATime) {
         this.handle = handle;
         this.table = table;
         this.staging = staging;

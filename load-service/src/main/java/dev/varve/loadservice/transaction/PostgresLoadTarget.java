@@ -9,7 +9,7 @@ import dev.varve.loadservice.table.RowReadStore;
 import dev.varve.loadservice.table.RowWriteStore;
 import dev.varve.model.Entity;
 import dev.varve.model.Settings;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.table.EntityTable;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,8 +39,8 @@ public final class PostgresLoadTarget implements LoadTarget {
     }
 
     @Override
-    public StagingReader loadedStaging(Entity entity) {
-        return StagingReader.after(handle, entity.id(), entities.loadedBatch(entity.id()));
+    public StagingViewStore loadedStaging(Entity entity) {
+        return StagingViewStore.after(handle, entity.id(), entities.loadedBatch(entity.id()));
     }
 
     @Override

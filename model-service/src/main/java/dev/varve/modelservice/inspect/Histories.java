@@ -21,7 +21,7 @@ import dev.varve.modelservice.sql.EntityTables;
 import dev.varve.modelservice.sql.JobTable;
 import dev.varve.modelservice.sql.ModelDatabase;
 import dev.varve.modelservice.sql.StagingViews;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.protocol.api.History;
 import dev.varve.protocol.api.Page;
 import jakarta.inject.Singleton;
@@ -137,7 +137,8 @@ public class Histories {
     }
 
     /** A row that is changed in place is explained by the latest observation. */
-    private static Map<Long, Statement> causes(Entity entity, String key, StagingReader reader, MemoryBudget budget) {
+    private static Map<Long, Statement> causes(
+            Entity entity, String key, StagingViewStore reader, MemoryBudget budget) {
         RowLayout layout = new RowLayout(entity);
         Timeline timeline = reader.timeline(layout);
         List<Statement> statements =
@@ -172,7 +173,7 @@ public class Histories {
                     .orElse(null);
             return new History.Origin(time, job.job(), importName, file, line(job, row), null, null, null);
         }
-        StagingViews.Lane lane = row == null ? null : lanes.get(row.lane());
+        StagingViews.Lane lane = row == null ? null : lanes.get(row.partition());
         return new History.Origin(
                 time,
                 anImport.map(Import::streamJob).orElse(null),

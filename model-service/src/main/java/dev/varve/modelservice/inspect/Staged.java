@@ -8,7 +8,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.Property;
 import dev.varve.modelservice.model.Models;
 import dev.varve.modelservice.sql.StagingViews;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.protocol.api.Page;
 import dev.varve.protocol.api.Reject;
 import jakarta.inject.Singleton;
@@ -48,7 +48,7 @@ public class Staged {
         return Page.of(staging.rejects(entity, job, after, limit + 1), limit, reject -> Long.toString(reject.id()));
     }
 
-    private static List<Row> rows(Entity entity, StagingReader reader, @Nullable String after, int wanted) {
+    private static List<Row> rows(Entity entity, StagingViewStore reader, @Nullable String after, int wanted) {
         RowLayout layout = new RowLayout(entity);
         Timeline timeline = reader.timeline(layout);
         Fold fold = new Fold(layout);

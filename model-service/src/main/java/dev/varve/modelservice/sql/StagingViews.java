@@ -2,7 +2,7 @@ package dev.varve.modelservice.sql;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.protocol.api.Reject;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
@@ -72,11 +72,11 @@ public class StagingViews {
     public record Lane(String topic, int partition) {}
 
     /** Reads one state of the entity's staging. */
-    public <T> T read(Entity entity, Function<StagingReader, T> reading) {
+    public <T> T read(Entity entity, Function<StagingViewStore, T> reading) {
         return database.jdbi()
                 .inTransaction(
                         TransactionIsolationLevel.REPEATABLE_READ,
-                        handle -> reading.apply(StagingReader.latest(handle, entity.id())));
+                        handle -> reading.apply(StagingViewStore.latest(handle, entity.id())));
     }
 
     /** By the number that observations have for them. */

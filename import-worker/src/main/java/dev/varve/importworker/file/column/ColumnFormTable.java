@@ -4,7 +4,7 @@ import dev.varve.fold.observation.FileJob;
 import dev.varve.importworker.file.export.ExportStore;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,7 +20,7 @@ public final class ColumnFormTable {
     /** What the import's loads have taught, except the undone ones; each lesson once, and the latest first. */
     public static List<Lesson> read(ScratchStore scratch, int entity, int importId) {
         Handle handle = scratch.handle();
-        Stream<FileJob> teachers = StagingReader.latest(handle, entity).fileJobs().stream()
+        Stream<FileJob> teachers = StagingViewStore.latest(handle, entity).fileJobs().stream()
                 .filter(job -> job.importId() == importId && !job.undone());
         return handle.select("""
                         SELECT subject, form, max(job) FROM stg.column_form JOIN stg.file_job USING (entity, batch)

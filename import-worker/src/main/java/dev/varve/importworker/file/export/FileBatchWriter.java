@@ -14,7 +14,7 @@ import dev.varve.importworker.spool.SpooledRow;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.model.Import;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -36,7 +36,7 @@ public final class FileBatchWriter {
     private final ScratchStore scratch;
     private final Spool rows;
     private final Spec spec;
-    private final StagingReader staged;
+    private final StagingViewStore staged;
     private final List<FileJob> jobs;
     private final ExportStore chain;
     private final ClearGuard guard;
@@ -68,7 +68,7 @@ public final class FileBatchWriter {
         this.transaction = batch.transaction();
         this.spec = spec;
         this.rows = withoutForgotten(rows);
-        this.staged = StagingReader.after(transaction, batch.entity().id(), batch.number() - 1);
+        this.staged = StagingViewStore.after(transaction, batch.entity().id(), batch.number() - 1);
         this.jobs = staged.fileJobs();
         this.chain = new ExportStore(transaction, batch.entity().id(), spec.importId(), jobs);
         this.guard = new ClearGuard(

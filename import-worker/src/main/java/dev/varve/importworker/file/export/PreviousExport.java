@@ -5,7 +5,7 @@ import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.spool.DigestList;
 import dev.varve.model.Entity;
 import dev.varve.platform.database.CopyReader;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -50,7 +50,7 @@ public final class PreviousExport {
 
     private Optional<Early> readEarly(Handle transaction, long expected, DigestList list) {
         ExportStore.planForScans(transaction);
-        StagingReader staged = StagingReader.latest(transaction, entity);
+        StagingViewStore staged = StagingViewStore.latest(transaction, entity);
         ExportStore chain = new ExportStore(transaction, entity, spec.importId(), staged.fileJobs());
         FileJob head = chain.head();
         return head == null || !chain.takes(spec, expected)

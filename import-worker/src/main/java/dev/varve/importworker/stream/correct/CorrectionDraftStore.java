@@ -13,7 +13,7 @@ import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Import;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -183,7 +183,7 @@ final class CorrectionDraftStore {
                         UNION ALL
                         SELECT :entity, :batch, true, %1$s FROM stg.standing_truncation
                         WHERE entity = :entity AND import_id = ANY(:imports)
-                          AND (lane, "offset") NOT IN (SELECT lane, "offset" FROM pg_temp.standing_truncation)""".formatted(StagingReader.TRUNCATION_COLUMNS))
+                          AND (lane, "offset") NOT IN (SELECT lane, "offset" FROM pg_temp.standing_truncation)""".formatted(StagingViewStore.TRUNCATION_COLUMNS))
                 .bind("entity", entityId)
                 .bind("batch", batch.number())
                 .bindArray("imports", Integer.class, importIds)

@@ -16,7 +16,7 @@ import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
 import dev.varve.model.value.Values;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -73,8 +73,8 @@ public final class MovedRowValues {
     }
 
     private void stage(List<Move> moves, MemoryBudget budget) {
-        StagingReader staging =
-                StagingReader.loading(table.state().handle(), batch.entity().id(), batch.number());
+        StagingViewStore staging =
+                StagingViewStore.loading(table.state().handle(), batch.entity().id(), batch.number());
         Timeline timeline = staging.timeline(layout);
         List<String> keys = moves.stream()
                 .flatMap(move -> Stream.of(move.oldKey(), move.key()))

@@ -10,7 +10,7 @@ import dev.varve.importworker.stream.state.EventLogTable;
 import dev.varve.importworker.stream.state.RowEvent;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.platform.database.Databases;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -100,8 +100,8 @@ final class RowKeyTable {
     /** The truncates and complete snapshots that the import has staged. */
     List<Truncation> truncations() {
         return state.query("SELECT %s FROM state.standing_truncation WHERE import_id = :import"
-                        .formatted(StagingReader.TRUNCATION_COLUMNS))
-                .map(StagingReader::truncation)
+                        .formatted(StagingViewStore.TRUNCATION_COLUMNS))
+                .map(StagingViewStore::truncation)
                 .list();
     }
 

@@ -7,7 +7,7 @@ import dev.varve.fold.timeline.Statement;
 import dev.varve.fold.timeline.Timeline;
 import dev.varve.importworker.staging.StagedObservationStore;
 import dev.varve.model.Entity;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +26,7 @@ public record StagedValueTable(StateStore state, Entity entity) {
 
     /** Hands on what all imports have said of each of those keys so far, in order of time. Walk each list from its start. */
     public void forEachPast(List<String> keys, BiConsumer<String, List<Statement>> use) {
-        StagingReader staging = StagingReader.latest(state.handle(), entity.id());
+        StagingViewStore staging = StagingViewStore.latest(state.handle(), entity.id());
         Timeline timeline = staging.timeline(new RowLayout(entity));
         MemoryBudget.inParts(
                 keys,

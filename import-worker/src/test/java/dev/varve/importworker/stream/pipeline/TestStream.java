@@ -30,7 +30,7 @@ import dev.varve.importworker.stream.state.StateWarningTable;
 import dev.varve.mapping.evaluation.LocalEvaluator;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.staging.StagingReader;
+import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.testing.TestModels;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -223,8 +223,8 @@ public final class TestStream implements AutoCloseable {
 
     private List<List<Version>> versionsByKey() {
         RowLayout layout = new RowLayout(streamImport.entity());
-        StagingReader staged =
-                StagingReader.latest(HANDLE, streamImport.entity().id());
+        StagingViewStore staged =
+                StagingViewStore.latest(HANDLE, streamImport.entity().id());
         Timeline timeline = staged.timeline(layout);
         List<String> keys = staged.keysAfter(Optional.empty(), Integer.MAX_VALUE);
         return new TreeMap<>(staged.observations(keys, 0, MemoryBudget.forPart(MemoryBudget.PART_BYTES)))

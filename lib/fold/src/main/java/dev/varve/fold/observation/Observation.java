@@ -37,23 +37,6 @@ public record Observation(
         @Nullable Origin origin,
         int withheldBytes) {
 
-    /** With its values. */
-    public Observation(
-            String key,
-            long batch,
-            int importId,
-            Kind kind,
-            @Nullable Long time,
-            int partition,
-            long offset,
-            byte @Nullable [] position,
-            boolean lifts,
-            @Nullable UUID digest,
-            byte @Nullable [] values,
-            @Nullable Origin origin) {
-        this(key, batch, importId, kind, time, partition, offset, position, lifts, digest, values, origin, 0);
-    }
-
     /** A row of a file. {@code time} is null unless a column dates the row. */
     public static Observation ofFileRow(
             String key,
@@ -70,10 +53,6 @@ public record Observation(
     /** Roughly the memory that it takes with its values. */
     public int bytes() {
         return 200 + key.length() + (values == null ? withheldBytes : values.length);
-    }
-
-    public int lane() {
-        return partition;
     }
 
     public boolean withheld() {

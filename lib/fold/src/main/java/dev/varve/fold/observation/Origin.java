@@ -1,6 +1,5 @@
 package dev.varve.fold.observation;
 
-import dev.varve.fold.timeline.BackdatedEvents;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

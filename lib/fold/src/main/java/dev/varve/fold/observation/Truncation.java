@@ -17,8 +17,4 @@ public record Truncation(
         long offset,
         byte @Nullable [] position,
         @Nullable Origin origin,
-        @Nullable SnapshotWindow snapshot) {
-    public int lane() {
-        return partition;
-    }
-}
+        @Nullable SnapshotWindow snapshot) {}

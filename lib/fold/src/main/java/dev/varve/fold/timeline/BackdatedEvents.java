@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * So it starts no version, but still gives the values that the later event leaves out. If the later event is a delete,
  * it gives nothing.
  */
-public final class BackdatedEvents {
+final class BackdatedEvents {
     /**
      * The order that the events would have without a {@code time} column: by the source's time, then by log position.
      * Positions alone would not do, since a snapshot's are made up and a failover starts them again.

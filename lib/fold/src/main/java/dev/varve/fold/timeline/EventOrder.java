@@ -12,11 +12,7 @@ public final class EventOrder {
 
     /** An event or truncate that counts: where it lies in its topic, when it counts, and where it lies in the log. */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
-    public record Moment(int partition, long offset, long time, long loggedAt, byte @Nullable [] position) {
-        public int lane() {
-            return partition;
-        }
-    }
+    public record Moment(int partition, long offset, long time, long loggedAt, byte @Nullable [] position) {}
 
     /**
      * The events in order, without replays and without tombstones that only repeat a delete. An event that a later one

@@ -99,7 +99,8 @@ public final class FoldCheckpoint {
         return recent;
     }
 
-    private static boolean allLieBeyond(List<Observation> observations, HighWaterMark highWaterMark, Timeline timeline) {
+    private static boolean allLieBeyond(
+            List<Observation> observations, HighWaterMark highWaterMark, Timeline timeline) {
         return observations.stream().allMatch(seen -> timeline.isEvent(seen) && highWaterMark.precedes(seen));
     }
 }

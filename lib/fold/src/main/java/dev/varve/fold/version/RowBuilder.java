@@ -67,7 +67,8 @@ public final class RowBuilder {
             Map<ParentReference, Map<String, Parent>> parents,
             Map<String, List<TableRow>> stored,
             LongConsumer spend) {
-        Map<String, List<Version>> split = maySplit(parents) ? splitAtParentChanges(histories, parents, spend) : histories;
+        Map<String, List<Version>> split =
+                maySplit(parents) ? splitAtParentChanges(histories, parents, spend) : histories;
         boolean hierarchy = hierarchy();
         Map<String, Parent> own = new HashMap<>();
         List<long[]> keys = new ArrayList<>(split.size());

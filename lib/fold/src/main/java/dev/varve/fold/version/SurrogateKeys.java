@@ -78,7 +78,9 @@ public final class SurrogateKeys {
             }
         }
         // A first row whose values are gone is matched last, since another row's values may now be the first version.
-        if (!left.isEmpty() && left.get(0).from() == Times.BEGIN && indexOfOverlappingEqual(versions, left.get(0), keys) < 0) {
+        if (!left.isEmpty()
+                && left.get(0).from() == Times.BEGIN
+                && indexOfOverlappingEqual(versions, left.get(0), keys) < 0) {
             left.add(left.remove(0));
         }
         return left;

@@ -114,7 +114,8 @@ public final class Stage {
                 false,
                 digest,
                 encode(values),
-                origin));
+                origin,
+                0));
         return this;
     }
 
@@ -136,8 +137,7 @@ public final class Stage {
     }
 
     Stage row(Kind kind, Long time, String... values) {
-        observations.add(new Observation(
-                "k", batch, importId, kind, time, 0, ++offset, null, false, null, encode(values), null));
+        observations.add(Observation.ofFileRow("k", batch, importId, kind, time, ++offset, null, encode(values)));
         return this;
     }
 
@@ -212,7 +212,8 @@ public final class Stage {
                 true,
                 digest,
                 encode(values),
-                table == Origin.UNKNOWN_TABLE ? null : Origin.of(table)));
+                table == Origin.UNKNOWN_TABLE ? null : Origin.of(table),
+                0));
         return this;
     }
 

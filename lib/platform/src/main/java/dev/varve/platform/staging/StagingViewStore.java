@@ -34,7 +34,7 @@ import org.jdbi.v3.core.statement.StatementContext;
  * Reads an entity's staging as it stood after one of its batches, through the import worker's views. The batches of dry
  * runs are hidden, except from their own load.
  */
-public final class StagingReader implements ObservationSource {
+public final class StagingViewStore implements ObservationSource {
     public static final String TRUNCATION_COLUMNS = "import_id, micros, lane, \"offset\", position, origin, snapshot";
 
     private static final String VISIBLE = "batch <= :upTo AND batch <> ALL(:hidden)";
@@ -49,7 +49,7 @@ public final class StagingReader implements ObservationSource {
     /** Where an event lies in its import's topics. */
     public record EventPlace(int partition, long offset) {}
 
-    private StagingReader(Handle handle, int entity, long upTo, long dryRun) {
+    private StagingViewStore(Handle handle, int entity, long upTo, long dryRun) {
         this.handle = handle;
         this.entity = entity;
         this.upTo = upTo;
@@ -64,7 +64,7 @@ public final class StagingReader implements ObservationSource {
     }
 
     /** With every batch that is staged now, loaded or not. */
-    public static StagingReader latest(Handle handle, int entity) {
+    public static StagingViewStore latest(Handle handle, int entity) {
         return after(
                 handle,
                 entity,
@@ -74,13 +74,13 @@ public final class StagingReader implements ObservationSource {
                         .orElse(0L));
     }
 
-    public static StagingReader after(Handle handle, int entity, long batch) {
-        return new StagingReader(handle, entity, batch, 0);
+    public static StagingViewStore after(Handle handle, int entity, long batch) {
+        return new StagingViewStore(handle, entity, batch, 0);
     }
 
     /** Staging as the load of that batch sees it: with the batch, even if it is a dry run. */
-    public static StagingReader loading(Handle handle, int entity, long batch) {
-        return new StagingReader(handle, entity, batch, batch);
+    public static StagingViewStore loading(Handle handle, int entity, long batch) {
+        return new StagingViewStore(handle, entity, batch, batch);
     }
 
     public long lastBatch() {
@@ -109,7 +109,7 @@ public final class StagingReader implements ObservationSource {
     }
 
     /** From now on, hides all events that this and later batches have staged, except those. */
-    public StagingReader withOnlyEvents(long firstBatch, List<EventPlace> events) {
+    public StagingViewStore withOnlyEvents(long firstBatch, List<EventPlace> events) {
         onlyEvents = events.stream()
                 .map(event -> ", (%d, %d)".formatted(event.partition(), event.offset()))
                 .collect(Collectors.joining(
@@ -185,8 +185,15 @@ public final class StagingReader implements ObservationSource {
                         FROM stg.file_jobs WHERE entity = :entity AND %1$s ORDER BY batch""".formatted(VISIBLE))
                 .bind("entity", entity)
                 .map((row, context) -> new FileJob(
-                        row.getLong("batch"), row.getLong("job"), row.getInt("import_id"), row.getLong("micros"),
-Import.Mode.valueOf(row.getString("mode")), row.getBoolean("clear"), row.getBoolean("chained"), row.getBoolean("undone"), row.getBoolean("ignores_listings")))
+                        row.getLong("batch"),
+                        row.getLong("job"),
+                        row.getInt("import_id"),
+                        row.getLong("micros"),
+                        Import.Mode.valueOf(row.getString("mode")),
+                        row.getBoolean("clear"),
+                        row.getBoolean("chained"),
+                        row.getBoolean("undone"),
+                        row.getBoolean("ignores_listings")))
                 .list();
     }
 
@@ -197,13 +204,20 @@ Import.Mode.valueOf(row.getString("mode")), row.getBoolean("clear"), row.getBool
                             ORDER BY lane, "offset", batch DESC) latest
                         WHERE NOT withdrawn""".formatted(TRUNCATION_COLUMNS, VISIBLE))
                 .bind("entity", entity)
-                .map(StagingReader::truncation)
+                .map(StagingViewStore::truncation)
                 .list();
     }
 
     /** Reads a row of {@link #TRUNCATION_COLUMNS}. */
     public static Truncation truncation(ResultSet row, StatementContext context) throws SQLException {
-        return new Truncation(row.getInt("import_id"), row.getLong("micros"), row.getInt("lane"), row.getLong("offset"), row.getBytes("position"), Origin.fromBytes(row.getBytes("origin")), SnapshotWindow.fromBytes(row.getBytes("snapshot")));
+        return new Truncation(
+                row.getInt("import_id"),
+                row.getLong("micros"),
+                row.getInt("lane"),
+                row.getLong("offset"),
+                row.getBytes("position"),
+                Origin.fromBytes(row.getBytes("origin")),
+                SnapshotWindow.fromBytes(row.getBytes("snapshot")));
     }
 
     private Query query(String sql) {
