@@ -3,10 +3,10 @@ package dev.varve.e2e.harness;
 import java.util.concurrent.Callable;
 
 /** Turns checked exceptions into unchecked ones, so that tests need not declare them. */
-final class Unchecked {
+public final class Unchecked {
     private Unchecked() {}
 
-    static <T> T get(Callable<T> work) {
+    public static <T> T get(Callable<T> work) {
         try {
             return work.call();
         } catch (RuntimeException e) {

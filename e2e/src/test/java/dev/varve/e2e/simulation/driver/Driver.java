@@ -1,6 +1,7 @@
 package dev.varve.e2e.simulation.driver;
 
 import dev.varve.e2e.simulation.oracle.ActualRow;
+import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptModel;
 import dev.varve.e2e.simulation.script.ScriptStep;
 import java.util.List;
@@ -37,6 +38,11 @@ public interface Driver {
 
     /** How many batches have been loaded so far, without dry runs. Batches that were loaded together count as one. */
     int loads(ScriptModel model);
+
+    /** Whether a file's new keys get their surrogate keys in the file's order, as they do if it is folded at once. */
+    default boolean numbersKeysInFileOrder(ScriptEntity entity) {
+        return true;
+    }
 
     /** Ends the script. It fails if folding every key again, as {@code varve check} does, would change a row. */
     void finish(ScriptModel model);

@@ -1,0 +1,180 @@
+package dev.varve.e2e.simulation.inprocess;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Lists;
+import dev.varve.e2e.harness.Dice;
+import dev.varve.e2e.harness.TopicRecord;
+import dev.varve.e2e.simulation.driver.Driver;
+import dev.varve.e2e.simulation.driver.SourceFormats;
+import dev.varve.e2e.simulation.oracle.ActualRow;
+import dev.varve.e2e.simulation.script.Days;
+import dev.varve.e2e.simulation.script.ScriptEntity;
+import dev.varve.e2e.simulation.script.ScriptImport;
+import dev.varve.e2e.simulation.script.ScriptModel;
+import dev.varve.e2e.simulation.script.ScriptStep;
+import dev.varve.expression.Result;
+import dev.varve.fold.refold.LoadFindings;
+import dev.varve.fold.refold.RefoldLimits;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.file.ModelFile;
+import dev.varve.model.plan.Plan;
+import dev.varve.model.plan.Planner;
+import dev.varve.model.plan.StagedKeys;
+import java.time.ZoneOffset;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Plays steps on the product's code in this thread, with staging and the tables in memory. A seed decides the batch
+ * sizes, the order of the steps that race, and how long staged events wait for their load.
+ */
+public final class InProcessDriver implements Driver {
+    /** A server chains exports from 100 rows on. With this bound instead, a script needs few keys. */
+    public static final int LEAST_CHAINED_ROWS = 8;
+
+    private static final int LARGE = RefoldLimits.DEFAULT.keys();
+
+    private final Dice dice;
+    private final int rowsPerBatch;
+    private final MemoryWarehouse warehouse;
+
+    /** The job id of each load, by its number in the script. */
+    private final Map<Integer, Long> jobs = new HashMap<>();
+
+    private long lastJob;
+
+    public InProcessDriver(long seed) {
+        // The script's dice have the same seed, and must not roll the same numbers.
+        dice = new Dice(~seed);
+        rowsPerBatch = dice.oneOf(List.of(1, 7, LARGE));
+        RefoldLimits usual = RefoldLimits.DEFAULT;
+        // With 1 byte, every key is folded in windows. With 2,000, only those with about ten observations are.
+        warehouse = new MemoryWarehouse(new RefoldLimits(
+                dice.oneOf(List.of(1, 7, LARGE)),
+                dice.oneOf(List.of(1L, 2_000L, usual.observationBytes(), usual.observationBytes())),
+                dice.oneOf(List.of(1L, usual.windowBytes())),
+                dice.oneOf(List.of(1, 7, usual.checkpointAfter()))));
+    }
+
+    @Override
+    public List<Result> take(List<ScriptStep> round, ScriptModel model) {
+        Result[] results = new Result[round.size()];
+        for (int step : dice.shuffled(IntStream.range(0, round.size()).boxed().toList())) {
+            results[step] = take(round.get(step), model);
+        }
+        dice.shuffled(warehouse.model().entities()).forEach(warehouse::loadEvents);
+        return List.of(results);
+    }
+
+    @Override
+    public Map<String, Map<Long, List<ActualRow>>> tables(ScriptModel model) {
+        Map<String, Map<Long, List<ActualRow>>> tables = new HashMap<>();
+        for (ScriptEntity entity : model.entities()) {
+            tables.put(
+                    entity.name(), warehouse.rows(entity(model, entity.name())).resultView());
+        }
+        return tables;
+    }
+
+    @Override
+    public int loads(ScriptModel model) {
+        return warehouse.loads();
+    }
+
+    /** A key's ancestors, and keys that are folded in windows, are numbered apart from their turn. */
+    @Override
+    public boolean numbersKeysInFileOrder(ScriptEntity entity) {
+        RefoldLimits limits = warehouse.limits();
+        return limits.observationBytes() == RefoldLimits.DEFAULT.observationBytes()
+                && (limits.keys() == LARGE || !entity.parents().contains(entity.name()));
+    }
+
+    @Override
+    public void finish(ScriptModel model) {
+        for (Entity entity : warehouse.model().entities()) {
+            warehouse.staging(entity).stageCheck();
+            assertThat(warehouse.loadJob(entity, true).differences())
+                    .as("what a check of %s finds", entity.slug())
+                    .isEmpty();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return rowsPerBatch + " rows a batch, " + warehouse.limits();
+    }
+
+    private Result take(ScriptStep step, ScriptModel model) {
+        if (step instanceof ScriptStep.Apply apply) {
+            return Result.withoutJob(apply(apply.model().file(EnumSet.allOf(ScriptImport.class))));
+        }
+        if (step instanceof ScriptStep.RemoveImport removal) {
+            return Result.withoutJob(apply(model.file(removal.remaining())));
+        }
+        if (step instanceof ScriptStep.Events events) {
+            stream(entity(model, events.entity()), SourceFormats.records(events));
+            return Result.withoutJob(false);
+        }
+        return step instanceof ScriptStep.DryRun dry ? job(dry.step(), model, true) : job(step, model, false);
+    }
+
+    /** Returns whether the change needed force. */
+    private boolean apply(String modelFile) {
+        Model current = warehouse.model();
+        Plan plan = Planner.plan(
+                current,
+                List.of(new ModelFile("model.yaml", modelFile)),
+                Map.of(),
+                (entity, anImport) ->
+                        warehouse.staging(entity).hasRowsOf(anImport) ? StagedKeys.PLAIN : StagedKeys.NONE);
+        if (!plan.changes().isEmpty()) {
+            warehouse.migrate(plan.next()
+                    .withRemovalsSince(current, Days.start(Days.PRESENT).toInstant(ZoneOffset.UTC)));
+        }
+        return plan.needsForce();
+    }
+
+    private void stream(Entity entity, List<TopicRecord> records) {
+        EventImport events = new EventImport(warehouse.model(), entity, warehouse.staging(entity));
+        for (List<TopicRecord> batch : Lists.partition(records, rowsPerBatch)) {
+            events.stage(batch);
+            if (dice.percent(70)) {
+                warehouse.loadEvents(entity);
+            }
+        }
+    }
+
+    private Result job(ScriptStep step, ScriptModel model, boolean dryRun) {
+        ScriptStep.Load load = step instanceof ScriptStep.Undo undo ? undo.load() : (ScriptStep.Load) step;
+        Entity entity = entity(model, load.entity());
+        MemoryStaging staging = warehouse.staging(entity);
+        lastJob++;
+        if (step instanceof ScriptStep.Undo) {
+            staging.stageUndo(jobs.get(load.number()));
+        } else {
+            jobs.put(load.number(), lastJob);
+            new CsvImport(warehouse.model(), entity, load)
+                    .stage(lastJob, SourceFormats.csv(load, model.entity(load.entity())), rowsPerBatch, staging);
+        }
+        LoadFindings did = warehouse.loadJob(entity, dryRun);
+        return new Result(
+                lastJob,
+                new Counts(
+                        did.inserted(),
+                        did.updated(),
+                        did.removed(),
+                        did.keysAdded(),
+                        did.keysChanged(),
+                        did.keysDeleted()),
+                false);
+    }
+
+    private Entity entity(ScriptModel model, String name) {
+        return warehouse.model().entity(model.slug(name)).orElseThrow();
+    }
+}
