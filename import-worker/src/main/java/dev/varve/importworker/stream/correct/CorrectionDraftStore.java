@@ -8,7 +8,7 @@ import dev.varve.importworker.staging.RejectStore;
 import dev.varve.importworker.staging.WithdrawnRejectStore;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.join.JoinedRowTable;
-import dev.varve.importworker.stream.kafka.BatchSize;
+import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.outcome.StagedOutput;
@@ -78,7 +78,7 @@ final class CorrectionDraftStore {
     }
 
     /** The import's next rejected events after that id, as they stood before the correction. */
-    List<StoredReject> storedRejects(int importId, long afterId, BatchSize size) {
+    List<StoredReject> storedRejects(int importId, long afterId, RecordBatchSize size) {
         return connection
                 .select("""
                         SELECT id, lane, "offset", record FROM (

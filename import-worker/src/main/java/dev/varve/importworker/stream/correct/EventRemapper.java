@@ -10,7 +10,7 @@ import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BatchTooLarge;
 import dev.varve.importworker.stream.intake.StreamWrite;
-import dev.varve.importworker.stream.kafka.BatchSize;
+import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.pipeline.EventPipeline;
 import dev.varve.importworker.stream.state.EventId;
@@ -56,7 +56,7 @@ final class EventRemapper {
     }
 
     /** Maps the import's rejected events from the records that their rejects keep. Returns the number of rejects. */
-    long remapRejects(BatchSize size) throws InterruptedException {
+    long remapRejects(RecordBatchSize size) throws InterruptedException {
         CorrectionDraftStore draft = correction.draft();
         Map<Integer, SourcePartition> partitions = state.read(StateStore::partitions);
         long read = 0;

@@ -3,9 +3,9 @@ package dev.varve.importworker.stream.correct;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.kafka.BatchSize;
 import dev.varve.importworker.stream.kafka.RangeReader;
 import dev.varve.importworker.stream.kafka.RecordBatch;
+import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.SourceClusters;
 import dev.varve.importworker.stream.kafka.TopicExtent;
@@ -71,7 +71,7 @@ class ReprocessHandler implements TaskHandler<Task.Reprocess> {
         long read = readBefore;
         try (SourceCluster cluster = clusters.connect(anImport.source());
                 RangeReader reader =
-                        new RangeReader(cluster, stillHeld(anImport, cluster), BatchSize.LARGE, PATIENCE)) {
+                        new RangeReader(cluster, stillHeld(anImport, cluster), RecordBatchSize.LARGE, PATIENCE)) {
             double total = reader.remaining();
             while (reader.hasNext()) {
                 job.progress("reading " + anImport.definition().name(), 1 - reader.remaining() / total, read);

@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.correct;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.kafka.BatchSize;
+import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
@@ -34,7 +34,7 @@ class RetryHandler implements TaskHandler<Task.Retry> {
             long read = 0;
             for (StreamImport anImport : imports) {
                 EventRemapper remapper = new EventRemapper(correction, pipelines.of(anImport), job);
-                read += remapper.remapRejects(BatchSize.LARGE);
+                read += remapper.remapRejects(RecordBatchSize.LARGE);
                 remapper.finish();
             }
             if (read == 0) {

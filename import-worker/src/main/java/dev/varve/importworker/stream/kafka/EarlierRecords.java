@@ -26,7 +26,7 @@ public final class EarlierRecords {
                 .map(held -> Math.max(held.start(), partition.next() - LATEST_RECORDS))
                 .orElse(partition.next());
         SourcePartition range = partition.at(from).endingAt(partition.next());
-        try (RangeReader reader = new RangeReader(cluster, List.of(range), BatchSize.SMALL, PATIENCE)) {
+        try (RangeReader reader = new RangeReader(cluster, List.of(range), RecordBatchSize.SMALL, PATIENCE)) {
             while (reader.hasNext()) {
                 use.accept(reader.next().records());
             }
@@ -49,7 +49,7 @@ public final class EarlierRecords {
         }
         List<ReceivedRecord> found = new ArrayList<>();
         List<SourcePartition> range = extent.stillHeld(partition).stream().toList();
-        try (RangeReader reader = new RangeReader(cluster, range, BatchSize.SMALL, PATIENCE)) {
+        try (RangeReader reader = new RangeReader(cluster, range, RecordBatchSize.SMALL, PATIENCE)) {
             for (reader.skipToNextOf(offsets); reader.hasNext(); reader.skipToNextOf(offsets)) {
                 reader.next().records().stream()
                         .filter(record -> offsets.contains(record.offset()))

@@ -35,7 +35,7 @@ public final class PartitionCursor implements AutoCloseable {
      * Reads those partitions, each from its {@link SourcePartition#next} on. Returns what arrives within a moment,
      * which may be nothing. While there is a backlog, it reads on until the batch has about that size.
      */
-    public RecordBatch read(List<SourcePartition> partitions, BatchSize size) {
+    public RecordBatch read(List<SourcePartition> partitions, RecordBatchSize size) {
         moveTo(partitions);
         List<ReceivedRecord> records = new ArrayList<>();
         long bytes = 0;

@@ -14,12 +14,12 @@ import java.util.Objects;
  */
 public final class RangeReader implements AutoCloseable {
     private final PartitionCursor cursor;
-    private final BatchSize size;
+    private final RecordBatchSize size;
     private final Duration patience;
     private List<SourcePartition> ranges;
     private Duration silence = Duration.ZERO;
 
-    public RangeReader(SourceCluster cluster, List<SourcePartition> ranges, BatchSize size, Duration patience) {
+    public RangeReader(SourceCluster cluster, List<SourcePartition> ranges, RecordBatchSize size, Duration patience) {
         this.cursor = new PartitionCursor(cluster);
         this.ranges = ranges;
         this.size = size;

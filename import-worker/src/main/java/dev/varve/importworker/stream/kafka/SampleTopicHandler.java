@@ -84,7 +84,7 @@ class SampleTopicHandler implements QueryHandler<Query.SampleTopic, Query.Sample
                 tails.add(new SourcePartition(
                         held.number(), query.topic(), extent.id(), held.number(), from, held.end(), false));
             }
-            try (RangeReader reader = new RangeReader(cluster, tails, BatchSize.SMALL, PATIENCE)) {
+            try (RangeReader reader = new RangeReader(cluster, tails, RecordBatchSize.SMALL, PATIENCE)) {
                 while (reader.hasNext()) {
                     reader.next().records().forEach(received -> records.add(received.record()));
                 }

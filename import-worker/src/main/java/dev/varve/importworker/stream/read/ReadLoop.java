@@ -2,9 +2,9 @@ package dev.varve.importworker.stream.read;
 
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.kafka.BatchSize;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.kafka.RecordBatch;
+import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.importworker.stream.state.SourcePartition;
@@ -50,7 +50,7 @@ final class ReadLoop implements AutoCloseable {
     private long lastBatchAt = System.nanoTime();
 
     /** A large batch takes a permit. Without one, a stream goes on in small batches, so that none waits for another. */
-    record BatchSizes(BatchSize small, BatchSize large, Semaphore largePermits) {}
+    record BatchSizes(RecordBatchSize small, RecordBatchSize large, Semaphore largePermits) {}
 
     ReadLoop(
             int importId,

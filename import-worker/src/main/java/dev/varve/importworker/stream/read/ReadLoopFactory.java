@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.read;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.event.StreamImport;
-import dev.varve.importworker.stream.kafka.BatchSize;
+import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import jakarta.inject.Singleton;
@@ -13,7 +13,7 @@ import java.util.concurrent.Semaphore;
 @Singleton
 class ReadLoopFactory {
     private final ReadLoop.BatchSizes sizes =
-            new ReadLoop.BatchSizes(BatchSize.SMALL, BatchSize.LARGE, new Semaphore(4));
+            new ReadLoop.BatchSizes(RecordBatchSize.SMALL, RecordBatchSize.LARGE, new Semaphore(4));
     private final CurrentModel models;
     private final PipelineFactory pipelines;
     private final StreamStore store;
