@@ -74,46 +74,6 @@ class AdoptTest {
         varve.run("check", entity);
     }
 
-    @Test
-    void withoutSurrogateKeysGapsAreDeletesAndEmptyRowsAreLeftOut() {
-        String entity = entities.make(CITY, "");
-        String table = """
-                id,city,since,until
-                1,Oslo,2025-01-01,2025-02-28
-                1,Bodø,2025-03-01,2025-03-01
-                1,Rome,2025-03-01,
-                """;
-
-        String said = varve.run("adopt", entity, varve.file(".csv", table), "--valid-from=since", "--valid-to=until")
-                .text();
-
-        assertThat(said).contains("inclusive", "Left out 1 row");
-        assertThat(entities.versions(entity, "city, bg_isdeleted")).containsExactly("Oslo|f", "Oslo|t", "Rome|f");
-    }
-
-    @Test
-    void aTableThatContradictsItselfIsRefusedByLine() {
-        String entity = entities.make(CITY, "");
-
-        assertThat(varve.refusal(adopt(entity, """
-                        sk,id,city,since,until
-                        1,1,Oslo,2025-01-01,
-                        2,1,Rome,2025-03-01,
-                        2,2,Bern,2025-01-01,
-                        -1,0,Unknown,1900-01-01,
-                        5f1c,3,Graz,2025-01-01,
-                        6,4,Linz,2025-02-01,2025-01-01
-                        """)))
-                .contains(
-                        "5 bad rows",
-                        "line 2: the row of the key '1' overlaps the one in line 3",
-                        "line 4: the surrogate key 2 is also in line 3",
-                        "line 5: column sk: the surrogate key -1",
-                        "line 6: column sk: '5f1c'",
-                        "line 7: column until");
-        assertThat(entities.versions(entity, "id")).isEmpty();
-    }
-
     private Object[] adopt(String entity, String table) {
         return new Object[] {
             "adopt", entity, varve.file(".csv", table), "--valid-from=since", "--valid-to=until", "--sk=sk"

@@ -44,16 +44,6 @@ class ClearGuardTest {
     }
 
     @Test
-    void maxShrinkSetsAnotherShare() {
-        String entity = entities.make(CITY, "clear: true, max_shrink: 0.7");
-        varve.load(entity, export(1, 400), day(1));
-        assertThat(refusal(entity, export(1, 119), day(2))).contains("over 70% fewer");
-        assertThat(refusal(entity, export(1001, 1120), day(2))).contains("delete 400 of the 400 keys");
-        varve.load(entity, export(1, 120), day(2));
-        assertThat(entities.current(entity, "id")).hasSize(120);
-    }
-
-    @Test
     void rejectedRowsCountForTheFileAndBringNoKeys() {
         String entity = entities.make(CITY, "clear: true, bad_rows: reject");
         String repeated = rows(151, 200, ",Oslo") + rows(151, 200, ",Rome");

@@ -1,33 +1,27 @@
 package dev.varve.importworker.file;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.file.column.ColumnFormTable;
-import dev.varve.importworker.file.column.ColumnReader;
 import dev.varve.importworker.file.column.ColumnReaders;
 import dev.varve.importworker.file.column.FormMemory;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.export.FileBatchWriter;
+import dev.varve.importworker.file.export.FileJobSpec;
 import dev.varve.importworker.file.export.KeyProtection;
-import dev.varve.importworker.file.export.KeySpellingStore;
 import dev.varve.importworker.file.export.PreviousExport;
 import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.importworker.file.layout.KeyColumn;
 import dev.varve.importworker.file.mapped.FaultReport;
 import dev.varve.importworker.file.mapped.FaultyRowStore;
-import dev.varve.importworker.file.mapped.FileRowEntries;
 import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.importworker.file.mapped.KeyCellCheck;
 import dev.varve.importworker.file.mapped.ScratchStore;
-import dev.varve.importworker.file.shape.Aggregation;
 import dev.varve.importworker.file.shape.FileInput;
-import dev.varve.importworker.file.shape.JoinSideStore;
 import dev.varve.importworker.file.shape.JoinedFiles;
-import dev.varve.importworker.file.shape.RepeatedKeyStore;
+import dev.varve.importworker.file.shape.RowReducer;
 import dev.varve.importworker.file.shape.SingleFile;
-import dev.varve.importworker.file.shape.SortColumn;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.staging.BatchWriter;
@@ -38,32 +32,23 @@ import dev.varve.mapping.evaluation.Evaluator;
 import dev.varve.mapping.row.RowTimes;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Import;
-import dev.varve.model.Property;
 import dev.varve.model.Source;
 import dev.varve.model.value.Times;
 import dev.varve.protocol.message.Task;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One run of a file import: join, map, drop equal rows, deduplicate or aggregate, check, stage. A row's extras are its
- * partners' lines, its fingerprint, what it is sorted by and what is aggregated, in that order.
- */
+/** One job of {@code varve load}: reads and joins the files, maps their rows, leaves one for each key, and stages those. */
 final class FileImportRun {
     private static final String REMEDY = "Mend the file, or set `bad_rows: reject` in the import to load the rest.";
     private static final String REPEAT_REMEDY =
             " Of rows with one key, --distinct drops equal ones and the import's `deduplicate` picks one.";
 
-    private static final int ROWS_A_REQUEST = 10_000;
-
-    /** The expression worker has so many batches to work on while the next is read. */
+    /** How many batches the expression worker may be working on while the next one is read. */
     private static final int REQUESTS_AHEAD = 2;
 
     private final Task.LoadFile task;
@@ -71,21 +56,17 @@ final class FileImportRun {
     private final Import anImport;
     private final Source.Files settings;
     private final ScratchStore scratch;
-    private final Evaluator expressions;
-    private final @Nullable Aggregation aggregation;
-    private final Mapper mapper;
     private final ColumnReaders readers;
-    private final FileBatchWriter.Spec spec;
-    private final PreviousExport head;
-    private final List<Import.SortKey> sortKeys;
-    private final List<SortColumn> sortColumns = new ArrayList<>();
-    private final int firstSortExtra;
-    private final int firstTotalExtra;
+    private final RowReducer reducer;
+    private final Mapper mapper;
+    private final FileJobSpec spec;
+    private final PreviousExport previous;
 
-    private record Begun(List<FileRow> rows, SourceRows source, Mapper.Pending mapping) {}
+    /** A batch whose mapping has begun. */
+    private record PendingBatch(List<FileRow> rows, SourceRows source, Mapper.Pending mapping) {}
 
     /** What one pass over the input gave. */
-    private record Pass(FileRowStore rows, KeyCellCheck keys, long read, long widestRow) {}
+    private record Pass(FileRowStore rows, KeyCellCheck keys, long read) {}
 
     FileImportRun(
             Task.LoadFile task,
@@ -99,17 +80,12 @@ final class FileImportRun {
         this.anImport = anImport;
         this.settings = settings;
         this.scratch = scratch;
-        this.expressions = expressions;
-        this.aggregation = Aggregation.appliesTo(anImport) ? new Aggregation(job.entity(), anImport) : null;
-        this.mapper =
-                aggregation == null ? new Mapper(job.entity(), anImport, expressions) : aggregation.before(expressions);
-        this.readers = new ColumnReaders(
-                settings,
-                new FormMemory(
-                        job.entity(),
-                        anImport,
-                        ColumnFormTable.read(scratch, job.entity().id(), anImport.id())));
-        this.spec = new FileBatchWriter.Spec(
+        List<FormMemory.Lesson> lessons =
+                ColumnFormTable.read(scratch.handle(), job.entity().id(), anImport.id());
+        this.readers = new ColumnReaders(settings, new FormMemory(job.entity(), anImport, lessons));
+        this.reducer = new RowReducer(job, anImport, task.distinct(), readers, expressions);
+        this.mapper = reducer.newMapper();
+        this.spec = new FileJobSpec(
                 job.id(),
                 anImport.id(),
                 Times.micros(task.at()),
@@ -118,41 +94,34 @@ final class FileImportRun {
                 task.force(),
                 anImport.maxShrink(),
                 anImport.time() != null);
-        this.head = new PreviousExport(scratch, job.entity(), spec);
-        this.sortKeys = Objects.requireNonNullElse(anImport.deduplicate(), List.of());
-        this.firstSortExtra = anImport.joins().size() + (task.distinct() ? 1 : 0);
-        this.firstTotalExtra = firstSortExtra + SortColumn.EXTRAS * sortKeys.size();
+        this.previous = new PreviousExport(scratch, job.entity(), spec);
     }
 
-    /** The files are the primary one, then one for each join. */
+    /** {@code files} are the primary file, then one for each join. */
     void run(List<SourceFile> files) throws InterruptedException {
         String file = files.get(0).name();
-        FileInput input = anImport.joins().isEmpty()
-                ? new SingleFile(
-                        files.get(0), wanted().stream().flatMap(List::stream).toList(), KeyCellCheck.keyColumns(mapper))
-                : joined(files);
+        FileInput input = input(files);
         Pass pass = read(input);
-        while (!readers.settle(file, sortReaders())) {
+        // A late row can show that a column has another form of dates or numbers than the first rows were read in.
+        while (!readers.settle(file)) {
             pass.rows().discard();
             pass = read(input);
         }
-
         job.progress("checking keys", null, pass.read());
-        boolean repeats = pass.rows().gatherRepeats() && resolveRepeats(new RepeatedKeyStore(pass.rows()));
-        if (aggregation != null) {
-            aggregate(aggregation, pass);
-        }
+        boolean repeats = reducer.reduce(pass.rows(), settings.zone(), pass.read());
         FaultyRowStore faulty = new FaultyRowStore(pass.rows());
-        FaultReport.refuseFailing(faulty, file, !rejecting(), REMEDY + (repeats ? REPEAT_REMEDY : ""));
-        List<String> warnings = new ArrayList<>();
-        files.forEach(each -> warnings.addAll(each.remarks()));
-        warnings.addAll(input.warnings());
-        stage(pass, faulty, file, warnings);
+        FaultReport.refuseFailing(
+                faulty, file, anImport.badRows() != Import.BadRows.REJECT, REMEDY + (repeats ? REPEAT_REMEDY : ""));
+        stage(pass, faulty, file, input.warnings());
     }
 
-    private JoinedFiles joined(List<SourceFile> files) {
-        JoinedFiles joined = new JoinedFiles(
-                files, anImport.joins(), wanted(), KeyCellCheck.keyColumns(mapper), new JoinSideStore(scratch), job);
+    private FileInput input(List<SourceFile> files) {
+        List<KeyColumn> key = KeyCellCheck.keyColumns(mapper);
+        if (anImport.joins().isEmpty()) {
+            List<String> names = wanted().stream().flatMap(List::stream).toList();
+            return new SingleFile(files.get(0), names, key, scratch.sizes().rows());
+        }
+        JoinedFiles joined = new JoinedFiles(files, anImport.joins(), wanted(), key, scratch, job);
         joined.refuseMultiplying(anImport, task.distinct(), mapper.keyColumns());
         return joined;
     }
@@ -161,7 +130,9 @@ final class FileImportRun {
     private List<List<String>> wanted() {
         List<List<String>> wanted = new ArrayList<>();
         mapper.columns().forEach(column -> wanted.add(column.names()));
-        sortKeys.forEach(key -> wanted.add(List.of(key.column())));
+        if (anImport.deduplicate() != null) {
+            anImport.deduplicate().forEach(key -> wanted.add(List.of(key.column())));
+        }
         if (anImport.time() != null) {
             wanted.add(anImport.time().names());
         }
@@ -170,145 +141,78 @@ final class FileImportRun {
 
     private Pass read(FileInput input) throws InterruptedException {
         job.progress("reading the file", 0.0, 0L);
-        FileRowStore rows = new FileRowStore(
-                scratch, job.entity(), firstTotalExtra + (aggregation == null ? 0 : aggregation.extras()));
-        long given = 0;
-        long widest = 0;
-        Deque<Begun> begun = new ArrayDeque<>();
+        FileRowStore rows = reducer.newRowStore(scratch);
+        // Requests to the expression worker are best large. Without them, a batch should fit the processor's cache.
+        int batchRows =
+                Math.min(scratch.sizes().rows(), mapper.hasExpressions() ? Integer.MAX_VALUE : Mapper.ROWS_IN_CACHE);
+        int ahead = mapper.hasExpressions() ? REQUESTS_AHEAD : 0;
+        Deque<PendingBatch> pending = new ArrayDeque<>();
         try (FileRowReader table = input.open()) {
             FileColumns columns = table.columns();
             columns.require(wanted());
-            if (sortColumns.isEmpty()) {
-                sortKeys.forEach(key -> sortColumns.add(new SortColumn(key, columns, readers)));
-            }
+            reducer.findSortColumns(columns);
             KeyCellCheck keys = new KeyCellCheck(job.entity(), mapper, columns);
-            FileRowEntries entries = new FileRowEntries(columns.names(), anImport.joins(), rejecting());
-            int size = mapper.hasExpressions() ? ROWS_A_REQUEST : Mapper.ROWS_IN_CACHE;
-            int ahead = mapper.hasExpressions() ? REQUESTS_AHEAD : 0;
-            for (List<FileRow> batch = table.batch(size); !batch.isEmpty(); batch = table.batch(size)) {
-                SourceRows source = readers.batch(columns, batch);
-                begun.add(new Begun(batch, source, mapper.begin(source)));
-                finish(begun, ahead, keys, entries, rows);
+            long given = 0;
+            for (List<FileRow> batch : table.batches(batchRows)) {
+                SourceRows source = readers.sourceRows(columns, batch);
+                pending.add(new PendingBatch(batch, source, mapper.begin(source)));
+                if (pending.size() > ahead) {
+                    finish(pending.removeFirst(), columns, keys, rows);
+                }
                 given += batch.size();
-                if (aggregation == null) {
-                    head.expect(given, input.progress());
-                } else {
-                    widest = Math.max(
-                            widest,
-                            batch.stream().mapToLong(FileRow::weight).max().orElse(0));
+                if (!reducer.aggregates()) {
+                    previous.noteRowsRead(given, input.progress());
                 }
-                job.progress("reading the file", input.progress(), input.read(given));
+                job.progress("reading the file", input.progress(), input.rowsRead(given));
             }
-            finish(begun, 0, keys, entries, rows);
-            return new Pass(rows, keys, input.read(given), widest);
+            while (!pending.isEmpty()) {
+                finish(pending.removeFirst(), columns, keys, rows);
+            }
+            return new Pass(rows, keys, input.rowsRead(given));
         } finally {
-            begun.forEach(batch -> batch.mapping().close());
+            pending.forEach(batch -> batch.mapping().close());
         }
     }
 
-    /** Adds the oldest batches to the rows, until only that many are left. */
-    private void finish(Deque<Begun> begun, int left, KeyCellCheck keys, FileRowEntries entries, FileRowStore rows)
+    /** Waits for the batch's mapping, and adds its rows to the store. */
+    private void finish(PendingBatch batch, FileColumns columns, KeyCellCheck keys, FileRowStore rows)
             throws InterruptedException {
-        while (begun.size() > left) {
-            Begun batch = begun.removeFirst();
-            try (Mapper.Pending mapping = batch.mapping()) {
-                MappedRows mapped = mapping.finish(job::waitsForExpressions);
-                keys.check(batch.rows(), mapped);
-                @Nullable
-                Long[] times = anImport.time() == null
-                        ? new Long[batch.rows().size()]
-                        : RowTimes.FILE.read(batch.source(), anImport.time(), mapped.errors());
-                List<FileRowStore.Entry> made = entries.of(batch.rows(), mapped, times, extras(batch.rows(), mapped));
-                if (aggregation == null) {
-                    rows.add(made);
-                } else {
-                    rows.addToAggregate(made);
-                }
-            }
-        }
-    }
-
-    private List<@Nullable String[]> extras(List<FileRow> batch, MappedRows mapped) {
-        List<@Nullable String[]> extras = new ArrayList<>();
-        IntStream.range(0, anImport.joins().size())
-                .forEach(join -> extras.add(batch.stream()
-                        .map(row -> row.partners().get(join).toString())
-                        .toArray(String[]::new)));
-        if (task.distinct()) {
-            extras.add(batch.stream().map(FileRowEntries::fingerprint).toArray(String[]::new));
-        }
-        sortColumns.forEach(column -> extras.addAll(column.read(batch, mapped.errors())));
-        if (aggregation != null) {
-            extras.addAll(aggregation.inputs(mapped));
-        }
-        return extras;
-    }
-
-    /** Returns whether rows that share a key are left, as bad rows. */
-    private boolean resolveRepeats(RepeatedKeyStore repeated) {
-        if (task.distinct()) {
-            repeated.keepDistinct(anImport.joins().size());
-        }
-        if (anImport.deduplicate() != null) {
-            repeated.keepFirst(
-                    IntStream.range(0, sortColumns.size())
-                            .mapToObj(index -> sortColumns.get(index).order(firstSortExtra + SortColumn.EXTRAS * index))
-                            .toList(),
-                    anImport.joins().size());
-            return false;
-        }
-        return aggregation == null
-                && repeated.mark(
-                        job.entity().keys().stream().map(Property::name).collect(joining("|")),
-                        anImport.joins().stream().map(Import.Join::alias).toList());
-    }
-
-    private void aggregate(Aggregation steps, Pass pass) throws InterruptedException {
-        Mapper totals = steps.after(expressions);
-        FileRowEntries entries = new FileRowEntries(steps.names(), List.of(), rejecting());
-        Iterator<FileRow> groups = new RepeatedKeyStore(pass.rows())
-                .aggregate(steps.totals(firstTotalExtra), pass.widestRow(), FileRow::of);
-        for (List<FileRow> batch = FileRowReader.batch(groups); !batch.isEmpty(); batch = FileRowReader.batch(groups)) {
-            MappedRows mapped = totals.map(steps.batch(batch, settings.zone()), job::waitsForExpressions);
-            pass.rows().add(entries.of(batch, mapped, new Long[batch.size()], List.of()));
-            job.progress("aggregating", null, pass.read());
+        try (Mapper.Pending mapping = batch.mapping()) {
+            MappedRows mapped = mapping.finish(job::waitsForExpressions);
+            keys.check(batch.rows(), mapped);
+            @Nullable
+            Long[] times = anImport.time() == null
+                    ? new Long[batch.rows().size()]
+                    : RowTimes.FILE.read(batch.source(), anImport.time(), mapped.errors());
+            reducer.add(rows, columns, batch.rows(), mapped, times);
         }
     }
 
     private void stage(Pass pass, FaultyRowStore faulty, String file, List<String> inputWarnings) {
-        long leftOut = faulty.leftOut();
+        long rejected = faulty.rejected();
+        long keyless = faulty.keyless();
         List<String> warnings = new ArrayList<>(inputWarnings);
         warnings.addAll(FaultReport.warnings(faulty, job.entity()));
         job.progress("staging", null, pass.read());
-        long keyless = faulty.keyless();
         KeyProtection protection = new KeyProtection(file, pass.keys(), settings, task.force());
-        Spool good = pass.rows().good();
+        Spool rows = pass.rows().rowsToStage();
         scratch.stage(job.entity(), batch -> {
             if (!job.dryRun()) {
                 faulty.log(batch, job.id(), anImport.id(), spec.micros(), file);
             }
-            KeySpellingStore stored = new KeySpellingStore(batch);
-            protection.refuseSplitting(stored, good);
-            Optional<String> reasonNotToClear = spec.clear() ? protection.reasonNotToClear(stored) : Optional.empty();
+            protection.refuseSplitting(batch, rows);
+            Optional<String> reasonNotToClear = spec.clear() ? protection.reasonNotToClear(batch) : Optional.empty();
             reasonNotToClear.ifPresent(warnings::add);
-            FileBatchWriter.stage(
-                    batch, good, keyless, scratch, reasonNotToClear.isPresent() ? spec.withoutClear() : spec, head);
+            FileJobSpec safe = reasonNotToClear.isPresent() ? spec.withoutClear() : spec;
+            new FileBatchWriter(batch, rows, keyless, scratch, safe).write(previous);
             if (!job.dryRun()) {
-                ColumnFormTable.write(batch, readers.lessons(sortReaders(), job.id()));
+                ColumnFormTable.write(batch, readers.lessons(job.id()));
                 if (mapper.hasRespelledIntegers()) {
                     RespellingImportTable.add(batch.transaction(), anImport.id());
                 }
             }
             batch.finish(new BatchWriter.Summary(
-                    job.id(), StagedBatch.Kind.FILE, job.dryRun(), pass.read(), leftOut, warnings));
+                    job.id(), StagedBatch.Kind.FILE, job.dryRun(), pass.read(), rejected, warnings));
         });
-    }
-
-    private List<ColumnReader> sortReaders() {
-        return sortColumns.stream().map(SortColumn::reader).toList();
-    }
-
-    private boolean rejecting() {
-        return anImport.badRows() == Import.BadRows.REJECT;
     }
 }

@@ -1,7 +1,7 @@
 package dev.varve.importworker.file;
 
 import dev.varve.importworker.file.format.SourceFile;
-import dev.varve.importworker.file.format.UploadedFiles;
+import dev.varve.importworker.file.format.UploadStore;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
@@ -16,16 +16,16 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Stages a file through one of its entity's imports. */
+/** Runs the jobs of {@code varve load}: finds the import and its uploads, and hands them to a {@link FileImportRun}. */
 @Singleton
 class LoadFileHandler implements TaskHandler<Task.LoadFile> {
-    private final UploadedFiles uploads;
-    private final ScratchStore.Space space;
+    private final UploadStore uploads;
+    private final ScratchStore.Factory scratches;
     private final Evaluator expressions;
 
-    LoadFileHandler(UploadedFiles uploads, ScratchStore.Space space, Evaluator expressions) {
+    LoadFileHandler(UploadStore uploads, ScratchStore.Factory scratches, Evaluator expressions) {
         this.uploads = uploads;
-        this.space = space;
+        this.scratches = scratches;
         this.expressions = expressions;
     }
 
@@ -49,7 +49,7 @@ class LoadFileHandler implements TaskHandler<Task.LoadFile> {
             }
             files.add(uploads.file(side, settings));
         }
-        try (ScratchStore scratch = space.open()) {
+        try (ScratchStore scratch = scratches.open()) {
             new FileImportRun(task, job, anImport, settings, scratch, expressions).run(files);
         }
         return null;

@@ -10,7 +10,7 @@ import java.util.function.BiConsumer;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Keys with the digests of their rows, in a temporary file. They are all written first, and then read once. */
+/** Keys, each with the digest of its row, in a temporary file. Add them all first, and then read them. */
 public final class DigestList implements AutoCloseable {
     private static final int BUFFER_BYTES = 256 << 10;
 
@@ -21,11 +21,7 @@ public final class DigestList implements AutoCloseable {
 
     public DigestList(SpoolFolder folder) {
         this.folder = folder;
-        try {
-            file = folder.open();
-        } catch (IOException e) {
-            throw folder.failure(e);
-        }
+        file = folder.open();
         out = CodedOutputStream.newInstance(Channels.newOutputStream(file), BUFFER_BYTES);
     }
 

@@ -5,7 +5,7 @@ import java.security.MessageDigest;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/** The first 128 bits of SHA-256, which stand for a key or a row's values. One instance serves one thread. */
+/** Makes the digest of a key or of a row's values: the first 128 bits of SHA-256. Not thread-safe. */
 public final class Digester {
     private final MessageDigest sha256 = DigestUtils.getSha256Digest();
 

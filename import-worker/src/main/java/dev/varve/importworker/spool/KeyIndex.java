@@ -1,9 +1,6 @@
 package dev.varve.importworker.spool;
 
 import com.google.common.math.LongMath;
-import java.io.Closeable;
-import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.UUID;
@@ -11,9 +8,9 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a spool's rows by their keys: a hash table of row numbers, with linear probing. */
-final class KeyIndex implements Closeable {
-    /** For each row, 128 bits that stand for its key, and the digest of its values. */
-    private static final int LONGS_A_ROW = 4;
+final class KeyIndex {
+    /** Each row has two longs for its key's {@link #identity}, and two for the digest of its values. */
+    private static final int LONGS_PER_ROW = 4;
 
     private static final Comparator<UUID> ORDER = Comparator.comparingLong(UUID::getMostSignificantBits)
             .thenComparingLong(identity -> identity.getLeastSignificantBits() + Long.MIN_VALUE);
@@ -29,22 +26,25 @@ final class KeyIndex implements Closeable {
     /** How many rows have the key of an earlier one. */
     private int laterCopies;
 
-    private int next;
+    private int expectedRow;
     private long mask;
 
-    /** Most exports are sorted by a number. Their keys can't repeat, and may never need the table. */
+    /**
+     * Whether the keys have come in ascending order, as in most exports. They then can't repeat, and the hash table
+     * may never be needed.
+     */
     private boolean ascending = true;
 
     private UUID last = new UUID(Long.MIN_VALUE, 0);
 
-    KeyIndex(FileChannel rows, FileChannel slots) {
-        this.rows = new MappedLongs(rows);
-        this.slots = new MappedLongs(slots);
+    KeyIndex(MappedLongs rows, MappedLongs slots) {
+        this.rows = rows;
+        this.slots = slots;
     }
 
-    void add(byte[] key, @Nullable UUID digest) throws IOException {
-        long at = (long) LONGS_A_ROW * count++;
-        rows.growTo(at + LONGS_A_ROW);
+    void add(byte[] key, @Nullable UUID digest) {
+        long at = (long) LONGS_PER_ROW * count++;
+        rows.growTo(at + LONGS_PER_ROW);
         UUID identity = identity(key);
         ascending &= ORDER.compare(last, identity) < 0;
         last = identity;
@@ -55,20 +55,20 @@ final class KeyIndex implements Closeable {
     }
 
     /** The number of a row with that key, or -1. */
-    int find(byte[] key) throws IOException {
+    int find(byte[] key) {
         UUID hash = identity(key);
         long high = hash.getMostSignificantBits();
         long low = hash.getLeastSignificantBits();
-        // Keys are mostly asked for in the order of the rows, and the next row is far cheaper to reach than a slot.
-        if (next >= count || !hasKey(next, high, low)) {
+        // Keys are mostly asked for in the rows' order, and the next row is far cheaper to reach than a slot.
+        if (expectedRow >= count || !hasKey(expectedRow, high, low)) {
             build();
-            next = count == 0 ? -1 : row(slots.get(slot(high, low)));
+            expectedRow = count == 0 ? -1 : row(slots.get(slot(high, low)));
         }
-        return next++;
+        return expectedRow++;
     }
 
     boolean hasDigest(int row, @Nullable UUID digest) {
-        long at = (long) LONGS_A_ROW * row + 2;
+        long at = (long) LONGS_PER_ROW * row + 2;
         return digest == null
                 ? rows.get(at) == 0 && rows.get(at + 1) == 0
                 : rows.get(at) == digest.getMostSignificantBits()
@@ -76,29 +76,22 @@ final class KeyIndex implements Closeable {
     }
 
     /** The rows whose key another row has too. */
-    BitSet repeated() throws IOException {
+    BitSet repeated() {
         if (!ascending) {
             build();
         }
         return (BitSet) repeated.clone();
     }
 
-    int distinctKeys() throws IOException {
+    int distinctKeys() {
         if (!ascending) {
             build();
         }
         return count - laterCopies;
     }
 
-    @Override
-    public void close() throws IOException {
-        try (rows) {
-            slots.close();
-        }
-    }
-
-    /** At the first question, when the table's size is known. */
-    private void build() throws IOException {
+    /** Builds the hash table. That waits until it is first needed, when the number of rows is known. */
+    private void build() {
         if (indexed == count) {
             return;
         }
@@ -109,8 +102,8 @@ final class KeyIndex implements Closeable {
         slots.growTo(mask + 1);
         laterCopies = 0;
         for (indexed = 0; indexed < count; indexed++) {
-            long high = rows.get((long) LONGS_A_ROW * indexed);
-            long low = rows.get((long) LONGS_A_ROW * indexed + 1);
+            long high = rows.get((long) LONGS_PER_ROW * indexed);
+            long low = rows.get((long) LONGS_PER_ROW * indexed + 1);
             long slot = slot(high, low);
             if (slots.get(slot) == 0) {
                 slots.set(slot, (hash(high, low) >>> Integer.SIZE << Integer.SIZE) + indexed + 1);
@@ -122,7 +115,10 @@ final class KeyIndex implements Closeable {
         }
     }
 
-    /** The key's slot, or the empty one where it belongs. A slot holds 32 bits of the hash, and the row plus 1. */
+    /**
+     * The key's slot, or the empty one where it belongs. A slot holds 32 bits of the hash, and the row's number plus
+     * 1.
+     */
     private long slot(long high, long low) {
         long hash = hash(high, low);
         for (long slot = hash & mask; ; slot = (slot + 1) & mask) {
@@ -133,7 +129,10 @@ final class KeyIndex implements Closeable {
         }
     }
 
-    /** A short key stands for itself, after its length. A longer one has a digest, marked by a length that none has. */
+    /**
+     * 128 bits that identify a key. A key of up to 15 bytes is itself, with its length in the top byte. A longer key
+     * is its digest with the top bit set, which no length has.
+     */
     private UUID identity(byte[] key) {
         if (key.length >= 2 * Long.BYTES) {
             UUID digest = digester.of(key);
@@ -148,7 +147,7 @@ final class KeyIndex implements Closeable {
         return new UUID(high | ((long) key.length << (Long.SIZE - Byte.SIZE)), low);
     }
 
-    /** With a seed of its own, so that no file's keys can crowd into a few slots. */
+    /** Uses a random seed, so that no file can be made whose keys crowd into a few slots. */
     private long hash(long high, long low) {
         return mix(mix(high + seed) ^ low);
     }
@@ -160,7 +159,7 @@ final class KeyIndex implements Closeable {
     }
 
     private boolean hasKey(int row, long high, long low) {
-        return rows.get((long) LONGS_A_ROW * row) == high && rows.get((long) LONGS_A_ROW * row + 1) == low;
+        return rows.get((long) LONGS_PER_ROW * row) == high && rows.get((long) LONGS_PER_ROW * row + 1) == low;
     }
 
     private static int row(long entry) {

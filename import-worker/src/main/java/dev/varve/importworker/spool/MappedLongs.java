@@ -8,22 +8,30 @@ import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
 
-/** An array of numbers that grows as it is used, lies in a file and takes no heap. All are 0 at first. */
+/** An array of longs in a memory-mapped file, so that it takes no heap. Its elements start as 0. */
 final class MappedLongs implements Closeable {
     private static final int SEGMENT_BITS = 17;
     private static final int SEGMENT_LENGTH = 1 << SEGMENT_BITS;
     private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(SEGMENT_LENGTH * Long.BYTES);
 
+    private final SpoolFolder folder;
     private final FileChannel file;
     private LongBuffer[] segments = {};
 
-    MappedLongs(FileChannel file) {
-        this.file = file;
+    MappedLongs(SpoolFolder folder) {
+        this.folder = folder;
+        this.file = folder.open();
     }
 
-    /** Writes the zeros, since a full disk is an exception here but a fault when mapped memory meets it. */
-    void growTo(long length) throws IOException {
+    void growTo(long length) {
         while ((long) segments.length << SEGMENT_BITS < length) {
+            addSegment();
+        }
+    }
+
+    /** Writes the zeros before mapping them: a full disk then throws here, where it would later crash a write to memory. */
+    private void addSegment() {
+        try {
             long start = file.position();
             for (ByteBuffer zeros = ZEROS.duplicate(); zeros.hasRemaining(); ) {
                 file.write(zeros);
@@ -32,6 +40,8 @@ final class MappedLongs implements Closeable {
             segments[segments.length - 1] = file.map(FileChannel.MapMode.READ_WRITE, start, ZEROS.capacity())
                     .order(ByteOrder.nativeOrder())
                     .asLongBuffer();
+        } catch (IOException e) {
+            throw folder.failure(e);
         }
     }
 
@@ -43,7 +53,7 @@ final class MappedLongs implements Closeable {
         segments[(int) (index >> SEGMENT_BITS)].put((int) index & (SEGMENT_LENGTH - 1), value);
     }
 
-    /** A mapping lasts until it is collected, and would keep its disk space as long. */
+    /** Truncates the file, since a mapping keeps its disk space until it is garbage-collected. */
     @Override
     public void close() throws IOException {
         segments = new LongBuffer[0];

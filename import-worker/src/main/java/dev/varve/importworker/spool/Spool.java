@@ -16,13 +16,16 @@ import java.util.function.IntPredicate;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Rows in temporary files, numbered from 0 in their order and found by key. One thread at a time may use it. */
+/**
+ * A file's mapped rows in temporary files. They are numbered from 0 in the order in which they were added, and
+ * can be found by key. Not thread-safe.
+ */
 public final class Spool implements AutoCloseable {
     private static final int BUFFER_BYTES = 256 << 10;
 
     private final SpoolFolder folder;
     private final Closer closer = Closer.create();
-    private final SpooledRowCodec format = new SpooledRowCodec();
+    private final SpooledRowCodec codec = new SpooledRowCodec();
     private final FileChannel file;
     private final CodedOutputStream out;
     private final KeyIndex index;
@@ -33,12 +36,12 @@ public final class Spool implements AutoCloseable {
         this.folder = folder;
         try {
             file = closer.register(folder.open());
-            index = closer.register(new KeyIndex(closer.register(folder.open()), closer.register(folder.open())));
-            out = CodedOutputStream.newInstance(Channels.newOutputStream(file), BUFFER_BYTES);
-        } catch (IOException e) {
-            IOUtils.closeQuietly(closer);
-            throw folder.failure(e);
+            index = new KeyIndex(closer.register(new MappedLongs(folder)), closer.register(new MappedLongs(folder)));
+        } catch (RuntimeException e) {
+            close();
+            throw e;
         }
+        out = CodedOutputStream.newInstance(Channels.newOutputStream(file), BUFFER_BYTES);
     }
 
     public int size() {
@@ -53,44 +56,35 @@ public final class Spool implements AutoCloseable {
                 file.position(file.size());
                 atEnd = true;
             }
-            format.write(out, row, key);
+            codec.write(out, row, key);
             index.add(key, row.digest());
         } catch (IOException e) {
             throw folder.failure(e);
         }
     }
 
-    /** The number of a row with that key, in UTF-8, or -1. */
+    /** The number of a row with that key, or -1 if there is none. The key is in UTF-8. */
     public int find(byte[] key) {
-        try {
-            return index.find(key);
-        } catch (IOException e) {
-            throw folder.failure(e);
-        }
+        return index.find(key);
     }
 
     public boolean hasDigest(int row, @Nullable UUID digest) {
         return index.hasDigest(row, digest);
     }
 
-    /** The rows whose key another row has too. */
+    /** The numbers of the rows that share their key with another row. */
     public BitSet repeated() {
-        try {
-            return index.repeated();
-        } catch (IOException e) {
-            throw folder.failure(e);
-        }
+        return index.repeated();
     }
 
     public int distinctKeys() {
-        try {
-            return index.distinctKeys();
-        } catch (IOException e) {
-            throw folder.failure(e);
-        }
+        return index.distinctKeys();
     }
 
-    /** The rows with the wanted numbers, in their order. No row may be added, and no other pass run, meanwhile. */
+    /**
+     * The rows whose numbers are wanted, in order. Don't add a row or start another iterator while this one is in
+     * use.
+     */
     public Iterator<SpooledRow> rows(IntPredicate wanted) {
         try {
             out.flush();

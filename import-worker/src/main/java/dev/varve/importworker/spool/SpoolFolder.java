@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** Where a worker keeps a file's rows until they are staged, so that its memory need not grow with the file. */
+/** The folder of the worker's temporary files, which the setting {@code varve.spool} names. */
 @Singleton
 public class SpoolFolder {
     private final Path folder;
@@ -19,13 +19,17 @@ public class SpoolFolder {
         this.folder = folder;
     }
 
-    /** A file for its owner alone. It loses its name at once, so nothing is left behind if the worker dies. */
-    FileChannel open() throws IOException {
-        return FileChannel.open(
-                namedFile(), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+    /** Opens a new file that only this user can read. It is unlinked at once, so a crash leaves nothing behind. */
+    FileChannel open() {
+        try {
+            return FileChannel.open(
+                    namedFile(), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+        } catch (IOException e) {
+            throw failure(e);
+        }
     }
 
-    /** An empty file for its owner alone, which the caller must delete. */
+    /** Creates an empty file that only this user can read. The caller must delete it. */
     public Path namedFile() {
         try {
             return Files.createTempFile(Files.createDirectories(folder), "varve-", ".spool");
@@ -34,6 +38,7 @@ public class SpoolFolder {
         }
     }
 
+    /** What to throw when reading or writing one of the folder's files has failed. */
     RuntimeException failure(IOException cause) {
         return cause instanceof ClosedByInterruptException
                 ? new IllegalStateException(new InterruptedException())

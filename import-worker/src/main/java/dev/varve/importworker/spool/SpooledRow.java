@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A file's row as staging will hold it.
  *
  * @param offset its line, or the surrogate key of an adopted row
- * @param notes what is needed only if other rows turn out to have its key
+ * @param extras texts that are not staged, and are needed only if another row turns out to have the same key
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
 public record SpooledRow(
@@ -20,22 +20,22 @@ public record SpooledRow(
         @Nullable Long micros,
         @Nullable UUID digest,
         byte @Nullable [] values,
-        List<@Nullable String> notes) {
+        List<@Nullable String> extras) {
 
-    /** Says that an export lacks a key which the one before it had. */
+    /** The mark by which an export says that it lacks a key of the export before it. */
     public static SpooledRow absent(String key) {
         return new SpooledRow(0, key, Observation.Kind.ABSENT, null, null, null, List.of());
     }
 
-    public SpooledRow digested(Digester digester) {
-        return new SpooledRow(offset, key, kind, micros, digester.of(Objects.requireNonNull(values)), values, notes);
+    public SpooledRow withDigest(Digester digester) {
+        return new SpooledRow(offset, key, kind, micros, digester.of(Objects.requireNonNull(values)), values, extras);
     }
 
     /** Roughly the memory that it takes. */
     public int bytes() {
         int bytes = 150 + key.length() + (values == null ? 0 : values.length);
-        for (String note : notes) {
-            bytes += note == null ? 4 : 40 + note.length();
+        for (String extra : extras) {
+            bytes += extra == null ? 4 : 40 + extra.length();
         }
         return bytes;
     }

@@ -13,7 +13,10 @@ import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A row's bytes in a spool: its length, so that it can be passed over, and its fields. One serves one thread. */
+/**
+ * Writes and reads the rows of a {@link Spool}. Each starts with its length, so that it can be skipped. Not
+ * thread-safe.
+ */
 final class SpooledRowCodec {
     private static final long NO_TIME = Long.MIN_VALUE;
 
@@ -31,8 +34,8 @@ final class SpooledRowCodec {
         }
         put(key);
         put(row.values());
-        for (String note : row.notes()) {
-            put(note == null ? null : note.getBytes(UTF_8));
+        for (String extra : row.extras()) {
+            put(extra == null ? null : extra.getBytes(UTF_8));
         }
         out.writeUInt32NoTag(buffer.position());
         out.writeRawBytes(buffer.array(), 0, buffer.position());
@@ -52,12 +55,12 @@ final class SpooledRowCodec {
         UUID digest = row.get() == 0 ? null : new UUID(row.getLong(), row.getLong());
         String key = new String(Objects.requireNonNull(take(row)), UTF_8);
         byte[] values = take(row);
-        List<@Nullable String> notes = new ArrayList<>();
+        List<@Nullable String> extras = new ArrayList<>();
         while (row.hasRemaining()) {
-            byte[] note = take(row);
-            notes.add(note == null ? null : new String(note, UTF_8));
+            byte[] extra = take(row);
+            extras.add(extra == null ? null : new String(extra, UTF_8));
         }
-        return new SpooledRow(offset, key, kind, micros == NO_TIME ? null : micros, digest, values, notes);
+        return new SpooledRow(offset, key, kind, micros == NO_TIME ? null : micros, digest, values, extras);
     }
 
     private void put(byte @Nullable [] bytes) {

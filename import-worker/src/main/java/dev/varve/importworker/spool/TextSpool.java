@@ -8,12 +8,16 @@ import java.nio.channels.FileChannel;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps texts on disk until it is closed, to be read in any order. It makes its file when the first one comes. */
+/**
+ * Keeps texts on disk, to be read in any order. The file is created with the first text, and deleted by {@link
+ * #close}.
+ */
 public final class TextSpool implements AutoCloseable {
     private final SpoolFolder folder;
     private @Nullable FileChannel file;
     private long end;
 
+    /** Where a text lies in the file, in bytes. */
     public record Place(long start, int length) {}
 
     public TextSpool(SpoolFolder folder) {

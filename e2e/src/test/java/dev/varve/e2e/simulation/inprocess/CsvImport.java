@@ -68,7 +68,7 @@ final class CsvImport {
         List<Observation> rows;
         do {
             rows = read(file, readers, rowsPerBatch, batch);
-        } while (!readers.settle(NAME, List.of()));
+        } while (!readers.settle(NAME));
 
         long time = Times.micros(Days.start(load.day()));
         ExportChain chain = new ExportChain(anImport.id(), staging.fileJobs(), InProcessDriver.LEAST_CHAINED_ROWS);
@@ -90,7 +90,7 @@ final class CsvImport {
         List<Observation> observations = new ArrayList<>();
         try (FileRowReader reader = file.open(wanted, KeyCellCheck.keyColumns(mapper))) {
             for (List<FileRow> rows = reader.batch(rowsPerBatch); !rows.isEmpty(); rows = reader.batch(rowsPerBatch)) {
-                SourceRows cells = readers.batch(reader.columns(), rows);
+                SourceRows cells = readers.sourceRows(reader.columns(), rows);
                 MappedRows mapped = Unchecked.get(() -> mapper.map(cells, () -> {}));
                 @Nullable
                 Long[] times = anImport.time() == null

@@ -1,8 +1,6 @@
 package dev.varve.importworker.file.adopt;
 
-import dev.varve.importworker.file.column.ColumnReaders;
-import dev.varve.importworker.file.column.FormMemory;
-import dev.varve.importworker.file.format.UploadedFiles;
+import dev.varve.importworker.file.format.UploadStore;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
@@ -12,19 +10,18 @@ import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes over another tool's history table. */
+/** Runs the jobs of {@code varve adopt}. */
 @Singleton
 class AdoptHandler implements TaskHandler<Task.Adopt> {
-    private final UploadedFiles uploads;
-    private final ScratchStore.Space space;
+    private final UploadStore uploads;
+    private final ScratchStore.Factory scratches;
     private final Evaluator expressions;
 
-    AdoptHandler(UploadedFiles uploads, ScratchStore.Space space, Evaluator expressions) {
+    AdoptHandler(UploadStore uploads, ScratchStore.Factory scratches, Evaluator expressions) {
         this.uploads = uploads;
-        this.space = space;
+        this.scratches = scratches;
         this.expressions = expressions;
     }
 
@@ -42,10 +39,8 @@ class AdoptHandler implements TaskHandler<Task.Adopt> {
         Source.Files settings = source instanceof Source.Files own
                 ? own
                 : new Source.Files(source.name(), null, null, null, null, null, null, source.timezone());
-        // The table was exported by another tool, so its forms have nothing to do with those of the import's files.
-        ColumnReaders readers = new ColumnReaders(settings, new FormMemory(job.entity(), anImport, List.of()));
-        try (ScratchStore scratch = space.open()) {
-            new Adoption(task, job, anImport, readers, scratch, expressions).run(uploads.file(task.file(), settings));
+        try (ScratchStore scratch = scratches.open()) {
+            new Adoption(task, job, anImport, settings, scratch, expressions).run(uploads.file(task.file(), settings));
         }
         return null;
     }

@@ -5,27 +5,27 @@ import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.model.value.Times;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the rows of another tool's history table against each other, and makes observations of them. */
-public final class AdoptedRowStore {
+final class AdoptedRowStore {
     /** How many extras a row has: see {@link #extras}. */
-    public static final int EXTRAS = 3;
+    static final int EXTRAS = 3;
 
     private final FileRowStore rows;
 
     /**
-     * What the user should know.
+     * Counts for the job's warnings.
      *
      * @param empty rows that end when they start
-     * @param briefGaps ends that the key's next row misses by a day or less
+     * @param briefGaps rows whose key's next row starts up to a day after their end
      */
-    public record Oddities(long empty, long briefGaps) {}
+    record Oddities(long empty, long briefGaps) {}
 
-    public AdoptedRowStore(FileRowStore rows) {
+    AdoptedRowStore(FileRowStore rows) {
         this.rows = rows;
         handle().execute("""
                 CREATE TEMP VIEW adopted_row AS
@@ -39,17 +39,13 @@ public final class AdoptedRowStore {
                 WINDOW later AS (PARTITION BY key ORDER BY micros, line)""");
     }
 
-    /** {@code until} is {@link Times#END} for a row without an end. */
-    public static List<@Nullable String> extras(long until, @Nullable String surrogateKey, boolean deleted) {
-        List<@Nullable String> extras = new ArrayList<>();
-        extras.add(Long.toString(until));
-        extras.add(surrogateKey);
-        extras.add(Boolean.toString(deleted));
-        return extras;
+    /** A row's extras. {@code until} is {@link Times#END} for a row without an end. */
+    static List<@Nullable String> extras(long until, @Nullable String surrogateKey, boolean deleted) {
+        return Arrays.asList(Long.toString(until), surrogateKey, Boolean.toString(deleted));
     }
 
     /** Makes bad rows of those that overlap their key's next row, or that repeat a surrogate key. */
-    public void check() {
+    void markContradictions() {
         mark("""
                 SELECT line, format('the row of the key ''%s'' overlaps the one in line %s', left(key, 80), next_line)
                 FROM adopted_version WHERE next_from < until""");
@@ -60,24 +56,31 @@ public final class AdoptedRowStore {
                 WHERE line > first_line""");
     }
 
-    /** For an entity without SCD2, which could keep only one of a key's surrogate keys. */
-    public void allowOneSurrogateKey() {
+    /**
+     * Makes bad rows of a key's later rows with surrogate keys. Call it for an entity without SCD2, which has one
+     * row for each key.
+     */
+    void markSecondSurrogateKeys() {
         mark("""
                 SELECT next_line, format('the key ''%s'' is also in line %s, and an entity without an SCD2 property has'
                                          || ' one row and one surrogate key for it', left(key, 80), line)
                 FROM adopted_version WHERE next_line IS NOT NULL AND sk IS NOT NULL""");
     }
 
-    public Oddities oddities() {
+    Oddities oddities() {
         return handle().createQuery("""
-                        SELECT (SELECT count(*) FROM adopted_row WHERE until = micros),
-                               (SELECT count(*) FROM adopted_version WHERE next_from - until BETWEEN 1 AND 86400000000)""")
-                .map((row, context) -> new Oddities(row.getLong(1), row.getLong(2)))
+                        SELECT (SELECT count(*) FROM adopted_row WHERE until = micros) AS empty,
+                               (SELECT count(*) FROM adopted_version WHERE next_from - until BETWEEN 1 AND 86400000000)
+                                   AS brief_gaps""")
+                .map((row, context) -> new Oddities(row.getLong("empty"), row.getLong("brief_gaps")))
                 .one();
     }
 
-    /** Whether anything that counts was staged for the batch's entity. Loaded events have no batch row any more. */
-    public static boolean anythingStaged(BatchWriter batch) {
+    /**
+     * Whether the entity has any observation that is neither undone nor from a dry run. It looks at the
+     * observations, since the batch rows of loaded events are deleted.
+     */
+    static boolean anythingStaged(BatchWriter batch) {
         return batch.transaction()
                 .createQuery("""
                         SELECT EXISTS (SELECT FROM %s WHERE batch NOT IN (
@@ -90,9 +93,12 @@ public final class AdoptedRowStore {
                 .one();
     }
 
-    /** A row that is flagged as deleted is followed by a delete at its very start, so it keeps its surrogate key. */
-    public Spool observations() {
-        return rows.with("""
+    /**
+     * One observation for each version, and a delete for each end that no next row meets. A row that is flagged as
+     * deleted is stated and then deleted at its very start, so that it keeps its surrogate key.
+     */
+    Spool observations() {
+        return rows.mergedWith("""
                 SELECT "offset", key, kind, micros, digest, "values" FROM (
                     SELECT line, coalesce(sk, 0) AS "offset", key, %d::smallint AS kind, micros, digest, "values"
                     FROM adopted_version
@@ -103,7 +109,7 @@ public final class AdoptedRowStore {
     }
 
     private void mark(String faults) {
-        rows.marked(handle().execute("""
+        rows.noteBadRows(handle().execute("""
                 UPDATE file_row r SET problem = f.problem FROM (%s) f (line, problem)
                 WHERE r.line = f.line AND r.problem IS NULL""".formatted(faults)));
     }

@@ -2,10 +2,12 @@ package dev.varve.importworker.file.adopt;
 
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.file.column.ColumnReaders;
+import dev.varve.importworker.file.column.FormMemory;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.export.FileBatchWriter;
+import dev.varve.importworker.file.export.FileJobSpec;
 import dev.varve.importworker.file.export.PreviousExport;
 import dev.varve.importworker.file.format.SourceFile;
 import dev.varve.importworker.file.layout.KeyColumn;
@@ -29,6 +31,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
 import dev.varve.model.Property;
+import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueType;
@@ -41,14 +44,17 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One run of {@code adopt}. The table holds the entity's own values, so neither mappings nor rules apply to it. */
+/**
+ * One job of {@code varve adopt}: reads the table, checks its rows against each other, and stages them. The
+ * table holds the entity's own values, so neither mappings nor rules apply.
+ */
 final class Adoption {
     /** How dbt and Varve itself flag the version that a delete starts. */
     private static final List<String> DELETED_FLAGS = List.of("dbt_is_deleted", "bg_isdeleted");
 
     private static final long YEAR_9999 = Times.micros("9999-01-01");
 
-    /** Leaves room for the numbers that follow. */
+    /** Leaves room for the surrogate keys of later versions. */
     private static final long HIGHEST_SURROGATE_KEY = Long.MAX_VALUE / 2;
 
     private final Task.Adopt task;
@@ -64,14 +70,15 @@ final class Adoption {
             Task.Adopt task,
             RunningJob job,
             Import anImport,
-            ColumnReaders readers,
+            Source.Files settings,
             ScratchStore scratch,
             Evaluator expressions) {
         this.task = task;
         this.job = job;
         this.entity = job.entity();
         this.anImport = anImport;
-        this.readers = readers;
+        // Another tool has exported the table, so the forms of the import's own files say nothing about it.
+        this.readers = new ColumnReaders(settings, new FormMemory(entity, anImport, List.of()));
         this.scratch = scratch;
         this.expressions = expressions;
     }
@@ -80,15 +87,15 @@ final class Adoption {
         FileRowStore rows;
         do {
             rows = read(file);
-        } while (!readers.settle(file.name(), List.of()));
+        } while (!readers.settle(file.name()));
         job.progress("checking versions", null, read);
         AdoptedRowStore adopted = new AdoptedRowStore(rows);
-        adopted.check();
+        adopted.markContradictions();
         if (!entity.historized()) {
-            adopted.allowOneSurrogateKey();
+            adopted.markSecondSurrogateKeys();
         }
         FaultReport.refuseFailing(new FaultyRowStore(rows), file.name(), true, "Mend the table and export it again.");
-        List<String> warnings = new ArrayList<>(file.remarks());
+        List<String> warnings = new ArrayList<>(file.warnings());
         warnings.addAll(warnings(adopted.oddities()));
         job.progress("staging", null, read);
         Spool observations = adopted.observations();
@@ -98,34 +105,35 @@ final class Adoption {
                         + " has history already. Undo its jobs, or adopt into a new entity.");
             }
             long now = Times.micros(Databases.now(batch.transaction()));
-            FileBatchWriter.Spec spec =
-                    new FileBatchWriter.Spec(job.id(), anImport.id(), now, Import.Mode.MERGE, false, false, null, true);
-            FileBatchWriter.stage(batch, observations, 0, scratch, spec, new PreviousExport(scratch, entity, spec));
+            FileJobSpec spec =
+                    new FileJobSpec(job.id(), anImport.id(), now, Import.Mode.MERGE, false, false, null, true);
+            new FileBatchWriter(batch, observations, 0, scratch, spec).write(new PreviousExport(scratch, entity, spec));
             batch.finish(new BatchWriter.Summary(job.id(), StagedBatch.Kind.ADOPTION, job.dryRun(), read, 0, warnings));
         });
     }
 
     private FileRowStore read(SourceFile file) throws InterruptedException {
-        List<String> own = new ArrayList<>(List.of(task.validFrom(), task.validTo()));
+        List<String> versionColumns = new ArrayList<>(List.of(task.validFrom(), task.validTo()));
         if (task.surrogateKey() != null) {
-            own.add(task.surrogateKey());
+            versionColumns.add(task.surrogateKey());
         }
         FileRowStore rows = new FileRowStore(scratch, entity, AdoptedRowStore.EXTRAS);
         read = 0;
         List<String> wanted = Stream.concat(
-                        own.stream(), entity.properties().stream().map(Property::name))
+                        versionColumns.stream(), entity.properties().stream().map(Property::name))
                 .toList();
         List<KeyColumn> key = entity.keys().stream()
                 .map(property -> new KeyColumn(List.of(property.name()), property.type()))
                 .toList();
-        try (FileRowReader table = file.open(wanted, key).ahead()) {
+        int batchRows = scratch.sizes().rows();
+        try (FileRowReader table = file.open(wanted, key).readingAhead(batchRows)) {
             FileColumns columns = table.columns();
             Mapper mapper = mapper(columns);
             columns.require(Stream.concat(
-                            own.stream().map(List::of),
+                            versionColumns.stream().map(List::of),
                             mapper.columns().stream().map(Mapping.Column::names))
                     .toList());
-            for (List<FileRow> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
+            for (List<FileRow> batch : table.batches(batchRows)) {
                 rows.addToTable(entries(columns, batch, mapper));
                 read += batch.size();
                 job.progress("reading the file", file.progress(), read);
@@ -150,7 +158,7 @@ final class Adoption {
 
     private List<FileRowStore.Entry> entries(FileColumns columns, List<FileRow> batch, Mapper mapper)
             throws InterruptedException {
-        SourceRows source = readers.batch(columns, batch);
+        SourceRows source = readers.sourceRows(columns, batch);
         MappedRows mapped = mapper.map(source, job::waitsForExpressions);
         new KeyCellCheck(entity, mapper, columns).check(batch, mapped);
         RowErrors errors = mapped.errors();
@@ -178,6 +186,7 @@ final class Adoption {
         return entries;
     }
 
+    /** Why the row's validity or surrogate key makes it a bad row, or null. */
     private @Nullable String problem(long start, long end, @Nullable String surrogateKey) {
         if (end < start) {
             return "column " + task.validTo() + ": the row ends at " + Times.text(end) + ", before it starts";

@@ -2,6 +2,7 @@ package dev.varve.importworker.file.column;
 
 import com.google.common.base.CharMatcher;
 import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.importworker.file.content.CellStyle;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.form.DateForm;
@@ -19,7 +20,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one column of a file as one type, batch after batch. */
+/**
+ * Reads one column of a file as one type, batch after batch, and learns its form on the way. After the last row,
+ * {@link #settle} tells whether the file must be read again.
+ */
 public final class ColumnReader {
     private static final String SPREADSHEET_DAY = "[0-9]{5}([.,][0-9]+)?";
 
@@ -36,7 +40,10 @@ public final class ColumnReader {
     /** Null for text and truth values, which have one form. */
     private final @Nullable FormChoice choice;
 
-    /** Whether {@code 1.234} is taken as a machine writes it. Any sign that commas or thousands are about ends that. */
+    /**
+     * Whether the point in {@code 1.234} is presumed to be a decimal point. That ends with a comma in one of the
+     * column's numbers, or with decimal commas in another column.
+     */
     private boolean presumesPoint;
 
     private long yearFirstCells;
@@ -55,7 +62,7 @@ public final class ColumnReader {
         this.zone = settings.zone();
         this.markers = new CellMarkers(settings);
         this.numeric = type == ValueType.INTEGER || type == ValueType.DECIMAL;
-        this.presumesPoint = type == ValueType.DECIMAL && column.presumesPoint();
+        this.presumesPoint = type == ValueType.DECIMAL && column.style() == CellStyle.DECIMAL_POINT;
         this.choice = switch (type) {
             case TEXT, BOOLEAN -> null;
             case INTEGER, DECIMAL -> new FormChoice(numberForms(settings.decimal()), memory, this::isValue);
@@ -63,7 +70,10 @@ public final class ColumnReader {
         };
     }
 
-    /** Canonical text. A cell that is no value of the type is null, and its row gets an error. */
+    /**
+     * The column's values as canonical text. A cell that is no value of the type gives null, and its row gets an
+     * error.
+     */
     public @Nullable String[] read(List<FileRow> rows, RowErrors errors) {
         @Nullable String[] values = new String[rows.size()];
         for (int row = 0; row < values.length; row++) {
@@ -103,8 +113,8 @@ public final class ColumnReader {
     }
 
     /**
-     * Call it after a table's last row, with its readers. If it returns false, the table must be read again, and will
-     * then be right.
+     * Fixes the forms of a table's readers; call it after the last row. It returns false if some rows were read in
+     * another form. The caller must then read the table once more, which gives the right values.
      */
     public static boolean settle(Collection<ColumnReader> readers) {
         boolean decimalCommas = readers.stream()
@@ -117,17 +127,17 @@ public final class ColumnReader {
         return right;
     }
 
-    /** Once it is settled: why its form can't be told, with the line and the setting that would tell it. */
+    /** After {@link #settle}: the error if two forms fit equally well and disagree. */
     public Optional<String> ambiguity() {
         return choice == null || presumesPoint ? Optional.empty() : choice.ambiguity(column.name());
     }
 
-    /** Once it is settled: how it contradicts the remembered form, with the line and the setting that overrides that. */
+    /** After {@link #settle}: the error if the cells contradict the remembered form. */
     public Optional<String> contradiction() {
         return choice == null ? Optional.empty() : choice.contradiction(column.name());
     }
 
-    /** Once it is settled: the name of its form, if its own cells have decided that. */
+    /** After {@link #settle}: the name of the column's form, if its own cells have proven it. */
     public Optional<String> provenForm() {
         return choice == null ? Optional.empty() : choice.proven().map(ValueForm::name);
     }
@@ -152,6 +162,7 @@ public final class ColumnReader {
         }
     }
 
+    /** The cells in the standard spelling; null where one doesn't fit the leading form. */
     private @Nullable String[] inForm(FormChoice forms, List<FileRow> rows, @Nullable String[] cells) {
         @Nullable String[] written = cells.clone();
         @Nullable String[] formless = new String[cells.length];
@@ -186,13 +197,14 @@ public final class ColumnReader {
             try {
                 return type.canonical(spelled, zone);
             } catch (BadValue e) {
-                complaint = e.getMessage().substring(BadValue.quote(spelled).length() + 1);
+                complaint = e.complaint();
             }
         }
         errors.add(row, "column " + column.name() + ": " + BadValue.quote(cell) + " " + complaint);
         return null;
     }
 
+    /** The complaint about a cell that doesn't fit the column's form. */
     private String misfit(String cell) {
         if (choice != null && choice.anyFits(cell)) {
             return "is not in the form of the column's other values, such as "

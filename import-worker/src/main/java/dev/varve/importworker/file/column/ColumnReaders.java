@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.column;
 
-import dev.varve.importworker.file.column.ColumnFormTable.Lesson;
+import dev.varve.importworker.file.column.FormMemory.Lesson;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.mapping.row.RowErrors;
@@ -17,30 +17,45 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The readers of a table's columns, which outlast a pass over it since they learn each column's form. */
+/**
+ * The {@link ColumnReader}s of one job. They are kept from one pass over the file to the next, since the first
+ * pass finds each column's form.
+ */
 public final class ColumnReaders {
     private final Source.Files settings;
     private final FormMemory memory;
-    private final Map<Reading, ColumnReader> readers = new LinkedHashMap<>();
+    private final Map<TypedColumn, ColumnReader> readers = new LinkedHashMap<>();
 
-    private record Reading(int column, ValueType type) {}
+    private final List<Supplier<ColumnReader>> others = new ArrayList<>();
+
+    private record TypedColumn(int column, ValueType type) {}
 
     public ColumnReaders(Source.Files settings, FormMemory memory) {
         this.settings = settings;
         this.memory = memory;
     }
 
-    /** A reader of the column that the model calls by those names. The caller hands it to {@link #settle}. */
+    /**
+     * A reader of the caller's own, for the column with one of those names. It counts here only after {@link
+     * #include}.
+     */
     public ColumnReader newReader(FileColumns columns, List<String> names, ValueType type) {
         int index = columns.index(names);
         return new ColumnReader(
                 columns, index, type, settings, memory.recall(columns.get(index).name(), names));
     }
 
+    /** Has {@link #settle} and {@link #lessons} cover another reader, which the caller may pick after the pass. */
+    public void include(Supplier<ColumnReader> reader) {
+        others.add(reader);
+    }
+
     /** The rows as the mapper reads them. */
-    public SourceRows batch(FileColumns columns, List<FileRow> rows) {
+    public SourceRows sourceRows(FileColumns columns, List<FileRow> rows) {
         return new SourceRows() {
             @Override
             public int size() {
@@ -58,7 +73,7 @@ public final class ColumnReaders {
                 Mapping.Unit unit = type == ValueType.TIMESTAMP ? column.unit() : null;
                 @Nullable
                 String[] values = readers.computeIfAbsent(
-                                new Reading(index, unit == null ? type : ValueType.DECIMAL),
+                                new TypedColumn(index, unit == null ? type : ValueType.DECIMAL),
                                 reading -> newReader(columns, column.names(), reading.type()))
                         .read(rows, errors);
                 return unit == null
@@ -69,11 +84,11 @@ public final class ColumnReaders {
     }
 
     /**
-     * Call it after a pass, with any other readers that count. Returns whether the pass read each column in its form;
-     * if not, the next will.
+     * Fixes the columns' forms after a pass, and refuses the file if one is ambiguous or contradicts the memory.
+     * Returns false if some rows were read in another form, so that the caller must make one more pass.
      */
-    public boolean settle(String file, List<ColumnReader> others) {
-        List<ColumnReader> all = with(others);
+    public boolean settle(String file) {
+        List<ColumnReader> all = all();
         boolean right = ColumnReader.settle(all);
         for (ColumnReader reader : all) {
             reader.contradiction().or(reader::ambiguity).ifPresent(why -> {
@@ -83,21 +98,21 @@ public final class ColumnReaders {
         return right;
     }
 
-    /** What that job teaches its import, once these readers and the others are settled. */
-    public List<Lesson> lessons(List<ColumnReader> others, long job) {
-        return with(others).stream()
+    /** After {@link #settle}: the forms that the job's file has proven. */
+    public List<Lesson> lessons(long job) {
+        return all().stream()
                 .flatMap(reader ->
                         reader.provenForm().stream().flatMap(form -> memory.lessons(reader.header(), form, job)))
                 .distinct()
                 .toList();
     }
 
-    private List<ColumnReader> with(List<ColumnReader> others) {
-        List<ColumnReader> all = new ArrayList<>(readers.values());
-        all.addAll(others);
-        return all;
+    private List<ColumnReader> all() {
+        return Stream.concat(readers.values().stream(), others.stream().map(Supplier::get))
+                .toList();
     }
 
+    /** Turns counts since 1970 into timestamps. */
     private static @Nullable String[] times(
             @Nullable String[] counts, Mapping.Unit unit, String column, RowErrors errors) {
         @Nullable String[] times = new String[counts.length];

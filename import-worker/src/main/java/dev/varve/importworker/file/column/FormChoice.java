@@ -20,9 +20,10 @@ final class FormChoice {
 
     private final List<? extends ValueForm> forms;
     private final Predicate<String> isValue;
+    /** For each form, how many cells don't fit it. */
     private final long[] misfits;
 
-    /** For each form, whether it would have read a cell otherwise than that was read. */
+    /** For each form, whether it would have given some cell another value than the leader of that time gave. */
     private final boolean[] differed;
 
     /** For each two forms, the first cell that both fit with different values. */
@@ -45,7 +46,7 @@ final class FormChoice {
      * A setting such as {@code date_format} leaves only one form to choose from, and so overrides the memory.
      *
      * @param memory the column's forms in earlier files; the first that is among {@code forms} is used
-     * @param isValue whether a cell in a machine's spelling is a value of the column's type
+     * @param isValue whether a cell in the standard spelling is a value of the column's type
      */
     FormChoice(List<? extends ValueForm> forms, List<RememberedForm> memory, Predicate<String> isValue) {
         this.forms = forms;
@@ -78,7 +79,7 @@ final class FormChoice {
         return misfits[leader] == 0;
     }
 
-    /** The cells in a machine's spelling: null where a cell is null, or is not in the leading form. */
+    /** The cells in the standard spelling: null where a cell is null, or is not in the leading form. */
     @Nullable
     String[] read(@Nullable String[] batch, IntToLongFunction lines) {
         if (settled) {
@@ -114,10 +115,10 @@ final class FormChoice {
     }
 
     /**
-     * Fixes the form, once all cells were read. Returns whether they were all read as it reads them.
+     * Fixes the form, after the last cell. Returns whether every cell was read as that form reads it.
      *
-     * @param yearFirstCells how many ISO dates the caller has read itself. If they are most of the column, their form,
-     *     which is the first, leads. An ambiguous date among them is then a bad value, and doesn't fail the job.
+     * @param yearFirstCells how many ISO dates the caller has read itself. If they are most of the column, ISO is
+     * its form, and an ambiguous date among them is a bad value instead of failing the job.
      */
     boolean settle(long yearFirstCells) {
         if (!settled && yearFirstCells > cells && ambiguity("").isPresent()) {
@@ -151,7 +152,7 @@ final class FormChoice {
         return Optional.empty();
     }
 
-    /** Where another form fits as many cells as the leading one and gives other values: the place and the remedy. */
+    /** The error, if another form fits as many cells as the leading one and gives other values. */
     Optional<String> ambiguity(String column) {
         if (remembered != null) {
             return Optional.empty();

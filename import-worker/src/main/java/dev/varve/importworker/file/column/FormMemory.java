@@ -1,6 +1,5 @@
 package dev.varve.importworker.file.column;
 
-import dev.varve.importworker.file.column.ColumnFormTable.Lesson;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
@@ -16,18 +15,28 @@ import java.util.stream.Stream;
  * survives when both are renamed.
  */
 public final class FormMemory {
+    /**
+     * A form that a load has proven.
+     *
+     * @param subject whose form it is: {@code column NAME} or {@code property ID}
+     */
+    public record Lesson(String subject, String form, long job) {}
+
     private final Entity entity;
     private final Import anImport;
     private final List<Lesson> lessons;
 
-    /** The lessons are the latest first. */
+    /** {@code lessons} are those of the import's earlier loads, the latest first. */
     public FormMemory(Entity entity, Import anImport, List<Lesson> lessons) {
         this.entity = entity;
         this.anImport = anImport;
         this.lessons = lessons;
     }
 
-    /** A column's earlier forms, by its header in the file and then by its names in the model; each latest first. */
+    /**
+     * A column's earlier forms: first those stored under its header in the file, then those under its names in the
+     * model, each time the latest first.
+     */
     List<RememberedForm> recall(String header, List<String> names) {
         return Stream.concat(subjects(header), names.stream().flatMap(this::subjects))
                 .distinct()

@@ -9,7 +9,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The words that stand in a cell in place of a value: null markers, and the errors of spreadsheets. */
+/**
+ * Knows the words that stand in a cell in place of a value: null markers such as {@code NULL}, and spreadsheets'
+ * errors such as {@code #REF!}. A format passes each cell through one of its methods, which encodes such words
+ * for {@link FileRow}.
+ */
 public final class CellMarkers {
     private static final List<String> NULL_IN_ANY_TYPE = List.of("NULL", "\\N");
 
@@ -31,7 +35,9 @@ public final class CellMarkers {
     /** Each null marker, and how a {@link FileRow} encodes it. */
     private final Map<String, String> nullCells = new HashMap<>();
 
-    /** A filter by {@link #shape}: nearly every cell is ruled out as a marker without hashing its whole text. */
+    /**
+     * By {@link #shape}, whether any marker has it. That rules out nearly every cell without hashing its whole text.
+     */
     private final boolean[] shapes = new boolean[SHAPES];
 
     public CellMarkers(Source.Files settings) {
@@ -58,7 +64,9 @@ public final class CellMarkers {
         return ERRORS.contains(text) ? error(text) : nullCells.getOrDefault(text, text);
     }
 
-    /** Encodes a workbook's constant. It has no quotes to tell a marker from text, but errors have their own type. */
+    /**
+     * Encodes a workbook's cell that is neither a formula nor an error. It has no quotes, so any null marker counts.
+     */
     public String constant(String text) {
         return mayBeMarker(text) ? nullCells.getOrDefault(text, text) : text;
     }

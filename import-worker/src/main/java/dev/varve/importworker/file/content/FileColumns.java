@@ -14,73 +14,58 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A table's columns, and which of them a name in the model means. */
+/** A table's columns. It finds the column that a name in the model means, or refuses the file and says why. */
 public final class FileColumns {
     private static final int SHOWN = 40;
 
-    /** The kind of file that a column comes from. */
-    public enum Format {
-        COMMA_SEPARATED,
-        SEMICOLON_SEPARATED,
-        OTHER_DELIMITER,
-        /** Padded with spaces, which are not part of the values. */
-        ALIGNED,
-        JSON,
-        WORKBOOK
-    }
-
-    /**
-     * One column.
-     *
-     * @param name empty where the header has none
-     */
-    public record Column(String name, Format format) {
-        /** Whether its file's format makes the point in {@code 1.234} a decimal point. */
-        public boolean presumesPoint() {
-            return format == Format.COMMA_SEPARATED || format == Format.JSON;
-        }
-    }
+    /** One column. Its name is empty if the header has none for it. */
+    public record Column(String name, CellStyle style) {}
 
     private final String place;
     private final @Nullable String headerLines;
-    private final Format format;
+    private final CellStyle style;
     private final List<Column> all;
     private final List<String> names;
     private final Map<List<String>, Integer> found = new HashMap<>();
 
-    private FileColumns(String place, @Nullable String headerLines, Format format, List<Column> all) {
+    private FileColumns(String place, @Nullable String headerLines, CellStyle style, List<Column> all) {
         this.place = place;
         this.headerLines = headerLines;
-        this.format = format;
+        this.style = style;
         this.all = all;
         this.names = all.stream().map(Column::name).toList();
     }
 
-    /** {@code place} says where the header is, for messages. */
-    public static FileColumns of(String place, @Nullable String headerLines, List<String> names, Format format) {
+    /**
+     * The columns of one file.
+     *
+     * @param place where the header is, for messages
+     * @param headerLines see {@link #headerLines()}
+     */
+    public static FileColumns of(String place, @Nullable String headerLines, List<String> names, CellStyle style) {
         return new FileColumns(
                 place,
                 headerLines,
-                format,
-                names.stream().map(name -> new Column(name, format)).toList());
+                style,
+                names.stream().map(name -> new Column(name, style)).toList());
     }
 
     /** These columns, and then the other table's as {@code alias.column}. */
     public FileColumns join(String alias, FileColumns other) {
         Stream<Column> added = other.all.stream()
-                .map(column -> new Column(column.name().isEmpty() ? "" : alias + "." + column.name(), column.format()));
+                .map(column -> new Column(column.name().isEmpty() ? "" : alias + "." + column.name(), column.style()));
         return new FileColumns(
-                place, headerLines, format, Stream.concat(all.stream(), added).toList());
+                place, headerLines, style, Stream.concat(all.stream(), added).toList());
     }
 
-    /** Such as "line 3" or "line 1 to line 3"; null for JSON, which has no header. */
+    /** Where the header is, such as "line 3" or "line 1 to line 3"; null for JSON, which has none. */
     public @Nullable String headerLines() {
         return headerLines;
     }
 
-    /** That of the primary file, if others are joined to it. */
-    public Format format() {
-        return format;
+    /** The primary file's style, if other files are joined to it. */
+    public CellStyle style() {
+        return style;
     }
 
     public List<String> names() {
@@ -99,7 +84,7 @@ public final class FileColumns {
         return !Names.matches(name, names).isEmpty();
     }
 
-    /** The place of the first of those names that the table has. */
+    /** The index of the column that has the first of these names. Refuses the file if none or several fit. */
     public int index(List<String> alternatives) {
         return found.computeIfAbsent(alternatives, unused -> {
             require(List.of(alternatives));
@@ -114,7 +99,7 @@ public final class FileColumns {
         });
     }
 
-    /** Refuses the table, naming all that it lacks, unless it has one name of each list. */
+    /** Refuses the file unless it has a column for one name of each list. The message names all that are missing. */
     public void require(List<List<String>> wanted) {
         List<List<String>> missing = wanted.stream()
                 .filter(alternatives -> alternatives.stream().noneMatch(this::has))
@@ -136,11 +121,11 @@ public final class FileColumns {
     }
 
     /** How many columns have a name. */
-    public int named() {
+    public int namedCount() {
         return (int) names.stream().filter(name -> !name.isEmpty()).count();
     }
 
-    /** Where the table starts, which on a sheet need not be column A. */
+    /** The index of the first column with a name. On a sheet, that need not be column A. */
     public int firstNamed() {
         return IntStream.range(0, names.size())
                 .filter(column -> !names.get(column).isEmpty())
@@ -148,8 +133,8 @@ public final class FileColumns {
                 .orElse(0);
     }
 
-    /** Whether the row repeats the header. */
-    public boolean areNamedBy(FileRow row) {
+    /** Whether the row is the header, or a repeat of it. */
+    public boolean isHeader(FileRow row) {
         for (int column = 0; column < names.size(); column++) {
             if (!row.label(column).equals(names.get(column))) {
                 return false;

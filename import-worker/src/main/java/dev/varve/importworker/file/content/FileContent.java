@@ -20,7 +20,10 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** An uploaded file, as bytes or as text. It can be read again and again. */
+/**
+ * An uploaded file as bytes or as text, unpacked if it is gzipped. It can be read any number of times, and words
+ * the errors that name it.
+ */
 public final class FileContent {
     private static final int BUFFER_BYTES = 64 << 10;
 
@@ -48,13 +51,16 @@ public final class FileContent {
         return FileLimits.unpackedBytes(size);
     }
 
-    /** How much of the upload the latest reader has taken; null once that says nothing of the rows still to come. */
+    /**
+     * The share of the upload that the latest reader has consumed. Null before the first read, and once all is
+     * consumed, since any number of rows may then still be buffered.
+     */
     @Nullable
     public Double progress() {
         return latest == null || latest.getCount() >= size ? null : (double) latest.getCount() / size;
     }
 
-    /** Unpacked, if it is gzipped. */
+    /** Starts to read the file's bytes. */
     public InputStream bytes() throws IOException {
         latest = BoundedInputStream.builder().setInputStream(upload.get()).get();
         InputStream packed = new BufferedInputStream(latest, BUFFER_BYTES);
@@ -76,11 +82,20 @@ public final class FileContent {
                 .get();
     }
 
+    /** Starts to read the file as text. A byte order mark overrides the source's {@code encoding}. */
     public Reader text() throws IOException {
-        BOMInputStream bytes = marked();
+        BOMInputStream bytes = bytesAfterBom();
         return new InputStreamReader(bytes, charset(bytes).newDecoder());
     }
 
+    /** Refuses the file if a cell, or the row up to and with that cell, has more characters than the limit. */
+    public void checkLengths(long line, int cell, long row) {
+        if (cell > FileLimits.CELL || row > FileLimits.ROW) {
+            throw refusal(line, (cell > FileLimits.CELL ? FileLimits.PAST_CELL : FileLimits.PAST_ROW) + ".");
+        }
+    }
+
+    /** A refusal whose sentence starts with the file's name, and goes on with {@code predicate}. */
     public Refusal refusal(String predicate) {
         return new Refusal(name + " " + predicate);
     }
@@ -89,10 +104,13 @@ public final class FileContent {
         return new Refusal(name + ", line " + line + ": " + reason);
     }
 
-    /** Says what a failure to read means. A lost connection is never one, since that is unchecked. */
+    /**
+     * Explains a failure to read as a fault of the file. A lost database connection never comes here, since its
+     * exception is unchecked.
+     */
     public Refusal refusal(IOException failure) {
         if (failure instanceof CharacterCodingException) {
-            try (BOMInputStream bytes = marked()) {
+            try (BOMInputStream bytes = bytesAfterBom()) {
                 Charset charset = charset(bytes);
                 return refusal(
                         lineOfUndecoded(bytes, charset),
@@ -110,7 +128,7 @@ public final class FileContent {
                 + ". Export or copy it again.");
     }
 
-    private BOMInputStream marked() throws IOException {
+    private BOMInputStream bytesAfterBom() throws IOException {
         return BOMInputStream.builder()
                 .setInputStream(bytes())
                 .setByteOrderMarks(
@@ -132,7 +150,7 @@ public final class FileContent {
         }
     }
 
-    /** A strict reader fails for a whole buffer at once, so the place takes a second look. */
+    /** Finds the first line that can't be decoded. A strict decoder doesn't tell, since it fails for a whole buffer. */
     private static long lineOfUndecoded(InputStream bytes, Charset charset) throws IOException {
         CharsetDecoder marking = charset.newDecoder()
                 .onMalformedInput(CodingErrorAction.REPLACE)

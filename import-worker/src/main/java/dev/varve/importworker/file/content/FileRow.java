@@ -10,12 +10,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One row of a file.
  *
- * @param line where it starts, from 1
- * @param cells null where a cell is empty; there may be more or fewer than the file has columns. Null markers and error
- *     cells are encoded in them, so read a cell through {@link #cell}, {@link #written} or {@link #error}.
- * @param typed the cells that the file itself stores as numbers or dates, which are in a machine's spelling
- * @param defect what is wrong with the row as a whole
- * @param partners for each join, the line of the row that was joined to it, or 0
+ * @param line the line where it starts, from 1
+ * @param cells null where a cell is empty; there may be more or fewer than the file has columns. Null markers
+ * and error cells are encoded in them, so read a cell through {@link #cell}, {@link #written} or {@link #error}.
+ * @param typed the indexes of the cells that the file stores as numbers or dates, as JSON and workbooks do. They
+ * are spelled as {@code 1234.5} or {@code 2026-10-28}, whatever the column's form.
+ * @param defect why the row as a whole is bad, such as a missing cell; null if it isn't
+ * @param partners for each join, the line of the row that was joined to it, or 0 if there is none
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
 public record FileRow(
@@ -25,7 +26,7 @@ public record FileRow(
         @Nullable String defect,
         List<Long> partners) {
 
-    /** Starts a cell that holds no value. Valid text has no NUL, so no value can be mistaken for one. */
+    /** The prefix of a cell that holds no value. Valid text has no NUL, so no value starts with it. */
     private static final String NO_VALUE = "\0no value ";
 
     private static final String NULL_MARKER = NO_VALUE + 'n';
@@ -63,7 +64,7 @@ public record FileRow(
         return cell != null && holdsNoValue(cell) ? cell.substring(ERROR.length()) : cell;
     }
 
-    /** If it is an error cell, a complaint that can follow the column's name. */
+    /** For an error cell, a complaint that can follow the column's name; null for any other. */
     public @Nullable String error(int column) {
         String cell = encoded(column);
         if (cell == null || !cell.startsWith(ERROR)) {
@@ -135,7 +136,7 @@ public record FileRow(
         return weight;
     }
 
-    /** It runs for every cell, and the length or the first character nearly always decides. */
+    /** This runs for every cell, so the cheap tests come first. */
     private static boolean holdsNoValue(String cell) {
         return cell.length() > NO_VALUE.length() && cell.charAt(0) == 0 && cell.startsWith(NO_VALUE);
     }

@@ -7,14 +7,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A file's rows below its header, read once from top to bottom. */
+/** Reads a table's rows of data once, from top to bottom, in batches. */
 public final class FileRowReader implements AutoCloseable {
-    /** A batch ends with the row that takes it past this many characters. */
+    /** A batch ends early with the row that takes it past this {@link FileRow#weight}. */
     private static final int BATCH_WEIGHT = 4_000_000;
 
-    private static final int BATCH_ROWS = 10_000;
-
-    /** Three parts of what is read ahead are in memory at a time. */
+    /** The weight of one of the parts in which rows are read ahead. Three parts are in memory at a time. */
     private static final int AHEAD_WEIGHT = 500_000;
 
     private final FileColumns columns;
@@ -31,44 +29,47 @@ public final class FileRowReader implements AutoCloseable {
         return columns;
     }
 
-    /** The same rows, read on another thread while those before them are used. It takes this table's place. */
-    public FileRowReader ahead() {
-        ReadAhead<List<FileRow>> parts = new ReadAhead<>(Stream.generate(() -> take(rows, BATCH_ROWS, AHEAD_WEIGHT))
-                .takeWhile(part -> !part.isEmpty())
-                .iterator());
+    /** A reader that parses these rows on another thread while the caller works. Use and close it in place of this one. */
+    public FileRowReader readingAhead(int rowsPerPart) {
+        ReadAhead<List<FileRow>> parts = new ReadAhead<>(batches(rows, rowsPerPart, AHEAD_WEIGHT));
         return new FileRowReader(columns, Iterators.concat(Iterators.transform(parts, List::iterator)), () -> {
             parts.close();
             close();
         });
     }
 
-    /** The next rows, or none at the end. */
-    public List<FileRow> batch() {
-        return batch(rows);
-    }
-
-    /** The same, but no more than that many. */
+    /** The next rows: that many, or fewer if they are large or the last. */
     public List<FileRow> batch(int most) {
-        return take(rows, most);
+        return batch(rows, most);
     }
 
-    public static List<FileRow> batch(Iterator<FileRow> rows) {
-        return take(rows, BATCH_ROWS);
+    /** All remaining rows, one {@link #batch(int)} after the other. */
+    public Iterable<List<FileRow>> batches(int most) {
+        return batches(rows, most);
     }
 
-    /** Up to that many rows, and fewer if they are large. */
-    public static List<FileRow> take(Iterator<FileRow> rows, int most) {
+    public static List<FileRow> batch(Iterator<FileRow> rows, int most) {
         return take(rows, most, BATCH_WEIGHT);
     }
 
+    public static Iterable<List<FileRow>> batches(Iterator<FileRow> rows, int most) {
+        return () -> batches(rows, most, BATCH_WEIGHT);
+    }
+
+    private static Iterator<List<FileRow>> batches(Iterator<FileRow> rows, int most, int mostWeight) {
+        return Stream.generate(() -> take(rows, most, mostWeight))
+                .takeWhile(batch -> !batch.isEmpty())
+                .iterator();
+    }
+
     private static List<FileRow> take(Iterator<FileRow> rows, int most, int mostWeight) {
-        List<FileRow> taken = new ArrayList<>();
-        for (int weight = 0; taken.size() < most && weight < mostWeight && rows.hasNext(); ) {
+        List<FileRow> batch = new ArrayList<>();
+        for (int weight = 0; batch.size() < most && weight < mostWeight && rows.hasNext(); ) {
             FileRow row = rows.next();
-            taken.add(row);
+            batch.add(row);
             weight += row.weight();
         }
-        return taken;
+        return batch;
     }
 
     @Override

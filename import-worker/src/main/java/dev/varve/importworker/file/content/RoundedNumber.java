@@ -6,7 +6,10 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Recognizes a long number whose last digits a spreadsheet has dropped. As a key, it no longer names its row. */
+/**
+ * Recognizes a long number whose last digits a spreadsheet has dropped, such as {@code 4.00638E+12}. As a key,
+ * it could stand for many rows.
+ */
 public final class RoundedNumber {
     /** It needs a decimal mark or a plus, so a code such as {@code 12E3} or {@code 1E10} is none. */
     private static final Pattern SCIENTIFIC = Pattern.compile("-?\\d(?:[.,](\\d++)[eE]\\+?|[eE]\\+)(\\d{1,3})");
@@ -22,17 +25,17 @@ public final class RoundedNumber {
     private RoundedNumber() {}
 
     /**
-     * If the cell can't serve as a key, a complaint that names column, value and remedy.
+     * A complaint that names the column, the value and the remedy if the cell is a rounded number; else null.
      *
      * @param asText whether the key is compared as text, so that even an exponent that loses no digit changes it
      */
-    public static @Nullable String inKey(FileRow row, int index, FileColumns.Column column, boolean asText) {
+    public static @Nullable String complaint(FileRow row, int index, FileColumns.Column column, boolean asText) {
         String cell = row.cell(index);
         if (cell == null) {
             return null;
         }
         boolean storedAsNumber =
-                column.format() == FileColumns.Format.WORKBOOK && row.typed().get(index);
+                column.style() == CellStyle.SPREADSHEET && row.typed().get(index);
         if (storedAsNumber ? !pastWorkbookDigits(cell) : !shortened(cell, asText)) {
             return null;
         }

@@ -1,11 +1,11 @@
 package dev.varve.importworker.file.describe;
 
-import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.CellStyle;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether the commas in a column of numbers may as well part the items of lists, as in {@code 2,4}. */
+/** Tells whether the commas in a column of numbers may as well separate the items of lists, as in {@code 2,4}. */
 final class CommaListCheck {
     private static final String ITEM = "(?:0|[1-9]\\d*+)";
     private static final Pattern LIST = Pattern.compile("-?" + ITEM + "(?:," + ITEM + ")++");
@@ -27,8 +27,8 @@ final class CommaListCheck {
     /** Whether a cell such as {@code 1.234,5} or {@code 2,05} has shown that the commas belong to numbers. */
     private boolean provenNumbers;
 
-    CommaListCheck(FileColumns.Format format) {
-        this.decimalCommasUsual = format == FileColumns.Format.SEMICOLON_SEPARATED;
+    CommaListCheck(CellStyle style) {
+        this.decimalCommasUsual = style == CellStyle.DECIMAL_COMMA;
     }
 
     /** Takes a cell that reads as a number. */

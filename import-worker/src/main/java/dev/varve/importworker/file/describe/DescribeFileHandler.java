@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.describe;
 
-import dev.varve.importworker.file.format.UploadedFiles;
+import dev.varve.importworker.file.format.UploadStore;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.model.Model;
@@ -10,12 +10,12 @@ import jakarta.inject.Singleton;
 /** Tells {@code varve init} what a file holds. */
 @Singleton
 class DescribeFileHandler implements QueryHandler<Query.DescribeFile, Query.Shape> {
-    private final UploadedFiles uploads;
-    private final ScratchStore.Space space;
+    private final UploadStore uploads;
+    private final ScratchStore.Factory scratches;
 
-    DescribeFileHandler(UploadedFiles uploads, ScratchStore.Space space) {
+    DescribeFileHandler(UploadStore uploads, ScratchStore.Factory scratches) {
         this.uploads = uploads;
-        this.space = space;
+        this.scratches = scratches;
     }
 
     @Override
@@ -25,7 +25,7 @@ class DescribeFileHandler implements QueryHandler<Query.DescribeFile, Query.Shap
 
     @Override
     public Query.Shape answer(Query.DescribeFile query, Model model) {
-        try (ScratchStore scratch = space.open()) {
+        try (ScratchStore scratch = scratches.open()) {
             return FileProfile.of(uploads.file(query.upload(), query.source()), query.source(), scratch);
         }
     }

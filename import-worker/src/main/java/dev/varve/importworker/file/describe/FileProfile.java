@@ -17,21 +17,23 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads all of a file to find the properties and the key of an entity that would hold it. */
-public final class FileProfile {
+final class FileProfile {
     private final SourceFile file;
+    private final ScratchStore scratch;
     private final List<TypeGuess> columns = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
     private @Nullable FileRow firstDefective;
 
-    private FileProfile(SourceFile file) {
+    private FileProfile(SourceFile file, ScratchStore scratch) {
+        this.scratch = scratch;
         this.file = file;
     }
 
-    public static Shape of(SourceFile file, Source.Files settings, ScratchStore scratch) {
-        return new FileProfile(file).shape(settings, scratch);
+    static Shape of(SourceFile file, Source.Files settings, ScratchStore scratch) {
+        return new FileProfile(file, scratch).shape(settings);
     }
 
-    private Shape shape(Source.Files settings, ScratchStore scratch) {
+    private Shape shape(Source.Files settings) {
         try (FileRowReader table = file.open(List.of())) {
             String header = table.columns().headerLines();
             if (header != null) {
@@ -46,7 +48,7 @@ public final class FileProfile {
         pass(search::add);
         List<TypeGuess> key = search.key();
 
-        notes.addAll(file.remarks());
+        notes.addAll(file.warnings());
         columns.forEach(column -> column.note().ifPresent(notes::add));
         columns.forEach(column -> column.damage().ifPresent(notes::add));
         if (firstDefective != null) {
@@ -67,7 +69,7 @@ public final class FileProfile {
                 notes);
     }
 
-    /** Those that a mapping can tell by their names. */
+    /** Takes the columns that have a name of their own, since a mapping can't refer to any other. */
     private void chooseColumns(FileColumns all, Source.Files settings) {
         for (int index = 0; index < all.size(); index++) {
             String name = all.get(index).name();
@@ -82,10 +84,10 @@ public final class FileProfile {
         }
     }
 
-    /** A defective row's cells may be in the wrong columns, so they say nothing. */
+    /** Reads the whole file once. Defective rows are left out, since their cells may be in the wrong columns. */
     private void pass(Consumer<List<FileRow>> reader) {
         try (FileRowReader table = file.open(List.of())) {
-            for (List<FileRow> batch = table.batch(); !batch.isEmpty(); batch = table.batch()) {
+            for (List<FileRow> batch : table.batches(scratch.sizes().rows())) {
                 if (firstDefective == null) {
                     firstDefective = batch.stream()
                             .filter(row -> row.defect() != null)

@@ -26,7 +26,7 @@ final class KeySearch {
     private static final int MOST_COLUMNS = 16;
     private static final int MOST_PARTS = 3;
 
-    /** Each trial on all rows is a pass over them. */
+    /** How many sets of columns are tried on the whole file. Each trial reads all rows. */
     private static final int MOST_TRIALS = 20;
 
     /** The likeliest first. */
@@ -59,7 +59,7 @@ final class KeySearch {
         trials.add(hashes);
     }
 
-    /** Empty if there is none. */
+    /** The key's columns; empty if even all candidates together are not unique. */
     List<TypeGuess> key() {
         List<Integer> all = IntStream.range(0, candidates.size()).boxed().toList();
         if (all.isEmpty() || !trials.unique(all)) {
@@ -83,7 +83,7 @@ final class KeySearch {
                 .toList();
     }
 
-    /** The smaller first, and of one size those of likelier columns. */
+    /** The sets of columns to try: smaller ones first, and among those of one size, those of likelier columns. */
     private static Stream<List<Integer>> combinations(List<Integer> columns) {
         return IntStream.rangeClosed(1, Math.min(MOST_PARTS, columns.size()))
                 .boxed()
@@ -101,6 +101,7 @@ final class KeySearch {
                                 .toList()));
     }
 
+    /** Drops each column, the least likely first, without which the rest are still unique. */
     private List<Integer> withoutNeedless(List<Integer> all) {
         List<Integer> key = all;
         for (int column = all.size() - 1; column >= 0 && key.size() > 1; column--) {
@@ -115,6 +116,7 @@ final class KeySearch {
         return rank(column) <= 2;
     }
 
+    /** How likely the column is a key, from 0 for {@code id} to 4 for a decimal or a truth value. */
     private static int rank(TypeGuess column) {
         String words = TypeGuess.words(column.name());
         if (isMeasure(column)) {

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Tells which sets of a file's columns are unique, from hashes of their cells in a temporary table. */
-public final class KeyTrialTable {
+final class KeyTrialTable {
     private final ScratchStore scratch;
 
-    public KeyTrialTable(ScratchStore scratch, int columns) {
+    KeyTrialTable(ScratchStore scratch, int columns) {
         this.scratch = scratch;
         scratch.handle()
                 .execute(IntStream.range(0, columns)
@@ -19,7 +19,7 @@ public final class KeyTrialTable {
     }
 
     /** Adds a batch, which has an array of hashes for each column. */
-    public void add(List<long[]> columns) {
+    void add(List<long[]> columns) {
         scratch.copy("key_trial", copy -> {
             for (int row = 0; row < columns.get(0).length; row++) {
                 copy.row();
@@ -30,7 +30,7 @@ public final class KeyTrialTable {
         });
     }
 
-    public boolean unique(List<Integer> columns) {
+    boolean unique(List<Integer> columns) {
         return scratch.handle()
                 .createQuery("SELECT NOT EXISTS (SELECT FROM key_trial GROUP BY %s HAVING count(*) > 1)"
                         .formatted(columns.stream().map(KeyTrialTable::name).collect(joining(", "))))

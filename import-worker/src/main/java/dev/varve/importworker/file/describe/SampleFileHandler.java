@@ -5,7 +5,7 @@ import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.format.SourceFile;
-import dev.varve.importworker.file.format.UploadedFiles;
+import dev.varve.importworker.file.format.UploadStore;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Model;
@@ -26,9 +26,9 @@ class SampleFileHandler implements QueryHandler<Query.SampleFile, Query.Sample> 
     /** An answer must fit in one message. */
     private static final int MOST_WEIGHT = 250_000;
 
-    private final UploadedFiles uploads;
+    private final UploadStore uploads;
 
-    SampleFileHandler(UploadedFiles uploads) {
+    SampleFileHandler(UploadStore uploads) {
         this.uploads = uploads;
     }
 
@@ -41,7 +41,7 @@ class SampleFileHandler implements QueryHandler<Query.SampleFile, Query.Sample> 
     public Query.Sample answer(Query.SampleFile query, Model model) {
         SourceFile file = uploads.file(query.upload(), query.source());
         try (FileRowReader table = file.open(List.of())) {
-            List<FileRow> rows = first(table.batch(), query.rows());
+            List<FileRow> rows = withinOneMessage(table.batch(query.rows()));
             RowErrors errors = new RowErrors();
             for (int row = 0; row < rows.size(); row++) {
                 String defect = rows.get(row).defect();
@@ -84,12 +84,12 @@ class SampleFileHandler implements QueryHandler<Query.SampleFile, Query.Sample> 
         return Arrays.asList(texts);
     }
 
-    private static List<FileRow> first(List<FileRow> rows, int most) {
+    private static List<FileRow> withinOneMessage(List<FileRow> rows) {
         List<FileRow> first = new ArrayList<>();
         int weight = 0;
         for (FileRow row : rows) {
             weight += row.weight();
-            if (first.size() == most || (weight > MOST_WEIGHT && !first.isEmpty())) {
+            if (weight > MOST_WEIGHT && !first.isEmpty()) {
                 break;
             }
             first.add(row);

@@ -40,7 +40,9 @@ final class TypeGuess {
     /** Null where the source's settings name the decimal mark. */
     private final @Nullable CommaListCheck lists;
 
+    /** The first cell that a number would change, such as {@code 007}. */
     private @Nullable String code;
+
     private @Nullable String firstErrorCell;
     private @Nullable String firstRounded;
     private boolean hasMarkerOutsideText;
@@ -52,7 +54,7 @@ final class TypeGuess {
         this.column = columns.get(index);
         this.name = column.name();
         this.markers = new CellMarkers(settings);
-        this.lists = settings.decimal() == null ? new CommaListCheck(column.format()) : null;
+        this.lists = settings.decimal() == null ? new CommaListCheck(column.style()) : null;
         for (ValueType type : ValueType.values()) {
             if (type != ValueType.TEXT) {
                 possible.put(type, new ColumnReader(columns, index, type, settings));
@@ -60,20 +62,19 @@ final class TypeGuess {
         }
     }
 
-    /** The name in lower case, with underscores between its words, also those that only capitals part. */
+    /** The name in lower case with underscores between its words: {@code customerId} gives {@code customer_id}. */
     static String words(String name) {
         return Names.database(name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", "_"));
-    }
-
-    int index() {
-        return index;
     }
 
     String name() {
         return name;
     }
 
-    /** Whether every row has a value that could be a key. A rounded id stays one, so that loading it fails. */
+    /**
+     * Whether every row has a value that could be a key. A column of rounded ids still counts, so that it is
+     * proposed as the key and the load then names the damage.
+     */
     boolean complete() {
         return complete
                 && firstErrorCell == null
@@ -94,7 +95,7 @@ final class TypeGuess {
         return CODE_NAME.matcher(words(name)).find();
     }
 
-    /** Shows it every cell, so that it finds each type's form. */
+    /** The first pass: finds the column's form under each type, and rules out types that no one form fits. */
     void learn(List<FileRow> all) {
         all.forEach(this::noteDamage);
         List<FileRow> rows = withoutErrorCells(all);
@@ -120,7 +121,7 @@ final class TypeGuess {
         if (error != null && firstErrorCell == null) {
             firstErrorCell = "In line " + row.line() + ", column " + name + " " + error + ".";
         }
-        String rounded = firstRounded == null ? RoundedNumber.inKey(row, index, column, false) : null;
+        String rounded = firstRounded == null ? RoundedNumber.complaint(row, index, column, false) : null;
         if (rounded != null) {
             firstRounded = "In line " + row.line() + ", " + rounded + ".";
         }
@@ -139,7 +140,7 @@ final class TypeGuess {
                 .toList());
     }
 
-    /** Shows it every cell again, now that the forms are known. */
+    /** The second pass, once the forms are settled: rules out each type that can't hold some cell. */
     void check(List<FileRow> all) {
         List<FileRow> rows = withoutErrorCells(all);
         possible.values().removeIf(reader -> {
@@ -219,7 +220,10 @@ final class TypeGuess {
         return StringUtils.isNumeric(cell) && cell.length() < 19 && cell.charAt(0) != '0';
     }
 
-    /** Prices such as 5.00 are decimals, though none has cents yet. Three digits may be thousands. */
+    /**
+     * Whether the cell has two decimals. Prices such as 5.00 are then decimals even if all are whole. Three digits
+     * could be thousands.
+     */
     private static boolean hasCents(String cell) {
         int mark = Math.max(cell.lastIndexOf('.'), cell.lastIndexOf(','));
         return mark >= 0 && cell.length() - mark - 1 == 2;

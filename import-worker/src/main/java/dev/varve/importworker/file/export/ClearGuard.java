@@ -3,18 +3,16 @@ package dev.varve.importworker.file.export;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.model.error.Refusal;
-import dev.varve.platform.database.CopyReader;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses a {@code clear} file that looks cut off, or like the export of something else: one without rows, one with far
- * fewer keys than its import held, and one that lacks most of those keys. Keys that another import lists count too:
- * they outlive a cut-off file, but only until that import drops them.
+ * Refuses a {@code clear} file that looks cut off, or like the export of something else: one without rows, one
+ * with far fewer keys than its import held, and one that lacks most of those keys. Keys that another import
+ * lists count too, although they would survive this file: they are lost as soon as that import drops them.
  */
 final class ClearGuard {
     /** An import with fewer keys may lose any share of them. */
@@ -23,24 +21,16 @@ final class ClearGuard {
     private static final BigDecimal DEFAULT_MAX_SHRINK = new BigDecimal("0.1");
     private static final BigDecimal HALF = new BigDecimal("0.5");
 
-    private final Handle transaction;
+    private final FileJobSpec spec;
     private final HeldKeyStore heldKeys;
-    private final FileBatchWriter.Spec spec;
     private final Spool rows;
     private final long keylessRejects;
     private final BigDecimal maxShrink;
 
-    /** What a refusal adds where it says which keys would be deleted. */
+    /** What a refusal adds to "would delete" if another import has full exports too. */
     private final String unlessListed;
 
-    ClearGuard(
-            Handle transaction,
-            HeldKeyStore heldKeys,
-            FileBatchWriter.Spec spec,
-            Spool rows,
-            long keylessRejects,
-            List<FileJob> jobs) {
-        this.transaction = transaction;
+    ClearGuard(FileJobSpec spec, HeldKeyStore heldKeys, Spool rows, long keylessRejects, List<FileJob> jobs) {
         this.heldKeys = heldKeys;
         this.spec = spec;
         this.rows = rows;
@@ -59,16 +49,19 @@ final class ClearGuard {
             throw new Refusal("The file has no rows, so loading it with clear would delete every key of its import"
                     + unlessListed + ". If that is meant, add --force.");
         }
-        if (!heldKeys.isEmpty() && objectionAgainst(heldKeys.candidates()) != null) {
+        if (!heldKeys.isEmpty() && objection(heldKeys.estimate(rows)) != null) {
             confirm();
         }
     }
 
-    /** The same check, for a file that was just compared with an earlier export. It reuses those counts if it can. */
-    void check(FileJob export, long exportKeys, long missing) {
+    /**
+     * The same check, for a file that was just compared with that export. It reuses the comparison's counts if it
+     * can.
+     */
+    void checkAfterComparing(FileJob export, HeldKeyStore.Counts counts) {
         if (!heldKeys.comeOnlyFrom(export)) {
             check();
-        } else if (applies() && objection(exportKeys, missing) != null) {
+        } else if (applies() && objection(counts) != null) {
             confirm();
         }
     }
@@ -79,25 +72,16 @@ final class ClearGuard {
 
     /** The quick counts can include keys that the import never held, so only the exact, slow count may refuse a file. */
     private void confirm() {
-        String objection = objectionAgainst(heldKeys.confirmed());
+        String objection = objection(heldKeys.exact(rows));
         if (objection != null) {
             throw new Refusal(objection);
         }
     }
 
-    private @Nullable String objectionAgainst(String heldKeysQuery) {
-        long held = 0;
-        long missing = 0;
-        try (CopyReader keys = new CopyReader(transaction, heldKeysQuery)) {
-            for (; keys.next(); held++) {
-                missing += rows.find(Objects.requireNonNull(keys.bytea())) < 0 ? 1 : 0;
-            }
-        }
-        return objection(held, missing);
-    }
-
-    /** Why the file is not loaded, given how many keys the import held and how many of them the file lacks. */
-    private @Nullable String objection(long held, long missing) {
+    /** Why the file is refused, or null if it passes. */
+    private @Nullable String objection(HeldKeyStore.Counts counts) {
+        long held = counts.held();
+        long missing = counts.missing();
         if (held < MANY_KEYS) {
             return null;
         }
@@ -115,7 +99,7 @@ final class ClearGuard {
                     missing,
                     unlessListed);
         }
-        // A max_shrink above a half would mean nothing if the keys that it lets go counted here.
+        // A max_shrink above a half allows the file to shrink that much, so those keys don't count as missing.
         long excused = maxShrink.compareTo(HALF) > 0 ? fewer : 0;
         if (2 * (missing - excused) > held - excused) {
             return String.format(

@@ -13,126 +13,65 @@ import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.mapping.outcome.ErasedKeys;
-import dev.varve.model.Import;
-import dev.varve.platform.staging.StagingViewStore;
-import java.math.BigDecimal;
 import java.util.BitSet;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Objects;
-import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Stages a file's rows. An import's full exports form a chain, in which each stores only how it differs from the one
- * before it. That is mere compression: what a job said stays the same whatever is later undone or loaded late.
+ * Writes a file's rows into a batch, and tells the load which keys to fold. A file that joins its import's {@link
+ * ExportStore} stores only how it differs from the chain's head. Any other file stores every row.
  */
 public final class FileBatchWriter {
-    /** From this many rows on, an entity's first file fills its table in one pass. */
-    private static final int BULK_ROWS = 50_000;
-
     private final BatchWriter batch;
-    private final Handle transaction;
     private final ScratchStore scratch;
+    private final FileJobSpec spec;
     private final Spool rows;
-    private final Spec spec;
-    private final StagingViewStore staged;
-    private final List<FileJob> jobs;
-    private final ExportStore chain;
+    private final ExportStore exports;
     private final ClearGuard guard;
 
     /**
-     * A file job's settings.
+     * Prepares to write one file.
      *
-     * @param maxShrink the import's {@code max_shrink}, if it has one
-     * @param dated whether the rows have times of their own
-     */
-    public record Spec(
-            long job,
-            int importId,
-            long micros,
-            Import.Mode mode,
-            boolean clear,
-            boolean force,
-            @Nullable BigDecimal maxShrink,
-            boolean dated) {
-
-        public Spec withoutClear() {
-            return new Spec(job, importId, micros, mode, false, force, maxShrink, dated);
-        }
-    }
-
-    private FileBatchWriter(BatchWriter batch, Spool rows, long keylessRejects, ScratchStore scratch, Spec spec) {
-        this.scratch = scratch;
-        this.batch = batch;
-        this.transaction = batch.transaction();
-        this.spec = spec;
-        this.rows = withoutForgotten(rows);
-        this.staged = StagingViewStore.after(transaction, batch.entity().id(), batch.number() - 1);
-        this.jobs = staged.fileJobs();
-        this.chain = new ExportStore(transaction, batch.entity().id(), spec.importId(), jobs);
-        this.guard = new ClearGuard(
-                transaction,
-                new HeldKeyStore(chain, batch.observations(), spec),
-                spec,
-                this.rows,
-                keylessRejects,
-                jobs);
-    }
-
-    /**
-     * The rows are in the file's order, and their keys are unique unless it is dated.
-     *
+     * @param rows in the file's order; their keys are unique unless they have times of their own
      * @param keylessRejects how many more rows the file has, which were rejected without a readable key
      */
-    public static void stage(
-            BatchWriter batch,
-            Spool rows,
-            long keylessRejects,
-            ScratchStore scratch,
-            Spec spec,
-            PreviousExport before) {
-        new FileBatchWriter(batch, rows, keylessRejects, scratch, spec).stage(before);
+    public FileBatchWriter(BatchWriter batch, Spool rows, long keylessRejects, ScratchStore scratch, FileJobSpec spec) {
+        this.batch = batch;
+        this.scratch = scratch;
+        this.spec = spec;
+        this.rows = withoutErasedKeys(rows);
+        this.exports = ExportStore.before(batch, spec);
+        this.guard =
+                new ClearGuard(spec, new HeldKeyStore(exports, spec), this.rows, keylessRejects, exports.allJobs());
     }
 
-    private void stage(PreviousExport before) {
-        ExportStore.planForScans(transaction);
-        long count = rows.size();
-        FileJob head = chain.head();
-        boolean chained = chain.takes(spec, count);
-        if (chained && head != null) {
-            storeDifference(head, before.rows(transaction, chain, head));
+    public void write(PreviousExport previous) {
+        FileJob head = exports.head();
+        FileJob job = spec.stagedAs(batch.number(), exports.chains(rows.size()));
+        if (job.chained() && head != null) {
+            writeDifference(job, head, previous.digests(exports, head));
         } else {
-            storeAll();
+            writeAll();
         }
         batch.reaches(spec.micros());
-        transaction
-                .createUpdate("""
-                        INSERT INTO stg.file_job (entity, batch, job, import_id, micros, mode, clear, chained, row_count)
-                        VALUES (:entity, :batch, :job, :importId, :micros, :mode, :clear, :chained, :count)""")
-                .bind("entity", batch.entity().id())
-                .bind("batch", batch.number())
-                .bind("chained", chained)
-                .bind("count", count)
-                .bindMethods(spec)
-                .execute();
+        exports.add(job, rows.size());
     }
 
-    private void storeAll() {
+    private void writeAll() {
         guard.check();
-        if (batch.canFill() && !spec.dated() && rows.size() >= BULK_ROWS) {
+        if (batch.canFill() && !spec.dated() && rows.size() >= scratch.sizes().bulkRows()) {
             batch.fill(observations(rows.rows()));
         } else {
-            store(rows.rows());
+            batch.copy(observations(rows.rows()));
             list(rows.rows());
             batch.scope(spec.clear() && batch.number() > 1 ? StagedBatch.Scope.ALL : StagedBatch.Scope.LISTED);
         }
     }
 
-    private void storeDifference(FileJob head, DigestList before) {
+    private void writeDifference(FileJob job, FileJob head, DigestList headRows) {
         BitSet unchanged = new BitSet(rows.size());
         Spool difference = scratch.spool();
-        before.forEach((key, digest) -> {
+        headRows.forEach((key, digest) -> {
             int row = rows.find(key);
             if (row < 0) {
                 difference.add(SpooledRow.absent(new String(key, UTF_8)));
@@ -140,37 +79,20 @@ public final class FileBatchWriter {
                 unchanged.set(row);
             }
         });
-        guard.check(head, before.size(), difference.size());
         int absent = difference.size();
+        guard.checkAfterComparing(head, new HeldKeyStore.Counts(headRows.size(), absent));
         rows.rows(row -> !unchanged.get(row)).forEachRemaining(difference::add);
-        store(difference.rows());
-        FileJob export = new FileJob(
-                batch.number(),
-                spec.job(),
-                spec.importId(),
-                spec.micros(),
-                spec.mode(),
-                spec.clear(),
-                true,
-                false,
-                false);
-        ExportReach reach = ExportReach.of(export, head, batch.entity(), jobs, staged.truncations());
+        batch.copy(observations(difference.rows()));
+
+        // The file's own rows are listed first, so that new keys are numbered in its order.
+        ExportReach reach = ExportReach.of(job, head, batch.entity(), exports.allJobs(), exports.truncations());
         list(reach.mayAddUnchangedKeys() ? rows.rows() : difference.rows(row -> row >= absent));
         list(difference.rows(row -> row < absent));
-        if (reach.keys() == ExportReach.Keys.ALL) {
-            batch.scope(StagedBatch.Scope.ALL);
-        } else if (reach.keys() == ExportReach.Keys.RECENTLY_OBSERVED) {
-            batch.list("SELECT DISTINCT key, 0 AS line FROM %s WHERE batch < %d AND (micros >= %d OR batch = ANY(%s))"
-                    .formatted(
-                            batch.observations(),
-                            batch.number(),
-                            reach.headTime(),
-                            ExportStore.batches(reach.jobsSinceHead().stream())));
+        switch (reach.keys()) {
+            case DIFFERING -> {}
+            case RECENTLY_OBSERVED -> batch.list(exports.recentKeysQuery(reach));
+            case ALL -> batch.scope(StagedBatch.Scope.ALL);
         }
-    }
-
-    private void store(Iterator<SpooledRow> some) {
-        batch.copy(observations(some));
     }
 
     private Iterator<Observation> observations(Iterator<SpooledRow> some) {
@@ -181,15 +103,15 @@ public final class FileBatchWriter {
         batch.list(Iterators.transform(some, SpooledRow::key));
     }
 
-    private Spool withoutForgotten(Spool all) {
-        ErasedKeys forgotten = batch.erasedKeys();
-        if (forgotten.isEmpty()) {
+    private Spool withoutErasedKeys(Spool all) {
+        ErasedKeys erased = batch.erasedKeys();
+        if (erased.isEmpty()) {
             return all;
         }
         Spool kept = scratch.spool();
         Iterators.filter(
                         all.rows(),
-                        row -> !forgotten.covers(row.key(), Objects.requireNonNullElse(row.micros(), spec.micros())))
+                        row -> !erased.covers(row.key(), Objects.requireNonNullElse(row.micros(), spec.micros())))
                 .forEachRemaining(kept::add);
         return kept;
     }

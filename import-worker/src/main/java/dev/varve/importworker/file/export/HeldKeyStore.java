@@ -1,38 +1,48 @@
 package dev.varve.importworker.file.export;
 
-import com.google.common.collect.Iterables;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation.Kind;
+import dev.varve.importworker.spool.Spool;
 import dev.varve.model.Import;
 import dev.varve.model.value.Times;
+import dev.varve.platform.database.CopyReader;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Queries for the keys that an import held at a file's own time: those of its last {@code clear} up to then, and those
- * that other loads have brought since.
+ * Counts the keys that an import held at a file's time: those of its last {@code clear} up to then, and those
+ * that its other files have brought since.
  */
 final class HeldKeyStore {
     private static final String STATED = "kind IN (%d, %d)".formatted(Kind.STATED.code(), Kind.ADOPTED.code());
 
-    private final ExportStore chain;
-    private final String observations;
-    private final FileBatchWriter.Spec file;
+    private final ExportStore exports;
+    private final FileJobSpec file;
+
+    /** The import's jobs that are not undone, in the order in which they take effect. */
+    private final List<FileJob> jobs;
+
     private final @Nullable FileJob lastClear;
 
-    /** The last clear and the jobs after it. Those after the file count too, since their rows may have earlier times. */
+    /** The last clear and the jobs after it. Jobs after the file count too, since their rows may have earlier times. */
     private final List<FileJob> sinceClear;
 
-    HeldKeyStore(ExportStore chain, String observations, FileBatchWriter.Spec file) {
-        this.chain = chain;
-        this.observations = observations;
+    /** How many keys the import held, and how many of them the file lacks. */
+    record Counts(long held, long missing) {}
+
+    HeldKeyStore(ExportStore exports, FileJobSpec file) {
+        this.exports = exports;
         this.file = file;
-        List<FileJob> jobs = chain.liveJobs();
-        this.lastClear = Iterables.getLast(
-                jobs.stream()
-                        .filter(job -> job.clear() && job.time() <= file.micros())
-                        .toList(),
-                null);
+        this.jobs = exports.allJobs().stream()
+                .filter(job -> job.importId() == file.importId() && !job.undone())
+                .sorted(Comparator.comparingLong(FileJob::time).thenComparingLong(FileJob::job))
+                .toList();
+        this.lastClear = jobs.stream()
+                .filter(job -> job.clear() && job.time() <= file.micros())
+                .reduce((earlier, later) -> later)
+                .orElse(null);
         this.sinceClear = lastClear == null ? jobs : jobs.subList(jobs.indexOf(lastClear), jobs.size());
     }
 
@@ -40,28 +50,48 @@ final class HeldKeyStore {
         return sinceClear.isEmpty();
     }
 
-    /** Whether the {@link #candidates} are just the keys of that job's file. */
+    /** Whether the {@link #estimate} counts just the keys of that job's file. */
     boolean comeOnlyFrom(FileJob job) {
         return sinceClear.equals(List.of(job)) && job.time() <= file.micros();
     }
 
-    /** Each held key once, and with them any that a file only had in a rejected row or under {@code mode: update}. */
-    String candidates() {
+    /** Quick counts, which include keys that files had only in a rejected row or under {@code mode: update}. */
+    Counts estimate(Spool rows) {
+        return count(candidates(), rows);
+    }
+
+    /** The counts without the keys that nothing has ever brought into the entity. It reads much more of staging. */
+    Counts exact(Spool rows) {
+        List<FileJob> inserting =
+                jobs.stream().filter(job -> job.mode() != Import.Mode.UPDATE).toList();
+        String query = "%s INTERSECT (%s UNION ALL SELECT key FROM %s WHERE import_id <> %d AND %s)"
+                .formatted(
+                        candidates(),
+                        exports.keysQuery(inserting, STATED),
+                        exports.observations(),
+                        file.importId(),
+                        STATED);
+        return count(query, rows);
+    }
+
+    private Counts count(String query, Spool rows) {
+        long held = 0;
+        long missing = 0;
+        try (CopyReader keys = new CopyReader(exports.transaction(), query)) {
+            for (; keys.next(); held++) {
+                missing += rows.find(Objects.requireNonNull(keys.bytea())) < 0 ? 1 : 0;
+            }
+        }
+        return new Counts(held, missing);
+    }
+
+    private String candidates() {
         List<FileJob> upToFile =
                 sinceClear.stream().filter(job -> job.time() <= file.micros()).toList();
         String atTimeOfJob =
                 lastClear == null ? "micros IS NULL" : "(micros IS NULL OR batch = " + lastClear.batch() + ")";
         return "SELECT DISTINCT key FROM (%s%s) held"
-                .formatted(chain.keysOf(upToFile, ExportStore.IN_FILE + " AND " + atTimeOfJob), datedRows());
-    }
-
-    /** The candidates without those that nothing has ever brought into the entity. It reads much more of staging. */
-    String confirmed() {
-        List<FileJob> inserting = chain.liveJobs().stream()
-                .filter(job -> job.mode() != Import.Mode.UPDATE)
-                .toList();
-        return "%s INTERSECT (%s UNION ALL SELECT key FROM %s WHERE import_id <> %d AND %s)"
-                .formatted(candidates(), chain.keysOf(inserting, STATED), observations, file.importId(), STATED);
+                .formatted(exports.keysQuery(upToFile, ExportStore.IN_FILE + " AND " + atTimeOfJob), datedRows());
     }
 
     /** Adds the keys of rows with times of their own, unless an adopted table has deleted them by the file's time. */
@@ -77,8 +107,8 @@ final class HeldKeyStore {
                                  WHERE batch = ANY(%s) AND micros > %d AND micros <= %d
                                  ORDER BY key, micros DESC, kind = %d DESC) latest
                 WHERE %s""".formatted(
-                        observations,
-                        ExportStore.batches(unchained.stream()),
+                        exports.observations(),
+                        ExportStore.batches(unchained),
                         lastClear == null ? Times.BEGIN : lastClear.time(),
                         file.micros(),
                         Kind.DELETED.code(),

@@ -10,16 +10,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds staged keys that hold what a file's reader takes for no part of a value: null markers and padding. */
-public final class KeySpellingStore {
+/** Finds staged keys that are, or contain, a null marker or padding. The first release read both as part of a value. */
+final class KeySpellingStore {
     private final BatchWriter batch;
 
-    public KeySpellingStore(BatchWriter batch) {
+    KeySpellingStore(BatchWriter batch) {
         this.batch = batch;
     }
 
-    /** A key of which a part is one of those texts. */
-    public Optional<String> withPart(Collection<String> texts) {
+    /** A staged key that has one of those texts as a part. */
+    Optional<String> withPart(Collection<String> texts) {
         boolean composite = batch.entity().keys().size() > 1;
         List<String> parts = texts.stream()
                 .map(text -> composite ? "|" + Keys.join(List.of(text, "")) : "|" + text + "|")
@@ -33,8 +33,8 @@ public final class KeySpellingStore {
                 .findOne();
     }
 
-    /** A key with spaces around a part, which is among the rows without them, and has never been staged so. */
-    public Optional<String> paddedFormOfAny(Spool rows) {
+    /** A staged key with spaces around a part, whose form without them is among the rows and has never been staged. */
+    Optional<String> paddedFormOfAny(Spool rows) {
         String query = """
                 SELECT key, bare FROM (
                     SELECT DISTINCT key, regexp_replace(key, ' *(^|[|]|$) *', '\\1', 'g') AS bare

@@ -64,16 +64,16 @@ public enum DateForm implements ValueForm {
         }
         int third = digitsEnd(cell, second + 1);
         if (this == YEAR_FIRST && second == 7 && third == ISO_LENGTH && cell.charAt(first) == '-') {
-            return third == cell.length() ? cell : TimeOfDay.after(cell.substring(0, third), cell.substring(third));
+            return third == cell.length() ? cell : TimeOfDay.append(cell.substring(0, third), cell.substring(third));
         }
-        String a = cell.substring(0, first);
-        String b = cell.substring(first + 1, second);
-        String c = cell.substring(second + 1, third);
+        String left = cell.substring(0, first);
+        String middle = cell.substring(first + 1, second);
+        String right = cell.substring(second + 1, third);
         String rest = cell.substring(third);
         return switch (this) {
-            case YEAR_FIRST -> date(a, b, c, rest);
-            case MONTH_FIRST -> date(c, a, b, rest);
-            default -> date(c, b, a, rest);
+            case YEAR_FIRST -> date(left, middle, right, rest);
+            case MONTH_FIRST -> date(right, left, middle, rest);
+            default -> date(right, middle, left, rest);
         };
     }
 
@@ -94,7 +94,7 @@ public enum DateForm implements ValueForm {
 
     private static @Nullable String date(String year, String month, String day, String rest) {
         return year.length() == 4 && within(month, 12) && within(day, 31)
-                ? TimeOfDay.after(year + "-" + TimeOfDay.twoDigits(month) + "-" + TimeOfDay.twoDigits(day), rest)
+                ? TimeOfDay.append(year + "-" + TimeOfDay.twoDigits(month) + "-" + TimeOfDay.twoDigits(day), rest)
                 : null;
     }
 

@@ -2,7 +2,7 @@ package dev.varve.importworker.file.form;
 
 import org.jspecify.annotations.Nullable;
 
-/** Numbers by their decimal mark. The other mark, a space or an apostrophe may part the thousands. */
+/** Numbers by their decimal mark. The other mark, a space or an apostrophe may separate the thousands. */
 public enum NumberForm implements ValueForm {
     POINT('.', ','),
     COMMA(',', '.');

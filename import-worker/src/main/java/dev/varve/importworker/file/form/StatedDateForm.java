@@ -14,7 +14,10 @@ import java.time.temporal.TemporalQueries;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Dates as {@code date_format} states them. One setting serves all columns, so a time may be added or left out. */
+/**
+ * Dates in the source's {@code date_format}. That one setting serves all columns, so a cell may add or leave out
+ * the time of day.
+ */
 public final class StatedDateForm implements ValueForm {
     private static final int YEAR_DIGITS = 4;
 
@@ -22,7 +25,7 @@ public final class StatedDateForm implements ValueForm {
     private final DateTimeFormatter formatter;
     private final DateTimeFormatter dateFormatter;
 
-    /** ISO dates need no setting, unless the setting swaps their day and month. */
+    /** ISO dates are read too, unless the setting would swap their day and month. */
     private final boolean swapsIso;
 
     public StatedDateForm(String format) {
@@ -35,7 +38,7 @@ public final class StatedDateForm implements ValueForm {
 
     @Override
     public @Nullable String read(String cell) {
-        String stated = whole(cell);
+        String stated = withTime(cell);
         if (stated != null) {
             return stated;
         }
@@ -44,7 +47,7 @@ public final class StatedDateForm implements ValueForm {
             TemporalAccessor date = dateFormatter.parse(cell, end);
             return date.isSupported(MINUTE_OF_HOUR)
                     ? null
-                    : TimeOfDay.after(LocalDate.from(date).toString(), cell.substring(end.getIndex()));
+                    : TimeOfDay.append(LocalDate.from(date).toString(), cell.substring(end.getIndex()));
         } catch (DateTimeException e) {
             return swapsIso || cell.indexOf('-') != YEAR_DIGITS ? null : DateForm.YEAR_FIRST.read(cell);
         }
@@ -65,8 +68,8 @@ public final class StatedDateForm implements ValueForm {
         return "date_format: \"" + format + "\"";
     }
 
-    /** Null unless the format has a time of day, and the cell is just as it says. */
-    private @Nullable String whole(String cell) {
+    /** Null unless the format has a time of day, and the cell fits all of the format. */
+    private @Nullable String withTime(String cell) {
         try {
             TemporalAccessor parsed = formatter.parse(cell);
             LocalTime time = parsed.query(TemporalQueries.localTime());

@@ -11,8 +11,11 @@ final class TimeOfDay {
 
     private TimeOfDay() {}
 
-    /** An ISO date with the time that {@code rest} gives, by the 12-hour or the 24-hour clock; null if it is no time. */
-    static @Nullable String after(String date, String rest) {
+    /**
+     * The ISO date followed by the time in {@code rest}, such as {@code " 2:30 PM"}, on the 24-hour clock. Null if
+     * {@code rest} is neither empty nor a time.
+     */
+    static @Nullable String append(String date, String rest) {
         if (rest.isEmpty()) {
             return date;
         }

@@ -2,14 +2,19 @@ package dev.varve.importworker.file.form;
 
 import org.jspecify.annotations.Nullable;
 
-/** One way to spell a column's numbers or dates. */
+/**
+ * One way to spell a column's numbers or dates. It translates cells to the standard spelling: {@code -1234.5}
+ * for a number, and ISO 8601 for a date or a time.
+ */
 public interface ValueForm {
 
-    /** The cell, which has no white space around it, in a machine's spelling; null if it is not in this form. */
+    /**
+     * The cell in the standard spelling, or null if it is not in this form. The caller strips its white space first.
+     */
     @Nullable
     String read(String cell);
 
-    /** What the form is stored as in an import's memory, so it must stay the same in every release. */
+    /** The name under which an import remembers the form. It is stored, so it must never change. */
     String name();
 
     /** A value in this form, for messages. */

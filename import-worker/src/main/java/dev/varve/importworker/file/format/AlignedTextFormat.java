@@ -2,16 +2,18 @@ package dev.varve.importworker.file.format;
 
 import com.google.common.collect.AbstractIterator;
 import dev.varve.importworker.file.content.CellMarkers;
-import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.CellStyle;
 import dev.varve.importworker.file.content.FileContent;
 import dev.varve.importworker.file.content.FileLimits;
 import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.layout.Header;
 import dev.varve.importworker.file.layout.RawRows;
 import dev.varve.importworker.file.layout.RowCountLine;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.UnsynchronizedBufferedReader;
 import org.jspecify.annotations.Nullable;
@@ -25,18 +27,26 @@ final class AlignedTextFormat extends AbstractIterator<FileRow> {
     private long lineNumber;
     private boolean afterCarriageReturn;
 
-    private AlignedTextFormat(FileContent content, Alignment alignment, CellMarkers markers) throws IOException {
-        this.content = content;
+    private AlignedTextFormat(FilePass file, Alignment alignment) throws IOException {
+        this.content = file.content();
         this.alignment = alignment;
-        this.markers = markers;
+        this.markers = file.markers();
         this.text = new UnsynchronizedBufferedReader(content.text());
     }
 
-    static RawRows open(FileContent content, Alignment alignment, CellMarkers markers) throws IOException {
-        AlignedTextFormat rows = new AlignedTextFormat(content, alignment, markers);
-        Header header = Header.at(List.of(rows.next()), 0);
-        FileColumns columns = header.columns(content, FileColumns.Format.ALIGNED);
-        return new RawRows(header, columns, rows, row -> false, () -> IOUtils.closeQuietly(rows.text));
+    static Optional<FileRowReader> open(FilePass file) {
+        return Alignment.of(file.start().get(), file.wanted())
+                .flatMap(alignment -> file.dataOf(() -> new AlignedTextFormat(file, alignment).rawRows()));
+    }
+
+    private RawRows rawRows() {
+        Header header = Header.at(List.of(next()), 0);
+        return new RawRows(
+                header,
+                header.columns(content, CellStyle.PADDED),
+                this,
+                row -> false,
+                () -> IOUtils.closeQuietly(text));
     }
 
     @Override
@@ -68,7 +78,10 @@ final class AlignedTextFormat extends AbstractIterator<FileRow> {
         return FileRow.of(lineNumber, cells);
     }
 
-    /** Unlike a reader's own {@code readLine}, it stops at the limit of a cell. */
+    /**
+     * The next line, or null at the end. Unlike {@code readLine}, it refuses a line past a cell's limit before
+     * holding all of it.
+     */
     private @Nullable String nextLine() throws IOException {
         StringBuilder line = new StringBuilder();
         int next = text.read();

@@ -37,7 +37,10 @@ record Alignment(int headerLine, String template, List<Span> spans, char separat
     /** A column's place in a line, in characters; the end is exclusive. */
     record Span(int start, int end) {}
 
-    /** Empty unless the start of the file is such a table. A statement that a tool echoed may be underlined too. */
+    /**
+     * Empty unless the file starts with such a table. Of several underlines the one with the most columns counts,
+     * since a tool may also underline the statement that it echoes.
+     */
     static Optional<Alignment> of(String start, List<String> wanted) {
         List<String> lines = start.lines().limit(TOP_LINES).toList();
         return IntStream.range(1, lines.size())
@@ -78,7 +81,10 @@ record Alignment(int headerLine, String template, List<Span> spans, char separat
         return spans.get(0).start() > 0;
     }
 
-    /** Rules out delimited text that is merely underlined, an underlined title, and a row of dashes among the data. */
+    /**
+     * Whether the lines really are an aligned table. This rules out delimited text that is merely underlined, an
+     * underlined title, and a row of dashes among the data.
+     */
     private boolean describes(List<String> lines, List<String> wanted) {
         List<String> cells = splitByPlace(lines.get(headerLine - 1));
         if (cells == null || cells.stream().allMatch(String::isBlank)) {
@@ -102,7 +108,10 @@ record Alignment(int headerLine, String template, List<Span> spans, char separat
         return spans.size() == 1 ? !StringUtils.containsAny(firstRow, ",;|\t") : split(firstRow) != null;
     }
 
-    /** A value may then hold the separator. Some tools leave out the spaces at the end of a line. */
+    /**
+     * Splits at the underline's positions, so a value may hold the separator. Null if the line doesn't fit them. It
+     * may be short, since some tools leave out the spaces at its end.
+     */
     private @Nullable List<String> splitByPlace(String line) {
         int[] characters =
                 (separator == '\t' ? line : withoutTabs(line)).codePoints().toArray();
@@ -130,7 +139,7 @@ record Alignment(int headerLine, String template, List<Span> spans, char separat
         return true;
     }
 
-    /** For lines that are out of step, as where a Chinese character takes two places. */
+    /** Splits a line that is out of step with the underline, as where a Chinese character takes two places. */
     private @Nullable List<String> splitBySeparator(String line) {
         List<String> cells = Splitter.on(separator).splitToList(line);
         if (!boxed()) {

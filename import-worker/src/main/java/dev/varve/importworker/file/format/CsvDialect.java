@@ -7,7 +7,7 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import dev.varve.importworker.file.content.FileColumns;
+import dev.varve.importworker.file.content.CellStyle;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.layout.Header;
 import dev.varve.model.error.Refusal;
@@ -25,7 +25,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a delimited file parts its cells.
+ * How a delimited file separates its cells.
  *
  * @param spaced whether a space follows each delimiter, as its header and first rows show
  * @param announced whether the first line names the delimiter, as Excel's {@code sep=;} does
@@ -45,19 +45,20 @@ record CsvDialect(String delimiter, boolean spaced, boolean announced) {
                 setting != null ? List.of(setting) : announced ? List.of(announcement.group(1)) : DELIMITERS;
         String rows = announced ? start.substring(announcement.end()) : start;
         return candidates.stream()
-                .flatMap(delimiter -> Trial.of(delimiter, rows, wanted).stream())
-                .max(Comparator.comparingInt((Trial trial) -> trial.header().matches())
-                        .thenComparingInt(Trial::evenRows)
-                        .thenComparingInt(trial -> trial.header().row().span()))
+                .flatMap(delimiter -> Candidate.of(delimiter, rows, wanted).stream())
+                .max(Comparator.comparingInt(
+                                (Candidate candidate) -> candidate.header().matches())
+                        .thenComparingInt(Candidate::evenRows)
+                        .thenComparingInt(candidate -> candidate.header().row().span()))
                 .map(best -> new CsvDialect(best.delimiter(), best.spaced(), announced))
                 .orElse(new CsvDialect(candidates.get(0), false, announced));
     }
 
-    FileColumns.Format format() {
+    CellStyle style() {
         return switch (delimiter) {
-            case "," -> FileColumns.Format.COMMA_SEPARATED;
-            case ";" -> FileColumns.Format.SEMICOLON_SEPARATED;
-            default -> FileColumns.Format.OTHER_DELIMITER;
+            case "," -> CellStyle.DECIMAL_POINT;
+            case ";" -> CellStyle.DECIMAL_COMMA;
+            default -> CellStyle.PLAIN;
         };
     }
 
@@ -69,19 +70,20 @@ record CsvDialect(String delimiter, boolean spaced, boolean announced) {
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
     }
 
-    private record Trial(String delimiter, Header header) {
+    /** The file's first rows, as they read with one candidate delimiter. */
+    private record Candidate(String delimiter, Header header) {
 
-        static Optional<Trial> of(String delimiter, String start, List<String> wanted) {
+        static Optional<Candidate> of(String delimiter, String start, List<String> wanted) {
             Iterator<CsvRecord> records = new CsvDialect(delimiter, false, false)
                     .reader()
                     .allowUnclosedQuote(true)
                     .build(CsvRecordHandler.of(handler -> handler.maxFields(start.length() + 1)), start)
                     .iterator();
             List<FileRow> top = Header.top(Iterators.filter(untilMalformed(records), row -> row.span() > 0));
-            return top.isEmpty() ? Optional.empty() : Optional.of(new Trial(delimiter, Header.find(top, wanted)));
+            return top.isEmpty() ? Optional.empty() : Optional.of(new Candidate(delimiter, Header.find(top, wanted)));
         }
 
-        /** The header and the rows that are as wide, unless the delimiter parts nothing. */
+        /** How many rows, the header included, are as wide as the header; 0 if the delimiter separates nothing. */
         int evenRows() {
             int width = header.row().cells().length;
             return width == 1
@@ -89,7 +91,10 @@ record CsvDialect(String delimiter, boolean spaced, boolean announced) {
                     : (int) rows().filter(row -> row.cells().length == width).count();
         }
 
-        /** A cell that needs quotes may lack the space, since most readers take a quote only right after a delimiter. */
+        /**
+         * Whether a space follows each delimiter. A cell that needs quotes may lack it, since most readers accept a
+         * quote only right after a delimiter.
+         */
         boolean spaced() {
             FileRow names = header.row();
             int width = names.cells().length;

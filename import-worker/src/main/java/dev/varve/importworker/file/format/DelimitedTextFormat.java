@@ -6,61 +6,81 @@ import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.varve.importworker.file.content.CellMarkers;
-import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileContent;
 import dev.varve.importworker.file.content.FileLimits;
 import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.layout.Header;
 import dev.varve.importworker.file.layout.RawRows;
 import dev.varve.model.value.BadValue;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.ProxyReader;
 import org.jspecify.annotations.Nullable;
 
-/** Reads CSV and its kin. */
+/** Reads CSV, and text with any other delimiter. */
 final class DelimitedTextFormat extends AbstractIterator<FileRow> {
+    /** The parser's buffer for one cell, which must hold the longest with all its quotes doubled. */
+    private static final int CELL_BUFFER = 3 * FileLimits.CELL;
+
+    /** More than the parser ever reads beyond the cell that it is at. */
+    private static final int READ_AHEAD = 64 << 10;
+
     private final FileContent content;
     private final CsvDialect dialect;
     private final CellMarkers markers;
-    private final Cells cells = new Cells();
+    private final RowCollector cells = new RowCollector();
     private final CsvReader<FileRow> reader;
     private final Iterator<FileRow> rows;
 
-    private DelimitedTextFormat(FileContent content, CsvDialect dialect, CellMarkers markers) throws IOException {
-        this.markers = markers;
-        this.content = content;
+    /** How many characters the parser has read since it last finished a cell. */
+    private long readSinceCell;
+
+    private DelimitedTextFormat(FilePass file, CsvDialect dialect) throws IOException {
+        this.markers = file.markers();
+        this.content = file.content();
         this.dialect = dialect;
-        // The buffer holds a cell with its quotes doubled.
+        Reader counted = new ProxyReader(content.text()) {
+            @Override
+            protected void afterRead(int count) {
+                readSinceCell += Math.max(0, count);
+            }
+        };
         this.reader = dialect.reader()
                 .allowUnclosedQuote(false)
-                .maxBufferSize(3 * FileLimits.CELL)
-                .build(cells, content.text());
+                .maxBufferSize(CELL_BUFFER)
+                .build(cells, counted);
         reader.skipLines(dialect.announced() ? 1 : 0);
         this.rows = reader.iterator();
     }
 
-    static RawRows open(FileContent content, CsvDialect dialect, CellMarkers markers, List<String> wanted)
-            throws IOException {
-        DelimitedTextFormat text = new DelimitedTextFormat(content, dialect, markers);
-        List<FileRow> top = Header.top(text);
+    /** Takes any text. */
+    static Optional<FileRowReader> open(FilePass file) {
+        CsvDialect dialect = CsvDialect.of(file.start().get(), file.settings().delimiter(), file.wanted());
+        return file.dataOf(() -> new DelimitedTextFormat(file, dialect).rawRows(file.wanted()));
+    }
+
+    private RawRows rawRows(List<String> wanted) {
+        List<FileRow> top = Header.top(this);
         if (top.isEmpty()) {
             throw content.refusal("is empty: it has not even a header.");
         }
         Header header = Header.find(top, wanted);
-        FileColumns columns = header.columns(content, dialect.format());
         int width = width(header);
         return new RawRows(
                 header,
-                columns,
-                Iterators.transform(header.below(text), row -> checked(row, header.row(), width)),
+                header.columns(content, dialect.style()),
+                Iterators.transform(header.below(this), row -> withWidthChecked(row, header.row(), width)),
                 row -> false,
-                () -> IOUtils.closeQuietly(text.reader));
+                () -> IOUtils.closeQuietly(reader));
     }
 
     @Override
@@ -76,9 +96,10 @@ final class DelimitedTextFormat extends AbstractIterator<FileRow> {
             if (e.getCause() instanceof Error cause) {
                 throw cause;
             }
+            // The parser throws the same type for a full buffer as for a misplaced quote.
             throw content.refusal(
                     cells.line(),
-                    String.valueOf(e.getMessage()).contains("buffer size")
+                    readSinceCell > CELL_BUFFER - READ_AHEAD
                             ? FileLimits.PAST_CELL + ". Is a closing quote missing?"
                             : "a quote opens a cell but none closes it, or text follows the closing quote. Put the"
                                     + " whole cell in quotes, and write a quote within it as two.");
@@ -100,7 +121,8 @@ final class DelimitedTextFormat extends AbstractIterator<FileRow> {
                 : header.row().cells().length;
     }
 
-    private static FileRow checked(FileRow row, FileRow header, int width) {
+    /** The row, with a defect if it has more or fewer cells than it should. */
+    private static FileRow withWidthChecked(FileRow row, FileRow header, int width) {
         int count = row.cells().length;
         int named = header.cells().length;
         if (count == width && (count <= named || row.span() <= named)) {
@@ -115,7 +137,7 @@ final class DelimitedTextFormat extends AbstractIterator<FileRow> {
     }
 
     /** Collects a record's cells within the limits, and drops empty records. */
-    private final class Cells extends AbstractBaseCsvCallbackHandler<FileRow> {
+    private final class RowCollector extends AbstractBaseCsvCallbackHandler<FileRow> {
         private @Nullable String[] cells = new String[16];
         private int count;
         private int length;
@@ -132,12 +154,11 @@ final class DelimitedTextFormat extends AbstractIterator<FileRow> {
 
         @Override
         protected void handleField(int index, char[] buffer, int offset, int size, boolean quoted) {
+            readSinceCell = 0;
             length += size;
-            if (size > FileLimits.CELL || length > FileLimits.ROW || index >= FileLimits.COLUMNS) {
-                String limit = size > FileLimits.CELL
-                        ? FileLimits.PAST_CELL
-                        : length > FileLimits.ROW ? FileLimits.PAST_ROW : FileLimits.PAST_COLUMNS;
-                throw content.refusal(line(), limit + ".");
+            content.checkLengths(line(), size, length);
+            if (index >= FileLimits.COLUMNS) {
+                throw content.refusal(line(), FileLimits.PAST_COLUMNS + ".");
             }
             if (index == cells.length) {
                 cells = Arrays.copyOf(cells, 2 * index);

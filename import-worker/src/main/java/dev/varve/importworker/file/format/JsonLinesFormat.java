@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.google.common.collect.AbstractIterator;
 import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.importworker.file.content.CellStyle;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileContent;
 import dev.varve.importworker.file.content.FileLimits;
@@ -23,12 +24,17 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON objects, one after the other or in an array. The columns are the fields that any of them has. */
 final class JsonLinesFormat extends AbstractIterator<FileRow> {
+    private static final Pattern START = Pattern.compile("\\s*+(\\[\\s*+)?\\{\\s*+[\"}]");
+    private static final Pattern FILE_NAME = Pattern.compile("(?i)\\.(jsonl?|ndjson)(\\.gz)?$");
+
     /** Python writes NaN for a missing number. */
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -43,24 +49,30 @@ final class JsonLinesFormat extends AbstractIterator<FileRow> {
     private final JsonParser parser;
     private long line = 1;
 
-    private JsonLinesFormat(FileContent content, Map<String, Integer> fields, CellMarkers markers) throws IOException {
-        this.markers = markers;
-        this.content = content;
+    private JsonLinesFormat(FilePass file, Map<String, Integer> fields) throws IOException {
+        this.markers = file.markers();
+        this.content = file.content();
         this.fields = fields;
         this.parser = JSON.createParser(content.text());
     }
 
-    static FileRowReader open(FileContent content, CellMarkers markers, List<String> wanted) throws IOException {
+    /** Reads the file twice, since the columns are known only after its last object. */
+    static Optional<FileRowReader> open(FilePass file) throws IOException {
+        String name = file.content().name();
+        if (!START.matcher(file.start().get()).lookingAt()
+                && !FILE_NAME.matcher(name).find()) {
+            return Optional.empty();
+        }
         Map<String, Integer> fields = new LinkedHashMap<>();
-        boolean hasRows = new JsonLinesFormat(content, fields, markers).collectFields();
+        boolean hasRows = new JsonLinesFormat(file, fields).collectFields();
         List<String> names = hasRows
                 ? List.copyOf(fields.keySet())
-                : wanted.stream().distinct().toList();
-        JsonLinesFormat rows = new JsonLinesFormat(content, fields, markers);
-        return new FileRowReader(
-                FileColumns.of(content.name(), null, names, FileColumns.Format.JSON),
+                : file.wanted().stream().distinct().toList();
+        JsonLinesFormat rows = new JsonLinesFormat(file, fields);
+        return Optional.of(new FileRowReader(
+                FileColumns.of(name, null, names, CellStyle.DECIMAL_POINT),
                 rows,
-                () -> IOUtils.closeQuietly(rows.parser));
+                () -> IOUtils.closeQuietly(rows.parser)));
     }
 
     @Override
@@ -72,6 +84,7 @@ final class JsonLinesFormat extends AbstractIterator<FileRow> {
         }
     }
 
+    /** Numbers the fields of all objects, and returns whether there is any object. */
     private boolean collectFields() {
         boolean hasRows = false;
         try (parser) {
@@ -121,10 +134,7 @@ final class JsonLinesFormat extends AbstractIterator<FileRow> {
                 cells[column] = markers.json(cell);
                 typed.set(column, token.isNumeric());
                 length += cell.length();
-                if (cell.length() > FileLimits.CELL || length > FileLimits.ROW) {
-                    throw content.refusal(
-                            line, (length > FileLimits.ROW ? FileLimits.PAST_ROW : FileLimits.PAST_CELL) + ".");
-                }
+                content.checkLengths(line, cell.length(), length);
             }
         }
         return new FileRow(line, cells, typed, defect, List.of());

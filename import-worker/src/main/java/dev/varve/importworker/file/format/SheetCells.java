@@ -2,7 +2,6 @@ package dev.varve.importworker.file.format;
 
 import dev.varve.importworker.file.content.CellMarkers;
 import dev.varve.importworker.file.content.FileContent;
-import dev.varve.importworker.file.content.FileLimits;
 import dev.varve.importworker.file.content.FileRow;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -21,6 +20,7 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
+import org.dhatim.fastexcel.reader.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a sheet's cells into text. A workbook stores dates as numbers, which only their format tells apart. */
@@ -37,7 +37,8 @@ final class SheetCells {
     private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]|general");
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
-    private enum Shown {
+    /** How a cell's number format shows its number. */
+    private enum Display {
         NUMBER,
         ZERO_PADDED,
         DATE,
@@ -48,8 +49,15 @@ final class SheetCells {
     private final CellMarkers markers;
     private final boolean from1904;
     private final boolean computed;
-    private final Map<Integer, Shown> formats = new HashMap<>();
+    private final Map<Integer, Display> formats = new HashMap<>();
 
+    /**
+     * A converter for one workbook.
+     *
+     * @param from1904 whether the workbook counts days from 1904, as old Macs do
+     * @param computed whether its formulas' saved results can be trusted; if not, an empty result or 0 is a
+     * placeholder
+     */
     SheetCells(FileContent content, CellMarkers markers, boolean from1904, boolean computed) {
         this.markers = markers;
         this.content = content;
@@ -57,7 +65,7 @@ final class SheetCells {
         this.computed = computed;
     }
 
-    FileRow row(org.dhatim.fastexcel.reader.Row stored) {
+    FileRow row(Row stored) {
         @Nullable String[] cells = new String[stored.getCellCount()];
         BitSet typed = new BitSet();
         long length = 0;
@@ -68,17 +76,16 @@ final class SheetCells {
                 cells[column] = encoded(text, cell);
                 typed.set(column, cell.getValue() instanceof BigDecimal);
                 length += text.length();
-                if (text.length() > FileLimits.CELL || length > FileLimits.ROW) {
-                    throw content.refusal(
-                            stored.getRowNum(),
-                            (length > FileLimits.ROW ? FileLimits.PAST_ROW : FileLimits.PAST_CELL) + ".");
-                }
+                content.checkLengths(stored.getRowNum(), text.length(), length);
             }
         }
         return new FileRow(stored.getRowNum(), cells, typed, null, List.of());
     }
 
-    /** The library gives a formula's error as it gives a formula's text. */
+    /**
+     * Encodes null markers and errors. The library gives a formula's error as plain text, so it is known by its
+     * spelling.
+     */
     private String encoded(String text, Cell cell) {
         if (cell.getType() == CellType.ERROR) {
             return markers.error(text);
@@ -108,18 +115,18 @@ final class SheetCells {
             return number.toString();
         }
         Integer format = cell.getDataFormatId();
-        Shown shown = format == null
-                ? Shown.NUMBER
-                : formats.computeIfAbsent(format, id -> shown(id, cell.getDataFormatString()));
+        Display display = format == null
+                ? Display.NUMBER
+                : formats.computeIfAbsent(format, id -> display(id, cell.getDataFormatString()));
         double days = number.doubleValue();
-        if ((shown == Shown.DATE || shown == Shown.TIME) && days >= 0 && days < LAST_DAY) {
+        if ((display == Display.DATE || display == Display.TIME) && days >= 0 && days < LAST_DAY) {
             long millis = Math.round(days * MILLIS_A_DAY);
-            return shown == Shown.DATE && days >= 1 ? date(millis) : time(millis);
+            return display == Display.DATE && days >= 1 ? date(millis) : time(millis);
         }
         String plain = (number.scale() > 0 ? number.round(PRECISION) : number)
                 .stripTrailingZeros()
                 .toPlainString();
-        return shown == Shown.ZERO_PADDED && StringUtils.isNumeric(plain)
+        return display == Display.ZERO_PADDED && StringUtils.isNumeric(plain)
                 ? StringUtils.leftPad(plain, cell.getDataFormatString().length(), '0')
                 : plain;
     }
@@ -139,21 +146,21 @@ final class SheetCells {
         return String.format(Locale.ROOT, "%02d:%02d:%02d", time.toHours(), time.toMinutesPart(), time.toSecondsPart());
     }
 
-    private static Shown shown(int id, @Nullable String format) {
+    private static Display display(int id, @Nullable String format) {
         if (format == null) {
             boolean eastAsianDate = (id >= 27 && id <= 36) || (id >= 50 && id <= 58);
-            return eastAsianDate ? Shown.DATE : Shown.NUMBER;
+            return eastAsianDate ? Display.DATE : Display.NUMBER;
         }
         if (format.length() > 1 && StringUtils.containsOnly(format, '0')) {
-            return Shown.ZERO_PADDED;
+            return Display.ZERO_PADDED;
         }
         String codes = LITERALS.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("");
         if (StringUtils.containsAny(codes, 'y', 'd')) {
-            return Shown.DATE;
+            return Display.DATE;
         }
         if (StringUtils.containsAny(codes, 'h', 's')) {
-            return Shown.TIME;
+            return Display.TIME;
         }
-        return codes.contains("m") ? Shown.DATE : Shown.NUMBER;
+        return codes.contains("m") ? Display.DATE : Display.NUMBER;
     }
 }

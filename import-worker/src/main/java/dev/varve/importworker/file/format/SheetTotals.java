@@ -21,6 +21,7 @@ import org.apache.commons.io.FilenameUtils;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellAddress;
 import org.dhatim.fastexcel.reader.CellRangeAddress;
+import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 
 /** The rows that a sheet marks as totals: a table's totals row, or one with a formula that adds up its own column. */
@@ -41,7 +42,7 @@ final class SheetTotals {
     }
 
     /** Call it for each row as that is read. */
-    void observe(org.dhatim.fastexcel.reader.Row stored) {
+    void observe(Row stored) {
         for (int column = 0; column < stored.getCellCount(); column++) {
             Cell cell = stored.getCell(column);
             Matcher sum = cell == null || cell.getFormula() == null ? null : SUM.matcher(cell.getFormula());
@@ -55,7 +56,10 @@ final class SheetTotals {
         }
     }
 
-    /** A formula must start at the first row of data, and reach the row above its own or the one above that. */
+    /**
+     * Whether the row holds totals. A formula's range must start at the first row of data, and end at most two rows
+     * above its own.
+     */
     boolean marks(FileRow row, long firstDataLine) {
         return ofTables.contains(row.line())
                 || (row.line() == sumLine && firstAdded <= firstDataLine && lastAdded >= sumLine - 2);

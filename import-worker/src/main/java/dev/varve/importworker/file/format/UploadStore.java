@@ -2,8 +2,11 @@ package dev.varve.importworker.file.format;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Iterators;
+import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.staging.StagingDatabase;
+import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
+import dev.varve.model.value.Values;
 import dev.varve.platform.job.JobWatcher;
 import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
@@ -13,25 +16,32 @@ import java.io.SequenceInputStream;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads uploads, which the model service keeps in chunks. */
+/** Reads the uploaded files, which the model service keeps in the database in chunks. */
 @Singleton
 public class UploadStore {
     private final StagingDatabase database;
+    private final SpoolFolder spool;
 
-    UploadStore(StagingDatabase database) {
+    UploadStore(StagingDatabase database, SpoolFolder spool) {
         this.database = database;
+        this.spool = spool;
     }
 
-    public Upload find(long id) {
-        return database.jdbi()
+    public SourceFile file(long id, Source.Files settings) {
+        Upload upload = database.jdbi()
                 .withHandle(handle -> handle.select("SELECT name, bytes FROM model.uploads WHERE id = ?", id)
-                        .map((row, context) -> new Upload(id, row.getString(1), row.getLong(2)))
+                        .map((row, context) -> new Upload(id, row.getString("name"), row.getLong("bytes")))
                         .findOne())
                 .orElseThrow(() -> new Refusal("The upload " + id + " is gone. Send the file again."));
+        return file(upload, settings);
     }
 
-    /** It holds one chunk at a time and no connection, so it needs no closing. */
-    public InputStream open(Upload upload) {
+    public SourceFile file(Upload upload, Source.Files settings) {
+        return new SourceFile(Values.storable(upload.name()), upload.bytes(), () -> bytes(upload), settings, spool);
+    }
+
+    /** The stream holds one chunk at a time and no connection, so it need not be closed. */
+    private InputStream bytes(Upload upload) {
         var chunks = new AbstractIterator<InputStream>() {
             private int number;
             private long read;

@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.io.ByteStreams;
-import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.importworker.file.content.CellStyle;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileContent;
 import dev.varve.importworker.file.content.FileLimits;
 import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.layout.Header;
 import dev.varve.importworker.file.layout.RawRows;
-import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.BadValue;
 import java.io.IOException;
@@ -25,6 +25,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -34,12 +35,15 @@ import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one sheet of an xlsx workbook. */
 final class XlsxFormat {
+    private static final String ZIP_MAGIC = "PK\3\4";
+
     /** Libraries that write formulas without their results ask Excel to compute them. */
     private static final Pattern NOT_COMPUTED = Pattern.compile("fullCalcOnLoad=\"(1|true)\"");
 
@@ -56,37 +60,42 @@ final class XlsxFormat {
         this.tableTotals = tableTotals;
     }
 
+    static Optional<FileRowReader> open(FilePass file) {
+        return file.magic().startsWith(ZIP_MAGIC) ? file.dataOf(() -> rawRows(file)) : Optional.empty();
+    }
+
     /** A zip archive has its index at the end, so it is read from a copy on disk. */
-    static RawRows open(
-            FileContent content, SpoolFolder spool, CellMarkers markers, @Nullable String sheet, List<String> wanted)
-            throws IOException {
-        Path copy = spool.namedFile();
-        try (InputStream bytes = content.bytes();
+    private static RawRows rawRows(FilePass file) throws IOException {
+        Path copy = file.spool().namedFile();
+        try (InputStream bytes = file.content().bytes();
                 OutputStream out = Files.newOutputStream(copy)) {
             bytes.transferTo(out);
-            return open(content, copy, markers, sheet, wanted);
+            return rawRows(file, copy);
         } finally {
             // The open archive stays readable, and a worker that is killed from now on leaves nothing behind.
             FileUtils.deleteQuietly(copy.toFile());
         }
     }
 
-    private static RawRows open(
-            FileContent content, Path copy, CellMarkers markers, @Nullable String sheet, List<String> wanted)
-            throws IOException {
+    private static RawRows rawRows(FilePass file, Path copy) throws IOException {
+        FileContent content = file.content();
         boolean computed = inspect(content, copy);
         ReadableWorkbook workbook = null;
         try {
             workbook = new ReadableWorkbook(copy.toFile(), new ReadingOptions(true, false));
-            SheetCells cells = new SheetCells(content, markers, workbook.isDate1904(), computed);
-            return new XlsxFormat(content, workbook, cells, SheetTotals.ofTables(copy)).table(sheet, wanted);
+            SheetCells cells = new SheetCells(content, file.markers(), workbook.isDate1904(), computed);
+            return new XlsxFormat(content, workbook, cells, SheetTotals.ofTables(copy))
+                    .table(file.settings().sheet(), file.wanted());
         } catch (IOException | RuntimeException e) {
             IOUtils.closeQuietly(workbook);
             throw unreadable(content, e);
         }
     }
 
-    /** Checks the limits, also against sizes that the index misstates, and tells whether formulas have results. */
+    /**
+     * Refuses an archive that is no workbook or unpacks past a limit, even if its index misstates the sizes. Returns
+     * whether its formulas have saved results.
+     */
     private static boolean inspect(FileContent content, Path copy) throws IOException {
         try (ZipFile zip = new ZipFile(copy.toFile())) {
             ZipEntry index = zip.getEntry("xl/workbook.xml");
@@ -126,7 +135,7 @@ final class XlsxFormat {
             throw content.refusal("is empty: its sheet " + BadValue.quote(sheet.getName()) + " has not even a header.");
         }
         Header header = Header.find(top, wanted);
-        FileColumns columns = header.columns(content, FileColumns.Format.WORKBOOK);
+        FileColumns columns = header.columns(content, CellStyle.SPREADSHEET);
         long firstDataLine =
                 header.below().stream().mapToLong(FileRow::line).findFirst().orElse(0);
         return new RawRows(
@@ -173,7 +182,7 @@ final class XlsxFormat {
         return best.isEmpty() ? workbook.getFirstSheet() : best.get(0);
     }
 
-    private Iterator<FileRow> rows(Sheet sheet, Consumer<org.dhatim.fastexcel.reader.Row> observer) throws IOException {
+    private Iterator<FileRow> rows(Sheet sheet, Consumer<Row> observer) throws IOException {
         var stored = sheet.openStream().iterator();
         return new AbstractIterator<>() {
             @Override

@@ -53,7 +53,7 @@ final class ColumnSum {
         }
     }
 
-    /** In a column of zeros, any member's 0 is the sum of those above it. */
+    /** Whether all cells are 0. A match then proves nothing, since every row is the sum of those above it. */
     boolean onlyZeros() {
         return onlyZeros;
     }
@@ -89,6 +89,7 @@ final class ColumnSum {
         }
     }
 
+    /** The stated total and the running sum, both read with one decimal mark. */
     private static final class SumInForm {
         private final NumberForm form;
         private final BigDecimal stated;

@@ -14,7 +14,10 @@ final class DashedLine {
 
     private DashedLine() {}
 
-    /** A list of choices may start with the placeholder {@code ---,,}. An underline in one cell spans all the names. */
+    /**
+     * Whether the row right below the header underlines it. {@code ---,,} doesn't: it is the placeholder with which
+     * a list of choices starts. An underline in a single cell is as long as all the names.
+     */
     static boolean isUnderline(FileRow row, List<String> names) {
         boolean placeholder = row.defect() == null
                 && names.size() > 1
@@ -23,7 +26,10 @@ final class DashedLine {
         return !placeholder && is(row, names);
     }
 
-    /** One stroke across the table, or one in every column, which may be as short as the column's name. */
+    /**
+     * Whether the row is one stroke across the table, or has one in every column. Under a name of one or two
+     * letters, a stroke may be that short.
+     */
     static boolean is(FileRow row, List<String> names) {
         String text = row.text();
         if (!DASHES.matcher(text).matches()) {

@@ -1,15 +1,19 @@
 package dev.varve.importworker.file.layout;
 
 import com.google.common.collect.AbstractIterator;
+import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.importworker.file.content.CellStyle;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileContent;
 import dev.varve.importworker.file.content.FileRow;
+import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.layout.LayoutWarnings.Skipped;
 import dev.varve.model.value.BadValue;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * are a footer. A repeated header ends a part of the file, such as a page, which can have a count and notes of its own.
  */
 public final class DataRows extends AbstractIterator<FileRow> {
-    /** A footer may be this long. Up to twice as much is held, and the older half is then released at once. */
+    /** The most rows that a footer may have. Up to twice as many are held back, and the older half is then released. */
     private static final int FOOTER_ROWS = 100;
 
     private static final int FOOTER_WEIGHT = 500_000;
@@ -28,7 +32,7 @@ public final class DataRows extends AbstractIterator<FileRow> {
     private final TableKey key;
     private final TotalsRow totals;
     private final FileContent content;
-    private final LayoutWarnings remarks;
+    private final LayoutWarnings warnings;
 
     /** The latest rows. Those from {@code newerStart} on are the newer half. */
     private final List<FileRow> held = new ArrayList<>();
@@ -47,14 +51,27 @@ public final class DataRows extends AbstractIterator<FileRow> {
     private long rowsSinceHeader;
     private long rowsSinceCount;
 
-    public DataRows(RawRows table, TableKey key, TotalsRow totals, FileContent content, LayoutWarnings remarks) {
+    private DataRows(RawRows table, TableKey key, TotalsRow totals, FileContent content, LayoutWarnings warnings) {
         this.rows = table.rows();
         this.columns = table.columns();
         this.key = key;
         this.totals = totals;
         this.content = content;
-        this.remarks = remarks;
+        this.warnings = warnings;
         this.beforeHeld = table.header().lastRow();
+    }
+
+    /** Reads the data among a file's raw rows. {@code raw} is called a second time if totals must be checked. */
+    public static FileRowReader of(
+            Supplier<RawRows> raw,
+            List<KeyColumn> keyColumns,
+            FileContent content,
+            CellMarkers markers,
+            LayoutWarnings warnings) {
+        RawRows table = raw.get();
+        TableKey key = new TableKey(keyColumns, table.columns());
+        TotalsRow totals = new TotalsRow(table, key, raw, markers, warnings);
+        return new FileRowReader(table.columns(), new DataRows(table, key, totals, content, warnings), table::close);
     }
 
     @Override
@@ -82,7 +99,7 @@ public final class DataRows extends AbstractIterator<FileRow> {
             return;
         }
         if (belowHeader && DashedLine.isUnderline(row, columns.names())) {
-            remarks.skipped(Skipped.UNDERLINE, row);
+            warnings.skipped(Skipped.UNDERLINE, row);
             beforeHeld = row;
             underlined = true;
         } else {
@@ -91,9 +108,12 @@ public final class DataRows extends AbstractIterator<FileRow> {
         belowHeader = false;
     }
 
-    /** In a single column a value may equal the header. There a repeat needs an underlined table and an empty line. */
+    /**
+     * In a table of one column, a value may equal the header. There it is a repeat only after an empty line, in an
+     * underlined table.
+     */
     private boolean repeatsHeader(FileRow row) {
-        return columns.areNamedBy(row)
+        return columns.isHeader(row)
                 && (columns.size() > 1
                         || (underlined
                                 && emptyLineBetween(held.isEmpty() ? beforeHeld : held.get(held.size() - 1), row)));
@@ -118,6 +138,7 @@ public final class DataRows extends AbstractIterator<FileRow> {
         rowsSinceCount += data.size();
     }
 
+    /** Releases the held rows of a page or of the file, without their footer. */
     private void endPart() {
         List<FileRow> last = List.copyOf(held);
         held.clear();
@@ -140,13 +161,13 @@ public final class DataRows extends AbstractIterator<FileRow> {
             FileRow line = last.get(index);
             Optional<Long> count = counted ? Optional.empty() : RowCountLine.of(line, columns);
             if (index == totalsRow) {
-                remarks.skipped(Skipped.TOTALS, line);
+                warnings.skipped(Skipped.TOTALS, line);
             } else if (count.isPresent()) {
                 checkCount(line, count.get(), hasTotals);
-                remarks.skipped(Skipped.ROW_COUNT, line);
+                warnings.skipped(Skipped.ROW_COUNT, line);
                 counted = true;
             } else {
-                remarks.skipped(DashedLine.is(line, columns.names()) ? Skipped.BORDER : Skipped.NOTE, line);
+                warnings.skipped(DashedLine.is(line, columns.names()) ? Skipped.BORDER : Skipped.NOTE, line);
             }
         }
         rowsSinceHeader = 0;
@@ -188,7 +209,7 @@ public final class DataRows extends AbstractIterator<FileRow> {
                     .filter(new FooterNotes(columns, key, data.subList(0, start))::resemblesNote)
                     .findFirst()
                     .ifPresent(
-                            row -> remarks.warn(
+                            row -> warnings.warn(
                                     row,
                                     BadValue.quote(row.text())
                                             + " is read as a row, since it could be one. If it is a note, remove it from the file."));
@@ -199,7 +220,7 @@ public final class DataRows extends AbstractIterator<FileRow> {
         return new FooterNotes(columns, key, last.subList(0, index)).areNotes(last.subList(index, last.size()));
     }
 
-    /** Dashes in every cell could be a row, unless totals follow them. */
+    /** Whether the row is a line above the footer. With dashes in every cell it could be data, unless totals follow. */
     private boolean isBorder(FileRow row, boolean aboveTotals) {
         return (aboveTotals || row.defect() != null) && DashedLine.is(row, columns.names());
     }
@@ -221,6 +242,6 @@ public final class DataRows extends AbstractIterator<FileRow> {
     /** In a text file, each line break within a cell takes a line too. */
     private boolean emptyLineBetween(FileRow above, FileRow below) {
         long between = below.line() - above.line() - 1;
-        return between > 0 && (columns.format() == FileColumns.Format.WORKBOOK || between > above.lineBreaks());
+        return between > 0 && (columns.style() == CellStyle.SPREADSHEET || between > above.lineBreaks());
     }
 }

@@ -24,7 +24,7 @@ final class FooterNotes {
 
     private static final int WORDS_OF_A_SENTENCE = 3;
 
-    private enum Verdict {
+    private enum LineKind {
         ROW,
         NOTE,
         /** A single word, which is a note only among other notes. */
@@ -80,43 +80,47 @@ final class FooterNotes {
     boolean resemblesNote(FileRow line) {
         return line.defect() == null
                 && line.filledCells() == 1
-                && columns.named() > 1
+                && columns.namedCount() > 1
                 && words(line.label(firstColumn)) > mostWords;
     }
 
-    private Verdict judge(FileRow line, boolean afterCount) {
+    private LineKind judge(FileRow line, boolean afterCount) {
         String start = line.label(firstColumn);
         if (start.isEmpty()) {
             boolean inTable = IntStream.range(firstColumn, columns.size()).anyMatch(line::filled);
-            return inTable ? Verdict.ROW : Verdict.NOTE;
+            return inTable ? LineKind.ROW : LineKind.NOTE;
         }
         boolean hasKey = key.isKnown() ? key.mayBeIn(line) : !(holdsNumbers && hasLetters(start));
         return line.defect() == null && hasKey ? judgeWholeLine(line, start, afterCount) : judgeFaultyLine(line, start);
     }
 
-    /** {@code Source: ERP,,} and {@code Source:,ERP,} are notes, but {@code Re: lunch,Ann,} is a row. */
-    private Verdict judgeWholeLine(FileRow line, String start, boolean afterCount) {
+    /**
+     * Judges a line that would load. {@code Source: ERP,,} and {@code Source:,ERP,} are notes, but {@code Re:
+     * lunch,Ann,} is a row.
+     */
+    private LineKind judgeWholeLine(FileRow line, String start, boolean afterCount) {
         boolean alone = line.filledCells() == 1;
-        boolean fillsEveryColumn = line.filledCells() >= columns.named();
+        boolean fillsEveryColumn = line.filledCells() >= columns.namedCount();
         boolean labelled =
                 !fillsEveryColumn && (alone || NOTE_WORDING.matcher(start).matches());
         boolean note = isWordedAsNote(start) ? afterCount || labelled : holdsNumbers && alone && isSentence(start);
-        return note ? Verdict.NOTE : Verdict.ROW;
+        return note ? LineKind.NOTE : LineKind.ROW;
     }
 
-    private Verdict judgeFaultyLine(FileRow line, String start) {
+    /** Judges a line that would be a bad row, since it lacks cells or a key. */
+    private LineKind judgeFaultyLine(FileRow line, String start) {
         if (isWordedAsNote(start)) {
-            return Verdict.NOTE;
+            return LineKind.NOTE;
         }
         if (holdsNumbers && !hasLetters(start)) {
-            return Verdict.ROW;
+            return LineKind.ROW;
         }
         if (line.filledCells() > 1) {
-            return isSentence(start) && hasSpaceAfterEachDelimiter(line) ? Verdict.NOTE : Verdict.ROW;
+            return isSentence(start) && hasSpaceAfterEachDelimiter(line) ? LineKind.NOTE : LineKind.ROW;
         }
         return words(start) > mostWords || start.length() > mostCharacters + FAR_LONGER
-                ? Verdict.NOTE
-                : Verdict.UNCLEAR;
+                ? LineKind.NOTE
+                : LineKind.UNCLEAR;
     }
 
     /** Prose has a space after a comma. The short row {@code Bank of New York,Albany} has none. */

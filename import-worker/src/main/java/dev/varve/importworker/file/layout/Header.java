@@ -3,6 +3,7 @@ package dev.varve.importworker.file.layout;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Multiset;
+import dev.varve.importworker.file.content.CellStyle;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileContent;
 import dev.varve.importworker.file.content.FileRow;
@@ -19,28 +20,32 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Which of a file's first rows name the columns. That is one row, unless groups of columns have names in rows of their
- * own. The rows above are titles.
+ * The rows that name a file's columns. That is one row, unless groups of columns have names in rows of their
+ * own. The rows above the header are titles.
  *
- * @param top the first rows that are not empty; at least one
+ * @param top the file's first rows that are not empty; at least one
  * @param first the index in {@code top} of the header's first row
  * @param last the index of its last row
- * @param row the names
- * @param matches how many of the wanted names it has
+ * @param row the columns' names
+ * @param matches how many of the wanted names are among them
  */
 public record Header(List<FileRow> top, int first, int last, FileRow row, int matches) {
     private static final int TOP_ROWS = 100;
     private static final Pattern NUMBER = Pattern.compile("[-+]?[0-9][0-9.,]*");
 
+    /** Takes the rows among which the header is sought. */
     public static List<FileRow> top(Iterator<FileRow> rows) {
-        return FileRowReader.take(rows, TOP_ROWS);
+        return FileRowReader.batch(rows, TOP_ROWS);
     }
 
     public static Header at(List<FileRow> top, int index) {
         return new Header(top, index, index, top.get(index), 0);
     }
 
-    /** The first row with the most of the wanted names. A guess from the table's shape stands if no row has as many. */
+    /**
+     * The first row that has the most of the wanted names. {@link HeaderGuess} decides instead if no row has any, or
+     * if its guess has more.
+     */
     public static Header find(List<FileRow> top, List<String> wanted) {
         Set<String> sought = wanted.stream().map(Header::comparable).collect(Collectors.toSet());
         Header best = at(top, 0).matching(sought);
@@ -52,7 +57,7 @@ public record Header(List<FileRow> top, int first, int last, FileRow row, int ma
         return best.matches() == 0 || guess.matches() > best.matches() ? guess : best;
     }
 
-    /** The value that most rows have; of several, the highest. */
+    /** The measure that most rows have; of several equally common ones, the highest. */
     public static int usual(List<FileRow> rows, ToIntFunction<FileRow> measure) {
         Multiset<Integer> counts = HashMultiset.create();
         rows.forEach(row -> counts.add(measure.applyAsInt(row)));
@@ -65,6 +70,7 @@ public record Header(List<FileRow> top, int first, int last, FileRow row, int ma
         return top.get(last);
     }
 
+    /** The top rows that lie below the header. */
     public List<FileRow> below() {
         return top.subList(last + 1, top.size());
     }
@@ -74,7 +80,8 @@ public record Header(List<FileRow> top, int first, int last, FileRow row, int ma
         return Iterators.concat(below().iterator(), rest);
     }
 
-    public FileColumns columns(FileContent content, FileColumns.Format format) {
+    /** The columns that it names. Refuses the file if a row above looks like data, which would otherwise be lost. */
+    public FileColumns columns(FileContent content, CellStyle style) {
         for (FileRow title : top.subList(0, first)) {
             if (looksLikeData(title)) {
                 throw content.refusal(
@@ -84,7 +91,7 @@ public record Header(List<FileRow> top, int first, int last, FileRow row, int ma
             }
         }
         String place = content.name() + (last == 0 ? "" : " (with its header in " + lines() + ")");
-        return FileColumns.of(place, lines(), names(row).limit(row.span()).toList(), format);
+        return FileColumns.of(place, lines(), names(row).limit(row.span()).toList(), style);
     }
 
     private String lines() {
@@ -102,7 +109,10 @@ public record Header(List<FileRow> top, int first, int last, FileRow row, int ma
         return new Header(top, first, last, row, (int) count);
     }
 
-    /** Two cells may be an export's details, such as a label and a count. */
+    /**
+     * Whether a title is as wide as the header and has a number. Two cells don't count: they may be a label and a
+     * count.
+     */
     private boolean looksLikeData(FileRow title) {
         return title.filledCells() > 2
                 && title.filledCells() == row.filledCells()

@@ -29,24 +29,24 @@ final class HeaderGuess {
     private final int wide;
 
     /** The columns in which a row below the wide one has a value. */
-    private final List<Integer> used;
+    private final List<Integer> usedColumns;
 
     private final int firstColumn;
 
     /** The columns in which most of those values are numbers or dates. */
-    private final List<Integer> ofFigures;
+    private final List<Integer> figureColumns;
 
     HeaderGuess(List<FileRow> top) {
         this.top = top;
         this.wide = firstWide(top);
         List<FileRow> body = top.subList(Math.min(wide + 1, top.size() - 1), top.size());
         int width = body.stream().mapToInt(FileRow::span).max().orElse(0);
-        this.used = IntStream.range(0, width)
+        this.usedColumns = IntStream.range(0, width)
                 .filter(column -> body.stream().anyMatch(row -> row.filled(column)))
                 .boxed()
                 .toList();
-        this.firstColumn = used.get(0);
-        this.ofFigures = used.stream()
+        this.firstColumn = usedColumns.get(0);
+        this.figureColumns = usedColumns.stream()
                 .filter(column ->
                         2 * body.stream().filter(row -> isFigure(row, column)).count()
                                 >= body.stream()
@@ -85,12 +85,12 @@ final class HeaderGuess {
         }
         FileRow names = readDownwards(top.subList(first, last + 1));
         boolean better = data == wide
-                ? 2 * distinctNames(names) > used.size() && names.filled(used.get(used.size() - 1))
+                ? 2 * distinctNames(names) > usedColumns.size() && names.filled(usedColumns.get(usedColumns.size() - 1))
                 : distinctNames(names) > distinctNames(single.row());
         return better ? new Header(top, first, last, names, 0) : single;
     }
 
-    /** One name may be missing, as over the index that pandas writes. */
+    /** The first row that is as wide as most. It may lack one cell, since pandas writes no name over its index. */
     private static int firstWide(List<FileRow> top) {
         int filled = Header.usual(top, FileRow::filledCells);
         int least = filled > 2 ? filled - 1 : filled;
@@ -105,11 +105,11 @@ final class HeaderGuess {
     /** Whether a row has a figure where the rows below have figures or, in a table of words, a word that recurs. */
     private boolean isData(int index) {
         FileRow row = top.get(index);
-        if (!ofFigures.isEmpty()) {
-            return ofFigures.stream().anyMatch(column -> isFigure(row, column));
+        if (!figureColumns.isEmpty()) {
+            return figureColumns.stream().anyMatch(column -> isFigure(row, column));
         }
         List<FileRow> below = top.subList(index + 1, top.size());
-        return used.stream()
+        return usedColumns.stream()
                 .anyMatch(column -> row.filled(column)
                         && below.stream()
                                 .anyMatch(other -> other.label(column).equals(row.label(column))
@@ -120,10 +120,13 @@ final class HeaderGuess {
     private boolean namedAbove() {
         List<FileRow> above = wide == 0 ? List.of() : top.subList(firstOfHeader(wide), wide);
         return above.size() > 1
-                && used.stream().allMatch(column -> above.stream().anyMatch(row -> row.filled(column)));
+                && usedColumns.stream().allMatch(column -> above.stream().anyMatch(row -> row.filled(column)));
     }
 
-    /** Goes up from one of the header's rows as far as an empty line. Rows with only a first cell may be titles. */
+    /**
+     * The header's first row, found by going up from one of its rows until an empty line. A row with only its first
+     * cell filled is not taken, since it may be a title.
+     */
     private int firstOfHeader(int known) {
         int first = known;
         for (int index = known - 1; index >= 0 && known - index < MOST_ROWS && adjoinsNext(index); index--) {
@@ -135,7 +138,7 @@ final class HeaderGuess {
         return first;
     }
 
-    /** Whether no empty line follows a row. A name that is wrapped takes several lines of a text file. */
+    /** Whether no empty line follows the row. Line breaks within its cells take lines of a text file too. */
     private boolean adjoinsNext(int index) {
         FileRow row = top.get(index);
         return top.get(index + 1).line() <= row.line() + 1 + row.lineBreaks();
@@ -144,10 +147,13 @@ final class HeaderGuess {
     /** Whether the row gives each column a name of its own. The first may lack one if no row above could give it. */
     private boolean namesAll(FileRow row, boolean uppermost) {
         boolean unnamedIndex = uppermost && !row.filled(firstColumn);
-        return distinctNames(row) == used.size() - (unnamedIndex ? 1 : 0);
+        return distinctNames(row) == usedColumns.size() - (unnamedIndex ? 1 : 0);
     }
 
-    /** A row with a value under the first column's name, and no names that are still needed, could be data. */
+    /**
+     * Whether the last row could be data: it has a value under the first column's name, and tells no columns apart
+     * that the rows above it don't.
+     */
     private boolean continuesFirstColumn(int first, int last) {
         FileRow above = readDownwards(top.subList(first, last));
         return above.filled(firstColumn)
@@ -156,10 +162,17 @@ final class HeaderGuess {
     }
 
     private long distinctNames(FileRow row) {
-        return used.stream().filter(row::filled).map(row::label).distinct().count();
+        return usedColumns.stream()
+                .filter(row::filled)
+                .map(row::label)
+                .distinct()
+                .count();
     }
 
-    /** Of merged cells only the first has the name, so a name also holds for the empty cells to its right. */
+    /**
+     * Joins each column's names from top to bottom. Of merged cells only the first has the name, so a name also
+     * holds for the empty cells to its right.
+     */
     private static FileRow readDownwards(List<FileRow> rows) {
         int width = rows.stream().mapToInt(row -> row.cells().length).max().orElse(0);
         String[] names = new String[width];

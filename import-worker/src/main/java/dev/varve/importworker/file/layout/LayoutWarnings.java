@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** What the user should know of one reading of a file: above all, which lines were skipped. */
+/**
+ * The warnings of one pass over a file: which lines were skipped, and which were loaded although they look like
+ * a footer.
+ */
 public final class LayoutWarnings {
     enum Skipped {
         UNDERLINE("the underline"),

@@ -6,9 +6,11 @@ import java.util.Iterator;
 import java.util.function.Predicate;
 
 /**
- * All that a text file or a sheet has below its header, except empty rows. {@link DataRows} picks the data from it.
+ * All rows that a text file or a sheet has below its header, except empty ones. {@link DataRows} picks the data
+ * from them.
  *
- * @param markedAsTotals whether a workbook marks the row, which has been read, as the totals of the rows above
+ * @param markedAsTotals whether the file itself marks a row as totals, as a workbook can. Ask only for rows that
+ * have been read.
  */
 public record RawRows(
         Header header, FileColumns columns, Iterator<FileRow> rows, Predicate<FileRow> markedAsTotals, Runnable onClose)

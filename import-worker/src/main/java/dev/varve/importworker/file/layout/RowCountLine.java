@@ -24,7 +24,7 @@ public final class RowCountLine {
             NUMBER + " " + ROWS + " (?:selected|in set|returned|affected|fetched|retrieved|exported)"
                     + "(?:[.,].*| [(\\d].*)?");
 
-    /** {@code FileRow count: 3}, {@code Records: 3}, {@code 3 records} or {@code Grand Totals (3 records)}. */
+    /** {@code Row count: 3}, {@code Records: 3}, {@code 3 records} or {@code Grand Totals (3 records)}. */
     private static final List<Pattern> OF_REPORTS = patterns(
             "(?:(?:total|number of) " + ROWS + ":?|" + ROWS + " ?count:?|" + ROWS + ":) ?" + NUMBER,
             "(?:(?:grand )?totals?:? )?\\(?" + NUMBER + " " + ROWS + "\\)?\\.?");
@@ -41,7 +41,7 @@ public final class RowCountLine {
         int filled = row.filledCells();
         boolean oneText = filled == 1 || row.defect() != null || row.label(0).startsWith("(");
         Optional<Long> ofTool = oneText ? ofTool(row.text()) : Optional.empty();
-        if (ofTool.isPresent() || filled >= columns.named()) {
+        if (ofTool.isPresent() || filled >= columns.namedCount()) {
             return ofTool;
         }
         // "Row count:,3" is a count, but "3,Records," is the row with the id 3.

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Those of the {@link KeyColumn key columns} that a table has. */
-public final class TableKey {
+final class TableKey {
     private final Map<Integer, ValueType> typesByColumn = new HashMap<>();
 
-    public TableKey(List<KeyColumn> keys, FileColumns columns) {
+    TableKey(List<KeyColumn> keys, FileColumns columns) {
         for (KeyColumn key : keys) {
             key.names().stream()
                     .flatMap(name -> Names.matches(name, columns.names()).stream())
@@ -21,7 +21,7 @@ public final class TableKey {
         }
     }
 
-    /** It is unknown to {@code init}, and where the key comes from a joined file. */
+    /** False for {@code varve init}, which has no model, and where the key comes from a joined file. */
     boolean isKnown() {
         return !typesByColumn.isEmpty();
     }

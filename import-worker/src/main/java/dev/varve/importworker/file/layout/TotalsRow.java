@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Tells whether a table's last row holds its totals, or is a member that is called Total. */
-public final class TotalsRow {
+/** Tells whether a table's last row holds its totals, or is a real row that is called Total. */
+final class TotalsRow {
     private static final Pattern LABEL = Pattern.compile(
             "(?iu)((grand|overall|report) )?(totals?|sum|summe?|gesamt(summe|ergebnis)?|tota(al|le|lt)|total g[eé]n[eé]ral)"
                     + "( ?\\(.*\\))? ?:?");
@@ -33,17 +33,19 @@ public final class TotalsRow {
     private final Predicate<FileRow> marked;
     private final Supplier<RawRows> readAgain;
     private final CellMarkers markers;
-    private final LayoutWarnings remarks;
+    private final LayoutWarnings warnings;
 
-    /** Few files have totals, so the sums are taken in a second reading, and other files are not slowed. */
-    public TotalsRow(
-            RawRows table, TableKey key, Supplier<RawRows> readAgain, CellMarkers markers, LayoutWarnings remarks) {
+    /**
+     * The sums are taken in a second pass from {@code readAgain}, so that the many files without totals are not
+     * slowed.
+     */
+    TotalsRow(RawRows table, TableKey key, Supplier<RawRows> readAgain, CellMarkers markers, LayoutWarnings warnings) {
         this.columns = table.columns();
         this.key = key;
         this.marked = table.markedAsTotals();
         this.readAgain = readAgain;
         this.markers = markers;
-        this.remarks = remarks;
+        this.warnings = warnings;
     }
 
     static boolean isLabel(String text) {
@@ -92,7 +94,7 @@ public final class TotalsRow {
             String reason = anyExactSum
                     ? "only some of its values are sums of the rows above"
                     : "none of its numbers is the exact sum of the rows above, other than a sum of zeros";
-            remarks.warn(
+            warnings.warn(
                     row,
                     BadValue.quote(row.text()) + " is read as a row, since " + reason
                             + ". If it holds totals, remove it from the file.");
@@ -100,7 +102,10 @@ public final class TotalsRow {
         return false;
     }
 
-    /** Among the ids 1, 2 and 3, the last is a sum only by chance. */
+    /**
+     * Whether the column holds ids, which are never summed: among the ids 1, 2 and 3, the last is a sum only by
+     * chance.
+     */
     private boolean holdsIds(int column) {
         return key.includes(column)
                 || ID_NAME.matcher(Names.database(columns.get(column).name())).find();
@@ -113,7 +118,7 @@ public final class TotalsRow {
                 if (row.line() >= totals.line()) {
                     return;
                 }
-                if (!columns.areNamedBy(row) && !DashedLine.is(row, columns.names())) {
+                if (!columns.isHeader(row) && !DashedLine.is(row, columns.names())) {
                     action.accept(row);
                 }
             }

@@ -15,7 +15,7 @@ public final class FaultReport {
 
     private FaultReport() {}
 
-    /** Fails the job if a row does. {@code remedy} is for bad rows. */
+    /** Refuses the file if any row fails the job, and lists the first. {@code remedy} is the advice for bad rows. */
     public static void refuseFailing(FaultyRowStore rows, String file, boolean badRowsFail, String remedy) {
         List<Fault> faults = rows.failing(badRowsFail, SHOWN);
         if (faults.isEmpty()) {
@@ -42,6 +42,7 @@ public final class FaultReport {
         return warnings;
     }
 
+    /** Such as "1 row" or "1,200 rows". */
     public static String count(long number, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a file's rows into those of a spool or of the table {@code file_row}. One thread at a time may use it. */
+/** Encodes mapped rows for the spool or for the table {@code file_row}. Not thread-safe. */
 final class FileRowEncoder {
     private final RowCodec codec;
     private final Digester digester = new Digester();
@@ -40,20 +40,27 @@ final class FileRowEncoder {
                         .collect(joining());
     }
 
-    /** Without its digest. */
+    /** The row for the spool. It has no digest yet, which another thread computes. */
     SpooledRow spooled(Entry entry, RowOutcome.Accepted row) {
         return new SpooledRow(
-                entry.line(), row.key(), Kind.STATED, entry.micros(), null, codec.encode(row.values()), notes(entry));
+                entry.line(),
+                row.key(),
+                Kind.STATED,
+                entry.micros(),
+                null,
+                codec.encode(row.values()),
+                unstaged(entry));
     }
 
-    private static List<@Nullable String> notes(Entry entry) {
+    /** The row's data, then its extras; nothing for the usual row that has neither. */
+    private static List<@Nullable String> unstaged(Entry entry) {
         if (entry.data() == null && entry.extras().isEmpty()) {
             return List.of();
         }
-        List<@Nullable String> notes = new ArrayList<>();
-        notes.add(entry.data());
-        notes.addAll(entry.extras());
-        return notes;
+        List<@Nullable String> texts = new ArrayList<>();
+        texts.add(entry.data());
+        texts.addAll(entry.extras());
+        return texts;
     }
 
     void write(CopyWriter copy, SpooledRow row) {
@@ -64,7 +71,7 @@ final class FileRowEncoder {
                 .text(row.key())
                 .bytea(row.values());
         writeFault(copy, null, null);
-        writeNotes(copy, row.notes());
+        writeUnstaged(copy, row.extras());
     }
 
     void write(CopyWriter copy, Entry entry, boolean withValues) {
@@ -77,7 +84,7 @@ final class FileRowEncoder {
                 .text(outcome.key())
                 .bytea(values);
         writeFault(copy, outcome instanceof RowOutcome.Bad bad ? bad.rejection() : null, outcome.ruleError());
-        writeNotes(copy, notes(entry));
+        writeUnstaged(copy, unstaged(entry));
     }
 
     private static void writeFault(CopyWriter copy, @Nullable String problem, @Nullable RuleError broken) {
@@ -92,10 +99,9 @@ final class FileRowEncoder {
         }
     }
 
-    /** The row's data, then its extras. */
-    private void writeNotes(CopyWriter copy, List<@Nullable String> notes) {
-        for (int note = 0; note <= extras; note++) {
-            copy.text(note < notes.size() ? notes.get(note) : null);
+    private void writeUnstaged(CopyWriter copy, List<@Nullable String> texts) {
+        for (int index = 0; index <= extras; index++) {
+            copy.text(index < texts.size() ? texts.get(index) : null);
         }
     }
 }

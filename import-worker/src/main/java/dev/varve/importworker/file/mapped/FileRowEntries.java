@@ -1,7 +1,5 @@
 package dev.varve.importworker.file.mapped;
 
-import com.google.common.hash.Hasher;
-import com.google.common.hash.Hashing;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.mapped.FileRowStore.Entry;
 import dev.varve.mapping.MappedRows;
@@ -25,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileRowEntries(List<String> names, List<Import.Join> joins, boolean rejecting) {
 
+    /** {@code extras} has an array for each extra, with a value for each row. */
     public List<Entry> of(
             List<FileRow> rows, MappedRows mapped, @Nullable Long[] times, List<@Nullable String[]> extras) {
         List<Entry> entries = new ArrayList<>(rows.size());
@@ -48,18 +47,6 @@ public record FileRowEntries(List<String> names, List<Import.Join> joins, boolea
                 : outcome;
     }
 
-    /** A digest that is equal for rows whose cells are all equal. */
-    public static String fingerprint(FileRow row) {
-        Hasher hasher = Hashing.murmur3_128().newHasher();
-        for (int column = 0; column < row.cells().length; column++) {
-            String cell = row.error(column) == null ? row.cell(column) : row.written(column);
-            if (cell != null) {
-                hasher.putInt(column).putInt(cell.length()).putUnencodedChars(cell);
-            }
-        }
-        return hasher.hash().toString();
-    }
-
     private static List<@Nullable String> across(List<@Nullable String[]> columns, int row) {
         List<@Nullable String> values = new ArrayList<>(columns.size());
         for (@Nullable String[] column : columns) {
@@ -80,7 +67,10 @@ public record FileRowEntries(List<String> names, List<Import.Join> joins, boolea
         return text.toString();
     }
 
-    /** As a JSON object. A cell that has no name of its own goes by its place. */
+    /**
+     * The row's cells as a JSON object. A cell whose column has no name, or a repeated one, is named by its
+     * position.
+     */
     private String data(FileRow row) {
         Map<String, @Nullable String> cells = new LinkedHashMap<>();
         for (int column = 0; column < Math.max(names.size(), row.span()); column++) {

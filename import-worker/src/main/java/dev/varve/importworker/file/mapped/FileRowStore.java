@@ -20,11 +20,12 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's mapped rows on their way to staging. Most need no query, and stay in a spool. Those that are faulty, and
- * those that share their key with another, go to the temporary table {@code file_row}.
+ * A file's mapped rows on their way to staging. Most rows need no query and stay in a spool. Rows that are bad,
+ * broke a rule or share their key with another go to the temporary table {@code file_row}, where SQL can compare
+ * them.
  */
 public final class FileRowStore {
-    /** Holds for the rows of {@code file_row} that are loaded. */
+    /** The SQL condition for the rows of {@code file_row} that will be staged. */
     static final String GOOD = "problem IS NULL AND (rule_action IS NULL OR rule_action = '" + Rule.Action.WARN + "')";
 
     /** Rows go to the spool in parts of about this size, on another thread. */
@@ -35,20 +36,20 @@ public final class FileRowStore {
     private final Spool spool;
     private final Digester digester = new Digester();
 
-    /** The spool's rows that the table has taken over. */
+    /** The numbers of the spool's rows that have moved to the table. */
     private final BitSet moved = new BitSet();
 
     private List<SpooledRow> part = new ArrayList<>();
     private int partBytes;
-    private boolean tabled;
-    private boolean faulty;
+    private boolean tableHasRows;
+    private boolean mayHaveFaults;
 
     /**
-     * One row.
+     * One mapped row.
      *
      * @param micros its time, if the import has a {@code time} column
-     * @param data the row as the file has it, if it may become a reject
-     * @param extras what later steps sort, compare or aggregate by, for the columns {@link #extra}
+     * @param data its cells as JSON, if it may become a reject
+     * @param extras values that are not staged, by which later steps sort, compare or aggregate
      */
     public record Entry(
             long line,
@@ -57,7 +58,7 @@ public final class FileRowStore {
             @Nullable String data,
             List<@Nullable String> extras) {}
 
-    /** Makes the table, in place of any before it. */
+    /** Creates the table, in place of that of an earlier pass. Each row has that many extras. */
     public FileRowStore(ScratchStore scratch, Entity entity, int extras) {
         this.scratch = scratch;
         this.encoder = new FileRowEncoder(entity, extras);
@@ -66,6 +67,7 @@ public final class FileRowStore {
         scratch.handle().execute("CREATE TEMP TABLE file_row (" + encoder.columns() + ")");
     }
 
+    /** The column of {@code file_row} that holds one of the rows' extras. */
     public static String extra(int index) {
         return "extra_" + index;
     }
@@ -93,12 +95,12 @@ public final class FileRowStore {
         addToTable(entries, false);
     }
 
-    /** Brings all rows of a key into the table if it has several. Returns whether the table may hold any row. */
+    /** Moves every row that shares its key with another into the table. Returns whether the table may hold any row. */
     public boolean gatherRepeats() {
         spoolPart();
         Handle handle = scratch.handle();
         BitSet shared = spool.repeated();
-        if (tabled && spool.size() > 0) {
+        if (tableHasRows && spool.size() > 0) {
             try (CopyReader keys = new CopyReader(handle, "SELECT key FROM file_row WHERE key IS NOT NULL")) {
                 while (keys.next()) {
                     int row = spool.find(Objects.requireNonNull(keys.bytea()));
@@ -115,17 +117,20 @@ public final class FileRowStore {
                     "file_row",
                     copy -> spool.rows(shared::get).forEachRemaining(row -> encoder.write(copy, row)));
             moved.or(shared);
-            tabled = true;
+            tableHasRows = true;
         }
-        return tabled;
+        return tableHasRows;
     }
 
-    /** The good rows in the file's order. A key that has none is marked as held, so {@code clear} leaves it alone. */
-    public Spool good() {
+    /**
+     * The rows to stage, in the file's order. A key whose rows are all left out gets a {@link Kind#KEPT} mark
+     * instead, so that {@code clear} doesn't delete it.
+     */
+    public Spool rowsToStage() {
         if (!gatherRepeats()) {
             return spool;
         }
-        return with("""
+        return mergedWith("""
                 SELECT line, key, %d::smallint, micros, digest, "values" FROM file_row WHERE %s
                 UNION ALL
                 SELECT min(line), key, %d::smallint, NULL, NULL, NULL FROM file_row
@@ -136,12 +141,15 @@ public final class FileRowStore {
 
     /** Frees the disk for another pass over the file. */
     public void discard() {
-        scratch.catchUp();
+        scratch.awaitBackground();
         spool.close();
     }
 
-    /** The spool's own rows, merged by offset with a query's offset, key, kind, micros, digest and values. */
-    public Spool with(String query) {
+    /**
+     * A new spool with the rows that never moved to the table and those of a query, in the order of their offsets.
+     * The query gives offset, key, kind, micros, digest and values.
+     */
+    public Spool mergedWith(String query) {
         Spool all = scratch.spool();
         try (CopyReader found = new CopyReader(scratch.handle(), query)) {
             Iterator<SpooledRow> queried = found.rows(() -> new SpooledRow(
@@ -166,13 +174,13 @@ public final class FileRowStore {
     }
 
     /** Whether a row may be bad or have broken a rule. If not, no query need look for one. */
-    boolean faulty() {
-        return faulty;
+    boolean mayHaveFaults() {
+        return mayHaveFaults;
     }
 
-    /** Takes the number of rows that a statement gave a problem. */
-    public boolean marked(int rows) {
-        faulty |= rows > 0;
+    /** Call it with the row count of a statement that sets {@code problem}. Returns whether it has set any. */
+    public boolean noteBadRows(int rows) {
+        mayHaveFaults |= rows > 0;
         return rows > 0;
     }
 
@@ -180,8 +188,8 @@ public final class FileRowStore {
         if (entries.isEmpty()) {
             return;
         }
-        tabled = true;
-        faulty |= entries.stream()
+        tableHasRows = true;
+        mayHaveFaults |= entries.stream()
                 .map(Entry::outcome)
                 .anyMatch(outcome -> outcome instanceof RowOutcome.Bad || outcome.ruleError() != null);
         CopyWriter.copy(
@@ -192,7 +200,7 @@ public final class FileRowStore {
     private void hold(SpooledRow row) {
         part.add(row);
         partBytes += row.bytes();
-        if (partBytes >= PART_BYTES) {
+        if (partBytes >= PART_BYTES || part.size() >= scratch.sizes().rows()) {
             spoolPart();
         }
     }
@@ -201,6 +209,6 @@ public final class FileRowStore {
         List<SpooledRow> rows = part;
         part = new ArrayList<>();
         partBytes = 0;
-        scratch.behind(() -> rows.forEach(row -> spool.add(row.digested(digester))));
+        scratch.inBackground(() -> rows.forEach(row -> spool.add(row.withDigest(digester))));
     }
 }

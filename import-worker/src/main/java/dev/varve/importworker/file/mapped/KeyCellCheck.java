@@ -1,5 +1,6 @@
 package dev.varve.importworker.file.mapped;
 
+import dev.varve.importworker.file.content.CellStyle;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.RoundedNumber;
@@ -17,7 +18,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the cells that make a row's key, or its parents' keys, for what a spreadsheet has done to them. */
+/**
+ * Checks the cells that make a row's key, or its parents' keys, for rounded numbers and error cells. It
+ * remembers what it has met, since that decides whether {@code clear} is safe.
+ */
 public final class KeyCellCheck {
     private final FileColumns columns;
     private final List<CheckedColumn> checked = new ArrayList<>();
@@ -25,9 +29,10 @@ public final class KeyCellCheck {
     private boolean anyNullMarker;
 
     /**
-     * A column of the file.
+     * A column of the file that is checked.
      *
      * @param own whether it is part of the row's own key, and not only of a parent's
+     * @param asText whether only text properties take it
      */
     private record CheckedColumn(int index, boolean own, boolean asText) {}
 
@@ -53,13 +58,13 @@ public final class KeyCellCheck {
                 .toList();
     }
 
-    /** Makes a bad row of each that has a rounded key. If that is its own key, the row is left without one. */
+    /** Gives each row with a rounded key an error. A row whose own key can't be trusted also loses its key. */
     public void check(List<FileRow> rows, MappedRows mapped) {
         for (CheckedColumn key : checked) {
             FileColumns.Column column = columns.get(key.index());
             for (int index = 0; index < rows.size(); index++) {
                 FileRow row = rows.get(index);
-                String rounded = RoundedNumber.inKey(row, key.index(), column, key.asText());
+                String rounded = RoundedNumber.complaint(row, key.index(), column, key.asText());
                 if (rounded != null) {
                     mapped.errors().add(index, rounded);
                 }
@@ -77,23 +82,23 @@ public final class KeyCellCheck {
     }
 
     /**
-     * The first line whose key was rounded, is an error cell, or was to come from a join that such a cell has spoilt.
-     * Any key that the file lacks may be that row's.
+     * The first line whose key is rounded, is an error cell, or should have come from a join that failed on such a
+     * cell. That row may belong to any of the keys that the file seems to lack.
      */
     public Optional<Long> firstUnreadableKey() {
         return Optional.ofNullable(firstUnreadableKey);
     }
 
-    /** Whether a null marker stood in a key of text. */
+    /** Whether a text key held a null marker, such as {@code NULL}. */
     public boolean anyNullMarker() {
         return anyNullMarker;
     }
 
-    /** Whether a key of text was read without the spaces that align its file. */
+    /** Whether a text key comes from an aligned file, and so has lost its padding. */
     public boolean readsAlignedText() {
         return checked.stream()
                 .anyMatch(key ->
-                        key.own() && key.asText() && columns.get(key.index()).format() == FileColumns.Format.ALIGNED);
+                        key.own() && key.asText() && columns.get(key.index()).style() == CellStyle.PADDED);
     }
 
     /** The properties that take the column as it is. */

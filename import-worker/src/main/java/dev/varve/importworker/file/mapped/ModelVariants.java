@@ -6,7 +6,10 @@ import dev.varve.model.value.ValueType;
 import java.util.List;
 import java.util.Map;
 
-/** Variations of the model, for mapping rows otherwise than an import states it. */
+/**
+ * Makes altered copies of an entity and its properties, for the mappers of an adoption and of an aggregation's
+ * first step.
+ */
 public final class ModelVariants {
     private ModelVariants() {}
 
@@ -28,7 +31,7 @@ public final class ModelVariants {
                 Map.of());
     }
 
-    public static Property retyped(Property property, ValueType type) {
+    public static Property withType(Property property, ValueType type) {
         return new Property(
                 property.id(),
                 property.name(),

@@ -31,82 +31,89 @@ import org.jdbi.v3.core.mapper.RowMapper;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One job's temporary tables and files. Its connection is in autocommit, so no transaction is open while the job waits for
- * another service, and nothing is left behind if the worker dies.
+ * One file job's database connection, temporary tables, spools and helper threads. The connection is in
+ * autocommit, so no transaction is open while the job waits for another service. Nothing is left behind if the
+ * worker dies.
  */
 public final class ScratchStore implements AutoCloseable {
     private static final int FETCH_BYTES = 16_000_000;
-    private static final int FETCH_ROWS = 10_000;
 
     private final Staging staging;
     private final Handle handle;
     private final SpoolFolder folder;
+    private final FileBatchSizes sizes;
     private final List<Runnable> closings = new ArrayList<>();
     private final ExecutorService helpers = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("file-rows")
             .setDaemon(true)
             .build());
-    private CompletableFuture<Void> behind = CompletableFuture.completedFuture(null);
-    private CompletableFuture<?> aside = behind;
+    private CompletableFuture<Void> background = CompletableFuture.completedFuture(null);
+    private CompletableFuture<?> prefetch = background;
 
-    /** Hands out scratch space. */
+    /** Opens each job's store. */
     @Singleton
-    public static class Space {
+    public static class Factory {
         private final StagingDatabase database;
         private final Staging staging;
         private final SpoolFolder folder;
 
-        Space(StagingDatabase database, Staging staging, SpoolFolder folder) {
-            this.folder = folder;
+        Factory(StagingDatabase database, Staging staging, SpoolFolder folder) {
             this.database = database;
             this.staging = staging;
+            this.folder = folder;
         }
 
         public ScratchStore open() {
-            return new ScratchStore(staging, database.jdbi().open(), folder);
+            return new ScratchStore(staging, database.jdbi().open(), folder, FileBatchSizes.DEFAULT);
         }
     }
 
-    private ScratchStore(Staging staging, Handle handle, SpoolFolder folder) {
-        this.folder = folder;
+    /** It closes the connection when it is closed. */
+    public ScratchStore(Staging staging, Handle handle, SpoolFolder folder, FileBatchSizes sizes) {
         this.staging = staging;
         this.handle = handle;
+        this.folder = folder;
+        this.sizes = sizes;
+    }
+
+    public FileBatchSizes sizes() {
+        return sizes;
     }
 
     /** Adds a batch to the entity's staging, in a transaction that sees the temporary tables. */
     public void stage(Entity entity, Consumer<BatchWriter> work) {
-        // PostgreSQL would not see a deadlock in which this transaction waits for the other.
-        aside.join();
+        // Waiting for the prefetch under the entity's lock could be a deadlock that PostgreSQL doesn't see.
+        prefetch.join();
         var unused = staging.append(handle(), entity, batch -> {
             work.accept(batch);
             return batch;
         });
     }
 
-    /** The connection, once it is free. */
+    /** The connection, after waiting until the background work no longer uses it. */
     public Handle handle() {
-        catchUp();
+        awaitBackground();
         return handle;
     }
 
-    /** Waits for the work that runs {@link #behind}. */
-    void catchUp() {
+    /** Waits for the work that runs {@link #inBackground}, and throws what that has thrown. */
+    void awaitBackground() {
         try {
-            behind.join();
+            background.join();
         } catch (CompletionException e) {
             Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
             throw e;
         }
     }
 
-    /** It is closed with this at the latest. */
+    /** A new spool, which {@link #close} closes unless the caller has. */
     public Spool spool() {
         Spool spool = new Spool(folder);
         closings.add(spool::close);
         return spool;
     }
 
-    /** It is closed with this at the latest. */
+    /** A new list, which {@link #close} closes. */
     public DigestList digestList() {
         DigestList list = new DigestList(folder);
         closings.add(list::close);
@@ -114,32 +121,40 @@ public final class ScratchStore implements AutoCloseable {
     }
 
     /**
-     * Runs work that the job can do without, in a transaction and on a thread of its own. It ends before {@link #stage}
-     * starts, and gives nothing if it fails. A job may have one.
+     * Starts a read that only saves time, on another thread and connection. Its result is empty if it fails. A job
+     * may start one, and {@link #stage} waits for it.
      */
-    public <T> Supplier<Optional<T>> aside(Function<Handle, Optional<T>> work) {
+    public <T> Supplier<Optional<T>> prefetch(Function<Handle, Optional<T>> work) {
         CompletableFuture<Optional<T>> result = CompletableFuture.supplyAsync(
                         JobWatcher.including(() -> handle.getJdbi().inTransaction(work::apply)), helpers)
                 .exceptionally(failure -> Optional.empty());
-        aside = result;
+        prefetch = result;
         return result::join;
     }
 
-    /** Runs on another thread, after what was handed over before, so that the caller reads its next batch meanwhile. */
-    void behind(Runnable work) {
-        catchUp();
-        behind = CompletableFuture.runAsync(work, helpers);
+    /**
+     * Runs the work on another thread, so that the caller can read its next batch meanwhile. It first waits for the
+     * previous such work.
+     */
+    void inBackground(Runnable work) {
+        awaitBackground();
+        background = CompletableFuture.runAsync(work, helpers);
     }
 
+    /** Copies rows into a temporary table, {@link #inBackground}. */
     public void copy(String target, Consumer<CopyWriter> rows) {
-        behind(() -> CopyWriter.copy(handle, target, rows));
+        inBackground(() -> CopyWriter.copy(handle, target, rows));
     }
 
-    /** A query's rows, a page in memory at a time. Other statements may run meanwhile, but no second cursor. */
+    /**
+     * A query's rows, with one page in memory at a time. Other statements may run meanwhile, but no second cursor.
+     *
+     * @param widestRow about the bytes of the largest row, which limit a page
+     */
     public <T> Iterator<T> cursor(String query, long widestRow, RowMapper<T> mapper) {
         handle().execute("CLOSE ALL");
         handle().execute("DECLARE paged NO SCROLL CURSOR WITH HOLD FOR " + query);
-        String fetch = "FETCH " + Math.min(FETCH_ROWS, 1 + FETCH_BYTES / (1 + widestRow)) + " FROM paged";
+        String fetch = "FETCH " + Math.min(sizes.rows(), 1 + FETCH_BYTES / (1 + widestRow)) + " FROM paged";
         return new AbstractIterator<>() {
             private Iterator<T> page = Collections.emptyIterator();
 
@@ -157,12 +172,12 @@ public final class ScratchStore implements AutoCloseable {
         };
     }
 
-    /** The connection goes back to a pool, so it must not keep the tables. */
+    /** Drops the temporary tables too, since the connection goes back to a pool. */
     @Override
     public void close() {
         helpers.shutdown();
-        behind.exceptionally(failure -> null).join();
-        aside.join();
+        background.exceptionally(failure -> null).join();
+        prefetch.join();
         closings.forEach(Runnable::run);
         try (handle) {
             handle.execute("CLOSE ALL");

@@ -3,7 +3,7 @@ package dev.varve.importworker.file.shape;
 import dev.varve.expression.Expression;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.mapped.ModelVariants;
-import dev.varve.importworker.file.shape.RepeatedKeyStore.Total;
+import dev.varve.importworker.file.shape.RepeatedKeyStore.Aggregated;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.evaluation.Evaluator;
@@ -27,38 +27,38 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Maps an aggregating import in two steps. The first makes each source row's key and the values that are aggregated.
- * The second makes the entity's row from a key's totals, which derived properties and rules then see.
+ * Maps an aggregating import in two steps. The first makes each source row's key and the values to aggregate.
+ * The second makes the entity's row from a key's aggregates, so derived properties and rules see those.
  */
-public final class Aggregation {
+final class Aggregation {
     private final Entity entity;
     private final Import anImport;
 
-    /** What the first step hands to the second. */
-    private final List<Carried> carried = new ArrayList<>();
+    /** The values that the first step makes and the second reads. */
+    private final List<Value> values = new ArrayList<>();
 
-    private record Carried(String name, int slot, ValueType type, Aggregate aggregate) {}
+    private record Value(String name, int slot, ValueType type, Aggregate aggregate) {}
 
-    public Aggregation(Entity entity, Import anImport) {
+    Aggregation(Entity entity, Import anImport) {
         this.entity = entity;
         this.anImport = anImport;
         List<Property> properties = entity.properties();
         for (int slot = 0; slot < properties.size(); slot++) {
             Property property = properties.get(slot);
             if (!anImport.omit().contains(property.name()) && (property.key() || !derived(property))) {
-                carry(property.name(), slot, property.type());
+                addValue(property.name(), slot, property.type());
             }
         }
         if (anImport.mappings().containsKey(Import.SOURCE_SYSTEM)) {
-            carry(Import.SOURCE_SYSTEM, properties.size(), ValueType.TEXT);
+            addValue(Import.SOURCE_SYSTEM, properties.size(), ValueType.TEXT);
         }
     }
 
-    public static boolean appliesTo(Import anImport) {
+    static boolean appliesTo(Import anImport) {
         return anImport.mappings().values().stream().anyMatch(mapping -> mapping.aggregate() != null);
     }
 
-    public Mapper before(Evaluator expressions) {
+    Mapper firstStep(Evaluator expressions) {
         Set<String> needed = new HashSet<>();
         entity.keys().forEach(key -> addWithInputs(key, needed));
         List<String> omit = new ArrayList<>(anImport.omit());
@@ -67,7 +67,7 @@ public final class Aggregation {
             if (derived(property) && !needed.contains(property.name())) {
                 omit.add(property.name());
             }
-            properties.add(ModelVariants.retyped(property, inputType(property.name(), property.type())));
+            properties.add(ModelVariants.withType(property, inputType(property.name(), property.type())));
         }
         return new Mapper(
                 ModelVariants.withoutRules(entity, properties),
@@ -75,36 +75,36 @@ public final class Aggregation {
                 expressions);
     }
 
-    public Mapper after(Evaluator expressions) {
+    Mapper secondStep(Evaluator expressions) {
         Map<String, Mapping> mappings = new HashMap<>();
-        carried.forEach(value -> mappings.put(value.name(), Mapping.Column.named(value.name())));
+        values.forEach(value -> mappings.put(value.name(), Mapping.Column.named(value.name())));
         return new Mapper(entity, anImport.withMappings(mappings, anImport.omit()), expressions);
     }
 
-    public int extras() {
-        return carried.size();
+    int extras() {
+        return values.size();
     }
 
-    /** The first step's extras, a column each. */
-    public List<@Nullable String[]> inputs(MappedRows mapped) {
-        return carried.stream().map(value -> mapped.columns().get(value.slot())).toList();
+    /** The values to aggregate, with one array for each. */
+    List<@Nullable String[]> inputs(MappedRows mapped) {
+        return values.stream().map(value -> mapped.columns().get(value.slot())).toList();
     }
 
-    public List<Total> totals(int firstExtra) {
-        return IntStream.range(0, carried.size())
-                .mapToObj(index -> new Total(
+    List<Aggregated> aggregated(int firstExtra) {
+        return IntStream.range(0, values.size())
+                .mapToObj(index -> new Aggregated(
                         firstExtra + index,
-                        carried.get(index).type(),
-                        carried.get(index).aggregate()))
+                        values.get(index).type(),
+                        values.get(index).aggregate()))
                 .toList();
     }
 
-    public List<String> names() {
-        return carried.stream().map(Carried::name).toList();
+    List<String> names() {
+        return values.stream().map(Value::name).toList();
     }
 
-    /** Rows of totals, as the second step reads them. Their timestamps are in UTC already. */
-    public SourceRows batch(List<FileRow> groups, ZoneId zone) {
+    /** Rows of aggregates, as the second step reads them. Their timestamps are in UTC already. */
+    SourceRows sourceRows(List<FileRow> groups, ZoneId zone) {
         return new SourceRows() {
             @Override
             public int size() {
@@ -120,24 +120,24 @@ public final class Aggregation {
             public @Nullable String[] read(Mapping.Column column, ValueType type, RowErrors errors) {
                 String name = column.names().get(0);
                 int index = names().indexOf(name);
-                @Nullable String[] values = new String[groups.size()];
-                for (int row = 0; row < values.length; row++) {
-                    String total = groups.get(row).cell(index);
+                @Nullable String[] typed = new String[groups.size()];
+                for (int row = 0; row < typed.length; row++) {
+                    String cell = groups.get(row).cell(index);
                     try {
-                        values[row] = total == null ? null : type.canonical(total);
+                        typed[row] = cell == null ? null : type.canonical(cell);
                     } catch (BadValue e) {
                         errors.add(row, "the aggregate " + name + " of this row's key: " + e.getMessage());
                     }
                 }
-                return values;
+                return typed;
             }
         };
     }
 
-    /** What has no aggregate is the same in all of a key's rows, so any will do. */
-    private void carry(String name, int slot, ValueType type) {
+    /** A value without an aggregate is the same in all of a key's rows, so its minimum will do. */
+    private void addValue(String name, int slot, ValueType type) {
         Aggregate aggregate = aggregate(name);
-        carried.add(new Carried(name, slot, inputType(name, type), aggregate == null ? Aggregate.MIN : aggregate));
+        values.add(new Value(name, slot, inputType(name, type), aggregate == null ? Aggregate.MIN : aggregate));
     }
 
     private ValueType inputType(String name, ValueType result) {
@@ -157,6 +157,7 @@ public final class Aggregation {
         return property.expression() != null && !anImport.mappings().containsKey(property.name());
     }
 
+    /** Adds the property's name and, if it is derived, those of all properties that it is computed from. */
     private void addWithInputs(Property property, Set<String> names) {
         if (names.add(property.name()) && property.expression() != null && derived(property)) {
             Expression.compile(property.expression())

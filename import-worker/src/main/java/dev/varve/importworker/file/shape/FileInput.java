@@ -4,23 +4,20 @@ import dev.varve.importworker.file.content.FileRowReader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An import's source rows: one file's, or those of several that are joined. */
+/** The source rows of a file import: those of one file, or of several that are joined. */
 public interface FileInput {
-
-    /** Starts a pass over them. */
+    /** Starts a pass over the rows. */
     FileRowReader open();
 
     /** How far the pass has got, from 0 to 1, if that is known. */
     @Nullable
     Double progress();
 
-    /** How many rows the primary file has, given how many a pass gave. */
-    default long read(long given) {
+    /** The job's count of rows read, after a pass has given that many. Joined files count only the primary file's. */
+    default long rowsRead(long given) {
         return given;
     }
 
-    /** What the user should know of the latest pass. */
-    default List<String> warnings() {
-        return List.of();
-    }
+    /** The warnings of the latest pass. */
+    List<String> warnings();
 }

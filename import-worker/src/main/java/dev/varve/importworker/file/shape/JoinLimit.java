@@ -3,7 +3,10 @@ package dev.varve.importworker.file.shape;
 import dev.varve.model.Import;
 import java.util.Locale;
 
-/** How far a join may multiply rows. That depends on what would become of the copies. */
+/**
+ * How many rows a join may make, where rows find several partners and so are copied. That depends on what would
+ * become of the copies.
+ */
 enum JoinLimit {
     /** Each copy would repeat a key and fail the job. */
     NO_COPIES(0, 0),
@@ -46,7 +49,7 @@ enum JoinLimit {
         return joinedRows <= mostRows(fileRows);
     }
 
-    /** What is wrong with the rows that it doesn't allow, and the remedy. */
+    /** Why the join is refused, and the remedy. */
     String explain(String alias, long joinedRows, long fileRows) {
         String remedy =
                 "Join on columns that are unique in " + alias + ", or leave one row for each value in that file";

@@ -13,41 +13,42 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Joins files in temporary tables, so that none need fit in memory. Side 0 is the primary file. */
-public final class JoinSideStore {
-    private static final String PART = "%s.line, %s.content";
+final class JoinSideStore {
+    private static final String ROW_COLUMNS = "%s.line AS %s_line, %s.content AS %s_content";
 
     private final ScratchStore scratch;
+    /** For each side, the bytes of its largest row. */
     private final List<Long> widest = new ArrayList<>();
 
-    /** A row of one side. Its content is not looked into. */
+    /** A row of one side. Its content is opaque here. */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
-    public record Part(long line, byte[] content) {}
+    record SideRow(long line, byte[] content) {}
 
-    /** A row with the values that it is joined by, of which null matches nothing. */
-    public record Keyed(Part part, List<byte @Nullable []> keys) {}
+    /** A row with the values by which it is joined. A null among them matches nothing. */
+    record KeyedRow(SideRow row, List<byte @Nullable []> keys) {}
 
-    /** One of a side's keys. */
-    public record Key(int side, int index) {
+    /** One of the values that a side's rows are joined by. */
+    record Key(int side, int index) {
         private String sql() {
             return "side_" + side + ".key_" + index;
         }
     }
 
-    public record Equal(Key left, Key right) {}
+    record Equal(Key left, Key right) {}
 
     /** What one join compares. The caller leaves out the rows for which an inner one finds no partner. */
-    public record Condition(List<Equal> pairs, boolean inner) {}
+    record Condition(List<Equal> pairs, boolean inner) {}
 
     /** A row of the sides before a join, and how many partners it finds there. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    public record Multiplied(@Nullable Part[] parts, long partners) {}
+    record Multiplied(@Nullable SideRow[] parts, long partners) {}
 
-    public JoinSideStore(ScratchStore scratch) {
+    JoinSideStore(ScratchStore scratch) {
         this.scratch = scratch;
     }
 
     /** Starts the next side, whose rows have that many keys. */
-    public void next(int keys) {
+    void addSide(int keys) {
         String columns = IntStream.range(0, keys)
                 .mapToObj(key -> ", key_" + key + " bytea")
                 .collect(joining());
@@ -57,34 +58,37 @@ public final class JoinSideStore {
     }
 
     /** Adds rows to the latest side. */
-    public void add(List<Keyed> rows) {
+    void addRows(List<KeyedRow> rows) {
         int side = widest.size() - 1;
         rows.forEach(
-                row -> widest.set(side, Math.max(widest.get(side), row.part().content().length)));
+                keyed -> widest.set(side, Math.max(widest.get(side), keyed.row().content().length)));
         scratch.copy("side_" + side, copy -> {
-            for (Keyed row : rows) {
-                copy.row().bigint(row.part().line()).bytea(row.part().content());
-                row.keys().forEach(copy::bytea);
+            for (KeyedRow keyed : rows) {
+                copy.row().bigint(keyed.row().line()).bytea(keyed.row().content());
+                keyed.keys().forEach(copy::bytea);
             }
         });
     }
 
     /** Call it when all sides are complete. */
-    public void analyze() {
+    void analyze() {
         scratch.handle().execute("ANALYZE " + eachSide(widest.size(), "%s"));
     }
 
-    /** Left joins, one for each side after the first, in the files' order. A missing partner is null. */
-    public Iterator<@Nullable Part[]> join(List<Condition> joins) {
+    /**
+     * The joined rows in the files' order, each with one element for each side. All joins are left joins here, so a
+     * missing partner is null.
+     */
+    Iterator<@Nullable SideRow[]> join(List<Condition> joins) {
         int sides = widest.size();
         String query = "SELECT %s FROM %s ORDER BY %s"
-                .formatted(eachSide(sides, PART), from(joins), eachSide(sides, "%s.line"));
+                .formatted(eachSide(sides, ROW_COLUMNS), from(joins), eachSide(sides, "%s.line"));
         return scratch.cursor(
                 query, widest.stream().mapToLong(bytes -> bytes).sum(), (row, context) -> parts(row, sides));
     }
 
     /** How many rows the last of these joins adds through rows with several partners. It doesn't make those rows. */
-    public long addedRows(List<Condition> joins) {
+    long addedRows(List<Condition> joins) {
         return scratch.handle()
                 .createQuery("SELECT coalesce(sum(partners - 1), 0) FROM " + multipliedRows(joins))
                 .mapTo(long.class)
@@ -92,11 +96,11 @@ public final class JoinSideStore {
     }
 
     /** The first of the rows that find the most partners in the last of these joins, which must add rows. */
-    public Multiplied mostMultiplied(List<Condition> joins) {
+    Multiplied mostMultiplied(List<Condition> joins) {
         int sides = joins.size();
         return scratch.handle()
                 .createQuery("SELECT %s, partners FROM %s ORDER BY partners DESC, %s LIMIT 1"
-                        .formatted(eachSide(sides, PART), multipliedRows(joins), eachSide(sides, "%s.line")))
+                        .formatted(eachSide(sides, ROW_COLUMNS), multipliedRows(joins), eachSide(sides, "%s.line")))
                 .map((row, context) -> new Multiplied(parts(row, sides), row.getLong("partners")))
                 .one();
     }
@@ -117,7 +121,7 @@ public final class JoinSideStore {
                 .collect(joining("", "side_0", ""));
     }
 
-    /** A row that an earlier inner join leaves out gets no more partners. */
+    /** The SQL condition of one join. A row that an earlier inner join leaves out gets no more partners. */
     private static String on(List<Condition> joins, int join) {
         return Stream.concat(
                         joins.get(join).pairs().stream()
@@ -129,18 +133,18 @@ public final class JoinSideStore {
                 .collect(joining(" AND "));
     }
 
-    /** The template with each of the first sides' tables, parted by commas. */
+    /** The template with each of the first sides' tables, separated by commas. */
     private static String eachSide(int sides, String template) {
         return IntStream.range(0, sides)
                 .mapToObj(side -> template.replace("%s", "side_" + side))
                 .collect(joining(", "));
     }
 
-    private static @Nullable Part[] parts(ResultSet row, int sides) throws SQLException {
-        @Nullable Part[] parts = new Part[sides];
+    private static @Nullable SideRow[] parts(ResultSet row, int sides) throws SQLException {
+        @Nullable SideRow[] parts = new SideRow[sides];
         for (int side = 0; side < sides; side++) {
-            byte[] content = row.getBytes(2 * side + 2);
-            parts[side] = content == null ? null : new Part(row.getLong(2 * side + 1), content);
+            byte[] content = row.getBytes("side_" + side + "_content");
+            parts[side] = content == null ? null : new SideRow(row.getLong("side_" + side + "_line"), content);
         }
         return parts;
     }

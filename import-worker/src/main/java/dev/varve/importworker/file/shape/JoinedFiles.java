@@ -11,10 +11,11 @@ import dev.varve.importworker.file.content.RoundedNumber;
 import dev.varve.importworker.file.format.SourceFile;
 import dev.varve.importworker.file.layout.KeyColumn;
 import dev.varve.importworker.file.mapped.FaultReport;
+import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.file.shape.JoinSideStore.Condition;
 import dev.varve.importworker.file.shape.JoinSideStore.Equal;
-import dev.varve.importworker.file.shape.JoinSideStore.Keyed;
-import dev.varve.importworker.file.shape.JoinSideStore.Part;
+import dev.varve.importworker.file.shape.JoinSideStore.KeyedRow;
+import dev.varve.importworker.file.shape.JoinSideStore.SideRow;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.mapping.join.JoinEquality;
 import dev.varve.model.Import;
@@ -35,43 +36,56 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A primary file joined to others. A joined row has its primary row's line, and the cells of all sides. */
+/**
+ * A primary file joined to others. Each file is a side, and the primary one is side 0. A joined row has the line
+ * of its primary row, and the cells of all sides in their order.
+ */
 public final class JoinedFiles implements FileInput {
+    private final List<SourceFile> files;
     private final List<Join> joins;
     private final JoinSideStore sides;
     private final FileColumns columns;
 
-    /** Where each side's columns start among all, and at last where they end. */
+    /** The index of each side's first column in a joined row, and as a last element the number of all columns. */
     private final List<Integer> starts = new ArrayList<>(List.of(0));
 
-    /** For each side, the columns that joins compare, by their place among all. */
+    /** For each side, the columns that joins compare, by their index in a joined row. */
     private final List<List<Integer>> keys = new ArrayList<>();
 
     private final List<Condition> conditions = new ArrayList<>();
+    /** For each join, how many rows found no partner in the latest pass. */
     private final long[] partnerless;
+
     private final long[] rowsBySide;
-    private final String primaryFile;
+    private final int batchRows;
     private long lastLine;
     private long line;
 
-    private record Stored(
+    /** A side's row as it waits in the database, in JSON. */
+    private record StoredRow(
             List<@Nullable String> cells,
             List<Integer> typed,
             @Nullable String defect) {}
 
-    /** Reads the files, which are the primary one and then one for each join, into the database. */
+    /**
+     * Copies the files into the database.
+     *
+     * @param files the primary file, then one for each join
+     * @param wanted the columns that the import reads, each with its alternative names
+     */
     public JoinedFiles(
             List<SourceFile> files,
             List<Join> joins,
             List<List<String>> wanted,
             List<KeyColumn> key,
-            JoinSideStore sides,
+            ScratchStore scratch,
             RunningJob job) {
+        this.files = files;
         this.joins = joins;
-        this.sides = sides;
+        this.sides = new JoinSideStore(scratch);
         this.partnerless = new long[joins.size()];
         this.rowsBySide = new long[files.size()];
-        this.primaryFile = files.get(0).name();
+        this.batchRows = scratch.sizes().rows();
         List<List<String>> names = namesBySide(wanted);
         FileColumns all = header(files.get(0), names.get(0));
         addSide(all);
@@ -97,9 +111,9 @@ public final class JoinedFiles implements FileInput {
     }
 
     /**
-     * Refuses the first join that multiplies rows past its {@link JoinLimit}, from counts alone.
+     * Refuses the first join that would make more rows than its {@link JoinLimit}. It only counts them.
      *
-     * @param keyColumns those that make the business key
+     * @param keyColumns the columns that make the business key
      */
     public void refuseMultiplying(Import anImport, boolean distinct, List<Mapping.Column> keyColumns) {
         int lastKeyColumn = Stream.concat(keyColumns.stream(), Stream.ofNullable(anImport.time()))
@@ -135,19 +149,20 @@ public final class JoinedFiles implements FileInput {
     }
 
     @Override
-    public long read(long given) {
+    public long rowsRead(long given) {
         return rowsBySide[0];
     }
 
     @Override
     public List<String> warnings() {
-        return IntStream.range(0, joins.size())
+        Stream<String> ofJoins = IntStream.range(0, joins.size())
                 .filter(join -> partnerless[join] > 0)
                 .mapToObj(join -> "The join " + joins.get(join).alias() + " found no partner for "
                         + FaultReport.count(partnerless[join], "row")
                         + (joins.get(join).inner()
                                 ? ", which an inner join leaves out."
-                                : "; its columns are null there."))
+                                : "; its columns are null there."));
+        return Stream.concat(files.stream().flatMap(file -> file.warnings().stream()), ofJoins)
                 .toList();
     }
 
@@ -156,7 +171,8 @@ public final class JoinedFiles implements FileInput {
         JoinSideStore.Multiplied found = sides.mostMultiplied(conditions.subList(0, join + 1));
         FileRow row = row(found.parts());
         String key = cells(row, keyColumns.stream().map(Mapping.Column::names));
-        return primaryFile + ", line " + row.line() + (key.isEmpty() ? "" : " (key " + key + ")") + ": the join "
+        return files.get(0).name() + ", line " + row.line() + (key.isEmpty() ? "" : " (key " + key + ")")
+                + ": the join "
                 + joins.get(join).alias() + " finds " + FaultReport.count(found.partners(), "partner") + " for "
                 + cells(row, joins.get(join).left().stream().map(List::of)) + ", so nothing was loaded.";
     }
@@ -169,6 +185,7 @@ public final class JoinedFiles implements FileInput {
                 .collect(joining(", "));
     }
 
+    /** For each side, the names that are read from it, without its alias. */
     private List<List<String>> namesBySide(List<List<String>> wanted) {
         List<List<String>> names = new ArrayList<>(List.of(new ArrayList<>()));
         joins.forEach(join -> names.add(new ArrayList<>(join.right())));
@@ -193,6 +210,7 @@ public final class JoinedFiles implements FileInput {
         keys.add(new ArrayList<>());
     }
 
+    /** Adds a column, by its index in a joined row, to the compared ones of its side. */
     private JoinSideStore.Key key(int column) {
         int side = 0;
         while (starts.get(side + 1) <= column) {
@@ -210,10 +228,10 @@ public final class JoinedFiles implements FileInput {
     }
 
     private void store(int side, SourceFile file, List<String> wanted, List<KeyColumn> key, RunningJob job) {
-        sides.next(keys.get(side).size());
-        try (FileRowReader table = file.open(wanted, key).ahead()) {
-            for (List<FileRow> rows = table.batch(); !rows.isEmpty(); rows = table.batch()) {
-                sides.add(rows.stream().map(row -> keyed(side, file, row)).toList());
+        sides.addSide(keys.get(side).size());
+        try (FileRowReader table = file.open(wanted, key).readingAhead(batchRows)) {
+            for (List<FileRow> rows : table.batches(batchRows)) {
+                sides.addRows(rows.stream().map(row -> keyed(side, file, row)).toList());
                 rowsBySide[side] += rows.size();
                 if (side == 0) {
                     lastLine = rows.get(rows.size() - 1).line();
@@ -223,20 +241,20 @@ public final class JoinedFiles implements FileInput {
         }
     }
 
-    private Keyed keyed(int side, SourceFile file, FileRow row) {
+    private KeyedRow keyed(int side, SourceFile file, FileRow row) {
         List<@Nullable String> cells = keys.get(side).stream()
                 .map(column -> row.cell(column - starts.get(side)))
                 .toList();
         String defect = row.defect() == null ? spoiltJoinCell(side, row) : row.defect();
         if (side > 0 && defect != null) {
-            // Left out, it would take the values of its partners with it, and nothing would show which those were.
+            // If the row were rejected, the rows that join to it would silently get nulls.
             throw new Refusal(file.name() + ", line " + row.line() + ": " + defect + ". A joined file must be whole.");
         }
         try {
-            Stored stored = new Stored(
+            StoredRow stored = new StoredRow(
                     Arrays.asList(row.cells()), row.typed().stream().boxed().toList(), defect);
-            return new Keyed(
-                    new Part(row.line(), Json.MAPPER.writeValueAsBytes(stored)),
+            return new KeyedRow(
+                    new SideRow(row.line(), Json.MAPPER.writeValueAsBytes(stored)),
                     cells.stream()
                             .map(cell -> cell == null
                                     ? null
@@ -247,14 +265,17 @@ public final class JoinedFiles implements FileInput {
         }
     }
 
-    /** The complaint about the first of the row's compared cells that a spreadsheet has spoilt, or null. */
+    /**
+     * The complaint about the first compared cell that is an error cell or a rounded number, or null. Such a cell
+     * would find no partner, or a wrong one.
+     */
     private @Nullable String spoiltJoinCell(int side, FileRow row) {
         for (int place : keys.get(side)) {
             int index = place - starts.get(side);
             FileColumns.Column column = columns.get(place);
             String error = row.error(index);
             String complaint = error == null
-                    ? RoundedNumber.inKey(row, index, column, false)
+                    ? RoundedNumber.complaint(row, index, column, false)
                     : "column " + column.name() + " " + error;
             if (complaint != null) {
                 return complaint;
@@ -263,8 +284,11 @@ public final class JoinedFiles implements FileInput {
         return null;
     }
 
-    /** Applies the inner joins. A defective row stays to be reported, since its cells may be out of place. */
-    private boolean stays(@Nullable Part[] parts) {
+    /**
+     * Whether the row survives the inner joins. A defective row always does, so that it is reported: its cells may
+     * be in the wrong columns.
+     */
+    private boolean stays(@Nullable SideRow[] parts) {
         for (int join = 0; join < joins.size(); join++) {
             if (parts[join + 1] == null) {
                 partnerless[join]++;
@@ -276,14 +300,14 @@ public final class JoinedFiles implements FileInput {
         return true;
     }
 
-    private FileRow row(@Nullable Part[] parts) {
+    private FileRow row(@Nullable SideRow[] parts) {
         @Nullable String[] cells = new String[columns.size()];
         BitSet typed = new BitSet();
         String defect = null;
         List<Long> partners = new ArrayList<>();
         for (int side = 0; side < parts.length; side++) {
             if (parts[side] != null) {
-                Stored stored = stored(parts[side]);
+                StoredRow stored = stored(parts[side]);
                 int start = starts.get(side);
                 for (int cell = 0; cell < Math.min(stored.cells().size(), starts.get(side + 1) - start); cell++) {
                     cells[start + cell] = stored.cells().get(cell);
@@ -299,9 +323,9 @@ public final class JoinedFiles implements FileInput {
         return new FileRow(line, cells, typed, defect, partners);
     }
 
-    private static Stored stored(Part part) {
+    private static StoredRow stored(SideRow part) {
         try {
-            return Json.MAPPER.readValue(part.content(), Stored.class);
+            return Json.MAPPER.readValue(part.content(), StoredRow.class);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,31 +3,34 @@ package dev.varve.importworker.file.shape;
 import static dev.varve.importworker.file.mapped.FileRowStore.extra;
 import static java.util.stream.Collectors.joining;
 
+import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.model.Mapping.Aggregate;
 import dev.varve.model.value.ValueType;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What can become of a file's rows that share a key, and under {@code time:} a time. */
-public final class RepeatedKeyStore {
+/** Resolves the rows of {@code file_row} that share a key, and under {@code time:} also a time. */
+final class RepeatedKeyStore {
     private final FileRowStore rows;
 
     /** Sorts by one of the rows' extras, with nulls last. */
-    public record Order(int extra, ValueType type, boolean descending) {}
+    record Order(int extra, ValueType type, boolean descending) {}
 
-    /** Makes one value of one of the rows' extras. */
-    public record Total(int extra, ValueType type, Aggregate aggregate) {}
+    /** Aggregates one of the rows' extras. */
+    record Aggregated(int extra, ValueType type, Aggregate aggregate) {}
 
-    public RepeatedKeyStore(FileRowStore rows) {
+    RepeatedKeyStore(FileRowStore rows) {
         this.rows = rows;
     }
 
-    /** Keeps the first of the rows that have one value in that extra. */
-    public void keepDistinct(int fingerprint) {
+    /**
+     * Of a key's rows that have the same fingerprint, keeps the first. {@code fingerprint} is the index of that
+     * extra.
+     */
+    void keepDistinct(int fingerprint) {
         execute("""
                 DELETE FROM file_row WHERE ctid = ANY (ARRAY(
                     SELECT id FROM (
@@ -37,10 +40,11 @@ public final class RepeatedKeyStore {
     }
 
     /**
-     * Keeps each key's first row; ties go by its line and then its partners'. Bad rows stay to be reported, and no later
-     * row stands in for one that is first.
+     * Keeps each key's first row in that order. Ties go by the row's line, and then by its partners' lines, which
+     * are its first extras. Bad rows stay so that they are reported, and if the first row is bad, no other stands in
+     * for it.
      */
-    public void keepFirst(List<Order> orders, int joins) {
+    void keepFirst(List<Order> orders, int joins) {
         String partners = IntStream.range(0, joins)
                 .mapToObj(join -> ", " + typed(join, ValueType.INTEGER))
                 .collect(joining());
@@ -62,7 +66,8 @@ public final class RepeatedKeyStore {
      * @param key what the key is called in messages
      * @param joins their aliases; the line of a row's partner in each is one of its first extras
      */
-    public boolean mark(String key, List<String> joins) {
+    boolean markAsBad(String key, List<String> joins) {
+        // The first join after which a key has more rows than lines is the one that has multiplied them.
         String culprit = IntStream.range(0, joins.size())
                 .mapToObj(join -> " WHEN count(DISTINCT (line%s)) > count(DISTINCT line) THEN %d"
                         .formatted(
@@ -71,7 +76,7 @@ public final class RepeatedKeyStore {
                                         .collect(joining()),
                                 join + 1))
                 .collect(joining());
-        return rows.marked(rows.scratch()
+        return rows.noteBadRows(rows.scratch()
                 .handle()
                 .createUpdate("""
                         UPDATE file_row r SET problem = CASE
@@ -94,33 +99,32 @@ public final class RepeatedKeyStore {
     }
 
     /**
-     * Takes the good rows out of the table and gives one row for each key, in the file's order: its first line, and
-     * the totals.
+     * Takes the good rows out of the table, and gives one row for each key in the file's order. It has the line of
+     * the key's first row, and the aggregates as its cells.
      */
-    public <T> Iterator<T> aggregate(List<Total> totals, long widestRow, BiFunction<Long, @Nullable String[], T> row) {
-        String columns =
-                totals.stream().map(total -> ", " + total(total) + "::text").collect(joining());
-        Iterator<T> groups = rows.scratch()
+    Iterator<FileRow> aggregate(List<Aggregated> aggregated, long widestRow) {
+        String columns = aggregated.stream()
+                .map(value -> ", %s(%s)::text AS %s"
+                        .formatted(value.aggregate(), typed(value.extra(), value.type()), extra(value.extra())))
+                .collect(joining());
+        Iterator<FileRow> groups = rows.scratch()
                 .cursor(
-                        "SELECT min(line)%s FROM file_row WHERE problem IS NULL GROUP BY key ORDER BY 1"
+                        "SELECT min(line) AS first_line%s FROM file_row WHERE problem IS NULL GROUP BY key ORDER BY 1"
                                 .formatted(columns),
                         widestRow,
                         (result, context) -> {
-                            @Nullable String[] cells = new String[totals.size()];
+                            @Nullable String[] cells = new String[aggregated.size()];
                             for (int cell = 0; cell < cells.length; cell++) {
-                                cells[cell] = result.getString(cell + 2);
+                                cells[cell] = result.getString(
+                                        extra(aggregated.get(cell).extra()));
                             }
-                            return row.apply(result.getLong(1), cells);
+                            return FileRow.of(result.getLong("first_line"), cells);
                         });
         execute("DELETE FROM file_row WHERE problem IS NULL");
         return groups;
     }
 
-    private static String total(Total total) {
-        return total.aggregate() + "(" + typed(total.extra(), total.type()) + ")";
-    }
-
-    /** The canonical text of the other types sorts as their values do. */
+    /** An extra as an SQL expression that sorts by value. Only numbers need a cast for that. */
     private static String typed(int extra, ValueType type) {
         return extra(extra) + (type == ValueType.INTEGER || type == ValueType.DECIMAL ? "::numeric" : "");
     }

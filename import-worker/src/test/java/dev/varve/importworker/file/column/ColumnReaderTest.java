@@ -78,7 +78,7 @@ class ColumnReaderTest {
         assertThat(read("n,id\n12.000,1\n", INTEGER, Source.Files.DEFAULT, 9).ambiguity())
                 .contains("decimal");
         try (FileRowReader table = Samples.file("a,b\n12.000,\"1,5\"\n").open(List.of())) {
-            List<FileRow> rows = table.batch();
+            List<FileRow> rows = table.batch(Integer.MAX_VALUE);
             List<ColumnReader> readers = Stream.of(0, 1)
                     .map(index -> new ColumnReader(table.columns(), index, DECIMAL, Source.Files.DEFAULT))
                     .toList();
@@ -171,7 +171,7 @@ class ColumnReaderTest {
     private static Result read(String file, ValueType type, Source.Files settings, int batchSize) {
         try (FileRowReader table = Samples.file(file).open(List.of("id"))) {
             ColumnReader reader = new ColumnReader(table.columns(), 0, type, settings);
-            List<FileRow> rows = table.batch();
+            List<FileRow> rows = table.batch(Integer.MAX_VALUE);
             List<String> values = new ArrayList<>();
             int passes = 0;
             do {

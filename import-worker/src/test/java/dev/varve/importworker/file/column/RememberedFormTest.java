@@ -63,7 +63,7 @@ class RememberedFormTest {
             RowErrors errors = new RowErrors();
             List<RememberedForm> memory = List.of(new RememberedForm("DAY_FIRST", 7));
             var unused = new ColumnReader(table.columns(), 0, ValueType.DATE, Source.Files.DEFAULT, memory)
-                    .read(table.batch(), errors);
+                    .read(table.batch(Integer.MAX_VALUE), errors);
             assertThat(errors.byRow().values()).singleElement().asString().contains("03/27/2026", "`date_format`");
         }
     }
@@ -83,7 +83,7 @@ class RememberedFormTest {
                 .toList();
         try (FileRowReader table = Samples.file(file).open(List.of("id"))) {
             ColumnReader reader = new ColumnReader(table.columns(), 0, type, settings, memory);
-            List<FileRow> rows = table.batch();
+            List<FileRow> rows = table.batch(Integer.MAX_VALUE);
             String[] values;
             do {
                 values = reader.read(rows, new RowErrors());

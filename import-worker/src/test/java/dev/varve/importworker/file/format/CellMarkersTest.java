@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.importworker.file.column.ColumnReader;
+import dev.varve.importworker.file.content.CellStyle;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.FileRowReader;
@@ -88,9 +89,9 @@ class CellMarkersTest {
                     """)
     void tellsARoundedKey(String cell, boolean asNumber, boolean asText) {
         FileRow row = FileRow.of(2, new String[] {cell});
-        FileColumns.Column column = new FileColumns.Column("id", FileColumns.Format.OTHER_DELIMITER);
-        assertThat(RoundedNumber.inKey(row, 0, column, false) != null).isEqualTo(asNumber);
-        assertThat(RoundedNumber.inKey(row, 0, column, true) != null).isEqualTo(asText);
+        FileColumns.Column column = new FileColumns.Column("id", CellStyle.PLAIN);
+        assertThat(RoundedNumber.complaint(row, 0, column, false) != null).isEqualTo(asNumber);
+        assertThat(RoundedNumber.complaint(row, 0, column, true) != null).isEqualTo(asText);
     }
 
     private static Source.Files nullValues(String... markers) {
@@ -101,7 +102,8 @@ class CellMarkersTest {
     private static List<String> read(String text, ValueType type, Source.Files settings) {
         try (FileRowReader table = file(text.getBytes(UTF_8), settings).open(List.of())) {
             RowErrors errors = new RowErrors();
-            String[] values = new ColumnReader(table.columns(), 0, type, settings).read(table.batch(), errors);
+            String[] values =
+                    new ColumnReader(table.columns(), 0, type, settings).read(table.batch(Integer.MAX_VALUE), errors);
             errors.byRow().forEach((row, reason) -> values[row] = reason);
             return Arrays.asList(values);
         }

@@ -52,14 +52,14 @@ class DataRowsTest {
         SourceFile file = file(HEADER + BODY + footer);
         assertThat(lines(file)).isEqualTo(ROWS);
         assertThat(lines(file, "code", "city")).isEqualTo(ROWS);
-        assertThat(file.remarks()).singleElement().asString().startsWith("Skipped in sample: ");
+        assertThat(file.warnings()).singleElement().asString().startsWith("Skipped in sample: ");
     }
 
     @Test
     void namesEachKindOfLineThatItSkipped() {
         SourceFile file = file(HEADER + "----,----,------\n" + BODY + "Total,,14.5\n\n(3 rows)\nBy: Ann\nFor: Bo\n");
         assertThat(lines(file)).isEqualTo(ROWS);
-        assertThat(file.remarks())
+        assertThat(file.warnings())
                 .containsExactly("Skipped in sample: the underline in line 2; the totals 'Total 14.5' in line 6;"
                         + " the row count '(3 rows)' in line 8; the note 'By: Ann' in line 9 and 1 more.");
     }
@@ -95,14 +95,14 @@ class DataRowsTest {
     void keepsWhatCouldBeARow(String end) {
         SourceFile file = file(HEADER + BODY + end);
         assertThat(lines(file)).hasSize(ROWS.size() + (int) end.strip().lines().count());
-        assertThat(file.remarks()).isEmpty();
+        assertThat(file.warnings()).isEmpty();
     }
 
     @Test
     void keepsASentenceThatCouldBeARowAndSaysSo() {
         SourceFile file = file(HEADER + BODY + "\nBank of Linz,,\n");
         assertThat(lines(file)).endsWith("Bank of Linz|null|null");
-        assertThat(file.remarks()).singleElement().asString().contains("line 6", "is read as a row");
+        assertThat(file.warnings()).singleElement().asString().contains("line 6", "is read as a row");
     }
 
     @Test
@@ -112,7 +112,7 @@ class DataRowsTest {
 
         SourceFile file = file(HEADER + BODY + "Total,Paris,14.5\n");
         assertThat(lines(file)).endsWith("Total|Paris|14.5");
-        assertThat(file.remarks()).singleElement().asString().contains("line 5", "is read as a row");
+        assertThat(file.warnings()).singleElement().asString().contains("line 5", "is read as a row");
     }
 
     @ParameterizedTest
@@ -170,14 +170,14 @@ class DataRowsTest {
     void zerosDoNotShowThatARowHoldsTotals() {
         SourceFile file = file("name,debt\nEni,0\nShell,0\nTotal,0\n");
         assertThat(lines(file)).endsWith("Total|0");
-        assertThat(file.remarks()).singleElement().asString().contains("line 4", "zeros");
+        assertThat(file.warnings()).singleElement().asString().contains("line 4", "zeros");
     }
 
     @Test
     void keepsARowWhoseNumberMissesTheSumByACentAndSaysSo() {
         SourceFile file = file("name,net\nEni,3.10\nShell,4.20\nTotal,7.31\n");
         assertThat(lines(file)).endsWith("Total|7.31");
-        assertThat(file.remarks()).singleElement().asString().contains("line 4", "exact sum");
+        assertThat(file.warnings()).singleElement().asString().contains("line 4", "exact sum");
     }
 
     @Test

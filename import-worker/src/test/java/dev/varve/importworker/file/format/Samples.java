@@ -57,7 +57,7 @@ public final class Samples {
         try (FileRowReader table = file.open(wanted, key)) {
             List<String> lines =
                     new ArrayList<>(List.of(String.join("|", table.columns().names())));
-            for (List<FileRow> rows = table.batch(); !rows.isEmpty(); rows = table.batch()) {
+            for (List<FileRow> rows : table.batches(7)) {
                 for (FileRow row : rows) {
                     String cells = IntStream.range(0, table.columns().size())
                             .mapToObj(column -> row.error(column) == null

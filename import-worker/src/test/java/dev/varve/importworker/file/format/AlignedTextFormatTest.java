@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AlignedTextTest {
+class AlignedTextFormatTest {
     private static final List<String> ROWS =
             List.of("code|city|budget", "NA|Oslo | Øst, \"x\"|10.5", "B|null|null", "C|東京|4");
 

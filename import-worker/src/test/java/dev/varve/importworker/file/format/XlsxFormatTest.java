@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class WorkbookTest {
+class XlsxFormatTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
                     1234.5              | #,##0.00 "days"      | 1234.5
@@ -116,12 +116,12 @@ class WorkbookTest {
                 <row r="2"><c r="A2"><v>1.23456789012345E+18</v></c><c r="B2"><v>1.23456789012345E+14</v></c></row>
                 <row r="3">%s</row>""".formatted(text("A3", "1234567890123456789")));
         try (FileRowReader table = file(bytes).open(List.of())) {
-            List<FileRow> rows = table.batch();
+            List<FileRow> rows = table.batch(Integer.MAX_VALUE);
             FileColumns.Column column = table.columns().get(0);
-            assertThat(RoundedNumber.inKey(rows.get(0), 0, column, false))
+            assertThat(RoundedNumber.complaint(rows.get(0), 0, column, false))
                     .contains("'1234567890123450000'", "15 digits");
-            assertThat(RoundedNumber.inKey(rows.get(0), 1, column, true)).isNull();
-            assertThat(RoundedNumber.inKey(rows.get(1), 0, column, true)).isNull();
+            assertThat(RoundedNumber.complaint(rows.get(0), 1, column, true)).isNull();
+            assertThat(RoundedNumber.complaint(rows.get(1), 0, column, true)).isNull();
         }
     }
 

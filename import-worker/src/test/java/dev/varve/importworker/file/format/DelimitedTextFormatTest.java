@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DelimitedTextTest {
+class DelimitedTextFormatTest {
     private static final String CLEAN = "id,name,city\n1,\"Lee, Ann\",Zürich\n2,Bo,\n";
     private static final List<String> ROWS = List.of("id|name|city", "1|Lee, Ann|Zürich", "2|Bo|null");
 
@@ -136,6 +136,10 @@ class DelimitedTextTest {
         assertThatThrownBy(() -> lines(file("a\n" + cell + "x")))
                 .hasMessageContainingAll("line 2", FileLimits.PAST_CELL);
         assertThatThrownBy(() -> lines(file("a\n\"" + cell.repeat(4)))).hasMessageContaining(FileLimits.PAST_CELL);
+        assertThatThrownBy(() -> lines(file("a, b\n1, 2\n3, \"" + cell.repeat(4) + ",")))
+                .hasMessageContainingAll("line 3", FileLimits.PAST_CELL);
+        assertThatThrownBy(() -> lines(file("a,b\n" + (cell + ",1\n").repeat(4) + "\"x,1")))
+                .hasMessageContainingAll("line 6", "none closes it");
         assertThatThrownBy(() -> lines(file("a,b\n" + (cell + ",").repeat(5))))
                 .hasMessageContaining(FileLimits.PAST_ROW);
         assertThatThrownBy(() -> lines(file("a,".repeat(20_000)))).hasMessageContaining(FileLimits.PAST_COLUMNS);
