@@ -1,12 +1,16 @@
 package dev.varve.cli;
 
+import dev.varve.cli.client.ApiClient;
+import dev.varve.cli.client.CommandContext;
+import dev.varve.cli.command.ApiCommand;
+import dev.varve.cli.command.Commands;
+import dev.varve.cli.output.Terminal;
 import dev.varve.model.Import;
 import dev.varve.model.error.Refusal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,7 +62,7 @@ public final class Varve {
     public static void main(String[] arguments) {
         // Picocli would load java.sql and more for converters that no verb uses.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-        Api.warmUp();
+        ApiClient.warmUp();
         Terminal terminal = new Terminal(
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
@@ -76,7 +80,7 @@ public final class Varve {
         boolean json =
                 Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
         // Written twice, this reference would crash JDK 17 when the launcher archives the classes.
-        CommandLine.ITypeConverter<Long> wholeNumber = Words::wholeNumber;
+        CommandLine.ITypeConverter<Long> wholeNumber = ArgumentConverters::wholeNumber;
         try {
             return command.setOut(terminal.helpOut())
                     .setErr(terminal.helpErr())
@@ -84,10 +88,10 @@ public final class Varve {
                     .setExpandAtFiles(false)
                     .registerConverter(long.class, wholeNumber)
                     .registerConverter(Long.class, wholeNumber)
-                    .registerConverter(Import.Mode.class, Words::mode)
+                    .registerConverter(Import.Mode.class, ArgumentConverters::mode)
                     .setParameterExceptionHandler((e, unused) -> misused(e, terminal, json))
                     .setExecutionExceptionHandler((e, unused, parsed) -> failed(e, terminal, json))
-                    .setExecutionStrategy(parsed -> execute(parsed, new Session(environment, terminal, json)))
+                    .setExecutionStrategy(parsed -> execute(parsed, new CommandContext(environment, terminal, json)))
                     .execute(arguments);
         } finally {
             terminal.close();
@@ -102,56 +106,29 @@ public final class Varve {
                         + Objects.requireNonNullElse(
                                 Varve.class.getPackage().getImplementationVersion(), "(unpackaged)"));
         // Reading a verb's annotations takes time, so the others are left out where one is named.
-        Map<String, Class<? extends Verb>> verbs = verbs();
-        if (arguments.length > 0 && verbs.containsKey(arguments[0])) {
-            verbs.keySet().retainAll(List.of(arguments[0]));
+        Map<String, Class<? extends ApiCommand>> commands = Commands.byName();
+        if (arguments.length > 0 && commands.containsKey(arguments[0])) {
+            commands.keySet().retainAll(List.of(arguments[0]));
         } else {
             CommandSpec help = CommandSpec.forAnnotatedObject(new CommandLine.HelpCommand());
             help.usageMessage().hidden(true);
             command.addSubcommand("help", help);
         }
-        verbs.forEach(command::addSubcommand);
+        commands.forEach(command::addSubcommand);
         return command;
     }
 
-    private static Map<String, Class<? extends Verb>> verbs() {
-        Map<String, Class<? extends Verb>> verbs = new LinkedHashMap<>();
-        verbs.put("init", Init.class);
-        verbs.put("plan", Plan.class);
-        verbs.put("apply", Apply.class);
-        verbs.put("export", Export.class);
-        verbs.put("eval", Eval.class);
-        verbs.put("load", Load.class);
-        verbs.put("build", Build.class);
-        verbs.put("wait", Wait.class);
-        verbs.put("jobs", Jobs.class);
-        verbs.put("cancel", Cancel.class);
-        verbs.put("pause", Pause.class);
-        verbs.put("resume", Resume.class);
-        verbs.put("preview", Preview.class);
-        verbs.put("history", ShowHistory.class);
-        verbs.put("rejects", Rejects.class);
-        verbs.put("retry", Retry.class);
-        verbs.put("undo", Undo.class);
-        verbs.put("reprocess", Reprocess.class);
-        verbs.put("adopt", Adopt.class);
-        verbs.put("forget", Forget.class);
-        verbs.put("check", Check.class);
-        verbs.put("delete", Delete.class);
-        return verbs;
-    }
-
-    private static int execute(CommandLine.ParseResult parsed, Session session) {
+    private static int execute(CommandLine.ParseResult parsed, CommandContext context) {
         if (CommandLine.printHelpIfRequested(parsed)) {
             return CommandLine.ExitCode.OK;
         }
         if (!parsed.hasSubcommand()) {
-            parsed.commandSpec().commandLine().usage(session.terminal().helpErr());
+            parsed.commandSpec().commandLine().usage(context.terminal().helpErr());
             return CommandLine.ExitCode.USAGE;
         }
         CommandLine verb = parsed.subcommand().commandSpec().commandLine();
         try {
-            return verb.<Verb>getCommand().run(session) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+            return verb.<ApiCommand>getCommand().run(context) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
         } catch (ParameterException e) {
             throw e;
         } catch (RuntimeException e) {

@@ -82,8 +82,8 @@ class VarveTest {
     }
 
     @Test
-    void theRehearsalGetsThroughItsCommands() throws IOException {
-        assertThat(Rehearsal.play()).isTrue();
+    void theClassArchiveTrainingGetsThroughItsCommands() throws IOException {
+        assertThat(ClassArchiveTraining.play()).isTrue();
     }
 
     private Outcome run(String... words) {

@@ -129,7 +129,7 @@ public final class DataFolder implements AutoCloseable {
     }
 
     /** The clients' settings come first, since {@code connection.json} says that all is ready. */
-    public void publish(Connection connection) throws IOException {
+    public void publish(ConnectionDetails connection) throws IOException {
         KafkaLogin kafka = connection.kafkaLogin();
         writePrivately(path.resolve("kcat.conf"), KafkaLogin.lines(kafka.kcatSettings()));
         writePrivately(path.resolve("kafka.properties"), KafkaLogin.lines(kafka.javaSettings()));

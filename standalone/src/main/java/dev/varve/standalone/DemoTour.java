@@ -28,7 +28,7 @@ public final class DemoTour {
             "DELETE FROM customer WHERE id = 2");
 
     /** The launcher as the user typed it. */
-    private final String command = Shell.quote(System.getProperty("varve.command", "varve"));
+    private final String command = ShellWords.quote(System.getProperty("varve.command", "varve"));
 
     private final Path data;
     private final DemoShop shop;
@@ -73,7 +73,7 @@ public final class DemoTour {
     public void suggest(boolean found) {
         say("Try these in another terminal:");
         if (!found) {
-            System.out.println("  export VARVE_DATA=" + Shell.quote(data));
+            System.out.println("  export VARVE_DATA=" + ShellWords.quote(data));
         }
         System.out.printf(
                 """
@@ -90,10 +90,10 @@ public final class DemoTour {
                   %1$s export
                 """,
                 command,
-                Shell.quote(file(LATE)),
-                Shell.quote(passwordFile()),
+                ShellWords.quote(file(LATE)),
+                ShellWords.quote(passwordFile()),
                 shop.port(),
-                Shell.quote(data.resolve("connection.json")));
+                ShellWords.quote(data.resolve("connection.json")));
     }
 
     private Path file(String name) {
@@ -109,7 +109,7 @@ public final class DemoTour {
     }
 
     private void varve(Object... words) {
-        String line = Stream.of(words).map(Shell::quote).collect(Collectors.joining(" ", command + " ", ""));
+        String line = Stream.of(words).map(ShellWords::quote).collect(Collectors.joining(" ", command + " ", ""));
         System.out.println("$ " + line);
         String[] arguments = Stream.of(words).map(String::valueOf).toArray(String[]::new);
         if (Varve.run(Map.of("VARVE_DATA", data.toString()), System.out, System.err, arguments) != 0) {

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
 @QuarkusMain
 @Command(
         name = "varve",
-        subcommands = {Up.class, Demo.class, Completion.class})
+        subcommands = {UpCommand.class, DemoCommand.class, CompletionCommand.class})
 public final class Main {
     private Main() {}
 

@@ -7,7 +7,7 @@ import dev.varve.e2e.harness.Background;
 import dev.varve.e2e.harness.VarveClient;
 import dev.varve.e2e.harness.VarveWithOidc;
 import dev.varve.model.json.Json;
-import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.ApiLimits;
 import dev.varve.protocol.api.Requests;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpRequest;
@@ -31,7 +31,7 @@ class LimitsTest {
     private static final String JSON = "application/json";
     private static final String FORM = "application/x-www-form-urlencoded";
     private static final String EVALUATE = "/api/expressions/evaluate";
-    private static final String LONG = "x".repeat(Limits.BODY_BYTES + 100_000);
+    private static final String LONG = "x".repeat(ApiLimits.BODY_BYTES + 100_000);
 
     private final VarveWithOidc guarded;
     private final VarveClient varve;
@@ -69,7 +69,7 @@ class LimitsTest {
 
     @Test
     void expressions() {
-        String longest = "x".repeat(Limits.BODY_BYTES - 100);
+        String longest = "x".repeat(ApiLimits.BODY_BYTES - 100);
         answers(varve.request(EVALUATE), JSON, stated(evaluation(longest, 1)), 422, "limit of 10000");
         answers(varve.request(EVALUATE), JSON, stated(evaluation("(".repeat(5000), 1)), 422, "limit of 50");
         answers(varve.request(EVALUATE), JSON, stated(evaluation("`a`.str.ljust(9999)", 100_000)), 422, "fewer rows");

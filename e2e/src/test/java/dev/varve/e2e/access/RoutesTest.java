@@ -7,8 +7,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.varve.e2e.harness.VarveWithOidc;
 import dev.varve.model.Words;
-import dev.varve.modelservice.access.Needs;
-import dev.varve.modelservice.access.Open;
+import dev.varve.modelservice.access.OpenToAll;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
@@ -51,7 +51,7 @@ class RoutesTest {
         }
 
         Role role() {
-            Needs needs = method.getAnnotation(Needs.class);
+            RequiresRole needs = method.getAnnotation(RequiresRole.class);
             return needs == null ? null : needs.value();
         }
 
@@ -77,7 +77,7 @@ class RoutesTest {
     @Test
     void onlySigningInAndOutNeedsNoRole() {
         assertThat(ROUTES)
-                .filteredOn(route -> route.role() == null || route.method().isAnnotationPresent(Open.class))
+                .filteredOn(route -> route.role() == null || route.method().isAnnotationPresent(OpenToAll.class))
                 .map(Route::toString)
                 .containsExactlyInAnyOrder("GET /sign-in", "POST /sign-in", "GET /signed-in", "POST /sign-out");
     }

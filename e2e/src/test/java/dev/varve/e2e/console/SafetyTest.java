@@ -11,7 +11,7 @@ import com.microsoft.playwright.options.SameSiteAttribute;
 import com.sun.net.httpserver.HttpServer;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
-import dev.varve.protocol.api.Pass;
+import dev.varve.protocol.api.ConsolePass;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -38,8 +38,9 @@ class SafetyTest {
     @Test
     void nothingShowsUntilSomeoneSignsIn(Visitor user) {
         varve.apply("entities: [{title: %s, properties: [{name: id, key: true}]}]".formatted(slug));
-        String lapsed = Pass.LINK.issue(varve.connection("token"), Instant.now().minus(Pass.LINK.life()));
-        String foreign = Pass.LINK.issue("another token", Instant.now());
+        String lapsed =
+                ConsolePass.LINK.issue(varve.connection("token"), Instant.now().minus(ConsolePass.LINK.life()));
+        String foreign = ConsolePass.LINK.issue("another token", Instant.now());
         for (String path : List.of(
                 "/sign-in?pass=" + lapsed, "/sign-in?pass=" + foreign, "/model", "/queue", "/history/" + slug)) {
             assertThat(user.page.navigate(url + path).status()).as(path).isEqualTo(401);

@@ -10,7 +10,7 @@ import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.FilePayload;
 import dev.varve.e2e.harness.VarveClient;
-import dev.varve.protocol.api.Pass;
+import dev.varve.protocol.api.ConsolePass;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ final class Visitor implements AutoCloseable {
     /** Signs in, and goes to that path. */
     void open(VarveClient varve, String path) {
         String url = varve.connection("url");
-        page.request().get(url + "/sign-in?pass=" + Pass.LINK.issue(varve.connection("token"), Instant.now()));
+        page.request().get(url + "/sign-in?pass=" + ConsolePass.LINK.issue(varve.connection("token"), Instant.now()));
         page.navigate(url + path);
     }
 

@@ -1,11 +1,11 @@
 package dev.varve.e2e.harness;
 
 import dev.varve.postgres.EmbeddedPostgres;
-import dev.varve.standalone.Connection;
+import dev.varve.standalone.ConnectionDetails;
 import dev.varve.standalone.DataFolder;
 import dev.varve.standalone.EmbeddedKafka;
 import dev.varve.standalone.Ports;
-import dev.varve.standalone.Server;
+import dev.varve.standalone.StandaloneServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,10 +21,10 @@ public final class RestartableServers implements AutoCloseable {
     /** Also writes {@code connection.json}, for a model service on {@link #apiPort}. */
     public RestartableServers(Path data) throws Exception {
         folder = DataFolder.lock(data);
-        postgres = Server.postgres(folder);
+        postgres = StandaloneServer.postgres(folder);
         postgres.start(ports.database());
         kafka = startKafka();
-        folder.publish(new Connection(
+        folder.publish(new ConnectionDetails(
                 "http://" + Ports.HOST + ":" + ports.api(),
                 folder.credential("token"),
                 postgres.url(ports.database()),

@@ -2,7 +2,7 @@ package dev.varve.modelservice.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.ApiLimits;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import jakarta.ws.rs.BadRequestException;
 import jakarta.ws.rs.ClientErrorException;
@@ -39,9 +39,9 @@ public class FormReader implements MessageBodyReader<Form> {
             MultivaluedMap<String, String> headers,
             InputStream body)
             throws IOException {
-        byte[] bytes = body.readNBytes(Limits.BODY_BYTES + 1);
-        if (bytes.length > Limits.BODY_BYTES) {
-            throw new ClientErrorException(Limits.BODY_TOO_LONG, Response.Status.REQUEST_ENTITY_TOO_LARGE);
+        byte[] bytes = body.readNBytes(ApiLimits.BODY_BYTES + 1);
+        if (bytes.length > ApiLimits.BODY_BYTES) {
+            throw new ClientErrorException(ApiLimits.BODY_TOO_LONG, Response.Status.REQUEST_ENTITY_TOO_LARGE);
         }
         String text = new String(bytes, UTF_8);
         // The decoder would silently drop the fields past its limit.

@@ -1,10 +1,10 @@
 package dev.varve.modelservice.http;
 
+import dev.varve.modelservice.access.AdminToken;
+import dev.varve.modelservice.access.Authentication;
 import dev.varve.modelservice.access.Caller;
-import dev.varve.modelservice.access.Issuer;
+import dev.varve.modelservice.access.OidcIssuer;
 import dev.varve.modelservice.access.Person;
-import dev.varve.modelservice.access.Proof;
-import dev.varve.modelservice.access.Token;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** Lets only bearer tokens into the API, never a cookie. The console's gate covers every other path. */
 @Singleton
 public class ApiGate {
-    private final Token token;
-    private final Issuer issuer;
+    private final AdminToken token;
+    private final OidcIssuer issuer;
 
-    ApiGate(Token token, Issuer issuer) {
+    ApiGate(AdminToken token, OidcIssuer issuer) {
         this.token = token;
         this.issuer = issuer;
     }
@@ -36,23 +36,24 @@ public class ApiGate {
                 : Uni.createFrom().nullItem();
     }
 
-    private Uni<Proof> proof(RoutingContext http) {
-        if (Token.bearer(http).isEmpty()) {
-            return Uni.createFrom().item(new Proof.Lacking("The API needs the header 'Authorization: Bearer TOKEN'."));
+    private Uni<Authentication> proof(RoutingContext http) {
+        if (AdminToken.bearer(http).isEmpty()) {
+            return Uni.createFrom()
+                    .item(new Authentication.Lacking("The API needs the header 'Authorization: Bearer TOKEN'."));
         }
-        return token.carriedBy(http) ? Uni.createFrom().item(new Proof.Of(Person.TOKEN)) : issuer.check(http);
+        return token.carriedBy(http) ? Uni.createFrom().item(new Authentication.Of(Person.TOKEN)) : issuer.check(http);
     }
 
-    private static @Nullable Response refusal(RoutingContext http, Proof proof) {
-        if (proof instanceof Proof.Of known) {
+    private static @Nullable Response refusal(RoutingContext http, Authentication proof) {
+        if (proof instanceof Authentication.Of known) {
             Caller.admit(http, known.person());
             return null;
         }
-        if (proof instanceof Proof.Unverifiable unverifiable) {
-            return Problems.answer(503, unverifiable.why()).build();
+        if (proof instanceof Authentication.Unverifiable unverifiable) {
+            return ProblemResponses.answer(503, unverifiable.why()).build();
         }
         // Only a browser's session leads elsewhere.
-        return Problems.answer(401, ((Proof.Lacking) proof).why())
+        return ProblemResponses.answer(401, ((Authentication.Lacking) proof).why())
                 .header(HttpHeaders.WWW_AUTHENTICATE, "Bearer")
                 .build();
     }

@@ -2,8 +2,8 @@ package dev.varve.modelservice.http;
 
 import com.google.common.primitives.Longs;
 import com.google.common.util.concurrent.Uninterruptibles;
-import dev.varve.modelservice.access.Open;
-import dev.varve.protocol.api.Limits;
+import dev.varve.modelservice.access.OpenToAll;
+import dev.varve.protocol.api.ApiLimits;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.container.ContainerRequestContext;
@@ -54,15 +54,15 @@ class BodyLimits {
         if (stated != null && stated <= SMALL_BYTES) {
             return Optional.empty();
         }
-        if (route.isAnnotationPresent(Open.class)) {
+        if (route.isAnnotationPresent(OpenToAll.class)) {
             return refuse(413, "A sign-in must state its length, and has a limit of " + (SMALL_BYTES >> 10) + " KB.");
         }
         if (stated == null && endsSoon(request)) {
             return Optional.empty();
         }
-        long length = Objects.requireNonNullElse(stated, (long) Limits.BODY_BYTES);
-        if (length > Limits.BODY_BYTES) {
-            return refuse(413, Limits.BODY_TOO_LONG);
+        long length = Objects.requireNonNullElse(stated, (long) ApiLimits.BODY_BYTES);
+        if (length > ApiLimits.BODY_BYTES) {
+            return refuse(413, ApiLimits.BODY_TOO_LONG);
         }
         int share = (int) Math.min(LARGEST_SHARE_KB, length * SWELLING / 1024);
         if (!Uninterruptibles.tryAcquireUninterruptibly(roomKb, share, PATIENCE)) {
@@ -81,6 +81,6 @@ class BodyLimits {
     }
 
     private static Optional<Response> refuse(int status, String detail) {
-        return Optional.of(Problems.answer(status, detail).build());
+        return Optional.of(ProblemResponses.answer(status, detail).build());
     }
 }

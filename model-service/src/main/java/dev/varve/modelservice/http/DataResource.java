@@ -1,11 +1,11 @@
 package dev.varve.modelservice.http;
 
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.inspect.Histories;
-import dev.varve.modelservice.inspect.Staged;
+import dev.varve.modelservice.inspect.EntityHistories;
+import dev.varve.modelservice.inspect.StagedRows;
+import dev.varve.protocol.api.ApiLimits;
 import dev.varve.protocol.api.History;
-import dev.varve.protocol.api.Limits;
 import dev.varve.protocol.api.Reject;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/entities")
 @Tag(name = "Data")
 public class DataResource {
-    private final Staged staged;
-    private final Histories histories;
+    private final StagedRows staged;
+    private final EntityHistories histories;
 
-    DataResource(Staged staged, Histories histories) {
+    DataResource(StagedRows staged, EntityHistories histories) {
         this.staged = staged;
         this.histories = histories;
     }
@@ -34,19 +34,19 @@ public class DataResource {
     @GET
     @Path("{entity}/preview")
     @Operation(summary = "The latest staged values of the keys that exist, as text")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public RestResponse<List<Map<String, @Nullable String>>> preview(
             @Context UriInfo request,
             @RestPath String entity,
             @RestQuery @Nullable String after,
             @RestQuery @Nullable Integer limit) {
-        return Pages.answer(staged.preview(entity, after, Limits.page(limit)), request);
+        return PagedResponses.answer(staged.preview(entity, after, ApiLimits.page(limit)), request);
     }
 
     @GET
     @Path("{entity}/history")
     @Operation(summary = "A key's versions and the observations behind them; repeat key for each of its parts")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public History history(@RestPath String entity, @RestQuery List<String> key) {
         return histories.of(entity, key);
     }
@@ -54,26 +54,26 @@ public class DataResource {
     @GET
     @Path("{entity}/rows")
     @Operation(summary = "The keys that existed at a time, by default now, with the values that they had then")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public RestResponse<List<Map<String, @Nullable String>>> rows(
             @Context UriInfo request,
             @RestPath String entity,
             @RestQuery @Nullable String at,
             @RestQuery @Nullable String after,
             @RestQuery @Nullable Integer limit) {
-        return Pages.answer(histories.asOf(entity, at, after, Limits.page(limit)), request);
+        return PagedResponses.answer(histories.asOf(entity, at, after, ApiLimits.page(limit)), request);
     }
 
     @GET
     @Path("{entity}/rejects")
     @Operation(summary = "The rows that were left out, oldest first")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public RestResponse<List<Reject>> rejects(
             @Context UriInfo request,
             @RestPath String entity,
             @RestQuery @Nullable Long job,
             @RestQuery long after,
             @RestQuery @Nullable Integer limit) {
-        return Pages.answer(staged.rejects(entity, job, after, Limits.page(limit)), request);
+        return PagedResponses.answer(staged.rejects(entity, job, after, ApiLimits.page(limit)), request);
     }
 }

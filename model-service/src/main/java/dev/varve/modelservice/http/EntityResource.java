@@ -1,12 +1,12 @@
 package dev.varve.modelservice.http;
 
 import dev.varve.model.Entity;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.model.Applies;
-import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.queue.Corrections;
-import dev.varve.modelservice.queue.Loads;
+import dev.varve.modelservice.apply.ModelApplier;
+import dev.varve.modelservice.job.CorrectionJobs;
+import dev.varve.modelservice.job.FileJobs;
+import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.PlanReport;
 import dev.varve.protocol.api.Requests;
@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Entities")
 @Consumes(MediaType.APPLICATION_JSON)
 public class EntityResource {
-    private final Models models;
-    private final Applies applies;
-    private final Loads loads;
-    private final Corrections corrections;
+    private final ModelVersions models;
+    private final ModelApplier applies;
+    private final FileJobs loads;
+    private final CorrectionJobs corrections;
 
-    EntityResource(Models models, Applies applies, Loads loads, Corrections corrections) {
+    EntityResource(ModelVersions models, ModelApplier applies, FileJobs loads, CorrectionJobs corrections) {
         this.models = models;
         this.applies = applies;
         this.loads = loads;
@@ -41,7 +41,7 @@ public class EntityResource {
 
     @GET
     @Operation(summary = "The slugs of all entities")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public List<String> slugs() {
         return models.current().entities().stream().map(Entity::slug).toList();
     }
@@ -49,7 +49,7 @@ public class EntityResource {
     @DELETE
     @Path("{entity}")
     @Operation(summary = "Starts the job that deletes an entity with its history; 409 while the model is changing")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public PlanReport delete(@RestPath String entity, @RestQuery boolean force, @RestQuery @Nullable Integer base)
             throws InterruptedException {
         return applies.delete(entity, force, base);
@@ -58,7 +58,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/preflight")
     @Operation(summary = "Refuses what a load would refuse, before its files are uploaded")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public void preflight(@RestPath String entity, Requests.Preflight request) {
         loads.preflight(entity, request);
     }
@@ -66,7 +66,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/load")
     @Operation(summary = "Starts the job that loads an upload")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Job load(@RestPath String entity, Requests.Load request) {
         return loads.load(entity, request);
     }
@@ -74,7 +74,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/adopt")
     @Operation(summary = "Starts the job that takes over another tool's history table")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Job adopt(@RestPath String entity, Requests.Adopt request) {
         return loads.adopt(entity, request);
     }
@@ -82,7 +82,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/forget")
     @Operation(summary = "Starts the job that erases a key")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Job forget(@RestPath String entity, Requests.Forget request) {
         return corrections.forget(entity, request);
     }
@@ -90,7 +90,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/check")
     @Operation(summary = "Starts the job that compares the table with staging")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Job check(@RestPath String entity, Requests.Check request) {
         return corrections.check(entity, request);
     }
@@ -98,7 +98,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/retry")
     @Operation(summary = "Starts the job that sends rejected events through today's model")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Job retry(@RestPath String entity, Requests.Retry request) {
         return corrections.retry(entity, request);
     }
@@ -106,7 +106,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/reprocess")
     @Operation(summary = "Starts the job that reads the entity's topics again")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Job reprocess(@RestPath String entity, Requests.Reprocess request) {
         return corrections.reprocess(entity, request);
     }
@@ -114,7 +114,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/pause")
     @Operation(summary = "Starts the job that pauses the entity's streams")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Job pause(@RestPath String entity) {
         return corrections.pause(entity);
     }
@@ -122,7 +122,7 @@ public class EntityResource {
     @POST
     @Path("{entity}/resume")
     @Operation(summary = "Starts the job that lets the entity's streams go on")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Job resume(@RestPath String entity, Requests.Resume request) {
         return corrections.resume(entity, request);
     }

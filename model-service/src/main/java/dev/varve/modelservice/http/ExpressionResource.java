@@ -1,8 +1,8 @@
 package dev.varve.modelservice.http;
 
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.trial.Evaluations;
+import dev.varve.modelservice.authoring.ExpressionTrials;
 import dev.varve.protocol.api.Evaluated;
 import dev.varve.protocol.api.Requests;
 import dev.varve.protocol.api.Sampled;
@@ -17,16 +17,16 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 @Tag(name = "Expressions")
 @Consumes(MediaType.APPLICATION_JSON)
 public class ExpressionResource {
-    private final Evaluations evaluations;
+    private final ExpressionTrials evaluations;
 
-    ExpressionResource(Evaluations evaluations) {
+    ExpressionResource(ExpressionTrials evaluations) {
         this.evaluations = evaluations;
     }
 
     @POST
     @Path("evaluate")
     @Operation(summary = "Evaluates an expression on columns of text")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Evaluated evaluate(Requests.Evaluate request) throws InterruptedException {
         return evaluations.evaluate(request);
     }
@@ -34,7 +34,7 @@ public class ExpressionResource {
     @POST
     @Path("sample")
     @Operation(summary = "Evaluates an expression on the first rows of an upload")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Sampled sample(Requests.Sample request) throws InterruptedException {
         return evaluations.sample(request);
     }

@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.json.Json;
 import dev.varve.platform.failure.Failures;
-import dev.varve.protocol.api.Limits;
+import dev.varve.protocol.api.ApiLimits;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.BadRequestException;
@@ -57,7 +57,7 @@ public class JsonBodies implements ReaderInterceptor {
         ObjectMapper mapper = Json.MAPPER.copy().enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
         mapper.getFactory()
                 .setStreamReadConstraints(StreamReadConstraints.builder()
-                        .maxDocumentLength(Limits.BODY_BYTES)
+                        .maxDocumentLength(ApiLimits.BODY_BYTES)
                         .maxNestingDepth(MOST_LEVELS)
                         .maxTokenCount(MOST_TOKENS)
                         .build());
@@ -88,7 +88,7 @@ public class JsonBodies implements ReaderInterceptor {
                             Locale.ROOT,
                             "The request's JSON is past the limit of %d MB, of %,d names, values and brackets, or of"
                                     + " %d levels. Send it in smaller parts.",
-                            Limits.BODY_BYTES >> 20,
+                            ApiLimits.BODY_BYTES >> 20,
                             MOST_TOKENS,
                             MOST_LEVELS),
                     Response.Status.REQUEST_ENTITY_TOO_LARGE);

@@ -2,13 +2,13 @@ package dev.varve.modelservice.http;
 
 import dev.varve.model.Model;
 import dev.varve.model.file.ModelWriter;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.model.Applies;
-import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.queue.Loads;
-import dev.varve.modelservice.trial.Drafts;
-import dev.varve.modelservice.trial.Previews;
+import dev.varve.modelservice.apply.ModelApplier;
+import dev.varve.modelservice.authoring.ModelDrafts;
+import dev.varve.modelservice.authoring.SourcePreviews;
+import dev.varve.modelservice.job.FileJobs;
+import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.protocol.api.Draft;
 import dev.varve.protocol.api.FileImport;
 import dev.varve.protocol.api.ModelText;
@@ -30,13 +30,14 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Model")
 @Consumes(MediaType.APPLICATION_JSON)
 public class ModelResource {
-    private final Models models;
-    private final Applies applies;
-    private final Drafts drafts;
-    private final Loads loads;
-    private final Previews previews;
+    private final ModelVersions models;
+    private final ModelApplier applies;
+    private final ModelDrafts drafts;
+    private final FileJobs loads;
+    private final SourcePreviews previews;
 
-    ModelResource(Models models, Applies applies, Drafts drafts, Loads loads, Previews previews) {
+    ModelResource(
+            ModelVersions models, ModelApplier applies, ModelDrafts drafts, FileJobs loads, SourcePreviews previews) {
         this.previews = previews;
         this.models = models;
         this.applies = applies;
@@ -46,7 +47,7 @@ public class ModelResource {
 
     @GET
     @Operation(summary = "The current model, or an earlier version, as a model file")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public ModelText export(@RestQuery @Nullable Integer version) {
         Model model = version == null ? models.current() : models.version(version);
         return new ModelText(model.version(), models.author(model), ModelWriter.write(model));
@@ -55,7 +56,7 @@ public class ModelResource {
     @POST
     @Path("plan")
     @Operation(summary = "What applying model files would change")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public PlanReport plan(Requests.Apply request) throws InterruptedException {
         return applies.plan(request);
     }
@@ -63,7 +64,7 @@ public class ModelResource {
     @POST
     @Path("apply")
     @Operation(summary = "Starts the job that applies model files; 409 while another does")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public PlanReport apply(Requests.Apply request) throws InterruptedException {
         return applies.apply(request);
     }
@@ -71,7 +72,7 @@ public class ModelResource {
     @POST
     @Path("init")
     @Operation(summary = "Writes a model file for an upload or a source's table")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Draft init(Requests.Init request) throws InterruptedException {
         return drafts.draft(request);
     }
@@ -79,7 +80,7 @@ public class ModelResource {
     @POST
     @Path("preview")
     @Operation(summary = "Some rows of an upload, or of a source's table or topic")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Query.Sample preview(Requests.Preview request) throws InterruptedException {
         return previews.of(request);
     }
@@ -87,7 +88,7 @@ public class ModelResource {
     @GET
     @Path("file-imports")
     @Operation(summary = "All imports that read files, parents first")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public List<FileImport> fileImports() {
         return loads.fileImports();
     }

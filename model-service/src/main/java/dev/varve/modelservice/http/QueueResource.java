@@ -1,17 +1,17 @@
 package dev.varve.modelservice.http;
 
 import dev.varve.model.error.Refusal;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.queue.Cancels;
-import dev.varve.modelservice.queue.Corrections;
-import dev.varve.modelservice.queue.Jobs;
+import dev.varve.modelservice.job.CorrectionJobs;
+import dev.varve.modelservice.job.JobCancellation;
+import dev.varve.modelservice.queue.JobQueue;
+import dev.varve.modelservice.queue.JobTraceStore;
 import dev.varve.modelservice.queue.Uploads;
-import dev.varve.modelservice.queue.Waits;
-import dev.varve.modelservice.sql.JobTraces;
+import dev.varve.modelservice.wait.Waits;
+import dev.varve.protocol.api.ApiLimits;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.JobFilter;
-import dev.varve.protocol.api.Limits;
 import dev.varve.protocol.api.Requests;
 import dev.varve.protocol.api.Trace;
 import dev.varve.protocol.api.WaitStatus;
@@ -40,14 +40,20 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Queue")
 @Consumes(MediaType.APPLICATION_JSON)
 public class QueueResource {
-    private final Jobs jobs;
-    private final Cancels cancels;
-    private final Corrections corrections;
+    private final JobQueue jobs;
+    private final JobCancellation cancels;
+    private final CorrectionJobs corrections;
     private final Waits waits;
     private final Uploads uploads;
-    private final JobTraces traces;
+    private final JobTraceStore traces;
 
-    QueueResource(Jobs jobs, Cancels cancels, Corrections corrections, Waits waits, Uploads uploads, JobTraces traces) {
+    QueueResource(
+            JobQueue jobs,
+            JobCancellation cancels,
+            CorrectionJobs corrections,
+            Waits waits,
+            Uploads uploads,
+            JobTraceStore traces) {
         this.traces = traces;
         this.jobs = jobs;
         this.cancels = cancels;
@@ -59,7 +65,7 @@ public class QueueResource {
     @GET
     @Path("jobs")
     @Operation(summary = "Jobs, newest first")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public RestResponse<List<Job>> jobs(
             @Context UriInfo request,
             @RestQuery @Nullable String entity,
@@ -68,13 +74,14 @@ public class QueueResource {
             @RestQuery boolean open,
             @RestQuery @Nullable Long after,
             @RestQuery @Nullable Integer limit) {
-        return Pages.answer(jobs.list(JobFilter.of(entity, kind, state, open), after, Limits.page(limit)), request);
+        return PagedResponses.answer(
+                jobs.list(JobFilter.of(entity, kind, state, open), after, ApiLimits.page(limit)), request);
     }
 
     @GET
     @Path("jobs/{id}")
     @Operation(summary = "A job, as soon as it has ended or wait_ms have passed")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Job job(@RestPath long id, @RestQuery("wait_ms") long waitMs) throws InterruptedException {
         return jobs.await(id, Duration.ofMillis(waitMs));
     }
@@ -83,7 +90,7 @@ public class QueueResource {
     @Path("jobs/{id}/trace")
     @Operation(
             summary = "The steps that a job took, or how many events a stream loaded in each minute of the last hour")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Trace trace(@RestPath long id) {
         return traces.of(jobs.find(id).id());
     }
@@ -91,7 +98,7 @@ public class QueueResource {
     @POST
     @Path("jobs/{id}/cancel")
     @Operation(summary = "Ends a job that has not committed, as if it had never run")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Job cancel(@RestPath long id) throws InterruptedException {
         return cancels.cancel(id);
     }
@@ -99,7 +106,7 @@ public class QueueResource {
     @POST
     @Path("jobs/{id}/undo")
     @Operation(summary = "Starts the job that takes a file's job out of history")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Job undo(@RestPath long id, Requests.Undo request) {
         return corrections.undo(id, request);
     }
@@ -107,7 +114,7 @@ public class QueueResource {
     @POST
     @Path("wait")
     @Operation(summary = "Waits until jobs and events are loaded; send the horizon back while any is pending")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public WaitStatus await(Requests.Wait request) throws InterruptedException {
         return waits.await(request);
     }
@@ -116,7 +123,7 @@ public class QueueResource {
     @Path("uploads")
     @Consumes(MediaType.APPLICATION_OCTET_STREAM)
     @Operation(summary = "Stores a file for one later request")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Upload upload(
             @RestQuery @Nullable String name,
             @Parameter(hidden = true) @RestHeader(HttpHeaders.CONTENT_LENGTH) long bytes,
@@ -124,7 +131,7 @@ public class QueueResource {
         if (name == null || name.isBlank()) {
             throw new Refusal("An upload needs the file's name, as in /api/uploads?name=customers.csv.");
         }
-        Limits.checkUpload(name, bytes);
+        ApiLimits.checkUpload(name, bytes);
         return uploads.store(name, content == null ? InputStream.nullInputStream() : content);
     }
 }

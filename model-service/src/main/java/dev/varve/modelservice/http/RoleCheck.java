@@ -2,10 +2,10 @@ package dev.varve.modelservice.http;
 
 import dev.varve.model.Words;
 import dev.varve.modelservice.access.Caller;
-import dev.varve.modelservice.access.Issuer;
-import dev.varve.modelservice.access.Needs;
-import dev.varve.modelservice.access.Open;
+import dev.varve.modelservice.access.OidcIssuer;
+import dev.varve.modelservice.access.OpenToAll;
 import dev.varve.modelservice.access.Person;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.Priorities;
@@ -20,9 +20,9 @@ import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 @Singleton
 class RoleCheck {
     private final Caller caller;
-    private final Issuer issuer;
+    private final OidcIssuer issuer;
 
-    RoleCheck(Caller caller, Issuer issuer) {
+    RoleCheck(Caller caller, OidcIssuer issuer) {
         this.caller = caller;
         this.issuer = issuer;
     }
@@ -30,10 +30,10 @@ class RoleCheck {
     @ServerRequestFilter(priority = Priorities.AUTHORIZATION)
     Optional<Response> check(ResourceInfo resource) {
         Method route = resource.getResourceMethod();
-        if (route.isAnnotationPresent(Open.class)) {
+        if (route.isAnnotationPresent(OpenToAll.class)) {
             return Optional.empty();
         }
-        Needs needs = route.getAnnotation(Needs.class);
+        RequiresRole needs = route.getAnnotation(RequiresRole.class);
         Person person = caller.person().orElse(null);
         if (needs == null || person == null) {
             return refuse("No role may do this.");
@@ -51,6 +51,6 @@ class RoleCheck {
     }
 
     private static Optional<Response> refuse(String detail) {
-        return Optional.of(Problems.answer(403, detail).build());
+        return Optional.of(ProblemResponses.answer(403, detail).build());
     }
 }

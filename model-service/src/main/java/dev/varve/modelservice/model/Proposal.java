@@ -14,14 +14,14 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** The change that an open apply or delete makes: from the model that it was planned on to the one that it proposes. */
-record Proposal(Model base, Model proposed) {
+public record Proposal(Model base, Model proposed) {
 
     Set<Integer> changedEntities() {
         return new Migration(base, proposed).changedEntities();
     }
 
     /** That model with this change. It keeps its number and its last id. */
-    Model applyTo(Model model) {
+    public Model applyTo(Model model) {
         return new Model(
                 model.version(),
                 model.lastId(),
@@ -31,7 +31,7 @@ record Proposal(Model base, Model proposed) {
     }
 
     /** Whether another change may go first: it touches other entities, and both orders give the same valid model. */
-    boolean isIndependentOf(UnaryOperator<Model> other, Model current) {
+    public boolean isIndependentOf(UnaryOperator<Model> other, Model current) {
         try {
             Model otherLast = other.apply(applyTo(current));
             Model otherAlone = other.apply(current);

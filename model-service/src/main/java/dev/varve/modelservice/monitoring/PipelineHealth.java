@@ -1,7 +1,7 @@
 package dev.varve.modelservice.monitoring;
 
 import com.google.common.collect.Maps;
-import dev.varve.modelservice.sql.StagingViews;
+import dev.varve.modelservice.workers.StreamStatusStore;
 import dev.varve.platform.health.ProblemCheck;
 import dev.varve.protocol.message.JobState;
 import io.smallrye.health.api.Wellness;
@@ -25,7 +25,7 @@ class PipelineHealth {
     @Produces
     @Singleton
     @Wellness
-    HealthCheck streams(Situation situation) {
+    HealthCheck streams(PipelineStatus situation) {
         return new ProblemCheck(
                 "streams",
                 () -> situation.streams().stream()
@@ -39,7 +39,7 @@ class PipelineHealth {
     @Produces
     @Singleton
     @Wellness
-    HealthCheck captures(StagingViews staging) {
+    HealthCheck captures(StreamStatusStore staging) {
         return new ProblemCheck(
                 "captures",
                 () -> staging.captures().entrySet().stream()
@@ -52,7 +52,7 @@ class PipelineHealth {
     @Produces
     @Singleton
     @Wellness
-    HealthCheck jobs(Situation situation) {
+    HealthCheck jobs(PipelineStatus situation) {
         return new ProblemCheck(
                 "jobs",
                 () -> situation.openJobs().stream()
@@ -69,7 +69,7 @@ class PipelineHealth {
     @Produces
     @Singleton
     @Wellness
-    HealthCheck loads(Situation situation) {
+    HealthCheck loads(PipelineStatus situation) {
         return new ProblemCheck(
                 "loads",
                 () -> Maps.toMap(

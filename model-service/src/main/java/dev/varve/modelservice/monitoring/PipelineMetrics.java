@@ -2,15 +2,16 @@ package dev.varve.modelservice.monitoring;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.sql.StagingViews;
-import dev.varve.modelservice.sql.StateViews;
-import dev.varve.modelservice.sql.Totals;
+import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.queue.TotalTable;
+import dev.varve.modelservice.workers.OpenProblemStore;
+import dev.varve.modelservice.workers.StreamStatusStore;
 import dev.varve.platform.failure.Failures;
 import dev.varve.platform.health.SharedProbe;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
 import io.prometheus.client.Collector;
+import io.prometheus.client.Collector.MetricFamilySamples;
 import io.prometheus.client.CollectorRegistry;
 import io.prometheus.client.CounterMetricFamily;
 import io.quarkus.runtime.StartupEvent;
@@ -37,13 +38,18 @@ class PipelineMetrics extends Collector implements Collector.Describable {
     private static final List<String> CAPTURE_STATES = List.of("starting", "snapshot", "streaming", "failed");
 
     private final SharedProbe<List<MetricFamilySamples>> reading = new SharedProbe<>(Duration.ofSeconds(5), this::read);
-    private final Models models;
-    private final Situation situation;
-    private final Totals totals;
-    private final StagingViews staging;
-    private final StateViews stateViews;
+    private final ModelVersions models;
+    private final PipelineStatus situation;
+    private final TotalTable totals;
+    private final StreamStatusStore staging;
+    private final OpenProblemStore stateViews;
 
-    PipelineMetrics(Models models, Situation situation, Totals totals, StagingViews staging, StateViews stateViews) {
+    PipelineMetrics(
+            ModelVersions models,
+            PipelineStatus situation,
+            TotalTable totals,
+            StreamStatusStore staging,
+            OpenProblemStore stateViews) {
         this.models = models;
         this.situation = situation;
         this.totals = totals;
@@ -79,7 +85,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        Families own = new Families();
+        MetricFamilies own = new MetricFamilies();
         own.gauge("varve_metrics_up", "Whether the pipeline's metrics could be read from the database")
                 .addMetric(List.of(), families.isEmpty() ? 0 : 1);
         families.addAll(own.all());
@@ -88,7 +94,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
 
     private List<MetricFamilySamples> read() {
         Model model = models.current();
-        Families families = new Families();
+        MetricFamilies families = new MetricFamilies();
         streams(families);
         captures(families);
         freshness(families, model);
@@ -99,13 +105,13 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         return families.all();
     }
 
-    private void streams(Families families) {
+    private void streams(MetricFamilies families) {
         var states = families.gauge(
                 "varve_stream_state", "1 for the state that a stream is in", "entity", "import", "state");
         var lags =
                 families.gauge("varve_stream_lag_events", "Events that a stream has yet to read", "entity", "import");
-        for (Situation.Stream stream : situation.streams()) {
-            for (String state : Situation.STREAM_STATES) {
+        for (PipelineStatus.Stream stream : situation.streams()) {
+            for (String state : PipelineStatus.STREAM_STATES) {
                 states.addMetric(
                         List.of(stream.entity(), stream.importName(), state), state.equals(stream.state()) ? 1 : 0);
             }
@@ -117,7 +123,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         }
     }
 
-    private void captures(Families families) {
+    private void captures(MetricFamilies families) {
         var states = families.gauge("varve_capture_state", "1 for the state that a capture is in", "source", "state");
         var slots = families.gauge("varve_capture_slot_lag_bytes", "WAL that a capture's slot holds back", "source");
         staging.captures().forEach((source, capture) -> {
@@ -130,16 +136,16 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         });
     }
 
-    private void freshness(Families families, Model model) {
+    private void freshness(MetricFamilies families, Model model) {
         var ages = families.gauge(
                 "varve_newest_change_age_seconds",
                 "Time since the newest loaded change happened at its source",
                 "entity");
         var lags = families.gauge(
                 "varve_load_lag_seconds", "How long the oldest staged batch has waited to be loaded", "entity");
-        Map<Integer, StagingViews.Freshness> known = staging.freshness();
+        Map<Integer, StreamStatusStore.Freshness> known = staging.freshness();
         for (Entity entity : model.entities()) {
-            StagingViews.Freshness freshness = known.get(entity.id());
+            StreamStatusStore.Freshness freshness = known.get(entity.id());
             if (freshness != null) {
                 lags.addMetric(List.of(entity.slug()), freshness.loadLag());
                 if (freshness.newestChangeAge() != null) {
@@ -149,7 +155,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         }
     }
 
-    private void rejects(Families families, Model model) {
+    private void rejects(MetricFamilies families, Model model) {
         var rejects = families.gauge("varve_rejects", "Rejected rows that are kept now", "entity");
         Map<Integer, Long> counts = staging.rejectCounts();
         for (Entity entity : model.entities()) {
@@ -158,7 +164,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         }
     }
 
-    private void unresolved(Families families, Model model) {
+    private void unresolved(MetricFamilies families, Model model) {
         var unresolved = families.gauge(
                 "varve_unresolved_references", "References that are -1 now, since their parent is unknown", "entity");
         Map<Long, Long> counts = stateViews.unresolvedByEntity(
@@ -170,7 +176,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         }
     }
 
-    private void totals(Families families, Model model) {
+    private void totals(MetricFamilies families, Model model) {
         var read = families.counter("varve_rows_read_total", "Source rows and events that were read", "entity");
         var rejected =
                 families.counter("varve_rows_rejected_total", "Source rows and events that were left out", "entity");
@@ -180,10 +186,10 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         var seconds = families.counter("varve_load_seconds_total", "Time that those loads took", "entity");
         var ended =
                 families.counter("varve_jobs_ended_total", "Jobs that have ended, but for dry runs", "entity", "state");
-        Map<Integer, Totals.Total> known = totals.all();
-        ends(ended, "", known.getOrDefault(Totals.NO_ENTITY, Totals.Total.ZERO));
+        Map<Integer, TotalTable.Total> known = totals.all();
+        ends(ended, "", known.getOrDefault(TotalTable.NO_ENTITY, TotalTable.Total.ZERO));
         for (Entity entity : model.entities()) {
-            Totals.Total total = known.getOrDefault(entity.id(), Totals.Total.ZERO);
+            TotalTable.Total total = known.getOrDefault(entity.id(), TotalTable.Total.ZERO);
             String slug = entity.slug();
             read.addMetric(List.of(slug), (double) total.read());
             rejected.addMetric(List.of(slug), (double) total.rejected());
@@ -199,13 +205,13 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         }
     }
 
-    private static void ends(CounterMetricFamily ended, String entity, Totals.Total total) {
+    private static void ends(CounterMetricFamily ended, String entity, TotalTable.Total total) {
         ended.addMetric(List.of(entity, "succeeded"), (double) total.succeeded());
         ended.addMetric(List.of(entity, "failed"), (double) total.failed());
         ended.addMetric(List.of(entity, "cancelled"), (double) total.cancelled());
     }
 
-    private void openJobs(Families families) {
+    private void openJobs(MetricFamilies families) {
         var counts = families.gauge("varve_open_jobs", "Jobs that have not ended, but for streams", "state");
         var ages = families.gauge("varve_open_job_age_seconds", "Time since the oldest of them was asked for", "state");
         List<Job> open = situation.openJobs();

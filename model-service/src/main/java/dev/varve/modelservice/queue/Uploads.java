@@ -2,7 +2,6 @@ package dev.varve.modelservice.queue;
 
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.Values;
-import dev.varve.modelservice.sql.UploadTable;
 import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 import java.io.InputStream;
@@ -42,22 +41,22 @@ public class Uploads {
         }
     }
 
-    UploadTable.Stored free(long id) {
+    public UploadTable.Stored free(long id) {
         return table.free(id)
                 .orElseThrow(() -> new Refusal("There is no upload " + id + ". An upload serves one request, within "
                         + DurationFormatUtils.formatDurationWords(abandonedAfter.toMillis(), true, true)
                         + "; send the file again."));
     }
 
-    void give(Collection<Long> ids, long job) {
+    public void give(Collection<Long> ids, long job) {
         table.give(ids, job);
     }
 
-    void discard(Collection<Long> ids) {
+    public void discard(Collection<Long> ids) {
         table.discard(ids);
     }
 
-    void sweep() {
+    public void sweep() {
         table.sweep(abandonedAfter);
     }
 }

@@ -16,25 +16,26 @@ class StartTest {
     @Test
     void itNeedsATokenOrAnIssuer() {
         for (Optional<String> token : List.of(Optional.<String>empty(), Optional.of(" \n"))) {
-            assertThatThrownBy(() -> new Token(token, settings(Map.of(ISSUER, ""))))
+            assertThatThrownBy(() -> new AdminToken(token, settings(Map.of(ISSUER, ""))))
                     .hasMessageContainingAll("VARVE_TOKEN", "VARVE_OIDC_ISSUER");
         }
     }
 
     @Test
     void withoutATokenNoTextPassesForIt() {
-        assertThat(new Token(Optional.of(" "), settings(Map.of(ISSUER, "https://id.example.com"))).is(""))
+        assertThat(new AdminToken(Optional.of(" "), settings(Map.of(ISSUER, "https://id.example.com"))).is(""))
                 .isFalse();
     }
 
     @Test
     void anIssuerNeedsAnAddressAndAClient() {
-        assertThatThrownBy(() -> new Tenants(settings(Map.of(ISSUER, "https://id.example.com"))))
+        assertThatThrownBy(() -> new OidcTenants(settings(Map.of(ISSUER, "https://id.example.com"))))
                 .hasMessageContaining("VARVE_OIDC_CLIENT_ID is needed");
-        assertThatThrownBy(() ->
-                        new Tenants(settings(Map.of(ISSUER, "https://id.example.com", "varve.oidc.client-id", "v"))))
+        assertThatThrownBy(() -> new OidcTenants(
+                        settings(Map.of(ISSUER, "https://id.example.com", "varve.oidc.client-id", "v"))))
                 .hasMessageContaining("VARVE_OIDC_CLIENT_SECRET is needed");
-        assertThatThrownBy(() -> new Tenants(settings(Map.of(ISSUER, "id.example.com", "varve.oidc.client-id", "v"))))
+        assertThatThrownBy(
+                        () -> new OidcTenants(settings(Map.of(ISSUER, "id.example.com", "varve.oidc.client-id", "v"))))
                 .hasMessageContaining("must be the issuer's address");
     }
 

@@ -1,8 +1,8 @@
 package dev.varve.modelservice.console.access;
 
-import dev.varve.modelservice.access.Issuer;
-import dev.varve.modelservice.access.Token;
-import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.access.AdminToken;
+import dev.varve.modelservice.access.OidcIssuer;
+import dev.varve.modelservice.console.ConsoleResponses;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.inject.Singleton;
@@ -13,10 +13,10 @@ import java.net.URI;
 /** Offers the ways of signing in that this Varve has. {@code then} is the page to go on to. */
 @Singleton
 class SignInPage {
-    private final Token token;
-    private final Issuer issuer;
+    private final AdminToken token;
+    private final OidcIssuer issuer;
 
-    SignInPage(Token token, Issuer issuer) {
+    SignInPage(AdminToken token, OidcIssuer issuer) {
         this.token = token;
         this.issuer = issuer;
     }
@@ -43,7 +43,7 @@ class SignInPage {
 
     private Response.ResponseBuilder page(int status, String then, String complaint) {
         return Response.status(status)
-                .type(Answers.HTML)
+                .type(ConsoleResponses.HTML)
                 .entity(Templates.signIn(token.exists(), issuer.exists(), then, complaint)
                         .render());
     }

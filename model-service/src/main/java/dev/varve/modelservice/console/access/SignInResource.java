@@ -1,14 +1,14 @@
 package dev.varve.modelservice.console.access;
 
+import dev.varve.modelservice.access.AdminToken;
 import dev.varve.modelservice.access.Caller;
-import dev.varve.modelservice.access.Issuer;
-import dev.varve.modelservice.access.Needs;
-import dev.varve.modelservice.access.Open;
+import dev.varve.modelservice.access.OidcIssuer;
+import dev.varve.modelservice.access.OpenToAll;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.access.Token;
-import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.console.ConsoleResponses;
 import dev.varve.modelservice.console.Form;
-import dev.varve.protocol.api.Pass;
+import dev.varve.protocol.api.ConsolePass;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
@@ -30,12 +30,12 @@ public class SignInResource {
     static final String OUT = "/sign-out";
     private static final String HOME = "/model";
 
-    private final Token token;
-    private final Issuer issuer;
+    private final AdminToken token;
+    private final OidcIssuer issuer;
     private final Caller caller;
     private final SignInPage page;
 
-    SignInResource(Token token, Issuer issuer, Caller caller, SignInPage page) {
+    SignInResource(AdminToken token, OidcIssuer issuer, Caller caller, SignInPage page) {
         this.token = token;
         this.issuer = issuer;
         this.caller = caller;
@@ -43,19 +43,19 @@ public class SignInResource {
     }
 
     @GET
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response home() {
-        return Answers.redirect(HOME).build();
+        return ConsoleResponses.redirect(HOME).build();
     }
 
     @GET
     @Path(PATH)
-    @Open
+    @OpenToAll
     public Uni<Response> byLink(@Context ContainerRequestContext request, @RestQuery @Nullable String pass) {
         if (pass == null) {
             return ask(HOME, "");
         }
-        return token.signed(Pass.LINK, pass)
+        return token.signed(ConsolePass.LINK, pass)
                 ? admit(request, HOME)
                 : ask(HOME, "This link has run out, or is another Varve's. Sign in with the token.");
     }
@@ -63,16 +63,16 @@ public class SignInResource {
     /** As it returns a Uni, its body is gathered without a thread, which a slow stranger could hold. */
     @POST
     @Path(PATH)
-    @Open
+    @OpenToAll
     public Uni<Response> byToken(@Context ContainerRequestContext request, Form form) {
-        String then = Answers.ownPath(form.raw("then"));
+        String then = ConsoleResponses.ownPath(form.raw("then"));
         return token.is(form.raw("token")) ? admit(request, then) : ask(then, "That is not this Varve's token.");
     }
 
     /** Reached only where the gate could not finish the sign-in, or another tab already has. */
     @GET
-    @Path(Issuer.CALLBACK)
-    @Open
+    @Path(OidcIssuer.CALLBACK)
+    @OpenToAll
     public Response backFromIssuer() {
         return caller.person().isPresent()
                 ? home()
@@ -84,12 +84,12 @@ public class SignInResource {
 
     @POST
     @Path(OUT)
-    @Open
+    @OpenToAll
     public Uni<Response> signOut(@Context ContainerRequestContext request, @Context RoutingContext http) {
         Response.ResponseBuilder answer = issuer.signOutPage(
                         http, request.getUriInfo().getBaseUri().resolve(PATH))
                 .map(page::leaveFor)
-                .orElseGet(() -> Answers.redirect(PATH));
+                .orElseGet(() -> ConsoleResponses.redirect(PATH));
         return issuer.endSession()
                 .replaceWith(answer.cookie(cookie(request, "", Duration.ZERO)).build());
     }
@@ -100,8 +100,8 @@ public class SignInResource {
 
     private Uni<Response> admit(ContainerRequestContext request, String then) {
         return issuer.endSession()
-                .replaceWith(Answers.redirect(then)
-                        .cookie(cookie(request, token.issue(Pass.SESSION), Pass.SESSION.life()))
+                .replaceWith(ConsoleResponses.redirect(then)
+                        .cookie(cookie(request, token.issue(ConsolePass.SESSION), ConsolePass.SESSION.life()))
                         .build());
     }
 
@@ -110,7 +110,7 @@ public class SignInResource {
         String address = Objects.requireNonNullElse(
                 request.getHeaderString("Origin"),
                 request.getUriInfo().getBaseUri().toString());
-        return new NewCookie.Builder(Gate.cookieName(request))
+        return new NewCookie.Builder(ConsoleGate.cookieName(request))
                 .value(value)
                 .path("/")
                 .maxAge((int) life.toSeconds())

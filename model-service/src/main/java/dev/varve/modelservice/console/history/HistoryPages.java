@@ -4,15 +4,15 @@ import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.Keys;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.console.Answers;
-import dev.varve.modelservice.console.Grid;
-import dev.varve.modelservice.console.Links;
-import dev.varve.modelservice.inspect.Histories;
-import dev.varve.modelservice.inspect.Staged;
-import dev.varve.modelservice.model.Missing;
-import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.console.ConsoleResponses;
+import dev.varve.modelservice.console.PageLinks;
+import dev.varve.modelservice.console.ValueGrid;
+import dev.varve.modelservice.inspect.EntityHistories;
+import dev.varve.modelservice.inspect.StagedRows;
+import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.model.NotFound;
 import dev.varve.protocol.api.History;
 import dev.varve.protocol.api.Page;
 import dev.varve.protocol.api.Reject;
@@ -38,11 +38,11 @@ public class HistoryPages {
     private static final int PAGE = 50;
     private static final int NEIGHBOURS = 10;
 
-    private final Models models;
-    private final Histories histories;
-    private final Staged staged;
+    private final ModelVersions models;
+    private final EntityHistories histories;
+    private final StagedRows staged;
 
-    HistoryPages(Models models, Histories histories, Staged staged) {
+    HistoryPages(ModelVersions models, EntityHistories histories, StagedRows staged) {
         this.models = models;
         this.histories = histories;
         this.staged = staged;
@@ -56,32 +56,34 @@ public class HistoryPages {
     static class Templates {
         static native TemplateInstance empty();
 
-        static native TemplateInstance table(Subject subject, String at, String mistake, Grid grid, Paging paging);
+        static native TemplateInstance table(
+                BrowsedEntity subject, String at, String mistake, ValueGrid grid, Paging paging);
 
-        static native TemplateInstance staging(Subject subject, Grid grid, Paging paging);
+        static native TemplateInstance staging(BrowsedEntity subject, ValueGrid grid, Paging paging);
 
-        static native TemplateInstance key(Subject subject, Story story);
+        static native TemplateInstance key(BrowsedEntity subject, KeyHistoryView story);
 
-        static native TemplateInstance unknown(Subject subject, @Nullable String mistake, Grid following);
+        static native TemplateInstance unknown(BrowsedEntity subject, @Nullable String mistake, ValueGrid following);
 
-        static native TemplateInstance rejects(Subject subject, String job, List<Reject> rejects, Paging paging);
+        static native TemplateInstance rejects(BrowsedEntity subject, String job, List<Reject> rejects, Paging paging);
     }
 
     @GET
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response first() {
-        List<Entity> entities = Subject.byTitle(models.current());
+        List<Entity> entities = BrowsedEntity.byTitle(models.current());
         return entities.isEmpty()
-                ? Answers.html(Templates.empty())
-                : Answers.redirect(Links.table(entities.get(0).slug())).build();
+                ? ConsoleResponses.html(Templates.empty())
+                : ConsoleResponses.redirect(PageLinks.table(entities.get(0).slug()))
+                        .build();
     }
 
     @GET
     @Path("{slug}")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response table(
             @RestPath String slug, @RestQuery @DefaultValue("") String at, @RestQuery @Nullable String after) {
-        Subject subject = Subject.of(models.current(), slug, "table");
+        BrowsedEntity subject = BrowsedEntity.of(models.current(), slug, "table");
         Page<Map<String, @Nullable String>> page = new Page<>(List.of(), null);
         String mistake = "";
         try {
@@ -89,59 +91,61 @@ public class HistoryPages {
         } catch (Refusal e) {
             mistake = e.getMessage();
         }
-        Paging paging = new Paging(Links.table(slug) + "?at=" + Links.encode(at) + "&", after, page.next());
-        return Answers.html(Templates.table(subject, at, mistake, Grid.of(subject.entity(), page.items()), paging));
+        Paging paging = new Paging(PageLinks.table(slug) + "?at=" + PageLinks.encode(at) + "&", after, page.next());
+        return ConsoleResponses.html(
+                Templates.table(subject, at, mistake, ValueGrid.of(subject.entity(), page.items()), paging));
     }
 
     @GET
     @Path("{slug}/staging")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response staging(@RestPath String slug, @RestQuery @Nullable String after) {
-        Subject subject = Subject.of(models.current(), slug, "staging");
+        BrowsedEntity subject = BrowsedEntity.of(models.current(), slug, "staging");
         Page<Map<String, @Nullable String>> page = staged.preview(slug, after, PAGE);
-        Paging paging = new Paging(Links.table(slug) + "/staging?", after, page.next());
-        return Answers.html(Templates.staging(subject, Grid.of(subject.entity(), page.items()), paging));
+        Paging paging = new Paging(PageLinks.table(slug) + "/staging?", after, page.next());
+        return ConsoleResponses.html(Templates.staging(subject, ValueGrid.of(subject.entity(), page.items()), paging));
     }
 
     @GET
     @Path("{slug}/key")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response key(@RestPath String slug, @RestQuery List<String> key, @RestQuery @Nullable Integer upto) {
         Model model = models.current();
-        Entity entity = Models.entity(model, slug);
-        Subject subject = new Subject(model, entity, "key", key);
+        Entity entity = ModelVersions.entity(model, slug);
+        BrowsedEntity subject = new BrowsedEntity(model, entity, "key", key);
         try {
             History history = histories.of(slug, key);
-            return Answers.html(Templates.key(
-                    subject, Story.of(history, Objects.requireNonNullElse(upto, Integer.MAX_VALUE), histories.now())));
-        } catch (Missing e) {
-            Grid following = Grid.of(
+            return ConsoleResponses.html(Templates.key(
+                    subject,
+                    KeyHistoryView.of(history, Objects.requireNonNullElse(upto, Integer.MAX_VALUE), histories.now())));
+        } catch (NotFound e) {
+            ValueGrid following = ValueGrid.of(
                     entity,
                     histories.asOf(slug, null, Keys.join(key), NEIGHBOURS).items());
-            return Answers.html(Templates.unknown(subject, null, following));
+            return ConsoleResponses.html(Templates.unknown(subject, null, following));
         } catch (Refusal e) {
-            return Answers.html(Templates.unknown(subject, e.getMessage(), Grid.of(entity, List.of())));
+            return ConsoleResponses.html(Templates.unknown(subject, e.getMessage(), ValueGrid.of(entity, List.of())));
         }
     }
 
     @GET
     @Path("{slug}/rejects")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response rejects(@RestPath String slug, @RestQuery @Nullable Long job, @RestQuery long after) {
-        Subject subject = Subject.of(models.current(), slug, "rejects");
+        BrowsedEntity subject = BrowsedEntity.of(models.current(), slug, "rejects");
         Page<Reject> page = staged.rejects(slug, job, after, PAGE);
         Paging paging = new Paging(
-                Links.table(slug) + "/rejects?" + (job == null ? "" : "job=" + job + "&"),
+                PageLinks.table(slug) + "/rejects?" + (job == null ? "" : "job=" + job + "&"),
                 after == 0 ? null : Long.toString(after),
                 page.next());
-        return Answers.html(Templates.rejects(subject, Objects.toString(job, ""), page.items(), paging));
+        return ConsoleResponses.html(Templates.rejects(subject, Objects.toString(job, ""), page.items(), paging));
     }
 
     @GET
     @Path("{slug}/rejects.csv")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response download(@RestPath String slug, @RestQuery @Nullable Long job) {
-        String name = Models.entity(models.current(), slug).slug();
+        String name = ModelVersions.entity(models.current(), slug).slug();
         StreamingOutput body =
                 out -> RejectsCsv.write(after -> staged.rejects(name, job, after, RejectsCsv.CHUNK), out);
         return Response.ok(body, "text/csv;charset=UTF-8")

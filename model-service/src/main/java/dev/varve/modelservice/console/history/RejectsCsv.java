@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
-import dev.varve.modelservice.console.Show;
+import dev.varve.modelservice.console.DisplayFormats;
 import dev.varve.protocol.api.Page;
 import dev.varve.protocol.api.Reject;
 import java.io.IOException;
@@ -38,7 +38,7 @@ final class RejectsCsv {
                 Page<Reject> page = after.apply(Long.parseLong(next));
                 for (Reject reject : page.items()) {
                     csv.writeRecord(
-                            Show.time(reject.at()),
+                            DisplayFormats.time(reject.at()),
                             Long.toString(reject.job()),
                             inert(Objects.toString(reject.importName(), "")),
                             inert(reject.position()),

@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class JoinedSample {
     private JoinedSample() {}
 
-    static Query.@Nullable Sample of(List<Part> parts, JoinEquality equality) {
+    static Query.@Nullable Sample of(List<ImportInput> parts, JoinEquality equality) {
         Query.Sample primary = parts.get(0).sample();
         if (primary == null) {
             return null;
         }
         Map<String, List<@Nullable String>> columns = new LinkedHashMap<>(primary.columns());
-        for (Part join : parts.subList(1, parts.size())) {
+        for (ImportInput join : parts.subList(1, parts.size())) {
             Query.Sample other = join.sample();
             if (other != null && !join.alias().isEmpty()) {
                 List<List<@Nullable String>> theirs =
@@ -57,7 +57,7 @@ final class JoinedSample {
     private static List<@Nullable String> key(
             Map<String, List<@Nullable String>> columns, String names, int row, JoinEquality equality) {
         List<@Nullable String> key = new ArrayList<>();
-        for (String name : Part.names(names)) {
+        for (String name : ImportInput.names(names)) {
             List<@Nullable String> values = column(columns, name);
             String value = values == null ? null : values.get(row);
             key.add(value == null ? null : equality.key(value));

@@ -5,11 +5,11 @@ import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.file.Declarations;
 import dev.varve.model.file.ModelFile;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
+import dev.varve.modelservice.authoring.ModelDrafts;
 import dev.varve.modelservice.console.Form;
-import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.trial.Drafts;
+import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.protocol.api.Draft;
 import dev.varve.protocol.api.Requests;
 import jakarta.ws.rs.POST;
@@ -21,36 +21,37 @@ import java.util.Map;
 /** The ways to begin an entity. Each opens a draft in the panel, and saves nothing. */
 @Path("/model/drafts")
 public class DraftResource {
-    private final Models models;
-    private final Drafts drafts;
+    private final ModelVersions models;
+    private final ModelDrafts drafts;
 
-    DraftResource(Models models, Drafts drafts) {
+    DraftResource(ModelVersions models, ModelDrafts drafts) {
         this.models = models;
         this.drafts = drafts;
     }
 
     @POST
     @Path("blank")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response blank(Form form) {
         Model model = models.current();
         Entity entity = EntityEdits.details(EntityEdits.BLANK, form);
         if (model.entity(entity.slug()).isPresent()) {
             throw new Refusal("There is already an entity " + entity.slug() + ". Choose another title.");
         }
-        return Panel.of(model, new Unsaved(entity, List.of(), List.of())).answer();
+        return EntityPanel.of(model, new EntityDraft(entity, List.of(), List.of()))
+                .answer();
     }
 
     @POST
     @Path("file")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response file(Form form) throws InterruptedException {
         return open(new Requests.Init(form.number("file"), form.optional("source"), null));
     }
 
     @POST
     @Path("table")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response table(Form form) throws InterruptedException {
         return open(new Requests.Init(null, form.text("source"), form.text("table")));
     }
@@ -60,7 +61,7 @@ public class DraftResource {
         Model model = models.current();
         Declarations read =
                 Declarations.read(List.of(new ModelFile(draft.entity(), draft.yaml())), Map.of(), model.settings());
-        return Panel.of(model, new Unsaved(read.entities().get(0), read.sources(), draft.notes()))
+        return EntityPanel.of(model, new EntityDraft(read.entities().get(0), read.sources(), draft.notes()))
                 .answer();
     }
 }

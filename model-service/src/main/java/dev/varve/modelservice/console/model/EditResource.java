@@ -4,15 +4,15 @@ import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Property;
 import dev.varve.model.error.Refusal;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.authoring.ExpressionTrials;
+import dev.varve.modelservice.console.ConsoleResponses;
 import dev.varve.modelservice.console.Form;
-import dev.varve.modelservice.console.Links;
-import dev.varve.modelservice.console.Trial;
-import dev.varve.modelservice.inspect.Staged;
-import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.trial.Evaluations;
+import dev.varve.modelservice.console.PageLinks;
+import dev.varve.modelservice.console.SampleResults;
+import dev.varve.modelservice.inspect.StagedRows;
+import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.protocol.message.Query;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
@@ -29,12 +29,12 @@ import org.jspecify.annotations.Nullable;
 public class EditResource {
     private static final int SAMPLE_ROWS = 5;
 
-    private final Models models;
-    private final Saves saves;
-    private final Staged staged;
-    private final Evaluations evaluations;
+    private final ModelVersions models;
+    private final ModelSaver saves;
+    private final StagedRows staged;
+    private final ExpressionTrials evaluations;
 
-    EditResource(Models models, Saves saves, Staged staged, Evaluations evaluations) {
+    EditResource(ModelVersions models, ModelSaver saves, StagedRows staged, ExpressionTrials evaluations) {
         this.models = models;
         this.saves = saves;
         this.staged = staged;
@@ -45,29 +45,29 @@ public class EditResource {
     static class Templates {
         static native TemplateInstance via(List<Property> keys, List<Property> properties);
 
-        static native TemplateInstance trial(Trial trial);
+        static native TemplateInstance trial(SampleResults trial);
     }
 
     /** An edit is saved at once, unless it is one of a draft or leaves the entity without a key. */
     @POST
     @Path("{edit}")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response edit(@RestPath String edit, Form form) throws InterruptedException {
         Model model = models.version(form.version());
-        Unsaved shown = Unsaved.shown(form, model);
-        Unsaved edited = shown.with(EntityEdits.apply(edit, shown.entity(), form));
-        if (form.flag(Unsaved.FIELD) || edited.entity().keys().isEmpty()) {
-            return Panel.of(model, edited).answer();
+        EntityDraft shown = EntityDraft.shown(form, model);
+        EntityDraft edited = shown.with(EntityEdits.apply(edit, shown.entity(), form));
+        if (form.flag(EntityDraft.FIELD) || edited.entity().keys().isEmpty()) {
+            return EntityPanel.of(model, edited).answer();
         }
         return store(edited, model, form);
     }
 
     @POST
     @Path("save")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response save(Form form) throws InterruptedException {
         Model model = models.version(form.version());
-        Unsaved draft = Unsaved.shown(form, model);
+        EntityDraft draft = EntityDraft.shown(form, model);
         String slug = draft.entity().slug();
         if (draft.entity().id() == 0 && model.entity(slug).isPresent()) {
             throw new Refusal("There is already an entity " + slug + ". Give this one another title, under Actions.");
@@ -77,7 +77,7 @@ public class EditResource {
 
     @POST
     @Path("delete")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response delete(Form form) throws InterruptedException {
         return saves.delete(form.text("entity"), form.version());
     }
@@ -85,31 +85,31 @@ public class EditResource {
     /** A choice of property for each key of the parent. */
     @POST
     @Path("via")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response via(Form form) {
         Model model = models.version(form.version());
         List<Property> keys = model.entity(form.raw("parent")).map(Entity::keys).orElse(List.of());
-        return Answers.html(
-                Templates.via(keys, Unsaved.shown(form, model).entity().properties()));
+        return ConsoleResponses.html(
+                Templates.via(keys, EntityDraft.shown(form, model).entity().properties()));
     }
 
     /** Tries a property's expression on the first staged rows. */
     @POST
     @Path("trial")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response trial(Form form) throws InterruptedException {
-        Entity entity = Unsaved.shown(form, models.version(form.version())).entity();
+        Entity entity = EntityDraft.shown(form, models.version(form.version())).entity();
         List<Map<String, @Nullable String>> rows = entity.id() == 0
                 ? List.of()
                 : staged.preview(entity.slug(), null, SAMPLE_ROWS).items();
         Query.Sample sample =
                 Query.Sample.of(entity.properties().stream().map(Property::name).toList(), rows);
-        return Answers.html(Templates.trial(Trial.of(evaluations, form.raw("expression"), sample)));
+        return ConsoleResponses.html(Templates.trial(SampleResults.of(evaluations, form.raw("expression"), sample)));
     }
 
-    private Response store(Unsaved edited, Model model, Form form) throws InterruptedException {
+    private Response store(EntityDraft edited, Model model, Form form) throws InterruptedException {
         String slug = edited.entity().slug();
-        String then = Links.entity(slug) + "?tab=" + Links.encode(form.raw("tab"));
+        String then = PageLinks.entity(slug) + "?tab=" + PageLinks.encode(form.raw("tab"));
         return saves.save(edited.sources(), List.of(edited.entity()), model.version(), then);
     }
 }

@@ -7,7 +7,7 @@ import dev.varve.model.Scd;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.ValueType;
 import dev.varve.modelservice.console.Form;
-import dev.varve.modelservice.model.Missing;
+import dev.varve.modelservice.model.NotFound;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +62,7 @@ final class EntityEdits {
                 entity.withImports(entity.imports().stream()
                         .filter(anImport -> !anImport.name().equals(form.raw("import")))
                         .toList());
-            default -> throw new Missing("There is no such edit.");
+            default -> throw new NotFound("There is no such edit.");
         };
     }
 
@@ -103,7 +103,7 @@ final class EntityEdits {
 
     private static String property(Entity entity, Form form) {
         return entity.property(form.raw("property"))
-                .orElseThrow(() -> new Missing(entity.slug() + " has no such property."))
+                .orElseThrow(() -> new NotFound(entity.slug() + " has no such property."))
                 .name();
     }
 }

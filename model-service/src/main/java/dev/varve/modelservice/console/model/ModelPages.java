@@ -3,11 +3,11 @@ package dev.varve.modelservice.console.model;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.console.Answers;
-import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.queue.Jobs;
+import dev.varve.modelservice.console.ConsoleResponses;
+import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.queue.JobQueue;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.JobFilter;
 import io.quarkus.qute.CheckedTemplate;
@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** The list of entities, the canvas and the panel. */
 @Path("/model")
 public class ModelPages {
-    private static final Set<String> TABS = Set.of(Panel.FIRST_TAB, "configuration", "log");
+    private static final Set<String> TABS = Set.of(EntityPanel.FIRST_TAB, "configuration", "log");
     private static final int LOG_LENGTH = 30;
 
-    private final Models models;
-    private final Jobs jobs;
+    private final ModelVersions models;
+    private final JobQueue jobs;
 
-    ModelPages(Models models, Jobs jobs) {
+    ModelPages(ModelVersions models, JobQueue jobs) {
         this.models = models;
         this.jobs = jobs;
     }
@@ -38,31 +38,35 @@ public class ModelPages {
     @CheckedTemplate(basePath = "console/model")
     static class Templates {
         static native TemplateInstance model(
-                int version, @Nullable String author, Graph graph, List<Source> sources, @Nullable Panel panel);
+                int version,
+                @Nullable String author,
+                ModelCanvas graph,
+                List<Source> sources,
+                @Nullable EntityPanel panel);
     }
 
     @GET
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response model() {
         return page(models.current(), null);
     }
 
     @GET
     @Path("entities/{slug}")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response entity(@RestPath String slug, @RestQuery @Nullable String tab) {
         Model model = models.current();
-        Entity entity = Models.entity(model, slug);
-        String shown = tab != null && TABS.contains(tab) ? tab : Panel.FIRST_TAB;
+        Entity entity = ModelVersions.entity(model, slug);
+        String shown = tab != null && TABS.contains(tab) ? tab : EntityPanel.FIRST_TAB;
         List<Job> log = shown.equals("log")
                 ? jobs.list(new JobFilter(entity.slug(), null, null, false), null, LOG_LENGTH)
                         .items()
                 : List.of();
-        return page(model, new Panel(model, entity, null, shown, log));
+        return page(model, new EntityPanel(model, entity, null, shown, log));
     }
 
-    private Response page(Model model, @Nullable Panel panel) {
-        return Answers.html(
-                Templates.model(model.version(), models.author(model), Graph.of(model), model.sources(), panel));
+    private Response page(Model model, @Nullable EntityPanel panel) {
+        return ConsoleResponses.html(
+                Templates.model(model.version(), models.author(model), ModelCanvas.of(model), model.sources(), panel));
     }
 }

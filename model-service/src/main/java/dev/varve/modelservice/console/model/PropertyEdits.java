@@ -49,7 +49,7 @@ final class PropertyEdits {
                 old,
                 was -> new Property(was.id(), old, type, was.key(), was.scd(), expression, was.unknown(), was.was()));
         changed = withScd(changed, List.of(old), scd);
-        return name.equals(old) ? changed : new Rename(old, name).in(changed);
+        return name.equals(old) ? changed : new PropertyRename(old, name).in(changed);
     }
 
     static Entity markKey(Entity entity, String name, boolean key) {

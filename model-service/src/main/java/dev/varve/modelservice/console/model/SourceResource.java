@@ -7,11 +7,11 @@ import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.file.ModelWriter;
 import dev.varve.model.file.SourceReader;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.console.ConsoleResponses;
 import dev.varve.modelservice.console.Form;
-import dev.varve.modelservice.model.Models;
+import dev.varve.modelservice.model.ModelVersions;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import jakarta.ws.rs.GET;
@@ -24,10 +24,10 @@ import org.apache.commons.lang3.StringUtils;
 /** Lists the sources, and adds one with its usual settings. */
 @Path("/sources")
 public class SourceResource {
-    private final Models models;
-    private final Saves saves;
+    private final ModelVersions models;
+    private final ModelSaver saves;
 
-    SourceResource(Models models, Saves saves) {
+    SourceResource(ModelVersions models, ModelSaver saves) {
         this.models = models;
         this.saves = saves;
     }
@@ -40,17 +40,17 @@ public class SourceResource {
     }
 
     @GET
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response list() {
         Model model = models.current();
-        return Answers.html(Templates.sources(
+        return ConsoleResponses.html(Templates.sources(
                 model.version(),
                 model.sources().stream().map(source -> listed(model, source)).toList()));
     }
 
     @POST
     @Path("database")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response addDatabase(Form form) throws InterruptedException {
         Source.Database.Engine engine = form.choice("engine", Source.Database.Engine.class);
         return add(
@@ -69,7 +69,7 @@ public class SourceResource {
 
     @POST
     @Path("kafka")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response addTopics(Form form) throws InterruptedException {
         String registry = form.optional("registry");
         return add(
@@ -86,7 +86,7 @@ public class SourceResource {
 
     @POST
     @Path("files")
-    @Needs(Role.ADMIN)
+    @RequiresRole(Role.ADMIN)
     public Response addFiles(Form form) throws InterruptedException {
         return add(
                 form,

@@ -2,18 +2,18 @@ package dev.varve.modelservice.console.queue;
 
 import dev.varve.model.Import;
 import dev.varve.model.error.Refusal;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.console.Answers;
+import dev.varve.modelservice.console.ConsoleResponses;
 import dev.varve.modelservice.console.Form;
-import dev.varve.modelservice.console.Links;
-import dev.varve.modelservice.queue.Cancels;
-import dev.varve.modelservice.queue.Corrections;
-import dev.varve.modelservice.queue.Jobs;
-import dev.varve.modelservice.queue.Loads;
+import dev.varve.modelservice.console.PageLinks;
+import dev.varve.modelservice.job.CorrectionJobs;
+import dev.varve.modelservice.job.FileJobs;
+import dev.varve.modelservice.job.JobCancellation;
+import dev.varve.modelservice.queue.JobQueue;
 import dev.varve.modelservice.queue.Uploads;
+import dev.varve.protocol.api.ApiLimits;
 import dev.varve.protocol.api.Job;
-import dev.varve.protocol.api.Limits;
 import dev.varve.protocol.api.Requests;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.Upload;
@@ -43,13 +43,13 @@ import org.jspecify.annotations.Nullable;
 public class JobResource {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private final Jobs jobs;
-    private final Cancels cancels;
-    private final Loads loads;
-    private final Corrections corrections;
+    private final JobQueue jobs;
+    private final JobCancellation cancels;
+    private final FileJobs loads;
+    private final CorrectionJobs corrections;
     private final Uploads uploads;
 
-    JobResource(Jobs jobs, Cancels cancels, Loads loads, Corrections corrections, Uploads uploads) {
+    JobResource(JobQueue jobs, JobCancellation cancels, FileJobs loads, CorrectionJobs corrections, Uploads uploads) {
         this.jobs = jobs;
         this.cancels = cancels;
         this.loads = loads;
@@ -67,18 +67,18 @@ public class JobResource {
     @Path("uploads")
     @Consumes(MediaType.APPLICATION_OCTET_STREAM)
     @Produces(MediaType.APPLICATION_JSON)
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Upload upload(
             @RestQuery @DefaultValue("upload") String name,
             @RestHeader(HttpHeaders.CONTENT_LENGTH) long bytes,
             @Nullable InputStream content) {
-        Limits.checkUpload(name, bytes);
+        ApiLimits.checkUpload(name, bytes);
         return uploads.store(name, content == null ? InputStream.nullInputStream() : content);
     }
 
     @POST
     @Path("load")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Response load(Form form) {
         Map<String, Long> joined = form.all("alias").stream()
                 .distinct()
@@ -91,51 +91,53 @@ public class JobResource {
                 form.flag("distinct"),
                 form.flag("dry_run"),
                 form.flag("force"));
-        return Answers.html(Templates.outcome(
+        return ConsoleResponses.html(Templates.outcome(
                 loads.load(form.text("entity"), new Requests.Load(form.number("file"), joined, options))));
     }
 
     @GET
     @Path("{id}/outcome")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response outcome(@RestPath long id) throws InterruptedException {
-        return Answers.html(Templates.outcome(jobs.await(id, Duration.ofSeconds(1))));
+        return ConsoleResponses.html(Templates.outcome(jobs.await(id, Duration.ofSeconds(1))));
     }
 
     @POST
     @Path("{id}/cancel")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Response cancel(@RestPath long id) throws InterruptedException {
         cancels.cancel(id);
-        return Answers.done(Links.job(id), "The job is cancelled.", List.of());
+        return ConsoleResponses.done(PageLinks.job(id), "The job is cancelled.", List.of());
     }
 
     @POST
     @Path("{id}/undo")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Response undo(@RestPath long id) {
         Job undo = corrections.undo(id, new Requests.Undo(false));
-        return Answers.done(Links.job(undo.id()), "Job " + undo.id() + " undoes job " + id + ".", List.of());
+        return ConsoleResponses.done(
+                PageLinks.job(undo.id()), "Job " + undo.id() + " undoes job " + id + ".", List.of());
     }
 
     @POST
     @Path("retry")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Response retry(Form form) {
         Job retry = corrections.retry(form.text("entity"), new Requests.Retry(false));
-        return Answers.done(Links.job(retry.id()), "Job " + retry.id() + " retries the rejected events.", List.of());
+        return ConsoleResponses.done(
+                PageLinks.job(retry.id()), "Job " + retry.id() + " retries the rejected events.", List.of());
     }
 
     @POST
     @Path("{stream}/pause")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Response pause(@RestPath long stream, Form form) throws InterruptedException {
         return steered(stream, corrections.pause(form.text("entity")), "Paused.");
     }
 
     @POST
     @Path("{stream}/resume")
-    @Needs(Role.OPERATOR)
+    @RequiresRole(Role.OPERATOR)
     public Response resume(@RestPath long stream, Form form) throws InterruptedException {
         return steered(
                 stream,
@@ -151,8 +153,8 @@ public class JobResource {
         if (job.state() == JobState.CANCELLED) {
             throw new Refusal("Job " + job.id() + " was cancelled.");
         }
-        return Answers.done(
-                Links.job(stream),
+        return ConsoleResponses.done(
+                PageLinks.job(stream),
                 job.state().ended() ? notice : "That waits in the queue, as job " + job.id() + ".",
                 job.warnings());
     }

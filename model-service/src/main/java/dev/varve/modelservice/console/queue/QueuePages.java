@@ -2,16 +2,16 @@ package dev.varve.modelservice.console.queue;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Words;
-import dev.varve.modelservice.access.Needs;
+import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
-import dev.varve.modelservice.console.Answers;
-import dev.varve.modelservice.console.Links;
-import dev.varve.modelservice.model.Models;
-import dev.varve.modelservice.queue.Jobs;
-import dev.varve.modelservice.sql.JobTraces;
+import dev.varve.modelservice.console.ConsoleResponses;
+import dev.varve.modelservice.console.PageLinks;
+import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.queue.JobQueue;
+import dev.varve.modelservice.queue.JobTraceStore;
+import dev.varve.protocol.api.ApiLimits;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.JobFilter;
-import dev.varve.protocol.api.Limits;
 import dev.varve.protocol.api.Page;
 import dev.varve.protocol.message.JobState;
 import io.quarkus.qute.CheckedTemplate;
@@ -34,11 +34,11 @@ public class QueuePages {
     private static final int PAGE = 50;
     private static final int STREAMS_SHOWN = 4;
 
-    private final Models models;
-    private final Jobs jobs;
-    private final JobTraces traces;
+    private final ModelVersions models;
+    private final JobQueue jobs;
+    private final JobTraceStore traces;
 
-    QueuePages(Models models, Jobs jobs, JobTraces traces) {
+    QueuePages(ModelVersions models, JobQueue jobs, JobTraceStore traces) {
         this.models = models;
         this.jobs = jobs;
         this.traces = traces;
@@ -53,18 +53,18 @@ public class QueuePages {
             String first,
             @Nullable Long after,
             Page<Job> page,
-            List<JobView> streams,
+            List<JobPage> streams,
             int allStreams) {}
 
     @CheckedTemplate(basePath = "console/queue")
     static class Templates {
         static native TemplateInstance queue(Listing listing);
 
-        static native TemplateInstance job(JobView view, Job job);
+        static native TemplateInstance job(JobPage view, Job job);
     }
 
     @GET
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response list(
             @RestQuery @DefaultValue("") String entity,
             @RestQuery @DefaultValue("") String kind,
@@ -75,9 +75,9 @@ public class QueuePages {
         boolean filtered = !(entity + kind + state).isEmpty();
         List<Job> streams = filtered || after != null
                 ? List.of()
-                : jobs.list(new JobFilter(null, Job.Kind.STREAM, null, true), null, Limits.PAGE)
+                : jobs.list(new JobFilter(null, Job.Kind.STREAM, null, true), null, ApiLimits.PAGE)
                         .items();
-        return Answers.html(Templates.queue(new Listing(
+        return ConsoleResponses.html(Templates.queue(new Listing(
                 List.of(
                         new Choice(
                                 "entity",
@@ -91,7 +91,7 @@ public class QueuePages {
                         new Choice("state", "State", state, words(JobState.values()))),
                 filtered,
                 "/queue?entity=%s&kind=%s&state=%s"
-                        .formatted(Links.encode(entity), Links.encode(kind), Links.encode(state)),
+                        .formatted(PageLinks.encode(entity), PageLinks.encode(kind), PageLinks.encode(state)),
                 after,
                 jobs.list(filter, after, PAGE),
                 streams.stream()
@@ -105,14 +105,14 @@ public class QueuePages {
 
     @GET
     @Path("{id:\\d+}")
-    @Needs(Role.VIEWER)
+    @RequiresRole(Role.VIEWER)
     public Response job(@RestPath long id) {
         Job job = jobs.find(id);
-        return Answers.html(Templates.job(view(job), job));
+        return ConsoleResponses.html(Templates.job(view(job), job));
     }
 
-    private JobView view(Job job) {
-        return new JobView(job, traces.of(job.id()));
+    private JobPage view(Job job) {
+        return new JobPage(job, traces.of(job.id()));
     }
 
     private static List<String> words(Enum<?>[] constants) {

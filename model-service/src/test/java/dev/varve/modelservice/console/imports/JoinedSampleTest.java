@@ -12,9 +12,10 @@ import org.junit.jupiter.api.Test;
 
 class JoinedSampleTest {
     private static final List<Long> LINES = List.of(2L, 3L, 4L);
-    private static final List<Part> PARTS = List.of(
-            Part.primary("people").with(new Query.Sample(LINES, Map.of("town_id", Arrays.asList("10.0", "20", null)))),
-            new Part(
+    private static final List<ImportInput> PARTS = List.of(
+            ImportInput.primary("people")
+                    .with(new Query.Sample(LINES, Map.of("town_id", Arrays.asList("10.0", "20", null)))),
+            new ImportInput(
                     "towns",
                     "town",
                     "town_id",

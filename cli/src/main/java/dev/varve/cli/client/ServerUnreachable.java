@@ -1,0 +1,12 @@
+package dev.varve.cli.client;
+
+import dev.varve.model.error.Refusal;
+
+/** Varve gave no answer, which may pass. */
+final class ServerUnreachable extends Refusal {
+    private static final long serialVersionUID = 1L;
+
+    public ServerUnreachable(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.varve.cli.command;
+
+import dev.varve.cli.client.ApiClient;
+import dev.varve.cli.client.CommandContext;
+import dev.varve.protocol.api.Requests;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(header = "Go on reading an entity's paused or stopped streams.", footer = "  varve resume customer")
+final class ResumeCommand extends ApiCommand {
+    @Parameters(paramLabel = "ENTITY", description = "Its slug.")
+    String entity = "";
+
+    @Option(
+            names = "--skip-lost",
+            description = "Where a topic no longer holds the next events, go on from what it holds now.")
+    boolean skipLost;
+
+    @Override
+    public boolean run(CommandContext context) {
+        return context.runJob(ApiClient.path("entities", entity, "resume"), new Requests.Resume(skipLost));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.varve.protocol.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import com.google.common.io.BaseEncoding;
+import com.google.common.primitives.Longs;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.time.Instant;
+import org.apache.commons.lang3.StringUtils;
+
+/** Opens the console for a time. It is signed with the token and tells nothing of it, so any replica can check it. */
+public enum ConsolePass {
+    /** In the link that signs a browser in. */
+    LINK(Duration.ofHours(12)),
+    /** In the cookie of a browser that has signed in. */
+    SESSION(Duration.ofDays(7));
+
+    private static final int SIGNATURE_BYTES = 18;
+
+    private final Duration life;
+
+    ConsolePass(Duration life) {
+        this.life = life;
+    }
+
+    public Duration life() {
+        return life;
+    }
+
+    public String issue(String token, Instant now) {
+        return sign(token, now.plus(life).getEpochSecond());
+    }
+
+    public boolean holds(String pass, String token, Instant now) {
+        Long end = Longs.tryParse(StringUtils.substringBefore(pass, '.'));
+        return end != null
+                && now.getEpochSecond() < end
+                && MessageDigest.isEqual(sign(token, end).getBytes(UTF_8), pass.getBytes(UTF_8));
+    }
+
+    private String sign(String token, long end) {
+        byte[] signature = Hashing.hmacSha256(token.getBytes(UTF_8))
+                .hashString(name() + " " + end, UTF_8)
+                .asBytes();
+        // In hex, since a terminal leaves a dash at the end out of a link.
+        return end + "." + BaseEncoding.base16().lowerCase().encode(signature, 0, SIGNATURE_BYTES);
+    }
+}

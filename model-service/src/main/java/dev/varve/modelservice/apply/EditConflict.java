@@ -1,0 +1,37 @@
+package dev.varve.modelservice.apply;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** An edit would overwrite a change that its author has not seen. */
+public final class EditConflict extends Refusal {
+    private static final long serialVersionUID = 1L;
+
+    private EditConflict(String subject, Model base, Model current) {
+        super("Nothing was saved: someone changed " + subject + " after you read it (model version " + base.version()
+                + ", now " + current.version() + "). Reload it, and make your change again.");
+    }
+
+    /** Refuses the step from current to next if it changes anything that is no longer as in the base. */
+    static void check(Model base, Model current, Model next) {
+        Stream.concat(current.entities().stream(), next.entities().stream())
+                .map(Entity::slug)
+                .distinct()
+                .forEach(slug -> check("the entity " + slug, model -> model.entity(slug), base, current, next));
+        next.sources().stream()
+                .map(Source::name)
+                .forEach(name -> check("the source " + name, model -> model.source(name), base, current, next));
+        check("the settings", Model::settings, base, current, next);
+    }
+
+    private static void check(String subject, Function<Model, Object> part, Model base, Model current, Model next) {
+        Object now = part.apply(current);
+        if (!now.equals(part.apply(next)) && !now.equals(part.apply(base))) {
+            throw new EditConflict(subject, base, current);
+        }
+    }
+}

@@ -1,0 +1,227 @@
+package dev.varve.modelservice.apply;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.file.ModelFile;
+import dev.varve.model.plan.Plan;
+import dev.varve.model.plan.Planner;
+import dev.varve.modelservice.access.Caller;
+import dev.varve.modelservice.database.ModelDatabase;
+import dev.varve.modelservice.inspect.EntityRowStore;
+import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.model.Proposal;
+import dev.varve.modelservice.model.StoredVersion;
+import dev.varve.modelservice.model.VersionTable;
+import dev.varve.modelservice.queue.JobCommitStore;
+import dev.varve.modelservice.queue.JobTable;
+import dev.varve.modelservice.queue.QueueActivity;
+import dev.varve.modelservice.queue.StoredJob;
+import dev.varve.modelservice.workers.OpenProblemStore;
+import dev.varve.platform.table.MigrationSql;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.PlanReport;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.PublishedModel;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans changes of the model, and proposes them to the load service, one at a time. A change overtakes those that wait,
+ * as for a reader's lock, if it is independent of them.
+ */
+@Singleton
+public class ModelApplier {
+    /** How long one request waits for its turn; short enough for any proxy on the way. */
+    private static final Duration TURN = Duration.ofSeconds(5);
+
+    private final ModelDatabase database;
+    private final ModelVersions models;
+    private final VersionTable versions;
+    private final JobTable jobs;
+    private final JobCommitStore commits;
+    private final EntityRowStore tables;
+    private final OpenProblemStore states;
+    private final DatabaseChecks databases;
+    private final QueueActivity activity;
+    private final Caller caller;
+
+    ModelApplier(
+            ModelDatabase database,
+            ModelVersions models,
+            VersionTable versions,
+            JobTable jobs,
+            JobCommitStore commits,
+            EntityRowStore tables,
+            OpenProblemStore states,
+            DatabaseChecks databases,
+            QueueActivity activity,
+            Caller caller) {
+        this.database = database;
+        this.models = models;
+        this.versions = versions;
+        this.jobs = jobs;
+        this.commits = commits;
+        this.tables = tables;
+        this.states = states;
+        this.databases = databases;
+        this.activity = activity;
+        this.caller = caller;
+    }
+
+    public PlanReport plan(Requests.Apply request) throws InterruptedException {
+        Model current = models.current();
+        Plan plan = plan(current, request);
+        return report(current, plan, databases.check(current, plan.next()), null);
+    }
+
+    /** The report's job ends when the tables are migrated. */
+    public PlanReport apply(Requests.Apply request) throws InterruptedException {
+        return change(null, current -> {
+            Plan plan = plan(current, request);
+            if (!request.force()) {
+                refuseLosses(plan);
+            }
+            return plan;
+        });
+    }
+
+    public PlanReport delete(String name, boolean force, @Nullable Integer base) throws InterruptedException {
+        return change(name, current -> {
+            Entity entity = ModelVersions.entity(current, name);
+            Plan plan = Planner.delete(current, entity.slug());
+            refuseConflicts(base, current, plan);
+            if (!force) {
+                refuseInUse(current, entity);
+            }
+            return plan;
+        });
+    }
+
+    /** A plan counts only on the version that it was made for, so it is made again if another got in first. */
+    private PlanReport change(@Nullable String deleted, Function<Model, Plan> planner) throws InterruptedException {
+        while (true) {
+            VersionTable.Latest base = activity.await(TURN, versions::latest, latest -> latest.openJob() == 0);
+            Model current = models.current();
+            if (base.openJob() != 0) {
+                requireOvertaking(
+                        base.openJob(),
+                        current,
+                        model -> planner.apply(model.withLastId(base.lastId())).next());
+            }
+            Plan plan = planner.apply(current.withLastId(base.lastId()));
+            if (plan.changes().isEmpty()) {
+                return report(current, plan, databases.reviewColumns(current), null);
+            }
+            List<String> warnings = databases.check(current, plan.next());
+            Model next = plan.next().withRemovalsSince(current, database.now());
+            Optional<Job> job = propose(base, next, deleted == null ? null : ModelVersions.entity(current, deleted));
+            if (job.isPresent()) {
+                return report(current, plan, warnings, job.get());
+            }
+        }
+    }
+
+    private void requireOvertaking(long proposedJob, Model current, UnaryOperator<Model> change) {
+        if (view(proposedJob).state() != JobState.WAITING) {
+            throw new ModelBusy(view(proposedJob));
+        }
+        for (long job : versions.openJobs()) {
+            Proposal open = database.inTransaction(() -> models.proposal(versions.ofJob(job)));
+            if (!open.isIndependentOf(change, current)) {
+                throw new ModelBusy(view(job));
+            }
+        }
+    }
+
+    private Job view(long job) {
+        return database.inTransaction(() -> jobs.findById(job).view());
+    }
+
+    /** Takes the proposal back. False if it is too late for that. */
+    private boolean overtake(VersionTable.Latest base) {
+        StoredJob waiting = jobs.lock(base.openJob()).orElseThrow();
+        if (!versions.latest().equals(base) || !commits.prevent(waiting)) {
+            return false;
+        }
+        versions.ofJob(waiting.id()).settle(StoredVersion.State.OVERTAKEN);
+        versions.flush();
+        return true;
+    }
+
+    private boolean takeTurn(VersionTable.Latest base) {
+        versions.lock();
+        return versions.latest().equals(base);
+    }
+
+    private Optional<Job> propose(VersionTable.Latest base, Model next, @Nullable Entity deleted) {
+        return database.inTransaction(() -> {
+            boolean mayPropose = base.openJob() == 0 ? takeTurn(base) : overtake(base);
+            if (!mayPropose) {
+                return Optional.empty();
+            }
+            StoredJob job = new StoredJob(
+                    jobs.nextId(), deleted == null ? Job.Kind.APPLY : Job.Kind.DELETE, deleted, false, caller.name());
+            Model proposed = next.withVersion(base.number() + 1).withStreamJobs(jobs::nextId);
+            jobs.persist(job);
+            versions.persist(new StoredVersion(proposed, job.id(), caller.name()));
+            database.send(job.id(), new PublishedModel(PublishedModel.Stage.PROPOSED, job.id(), proposed));
+            return Optional.of(job.view());
+        });
+    }
+
+    /** One at a time, since a few lines of aliases can take as much of the heap as the largest model. */
+    private synchronized Plan plan(Model current, Requests.Apply request) {
+        List<ModelFile> files = request.files().stream()
+                .map(file -> new ModelFile(file.name(), file.text()))
+                .toList();
+        Plan plan = Planner.plan(current, files, request.variables(), states::stagedKeys);
+        refuseConflicts(request.base(), current, plan);
+        return plan;
+    }
+
+    private void refuseConflicts(@Nullable Integer base, Model current, Plan plan) {
+        if (base != null) {
+            EditConflict.check(models.version(base), current, plan.next());
+        }
+    }
+
+    private static void refuseLosses(Plan plan) {
+        if (plan.needsForce()) {
+            throw new Refusal(
+                    "Nothing was applied, since these changes lose data or surrogate keys, or split histories.\n\n"
+                            + plan.changes().stream()
+                                    .map(change -> change.text(true))
+                                    .collect(Collectors.joining("\n"))
+                            + "\n\nIf that is what you want, apply again with --force.");
+        }
+    }
+
+    private void refuseInUse(Model model, Entity entity) {
+        List<String> holds = new ArrayList<>();
+        if (tables.hasRows(model, entity)) {
+            holds.add("rows");
+        }
+        entity.imports().stream()
+                .filter(anImport -> anImport.source() != null)
+                .forEach(anImport -> holds.add("the import '" + anImport.name() + "'"));
+        if (!holds.isEmpty()) {
+            throw new Refusal(entity.slug() + " has " + String.join(" and ", holds)
+                    + ". To delete it with its whole history, add --force.");
+        }
+    }
+
+    private static PlanReport report(Model current, Plan plan, List<String> more, @Nullable Job job) {
+        List<String> warnings = new ArrayList<>(plan.warnings());
+        warnings.addAll(more);
+        return new PlanReport(current.version(), plan.changes(), warnings, MigrationSql.of(current, plan.next()), job);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.varve.modelservice.authoring;
+
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.queue.Uploads;
+import dev.varve.protocol.api.Draft;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.Query;
+import jakarta.inject.Singleton;
+
+/** Writes a first model for a file or a table. */
+@Singleton
+public class ModelDrafts {
+    private final ModelVersions models;
+    private final Uploads uploads;
+    private final SourceQuestions sources;
+
+    ModelDrafts(ModelVersions models, Uploads uploads, SourceQuestions sources) {
+        this.models = models;
+        this.uploads = uploads;
+        this.sources = sources;
+    }
+
+    public Draft draft(Requests.Init request) throws InterruptedException {
+        String source = request.source();
+        String table = request.table();
+        Long upload = request.upload();
+        if (upload != null) {
+            return uploads.useOnce(upload, file -> {
+                Source.Files settings = sources.files(source);
+                Query.Shape shape = sources.ask(new Query.DescribeFile(settings, upload), file.bytes());
+                return new EntityDrafter(models.current(), shape).file(file.name(), source == null ? null : settings);
+            });
+        }
+        if (source == null || table == null) {
+            throw new Refusal("Give either an upload, or a source and a table.");
+        }
+        if (!(ModelVersions.source(models.current(), source) instanceof Source.Database database)) {
+            throw new Refusal("The source '" + source + "' is no database, so it has no tables to describe.");
+        }
+        Query.Shape shape = sources.ask(new Query.DescribeTable(database, database.table(table)), 0);
+        return new EntityDrafter(models.current(), shape).table(database, table);
+    }
+}

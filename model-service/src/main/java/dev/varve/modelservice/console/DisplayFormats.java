@@ -1,0 +1,66 @@
+package dev.varve.modelservice.console;
+
+import dev.varve.model.Words;
+import dev.varve.model.json.Json;
+import dev.varve.protocol.api.Job;
+import io.quarkus.qute.TemplateExtension;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
+
+/** How templates print values, as in <code>{show:count(job.read)}</code>. */
+@TemplateExtension(namespace = "show")
+public final class DisplayFormats {
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private static final int LONGEST = 1000;
+
+    private DisplayFormats() {}
+
+    public static String count(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    public static String time(Instant time) {
+        return TIME.format(time);
+    }
+
+    public static String span(Duration span) {
+        if (span.toMinutes() < 1) {
+            return String.format(Locale.ROOT, "%.1f s", Math.max(0, span.toMillis()) / 1000.0);
+        }
+        if (span.toHours() < 1) {
+            return span.toMinutes() + " min " + span.toSecondsPart() + " s";
+        }
+        return span.toDays() < 2 ? span.toHours() + " h " + span.toMinutesPart() + " min" : span.toDays() + " days";
+    }
+
+    /** So far, if it has not ended. */
+    public static String took(Job job) {
+        return span(Duration.between(job.createdAt(), Objects.requireNonNullElseGet(job.endedAt(), Instant::now)));
+    }
+
+    /** An enum's constant as a model file spells it. */
+    public static String word(Object constant) {
+        return Words.of((Enum<?>) constant);
+    }
+
+    /** As much of a user's text as a page shows. */
+    public static String start(String text) {
+        return StringUtils.abbreviate(text, "…", LONGEST);
+    }
+
+    public static String list(List<String> names) {
+        return String.join(", ", names);
+    }
+
+    public static String json(Object value) {
+        return Json.write(value);
+    }
+}

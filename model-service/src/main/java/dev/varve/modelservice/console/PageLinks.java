@@ -1,0 +1,40 @@
+package dev.varve.modelservice.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.quarkus.qute.TemplateExtension;
+import java.net.URLEncoder;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The addresses of the console's pages; in a template, <code>{link:entity(slug)}</code>. */
+@TemplateExtension(namespace = "link")
+public final class PageLinks {
+    private PageLinks() {}
+
+    public static String entity(String slug) {
+        return "/model/entities/" + encode(slug);
+    }
+
+    public static String configuration(String slug) {
+        return entity(slug) + "?tab=configuration";
+    }
+
+    public static String job(long id) {
+        return "/queue/" + id;
+    }
+
+    public static String table(String slug) {
+        return "/history/" + encode(slug);
+    }
+
+    public static String key(String slug, List<String> parts) {
+        return parts.stream()
+                .map(part -> "key=" + encode(part))
+                .collect(Collectors.joining("&", table(slug) + "/key?", ""));
+    }
+
+    public static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8);
+    }
+}

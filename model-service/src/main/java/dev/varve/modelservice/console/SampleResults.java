@@ -1,0 +1,69 @@
+package dev.varve.modelservice.console;
+
+import dev.varve.model.error.Refusal;
+import dev.varve.modelservice.authoring.ExpressionTrials;
+import dev.varve.protocol.api.Sampled;
+import dev.varve.protocol.message.Query;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an editor shows as one types: a mistake, or results on sample rows.
+ *
+ * @param valid whether there is something to judge and nothing wrong with it
+ */
+public record SampleResults(boolean valid, @Nullable String mistake, List<Row> rows) {
+    public static final SampleResults NONE = new SampleResults(false, null, List.of());
+    private static final int MOST_ROWS = 5;
+
+    public record Row(
+            List<ValueGrid.Cell> inputs,
+            ValueGrid.Cell result,
+            @Nullable String error) {}
+
+    /** Without a sample the names are unknown, and only the rest is checked. */
+    public static SampleResults of(ExpressionTrials evaluations, String expression, Query.@Nullable Sample sample)
+            throws InterruptedException {
+        if (expression.isBlank()) {
+            return NONE;
+        }
+        try {
+            if (sample == null) {
+                ExpressionTrials.check(expression);
+                return of(List.of());
+            }
+            List<Sampled.Row> all = evaluations.tryOn(expression, sample).rows();
+            // A row that fails comes first, so that it is among those shown.
+            return new SampleResults(
+                    true,
+                    null,
+                    all.stream()
+                            .sorted(Comparator.comparing(row -> row.error() == null))
+                            .limit(MOST_ROWS)
+                            .map(row -> new Row(
+                                    row.inputs().values().stream()
+                                            .map(ValueGrid.Cell::of)
+                                            .toList(),
+                                    ValueGrid.Cell.of(row.value()),
+                                    row.error()))
+                            .toList());
+        } catch (Refusal e) {
+            return mistake(e.getMessage());
+        }
+    }
+
+    public static SampleResults of(List<@Nullable String> values) {
+        return new SampleResults(
+                true,
+                null,
+                values.stream()
+                        .limit(MOST_ROWS)
+                        .map(value -> new Row(List.of(), ValueGrid.Cell.of(value), null))
+                        .toList());
+    }
+
+    public static SampleResults mistake(String message) {
+        return new SampleResults(false, message, List.of());
+    }
+}

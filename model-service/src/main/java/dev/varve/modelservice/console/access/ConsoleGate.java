@@ -1,0 +1,157 @@
+package dev.varve.modelservice.console.access;
+
+import dev.varve.modelservice.access.AdminToken;
+import dev.varve.modelservice.access.Authentication;
+import dev.varve.modelservice.access.Caller;
+import dev.varve.modelservice.access.OidcIssuer;
+import dev.varve.modelservice.access.Person;
+import dev.varve.modelservice.console.ConsoleResponses;
+import dev.varve.modelservice.http.ApiGate;
+import dev.varve.modelservice.http.ProblemResponses;
+import dev.varve.protocol.api.ConsolePass;
+import dev.varve.protocol.api.Problem;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import io.smallrye.mutiny.Uni;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerResponseContext;
+import jakarta.ws.rs.core.Cookie;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.MultivaluedMap;
+import jakarta.ws.rs.core.Response;
+import java.lang.annotation.Annotation;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.jboss.resteasy.reactive.server.ServerRequestFilter;
+import org.jboss.resteasy.reactive.server.ServerResponseFilter;
+import org.jspecify.annotations.Nullable;
+
+/** Stands before every path outside the API, so a new page is closed and guarded from the start. */
+@Singleton
+class ConsoleGate {
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    private static final Set<String> READING = Set.of("GET", "HEAD");
+    private static final Set<String> OPEN = Set.of(SignInResource.PATH, SignInResource.OUT, OidcIssuer.CALLBACK);
+
+    private final AdminToken token;
+    private final OidcIssuer issuer;
+    private final SignInPage page;
+
+    ConsoleGate(AdminToken token, OidcIssuer issuer, SignInPage page) {
+        this.token = token;
+        this.issuer = issuer;
+        this.page = page;
+    }
+
+    @CheckedTemplate(basePath = "console/access")
+    static class Templates {
+        static native TemplateInstance problem(int status, String detail);
+    }
+
+    /** Browsers share a host's cookies among its ports, so each Varve there needs a name of its own. */
+    static String cookieName(ContainerRequestContext request) {
+        return "varve-" + Math.max(0, request.getUriInfo().getBaseUri().getPort());
+    }
+
+    @ServerRequestFilter(preMatching = true)
+    Uni<Response> check(ContainerRequestContext request, RoutingContext http) {
+        if (ApiGate.covers(request)) {
+            return Uni.createFrom().nullItem();
+        }
+        if (!READING.contains(request.getMethod()) && !fromOwnPage(request, http)) {
+            return Uni.createFrom()
+                    .item(ProblemResponses.answer(
+                                    403,
+                                    "This request did not come from a page of this console, so it was not carried out.")
+                            .build());
+        }
+        return proof(request, http)
+                .chain(proof -> proof instanceof Authentication.Lacking && mayGoToIssuer(request, http)
+                        ? issuer.signIn(http)
+                        : Uni.createFrom().item(proof))
+                .map(proof -> refusal(request, http, proof));
+    }
+
+    @ServerResponseFilter
+    void guard(ContainerRequestContext request, ContainerResponseContext response) {
+        if (ApiGate.covers(request)) {
+            return;
+        }
+        MultivaluedMap<String, Object> headers = response.getHeaders();
+        headers.putSingle("Content-Security-Policy", POLICY);
+        headers.putSingle("X-Content-Type-Options", "nosniff");
+        headers.putSingle("Referrer-Policy", "same-origin");
+        headers.putSingle(HttpHeaders.CACHE_CONTROL, "no-store");
+        if (response.getEntity() instanceof Problem problem && request.getHeaderString("HX-Request") == null) {
+            String page =
+                    Templates.problem(response.getStatus(), problem.detail()).render();
+            response.setEntity(page, new Annotation[0], MediaType.valueOf(ConsoleResponses.HTML));
+            headers.putSingle(HttpHeaders.CONTENT_TYPE, ConsoleResponses.HTML);
+        }
+    }
+
+    /** A sign-in with the token counts only where the issuer names nobody, as when it is down. */
+    private Uni<Authentication> proof(ContainerRequestContext request, RoutingContext http) {
+        Authentication holder = new Authentication.Of(Person.TOKEN);
+        if (token.carriedBy(http)) {
+            return Uni.createFrom().item(holder);
+        }
+        Cookie cookie = request.getCookies().get(cookieName(request));
+        boolean pass = cookie != null && token.signed(ConsolePass.SESSION, cookie.getValue());
+        return issuer.check(http)
+                .map(proof -> pass && !(proof instanceof Authentication.Of || proof instanceof Authentication.Elsewhere)
+                        ? holder
+                        : proof);
+    }
+
+    /** Only where a browser opens a page: a script's request could not follow. */
+    private boolean mayGoToIssuer(ContainerRequestContext request, RoutingContext http) {
+        return issuer.exists()
+                && READING.contains(request.getMethod())
+                && !OPEN.contains(request.getUriInfo().getPath())
+                && AdminToken.bearer(http).isEmpty()
+                && Objects.toString(request.getHeaderString(HttpHeaders.ACCEPT), "")
+                        .contains(MediaType.TEXT_HTML);
+    }
+
+    private @Nullable Response refusal(ContainerRequestContext request, RoutingContext http, Authentication proof) {
+        if (proof instanceof Authentication.Of known) {
+            Caller.admit(http, known.person());
+            return null;
+        }
+        if (proof instanceof Authentication.Elsewhere elsewhere) {
+            return ConsoleResponses.redirect(elsewhere.location()).build();
+        }
+        if (OPEN.contains(request.getUriInfo().getPath())) {
+            return null;
+        }
+        String then = READING.contains(request.getMethod())
+                ? ConsoleResponses.ownPath(http.request().uri())
+                : "/";
+        return proof instanceof Authentication.Unverifiable unverifiable
+                ? page.unavailable(then, unverifiable.why())
+                : page.ask(then, "");
+    }
+
+    /**
+     * SameSite is not enough, since another port of this host is the same site. No page can set these two headers.
+     * Browsers send the first only to https and loopback addresses. A script sends neither, but a token.
+     */
+    private static boolean fromOwnPage(ContainerRequestContext request, RoutingContext http) {
+        String site = request.getHeaderString("Sec-Fetch-Site");
+        if (site != null) {
+            return site.equals("same-origin");
+        }
+        String origin = request.getHeaderString("Origin");
+        if (origin == null) {
+            return AdminToken.bearer(http).isPresent();
+        }
+        return StringUtils.substringAfter(origin, "://")
+                .equals(request.getUriInfo().getBaseUri().getRawAuthority());
+    }
+}

@@ -1,0 +1,59 @@
+package dev.varve.modelservice.console.model;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.modelservice.console.ConsoleResponses;
+import dev.varve.protocol.api.Job;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.ws.rs.core.Response;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The entity that is open beside the canvas. */
+public record EntityPanel(
+        Model model, Entity entity, @Nullable EntityDraft draft, String tab, List<Job> log) {
+    static final String FIRST_TAB = "properties";
+
+    @CheckedTemplate(basePath = "console/model")
+    static class Templates {
+        static native TemplateInstance panel(EntityPanel panel);
+    }
+
+    static EntityPanel of(Model model, EntityDraft draft) {
+        return new EntityPanel(model, draft.entity(), draft, FIRST_TAB, List.of());
+    }
+
+    Response answer() {
+        return ConsoleResponses.html(Templates.panel(this));
+    }
+
+    public boolean fresh() {
+        return entity.id() == 0;
+    }
+
+    public String table() {
+        return "cor." + Names.table(entity.slug());
+    }
+
+    /** The other entities that refer to this one. */
+    public List<Entity> children() {
+        return model.entities().stream()
+                .filter(child -> !child.slug().equals(entity.slug()))
+                .filter(child ->
+                        child.relationships().stream().anyMatch(one -> one.to().equals(entity.slug())))
+                .toList();
+    }
+
+    public List<Import> fileImports() {
+        return model.fileImports(entity);
+    }
+
+    public List<Import> declaredImports() {
+        return entity.imports().stream()
+                .filter(anImport -> anImport.source() != null)
+                .toList();
+    }
+}

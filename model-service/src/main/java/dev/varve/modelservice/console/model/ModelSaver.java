@@ -1,0 +1,140 @@
+package dev.varve.modelservice.console.model;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Settings;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.file.ModelWriter;
+import dev.varve.model.plan.Change;
+import dev.varve.modelservice.apply.ModelApplier;
+import dev.varve.modelservice.apply.ModelBusy;
+import dev.varve.modelservice.console.ConsoleResponses;
+import dev.varve.modelservice.console.PageLinks;
+import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.queue.JobQueue;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.PlanReport;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.JobState;
+import io.quarkus.qute.CheckedTemplate;
+import io.quarkus.qute.TemplateInstance;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.Response;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Applies what the pages have edited, as a model file and just as {@code varve apply} would. */
+@Singleton
+public class ModelSaver {
+    /** A longer migration is followed in the queue. */
+    private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private static final String FILE = "line";
+    private static final Pattern PLACE = Pattern.compile("^" + FILE + ":(\\d+): ", Pattern.MULTILINE);
+
+    private final ModelVersions models;
+    private final ModelApplier applies;
+    private final JobQueue jobs;
+
+    ModelSaver(ModelVersions models, ModelApplier applies, JobQueue jobs) {
+        this.models = models;
+        this.applies = applies;
+        this.jobs = jobs;
+    }
+
+    /**
+     * A model file on its way in.
+     *
+     * @param version of the model that it was edited from
+     * @param then the page to open once it is applied
+     */
+    public record Edit(String yaml, int version, String then) {
+        Requests.Apply request(boolean force) {
+            return new Requests.Apply(List.of(new Requests.Apply.File(FILE, yaml)), Map.of(), force, version);
+        }
+    }
+
+    @CheckedTemplate(basePath = "console/model")
+    static class Templates {
+        static native TemplateInstance plan(Edit edit, List<Change> changes, List<String> warnings, boolean loses);
+    }
+
+    /** Saves at once, unless that would lose data: then it shows the plan and asks. */
+    public Response save(List<Source> sources, List<Entity> entities, int version, String then)
+            throws InterruptedException {
+        Edit edit = new Edit(
+                ModelWriter.writeWithRenames(new Model(0, 0, Settings.DEFAULT, sources, entities)), version, then);
+        // The user has never seen this file, so its lines would mean nothing.
+        PlanReport plan = plan(edit, "");
+        return loses(plan) ? ask(edit, plan, "") : apply(edit, false);
+    }
+
+    /** Shows the plan of a file that the user has typed, and asks. */
+    Response review(Edit edit) throws InterruptedException {
+        return ask(edit, plan(edit, "Line $1: "), "Line $1: ");
+    }
+
+    Response apply(Edit edit, boolean force) throws InterruptedException {
+        try {
+            return finish(applies.apply(edit.request(force)), edit.then(), "Saved");
+        } catch (ModelBusy e) {
+            throw tryLater(e);
+        }
+    }
+
+    Response delete(String slug, int version) throws InterruptedException {
+        try {
+            return finish(applies.delete(slug, true, version), "/model", "Deleted " + slug);
+        } catch (ModelBusy e) {
+            throw tryLater(e);
+        }
+    }
+
+    private PlanReport plan(Edit edit, String place) throws InterruptedException {
+        try {
+            return applies.plan(edit.request(false));
+        } catch (Refusal e) {
+            throw PLACE.matcher(e.getMessage()).find() ? new Refusal(placed(e.getMessage(), place)) : e;
+        }
+    }
+
+    private static Response ask(Edit edit, PlanReport plan, String place) {
+        return ConsoleResponses.dialog(Templates.plan(edit, plan.changes(), warnings(plan, place), loses(plan)));
+    }
+
+    private Response finish(PlanReport report, String then, String what) throws InterruptedException {
+        if (report.job() == null) {
+            return ConsoleResponses.done(then, "Nothing changed.", List.of());
+        }
+        Job job = jobs.await(report.job().id(), PATIENCE);
+        if (!job.state().ended()) {
+            return ConsoleResponses.done(
+                    PageLinks.job(job.id()), "The change counts once this job has ended.", warnings(report, ""));
+        }
+        if (job.state() != JobState.SUCCEEDED) {
+            throw new Refusal("Nothing was saved, since job " + job.id()
+                    + (job.state() == JobState.CANCELLED ? " was cancelled." : " failed: " + job.error()));
+        }
+        return ConsoleResponses.done(
+                then, what + ". The model is at version " + models.current().version() + ".", warnings(report, ""));
+    }
+
+    private static boolean loses(PlanReport plan) {
+        return plan.changes().stream().anyMatch(Change::needsForce);
+    }
+
+    private static List<String> warnings(PlanReport plan, String place) {
+        return plan.warnings().stream().map(warning -> placed(warning, place)).toList();
+    }
+
+    private static String placed(String message, String place) {
+        return PLACE.matcher(message).replaceAll(place);
+    }
+
+    private static Refusal tryLater(ModelBusy busy) {
+        return new Refusal("Nothing was saved yet: Varve is " + busy.getMessage() + ". Try again once that has ended.");
+    }
+}

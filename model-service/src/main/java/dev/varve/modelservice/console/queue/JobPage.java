@@ -1,0 +1,78 @@
+package dev.varve.modelservice.console.queue;
+
+import dev.varve.modelservice.console.DisplayFormats;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.Trace;
+import dev.varve.protocol.message.JobState;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** A job with how it has gone, and what a user can do about it. */
+public record JobPage(Job job, Trace trace) {
+    public record Step(String name, String took, boolean current) {}
+
+    public boolean stream() {
+        return job.kind() == Job.Kind.STREAM;
+    }
+
+    public RateChart chart() {
+        return RateChart.of(trace.rate());
+    }
+
+    /** A step lasts until the next one starts. */
+    public List<Step> steps() {
+        List<Trace.Step> starts = new ArrayList<>(List.of(new Trace.Step(
+                trace.steps().isEmpty() && job.state() != JobState.QUEUED ? "queued and run" : "queued",
+                job.createdAt())));
+        starts.addAll(trace.steps());
+        List<Step> steps = new ArrayList<>();
+        for (int i = 0; i < starts.size(); i++) {
+            boolean last = i == starts.size() - 1;
+            Instant end = last
+                    ? Objects.requireNonNullElseGet(job.endedAt(), Instant::now)
+                    : starts.get(i + 1).startedAt();
+            steps.add(new Step(
+                    starts.get(i).name(),
+                    DisplayFormats.span(Duration.between(starts.get(i).startedAt(), end)),
+                    last && !job.state().ended()));
+        }
+        return steps;
+    }
+
+    public boolean cancellable() {
+        return !job.state().ended() && !stream();
+    }
+
+    public boolean needsAdmin() {
+        return job.kind().needsAdmin();
+    }
+
+    public boolean undoable() {
+        return readsFile() && job.state() == JobState.SUCCEEDED && !job.dryRun();
+    }
+
+    /** Its upload is gone, so trying again means sending the file again. */
+    public boolean repeatable() {
+        return job.kind() == Job.Kind.LOAD && job.state().ended() && !undoable();
+    }
+
+    public boolean streaming() {
+        return stream() && !job.state().ended();
+    }
+
+    public boolean paused() {
+        return Objects.toString(job.detail(), "").startsWith("paused");
+    }
+
+    /** It has lost its place in a topic. */
+    public boolean stopped() {
+        return Objects.toString(job.detail(), "").startsWith("stopped");
+    }
+
+    private boolean readsFile() {
+        return job.kind() == Job.Kind.LOAD || job.kind() == Job.Kind.ADOPT;
+    }
+}

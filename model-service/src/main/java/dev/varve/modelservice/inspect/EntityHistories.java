@@ -1,0 +1,195 @@
+package dev.varve.modelservice.inspect;
+
+import dev.varve.fold.memory.MemoryBudget;
+import dev.varve.fold.observation.FileJob;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.Statement;
+import dev.varve.fold.timeline.Timeline;
+import dev.varve.fold.version.Fold;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.BadValue;
+import dev.varve.model.value.Keys;
+import dev.varve.model.value.Times;
+import dev.varve.modelservice.database.ModelDatabase;
+import dev.varve.modelservice.model.KeyArguments;
+import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.model.NotFound;
+import dev.varve.modelservice.queue.JobTable;
+import dev.varve.modelservice.workers.StreamStatusStore;
+import dev.varve.platform.staging.StagingViewStore;
+import dev.varve.protocol.api.History;
+import dev.varve.protocol.api.Page;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.util.AbstractList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Explains a key: its versions come from the entity's table, and their causes from staging. */
+@Singleton
+public class EntityHistories {
+    /** The memory that it takes to know the origin of one version. */
+    private static final int ORIGIN_BYTES = 250;
+
+    private final ModelDatabase database;
+    private final ModelVersions models;
+    private final EntityRowStore tables;
+    private final StreamStatusStore staging;
+    private final JobTable jobs;
+
+    EntityHistories(
+            ModelDatabase database,
+            ModelVersions models,
+            EntityRowStore tables,
+            StreamStatusStore staging,
+            JobTable jobs) {
+        this.database = database;
+        this.models = models;
+        this.tables = tables;
+        this.staging = staging;
+        this.jobs = jobs;
+    }
+
+    /** Its versions' values are read as the list is walked, so the caller should keep few of them. */
+    public History of(String name, List<String> typedKey) {
+        Model model = models.current();
+        Entity entity = ModelVersions.entity(model, name);
+        List<String> parts = KeyArguments.parts(entity, typedKey);
+        List<EntityRowStore.Row> rows = tables.versions(model, entity, parts);
+        if (rows.isEmpty()) {
+            throw new NotFound(entity.slug() + " has no key "
+                    + String.join(", ", parts.stream().map(BadValue::quote).toList()) + ". `varve preview "
+                    + entity.slug() + "` shows those that it has.");
+        }
+        Map<Long, History.Origin> origins = origins(entity, Keys.join(parts));
+        List<History.Version> versions = new AbstractList<>() {
+            @Override
+            public History.Version get(int index) {
+                EntityRowStore.Row before = index == 0 ? null : rows.get(index - 1);
+                EntityRowStore.Row row = rows.get(index);
+                return new History.Version(
+                        row.surrogateKey(),
+                        row.validFrom(),
+                        row.validTo(),
+                        row.deleted(),
+                        row.values(),
+                        before == null ? List.of() : changed(before, row),
+                        origins.get(row.validFrom() == null ? Times.BEGIN : Times.micros(row.validFrom())));
+            }
+
+            @Override
+            public int size() {
+                return rows.size();
+            }
+        };
+        Map<String, String> key = new LinkedHashMap<>();
+        entity.keys().forEach(property -> key.put(property.name(), parts.get(key.size())));
+        return new History(entity.slug(), key, versions.size(), versions);
+    }
+
+    /**
+     * The keys that existed at that time, in their order, with the values that they had then.
+     *
+     * @param at null for now
+     * @param after a key in the form of {@link Keys}
+     */
+    public Page<Map<String, @Nullable String>> asOf(
+            String name, @Nullable String at, @Nullable String after, int limit) {
+        Model model = models.current();
+        Entity entity = ModelVersions.entity(model, name);
+        List<String> start = after == null
+                ? List.of()
+                : KeyArguments.parts(entity, Keys.split(after, entity.keys().size()));
+        return Page.of(
+                tables.asOf(model, entity, at == null ? null : time(at), start, limit + 1),
+                limit,
+                row -> Keys.join(KeyArguments.of(entity, row)));
+    }
+
+    /** The time by which a version is current. */
+    public Instant now() {
+        return database.now();
+    }
+
+    private static String time(String typed) {
+        try {
+            return Times.text(Times.micros(typed));
+        } catch (BadValue e) {
+            throw new Refusal("As of: " + e.getMessage() + ".");
+        }
+    }
+
+    /** By the start of their version. */
+    private Map<Long, History.Origin> origins(Entity entity, String key) {
+        try (MemoryBudget budget = MemoryBudget.forKey(entity, key)) {
+            Map<Long, Statement> causes = staging.read(entity, reader -> causes(entity, key, reader, budget));
+            Map<Integer, StreamStatusStore.Lane> lanes = staging.lanes();
+            Map<Long, History.Origin> origins = new HashMap<>();
+            database.useTransaction(
+                    () -> causes.forEach((start, cause) -> origins.put(start, origin(entity, cause, lanes))));
+            return origins;
+        }
+    }
+
+    /** A row that is changed in place is explained by the latest observation. */
+    private static Map<Long, Statement> causes(
+            Entity entity, String key, StagingViewStore reader, MemoryBudget budget) {
+        RowLayout layout = new RowLayout(entity);
+        Timeline timeline = reader.timeline(layout);
+        List<Statement> statements =
+                timeline.inOrder(reader.observations(List.of(key), 0, budget).getOrDefault(key, List.of()));
+        if (!entity.historized() && !statements.isEmpty()) {
+            return Map.of(Times.BEGIN, statements.get(statements.size() - 1));
+        }
+        Map<Long, Statement> causes = new HashMap<>();
+        new Fold(layout).forEachVersion(timeline.withValues(statements), version -> {
+            budget.spend(ORIGIN_BYTES);
+            causes.put(version.from(), Objects.requireNonNull(version.cause()).withoutValues());
+        });
+        return causes;
+    }
+
+    private static List<String> changed(EntityRowStore.Row before, EntityRowStore.Row row) {
+        return row.values().keySet().stream()
+                .filter(name ->
+                        !Objects.equals(before.values().get(name), row.values().get(name)))
+                .toList();
+    }
+
+    private History.Origin origin(Entity entity, Statement cause, Map<Integer, StreamStatusStore.Lane> lanes) {
+        Optional<Import> anImport = entity.importById(cause.importId());
+        String importName = anImport.map(Import::name).orElse(null);
+        String time = Times.text(cause.time());
+        Observation row = cause.observation();
+        FileJob job = cause.job();
+        if (job != null) {
+            String file = jobs.findByIdOptional(job.job())
+                    .map(stored -> stored.view().file())
+                    .orElse(null);
+            return new History.Origin(time, job.job(), importName, file, line(job, row), null, null, null);
+        }
+        StreamStatusStore.Lane lane = row == null ? null : lanes.get(row.partition());
+        return new History.Origin(
+                time,
+                anImport.map(Import::streamJob).orElse(null),
+                importName,
+                null,
+                null,
+                lane == null ? anImport.map(Import::from).orElse(null) : lane.topic(),
+                lane == null ? null : lane.partition(),
+                row == null ? null : row.offset());
+    }
+
+    private static @Nullable Long line(FileJob job, @Nullable Observation row) {
+        return row != null && row.batch() == job.batch() && row.kind() == Observation.Kind.STATED ? row.offset() : null;
+    }
+}

@@ -1,0 +1,165 @@
+package dev.varve.modelservice.inspect;
+
+import static dev.varve.platform.table.EntityTable.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.varve.fold.memory.WindowedList;
+import dev.varve.fold.schema.Column;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Property;
+import dev.varve.model.error.Refusal;
+import dev.varve.modelservice.database.ModelDatabase;
+import dev.varve.platform.database.Databases;
+import dev.varve.platform.table.EntityTable;
+import dev.varve.platform.table.Views;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads entities as their users do. */
+@Singleton
+public class EntityRowStore {
+    /** The memory that a value takes in a row, besides its text. */
+    private static final long VALUE_BYTES = 100;
+
+    private final ModelDatabase database;
+
+    EntityRowStore(ModelDatabase database) {
+        this.database = database;
+    }
+
+    /** A version, with its values as text: by property name, and for each relationship by its column. */
+    public record Row(
+            long surrogateKey,
+            @Nullable String validFrom,
+            @Nullable String validTo,
+            boolean deleted,
+            Map<String, @Nullable String> values) {}
+
+    private record RowSize(long surrogateKey, long bytes) {}
+
+    /** A key's versions in order of time. They are read a window at a time, as the list is walked. */
+    public List<Row> versions(Model model, Entity entity, List<String> key) {
+        String ofKey = "%s WHERE %s <> -1 AND %s"
+                .formatted(
+                        allVersions(model, entity),
+                        quote(Names.surrogateKey(entity.slug())),
+                        entity.keys().stream()
+                                .map(part -> EntityTable.column(part) + " = CAST(? AS " + EntityTable.type(part.type())
+                                        + ")")
+                                .collect(joining(" AND ")));
+        String sql = "SELECT %s, %s FROM %s ORDER BY %s"
+                .formatted(
+                        quote(Names.surrogateKey(entity.slug())),
+                        EntityTable.textBytes(entity),
+                        ofKey,
+                        entity.historized() ? Column.VALID_FROM : "1");
+        List<RowSize> sizes = database.jdbi()
+                .withHandle(handle -> handle.select(sql, key.toArray())
+                        .map((row, context) -> new RowSize(row.getLong(1), row.getLong(2)))
+                        .list());
+        long otherBytes = VALUE_BYTES * (entity.properties().size() + 2);
+        return new WindowedList<>(sizes, size -> otherBytes + size.bytes(), window -> rows(entity, ofKey, key, window));
+    }
+
+    private List<Row> rows(Entity entity, String ofKey, List<String> key, List<RowSize> wanted) {
+        Map<String, String> columns = new LinkedHashMap<>();
+        entity.properties().stream()
+                .filter(property -> !property.key())
+                .forEach(property -> columns.put(property.name(), EntityTable.column(property)));
+        entity.relationships()
+                .forEach(relationship -> columns.put(relationship.column(), EntityTable.column(relationship)));
+        String surrogateKey = quote(Names.surrogateKey(entity.slug()));
+        String sql = "SELECT %s, %s, %s%s FROM %s AND %1$s = ANY(?)"
+                .formatted(
+                        surrogateKey,
+                        Column.DELETED,
+                        entity.historized()
+                                ? Column.VALID_FROM + "::text, " + Column.VALID_TO + "::text"
+                                : "NULL::text, NULL::text",
+                        columns.values().stream()
+                                .map(column -> ", " + column + "::text")
+                                .collect(joining()),
+                        ofKey);
+        long[] numbers = wanted.stream().mapToLong(RowSize::surrogateKey).toArray();
+        Map<Long, Row> rows = database.jdbi()
+                .withHandle(handle -> handle.select(sql, key.toArray())
+                        .bind(key.size(), Databases.array(numbers))
+                        .map((row, context) -> {
+                            Map<String, @Nullable String> values = new LinkedHashMap<>();
+                            for (String name : columns.keySet()) {
+                                values.put(name, row.getString(5 + values.size()));
+                            }
+                            return new Row(
+                                    row.getLong(1), row.getString(3), row.getString(4), row.getBoolean(2), values);
+                        })
+                        .collectToMap(Row::surrogateKey, row -> row));
+        if (rows.size() < numbers.length) {
+            throw new Refusal("A load removed versions of this key while they were read. Ask again.");
+        }
+        return Arrays.stream(numbers)
+                .mapToObj(number -> Objects.requireNonNull(rows.get(number)))
+                .toList();
+    }
+
+    /**
+     * The keys that exist at a time, in the order of the table's unique index, with values by property name.
+     *
+     * @param at null for now
+     * @param after the key to start after; empty for the first
+     */
+    public List<Map<String, @Nullable String>> asOf(
+            Model model, Entity entity, @Nullable String at, List<String> after, int limit) {
+        String keys = EntityTable.columns(entity.keys());
+        EntityTable table = new EntityTable(entity, model.settings());
+        List<String> arguments = new ArrayList<>(after);
+        if (at != null) {
+            arguments.add(0, at);
+        }
+        String condition = after.isEmpty()
+                ? "true"
+                : entity.keys().stream()
+                        .map(part -> "CAST(? AS " + EntityTable.type(part.type()) + ")")
+                        .collect(joining(", ", "(" + keys + ") > (", ")"));
+        String sql = "SELECT %s FROM (SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) found"
+                .formatted(
+                        entity.properties().stream()
+                                .map(property -> EntityTable.column(property) + "::text")
+                                .collect(joining(", ")),
+                        at == null ? Views.current(table) : Views.atFunction(table) + "(CAST(? AS timestamp))",
+                        condition,
+                        keys,
+                        limit);
+        return database.jdbi()
+                .withHandle(handle -> handle.select(sql, arguments.toArray())
+                        .map((row, context) -> {
+                            Map<String, @Nullable String> values = new LinkedHashMap<>();
+                            for (Property property : entity.properties()) {
+                                values.put(property.name(), row.getString(values.size() + 1));
+                            }
+                            return values;
+                        })
+                        .list());
+    }
+
+    /** False also where someone has dropped the table by hand, so that its entity can still be deleted. */
+    public boolean hasRows(Model model, Entity entity) {
+        String relation = allVersions(model, entity);
+        return database.one("SELECT to_regclass(?) IS NOT NULL", boolean.class, relation)
+                && database.one(
+                        "SELECT EXISTS (SELECT FROM %s WHERE %s <> -1)"
+                                .formatted(relation, quote(Names.surrogateKey(entity.slug()))),
+                        boolean.class);
+    }
+
+    private static String allVersions(Model model, Entity entity) {
+        return Views.allVersions(new EntityTable(entity, model.settings()));
+    }
+}

@@ -1,0 +1,180 @@
+package dev.varve.modelservice.job;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.Relationship;
+import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.Keys;
+import dev.varve.modelservice.database.ModelDatabase;
+import dev.varve.modelservice.model.KeyArguments;
+import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.queue.JobQueue;
+import dev.varve.modelservice.queue.JobTable;
+import dev.varve.modelservice.queue.StoredJob;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.api.Requests;
+import dev.varve.protocol.message.JobState;
+import dev.varve.protocol.message.Task;
+import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Makes the jobs that correct history or steer a stream. */
+@Singleton
+public class CorrectionJobs {
+    private final ModelDatabase database;
+    private final ModelVersions models;
+    private final JobQueue jobs;
+    private final JobTable table;
+
+    CorrectionJobs(ModelDatabase database, ModelVersions models, JobQueue jobs, JobTable table) {
+        this.database = database;
+        this.models = models;
+        this.jobs = jobs;
+        this.table = table;
+    }
+
+    public Job undo(long id, Requests.Undo request) {
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            StoredJob target = jobs.lock(id);
+            checkUndoable(target.view());
+            Entity entity = Optional.ofNullable(target.entityId())
+                    .flatMap(model::entity)
+                    .orElseThrow(() -> new Refusal("The entity of job " + id + " was deleted."));
+            StoredJob job = jobs.create(Job.Kind.UNDO, entity, request.dryRun());
+            job.undoes(target);
+            return jobs.enqueue(job, model, entity, new Task.Undo(id));
+        });
+    }
+
+    /** The key goes into the order alone, which leaves the outbox when the job ends. */
+    public Job forget(String name, Requests.Forget request) {
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            Entity entity = ModelVersions.entity(model, name);
+            List<String> parts = KeyArguments.parts(entity, request.key());
+            StoredJob job = jobs.create(Job.Kind.FORGET, entity, request.dryRun());
+            job.warn(outOfReach(model, entity));
+            return jobs.enqueue(job, model, entity, new Task.Forget(Keys.join(parts), database.now()));
+        });
+    }
+
+    public Job check(String name, Requests.Check request) {
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            Entity entity = ModelVersions.entity(model, name);
+            StoredJob job = jobs.create(Job.Kind.CHECK, entity, !request.repair());
+            return jobs.enqueue(job, model, entity, new Task.Check());
+        });
+    }
+
+    public Job retry(String name, Requests.Retry request) {
+        return onStreams(name, Job.Kind.RETRY, request.dryRun(), new Task.Retry());
+    }
+
+    public Job reprocess(String name, Requests.Reprocess request) {
+        String since = request.since();
+        if (request.clears()) {
+            return upgradeClears(name, request);
+        }
+        if (request.respell() && since != null) {
+            throw new Refusal("--respell covers the entity's whole history. Leave out --since.");
+        }
+        Task task = request.respell()
+                ? new Task.Respell()
+                : new Task.Reprocess(since == null ? null : TimeOptions.parse("--since", since));
+        return onStreams(name, Job.Kind.REPROCESS, request.dryRun(), task);
+    }
+
+    public Job pause(String name) {
+        return onStreams(name, Job.Kind.PAUSE, false, new Task.Pause());
+    }
+
+    public Job resume(String name, Requests.Resume request) {
+        return onStreams(name, Job.Kind.RESUME, false, new Task.Resume(request.skipLost()));
+    }
+
+    private Job upgradeClears(String name, Requests.Reprocess request) {
+        if (request.since() != null || request.respell()) {
+            throw new Refusal(
+                    "--clears covers all of the entity's files, and reads no topics. Leave out --since and --respell.");
+        }
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            Entity entity = ModelVersions.entity(model, name);
+            StoredJob job = jobs.create(Job.Kind.REPROCESS, entity, request.dryRun());
+            return jobs.enqueue(job, model, entity, new Task.UpgradeClears());
+        });
+    }
+
+    private Job onStreams(String name, Job.Kind kind, boolean dryRun, Task task) {
+        return database.inTransaction(() -> {
+            Model model = models.hold();
+            Entity entity = ModelVersions.entity(model, name);
+            if (model.streamImports(entity).isEmpty()) {
+                throw new Refusal(
+                        entity.slug() + " has no import from topics or a database, so there is nothing to " + word(kind)
+                                + ". A file's job is taken back with `varve undo`, and run again with `varve load`.");
+            }
+            return jobs.enqueue(jobs.create(kind, entity, dryRun), model, entity, task);
+        });
+    }
+
+    private void checkUndoable(Job target) {
+        String job = "Job " + target.id();
+        if (target.kind() == Job.Kind.STREAM) {
+            throw new Refusal(job + " is a stream, and only a file's job can be undone. To mend what a stream loaded,"
+                    + " change its import and run `varve reprocess " + target.entity() + "`.");
+        }
+        if (target.kind() != Job.Kind.LOAD && target.kind() != Job.Kind.ADOPT) {
+            throw new Refusal(
+                    job + " is of the kind " + word(target.kind()) + ". Only a load or an adopt can be undone.");
+        }
+        if (target.state() == JobState.UNDONE) {
+            throw new Refusal(job + " was already " + target.detail() + ".");
+        }
+        if (!target.state().ended()) {
+            throw new Refusal(job + " has not ended. Wait for it, or run `varve cancel " + target.id() + "`.");
+        }
+        if (target.state() != JobState.SUCCEEDED || target.dryRun()) {
+            throw new Refusal(job + " changed nothing (" + (target.dryRun() ? "dry run" : word(target.state()))
+                    + "), so there is nothing to undo.");
+        }
+        table.openUndo(target.id()).ifPresent(undo -> {
+            throw new Refusal(job + " is being undone by job " + undo.id() + ".");
+        });
+    }
+
+    private static List<String> outOfReach(Model model, Entity entity) {
+        List<String> notes = new ArrayList<>();
+        notes.add("Out of reach are backups, PostgreSQL's WAL, the deleted rows' bytes until a vacuum has freed them"
+                + " for reuse, and the deleted records' bytes in Kafka's files until their retention ends.");
+        notes.add("Rejects whose key could not be read stay, as do uploads that still wait for their job.");
+        for (Import anImport : model.streamImports(entity)) {
+            notes.add("The events of " + anImport.from() + " stay in their topic until its retention ends. Varve drops"
+                    + " them if they are read again.");
+            if (model.sourceOf(anImport) instanceof Source.Database) {
+                notes.add("Varve keeps the primary key of the row in " + anImport.from()
+                        + " until the source deletes it.");
+            }
+        }
+        for (Entity child : model.entities()) {
+            for (Relationship relationship : child.relationships()) {
+                if (relationship.to().equals(entity.slug())) {
+                    notes.add("Rows of " + child.slug() + " keep the key in " + String.join(", ", relationship.via())
+                            + "; their references become -1.");
+                }
+            }
+        }
+        return notes;
+    }
+
+    private static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.varve.modelservice.job;
+
+import dev.varve.model.error.Refusal;
+import dev.varve.modelservice.access.Caller;
+import dev.varve.modelservice.apply.MigrationOutcomes;
+import dev.varve.modelservice.queue.JobCommitStore;
+import dev.varve.modelservice.queue.JobQueue;
+import dev.varve.modelservice.queue.QueueActivity;
+import dev.varve.modelservice.queue.StoredJob;
+import dev.varve.modelservice.queue.Uploads;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobState;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Cancels a job by ending it in the queue, which needs no other service. A job that has ended can't commit, and the
+ * services stop its work and void its batch when they see that.
+ */
+@Singleton
+public class JobCancellation {
+    /** How long to wait for a commit that is under way, and for the other services to follow up. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final JobQueue jobs;
+    private final ReportConsumer reports;
+    private final JobCommitStore commits;
+    private final MigrationOutcomes migrations;
+    private final Uploads uploads;
+    private final QueueActivity activity;
+    private final Caller caller;
+
+    JobCancellation(
+            JobQueue jobs,
+            ReportConsumer reports,
+            JobCommitStore commits,
+            MigrationOutcomes migrations,
+            Uploads uploads,
+            QueueActivity activity,
+            Caller caller) {
+        this.jobs = jobs;
+        this.reports = reports;
+        this.commits = commits;
+        this.migrations = migrations;
+        this.uploads = uploads;
+        this.activity = activity;
+        this.caller = caller;
+    }
+
+    /** The cancelled job. Refuses if it is too late. */
+    public Job cancel(long id) throws InterruptedException {
+        check(jobs.find(id));
+        Job job = activity.await(
+                PATIENCE,
+                () -> reports.endIf(id, this::cancel).orElseGet(() -> jobs.find(id)),
+                found -> found.state().ended());
+        if (job.state() != JobState.CANCELLED) {
+            throw tooLate(job);
+        }
+        // The answer doesn't wait for a large file to be deleted. If that fails, the next sweep does it.
+        var unused = CompletableFuture.runAsync(uploads::sweep);
+        // What it has staged is usually gone by the answer, but a service may be down.
+        activity.await(PATIENCE, () -> commits.isNextToLoad(id), staged -> !staged);
+        return job;
+    }
+
+    private void check(Job job) {
+        if (job.state().ended()) {
+            throw tooLate(job);
+        }
+        if (job.kind() == Job.Kind.STREAM) {
+            throw new Refusal("Job " + job.id() + " is a stream, which lasts as long as its import. To halt it, run"
+                    + " `varve pause " + job.entity() + "`.");
+        }
+        if (job.kind().needsAdmin() && !caller.isAdmin()) {
+            throw new Refusal("Job " + job.id() + (job.kind().migrates() ? " changes the model" : " erases a key")
+                    + ", so only someone with the role admin can cancel it.");
+        }
+    }
+
+    private boolean cancel(StoredJob job) {
+        if (job.ended() || !commits.prevent(job)) {
+            return false;
+        }
+        job.cancel();
+        if (job.kind().migrates()) {
+            migrations.failed(job.id());
+        }
+        return true;
+    }
+
+    private static Refusal tooLate(Job job) {
+        String start = "It is too late to cancel job " + job.id() + ": ";
+        if (!job.state().ended()) {
+            return new Refusal(
+                    start + "it has begun to commit. `varve jobs " + job.id() + "` shows how it ends." + wayBack(job));
+        }
+        return new Refusal(
+                start + "it has already ended as " + job.state().name().toLowerCase(Locale.ROOT) + "."
+                        + (job.state() == JobState.SUCCEEDED ? wayBack(job) : ""));
+    }
+
+    private static String wayBack(Job job) {
+        return job.dryRun()
+                ? ""
+                : switch (job.kind()) {
+                    case LOAD, ADOPT -> " `varve undo " + job.id() + "` takes it back.";
+                    case APPLY -> " To go back, apply what `varve export --version N` prints.";
+                    case PAUSE -> " `varve resume " + job.entity() + "` takes it back.";
+                    case RESUME -> " `varve pause " + job.entity() + "` halts the streams again.";
+                    default -> "";
+                };
+    }
+}

@@ -1,0 +1,43 @@
+package dev.varve.modelservice.model;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Property;
+import dev.varve.model.error.Refusal;
+import dev.varve.model.value.BadValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Business keys as users type them. */
+public final class KeyArguments {
+    private KeyArguments() {}
+
+    /** The canonical text of each part, so that 007 finds the integer 7. */
+    public static List<String> parts(Entity entity, List<String> typed) {
+        List<Property> keys = entity.keys();
+        if (typed.size() != keys.size()) {
+            throw new Refusal("The key of " + entity.slug() + " is ("
+                    + String.join(", ", keys.stream().map(Property::name).toList())
+                    + "). Give one value for each part, in that order; " + typed.size()
+                    + (typed.size() == 1 ? " was" : " were") + " given.");
+        }
+        List<String> parts = new ArrayList<>();
+        for (int i = 0; i < keys.size(); i++) {
+            try {
+                parts.add(keys.get(i).type().canonical(typed.get(i)));
+            } catch (BadValue e) {
+                throw new Refusal("Key property " + keys.get(i).name() + ": " + e.getMessage() + ".");
+            }
+        }
+        return parts;
+    }
+
+    /** The key of a row whose values go by property name. */
+    public static List<String> of(Entity entity, Map<String, @Nullable String> row) {
+        return entity.keys().stream()
+                .map(key -> Objects.requireNonNull(row.get(key.name())))
+                .toList();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.varve.modelservice.model;
+
+import static dev.varve.model.value.BadValue.quote;
+
+import dev.varve.expression.text.Suggestions;
+import dev.varve.model.Entity;
+import dev.varve.model.Model;
+import dev.varve.model.Names;
+import dev.varve.model.Source;
+import dev.varve.modelservice.database.ModelDatabase;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The model's applied versions, and what users name in them. */
+@Singleton
+public class ModelVersions {
+    private final ModelDatabase database;
+    private final VersionTable versions;
+
+    /** Versions never change, so the newest that was read need not be parsed again. */
+    private volatile Model newest = Model.EMPTY;
+
+    ModelVersions(ModelDatabase database, VersionTable versions) {
+        this.database = database;
+        this.versions = versions;
+    }
+
+    public Model current() {
+        return version(versions.current());
+    }
+
+    /** The current model, which stays current until the running transaction ends. */
+    public Model hold() {
+        return version(versions.holdCurrent());
+    }
+
+    public Model version(int number) {
+        Model known = newest;
+        if (number == known.version()) {
+            return known;
+        }
+        Model model = number == 0
+                ? Model.EMPTY
+                : database.inTransaction(() -> versions.applied(number).map(StoredVersion::model))
+                        .orElseThrow(() -> new NotFound("No model version " + number
+                                + " was ever applied. The current one is " + versions.current() + "."));
+        if (number > known.version()) {
+            newest = model;
+        }
+        return model;
+    }
+
+    /** Whether an open apply changes any of those entities or of their ancestors. Call it in a transaction. */
+    public boolean changes(long applyJob, Set<Integer> entities) {
+        Model current = current();
+        Set<Integer> changed = proposal(versions.ofJob(applyJob)).changedEntities();
+        List<Entity> concerned =
+                entities.stream().flatMap(id -> current.entity(id).stream()).toList();
+        return current.graph().withAncestors(concerned).stream().anyMatch(entity -> changed.contains(entity.id()));
+    }
+
+    public Proposal proposal(StoredVersion open) {
+        Model proposed = open.model();
+        return new Proposal(version(versions.appliedBefore(proposed.version())), proposed);
+    }
+
+    /** Who made that version. */
+    public @Nullable String author(Model model) {
+        return versions.author(model.version()).orElse(null);
+    }
+
+    /** The entity with that slug, or with a title that gives it. */
+    public static Entity entity(Model model, String name) {
+        List<String> slugs = model.entities().stream().map(Entity::slug).toList();
+        return model.entity(name)
+                .or(() -> model.entity(Names.slug(name)))
+                .orElseThrow(() -> new NotFound("There is no entity " + quote(name) + "."
+                        + (slugs.isEmpty()
+                                ? " The model is empty: `varve init FILE` writes one, and `varve apply` applies it."
+                                : Suggestions.didYouMean(name, slugs))));
+    }
+
+    public static Source source(Model model, String name) {
+        return model.source(name)
+                .orElseThrow(() -> new NotFound("There is no source " + quote(name) + " in the applied model."
+                        + Suggestions.didYouMean(
+                                name, model.sources().stream().map(Source::name).toList())));
+    }
+}

@@ -1,0 +1,29 @@
+package dev.varve.modelservice.monitoring;
+
+import io.prometheus.client.Collector.MetricFamilySamples;
+import io.prometheus.client.CounterMetricFamily;
+import io.prometheus.client.GaugeMetricFamily;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The metrics of one scrape, while they are put together. */
+final class MetricFamilies {
+    private final List<MetricFamilySamples> all = new ArrayList<>();
+
+    GaugeMetricFamily gauge(String name, String help, String... labels) {
+        return add(new GaugeMetricFamily(name, help, List.of(labels)));
+    }
+
+    CounterMetricFamily counter(String name, String help, String... labels) {
+        return add(new CounterMetricFamily(name, help, List.of(labels)));
+    }
+
+    List<MetricFamilySamples> all() {
+        return all;
+    }
+
+    private <F extends MetricFamilySamples> F add(F family) {
+        all.add(family);
+        return family;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.varve.modelservice.queue;
+
+import dev.varve.modelservice.database.ModelDatabase;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Finds the jobs that wait behind another job of their entity. */
+@Singleton
+public class JobLineStore {
+    /**
+     * An entity's line has the jobs with batches to load, in the order of those, and then its other open jobs. A job
+     * that is reading a file waits for nobody yet, and a stream's short loads count only while one is stuck.
+     */
+    private static final String BEHIND = """
+            WITH unloaded AS (
+                SELECT job, min(number) AS batch
+                FROM cor.loaded_batches l,
+                     LATERAL (SELECT job, number FROM stg.batches
+                              WHERE entity = l.entity AND number > l.loaded_batch OFFSET 0) b
+                GROUP BY job),
+            line AS (
+                SELECT id, kind, state, batch, first_value(id) OVER turn AS head,
+                       first_value(kind) OVER turn AS head_kind, first_value(state = 'WAITING') OVER turn AS head_waits
+                FROM model.job LEFT JOIN unloaded ON job = id
+                WHERE ended_at IS NULL AND kind NOT IN ('APPLY', 'DELETE') AND (kind <> 'STREAM' OR batch IS NOT NULL)
+                WINDOW turn AS (PARTITION BY entity_id ORDER BY batch, id))
+            SELECT id, head, head_waits FROM line
+            WHERE id <> head
+              AND (state = 'QUEUED' OR batch IS NOT NULL OR (state = 'RUNNING' AND kind NOT IN ('LOAD', 'ADOPT')))
+              AND (head_waits OR 'STREAM' NOT IN (kind, head_kind))""";
+
+    private static final String ANY_LINE =
+            "SELECT EXISTS (SELECT FROM model.job WHERE ended_at IS NULL GROUP BY entity_id HAVING count(*) > 1)";
+
+    private final ModelDatabase database;
+
+    /** The job that goes first, and whether that one is itself waiting. */
+    record Head(long job, boolean waits) {}
+
+    JobLineStore(ModelDatabase database) {
+        this.database = database;
+    }
+
+    /** Has each of those jobs show the job that it waits behind, if any. */
+    public List<StoredJob> explain(List<StoredJob> jobs) {
+        if (jobs.stream().allMatch(StoredJob::ended)
+                || !database.one(ANY_LINE, boolean.class)
+                || !database.canRead("cor.loaded_batches")
+                || !database.canRead("stg.batches")) {
+            return jobs;
+        }
+        Map<Long, Head> heads = database.jdbi()
+                .withHandle(handle -> handle.createQuery(BEHIND)
+                        .map((row, context) -> Map.entry(row.getLong(1), new Head(row.getLong(2), row.getBoolean(3))))
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        jobs.forEach(job -> job.behind = job.ended() ? null : heads.get(job.id()));
+        return jobs;
+    }
+}

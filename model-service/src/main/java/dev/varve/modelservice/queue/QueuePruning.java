@@ -1,0 +1,56 @@
+package dev.varve.modelservice.queue;
+
+import dev.varve.model.Entity;
+import dev.varve.modelservice.database.ModelDatabase;
+import dev.varve.modelservice.model.ModelVersions;
+import io.quarkus.scheduler.Scheduled;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.List;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
+
+/** Keeps the queue from growing for ever. */
+@Singleton
+class QueuePruning {
+    private final ModelDatabase database;
+    private final ModelVersions models;
+    private final Uploads uploads;
+    private final OldJobStore jobs;
+    private final TotalTable totals;
+    private final Duration keep;
+
+    QueuePruning(
+            ModelDatabase database,
+            ModelVersions models,
+            Uploads uploads,
+            OldJobStore jobs,
+            TotalTable totals,
+            @ConfigProperty(name = "varve.keep.jobs") Duration keep) {
+        this.database = database;
+        this.models = models;
+        this.uploads = uploads;
+        this.jobs = jobs;
+        this.totals = totals;
+        this.keep = keep;
+    }
+
+    @Scheduled(
+            every = "${varve.prune-every}",
+            concurrentExecution = Scheduled.ConcurrentExecution.SKIP,
+            skipExecutionIf = Scheduled.ApplicationNotRunning.class)
+    void prune() {
+        uploads.sweep();
+        boolean more = true;
+        while (more) {
+            more = database.inTransaction(this::pruneSome);
+        }
+    }
+
+    /** The model is held, or an entity that is made meanwhile would be taken for a deleted one. */
+    private boolean pruneSome() {
+        List<Integer> entities =
+                models.hold().entities().stream().map(Entity::id).toList();
+        totals.keepOnly(entities);
+        return jobs.pruneSome(keep, entities);
+    }
+}

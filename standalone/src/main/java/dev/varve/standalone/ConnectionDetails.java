@@ -1,0 +1,25 @@
+package dev.varve.standalone;
+
+import dev.varve.protocol.api.ConsolePass;
+import java.time.Instant;
+
+/** What {@code connection.json} holds: how to reach a Varve that is up. */
+public record ConnectionDetails(
+        String url, String token, String database, String kafka, String kafkaUser, String kafkaPassword) {
+    public ConnectionDetails(String url, String token, String database, KafkaLogin kafka) {
+        this(url, token, database, kafka.address(), KafkaLogin.USER, kafka.password());
+    }
+
+    KafkaLogin kafkaLogin() {
+        return new KafkaLogin(kafka, kafkaPassword);
+    }
+
+    /** It holds a pass that runs out, not the token, since terminals are logged. */
+    String consoleLink() {
+        return url + "/sign-in?pass=" + ConsolePass.LINK.issue(token, Instant.now());
+    }
+
+    String databaseWithoutPassword() {
+        return database.replaceFirst(":[^:@/]*@", "@");
+    }
+}
