@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The names of a row's columns. Rows with the same names share one instance, so a name is looked up once. */
 final class ColumnNames {
-    /** After an alias, names the one column that stands for all those of a missing partner. */
+    /** A joined row without a partner has one null column {@code alias.*}, which stands for all of the partner's. */
     static final String ANY = ".*";
 
     /** Starts the names of the fields that Debezium adds to a flattened record. */
@@ -39,7 +39,7 @@ final class ColumnNames {
         return names;
     }
 
-    /** The columns' indexes in the order of their names, which no producer can change. */
+    /** The columns' indexes, sorted by name. Digests use this order, so that a producer's order of fields doesn't matter. */
     int[] sorted() {
         int[] order = sorted;
         if (order == null) {
@@ -53,7 +53,7 @@ final class ColumnNames {
         return order;
     }
 
-    /** The indexes of what the first alternative that is here means: none, one, or several if it is ambiguous. */
+    /** The indexes of the columns that match the first of the mapping's names that matches any. Several mean an ambiguity. */
     int[] find(Mapping.Column column) {
         return found.computeIfAbsent(
                 column.names(),
@@ -67,7 +67,7 @@ final class ColumnNames {
                         .toArray());
     }
 
-    /** Loosely read, {@code address.city} and {@code address_city} are one name, so each prefers its own kind. */
+    /** Names match loosely, so {@code address.city} matches {@code address_city}. If the row has both, a name with a dot takes the column with one. */
     private List<String> matches(String name) {
         boolean qualified = name.contains(".");
         List<String> all = Names.matches(name, names).stream()

@@ -9,15 +9,16 @@ import dev.varve.model.value.BadValue;
 import java.util.Map;
 
 /**
- * The parts of a Debezium event, from its envelope or from what flattening left of that.
+ * The parts of a Debezium event. They come from its envelope, or, if the transform {@code ExtractNewRecordState} has
+ * <em>flattened</em> the event to its row, from the fields and headers that the transform added.
  *
- * @param op Debezium's letter
+ * @param op Debezium's letter for the operation
  * @param time when the connector processed the event, or {@link EventTimes#NONE}
  */
 record Envelope(String op, TypedNode before, TypedNode after, JsonNode source, long time) {
     private static final String SOURCE_PREFIX = "source_";
 
-    /** A flattened row may have columns of these names too, but never with these shapes. */
+    /** Whether the value is an envelope. A flattened row may have columns of these names too, but not of these shapes. */
     static boolean wraps(JsonNode value) {
         boolean source = value.path("source").isObject();
         boolean row = value.path("after").isObject() || value.path("before").isObject();
@@ -53,7 +54,8 @@ record Envelope(String op, TypedNode before, TypedNode after, JsonNode source, l
     }
 
     /**
-     * Debezium adds a field of the source as {@code __lsn} or {@code __source_lsn}, but a bare time is the envelope's.
+     * Rebuilds a flattened event. A field of its source is named {@code __lsn} or {@code __source_lsn}. For times the two
+     * differ: {@code __ts_ms} is the envelope's, and {@code __source_ts_ms} the source's.
      *
      * @param value null for a delete that became a tombstone
      * @param headers those whose names start with two underscores
@@ -61,8 +63,8 @@ record Envelope(String op, TypedNode before, TypedNode after, JsonNode source, l
     static Envelope flattened(TypedNode value, Map<String, JsonNode> headers) {
         ObjectNode envelope = JsonNodeFactory.instance.objectNode();
         ObjectNode source = JsonNodeFactory.instance.objectNode();
-        headers.forEach((name, added) -> sort(name, added, envelope, source));
-        value.node().forEachEntry((name, added) -> sort(name, added, envelope, source));
+        headers.forEach((name, added) -> putBack(name, added, envelope, source));
+        value.node().forEachEntry((name, added) -> putBack(name, added, envelope, source));
         boolean deleted = value.isNull() || envelope.path("deleted").asBoolean();
         String op = deleted ? "d" : envelope.path("op").asText("");
         long time = EventTimes.stated(envelope);
@@ -71,7 +73,7 @@ record Envelope(String op, TypedNode before, TypedNode after, JsonNode source, l
                 : new Envelope(op.isEmpty() ? "u" : op, TypedNode.NULL, value, source, time);
     }
 
-    private static void sort(String name, JsonNode added, ObjectNode envelope, ObjectNode source) {
+    private static void putBack(String name, JsonNode added, ObjectNode envelope, ObjectNode source) {
         if (name.startsWith(ColumnNames.ADDED)) {
             String field = name.substring(ColumnNames.ADDED.length());
             if (field.startsWith(SOURCE_PREFIX)) {

@@ -4,7 +4,7 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What one Kafka record says. Times are microseconds; a position's bytes sort, unsigned, like the source's log. */
+/** What one Kafka record says. Times are microseconds since 1970. A position is one of {@link LogPositions}. */
 public sealed interface Event {
     enum Op {
         CREATE,
@@ -13,20 +13,21 @@ public sealed interface Event {
         DELETE
     }
 
-    /** The same event with each of its rows and keys changed. */
+    /** This event with the function applied to each of its rows and keys. */
     default Event withRows(UnaryOperator<EventRow> change) {
         return this;
     }
 
     /**
-     * A row was written, read by a snapshot or deleted. A message that doesn't tell is an update.
+     * A row was written, read by a snapshot or deleted. A record that names no operation counts as an update.
      *
-     * @param sourceClock whether the time is a Debezium event's, which the fold lifts where it steps back
-     * @param digest of the operation, the source's time, the message key and the row: the same for a replay
+     * @param sourceClock whether the time is from a Debezium source's clock. If that clock steps back, the fold goes
+     *     by the log's order.
+     * @param digest see {@link EventDigester}
      * @param after empty for a delete
-     * @param before empty where the source sent none; outside the message key it may hold filler
+     * @param before empty where the source sent none; columns outside the primary key may hold filler such as 0
      * @param messageKey empty where the record has none
-     * @param oldKey the message key that the row had, on the create of a key change; else empty
+     * @param oldKey if the primary key has changed, the row's former message key; else empty
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
     record Change(
@@ -63,6 +64,7 @@ public sealed interface Event {
         }
     }
 
+    /** All rows of the table were deleted. */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     record Truncate(long micros, byte @Nullable [] position) implements Event {}
 

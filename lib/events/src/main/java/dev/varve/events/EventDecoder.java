@@ -27,47 +27,39 @@ public final class EventDecoder {
     private final boolean debezium;
     private final @Nullable AvroReader avro;
     private final JsonReader json = new JsonReader();
-    private final EventDigester digests = new EventDigester();
+    private final EventDigester digester = new EventDigester();
     private final EventRowReader keys;
     private final EventRowReader rows;
 
-    /** Whether the last value had an envelope. Then a tombstone only repeats a delete, and needs no key. */
+    /** Whether the last value had Debezium's envelope. A tombstone then only repeats the delete before it, and needs no key. */
     private boolean enveloped;
 
-    /**
-     * @param source a {@link Source.Topics} or a {@link Source.Database}
-     * @param avroSchemas null if the source has no schema registry
-     */
-    public EventDecoder(Source source, @Nullable AvroSchemas avroSchemas) {
+    /** {@code avroSchemas} is null if the source has no schema registry. */
+    public EventDecoder(Source.Topics source, @Nullable AvroSchemas avroSchemas) {
         avro = avroSchemas == null ? null : new AvroReader(avroSchemas);
-        if (source instanceof Source.Topics topics) {
-            debezium = topics.format() == Source.Topics.Format.DEBEZIUM;
-        } else {
-            debezium = true;
-            enveloped = true;
-        }
+        debezium = source.format() == Source.Topics.Format.DEBEZIUM;
         CellReader cells = new CellReader(debezium);
         keys = new EventRowReader(cells);
         rows = new EventRowReader(cells);
     }
 
-    /** An event, and what its record tells of its source. It may tell that even where the event is bad. */
+    /** An event, and what its record tells of its source. The source may be known even if the event is bad. */
     public record Decoded(Event event, SourceInfo source) {}
 
-    /** The event of {@link #read}. */
+    /** As {@link #read(RawRecord)}, for a caller that needs only the event. */
     public Event decode(RawRecord record) {
         return read(record).event();
     }
 
     /**
-     * What the record says; bad data is an {@link Event.Bad}.
+     * Decodes the record. Bad data throws nothing, and gives an {@link Event.Bad}.
      *
      * @throws RuntimeException from {@link AvroSchemas#schema}, if the same record should be tried again later
      */
     public Decoded read(RawRecord record) {
         SourceInfo source = SourceInfo.NONE;
         try {
-            TypedNode value = read(record.value(), record.headers().get(AvroReader.VALUE_SCHEMA_HEADER));
+            TypedNode value = parse(record.value(), record.headers().get(AvroReader.VALUE_SCHEMA_HEADER));
             if (!value.isNull() && !value.node().isObject()) {
                 throw new Refusal("the value is a bare "
                         + value.node().getNodeType().name().toLowerCase(Locale.ROOT)
@@ -93,7 +85,7 @@ public final class EventDecoder {
                 EventTimes.of(record),
                 false,
                 null,
-                digests.of(Event.Op.UPDATE, EventTimes.NONE, messageKey, row),
+                digester.of(Event.Op.UPDATE, EventTimes.NONE, messageKey, row),
                 row,
                 EventRow.EMPTY,
                 messageKey,
@@ -123,10 +115,10 @@ public final class EventDecoder {
         if (value.isNull() && EventTimes.stated(envelope.source()) == EventTimes.NONE) {
             return key.isNull() && enveloped ? NOT_A_ROW : tombstone(record, key);
         }
-        return event(record, key, envelope);
+        return changeOrTruncate(record, key, envelope);
     }
 
-    private Event event(RawRecord record, TypedNode key, Envelope envelope) {
+    private Event changeOrTruncate(RawRecord record, TypedNode key, Envelope envelope) {
         if (envelope.op().equals("m")) {
             return NOT_A_ROW;
         }
@@ -154,7 +146,7 @@ public final class EventDecoder {
                 time,
                 true,
                 position,
-                digests.of(op, sourceTime, messageKey, delete ? before : after),
+                digester.of(op, sourceTime, messageKey, delete ? before : after),
                 after,
                 before,
                 messageKey,
@@ -169,12 +161,13 @@ public final class EventDecoder {
         return new Event.Tombstone(EventTimes.of(record), keys.read(key));
     }
 
-    /** Connect writes headers without schemas by default, but the old key is of the new key's type. */
+    /** Kafka Connect writes headers without schemas by default. The old key is then read with the new key's schema. */
     private EventRow oldKey(RawRecord record, TypedNode key) {
         TypedNode old = key(record.headers().get(OLD_KEY), null);
         return keys.read(old.schema().declared() ? old : new TypedNode(old.node(), key.schema()));
     }
 
+    /** The headers that Debezium's flattening has added, such as {@code __op}. */
     private Map<String, JsonNode> addedHeaders(RawRecord record) {
         Map<String, JsonNode> added = new HashMap<>();
         record.headers().forEach((name, bytes) -> {
@@ -186,12 +179,12 @@ public final class EventDecoder {
         return added;
     }
 
-    /** Producers key their records with anything: bytes that are no JSON or Avro still tell one key from another. */
+    /** A message key may be any bytes. If they are neither Avro nor JSON, they are taken as text. */
     private TypedNode key(byte @Nullable [] bytes, byte @Nullable [] schemaHeader) {
         if (bytes == null || bytes.length == 0) {
             return TypedNode.NULL;
         }
-        return avro != null && avro.framesKey(bytes, schemaHeader) ? read(bytes, schemaHeader) : jsonOrText(bytes);
+        return avro != null && avro.isAvroKey(bytes, schemaHeader) ? parse(bytes, schemaHeader) : jsonOrText(bytes);
     }
 
     private TypedNode jsonOrText(byte[] bytes) {
@@ -202,7 +195,7 @@ public final class EventDecoder {
         }
     }
 
-    private TypedNode read(byte @Nullable [] bytes, byte @Nullable [] schemaHeader) {
+    private TypedNode parse(byte @Nullable [] bytes, byte @Nullable [] schemaHeader) {
         if (bytes == null) {
             return TypedNode.NULL;
         }
@@ -210,7 +203,7 @@ public final class EventDecoder {
             throw new Refusal("the record is past the limit of " + (MOST_BYTES >> 20)
                     + " MiB; leave its largest columns out of the topic");
         }
-        if (!AvroReader.frames(bytes, schemaHeader)) {
+        if (!AvroReader.isAvro(bytes, schemaHeader)) {
             return json.read(bytes);
         }
         if (avro == null) {

@@ -6,9 +6,12 @@ import dev.varve.events.cell.Cell;
 import java.util.UUID;
 import org.apache.commons.codec.digest.MurmurHash3;
 
-/** Digests of what the source said in an event, and of nothing that a replay changes. One serves one thread. */
+/**
+ * Computes the digest by which the fold knows an event that was sent twice. It covers the operation, the source's time,
+ * the message key and the row, and nothing that differs in a replay. An instance serves one thread.
+ */
 final class EventDigester {
-    /** Of a flattened record's fields, these hold the envelope's time. */
+    /** Starts the names of a flattened record's fields that hold the envelope's time, which differs in a replay. */
     private static final String ENVELOPE_TIME = ColumnNames.ADDED + "ts_";
 
     private final StringBuilder text = new StringBuilder();
@@ -28,7 +31,7 @@ final class EventDigester {
             String name = row.names().get(index);
             if (!name.startsWith(ENVELOPE_TIME)) {
                 Cell cell = row.cell(index);
-                // Digests are stored, and have one code for every kind of text.
+                // Stored digests have the same code for all kinds of text, and new ones must match them.
                 Cell.Kind kind = cell.kind().isText() ? Cell.Kind.TEXT : cell.kind();
                 text.append(name).append('\0').append((char) kind.code());
                 text.append(cell.text()).append('\0');

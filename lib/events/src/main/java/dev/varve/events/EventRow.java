@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A source's row, whose values keep their logical types. It never changes; {@link EventRows} reads its values. */
+/** An immutable row or message key of an event, as {@link Cell}s by column. A mapping reads it through {@link EventRows}. */
 public final class EventRow {
     public static final EventRow EMPTY = new EventRow(ColumnNames.of(List.of()), new Cell[0]);
 
@@ -56,7 +56,7 @@ public final class EventRow {
         return new EventRow(names, cells);
     }
 
-    /** For each column its name, a byte for its kind and its text, the texts in UTF-8 after their length. */
+    /** The stored form: for each column its name, its kind's code and its text. Texts are UTF-8, after their length. */
     public byte[] toBytes() {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(BUFFER_BYTES);
         try {
@@ -88,7 +88,7 @@ public final class EventRow {
         return declaredColumns;
     }
 
-    /** Whether a value shows that it came without a schema, which holds for a stored row too. */
+    /** Whether some value came without a schema. Unlike {@link #declaredColumns}, this also works for a stored row. */
     public boolean hasUntypedValues() {
         return Arrays.stream(cells).anyMatch(cell -> cell.kind() == Cell.Kind.STRING || cell.kind() == Cell.Kind.WHOLE);
     }
@@ -122,7 +122,7 @@ public final class EventRow {
         return new EventRow(names, kept);
     }
 
-    /** Whether the row has that column, be it only with a placeholder. */
+    /** Whether the row has that column, even if only with a placeholder. */
     public boolean has(Mapping.Column column) {
         return columns.find(column).length > 0;
     }
@@ -184,14 +184,14 @@ public final class EventRow {
         return new EventRow(names, joined);
     }
 
-    /** This row with each cell as the function gives it for the column's name; this very row if none changes. */
+    /** This row with the function applied to each column's name and cell. It is the same instance if nothing changes. */
     public EventRow withCells(BiFunction<String, Cell, Cell> change) {
         Cell[] changed = new Cell[cells.length];
         Arrays.setAll(changed, i -> change.apply(names().get(i), cells[i]));
         return Arrays.equals(changed, cells) ? this : new EventRow(columns, changed, declaredColumns);
     }
 
-    /** This row with the padding of its {@code char(n)} values as a part of them. */
+    /** This row with its {@code char(n)} values as plain text, so that their padding counts as part of them. */
     public EventRow withPadding() {
         return withCells(
                 (name, cell) -> cell.kind() == Cell.Kind.PADDED ? new Cell(Cell.Kind.TEXT, cell.text()) : cell);

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Makes rows of documents that mostly have the columns of the one before. */
+/** Turns decoded keys or values into {@link EventRow}s. It is fastest if each has the columns of the one before. */
 final class EventRowReader {
     private static final ColumnNames BARE = ColumnNames.of(List.of(""));
 
@@ -20,24 +20,24 @@ final class EventRowReader {
         this.cells = cells;
     }
 
-    /** An object's fields; any other value is one column without a name. */
-    EventRow read(TypedNode document) {
-        JsonNode node = document.node();
-        if (document.isNull()) {
+    /** An object's fields become the columns. Any other value becomes one column with the empty name. */
+    EventRow read(TypedNode value) {
+        JsonNode node = value.node();
+        if (value.isNull()) {
             return EventRow.EMPTY;
         }
         if (!node.isObject()) {
-            return new EventRow(BARE, new Cell[] {cells.of(node, document.schema())});
+            return new EventRow(BARE, new Cell[] {cells.of(node, value.schema())});
         }
         Cell[] row = new Cell[node.size()];
         names.clear();
         for (Map.Entry<String, JsonNode> field : node.properties()) {
-            row[names.size()] = cells.of(field.getValue(), document.schema().field(field.getKey()));
+            row[names.size()] = cells.of(field.getValue(), value.schema().field(field.getKey()));
             names.add(field.getKey());
         }
         if (!names.equals(last.names())) {
             last = ColumnNames.of(names);
         }
-        return new EventRow(last, row, document.schema().fields().keySet());
+        return new EventRow(last, row, value.schema().fields().keySet());
     }
 }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Events' rows, which need not have the same columns: what a row lacks, it does not state. */
+/** Events' rows, for a mapping to read column by column. A row that lacks a column leaves its value unstated, not null. */
 public final class EventRows implements SourceRows {
     private final List<EventRow> rows;
     private final ZoneId zone;
@@ -58,8 +58,9 @@ public final class EventRows implements SourceRows {
     }
 
     /**
-     * Without a schema, a missing field is only not stated, so a former name must not stand in for it. The key is
-     * an exception, since an event without it would be rejected.
+     * Decides whether a renamed column's former names count. Without a schema, a missing field may simply be left out
+     * of this event, so a field with a former name must not stand in for it. The key is an exception, since an event
+     * without it would be rejected.
      */
     private static Mapping.Column columnFor(EventRow row, SourceInput input) {
         return input.ofKey() || !row.declaredColumns().isEmpty() ? input.underAnyName() : input.column();
@@ -99,8 +100,9 @@ public final class EventRows implements SourceRows {
     }
 
     /**
-     * Whether the cell is a count since 1970 in UTC. Debezium sends a count for a table's timestamp without a zone, so
-     * only the fields that flattening adds, such as {@code __source_ts_ms}, are such counts there.
+     * Whether a whole number without a schema counts from 1970 in UTC. In plain JSON it does. In Debezium's events a
+     * table's column counts in local time, and only the fields that flattening adds, such as {@code __source_ts_ms},
+     * count in UTC.
      */
     private boolean countsFromUtc(EventRow row, int index) {
         String name = row.names().get(index);

@@ -8,7 +8,7 @@ import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Times;
 import java.util.concurrent.TimeUnit;
 
-/** The time of an event, in microseconds. */
+/** Finds when an event happened, in microseconds. An import's {@code time} column is applied later, and not here. */
 final class EventTimes {
     /** Debezium's own mark for a time that it doesn't know. */
     static final long NONE = 0;
@@ -17,14 +17,14 @@ final class EventTimes {
 
     private EventTimes() {}
 
-    /** The time that an envelope or its source states, or {@link #NONE}. */
-    static long stated(JsonNode holder) {
-        long micros = number(holder, "ts_us");
+    /** The time in an envelope or in its {@code source} block, or {@link #NONE}. */
+    static long stated(JsonNode block) {
+        long micros = number(block, "ts_us");
         if (micros != NONE) {
             return micros;
         }
-        long millis = number(holder, "ts_ms");
-        return millis != NONE ? LongMath.saturatedMultiply(millis, 1000) : number(holder, "ts_ns") / 1000;
+        long millis = number(block, "ts_ms");
+        return millis != NONE ? LongMath.saturatedMultiply(millis, 1000) : number(block, "ts_ns") / 1000;
     }
 
     /** The source's time, else the envelope's, else the record's. */
@@ -57,8 +57,8 @@ final class EventTimes {
         }
     }
 
-    private static long number(JsonNode holder, String field) {
-        JsonNode node = holder.path(field);
+    private static long number(JsonNode block, String field) {
+        JsonNode node = block.path(field);
         if (node.isMissingNode() || node.isNull()) {
             return NONE;
         }

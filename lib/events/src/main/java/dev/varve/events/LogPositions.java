@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source's log position, as bytes that sort like it. The fields tell the connector, since a flattened record seldom
- * names it.
+ * Turns an event's position in its source's log into bytes that sort, unsigned, in the log's order. The connector is
+ * told by the fields of the {@code source} block, since a flattened record seldom names it.
  */
 public final class LogPositions {
     private static final Pattern SEQUENCE =
@@ -21,16 +21,18 @@ public final class LogPositions {
     private LogPositions() {}
 
     /**
-     * Null where the source gives none that Varve knows. A snapshot's read without one precedes all changes, so that
-     * a change which follows it in the topic stands even where the snapshot's clock ran ahead. That takes a
-     * source time, or a later snapshot would pass for a replay.
+     * Returns null if the source gives no position that Varve knows.
+     *
+     * <p>A snapshot's read without a position is placed before all changes. A change that follows it in the topic then
+     * wins, even if the snapshot's clock ran ahead. This is done only if the read has a source time, since the same
+     * read in a later snapshot would otherwise pass for a replay.
      */
     static byte @Nullable [] of(JsonNode source, boolean snapshot) {
         byte[] position = logged(source, snapshot);
         return position == null && snapshot && EventTimes.stated(source) != EventTimes.NONE ? BEFORE_ALL : position;
     }
 
-    /** Whether the source gave that position. */
+    /** Whether the position is from the source's log, and was not made up for a snapshot's read. */
     public static boolean isLogged(byte @Nullable [] position) {
         return position != null && !Arrays.equals(position, BEFORE_ALL);
     }
@@ -49,7 +51,7 @@ public final class LogPositions {
         }
     }
 
-    /** The previous commit comes first, since the log interleaves transactions and Debezium sends them by commit. */
+    /** Sorts by the previous commit, then by the change's own LSN: the log interleaves transactions, and Debezium sends them in commit order. */
     private static byte @Nullable [] postgres(JsonNode source, boolean snapshot) {
         Matcher sequence = SEQUENCE.matcher(source.path("sequence").asText());
         if (sequence.matches() && sequence.group(2) != null) {
@@ -94,7 +96,7 @@ public final class LogPositions {
         return lsn;
     }
 
-    /** A snapshot has no commit; it holds all that was committed up to its own number. */
+    /** A snapshot's read has no {@code commit_scn}. It holds all that was committed up to its own {@code scn}. */
     private static byte[] oracle(JsonNode source) {
         long commit = number(source, source.hasNonNull("commit_scn") ? "commit_scn" : "scn");
         return bytes(commit, number(source, "scn"), number(source, "txSeq"));

@@ -45,7 +45,7 @@ public record RawRecord(byte @Nullable [] key, byte @Nullable [] value, Map<Stri
         return out.toByteArray();
     }
 
-    /** The value for people to read, or a tombstone's key. PostgreSQL can store it. */
+    /** The value, or a tombstone's key, as a text that people can read and PostgreSQL can store. */
     public String text() {
         if (value != null) {
             return text(value);

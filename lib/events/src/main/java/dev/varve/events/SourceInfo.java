@@ -45,8 +45,8 @@ public record SourceInfo(TableName table, Snapshot snapshot, long commitNumber) 
     }
 
     /**
-     * MariaDB logs whole seconds, so the commits of one second would make one version. The last six digits of a commit's
-     * number become its microseconds, which takes no memory of other events. Where they wrap around within a second, the
+     * Gives a commit a time of its own. MariaDB logs whole seconds, so all commits of one second would make one version.
+     * The last six digits of the commit's number therefore become its microseconds, which needs no state. Where they wrap around within a second, the
      * fold treats that as a clock that steps back.
      */
     public long apartFromOtherCommits(long micros) {

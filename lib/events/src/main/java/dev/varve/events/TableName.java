@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** A source table as a Debezium event names it. A part that the event lacks is empty, as is MySQL's schema. */
 public record TableName(String database, String schema, String table) {
-    /** Of an event that names no table. */
+    /** For an event that names no table. */
     public static final TableName NONE = new TableName("", "", "");
 
     public boolean isNamed() {

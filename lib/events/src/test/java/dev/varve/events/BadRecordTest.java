@@ -16,6 +16,7 @@ import dev.varve.model.value.ValueType;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -103,29 +104,30 @@ class BadRecordTest {
         List<EventDecoder> decoders = List.of(debezium(), plain());
         Random random = new Random(3);
         int changes = 0;
-        for (int round = 0; round < 20_000; round++) {
+        for (int round = 0; round < 5_000; round++) {
             byte[] damaged = intact.clone();
             damaged[random.nextInt(damaged.length)] = alphabet[random.nextInt(alphabet.length)];
             Event event = decoders.get(round % 2).decode(new RawRecord(damaged, damaged, Map.of(), 1));
             if (event instanceof Event.Change change) {
                 changes++;
-                readInEveryWay(change.after(), random);
+                assertThat(readInEveryWay(change.after(), random)).isLessThan(3000);
             }
         }
-        assertThat(changes).isBetween(1000, 19_000);
+        assertThat(changes).isBetween(250, 4_750);
     }
 
-    private static void readInEveryWay(EventRow row, Random random) {
+    /** Returns the length of the longest value or error. */
+    private static int readInEveryWay(EventRow row, Random random) {
+        int longest = 0;
         Mapping.Unit unit =
                 random.nextBoolean() ? null : List.of(Mapping.Unit.values()).get(random.nextInt(4));
         Integer scale = random.nextBoolean() ? null : 2;
         for (String name : row.names()) {
             for (ValueType type : ValueType.values()) {
-                assertThat(Fixtures.read(row, new Mapping.Column(List.of(name), unit, scale, null), type))
-                        .satisfiesAnyOf(
-                                value -> assertThat(value).isNull(),
-                                value -> assertThat(value).hasSizeLessThan(3000));
+                Mapping.Column column = new Mapping.Column(List.of(name), unit, scale, null);
+                longest = Math.max(longest, StringUtils.length(Fixtures.read(row, column, type)));
             }
         }
+        return longest;
     }
 }

@@ -47,10 +47,9 @@ public final class SchemaRegistry implements AvroSchemas {
     }
 
     /** Null if the source has no registry. */
-    public static @Nullable SchemaRegistry of(Source source, Secrets secrets) {
-        return source instanceof Source.Topics topics && topics.schemaRegistry() != null
-                ? new SchemaRegistry(topics.schemaRegistry(), topics.tls(), secrets)
-                : null;
+    public static @Nullable SchemaRegistry of(Source.Topics source, Secrets secrets) {
+        Source.Topics.Registry registry = source.schemaRegistry();
+        return registry == null ? null : new SchemaRegistry(registry, source.tls(), secrets);
     }
 
     @Override

@@ -91,7 +91,7 @@ class SchemaRegistryTest {
 
     private EventDecoder decoder(String url) {
         Source.Topics.Registry settings = new Source.Topics.Registry(url, LocalRegistry.USER, "registry");
-        Source source = new Source.Topics("cdc", Source.Topics.Format.JSON, null, settings, null, null, null);
+        Source.Topics source = new Source.Topics("cdc", Source.Topics.Format.JSON, null, settings, null, null, null);
         return new EventDecoder(source, SchemaRegistry.of(source, new Secrets(secrets)));
     }
 }

@@ -1,5 +1,6 @@
 package dev.varve.events.cell;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.model.Mapping;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.ValueType;
@@ -13,17 +14,19 @@ import java.time.temporal.ChronoUnit;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One value of a source's row: its text, and as much as the event told about what that text is. */
+/** One value of an event's row: its text, and what kind of value that text stands for, as far as the event tells. */
 public record Cell(Kind kind, String text) {
     public static final Cell NULL = new Cell(Kind.NULL, "");
     static final Cell UNSTATED = new Cell(Kind.UNSTATED, "");
 
+    /** The codes are stored, in the rows that joins keep and in events' digests, and must not change. */
     public enum Kind {
+        /** The event holds a placeholder in place of the value; see {@link UnavailableValue}. */
         UNSTATED('?'),
         NULL('-'),
-        /** Text by its schema, which includes dates and times in their ISO form. */
+        /** Declared as text by its schema, or a date or time in its ISO form. */
         TEXT('t'),
-        /** Text whose spaces at the end are no part of its value. They stay in the identity of a message key. */
+        /** A {@code char(n)}. Its trailing spaces are no part of its value, but stay in a message key's identity. */
         PADDED('p'),
         /** The text of a timestamp that is in UTC by its schema, although it shows no offset. */
         UTC_TIME('u'),
@@ -31,7 +34,7 @@ public record Cell(Kind kind, String text) {
         LOCAL_TIME('l'),
         /** A string without a schema: text, or the base64 of bytes or of a decimal. */
         STRING('s'),
-        /** A number by its schema, or one with a fraction. */
+        /** Declared as a number by its schema, or a number with a fraction. */
         NUMBER('n'),
         /** A whole number without a schema, which may count days or any unit of time. */
         WHOLE('w'),
@@ -61,7 +64,7 @@ public record Cell(Kind kind, String text) {
             this.code = (byte) code;
         }
 
-        /** The byte that a stored row holds. */
+        /** The byte that stands for the kind in a stored row. */
         public byte code() {
             return code;
         }
@@ -76,6 +79,21 @@ public record Cell(Kind kind, String text) {
         }
     }
 
+    static Cell number(BigDecimal number) {
+        return new Cell(Kind.NUMBER, EncodedDecimals.text(number));
+    }
+
+    /** From the shortest text of a float. NaN and the infinities become text, which a decimal property rejects. */
+    static Cell floatingPoint(String shortest) {
+        return Character.isDigit(shortest.charAt(shortest.length() - 1))
+                ? number(new BigDecimal(shortest).stripTrailingZeros())
+                : new Cell(Kind.TEXT, shortest);
+    }
+
+    static Cell malformed(JsonNode node) {
+        return new Cell(Kind.MALFORMED, node.isTextual() ? node.textValue() : node.toString());
+    }
+
     public static String withoutPadding(String text) {
         return StringUtils.stripEnd(text, " ");
     }
@@ -84,7 +102,7 @@ public record Cell(Kind kind, String text) {
         return kind != Kind.UNSTATED;
     }
 
-    /** The cell, or a malformed one where UTF-8 would silently change its text. */
+    /** This cell, or a malformed one if its text has a lone surrogate, which UTF-8 would silently replace. */
     public Cell storable() {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
@@ -95,7 +113,8 @@ public record Cell(Kind kind, String text) {
     }
 
     /**
-     * The type's canonical text, null or {@link Values#UNSTATED}. A schema overrules the column's unit and scale.
+     * Converts the value to a property's type: its canonical text, null or {@link Values#UNSTATED}. The mapping's
+     * {@code unit} and {@code scale} apply only where the event's schema doesn't say what the value is.
      *
      * @param zone where a timestamp without an offset, or a count without a schema, was written
      * @throws BadValue if the type can't hold the value, or the column doesn't say how to read it
@@ -104,11 +123,11 @@ public record Cell(Kind kind, String text) {
         return switch (kind) {
             case UNSTATED -> Values.UNSTATED;
             case NULL -> null;
-            case TEXT, LOCAL_TIME, STRING, BYTES -> string(type, column, zone);
-            case PADDED -> new Cell(Kind.TEXT, withoutPadding(text)).string(type, column, zone);
-            case UTC_TIME -> string(type, column, ZoneOffset.UTC);
-            case WHOLE -> number(type, column.unit(), zone);
-            case NUMBER -> number(type, column.unit(), ZoneOffset.UTC);
+            case TEXT, LOCAL_TIME, STRING, BYTES -> stringAs(type, column, zone);
+            case PADDED -> new Cell(Kind.TEXT, withoutPadding(text)).stringAs(type, column, zone);
+            case UTC_TIME -> stringAs(type, column, ZoneOffset.UTC);
+            case WHOLE -> numberAs(type, column.unit(), zone);
+            case NUMBER -> numberAs(type, column.unit(), ZoneOffset.UTC);
             case BOOLEAN, JSON -> type.canonical(text);
             case BITS -> type.canonical(numeric(type) ? bitsAsNumber() : text);
             case DURATION ->
@@ -122,7 +141,7 @@ public record Cell(Kind kind, String text) {
         };
     }
 
-    private String string(ValueType type, Mapping.Column column, ZoneId zone) {
+    private String stringAs(ValueType type, Mapping.Column column, ZoneId zone) {
         Integer scale = column.scale();
         if (scale != null && !kind.isText()) {
             BigInteger unscaled = EncodedDecimals.unscaled(text);
@@ -135,7 +154,7 @@ public record Cell(Kind kind, String text) {
             throw new BadValue(text, "is binary; a text property holds it as base64, and " + scaleHint(column));
         }
         if (column.unit() != null && EncodedDecimals.isPlain(text)) {
-            return number(type, column.unit(), ZoneOffset.UTC);
+            return numberAs(type, column.unit(), ZoneOffset.UTC);
         }
         try {
             String iso = kind == Kind.LOCAL_TIME && text.endsWith("Z") ? text.substring(0, text.length() - 1) : text;
@@ -159,7 +178,7 @@ public record Cell(Kind kind, String text) {
         return "the mapping {column: " + column.names().get(0) + ", scale: N} reads it as a decimal with N places";
     }
 
-    private String number(ValueType type, Mapping.@Nullable Unit unit, ZoneId zone) {
+    private String numberAs(ValueType type, Mapping.@Nullable Unit unit, ZoneId zone) {
         if (unit != null && (temporal(type) || type == ValueType.TEXT)) {
             String iso = EpochCounts.timestamp(new BigDecimal(text), unit);
             return temporal(type) ? EpochCounts.canonical(iso, type, zone) : iso;

@@ -7,7 +7,7 @@ import java.util.Base64;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Decimals as events spell them. */
+/** Reads decimals as events encode them, and writes them as text. */
 final class EncodedDecimals {
     /** More bytes hold more digits than any property, and printing them takes quadratic time. */
     static final int MOST_BYTES = 2 * ValueType.MOST_DIGITS;

@@ -41,7 +41,7 @@ final class EpochCounts {
 
     private EpochCounts() {}
 
-    /** A property's years are 1 to 9999, so the infinities become its first and its last day. */
+    /** An ISO text as the type's canonical text. A property holds the years 1 to 9999, so the infinities become the first and last day of those. */
     static String canonical(String iso, ValueType type, ZoneId zone) {
         return type.canonical(
                 switch (iso) {
@@ -64,7 +64,7 @@ final class EpochCounts {
                 () -> LocalDate.ofEpochDay(days).toString());
     }
 
-    /** Null where that many days are no date, as a count of seconds or less would be. */
+    /** The date so many days after 1970; null if that is out of range, as it is for a count of seconds or milliseconds. */
     static @Nullable String dateIfAny(String count) {
         Integer days = Ints.tryParse(count);
         return days == null || !inRange(date(days)) ? null : date(days);
@@ -112,7 +112,7 @@ final class EpochCounts {
                 + DateTimeFormatter.ISO_LOCAL_TIME.format(withinHour).substring(2);
     }
 
-    /** ISO 8601 gives a sign to the years that have no four digits. */
+    /** In ISO 8601, a year below 0 or above 9999 starts with a sign. */
     private static boolean inRange(String iso) {
         return Character.isDigit(iso.charAt(0)) || iso.endsWith(INFINITY);
     }

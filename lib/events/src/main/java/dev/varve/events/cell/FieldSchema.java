@@ -4,13 +4,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a schema says about how a value is spelled.
+ * What a Kafka Connect or Avro schema says about one value, as far as reading it takes.
  *
  * @param size a decimal's scale or a bit string's length
- * @param elements of an array, or the values of a map
+ * @param fields the schemas of a struct's fields
+ * @param elements the schema of an array's elements, or of a map's values
  */
 public record FieldSchema(
-        LogicalType logical,
+        LogicalType type,
         int size,
         Map<String, FieldSchema> fields,
         @Nullable FieldSchema elements) {
@@ -19,15 +20,16 @@ public record FieldSchema(
     /** There is no schema. */
     public static final FieldSchema NONE = of(LogicalType.UNKNOWN, NO_SIZE);
 
-    /** The value, and all inside it, is just what it looks like. */
+    /** There is a schema, and the value and all inside it are read as they look. */
     public static final FieldSchema PLAIN = of(LogicalType.PLAIN, NO_SIZE);
 
-    public static FieldSchema of(LogicalType logical, int size) {
-        return new FieldSchema(logical, size, Map.of(), null);
+    public static FieldSchema of(LogicalType type, int size) {
+        return new FieldSchema(type, size, Map.of(), null);
     }
 
+    /** Whether the value has a schema at all. */
     public boolean declared() {
-        return logical != LogicalType.UNKNOWN;
+        return type != LogicalType.UNKNOWN;
     }
 
     public FieldSchema field(String name) {

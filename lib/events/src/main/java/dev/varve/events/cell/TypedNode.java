@@ -3,7 +3,7 @@ package dev.varve.events.cell;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 
-/** A record's key or value, or a part of it, and what its schema says of it. */
+/** A record's parsed key or value, or a part of one, together with its schema. */
 public record TypedNode(JsonNode node, FieldSchema schema) {
     /** How deep objects and arrays may nest. */
     public static final int MOST_DEPTH = 100;

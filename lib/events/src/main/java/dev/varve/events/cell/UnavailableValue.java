@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
-/** What Debezium sends for a large value that an update left alone, in the form of each type of column. */
+/** Recognises the placeholder that Debezium sends for a large (TOASTed) value which an update left unchanged. It has another form for each type of column. */
 public final class UnavailableValue {
     private static final String TEXT = "__debezium_unavailable_value";
     private static final byte[] BYTES = TEXT.getBytes(UTF_8);
@@ -39,7 +39,7 @@ public final class UnavailableValue {
         };
     }
 
-    /** Nearly all values are of another length, which is cheaper to see than their hash. */
+    /** Checks the length first, which rules out nearly all values without hashing them. */
     private static boolean is(String text) {
         return text.length() >= TEXT.length() && text.length() < 3 * TEXT.length() && STRINGS.contains(text);
     }

@@ -6,14 +6,14 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Dates that are no count since 1970, and the numbers that stand for them in events.
+ * The special numbers in events for dates that can't be counted from 1970: infinite ones, and ones that don't exist.
  *
- * <p>Beside the infinities, Varve's capture sends a date such as MySQL's February 30 by its digits, below a base that
- * no real date comes near: 2026-02-30 is {@code DATE_BASE - 20260230}. A text property then holds it as written, and a
+ * <p>MySQL can hold a February 30. Varve's capture sends such a date as its digits, subtracted from a base that no
+ * real date comes near: 2026-02-30 is {@code DATE_BASE - 20260230}. A text property then holds it as written, and a
  * date property rejects that one row.
  */
 public final class UncountableDates {
-    /** The PostgreSQL driver's numbers for infinite timestamps, which Debezium passes on, for milliseconds also a thousandth. */
+    /** The PostgreSQL driver's numbers for infinite timestamps, which Debezium passes on. In milliseconds they may be divided by 1,000. */
     public static final long INFINITE = 9223372036825200000L;
 
     public static final long MINUS_INFINITE = -9223372036832400000L;

@@ -27,7 +27,7 @@ import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the datums of one schema into the documents that Kafka Connect's JSON would give. Avro's generic reader is
+ * Reads the datums of one schema into the nodes that Kafka Connect's JSON would give. Avro's generic reader is
  * no use here: it allocates whatever length a broken record claims, and nests without limit.
  */
 final class AvroDatumReader {
@@ -38,13 +38,13 @@ final class AvroDatumReader {
 
     private final Schema root;
     private final FieldSchema declared;
-    private final IdentityHashMap<Schema, FieldSchema> spellings = new IdentityHashMap<>();
+    private final IdentityHashMap<Schema, FieldSchema> fieldSchemas = new IdentityHashMap<>();
     private BinaryDecoder in = DecoderFactory.get().binaryDecoder(new byte[0], null);
     private int values;
 
     AvroDatumReader(Schema root) {
         this.root = root;
-        this.declared = spelling(root);
+        this.declared = fieldSchema(root);
     }
 
     TypedNode read(byte[] body, int from) {
@@ -115,12 +115,12 @@ final class AvroDatumReader {
     private JsonNode union(Schema union, int depth) throws IOException {
         Schema branch = pick(union.getTypes(), in.readIndex());
         JsonNode node = value(branch, depth);
-        boolean told = node.isNull() || soleBranch(union) != null;
-        if (depth == 0 && !told) {
+        boolean schemaTellsType = node.isNull() || soleBranch(union) != null;
+        if (depth == 0 && !schemaTellsType) {
             throw new Refusal(
                     "the record's schema is a union of several types; its producer must send one record type");
         }
-        return told ? node : CellReader.declared(node, spelling(branch));
+        return schemaTellsType ? node : CellReader.declared(node, fieldSchema(branch));
     }
 
     private String string() throws IOException {
@@ -148,35 +148,35 @@ final class AvroDatumReader {
                 + "; check that `schema_registry` is the producer's, and that it writes Confluent's wire format");
     }
 
-    /** A record may hold itself, so it is known before its fields are. */
-    private FieldSchema spelling(Schema schema) {
-        FieldSchema known = spellings.get(schema);
+    /** A record may contain itself, so its result is remembered before its fields are converted. */
+    private FieldSchema fieldSchema(Schema schema) {
+        FieldSchema known = fieldSchemas.get(schema);
         if (known != null) {
             return known;
         }
         if (schema.isUnion()) {
             Schema branch = soleBranch(schema);
-            return branch == null ? FieldSchema.PLAIN : spelling(branch);
+            return branch == null ? FieldSchema.PLAIN : fieldSchema(branch);
         }
         LogicalType logical = logical(schema);
         Map<String, FieldSchema> fields = new HashMap<>();
-        FieldSchema spelling = new FieldSchema(
+        FieldSchema fieldSchema = new FieldSchema(
                 logical,
                 size(schema, logical),
                 fields,
                 switch (schema.getType()) {
-                    case ARRAY -> spelling(schema.getElementType());
-                    case MAP -> spelling(schema.getValueType());
+                    case ARRAY -> fieldSchema(schema.getElementType());
+                    case MAP -> fieldSchema(schema.getValueType());
                     default -> null;
                 });
-        spellings.put(schema, spelling);
+        fieldSchemas.put(schema, fieldSchema);
         if (schema.getType() == Schema.Type.RECORD) {
-            schema.getFields().forEach(field -> fields.put(field.name(), spelling(field.schema())));
+            schema.getFields().forEach(field -> fields.put(field.name(), fieldSchema(field.schema())));
         }
-        return spelling;
+        return fieldSchema;
     }
 
-    /** The type of a union that only makes it optional. */
+    /** The one type of a union that has no other, or only null besides; else null. */
     private static @Nullable Schema soleBranch(Schema union) {
         List<Schema> types = union.getTypes();
         if (types.size() == 2 && union.isNullable()) {
@@ -196,7 +196,7 @@ final class AvroDatumReader {
     }
 
     private static int size(Schema schema, LogicalType logical) {
-        String name = logical == LogicalType.BITS ? "length" : "scale";
+        String name = logical.sizeParameter();
         Object size = schema.getObjectProp(name);
         if (size == null && schema.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters) {
             size = parameters.get(name);

@@ -36,18 +36,18 @@ public final class AvroReader {
     }
 
     /** Whether a header or the body names a schema. No JSON starts with a zero byte. */
-    public static boolean frames(byte[] body, byte @Nullable [] header) {
+    public static boolean isAvro(byte[] body, byte @Nullable [] header) {
         return isId(header) || (body.length >= ID_BYTES && body[0] == 0);
     }
 
     /** Whether a key is Avro. A 64-bit number or a UUID may start with a zero byte too, but names no schema. */
-    public boolean framesKey(byte[] key, byte @Nullable [] header) {
+    public boolean isAvroKey(byte[] key, byte @Nullable [] header) {
         if (isId(header) || (key.length != Long.BYTES && key.length != 2 * Long.BYTES)) {
-            return frames(key, header);
+            return isAvro(key, header);
         }
         try {
             if (key[0] == 0) {
-                datums(key).read(key, ID_BYTES);
+                readerFor(key).read(key, ID_BYTES);
             }
             return key[0] == 0;
         } catch (Refusal e) {
@@ -55,11 +55,11 @@ public final class AvroReader {
         }
     }
 
-    /** Refuses a body whose schema the registry lacks, or which does not fit it. */
+    /** Throws a {@link Refusal} if the registry lacks the body's schema, or the body doesn't fit it. */
     public TypedNode read(byte[] body, byte @Nullable [] header) {
         return header != null && isId(header)
-                ? datums(header).read(body, 0)
-                : datums(body).read(body, ID_BYTES);
+                ? readerFor(header).read(body, 0)
+                : readerFor(body).read(body, ID_BYTES);
     }
 
     private static boolean isId(byte @Nullable [] header) {
@@ -67,15 +67,15 @@ public final class AvroReader {
                 && ((header.length == GUID_BYTES && header[0] == 1) || (header.length == ID_BYTES && header[0] == 0));
     }
 
-    private AvroDatumReader datums(byte[] start) {
+    private AvroDatumReader readerFor(byte[] start) {
         ByteBuffer bytes = ByteBuffer.wrap(start);
         String id = bytes.get() == 0 ? "ids/" + bytes.getInt() : "guids/" + new UUID(bytes.getLong(), bytes.getLong());
-        AvroDatumReader datums = known.getIfPresent(id);
-        if (datums == null) {
-            datums = new AvroDatumReader(fetch(id));
-            known.put(id, datums);
+        AvroDatumReader reader = known.getIfPresent(id);
+        if (reader == null) {
+            reader = new AvroDatumReader(fetch(id));
+            known.put(id, reader);
         }
-        return datums;
+        return reader;
     }
 
     private Schema fetch(String id) {

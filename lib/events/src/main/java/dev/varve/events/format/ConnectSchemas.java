@@ -6,7 +6,7 @@ import dev.varve.events.cell.LogicalType;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Reads schemas as Kafka Connect's JSON converter writes them. Defaults are left out: a null stays null. */
+/** Reads schemas as Kafka Connect's JSON converter writes them. A field's default is ignored, so a null stays null. */
 final class ConnectSchemas {
     private ConnectSchemas() {}
 
@@ -21,9 +21,7 @@ final class ConnectSchemas {
         schema.path("fields").forEach(field -> fields.put(field.path("field").asText(), parse(field)));
         return new FieldSchema(
                 logical,
-                parameters
-                        .path(logical == LogicalType.BITS ? "length" : "scale")
-                        .asInt(FieldSchema.NO_SIZE),
+                parameters.path(logical.sizeParameter()).asInt(FieldSchema.NO_SIZE),
                 fields,
                 switch (type) {
                     case "array" -> parse(schema.path("items"));

@@ -44,16 +44,16 @@ public final class JsonReader {
             .build()
             .readerFor(JsonNode.class);
 
-    /** A schema is most of a message, and the same bytes each time: a comparison spares parsing them again. */
-    private final Deque<Opening> openings = new ArrayDeque<>();
+    /** A message's schema is most of its bytes, and the same each time. Comparing those bytes spares parsing them again. */
+    private final Deque<SchemaPrefix> prefixes = new ArrayDeque<>();
 
     private final LoadingCache<JsonNode, FieldSchema> schemas =
             CacheBuilder.newBuilder().maximumSize(MOST_SCHEMAS).build(CacheLoader.from(ConnectSchemas::parse));
 
-    /** Refuses bytes that are not one JSON value. */
+    /** Throws a {@link Refusal} if the bytes are not one JSON value. */
     public TypedNode read(byte[] bytes) {
         try {
-            TypedNode known = afterKnownOpening(bytes);
+            TypedNode known = afterKnownSchemaPrefix(bytes);
             if (known != null) {
                 return known;
             }
@@ -62,7 +62,7 @@ public final class JsonReader {
                 return new TypedNode(node, FieldSchema.NONE);
             }
             FieldSchema schema = schemas.getUnchecked(node.path("schema"));
-            rememberOpening(bytes, schema);
+            rememberSchemaPrefix(bytes, schema);
             return new TypedNode(node.path("payload"), schema);
         } catch (StreamConstraintsException e) {
             throw new Refusal("the value is past the limits of " + TypedNode.MOST_DEPTH + " levels of nesting, "
@@ -81,13 +81,13 @@ public final class JsonReader {
                 && (schema.isNull() || schema.path("type").isTextual());
     }
 
-    private @Nullable TypedNode afterKnownOpening(byte[] bytes) {
+    private @Nullable TypedNode afterKnownSchemaPrefix(byte[] bytes) {
         int end = bytes.length - 1;
-        for (Opening opening : openings) {
-            int start = opening.bytes.length;
-            if (start < end && bytes[end] == '}' && Arrays.equals(bytes, 0, start, opening.bytes, 0, start)) {
+        for (SchemaPrefix prefix : prefixes) {
+            int start = prefix.bytes.length;
+            if (start < end && bytes[end] == '}' && Arrays.equals(bytes, 0, start, prefix.bytes, 0, start)) {
                 try {
-                    return new TypedNode(parse(bytes, start, end), opening.schema);
+                    return new TypedNode(parse(bytes, start, end), prefix.schema);
                 } catch (IOException somethingElseFollows) {
                     return null;
                 }
@@ -96,7 +96,7 @@ public final class JsonReader {
         return null;
     }
 
-    private void rememberOpening(byte[] bytes, FieldSchema schema) throws IOException {
+    private void rememberSchemaPrefix(byte[] bytes, FieldSchema schema) throws IOException {
         try (JsonParser parser = JSON.createParser(bytes)) {
             parser.nextToken();
             if ("schema".equals(parser.nextFieldName())) {
@@ -104,10 +104,10 @@ public final class JsonReader {
                 parser.skipChildren().nextValue();
                 long payload = parser.currentTokenLocation().getByteOffset();
                 if (payload > 0) {
-                    openings.addFirst(new Opening(Arrays.copyOf(bytes, (int) payload), schema));
+                    prefixes.addFirst(new SchemaPrefix(Arrays.copyOf(bytes, (int) payload), schema));
                 }
-                if (openings.size() > MOST_SCHEMAS) {
-                    openings.removeLast();
+                if (prefixes.size() > MOST_SCHEMAS) {
+                    prefixes.removeLast();
                 }
             }
         }
@@ -126,7 +126,7 @@ public final class JsonReader {
         }
     }
 
-    /** Jackson's messages go on, after the cause, with advice for programmers. */
+    /** The start of Jackson's message. The rest is advice for programmers, which would mislead a user. */
     private static String cause(Exception e) {
         String place = e instanceof JsonProcessingException json && json.getLocation() != null
                 ? " at byte " + json.getLocation().getByteOffset()
@@ -136,13 +136,6 @@ public final class JsonReader {
     }
 
     /** A message's bytes up to its payload. */
-    private static final class Opening {
-        private final byte[] bytes;
-        private final FieldSchema schema;
-
-        Opening(byte[] bytes, FieldSchema schema) {
-            this.bytes = bytes;
-            this.schema = schema;
-        }
-    }
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
+    private record SchemaPrefix(byte[] bytes, FieldSchema schema) {}
 }
