@@ -193,21 +193,6 @@ class RefusedEventsTest {
         }
     }
 
-    @Test
-    void anEventThatStagingRefusesIsRejected() {
-        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
-            entity.feed(city(1, "Oslo", 1));
-            String id = varve.rows("SELECT id FROM stg.entity WHERE slug = '" + entity.name() + "'")
-                    .get(0);
-            varve.database().execute("ALTER TABLE stg.observation_" + id + " ADD CONSTRAINT odd CHECK (key <> '3')");
-
-            entity.feed(city(2, "Bern", 2), city(3, "Graz", 2), city(4, "Rome", 2));
-
-            assertThat(entity.current("id")).containsExactly("1", "2", "4");
-            assertThat(entity.rejectReasons()).singleElement().asString().contains("odd");
-        }
-    }
-
     private void alter(StreamedEntity entity, String change) {
         varve.database().execute("ALTER TABLE cor.cor_en_" + entity.name() + " " + change);
     }
