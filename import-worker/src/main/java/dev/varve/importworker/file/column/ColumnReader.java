@@ -167,7 +167,8 @@ public final class ColumnReader {
         @Nullable String[] written = cells.clone();
         @Nullable String[] formless = new String[cells.length];
         for (int row = 0; row < cells.length; row++) {
-            // A stored number is no date, unless it is written as one: 20261028.
+            // A cell that the file stores as a number or a date needs no form. But in a column of dates, a stored number
+// such as 20261028 is read like text.
             if (cells[row] != null && rows.get(row).typed().get(index) && (numeric || cells[row].indexOf('-') > 0)) {
                 formless[row] = cells[row];
             } else if (readsYearFirst && cells[row] != null) {

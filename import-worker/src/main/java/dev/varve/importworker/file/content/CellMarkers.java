@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 public final class CellMarkers {
     private static final List<String> NULL_IN_ANY_TYPE = List.of("NULL", "\\N");
 
-    /** As text these are values: NA is Namibia. */
+    /** These are null in every type but text, where NA may be Namibia. */
     private static final List<String> NULL_OUTSIDE_TEXT = List.of("NA", "N/A", "NaN");
 
-    /** Excel's and Google Sheets', then the commonest in German, French, Spanish, Italian, Portuguese and Dutch. */
+    /** The errors of Excel and Google Sheets, then their commonest translations into six European languages. */
     private static final Set<String> ERRORS = Set.of("""
             #N/A #REF! #VALUE! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CALC! #FIELD! #BLOCKED! #CONNECT! #BUSY! #UNKNOWN!
             #GETTING_DATA #ERROR!

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * it could stand for many rows.
  */
 public final class RoundedNumber {
-    /** It needs a decimal mark or a plus, so a code such as {@code 12E3} or {@code 1E10} is none. */
+    /** A number with an exponent. It needs a decimal mark or a plus, so codes such as {@code 12E3} don't match. */
     private static final Pattern SCIENTIFIC = Pattern.compile("-?\\d(?:[.,](\\d++)[eE]\\+?|[eE]\\+)(\\d{1,3})");
 
     /** Excel's way to write an exponent. Programs that write {@code 1e+05} or {@code 1.2E+3} drop only zeros. */

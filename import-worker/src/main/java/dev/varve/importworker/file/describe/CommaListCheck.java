@@ -15,7 +15,7 @@ final class CommaListCheck {
 
     private static final Pattern CENTS = Pattern.compile("-?\\d++,\\d\\d");
 
-    /** Between semicolons decimal commas are usual, and are presumed if more than one cell in so many has one. */
+    /** Where decimal commas are usual, they are presumed if more than one in this many cells has a comma. */
     private static final int RARE = 10;
 
     private final boolean decimalCommasUsual;

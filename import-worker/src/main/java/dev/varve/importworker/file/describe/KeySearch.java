@@ -18,7 +18,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks for a business key: few columns that are never empty and together unique, best those named like ids. */
+/**
+ * Looks for a business key: the fewest columns that are never empty and together unique. Columns that are named
+ * like ids come first.
+ */
 final class KeySearch {
     private static final Pattern ID = Pattern.compile("(^|_)(id|uuid|guid|key|pk)$");
     private static final Pattern CODE = Pattern.compile(

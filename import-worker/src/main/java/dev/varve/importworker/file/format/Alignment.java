@@ -61,7 +61,10 @@ record Alignment(int headerLine, String template, List<Span> spans, char separat
         return cells == null ? splitBySeparator(line) : cells;
     }
 
-    /** Tools differ in how many places they give a character outside ASCII, which can pull the next value into a cell. */
+    /**
+ * Whether the cell may hold part of the next value. That happens since tools differ in how many places they give
+ * a character outside ASCII.
+ */
     private static boolean mayHoldNeighbour(String cell) {
         return !CharMatcher.ascii().matchesAllOf(cell) && cell.strip().contains("  ");
     }
@@ -152,7 +155,7 @@ record Alignment(int headerLine, String template, List<Span> spans, char separat
                 : null;
     }
 
-    /** SQL*Plus pads with tabs. */
+    /** Expands tabs, with which SQL*Plus pads. */
     private static String withoutTabs(String line) {
         if (line.indexOf('\t') < 0) {
             return line;

@@ -162,7 +162,7 @@ final class JsonLinesFormat extends AbstractIterator<FileRow> {
         if (!(failure instanceof JsonProcessingException invalid)) {
             return content.refusal(failure);
         }
-        // An object that is cut off shows only where the next one starts.
+        // The parser notices a cut-off object only where the next one starts, so name the line of the object.
         long at = parser.getParsingContext().inRoot() ? parser.currentLocation().getLineNr() : line;
         String cause = StringUtils.substringBefore(invalid.getOriginalMessage(), "\n");
         return content.refusal(

@@ -16,7 +16,7 @@ final class ColumnSum {
     private static final CharMatcher UNITS =
             CharMatcher.anyOf("%$€£¥₹").or(CharMatcher.whitespace()).precomputed();
 
-    /** 14.5 is not taken for 15: a total with fewer digits than this must be exact. */
+    /** A total with fewer digits than this must be exact, so that 15 doesn't pass for a rounded 14.5. */
     private static final int LEAST_ROUNDED_DIGITS = 3;
 
     /** Spreadsheets add binary fractions, and keep 15 digits of the result. */

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 final class DashedLine {
     private static final Pattern DASHES = Pattern.compile("[+|: ]*+[-=─][-=─┼+|: ]*+");
 
-    /** One or two dashes may be a placeholder in a real row. */
+    /** The shortest stroke that counts, since one or two dashes may be a placeholder in a real row. */
     private static final int LEAST_LENGTH = 3;
 
     private DashedLine() {}

@@ -123,7 +123,7 @@ final class FooterNotes {
                 : LineKind.UNCLEAR;
     }
 
-    /** Prose has a space after a comma. The short row {@code Bank of New York,Albany} has none. */
+    /** Tells prose, which has a space after a comma, from a short row such as {@code Bank of New York,Albany}. */
     private boolean hasSpaceAfterEachDelimiter(FileRow line) {
         return IntStream.range(firstColumn + 1, line.span())
                 .allMatch(column -> Objects.toString(line.written(column), "").startsWith(" "));

@@ -14,7 +14,9 @@ public final class RowCountLine {
     private static final String NUMBER = "(\\d{1,15}|\\d{1,3}(?:[,. ]\\d{3}){1,4})";
     private static final String ROWS = "(?:row|record)(?:s|\\(s\\))?";
 
-    /** psql and SQL Server translate their count. Without its brackets, these words may be names, such as Riga. */
+    /**
+ * The word for rows as psql and SQL Server translate it. It counts only in brackets, since Riga is also a name.
+ */
     private static final String ROWS_IN_ANY_LANGUAGE =
             "(?:row|record|zeile|ligne|fila|linha|rig)(?:s|n|a|he|\\(s\\)|\\(n\\))?";
 

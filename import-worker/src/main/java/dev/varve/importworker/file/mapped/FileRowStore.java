@@ -139,7 +139,7 @@ public final class FileRowStore {
                 ORDER BY 1""".formatted(Kind.STATED.code(), GOOD, Kind.KEPT.code()));
     }
 
-    /** Frees the disk for another pass over the file. */
+    /** Deletes the spool, so that its disk space is free for another pass over the file. */
     public void discard() {
         scratch.awaitBackground();
         spool.close();

@@ -68,7 +68,7 @@ public final class ScratchStore implements AutoCloseable {
         }
     }
 
-    /** It closes the connection when it is closed. */
+    /** The store takes over the connection, and closes it. */
     public ScratchStore(Staging staging, Handle handle, SpoolFolder folder, FileBatchSizes sizes) {
         this.staging = staging;
         this.handle = handle;
@@ -161,7 +161,7 @@ public final class ScratchStore implements AutoCloseable {
             @Override
             protected @Nullable T computeNext() {
                 if (!page.hasNext()) {
-                    // A prepared FETCH would keep the columns of an earlier cursor on this connection.
+                    // The comment makes the statement unique. A cached one would keep an earlier cursor's columns.
                     page = handle().createQuery(fetch + " -- " + query.hashCode())
                             .map(mapper)
                             .list()

@@ -17,7 +17,7 @@ enum JoinLimit {
     /** The copies may get keys or times of their own, or a later step may make one row of them. */
     USEFUL_COPIES(10, 1_000_000);
 
-    /** How many times the rows of its files a join may make. A one-to-many join never makes more than they have. */
+    /** A join may make this many times the rows of its files. A one-to-many join never exceeds a factor of 1. */
     private final int factor;
 
     /** This many rows are allowed however small the files are, since they are made quickly. */

@@ -1,5 +1,13 @@
 package dev.varve.importworker.file.shape;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.varve.model.json.Json;
+import java.util.BitSet;
+import dev.varve.importworker.file.content.FileRow;
+import java.util.Arrays;
+import java.io.UncheckedIOException;
+import java.io.IOException;
+import dev.varve.mapping.join.JoinEquality;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.importworker.file.mapped.ScratchStore;
@@ -20,14 +28,10 @@ final class JoinSideStore {
     /** For each side, the bytes of its largest row. */
     private final List<Long> widest = new ArrayList<>();
 
-    /** A row of one side. Its content is opaque here. */
-    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
-    record SideRow(long line, byte[] content) {}
+    /** A row's cells as they wait in the database, in JSON. */
+private record StoredRow(List<@Nullable String> cells, List<Integer> typed, @Nullable String defect) {}
 
-    /** A row with the values by which it is joined. A null among them matches nothing. */
-    record KeyedRow(SideRow row, List<byte @Nullable []> keys) {}
-
-    /** One of the values that a side's rows are joined by. */
+/** One of the values that a side's rows are joined by. */
     record Key(int side, int index) {
         private String sql() {
             return "side_" + side + ".key_" + index;
@@ -41,7 +45,7 @@ final class JoinSideStore {
 
     /** A row of the sides before a join, and how many partners it finds there. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    record Multiplied(@Nullable SideRow[] parts, long partners) {}
+    record Multiplied(@Nullable FileRow[] parts, long partners) {}
 
     JoinSideStore(ScratchStore scratch) {
         this.scratch = scratch;
@@ -57,20 +61,23 @@ final class JoinSideStore {
         widest.add(0L);
     }
 
-    /** Adds rows to the latest side. */
-    void addRows(List<KeyedRow> rows) {
-        int side = widest.size() - 1;
-        rows.forEach(
-                keyed -> widest.set(side, Math.max(widest.get(side), keyed.row().content().length)));
-        scratch.copy("side_" + side, copy -> {
-            for (KeyedRow keyed : rows) {
-                copy.row().bigint(keyed.row().line()).bytea(keyed.row().content());
-                keyed.keys().forEach(copy::bytea);
-            }
-        });
-    }
+    /** Adds rows to the latest side. They are joined by the cells with those indexes, of which a null matches nothing. */
+void addRows(List<FileRow> rows, List<Integer> keyCells) {
+int side = widest.size() - 1;
+List<byte[]> contents = rows.stream().map(JoinSideStore::encode).toList();
+contents.forEach(content -> widest.set(side, Math.max(widest.get(side), content.length)));
+scratch.copy("side_" + side, copy -> {
+for (int index = 0; index < rows.size(); index++) {
+copy.row().bigint(rows.get(index).line()).bytea(contents.get(index));
+for (int key : keyCells) {
+String cell = rows.get(index).cell(key);
+copy.bytea(cell == null ? null : JoinEquality.FILE_CELLS.key(cell).getBytes(UTF_8));
+}
+}
+});
+}
 
-    /** Call it when all sides are complete. */
+/** Call it when all sides are complete. */
     void analyze() {
         scratch.handle().execute("ANALYZE " + eachSide(widest.size(), "%s"));
     }
@@ -79,7 +86,7 @@ final class JoinSideStore {
      * The joined rows in the files' order, each with one element for each side. All joins are left joins here, so a
      * missing partner is null.
      */
-    Iterator<@Nullable SideRow[]> join(List<Condition> joins) {
+    Iterator<@Nullable FileRow[]> join(List<Condition> joins) {
         int sides = widest.size();
         String query = "SELECT %s FROM %s ORDER BY %s"
                 .formatted(eachSide(sides, ROW_COLUMNS), from(joins), eachSide(sides, "%s.line"));
@@ -140,12 +147,31 @@ final class JoinSideStore {
                 .collect(joining(", "));
     }
 
-    private static @Nullable SideRow[] parts(ResultSet row, int sides) throws SQLException {
-        @Nullable SideRow[] parts = new SideRow[sides];
+    private static @Nullable FileRow[] parts(ResultSet row, int sides) throws SQLException {
+        @Nullable FileRow[] parts = new FileRow[sides];
         for (int side = 0; side < sides; side++) {
             byte[] content = row.getBytes("side_" + side + "_content");
-            parts[side] = content == null ? null : new SideRow(row.getLong("side_" + side + "_line"), content);
+            parts[side] = content == null ? null : decode(row.getLong("side_" + side + "_line"), content);
         }
         return parts;
-    }
+}
+
+private static byte[] encode(FileRow row) {
+try {
+return Json.MAPPER.writeValueAsBytes(new StoredRow(Arrays.asList(row.cells()), row.typed().stream().boxed().toList(), row.defect()));
+} catch (IOException e) {
+throw new UncheckedIOException(e);
+}
+}
+
+private static FileRow decode(long line, byte[] content) {
+try {
+StoredRow stored = Json.MAPPER.readValue(content, StoredRow.class);
+BitSet typed = new BitSet();
+stored.typed().forEach(typed::set);
+return new FileRow(line, stored.cells().toArray(String[]::new), typed, stored.defect(), List.of());
+} catch (IOException e) {
+throw new UncheckedIOException(e);
+}
+}
 }

@@ -14,15 +14,11 @@ import dev.varve.importworker.file.mapped.FaultReport;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.file.shape.JoinSideStore.Condition;
 import dev.varve.importworker.file.shape.JoinSideStore.Equal;
-import dev.varve.importworker.file.shape.JoinSideStore.KeyedRow;
-import dev.varve.importworker.file.shape.JoinSideStore.SideRow;
 import dev.varve.importworker.job.RunningJob;
-import dev.varve.mapping.join.JoinEquality;
 import dev.varve.model.Import;
 import dev.varve.model.Import.Join;
 import dev.varve.model.Mapping;
 import dev.varve.model.error.Refusal;
-import dev.varve.model.json.Json;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.ValueType;
 import java.io.IOException;
@@ -49,8 +45,8 @@ public final class JoinedFiles implements FileInput {
     /** The index of each side's first column in a joined row, and as a last element the number of all columns. */
     private final List<Integer> starts = new ArrayList<>(List.of(0));
 
-    /** For each side, the columns that joins compare, by their index in a joined row. */
-    private final List<List<Integer>> keys = new ArrayList<>();
+    /** For each side, the columns that joins compare, by their index in that side's rows. */
+private final List<List<Integer>> keys = new ArrayList<>();
 
     private final List<Condition> conditions = new ArrayList<>();
     /** For each join, how many rows found no partner in the latest pass. */
@@ -58,14 +54,10 @@ public final class JoinedFiles implements FileInput {
 
     private final long[] rowsBySide;
     private final int batchRows;
-    private long lastLine;
+    /** For the progress: the primary file's last line, and the line that the pass has reached. */
+private long lastLine;
     private long line;
 
-    /** A side's row as it waits in the database, in JSON. */
-    private record StoredRow(
-            List<@Nullable String> cells,
-            List<Integer> typed,
-            @Nullable String defect) {}
 
     /**
      * Copies the files into the database.
@@ -216,11 +208,11 @@ public final class JoinedFiles implements FileInput {
         while (starts.get(side + 1) <= column) {
             side++;
         }
-        keys.get(side).add(column);
+        keys.get(side).add(column - starts.get(side));
         return new JoinSideStore.Key(side, keys.get(side).size() - 1);
     }
 
-    /** A joined file's rows are known by the columns that the join compares. */
+    /** The columns that tell a joined file's rows from its notes: those that the join compares. */
     private static List<KeyColumn> keyOf(Join join) {
         return join.right().stream()
                 .map(name -> new KeyColumn(List.of(name), ValueType.TEXT))
@@ -231,7 +223,7 @@ public final class JoinedFiles implements FileInput {
         sides.addSide(keys.get(side).size());
         try (FileRowReader table = file.open(wanted, key).readingAhead(batchRows)) {
             for (List<FileRow> rows : table.batches(batchRows)) {
-                sides.addRows(rows.stream().map(row -> keyed(side, file, row)).toList());
+                sides.addRows(rows.stream().map(row -> checked(side, row)).toList(), keys.get(side));
                 rowsBySide[side] += rows.size();
                 if (side == 0) {
                     lastLine = rows.get(rows.size() - 1).line();
@@ -241,38 +233,23 @@ public final class JoinedFiles implements FileInput {
         }
     }
 
-    private KeyedRow keyed(int side, SourceFile file, FileRow row) {
-        List<@Nullable String> cells = keys.get(side).stream()
-                .map(column -> row.cell(column - starts.get(side)))
-                .toList();
-        String defect = row.defect() == null ? spoiltJoinCell(side, row) : row.defect();
-        if (side > 0 && defect != null) {
-            // If the row were rejected, the rows that join to it would silently get nulls.
-            throw new Refusal(file.name() + ", line " + row.line() + ": " + defect + ". A joined file must be whole.");
-        }
-        try {
-            StoredRow stored = new StoredRow(
-                    Arrays.asList(row.cells()), row.typed().stream().boxed().toList(), defect);
-            return new KeyedRow(
-                    new SideRow(row.line(), Json.MAPPER.writeValueAsBytes(stored)),
-                    cells.stream()
-                            .map(cell -> cell == null
-                                    ? null
-                                    : JoinEquality.FILE_CELLS.key(cell).getBytes(UTF_8))
-                            .toList());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
+/** The row, with a defect if it can't be joined. Only the primary file may have such rows. */
+private FileRow checked(int side, FileRow row) {
+String defect = row.defect() == null ? spoiltJoinCell(side, row) : row.defect();
+if (side > 0 && defect != null) {
+// If the row were rejected, the rows that join to it would silently get nulls.
+throw new Refusal(files.get(side).name() + ", line " + row.line() + ": " + defect + ". A joined file must be whole.");
+}
+return defect == null ? row : row.defective(defect);
+}
 
     /**
      * The complaint about the first compared cell that is an error cell or a rounded number, or null. Such a cell
      * would find no partner, or a wrong one.
      */
     private @Nullable String spoiltJoinCell(int side, FileRow row) {
-        for (int place : keys.get(side)) {
-            int index = place - starts.get(side);
-            FileColumns.Column column = columns.get(place);
+        for (int index : keys.get(side)) {
+FileColumns.Column column = columns.get(starts.get(side) + index);
             String error = row.error(index);
             String complaint = error == null
                     ? RoundedNumber.complaint(row, index, column, false)
@@ -288,46 +265,38 @@ public final class JoinedFiles implements FileInput {
      * Whether the row survives the inner joins. A defective row always does, so that it is reported: its cells may
      * be in the wrong columns.
      */
-    private boolean stays(@Nullable SideRow[] parts) {
+    private boolean stays(@Nullable FileRow[] parts) {
         for (int join = 0; join < joins.size(); join++) {
             if (parts[join + 1] == null) {
                 partnerless[join]++;
                 if (joins.get(join).inner()) {
-                    return stored(parts[0]).defect() != null;
+                    return parts[0].defect() != null;
                 }
             }
         }
         return true;
     }
 
-    private FileRow row(@Nullable SideRow[] parts) {
-        @Nullable String[] cells = new String[columns.size()];
-        BitSet typed = new BitSet();
-        String defect = null;
-        List<Long> partners = new ArrayList<>();
-        for (int side = 0; side < parts.length; side++) {
-            if (parts[side] != null) {
-                StoredRow stored = stored(parts[side]);
-                int start = starts.get(side);
-                for (int cell = 0; cell < Math.min(stored.cells().size(), starts.get(side + 1) - start); cell++) {
-                    cells[start + cell] = stored.cells().get(cell);
-                    typed.set(start + cell, stored.typed().contains(cell));
-                }
-                defect = side == 0 ? stored.defect() : defect;
-            }
-            if (side > 0) {
-                partners.add(parts[side] == null ? 0 : parts[side].line());
-            }
-        }
-        line = parts[0].line();
-        return new FileRow(line, cells, typed, defect, partners);
-    }
+/** Puts the sides' rows side by side. */
+private FileRow row(@Nullable FileRow[] parts) {
+@Nullable String[] cells = new String[columns.size()];
+BitSet typed = new BitSet();
+List<Long> partners = new ArrayList<>();
+for (int side = 0; side < parts.length; side++) {
+FileRow part = parts[side];
+int start = starts.get(side);
+int width = starts.get(side + 1) - start;
+for (int cell = 0; part != null && cell < Math.min(width, part.cells().length); cell++) {
+cells[start + cell] = part.cells()[cell];
+typed.set(start + cell, part.typed().get(cell));
+}
+if (side > 0) {
+partners.add(part == null ? 0 : part.line());
+}
+}
+line = parts[0].line();
+return new FileRow(line, cells, typed, parts[0].defect(), partners);
+}
 
-    private static StoredRow stored(SideRow part) {
-        try {
-            return Json.MAPPER.readValue(part.content(), StoredRow.class);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
+
 }
