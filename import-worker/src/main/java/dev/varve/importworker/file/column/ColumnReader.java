@@ -53,8 +53,7 @@ public final class ColumnReader {
     }
 
     /** {@code memory} has the column's forms in earlier files. The first of them that suits the type is used. */
-    public ColumnReader(
-            FileColumns columns, int index, ValueType type, Source.Files settings, List<RememberedForm> memory) {
+    ColumnReader(FileColumns columns, int index, ValueType type, Source.Files settings, List<RememberedForm> memory) {
         this.readsYearFirst = (type == ValueType.DATE || type == ValueType.TIMESTAMP) && settings.dateFormat() == null;
         this.index = index;
         this.column = columns.get(index);
@@ -138,7 +137,7 @@ public final class ColumnReader {
     }
 
     /** After {@link #settle}: the name of the column's form, if its own cells have proven it. */
-    public Optional<String> provenForm() {
+    Optional<String> provenForm() {
         return choice == null ? Optional.empty() : choice.proven().map(ValueForm::name);
     }
 
@@ -167,8 +166,9 @@ public final class ColumnReader {
         @Nullable String[] written = cells.clone();
         @Nullable String[] formless = new String[cells.length];
         for (int row = 0; row < cells.length; row++) {
-            // A cell that the file stores as a number or a date needs no form. But in a column of dates, a stored number
-// such as 20261028 is read like text.
+            // A cell that the file stores as a number or a date needs no form. But in a column of dates, a stored
+            // number
+            // such as 20261028 is read like text.
             if (cells[row] != null && rows.get(row).typed().get(index) && (numeric || cells[row].indexOf('-') > 0)) {
                 formless[row] = cells[row];
             } else if (readsYearFirst && cells[row] != null) {

@@ -6,4 +6,4 @@ package dev.varve.importworker.file.column;
  * @param name as {@link ColumnReader#provenForm} gave it
  * @param job the load of that file
  */
-public record RememberedForm(String name, long job) {}
+record RememberedForm(String name, long job) {}

@@ -62,9 +62,9 @@ record Alignment(int headerLine, String template, List<Span> spans, char separat
     }
 
     /**
- * Whether the cell may hold part of the next value. That happens since tools differ in how many places they give
- * a character outside ASCII.
- */
+     * Whether the cell may hold part of the next value. That happens since tools differ in how many places they give
+     * a character outside ASCII.
+     */
     private static boolean mayHoldNeighbour(String cell) {
         return !CharMatcher.ascii().matchesAllOf(cell) && cell.strip().contains("  ");
     }

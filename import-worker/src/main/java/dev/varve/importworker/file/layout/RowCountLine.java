@@ -15,8 +15,8 @@ public final class RowCountLine {
     private static final String ROWS = "(?:row|record)(?:s|\\(s\\))?";
 
     /**
- * The word for rows as psql and SQL Server translate it. It counts only in brackets, since Riga is also a name.
- */
+     * The word for rows as psql and SQL Server translate it. It counts only in brackets, since Riga is also a name.
+     */
     private static final String ROWS_IN_ANY_LANGUAGE =
             "(?:row|record|zeile|ligne|fila|linha|rig)(?:s|n|a|he|\\(s\\)|\\(n\\))?";
 

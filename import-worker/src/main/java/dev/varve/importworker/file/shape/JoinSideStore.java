@@ -1,19 +1,19 @@
 package dev.varve.importworker.file.shape;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.varve.model.json.Json;
-import java.util.BitSet;
-import dev.varve.importworker.file.content.FileRow;
-import java.util.Arrays;
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import dev.varve.mapping.join.JoinEquality;
 import static java.util.stream.Collectors.joining;
 
+import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.mapped.ScratchStore;
+import dev.varve.mapping.join.JoinEquality;
+import dev.varve.model.json.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,9 +29,12 @@ final class JoinSideStore {
     private final List<Long> widest = new ArrayList<>();
 
     /** A row's cells as they wait in the database, in JSON. */
-private record StoredRow(List<@Nullable String> cells, List<Integer> typed, @Nullable String defect) {}
+    private record StoredRow(
+            List<@Nullable String> cells,
+            List<Integer> typed,
+            @Nullable String defect) {}
 
-/** One of the values that a side's rows are joined by. */
+    /** One of the values that a side's rows are joined by. */
     record Key(int side, int index) {
         private String sql() {
             return "side_" + side + ".key_" + index;
@@ -62,22 +65,25 @@ private record StoredRow(List<@Nullable String> cells, List<Integer> typed, @Nul
     }
 
     /** Adds rows to the latest side. They are joined by the cells with those indexes, of which a null matches nothing. */
-void addRows(List<FileRow> rows, List<Integer> keyCells) {
-int side = widest.size() - 1;
-List<byte[]> contents = rows.stream().map(JoinSideStore::encode).toList();
-contents.forEach(content -> widest.set(side, Math.max(widest.get(side), content.length)));
-scratch.copy("side_" + side, copy -> {
-for (int index = 0; index < rows.size(); index++) {
-copy.row().bigint(rows.get(index).line()).bytea(contents.get(index));
-for (int key : keyCells) {
-String cell = rows.get(index).cell(key);
-copy.bytea(cell == null ? null : JoinEquality.FILE_CELLS.key(cell).getBytes(UTF_8));
-}
-}
-});
-}
+    void addRows(List<FileRow> rows, List<Integer> keyCells) {
+        int side = widest.size() - 1;
+        List<byte[]> contents = rows.stream().map(JoinSideStore::encode).toList();
+        contents.forEach(content -> widest.set(side, Math.max(widest.get(side), content.length)));
+        scratch.copy("side_" + side, copy -> {
+            for (int index = 0; index < rows.size(); index++) {
+                copy.row().bigint(rows.get(index).line()).bytea(contents.get(index));
+                for (int key : keyCells) {
+                    String cell = rows.get(index).cell(key);
+                    copy.bytea(
+                            cell == null
+                                    ? null
+                                    : JoinEquality.FILE_CELLS.key(cell).getBytes(UTF_8));
+                }
+            }
+        });
+    }
 
-/** Call it when all sides are complete. */
+    /** Call it when all sides are complete. */
     void analyze() {
         scratch.handle().execute("ANALYZE " + eachSide(widest.size(), "%s"));
     }
@@ -154,24 +160,25 @@ copy.bytea(cell == null ? null : JoinEquality.FILE_CELLS.key(cell).getBytes(UTF_
             parts[side] = content == null ? null : decode(row.getLong("side_" + side + "_line"), content);
         }
         return parts;
-}
+    }
 
-private static byte[] encode(FileRow row) {
-try {
-return Json.MAPPER.writeValueAsBytes(new StoredRow(Arrays.asList(row.cells()), row.typed().stream().boxed().toList(), row.defect()));
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
-}
+    private static byte[] encode(FileRow row) {
+        try {
+            return Json.MAPPER.writeValueAsBytes(new StoredRow(
+                    Arrays.asList(row.cells()), row.typed().stream().boxed().toList(), row.defect()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-private static FileRow decode(long line, byte[] content) {
-try {
-StoredRow stored = Json.MAPPER.readValue(content, StoredRow.class);
-BitSet typed = new BitSet();
-stored.typed().forEach(typed::set);
-return new FileRow(line, stored.cells().toArray(String[]::new), typed, stored.defect(), List.of());
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
-}
+    private static FileRow decode(long line, byte[] content) {
+        try {
+            StoredRow stored = Json.MAPPER.readValue(content, StoredRow.class);
+            BitSet typed = new BitSet();
+            stored.typed().forEach(typed::set);
+            return new FileRow(line, stored.cells().toArray(String[]::new), typed, stored.defect(), List.of());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 }

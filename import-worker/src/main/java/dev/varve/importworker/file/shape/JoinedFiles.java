@@ -1,6 +1,5 @@
 package dev.varve.importworker.file.shape;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterators;
@@ -21,8 +20,6 @@ import dev.varve.model.Mapping;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.ValueType;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -46,7 +43,7 @@ public final class JoinedFiles implements FileInput {
     private final List<Integer> starts = new ArrayList<>(List.of(0));
 
     /** For each side, the columns that joins compare, by their index in that side's rows. */
-private final List<List<Integer>> keys = new ArrayList<>();
+    private final List<List<Integer>> keys = new ArrayList<>();
 
     private final List<Condition> conditions = new ArrayList<>();
     /** For each join, how many rows found no partner in the latest pass. */
@@ -55,9 +52,9 @@ private final List<List<Integer>> keys = new ArrayList<>();
     private final long[] rowsBySide;
     private final int batchRows;
     /** For the progress: the primary file's last line, and the line that the pass has reached. */
-private long lastLine;
-    private long line;
+    private long lastLine;
 
+    private long line;
 
     /**
      * Copies the files into the database.
@@ -233,15 +230,16 @@ private long lastLine;
         }
     }
 
-/** The row, with a defect if it can't be joined. Only the primary file may have such rows. */
-private FileRow checked(int side, FileRow row) {
-String defect = row.defect() == null ? spoiltJoinCell(side, row) : row.defect();
-if (side > 0 && defect != null) {
-// If the row were rejected, the rows that join to it would silently get nulls.
-throw new Refusal(files.get(side).name() + ", line " + row.line() + ": " + defect + ". A joined file must be whole.");
-}
-return defect == null ? row : row.defective(defect);
-}
+    /** The row, with a defect if it can't be joined. Only the primary file may have such rows. */
+    private FileRow checked(int side, FileRow row) {
+        String defect = row.defect() == null ? spoiltJoinCell(side, row) : row.defect();
+        if (side > 0 && defect != null) {
+            // If the row were rejected, the rows that join to it would silently get nulls.
+            throw new Refusal(
+                    files.get(side).name() + ", line " + row.line() + ": " + defect + ". A joined file must be whole.");
+        }
+        return defect == null ? row : row.defective(defect);
+    }
 
     /**
      * The complaint about the first compared cell that is an error cell or a rounded number, or null. Such a cell
@@ -249,7 +247,7 @@ return defect == null ? row : row.defective(defect);
      */
     private @Nullable String spoiltJoinCell(int side, FileRow row) {
         for (int index : keys.get(side)) {
-FileColumns.Column column = columns.get(starts.get(side) + index);
+            FileColumns.Column column = columns.get(starts.get(side) + index);
             String error = row.error(index);
             String complaint = error == null
                     ? RoundedNumber.complaint(row, index, column, false)
@@ -277,26 +275,24 @@ FileColumns.Column column = columns.get(starts.get(side) + index);
         return true;
     }
 
-/** Puts the sides' rows side by side. */
-private FileRow row(@Nullable FileRow[] parts) {
-@Nullable String[] cells = new String[columns.size()];
-BitSet typed = new BitSet();
-List<Long> partners = new ArrayList<>();
-for (int side = 0; side < parts.length; side++) {
-FileRow part = parts[side];
-int start = starts.get(side);
-int width = starts.get(side + 1) - start;
-for (int cell = 0; part != null && cell < Math.min(width, part.cells().length); cell++) {
-cells[start + cell] = part.cells()[cell];
-typed.set(start + cell, part.typed().get(cell));
-}
-if (side > 0) {
-partners.add(part == null ? 0 : part.line());
-}
-}
-line = parts[0].line();
-return new FileRow(line, cells, typed, parts[0].defect(), partners);
-}
-
-
+    /** Puts the sides' rows side by side. */
+    private FileRow row(@Nullable FileRow[] parts) {
+        @Nullable String[] cells = new String[columns.size()];
+        BitSet typed = new BitSet();
+        List<Long> partners = new ArrayList<>();
+        for (int side = 0; side < parts.length; side++) {
+            FileRow part = parts[side];
+            int start = starts.get(side);
+            int width = starts.get(side + 1) - start;
+            for (int cell = 0; part != null && cell < Math.min(width, part.cells().length); cell++) {
+                cells[start + cell] = part.cells()[cell];
+                typed.set(start + cell, part.typed().get(cell));
+            }
+            if (side > 0) {
+                partners.add(part == null ? 0 : part.line());
+            }
+        }
+        line = parts[0].line();
+        return new FileRow(line, cells, typed, parts[0].defect(), partners);
+    }
 }

@@ -54,6 +54,21 @@ class ExportReachTest {
         assertThat(spared.values()).hasSize(2).allMatch(count -> count > SEEDS / 100);
     }
 
+    /** Too rare for the seeds: the key lives only by a removed import's listing, and an insert then brings it back. */
+    @Test
+    void anImportsRemovalPutsEveryKeyInReach() {
+        Stage stage = new Stage(Entities.of(Scd.SCD2));
+        stage.by(2).export(1, "a").export(2).by(3).export(1, "a");
+        stage.by(1).job(3, Mode.INSERT, false, true).row(Kind.STATED, null, "b");
+        assertThat(stage.removeImport(3, 4).load()).containsExactly("1 false [a]", "4 true [a]");
+        List<FileJob> earlier = List.copyOf(stage.jobs);
+
+        assertThat(stage.job(5, Mode.INSERT, false, true).load()).endsWith("5 false [b]");
+        assertThat(ExportReach.of(stage.jobs.get(4), earlier.get(3), stage.layout.entity(), earlier, List.of())
+                        .keys())
+                .isEqualTo(ExportReach.Keys.ALL);
+    }
+
     @Test
     void aChainTakesNeitherSmallNorLateFilesNorFilesOfChanges() {
         Stage stage = new Stage(Entities.of(Scd.SCD2)).job(10, Mode.MERGE, true, true);
