@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
+import dev.varve.fold.timeline.ExportChain;
 import dev.varve.importworker.file.format.Samples;
 import dev.varve.importworker.file.mapped.FileBatchSizes;
 import dev.varve.importworker.file.mapped.ScratchStore;
@@ -70,9 +71,10 @@ public final class TestImport {
                 .filter(each -> each.slug().equals(name))
                 .findAny()
                 .orElseThrow();
+        // With small batches, every export that can be chained also prefetches the one before it.
         this.sizes = batchRows == DEFAULT_SIZES
                 ? FileBatchSizes.DEFAULT
-                : new FileBatchSizes(batchRows, 2 * batchRows, 5 * batchRows);
+                : new FileBatchSizes(batchRows, ExportChain.DEFAULT_LEAST_ROWS, 5 * batchRows);
     }
 
     private static void apply(String yaml) {

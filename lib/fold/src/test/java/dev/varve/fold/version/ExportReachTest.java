@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the short cut to the fold: an export leaves each key outside its reach as it was. */
 class ExportReachTest {
+    private static final List<Mode> MODES = List.of(Mode.values());
     private static final int SEEDS = Integer.getInteger("seeds", 20_000);
 
     @Test
@@ -134,7 +135,7 @@ class ExportReachTest {
 
         /** Mostly with the usual settings. Varve refuses {@code clear} with {@code update}. */
         Stage job(long time, Mode usualMode, boolean usualClear, boolean chained) {
-            Mode mode = random.nextInt(4) > 0 ? usualMode : Mode.values()[random.nextInt(Mode.values().length)];
+            Mode mode = random.nextInt(4) > 0 ? usualMode : MODES.get(random.nextInt(MODES.size()));
             boolean clear = (random.nextInt(4) > 0) == usualClear;
             return stage.job(time, mode, clear && mode != Mode.UPDATE, chained);
         }
