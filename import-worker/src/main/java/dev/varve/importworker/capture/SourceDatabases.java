@@ -6,6 +6,7 @@ import com.google.common.hash.Hashing;
 import dev.varve.importworker.capture.columns.ColumnFilter;
 import dev.varve.importworker.capture.log.LogGuard;
 import dev.varve.importworker.capture.mysql.MySqlDatabase;
+import dev.varve.importworker.capture.mysql.MySqlDriver;
 import dev.varve.importworker.capture.mysql.MySqlLogGuard;
 import dev.varve.importworker.capture.postgres.PostgresDatabase;
 import dev.varve.importworker.capture.postgres.PostgresLogGuard;
@@ -39,7 +40,7 @@ public class SourceDatabases {
         try {
             database = switch (source.engine()) {
                 case POSTGRES -> new PostgresDatabase(login, identity);
-                case MYSQL, MARIADB -> new MySqlDatabase(login, identity);
+                case MYSQL, MARIADB -> new MySqlDatabase(new MySqlDriver(login), identity);
             };
             return database;
         } catch (SQLException e) {

@@ -17,8 +17,7 @@ import java.util.Set;
  *     and {@code 12:7} for its property 7
  * @param refills how often the model has changed so that the table's rows had to be read again
  */
-public record ColumnChoice(
-        int modelVersion, Set<String> reviewed, Set<String> leftOut, Set<String> filled, int refills) {
+record ColumnChoice(int modelVersion, Set<String> reviewed, Set<String> leftOut, Set<String> filled, int refills) {
 
     public static final ColumnChoice NONE = new ColumnChoice(0, Set.of(), Set.of(), Set.of(), 0);
 
@@ -27,7 +26,7 @@ public record ColumnChoice(
      *
      * @param review whether the columns that are new count as reviewed from now on
      */
-    public ColumnChoice following(int version, TableReads reads, Collection<String> columns, boolean review) {
+    ColumnChoice following(int version, TableReads reads, Collection<String> columns, boolean review) {
         Set<String> read = reads.among(columns);
         Set<String> nowReviewed = new HashSet<>(reviewed);
         nowReviewed.addAll(review ? columns : read);
@@ -50,7 +49,7 @@ public record ColumnChoice(
     }
 
     /** Forgets all other columns, so that a later column with the name of a dropped one counts as new. */
-    public ColumnChoice withOnly(Collection<String> columns) {
+    ColumnChoice withOnly(Collection<String> columns) {
         return new ColumnChoice(
                 modelVersion, Set.copyOf(Sets.filter(reviewed, columns::contains)), leftOut, filled, refills);
     }

@@ -10,11 +10,11 @@ import org.jdbi.v3.core.Handle;
 public final class ColumnChoiceTable {
     private final Handle handle;
 
-    public ColumnChoiceTable(Handle handle) {
+    ColumnChoiceTable(Handle handle) {
         this.handle = handle;
     }
 
-    /** {@link ColumnChoice#NONE} for a table that is new, or was captured whole so far. */
+    /** {@link ColumnChoice#NONE} for a new table, and for one that an earlier release captured with all its columns. */
     public ColumnChoice of(CapturedTable table) {
         return handle.select("SELECT * FROM stg.column_choice WHERE table_id = ?", table.id())
                 .map((row, context) -> new ColumnChoice(
@@ -48,14 +48,14 @@ public final class ColumnChoiceTable {
     }
 
     /** Whether an apply that changed nothing has asked for a review of one of that source's tables. */
-    public boolean isReviewAsked(String source) {
+    boolean isReviewAsked(String source) {
         return handle.select("""
                         SELECT EXISTS (SELECT FROM stg.column_choice c JOIN stg.captured_table t ON t.id = c.table_id
                                        WHERE t.source = ? AND review_asked)""", source).mapTo(boolean.class).one();
     }
 
     /** Returns whether a review of the table was asked for, and marks it as answered. */
-    public boolean takeReviewRequest(CapturedTable table) {
+    boolean takeReviewRequest(CapturedTable table) {
         return handle.execute(
                         "UPDATE stg.column_choice SET review_asked = false WHERE table_id = ? AND review_asked",
                         table.id())

@@ -29,7 +29,7 @@ public final class ColumnProjection {
      */
     private final Map<Schema, Schema> envelopes = new MapMaker().weakKeys().makeMap();
 
-    public ColumnProjection(TableReads reads, ColumnChoice choice) {
+    ColumnProjection(TableReads reads, ColumnChoice choice) {
         this.reads = reads;
         this.reviewed = choice.reviewed();
     }

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What all of a model's imports read of one captured table. */
-public record TableReads(List<Read> reads) {
+record TableReads(List<Read> reads) {
     /**
      * One {@link ColumnUse}, as far as it concerns this table.
      *
@@ -38,7 +38,7 @@ public record TableReads(List<Read> reads) {
     }
 
     /** {@code columns} has the present columns of the source's tables, by table. */
-    public static TableReads of(Model model, String source, String table, Map<String, List<String>> columns) {
+    static TableReads of(Model model, String source, String table, Map<String, List<String>> columns) {
         List<Read> reads = new ArrayList<>();
         for (Entity entity : model.entities()) {
             for (Import anImport : entity.imports()) {
@@ -77,14 +77,14 @@ public record TableReads(List<Read> reads) {
     }
 
     /** Those of the columns that are read. A former name is read in the events from before its rename. */
-    public Set<String> among(Collection<String> columns) {
+    Set<String> among(Collection<String> columns) {
         Set<String> read = new HashSet<>();
         reads.forEach(one -> read.addAll(one.among(columns)));
         return read;
     }
 
     /** Whether an import reads a column that the source lacks, so that it will stop when it gets that far. */
-    public boolean lacksColumn() {
+    boolean lacksColumn() {
         return reads.stream().anyMatch(read -> !read.exists());
     }
 }

@@ -1,7 +1,6 @@
 package dev.varve.importworker.capture.engine;
 
 import dev.varve.model.error.Refusal;
-import io.debezium.spi.converter.CustomConverter.ConverterRegistration;
 import io.debezium.spi.converter.RelationalColumn;
 import java.util.function.Function;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -13,17 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param convert takes what Debezium has read from the table or from the log, and is never given null
  */
 public record ColumnConversion(SchemaBuilder schema, Function<Object, @Nullable Object> convert) {
-    /**
-     * Registers the conversion with an optional schema, so that a null stays null even if the column is NOT NULL by
-     * now. Debezium would otherwise put the column's default or a zero in its place.
-     */
-    public void register(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
-        registration.register(schema.optional(), value -> apply(column, value));
-    }
 
     /** Debezium also passes the column's default, in a form that the conversion may fail on. Varve doesn't need it. */
     @SuppressWarnings({"ReferenceEquality", "UnusedException"})
-    private @Nullable Object apply(RelationalColumn column, @Nullable Object value) {
+    @Nullable
+    Object apply(RelationalColumn column, @Nullable Object value) {
         try {
             return value == null ? null : convert.apply(value);
         } catch (RuntimeException e) {

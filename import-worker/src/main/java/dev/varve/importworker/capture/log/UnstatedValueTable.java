@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * Stores for {@link LargeValues}, by key, the columns that the log has not stated since the table's snapshot became
  * due.
  */
-public final class UnstatedValueTable {
+final class UnstatedValueTable {
     private final Handle handle;
 
-    public UnstatedValueTable(Handle handle) {
+    UnstatedValueTable(Handle handle) {
         this.handle = handle;
     }
 
@@ -28,13 +28,13 @@ public final class UnstatedValueTable {
      *     them
      */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    public record Unstated(
+    record Unstated(
             List<String> columns,
             byte @Nullable [] event,
             @Nullable Integer onlyIn) {}
 
     /** By the key's payload. */
-    public Map<String, Unstated> find(CapturedTable table, Collection<String> payloads) {
+    Map<String, Unstated> find(CapturedTable table, Collection<String> payloads) {
         return handle.createQuery("""
                         SELECT key, columns, event, only_in
                         FROM unnest(:payloads) AS key, LATERAL (
@@ -52,13 +52,13 @@ public final class UnstatedValueTable {
                 });
     }
 
-    public boolean any(CapturedTable table) {
+    boolean any(CapturedTable table) {
         return handle.select("SELECT EXISTS (SELECT FROM stg.unstated_value WHERE table_id = ?)", table.id())
                 .mapTo(boolean.class)
                 .one();
     }
 
-    public void save(CapturedTable table, Map<String, Unstated> byKey) {
+    void save(CapturedTable table, Map<String, Unstated> byKey) {
         try (PreparedBatch batch = handle.prepareBatch("""
                 INSERT INTO stg.unstated_value VALUES (:table, md5(:key)::uuid, :columns, :event, :onlyIn)
                 ON CONFLICT (table_id, digest) DO UPDATE
@@ -73,7 +73,7 @@ public final class UnstatedValueTable {
         }
     }
 
-    public void clear(CapturedTable table) {
+    void clear(CapturedTable table) {
         handle.execute("DELETE FROM stg.unstated_value WHERE table_id = ?", table.id());
     }
 }

@@ -5,13 +5,9 @@ import com.google.common.net.InetAddresses;
 import dev.varve.importworker.capture.mysql.binlog.BinlogPoint;
 import dev.varve.importworker.capture.mysql.binlog.Cascade;
 import dev.varve.importworker.capture.source.LogPosition;
-import dev.varve.importworker.capture.source.SourceConnection;
 import dev.varve.importworker.capture.source.SourceDatabase;
-import dev.varve.importworker.capture.source.SourceLogin;
 import dev.varve.importworker.capture.source.SourceTables;
 import dev.varve.importworker.capture.source.SourceValues;
-import dev.varve.model.Source;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -29,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A MySQL or MariaDB source: checks its settings, and finds positions in its binary log. Varve writes nothing to it.
  */
-public final class MySqlDatabase implements SourceDatabase {
+public final class MySqlDatabase extends SourceDatabase {
     private static final String FILE = "file";
     private static final String POS = "pos";
     private static final String GTIDS = "gtids";
@@ -49,30 +45,16 @@ public final class MySqlDatabase implements SourceDatabase {
             Map.entry("log_bin_compress", "OFF"));
 
     private final MySqlDriver driver;
-    private final String identity;
-    private final Source.Database source;
-    private final SourceConnection server;
+
     private final MySqlTables tables;
     private final boolean mariaDb;
 
-    public MySqlDatabase(SourceLogin login, String identity) throws SQLException {
-        this.driver = new MySqlDriver(login);
-        this.identity = identity;
-        this.source = login.source();
-        // So that SHOW CREATE TABLE prints each name in backticks.
-        this.server = driver.connect().setUp("SET SESSION sql_mode = '', sql_quote_show_create = 1");
-        this.tables = new MySqlTables(server, source);
+    public MySqlDatabase(MySqlDriver driver, String identity) throws SQLException {
+        // With these settings, SHOW CREATE TABLE prints each name in backticks.
+        super(driver.login(), identity, driver.connect().setUp("SET SESSION sql_mode = '', sql_quote_show_create = 1"));
+        this.driver = driver;
+        this.tables = new MySqlTables(server, source());
         this.mariaDb = driver.isMariaDb();
-    }
-
-    @Override
-    public SourceLogin login() {
-        return driver.login();
-    }
-
-    @Override
-    public String identity() {
-        return identity;
     }
 
     @Override
@@ -100,7 +82,7 @@ public final class MySqlDatabase implements SourceDatabase {
             }
         }
         // The binary log's client would look up a name for the address, and check the certificate against that.
-        if (source.tls() != null && InetAddresses.isInetAddress(source.host())) {
+        if (source().tls() != null && InetAddresses.isInetAddress(source().host())) {
             problems.add("With tls, give the host by the name in the server's certificate, not by its IP address.");
         }
         if (!"ON".equals(variables.get("log_bin"))) {
@@ -114,7 +96,7 @@ public final class MySqlDatabase implements SourceDatabase {
             End end = end();
             if (listed(end.ignoredDatabases()) || !(end.onlyDatabases().isEmpty() || listed(end.onlyDatabases()))) {
                 problems.add("The server leaves '%s' out of its binary log. Change binlog_do_db or binlog_ignore_db."
-                        .formatted(source.database()));
+                        .formatted(source().database()));
             }
         } catch (SQLException e) {
             if (e.getErrorCode() != LACKS_PRIVILEGE) {
@@ -125,7 +107,7 @@ public final class MySqlDatabase implements SourceDatabase {
         if (!mayReplicate) {
             problems.add(
                     "The user '%s' may not read the binary log. Run GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %s;"
-                            .formatted(source.user(), tables.account()));
+                            .formatted(source().user(), tables.account()));
         }
         return problems;
     }
@@ -137,11 +119,11 @@ public final class MySqlDatabase implements SourceDatabase {
 
     /** The foreign keys that can change a table's rows without any event in the log, directly or through its parents. */
     List<Cascade> cascades(String table) throws SQLException {
-        return new MySqlForeignKeys(server).reaching(source.database(), table);
+        return new MySqlForeignKeys(server).reaching(source().database(), table);
     }
 
     private boolean listed(String databases) {
-        return List.of(StringUtils.split(databases, ',')).contains(source.database());
+        return List.of(StringUtils.split(databases, ',')).contains(source().database());
     }
 
     private End end() throws SQLException {
@@ -161,14 +143,14 @@ public final class MySqlDatabase implements SourceDatabase {
 
     @Override
     public SourceValues values() {
-        return new MySqlValues(server, source);
+        return new MySqlValues(server, source());
     }
 
     @Override
     public Map<String, String> connectorSettings(
             Collection<String> names, List<String> unloggedColumns, LogPosition position, boolean readsLog)
             throws SQLException {
-        return MySqlConnectorSettings.of(driver, identity, names, readsLog);
+        return MySqlConnectorSettings.of(driver, identity(), names, readsLog);
     }
 
     @Override
@@ -226,9 +208,9 @@ public final class MySqlDatabase implements SourceDatabase {
     private String log() throws SQLException {
         return String.join(
                 "/",
-                mariaDb ? source.host().toLowerCase(Locale.ROOT) + ':' + source.port() : "",
+                mariaDb ? source().host().toLowerCase(Locale.ROOT) + ':' + source().port() : "",
                 server.text(mariaDb ? "SELECT @@server_id" : "SELECT @@server_uuid"),
-                source.database());
+                source().database());
     }
 
     @Override
@@ -281,14 +263,5 @@ public final class MySqlDatabase implements SourceDatabase {
     @Override
     public long clock() throws SQLException {
         return Long.parseLong(server.text("SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6))"));
-    }
-
-    @Override
-    public void close() throws SQLException, IOException {
-        try {
-            server.close();
-        } finally {
-            login().close();
-        }
     }
 }

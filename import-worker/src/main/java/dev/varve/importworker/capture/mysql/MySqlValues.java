@@ -13,7 +13,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Asks MySQL or MariaDB how it spells and compares the values of a column. */
-public record MySqlValues(SourceConnection server, Source.Database source) implements SourceValues {
+record MySqlValues(SourceConnection server, Source.Database source) implements SourceValues {
 
     /** The Unicode character sets in rising precedence. All other sets rank below them. */
     private static final List<String> UNICODE =

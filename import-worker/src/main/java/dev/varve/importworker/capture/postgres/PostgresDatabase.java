@@ -10,7 +10,6 @@ import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.capture.source.SourceLogin;
 import dev.varve.importworker.capture.source.SourceValues;
 import dev.varve.model.error.Refusal;
-import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.replication.LogSequenceNumber;
 
 /** A PostgreSQL source: checks its settings, and manages its replication slot and its position in the WAL. */
-public final class PostgresDatabase implements SourceDatabase {
+public final class PostgresDatabase extends SourceDatabase {
     /** The prefix of the logical messages that {@link #mark} writes. */
     public static final String MARK_PREFIX = "varve";
 
@@ -39,26 +38,21 @@ public final class PostgresDatabase implements SourceDatabase {
     private static final String COMMIT = "lsn_commit";
 
     private final PostgresDriver driver;
-    private final SourceConnection server;
+
     private final Publication publication;
     private final PostgresTables tables;
 
     public PostgresDatabase(SourceLogin login, String identity) throws SQLException {
+        super(
+                login,
+                identity,
+                new PostgresDriver(login)
+                        .connect()
+                        .setUp(
+                                "SET search_path = pg_catalog; SET synchronous_commit = local; SET lock_timeout = '2min'"));
         this.driver = new PostgresDriver(login);
-        this.server = driver.connect()
-                .setUp("SET search_path = pg_catalog; SET synchronous_commit = local; SET lock_timeout = '2min'");
         this.publication = new Publication(server, identity);
         this.tables = new PostgresTables(server, login.source(), publication);
-    }
-
-    @Override
-    public SourceLogin login() {
-        return driver.login();
-    }
-
-    @Override
-    public String identity() {
-        return publication.name();
     }
 
     @Override
@@ -263,14 +257,5 @@ public final class PostgresDatabase implements SourceDatabase {
 
     private static long commit(Map<String, ?> offset) {
         return offset.get(COMMIT) instanceof Number lsn ? lsn.longValue() : 0;
-    }
-
-    @Override
-    public void close() throws SQLException, IOException {
-        try {
-            server.close();
-        } finally {
-            login().close();
-        }
     }
 }

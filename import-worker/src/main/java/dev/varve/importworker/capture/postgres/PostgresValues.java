@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Asks PostgreSQL how it spells and compares the values of a column. */
-public record PostgresValues(SourceConnection server) implements SourceValues {
+record PostgresValues(SourceConnection server) implements SourceValues {
 
     private static final String CITEXT = "citext";
 

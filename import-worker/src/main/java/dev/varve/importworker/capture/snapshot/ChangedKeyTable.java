@@ -7,10 +7,10 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** The keys that the log has changed since a snapshot began, in a temporary table that closing drops. */
-public final class ChangedKeyTable implements AutoCloseable {
+final class ChangedKeyTable implements AutoCloseable {
     private final Handle handle;
 
-    public ChangedKeyTable(Handle handle) {
+    ChangedKeyTable(Handle handle) {
         this.handle = handle;
         handle.execute("DROP TABLE IF EXISTS pg_temp.changed_key");
         handle.execute("""
@@ -19,7 +19,7 @@ public final class ChangedKeyTable implements AutoCloseable {
     }
 
     /** For each of those keys that has changed, whether a change was early in the sense of {@link TableSnapshot}. */
-    public Map<String, Boolean> find(CapturedTable table, Collection<String> payloads) {
+    Map<String, Boolean> find(CapturedTable table, Collection<String> payloads) {
         return handle.createQuery("""
                         SELECT key, early
                         FROM unnest(:payloads) AS key, LATERAL (
@@ -33,7 +33,7 @@ public final class ChangedKeyTable implements AutoCloseable {
                 });
     }
 
-    public void save(CapturedTable table, Map<String, Boolean> early) {
+    void save(CapturedTable table, Map<String, Boolean> early) {
         handle.createUpdate("""
                         INSERT INTO pg_temp.changed_key
                         SELECT :table, md5(key)::uuid, early FROM unnest(:payloads, :early) AS change (key, early)

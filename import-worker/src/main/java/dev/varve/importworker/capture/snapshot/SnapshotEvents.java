@@ -17,7 +17,7 @@ import org.apache.kafka.connect.source.SourceRecord;
  * Makes the events of one table's snapshot. All have the same instant, and a place between two transactions of the log.
  * The deletes sort just before the rows, so a business key that has moved to another primary key stays alive.
  */
-public final class SnapshotEvents {
+final class SnapshotEvents {
     private static final int DELETES = 1;
     private static final int ROWS = 2;
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * is left out. That of a key updated at 10:00:03 is sent, dated 10:00:00, although the update may be in the topic
  * before it.
  */
-public final class TableSnapshot implements LogWriter.RunningSnapshot {
+final class TableSnapshot implements LogWriter.RunningSnapshot {
     private final ConnectJson json = new ConnectJson();
     private final CapturedTable table;
     private final SnapshotEvents events;

@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 public interface SourceValues {
     List<SourceColumn> columns(String table) throws SQLException;
 
-    /** What {@link dev.varve.mapping.join.JoinEquality} takes, for a collation that a column names. */
+    /**
+     * By code point, the weight of each character in a collation that a column names. Texts are equal if their weights
+     * are.
+     */
     @Nullable
     String[] weights(String collation) throws SQLException;
 }

@@ -30,7 +30,7 @@ public final class TlsFiles implements AutoCloseable {
     private final Path folder;
 
     /** Takes PEM texts. Without an authority, the authorities that the JVM trusts are used. */
-    public TlsFiles(Vertx vertx, @Nullable String authority, @Nullable String certificate, @Nullable String key)
+    TlsFiles(Vertx vertx, @Nullable String authority, @Nullable String certificate, @Nullable String key)
             throws Exception {
         X509Certificate[] trusted = trusted(
                 authority == null

@@ -20,7 +20,7 @@ public final class LivingKeyStore {
     private final Handle handle;
     private final int pageSize;
 
-    public LivingKeyStore(Handle handle, int pageSize) {
+    LivingKeyStore(Handle handle, int pageSize) {
         this.pageSize = pageSize;
         this.handle = handle;
     }
@@ -51,7 +51,7 @@ public final class LivingKeyStore {
     }
 
     /** Stores the digests of rows that a snapshot has just added, by their keys' payloads. */
-    public void saveRowDigests(CapturedTable table, Map<String, UUID> digests) {
+    void saveRowDigests(CapturedTable table, Map<String, UUID> digests) {
         bind(handle.createUpdate("""
                         UPDATE stg.captured_key SET row_digest = read.row_digest
                         FROM unnest(:payloads, :digests) AS read (payload, row_digest)
@@ -59,7 +59,7 @@ public final class LivingKeyStore {
     }
 
     /** Marks the keys as seen whose rows still have their stored digests, and returns their payloads. */
-    public Set<String> keepUnchanged(CapturedTable table, Map<String, UUID> digests) {
+    Set<String> keepUnchanged(CapturedTable table, Map<String, UUID> digests) {
         return bind(handle.createQuery("""
                         UPDATE stg.captured_key k SET snapshot = :snapshot
                         FROM unnest(:payloads, :digests) AS read (payload, row_digest)

@@ -24,7 +24,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 
 /**
  * Sees each event of a binary log just before Debezium does, on the same thread, and sends {@link BinlogNote}s. It
- * follows where transactions start and end, and leaves their content to {@link BinlogRowEvents} and {@server BinlogStatementEvents}.
+ * follows where transactions start and end, and leaves their content to {@link BinlogRowEvents} and {@link BinlogStatementEvents}.
  */
 final class BinlogListener implements BinaryLogClient.EventListener {
     /** FL_PREPARED_XA, of MariaDB's GTID event. */

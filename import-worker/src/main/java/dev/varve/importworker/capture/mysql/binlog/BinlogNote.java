@@ -7,7 +7,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Something in a binary log that Debezium has no record for. An engine delivers it in order with the changes. */
-public sealed interface BinlogNote {
+sealed interface BinlogNote {
     /** Null for any other record. */
     static @Nullable BinlogNote in(SourceRecord record) {
         return record instanceof Carrier carrier ? carrier.note : null;

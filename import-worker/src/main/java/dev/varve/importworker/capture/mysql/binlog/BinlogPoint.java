@@ -19,7 +19,7 @@ public record BinlogPoint(long file, long position) implements Comparable<Binlog
     }
 
     /** The name of its file, given that of another file of the log. */
-    public String fileNamedLike(String other) {
+    String fileNamedLike(String other) {
         return StringUtils.substringBeforeLast(other, ".") + '.' + StringUtils.leftPad(Long.toString(file), 6, '0');
     }
 

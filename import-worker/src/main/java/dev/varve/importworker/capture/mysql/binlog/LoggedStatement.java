@@ -32,7 +32,7 @@ public final class LoggedStatement {
         this.sql = preamble.lookingAt() ? logged.substring(preamble.end()) : logged;
     }
 
-    public boolean changesRows() {
+    boolean changesRows() {
         return CHANGES_ROWS.matcher(sql).lookingAt();
     }
 
@@ -40,7 +40,7 @@ public final class LoggedStatement {
         return TABLE_DDL.matcher(sql).lookingAt();
     }
 
-    public boolean mayRemoveTables() {
+    boolean mayRemoveTables() {
         return REMOVES_TABLES.matcher(sql).lookingAt();
     }
 

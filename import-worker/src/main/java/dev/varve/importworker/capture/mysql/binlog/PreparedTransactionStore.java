@@ -85,7 +85,7 @@ public final class PreparedTransactionStore {
     }
 
     /** The next changes after that number. */
-    public List<Change> changes(long transaction, int after) {
+    List<Change> changes(long transaction, int after) {
         return handle.select("""
                         SELECT number, table_id, key, event FROM stg.prepared_change
                         WHERE transaction = ? AND number > ? ORDER BY number LIMIT ?""", transaction, after, pageSize)

@@ -15,7 +15,7 @@ import org.apache.commons.lang3.reflect.FieldUtils;
  * fails.
  */
 @SuppressWarnings("unchecked")
-public final class DebeziumInternals {
+final class DebeziumInternals {
     private static final int COMPRESSED_BLOB = 140;
     private static final int COMPRESSED_VARCHAR = 141;
 

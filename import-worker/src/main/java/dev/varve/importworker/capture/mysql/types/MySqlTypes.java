@@ -3,11 +3,10 @@ package dev.varve.importworker.capture.mysql.types;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.varve.importworker.capture.engine.ColumnConversion;
+import dev.varve.importworker.capture.engine.ColumnConverter;
 import io.debezium.connector.binlog.BinlogGeometry;
 import io.debezium.data.Json;
 import io.debezium.data.geometry.Point;
-import io.debezium.spi.converter.CustomConverter;
-import io.debezium.spi.converter.CustomConverter.ConverterRegistration;
 import io.debezium.spi.converter.RelationalColumn;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Chooses how each column type of MySQL and MariaDB is converted, where Debezium would misread it in the log or in a
  * table.
  */
-public final class MySqlTypes implements CustomConverter<SchemaBuilder, RelationalColumn> {
+public final class MySqlTypes extends ColumnConverter {
     /** The setting that says whether the server is MariaDB. */
     public static final String MARIADB = "mariadb";
 
@@ -50,20 +49,13 @@ public final class MySqlTypes implements CustomConverter<SchemaBuilder, Relation
         this.settings = settings;
     }
 
-    @Override
-    public void converterFor(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
-        ColumnConversion conversion = conversion(column);
-        if (conversion != null) {
-            conversion.register(column, registration);
-        }
-    }
-
     /** The type's name without attributes such as UNSIGNED. */
     static String baseType(String typeName) {
         return StringUtils.substringBefore(typeName, ' ').toUpperCase(Locale.ROOT);
     }
 
-    private @Nullable ColumnConversion conversion(RelationalColumn column) {
+    @Override
+    protected @Nullable ColumnConversion conversion(RelationalColumn column) {
         return switch (baseType(column.typeName())) {
             case "DATE" -> MySqlTimes.date();
             case "DATETIME" -> MySqlTimes.datetime(column);

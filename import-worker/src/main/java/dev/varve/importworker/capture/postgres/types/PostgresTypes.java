@@ -4,12 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.varve.events.cell.LogicalType;
 import dev.varve.importworker.capture.engine.ColumnConversion;
+import dev.varve.importworker.capture.engine.ColumnConverter;
 import io.debezium.connector.postgresql.PgOid;
 import io.debezium.connector.postgresql.UnchangedToastedReplicationMessageColumn;
 import io.debezium.data.SpecialValueDecimal;
 import io.debezium.relational.RelationalDatabaseConnectorConfig;
-import io.debezium.spi.converter.CustomConverter;
-import io.debezium.spi.converter.CustomConverter.ConverterRegistration;
 import io.debezium.spi.converter.RelationalColumn;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * PostgreSQL prints them: Debezium would leave some out, turn others into bytes, and fail on arrays with several
  * dimensions.
  */
-public final class PostgresTypes implements CustomConverter<SchemaBuilder, RelationalColumn> {
+public final class PostgresTypes extends ColumnConverter {
     /** The setting that gives the number of decimal places of the database's currency. */
     public static final String MONEY_SCALE = "money.scale";
 
@@ -36,16 +35,9 @@ public final class PostgresTypes implements CustomConverter<SchemaBuilder, Relat
         moneyScale = Integer.parseInt(settings.getProperty(MONEY_SCALE));
     }
 
+    /** A column of a domain is converted as its base type, which is its native type. */
     @Override
-    public void converterFor(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
-        ColumnConversion conversion = conversion(column);
-        if (conversion != null) {
-            conversion.register(column, registration);
-        }
-    }
-
-    /** The native type of a domain is its base type. Null leaves the column to Debezium. */
-    private @Nullable ColumnConversion conversion(RelationalColumn column) {
+    protected @Nullable ColumnConversion conversion(RelationalColumn column) {
         return switch (column.nativeType()) {
             case PgOid.BOOL -> new ColumnConversion(SchemaBuilder.bool(), Boolean.class::cast);
             case PgOid.INT2 -> new ColumnConversion(SchemaBuilder.int16(), value -> ((Number) value).shortValue());
