@@ -22,13 +22,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 @ExtendWith(SharedVarve.class)
 class MariaDbCaptureTest extends MariaDbForClass {
-    private final VarveClient varve;
-    private final Shop shop;
 
     MariaDbCaptureTest(VarveClient varve) throws SQLException {
-        this.varve = varve;
-        this.shop = new Shop(varve);
-        createDatabase(shop.name);
+        super(varve);
     }
 
     @ParameterizedTest
@@ -149,11 +145,7 @@ class MariaDbCaptureTest extends MariaDbForClass {
 
         whileLockedOut(() -> {
             execute("DELETE FROM a WHERE id = 2; FLUSH BINARY LOGS");
-            String newest = server.text("SHOW MASTER STATUS");
-            eventually().until(() -> {
-                execute("PURGE BINARY LOGS TO '" + newest + "'");
-                return server.text("SHOW BINARY LOGS").equals(newest);
-            });
+            purgeLog();
         });
         execute("INSERT INTO b VALUES (6); CREATE TABLE c (id int); FLUSH BINARY LOGS");
         shop.catchUp();
@@ -202,14 +194,6 @@ class MariaDbCaptureTest extends MariaDbForClass {
         work.run();
         execute("ALTER USER %s IDENTIFIED BY 'hunter2'".formatted(shop.name));
         shop.catchUp();
-    }
-
-    private String source(String more) {
-        return shop.source("mariadb", server.port, shop.name, shop.name, "hunter2", more);
-    }
-
-    private void execute(String script) throws SQLException {
-        server.execute("USE " + shop.name + "; " + script);
     }
 
     private String refusal(String model) {

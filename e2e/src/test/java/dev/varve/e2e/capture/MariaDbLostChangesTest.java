@@ -18,19 +18,14 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class MariaDbLostChangesTest extends MariaDbForClass {
     private static final String TABLE = "CREATE TABLE t (id int PRIMARY KEY, city text); INSERT INTO t VALUES (1, 'a')";
 
-    private final VarveClient varve;
-    private final Shop shop;
-
     MariaDbLostChangesTest(VarveClient varve) throws SQLException {
-        this.varve = varve;
-        this.shop = new Shop(varve);
-        createDatabase(shop.name);
+        super(varve);
     }
 
     @Test
     void eachCommitKeepsItsVersionThroughReplaysXaAndAPurge() throws Exception {
         execute(TABLE);
-        varve.apply(source() + shop.entity("t", "t", "id:integer", "city"));
+        varve.apply(source("") + shop.entity("t", "t", "id:integer", "city"));
         shop.catchUp();
         String rewind = varve.rows("""
                 SELECT format('UPDATE stg.capture SET position = %%L, latest_time = %%s WHERE source = %%L',
@@ -54,11 +49,7 @@ class MariaDbLostChangesTest extends MariaDbForClass {
         lockOut();
         Instant lostAt = Instant.now();
         execute("UPDATE t SET city = 'purged'; FLUSH BINARY LOGS; UPDATE t SET city = 'f'; UPDATE t SET city = 'g'");
-        String newest = server.text("SHOW MASTER STATUS");
-        eventually().until(() -> {
-            execute("PURGE BINARY LOGS TO '" + newest + "'");
-            return server.text("SHOW BINARY LOGS").equals(newest);
-        });
+        purgeLog();
         letIn();
         assertThat(cities()).isEqualTo("abcdefg");
         Matcher gap =
@@ -77,7 +68,7 @@ class MariaDbLostChangesTest extends MariaDbForClass {
                 CREATE TABLE t (id int PRIMARY KEY, zone int,
                     FOREIGN KEY (zone) REFERENCES zone (id) ON DELETE CASCADE ON UPDATE CASCADE);
                 INSERT INTO t VALUES (1, 1), (2, 2), (3, 3)""");
-        assertThat(varve.apply(source() + shop.entity("t", "t", "id:integer", "zone:integer"))
+        assertThat(varve.apply(source("") + shop.entity("t", "t", "id:integer", "zone:integer"))
                         .text())
                 .contains("at least every hour");
         shop.catchUp();
@@ -100,7 +91,7 @@ class MariaDbLostChangesTest extends MariaDbForClass {
     @Test
     void changesThatTheLogHasNoRowsOfAreReadAndNamed() throws Exception {
         execute(TABLE);
-        varve.apply(source() + shop.entity("t", "t", "id:integer", "city"));
+        varve.apply(source("") + shop.entity("t", "t", "id:integer", "city"));
         shop.catchUp();
 
         execute("""
@@ -121,7 +112,7 @@ class MariaDbLostChangesTest extends MariaDbForClass {
     @Test
     void aShortRetentionIsNamedWithItsRemedy() throws Exception {
         execute(TABLE);
-        Path model = varve.file(".yaml", source() + shop.entity("t", "t", "id:integer"));
+        Path model = varve.file(".yaml", source("") + shop.entity("t", "t", "id:integer"));
         try {
             execute("SET GLOBAL binlog_expire_logs_seconds = 3600");
             assertThat(varve.run("apply", model).text()).contains("SET GLOBAL binlog_expire_logs_seconds = 604800;");
@@ -148,13 +139,5 @@ class MariaDbLostChangesTest extends MariaDbForClass {
     private void letIn() throws SQLException {
         execute("ALTER USER %s ACCOUNT UNLOCK".formatted(shop.name));
         shop.catchUp();
-    }
-
-    private String source() {
-        return shop.source("mariadb", server.port, shop.name, shop.name, "hunter2", "");
-    }
-
-    private void execute(String script) throws SQLException {
-        server.execute("USE " + shop.name + "; " + script);
     }
 }

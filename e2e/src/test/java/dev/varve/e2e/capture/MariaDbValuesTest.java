@@ -103,19 +103,14 @@ class MariaDbValuesTest extends MariaDbForClass {
                     "text",
                     "ST_GeomFromText('POINT(1 2)', 4326) -> {\"wkb\":\"AQEAAAAAAAAAAADwPwAAAAAAAABA\",\"srid\":4326}");
 
-    private final VarveClient varve;
-    private final Shop shop;
-
     MariaDbValuesTest(VarveClient varve) throws SQLException {
-        this.varve = varve;
-        this.shop = new Shop(varve);
-        createDatabase(shop.name);
+        super(varve);
     }
 
     @Test
     void everyTypeIsRightInASnapshotAndInTheLog() throws SQLException {
         execute(TYPES.create("t") + TYPES.insert("t", 0));
-        varve.apply(source() + shop.entity("t", "t", TYPES.properties()));
+        varve.apply(source("") + shop.entity("t", "t", TYPES.properties()));
         shop.catchUp();
         execute(TYPES.insert("t", 100));
         shop.catchUp();
@@ -136,7 +131,7 @@ class MariaDbValuesTest extends MariaDbForClass {
         execute("""
                 CREATE TABLE orders (id int PRIMARY KEY, due date NOT NULL, unread datetime);
                 INSERT INTO orders VALUES (1, '2026-02-30', NULL), (2, 0, '2026-02-30')""");
-        varve.apply(source() + shop.entity("orders", "orders", "id:integer", "due:date"));
+        varve.apply(source("") + shop.entity("orders", "orders", "id:integer", "due:date"));
         varve.attempt("wait", "--timeout", 90);
         execute("""
                 CREATE TABLE uncaptured (day date, address inet6, body text COMPRESSED, orders int)
@@ -160,7 +155,7 @@ class MariaDbValuesTest extends MariaDbForClass {
                 INSERT INTO t VALUES ('a\\\\,b', 1, '2026-01-01', 0), ('c,d', 3.14159, '1970-01-01', 0);
                 CREATE TABLE real_t (label enum('a,b', 'c,d'), ratio float, day date, n int, PRIMARY KEY (label, ratio, day));
                 INSERT INTO real_t VALUES ('a,b', 1, '2026-01-01', 0), ('c,d', 3.1415927, 0, 0)""");
-        varve.apply(source() + """
+        varve.apply(source("") + """
                   - title: %1$s_t
                     properties:
                       - {name: label, key: true}
@@ -206,7 +201,7 @@ class MariaDbValuesTest extends MariaDbForClass {
         for (String word : List.of("no", "NO", "no ", " no", "nö", "E", "É", "ss", "s", "A", "ü", "😁")) {
             execute("INSERT INTO t VALUES (NULL, " + each(collations, "'" + word + "'") + ")");
         }
-        varve.apply(source()
+        varve.apply(source("")
                 + """
                   - title: %1$s_t
                     properties: [{name: id, type: integer, key: true}, %2$s]
@@ -239,11 +234,8 @@ class MariaDbValuesTest extends MariaDbForClass {
                 .collect(Collectors.joining(", "));
     }
 
-    private String source() {
-        return shop.source("mariadb", server.port, shop.name, shop.name, "hunter2", "");
-    }
-
-    private void execute(String script) throws SQLException {
-        server.execute("USE " + shop.name + "; SET sql_mode = ALLOW_INVALID_DATES, time_zone = '+00:00'; " + script);
+    @Override
+    void execute(String script) throws SQLException {
+        super.execute("SET sql_mode = ALLOW_INVALID_DATES, time_zone = '+00:00'; " + script);
     }
 }

@@ -127,10 +127,6 @@ class KafkaConnectTest {
             awaitKey(60);
         }
         varve.apply(model.toString());
-        varve.run("wait", "--timeout", 60);
-        assertThat(Form.values())
-                .allSatisfy(
-                        form -> assertThat(varve.json("rejects", entity(form))).isEmpty());
         varve.run("wait", "--strict", "--timeout", 60);
     }
 

@@ -77,8 +77,9 @@ final class AuditedTable {
     }
 
     List<String> auditTriggers(SourceServer server) {
-        Map<String, String> state = new LinkedHashMap<>();
-        auditedColumns().forEach(column -> state.put(column.property, column.type.audited("NEW." + column.name())));
+        String state = auditedColumns().stream()
+                .map(column -> "'" + column.property + "', " + column.type.audited("NEW." + column.name()))
+                .collect(joining(", "));
         return server.auditTriggers(name, server.jsonObject(state));
     }
 

@@ -10,7 +10,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Map;
 
 /** A MariaDB server, whose restart is a crash. */
 final class MariaDbServer implements SourceServer {
@@ -96,10 +95,8 @@ final class MariaDbServer implements SourceServer {
     }
 
     @Override
-    public String jsonObject(Map<String, String> fields) {
-        return fields.entrySet().stream()
-                .map(field -> "'" + field.getKey() + "', " + field.getValue())
-                .collect(joining(", ", "JSON_OBJECT(", ")"));
+    public String jsonObject(String namesAndValues) {
+        return "JSON_OBJECT(%s)".formatted(namesAndValues);
     }
 
     @Override

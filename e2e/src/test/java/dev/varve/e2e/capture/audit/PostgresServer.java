@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 
 /** A PostgreSQL server beside Varve's own, so that either can restart without the other. */
 final class PostgresServer implements SourceServer {
@@ -100,10 +99,8 @@ final class PostgresServer implements SourceServer {
     }
 
     @Override
-    public String jsonObject(Map<String, String> fields) {
-        return fields.entrySet().stream()
-                .map(field -> "'" + field.getKey() + "', " + field.getValue())
-                .collect(joining(", ", "json_build_object(", ")::text"));
+    public String jsonObject(String namesAndValues) {
+        return "json_build_object(%s)::text".formatted(namesAndValues);
     }
 
     @Override

@@ -100,7 +100,9 @@ class SourceAuditTest {
             script.add(step.name());
             // The first snapshot always meets a fault, and the other faults are spread over the other steps.
             Fault fault = left == steps.size() || dice.between(1, left) <= faults.size() ? faults.remove(0) : null;
+            Stopwatch watch = Stopwatch.createStarted();
             play(step, fault, dice.shuffled(sources), dice);
+            script.add("(" + watch + ")");
         }
     }
 

@@ -3,7 +3,6 @@ package dev.varve.e2e.capture.audit;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 
 /** A real database server to capture, and the SQL in which it differs from the other kind. */
 interface SourceServer extends AutoCloseable {
@@ -30,8 +29,8 @@ interface SourceServer extends AutoCloseable {
     /** An expression for that number. */
     String transactionNumber();
 
-    /** An expression for a JSON object with those expressions. */
-    String jsonObject(Map<String, String> fields);
+    /** An expression for a JSON object, from a list such as {@code 'a', 1, 'b', 2}. */
+    String jsonObject(String namesAndValues);
 
     /**
      * Statements after which every change of the table is written to the audit table.
