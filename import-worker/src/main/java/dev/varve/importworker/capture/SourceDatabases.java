@@ -32,7 +32,11 @@ public class SourceDatabases {
         this.captures = captures;
     }
 
-    /** @throws Refusal if the server can't be reached, or turns the user away */
+    /**
+     * Connects to the source. The caller must close the result.
+     *
+     * @throws Refusal if the server can't be reached, or turns the user away
+     */
     public SourceDatabase open(Source.Database source) throws IOException {
         String identity = identity(source.name());
         SourceLogin login = logins.of(source);

@@ -16,7 +16,7 @@ public interface LogGuard {
     /** Turns the records of one engine into committed changes. */
     @FunctionalInterface
     interface Interpreter {
-        /** @param serverClock the source's present time, in microseconds */
+        /** Takes the next batch, and the source's present time in microseconds. */
         void read(List<SourceRecord> records, long serverClock) throws Exception;
     }
 
@@ -26,7 +26,7 @@ public interface LogGuard {
     /** The session will read on from that stored position. No engine is running yet. */
     default void beforeResuming(LogPosition position) throws SQLException {}
 
-    /** @throws SessionOutdated if the session must start again before it can trust the log */
+    /** Throws {@link SessionOutdated} if the session must start again before it can trust the log. */
     default void beforeRound() throws SQLException {}
 
     /** A new engine starts, whose changes go to that sink. */

@@ -160,7 +160,7 @@ public final class LogStream implements AutoCloseable {
 
     private void writeWhole(List<SourceRecord> batch) throws Exception {
         if (!batch.isEmpty()) {
-            write(batch, Iterables.getLast(batch).sourceOffset());
+            write(batch, batch.get(batch.size() - 1).sourceOffset());
         }
     }
 

@@ -28,7 +28,7 @@ public final class CaptureRequests {
      * @param imports null if no import reads the source any more
      */
     public record Request(long number, @Nullable SourceImports imports) {
-        /** @throws SessionOutdated if the model has dropped that source, or defines it differently now */
+        /** Throws {@link SessionOutdated} if the model has dropped that source, or defines it differently now. */
         public SourceImports importsOf(Source.Database source) {
             if (imports == null || !imports.source().equals(source)) {
                 throw new SessionOutdated();

@@ -1,6 +1,5 @@
 package dev.varve.importworker.capture.topic;
 
-import com.google.common.collect.Iterables;
 import dev.varve.importworker.capture.state.CapturedTable;
 import java.util.Collection;
 import java.util.List;
@@ -94,7 +93,7 @@ public final class LivingKeyStore {
     List<Key> vanished(CapturedTable table, List<Key> previous) {
         UUID after = previous.isEmpty()
                 ? new UUID(0, 0)
-                : Iterables.getLast(previous).digest();
+                : previous.get(previous.size() - 1).digest();
         return handle.select("""
                         SELECT digest, schema, key
                         FROM stg.captured_key k JOIN stg.captured_key_schema s ON s.id = k.key_schema

@@ -1,6 +1,5 @@
 package dev.varve.importworker.capture.mysql.binlog;
 
-import com.google.common.collect.Iterables;
 import dev.varve.importworker.capture.engine.ChangeRecords;
 import dev.varve.importworker.capture.engine.ConnectJson;
 import dev.varve.importworker.capture.log.ChangeSink;
@@ -114,7 +113,7 @@ final class XaTransactions {
                 sink.add(event);
             }
             sink.flush();
-            page = store.changes(transaction, Iterables.getLast(page).number());
+            page = store.changes(transaction, page.get(page.size() - 1).number());
         }
     }
 }
