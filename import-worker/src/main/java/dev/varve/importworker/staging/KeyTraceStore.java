@@ -1,5 +1,5 @@
 package dev.varve.importworker.staging;
-
+import dev.varve.platform.erasure.KeyQuoteStore;
 import dev.varve.platform.erasure.KeyQuotes;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
 import java.util.List;
@@ -13,17 +13,18 @@ import org.jdbi.v3.core.Handle;
 public final class KeyTraceStore {
     private KeyTraceStore() {}
 
-    public static void erase(BatchWriter batch, KeyQuotes quotes) {
+    public static void erase(BatchWriter batch, KeyQuotes key) {
         Handle transaction = batch.transaction();
         String ofEntity = "entity = " + batch.entity().id();
-        quotes.dropFrom(transaction, "stg.batch", "warnings", ofEntity);
-        quotes.dropFrom(transaction, "stg.batch", "state_warnings", ofEntity);
-        quotes.dropFrom(transaction, "stg.held_events", "warnings", ofEntity);
+        KeyQuoteStore quotes = new KeyQuoteStore(transaction, key);
+        quotes.dropFrom("stg.batch", "warnings", ofEntity);
+        quotes.dropFrom("stg.batch", "state_warnings", ofEntity);
+        quotes.dropFrom("stg.held_events", "warnings", ofEntity);
         String ofImports = batch.entity().imports().stream()
                 .map(anImport -> Integer.toString(anImport.id()))
                 .collect(Collectors.joining(",", "import_id = ANY('{", "}')"));
         for (String reason : List.of("halt_detail", "stop_reason", "trouble")) {
-            quotes.replaceCause(transaction, "stg.stream", reason, ofImports);
+            quotes.replaceCause("stg.stream", reason, ofImports);
         }
         transaction.execute("DELETE FROM stg.answer"); // one that is still awaited is asked for again
 

@@ -22,7 +22,7 @@ import dev.varve.loadservice.transaction.PostgresLoadTarget;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.platform.concurrent.ReadAhead;
-import dev.varve.platform.erasure.KeyQuotes;
+import dev.varve.platform.erasure.KeyQuoteStore;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
 import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.table.EntityTable;
@@ -195,7 +195,7 @@ record BatchLoad(
     private void eraseTraces() {
         Handle handle = transaction.handle();
         transaction.outbox().prune(handle);
-        KeyQuotes.ofJob(handle, last().job())
+        KeyQuoteStore.ofJob(handle, last().job())
                 .ifPresent(quotes -> new LoadLogTable(handle).dropWarnings(entity, quotes));
         PlannerStatisticsStore.renew(handle, table().name());
         PlannerStatisticsStore.sharedTables(handle, "cor")

@@ -1,7 +1,7 @@
 package dev.varve.loadservice.transaction;
 
 import dev.varve.model.Entity;
-import dev.varve.platform.erasure.KeyQuotes;
+import dev.varve.platform.erasure.KeyQuoteStore;
 import dev.varve.protocol.message.LoadLog;
 import java.time.Duration;
 import org.jdbi.v3.core.Handle;
@@ -30,10 +30,10 @@ public final class LoadLogTable {
     }
 
     /** Removes the warnings that quote an erased key from the entity's logs, also those under an earlier slug. */
-    public void dropWarnings(Entity entity, KeyQuotes quotes) {
+    public void dropWarnings(Entity entity, KeyQuoteStore quotes) {
         String ofEntity = "entity = '%s' OR job IN (SELECT job FROM stg.batches WHERE entity = %d)"
                 .formatted(entity.slug(), entity.id());
-        quotes.dropFrom(handle, "cor.load_log", "warnings", ofEntity);
+        quotes.dropFrom("cor.load_log", "warnings", ofEntity);
     }
 
     /** Returns how many it has deleted. */

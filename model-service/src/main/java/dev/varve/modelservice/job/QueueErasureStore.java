@@ -3,7 +3,7 @@ package dev.varve.modelservice.job;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.modelservice.database.ModelDatabase;
-import dev.varve.platform.erasure.KeyQuotes;
+import dev.varve.platform.erasure.KeyQuoteStore;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
 import jakarta.inject.Singleton;
 import java.util.HashSet;
@@ -24,7 +24,7 @@ public class QueueErasureStore {
     public void erase(Model model, int entity, long forget) {
         database.jdbi().useHandle(transaction -> {
             eraseErrors(transaction, entity, forget);
-            KeyQuotes.ofJob(transaction, forget).ifPresent(quotes -> eraseQuotes(transaction, quotes, model, entity));
+            KeyQuoteStore.ofJob(transaction, forget).ifPresent(quotes -> eraseQuotes(transaction, quotes, model, entity));
             database.withdrawOrder(forget);
             PlannerStatisticsStore.sharedTables(transaction, "model")
                     .forEach(table -> PlannerStatisticsStore.renew(transaction, table));
@@ -44,23 +44,22 @@ public class QueueErasureStore {
                 .execute();
     }
 
-    private static void eraseQuotes(Handle transaction, KeyQuotes quotes, Model model, int entity) {
+    private static void eraseQuotes(Handle transaction, KeyQuoteStore quotes, Model model, int entity) {
         String own = "entity_id = " + entity;
         // The warnings of an erasure quote no key, and must go on naming what it left.
         for (String warnings : List.of("warnings", "state_warnings")) {
-            quotes.dropFrom(transaction, "model.job", warnings, own + " AND kind <> 'FORGET'");
+            quotes.dropFrom("model.job", warnings, own + " AND kind <> 'FORGET'");
         }
-        quotes.blankIn(transaction, "model.job", "file", own);
-        quotes.replaceCause(transaction, "model.job", "detail", own + " AND kind = 'STREAM'");
-        quotes.blankIn(transaction, "model.job_step", "name", "job IN (SELECT id FROM model.job WHERE " + own + ")");
+        quotes.blankIn("model.job", "file", own);
+        quotes.replaceCause("model.job", "detail", own + " AND kind = 'STREAM'");
+        quotes.blankIn("model.job_step", "name", "job IN (SELECT id FROM model.job WHERE " + own + ")");
         // A change of the model and a load of an ancestor write the entity's rows too, and may have failed at the key.
         Set<Integer> ancestors = new HashSet<>();
         model.entity(entity).ifPresent(known -> addAncestors(model, known, ancestors));
         String writers = ancestors.stream()
                 .map(String::valueOf)
                 .collect(Collectors.joining(",", "entity_id IS NULL OR entity_id = ANY('{", "}')"));
-        quotes.replaceCause(
-                transaction, "model.job", "error", "(" + writers + ") AND entity_id IS DISTINCT FROM " + entity);
+        quotes.replaceCause("model.job", "error", "(" + writers + ") AND entity_id IS DISTINCT FROM " + entity);
     }
 
     private static void addAncestors(Model model, Entity entity, Set<Integer> ancestors) {

@@ -12,14 +12,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
-/** Finds an erased key in texts for users, such as warnings: the key or one of its parts, as a word of its own. */
+/**
+ * Recognizes an erased key in texts for users, such as errors and warnings. The key, or one part of a composite key,
+ * must stand there as a word of its own: {@code ann} is found in "of_ann.csv", but not in "hannah".
+ */
 public final class KeyQuotes {
-    /** Words that any text may hold, as a count, a line's number or a part of a date. They count only in quotes. */
+    /**
+     * Words that any text may hold, as a count, a line's number or a part of a date. These are found only in quotes.
+     */
     private static final Pattern COMMON = Pattern.compile(".{0,2}|\\d{3}|20\\d\\d");
 
-    private static final String ERASED_CAUSE = "The cause quoted a key that has been erased, and went with it.";
+    /** Replaces the whole cause of a failure that quotes the key, since it may quote the key's values too. */
+    public static final String ERASED_CAUSE = "The cause quoted a key that has been erased, and went with it.";
 
-    /** In the syntax that Java and PostgreSQL share. */
     private final Pattern pattern;
 
     public KeyQuotes(String key) {
@@ -37,44 +42,12 @@ public final class KeyQuotes {
         return Stream.of(BadValue.quote(word), COMMON.matcher(word).matches() ? '"' + word + '"' : word);
     }
 
-    /** Of the key that a job erases. Only its order holds that, until the job ends. */
-    public static Optional<KeyQuotes> ofJob(Handle handle, long job) {
-        return handle.select(
-                        "SELECT payload FROM model.messages WHERE job = ? AND topic = ?", job, Topic.JOBS.kafkaName())
-                .mapTo(String.class)
-                .findFirst()
-                .map(order -> (Task.Forget) Json.read(order, Order.class).task())
-                .map(forget -> new KeyQuotes(forget.key()));
-    }
-
     public boolean foundIn(String text) {
         return pattern.matcher(text).find();
     }
 
-    /** In the rows that meet the SQL condition, takes the texts that quote the key out of an array. */
-    public void dropFrom(Handle transaction, String table, String array, String condition) {
-        run(transaction, """
-                UPDATE %1$s SET %2$s = ARRAY(SELECT entry FROM unnest(%2$s) entry WHERE entry !~ :quotes)
-                WHERE (%3$s) AND EXISTS (SELECT FROM unnest(%2$s) entry WHERE entry ~ :quotes)""".formatted(table, array, condition));
-    }
-
-    /** In the rows that meet the SQL condition, puts an ellipsis in the key's place in a text. */
-    public void blankIn(Handle transaction, String table, String column, String condition) {
-        run(
-                transaction,
-                "UPDATE %1$s SET %2$s = regexp_replace(%2$s, :quotes, '…', 'g') WHERE (%3$s) AND %2$s ~ :quotes"
-                        .formatted(table, column, condition));
-    }
-
-    /** In the rows that meet the SQL condition, replaces a cause that quotes the key, since it may quote its values too. */
-    public void replaceCause(Handle transaction, String table, String column, String condition) {
-        run(
-                transaction,
-                "UPDATE %1$s SET %2$s = '%4$s' WHERE (%3$s) AND %2$s ~ :quotes"
-                        .formatted(table, column, condition, ERASED_CAUSE));
-    }
-
-    private void run(Handle transaction, String sql) {
-        transaction.createUpdate(sql).bind("quotes", pattern.pattern()).execute();
+    /** In the syntax that Java and PostgreSQL share. */
+    String regex() {
+        return pattern.pattern();
     }
 }
