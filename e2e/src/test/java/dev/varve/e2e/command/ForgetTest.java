@@ -1,11 +1,13 @@
 package dev.varve.e2e.command;
 
 import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.SharedVarve;
+import dev.varve.e2e.harness.StartedJob;
 import dev.varve.e2e.harness.VarveClient;
 import dev.varve.protocol.message.Topic;
 import java.nio.charset.StandardCharsets;
@@ -13,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -74,6 +77,39 @@ class ForgetTest {
         varve.run("forget", name, 1);
 
         assertThat(varve.json("jobs", "--entity", other)).hasToString(before);
+    }
+
+    @Test
+    void resultsThatReachTheQueueOnlyAfterwardsDoNotQuoteTheKey(VarveClient varve) {
+        String name = fresh("person");
+        String key = fresh("ann");
+        varve.apply("entities: [{title: " + name + ", properties: [{name: login, key: true}, {name: city}]}]");
+        varve.load(name, "login,city\n" + key + ",Oslo\n", day(1));
+        // As if Kafka had lost them, the messages that quote the key are marked as sent.
+        varve.database().execute("""
+                UPDATE cor.cor_en_%1$s SET city = 'Rome' WHERE login = '%2$s';
+                CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS $$
+                BEGIN
+                    NEW.sent = NEW.payload ~ '%2$s';
+                    RETURN NEW;
+                END $$;
+                CREATE TRIGGER %1$s BEFORE INSERT ON stg.outbox FOR EACH ROW EXECUTE FUNCTION public.%1$s();
+                CREATE TRIGGER %1$s BEFORE INSERT ON cor.outbox FOR EACH ROW EXECUTE FUNCTION public.%1$s()""".formatted(name, key));
+        StartedJob check = StartedJob.post(varve, "/api/entities/" + name + "/check", Map.of());
+        StartedJob load = StartedJob.load(varve, name, "login,city\n" + key + ",a\n" + key + ",b\n", day(2));
+        eventually().until(() -> holders(varve, key).containsAll(List.of("stg.outbox", "cor.outbox")));
+        varve.database().execute("DROP FUNCTION public." + name + " CASCADE");
+
+        varve.run("forget", name, key);
+        varve.database().execute("UPDATE stg.outbox SET sent = false; UPDATE cor.outbox SET sent = false");
+        varve.run("check", name); // which wakes both outboxes
+        check.await("succeeded");
+        load.await("failed");
+
+        assertThat(varve.json("jobs", "--entity", name).toString())
+                .doesNotContain(key)
+                .contains("went with it");
+        eventually().untilAsserted(() -> assertThat(holders(varve, key)).isEmpty());
     }
 
     /** The tables, views of statistics and topics that hold the text. */

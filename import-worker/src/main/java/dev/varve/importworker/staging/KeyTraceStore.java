@@ -1,4 +1,5 @@
 package dev.varve.importworker.staging;
+
 import dev.varve.platform.erasure.KeyQuoteStore;
 import dev.varve.platform.erasure.KeyQuotes;
 import dev.varve.platform.erasure.PlannerStatisticsStore;

@@ -1,18 +1,22 @@
 package dev.varve.modelservice.job;
 
-import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.modelservice.database.ModelDatabase;
+import dev.varve.modelservice.job.PendingMessageStore.PendingError;
+import dev.varve.modelservice.queue.StoredJob;
 import dev.varve.platform.erasure.KeyQuoteStore;
+import dev.varve.platform.erasure.KeyQuotes;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
+import dev.varve.protocol.message.LoadLog;
 import jakarta.inject.Singleton;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
 
-/** Removes what the queue says of an erased key, in the transaction that ends the job which has erased it. */
+/**
+ * Removes what the queue says of an erased key, in the transaction that ends the {@code forget} job. That includes what
+ * the workers have committed for other jobs and the queue has yet to receive, since Kafka may deliver that later.
+ */
 @Singleton
 public class QueueErasureStore {
     private final ModelDatabase database;
@@ -22,52 +26,75 @@ public class QueueErasureStore {
     }
 
     public void erase(Model model, int entity, long forget) {
+        String note = "This text may have quoted a key that job " + forget + " erased, and went with it.";
         database.jdbi().useHandle(transaction -> {
-            eraseErrors(transaction, entity, forget);
-            KeyQuoteStore.ofJob(transaction, forget).ifPresent(quotes -> eraseQuotes(transaction, quotes, model, entity));
+            // The pending errors come first: one that arrives meanwhile is then found in its job.
+            List<PendingError> pending = PendingMessageStore.errors(transaction);
+            replacePendingErrors(transaction, pending, "entity_id = " + entity, note);
+            eraseErrors(transaction, entity, note);
+            KeyQuoteStore.ofJob(transaction, forget).ifPresent(key -> {
+                eraseQuotes(key, entity);
+                eraseCauses(key, pending, otherWriters(model, entity));
+            });
             database.withdrawOrder(forget);
             PlannerStatisticsStore.sharedTables(transaction, "model")
                     .forEach(table -> PlannerStatisticsStore.renew(transaction, table));
         });
     }
 
+    /** The load logs of the entity's earlier batches that may not have arrived. Take them before {@link #erase}. */
+    List<LoadLog> pendingLogsBefore(int entity, long batch) {
+        return database.jdbi().withHandle(handle -> PendingMessageStore.logsBefore(handle, entity, batch));
+    }
+
     /** An error or a difference can hold a row's values without its key, so all those of the entity's jobs go. */
-    private static void eraseErrors(Handle transaction, int entity, long forget) {
-        transaction
-                .createUpdate("""
+    private static void eraseErrors(Handle transaction, int entity, String note) {
+        transaction.createUpdate("""
                         UPDATE model.job
                         SET error = CASE WHEN error IS NOT NULL THEN :note END,
                             differences = CASE WHEN differences = '{}' THEN differences ELSE ARRAY[:note] END
-                        WHERE entity_id = :entity AND (error IS NOT NULL OR differences <> '{}')""")
-                .bind("note", "This text may have quoted a key that job " + forget + " erased, and went with it.")
-                .bind("entity", entity)
-                .execute();
+                        WHERE entity_id = :entity AND (error IS NOT NULL OR differences <> '{}')""").bind("note", note).bind("entity", entity).execute();
     }
 
-    private static void eraseQuotes(Handle transaction, KeyQuoteStore quotes, Model model, int entity) {
+    private static void eraseQuotes(KeyQuoteStore key, int entity) {
         String own = "entity_id = " + entity;
         // The warnings of an erasure quote no key, and must go on naming what it left.
         for (String warnings : List.of("warnings", "state_warnings")) {
-            quotes.dropFrom("model.job", warnings, own + " AND kind <> 'FORGET'");
+            key.dropFrom("model.job", warnings, own + " AND kind <> 'FORGET'");
         }
-        quotes.blankIn("model.job", "file", own);
-        quotes.replaceCause("model.job", "detail", own + " AND kind = 'STREAM'");
-        quotes.blankIn("model.job_step", "name", "job IN (SELECT id FROM model.job WHERE " + own + ")");
-        // A change of the model and a load of an ancestor write the entity's rows too, and may have failed at the key.
-        Set<Integer> ancestors = new HashSet<>();
-        model.entity(entity).ifPresent(known -> addAncestors(model, known, ancestors));
-        String writers = ancestors.stream()
-                .map(String::valueOf)
-                .collect(Collectors.joining(",", "entity_id IS NULL OR entity_id = ANY('{", "}')"));
-        quotes.replaceCause("model.job", "error", "(" + writers + ") AND entity_id IS DISTINCT FROM " + entity);
+        key.blankIn("model.job", "file", own);
+        key.replaceCause("model.job", "detail", own + " AND kind = 'STREAM'");
+        key.blankIn("model.job_step", "name", "job IN (SELECT id FROM model.job WHERE " + own + ")");
     }
 
-    private static void addAncestors(Model model, Entity entity, Set<Integer> ancestors) {
-        for (Entity parent :
-                entity.relationships().stream().map(model::parentOf).toList()) {
-            if (ancestors.add(parent.id())) {
-                addAncestors(model, parent, ancestors);
-            }
-        }
+    private static void eraseCauses(KeyQuoteStore key, List<PendingError> pending, String jobs) {
+        List<PendingError> quoting = pending.stream()
+                .filter(error -> key.quotes().foundIn(error.text()))
+                .toList();
+        replacePendingErrors(key.transaction(), quoting, jobs, KeyQuotes.ERASED_CAUSE);
+        key.replaceCause("model.job", "error", jobs);
+    }
+
+    /** A job that is given its error while it is open keeps that when it fails: see {@link StoredJob#end}. */
+    private static void replacePendingErrors(
+            Handle transaction, List<PendingError> errors, String jobs, String replacement) {
+        transaction
+                .createUpdate("""
+                        UPDATE model.job SET error = :replacement
+                        WHERE id = ANY(:ids) AND ended_at IS NULL AND kind <> 'STREAM' AND (%s)""".formatted(jobs))
+                .bind("replacement", replacement)
+                .bindArray(
+                        "ids",
+                        Long.class,
+                        errors.stream().map(PendingError::job).toList())
+                .execute();
+    }
+
+    /** The condition for the other jobs that write the entity's rows, and so may fail at its key: applies and ancestors' loads. */
+    private static String otherWriters(Model model, int entity) {
+        return model.graph().withAncestors(model.entity(entity).stream().toList()).stream()
+                .filter(ancestor -> ancestor.id() != entity)
+                .map(ancestor -> Integer.toString(ancestor.id()))
+                .collect(Collectors.joining(",", "entity_id IS NULL OR entity_id = ANY('{", "}')"));
     }
 }

@@ -117,6 +117,7 @@ class ReportConsumer {
                 jobs.lock(target).orElseThrow().undoneBy(job.id());
             }
             if (job.kind() == Job.Kind.FORGET && entity != null) {
+                takeEarlierLogs(entity, log.batch());
                 uploads.sweep();
                 queueTraces.erase(models.current(), entity, job.id());
             }
@@ -125,6 +126,14 @@ class ReportConsumer {
             totals.countLoad(entity, log);
         }
         return ended;
+    }
+
+    /** They usually have arrived. But a rename sends an entity's logs to another partition, and Kafka may lose one. */
+    private void takeEarlierLogs(int entity, long batch) {
+        for (LoadLog earlier : queueTraces.pendingLogsBefore(entity, batch)) {
+            endIf(earlier.job(), job -> take(job, earlier));
+        }
+        jobs.flush(); // the erasure works on their rows
     }
 
     /** A message that can't be taken must not halt the queue. If it ends its job, its outbox sends it again. */

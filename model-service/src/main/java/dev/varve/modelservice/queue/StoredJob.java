@@ -201,7 +201,8 @@ public class StoredJob {
     public void end(JobState outcome, String why) {
         String text = why.isEmpty() ? null : Values.storable(why);
         state = outcome;
-        error = outcome == JobState.FAILED ? text : null;
+        // An open job has an error only if a `forget` has replaced the one that was on its way.
+        error = outcome != JobState.FAILED ? null : error != null ? error : text;
         detail = outcome == JobState.FAILED ? null : text;
         progress = null;
         endedAt = now();
@@ -271,7 +272,7 @@ public class StoredJob {
                 keys == null ? null : keys.removedByEntity(),
                 List.copyOf(differences),
                 Stream.concat(warnings.stream(), currentWarnings.stream()).toList(),
-                error,
+                ended() ? error : null,
                 createdBy,
                 createdAt,
                 endedAt);

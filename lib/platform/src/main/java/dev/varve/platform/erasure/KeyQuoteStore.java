@@ -1,10 +1,11 @@
 package dev.varve.platform.erasure;
-import org.jdbi.v3.core.Handle;
+
 import dev.varve.model.json.Json;
-import dev.varve.protocol.message.Topic;
-import java.util.Optional;
 import dev.varve.protocol.message.Order;
 import dev.varve.protocol.message.Task;
+import dev.varve.protocol.message.Topic;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 
 /**
  * Removes an erased key from texts in a service's tables. Each method changes only the rows that meet its {@code
@@ -13,8 +14,8 @@ import dev.varve.protocol.message.Task;
 public record KeyQuoteStore(Handle transaction, KeyQuotes quotes) {
     /** For the key that a {@code forget} job erases. Only the job's order holds it, so this is empty once the job has ended. */
     public static Optional<KeyQuoteStore> ofJob(Handle transaction, long job) {
-        return transaction.select(
-                        "SELECT payload FROM model.messages WHERE job = ? AND topic = ?", job, Topic.JOBS.kafkaName())
+        return transaction
+                .select("SELECT payload FROM model.messages WHERE job = ? AND topic = ?", job, Topic.JOBS.kafkaName())
                 .mapTo(String.class)
                 .findFirst()
                 .map(order -> (Task.Forget) Json.read(order, Order.class).task())

@@ -1,16 +1,10 @@
 package dev.varve.platform.erasure;
 
-import dev.varve.model.json.Json;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Keys;
-import dev.varve.protocol.message.Order;
-import dev.varve.protocol.message.Task;
-import dev.varve.protocol.message.Topic;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.Handle;
 
 /**
  * Recognizes an erased key in texts for users, such as errors and warnings. The key, or one part of a composite key,
