@@ -3,9 +3,11 @@ package dev.varve.importworker.stream.event;
 import dev.varve.events.Event;
 import dev.varve.events.EventRow;
 import dev.varve.events.SourceInfo;
+import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Origin;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
+import dev.varve.mapping.outcome.RejectedRow;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,10 @@ public record DatedEvent(
 
     public EventId eventId() {
         return header.eventId();
+    }
+
+    public long time() {
+        return header.time();
     }
 
     public String topic() {
@@ -53,6 +59,11 @@ public record DatedEvent(
 
     public DatedEvent withRows(UnaryOperator<EventRow> change) {
         return new DatedEvent(received, event.withRows(change), source, header, error);
+    }
+
+    /** An event that can't be read has no time by which to tell whether it precedes an erasure. */
+    public RejectedRow reject(int importId, @Nullable String key, String reason) {
+        return received.reject(importId, key, header.kind() == Observation.Kind.ABSENT ? null : time(), reason);
     }
 
     public boolean truncates() {

@@ -20,7 +20,6 @@ import dev.varve.model.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -70,22 +69,13 @@ public final class DatedEventReader {
             return change(received, change, info);
         }
         if (event instanceof Event.Tombstone tombstone) {
-            return new DatedEvent(
-                    received,
-                    event,
-                    info,
-                    header(received, Kind.TOMBSTONE, tombstone.micros(), null, false, null, null),
-                    null);
+            return new DatedEvent(received, event, info, unlogged(received, Kind.TOMBSTONE, tombstone.micros()), null);
         }
         if (event instanceof Event.Truncate truncate) {
             long time = sourceTime(truncate.micros(), info);
             Origin origin = datedByColumn(received) ? Origins.ofAllRows(time, truncate.position()) : null;
-            return new DatedEvent(
-                    received,
-                    event,
-                    info,
-                    header(received, Kind.DELETED, time, truncate.position(), true, null, origin),
-                    null);
+            EventHeader header = EventHeader.ofAllRows(received.eventId(), time, truncate.position(), origin);
+            return new DatedEvent(received, event, info, header, null);
         }
         return event instanceof Event.Bad bad ? unreadable(received, bad, info) : null;
     }
@@ -112,12 +102,16 @@ public final class DatedEventReader {
         }
         boolean lifts = change.sourceClock() && timeColumn == null;
         Kind kind = deletes ? Kind.DELETED : Kind.STATED;
-        return new DatedEvent(
-                received,
-                change,
-                info,
-                header(received, kind, time, change.position(), lifts, change.digest(), origin),
-                error);
+        EventHeader header = new EventHeader(
+                received.partition().id(),
+                received.offset(),
+                kind,
+                time,
+                change.position(),
+                lifts,
+                change.digest(),
+                origin);
+        return new DatedEvent(received, change, info, header, error);
     }
 
     private boolean datedByColumn(ReceivedRecord received) {
@@ -150,19 +144,11 @@ public final class DatedEventReader {
         RawRecord record = received.record();
         Event keyAlone = decoder.decode(new RawRecord(record.key(), null, Map.of(), record.timestamp()));
         long time = TimeUnit.MILLISECONDS.toMicros(record.timestamp());
-        return new DatedEvent(
-                received, keyAlone, info, header(received, Kind.ABSENT, time, null, false, null, null), bad.reason());
+        return new DatedEvent(received, keyAlone, info, unlogged(received, Kind.ABSENT, time), bad.reason());
     }
 
-    private static EventHeader header(
-            ReceivedRecord received,
-            Kind kind,
-            long time,
-            byte @Nullable [] position,
-            boolean lifts,
-            @Nullable UUID digest,
-            @Nullable Origin origin) {
-        return new EventHeader(
-                received.partition().id(), received.offset(), kind, time, position, lifts, digest, origin);
+    /** For a record that tells no place in the source's log. */
+    private static EventHeader unlogged(ReceivedRecord received, Kind kind, long time) {
+        return new EventHeader(received.partition().id(), received.offset(), kind, time, null, false, null, null);
     }
 }

@@ -66,6 +66,11 @@ public record StreamImport(
         return time != null && topics.get(sideOf(time.names().get(0))).equals(topic);
     }
 
+    /** Whether a snapshot in its topics deletes the keys that it lacks. */
+    public boolean hasCompleteSnapshots() {
+        return definition.snapshots() == Import.Snapshots.COMPLETE;
+    }
+
     public boolean joined() {
         return !definition.joins().isEmpty();
     }
@@ -86,7 +91,7 @@ public record StreamImport(
     }
 
     /** The side that has the column: a join's for {@code alias.column}, else 0. */
-    public int sideOf(String column) {
+    int sideOf(String column) {
         return definition.sideOf(column);
     }
 

@@ -82,7 +82,7 @@ public final class DirectIntake implements Intake {
         while (parts.hasNext()) {
             step.add(parts.next());
         }
-        return new StreamWrite(step::write, null);
+        return new StreamWrite(step::write);
     }
 
     @Override
@@ -100,7 +100,7 @@ public final class DirectIntake implements Intake {
         }
         Step step = new Step(rowIds, stateAccess, unanswered);
         step.add(List.of());
-        return Optional.of(new StreamWrite(step::write, null));
+        return Optional.of(new StreamWrite(step::write));
     }
 
     private EventRows rowsOf(List<DatedEvent> events) {

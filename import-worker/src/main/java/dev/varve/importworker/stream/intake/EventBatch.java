@@ -15,7 +15,6 @@ import dev.varve.mapping.outcome.RejectedRow;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.RowProvenance;
 import dev.varve.mapping.outcome.StagedOutput;
-import dev.varve.model.Import;
 import dev.varve.model.Property;
 import dev.varve.model.value.Values;
 import java.util.ArrayList;
@@ -97,10 +96,8 @@ final class EventBatch {
         } else if (key != null) {
             output.observations().add(header.observation(streamImport.id(), key, null));
         } else {
-            reject(
-                    event,
-                    new RowOutcome.Bad(
-                            null, "the delete names no key" + (before == null ? "" : ": " + before.rejection())));
+            String cause = before == null ? "" : ": " + before.rejection();
+            reject(event, new RowOutcome.Bad(null, "the delete names no key" + cause));
         }
     }
 
@@ -118,9 +115,9 @@ final class EventBatch {
         byte[] partialValues =
                 (trackedRow != null || moves) && leavesOut(row.values()) ? codec.encode(row.values()) : null;
         if (partialValues == null) {
-            output.add(row, new EventSource(event));
+            output.add(row, provenance(event));
         } else {
-            output.addFaults(row, new EventSource(event));
+            output.addFaults(row, provenance(event));
         }
         if (trackedRow != null) {
             keyChanges.add(new RowKeyTable.Entry(header, trackedRow, row.key(), partialValues, oldKey));
@@ -140,11 +137,11 @@ final class EventBatch {
      * delete it as absent. A record that can't be read may be such a read.
      */
     private void reject(DatedEvent event, RowOutcome outcome) {
-        output.add(outcome, new EventSource(event));
+        output.add(outcome, provenance(event));
         String key = outcome.key();
         boolean maybeRead = event.source().snapshot() != SourceInfo.Snapshot.NO
                 || event.header().kind() == Observation.Kind.ABSENT;
-        if (key != null && maybeRead && streamImport.definition().snapshots() == Import.Snapshots.COMPLETE) {
+        if (key != null && maybeRead && streamImport.hasCompleteSnapshots()) {
             output.observations()
                     .add(event.header().as(Observation.Kind.KEPT).observation(streamImport.id(), key, null));
         }
@@ -190,31 +187,28 @@ final class EventBatch {
         return false;
     }
 
-    private final class EventSource implements RowProvenance {
-        private final DatedEvent event;
+    private RowProvenance provenance(DatedEvent event) {
+        return new RowProvenance() {
 
-        EventSource(DatedEvent event) {
-            this.event = event;
-        }
+            @Override
+            public long time() {
+                return event.time();
+            }
 
-        @Override
-        public long time() {
-            return event.header().time();
-        }
+            @Override
+            public String position() {
+                return event.received().place().position();
+            }
 
-        @Override
-        public String position() {
-            return event.received().place().position();
-        }
+            @Override
+            public Observation observation(RowOutcome.Accepted row) {
+                return event.header().observation(streamImport.id(), row.key(), codec.encode(row.values()));
+            }
 
-        @Override
-        public Observation observation(RowOutcome.Accepted row) {
-            return event.header().observation(streamImport.id(), row.key(), codec.encode(row.values()));
-        }
-
-        @Override
-        public RejectedRow reject(@Nullable String key, String reason) {
-            return EventRejects.of(streamImport.id(), event, key, reason);
-        }
+            @Override
+            public RejectedRow reject(@Nullable String key, String reason) {
+                return event.reject(streamImport.id(), key, reason);
+            }
+        };
     }
 }

@@ -1,8 +1,10 @@
 package dev.varve.importworker.stream.intake;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.PeekingIterator;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.memory.WindowedList;
 import dev.varve.fold.timeline.Statement;
@@ -58,6 +60,7 @@ final class LeftOutInputs {
     private final StreamImport streamImport;
     private final Mapper mapper;
     private final List<SourceInput> inputs;
+
     private final List<String> names;
     private final Map<EventId, Entry> arrived = new LinkedHashMap<>();
     private final List<Incomplete> incomplete = new ArrayList<>();
@@ -65,7 +68,9 @@ final class LeftOutInputs {
     private final Set<UUID> resumedRows;
     private final Set<UUID> unsettledRows = new HashSet<>();
     private final long mostBytes;
+    /** What the earlier inputs of this step's own events take, and what the stored events take with theirs. */
     private long ownBytes;
+
     private long storedBytes;
     private Map<String, @Nullable String> lastEarlier = Map.of();
     private @Nullable UUID lastDigest;
@@ -101,9 +106,7 @@ final class LeftOutInputs {
         for (int row = 0; row < events.size(); row++) {
             DatedEvent event = events.get(row);
             String key = mapped.keys()[row];
-            if (key == null
-                    || event.error() != null
-                    || erasedKeys.covers(key, event.header().time())) {
+            if (key == null || event.error() != null || erasedKeys.covers(key, event.time())) {
                 continue;
             }
             Map<String, @Nullable String> stated = new HashMap<>();
@@ -118,7 +121,7 @@ final class LeftOutInputs {
                     event.oldKey().isEmpty() ? null : Digests.of(streamImport.id(), event.rowIdentity(event.oldKey()));
             arrived.put(
                     event.eventId(),
-                    new Entry(event.header(), rowOf(event, key), key, formerRowId, stated, record, null));
+                    new Entry(event.header(), rowIdOf(event, key), key, formerRowId, stated, record, null));
         }
     }
 
@@ -131,11 +134,11 @@ final class LeftOutInputs {
     List<Incomplete> incompleteEvents(StateStore state) {
         StatedInputTable table = new StatedInputTable(state);
         Map<UUID, List<Entry>> fresh = arrived.values().stream().collect(Collectors.groupingBy(Entry::rowId));
-        Set<UUID> wanted = new HashSet<>(table.lackingInputs(fresh.keySet()));
-        arrived.values().stream().filter(event -> event.record() != null).forEach(event -> wanted.add(event.rowId()));
-        wanted.addAll(resumedRows);
+        Set<UUID> rowIds = new HashSet<>(table.lackingInputs(fresh.keySet()));
+        arrived.values().stream().filter(event -> event.record() != null).forEach(event -> rowIds.add(event.rowId()));
+        rowIds.addAll(resumedRows);
         MemoryBudget.inParts(
-                List.copyOf(wanted),
+                List.copyOf(rowIds),
                 row -> streamImport.describeRow(),
                 (rows, budget) -> walk(histories(table, rows, fresh, budget), table));
         Map<EventId, Entry> stored =
@@ -206,7 +209,7 @@ final class LeftOutInputs {
      * A Debezium message key is the source's primary key, which stays when a business key changes. Other rows go by
      * their business key.
      */
-    private UUID rowOf(DatedEvent event, String key) {
+    private UUID rowIdOf(DatedEvent event, String key) {
         boolean primaryKey = streamImport.source().format() == Source.Topics.Format.DEBEZIUM
                 && !event.messageKey().isEmpty();
         return primaryKey
@@ -283,13 +286,11 @@ final class LeftOutInputs {
     /** Both lists are of one key, and in order of time. */
     private void fillFrom(List<Statement> past, List<Incomplete> open) {
         Map<SourceInput, @Nullable String> latest = new HashMap<>();
-        int next = 0;
+        PeekingIterator<Statement> statements = Iterators.peekingIterator(past.iterator());
         for (Incomplete each : open) {
-            for (;
-                    next < past.size()
-                            && past.get(next).time() <= each.event().header().time();
-                    next++) {
-                @Nullable String[] values = past.get(next).values();
+            long time = each.event().header().time();
+            while (statements.hasNext() && statements.peek().time() <= time) {
+                @Nullable String[] values = statements.next().values();
                 for (SourceInput input : inputs) {
                     int slot = mapper.slotOf(input);
                     if (values != null && slot >= 0 && Values.stated(values[slot])) {

@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.intake;
 
+import com.google.common.collect.Lists;
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
 import dev.varve.fold.observation.RowCodec;
@@ -75,11 +76,10 @@ public final class RetainedValues {
         if (retentions.isEmpty()) {
             return;
         }
-        Map<EventId, Map<String, byte[]>> staged = stateAccess.read(state -> new StagedValueTable(
-                        state, streamImport.entity())
-                .of(
-                        retentions.stream().map(Retention::event).toList(),
-                        retentions.stream().map(each -> each.row().key()).toList()));
+        List<EventId> events = Lists.transform(retentions, Retention::event);
+        List<String> keys = Lists.transform(retentions, each -> each.row().key());
+        Map<EventId, Map<String, byte[]>> staged =
+                stateAccess.read(state -> new StagedValueTable(state, streamImport.entity()).of(events, keys));
         RowCodec codec = new RowCodec(layout);
         for (Retention retention : retentions) {
             byte[] stored = storedFor(retention.row().key(), staged.getOrDefault(retention.event(), Map.of()));

@@ -12,4 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param failure names the broken rule that pauses the import after this step, if there is one
  */
 public record StreamWrite(
-        Function<StateStore, StagedOutput> write, @Nullable String failure) {}
+        Function<StateStore, StagedOutput> write, @Nullable String failure) {
+    public StreamWrite(Function<StateStore, StagedOutput> write) {
+        this(write, null);
+    }
+}

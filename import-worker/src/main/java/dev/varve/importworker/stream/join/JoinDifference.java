@@ -52,9 +52,10 @@ final class JoinDifference {
 
     private record SpanId(UUID rowId, EventId cause) {}
 
+    /** A span that differs from what is staged. The digest is that of its time and its joined row. */
     private record ChangedSpan(SpanId spanId, JoinedSpan span, EventRow row, UUID digest) {}
 
-    private record MappedSpan(EventRow row, UUID digest, RowOutcome mapped) {}
+    private record MappedSpan(ChangedSpan changed, RowOutcome outcome) {}
 
     private final StreamImport streamImport;
     private final List<JoinSide> sides;
@@ -63,6 +64,9 @@ final class JoinDifference {
     private final StateAccess stateAccess;
     private final ErasedKeys erasedKeys;
     private final RowCodec codec;
+
+    /** The names of the {@link SideColumns}, which are no part of a digest or a reject. */
+    private final Set<String> extraColumns;
     /**
      * What is staged. {@link #revise} takes out the entries that still have a span, and the rest are then taken back.
      */
@@ -93,6 +97,9 @@ final class JoinDifference {
         this.erasedKeys =
                 stateAccess.read(state -> state.erasedKeys(streamImport.entity().id()));
         this.codec = new RowCodec(new RowLayout(streamImport.entity()));
+        this.extraColumns = sides.stream()
+                .flatMap(side -> side.columns().names().map(side::qualified))
+                .collect(Collectors.toSet());
         stateAccess
                 .read(state -> new JoinedRowTable(state).of(spans.keySet()))
                 .forEach(entry -> stored.put(new SpanId(entry.rowId(), entry.cause()), entry));
@@ -103,10 +110,8 @@ final class JoinDifference {
      * map of spans.
      */
     void map(Mapper mapper, RowSpillBuffer buffer, long mostBytes, Runnable unanswered) throws InterruptedException {
-        Set<String> extraColumns = sides.stream()
-                .flatMap(side -> side.columns().names().map(side::qualified))
-                .collect(Collectors.toSet());
-        List<ChangedSpan> changed = changedSpans(buffer, extraColumns, mostBytes);
+
+        List<ChangedSpan> changed = changedSpans(buffer, mostBytes);
         JoinedRows rows = new JoinedRows(
                 streamImport, sides, changed.stream().map(ChangedSpan::row).toList());
         List<RowOutcome> results =
@@ -116,12 +121,7 @@ final class JoinDifference {
             JoinedSpan span = changed.get(i).span();
             RowOutcome mapped =
                     span.multiplied() == null ? results.get(i) : multiplied(results.get(i), span.multiplied());
-            mappedSpans.put(
-                    changed.get(i).spanId(),
-                    new MappedSpan(
-                            changed.get(i).row().without(extraColumns),
-                            changed.get(i).digest(),
-                            mapped));
+            mappedSpans.put(changed.get(i).spanId(), new MappedSpan(changed.get(i), mapped));
             if (mapped instanceof RowOutcome.Fatal fatal
                     && span.time() < until
                     && !erasedKeys.covers(mapped.key(), span.time())) {
@@ -132,7 +132,7 @@ final class JoinDifference {
     }
 
     /** The spans that differ, of as many whole rows as fit. If the first row alone is too large, its earliest spans. */
-    private List<ChangedSpan> changedSpans(RowSpillBuffer buffer, Set<String> extraColumns, long mostBytes) {
+    private List<ChangedSpan> changedSpans(RowSpillBuffer buffer, long mostBytes) {
         List<ChangedSpan> changed = new ArrayList<>();
         Set<UUID> taken = new HashSet<>();
         long bytes = 0;
@@ -142,6 +142,7 @@ final class JoinDifference {
                 SpanId spanId = new SpanId(history.getKey(), span.cause());
                 EventRow row = buffer.whole(span.row(sides));
                 byte[] content = row.without(extraColumns).toBytes();
+                // A row with several partners looks like one with none, so the inverted time tells them apart.
                 UUID digest = Digests.of(span.multiplied() == null ? span.time() : ~span.time(), content);
                 Entry known = stored.get(spanId);
                 if (known != null && digest.equals(known.digest())) {
@@ -238,7 +239,7 @@ final class JoinDifference {
                 entry = new Entry(
                         rowId, span.cause(), span.time(), Digests.of(span.time(), LEAVES), null, false, null, null);
             } else {
-                entry = mapped == null ? Objects.requireNonNull(known) : stage(rowId, span, mapped);
+                entry = mapped == null ? Objects.requireNonNull(known) : stage(mapped.changed(), mapped.outcome());
             }
             boolean leaves = !span.exists() || (entry.stated() && !Objects.equals(entry.key(), held));
             entry = entry.ending(leaves ? held : null);
@@ -246,8 +247,7 @@ final class JoinDifference {
             if (!entry.equals(known)) {
                 added.add(entry);
                 if (entry.ended() != null) {
-                    output.observations()
-                            .add(headerOf(entry, Kind.DELETED).observation(streamImport.id(), entry.ended(), null));
+                    output.observations().add(observationOf(entry, Kind.DELETED, entry.ended(), null));
                 }
                 if (known != null) {
                     replace(known, entry);
@@ -256,52 +256,48 @@ final class JoinDifference {
         }
     }
 
-    private Entry stage(UUID rowId, JoinedSpan span, MappedSpan row) {
-        RowOutcome mapped = row.mapped();
-        String key = mapped.key();
+    private Entry stage(ChangedSpan changed, RowOutcome outcome) {
+        UUID rowId = changed.spanId().rowId();
+        JoinedSpan span = changed.span();
+        String key = outcome.key();
         if (key != null && erasedKeys.covers(key, span.time())) {
             erasedKeysMet.add(key);
-            return new Entry(rowId, span.cause(), span.time(), row.digest(), key, false, null, null);
+            return new Entry(rowId, span.cause(), span.time(), changed.digest(), key, false, null, null);
         }
-        boolean accepted = mapped instanceof RowOutcome.Accepted;
-        String place = accepted && mapped.ruleError() == null ? null : place(span);
-        Entry entry = new Entry(rowId, span.cause(), span.time(), row.digest(), key, accepted, null, place);
-        output.add(mapped, new SpanSource(entry, row.row()));
+        boolean accepted = outcome instanceof RowOutcome.Accepted;
+        String place = accepted && outcome.ruleError() == null ? null : place(span);
+        Entry entry = new Entry(rowId, span.cause(), span.time(), changed.digest(), key, accepted, null, place);
+        output.add(outcome, provenance(entry, changed.row()));
         return entry;
     }
 
     /** A joined row's reject keeps no record: a retry makes the row again from the stream's state. */
-    private final class SpanSource implements RowProvenance {
-        private final Entry entry;
-        private final EventRow row;
+    private RowProvenance provenance(Entry entry, EventRow row) {
+        return new RowProvenance() {
 
-        SpanSource(Entry entry, EventRow row) {
-            this.entry = entry;
-            this.row = row;
-        }
+            @Override
+            public long time() {
+                return entry.time();
+            }
 
-        @Override
-        public long time() {
-            return entry.time();
-        }
+            @Override
+            public String position() {
+                return Objects.requireNonNull(entry.place());
+            }
 
-        @Override
-        public String position() {
-            return Objects.requireNonNull(entry.place());
-        }
+            @Override
+            public Observation observation(RowOutcome.Accepted accepted) {
+                return observationOf(entry, Kind.STATED, accepted.key(), codec.encode(accepted.values()));
+            }
 
-        @Override
-        public Observation observation(RowOutcome.Accepted accepted) {
-            return headerOf(entry, Kind.STATED)
-                    .observation(streamImport.id(), accepted.key(), codec.encode(accepted.values()));
-        }
-
-        @Override
-        public RejectedRow reject(@Nullable String key, String reason) {
-            RejectedRow.Event event = new RejectedRow.Event(
-                    entry.cause().partitionId(), entry.cause().offset(), new byte[0]);
-            return new RejectedRow(streamImport.id(), key, time(), position(), reason, JoinedRows.text(row), event);
-        }
+            @Override
+            public RejectedRow reject(@Nullable String key, String reason) {
+                RejectedRow.Event event = new RejectedRow.Event(
+                        entry.cause().partitionId(), entry.cause().offset(), new byte[0]);
+                String text = JoinedRows.text(row.without(extraColumns));
+                return new RejectedRow(streamImport.id(), key, time(), position(), reason, text, event);
+            }
+        };
     }
 
     /** Takes back what the earlier entry staged and its successor doesn't stage in its place. */
@@ -311,8 +307,7 @@ final class JoinDifference {
         if (later != null) {
             keys.removeAll(staged(later));
         }
-        keys.forEach(key ->
-                output.observations().add(headerOf(earlier, Kind.ABSENT).observation(streamImport.id(), key, null)));
+        keys.forEach(key -> output.observations().add(observationOf(earlier, Kind.ABSENT, key, null)));
         if (earlier.place() != null && (later == null || !Objects.equals(later.digest(), earlier.digest()))) {
             output.withdrawn().add(new StagedOutput.Place(earlier.cause().partitionId(), earlier.place()));
         }
@@ -330,17 +325,12 @@ final class JoinDifference {
         return keys;
     }
 
-    private static EventHeader headerOf(Entry entry, Kind kind) {
+    private Observation observationOf(Entry entry, Kind kind, String key, byte @Nullable [] values) {
         EventId cause = entry.cause();
+        byte[] position = kind == Kind.STATED ? TAKES : LEAVES;
         return new EventHeader(
-                cause.partitionId(),
-                cause.offset(),
-                kind,
-                entry.time(),
-                kind == Kind.STATED ? TAKES : LEAVES,
-                false,
-                entry.digest(),
-                null);
+                        cause.partitionId(), cause.offset(), kind, entry.time(), position, false, entry.digest(), null)
+                .observation(streamImport.id(), key, values);
     }
 
     private static RowOutcome multiplied(RowOutcome row, JoinSide side) {

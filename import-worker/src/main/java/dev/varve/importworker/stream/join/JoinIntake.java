@@ -8,7 +8,6 @@ import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.EventKeys;
-import dev.varve.importworker.stream.intake.EventRejects;
 import dev.varve.importworker.stream.intake.Intake;
 import dev.varve.importworker.stream.intake.IntakeLimits;
 import dev.varve.importworker.stream.intake.StreamWrite;
@@ -26,9 +25,11 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * Takes in the events of an import with joins. {@link #take} only keeps them, and marks their rows as changed. {@link
@@ -73,16 +74,13 @@ public final class JoinIntake implements Intake {
             String error = event.error() == null ? sideEvents.add(event) : event.error();
             if (error != null) {
                 RowOutcome known = badKeys.get(event.eventId());
-                output.rejects()
-                        .add(EventRejects.of(streamImport.id(), event, known == null ? null : known.key(), error));
+                output.rejects().add(event.reject(streamImport.id(), known == null ? null : known.key(), error));
             }
         }
-        return new StreamWrite(
-                state -> {
-                    sideEvents.write(new SourceRowTable(state));
-                    return output;
-                },
-                null);
+        return new StreamWrite(state -> {
+            sideEvents.write(new SourceRowTable(state));
+            return output;
+        });
     }
 
     @Override
@@ -136,16 +134,14 @@ public final class JoinIntake implements Intake {
     /** For changed partners: stores their links, and marks the rows that they reach as changed in their place. */
     private StreamWrite passOn(JoinSide side, Map<UUID, List<SourceRowState>> histories) {
         Set<Link> links = links(side, histories);
-        return new StreamWrite(
-                state -> {
-                    RowLinkTable table = new RowLinkTable(state);
-                    table.add(links);
-                    table.markReachedChanged(
-                            histories.keySet(), sides.get(side.anchor()).name());
-                    new SourceRowTable(state).markSettled(side.name(), histories.keySet());
-                    return new StagedOutput();
-                },
-                null);
+        return new StreamWrite(state -> {
+            RowLinkTable table = new RowLinkTable(state);
+            table.add(links);
+            table.markReachedChanged(
+                    histories.keySet(), sides.get(side.anchor()).name());
+            new SourceRowTable(state).markSettled(side.name(), histories.keySet());
+            return new StagedOutput();
+        });
     }
 
     /** For changed primary rows: joins their whole past, and stages what differs. */
@@ -199,17 +195,14 @@ public final class JoinIntake implements Intake {
     /** The side's rows that have ever had a link which one of the spans asks for. */
     private static PartnerIndex partners(
             StateStore state, JoinSide side, Map<UUID, List<JoinedSpan>> spans, RowSpillBuffer buffer) {
-        Set<UUID> wanted = new HashSet<>();
-        spans.values().stream().flatMap(List::stream).filter(JoinedSpan::exists).forEach(span -> {
-            UUID link = side.partnerLink(span.rows());
-            if (link != null) {
-                wanted.add(link);
-            }
-        });
-        return new PartnerIndex(
-                side,
-                SourceRowState.histories(
-                        new SourceRowTable(state), side, new RowLinkTable(state).rowsWith(wanted), buffer));
+        Set<UUID> links = spans.values().stream()
+                .flatMap(List::stream)
+                .filter(JoinedSpan::exists)
+                .map(span -> side.partnerLink(span.rows()))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet());
+        List<UUID> rowIds = new RowLinkTable(state).rowsWith(links);
+        return new PartnerIndex(side, SourceRowState.histories(new SourceRowTable(state), side, rowIds, buffer));
     }
 
     /** All links that those rows have ever had: as partners, and as the anchors of later sides. */

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,45 +41,36 @@ record JoinSide(
         List<Condition> conditions,
         SideColumns columns) {
     /** A column of an earlier side that equals one of this side. */
-    record Condition(int leftSide, Mapping.Column left, Mapping.Column right, JoinEquality collation) {
+    record Condition(int leftSide, Mapping.Column left, Mapping.Column right, JoinEquality equality) {
         /** The same for all rows whose values in that column are equal; null for a value that equals nothing. */
         @Nullable
         String key(@Nullable EventRow row, Mapping.Column column) {
             String text = text(row, column);
-            return text == null ? null : collation.key(text);
+            return text == null ? null : equality.key(text);
         }
     }
 
     static List<JoinSide> of(StreamImport streamImport, SourceSpelling spelling) {
-        List<String> names = streamImport.sides();
         List<ColumnUse> uses = streamImport.columnUses();
         Map<String, ColumnUse> usesById = Maps.uniqueIndex(uses, ColumnUse::id);
         List<JoinSide> sides = new ArrayList<>();
-        sides.add(new JoinSide(
-                streamImport.id(),
-                0,
-                names.get(0),
-                streamImport.topics().get(0),
-                "",
-                true,
-                List.of(),
-                SideColumns.of(0, streamImport.definition(), uses)));
-        for (Import.Join join : streamImport.definition().joins()) {
+        for (String name : streamImport.sides()) {
             int number = sides.size();
-            List<Condition> conditions = IntStream.range(0, join.left().size())
-                    .mapToObj(i -> condition(
-                            Objects.requireNonNull(usesById.get(ColumnUse.leftId(join, i))),
-                            Objects.requireNonNull(usesById.get(ColumnUse.rightId(join, i))),
-                            number,
-                            spelling))
-                    .toList();
+            Import.Join join =
+                    number == 0 ? null : streamImport.definition().joins().get(number - 1);
+            List<Condition> conditions = new ArrayList<>();
+            for (int i = 0; join != null && i < join.left().size(); i++) {
+                ColumnUse left = Objects.requireNonNull(usesById.get(ColumnUse.leftId(join, i)));
+                ColumnUse right = Objects.requireNonNull(usesById.get(ColumnUse.rightId(join, i)));
+                conditions.add(condition(left, right, number, spelling));
+            }
             sides.add(new JoinSide(
                     streamImport.id(),
                     number,
-                    names.get(number),
+                    name,
                     streamImport.topics().get(number),
-                    join.alias(),
-                    join.inner(),
+                    join == null ? "" : join.alias(),
+                    join == null || join.inner(),
                     conditions,
                     SideColumns.of(number, streamImport.definition(), uses)));
         }
@@ -116,44 +107,28 @@ record JoinSide(
     /** The link by which a row of this side is found. Null if it can be nobody's partner. */
     @Nullable
     UUID link(EventRow row) {
-        return digest(
-                "right",
-                conditions.stream()
-                        .map(condition -> condition.key(row, condition.right()))
-                        .toList());
+        return digest("right", conditions, each -> each.key(row, each.right()));
     }
 
     /** The {@link #link} that a partner of those rows of the earlier sides has. Null if there can be none. */
     @Nullable
     UUID partnerLink(List<@Nullable EventRow> rows) {
-        return digest(
-                "right",
-                conditions.stream()
-                        .map(condition -> condition.key(rows.get(condition.leftSide()), condition.left()))
-                        .toList());
+        return digest("right", conditions, each -> each.key(rows.get(each.leftSide()), each.left()));
     }
 
     /** The link by which a changed row of this side finds that row of the {@link #anchor}. */
     @Nullable
     UUID anchorLink(EventRow anchorRow) {
-        return digest(
-                "left",
-                anchored().stream()
-                        .map(condition -> condition.key(anchorRow, condition.left()))
-                        .toList());
+        return digest("left", anchored(), each -> each.key(anchorRow, each.left()));
     }
 
     /** The {@link #anchorLink} of the rows that a row of this side may be joined to. */
     @Nullable
     UUID reaches(EventRow row) {
-        return digest(
-                "left",
-                anchored().stream()
-                        .map(condition -> condition.key(row, condition.right()))
-                        .toList());
+        return digest("left", anchored(), each -> each.key(row, each.right()));
     }
 
-    /** Null for a value that equals nothing. */
+    /** The row's value in that column, as joins compare it. Null if it is null or not stated, and so equals nothing. */
     static @Nullable String text(@Nullable EventRow row, Mapping.Column column) {
         String text = row == null ? null : new EventRows(List.of(row)).read(column, ValueType.TEXT, new RowErrors())[0];
         return Values.stated(text) ? text : null;
@@ -165,9 +140,11 @@ record JoinSide(
                 .toList();
     }
 
-    private @Nullable UUID digest(String role, List<@Nullable String> values) {
+    private @Nullable UUID digest(
+            String role, List<Condition> compared, Function<Condition, @Nullable String> valueOf) {
         List<String> parts = new ArrayList<>(List.of(name, role));
-        for (String value : values) {
+        for (Condition condition : compared) {
+            String value = valueOf.apply(condition);
             if (value == null) {
                 return null;
             }

@@ -51,7 +51,8 @@ final class SideEventBuffer {
                 UUID before = idOf(side, event.before());
                 UUID row = header.states() ? idOf(side, event.after()) : before;
                 if (row == null) {
-                    return "the event has no message key, and no value in " + names(side) + " to tell its row by";
+                    return "the event has no message key, and no value in " + namesOfIdentity(side)
+                            + " to tell its row by";
                 }
                 UUID leftRow = row.equals(before) ? null : before;
                 found.add(new Entry(header, row, side.name(), leftRow, body));
@@ -74,28 +75,30 @@ final class SideEventBuffer {
      * only in its own table.
      */
     private String identity(JoinSide side, DatedEvent event, EventRow key) {
-        return identity(side).stream().allMatch(key::has) ? key.identity() : event.rowIdentity(key);
+        return identifyingColumns(side).stream().allMatch(key::has) ? key.identity() : event.rowIdentity(key);
     }
 
     /**
      * The columns that identify a row without a message key: a primary row's business key, or a partner's join columns.
      */
-    private List<Mapping.Column> identity(JoinSide side) {
+    private List<Mapping.Column> identifyingColumns(JoinSide side) {
         return side.number() == 0
                 ? keyColumns
                 : side.conditions().stream().map(JoinSide.Condition::right).toList();
     }
 
     private @Nullable UUID idOf(JoinSide side, EventRow row) {
-        List<@Nullable String> values = identity(side).stream()
+        List<@Nullable String> values = identifyingColumns(side).stream()
                 .map(column -> JoinSide.text(row.withPadding(), column))
                 .toList();
         return values.contains(null) ? null : side.rowId(Json.write(values));
     }
 
-    private String names(JoinSide side) {
+    private String namesOfIdentity(JoinSide side) {
         return String.join(
                 " or ",
-                identity(side).stream().map(column -> column.names().get(0)).toList());
+                identifyingColumns(side).stream()
+                        .map(column -> column.names().get(0))
+                        .toList());
     }
 }

@@ -20,7 +20,7 @@ class CaptureReaderStore implements CaptureReaders {
     public void columnsChanged(Handle transaction, String topic, List<String> columns) {
         Map<Integer, String> joins = transaction
                 .select("SELECT import_id, joins FROM stg.stream WHERE ? = ANY(topics) AND NOT joins_exactly", topic)
-                .map((row, context) -> Map.entry(row.getInt(1), row.getString(2)))
+                .map((row, context) -> Map.entry(row.getInt("import_id"), row.getString("joins")))
                 .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
         joins.forEach((importId, json) -> {
             if (Stream.of(Json.read(json, Import.Join[].class)).anyMatch(join -> mayCompare(join, columns))) {

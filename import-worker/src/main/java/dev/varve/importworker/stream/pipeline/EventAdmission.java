@@ -40,21 +40,20 @@ public final class EventAdmission {
     public Iterator<DatedEvent> admit(Iterator<DatedEvent> events, long since) {
         TableFilter filter = tables;
         if (filter == null) {
-            return Iterators.filter(events, event -> event.header().time() >= since);
+            return Iterators.filter(events, event -> event.time() >= since);
         }
         return Iterators.concat(Iterators.transform(Iterators.partition(events, Mapper.ROWS_IN_CACHE), some -> {
             List<DatedEvent> admitted = new ArrayList<>(some.size());
             filter.filter(
                     some,
                     (event, table) -> {
-                        boolean inRange = event.header().time() >= since;
+                        boolean inRange = event.time() >= since;
                         snapshots.note(event, table, inRange);
                         if (inRange) {
                             admitted.add(event);
                         }
                     },
-                    (event, table) ->
-                            snapshots.noteSkipped(event, table, event.header().time() >= since));
+                    (event, table) -> snapshots.noteSkipped(event, table, event.time() >= since));
             return admitted.iterator();
         }));
     }

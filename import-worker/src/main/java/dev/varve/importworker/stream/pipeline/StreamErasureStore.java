@@ -17,8 +17,8 @@ public final class StreamErasureStore {
         long erasedAt = ErasedKeyTable.read(transaction, batch.entity().id()).until(key);
         batch.entity().imports().forEach(anImport -> {
             // The new revision keeps a batch that was made before the erasure from committing.
-            if (transaction.execute("UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ?", anImport.id())
-                    > 0) {
+            String advance = "UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ?";
+            if (transaction.execute(advance, anImport.id()) > 0) {
                 StateStore state = StateStore.stored(transaction, anImport.id());
                 DirectIntake.erase(state, key);
                 new JoinErasureStore(state).erase(key, erasedAt);

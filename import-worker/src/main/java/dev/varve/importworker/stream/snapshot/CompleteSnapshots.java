@@ -1,6 +1,5 @@
 package dev.varve.importworker.stream.snapshot;
 
-import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Origin;
 import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.stream.event.Origins;
@@ -11,10 +10,11 @@ import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Pending;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RejectedRow;
 import dev.varve.mapping.outcome.StagedOutput;
-import dev.varve.model.Import;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -25,13 +25,19 @@ import java.util.stream.IntStream;
  * warns.
  */
 public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
+    private static final String LOST_READS =
+            "%s may have lost reads before Varve got to them, so the keys that it lacks"
+                    + " stay alive. Have the source send a new snapshot.";
+    private static final String REJECTED_READS = "%s has rejected records that may be of any key, so the keys that it"
+            + " lacks stay alive until `varve retry %s` takes those in.";
+
     /**
      * Adds the deletes that are due to a batch's output.
      *
      * @param offsets for the partitions that the batch reads, the offsets at which they go on after it
      */
     public StagedOutput addTo(StagedOutput output, StateStore state, Map<SourcePartition, Long> offsets) {
-        if (streamImport.definition().snapshots() != Import.Snapshots.COMPLETE) {
+        if (!streamImport.hasCompleteSnapshots()) {
             return output;
         }
         SnapshotRunTable table = new SnapshotRunTable(state);
@@ -45,78 +51,64 @@ public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
             }
         }
         for (Pending pending : table.pending()) {
-            SnapshotRun end = pending.end();
-            Map<Integer, Coverage> partitions = table.coverage(end.topic());
-            if (!isDue(pending, partitions, offsets)) {
-                continue;
-            }
-            TopicSnapshot snapshot = TopicSnapshot.endingWith(end, table.of(end.topic(), end.tableId()));
-            SnapshotWindow window = snapshot.window();
-            if (!pending.applied() && snapshot.mayBeIncomplete(partitions)) {
-                table.close(end, false);
-                warn(
-                        end,
-                        table,
-                        output,
-                        name(end, partitions)
-                                + " may have lost reads before Varve got to them, so the keys that it lacks"
-                                + " stay alive. Have the source send a new snapshot.");
-            } else if (table.hasRejects(window, streamImport.joined())
-                    || hasRejects(
-                            window,
-                            output.without(
-                                    state.erasedKeys(streamImport.entity().id())))) {
-                warn(
-                        end,
-                        table,
-                        output,
-                        name(end, partitions) + " has rejected records that may be of any key, so the keys that it"
-                                + " lacks stay alive until `varve retry "
-                                + streamImport.entity().slug() + "` takes those in.");
-            } else {
-                table.close(end, true);
-                table.clearWarnings(end);
-                intake.deleteAbsent(end.topic(), deleteOf(end, window), window, state, output);
+            Map<Integer, Coverage> partitions = table.coverage(pending.end().topic());
+            if (isDue(pending, partitions, offsets)) {
+                deleteOrWarn(pending, partitions, table, output);
             }
         }
         return output;
     }
 
-    private static void warn(SnapshotRun end, SnapshotRunTable table, StagedOutput output, String warning) {
+    /** A snapshot with rejects stays pending, so that a retry can still complete it. */
+    private void deleteOrWarn(
+            Pending pending, Map<Integer, Coverage> partitions, SnapshotRunTable table, StagedOutput output) {
+        SnapshotRun end = pending.end();
+        TopicSnapshot snapshot = TopicSnapshot.endingWith(end, table.of(end.topic(), end.tableId()));
+        SnapshotWindow window = snapshot.window();
+        String warning;
+        if (!pending.applied() && snapshot.mayBeIncomplete(partitions)) {
+            table.close(end, false);
+            warning = LOST_READS.formatted(name(end, partitions));
+        } else if (table.hasRejects(window, streamImport.joined()) || hasRejects(window, table.state(), output)) {
+            warning = REJECTED_READS.formatted(
+                    name(end, partitions), streamImport.entity().slug());
+        } else {
+            table.close(end, true);
+            table.clearWarnings(end);
+            intake.deleteAbsent(end.topic(), deleteOf(end, window), window, table.state(), output);
+            return;
+        }
         output.stateWarnings().add(table.warnOfVanishedKeys(end.topic(), end.tableId(), end.until(), warning));
     }
 
     /** Whether no more of the snapshot's reads can come. */
     private static boolean isDue(
             Pending pending, Map<Integer, Coverage> partitions, Map<SourcePartition, Long> offsets) {
-        return Objects.requireNonNull(partitions.get(pending.end().partitionId()))
-                        .retired()
-                || isReadPast(pending, partitions, offsets);
-    }
-
-    private static boolean isReadPast(
-            Pending pending, Map<Integer, Coverage> partitions, Map<SourcePartition, Long> offsets) {
-        Map<Integer, Long> nextByPartition = new HashMap<>();
+        if (Objects.requireNonNull(partitions.get(pending.end().partitionId())).retired()) {
+            return true;
+        }
+        Map<Integer, Long> nextByNumber = new HashMap<>();
         partitions.values().stream()
                 .filter(coverage -> !coverage.retired())
-                .forEach(coverage -> nextByPartition.put(
-                        coverage.partition().partition(), coverage.partition().next()));
+                .map(Coverage::partition)
+                .forEach(partition -> nextByNumber.put(partition.partition(), partition.next()));
         offsets.forEach((partition, next) -> {
             if (partitions.containsKey(partition.id())) {
-                nextByPartition.put(partition.partition(), next);
+                nextByNumber.put(partition.partition(), next);
             }
         });
-        return IntStream.range(0, pending.topicEnds().size())
-                .allMatch(number -> nextByPartition.getOrDefault(number, 0L)
-                        >= pending.topicEnds().get(number));
+        List<Long> ends = pending.topicEnds();
+        return IntStream.range(0, ends.size())
+                .allMatch(number -> nextByNumber.getOrDefault(number, 0L) >= ends.get(number));
     }
 
     /**
      * Whether this batch rejects a record that may be a read of the snapshot. Without joins, one whose key is known
      * does no harm, since it is staged as keeping that key alive.
      */
-    private boolean hasRejects(SnapshotWindow window, StagedOutput output) {
-        for (RejectedRow reject : output.rejects()) {
+    private boolean hasRejects(SnapshotWindow window, StateStore state, StagedOutput output) {
+        ErasedKeys erasedKeys = state.erasedKeys(streamImport.entity().id());
+        for (RejectedRow reject : output.without(erasedKeys).rejects()) {
             RejectedRow.Event event = reject.event();
             if (event != null
                     && event.record().length > 0
@@ -133,15 +125,7 @@ public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
         Origin origin = streamImport.isDatedByColumn(end.topic())
                 ? Origins.ofAllRows(window.from(), end.position()).inTable(end.tableId())
                 : Origin.of(end.tableId());
-        return new EventHeader(
-                end.partitionId(),
-                end.firstOffset(),
-                Observation.Kind.DELETED,
-                window.from(),
-                end.position(),
-                true,
-                null,
-                origin);
+        return EventHeader.ofAllRows(end.firstRead(), window.from(), end.position(), origin);
     }
 
     private static String name(SnapshotRun end, Map<Integer, Coverage> partitions) {

@@ -7,12 +7,12 @@ import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Origin;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.snapshot.SnapshotRunTable.Coverage;
 import dev.varve.importworker.stream.sourcetable.TopicTable;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.model.Import;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -102,7 +102,7 @@ public final class SnapshotReads {
 
     /** Takes an event of a table that the import leaves out, which may still be the last read of the snapshot. */
     public void noteSkipped(DatedEvent event, TopicTable table, boolean admitted) {
-        if (event.source().snapshot() == SourceInfo.Snapshot.LAST_OF_ALL && isComplete()) {
+        if (event.source().snapshot() == SourceInfo.Snapshot.LAST_OF_ALL && streamImport.hasCompleteSnapshots()) {
             runs.add(runOf(event.header(), table, false, true));
             endAll(event.header(), admitted);
         }
@@ -131,10 +131,6 @@ public final class SnapshotReads {
                 ends);
     }
 
-    private boolean isComplete() {
-        return streamImport.definition().snapshots() == Import.Snapshots.COMPLETE;
-    }
-
     /** The topics in which the batch has the last read of a snapshot. */
     public Set<String> endedTopics() {
         return runs.stream().filter(SnapshotRun::ends).map(SnapshotRun::topic).collect(Collectors.toSet());
@@ -146,15 +142,15 @@ public final class SnapshotReads {
      * @param topicEnds where the partitions of the {@link #endedTopics} end now, if Kafka was asked
      */
     public void write(StateStore state, Map<String, List<Long>> topicEnds, Set<String> warnings) {
-        boolean complete = isComplete();
+        boolean complete = streamImport.hasCompleteSnapshots();
         SnapshotRunTable stored = new SnapshotRunTable(state);
         TopicTableStore tables = new TopicTableStore(state);
         for (SnapshotRun run : runs) {
-            EventId firstRead = new EventId(run.partitionId(), run.firstOffset());
+
             stored.add(
                     run,
-                    complete && admittedEnds.contains(firstRead),
-                    complete && endsOfAll.contains(firstRead),
+                    complete && admittedEnds.contains(run.firstRead()),
+                    complete && endsOfAll.contains(run.firstRead()),
                     topicEnds.get(run.topic()));
         }
         earliestChanges.forEach(tables::noteChange);
@@ -215,14 +211,15 @@ public final class SnapshotReads {
             return false;
         }
         long firstChange = Objects.requireNonNullElse(table.firstChange(), Long.MAX_VALUE);
-        return all.stream().anyMatch(run -> run.from() > firstChange)
-                || TopicSnapshot.spanSeveralSnapshots(all)
-                || stored.coverage(table.topic()).values().stream()
-                        .anyMatch(coverage -> coverage.untrackedUntil() > 0
-                                && all.stream()
-                                        .anyMatch(run -> run.partitionId()
-                                                        == coverage.partition().id()
-                                                && run.firstOffset() >= coverage.untrackedUntil()));
+        if (all.stream().anyMatch(run -> run.from() > firstChange) || TopicSnapshot.spanSeveralSnapshots(all)) {
+            return true;
+        }
+        Map<Integer, Coverage> partitions = stored.coverage(table.topic());
+        return all.stream().anyMatch(run -> {
+            long untrackedUntil =
+                    Objects.requireNonNull(partitions.get(run.partitionId())).untrackedUntil();
+            return untrackedUntil > 0 && run.firstOffset() >= untrackedUntil;
+        });
     }
 
     private static String incrementalWarning(TopicTable table) {

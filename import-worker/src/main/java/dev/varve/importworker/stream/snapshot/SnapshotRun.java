@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.snapshot;
 
+import dev.varve.importworker.stream.state.EventId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,10 @@ public record SnapshotRun(
         byte @Nullable [] position,
         boolean starts,
         boolean ends) {
+
+    EventId firstRead() {
+        return new EventId(partitionId, firstOffset);
+    }
 
     /** With one more read. */
     SnapshotRun extended(long offset, long time) {

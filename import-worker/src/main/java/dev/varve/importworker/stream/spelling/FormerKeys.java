@@ -68,7 +68,7 @@ final class FormerKeys {
         if (keyColumns.isEmpty() || !event.topic().equals(streamImport.topics().get(0))) {
             return event;
         }
-        return event.withRows(row -> restore(row, event.header().time()));
+        return event.withRows(row -> restore(row, event.time()));
     }
 
     private EventRow restore(EventRow row, long time) {

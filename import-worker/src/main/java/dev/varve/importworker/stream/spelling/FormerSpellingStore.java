@@ -23,11 +23,11 @@ public class FormerSpellingStore {
      * @param hasFormerKeys whether keys may be staged, or erased, under the spelling of the first release
      * @param joinsExactly whether joins ignore the source's collations
      */
-    public record Rules(boolean keepsPadding, boolean hasFormerKeys, boolean joinsExactly) {
-        public static final Rules CURRENT = new Rules(false, false, false);
+    record Rules(boolean keepsPadding, boolean hasFormerKeys, boolean joinsExactly) {
+        static final Rules CURRENT = new Rules(false, false, false);
     }
 
-    public Rules of(Entity entity, int importId) {
+    Rules of(Entity entity, int importId) {
         return database.jdbi()
                 .withHandle(handle -> handle.select("""
                         SELECT keeps_padding, has_former_keys, joins_exactly FROM stg.entity, stg.stream
@@ -40,11 +40,11 @@ public class FormerSpellingStore {
                         .orElse(Rules.CURRENT));
     }
 
-    public ErasedKeys erasedKeys(Entity entity) {
+    ErasedKeys erasedKeys(Entity entity) {
         return database.jdbi().withHandle(handle -> ErasedKeyTable.read(handle, entity.id()));
     }
 
-    public boolean isStaged(Entity entity, String key) {
+    boolean isStaged(Entity entity, String key) {
         return database.jdbi()
                 .withHandle(handle -> handle.select(
                                 "SELECT EXISTS (SELECT FROM %s WHERE key = ?)"

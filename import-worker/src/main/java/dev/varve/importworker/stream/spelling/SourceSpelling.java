@@ -83,7 +83,7 @@ public record SourceSpelling(
     }
 
     /** Whether any name of a mapping's column, which may start with a join's alias, is a {@code char(n)} column. */
-    public boolean isPadded(Mapping.Column column) {
+    boolean isPadded(Mapping.Column column) {
         return ColumnUse.candidates(streamImport.definition(), column.names()).stream()
                 .anyMatch(candidate -> {
                     SourceColumn found = find(

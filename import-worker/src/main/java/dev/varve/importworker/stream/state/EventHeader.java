@@ -22,6 +22,12 @@ public record EventHeader(
         @Nullable UUID digest,
         @Nullable Origin origin) {
 
+    /** For a truncate or a complete snapshot, which deletes rows of a whole table. */
+    public static EventHeader ofAllRows(EventId id, long time, byte @Nullable [] position, @Nullable Origin origin) {
+        return new EventHeader(
+                id.partitionId(), id.offset(), Observation.Kind.DELETED, time, position, true, null, origin);
+    }
+
     public EventId eventId() {
         return new EventId(partitionId, offset);
     }
