@@ -8,6 +8,7 @@ import dev.varve.importworker.staging.RejectStore;
 import dev.varve.importworker.staging.WithdrawnRejectStore;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.join.JoinedRowTable;
+import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
@@ -104,11 +105,7 @@ final class CorrectionDraftStore {
         BY_EVENT.forEach(table -> state.remove(table, events));
         state.remove("observation", events);
         state.remove("standing_truncation", events);
-        StateStore.withEvents(state.update("""
-                        WITH gone AS (DELETE FROM state.source_row WHERE import_id = :import AND %s RETURNING side, row_id)
-                        INSERT INTO state.changed_row SELECT DISTINCT :import, side, row_id FROM gone
-                        ON CONFLICT DO NOTHING""".formatted(StateStore.AT_EVENTS)), events)
-                .execute();
+        new SourceRowTable(state).remove(events);
         StateStore.withEvents(
                         connection.createUpdate(
                                 "INSERT INTO pg_temp.released SELECT * FROM unnest(:lanes::int[], :offsets::bigint[])"),

@@ -84,8 +84,7 @@ final class EventRemapper {
     /** Does the work that the events have left, such as joining. Call it once, after the last records. */
     void finish() throws InterruptedException {
         correction.write(
-                streamImport,
-                new StreamWrite(copy -> pipeline.snapshots().addTo(new StagedOutput(), copy, Map.of()), null));
+                streamImport, new StreamWrite(copy -> pipeline.snapshots().addTo(new StagedOutput(), copy, Map.of())));
         while (true) {
             Optional<StreamWrite> step = pipeline.intake().settle(state, job::waitsForExpressions);
             if (step.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.drift;
 
+import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.EventLogTable;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.value.Values;
@@ -9,7 +10,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 
 /** Stores an import's {@link KnownColumns}, and the warnings that follow from them. Corrections change neither. */
 public record KnownColumnStore(StateStore state) {
@@ -26,7 +26,7 @@ public record KnownColumnStore(StateStore state) {
     }
 
     /** Adds to what is stored. If two workers have seen the same schema, the earlier sighting stays. */
-    public void add(KnownColumns learnt) {
+    void add(KnownColumns learnt) {
         learnt.names()
                 .asMap()
                 .forEach((topic, names) -> state.update("""
@@ -57,9 +57,9 @@ public record KnownColumnStore(StateStore state) {
     }
 
     /** Replaces the import's warnings about columns by those that follow from all that is stored. */
-    public void warn(Function<KnownColumns, List<String>> warnings) {
+    public void renewWarnings(StreamImport streamImport) {
         state.update("UPDATE stg.stream SET column_warnings = :warnings WHERE import_id = :import")
-                .bindArray("warnings", String.class, warnings.apply(read()))
+                .bindArray("warnings", String.class, UnseenColumns.warnings(streamImport, read()))
                 .execute();
     }
 

@@ -14,11 +14,11 @@ import java.util.Set;
  * @param schemas the schemas that events have declared, each with the earliest event that had it
  */
 public record KnownColumns(SetMultimap<String, String> names, Map<TopicSchema, SchemaSighting> schemas) {
-    public KnownColumns() {
+    KnownColumns() {
         this(HashMultimap.create(), new HashMap<>());
     }
 
-    public boolean isEmpty() {
+    boolean isEmpty() {
         return names.isEmpty() && schemas.isEmpty();
     }
 

@@ -8,6 +8,7 @@ import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.value.Values;
 import java.util.ArrayList;
@@ -97,9 +98,13 @@ public final class SchemaCheck {
         }
     }
 
-    /** What the events so far have added to the known columns. The caller stores it with the batch. */
-    public KnownColumns learnt() {
-        return learnt;
+    /** Stores what the events so far have added to the known columns. Call it in the batch's transaction. */
+    public void storeLearnt(StateStore state) {
+        if (!learnt.isEmpty()) {
+            KnownColumnStore columns = new KnownColumnStore(state);
+            columns.add(learnt);
+            columns.renewWarnings(streamImport);
+        }
     }
 
     private void refuseIfLost(DatedEvent event, Event.Change change, List<LostColumns.LostColumn> losses) {

@@ -14,7 +14,7 @@ public final class UnseenColumns {
     private UnseenColumns() {}
 
     /** A topic of which no row has been read yet gives no warning. */
-    public static List<String> warnings(StreamImport streamImport, KnownColumns known) {
+    static List<String> warnings(StreamImport streamImport, KnownColumns known) {
         Function<Integer, Set<String>> seen =
                 side -> known.names().get(streamImport.topics().get(side));
         return streamImport.columnUses().stream()

@@ -1,10 +1,8 @@
 package dev.varve.importworker.stream.intake;
 
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Iterators;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.PeekingIterator;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.memory.WindowedList;
 import dev.varve.fold.timeline.Statement;
@@ -286,11 +284,11 @@ final class LeftOutInputs {
     /** Both lists are of one key, and in order of time. */
     private void fillFrom(List<Statement> past, List<Incomplete> open) {
         Map<SourceInput, @Nullable String> latest = new HashMap<>();
-        PeekingIterator<Statement> statements = Iterators.peekingIterator(past.iterator());
+        int next = 0;
         for (Incomplete each : open) {
             long time = each.event().header().time();
-            while (statements.hasNext() && statements.peek().time() <= time) {
-                @Nullable String[] values = statements.next().values();
+            while (next < past.size() && past.get(next).time() <= time) {
+                @Nullable String[] values = past.get(next++).values();
                 for (SourceInput input : inputs) {
                     int slot = mapper.slotOf(input);
                     if (values != null && slot >= 0 && Values.stated(values[slot])) {

@@ -3,6 +3,7 @@ package dev.varve.importworker.stream.join;
 import com.google.common.collect.Lists;
 import dev.varve.fold.memory.WindowedList;
 import dev.varve.importworker.stream.state.EventHeader;
+import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.EventLogTable;
 import dev.varve.importworker.stream.state.RowEvent;
 import dev.varve.importworker.stream.state.StateStore;
@@ -78,6 +79,15 @@ public final class SourceRowTable {
                 SELECT coalesce(max(octet_length(body)), 0) FROM state.source_row
                 WHERE import_id = :import AND row_id = ANY(:rows)""", rowIds).mapTo(int.class).one();
         log.forEach(COLUMNS, rowIds, 1 + WindowedList.WINDOW_BYTES / (200 + widest), SourceRowTable::entry, use);
+    }
+
+    /** Removes those events, which a correction reads again, and marks their rows as changed. */
+    public void remove(Collection<EventId> events) {
+        String sql = """
+                WITH gone AS (DELETE FROM state.source_row WHERE import_id = :import AND %s RETURNING side, row_id)
+                INSERT INTO state.changed_row SELECT DISTINCT :import, side, row_id FROM gone ON CONFLICT DO NOTHING""";
+        StateStore.withEvents(state.update(sql.formatted(StateStore.AT_EVENTS)), events)
+                .execute();
     }
 
     void markAllChanged(String side) {

@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  * snapshots, and a capture writes each table to a topic of its own and deletes vanished keys itself.
  */
 public final class EventAdmission {
-    private final StreamImport streamImport;
+
     private final @Nullable TableFilter tables;
     private final SnapshotReads snapshots;
 
     public EventAdmission(StreamImport streamImport, StateAccess stateAccess) {
-        this.streamImport = streamImport;
+
         this.tables = streamImport.readsExternalConnector() ? new TableFilter(streamImport, stateAccess) : null;
         this.snapshots = new SnapshotReads(streamImport);
     }
@@ -59,7 +59,7 @@ public final class EventAdmission {
     }
 
     /** The topics in which the admitted events have the last read of a snapshot. */
-    public Set<String> snapshotEnds() {
+    Set<String> snapshotEnds() {
         return snapshots.endedTopics();
     }
 
@@ -68,7 +68,7 @@ public final class EventAdmission {
      *
      * @param topicEnds where the partitions of the {@link #snapshotEnds} end now
      */
-    public StagedOutput write(StateStore state, StagedOutput output, Map<String, List<Long>> topicEnds) {
+    StagedOutput write(StateStore state, StagedOutput output, Map<String, List<Long>> topicEnds) {
         if (tables != null) {
             tables.countSkipped(state);
         }

@@ -1,8 +1,8 @@
 /**
- * Puts the parts of an import from topics together, without Kafka. A batch of records is decoded and dated, passes
- * {@code EventAdmission} and the schema check, and goes to the intake, whose step the caller writes.
+ * Puts the parts of an import from topics together, without Kafka. {@link
+ * dev.varve.importworker.stream.pipeline.PipelineFactory} makes them, and {@code TakenBatch} shows the way of one batch
+ * through them; start there.
  *
- * <p>Start with {@link dev.varve.importworker.stream.pipeline.PipelineFactory}. This package also has what other
- * features do to all of a stream's state, such as an erasure.
+ * <p>This package also has what other features do to all of a stream's state, such as an erasure.
  */
 package dev.varve.importworker.stream.pipeline;

@@ -1,44 +1,37 @@
 package dev.varve.importworker.stream.read;
 
-import com.google.common.collect.Iterators;
 import dev.varve.events.TableName;
 import dev.varve.importworker.stream.drift.KnownColumnStore;
 import dev.varve.importworker.stream.drift.KnownColumns;
 import dev.varve.importworker.stream.drift.SchemaCheck;
-import dev.varve.importworker.stream.drift.UnseenColumns;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BatchTooLarge;
-import dev.varve.importworker.stream.intake.EventRejects;
 import dev.varve.importworker.stream.intake.RuleFailed;
 import dev.varve.importworker.stream.intake.StreamWrite;
 import dev.varve.importworker.stream.kafka.EarlierRecords;
 import dev.varve.importworker.stream.kafka.RecordBatch;
 import dev.varve.importworker.stream.kafka.SourceCluster;
-import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.pipeline.EventPipeline;
+import dev.varve.importworker.stream.pipeline.TakenBatch;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateAccess;
-import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.ColumnUse;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import org.apache.commons.lang3.mutable.MutableLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * stage only the first part of a batch. The stored offsets then say so, and the rest is read again.
  */
 final class BatchStager {
-    private static final StreamWrite NOTHING = new StreamWrite(state -> new StagedOutput(), null);
+    private static final StreamWrite NOTHING = new StreamWrite(state -> new StagedOutput());
 
     private final EventPipeline pipeline;
     private final StreamImport streamImport;
@@ -99,7 +92,7 @@ final class BatchStager {
                 stage(progress, batch.first(records.size() / 2));
             } else {
                 String reason = "PostgreSQL can't stage the event: " + Failures.cause(e);
-                StreamWrite reject = new StreamWrite(stored -> rejection(records.get(0), reason), null);
+                StreamWrite reject = new StreamWrite(stored -> rejection(records.get(0), reason));
                 commit(progress, reject, batch.nextOffsets(), 1, null);
             }
         }
@@ -166,23 +159,12 @@ final class BatchStager {
 
     private void stageAll(StreamProgress progress, RecordBatch batch, @Nullable String failedRule)
             throws InterruptedException {
-        SchemaCheck schemas = schemaCheck(progress.partitions());
-        EventAdmission admission = new EventAdmission(streamImport, state);
-        MutableLong read = new MutableLong();
-        Iterator<DatedEvent> events = Iterators.transform(
-                admission.admit(pipeline.reader().of(batch.records()).iterator(), Long.MIN_VALUE), event -> {
-                    schemas.check(event);
-                    read.increment();
-                    return event;
-                });
-        StreamWrite mapped = pipeline.intake().take(events, state, waitsForExpressions);
-        Map<String, List<Long>> snapshotEnds = endsOf(admission.snapshotEnds());
-        Function<StateStore, StagedOutput> write = stored -> {
-            storeColumns(schemas, stored);
-            StagedOutput output = admission.write(stored, mapped.write().apply(stored), snapshotEnds);
-            return pipeline.snapshots().addTo(output, stored, batch.nextOffsets());
-        };
-        commit(progress, new StreamWrite(write, failedRule), batch.nextOffsets(), read.longValue(), null);
+        TakenBatch taken = new TakenBatch(
+                pipeline, batch.records(), schemaCheck(progress.partitions()), state, waitsForExpressions);
+        Map<String, List<Long>> snapshotEnds = endsOf(taken.snapshotEnds());
+        StreamWrite write =
+                new StreamWrite(stored -> taken.write(stored, snapshotEnds, batch.nextOffsets()), failedRule);
+        commit(progress, write, batch.nextOffsets(), taken.eventsRead(), null);
     }
 
     /** The first release did not record a topic's columns either. The check then learns them from the last events. */
@@ -197,14 +179,6 @@ final class BatchStager {
             forLatestEvents(partition, pipeline.newReader().get(), check::learn);
         }
         return check;
-    }
-
-    private void storeColumns(SchemaCheck check, StateStore stored) {
-        if (!check.learnt().isEmpty()) {
-            KnownColumnStore columns = new KnownColumnStore(stored);
-            columns.add(check.learnt());
-            columns.warn(known -> UnseenColumns.warnings(streamImport, known));
-        }
     }
 
     private void forLatestEvents(SourcePartition partition, DatedEventReader reader, Consumer<DatedEvent> use)
@@ -225,7 +199,7 @@ final class BatchStager {
 
     private StagedOutput rejection(ReceivedRecord record, String reason) {
         StagedOutput output = new StagedOutput();
-        output.rejects().add(EventRejects.of(streamImport.id(), record, reason));
+        output.rejects().add(record.reject(streamImport.id(), null, null, reason));
         return output;
     }
 

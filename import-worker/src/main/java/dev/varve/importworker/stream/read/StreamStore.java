@@ -2,7 +2,6 @@ package dev.varve.importworker.stream.read;
 
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.drift.KnownColumnStore;
-import dev.varve.importworker.stream.drift.UnseenColumns;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.state.SourcePartition;
@@ -248,7 +247,7 @@ public class StreamStore {
                 streamImport.topics().toArray(String[]::new),
                 joins,
                 digest(streamImport));
-        new KnownColumnStore(state).warn(known -> UnseenColumns.warnings(streamImport, known));
+        new KnownColumnStore(state).renewWarnings(streamImport);
         if (joinsChanged) {
             new SourcePartitionTable(transaction).resetJoinedOffsets(importId);
         }

@@ -62,7 +62,7 @@ public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
     /** A snapshot with rejects stays pending, so that a retry can still complete it. */
     private void deleteOrWarn(
             Pending pending, Map<Integer, Coverage> partitions, SnapshotRunTable table, StagedOutput output) {
-        SnapshotRun end = pending.end();
+        SnapshotReadRun end = pending.end();
         TopicSnapshot snapshot = TopicSnapshot.endingWith(end, table.of(end.topic(), end.tableId()));
         SnapshotWindow window = snapshot.window();
         String warning;
@@ -121,14 +121,14 @@ public record CompleteSnapshots(StreamImport streamImport, Intake intake) {
     }
 
     /** The deletes count at the snapshot's time, and are staged under the offset of its last read. */
-    private EventHeader deleteOf(SnapshotRun end, SnapshotWindow window) {
+    private EventHeader deleteOf(SnapshotReadRun end, SnapshotWindow window) {
         Origin origin = streamImport.isDatedByColumn(end.topic())
                 ? Origins.ofAllRows(window.from(), end.position()).inTable(end.tableId())
                 : Origin.of(end.tableId());
         return EventHeader.ofAllRows(end.firstRead(), window.from(), end.position(), origin);
     }
 
-    private static String name(SnapshotRun end, Map<Integer, Coverage> partitions) {
+    private static String name(SnapshotReadRun end, Map<Integer, Coverage> partitions) {
         return "The snapshot" + (end.tableName().isEmpty() ? "" : " of " + end.tableName()) + " that ends at "
                 + Objects.requireNonNull(partitions.get(end.partitionId()))
                         .partition()

@@ -33,7 +33,7 @@ public final class SnapshotReads {
     private record TableInPartition(long tableId, int partitionId) {}
 
     private final StreamImport streamImport;
-    private final List<SnapshotRun> runs = new ArrayList<>();
+    private final List<SnapshotReadRun> runs = new ArrayList<>();
 
     /** For each table and partition, the index in {@link #runs} of the run that the next read may extend. */
     private final Map<TableInPartition, Integer> open = new HashMap<>();
@@ -115,9 +115,9 @@ public final class SnapshotReads {
         }
     }
 
-    private static SnapshotRun runOf(EventHeader header, TopicTable table, boolean starts, boolean ends) {
+    private static SnapshotReadRun runOf(EventHeader header, TopicTable table, boolean starts, boolean ends) {
         long time = Origin.sourceTime(header.origin(), header.time());
-        return new SnapshotRun(
+        return new SnapshotReadRun(
                 table.topic(),
                 Origin.tableOf(header.origin()),
                 table.name().toString(),
@@ -133,7 +133,10 @@ public final class SnapshotReads {
 
     /** The topics in which the batch has the last read of a snapshot. */
     public Set<String> endedTopics() {
-        return runs.stream().filter(SnapshotRun::ends).map(SnapshotRun::topic).collect(Collectors.toSet());
+        return runs.stream()
+                .filter(SnapshotReadRun::ends)
+                .map(SnapshotReadRun::topic)
+                .collect(Collectors.toSet());
     }
 
     /**
@@ -145,7 +148,7 @@ public final class SnapshotReads {
         boolean complete = streamImport.hasCompleteSnapshots();
         SnapshotRunTable stored = new SnapshotRunTable(state);
         TopicTableStore tables = new TopicTableStore(state);
-        for (SnapshotRun run : runs) {
+        for (SnapshotReadRun run : runs) {
 
             stored.add(
                     run,
@@ -189,16 +192,16 @@ public final class SnapshotReads {
             if (ended.contains(table.topic()) || unmarkedReads.containsKey(table)) {
                 continue;
             }
-            List<SnapshotRun> all = stored.of(table.topic(), table.id());
+            List<SnapshotReadRun> all = stored.of(table.topic(), table.id());
             if (TopicSnapshot.awaitsUnmarkedEnd(all) && mayHaveLostKeys(table, stored)) {
-                long time = all.stream().mapToLong(SnapshotRun::from).max().orElseThrow();
+                long time = all.stream().mapToLong(SnapshotReadRun::from).max().orElseThrow();
                 warnings.add(stored.warnOfVanishedKeys(table.topic(), table.id(), time, missingEndWarning(table)));
             }
         }
     }
 
     /** Whether a read belongs to the run. Debezium 1 gives each read a time of its own, but one position to all. */
-    private static boolean continues(SnapshotRun run, EventHeader header, long time) {
+    private static boolean continues(SnapshotReadRun run, EventHeader header, long time) {
         return !run.ends()
                 && Arrays.equals(run.position(), header.position())
                 && (time == run.until() || LogPositions.isLogged(header.position()));
@@ -206,7 +209,7 @@ public final class SnapshotReads {
 
     /** Whether one of the table's snapshots follows other events of it. Only then can a key have vanished. */
     private static boolean mayHaveLostKeys(TopicTable table, SnapshotRunTable stored) {
-        List<SnapshotRun> all = stored.of(table.topic(), table.id());
+        List<SnapshotReadRun> all = stored.of(table.topic(), table.id());
         if (all.isEmpty()) {
             return false;
         }

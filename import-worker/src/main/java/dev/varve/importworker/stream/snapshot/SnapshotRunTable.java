@@ -35,7 +35,7 @@ record SnapshotRunTable(StateStore state) {
      * @param topicEnds by partition, where the topic ended after that read was seen
      * @param applied whether the snapshot has deleted what it lacks before, and was read again since
      */
-    record Pending(SnapshotRun end, List<Long> topicEnds, boolean applied) {}
+    record Pending(SnapshotReadRun end, List<Long> topicEnds, boolean applied) {}
 
     /**
      * What the import has never read of a partition, because Kafka had dropped it.
@@ -54,7 +54,7 @@ record SnapshotRunTable(StateStore state) {
      * @param endsOthers whether it is to end the snapshot of the topic's other tables too
      * @param topicEnds null to take the ends that were last stored for the partitions. A stored run keeps its own.
      */
-    void add(SnapshotRun run, boolean pending, boolean endsOthers, @Nullable List<Long> topicEnds) {
+    void add(SnapshotReadRun run, boolean pending, boolean endsOthers, @Nullable List<Long> topicEnds) {
         state.update("""
                 INSERT INTO state.snapshot_run AS known (
                     import_id, topic, table_id, table_name, lane, first_offset, last_offset, from_micros, until_micros,
@@ -79,7 +79,7 @@ record SnapshotRunTable(StateStore state) {
                 .execute();
     }
 
-    List<SnapshotRun> of(String topic, long tableId) {
+    List<SnapshotReadRun> of(String topic, long tableId) {
         return runs("topic = :topic AND table_id = :table")
                 .bind("topic", topic)
                 .bind("table", tableId)
@@ -88,11 +88,11 @@ record SnapshotRunTable(StateStore state) {
     }
 
     /** The runs of each other table in that run's topic. */
-    Collection<List<SnapshotRun>> ofOtherTables(SnapshotRun run) {
+    Collection<List<SnapshotReadRun>> ofOtherTables(SnapshotReadRun run) {
         return runs("topic = :topic AND table_id <> :tableId")
                 .bindMethods(run)
                 .map(SnapshotRunTable::run)
-                .collect(Collectors.groupingBy(SnapshotRun::tableId))
+                .collect(Collectors.groupingBy(SnapshotReadRun::tableId))
                 .values();
     }
 
@@ -111,8 +111,8 @@ record SnapshotRunTable(StateStore state) {
     }
 
     /** Makes the {@code others} the pending ends of their tables, since the snapshot has ended with {@code last}. */
-    void endOthers(SnapshotRun last, List<SnapshotRun> others) {
-        for (SnapshotRun other : others) {
+    void endOthers(SnapshotReadRun last, List<SnapshotReadRun> others) {
+        for (SnapshotReadRun other : others) {
             state.update("""
                     UPDATE state.snapshot_run SET ends = true, pending = true, topic_ends = (
                         SELECT topic_ends FROM state.snapshot_run WHERE lane = :last.partitionId AND first_offset = :last.firstOffset)
@@ -127,7 +127,7 @@ record SnapshotRunTable(StateStore state) {
     }
 
     /** Ends a snapshot's wait. {@code applied} says whether it has deleted the keys that it lacks. */
-    void close(SnapshotRun end, boolean applied) {
+    void close(SnapshotReadRun end, boolean applied) {
         state.update("UPDATE state.snapshot_run SET pending = false, applied = :applied WHERE " + THIS_RUN)
                 .bind("applied", applied)
                 .bindMethods(end)
@@ -168,7 +168,7 @@ record SnapshotRunTable(StateStore state) {
         return new StateWarningTable(state).raise(Cause.VANISHED_KEYS, topic + " " + tableId, time, warning);
     }
 
-    void clearWarnings(SnapshotRun end) {
+    void clearWarnings(SnapshotReadRun end) {
         new StateWarningTable(state).clear(Cause.VANISHED_KEYS, end.topic() + " " + end.tableId(), end.until());
     }
 
@@ -181,8 +181,8 @@ record SnapshotRunTable(StateStore state) {
         return new Pending(run(row, context), topicEnds, row.getBoolean("applied"));
     }
 
-    private static SnapshotRun run(ResultSet row, StatementContext context) throws SQLException {
-        return new SnapshotRun(
+    private static SnapshotReadRun run(ResultSet row, StatementContext context) throws SQLException {
+        return new SnapshotReadRun(
                 row.getString("topic"),
                 row.getLong("table_id"),
                 row.getString("table_name"),

@@ -19,30 +19,30 @@ import org.jspecify.annotations.Nullable;
  * @param end the run with its last read
  * @param start the run whose first read is marked as the first. Debezium 1 marks none, nor does a table of one row.
  */
-record TopicSnapshot(SnapshotRun end, @Nullable SnapshotRun start, List<SnapshotRun> runs) {
+record TopicSnapshot(SnapshotReadRun end, @Nullable SnapshotReadRun start, List<SnapshotReadRun> runs) {
     /**
      * Picks from all runs of a table those of the snapshot with that end. The reads of an interrupted attempt are left
      * out where they can be told apart. In doubt a read counts as the snapshot's, which can only keep a key alive.
      */
-    static TopicSnapshot endingWith(SnapshotRun end, List<SnapshotRun> ofTable) {
+    static TopicSnapshot endingWith(SnapshotReadRun end, List<SnapshotReadRun> ofTable) {
         long previousEnd = ofTable.stream()
                 .filter(run -> run.ends() && run.until() < end.from())
-                .mapToLong(SnapshotRun::until)
+                .mapToLong(SnapshotReadRun::until)
                 .max()
                 .orElse(Long.MIN_VALUE);
         long nextStart = ofTable.stream()
                 .filter(run -> (run.starts() || run.ends()) && run.from() > end.until() && !isParallelThread(run, end))
-                .mapToLong(SnapshotRun::from)
+                .mapToLong(SnapshotReadRun::from)
                 .min()
                 .orElse(Long.MAX_VALUE);
         // Threads that share a table's snapshot have one position, but each has its own time.
-        List<SnapshotRun> candidates = ofTable.stream()
+        List<SnapshotReadRun> candidates = ofTable.stream()
                 .filter(run -> run.from() > previousEnd && run.from() < nextStart)
                 .filter(run -> run.from() <= end.until() || samePosition(run, end))
                 .toList();
-        SnapshotRun start = candidates.stream()
-                .filter(SnapshotRun::starts)
-                .max(Comparator.comparingLong(SnapshotRun::from))
+        SnapshotReadRun start = candidates.stream()
+                .filter(SnapshotReadRun::starts)
+                .max(Comparator.comparingLong(SnapshotReadRun::from))
                 .orElse(null);
         // Without a marked start, only a position that the reads share tells them from an interrupted attempt's.
         if (start == null && !sharesPosition(end, candidates)) {
@@ -58,12 +58,12 @@ record TopicSnapshot(SnapshotRun end, @Nullable SnapshotRun start, List<Snapshot
      * where the same snapshot ends in another table. It finds nothing if that table's start is marked, since its end
      * then is marked too.
      */
-    static Optional<SnapshotRun> unmarkedEnd(SnapshotRun lastOfAll, List<SnapshotRun> ofTable) {
+    static Optional<SnapshotReadRun> unmarkedEnd(SnapshotReadRun lastOfAll, List<SnapshotReadRun> ofTable) {
         return ofTable.stream()
                 .filter(run -> run.from() <= lastOfAll.until())
-                .max(Comparator.comparingLong(SnapshotRun::until)
-                        .thenComparing(SnapshotRun::ends)
-                        .thenComparingLong(SnapshotRun::lastOffset))
+                .max(Comparator.comparingLong(SnapshotReadRun::until)
+                        .thenComparing(SnapshotReadRun::ends)
+                        .thenComparingLong(SnapshotReadRun::lastOffset))
                 // Reads that share another position are an interrupted attempt's, or another connector's.
                 .filter(end -> samePosition(end, lastOfAll)
                         || (!sharesPosition(end, ofTable) && database(end).equals(database(lastOfAll))))
@@ -71,24 +71,24 @@ record TopicSnapshot(SnapshotRun end, @Nullable SnapshotRun start, List<Snapshot
     }
 
     /** Whether the table's latest reads are of a snapshot that has marked neither its start nor, so far, its end. */
-    static boolean awaitsUnmarkedEnd(List<SnapshotRun> ofTable) {
+    static boolean awaitsUnmarkedEnd(List<SnapshotReadRun> ofTable) {
         long latestEnd = ofTable.stream()
-                .filter(SnapshotRun::ends)
-                .mapToLong(SnapshotRun::until)
+                .filter(SnapshotReadRun::ends)
+                .mapToLong(SnapshotReadRun::until)
                 .max()
                 .orElse(Long.MIN_VALUE);
-        List<SnapshotRun> later = filter(ofTable, run -> run.from() > latestEnd);
-        return !later.isEmpty() && later.stream().noneMatch(SnapshotRun::starts);
+        List<SnapshotReadRun> later = filter(ofTable, run -> run.from() > latestEnd);
+        return !later.isEmpty() && later.stream().noneMatch(SnapshotReadRun::starts);
     }
 
     /** Whether those runs of one table are of more than one snapshot. */
-    static boolean spanSeveralSnapshots(List<SnapshotRun> ofTable) {
-        SnapshotRun earliest = ofTable.stream()
-                .min(Comparator.comparingLong(SnapshotRun::from))
+    static boolean spanSeveralSnapshots(List<SnapshotReadRun> ofTable) {
+        SnapshotReadRun earliest = ofTable.stream()
+                .min(Comparator.comparingLong(SnapshotReadRun::from))
                 .orElse(null);
         long firstEnd = ofTable.stream()
-                .filter(SnapshotRun::ends)
-                .mapToLong(SnapshotRun::until)
+                .filter(SnapshotReadRun::ends)
+                .mapToLong(SnapshotReadRun::until)
                 .min()
                 .orElse(Long.MAX_VALUE);
         return earliest != null
@@ -107,8 +107,8 @@ record TopicSnapshot(SnapshotRun end, @Nullable SnapshotRun start, List<Snapshot
                 new SnapshotWindow.Offsets(run.firstOffset(), run.lastOffset()),
                 SnapshotWindow.Offsets::span));
         return new SnapshotWindow(
-                runs.stream().mapToLong(SnapshotRun::from).min().orElseThrow(),
-                runs.stream().mapToLong(SnapshotRun::until).max().orElseThrow(),
+                runs.stream().mapToLong(SnapshotReadRun::from).min().orElseThrow(),
+                runs.stream().mapToLong(SnapshotReadRun::until).max().orElseThrow(),
                 offsets);
     }
 
@@ -119,7 +119,7 @@ record TopicSnapshot(SnapshotRun end, @Nullable SnapshotRun start, List<Snapshot
      */
     boolean mayBeIncomplete(Map<Integer, Coverage> partitions) {
         boolean olderThanGap = false;
-        for (SnapshotRun run : runs) {
+        for (SnapshotReadRun run : runs) {
             Coverage coverage = Objects.requireNonNull(partitions.get(run.partitionId()));
             if (coverage.retired() || (start == null && run.firstOffset() < coverage.untrackedUntil())) {
                 return true;
@@ -138,28 +138,28 @@ record TopicSnapshot(SnapshotRun end, @Nullable SnapshotRun start, List<Snapshot
      * Whether the run is another thread's share of the same snapshot. Such a thread's first read may be dated after the
      * last read, but does not follow it in the partition.
      */
-    private static boolean isParallelThread(SnapshotRun run, SnapshotRun end) {
+    private static boolean isParallelThread(SnapshotReadRun run, SnapshotReadRun end) {
         return !run.ends()
                 && samePosition(run, end)
                 && (run.partitionId() != end.partitionId() || run.firstOffset() < end.firstOffset());
     }
 
     /** Whether several of the reads have that run's position. */
-    private static boolean sharesPosition(SnapshotRun run, List<SnapshotRun> runs) {
-        List<SnapshotRun> there = filter(runs, other -> samePosition(other, run));
+    private static boolean sharesPosition(SnapshotReadRun run, List<SnapshotReadRun> runs) {
+        List<SnapshotReadRun> there = filter(runs, other -> samePosition(other, run));
         return there.size() > 1 || there.stream().anyMatch(one -> one.firstOffset() < one.lastOffset());
     }
 
     /** The first part of the table's qualified name. */
-    private static String database(SnapshotRun run) {
+    private static String database(SnapshotReadRun run) {
         return run.tableName().substring(0, run.tableName().indexOf('.') + 1);
     }
 
-    private static boolean samePosition(SnapshotRun one, SnapshotRun other) {
+    private static boolean samePosition(SnapshotReadRun one, SnapshotReadRun other) {
         return LogPositions.isLogged(one.position()) && Arrays.equals(one.position(), other.position());
     }
 
-    private static List<SnapshotRun> filter(List<SnapshotRun> runs, Predicate<SnapshotRun> condition) {
+    private static List<SnapshotReadRun> filter(List<SnapshotReadRun> runs, Predicate<SnapshotReadRun> condition) {
         return runs.stream().filter(condition).toList();
     }
 }

@@ -36,11 +36,11 @@ public record TopicTableStore(StateStore state) {
     public void addAsRead(String topic, TableName name) {
         add(topic, name);
         noteRead(topic, name);
-        /** Makes the table the first that is read from its topic, unless another is already. */
+
         claim(topic, name);
     }
 
-    /** Makes the table the first that is read from its topic, unless another is. */
+    /** Makes the table the first that is read from its topic, unless another is already. */
     void claim(String topic, TableName name) {
         state.handle().useTransaction(transaction -> {
             state.query("SELECT 1 FROM stg.stream WHERE import_id = :import FOR NO KEY UPDATE")

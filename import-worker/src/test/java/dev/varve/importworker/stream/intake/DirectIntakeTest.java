@@ -11,8 +11,8 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
 import dev.varve.importworker.stream.pipeline.AtEachBatchSize;
-import dev.varve.importworker.stream.pipeline.BatchSize;
 import dev.varve.importworker.stream.pipeline.DebeziumTable.Sent;
+import dev.varve.importworker.stream.pipeline.TestBatchSize;
 import dev.varve.importworker.stream.pipeline.TestStream;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,7 +29,7 @@ class DirectIntakeTest {
               {name: label, expression: '`city` + ": " + `notes`'}]""";
 
     @AtEachBatchSize
-    void replaysAndTombstonesThatRepeatADeleteChangeNothing(BatchSize size) throws InterruptedException {
+    void replaysAndTombstonesThatRepeatADeleteChangeNothing(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, "")) {
 
             List<Sent> events = List.of(
@@ -46,7 +46,7 @@ class DirectIntakeTest {
     }
 
     @AtEachBatchSize
-    void aTombstoneDeletesTheBusinessKeyThatItsMessageKeyHasNow(BatchSize size) throws InterruptedException {
+    void aTombstoneDeletesTheBusinessKeyThatItsMessageKeyHasNow(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_EMAIL, "")) {
             stream.feed(person(1, "a", 1), person(1, "b", 2), CUSTOMER.tombstone(3, 1));
 
@@ -56,7 +56,7 @@ class DirectIntakeTest {
     }
 
     @AtEachBatchSize
-    void aLateEventChangesTheInputsThatLaterOnesLeftOut(BatchSize size) throws InterruptedException {
+    void aLateEventChangesTheInputsThatLaterOnesLeftOut(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, LABELLED, "")) {
             stream.feed(CUSTOMER.write(1, "id", 1, "city", "c1", "notes", "old"));
             stream.feed(IntStream.rangeClosed(3, 8)
@@ -74,7 +74,7 @@ class DirectIntakeTest {
     }
 
     @AtEachBatchSize
-    void aChangedPrimaryKeyTakesAlongTheValuesThatAreReadLater(BatchSize size) throws InterruptedException {
+    void aChangedPrimaryKeyTakesAlongTheValuesThatAreReadLater(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, LABELLED, "")) {
             stream.feed(
                     CUSTOMER.write(3, "id", 3, "city", "Bern", "notes", UNCHANGED)
@@ -93,7 +93,7 @@ class DirectIntakeTest {
     }
 
     @AtEachBatchSize
-    void aRowThatMovesToAUsedKeyNeverGetsTheFormerRowsValue(BatchSize size) throws InterruptedException {
+    void aRowThatMovesToAUsedKeyNeverGetsTheFormerRowsValue(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_EMAIL, "")) {
             stream.feed(
                     CUSTOMER.write(1, "id", 1, "email", "a", "city", "Oslo"), CUSTOMER.delete(3, 1),
@@ -109,7 +109,7 @@ class DirectIntakeTest {
     }
 
     @AtEachBatchSize
-    void aMovedRowKeepsItsUnknownValueWhenTheFormerRowArrivesLater(BatchSize size) throws InterruptedException {
+    void aMovedRowKeepsItsUnknownValueWhenTheFormerRowArrivesLater(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_EMAIL, "")) {
             stream.feed(
                     CUSTOMER.write(4, "id", 2, "email", "b", "city", UNCHANGED),
@@ -121,7 +121,7 @@ class DirectIntakeTest {
     }
 
     @AtEachBatchSize
-    void withoutMessageKeysTheBeforeRowTellsTheOldKey(BatchSize size) throws InterruptedException {
+    void withoutMessageKeysTheBeforeRowTellsTheOldKey(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_EMAIL, "")) {
             stream.feed(
                     CUSTOMER.event("u", "false", 2, 2, row("email", "a"), row("email", "b", "city", UNCHANGED))
@@ -133,7 +133,7 @@ class DirectIntakeTest {
     }
 
     @AtEachBatchSize
-    void aTruncateEndsWhatMessageKeysStoodFor(BatchSize size) throws InterruptedException {
+    void aTruncateEndsWhatMessageKeysStoodFor(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_EMAIL, "")) {
             stream.feed(person(1, "a", 1), person(2, "b", 2), person(1, "b", 4), person(2, "a", 5));
             stream.feed(CUSTOMER.truncate(3));
@@ -143,7 +143,7 @@ class DirectIntakeTest {
     }
 
     @AtEachBatchSize
-    void aTimeColumnDatesRowsAndADeleteKeepsItsOwnTime(BatchSize size) throws InterruptedException {
+    void aTimeColumnDatesRowsAndADeleteKeepsItsOwnTime(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, "time: at")) {
             stream.feed(
                     CUSTOMER.write(21, "id", 1, "city", "Rome", "at", "2026-01-03"),
@@ -157,7 +157,7 @@ class DirectIntakeTest {
     }
 
     @AtEachBatchSize
-    void aRowThatIsDatedBackAlsoMovesTheChangeOfItsBusinessKey(BatchSize size) throws InterruptedException {
+    void aRowThatIsDatedBackAlsoMovesTheChangeOfItsBusinessKey(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_EMAIL, "time: since")) {
             stream.feed(
                     CUSTOMER.write(20, "id", 1, "email", "a", "city", "Oslo", "since", "2026-01-01"),
@@ -171,7 +171,7 @@ class DirectIntakeTest {
 
     /** The expected history is noted while the source's table changes. Its events then come shuffled, and some twice. */
     @AtEachBatchSize
-    void businessKeysAndUnchangedValuesComeOutAsInTheSourceInAnyOrder(BatchSize size) throws InterruptedException {
+    void businessKeysAndUnchangedValuesComeOutAsInTheSourceInAnyOrder(TestBatchSize size) throws InterruptedException {
         Random random = new Random(Long.getLong("seed", 1));
         Map<Integer, Person> table = new HashMap<>();
         ListMultimap<String, String> expected =

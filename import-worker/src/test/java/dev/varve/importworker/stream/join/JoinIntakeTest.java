@@ -6,8 +6,8 @@ import static dev.varve.importworker.stream.pipeline.TestStream.CUSTOMER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.importworker.stream.pipeline.AtEachBatchSize;
-import dev.varve.importworker.stream.pipeline.BatchSize;
 import dev.varve.importworker.stream.pipeline.DebeziumTable;
+import dev.varve.importworker.stream.pipeline.TestBatchSize;
 import dev.varve.importworker.stream.pipeline.TestStream;
 
 class JoinIntakeTest {
@@ -17,7 +17,7 @@ class JoinIntakeTest {
     private static final String BY_ADDRESS_ID = JOIN.formatted("address_id", "id");
 
     @AtEachBatchSize
-    void aJoinThatMultipliesAKeyIsRejectedUntilALateEventResolvesIt(BatchSize size) throws InterruptedException {
+    void aJoinThatMultipliesAKeyIsRejectedUntilALateEventResolvesIt(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, JOIN.formatted("id", "customer_id"))) {
             stream.feed(
                     ADDRESS.write(1, "id", 10, "customer_id", 77, "city", "Oslo"),
@@ -33,7 +33,7 @@ class JoinIntakeTest {
     }
 
     @AtEachBatchSize
-    void aPartnerThatIsSeenLaterHoldsFromTheBeginningAndEndsTheWarning(BatchSize size) throws InterruptedException {
+    void aPartnerThatIsSeenLaterHoldsFromTheBeginningAndEndsTheWarning(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, BY_ADDRESS_ID)) {
             stream.feed(CUSTOMER.write(1, "id", 1, "address_id", 11), CUSTOMER.write(1, "id", 2, "address_id", 12));
             assertThat(stream.warnings()).containsExactly("2 rows have no partner in the join address.");
@@ -46,7 +46,7 @@ class JoinIntakeTest {
     }
 
     @AtEachBatchSize
-    void aPartnerTakesItsLeftOutValuesAlongToANewPrimaryKey(BatchSize size) throws InterruptedException {
+    void aPartnerTakesItsLeftOutValuesAlongToANewPrimaryKey(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, JOIN.formatted("id", "customer_id"))) {
             stream.feed(
                     CUSTOMER.write(1, "id", 1),
@@ -64,7 +64,7 @@ class JoinIntakeTest {
     }
 
     @AtEachBatchSize
-    void aTopicJoinsItselfAndATruncateEndsItsRows(BatchSize size) throws InterruptedException {
+    void aTopicJoinsItselfAndATruncateEndsItsRows(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(
                 size,
                 BY_ID,
@@ -88,7 +88,7 @@ class JoinIntakeTest {
     }
 
     @AtEachBatchSize
-    void aRowThatIsDatedBackTakesItsLaterDateBack(BatchSize size) throws InterruptedException {
+    void aRowThatIsDatedBackTakesItsLaterDateBack(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, BY_ADDRESS_ID + ", time: since")) {
             stream.feed(
                     ADDRESS.write(1, "id", 7, "city", "Oslo"),

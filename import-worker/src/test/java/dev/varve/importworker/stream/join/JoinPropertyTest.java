@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Lists;
 import dev.varve.importworker.stream.join.JoinOracle.Change;
 import dev.varve.importworker.stream.pipeline.AtEachBatchSize;
-import dev.varve.importworker.stream.pipeline.BatchSize;
 import dev.varve.importworker.stream.pipeline.DebeziumTable;
 import dev.varve.importworker.stream.pipeline.DebeziumTable.Sent;
+import dev.varve.importworker.stream.pipeline.TestBatchSize;
 import dev.varve.importworker.stream.pipeline.TestStream;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,8 +29,8 @@ class JoinPropertyTest {
     private static final int ROUNDS = 3;
     private static final int DAYS = 20;
     private static final List<String> TABLES = List.of("customer", "address", "region");
-    private static final Map<BatchSize, Integer> SEEDS =
-            Map.of(BatchSize.ONE, 2, BatchSize.SEVEN, 6, BatchSize.DEFAULT, 36);
+    private static final Map<TestBatchSize, Integer> SEEDS =
+            Map.of(TestBatchSize.ONE, 2, TestBatchSize.SEVEN, 6, TestBatchSize.DEFAULT, 36);
 
     private static final String ENTITY =
             "properties: [{name: id, type: integer, key: true}, {name: name}, {name: city}, {name: region}]";
@@ -40,14 +40,14 @@ class JoinPropertyTest {
               {from: region, as: region, left: [address.country, zone], right: [country, zone], type: %s}]""";
 
     @AtEachBatchSize
-    void anyInterleavingGivesOneHistory(BatchSize size) throws InterruptedException {
+    void anyInterleavingGivesOneHistory(TestBatchSize size) throws InterruptedException {
         int first = Integer.getInteger("seed", 0);
         for (int seed = first; seed < first + Integer.getInteger("seeds", SEEDS.get(size)); seed++) {
             check(size, seed);
         }
     }
 
-    private static void check(BatchSize size, int seed) throws InterruptedException {
+    private static void check(TestBatchSize size, int seed) throws InterruptedException {
         Random random = new Random(seed);
         List<Change> changes = IntStream.range(0, DAYS * 4)
                 .mapToObj(n -> randomChange(1 + n / 4, random))
@@ -82,7 +82,7 @@ class JoinPropertyTest {
         Map<Integer, Object> cities = new HashMap<>();
         for (Change change : changes) {
             DebeziumTable table = new DebeziumTable(change.table());
-            long position = 10 + events.size();
+            long position = 10L + events.size();
             if (change.row() == null) {
                 events.add(table.event("d", "false", change.day(), position, row("id", change.id()), null));
             } else {

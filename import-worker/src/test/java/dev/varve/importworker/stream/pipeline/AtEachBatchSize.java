@@ -7,9 +7,9 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs a test once for each {@link BatchSize}. It must stage the same at all of them. */
+/** Runs a test once for each {@link TestBatchSize}. It must stage the same at all of them. */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest
-@EnumSource(BatchSize.class)
+@EnumSource(TestBatchSize.class)
 public @interface AtEachBatchSize {}

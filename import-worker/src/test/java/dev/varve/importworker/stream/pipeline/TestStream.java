@@ -16,6 +16,8 @@ import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.StagedEntityTable;
 import dev.varve.importworker.staging.TestStaging;
+import dev.varve.importworker.stream.drift.KnownColumnStore;
+import dev.varve.importworker.stream.drift.SchemaCheck;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BatchTooLarge;
@@ -68,7 +70,7 @@ public final class TestStream implements AutoCloseable {
             new FormerSpellingStore(STAGING.database()),
             new SpoolFolder(TEMP));
 
-    private final BatchSize size;
+    private final TestBatchSize size;
     private final StreamImport streamImport;
     private final EventPipeline pipeline;
     private final StateStore state;
@@ -78,14 +80,14 @@ public final class TestStream implements AutoCloseable {
     private final Map<TopicPartition, SourcePartition> partitions = new HashMap<>();
 
     /** {@code entity} and {@code importSettings} are YAML entries of the entity and of its import. */
-    public TestStream(BatchSize size, String entity, String importSettings) {
+    public TestStream(TestBatchSize size, String entity, String importSettings) {
         Model model = TestModels.of("""
                 sources: [{name: shop, kafka: {format: debezium}}]
                 entities: [{title: Customer, %s, imports: [{name: live, source: shop, from: customer, %s}]}]
                 """.formatted(entity, importSettings));
         this.size = size;
         this.streamImport = StreamImport.all(model).get(0);
-        this.pipeline = PIPELINES.of(streamImport, size.limits);
+        this.pipeline = PIPELINES.of(streamImport, size.limits());
         this.state = StateStore.stored(HANDLE, streamImport.id());
         this.stateAccess = new StateAccess() {
             @Override
@@ -111,11 +113,13 @@ public final class TestStream implements AutoCloseable {
     /** Appends all records to their partitions, then reads them in the given order and settles. */
     public void feed(List<Sent> sent) throws InterruptedException {
         for (List<ReceivedRecord> batch :
-                Lists.partition(sent.stream().map(this::append).toList(), size.records)) {
+                Lists.partition(sent.stream().map(this::append).toList(), size.records())) {
             take(batch);
         }
-        for (Optional<StreamWrite> step; (step = pipeline.intake().settle(stateAccess, () -> {})).isPresent(); ) {
+        Optional<StreamWrite> step = pipeline.intake().settle(stateAccess, () -> {});
+        while (step.isPresent()) {
             write(step.get());
+            step = pipeline.intake().settle(stateAccess, () -> {});
         }
     }
 
@@ -176,14 +180,11 @@ public final class TestStream implements AutoCloseable {
     }
 
     private void take(List<ReceivedRecord> records) throws InterruptedException {
-        EventAdmission admission = new EventAdmission(streamImport, stateAccess);
-        StreamWrite step;
+        SchemaCheck schemas =
+                new SchemaCheck(streamImport, streamImport.columnUses(), new KnownColumnStore(state).read());
+        TakenBatch taken;
         try {
-            step = pipeline.intake()
-                    .take(
-                            admission.admit(pipeline.reader().of(records).iterator(), Long.MIN_VALUE),
-                            stateAccess,
-                            () -> {});
+            taken = new TakenBatch(pipeline, records, schemas, stateAccess, () -> {});
         } catch (BatchTooLarge e) {
             for (List<ReceivedRecord> part : Lists.partition(records, e.fewerThan(records.size()))) {
                 take(part);
@@ -193,11 +194,8 @@ public final class TestStream implements AutoCloseable {
         records.forEach(received -> partitions.compute(
                 received.partition().topicPartition(), (name, known) -> known.at(received.offset() + 1)));
         Map<SourcePartition, Long> offsets = Maps.toMap(partitions.values(), SourcePartition::next);
-        Map<String, List<Long>> ends = Maps.toMap(admission.snapshotEnds(), this::endsOf);
-        write(new StreamWrite(
-                store -> pipeline.snapshots()
-                        .addTo(admission.write(store, step.write().apply(store), ends), store, offsets),
-                step.failure()));
+        Map<String, List<Long>> ends = Maps.toMap(taken.snapshotEnds(), this::endsOf);
+        write(new StreamWrite(store -> taken.write(store, ends, offsets)));
     }
 
     private List<Long> endsOf(String topic) {

@@ -5,16 +5,16 @@ import static dev.varve.importworker.stream.pipeline.TestStream.CUSTOMER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.importworker.stream.pipeline.AtEachBatchSize;
-import dev.varve.importworker.stream.pipeline.BatchSize;
 import dev.varve.importworker.stream.pipeline.DebeziumTable;
 import dev.varve.importworker.stream.pipeline.DebeziumTable.Sent;
+import dev.varve.importworker.stream.pipeline.TestBatchSize;
 import dev.varve.importworker.stream.pipeline.TestStream;
 
 class CompleteSnapshotsTest {
     private static final String COMPLETE = "snapshots: complete";
 
     @AtEachBatchSize
-    void withoutTheSettingASecondSnapshotOnlyWarns(BatchSize size) throws InterruptedException {
+    void withoutTheSettingASecondSnapshotOnlyWarns(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, "")) {
             stream.feed(read("first", 1, 1), read("true", 1, 2), read("last", 1, 3));
             assertThat(stream.warnings()).isEmpty();
@@ -27,7 +27,7 @@ class CompleteSnapshotsTest {
     }
 
     @AtEachBatchSize
-    void aSnapshotWaitsForItsReadsInOtherPartitions(BatchSize size) throws InterruptedException {
+    void aSnapshotWaitsForItsReadsInOtherPartitions(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, COMPLETE)) {
             stream.feed(read("first", 1, 1), read("true", 1, 2), read("last", 1, 3));
 
@@ -38,7 +38,7 @@ class CompleteSnapshotsTest {
     }
 
     @AtEachBatchSize
-    void anInterruptedOrIncrementalSnapshotDeletesNothing(BatchSize size) throws InterruptedException {
+    void anInterruptedOrIncrementalSnapshotDeletesNothing(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, COMPLETE)) {
             stream.feed(
                     read("first", 1, 1),
@@ -57,7 +57,7 @@ class CompleteSnapshotsTest {
     }
 
     @AtEachBatchSize
-    void aRejectedReadKeepsItsKeyAliveOrAllKeysIfItsOwnIsUnknown(BatchSize size) throws InterruptedException {
+    void aRejectedReadKeepsItsKeyAliveOrAllKeysIfItsOwnIsUnknown(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID.replace("city", "size, type: integer"), COMPLETE)) {
             stream.feed(read("first", 1, 1), read("true", 1, 2), read("last", 1, 3));
 
@@ -71,7 +71,7 @@ class CompleteSnapshotsTest {
     }
 
     @AtEachBatchSize
-    void aSnapshotOfEitherSideOfAJoinDeletesTheRowsThatItLacks(BatchSize size) throws InterruptedException {
+    void aSnapshotOfEitherSideOfAJoinDeletesTheRowsThatItLacks(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(
                 size,
                 BY_ID,

@@ -9,16 +9,16 @@ import org.junit.jupiter.api.Test;
 class TopicSnapshotTest {
     @Test
     void readsWithPositionsOfTheirOwnAllCountEvenIfSomeShareATime() {
-        SnapshotRun end = read(2, 51, 12, true);
-        List<SnapshotRun> reads = List.of(read(0, 50, 10, false), read(1, 51, 11, false), end);
+        SnapshotReadRun end = read(2, 51, 12, true);
+        List<SnapshotReadRun> reads = List.of(read(0, 50, 10, false), read(1, 51, 11, false), end);
         assertThat(TopicSnapshot.endingWith(end, reads).runs()).isEqualTo(reads);
     }
 
     @Test
     void anInterruptedAttemptIsToldApartByItsPosition() {
-        SnapshotRun interrupted = read(0, 50, 10, false);
-        SnapshotRun again = read(1, 60, 20, false);
-        SnapshotRun end = read(2, 61, 20, true);
+        SnapshotReadRun interrupted = read(0, 50, 10, false);
+        SnapshotReadRun again = read(1, 60, 20, false);
+        SnapshotReadRun end = read(2, 61, 20, true);
         assertThat(TopicSnapshot.endingWith(end, List.of(interrupted, again, end))
                         .runs())
                 .containsExactly(again, end);
@@ -26,14 +26,14 @@ class TopicSnapshotTest {
 
     @Test
     void theLastReadOfAllEndsAnotherTableAtItsLatestRead() {
-        SnapshotRun end = read(1, 51, 20, false);
-        List<SnapshotRun> reads = List.of(read(0, 50, 20, false), end, read(9, 90, 30, false));
+        SnapshotReadRun end = read(1, 51, 20, false);
+        List<SnapshotReadRun> reads = List.of(read(0, 50, 20, false), end, read(9, 90, 30, false));
         assertThat(TopicSnapshot.unmarkedEnd(lastOfAll("orders", 20), reads)).contains(end);
     }
 
     @Test
     void itEndsNeitherAnInterruptedAttemptNorAnotherConnectorsSnapshot() {
-        List<SnapshotRun> reads = List.of(read(0, 50, 10, false), read(1, 51, 10, false));
+        List<SnapshotReadRun> reads = List.of(read(0, 50, 10, false), read(1, 51, 10, false));
         assertThat(TopicSnapshot.unmarkedEnd(lastOfAll("orders", 20), reads)).isEmpty();
         assertThat(TopicSnapshot.unmarkedEnd(lastOfAll("abroad.orders", 20), reads.subList(0, 1)))
                 .isEmpty();
@@ -41,17 +41,18 @@ class TopicSnapshotTest {
 
     @Test
     void itDoesNotEndATableThatMarksItsStart() {
-        SnapshotRun first = new SnapshotRun("topic", 1, "customer", 1, 0, 1, 50, 50, new byte[] {20}, true, false);
+        SnapshotReadRun first =
+                new SnapshotReadRun("topic", 1, "customer", 1, 0, 1, 50, 50, new byte[] {20}, true, false);
         assertThat(TopicSnapshot.unmarkedEnd(lastOfAll("orders", 20), List.of(first)))
                 .isEmpty();
     }
 
-    private static SnapshotRun lastOfAll(String table, int position) {
-        return new SnapshotRun("topic", 2, table, 1, 5, 5, 60, 60, new byte[] {(byte) position}, false, true);
+    private static SnapshotReadRun lastOfAll(String table, int position) {
+        return new SnapshotReadRun("topic", 2, table, 1, 5, 5, 60, 60, new byte[] {(byte) position}, false, true);
     }
 
-    private static SnapshotRun read(long offset, long time, int position, boolean last) {
-        return new SnapshotRun(
+    private static SnapshotReadRun read(long offset, long time, int position, boolean last) {
+        return new SnapshotReadRun(
                 "topic", 1, "customer", 1, offset, offset, time, time, new byte[] {(byte) position}, false, last);
     }
 }

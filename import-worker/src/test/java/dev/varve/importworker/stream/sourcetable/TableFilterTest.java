@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.pipeline.AtEachBatchSize;
-import dev.varve.importworker.stream.pipeline.BatchSize;
 import dev.varve.importworker.stream.pipeline.DebeziumTable;
+import dev.varve.importworker.stream.pipeline.TestBatchSize;
 import dev.varve.importworker.stream.pipeline.TestStream;
 
 class TableFilterTest {
@@ -18,7 +18,7 @@ class TableFilterTest {
     private static final DebeziumTable SHARD_2 = new DebeziumTable("customer", "orders_2");
 
     @AtEachBatchSize
-    void aSecondTableIsAMismatchIfTheImportNamesNone(BatchSize size) throws InterruptedException {
+    void aSecondTableIsAMismatchIfTheImportNamesNone(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, "")) {
             assertThatThrownBy(() -> stream.feed(
                             SUPPLIER.write(1, "id", 1, "city", "Bonn"), CUSTOMER.write(2, "id", 1, "city", "Oslo")))
@@ -28,7 +28,7 @@ class TableFilterTest {
     }
 
     @AtEachBatchSize
-    void aTombstoneBelongsToTheTableWhoseDeleteItFollows(BatchSize size) throws InterruptedException {
+    void aTombstoneBelongsToTheTableWhoseDeleteItFollows(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, "tables: [customer]")) {
             stream.feed(
                     CUSTOMER.write(1, "id", 1, "city", "Oslo"),
@@ -45,7 +45,7 @@ class TableFilterTest {
     }
 
     @AtEachBatchSize
-    void itWarnsUntilATableMatches(BatchSize size) throws InterruptedException {
+    void itWarnsUntilATableMatches(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_ID, "tables: [customer]")) {
             stream.feed(SUPPLIER.write(1, "id", 1, "city", "Bonn"));
             assertThat(stream.warnings()).singleElement().asString().contains("shop.public.supplier are skipped");
@@ -58,7 +58,7 @@ class TableFilterTest {
     }
 
     @AtEachBatchSize
-    void shardsThatNumberTheirRowsAlikeKeepTheirOwnKeys(BatchSize size) throws InterruptedException {
+    void shardsThatNumberTheirRowsAlikeKeepTheirOwnKeys(TestBatchSize size) throws InterruptedException {
         try (TestStream stream = new TestStream(size, BY_EMAIL, "tables: [public.orders_*]")) {
             stream.feed(
                     SHARD_1.write(1, "id", 1, "email", "a", "city", "Oslo"),

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Reads of one snapshot of one table that follow each other in one partition. A read that is marked as the table's last
  * is a run of its own.
  *
- * @param tableId as in an {@link Origin}
+ * @param tableId as in an {@code Origin}
  * @param from the source's time of the earliest read
  * @param until the source's time of the latest read
  * @param position the place in the source's log that all its reads have
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param ends whether it has the table's last read, be that marked or found by {@link TopicSnapshot#unmarkedEnd}
  */
 @SuppressWarnings("ArrayRecordComponent") // told apart by partition and offset
-public record SnapshotRun(
+public record SnapshotReadRun(
         String topic,
         long tableId,
         String tableName,
@@ -33,8 +33,8 @@ public record SnapshotRun(
     }
 
     /** With one more read. */
-    SnapshotRun extended(long offset, long time) {
-        return new SnapshotRun(
+    SnapshotReadRun extended(long offset, long time) {
+        return new SnapshotReadRun(
                 topic,
                 tableId,
                 tableName,
