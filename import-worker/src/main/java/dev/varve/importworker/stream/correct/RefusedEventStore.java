@@ -67,13 +67,7 @@ public record RefusedEventStore(Handle transaction, Entity entity, LoadFailure f
     /** For a correction's dry run: whether the failure names events, and each of them was a reject already. */
     public boolean allRejectedBefore() {
         return !failure.events().isEmpty()
-                && failure.events().stream()
-                        .allMatch(event -> bind(
-                                        transaction.createQuery(
-                                                "SELECT EXISTS (SELECT FROM stg.reject WHERE " + REJECT_OF_EVENT + ")"),
-                                        event)
-                                .mapTo(boolean.class)
-                                .one());
+                && failure.events().stream().allMatch(event -> exists("stg.reject", REJECT_OF_EVENT, event));
     }
 
     /**
@@ -85,11 +79,8 @@ public record RefusedEventStore(Handle transaction, Entity entity, LoadFailure f
             unstage(event);
             countReject();
             if (rehearsal) {
-                bind(
-                                transaction.createUpdate(
-                                        "UPDATE stg.reject SET refused_in = :last, key = :key, reason = :reason WHERE "
-                                                + REJECT_OF_EVENT),
-                                event)
+                String mark = "UPDATE stg.reject SET refused_in = :last, key = :key, reason = :reason WHERE ";
+                bind(transaction.createUpdate(mark + REJECT_OF_EVENT), event)
                         .bind("reason", reason(event))
                         .execute();
             }
@@ -103,19 +94,15 @@ public record RefusedEventStore(Handle transaction, Entity entity, LoadFailure f
                 .filter(anImport -> anImport.snapshots() == Import.Snapshots.COMPLETE)
                 .mapToInt(Import::id)
                 .toArray();
-        return bind(
-                        transaction.createQuery("""
-                        WITH gone AS (DELETE FROM %1$s WHERE %2$s AND batch BETWEEN :first AND :last RETURNING *),
-                             kept AS (
-                                INSERT INTO %1$s (batch, micros, "offset", import_id, lane, kind, lifts, key, position, origin)
-                                SELECT batch, micros, "offset", import_id, lane, %3$d, lifts, key, position, origin
-                                FROM gone WHERE kind = %4$d AND import_id = ANY(:complete))
-                        SELECT coalesce("values", '') FROM gone ORDER BY batch DESC LIMIT 1""".formatted(
-                                        observations(),
-                                        OF_EVENT,
-                                        Observation.Kind.KEPT.code(),
-                                        Observation.Kind.STATED.code())),
-                        event)
+        String sql =
+                """
+                WITH gone AS (DELETE FROM %1$s WHERE %2$s AND batch BETWEEN :first AND :last RETURNING *),
+                     kept AS (
+                        INSERT INTO %1$s (batch, micros, "offset", import_id, lane, kind, lifts, key, position, origin)
+                        SELECT batch, micros, "offset", import_id, lane, %3$d, lifts, key, position, origin
+                        FROM gone WHERE kind = %4$d AND import_id = ANY(:complete))
+                SELECT coalesce("values", '') FROM gone ORDER BY batch DESC LIMIT 1""".formatted(observations(), OF_EVENT, Observation.Kind.KEPT.code(), Observation.Kind.STATED.code());
+        return bind(transaction.createQuery(sql), event)
                 .bind("complete", completeSnapshots)
                 .mapTo(byte[].class)
                 .findOne();
@@ -123,12 +110,12 @@ public record RefusedEventStore(Handle transaction, Entity entity, LoadFailure f
 
     /** Whether a later batch has staged the event anew. That form counts then, and its own load will judge it. */
     private boolean revisedLater(LoadFailure.Event event) {
-        return bind(
-                        transaction.createQuery("SELECT EXISTS (SELECT FROM %s WHERE %s AND batch > :last)"
-                                .formatted(observations(), OF_EVENT)),
-                        event)
-                .mapTo(boolean.class)
-                .one();
+        return exists(observations(), OF_EVENT + " AND batch > :last", event);
+    }
+
+    private boolean exists(String table, String condition, LoadFailure.Event event) {
+        String sql = "SELECT EXISTS (SELECT FROM %s WHERE %s)".formatted(table, condition);
+        return bind(transaction.createQuery(sql), event).mapTo(boolean.class).one();
     }
 
     private void addReject(
@@ -140,10 +127,8 @@ public record RefusedEventStore(Handle transaction, Entity entity, LoadFailure f
         String position = partition.place(event.offset());
         if (!anImport.joins().isEmpty()) {
             // One event can change many joined rows. Each takes its own reject back when it changes again.
-            position = bind(
-                            transaction.createQuery("UPDATE stg.joined_row SET place = coalesce(place, :place) WHERE "
-                                    + OF_EVENT + " RETURNING place"),
-                            event)
+            String claim = "UPDATE stg.joined_row SET place = coalesce(place, :place) WHERE %s RETURNING place";
+            position = bind(transaction.createQuery(claim.formatted(OF_EVENT)), event)
                     .bind("place", position + ", key " + BadValue.quote(event.key()))
                     .mapTo(String.class)
                     .findFirst()

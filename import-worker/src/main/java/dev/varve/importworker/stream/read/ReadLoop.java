@@ -1,12 +1,10 @@
 package dev.varve.importworker.stream.read;
 
-import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.kafka.RecordBatch;
 import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.kafka.SourceCluster;
-import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.Model;
 import dev.varve.platform.job.CrashGuard;
@@ -29,10 +27,7 @@ final class ReadLoop implements AutoCloseable {
     private final int importId;
     private final SourceCluster cluster;
     private final StreamRunner runner;
-    private final CurrentModel models;
-    private final PipelineFactory pipelines;
-    private final StreamStore store;
-    private final StreamBatchWriter writer;
+    private final StreamServices services;
     private final CrashGuard crashGuard;
     private final BatchSizes sizes;
     private final PartitionCursor cursor;
@@ -52,24 +47,12 @@ final class ReadLoop implements AutoCloseable {
     /** A large batch takes a permit. Without one, a stream goes on in small batches, so that none waits for another. */
     record BatchSizes(RecordBatchSize small, RecordBatchSize large, Semaphore largePermits) {}
 
-    ReadLoop(
-            int importId,
-            SourceCluster cluster,
-            StreamRunner runner,
-            CurrentModel models,
-            PipelineFactory pipelines,
-            StreamStore store,
-            StreamBatchWriter writer,
-            CrashGuard crashGuard,
-            BatchSizes sizes) {
+    ReadLoop(int importId, SourceCluster cluster, StreamRunner runner, StreamServices services, BatchSizes sizes) {
         this.importId = importId;
         this.cluster = cluster;
         this.runner = runner;
-        this.models = models;
-        this.pipelines = pipelines;
-        this.store = store;
-        this.writer = writer;
-        this.crashGuard = crashGuard;
+        this.services = services;
+        this.crashGuard = services.database().crashGuard();
         this.sizes = sizes;
         this.cursor = new PartitionCursor(cluster);
     }
@@ -89,7 +72,7 @@ final class ReadLoop implements AutoCloseable {
     /** Does the next piece of work. This method, like those that it calls, returns whether the loop is to go on. */
     private boolean round() throws InterruptedException {
         Set<Integer> assigned = runner.partitionIds();
-        StreamProgress progress = store.progress(List.of(importId)).get(importId);
+        StreamProgress progress = services.store().progress(List.of(importId)).get(importId);
         if (progress == null || progress.halted()) {
             return false;
         }
@@ -157,9 +140,10 @@ final class ReadLoop implements AutoCloseable {
             });
         } catch (LogTruncationException e) {
             // The partition may have grown past its old end again, so offsets alone would not show the loss.
-            store.withPartitions(table -> partitions.stream()
-                    .filter(partition -> e.partitions().contains(partition.topicPartition()))
-                    .forEach(table::setDiverged));
+            services.store()
+                    .withPartitions(table -> partitions.stream()
+                            .filter(partition -> e.partitions().contains(partition.topicPartition()))
+                            .forEach(table::setDiverged));
             return false;
         } finally {
             if (large) {
@@ -183,17 +167,17 @@ final class ReadLoop implements AutoCloseable {
     }
 
     private @Nullable BatchStager currentStager() throws InterruptedException {
-        Model model = models.latest();
+        Model model = services.models().latest();
         if (model.version() != modelVersion) {
             modelVersion = model.version();
             stager = StreamImport.all(model).stream()
                     .filter(anImport -> anImport.id() == importId && cluster.serves(anImport.source()))
                     .findFirst()
                     .map(anImport -> new BatchStager(
-                            pipelines.of(anImport),
-                            pipelines.isSequential(anImport),
+                            services.pipelines().of(anImport),
+                            services.pipelines().isSequential(anImport),
                             cluster,
-                            writer,
+                            services.writer(),
                             () -> runner.waitsFor("waiting for the expression worker")))
                     .orElse(null);
             if (stager != null) {

@@ -35,9 +35,8 @@ final class StreamRunner implements AutoCloseable {
 
     private final int importId;
     private final SourceCluster cluster;
-    private final ReadLoopFactory loops;
-    private final StreamStore store;
-    private final StreamFailureStore failureStore;
+    private final StreamServices services;
+    private final ReadLoop.BatchSizes sizes;
     private final ExecutorService threads;
     private volatile Set<Integer> partitionIds = Set.of();
     private volatile boolean sequential;
@@ -48,7 +47,8 @@ final class StreamRunner implements AutoCloseable {
     /** The failures since the last batch was staged, outages aside. */
     private int failures;
 
-    // What the stream waits for. The first of these three that is set is shown.
+    // What the stream waits for. The first of these three that is set is shown. The watcher of locks must never block,
+    // so it only sets lockWait, and the next assign() stores that.
     private @Nullable String clusterProblem;
     private volatile @Nullable String lockWait;
     private @Nullable String loopWait;
@@ -59,20 +59,18 @@ final class StreamRunner implements AutoCloseable {
     StreamRunner(
             int importId,
             SourceCluster cluster,
-            ReadLoopFactory loops,
-            StreamStore store,
-            StreamFailureStore failureStore,
+            StreamServices services,
+            ReadLoop.BatchSizes sizes,
             ExecutorService threads) {
         this.importId = importId;
         this.cluster = cluster;
-        this.loops = loops;
-        this.store = store;
-        this.failureStore = failureStore;
+        this.services = services;
+        this.sizes = sizes;
         this.threads = threads;
     }
 
     void follow(StreamImport streamImport) {
-        sequential = loops.isSequential(streamImport);
+        sequential = services.pipelines().isSequential(streamImport);
         job = streamImport.definition().streamJob();
     }
 
@@ -114,11 +112,6 @@ final class StreamRunner implements AutoCloseable {
         waitsFor(null);
     }
 
-    /** Never blocks, since the watcher of all locks calls it. The wait is stored at the next {@link #assign}. */
-    void waitsForLock(@Nullable String why) {
-        lockWait = why;
-    }
-
     @Override
     public synchronized void close() {
         closed = true;
@@ -134,7 +127,7 @@ final class StreamRunner implements AutoCloseable {
     private void show() {
         String detail = ObjectUtils.firstNonNull(clusterProblem, lockWait, loopWait);
         if (!Objects.equals(detail, shown) && !closed) {
-            store.setTrouble(importId, detail);
+            services.store().setTrouble(importId, detail);
             shown = detail;
         }
     }
@@ -143,7 +136,13 @@ final class StreamRunner implements AutoCloseable {
     private @Nullable Void run() throws InterruptedException {
         JobLogScope scope = JobLogScope.of(job);
         try {
-            loops.run(job, importId, cluster, this);
+            // A loop that meets a lock drops its batch. Once the lock is gone, a new loop begins at the stored offsets.
+            services.database().watcher().run(job, null, (unused, why) -> lockWait = why, () -> {
+                try (ReadLoop loop = new ReadLoop(importId, cluster, this, services, sizes)) {
+                    loop.run();
+                }
+                return true;
+            });
         } catch (InterruptedException | CancellationException e) {
             LOG.debug("the worker stops, or the import is gone", e);
         } catch (OffsetOutOfRangeException e) {
@@ -168,7 +167,8 @@ final class StreamRunner implements AutoCloseable {
         if (stops && !closed) {
             LOG.errorf(failure, "the stream stops; `varve jobs %d` says why", job);
             failures = 0;
-            failureStore.stop(job, "Its events can't be staged. " + Failures.explanation(failure, "import worker"));
+            services.failures()
+                    .stop(job, "Its events can't be staged. " + Failures.explanation(failure, "import worker"));
             return;
         }
         String cause =

@@ -3,9 +3,9 @@ package dev.varve.importworker.stream.read;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.importworker.job.RunningJob;
-import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.ClusterAddress;
+import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.SourceClusters;
 import dev.varve.model.Model;
@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 
 /** Follows the current model: stores its streams, and keeps a {@link ClusterWatcher} on each cluster that they read. */
@@ -34,34 +35,27 @@ public class StreamSupervisor {
             .setDaemon(true)
             .build());
     private final Map<ClusterAddress, ClusterWatcher> watchers = new HashMap<>();
-    private final CurrentModel models;
-    private final StreamStore store;
-    private final StreamFailureStore failures;
+
+    /** All streams share the permits for large batches, which bounds the memory that they take together. */
+    private final ReadLoop.BatchSizes batchSizes =
+            new ReadLoop.BatchSizes(RecordBatchSize.SMALL, RecordBatchSize.LARGE, new Semaphore(4));
+
     private final SourceClusters clusters;
     private final PartitionAssignment assignment;
-    private final ReadLoopFactory loops;
+    private final StreamServices services;
     private volatile int modelVersion;
 
-    StreamSupervisor(
-            CurrentModel models,
-            StreamStore store,
-            StreamFailureStore failures,
-            SourceClusters clusters,
-            PartitionAssignment assignment,
-            ReadLoopFactory loops) {
-        this.models = models;
-        this.store = store;
-        this.failures = failures;
+    StreamSupervisor(SourceClusters clusters, PartitionAssignment assignment, StreamServices services) {
         this.clusters = clusters;
         this.assignment = assignment;
-        this.loops = loops;
+        this.services = services;
     }
 
     void start(@Observes StartupEvent event) {
         threads.execute(VitalThreads.watched("the sharing of streams", assignment::stayInGroup));
         threads.execute(VitalThreads.watched("the starter of streams", () -> {
             while (true) {
-                models.awaitAfter(modelVersion, Duration.ofHours(1));
+                services.models().awaitAfter(modelVersion, Duration.ofHours(1));
                 Retry.untilDone("starting the model's streams", this::followModel);
             }
         }));
@@ -77,7 +71,7 @@ public class StreamSupervisor {
 
     /** The streams of a job's entity in the current model. They are stored by the time this returns. */
     public List<StreamImport> importsOf(RunningJob job) throws InterruptedException {
-        Model model = models.latest();
+        Model model = services.models().latest();
         followModel();
         List<StreamImport> imports = model.entity(job.entity().id())
                 .map(entity -> StreamImport.of(model, entity))
@@ -95,13 +89,13 @@ public class StreamSupervisor {
     }
 
     private synchronized void followModel() throws InterruptedException {
-        Model model = models.latest();
+        Model model = services.models().latest();
         if (model.version() <= modelVersion) {
             return;
         }
         List<StreamImport> imports = StreamImport.all(model);
-        store.saveChanged(model.version(), imports);
-        failures.releaseHeldEvents(model);
+        services.store().saveChanged(model.version(), imports);
+        services.failures().releaseHeldEvents(model);
         Map<ClusterAddress, List<StreamImport>> byCluster =
                 imports.stream().collect(Collectors.groupingBy(anImport -> ClusterAddress.of(anImport.source())));
         for (ClusterAddress address : List.copyOf(watchers.keySet())) {
@@ -113,7 +107,7 @@ public class StreamSupervisor {
                         address, unused -> startWatcher(some.get(0).source()))
                 .follow(some));
         // Only now, so that no watcher waits for the locked rows of an import that is being removed.
-        store.removeOthers(model.version(), imports);
+        services.store().removeOthers(model.version(), imports);
         modelVersion = model.version();
     }
 
@@ -121,9 +115,9 @@ public class StreamSupervisor {
         SourceCluster cluster = clusters.connect(source);
         ClusterWatcher watcher = new ClusterWatcher(
                 cluster,
-                store,
+                services.store(),
                 assignment,
-                importId -> new StreamRunner(importId, cluster, loops, store, failures, threads));
+                importId -> new StreamRunner(importId, cluster, services, batchSizes, threads));
         watcher.start(threads);
         return watcher;
     }
