@@ -1,5 +1,12 @@
 package dev.varve.e2e;
-
+import com.tngtech.archunit.core.domain.JavaMethodCall;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import dev.varve.platform.failure.Failures;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobReport;
+import java.util.function.Predicate;
+import static org.assertj.core.api.Assertions.assertThat;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
@@ -9,7 +16,6 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -137,6 +143,29 @@ class ArchitectureTest {
                                 "org.snakeyaml.engine.v2.constructor..")
                         .or(belongToAnyOf(ObjectInputStream.class, Load.class)))
                 .check(VARVE);
+    }
+
+    /**
+     * A message may be reworded or translated, so code goes by types, SQL states and a job's state. Bytecode shows no
+     * flow of data, so this finds only a text that is read and tested on one line.
+     */
+    @Test
+    void nothingBranchesOnTheTextOfAnError() {
+        Predicate<JavaMethodCall> readsErrorText = target(nameMatching("get(Localized|Original)?Message"))
+                .and(target(owner(assignableTo(Throwable.class))))
+                .or(target(nameMatching("error|detail|cause|explanation|summary"))
+                        .and(target(owner(belongToAnyOf(Job.class, JobReport.class, Failures.class)))))
+                .forSubtype();
+        Predicate<JavaMethodCall> testsText = target(nameMatching("contains.*|startsWith|endsWith|equals.*|matche[sr]|indexOf"))
+                .and(target(owner(belongToAnyOf(String.class, Pattern.class, StringUtils.class))))
+                .forSubtype();
+
+        assertThat(VARVE.stream().flatMap(type -> type.getMethodCallsFromSelf().stream()
+                        .filter(readsErrorText)
+                        .filter(read -> type.getMethodCallsFromSelf().stream()
+                                .anyMatch(call -> call.getLineNumber() == read.getLineNumber() && testsText.test(call)))
+                        .map(JavaMethodCall::getDescription)))
+                .isEmpty();
     }
 
     @Test

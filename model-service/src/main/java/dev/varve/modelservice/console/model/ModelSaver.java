@@ -1,5 +1,7 @@
 package dev.varve.modelservice.console.model;
 
+import dev.varve.modelservice.apply.EditConflict;
+import dev.varve.modelservice.model.NotFound;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Settings;
@@ -96,8 +98,10 @@ public class ModelSaver {
     private PlanReport plan(Edit edit, String place) throws InterruptedException {
         try {
             return applies.plan(edit.request(false));
+        } catch (ModelBusy | EditConflict | NotFound e) {
+            throw e; // each has an HTTP status of its own, and names no line
         } catch (Refusal e) {
-            throw PLACE.matcher(e.getMessage()).find() ? new Refusal(placed(e.getMessage(), place)) : e;
+            throw new Refusal(placed(e.getMessage(), place));
         }
     }
 

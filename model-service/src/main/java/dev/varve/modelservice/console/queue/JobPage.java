@@ -10,8 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** A job with how it has gone, and what a user can do about it. */
-public record JobPage(Job job, Trace trace) {
+/**
+ * A job with how it has gone, and what a user can do about it.
+ *
+ * @param paused whether it is a stream that a user or a rule has paused
+ * @param stopped whether it is a stream that has stopped by itself, as when it has lost its place in a topic
+ */
+public record JobPage(Job job, Trace trace, boolean paused, boolean stopped) {
     public record Step(String name, String took, boolean current) {}
 
     public boolean stream() {
@@ -61,15 +66,6 @@ public record JobPage(Job job, Trace trace) {
 
     public boolean streaming() {
         return stream() && !job.state().ended();
-    }
-
-    public boolean paused() {
-        return Objects.toString(job.detail(), "").startsWith("paused");
-    }
-
-    /** It has lost its place in a topic. */
-    public boolean stopped() {
-        return Objects.toString(job.detail(), "").startsWith("stopped");
     }
 
     private boolean readsFile() {

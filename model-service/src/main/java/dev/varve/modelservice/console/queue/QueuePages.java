@@ -1,5 +1,6 @@
 package dev.varve.modelservice.console.queue;
 
+import dev.varve.modelservice.workers.StreamStatusStore;
 import dev.varve.model.Entity;
 import dev.varve.model.Words;
 import dev.varve.modelservice.access.RequiresRole;
@@ -37,11 +38,13 @@ public class QueuePages {
     private final ModelVersions models;
     private final JobQueue jobs;
     private final JobTraceStore traces;
+    private final StreamStatusStore statuses;
 
-    QueuePages(ModelVersions models, JobQueue jobs, JobTraceStore traces) {
+    QueuePages(ModelVersions models, JobQueue jobs, JobTraceStore traces, StreamStatusStore statuses) {
         this.models = models;
         this.jobs = jobs;
         this.traces = traces;
+        this.statuses = statuses;
     }
 
     public record Choice(String name, String label, String chosen, List<String> options) {}
@@ -112,7 +115,8 @@ public class QueuePages {
     }
 
     private JobPage view(Job job) {
-        return new JobPage(job, traces.of(job.id()));
+        var stream = job.kind() == Job.Kind.STREAM && !job.state().ended() ? statuses.streams().get(job.id()) : null;
+        return new JobPage(job, traces.of(job.id()), stream != null && stream.paused(), stream != null && stream.stopped());
     }
 
     private static List<String> words(Enum<?>[] constants) {
