@@ -24,6 +24,10 @@ public record LoadFailure(
         @Nullable String key,
         List<Event> events) {
 
-    /** An event whose row for that key was refused. */
+    /**
+     * An event whose row for that key was refused.
+     *
+     * @param lane the id of the event's source partition; the name is part of the stored JSON
+     */
     public record Event(String key, int lane, long offset, String reason) {}
 }
