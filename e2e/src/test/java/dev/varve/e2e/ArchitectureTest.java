@@ -1,12 +1,5 @@
 package dev.varve.e2e;
-import com.tngtech.archunit.core.domain.JavaMethodCall;
-import java.util.regex.Pattern;
-import org.apache.commons.lang3.StringUtils;
-import dev.varve.platform.failure.Failures;
-import dev.varve.protocol.api.Job;
-import dev.varve.protocol.message.JobReport;
-import java.util.function.Predicate;
-import static org.assertj.core.api.Assertions.assertThat;
+
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
@@ -16,13 +9,19 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.varve.expression.Expression;
 import dev.varve.mapping.evaluation.LocalEvaluator;
+import dev.varve.platform.failure.Failures;
+import dev.varve.protocol.api.Job;
+import dev.varve.protocol.message.JobReport;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -34,6 +33,9 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.snakeyaml.engine.v2.api.Load;
 
@@ -156,15 +158,18 @@ class ArchitectureTest {
                 .or(target(nameMatching("error|detail|cause|explanation|summary"))
                         .and(target(owner(belongToAnyOf(Job.class, JobReport.class, Failures.class)))))
                 .forSubtype();
-        Predicate<JavaMethodCall> testsText = target(nameMatching("contains.*|startsWith|endsWith|equals.*|matche[sr]|indexOf"))
+        Predicate<JavaMethodCall> testsText = target(
+                        nameMatching("contains.*|startsWith|endsWith|equals.*|matche[sr]|indexOf"))
                 .and(target(owner(belongToAnyOf(String.class, Pattern.class, StringUtils.class))))
                 .forSubtype();
 
-        assertThat(VARVE.stream().flatMap(type -> type.getMethodCallsFromSelf().stream()
-                        .filter(readsErrorText)
-                        .filter(read -> type.getMethodCallsFromSelf().stream()
-                                .anyMatch(call -> call.getLineNumber() == read.getLineNumber() && testsText.test(call)))
-                        .map(JavaMethodCall::getDescription)))
+        assertThat(VARVE.stream()
+                        .flatMap(type -> type.getMethodCallsFromSelf().stream()
+                                .filter(readsErrorText)
+                                .filter(read -> type.getMethodCallsFromSelf().stream()
+                                        .anyMatch(call ->
+                                                call.getLineNumber() == read.getLineNumber() && testsText.test(call)))
+                                .map(JavaMethodCall::getDescription)))
                 .isEmpty();
     }
 

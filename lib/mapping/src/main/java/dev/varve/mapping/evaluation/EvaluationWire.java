@@ -35,7 +35,7 @@ public final class EvaluationWire {
     private EvaluationWire() {}
 
     /**
-     * @param expiresMillis the epoch time after which a worker skips it, since its sender has given up or sent it again
+     * After {@code expiresMillis}, in epoch time, a worker skips the request: its sender has given up or sent it again.
      */
     public record Request(long expiresMillis, Evaluation evaluation) {
         public Request {
@@ -44,7 +44,7 @@ public final class EvaluationWire {
         }
     }
 
-    /** @param results one for each step; null if they would not fit in a message */
+    /** Has a result for each step, or null if they would not fit in a message. */
     public record Reply(@Nullable List<Evaluation.Result> results) {
         public static final Reply TOO_LARGE = new Reply(null);
     }

@@ -20,7 +20,7 @@ public final class ProblemCheck implements HealthCheck {
     private final String name;
     private final SharedProbe<Map<String, String>> problems;
 
-    /** @param problems maps each thing that has a problem to a description of that problem */
+    /** {@code problems} maps each thing that has a problem to a description of that problem. */
     public ProblemCheck(String name, Callable<Map<String, String>> problems) {
         this.name = name;
         this.problems = new SharedProbe<>(PATIENCE, problems);

@@ -47,7 +47,11 @@ public final class CrashGuard implements AutoCloseable {
         this.service = service;
     }
 
-    /** @param name the same for each attempt at the same work. It is stored, so it must hold no users' values. */
+    /**
+     * Runs the work, unless it {@linkplain KeepsCrashing keeps crashing}.
+     *
+     * @param name the same for each attempt at the same work. It is stored, so it must hold no users' values.
+     */
     public <T extends @Nullable Object, E extends Exception> T run(String name, Work<T, E> work) throws E {
         int crashes = attempts.begin(name, process);
         boolean suspect = crashes >= CRASHES_OF_A_SUSPECT;

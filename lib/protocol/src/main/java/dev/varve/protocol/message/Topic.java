@@ -28,7 +28,7 @@ public enum Topic {
         this.retention = retention;
     }
 
-    /** @throws IllegalArgumentException if it is none of Varve's own topics */
+    /** The topic with that name in Kafka, which must be one of these. */
     public static Topic named(String kafkaName) {
         return Arrays.stream(values())
                 .filter(topic -> topic.kafkaName.equals(kafkaName))

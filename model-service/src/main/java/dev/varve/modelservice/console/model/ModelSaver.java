@@ -1,7 +1,5 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.modelservice.apply.EditConflict;
-import dev.varve.modelservice.model.NotFound;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Settings;
@@ -9,11 +7,13 @@ import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.file.ModelWriter;
 import dev.varve.model.plan.Change;
+import dev.varve.modelservice.apply.EditConflict;
 import dev.varve.modelservice.apply.ModelApplier;
 import dev.varve.modelservice.apply.ModelBusy;
 import dev.varve.modelservice.console.ConsoleResponses;
 import dev.varve.modelservice.console.PageLinks;
 import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.model.NotFound;
 import dev.varve.modelservice.queue.JobQueue;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.PlanReport;

@@ -1,6 +1,5 @@
 package dev.varve.modelservice.console.queue;
 
-import dev.varve.modelservice.workers.StreamStatusStore;
 import dev.varve.model.Entity;
 import dev.varve.model.Words;
 import dev.varve.modelservice.access.RequiresRole;
@@ -10,6 +9,7 @@ import dev.varve.modelservice.console.PageLinks;
 import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.queue.JobQueue;
 import dev.varve.modelservice.queue.JobTraceStore;
+import dev.varve.modelservice.workers.StreamStatusStore;
 import dev.varve.protocol.api.ApiLimits;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.JobFilter;
@@ -115,8 +115,11 @@ public class QueuePages {
     }
 
     private JobPage view(Job job) {
-        var stream = job.kind() == Job.Kind.STREAM && !job.state().ended() ? statuses.streams().get(job.id()) : null;
-        return new JobPage(job, traces.of(job.id()), stream != null && stream.paused(), stream != null && stream.stopped());
+        var stream = job.kind() == Job.Kind.STREAM && !job.state().ended()
+                ? statuses.streams().get(job.id())
+                : null;
+        return new JobPage(
+                job, traces.of(job.id()), stream != null && stream.paused(), stream != null && stream.stopped());
     }
 
     private static List<String> words(Enum<?>[] constants) {
