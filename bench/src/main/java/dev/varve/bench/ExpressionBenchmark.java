@@ -2,7 +2,7 @@ package dev.varve.bench;
 
 import com.google.common.base.Splitter;
 import dev.varve.expression.Expression;
-import dev.varve.expression.Result;
+import dev.varve.expression.ExpressionResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ public class ExpressionBenchmark {
     }
 
     @Benchmark
-    public Result evaluate() {
+    public ExpressionResult evaluate() {
         return expression.evaluate(columns, rows);
     }
 

@@ -1,6 +1,6 @@
 package dev.varve.cli.output;
 
-import dev.varve.model.plan.Change;
+import dev.varve.model.plan.PlannedChange;
 import dev.varve.protocol.api.PlanReport;
 
 /** Plans in words. */
@@ -17,7 +17,7 @@ public final class PlanText {
             terminal.print("");
         }
         printTally(plan, terminal);
-        if (plan.changes().stream().anyMatch(Change::needsForce)) {
+        if (plan.changes().stream().anyMatch(PlannedChange::needsForce)) {
             terminal.print(
                     "Some of this loses data or surrogate keys, or splits histories, so applying it needs --force.");
         }
@@ -29,7 +29,7 @@ public final class PlanText {
     }
 
     private static void printChanges(PlanReport plan, Terminal terminal, boolean markForce) {
-        for (Change change : plan.changes()) {
+        for (PlannedChange change : plan.changes()) {
             Terminal.Colour colour = switch (change.sign()) {
                 case ADD -> Terminal.Colour.GREEN;
                 case CHANGE -> Terminal.Colour.YELLOW;
@@ -47,11 +47,12 @@ public final class PlanText {
                 Terminal.Colour.BOLD,
                 plan.changes().isEmpty()
                         ? "No changes: the model stays at version " + plan.version() + "."
-                        : "Plan: " + count(plan, Change.Sign.ADD) + " to add, " + count(plan, Change.Sign.CHANGE)
-                                + " to change, " + count(plan, Change.Sign.REMOVE) + " to remove.");
+                        : "Plan: " + count(plan, PlannedChange.Sign.ADD) + " to add, "
+                                + count(plan, PlannedChange.Sign.CHANGE) + " to change, "
+                                + count(plan, PlannedChange.Sign.REMOVE) + " to remove.");
     }
 
-    private static long count(PlanReport plan, Change.Sign sign) {
+    private static long count(PlanReport plan, PlannedChange.Sign sign) {
         return plan.changes().stream().filter(change -> change.sign() == sign).count();
     }
 }

@@ -6,7 +6,7 @@ import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.varve.e2e.harness.VarveWithOidc;
-import dev.varve.model.Words;
+import dev.varve.model.Keywords;
 import dev.varve.modelservice.access.OpenToAll;
 import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
@@ -99,7 +99,7 @@ class RoutesTest {
     void everyRouteRefusesAllBelowItsRoleAndNamesIt(VarveWithOidc guarded) {
         String outsider = guarded.issuer().token("olga", "admin", "other-app-admin");
         for (Role held : Role.values()) {
-            String token = guarded.issuer().token("kim", "varve-" + Words.of(held));
+            String token = guarded.issuer().token("kim", "varve-" + Keywords.of(held));
             for (Route route : ROUTES) {
                 if (route.role() == held) {
                     assertThat(route.send(guarded, null).statusCode())
@@ -108,7 +108,7 @@ class RoutesTest {
                     refused(route, route.send(guarded, outsider), "olga has no role in Varve");
                 }
                 if (route.role() != null && route.role().compareTo(held) > 0) {
-                    refused(route, route.send(guarded, token), "kim has the role " + Words.of(held));
+                    refused(route, route.send(guarded, token), "kim has the role " + Keywords.of(held));
                 } else if (route.role() != null) {
                     assertThat(route.send(guarded, token).statusCode())
                             .as("%s as %s", route, held)
@@ -120,6 +120,6 @@ class RoutesTest {
 
     private static void refused(Route route, HttpResponse<String> answer, String reason) {
         assertThat(answer.statusCode()).as("%s", route).isEqualTo(403);
-        assertThat(answer.body()).as("%s", route).contains("needs the role " + Words.of(route.role()), reason);
+        assertThat(answer.body()).as("%s", route).contains("needs the role " + Keywords.of(route.role()), reason);
     }
 }

@@ -8,8 +8,8 @@ import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
 import dev.varve.importworker.capture.mysql.MySqlDriver;
 import dev.varve.importworker.capture.source.SourceLogin;
+import dev.varve.model.Keywords;
 import dev.varve.model.Source;
-import dev.varve.model.Words;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -38,7 +38,7 @@ class MariaDbCaptureTest extends MariaDbForClass {
                         null))
                 .settings());
         settings.put("user", "root");
-        String url = "jdbc:%s://127.0.0.1:%s/%s".formatted(Words.of(engine), server.port, shop.name);
+        String url = "jdbc:%s://127.0.0.1:%s/%s".formatted(Keywords.of(engine), server.port, shop.name);
         String load = "LOAD DATA LOCAL INFILE '%s' INTO TABLE taken".formatted(varve.file(".txt", "private"));
 
         try (Connection connection = DriverManager.getConnection(url, settings);

@@ -3,7 +3,7 @@ package dev.varve.e2e.harness;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.postgres.EmbeddedPostgres;
-import dev.varve.postgres.Programs;
+import dev.varve.postgres.PostgresPrograms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +50,7 @@ public record InstalledPostgres(Path programs) {
                 Files.createSymbolicLink(bin.resolveSibling(sibling), programs.resolveSibling(sibling));
             }
         }
-        Programs copies = new Programs(folder, data.resolve("initdb.log"));
+        PostgresPrograms copies = new PostgresPrograms(folder, data.resolve("initdb.log"));
         String cluster = folder.resolve("data").toString();
         copies.run(
                 "",

@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Settings;
 import dev.varve.model.Settings.HashAlgorithm;
 import dev.varve.model.json.Json;
@@ -159,7 +159,7 @@ class AsOfTest {
 
     @Test
     void aLongNameIsFittedAndAnEntityMayHaveAFunctionsName() {
-        String longest = StringUtils.rightPad(name, Names.LONGEST_TITLE, 'x');
+        String longest = StringUtils.rightPad(name, DatabaseNames.LONGEST_TITLE, 'x');
         varve.apply("""
                 entities:
                   - {title: %s, properties: [{name: id, type: integer, key: true}, {name: city}]}
@@ -169,7 +169,7 @@ class AsOfTest {
         varve.load(name, "id,city\n1,Oslo\n", day(1));
 
         assertThat(at(day(1))).containsExactly("1|Oslo");
-        assertThat(varve.rows("SELECT FROM cor." + Names.atFunction(longest) + "('2026-01-01')"))
+        assertThat(varve.rows("SELECT FROM cor." + DatabaseNames.atFunction(longest) + "('2026-01-01')"))
                 .isEmpty();
     }
 

@@ -3,8 +3,8 @@ package dev.varve.importworker.model;
 import static dev.varve.platform.table.EntityTable.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
-import dev.varve.model.Names;
 import dev.varve.platform.database.GrantStore;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +33,7 @@ final class RuleErrorViewStore {
 
     RuleErrorViewStore(Handle transaction, String slug) {
         this.transaction = transaction;
-        this.name = "cls." + quote(Names.ruleErrors(slug));
+        this.name = "cls." + quote(DatabaseNames.ruleErrors(slug));
     }
 
     /**

@@ -6,7 +6,7 @@ import dev.varve.mapping.outcome.LoggedRuleError;
 import dev.varve.mapping.outcome.RejectedRow;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.json.Json;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import dev.varve.platform.database.CopyReader;
 import dev.varve.platform.database.CopyWriter;
 import dev.varve.platform.database.Databases;
@@ -57,9 +57,9 @@ public final class RejectStore {
                         .bigint(job)
                         .integer(reject.importId())
                         .text(reject.key())
-                        .text(Values.storable(reject.position()))
-                        .text(Values.storable(reject.reason()))
-                        .text(Values.storable(reject.data()));
+                        .text(ValueText.storable(reject.position()))
+                        .text(ValueText.storable(reject.reason()))
+                        .text(ValueText.storable(reject.data()));
                 RejectedRow.Event event = reject.event();
                 if (event == null) {
                     copy.nothing().nothing().nothing();
@@ -81,7 +81,7 @@ public final class RejectStore {
                         .integer(entity)
                         .bigint(job)
                         .text(logged.key())
-                        .text(Values.storable(logged.position()))
+                        .text(ValueText.storable(logged.position()))
                         .integer(logged.error().rules().size())
                         .text(logged.error().description())
                         .text(Json.write(logged.error().values()))));

@@ -2,8 +2,8 @@ package dev.varve.events;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Mapping;
-import dev.varve.model.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +70,7 @@ final class ColumnNames {
     /** Names match loosely, so {@code address.city} matches {@code address_city}. If the row has both, a name with a dot takes the column with one. */
     private List<String> matches(String name) {
         boolean qualified = name.contains(".");
-        List<String> all = Names.matches(name, names).stream()
+        List<String> all = DatabaseNames.matches(name, names).stream()
                 .filter(match -> !match.endsWith(ANY) && (name.startsWith(ADDED) || !match.startsWith(ADDED)))
                 .toList();
         List<String> alike =
@@ -83,9 +83,9 @@ final class ColumnNames {
     }
 
     private List<String> missingPartner(String name) {
-        String wanted = Names.database(name);
+        String wanted = DatabaseNames.normalize(name);
         return names.stream()
-                .filter(column -> column.endsWith(ANY) && wanted.startsWith(Names.database(column) + "_"))
+                .filter(column -> column.endsWith(ANY) && wanted.startsWith(DatabaseNames.normalize(column) + "_"))
                 .limit(1)
                 .toList();
     }

@@ -10,7 +10,7 @@ import dev.varve.events.format.AvroSchemas;
 import dev.varve.events.format.JsonReader;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -70,7 +70,7 @@ public final class EventDecoder {
             TypedNode key = key(record.key(), record.headers().get(AvroReader.KEY_SCHEMA_HEADER));
             return new Decoded(debezium ? debezium(record, key, value, envelope) : plain(record, key, value), source);
         } catch (Refusal e) {
-            return new Decoded(new Event.Bad(Values.storable(e.getMessage())), source);
+            return new Decoded(new Event.Bad(ValueText.storable(e.getMessage())), source);
         }
     }
 

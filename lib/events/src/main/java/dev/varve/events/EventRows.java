@@ -7,8 +7,8 @@ import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Mapping;
 import dev.varve.model.Source;
 import dev.varve.model.value.BadValue;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -81,7 +81,7 @@ public final class EventRows implements SourceRows {
                 found = columns.find(columnFor(row, input));
             }
             if (found.length == 0) {
-                values[i] = Values.UNSTATED;
+                values[i] = ValueText.UNSTATED;
             } else if (found.length > 1) {
                 errors.add(i, ambiguity(column, row, found));
             } else {
@@ -92,7 +92,7 @@ public final class EventRows implements SourceRows {
                             column,
                             type == ValueType.TIMESTAMP && countsFromUtc(row, found[0]) ? ZoneOffset.UTC : zone);
                 } catch (BadValue e) {
-                    errors.add(i, "column " + Values.storable(row.names().get(found[0])) + ": " + e.getMessage());
+                    errors.add(i, "column " + ValueText.storable(row.names().get(found[0])) + ": " + e.getMessage());
                 }
             }
         }

@@ -6,7 +6,7 @@ import com.google.common.base.Utf8;
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
@@ -56,7 +56,7 @@ public record RawRecord(byte @Nullable [] key, byte @Nullable [] value, Map<Stri
     /** The bytes as they read in UTF-8, or in base64 where they are no text. */
     static String text(byte[] bytes) {
         String text = new String(bytes, UTF_8);
-        return Utf8.isWellFormed(bytes) && text.equals(Values.storable(text))
+        return Utf8.isWellFormed(bytes) && text.equals(ValueText.storable(text))
                 ? text
                 : "base64:" + Base64.getEncoder().encodeToString(bytes);
     }

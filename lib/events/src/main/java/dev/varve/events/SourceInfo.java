@@ -1,7 +1,7 @@
 package dev.varve.events;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -69,6 +69,6 @@ public record SourceInfo(TableName table, Snapshot snapshot, long commitNumber) 
     }
 
     private static String text(JsonNode source, String field) {
-        return Values.storable(source.path(field).asText(""));
+        return ValueText.storable(source.path(field).asText(""));
     }
 }

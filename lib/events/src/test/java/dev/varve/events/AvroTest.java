@@ -10,7 +10,7 @@ import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import dev.varve.model.Source;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -112,7 +112,7 @@ class AvroTest {
                         "M",
                         "1970-01-02",
                         "{\"off\":[\"1970-01-01\",\"1970-01-02\"]}",
-                        Values.UNSTATED);
+                        ValueText.UNSTATED);
     }
 
     @Test

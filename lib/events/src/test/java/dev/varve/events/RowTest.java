@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Mapping;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -27,14 +27,14 @@ class RowTest {
                 row("{'old':1}"), row("{'old':2,'new':3}"), row("{'new':null}"), row("{}"), row("{'old':'x'}")));
         RowErrors errors = new RowErrors();
         assertThat(rows.read(new Mapping.Column(List.of("new", "old"), null, null, null), ValueType.INTEGER, errors))
-                .containsExactly("1", "3", null, Values.UNSTATED, null);
+                .containsExactly("1", "3", null, ValueText.UNSTATED, null);
         assertThat(errors.byRow()).containsOnlyKeys(4).containsValue("column old: 'x' is not an integer");
     }
 
     @Test
     void aFieldThatFlatteningAddedIsFoundOnlyByItsOwnName() {
         EventRow row = row("{'__table':'shop'}");
-        assertThat(text(row, "table")).isEqualTo(Values.UNSTATED);
+        assertThat(text(row, "table")).isEqualTo(ValueText.UNSTATED);
         assertThat(text(row, "__table")).isEqualTo("shop");
     }
 
@@ -69,7 +69,7 @@ class RowTest {
             assertThat(List.of("id", "home.id", "home.city", "Home City", "home_zip", "work.city", "work_city"))
                     .map(name -> text(row, name))
                     .containsExactly("1", "2", "Oslo", "own", "0150", null, null);
-            assertThat(text(row, "work")).isEqualTo(Values.UNSTATED);
+            assertThat(text(row, "work")).isEqualTo(ValueText.UNSTATED);
         }
         assertThat(text(row("{'home_city':'own'}").joined("home", null), "home.city"))
                 .isNull();
@@ -82,7 +82,7 @@ class RowTest {
         assertThat(List.of("{'a':'1','b':null}", "{'a':'1','b':'null'}", "{'a':'1\\',null'}", "{'a':'\\u0000'}"))
                 .map(key -> row(key).identity())
                 .doesNotHaveDuplicates()
-                .allMatch(identity -> Values.storable(identity).equals(identity));
+                .allMatch(identity -> ValueText.storable(identity).equals(identity));
     }
 
     @Test

@@ -10,8 +10,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.model.Mapping;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -185,8 +185,8 @@ class TypesTest {
                         "{'scale':0,'value':'X19kZWJleml1bV91bmF2YWlsYWJsZV92YWx1ZQ=='}",
                         new BigDecimal(new BigInteger(bytes), 2).toString()))
                 .allSatisfy(json -> {
-                    assertValue(row("{'c':" + json + "}"), COLUMN, ValueType.TEXT, Values.UNSTATED);
-                    assertValue(typed(DECIMAL, json), COLUMN, ValueType.DECIMAL, Values.UNSTATED);
+                    assertValue(row("{'c':" + json + "}"), COLUMN, ValueType.TEXT, ValueText.UNSTATED);
+                    assertValue(typed(DECIMAL, json), COLUMN, ValueType.DECIMAL, ValueText.UNSTATED);
                 });
         assertThat(List.of("'b68a35a7-17ad-35b3-af2a-ae46edb4545a'", "['__debezium_unavailable_value','b']", "[95]"))
                 .allMatch(json -> row("{'c':" + json + "}").states(COLUMN));

@@ -1,16 +1,16 @@
 package dev.varve.expression;
 
 import dev.varve.expression.check.BooleanInputs;
-import dev.varve.expression.check.Checked;
-import dev.varve.expression.check.Checker;
+import dev.varve.expression.check.CheckedExpression;
+import dev.varve.expression.check.TypeChecker;
 import dev.varve.expression.function.Type;
-import dev.varve.expression.grammar.Mistake;
+import dev.varve.expression.grammar.CompileException;
 import dev.varve.expression.grammar.Node;
 import dev.varve.expression.grammar.Parser;
-import dev.varve.expression.kernel.Batch;
-import dev.varve.expression.kernel.Failure;
+import dev.varve.expression.kernel.EvaluationFailure;
+import dev.varve.expression.kernel.InputBatch;
+import dev.varve.expression.kernel.PythonValues;
 import dev.varve.expression.kernel.Timestamp;
-import dev.varve.expression.kernel.Values;
 import dev.varve.expression.text.Suggestions;
 import java.util.Collection;
 import java.util.Collections;
@@ -26,13 +26,13 @@ public final class Expression {
     private static final int ROWS_AT_A_TIME = 512;
 
     private final String text;
-    private final Checked checked;
+    private final CheckedExpression checked;
 
     private Expression(String text, Set<String> booleans) {
         this.text = text;
         try {
-            this.checked = Checker.check(new BooleanInputs(booleans).rewrite(Parser.parse(text)));
-        } catch (Mistake mistake) {
+            this.checked = TypeChecker.check(new BooleanInputs(booleans).rewrite(Parser.parse(text)));
+        } catch (CompileException mistake) {
             throw new ExpressionException(text, mistake);
         }
     }
@@ -100,32 +100,35 @@ public final class Expression {
      *
      * @throws ExpressionException if one of the inputs has no column
      */
-    public Result evaluate(Map<String, String[]> columns, int rows) {
-        return evaluate(columns, rows, Values::text);
+    public ExpressionResult evaluate(Map<String, String[]> columns, int rows) {
+        return evaluate(columns, rows, PythonValues::text);
     }
 
     /** As {@link #evaluate(Map, int)}, but each timestamp that is known to be in UTC is printed with that offset. */
-    public Result evaluateWithOffsets(Map<String, String[]> columns, int rows) {
+    public ExpressionResult evaluateWithOffsets(Map<String, String[]> columns, int rows) {
         return evaluate(
-                columns, rows, value -> Values.text(value instanceof Timestamp time ? time.withKnownOffset() : value));
+                columns,
+                rows,
+                value -> PythonValues.text(value instanceof Timestamp time ? time.withKnownOffset() : value));
     }
 
-    private Result evaluate(Map<String, String[]> columns, int rows, Function<Object, String> print) {
+    private ExpressionResult evaluate(Map<String, String[]> columns, int rows, Function<Object, String> print) {
         requireInputsAmong(columns.keySet());
         List<String[]> inputs = inputs().stream().map(columns::get).toList();
         String[] values = new String[rows];
         Map<Integer, String> errors = new TreeMap<>();
         for (int start = 0; start < rows; start += ROWS_AT_A_TIME) {
-            Object[] cells = checked.kernel().run(new Batch(inputs, start, Math.min(ROWS_AT_A_TIME, rows - start)));
+            Object[] cells =
+                    checked.kernel().run(new InputBatch(inputs, start, Math.min(ROWS_AT_A_TIME, rows - start)));
             for (int row = 0; row < cells.length; row++) {
-                if (cells[row] instanceof Failure failure) {
+                if (cells[row] instanceof EvaluationFailure failure) {
                     errors.put(start + row, failure.sentence());
                 } else if (cells[row] != null) {
                     values[start + row] = print.apply(cells[row]);
                 }
             }
         }
-        return new Result(values, Collections.unmodifiableMap(errors));
+        return new ExpressionResult(values, Collections.unmodifiableMap(errors));
     }
 
     @Override
@@ -138,14 +141,14 @@ public final class Expression {
             if (!names.contains(input.name())) {
                 throw refusal(
                         input.position(),
-                        "There is no property or column " + Values.quoted(input.name()) + "."
+                        "There is no property or column " + PythonValues.quoted(input.name()) + "."
                                 + Suggestions.didYouMean(input.name(), names));
             }
         }
     }
 
     private ExpressionException refusal(int position, String sentence) {
-        return new ExpressionException(text, new Mistake(position, sentence));
+        return new ExpressionException(text, new CompileException(position, sentence));
     }
 
     private static String asNumber(Node side) {

@@ -1,6 +1,6 @@
 package dev.varve.expression;
 
-import dev.varve.expression.grammar.Mistake;
+import dev.varve.expression.grammar.CompileException;
 import dev.varve.expression.kernel.Texts;
 
 /** A mistake in an expression. The message is a sentence, the expression's line, and a caret under the place. */
@@ -8,7 +8,7 @@ public final class ExpressionException extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int CHARACTERS_AROUND_CARET = 70;
 
-    ExpressionException(String text, Mistake mistake) {
+    ExpressionException(String text, CompileException mistake) {
         super(printable(mistake.sentence()) + "\n" + pointAt(text, mistake.position()));
     }
 

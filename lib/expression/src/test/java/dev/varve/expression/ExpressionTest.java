@@ -47,7 +47,7 @@ class ExpressionTest {
             'shop' => null => shop
             """)
     void gives(String text, String value, String expected) {
-        Result result = evaluate(text, value);
+        ExpressionResult result = evaluate(text, value);
         assertThat(result.errors()).isEmpty();
         assertThat(result.values()).containsExactly(expected);
     }
@@ -76,7 +76,7 @@ class ExpressionTest {
             `a`.str.zfill(9000).str.count('0*x|0') => 1 => past the limit of work
             """)
     void failsTheRow(String text, String value, String sentence) {
-        Result result = evaluate(text, value);
+        ExpressionResult result = evaluate(text, value);
         assertThat(result.values()).containsOnlyNulls();
         assertThat(result.errors().get(0)).contains(sentence);
     }
@@ -88,7 +88,7 @@ class ExpressionTest {
                 .toArray(String[]::new);
         String[] original = column.clone();
         Expression doubled = Expression.compile("`a`.str.replace(r'n\\s', '', regex=True) * 2");
-        List<Result> results = IntStream.range(0, 8)
+        List<ExpressionResult> results = IntStream.range(0, 8)
                 .parallel()
                 .mapToObj(i -> doubled.evaluate(Map.of("a", column), 2500))
                 .toList();
@@ -140,7 +140,7 @@ class ExpressionTest {
                 .containsExactly("b", "c d", "a");
     }
 
-    private static Result evaluate(String text, String value) {
+    private static ExpressionResult evaluate(String text, String value) {
         return Expression.compile(text).evaluate(Map.of("a", new String[] {value}), 1);
     }
 }

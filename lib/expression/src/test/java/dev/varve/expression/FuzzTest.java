@@ -2,8 +2,8 @@ package dev.varve.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.expression.function.Catalog;
-import dev.varve.expression.function.Member;
+import dev.varve.expression.function.FunctionCatalog;
+import dev.varve.expression.function.FunctionDefinition;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
@@ -120,7 +120,7 @@ class FuzzTest {
     void everyFunctionAndOperatorOnEveryType() {
         List<String> operators = List.of("+", "-", "/", "%", "==", "<", "&");
         fuzz(() -> {
-            Member member = pick(Catalog.members());
+            FunctionDefinition member = pick(FunctionCatalog.members());
             String arguments = member.parameters() == null ? "" : "(" + several(OPERANDS, 3, ", ") + ")";
             String call = (member.isModuleFunction() ? "" : "(" + pick(OPERANDS) + ").") + member.name() + arguments;
             return random.nextBoolean()

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.varve.expression.function.Catalog;
+import dev.varve.expression.function.FunctionCatalog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ class PandasTest {
         for (Group group : groups()) {
             group.results()
                     .forEach((text, expected) -> tests.add(dynamicTest(text, () -> {
-                        Result result = Expression.compile(text).evaluate(group.columns(), expected.size());
+                        ExpressionResult result = Expression.compile(text).evaluate(group.columns(), expected.size());
                         result.errors().keySet().forEach(row -> result.values()[row] = "<error>");
                         assertThat(result.values()).as(text).isNotEmpty().containsExactlyElementsOf(expected);
                     })));
@@ -44,6 +44,7 @@ class PandasTest {
         String all = groups().stream()
                 .flatMap(group -> group.results().keySet().stream())
                 .collect(Collectors.joining("\n"));
-        assertThat(Catalog.members()).allSatisfy(member -> assertThat(all).contains(member.name()));
+        assertThat(FunctionCatalog.members())
+                .allSatisfy(member -> assertThat(all).contains(member.name()));
     }
 }

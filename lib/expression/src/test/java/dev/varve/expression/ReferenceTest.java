@@ -2,8 +2,8 @@ package dev.varve.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.expression.function.Catalog;
-import dev.varve.expression.function.Member;
+import dev.varve.expression.function.FunctionCatalog;
+import dev.varve.expression.function.FunctionDefinition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +21,9 @@ class ReferenceTest {
                 .takeWhile(line -> line.startsWith("|"))
                 .toList();
         assertThat(table)
-                .containsExactlyElementsOf(
-                        Catalog.members().stream().map(ReferenceTest::row).toList());
+                .containsExactlyElementsOf(FunctionCatalog.members().stream()
+                        .map(ReferenceTest::row)
+                        .toList());
     }
 
     @Test
@@ -38,7 +39,7 @@ class ReferenceTest {
                         assertThat(Expression.compile(example).inputs()).isNotEmpty());
     }
 
-    private static String row(Member member) {
+    private static String row(FunctionDefinition member) {
         return "| `%s` | %s | %s | %s |"
                 .formatted(member.signature(), member.receiver().phrase(), member.gives(), member.description());
     }

@@ -9,8 +9,8 @@ import dev.varve.mapping.evaluation.Evaluator;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -115,7 +115,7 @@ final class BatchComputation implements AutoCloseable {
             columns.computeIfAbsent(read, unused -> rows.read(read.input(), errors));
         } else {
             String[] unstated = new String[rows.size()];
-            Arrays.fill(unstated, Values.UNSTATED);
+            Arrays.fill(unstated, ValueText.UNSTATED);
             columns.put(node, unstated);
         }
     }
@@ -165,9 +165,9 @@ final class BatchComputation implements AutoCloseable {
     private @Nullable String[] withoutUnstated(Node node) {
         @Nullable String[] values = column(node).clone();
         for (int row = 0; row < values.length; row++) {
-            if (!Values.stated(values[row])) {
+            if (!ValueText.stated(values[row])) {
                 values[row] = earlier != null && node instanceof Read read ? earlier.value(row, read.input()) : null;
-                if (!Values.stated(values[row])) {
+                if (!ValueText.stated(values[row])) {
                     values[row] = null;
                     unknownRows(node).set(row);
                 }
@@ -190,21 +190,21 @@ final class BatchComputation implements AutoCloseable {
         @Nullable String[] values = result.values();
         BitSet unknownResults = unknownRows(step);
         step.inputs().values().forEach(input -> unknownResults.or(unknownRows(input)));
-        unknownResults.stream().forEach(row -> values[row] = Values.UNSTATED);
+        unknownResults.stream().forEach(row -> values[row] = ValueText.UNSTATED);
         for (int row = 0; row < values.length; row++) {
             int unstated = 0;
             for (@Nullable String[] input : inputs) {
-                unstated += Values.stated(input[row]) ? 0 : 1;
+                unstated += ValueText.stated(input[row]) ? 0 : 1;
             }
             if (unstated > 0 && (earlier == null || unstated == inputs.size())) {
-                values[row] = Values.UNSTATED;
+                values[row] = ValueText.UNSTATED;
                 if (unstated < inputs.size()) {
                     incomplete.set(row);
                 }
             }
         }
         result.errors().forEach((row, reason) -> {
-            if (Values.stated(values[row])) {
+            if (ValueText.stated(values[row])) {
                 errors.add(row, step.label() + ": " + reason);
             }
         });

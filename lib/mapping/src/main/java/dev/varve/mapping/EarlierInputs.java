@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public interface EarlierInputs {
     /**
      * The input's last stated value for that row, or null if it never had one. {@link
-     * dev.varve.model.value.Values#UNSTATED} says that it had one which is not known; the expression then has no
+     * dev.varve.model.value.ValueText#UNSTATED} says that it had one which is not known; the expression then has no
      * result.
      */
     @Nullable

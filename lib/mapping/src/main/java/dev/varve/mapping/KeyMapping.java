@@ -5,9 +5,9 @@ import dev.varve.mapping.MappingGraph.Read;
 import dev.varve.model.Entity;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,18 +57,18 @@ final class KeyMapping {
             values.clear();
             for (int part = 0; part < columns.size(); part++) {
                 String value = columns.get(part)[row];
-                if (value != null && Values.stated(value)) {
+                if (value != null && ValueText.stated(value)) {
                     values.add(value);
                 } else {
                     batch.errors().add(row, "the key " + properties.get(part).name() + " has no value, and needs one");
                 }
             }
             if (values.size() == columns.size()) {
-                String key = Keys.join(values);
-                if (Keys.fits(key)) {
+                String key = KeyText.join(values);
+                if (KeyText.fits(key)) {
                     keys[row] = key;
                 } else {
-                    batch.errors().add(row, "the business key is past the limit of " + Keys.MOST_BYTES + " bytes");
+                    batch.errors().add(row, "the business key is past the limit of " + KeyText.MOST_BYTES + " bytes");
                 }
             }
         }
@@ -84,7 +84,7 @@ final class KeyMapping {
                 for (@Nullable String[] column : columns) {
                     key = key.concat(Objects.requireNonNullElse(column[row], ""));
                 }
-                if (!Keys.fits(key)) {
+                if (!KeyText.fits(key)) {
                     batch.errors().add(row, tooLong(relationship));
                 }
             }
@@ -98,6 +98,6 @@ final class KeyMapping {
 
     private static String tooLong(Relationship relationship) {
         return "the key of %s in %s is past the limit of %d bytes"
-                .formatted(relationship.to(), String.join(", ", relationship.via()), Keys.MOST_BYTES);
+                .formatted(relationship.to(), String.join(", ", relationship.via()), KeyText.MOST_BYTES);
     }
 }

@@ -12,8 +12,8 @@ import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
 import dev.varve.model.Rule;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -177,7 +177,7 @@ public final class Mapper {
             List<Rule> broken = new ArrayList<>();
             for (int rule = 0; rule < results.size(); rule++) {
                 String result = results.get(rule)[row];
-                if (Values.stated(result) && !"true".equals(result)) {
+                if (ValueText.stated(result) && !"true".equals(result)) {
                     broken.add(entity.rules().get(rule));
                 }
             }
@@ -191,7 +191,7 @@ public final class Mapper {
     private Map<Integer, @Nullable String> statedValues(List<@Nullable String[]> columns, int row) {
         Map<Integer, @Nullable String> values = new LinkedHashMap<>();
         for (int slot = 0; slot < entity.properties().size(); slot++) {
-            if (Values.stated(columns.get(slot)[row])) {
+            if (ValueText.stated(columns.get(slot)[row])) {
                 values.put(entity.properties().get(slot).id(), columns.get(slot)[row]);
             }
         }

@@ -10,8 +10,8 @@ import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Entity;
 import dev.varve.model.Mapping;
 import dev.varve.model.Rule;
-import dev.varve.model.value.Keys;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.KeyText;
+import dev.varve.model.value.ValueText;
 import dev.varve.testing.TestModels;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -84,13 +84,13 @@ class MapperTest {
                   - {name: id, type: integer, key: true}
                 """, "");
 
-        assertThat(map(mapper, "shop,id", "a,7", ",7", "a,?", "a,x", "y".repeat(Keys.MOST_BYTES) + ",7"))
+        assertThat(map(mapper, "shop,id", "a,7", ",7", "a,?", "a,x", "y".repeat(KeyText.MOST_BYTES) + ",7"))
                 .containsExactly(
                         "a|7: a,7,?",
                         "null is bad: the key shop has no value, and needs one",
                         "null is bad: the key id has no value, and needs one",
                         "null is bad: column id is no integer",
-                        "null is bad: the business key is past the limit of " + Keys.MOST_BYTES + " bytes");
+                        "null is bad: the business key is past the limit of " + KeyText.MOST_BYTES + " bytes");
         assertThat(mapper.hasRespelledIntegers()).isFalse();
         assertThat(map(mapper, "shop,id", "a,007")).containsExactly("a|7: a,7,?");
         assertThat(mapper.hasRespelledIntegers()).isTrue();
@@ -116,10 +116,10 @@ class MapperTest {
                   - {to: person, role: boss, via: [boss]}
                 """, "");
 
-        assertThat(map(mapper, "id,boss", "a,", "b," + "y".repeat(Keys.MOST_BYTES + 1)))
+        assertThat(map(mapper, "id,boss", "a,", "b," + "y".repeat(KeyText.MOST_BYTES + 1)))
                 .containsExactly(
                         "a: a,null,?",
-                        "b is bad: the key of person in boss is past the limit of " + Keys.MOST_BYTES + " bytes");
+                        "b is bad: the key of person in boss is past the limit of " + KeyText.MOST_BYTES + " bytes");
     }
 
     @Test
@@ -171,7 +171,7 @@ class MapperTest {
 
         assertThat(map(mapper, (row, input) -> "Eve", "id,first,last", "2,?,King", "3,?,?"))
                 .containsExactly("2: 2,?,King,Eve King,?", "3: 3,?,?,?,?");
-        assertThat(map(mapper, (row, input) -> Values.UNSTATED, "id,first,last", "2,?,King"))
+        assertThat(map(mapper, (row, input) -> ValueText.UNSTATED, "id,first,last", "2,?,King"))
                 .containsExactly("2: 2,?,King,?,?");
     }
 
@@ -232,7 +232,7 @@ class MapperTest {
         String rules = error == null ? "" : " breaks " + Lists.transform(error.rules(), Rule::name);
         if (outcome instanceof RowOutcome.Accepted row) {
             return Stream.of(row.values())
-                    .map(value -> Values.stated(value) ? String.valueOf(value) : "?")
+                    .map(value -> ValueText.stated(value) ? String.valueOf(value) : "?")
                     .collect(Collectors.joining(",", row.key() + ": ", rules));
         }
         if (outcome instanceof RowOutcome.Bad bad) {

@@ -4,8 +4,8 @@ import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Mapping;
 import dev.varve.model.value.BadValue;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,8 @@ record TextRows(List<String> names, List<String> lines, ZoneId zone) implements 
         for (int row = 0; row < values.length; row++) {
             String cell = lines.get(row).split(",", -1)[names.indexOf(name)];
             try {
-                values[row] = cell.equals("?") ? Values.UNSTATED : cell.isEmpty() ? null : type.canonical(cell, zone);
+                values[row] =
+                        cell.equals("?") ? ValueText.UNSTATED : cell.isEmpty() ? null : type.canonical(cell, zone);
             } catch (BadValue e) {
                 errors.add(row, "column " + name + " is no " + type.word());
             }

@@ -37,7 +37,7 @@ public record ColumnUse(
      */
     public record Candidate(int side, String name, boolean loose) {
         public boolean isAmong(Collection<String> columns) {
-            return !Names.matches(name, columns).isEmpty();
+            return !DatabaseNames.matches(name, columns).isEmpty();
         }
     }
 
@@ -94,9 +94,11 @@ public record ColumnUse(
                     side == 0 ? 0 : anImport.joins().get(side - 1).alias().length() + 1;
             candidates.add(new Candidate(side, name.substring(aliasLength), false));
             for (int join = 0; side == 0 && join < anImport.joins().size(); join++) {
-                String prefix = Names.database(anImport.joins().get(join).alias()) + "_";
-                if (Names.database(name).startsWith(prefix)) {
-                    candidates.add(new Candidate(join + 1, Names.database(name).substring(prefix.length()), true));
+                String prefix =
+                        DatabaseNames.normalize(anImport.joins().get(join).alias()) + "_";
+                if (DatabaseNames.normalize(name).startsWith(prefix)) {
+                    candidates.add(new Candidate(
+                            join + 1, DatabaseNames.normalize(name).substring(prefix.length()), true));
                 }
             }
         }

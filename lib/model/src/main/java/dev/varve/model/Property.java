@@ -36,7 +36,7 @@ public record Property(
     }
 
     public String column() {
-        return Names.column(name);
+        return DatabaseNames.column(name);
     }
 
     public String unknownValue() {

@@ -11,6 +11,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Relationship(String to, @Nullable String role, List<String> via, Scd scd) {
     public String column() {
-        return Names.fit(role == null ? to : to + "_" + Names.database(role), "_sk");
+        return DatabaseNames.fit(role == null ? to : to + "_" + DatabaseNames.normalize(role), "_sk");
     }
 }

@@ -34,7 +34,7 @@ public sealed interface Source {
 
     /** The key under which a model file describes this source, such as {@code postgres}, {@code kafka} or {@code files}. */
     default String keyword() {
-        return match(database -> Words.of(database.engine()), topics -> "kafka", files -> "files");
+        return match(database -> Keywords.of(database.engine()), topics -> "kafka", files -> "files");
     }
 
     /** Whether its topics are written by a Debezium connector that users run themselves. */

@@ -24,13 +24,13 @@ public final class EmbeddedPostgres implements AutoCloseable {
 
     private static final int WATCH_MILLIS = 500;
 
-    private final Programs programs;
+    private final PostgresPrograms programs;
     private final Path data;
     private final Path log;
     private final String password;
 
     public EmbeddedPostgres(Path folder, Path log, String password) {
-        this.programs = new Programs(folder, log);
+        this.programs = new PostgresPrograms(folder, log);
         this.data = folder.resolve("data");
         this.log = log;
         this.password = password;

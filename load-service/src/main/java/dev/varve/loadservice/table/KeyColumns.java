@@ -3,7 +3,7 @@ package dev.varve.loadservice.table;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.model.Property;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import dev.varve.model.value.ValueType;
 import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
@@ -51,7 +51,7 @@ record KeyColumns(List<Property> columns) {
 
     <S extends SqlStatement<S>> S bind(S statement, Collection<String> keys) {
         List<List<String>> split =
-                keys.stream().map(key -> Keys.split(key, columns.size())).toList();
+                keys.stream().map(key -> KeyText.split(key, columns.size())).toList();
         for (int i = 0; i < columns.size(); i++) {
             int part = i;
             statement.bind(
@@ -61,7 +61,7 @@ record KeyColumns(List<Property> columns) {
         return statement;
     }
 
-    /** SQL for the key as one text, as {@link Keys#join} makes it. */
+    /** SQL for the key as one text, as {@link KeyText#join} makes it. */
     String text() {
         return columns.size() == 1
                 ? canonical(columns.get(0))

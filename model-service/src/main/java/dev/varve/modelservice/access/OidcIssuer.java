@@ -1,7 +1,7 @@
 package dev.varve.modelservice.access;
 
 import com.google.common.base.Throwables;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import dev.varve.platform.failure.Failures;
 import io.quarkus.oidc.IdTokenCredential;
 import io.quarkus.oidc.OidcConfigurationMetadata;
@@ -134,7 +134,7 @@ public class OidcIssuer {
                 .filter(text -> !text.isEmpty() && !text.equalsIgnoreCase(Person.TOKEN.name()))
                 .findFirst()
                 .orElseGet(token::getSubject);
-        return Values.storable(StringUtils.abbreviate(name, LONGEST_NAME));
+        return ValueText.storable(StringUtils.abbreviate(name, LONGEST_NAME));
     }
 
     private Authentication explain(Throwable failure) {

@@ -2,11 +2,11 @@ package dev.varve.modelservice.authoring;
 
 import static dev.varve.model.value.BadValue.quote;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Scd;
 import dev.varve.model.Settings;
@@ -57,7 +57,7 @@ final class EntityDrafter {
         Entity entity = new Entity(
                 0,
                 title,
-                Names.slug(title),
+                DatabaseNames.slug(title),
                 null,
                 Scd.SCD2,
                 Entity.Deletes.MARK,
@@ -79,9 +79,9 @@ final class EntityDrafter {
     }
 
     private String title(String stem) {
-        String title = cut(printable(stem), Names.LONGEST_TITLE);
-        if (Names.slug(title).isEmpty()) {
-            title = cut("entity " + title, Names.LONGEST_TITLE);
+        String title = cut(printable(stem), DatabaseNames.LONGEST_TITLE);
+        if (DatabaseNames.slug(title).isEmpty()) {
+            title = cut("entity " + title, DatabaseNames.LONGEST_TITLE);
         }
         if (!title.equals(stem)) {
             notes.add("The entity is titled " + quote(title) + ", since " + quote(stem) + " can't name a table.");
@@ -92,25 +92,26 @@ final class EntityDrafter {
     private List<Property> properties(String title) {
         List<String> columns =
                 shape.columns().stream().map(Query.Shape.Column::name).toList();
-        Set<String> taken = new HashSet<>(Names.SYSTEM_COLUMNS);
-        taken.add(Names.surrogateKey(Names.slug(title)));
-        Set<String> wanted = new HashSet<>(columns.stream().map(Names::column).toList());
+        Set<String> taken = new HashSet<>(DatabaseNames.SYSTEM_COLUMNS);
+        taken.add(DatabaseNames.surrogateKey(DatabaseNames.slug(title)));
+        Set<String> wanted =
+                new HashSet<>(columns.stream().map(DatabaseNames::column).toList());
         List<Property> properties = new ArrayList<>();
         for (Query.Shape.Column column : shape.columns()) {
-            String first = cut(printable(column.name()), Names.LONGEST_TITLE);
-            if (Names.column(first).isEmpty()) {
+            String first = cut(printable(column.name()), DatabaseNames.LONGEST_TITLE);
+            if (DatabaseNames.column(first).isEmpty()) {
                 first = "column " + (properties.size() + 1);
-            } else if (Names.column(first).startsWith("bg_")) {
-                first = cut("source " + first, Names.LONGEST_TITLE);
+            } else if (DatabaseNames.column(first).startsWith("bg_")) {
+                first = cut("source " + first, DatabaseNames.LONGEST_TITLE);
             }
             // A made-up name must not take one that a later column has by right.
             String name = unused(
                     first,
-                    candidate -> taken.contains(Names.column(candidate))
-                            || (wanted.contains(Names.column(candidate))
-                                    && !Names.column(candidate).equals(Names.column(column.name()))));
-            taken.add(Names.column(name));
-            if (!Names.matches(name, columns).equals(List.of(column.name()))) {
+                    candidate -> taken.contains(DatabaseNames.column(candidate))
+                            || (wanted.contains(DatabaseNames.column(candidate))
+                                    && !DatabaseNames.column(candidate).equals(DatabaseNames.column(column.name()))));
+            taken.add(DatabaseNames.column(name));
+            if (!DatabaseNames.matches(name, columns).equals(List.of(column.name()))) {
                 mappings.put(name, Mapping.Column.named(column.name()));
                 notes.add("The column " + quote(column.name()) + " fills the property " + quote(name)
                         + ", since its own name is taken or can't be a property's.");
@@ -133,7 +134,7 @@ final class EntityDrafter {
         String name = first;
         for (int number = 2; used.test(name); number++) {
             String suffix = "_" + number;
-            name = cut(first, Names.LONGEST_TITLE - suffix.length()) + suffix;
+            name = cut(first, DatabaseNames.LONGEST_TITLE - suffix.length()) + suffix;
         }
         return name;
     }

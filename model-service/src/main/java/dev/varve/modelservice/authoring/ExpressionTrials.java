@@ -6,7 +6,7 @@ import dev.varve.expression.Expression;
 import dev.varve.expression.ExpressionException;
 import dev.varve.mapping.evaluation.Evaluation;
 import dev.varve.mapping.evaluation.EvaluationWire;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.ValueType;
 import dev.varve.modelservice.queue.Uploads;
@@ -100,7 +100,7 @@ public class ExpressionTrials {
             String text, Map<String, List<@Nullable String>> columns) {
         Map<String, List<@Nullable String>> inputs = new LinkedHashMap<>();
         for (String name : compile(text, null).inputs()) {
-            List<String> matches = Names.matches(name, columns.keySet());
+            List<String> matches = DatabaseNames.matches(name, columns.keySet());
             if (matches.size() == 1) {
                 inputs.put(name, Objects.requireNonNull(columns.get(matches.get(0))));
             }

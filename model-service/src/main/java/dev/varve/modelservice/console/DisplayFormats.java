@@ -1,6 +1,6 @@
 package dev.varve.modelservice.console;
 
-import dev.varve.model.Words;
+import dev.varve.model.Keywords;
 import dev.varve.model.json.Json;
 import dev.varve.protocol.api.Job;
 import io.quarkus.qute.TemplateExtension;
@@ -48,7 +48,7 @@ public final class DisplayFormats {
 
     /** An enum's constant as a model file spells it. */
     public static String word(Object constant) {
-        return Words.of((Enum<?>) constant);
+        return Keywords.of((Enum<?>) constant);
     }
 
     /** As much of a user's text as a page shows. */

@@ -1,6 +1,6 @@
 package dev.varve.modelservice.console;
 
-import dev.varve.model.Words;
+import dev.varve.model.Keywords;
 import dev.varve.model.error.Refusal;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ public record Form(Map<String, List<String>> fields) {
     }
 
     public <E extends Enum<E>> E choice(String name, Class<E> type) {
-        return Words.choice(name, Objects.toString(optional(name), ""), type);
+        return Keywords.choice(name, Objects.toString(optional(name), ""), type);
     }
 
     /** The model version that the page showed. */

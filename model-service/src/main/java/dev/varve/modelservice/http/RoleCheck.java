@@ -1,6 +1,6 @@
 package dev.varve.modelservice.http;
 
-import dev.varve.model.Words;
+import dev.varve.model.Keywords;
 import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.access.OidcIssuer;
 import dev.varve.modelservice.access.OpenToAll;
@@ -44,9 +44,9 @@ class RoleCheck {
         Role held = person.role();
         return refuse("This needs the role %s, and %s has %s. Ask for %s at the OIDC issuer, then sign in again."
                 .formatted(
-                        Words.of(needs.value()),
+                        Keywords.of(needs.value()),
                         person.name(),
-                        held == null ? "no role in Varve" : "the role " + Words.of(held),
+                        held == null ? "no role in Varve" : "the role " + Keywords.of(held),
                         String.join(" or ", new TreeSet<>(issuer.granting(needs.value())))));
     }
 

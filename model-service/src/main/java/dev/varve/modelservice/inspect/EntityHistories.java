@@ -12,7 +12,7 @@ import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.BadValue;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import dev.varve.model.value.Times;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.modelservice.model.KeyArguments;
@@ -70,7 +70,7 @@ public class EntityHistories {
                     + String.join(", ", parts.stream().map(BadValue::quote).toList()) + ". `varve preview "
                     + entity.slug() + "` shows those that it has.");
         }
-        Map<Long, History.Origin> origins = origins(entity, Keys.join(parts));
+        Map<Long, History.Origin> origins = origins(entity, KeyText.join(parts));
         List<History.Version> versions = new AbstractList<>() {
             @Override
             public History.Version get(int index) {
@@ -100,7 +100,7 @@ public class EntityHistories {
      * The keys that existed at that time, in their order, with the values that they had then.
      *
      * @param at null for now
-     * @param after a key in the form of {@link Keys}
+     * @param after a key in the form of {@link KeyText}
      */
     public Page<Map<String, @Nullable String>> asOf(
             String name, @Nullable String at, @Nullable String after, int limit) {
@@ -108,11 +108,11 @@ public class EntityHistories {
         Entity entity = ModelVersions.entity(model, name);
         List<String> start = after == null
                 ? List.of()
-                : KeyArguments.parts(entity, Keys.split(after, entity.keys().size()));
+                : KeyArguments.parts(entity, KeyText.split(after, entity.keys().size()));
         return Page.of(
                 tables.asOf(model, entity, at == null ? null : time(at), start, limit + 1),
                 limit,
-                row -> Keys.join(KeyArguments.of(entity, row)));
+                row -> KeyText.join(KeyArguments.of(entity, row)));
     }
 
     /** The time by which a version is current. */

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.fold.memory.WindowedList;
 import dev.varve.fold.schema.Column;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.database.ModelDatabase;
@@ -50,14 +50,14 @@ public class EntityRowStore {
         String ofKey = "%s WHERE %s <> -1 AND %s"
                 .formatted(
                         allVersions(model, entity),
-                        quote(Names.surrogateKey(entity.slug())),
+                        quote(DatabaseNames.surrogateKey(entity.slug())),
                         entity.keys().stream()
                                 .map(part -> EntityTable.column(part) + " = CAST(? AS " + EntityTable.type(part.type())
                                         + ")")
                                 .collect(joining(" AND ")));
         String sql = "SELECT %s, %s FROM %s ORDER BY %s"
                 .formatted(
-                        quote(Names.surrogateKey(entity.slug())),
+                        quote(DatabaseNames.surrogateKey(entity.slug())),
                         EntityTable.textBytes(entity),
                         ofKey,
                         entity.historized() ? Column.VALID_FROM : "1");
@@ -76,7 +76,7 @@ public class EntityRowStore {
                 .forEach(property -> columns.put(property.name(), EntityTable.column(property)));
         entity.relationships()
                 .forEach(relationship -> columns.put(relationship.column(), EntityTable.column(relationship)));
-        String surrogateKey = quote(Names.surrogateKey(entity.slug()));
+        String surrogateKey = quote(DatabaseNames.surrogateKey(entity.slug()));
         String sql = "SELECT %s, %s, %s%s FROM %s AND %1$s = ANY(?)"
                 .formatted(
                         surrogateKey,
@@ -155,7 +155,7 @@ public class EntityRowStore {
         return database.one("SELECT to_regclass(?) IS NOT NULL", boolean.class, relation)
                 && database.one(
                         "SELECT EXISTS (SELECT FROM %s WHERE %s <> -1)"
-                                .formatted(relation, quote(Names.surrogateKey(entity.slug()))),
+                                .formatted(relation, quote(DatabaseNames.surrogateKey(entity.slug()))),
                         boolean.class);
     }
 

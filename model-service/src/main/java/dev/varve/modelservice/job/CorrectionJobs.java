@@ -6,7 +6,7 @@ import dev.varve.model.Model;
 import dev.varve.model.Relationship;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.modelservice.model.KeyArguments;
 import dev.varve.modelservice.model.ModelVersions;
@@ -60,7 +60,7 @@ public class CorrectionJobs {
             List<String> parts = KeyArguments.parts(entity, request.key());
             StoredJob job = jobs.create(Job.Kind.FORGET, entity, request.dryRun());
             job.warn(outOfReach(model, entity));
-            return jobs.enqueue(job, model, entity, new Task.Forget(Keys.join(parts), database.now()));
+            return jobs.enqueue(job, model, entity, new Task.Forget(KeyText.join(parts), database.now()));
         });
     }
 

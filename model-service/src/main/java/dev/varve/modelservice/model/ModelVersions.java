@@ -3,9 +3,9 @@ package dev.varve.modelservice.model;
 import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.expression.text.Suggestions;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Source;
 import dev.varve.modelservice.database.ModelDatabase;
 import jakarta.inject.Singleton;
@@ -75,7 +75,7 @@ public class ModelVersions {
     public static Entity entity(Model model, String name) {
         List<String> slugs = model.entities().stream().map(Entity::slug).toList();
         return model.entity(name)
-                .or(() -> model.entity(Names.slug(name)))
+                .or(() -> model.entity(DatabaseNames.slug(name)))
                 .orElseThrow(() -> new NotFound("There is no entity " + quote(name) + "."
                         + (slugs.isEmpty()
                                 ? " The model is empty: `varve init FILE` writes one, and `varve apply` applies it."

@@ -1,6 +1,6 @@
 package dev.varve.modelservice.queue;
 
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.protocol.api.Trace;
 import dev.varve.protocol.message.LoadLog;
@@ -23,7 +23,7 @@ public class JobTraceStore {
                 .useHandle(handle -> handle.execute(
                         "INSERT INTO model.job_step (job, name) VALUES (?, left(?, 200)) ON CONFLICT DO NOTHING",
                         job,
-                        Values.storable(name)));
+                        ValueText.storable(name)));
     }
 
     public void count(LoadLog log) {

@@ -3,7 +3,7 @@ package dev.varve.modelservice.queue;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.json.Json;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import dev.varve.modelservice.workers.StreamStatusStore;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.ImportOverlap;
@@ -170,7 +170,7 @@ public class StoredJob {
             return true;
         }
         state = report.state().ended() ? JobState.WAITING : report.state();
-        detail = Values.storable(report.detail());
+        detail = ValueText.storable(report.detail());
         progress = report.progress();
         return false;
     }
@@ -199,7 +199,7 @@ public class StoredJob {
     }
 
     public void end(JobState outcome, String why) {
-        String text = why.isEmpty() ? null : Values.storable(why);
+        String text = why.isEmpty() ? null : ValueText.storable(why);
         state = outcome;
         // An open job has an error only if a `forget` has replaced the one that was on its way.
         error = outcome != JobState.FAILED ? null : error != null ? error : text;
@@ -314,7 +314,7 @@ public class StoredJob {
     }
 
     private static List<String> storable(List<String> texts) {
-        return texts.stream().map(Values::storable).toList();
+        return texts.stream().map(ValueText::storable).toList();
     }
 
     private static Instant now() {

@@ -1,7 +1,7 @@
 package dev.varve.modelservice.queue;
 
 import dev.varve.model.error.Refusal;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 import java.io.InputStream;
@@ -29,7 +29,7 @@ public class Uploads {
     }
 
     public Upload store(String name, InputStream content) {
-        return table.store(Values.storable(name), content);
+        return table.store(ValueText.storable(name), content);
     }
 
     /** For what needs a file only until it returns. */

@@ -2,10 +2,10 @@ package dev.varve.modelservice.authoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Mapping;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.value.ValueType;
 import dev.varve.protocol.api.Draft;
@@ -82,7 +82,7 @@ class EntityDrafterTest {
     private static String source(Entity entity, Property property, List<String> columns) {
         Mapping mapping = entity.imports().get(0).mappings().get(property.name());
         String name = mapping instanceof Mapping.Column column ? column.names().get(0) : property.name();
-        List<String> matches = Names.matches(name, columns);
+        List<String> matches = DatabaseNames.matches(name, columns);
         assertThat(matches).as(name).hasSize(1);
         return matches.get(0);
     }

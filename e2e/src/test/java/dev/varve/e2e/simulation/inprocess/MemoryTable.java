@@ -19,7 +19,7 @@ import dev.varve.fold.version.ParentReference;
 import dev.varve.fold.version.TableRow;
 import dev.varve.model.Relationship;
 import dev.varve.model.value.Times;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -232,7 +232,7 @@ final class MemoryTable implements StoredRows {
     @Override
     public long widestRow(String key, long start) {
         return rowsOf(key).stream()
-                .mapToLong(row -> Values.bytes(row.values()))
+                .mapToLong(row -> ValueText.bytes(row.values()))
                 .max()
                 .orElse(0);
     }

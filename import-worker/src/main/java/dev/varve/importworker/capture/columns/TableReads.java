@@ -3,10 +3,10 @@ package dev.varve.importworker.capture.columns;
 import dev.varve.expression.Expression;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.ColumnUse.Candidate;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -32,7 +32,7 @@ record TableReads(List<Read> reads) {
 
         private static List<String> matches(List<String> names, Collection<String> columns) {
             return names.stream()
-                    .flatMap(name -> Names.matches(name, columns).stream())
+                    .flatMap(name -> DatabaseNames.matches(name, columns).stream())
                     .toList();
         }
     }

@@ -3,7 +3,7 @@ package dev.varve.importworker.capture.topic;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Source;
 import org.apache.commons.lang3.StringUtils;
 
@@ -32,6 +32,6 @@ public final class CaptureTopics {
     }
 
     private static String readable(String name) {
-        return StringUtils.left(Names.slug(name), READABLE_LENGTH).replace('_', '-');
+        return StringUtils.left(DatabaseNames.slug(name), READABLE_LENGTH).replace('_', '-');
     }
 }

@@ -1,11 +1,11 @@
 package dev.varve.importworker.file.column;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -69,7 +69,7 @@ public final class FormMemory {
 
     /** A name such as {@code %} has no letter or digit, and stands for itself. */
     private static String comparable(String name) {
-        String plain = Names.database(name);
-        return plain.isEmpty() ? Values.storable(name) : plain;
+        String plain = DatabaseNames.normalize(name);
+        return plain.isEmpty() ? ValueText.storable(name) : plain;
     }
 }

@@ -3,7 +3,7 @@ package dev.varve.importworker.file.content;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.expression.text.Suggestions;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.BadValue;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ public final class FileColumns {
     }
 
     public boolean has(String name) {
-        return !Names.matches(name, names).isEmpty();
+        return !DatabaseNames.matches(name, names).isEmpty();
     }
 
     /** The index of the column that has the first of these names. Refuses the file if none or several fit. */
@@ -89,7 +89,7 @@ public final class FileColumns {
         return found.computeIfAbsent(alternatives, unused -> {
             require(List.of(alternatives));
             String name = alternatives.stream().filter(this::has).findFirst().orElseThrow();
-            List<String> matches = Names.matches(name, names);
+            List<String> matches = DatabaseNames.matches(name, names);
             if (matches.size() > 1) {
                 throw new Refusal(place + ": " + matches.size() + " columns could be " + BadValue.quote(name) + ": "
                         + listed(matches) + ". Rename all but one in the file"
@@ -110,7 +110,7 @@ public final class FileColumns {
         }
         List<String> named = names.stream().filter(name -> !name.isEmpty()).toList();
         List<String> unused = new ArrayList<>(named);
-        wanted.stream().flatMap(List::stream).forEach(name -> unused.removeAll(Names.matches(name, named)));
+        wanted.stream().flatMap(List::stream).forEach(name -> unused.removeAll(DatabaseNames.matches(name, named)));
         throw new Refusal(missing.stream()
                         .map(alternatives -> place + " has no column "
                                 + alternatives.stream().map(BadValue::quote).collect(joining(" or ")) + "."

@@ -6,10 +6,10 @@ import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.RoundedNumber;
 import dev.varve.mapping.row.RowErrors;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Source;
 import dev.varve.model.value.BadValue;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import dev.varve.model.value.ValueType;
 import java.util.EnumMap;
 import java.util.List;
@@ -64,7 +64,7 @@ final class TypeGuess {
 
     /** The name in lower case with underscores between its words: {@code customerId} gives {@code customer_id}. */
     static String words(String name) {
-        return Names.database(name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", "_"));
+        return DatabaseNames.normalize(name.replaceAll("(?<=\\p{Ll})(?=\\p{Lu})", "_"));
     }
 
     String name() {
@@ -112,7 +112,7 @@ final class TypeGuess {
             boolean marker = cell != null && markers.isNullOutsideText(cell.strip());
             hasMarkerOutsideText |= marker;
             filled |= cell != null && !marker;
-            complete &= cell != null && !cell.isBlank() && Keys.fits(cell);
+            complete &= cell != null && !cell.isBlank() && KeyText.fits(cell);
         }
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.staging.BatchWriter;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import dev.varve.platform.database.CopyReader;
 import java.util.Collection;
 import java.util.List;
@@ -22,7 +22,7 @@ final class KeySpellingStore {
     Optional<String> withPart(Collection<String> texts) {
         boolean composite = batch.entity().keys().size() > 1;
         List<String> parts = texts.stream()
-                .map(text -> composite ? "|" + Keys.join(List.of(text, "")) : "|" + text + "|")
+                .map(text -> composite ? "|" + KeyText.join(List.of(text, "")) : "|" + text + "|")
                 .toList();
         return batch.transaction()
                 .createQuery("""

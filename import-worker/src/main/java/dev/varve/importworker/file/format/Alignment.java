@@ -3,7 +3,7 @@ package dev.varve.importworker.file.format;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.varve.importworker.file.content.FileLimits;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -104,7 +104,8 @@ record Alignment(int headerLine, String template, List<Span> spans, char separat
             return false;
         }
         if (!wanted.isEmpty()) {
-            return wanted.stream().anyMatch(name -> !Names.matches(name, names).isEmpty());
+            return wanted.stream()
+                    .anyMatch(name -> !DatabaseNames.matches(name, names).isEmpty());
         }
         String firstRow =
                 below.stream().filter(line -> !line.isBlank()).findFirst().orElse("");

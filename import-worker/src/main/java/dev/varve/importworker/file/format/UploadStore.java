@@ -6,7 +6,7 @@ import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import dev.varve.platform.job.JobWatcher;
 import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
@@ -37,7 +37,7 @@ public class UploadStore {
     }
 
     public SourceFile file(Upload upload, Source.Files settings) {
-        return new SourceFile(Values.storable(upload.name()), upload.bytes(), () -> bytes(upload), settings, spool);
+        return new SourceFile(ValueText.storable(upload.name()), upload.bytes(), () -> bytes(upload), settings, spool);
     }
 
     /** The stream holds one chunk at a time and no connection, so it need not be closed. */

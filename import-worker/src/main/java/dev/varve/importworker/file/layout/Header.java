@@ -8,7 +8,7 @@ import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileContent;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.FileRowReader;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -124,7 +124,7 @@ public record Header(List<FileRow> top, int first, int last, FileRow row, int ma
     }
 
     private static String comparable(String name) {
-        String database = Names.database(name);
+        String database = DatabaseNames.normalize(name);
         return database.isEmpty() ? name : database;
     }
 }

@@ -2,7 +2,7 @@ package dev.varve.importworker.file.layout;
 
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.value.ValueType;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ final class TableKey {
     TableKey(List<KeyColumn> keys, FileColumns columns) {
         for (KeyColumn key : keys) {
             key.names().stream()
-                    .flatMap(name -> Names.matches(name, columns.names()).stream())
+                    .flatMap(name -> DatabaseNames.matches(name, columns.names()).stream())
                     .findFirst()
                     .ifPresent(name -> typesByColumn.put(columns.names().indexOf(name), key.type()));
         }

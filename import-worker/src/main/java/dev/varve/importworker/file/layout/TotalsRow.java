@@ -3,7 +3,7 @@ package dev.varve.importworker.file.layout;
 import dev.varve.importworker.file.content.CellMarkers;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.value.BadValue;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -108,7 +108,8 @@ final class TotalsRow {
      */
     private boolean holdsIds(int column) {
         return key.includes(column)
-                || ID_NAME.matcher(Names.database(columns.get(column).name())).find();
+                || ID_NAME.matcher(DatabaseNames.normalize(columns.get(column).name()))
+                        .find();
     }
 
     private void forEachRowAbove(FileRow totals, Consumer<FileRow> action) {

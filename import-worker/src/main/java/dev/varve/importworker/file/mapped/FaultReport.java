@@ -1,8 +1,8 @@
 package dev.varve.importworker.file.mapped;
 
 import dev.varve.importworker.file.mapped.FaultyRowStore.Fault;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
-import dev.varve.model.Names;
 import dev.varve.model.Rule;
 import dev.varve.model.error.Refusal;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public final class FaultReport {
         rows.breaches(SHOWN)
                 .forEach(breach -> warnings.add((breach.action() == Rule.Action.WARN ? "Loaded " : "Rejected ")
                         + count(breach.rows(), "row") + " that broke " + breach.rules() + "; see cls."
-                        + Names.ruleErrors(entity.slug()) + "."));
+                        + DatabaseNames.ruleErrors(entity.slug()) + "."));
         return warnings;
     }
 

@@ -12,7 +12,7 @@ import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.RuleError;
 import dev.varve.model.Entity;
 import dev.varve.model.json.Json;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import dev.varve.platform.database.CopyWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +88,7 @@ final class FileRowEncoder {
     }
 
     private static void writeFault(CopyWriter copy, @Nullable String problem, @Nullable RuleError broken) {
-        copy.text(problem == null ? null : Values.storable(problem));
+        copy.text(problem == null ? null : ValueText.storable(problem));
         if (broken == null) {
             copy.nothing().nothing().nothing().nothing();
         } else {

@@ -6,7 +6,7 @@ import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.model.Import;
 import dev.varve.model.json.Json;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,7 +50,7 @@ public record FileRowEntries(List<String> names, List<Import.Join> joins, boolea
     private static List<@Nullable String> across(List<@Nullable String[]> columns, int row) {
         List<@Nullable String> values = new ArrayList<>(columns.size());
         for (@Nullable String[] column : columns) {
-            values.add(Values.stated(column[row]) ? column[row] : null);
+            values.add(ValueText.stated(column[row]) ? column[row] : null);
         }
         return values;
     }
@@ -77,6 +77,6 @@ public record FileRowEntries(List<String> names, List<Import.Join> joins, boolea
             String name = column < names.size() ? names.get(column) : "";
             cells.put(name.isEmpty() || cells.containsKey(name) ? "cell " + (column + 1) : name, row.written(column));
         }
-        return Values.storable(Json.write(cells));
+        return ValueText.storable(Json.write(cells));
     }
 }

@@ -15,7 +15,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.BadValue;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import dev.varve.platform.staging.LoadFailure;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -156,7 +156,7 @@ public record RefusedEventStore(Handle transaction, Entity entity, LoadFailure f
     }
 
     private static String reason(LoadFailure.Event event) {
-        return Values.storable(
+        return ValueText.storable(
                 "PostgreSQL refuses the row of the key " + BadValue.quote(event.key()) + ": " + event.reason());
     }
 
@@ -165,7 +165,7 @@ public record RefusedEventStore(Handle transaction, Entity entity, LoadFailure f
         @Nullable String[] row = new RowCodec(new RowLayout(entity)).decode(values);
         Map<String, @Nullable String> stated = new LinkedHashMap<>();
         for (int slot = 0; slot < entity.properties().size(); slot++) {
-            if (Values.stated(row[slot])) {
+            if (ValueText.stated(row[slot])) {
                 stated.put(entity.properties().get(slot).name(), row[slot]);
             }
         }

@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.drift;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.EventLogTable;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -45,7 +45,7 @@ public record KnownColumnStore(StateStore state) {
                             (excluded.micros, excluded.position, excluded.snapshot, excluded.lane, excluded."offset")
                         WHERE excluded.micros <= known.micros""")
                         .bind("topic", schema.topic())
-                        .bind("table", Values.storable(schema.table()))
+                        .bind("table", ValueText.storable(schema.table()))
                         .bindArray(
                                 "columns",
                                 String.class,
@@ -64,7 +64,7 @@ public record KnownColumnStore(StateStore state) {
     }
 
     private static List<String> storable(Collection<String> names) {
-        return names.stream().map(Values::storable).toList();
+        return names.stream().map(ValueText::storable).toList();
     }
 
     private static TopicSchema schema(ResultSet row) throws SQLException {

@@ -10,7 +10,7 @@ import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.ColumnUse;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -173,7 +173,7 @@ public final class SchemaCheck {
         for (String name : schema.columns()) {
             if (!names.contains(name)
                     && name.length() <= LONGEST_NAME
-                    && name.equals(Values.storable(name))
+                    && name.equals(ValueText.storable(name))
                     && (names.size() < MOST_NAMES_A_TOPIC || isRead(name))) {
                 names.add(name);
                 learnt.names().put(schema.topic(), name);

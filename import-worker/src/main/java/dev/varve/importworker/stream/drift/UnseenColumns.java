@@ -3,7 +3,7 @@ package dev.varve.importworker.stream.drift;
 import dev.varve.expression.text.Suggestions;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.model.ColumnUse;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -28,7 +28,7 @@ public final class UnseenColumns {
 
     private static String warning(StreamImport streamImport, ColumnUse use, Function<Integer, Set<String>> seen) {
         ColumnUse.Candidate first = use.candidates().get(0);
-        return Values.storable("No event of %s has had the column %s, which %s reads.%s Correct the name%s."
+        return ValueText.storable("No event of %s has had the column %s, which %s reads.%s Correct the name%s."
                 .formatted(
                         streamImport.definition().sideNames().get(first.side()),
                         use.quotedNames(),

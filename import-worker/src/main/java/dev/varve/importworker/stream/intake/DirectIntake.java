@@ -22,8 +22,8 @@ import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.mapping.row.SourceInput;
-import dev.varve.model.Names;
-import dev.varve.model.value.Values;
+import dev.varve.model.DatabaseNames;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -208,9 +208,9 @@ public final class DirectIntake implements Intake {
             boolean unknown = !EventRows.has(event.after(), input)
                     && ((reprocessing && !event.after().declaredColumns().isEmpty())
                             || input.column().names().stream()
-                                    .anyMatch(name ->
-                                            !Names.matches(name, leftOut).isEmpty()));
-            return unknown ? Values.UNSTATED : input.valueIn(incomplete.earlierInputs());
+                                    .anyMatch(name -> !DatabaseNames.matches(name, leftOut)
+                                            .isEmpty()));
+            return unknown ? ValueText.UNSTATED : input.valueIn(incomplete.earlierInputs());
         }
 
         /** The outcomes from the index {@code firstRestaged} on are of events that were staged before. */

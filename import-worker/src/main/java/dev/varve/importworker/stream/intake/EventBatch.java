@@ -16,7 +16,7 @@ import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.RowProvenance;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Property;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -179,7 +179,7 @@ final class EventBatch {
         List<Property> properties = streamImport.entity().properties();
         List<String> omitted = streamImport.definition().omit();
         for (int slot = 0; slot < properties.size(); slot++) {
-            if (!Values.stated(values[slot])
+            if (!ValueText.stated(values[slot])
                     && !omitted.contains(properties.get(slot).name())) {
                 return true;
             }

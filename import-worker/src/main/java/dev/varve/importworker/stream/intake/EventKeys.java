@@ -10,8 +10,8 @@ import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Mapping;
 import dev.varve.model.Source;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -109,7 +109,7 @@ public final class EventKeys {
             Mapping.Column column = input.underAnyName();
             String value = rows.read(column, ValueType.TEXT, new RowErrors())[0];
             if (value == null
-                    || !Values.stated(value)
+                    || !ValueText.stated(value)
                     || (!messageKey.has(column) && FILLER.matcher(value).matches())) {
                 return false;
             }

@@ -23,7 +23,7 @@ import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Source;
 import dev.varve.model.json.Json;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -109,7 +109,7 @@ final class LeftOutInputs {
             }
             Map<String, @Nullable String> stated = new HashMap<>();
             for (int i = 0; i < inputs.size(); i++) {
-                if (Values.stated(columns.get(i)[row]) && !errors.get(i).has(row)) {
+                if (ValueText.stated(columns.get(i)[row]) && !errors.get(i).has(row)) {
                     stated.put(names.get(i), columns.get(i)[row]);
                 }
             }
@@ -235,7 +235,7 @@ final class LeftOutInputs {
         if (digest.equals(own == null ? event.carried() : own.carried()) || outdated.containsKey(id)) {
             return;
         }
-        long bytes = earlierInputs.values().stream().mapToLong(Values::bytes).sum();
+        long bytes = earlierInputs.values().stream().mapToLong(ValueText::bytes).sum();
         if (own != null) {
             arrived.put(id, own.carrying(digest));
             incomplete.add(new Incomplete(own.carrying(digest), false, new HashMap<>(earlierInputs)));
@@ -291,7 +291,7 @@ final class LeftOutInputs {
                 @Nullable String[] values = past.get(next++).values();
                 for (SourceInput input : inputs) {
                     int slot = mapper.slotOf(input);
-                    if (values != null && slot >= 0 && Values.stated(values[slot])) {
+                    if (values != null && slot >= 0 && ValueText.stated(values[slot])) {
                         latest.put(input, values[slot]);
                     }
                 }
@@ -299,7 +299,7 @@ final class LeftOutInputs {
             for (SourceInput input : unknown(each)) {
                 if (latest.containsKey(input)) {
                     each.earlierInputs().put(input.name(), latest.get(input));
-                    spendOnOwn(each.stored() ? 0 : Values.bytes(latest.get(input)));
+                    spendOnOwn(each.stored() ? 0 : ValueText.bytes(latest.get(input)));
                 }
             }
         }

@@ -15,7 +15,7 @@ import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import dev.varve.platform.staging.StagingViewStore;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -141,7 +141,7 @@ public final class MovedRowValues {
         @Nullable String[] withFormerValues = row.clone();
         Fold.fillFromLatest(withFormerValues, inheritedSlots, formerHolder);
         for (int slot = 0; slot < row.length; slot++) {
-            if (!Values.stated(row[slot]) && Values.stated(withFormerValues[slot])) {
+            if (!ValueText.stated(row[slot]) && ValueText.stated(withFormerValues[slot])) {
                 row[slot] = null;
             }
         }

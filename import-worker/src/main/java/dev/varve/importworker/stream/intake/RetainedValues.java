@@ -13,7 +13,7 @@ import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Import;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,7 +63,7 @@ public final class RetainedValues {
             return;
         }
         retain(event, row, slot -> {
-            if (Values.stated(row.values()[slot])) {
+            if (ValueText.stated(row.values()[slot])) {
                 return false;
             }
             List<SourceInput> inputs = mapper.inputsOfSlot(slot);
@@ -86,7 +86,7 @@ public final class RetainedValues {
             if (stored != null) {
                 @Nullable String[] values = codec.decode(stored);
                 IntStream.of(retention.slots())
-                        .filter(slot -> Values.stated(values[slot]))
+                        .filter(slot -> ValueText.stated(values[slot]))
                         .forEach(slot -> retention.row().values()[slot] = values[slot]);
             }
         }

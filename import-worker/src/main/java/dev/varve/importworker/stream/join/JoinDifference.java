@@ -23,7 +23,7 @@ import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.RowProvenance;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.value.BadValue;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -178,7 +178,7 @@ final class JoinDifference {
                 retained.retain(
                         span.spanId().cause(),
                         mapped,
-                        slot -> !Values.stated(mapped.values()[slot])
+                        slot -> !ValueText.stated(mapped.values()[slot])
                                 || predates.computeIfAbsent(slot, unused -> rows.predates(mapper.inputsOfSlot(slot)))
                                         .test(span.row()));
             }

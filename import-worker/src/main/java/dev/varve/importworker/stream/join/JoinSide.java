@@ -11,8 +11,8 @@ import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +131,7 @@ record JoinSide(
     /** The row's value in that column, as joins compare it. Null if it is null or not stated, and so equals nothing. */
     static @Nullable String text(@Nullable EventRow row, Mapping.Column column) {
         String text = row == null ? null : new EventRows(List.of(row)).read(column, ValueType.TEXT, new RowErrors())[0];
-        return Values.stated(text) ? text : null;
+        return ValueText.stated(text) ? text : null;
     }
 
     private List<Condition> anchored() {

@@ -8,11 +8,11 @@ import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.ColumnUse.Candidate;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Mapping;
-import dev.varve.model.Names;
 import dev.varve.model.json.Json;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -46,10 +46,10 @@ record JoinedRows(StreamImport streamImport, List<JoinSide> sides, List<EventRow
     public @Nullable String[] read(SourceInput input, RowErrors errors) {
         @Nullable
         String[] values = new EventRows(rows, streamImport.source()).read(resolved(input), input.type(), errors);
-        String name = Names.database(input.column().names().get(0));
-        if (sides.stream().skip(1).anyMatch(side -> name.startsWith(Names.database(side.alias()) + "_"))) {
+        String name = DatabaseNames.normalize(input.column().names().get(0));
+        if (sides.stream().skip(1).anyMatch(side -> name.startsWith(DatabaseNames.normalize(side.alias()) + "_"))) {
             for (int row = 0; row < values.length; row++) {
-                values[row] = Values.stated(values[row]) ? values[row] : null;
+                values[row] = ValueText.stated(values[row]) ? values[row] : null;
             }
         }
         return values;

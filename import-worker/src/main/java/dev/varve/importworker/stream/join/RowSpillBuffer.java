@@ -5,7 +5,7 @@ import dev.varve.events.cell.Cell;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.importworker.spool.TextSpool;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -84,6 +84,7 @@ final class RowSpillBuffer implements AutoCloseable {
         return compared.computeIfAbsent(
                 column,
                 unused -> joinColumns.stream()
-                        .anyMatch(name -> !Names.matches(name, List.of(column)).isEmpty()));
+                        .anyMatch(name ->
+                                !DatabaseNames.matches(name, List.of(column)).isEmpty()));
     }
 }

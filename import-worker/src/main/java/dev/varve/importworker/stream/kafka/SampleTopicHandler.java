@@ -13,8 +13,8 @@ import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Mapping;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.time.Duration;
@@ -99,7 +99,7 @@ class SampleTopicHandler implements QueryHandler<Query.SampleTopic, Query.Sample
         Map<String, @Nullable String> texts = new HashMap<>();
         for (String name : row.names()) {
             String value = reader.read(Mapping.Column.named(name), ValueType.TEXT, new RowErrors())[0];
-            texts.put(name, Values.stated(value) ? value : null);
+            texts.put(name, ValueText.stated(value) ? value : null);
         }
         return texts;
     }

@@ -3,8 +3,8 @@ package dev.varve.importworker.stream.pipeline;
 import dev.varve.importworker.capture.state.CaptureReaders;
 import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Import;
-import dev.varve.model.Names;
 import dev.varve.model.json.Json;
 import jakarta.inject.Singleton;
 import java.util.Collection;
@@ -50,7 +50,8 @@ class CaptureReaderStore implements CaptureReaders {
     /** A join's column may have an alias before it. */
     private static boolean mayCompare(Import.Join join, List<String> columns) {
         return Stream.concat(join.left().stream(), join.right().stream())
-                .map(Names::database)
-                .anyMatch(compared -> columns.stream().map(Names::database).anyMatch(compared::endsWith));
+                .map(DatabaseNames::normalize)
+                .anyMatch(compared ->
+                        columns.stream().map(DatabaseNames::normalize).anyMatch(compared::endsWith));
     }
 }

@@ -6,7 +6,7 @@ import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
@@ -130,7 +130,8 @@ public class StreamFailureStore {
                 .bind("job", job)
                 .bind(
                         "reason",
-                        Values.storable(reason) + " No event is lost. Mend the cause, then run `varve resume` for the"
+                        ValueText.storable(reason)
+                                + " No event is lost. Mend the cause, then run `varve resume` for the"
                                 + " entity, or apply a changed model.")
                 .execute();
     }

@@ -8,7 +8,7 @@ import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -175,7 +175,7 @@ public class StreamStore {
             transaction.execute(
                     """
                     UPDATE stg.stream SET stop_reason = ?, stopped_version = ?, stopped_by_failure = false
-                    WHERE import_id = ? AND stopped_version <= ?""", Values.storable(stop.reason()), stop.modelVersion(), importId, stop.modelVersion());
+                    WHERE import_id = ? AND stopped_version <= ?""", ValueText.storable(stop.reason()), stop.modelVersion(), importId, stop.modelVersion());
         }
         return updated == 1 && new SourcePartitionTable(transaction).advance(importId, advance.nextOffsets());
     }

@@ -11,8 +11,8 @@ import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Mapping;
-import dev.varve.model.value.Keys;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.KeyText;
+import dev.varve.model.value.ValueText;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -137,11 +137,11 @@ final class FormerKeys {
         for (int slot : layout.keys()) {
             Mapping.Column column = mapper.columnOf(slot);
             String part = column == null ? null : rows.read(column, layout.type(slot), new RowErrors())[0];
-            if (part == null || !Values.stated(part)) {
+            if (part == null || !ValueText.stated(part)) {
                 return null;
             }
             parts.add(part);
         }
-        return Keys.join(parts);
+        return KeyText.join(parts);
     }
 }

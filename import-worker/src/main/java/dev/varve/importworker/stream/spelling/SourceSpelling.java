@@ -11,8 +11,8 @@ import dev.varve.importworker.stream.spelling.FormerSpellingStore.Rules;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.join.JoinEquality;
 import dev.varve.model.ColumnUse;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Mapping;
-import dev.varve.model.Names;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +103,7 @@ public record SourceSpelling(
 
     static @Nullable SourceColumn find(Map<String, SourceColumn> columns, Mapping.Column wanted) {
         return wanted.names().stream()
-                .flatMap(name -> Names.matches(name, columns.keySet()).stream())
+                .flatMap(name -> DatabaseNames.matches(name, columns.keySet()).stream())
                 .findFirst()
                 .map(columns::get)
                 .orElse(null);

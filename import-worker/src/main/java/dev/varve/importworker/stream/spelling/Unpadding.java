@@ -4,8 +4,8 @@ import dev.varve.events.cell.Cell;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.model.Mapping;
-import dev.varve.model.value.Keys;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.KeyText;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -45,20 +45,20 @@ public final class Unpadding {
     }
 
     public String key(String key) {
-        List<String> parts = new ArrayList<>(Keys.split(key, keySlots.length));
+        List<String> parts = new ArrayList<>(KeyText.split(key, keySlots.length));
         for (int part = 0; part < keySlots.length; part++) {
             if (padded.get(keySlots[part])) {
                 parts.set(part, Cell.withoutPadding(parts.get(part)));
             }
         }
-        return Keys.join(parts);
+        return KeyText.join(parts);
     }
 
     public byte[] values(byte[] encoded) {
         @Nullable String[] values = codec.decode(encoded);
         padded.stream().forEach(slot -> {
             String value = values[slot];
-            if (value != null && Values.stated(value)) {
+            if (value != null && ValueText.stated(value)) {
                 values[slot] = Cell.withoutPadding(value);
             }
         });

@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.state;
 
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.List;
 
 /**
@@ -27,7 +27,7 @@ public record StateWarningTable(StateStore state) {
 
     /** Returns the warning as it is stored, for the batch's load log. */
     public String raise(Cause cause, String subject, long extent, String warning) {
-        String text = Values.storable(warning);
+        String text = ValueText.storable(warning);
         state.update("""
                 INSERT INTO state.state_warning AS known VALUES (:import, :cause, :subject, :warning, :extent)
                 ON CONFLICT (import_id, cause, subject, warning) DO UPDATE SET extent = greatest(known.extent, :extent)""")

@@ -3,8 +3,8 @@ package dev.varve.events.cell;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.model.Mapping;
 import dev.varve.model.value.BadValue;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -106,14 +106,14 @@ public record Cell(Kind kind, String text) {
     public Cell storable() {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
-                return new Cell(Kind.MALFORMED, Values.storable(text));
+                return new Cell(Kind.MALFORMED, ValueText.storable(text));
             }
         }
         return this;
     }
 
     /**
-     * Converts the value to a property's type: its canonical text, null or {@link Values#UNSTATED}. The mapping's
+     * Converts the value to a property's type: its canonical text, null or {@link ValueText#UNSTATED}. The mapping's
      * {@code unit} and {@code scale} apply only where the event's schema doesn't say what the value is.
      *
      * @param zone where a timestamp without an offset, or a count without a schema, was written
@@ -121,7 +121,7 @@ public record Cell(Kind kind, String text) {
      */
     public @Nullable String as(ValueType type, Mapping.Column column, ZoneId zone) {
         return switch (kind) {
-            case UNSTATED -> Values.UNSTATED;
+            case UNSTATED -> ValueText.UNSTATED;
             case NULL -> null;
             case TEXT, LOCAL_TIME, STRING, BYTES -> stringAs(type, column, zone);
             case PADDED -> new Cell(Kind.TEXT, withoutPadding(text)).stringAs(type, column, zone);

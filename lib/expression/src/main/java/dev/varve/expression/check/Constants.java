@@ -1,11 +1,11 @@
 package dev.varve.expression.check;
 
-import dev.varve.expression.grammar.Mistake;
+import dev.varve.expression.grammar.CompileException;
 import dev.varve.expression.grammar.Node;
 import dev.varve.expression.kernel.Arithmetic;
-import dev.varve.expression.kernel.Failure;
+import dev.varve.expression.kernel.EvaluationFailure;
 import dev.varve.expression.kernel.Numbers;
-import dev.varve.expression.regex.Flags;
+import dev.varve.expression.regex.RegexFlags;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.LinkedHashMap;
@@ -21,25 +21,25 @@ final class Constants {
     private static final Set<String> TYPES = Set.of("str", "int", "float", "bool");
     private static final Map<String, Integer> FLAGS = Map.of(
             "re.I",
-            Flags.IGNORECASE,
+            RegexFlags.IGNORECASE,
             "re.IGNORECASE",
-            Flags.IGNORECASE,
+            RegexFlags.IGNORECASE,
             "re.M",
-            Flags.MULTILINE,
+            RegexFlags.MULTILINE,
             "re.MULTILINE",
-            Flags.MULTILINE,
+            RegexFlags.MULTILINE,
             "re.S",
-            Flags.DOTALL,
+            RegexFlags.DOTALL,
             "re.DOTALL",
-            Flags.DOTALL,
+            RegexFlags.DOTALL,
             "re.X",
-            Flags.VERBOSE,
+            RegexFlags.VERBOSE,
             "re.VERBOSE",
-            Flags.VERBOSE,
+            RegexFlags.VERBOSE,
             "re.A",
-            Flags.ASCII,
+            RegexFlags.ASCII,
             "re.ASCII",
-            Flags.ASCII);
+            RegexFlags.ASCII);
 
     private Constants() {}
 
@@ -75,7 +75,7 @@ final class Constants {
         return TYPES.contains(name(node)) ? name(node) : item(node);
     }
 
-    static Mistake unknown(Node.Word word) {
+    static CompileException unknown(Node.Word word) {
         String name = word.name();
         String remedy = switch (name.toLowerCase(Locale.ROOT)) {
             case "true" -> "Write True.";
@@ -88,7 +88,7 @@ final class Constants {
                 "A property or column goes in backticks (`" + name
                         + "`), text in quotes, and a function after its value, as in `name`.str.upper().";
         };
-        return new Mistake(word.position(), "The word '" + name + "' has no meaning here. " + remedy);
+        return new CompileException(word.position(), "The word '" + name + "' has no meaning here. " + remedy);
     }
 
     private static @Nullable Object item(Node node) {
@@ -96,7 +96,7 @@ final class Constants {
             throw unknown(word);
         }
         if (!isSingle(node)) {
-            throw new Mistake(
+            throw new CompileException(
                     node.position(), "A list or a dictionary can hold only fixed values, such as 'a', 5 or None.");
         }
         if (node instanceof Node.Unary minus) {
@@ -108,8 +108,8 @@ final class Constants {
                 return Numbers.bounded(decimal);
             }
             return value instanceof BigInteger integer ? Numbers.integer(integer) : value;
-        } catch (Failure failure) {
-            throw new Mistake(node.position(), failure.sentence());
+        } catch (EvaluationFailure failure) {
+            throw new CompileException(node.position(), failure.sentence());
         }
     }
 
@@ -132,7 +132,7 @@ final class Constants {
         }
         Integer flag = FLAGS.get(name(node));
         if (flag == null) {
-            throw new Mistake(
+            throw new CompileException(
                     node.position(),
                     "There is no flag '" + name(node)
                             + "'. The flags are re.IGNORECASE, re.MULTILINE, re.DOTALL, re.VERBOSE and re.ASCII.");

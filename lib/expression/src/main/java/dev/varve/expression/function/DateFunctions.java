@@ -1,17 +1,17 @@
 package dev.varve.expression.function;
 
-import static dev.varve.expression.function.Member.method;
-import static dev.varve.expression.function.Member.property;
+import static dev.varve.expression.function.FunctionDefinition.method;
+import static dev.varve.expression.function.FunctionDefinition.property;
 import static dev.varve.expression.function.Parameter.optional;
 import static dev.varve.expression.function.Parameter.required;
 
 import dev.varve.expression.function.Parameter.Kind;
-import dev.varve.expression.kernel.Failure;
+import dev.varve.expression.kernel.EvaluationFailure;
 import dev.varve.expression.kernel.Kernel;
+import dev.varve.expression.kernel.PythonValues;
 import dev.varve.expression.kernel.Timestamp;
 import dev.varve.expression.kernel.TimestampParser;
 import dev.varve.expression.kernel.TimestampPrinter;
-import dev.varve.expression.kernel.Values;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -23,7 +23,7 @@ import java.util.function.ToIntFunction;
 final class DateFunctions {
     private static final List<String> ISO_FORMATS = List.of("ISO8601", "mixed");
 
-    static final List<Member> MEMBERS = List.of(
+    static final List<FunctionDefinition> MEMBERS = List.of(
             method(
                             Receiver.SINGLE,
                             "pd.to_datetime",
@@ -59,7 +59,7 @@ final class DateFunctions {
 
     private DateFunctions() {}
 
-    private static Kernel toTimestamp(Call call) {
+    private static Kernel toTimestamp(FunctionCall call) {
         Function<Object, Timestamp> reader = reader(call);
         boolean utc = call.truth("utc");
         boolean coerce = call.choice("errors", List.of("raise", "coerce")).equals("coerce");
@@ -67,13 +67,13 @@ final class DateFunctions {
             try {
                 Timestamp read = Timestamp.isMissing(value) ? null : reader.apply(value);
                 return read != null && utc ? new Timestamp(read.utc(), ZoneOffset.UTC) : read;
-            } catch (Failure failure) {
+            } catch (EvaluationFailure failure) {
                 return coerce ? null : failure;
             }
         });
     }
 
-    private static Function<Object, Timestamp> reader(Call call) {
+    private static Function<Object, Timestamp> reader(FunctionCall call) {
         Type from = call.receiver().type();
         if (call.value("unit") != null) {
             if (call.value("format") != null) {
@@ -90,7 +90,7 @@ final class DateFunctions {
         }
         if (call.value("format") instanceof String format && !ISO_FORMATS.contains(format) && !from.isTime()) {
             TimestampParser parser = call.prepare("format", () -> new TimestampParser(format, call.truth("exact")));
-            return value -> parser.parse(Values.text(value));
+            return value -> parser.parse(PythonValues.text(value));
         }
         if (from.isNumber()) {
             throw call.mistake("arg", "A number needs a unit, as in unit='s', or a format, as in format='%Y%m%d'.");
@@ -98,13 +98,13 @@ final class DateFunctions {
         return Timestamp::of;
     }
 
-    private static Member part(String name, String description, ToIntFunction<LocalDateTime> part) {
+    private static FunctionDefinition part(String name, String description, ToIntFunction<LocalDateTime> part) {
         return property(Receiver.TIMESTAMP, name)
                 .about(description)
                 .gives(Type.NUMBER, call -> call.map(value -> (long) part.applyAsInt(((Timestamp) value).local())));
     }
 
-    private static Kernel print(Call call) {
+    private static Kernel print(FunctionCall call) {
         TimestampPrinter printer = call.prepare("date_format", () -> new TimestampPrinter(call.text("date_format")));
         return call.map(value -> printer.print((Timestamp) value)).bounded();
     }

@@ -1,19 +1,19 @@
 package dev.varve.expression.function;
 
-import static dev.varve.expression.function.Member.method;
+import static dev.varve.expression.function.FunctionDefinition.method;
 import static dev.varve.expression.function.Parameter.optional;
 
 import dev.varve.expression.function.Parameter.Kind;
 import dev.varve.expression.kernel.Arithmetic;
+import dev.varve.expression.kernel.Conditionals;
 import dev.varve.expression.kernel.Kernel;
-import dev.varve.expression.kernel.Logic;
-import dev.varve.expression.kernel.Values;
+import dev.varve.expression.kernel.PythonValues;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** The functions of numbers, which read text as a number. */
 final class NumberFunctions {
-    static final List<Member> MEMBERS = List.of(
+    static final List<FunctionDefinition> MEMBERS = List.of(
             method(Receiver.NUMBER, "round", optional("decimals", Kind.INTEGER, 0L))
                     .about("Rounds, with ties to the even digit. `-2` rounds to hundreds.")
                     .gives("a number", NumberFunctions::round),
@@ -26,26 +26,26 @@ final class NumberFunctions {
 
     private NumberFunctions() {}
 
-    private static Term round(Call call) {
+    private static TypedKernel round(FunctionCall call) {
         int places = call.integer("decimals");
         return mapNumbers(call, number -> Arithmetic.round(number, places));
     }
 
-    private static Term mapNumbers(Call call, UnaryOperator<Number> step) {
-        return new Term(type(call), call.numbers().map(number -> step.apply((Number) number)));
+    private static TypedKernel mapNumbers(FunctionCall call, UnaryOperator<Number> step) {
+        return new TypedKernel(type(call), call.numbers().map(number -> step.apply((Number) number)));
     }
 
-    private static Term clip(Call call) {
+    private static TypedKernel clip(FunctionCall call) {
         // As in pandas, fixed bounds may come in either order.
         boolean swapped = call.value("lower") instanceof Number lower
                 && call.value("upper") instanceof Number upper
-                && Values.compare(lower, upper) > 0;
-        Kernel raised = Logic.clip(call.numbers(), bound(call, swapped ? "upper" : "lower"), -1);
-        return new Term(type(call), Logic.clip(raised, bound(call, swapped ? "lower" : "upper"), 1));
+                && PythonValues.compare(lower, upper) > 0;
+        Kernel raised = Conditionals.clip(call.numbers(), bound(call, swapped ? "upper" : "lower"), -1);
+        return new TypedKernel(type(call), Conditionals.clip(raised, bound(call, swapped ? "lower" : "upper"), 1));
     }
 
-    private static Kernel bound(Call call, String name) {
-        Term bound = call.term(name);
+    private static Kernel bound(FunctionCall call, String name) {
+        TypedKernel bound = call.term(name);
         if (!Receiver.NUMBER.accepts(bound.type())) {
             throw call.mistake(
                     name, "A bound must be a number, not " + bound.type().phrase() + ".");
@@ -53,7 +53,7 @@ final class NumberFunctions {
         return bound.numbers(call.position(name));
     }
 
-    private static Type type(Call call) {
+    private static Type type(FunctionCall call) {
         return call.receiver().type() == Type.INTEGER ? Type.INTEGER : Type.NUMBER;
     }
 }

@@ -1,10 +1,10 @@
 package dev.varve.expression.function;
 
-import dev.varve.expression.grammar.Mistake;
+import dev.varve.expression.grammar.CompileException;
 import dev.varve.expression.kernel.Arithmetic;
+import dev.varve.expression.kernel.Conditionals;
 import dev.varve.expression.kernel.Kernel;
-import dev.varve.expression.kernel.Logic;
-import dev.varve.expression.kernel.Values;
+import dev.varve.expression.kernel.PythonValues;
 import java.util.function.BinaryOperator;
 import java.util.function.IntPredicate;
 
@@ -12,19 +12,19 @@ import java.util.function.IntPredicate;
 public final class Operators {
     private Operators() {}
 
-    public static Term unary(int position, String operator, Term operand) {
+    public static TypedKernel unary(int position, String operator, TypedKernel operand) {
         if (operator.equals("~")) {
             requireTruth(position, operator, operand);
-            return new Term(Type.TRUTH, operand.kernel().map(truth -> !(Boolean) truth));
+            return new TypedKernel(Type.TRUTH, operand.kernel().map(truth -> !(Boolean) truth));
         }
         requireNumber(position, operator, operand);
         Kernel numbers = operand.numbers(position);
-        return new Term(
+        return new TypedKernel(
                 numberType(operand, operand),
                 operator.equals("+") ? numbers : numbers.map(number -> Arithmetic.negate((Number) number)));
     }
 
-    public static Term binary(int position, String operator, Term left, Term right) {
+    public static TypedKernel binary(int position, String operator, TypedKernel left, TypedKernel right) {
         return switch (operator) {
             case "+" -> plus(position, left, right);
             case "-" -> arithmetic(position, operator, left, right, Arithmetic::subtract);
@@ -32,48 +32,51 @@ public final class Operators {
             case "/" -> arithmetic(position, operator, left, right, Arithmetic::divide);
             case "//" -> arithmetic(position, operator, left, right, Arithmetic::floorDivide);
             case "%" -> arithmetic(position, operator, left, right, Arithmetic::remainder);
-            case "&" -> logic(position, operator, left, right, Logic::and);
-            case "|" -> logic(position, operator, left, right, Logic::or);
+            case "&" -> logic(position, operator, left, right, Conditionals::and);
+            case "|" -> logic(position, operator, left, right, Conditionals::or);
             default -> comparison(position, operator, left, right);
         };
     }
 
-    private static Term plus(int position, Term left, Term right) {
+    private static TypedKernel plus(int position, TypedKernel left, TypedKernel right) {
         if (!left.type().mayBeText() && !right.type().mayBeText()) {
             return arithmetic(position, "+", left, right, Arithmetic::add);
         }
         if (left.type() == Type.LIST || right.type() == Type.LIST) {
-            throw new Mistake(position, "+ can't join a list. Pick one of its items, as in .str[0].");
+            throw new CompileException(position, "+ can't join a list. Pick one of its items, as in .str[0].");
         }
         Type type = left.type() == Type.TEXT || right.type() == Type.TEXT ? Type.TEXT : Type.MIXED;
-        return new Term(
-                type, left.kernel().combine(right.kernel(), Values::plus, null).bounded());
+        return new TypedKernel(
+                type,
+                left.kernel().combine(right.kernel(), PythonValues::plus, null).bounded());
     }
 
-    private static Term arithmetic(int position, String operator, Term left, Term right, BinaryOperator<Number> step) {
+    private static TypedKernel arithmetic(
+            int position, String operator, TypedKernel left, TypedKernel right, BinaryOperator<Number> step) {
         requireNumber(position, operator, left);
         requireNumber(position, operator, right);
         if (left.type() == Type.TRUTH && right.type() == Type.TRUTH) {
-            throw new Mistake(
+            throw new CompileException(
                     position,
                     operator
                             + " has a truth value on each side. Combine them with & or |, or count them with .astype('int').");
         }
-        return new Term(
+        return new TypedKernel(
                 operator.equals("/") ? Type.NUMBER : numberType(left, right),
                 left.numbers(position)
                         .combine(right.numbers(position), (a, b) -> step.apply((Number) a, (Number) b), null));
     }
 
-    private static Term logic(int position, String operator, Term left, Term right, BinaryOperator<Kernel> logic) {
+    private static TypedKernel logic(
+            int position, String operator, TypedKernel left, TypedKernel right, BinaryOperator<Kernel> logic) {
         requireTruth(position, operator, left);
         requireTruth(position, operator, right);
-        return new Term(Type.TRUTH, logic.apply(left.kernel(), right.kernel()));
+        return new TypedKernel(Type.TRUTH, logic.apply(left.kernel(), right.kernel()));
     }
 
-    private static Term comparison(int position, String operator, Term left, Term right) {
+    private static TypedKernel comparison(int position, String operator, TypedKernel left, TypedKernel right) {
         if (!comparable(left.type(), right.type()) || !comparable(right.type(), left.type())) {
-            throw new Mistake(
+            throw new CompileException(
                     position,
                     "Can't compare " + left.type().phrase() + " with "
                             + right.type().phrase()
@@ -88,16 +91,16 @@ public final class Operators {
             case ">=" -> order -> order >= 0;
             default -> throw new IllegalArgumentException(operator);
         };
-        return new Term(
+        return new TypedKernel(
                 Type.TRUTH,
                 readLike(position, left, right)
                         .combine(
                                 readLike(position, right, left),
-                                (a, b) -> holds.test(Values.compare(a, b)),
+                                (a, b) -> holds.test(PythonValues.compare(a, b)),
                                 operator.equals("!=")));
     }
 
-    private static Kernel readLike(int position, Term side, Term other) {
+    private static Kernel readLike(int position, TypedKernel side, TypedKernel other) {
         if (side.type() == Type.TEXT && other.type().isTime()) {
             return side.timestamps(position);
         }
@@ -113,20 +116,20 @@ public final class Operators {
         };
     }
 
-    private static Type numberType(Term left, Term right) {
+    private static Type numberType(TypedKernel left, TypedKernel right) {
         return left.type() == Type.INTEGER && right.type() == Type.INTEGER ? Type.INTEGER : Type.NUMBER;
     }
 
-    private static void requireNumber(int position, String operator, Term operand) {
+    private static void requireNumber(int position, String operator, TypedKernel operand) {
         if (!Receiver.NUMBER.accepts(operand.type())) {
-            throw new Mistake(
+            throw new CompileException(
                     position, operator + " needs numbers, not " + operand.type().phrase() + ".");
         }
     }
 
-    private static void requireTruth(int position, String operator, Term operand) {
+    private static void requireTruth(int position, String operator, TypedKernel operand) {
         if (operand.type() != Type.TRUTH) {
-            throw new Mistake(
+            throw new CompileException(
                     position,
                     operator + " needs truth values, not " + operand.type().phrase()
                             + ". Put each comparison in parentheses, as in (`a` > 1) & ~(`b` == 'x').");

@@ -1,6 +1,6 @@
 package dev.varve.expression.function;
 
-import dev.varve.expression.kernel.Values;
+import dev.varve.expression.kernel.PythonValues;
 import org.jspecify.annotations.Nullable;
 
 /** A function's parameter. One that is optional accepts {@code None} where that is its default. */
@@ -21,7 +21,7 @@ public record Parameter(
         }
         String shown = fallback == null
                 ? "None"
-                : fallback instanceof String ? Values.quoted(fallback) : Values.text(fallback);
+                : fallback instanceof String ? PythonValues.quoted(fallback) : PythonValues.text(fallback);
         return name + "=" + shown;
     }
 

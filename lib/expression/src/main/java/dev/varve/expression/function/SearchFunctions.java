@@ -1,14 +1,14 @@
 package dev.varve.expression.function;
 
-import static dev.varve.expression.function.Member.method;
+import static dev.varve.expression.function.FunctionDefinition.method;
 import static dev.varve.expression.function.Parameter.optional;
 import static dev.varve.expression.function.Parameter.required;
-import static dev.varve.expression.function.Patterns.CASE;
-import static dev.varve.expression.function.Patterns.FLAGS;
+import static dev.varve.expression.function.RegexArguments.CASE;
+import static dev.varve.expression.function.RegexArguments.FLAGS;
 
 import dev.varve.expression.function.Parameter.Kind;
-import dev.varve.expression.kernel.Cases;
 import dev.varve.expression.kernel.Kernel;
+import dev.varve.expression.kernel.LetterCase;
 import dev.varve.expression.kernel.Slice;
 import dev.varve.expression.kernel.Texts;
 import dev.varve.expression.regex.Regex;
@@ -29,7 +29,7 @@ final class SearchFunctions {
     private static final Parameter NA = optional("na", Kind.TRUTH, null);
     private static final Parameter EXPAND = optional("expand", Kind.TRUTH, false);
 
-    static final List<Member> MEMBERS = List.of(
+    static final List<FunctionDefinition> MEMBERS = List.of(
             method(Receiver.TEXT, "str.startswith", AFFIXES, NA)
                     .about("Whether it starts with the text, or one of several. `na=True` lets null pass.")
                     .gives(Type.TRUTH, call -> hasAffix(call, String::startsWith)),
@@ -41,10 +41,10 @@ final class SearchFunctions {
                     .gives(Type.TRUTH, SearchFunctions::contains),
             method(Receiver.TEXT, "str.match", PAT, CASE, FLAGS, NA)
                     .about("Whether the regular expression matches at the start.")
-                    .gives(Type.TRUTH, call -> call.test(Patterns.regex(call)::starts)),
+                    .gives(Type.TRUTH, call -> call.test(RegexArguments.regex(call)::starts)),
             method(Receiver.TEXT, "str.fullmatch", PAT, CASE, FLAGS, NA)
                     .about("Whether the regular expression matches all of it.")
-                    .gives(Type.TRUTH, call -> call.test(Patterns.regex(call)::matches)),
+                    .gives(Type.TRUTH, call -> call.test(RegexArguments.regex(call)::matches)),
             method(
                             Receiver.TEXT,
                             "str.extract",
@@ -57,7 +57,7 @@ final class SearchFunctions {
                     .gives(Type.TEXT, SearchFunctions::extract),
             method(Receiver.TEXT, "str.count", PAT, FLAGS)
                     .about("How often the regular expression matches.")
-                    .gives(Type.NUMBER, call -> call.mapText(Patterns.regex(call)::count)),
+                    .gives(Type.NUMBER, call -> call.mapText(RegexArguments.regex(call)::count)),
             method(
                             Receiver.TEXT,
                             "str.find",
@@ -88,7 +88,7 @@ final class SearchFunctions {
 
     private SearchFunctions() {}
 
-    private static Kernel hasAffix(Call call, BiPredicate<String, String> has) {
+    private static Kernel hasAffix(FunctionCall call, BiPredicate<String, String> has) {
         String[] affixes = call.items("pat").toArray(String[]::new);
         return call.test(text -> {
             for (String affix : affixes) {
@@ -100,19 +100,19 @@ final class SearchFunctions {
         });
     }
 
-    private static Kernel contains(Call call) {
+    private static Kernel contains(FunctionCall call) {
         String part = call.text("pat");
-        if (call.truth("regex") && (Patterns.flags(call).bits() != 0 || !Regex.isLiteral(part))) {
-            return call.test(Patterns.regex(call)::occursIn);
+        if (call.truth("regex") && (RegexArguments.flags(call).bits() != 0 || !Regex.isLiteral(part))) {
+            return call.test(RegexArguments.regex(call)::occursIn);
         }
-        String upper = Cases.upper(part);
+        String upper = LetterCase.upper(part);
         return call.truth("case")
                 ? call.test(text -> text.contains(part))
-                : call.test(text -> Cases.upper(text).contains(upper));
+                : call.test(text -> LetterCase.upper(text).contains(upper));
     }
 
-    private static Kernel extract(Call call) {
-        Regex regex = Patterns.regex(call);
+    private static Kernel extract(FunctionCall call) {
+        Regex regex = RegexArguments.regex(call);
         Object picked = call.value("group");
         if (regex.groups() == 0) {
             throw call.mistake("pat", "The regular expression needs a group: put the part to extract in parentheses.");
@@ -130,13 +130,13 @@ final class SearchFunctions {
         return call.mapText(text -> regex.extract(text, (int) group));
     }
 
-    private static Kernel find(Call call) {
+    private static Kernel find(FunctionCall call) {
         String part = call.text("sub");
         Slice within = new Slice(call.integer("start"), call.integerOrNull("end"), 1);
         return call.mapText(text -> within.find(text, part));
     }
 
-    private static Kernel replace(Call call) {
+    private static Kernel replace(FunctionCall call) {
         List<BiFunction<String, Long, String>> steps = new ArrayList<>();
         if (call.value("pat") instanceof Map<?, ?> pairs && call.value("repl") == null) {
             pairs.forEach((part, replacement) -> steps.add(replacing(call, part, replacement)));
@@ -152,36 +152,37 @@ final class SearchFunctions {
         });
     }
 
-    private static BiFunction<String, Long, String> replacing(Call call, @Nullable Object pat, @Nullable Object repl) {
+    private static BiFunction<String, Long, String> replacing(
+            FunctionCall call, @Nullable Object pat, @Nullable Object repl) {
         if (!(pat instanceof String part) || !(repl instanceof String replacement)) {
             throw call.mistake(
                     "pat", "str.replace needs two texts, as in .str.replace('-', ''), or a dictionary of them.");
         }
-        if (!call.truth("regex") && Patterns.flags(call).bits() == 0) {
+        if (!call.truth("regex") && RegexArguments.flags(call).bits() == 0) {
             int most = call.integer("n") < 0 ? Integer.MAX_VALUE : call.integer("n");
             return (text, room) -> Texts.replace(text, part, replacement, most, room);
         }
-        Regex regex = Patterns.regex(call, "pat", call.truth("regex") ? part : Regex.escape(part));
+        Regex regex = RegexArguments.regex(call, "pat", call.truth("regex") ? part : Regex.escape(part));
         Replacement template = call.prepare("repl", () -> Replacement.parse(replacement, regex));
         int most = most(call);
         return (text, room) -> regex.replace(text, template, most, room);
     }
 
-    private static Kernel split(Call call) {
+    private static Kernel split(FunctionCall call) {
         int most = mostSplits(call);
         if (!(call.value("pat") instanceof String separator)) {
             return call.mapText(text -> Texts.words(text, most));
         }
         boolean isRegex = call.value("regex") == null ? Texts.length(separator) != 1 : call.truth("regex");
         if (isRegex && (separator.isEmpty() || !Regex.isLiteral(separator))) {
-            Regex regex = Patterns.regex(call);
+            Regex regex = RegexArguments.regex(call);
             return call.receiver().kernel().grow((text, room) -> regex.split(text, most, room));
         }
         requireSeparator(call, separator);
         return call.mapText(text -> Texts.split(text, separator, most));
     }
 
-    private static Kernel splitFromEnd(Call call) {
+    private static Kernel splitFromEnd(FunctionCall call) {
         int most = mostSplits(call);
         if (!(call.value("pat") instanceof String separator)) {
             return call.mapText(text -> Texts.wordsFromEnd(text, most));
@@ -190,13 +191,13 @@ final class SearchFunctions {
         return call.mapText(text -> Texts.splitFromEnd(text, separator, most));
     }
 
-    private static void requireSeparator(Call call, String separator) {
+    private static void requireSeparator(FunctionCall call, String separator) {
         if (separator.isEmpty()) {
             throw call.mistake("pat", "The separator can't be empty.");
         }
     }
 
-    private static int mostSplits(Call call) {
+    private static int mostSplits(FunctionCall call) {
         if (call.truth("expand")) {
             throw call.mistake(
                     "expand", "An expression gives one column. Leave expand out, and pick an item with .str[0].");
@@ -204,7 +205,7 @@ final class SearchFunctions {
         return most(call);
     }
 
-    private static int most(Call call) {
+    private static int most(FunctionCall call) {
         return call.integer("n") <= 0 ? Integer.MAX_VALUE : call.integer("n");
     }
 }

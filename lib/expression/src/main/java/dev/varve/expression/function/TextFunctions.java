@@ -1,13 +1,13 @@
 package dev.varve.expression.function;
 
-import static dev.varve.expression.function.Member.method;
+import static dev.varve.expression.function.FunctionDefinition.method;
 import static dev.varve.expression.function.Parameter.optional;
 import static dev.varve.expression.function.Parameter.required;
 
 import dev.varve.expression.function.Parameter.Kind;
-import dev.varve.expression.kernel.Batch;
-import dev.varve.expression.kernel.Cases;
+import dev.varve.expression.kernel.InputBatch;
 import dev.varve.expression.kernel.Kernel;
+import dev.varve.expression.kernel.LetterCase;
 import dev.varve.expression.kernel.Slice;
 import dev.varve.expression.kernel.Texts;
 import dev.varve.expression.kernel.Texts.Side;
@@ -23,19 +23,19 @@ final class TextFunctions {
     private static final Parameter WIDTH = required("width", Kind.INTEGER);
     private static final Parameter FILLCHAR = optional("fillchar", Kind.TEXT, " ");
 
-    static final List<Member> MEMBERS = List.of(
+    static final List<FunctionDefinition> MEMBERS = List.of(
             method(Receiver.TEXT, "str.upper")
                     .about("Upper case: `Straße` becomes `STRASSE`.")
-                    .gives(Type.TEXT, call -> call.mapText(Cases::upper)),
+                    .gives(Type.TEXT, call -> call.mapText(LetterCase::upper)),
             method(Receiver.TEXT, "str.lower")
                     .about("Lower case.")
-                    .gives(Type.TEXT, call -> call.mapText(Cases::lower)),
+                    .gives(Type.TEXT, call -> call.mapText(LetterCase::lower)),
             method(Receiver.TEXT, "str.title")
                     .about("A capital at the start of each run of letters, and the rest in lower case.")
-                    .gives(Type.TEXT, call -> call.mapText(Cases::title)),
+                    .gives(Type.TEXT, call -> call.mapText(LetterCase::title)),
             method(Receiver.TEXT, "str.capitalize")
                     .about("A capital first, and the rest in lower case.")
-                    .gives(Type.TEXT, call -> call.mapText(Cases::capitalize)),
+                    .gives(Type.TEXT, call -> call.mapText(LetterCase::capitalize)),
             method(Receiver.TEXT, "str.normalize", required("form", Kind.TEXT))
                     .about("The Unicode normal form `NFC`, `NFD`, `NFKC` or `NFKD`.")
                     .gives(Type.TEXT, TextFunctions::normalize),
@@ -67,7 +67,8 @@ final class TextFunctions {
                             Type.TEXT,
                             call -> pad(
                                     call,
-                                    Side.valueOf(Cases.upper(call.choice("side", List.of("left", "right", "both")))))),
+                                    Side.valueOf(
+                                            LetterCase.upper(call.choice("side", List.of("left", "right", "both")))))),
             method(Receiver.TEXT, "str.ljust", WIDTH, FILLCHAR)
                     .about("Pads on the right.")
                     .gives(Type.TEXT, call -> pad(call, Side.RIGHT)),
@@ -97,33 +98,33 @@ final class TextFunctions {
 
     private TextFunctions() {}
 
-    private static Kernel normalize(Call call) {
+    private static Kernel normalize(FunctionCall call) {
         Normalizer.Form form = Normalizer.Form.valueOf(call.choice("form", List.of("NFC", "NFD", "NFKC", "NFKD")));
         return call.mapText(text -> Normalizer.normalize(text, form)).bounded();
     }
 
-    private static Kernel strip(Call call, BiFunction<String, IntPredicate, String> strip) {
+    private static Kernel strip(FunctionCall call, BiFunction<String, IntPredicate, String> strip) {
         IntPredicate stripped =
                 call.value("to_strip") instanceof String given ? c -> given.indexOf(c) >= 0 : Texts::isSpace;
         return call.mapText(text -> strip.apply(text, stripped));
     }
 
-    private static Kernel removePrefix(Call call) {
+    private static Kernel removePrefix(FunctionCall call) {
         String prefix = call.text("prefix");
         return call.mapText(text -> text.startsWith(prefix) ? text.substring(prefix.length()) : text);
     }
 
-    private static Kernel removeSuffix(Call call) {
+    private static Kernel removeSuffix(FunctionCall call) {
         String suffix = call.text("suffix");
         return call.mapText(text -> text.endsWith(suffix) ? text.substring(0, text.length() - suffix.length()) : text);
     }
 
-    private static Kernel zeroFill(Call call) {
+    private static Kernel zeroFill(FunctionCall call) {
         int width = width(call);
         return call.mapText(text -> Texts.zeroFill(text, width));
     }
 
-    private static Kernel pad(Call call, Side side) {
+    private static Kernel pad(FunctionCall call, Side side) {
         int width = width(call);
         String fill = call.text("fillchar");
         if (Texts.length(fill) != 1) {
@@ -132,24 +133,24 @@ final class TextFunctions {
         return call.mapText(text -> Texts.pad(text, width, side, fill));
     }
 
-    private static int width(Call call) {
+    private static int width(FunctionCall call) {
         int width = call.integer("width");
-        if (width > Batch.ROOM) {
-            throw call.mistake("width", "The width is past the limit of " + Batch.ROOM + " characters.");
+        if (width > InputBatch.ROOM) {
+            throw call.mistake("width", "The width is past the limit of " + InputBatch.ROOM + " characters.");
         }
         return width;
     }
 
-    private static Term slice(Call call) {
+    private static TypedKernel slice(FunctionCall call) {
         int step = Objects.requireNonNullElse(call.integerOrNull("step"), 1);
         if (step == 0) {
             throw call.mistake("step", "The step can't be 0.");
         }
         Slice slice = new Slice(call.integerOrNull("start"), call.integerOrNull("stop"), step);
-        return new Term(call.receiver().type(), call.map(slice::of));
+        return new TypedKernel(call.receiver().type(), call.map(slice::of));
     }
 
-    private static Kernel get(Call call) {
+    private static Kernel get(FunctionCall call) {
         int index = call.integer("i");
         return call.map(value -> Slice.item(value, index));
     }

@@ -1,14 +1,14 @@
 package dev.varve.expression.function;
 
-import static dev.varve.expression.function.Member.method;
+import static dev.varve.expression.function.FunctionDefinition.method;
 import static dev.varve.expression.function.Parameter.optional;
 import static dev.varve.expression.function.Parameter.required;
 
 import dev.varve.expression.function.Parameter.Kind;
-import dev.varve.expression.kernel.Batch;
+import dev.varve.expression.kernel.Conditionals;
+import dev.varve.expression.kernel.ConstantMap;
+import dev.varve.expression.kernel.InputBatch;
 import dev.varve.expression.kernel.Kernel;
-import dev.varve.expression.kernel.Logic;
-import dev.varve.expression.kernel.Lookup;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +19,10 @@ final class ValueFunctions {
     private static final Parameter COND = required("cond", Kind.CONDITION);
     private static final Parameter OTHER = optional("other", Kind.VALUE, null);
 
-    static final List<Member> MEMBERS = List.of(
+    static final List<FunctionDefinition> MEMBERS = List.of(
             method(Receiver.ANY, "astype", required("dtype", Kind.TEXT))
                     .about("Converts to `'str'`, `'int'`, `'float'`, `'bool'` or `'datetime64[ns]'`.")
-                    .gives("that type", Conversions::convert),
+                    .gives("that type", AstypeFunction::convert),
             method(Receiver.ANY, "isna")
                     .about("Whether it is null. Empty text is not.")
                     .gives(Type.TRUTH, call -> call.receiver().kernel().map(value -> false, true)),
@@ -61,48 +61,48 @@ final class ValueFunctions {
                             optional("regex", Kind.TRUTH, false))
                     .about(
                             "Exchanges whole values, given as old and new, as lists, or as a dictionary. Others stay. `regex=True` replaces matches.")
-                    .gives("either's type", Replacing::replace));
+                    .gives("either's type", ReplaceFunction::replace));
 
     private ValueFunctions() {}
 
-    private static Kernel isIn(Call call) {
-        Lookup listed = new Lookup();
+    private static Kernel isIn(FunctionCall call) {
+        ConstantMap listed = new ConstantMap();
         for (Object item : call.items("values")) {
             listed.put(call.likeReceiver(item), true);
         }
         return call.receiver().kernel().map(value -> listed.get(value, false), listed.get(null, false));
     }
 
-    private static Kernel between(Call call) {
+    private static Kernel between(FunctionCall call) {
         String inclusive = call.choice("inclusive", List.of("both", "neither", "left", "right"));
         boolean both = inclusive.equals("both");
         // The receiver runs once, or a chain of these calls would take exponential time.
-        Term value = new Term(call.receiver().type(), Batch::held);
-        Term above = Operators.binary(
+        TypedKernel value = new TypedKernel(call.receiver().type(), InputBatch::held);
+        TypedKernel above = Operators.binary(
                 call.position("left"), both || inclusive.equals("left") ? ">=" : ">", value, call.term("left"));
-        Term below = Operators.binary(
+        TypedKernel below = Operators.binary(
                 call.position("right"), both || inclusive.equals("right") ? "<=" : "<", value, call.term("right"));
-        Kernel test = Logic.and(above.kernel(), below.kernel());
+        Kernel test = Conditionals.and(above.kernel(), below.kernel());
         Kernel receiver = call.receiver().kernel();
         return batch -> test.run(batch.holding(receiver.run(batch)));
     }
 
-    private static Term fill(Call call) {
-        Term receiver = call.receiver();
-        Term other = other(call, "value");
+    private static TypedKernel fill(FunctionCall call) {
+        TypedKernel receiver = call.receiver();
+        TypedKernel other = other(call, "value");
         // A missing number is a float in pandas, and so is what takes its place.
         Kernel filling = receiver.type() == Type.NUMBER
-                ? other.kernel().map(value -> Logic.inPlaceOf(BigDecimal.ZERO, value))
+                ? other.kernel().map(value -> Conditionals.inPlaceOf(BigDecimal.ZERO, value))
                 : other.kernel();
-        return new Term(receiver.type().or(other.type()), Logic.fill(receiver.kernel(), filling));
+        return new TypedKernel(receiver.type().or(other.type()), Conditionals.fill(receiver.kernel(), filling));
     }
 
-    private static Term keep(Call call, boolean wanted) {
-        Term receiver = call.receiver();
-        Term other = other(call, "other");
-        return new Term(
+    private static TypedKernel keep(FunctionCall call, boolean wanted) {
+        TypedKernel receiver = call.receiver();
+        TypedKernel other = other(call, "other");
+        return new TypedKernel(
                 receiver.type().or(other.type()),
-                Logic.keep(
+                Conditionals.keep(
                         receiver.kernel(),
                         call.term("cond").kernel(),
                         wanted,
@@ -110,24 +110,26 @@ final class ValueFunctions {
                         receiver.type() == Type.NUMBER));
     }
 
-    private static Term map(Call call) {
+    private static TypedKernel map(FunctionCall call) {
         Map<?, ?> entries = (Map<?, ?>) Objects.requireNonNull(call.value("func"));
         Type type = entries.values().stream().map(Type::of).reduce(Type.NONE, Type::or);
         // pandas keeps the entries in one column, where a decimal or a gap turns every number into a float.
         boolean decimals = type == Type.NUMBER || (type == Type.INTEGER && entries.containsValue(null));
-        Lookup lookup = new Lookup();
+        ConstantMap lookup = new ConstantMap();
         entries.forEach((key, value) ->
-                lookup.put(call.likeReceiver(key), decimals ? Logic.inPlaceOf(BigDecimal.ZERO, value) : value));
+                lookup.put(call.likeReceiver(key), decimals ? Conditionals.inPlaceOf(BigDecimal.ZERO, value) : value));
         boolean skipsNull = call.value("na_action") != null
                 && call.choice("na_action", List.of("ignore")).equals("ignore");
-        return new Term(
+        return new TypedKernel(
                 type.isNumber() ? Type.NUMBER : type,
                 call.receiver()
                         .kernel()
                         .map(value -> lookup.get(value, null), skipsNull ? null : lookup.get(null, null)));
     }
 
-    private static Term other(Call call, String name) {
-        return call.value(name) instanceof Term term ? term : Term.constant(call.likeReceiver(call.value(name)));
+    private static TypedKernel other(FunctionCall call, String name) {
+        return call.value(name) instanceof TypedKernel term
+                ? term
+                : TypedKernel.constant(call.likeReceiver(call.value(name)));
     }
 }

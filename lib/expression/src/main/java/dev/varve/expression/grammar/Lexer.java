@@ -61,7 +61,7 @@ final class Lexer {
         String remedy = "‘’“”„´".indexOf(character) < 0
                 ? "Text goes in quotes, a name in backticks."
                 : "Use straight quotes (' or \") for text and backticks (`) for a name.";
-        throw new Mistake(
+        throw new CompileException(
                 start,
                 "The character '%s' (U+%04X) has no meaning here. %s"
                         .formatted(Character.toString(character), character, remedy));
@@ -71,10 +71,10 @@ final class Lexer {
         int start = position;
         int end = source.indexOf('`', start + 1);
         if (end < 0) {
-            throw new Mistake(start, "This name has no closing backtick.");
+            throw new CompileException(start, "This name has no closing backtick.");
         }
         if (end == start + 1) {
-            throw new Mistake(start, "There is no name between these backticks.");
+            throw new CompileException(start, "There is no name between these backticks.");
         }
         position = end + 1;
         return new Token(Kind.COLUMN, start, source.substring(start + 1, end));
@@ -95,7 +95,7 @@ final class Lexer {
                 text.append(escape());
             }
         }
-        throw new Mistake(start, "This text has no closing " + quote + " on its line.");
+        throw new CompileException(start, "This text has no closing " + quote + " on its line.");
     }
 
     private String escape() {
@@ -106,7 +106,8 @@ final class Lexer {
         }
         char letter = source.charAt(position++);
         if ("xuUN".indexOf(letter) >= 0) {
-            throw new Mistake(backslash, "The escape \\" + letter + " is incomplete. For a backslash, write \\\\.");
+            throw new CompileException(
+                    backslash, "The escape \\" + letter + " is incomplete. For a backslash, write \\\\.");
         }
         int known = "\\'\"abfnrtv".indexOf(letter);
         if (known >= 0) {
@@ -126,10 +127,10 @@ final class Lexer {
                 default -> Integer.parseInt(code, 8);
             };
         } catch (IllegalArgumentException e) {
-            throw new Mistake(position, unknown);
+            throw new CompileException(position, unknown);
         }
         if (!Character.isValidCodePoint(codePoint) || Character.getType(codePoint) == Character.SURROGATE) {
-            throw new Mistake(position, unknown);
+            throw new CompileException(position, unknown);
         }
         return codePoint;
     }

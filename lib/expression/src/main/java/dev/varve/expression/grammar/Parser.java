@@ -33,16 +33,16 @@ public final class Parser {
         this.tokens = tokens;
     }
 
-    /** Gives a tree, or throws a {@link Mistake}. */
+    /** Gives a tree, or throws a {@link CompileException}. */
     public static Node parse(String text) {
         if (text.codePointCount(0, text.length()) > MOST_CHARACTERS) {
-            throw new Mistake(
+            throw new CompileException(
                     text.offsetByCodePoints(0, MOST_CHARACTERS),
                     "The expression is longer than the limit of " + MOST_CHARACTERS + " characters.");
         }
         Parser parser = new Parser(Lexer.tokens(text));
         if (parser.peek().kind() == Kind.END) {
-            throw new Mistake(0, "The expression is empty.");
+            throw new CompileException(0, "The expression is empty.");
         }
         Node tree = parser.expression();
         if (parser.peek().kind() != Kind.END) {
@@ -64,7 +64,7 @@ public final class Parser {
         while (peek().kind() == Kind.SYMBOL && OPERATORS.get(level).contains(peek().text())) {
             Token operator = next();
             if (chained && COMPARISONS.contains(operator.text())) {
-                throw new Mistake(
+                throw new CompileException(
                         operator.position(),
                         "Comparisons can't be chained, and & and | bind more tightly than they do."
                                 + " Put each in parentheses: (`a` > 1) & (`a` < 5).");
@@ -78,7 +78,7 @@ public final class Parser {
     private Node unary() {
         Token first = peek();
         if (nesting++ > DEEPEST_NESTING) {
-            throw new Mistake(
+            throw new CompileException(
                     first.position(), "The expression is nested deeper than the limit of " + DEEPEST_NESTING + ".");
         }
         Node node;
@@ -168,13 +168,13 @@ public final class Parser {
     private static Node number(Token token) {
         String digits = token.text().replace("_", "");
         if (digits.matches("0+[1-9]\\d*")) {
-            throw new Mistake(token.position(), "A number can't start with 0. For text, put it in quotes.");
+            throw new CompileException(token.position(), "A number can't start with 0. For text, put it in quotes.");
         }
         try {
             return new Node.Literal(
                     token.position(), digits.matches("\\d+") ? new BigInteger(digits) : new BigDecimal(digits));
         } catch (NumberFormatException e) {
-            throw new Mistake(token.position(), "This number's exponent is past the limit.");
+            throw new CompileException(token.position(), "This number's exponent is past the limit.");
         }
     }
 
@@ -214,7 +214,7 @@ public final class Parser {
     private Node above(Node child, Node parent) {
         int height = Math.max(heights.getOrDefault(child, 0), tallestOperand(parent)) + 1;
         if (height > LONGEST_CHAIN) {
-            throw new Mistake(
+            throw new CompileException(
                     parent.position(), "The expression chains more than the limit of " + LONGEST_CHAIN + " steps.");
         }
         heights.put(parent, height);
@@ -257,14 +257,14 @@ public final class Parser {
         }
     }
 
-    private Mistake expected(String what) {
+    private CompileException expected(String what) {
         Token found = peek();
         String sentence = switch (found.kind()) {
             case END -> "The expression ends where it needs " + what + ".";
             case WORD, SYMBOL -> "Expected " + what + ", not '" + found.text() + "'." + remedy(found.text());
             case COLUMN, TEXT, NUMBER -> "Expected " + what + " before this value.";
         };
-        return new Mistake(found.position(), sentence);
+        return new CompileException(found.position(), sentence);
     }
 
     /** What to write for a habit from Python, SQL or Java. */

@@ -79,8 +79,8 @@ public final class Arithmetic {
     private static BigDecimal divisor(Number left, Number right) {
         BigDecimal divisor = Numbers.toDecimal(right);
         if (divisor.signum() == 0) {
-            throw new Failure(
-                    "Division by zero: " + Values.quoted(left) + " is divided by " + Values.quoted(right) + ".");
+            throw new EvaluationFailure("Division by zero: " + PythonValues.quoted(left) + " is divided by "
+                    + PythonValues.quoted(right) + ".");
         }
         return divisor;
     }

@@ -30,8 +30,8 @@ final class IsoTimestamps {
         }
     }
 
-    static Failure impossible(String text) {
-        return new Failure(Values.quoted(text) + " is not a date and time that exists.");
+    static EvaluationFailure impossible(String text) {
+        return new EvaluationFailure(PythonValues.quoted(text) + " is not a date and time that exists.");
     }
 
     static int nanos(String fraction) {
@@ -74,8 +74,9 @@ final class IsoTimestamps {
     private static Timestamp general(String text) {
         Matcher form = FORMS.matcher(Texts.strip(text));
         if (!form.matches() || (form.group("hour") != null && form.group("day") == null && form.group("dd") == null)) {
-            throw new Failure(Values.quoted(text) + " is not an ISO date or timestamp, such as 2026-10-28 08:00:00."
-                    + " For another form, write pd.to_datetime(..., format='%d.%m.%Y').");
+            throw new EvaluationFailure(
+                    PythonValues.quoted(text) + " is not an ISO date or timestamp, such as 2026-10-28 08:00:00."
+                            + " For another form, write pd.to_datetime(..., format='%d.%m.%Y').");
         }
         LocalDateTime local = LocalDateTime.of(
                 number(form, "year", 0),

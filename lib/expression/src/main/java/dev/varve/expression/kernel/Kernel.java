@@ -5,14 +5,14 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes one step of an expression for a whole batch. A cell is null, a {@link Failure}, or a value: a
+ * Computes one step of an expression for a whole batch. A cell is null, a {@link EvaluationFailure}, or a value: a
  * {@code String}, a number as in {@link Numbers}, a {@code Boolean}, a {@link Timestamp}, a {@code LocalDate} or a
  * {@code String[]}.
  */
 @FunctionalInterface
 public interface Kernel {
     /** Gives a new column, which the caller may overwrite. */
-    Object[] run(Batch batch);
+    Object[] run(InputBatch batch);
 
     static Kernel constant(@Nullable Object value) {
         return batch -> {
@@ -35,10 +35,10 @@ public interface Kernel {
                 Object cell = cells[row];
                 if (cell == null) {
                     cells[row] = forNull;
-                } else if (!(cell instanceof Failure)) {
+                } else if (!(cell instanceof EvaluationFailure)) {
                     try {
                         cells[row] = step.apply(cell);
-                    } catch (Failure failure) {
+                    } catch (EvaluationFailure failure) {
                         cells[row] = failure;
                     }
                 }
@@ -53,17 +53,17 @@ public interface Kernel {
             Object[] cells = run(batch);
             Object[] others = other.run(batch);
             for (int row = 0; row < cells.length; row++) {
-                if (cells[row] instanceof Failure) {
+                if (cells[row] instanceof EvaluationFailure) {
                     continue;
                 }
-                if (others[row] instanceof Failure) {
+                if (others[row] instanceof EvaluationFailure) {
                     cells[row] = others[row];
                 } else if (cells[row] == null || others[row] == null) {
                     cells[row] = forNull;
                 } else {
                     try {
                         cells[row] = step.apply(cells[row], others[row]);
-                    } catch (Failure failure) {
+                    } catch (EvaluationFailure failure) {
                         cells[row] = failure;
                     }
                 }
@@ -72,15 +72,15 @@ public interface Kernel {
         };
     }
 
-    /** Fails each text that has outgrown its row's {@link Batch#room room}. */
+    /** Fails each text that has outgrown its row's {@link InputBatch#room room}. */
     default Kernel bounded() {
         return batch -> {
             Object[] cells = run(batch);
             for (int row = 0; row < cells.length; row++) {
                 if (cells[row] instanceof String text
-                        && text.length() > Batch.ROOM
+                        && text.length() > InputBatch.ROOM
                         && text.length() > batch.room(row)) {
-                    cells[row] = Batch.outgrown(text);
+                    cells[row] = InputBatch.outgrown(text);
                 }
             }
             return cells;
@@ -92,10 +92,10 @@ public interface Kernel {
         return batch -> {
             Object[] cells = run(batch);
             for (int row = 0; row < cells.length; row++) {
-                if (cells[row] != null && !(cells[row] instanceof Failure)) {
+                if (cells[row] != null && !(cells[row] instanceof EvaluationFailure)) {
                     try {
-                        cells[row] = growth.apply(Values.text(cells[row]), batch.room(row));
-                    } catch (Failure failure) {
+                        cells[row] = growth.apply(PythonValues.text(cells[row]), batch.room(row));
+                    } catch (EvaluationFailure failure) {
                         cells[row] = failure;
                     }
                 }
@@ -104,7 +104,7 @@ public interface Kernel {
         };
     }
 
-    /** A function of one value, which may throw a {@link Failure}. */
+    /** A function of one value, which may throw a {@link EvaluationFailure}. */
     @FunctionalInterface
     interface Step {
         @Nullable

@@ -51,7 +51,7 @@ public final class Numbers {
             return number;
         }
         if (value instanceof String) {
-            throw new Failure(Values.quoted(value)
+            throw new EvaluationFailure(PythonValues.quoted(value)
                     + " is not an integer. To drop a fraction, write .astype('float').astype('int').");
         }
         return integer(decimal.toBigInteger());
@@ -151,12 +151,12 @@ public final class Numbers {
         }
     }
 
-    private static Failure notANumber(Object value) {
-        return new Failure(Values.quoted(value) + " is not a number.");
+    private static EvaluationFailure notANumber(Object value) {
+        return new EvaluationFailure(PythonValues.quoted(value) + " is not a number.");
     }
 
-    private static Failure tooLong(String number) {
-        return new Failure(Values.quoted(number) + " is past a number's limit of " + MOST_DIGITS
+    private static EvaluationFailure tooLong(String number) {
+        return new EvaluationFailure(PythonValues.quoted(number) + " is past a number's limit of " + MOST_DIGITS
                 + " digits on each side of the point.");
     }
 }

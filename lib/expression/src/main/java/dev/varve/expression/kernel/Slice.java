@@ -11,7 +11,7 @@ public record Slice(@Nullable Integer start, @Nullable Integer stop, int step) {
             Arrays.setAll(picked, i -> items[first(items.length) + i * step]);
             return picked;
         }
-        String text = Values.text(value);
+        String text = PythonValues.text(value);
         int length = Texts.length(text);
         int first = first(length);
         int count = count(length);
@@ -36,12 +36,12 @@ public record Slice(@Nullable Integer start, @Nullable Integer stop, int step) {
         if (value instanceof String[] items) {
             return items[position];
         }
-        String text = Values.text(value);
+        String text = PythonValues.text(value);
         return Character.toString(text.codePointAt(text.offsetByCodePoints(0, position)));
     }
 
     public static int length(Object value) {
-        return value instanceof String[] items ? items.length : Texts.length(Values.text(value));
+        return value instanceof String[] items ? items.length : Texts.length(PythonValues.text(value));
     }
 
     /** The position of the first occurrence of a part within this slice of a text, or -1. */

@@ -93,7 +93,7 @@ public final class Texts {
     /** Fails the row where what has been made of a text is longer than its room. */
     public static void requireRoom(long made, String text, long room) {
         if (made > room) {
-            throw Batch.outgrown(text);
+            throw InputBatch.outgrown(text);
         }
     }
 

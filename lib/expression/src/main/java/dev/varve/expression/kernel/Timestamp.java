@@ -29,7 +29,7 @@ public record Timestamp(LocalDateTime local, @Nullable ZoneOffset offset, boolea
         if (value instanceof LocalDate date) {
             return new Timestamp(date.atStartOfDay(), null);
         }
-        return IsoTimestamps.parse(Values.text(value));
+        return IsoTimestamps.parse(PythonValues.text(value));
     }
 
     /** Whether pandas reads the value as a missing timestamp. */
@@ -48,7 +48,8 @@ public record Timestamp(LocalDateTime local, @Nullable ZoneOffset offset, boolea
             return new Timestamp(
                     inRange(LocalDateTime.ofEpochSecond(whole.longValueExact(), nanos, ZoneOffset.UTC)), null, true);
         } catch (ArithmeticException | DateTimeException e) {
-            throw new Failure(Values.quoted(value) + " is outside the years 1 to 9999. Is the unit right?");
+            throw new EvaluationFailure(
+                    PythonValues.quoted(value) + " is outside the years 1 to 9999. Is the unit right?");
         }
     }
 

@@ -18,7 +18,7 @@ public final class TimestampParser {
     /** The directive of each group. None comes twice, which keeps the pattern's backtracking small. */
     private final String directives;
 
-    /** Throws a {@link Failure} that says what is wrong with the format. */
+    /** Throws a {@link EvaluationFailure} that says what is wrong with the format. */
     public TimestampParser(String format, boolean exact) {
         StringBuilder source = new StringBuilder();
         StringBuilder letters = new StringBuilder();
@@ -29,7 +29,7 @@ public final class TimestampParser {
             } else if (piece.equals("%%") || !piece.startsWith("%")) {
                 source.append(Pattern.quote(piece.replace("%%", "%")));
             } else if (letters.indexOf(piece.substring(1)) >= 0) {
-                throw new Failure("The format has "
+                throw new EvaluationFailure("The format has "
                         + (piece.length() == 1
                                 ? "a % at its end."
                                 : piece + " twice. %m is the month and %M the minute."));
@@ -39,7 +39,7 @@ public final class TimestampParser {
             }
         }
         if (letters.isEmpty()) {
-            throw new Failure("The format has no directive. Write it as in '%d.%m.%Y %H:%M:%S'.");
+            throw new EvaluationFailure("The format has no directive. Write it as in '%d.%m.%Y %H:%M:%S'.");
         }
         this.format = format;
         this.pattern = Pattern.compile(exact ? "\\A" + source + "\\z" : source.toString(), Pattern.CASE_INSENSITIVE);
@@ -49,7 +49,8 @@ public final class TimestampParser {
     public Timestamp parse(String text) {
         Matcher matcher = pattern.matcher(text);
         if (!matcher.find()) {
-            throw new Failure(Values.quoted(text) + " doesn't have the format " + Values.quoted(format) + ".");
+            throw new EvaluationFailure(
+                    PythonValues.quoted(text) + " doesn't have the format " + PythonValues.quoted(format) + ".");
         }
         try {
             Fields fields = new Fields();

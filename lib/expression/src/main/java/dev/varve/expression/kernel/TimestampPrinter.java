@@ -41,7 +41,7 @@ public final class TimestampPrinter {
 
     private final List<Part> parts = new ArrayList<>();
 
-    /** Throws a {@link Failure} for a directive that it doesn't know. */
+    /** Throws a {@link EvaluationFailure} for a directive that it doesn't know. */
     public TimestampPrinter(String format) {
         add(format);
     }
@@ -114,8 +114,8 @@ public final class TimestampPrinter {
         };
     }
 
-    static Failure unknown(char letter) {
-        return new Failure("The format can't hold " + Values.quoted("%" + letter)
+    static EvaluationFailure unknown(char letter) {
+        return new EvaluationFailure("The format can't hold " + PythonValues.quoted("%" + letter)
                 + ". The usual directives are %Y %m %d %H %M %S, and %% is a percent sign.");
     }
 

@@ -1,8 +1,8 @@
 package dev.varve.expression.regex;
 
-import dev.varve.expression.kernel.Failure;
+import dev.varve.expression.kernel.EvaluationFailure;
 import dev.varve.expression.kernel.Texts;
-import dev.varve.expression.regex.Syntax.LineEnds;
+import dev.varve.expression.regex.ParsedPattern.LineEnds;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -31,12 +31,12 @@ final class Alphabet {
     private final char[] symbols;
     private final char[] latinSymbols = new char[256];
 
-    Alphabet(Syntax syntax) {
+    Alphabet(ParsedPattern syntax) {
         lineEnds = syntax.lineEnds();
         BitSet word = Objects.requireNonNullElseGet(syntax.word(), BitSet::new);
         Set<BitSet> sets = new LinkedHashSet<>(List.of(word));
-        for (Syntax.Piece piece : syntax.pieces()) {
-            if (piece instanceof Syntax.OneOf oneOf) {
+        for (ParsedPattern.Piece piece : syntax.pieces()) {
+            if (piece instanceof ParsedPattern.OneOf oneOf) {
                 sets.add(oneOf.characters());
             }
         }
@@ -109,7 +109,7 @@ final class Alphabet {
 
     private static char wordSymbol(int index) {
         if (index == WORD_SYMBOLS.length()) {
-            throw new Failure("The regular expression is past the limit for one with \\b: it can tell "
+            throw new EvaluationFailure("The regular expression is past the limit for one with \\b: it can tell "
                     + WORD_SYMBOLS.length() + " letters and digits apart.");
         }
         return WORD_SYMBOLS.charAt(index);

@@ -22,26 +22,26 @@ final class CharacterSets {
     private CharacterSets() {}
 
     /** The set of an escape: {@code d}, {@code s} or {@code w}, or the capital letter for its opposite. */
-    static BitSet category(char letter, Flags flags) {
+    static BitSet category(char letter, RegexFlags flags) {
         BitSet all = switch (Character.toLowerCase(letter)) {
             case 'd' -> DIGITS;
             case 's' -> SPACES;
             default -> WORD;
         };
-        BitSet set = all.get(0, flags.has(Flags.ASCII) ? ASCII_SIZE : SIZE);
-        if (flags.has(Flags.ASCII)) {
+        BitSet set = all.get(0, flags.has(RegexFlags.ASCII) ? ASCII_SIZE : SIZE);
+        if (flags.has(RegexFlags.ASCII)) {
             set.clear(0x1c, ' ');
         }
         return Character.isUpperCase(letter) ? opposite(set) : set;
     }
 
     /** The characters from first to last, and their other cases where case is ignored. */
-    static BitSet range(int first, int last, Flags flags) {
+    static BitSet range(int first, int last, RegexFlags flags) {
         BitSet set = new BitSet();
         set.set(first, last + 1);
-        if (flags.has(Flags.IGNORECASE)) {
+        if (flags.has(RegexFlags.IGNORECASE)) {
             int[] cased = Arrays.stream(CASED)
-                    .filter(c -> c < ASCII_SIZE || !flags.has(Flags.ASCII))
+                    .filter(c -> c < ASCII_SIZE || !flags.has(RegexFlags.ASCII))
                     .toArray();
             Arrays.stream(cased).filter(c -> c >= first && c <= last).forEach(c -> set.set(folded(c)));
             Arrays.stream(cased).filter(c -> set.get(folded(c))).forEach(set::set);

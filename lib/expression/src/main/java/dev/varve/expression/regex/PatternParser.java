@@ -1,8 +1,8 @@
 package dev.varve.expression.regex;
 
-import dev.varve.expression.kernel.Failure;
+import dev.varve.expression.kernel.EvaluationFailure;
 import dev.varve.expression.kernel.Texts;
-import dev.varve.expression.regex.Syntax.LineEnds;
+import dev.varve.expression.regex.ParsedPattern.LineEnds;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -33,31 +33,31 @@ final class PatternParser {
     private static final Pattern BACKREFERENCE = Pattern.compile("\\\\(?![0-7]{3})[1-9]");
     private static final Pattern RANGE = Pattern.compile("-(?=[^\\]])");
 
-    private final Cursor pattern;
-    private final List<Syntax.Piece> pieces = new ArrayList<>();
+    private final PatternCursor pattern;
+    private final List<ParsedPattern.Piece> pieces = new ArrayList<>();
     private final Map<String, Integer> groupNames = new LinkedHashMap<>();
     /** A set can span all of Unicode, so equal ones are kept once. */
-    private final Map<BitSet, Syntax.OneOf> sets = new HashMap<>();
+    private final Map<BitSet, ParsedPattern.OneOf> sets = new HashMap<>();
 
-    private Flags flags;
+    private RegexFlags flags;
     private int groups;
     private @Nullable BitSet word;
     private boolean hasLineEnd;
     private boolean hasTextEnd;
 
-    private PatternParser(String pattern, Flags flags) {
-        this.pattern = new Cursor(pattern);
+    private PatternParser(String pattern, RegexFlags flags) {
+        this.pattern = new PatternCursor(pattern);
         this.flags = flags;
     }
 
-    static Syntax parse(String pattern, Flags flags) {
+    static ParsedPattern parse(String pattern, RegexFlags flags) {
         if (Texts.length(pattern) > MOST_CHARACTERS) {
             throw wrong("is longer than the limit of " + MOST_CHARACTERS + " characters");
         }
         return new PatternParser(pattern, flags).syntax();
     }
 
-    private Syntax syntax() {
+    private ParsedPattern syntax() {
         for (Matcher leading; (leading = pattern.take(LEADING_FLAGS)) != null; ) {
             flags = flags.with(leading.group(1));
         }
@@ -68,8 +68,9 @@ final class PatternParser {
         if (hasLineEnd && hasTextEnd) {
             throw wrong("can't have \\Z together with $ or a multiline ^. Use one of them");
         }
-        LineEnds lineEnds = !hasLineEnd ? LineEnds.NONE : flags.has(Flags.MULTILINE) ? LineEnds.ALL : LineEnds.LAST;
-        return new Syntax(pieces, groups, groupNames, word, lineEnds);
+        LineEnds lineEnds =
+                !hasLineEnd ? LineEnds.NONE : flags.has(RegexFlags.MULTILINE) ? LineEnds.ALL : LineEnds.LAST;
+        return new ParsedPattern(pieces, groups, groupNames, word, lineEnds);
     }
 
     /** This and the methods below give the number of steps that they add to the matcher's program. */
@@ -98,7 +99,7 @@ final class PatternParser {
             return false;
         }
         String text = anchor.group();
-        boolean lineStart = text.equals("^") && flags.has(Flags.MULTILINE);
+        boolean lineStart = text.equals("^") && flags.has(RegexFlags.MULTILINE);
         hasLineEnd |= lineStart || text.equals("$");
         hasTextEnd |= text.equals("\\Z");
         if (text.equalsIgnoreCase("\\b")) {
@@ -125,7 +126,7 @@ final class PatternParser {
         if (pattern.take(BACKREFERENCE) != null) {
             throw notLinear();
         }
-        pieces.add(sets.computeIfAbsent(characters(), Syntax.OneOf::new));
+        pieces.add(sets.computeIfAbsent(characters(), ParsedPattern.OneOf::new));
         return 1;
     }
 
@@ -159,7 +160,7 @@ final class PatternParser {
         if (depth > DEEPEST_NESTING) {
             throw wrong("is nested deeper than the limit of " + DEEPEST_NESTING);
         }
-        Flags outer = flags;
+        RegexFlags outer = flags;
         Matcher plain = pattern.take(PLAIN_GROUP);
         if (plain != null) {
             flags = flags.with(plain.group(1));
@@ -194,7 +195,7 @@ final class PatternParser {
     private BitSet characters() {
         if (pattern.accept('.')) {
             return CharacterSets.opposite(
-                    flags.has(Flags.DOTALL) ? new BitSet() : CharacterSets.range('\n', '\n', flags));
+                    flags.has(RegexFlags.DOTALL) ? new BitSet() : CharacterSets.range('\n', '\n', flags));
         }
         if (!pattern.accept('[')) {
             return member(false);
@@ -227,12 +228,12 @@ final class PatternParser {
     private void skipComments() {
         boolean skipped = true;
         while (skipped) {
-            skipped = pattern.take(COMMENT) != null || (flags.has(Flags.VERBOSE) && pattern.take(LAYOUT) != null);
+            skipped = pattern.take(COMMENT) != null || (flags.has(RegexFlags.VERBOSE) && pattern.take(LAYOUT) != null);
         }
     }
 
     private void add(String structure) {
-        pieces.add(new Syntax.Structure(structure));
+        pieces.add(new ParsedPattern.Structure(structure));
     }
 
     private static int count(String digits) {
@@ -242,16 +243,16 @@ final class PatternParser {
         return Integer.parseInt(digits);
     }
 
-    private static Failure tooLarge() {
+    private static EvaluationFailure tooLarge() {
         return wrong("is past the limit of " + MOST_STEPS + " parts once its counted repeats are written out");
     }
 
-    private static Failure notLinear() {
+    private static EvaluationFailure notLinear() {
         return wrong("can't have a lookaround, a backreference or a possessive repeat, as it must match in linear"
                 + " time. Capture the surroundings in a group instead");
     }
 
-    private static Failure wrong(String fault) {
-        return new Failure("The regular expression " + fault + ".");
+    private static EvaluationFailure wrong(String fault) {
+        return new EvaluationFailure("The regular expression " + fault + ".");
     }
 }

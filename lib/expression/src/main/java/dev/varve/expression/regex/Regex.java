@@ -17,15 +17,15 @@ public final class Regex {
     private final Pattern pattern;
 
     /** Throws a {@link Failure} that says what is wrong with the pattern. */
-    public Regex(String source, Flags flags) {
-        Syntax syntax = PatternParser.parse(source, flags);
+    public Regex(String source, RegexFlags flags) {
+        ParsedPattern syntax = PatternParser.parse(source, flags);
         groups = syntax.groups();
         groupNames = syntax.groupNames();
         alphabet = new Alphabet(syntax);
         String spelled = syntax.pieces().stream()
-                .map(piece -> piece instanceof Syntax.OneOf oneOf
+                .map(piece -> piece instanceof ParsedPattern.OneOf oneOf
                         ? alphabet.spell(oneOf.characters())
-                        : ((Syntax.Structure) piece).text())
+                        : ((ParsedPattern.Structure) piece).text())
                 .collect(Collectors.joining());
         // A match takes one symbol more, the end mark at the latest. This keeps the pattern itself off that mark, and
         // off the false end that RE2/J gives the text when it looks for groups.
@@ -112,14 +112,14 @@ public final class Regex {
 
     /** Walks over the matches in one text. */
     private final class Search {
-        private final Subject subject;
+        private final SymbolText subject;
         private final Matcher matcher;
         private int skippedFrom;
         private int end;
         private int from;
 
         Search(String text) {
-            subject = new Subject(text, alphabet);
+            subject = new SymbolText(text, alphabet);
             matcher = pattern.matcher(subject);
         }
 

@@ -1,6 +1,6 @@
 package dev.varve.expression.regex;
 
-import dev.varve.expression.kernel.Failure;
+import dev.varve.expression.kernel.EvaluationFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -15,9 +15,9 @@ public record Replacement(List<Part> parts) {
     /** A group's number, or -1 and a text. */
     public record Part(int group, String text) {}
 
-    /** Throws a {@link Failure} that says what is wrong with the replacement. */
+    /** Throws a {@link EvaluationFailure} that says what is wrong with the replacement. */
     public static Replacement parse(String source, Regex regex) {
-        Cursor cursor = new Cursor(source);
+        PatternCursor cursor = new PatternCursor(source);
         List<Part> parts = new ArrayList<>();
         while (!cursor.atEnd()) {
             Matcher found;
@@ -36,7 +36,8 @@ public record Replacement(List<Part> parts) {
         String number = reference.group(1) != null ? reference.group(1) : reference.group(2);
         int group = number != null ? Integer.parseInt(number) : regex.group(reference.group(3));
         if (group < 0 || group > regex.groups()) {
-            throw new Failure("The regular expression has no group for " + reference.group() + " in the replacement.");
+            throw new EvaluationFailure(
+                    "The regular expression has no group for " + reference.group() + " in the replacement.");
         }
         return group;
     }

@@ -4,8 +4,8 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.WireFormat;
 import dev.varve.model.value.Times;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.LocalDate;
@@ -46,9 +46,9 @@ public final class RowCodec {
                 String value = row[slot];
                 if (value == null) {
                     out.writeBool(field[slot], false);
-                } else if (date[slot] && Values.stated(value)) {
+                } else if (date[slot] && ValueText.stated(value)) {
                     out.writeSFixed32(field[slot], Times.epochDay(value));
-                } else if (Values.stated(value)) {
+                } else if (ValueText.stated(value)) {
                     out.writeString(field[slot], value);
                 }
             }
@@ -61,7 +61,7 @@ public final class RowCodec {
     /** The row in today's layout: dropped properties are passed over, and added ones are not stated. */
     public @Nullable String[] decode(byte[] stored) {
         @Nullable String[] row = new String[layout.width()];
-        Arrays.fill(row, Values.UNSTATED);
+        Arrays.fill(row, ValueText.UNSTATED);
         try {
             CodedInputStream in = CodedInputStream.newInstance(stored);
             for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
@@ -90,7 +90,7 @@ public final class RowCodec {
             String value = row[slot];
             if (value == null) {
                 size += CodedOutputStream.computeBoolSize(field[slot], false);
-            } else if (Values.stated(value)) {
+            } else if (ValueText.stated(value)) {
                 size += date[slot]
                         ? CodedOutputStream.computeSFixed32Size(field[slot], 0)
                         : CodedOutputStream.computeStringSize(field[slot], value);

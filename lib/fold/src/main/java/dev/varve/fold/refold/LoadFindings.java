@@ -8,7 +8,7 @@ import dev.varve.fold.version.TableRow;
 import dev.varve.model.Entity;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Times;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -174,7 +174,7 @@ public final class LoadFindings {
             @Nullable String[] values = statement.values();
             int importId = statement.importId();
             for (int slot = 0; values != null && slot < statedBy.length; slot++) {
-                if (Values.stated(values[slot])) {
+                if (ValueText.stated(values[slot])) {
                     if (statedBy[slot] != 0 && statedBy[slot] != importId) {
                         overlaps.add(new Overlap(
                                 Math.min(statedBy[slot], importId),

@@ -8,7 +8,7 @@ import dev.varve.fold.version.OutlinedHistory;
 import dev.varve.fold.version.TableRow;
 import dev.varve.fold.version.Version;
 import dev.varve.model.value.Times;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -207,7 +207,7 @@ final class WindowedRefold {
                 write.accept(compareWindow());
             }
             window.add(row);
-            windowBytes += Values.bytes(row.values()) + outlined.widestStored();
+            windowBytes += ValueText.bytes(row.values()) + outlined.widestStored();
             last = row;
         }
 

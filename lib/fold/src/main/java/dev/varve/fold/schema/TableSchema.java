@@ -4,8 +4,8 @@ import dev.varve.fold.schema.Column.Role;
 import dev.varve.fold.schema.Column.Type;
 import dev.varve.fold.version.RowHash;
 import dev.varve.fold.version.TableRow;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
 import dev.varve.model.Scd;
@@ -29,7 +29,13 @@ public record TableSchema(Entity entity, Settings settings) {
         String begin = Times.text(Times.BEGIN);
         List<Column> columns = new ArrayList<>();
         columns.add(new Column(
-                "key", Names.surrogateKey(entity.slug()), Role.SURROGATE_KEY, 0, Type.INTEGER, true, UNKNOWN_KEY));
+                "key",
+                DatabaseNames.surrogateKey(entity.slug()),
+                Role.SURROGATE_KEY,
+                0,
+                Type.INTEGER,
+                true,
+                UNKNOWN_KEY));
         for (int i = 0; i < entity.properties().size(); i++) {
             Property property = entity.properties().get(i);
             columns.add(new Column(

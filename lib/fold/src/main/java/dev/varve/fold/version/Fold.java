@@ -4,9 +4,9 @@ import com.google.common.primitives.Ints;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.timeline.Statement;
 import dev.varve.model.Scd;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import dev.varve.model.value.Times;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -60,10 +60,10 @@ public final class Fold {
 
         /** Roughly the memory that it takes. */
         long bytes() {
-            return Values.bytes(latest)
-                    + Values.bytes(earliest)
+            return ValueText.bytes(latest)
+                    + ValueText.bytes(earliest)
                     + versions.stream()
-                            .mapToLong(version -> Values.bytes(version.values()))
+                            .mapToLong(version -> ValueText.bytes(version.values()))
                             .sum();
         }
     }
@@ -80,7 +80,7 @@ public final class Fold {
     /** Goes on from that state, which must not be used again. */
     List<Version> versions(String key, State state, List<Statement> statements) {
         run(state, statements, null);
-        List<String> parts = Keys.split(key, keys.length);
+        List<String> parts = KeyText.split(key, keys.length);
         for (Version version : state.versions) {
             complete(version.values(), parts, state.earliest, state.latest);
         }
@@ -105,7 +105,7 @@ public final class Fold {
      */
     @Nullable
     String[] complete(String key, @Nullable String[] values, State end) {
-        complete(values, Keys.split(key, keys.length), end.earliest, end.latest);
+        complete(values, KeyText.split(key, keys.length), end.earliest, end.latest);
         return values;
     }
 
@@ -144,14 +144,14 @@ public final class Fold {
         }
         @Nullable String[] latest = unstated();
         fillFromLatest(latest, Ints.concat(scd0, scd1, scd2), statements);
-        complete(latest, Keys.split(key, keys.length), latest, latest);
+        complete(latest, KeyText.split(key, keys.length), latest, latest);
         return latest;
     }
 
     /** Gives each of those slots that is not stated its last stated value. It reads no further back than it must. */
     public static void fillFromLatest(@Nullable String[] row, int[] slots, List<Statement> statements) {
         for (int i = statements.size() - 1;
-                i >= 0 && !Arrays.stream(slots).allMatch(slot -> Values.stated(row[slot]));
+                i >= 0 && !Arrays.stream(slots).allMatch(slot -> ValueText.stated(row[slot]));
                 i--) {
             @Nullable String[] values = statements.get(i).values();
             if (values != null) {
@@ -186,7 +186,7 @@ public final class Fold {
      */
     private boolean changes(@Nullable String[] open, @Nullable String[] state) {
         for (int slot : scd2) {
-            if (Values.stated(open[slot]) && !Objects.equals(open[slot], state[slot])) {
+            if (ValueText.stated(open[slot]) && !Objects.equals(open[slot], state[slot])) {
                 return true;
             }
         }
@@ -205,7 +205,7 @@ public final class Fold {
             values[slot] = latest[slot];
         }
         for (int slot = 0; slot < values.length; slot++) {
-            values[slot] = Values.stated(values[slot]) ? values[slot] : null;
+            values[slot] = ValueText.stated(values[slot]) ? values[slot] : null;
         }
     }
 
@@ -213,7 +213,7 @@ public final class Fold {
     private static boolean overlay(@Nullable String[] state, Statement statement) {
         @Nullable String[] values = statement.values();
         for (int slot = 0; values != null && slot < values.length; slot++) {
-            if (Values.stated(values[slot])) {
+            if (ValueText.stated(values[slot])) {
                 state[slot] = values[slot];
             }
         }
@@ -222,7 +222,7 @@ public final class Fold {
 
     private static void fill(@Nullable String[] gaps, @Nullable String[] state, int... slots) {
         for (int slot : slots) {
-            if (!Values.stated(gaps[slot])) {
+            if (!ValueText.stated(gaps[slot])) {
                 gaps[slot] = state[slot];
             }
         }
@@ -231,7 +231,7 @@ public final class Fold {
     @Nullable
     String[] unstated() {
         String[] values = new String[layout.width()];
-        Arrays.fill(values, Values.UNSTATED);
+        Arrays.fill(values, ValueText.UNSTATED);
         return values;
     }
 }

@@ -10,7 +10,7 @@ import dev.varve.fold.timeline.Statement;
 import dev.varve.fold.timeline.Timeline;
 import dev.varve.model.Scd;
 import dev.varve.model.Settings;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -131,7 +131,7 @@ public final class OutlinedHistory {
     private @Nullable String[] outline(@Nullable String[] values) {
         Hasher hasher = Hashing.murmur3_128().newHasher();
         for (int slot : scd2) {
-            String value = Values.stated(values[slot]) ? values[slot] : null;
+            String value = ValueText.stated(values[slot]) ? values[slot] : null;
             hasher.putInt(value == null ? -1 : value.length());
             hasher.putBytes(Objects.requireNonNullElse(value, "").getBytes(UTF_8));
         }
@@ -145,7 +145,7 @@ public final class OutlinedHistory {
     private long bytes(@Nullable String[] outline) {
         return 4L * outline.length
                 + Arrays.stream(kept)
-                        .mapToLong(slot -> Values.bytes(outline[slot]))
+                        .mapToLong(slot -> ValueText.bytes(outline[slot]))
                         .sum();
     }
 }

@@ -3,7 +3,7 @@ package dev.varve.fold.version;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.model.Relationship;
 import dev.varve.model.Scd;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import dev.varve.model.value.Times;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,7 +59,7 @@ public final class ParentReference {
             }
             parts.add(part);
         }
-        return Keys.join(parts);
+        return KeyText.join(parts);
     }
 
     boolean follows() {

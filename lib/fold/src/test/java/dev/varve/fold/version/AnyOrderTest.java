@@ -9,7 +9,7 @@ import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.version.Oracle.Fact;
 import dev.varve.model.Import.Mode;
 import dev.varve.model.value.Times;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 /** Whatever the order, batching and repetition of the same observations, the table is the oracle's. */
 class AnyOrderTest {
     private static final int SEEDS = 2000;
-    private static final String[] VALUES = {"a", "a", "a", "b", "a_b", "", null, Values.UNSTATED};
+    private static final String[] VALUES = {"a", "a", "a", "b", "a_b", "", null, ValueText.UNSTATED};
 
     @Test
     void eventsShuffledRepeatedAndBatched() {
@@ -147,7 +147,7 @@ class AnyOrderTest {
     void theOracleKnowsAHistoryWorkedByHand() {
         var facts = List.of(
                 fact(1, null),
-                fact(2, new String[] {"a", Values.UNSTATED, "x", null}),
+                fact(2, new String[] {"a", ValueText.UNSTATED, "x", null}),
                 fact(3, new String[] {"a", "new", "y", "late"}),
                 fact(4, null));
         assertThat(new Oracle(facts, 2, 2, 1, 0).versions())

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.observation.Origin;
 import dev.varve.fold.version.Oracle.Fact;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -82,7 +82,7 @@ class BackdatedEventsTest {
     @Test
     void aValueThatTheCorrectionLeavesOutComesFromWhatItTakesBack() {
         stage.dated(ROW, 1, 101, 1, "basic", "short").dated(ROW, 6, 102, 2, "pro", "long");
-        stage.dated(ROW, 3, 103, 3, "max", Values.UNSTATED);
+        stage.dated(ROW, 3, 103, 3, "max", ValueText.UNSTATED);
         assertThat(stage.load()).containsExactly("1 false [basic, short]", "3 false [max, long]");
     }
 

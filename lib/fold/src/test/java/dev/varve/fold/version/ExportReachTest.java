@@ -8,7 +8,7 @@ import dev.varve.fold.timeline.ExportChain;
 import dev.varve.fold.timeline.ExportReach;
 import dev.varve.model.Import.Mode;
 import dev.varve.model.Scd;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -128,7 +128,7 @@ class ExportReachTest {
         private String[] values() {
             String[] values = new String[3];
             for (int slot = 0; slot < values.length; slot++) {
-                values[slot] = List.of("a", "b", Values.UNSTATED).get(random.nextInt(3));
+                values[slot] = List.of("a", "b", ValueText.UNSTATED).get(random.nextInt(3));
             }
             return values;
         }

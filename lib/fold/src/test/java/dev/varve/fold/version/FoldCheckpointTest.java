@@ -9,7 +9,7 @@ import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.timeline.Timeline;
 import dev.varve.model.Import.Mode;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Wherever a tail takes an event, its versions are the last of those that the whole history gives. */
 class FoldCheckpointTest {
-    private static final String[] VALUES = {"a", "a", "b", null, Values.UNSTATED};
+    private static final String[] VALUES = {"a", "a", "b", null, ValueText.UNSTATED};
 
     @Test
     void agreesWithTheWholeFoldOnDisorderedStreams() {

@@ -16,7 +16,7 @@ import dev.varve.model.Relationship;
 import dev.varve.model.Scd;
 import dev.varve.model.Settings;
 import dev.varve.model.value.Times;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 
 /** Outlines and windows give the very rows that the plain fold gives, with the same surrogate keys and hashes. */
 class OutlinedHistoryTest {
-    private static final String[] VALUES = {"a", "a", "b", "", null, Values.UNSTATED};
+    private static final String[] VALUES = {"a", "a", "b", "", null, ValueText.UNSTATED};
     private static final Scd[] KINDS = {SCD2, SCD2, SCD1, SCD0};
 
     private static final Map<String, ParentReference.Parent> PARENTS = new HashMap<>(Map.of(

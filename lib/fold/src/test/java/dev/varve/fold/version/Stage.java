@@ -13,7 +13,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.Import.Mode;
 import dev.varve.model.Settings;
 import dev.varve.model.value.Times;
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -222,7 +222,7 @@ public final class Stage {
             return null;
         }
         String[] row = new String[layout.width()];
-        Arrays.fill(row, Values.UNSTATED);
+        Arrays.fill(row, ValueText.UNSTATED);
         System.arraycopy(values, 0, row, 1, values.length);
         return new RowCodec(layout).encode(row);
     }

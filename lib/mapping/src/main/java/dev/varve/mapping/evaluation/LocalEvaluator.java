@@ -70,7 +70,7 @@ public final class LocalEvaluator implements Evaluator {
     private Result run(Step step, Map<String, String[]> inputs, int rows, BitSet failedInputs) {
         Expression expression = compiled.getUnchecked(step);
         ZoneId zone = step.zone() == null ? ZoneOffset.UTC : ZoneId.of(step.zone());
-        dev.varve.expression.Result raw =
+        dev.varve.expression.ExpressionResult raw =
                 step.zone() == null ? expression.evaluate(inputs, rows) : expression.evaluateWithOffsets(inputs, rows);
         ValueType type = step.type();
         boolean counts = expression.givesTruth() && (type == ValueType.INTEGER || type == ValueType.DECIMAL);

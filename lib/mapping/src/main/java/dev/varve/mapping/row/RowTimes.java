@@ -3,8 +3,8 @@ package dev.varve.mapping.row;
 import dev.varve.model.Mapping;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Times;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +34,7 @@ public enum RowTimes {
         @Nullable Long[] times = new Long[texts.length];
         for (int row = 0; row < texts.length; row++) {
             try {
-                if (texts[row] == null || !Values.stated(texts[row])) {
+                if (texts[row] == null || !ValueText.stated(texts[row])) {
                     errors.add(row, prefix + column.names().get(0) + missing);
                 } else {
                     times[row] = Times.observable(Math.max(earliest, Times.micros(texts[row])));

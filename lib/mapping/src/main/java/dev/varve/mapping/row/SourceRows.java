@@ -14,7 +14,7 @@ public interface SourceRows {
 
     /**
      * Reads a column into an array that the caller may keep. Each value is the canonical text of that type, null, or
-     * {@link dev.varve.model.value.Values#UNSTATED}. A cell that is no value of that type gives null, and its row gets
+     * {@link dev.varve.model.value.ValueText#UNSTATED}. A cell that is no value of that type gives null, and its row gets
      * an error that names the column and the value.
      */
     @Nullable

@@ -17,12 +17,12 @@ import java.util.Optional;
 public final class Declarations {
     private static final int MOST_FILES = 5000;
 
-    private final Report report = new Report();
+    private final ProblemReport report = new ProblemReport();
     private final List<Source> sources = new ArrayList<>();
     private final List<Entity> entities = new ArrayList<>();
 
     /** By the first two steps of a finding's path, such as {@code entities, customer}. */
-    private final Map<List<String>, Yaml> nodes = new HashMap<>();
+    private final Map<List<String>, YamlValue> nodes = new HashMap<>();
 
     private Settings settings;
 
@@ -86,23 +86,23 @@ public final class Declarations {
         return report.warnings();
     }
 
-    private Optional<Yaml> placeOf(Finding finding) {
+    private Optional<YamlValue> placeOf(Finding finding) {
         List<String> path = finding.path();
         return Optional.ofNullable(nodes.get(path.subList(0, 2)))
                 .map(declared -> declared.find(path.subList(2, path.size())));
     }
 
     private void readAll(List<ModelFile> files, Variables variables) {
-        List<Yaml> empty = new ArrayList<>();
-        Allowance written = new Allowance();
-        Allowance filled = new Allowance();
+        List<YamlValue> empty = new ArrayList<>();
+        YamlSizeBudget written = new YamlSizeBudget();
+        YamlSizeBudget filled = new YamlSizeBudget();
         for (ModelFile file : files) {
-            Optional<List<Yaml>> documents = new YamlParser(file, variables, report, written, filled).documents();
+            Optional<List<YamlValue>> documents = new YamlParser(file, variables, report, written, filled).documents();
             whole &= documents.isPresent();
             documents.ifPresent(all -> all.forEach(this::readDocument));
-            documents.filter(List::isEmpty).ifPresent(none -> empty.add(Yaml.nothing(file.name(), 1)));
+            documents.filter(List::isEmpty).ifPresent(none -> empty.add(YamlValue.nothing(file.name(), 1)));
         }
-        for (Yaml file : empty) {
+        for (YamlValue file : empty) {
             if (empty.size() == files.size()) {
                 report.refuse(
                         file,
@@ -116,17 +116,17 @@ public final class Declarations {
         }
     }
 
-    private void readDocument(Yaml document) {
-        Fields model = new Fields(document, "a model file", report, "entities", "sources", "settings");
+    private void readDocument(YamlValue document) {
+        YamlFields model = new YamlFields(document, "a model file", report, "entities", "sources", "settings");
         readSettings(model.fields("settings", "hash_algorithm", "persist_validity", "result_views"));
-        for (Yaml node : model.list("sources")) {
+        for (YamlValue node : model.list("sources")) {
             Optional<Source> source = SourceReader.read(node, report);
             whole &= source.isPresent();
             // Files that each repeat the source they use can be applied alone or together.
             source.filter(read -> !sources.contains(read) && isFirst("sources", read.name(), node))
                     .ifPresent(sources::add);
         }
-        for (Yaml node : model.list("entities")) {
+        for (YamlValue node : model.list("entities")) {
             Entity entity = new EntityReader(node, report).read();
             if (isFirst("entities", entity.slug(), node)) {
                 entities.add(entity);
@@ -134,7 +134,7 @@ public final class Declarations {
         }
     }
 
-    private void readSettings(Fields fields) {
+    private void readSettings(YamlFields fields) {
         Settings before = settings;
         settings = new Settings(
                 fields.choice("hash_algorithm", Settings.HashAlgorithm.class).orElse(before.hashAlgorithm()),
@@ -145,9 +145,9 @@ public final class Declarations {
         checkAgreement(fields, "result_views", before.resultViews() == settings.resultViews());
     }
 
-    private void checkAgreement(Fields fields, String key, boolean same) {
+    private void checkAgreement(YamlFields fields, String key, boolean same) {
         fields.get(key).ifPresent(node -> {
-            Yaml first = nodes.putIfAbsent(List.of("settings", key), node);
+            YamlValue first = nodes.putIfAbsent(List.of("settings", key), node);
             if (first != null && !same) {
                 report.refuse(
                         node,
@@ -156,8 +156,8 @@ public final class Declarations {
         });
     }
 
-    private boolean isFirst(String list, String name, Yaml node) {
-        Yaml first = nodes.putIfAbsent(List.of(list, name), node);
+    private boolean isFirst(String list, String name, YamlValue node) {
+        YamlValue first = nodes.putIfAbsent(List.of(list, name), node);
         if (first != null && !name.isEmpty()) {
             report.refuseIfRead(
                     node,

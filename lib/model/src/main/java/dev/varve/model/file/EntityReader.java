@@ -1,7 +1,7 @@
 package dev.varve.model.file;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
 import dev.varve.model.Rule;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one item of {@code entities}. Its ids are 0, and what it says of other entities and sources is as typed. */
 final class EntityReader {
-    private record DeclaredProperty(Fields fields, String name, boolean key) {}
+    private record DeclaredProperty(YamlFields fields, String name, boolean key) {}
 
-    private record DeclaredRelationship(Fields fields, List<String> via) {}
+    private record DeclaredRelationship(YamlFields fields, List<String> via) {}
 
-    private final Fields entity;
-    private final Report report;
+    private final YamlFields entity;
+    private final ProblemReport report;
     private final Scd byDefault;
     private final List<DeclaredProperty> properties;
     private final PropertyNames names;
@@ -34,9 +34,9 @@ final class EntityReader {
 
     private final Map<Integer, Scd> relationshipScds = new HashMap<>();
 
-    EntityReader(Yaml node, Report report) {
+    EntityReader(YamlValue node, ProblemReport report) {
         this.report = report;
-        entity = new Fields(
+        entity = new YamlFields(
                 node,
                 "an entity",
                 report,
@@ -55,14 +55,14 @@ final class EntityReader {
         byDefault = entity.choice("scd", Scd.class).orElse(Scd.SCD2);
         entity.require("properties");
         properties = entity.list("properties").stream()
-                .map(item -> new Fields(
+                .map(item -> new YamlFields(
                         item, "a property", report, "name", "type", "key", "scd", "expression", "unknown", "was"))
                 .map(fields -> new DeclaredProperty(fields, fields.requiredText("name"), fields.flag("key", false)))
                 .toList();
         names = new PropertyNames(
                 properties.stream().map(DeclaredProperty::name).toList());
         relationships = entity.list("relationships").stream()
-                .map(item -> new Fields(item, "a relationship", report, "to", "role", "via", "scd"))
+                .map(item -> new YamlFields(item, "a relationship", report, "to", "role", "via", "scd"))
                 .map(fields -> new DeclaredRelationship(
                         fields,
                         fields.requiredNames("via").stream().map(names::exact).toList()))
@@ -76,7 +76,7 @@ final class EntityReader {
         return new Entity(
                 0,
                 title,
-                Objects.requireNonNullElseGet(entity.text("slug"), () -> Names.slug(title)),
+                Objects.requireNonNullElseGet(entity.text("slug"), () -> DatabaseNames.slug(title)),
                 entity.text("description"),
                 byDefault,
                 entity.choice("deletes", Entity.Deletes.class).orElse(Entity.Deletes.MARK),
@@ -132,7 +132,7 @@ final class EntityReader {
     }
 
     private Property property(DeclaredProperty property) {
-        Fields fields = property.fields();
+        YamlFields fields = property.fields();
         ValueType type = fields.choice("type", ValueType.class).orElse(ValueType.TEXT);
         return new Property(
                 0,
@@ -145,7 +145,7 @@ final class EntityReader {
                 fields.text("was"));
     }
 
-    private @Nullable String unknown(Fields property, ValueType type) {
+    private @Nullable String unknown(YamlFields property, ValueType type) {
         if (property.written("unknown") && property.get("unknown").isEmpty()) {
             report.refuse(
                     property.at("unknown"), "the unknown member holds no nulls. Give 'unknown' a value, or remove it.");
@@ -164,7 +164,7 @@ final class EntityReader {
 
     private Relationship relationship(int index) {
         DeclaredRelationship relationship = relationships.get(index);
-        Fields fields = relationship.fields();
+        YamlFields fields = relationship.fields();
         return new Relationship(
                 fields.requiredText("to"),
                 fields.text("role"),
@@ -172,8 +172,8 @@ final class EntityReader {
                 relationshipScds.getOrDefault(index, byDefault));
     }
 
-    private Rule rule(Yaml node) {
-        Fields rule = new Fields(node, "a rule", report, "name", "check", "action");
+    private Rule rule(YamlValue node) {
+        YamlFields rule = new YamlFields(node, "a rule", report, "name", "check", "action");
         return new Rule(
                 rule.requiredText("name"),
                 rule.requiredText("check"),

@@ -23,8 +23,8 @@ final class ImportReader {
 
     private ImportReader() {}
 
-    static Import read(Yaml node, PropertyNames names, Report report) {
-        Fields anImport = new Fields(
+    static Import read(YamlValue node, PropertyNames names, ProblemReport report) {
+        YamlFields anImport = new YamlFields(
                 node,
                 "an import",
                 report,
@@ -66,8 +66,8 @@ final class ImportReader {
                 Map.of());
     }
 
-    private static Import.Join join(Yaml node, Report report) {
-        Fields join = new Fields(node, "a join", report, "from", "as", "left", "right", "type");
+    private static Import.Join join(YamlValue node, ProblemReport report) {
+        YamlFields join = new YamlFields(node, "a join", report, "from", "as", "left", "right", "type");
         return new Import.Join(
                 join.requiredText("from"),
                 join.requiredText("as"),
@@ -76,7 +76,7 @@ final class ImportReader {
                 join.choice("type", JoinType.class).orElse(JoinType.LEFT) == JoinType.INNER);
     }
 
-    private static Map<String, Mapping> mappings(Yaml node, PropertyNames names, Report report) {
+    private static Map<String, Mapping> mappings(YamlValue node, PropertyNames names, ProblemReport report) {
         if (node.entries == null) {
             report.refuse(node, "mappings must be lines of 'property: column', but this is " + node.shape() + ".");
             return Map.of();
@@ -91,12 +91,12 @@ final class ImportReader {
         return Collections.unmodifiableMap(mappings);
     }
 
-    private static Mapping mapping(Yaml node, Report report) {
+    private static Mapping mapping(YamlValue node, ProblemReport report) {
         if (node.text != null) {
             return new Mapping.Column(columns(List.of(node.text), node, report), null, null, null);
         }
-        Fields mapping =
-                new Fields(node, "a property's mapping", report, "column", "expression", "unit", "scale", "aggregate");
+        YamlFields mapping = new YamlFields(
+                node, "a property's mapping", report, "column", "expression", "unit", "scale", "aggregate");
         Mapping.Aggregate aggregate =
                 mapping.choice("aggregate", Mapping.Aggregate.class).orElse(null);
         if (mapping.get("expression").isEmpty()) {
@@ -117,11 +117,11 @@ final class ImportReader {
         return new Mapping.Computed(mapping.requiredText("expression"), aggregate);
     }
 
-    private static Mapping.Column time(Yaml node, Report report) {
+    private static Mapping.Column time(YamlValue node, ProblemReport report) {
         if (node.text != null) {
             return new Mapping.Column(columns(List.of(node.text), node, report), null, null, null);
         }
-        Fields time = new Fields(node, "time", report, "column", "unit");
+        YamlFields time = new YamlFields(node, "time", report, "column", "unit");
         return new Mapping.Column(
                 columns(time.requiredNames("column"), time.at("column"), report),
                 time.choice("unit", Mapping.Unit.class).orElse(null),
@@ -129,7 +129,7 @@ final class ImportReader {
                 null);
     }
 
-    private static List<String> columns(List<String> names, Yaml at, Report report) {
+    private static List<String> columns(List<String> names, YamlValue at, ProblemReport report) {
         if (names.isEmpty() || names.contains("")) {
             report.refuse(at, "the column's name is empty. Name a column of the source.");
         } else if (names.stream().anyMatch(name -> name.matches("(?s).*`.+`.*"))) {
@@ -140,11 +140,11 @@ final class ImportReader {
         return names;
     }
 
-    private static @Nullable List<Import.SortKey> deduplicate(Fields anImport) {
+    private static @Nullable List<Import.SortKey> deduplicate(YamlFields anImport) {
         if (anImport.get("deduplicate").isEmpty()) {
             return null;
         }
-        Fields deduplicate = anImport.fields("deduplicate", "order_by");
+        YamlFields deduplicate = anImport.fields("deduplicate", "order_by");
         List<Import.SortKey> order = deduplicate.names("order_by").stream()
                 .map(ImportReader::sortKey)
                 .toList();

@@ -1,10 +1,10 @@
 package dev.varve.model.file;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
 import dev.varve.model.Rule;
@@ -31,10 +31,10 @@ public final class ModelWriter {
 
     private static String write(Model model, boolean renames) {
         Settings settings = model.settings();
-        Entries file = Entries.block()
+        YamlBuilder file = YamlBuilder.block()
                 .unlessEmpty(
                         "settings",
-                        Entries.block()
+                        YamlBuilder.block()
                                 .choice("hash_algorithm", settings.hashAlgorithm(), Settings.DEFAULT.hashAlgorithm())
                                 .flag("persist_validity", settings.persistValidity(), true)
                                 .flag("result_views", settings.resultViews(), true))
@@ -48,26 +48,26 @@ public final class ModelWriter {
 
     /** A source's kind and settings on one line. */
     public static String describe(Source source) {
-        return connection(Entries.block(), source).print().strip();
+        return connection(YamlBuilder.block(), source).print().strip();
     }
 
     /** All of an import but its name, on one line for each key and each mapping. */
     public static List<String> describe(Import anImport) {
-        return importSettings(Entries.block(), anImport).lines();
+        return importSettings(YamlBuilder.block(), anImport).lines();
     }
 
-    private static Entries source(Source source) {
-        return connection(Entries.block().text("name", source.name()), source);
+    private static YamlBuilder source(Source source) {
+        return connection(YamlBuilder.block().text("name", source.name()), source);
     }
 
-    private static Entries connection(Entries entries, Source source) {
-        Entries settings = source.match(ModelWriter::settings, ModelWriter::settings, ModelWriter::settings);
+    private static YamlBuilder connection(YamlBuilder entries, Source source) {
+        YamlBuilder settings = source.match(ModelWriter::settings, ModelWriter::settings, ModelWriter::settings);
         return entries.put(
                 source.keyword(), settings.text("timezone", source.timezone()).node());
     }
 
-    private static Entries settings(Source.Database database) {
-        return Entries.flow()
+    private static YamlBuilder settings(Source.Database database) {
+        return YamlBuilder.flow()
                 .text("host", database.host())
                 .number("port", database.port() == SourceReader.defaultPort(database.engine()) ? null : database.port())
                 .text("database", database.database())
@@ -76,8 +76,8 @@ public final class ModelWriter {
                 .put("tls", tls(database.tls()));
     }
 
-    private static Entries settings(Source.Topics topics) {
-        return Entries.flow()
+    private static YamlBuilder settings(Source.Topics topics) {
+        return YamlBuilder.flow()
                 .choice("format", topics.format(), null)
                 .text("bootstrap", topics.bootstrap())
                 .put("schema_registry", registry(topics.schemaRegistry()))
@@ -85,8 +85,8 @@ public final class ModelWriter {
                 .put("sasl", sasl(topics.sasl()));
     }
 
-    private static Entries settings(Source.Files files) {
-        return Entries.flow()
+    private static YamlBuilder settings(Source.Files files) {
+        return YamlBuilder.flow()
                 .text("delimiter", files.delimiter())
                 .text("decimal", files.decimal())
                 .text("date_format", files.dateFormat())
@@ -99,11 +99,11 @@ public final class ModelWriter {
         if (tls == null) {
             return null;
         }
-        Entries secrets = Entries.flow()
+        YamlBuilder secrets = YamlBuilder.flow()
                 .text("ca_secret", tls.caSecret())
                 .text("certificate_secret", tls.certificateSecret())
                 .text("key_secret", tls.keySecret());
-        return secrets.isEmpty() ? Entries.word("true") : secrets.node();
+        return secrets.isEmpty() ? YamlBuilder.word("true") : secrets.node();
     }
 
     private static @Nullable Node registry(Source.Topics.@Nullable Registry registry) {
@@ -111,8 +111,8 @@ public final class ModelWriter {
             return null;
         }
         return registry.user() == null
-                ? Entries.scalar(registry.url())
-                : Entries.flow()
+                ? YamlBuilder.scalar(registry.url())
+                : YamlBuilder.flow()
                         .text("url", registry.url())
                         .text("user", registry.user())
                         .text("password_secret", registry.passwordSecret())
@@ -122,17 +122,17 @@ public final class ModelWriter {
     private static @Nullable Node sasl(Source.Topics.@Nullable Sasl sasl) {
         return sasl == null
                 ? null
-                : Entries.flow()
+                : YamlBuilder.flow()
                         .text("mechanism", sasl.mechanism())
                         .text("user", sasl.user())
                         .text("password_secret", sasl.passwordSecret())
                         .node();
     }
 
-    private static Entries entity(Entity entity, boolean renames) {
-        return Entries.block()
+    private static YamlBuilder entity(Entity entity, boolean renames) {
+        return YamlBuilder.block()
                 .text("title", entity.title())
-                .text("slug", entity.slug().equals(Names.slug(entity.title())) ? null : entity.slug())
+                .text("slug", entity.slug().equals(DatabaseNames.slug(entity.title())) ? null : entity.slug())
                 .text("description", entity.description())
                 .choice("scd", entity.scd(), Scd.SCD2)
                 .choice("deletes", entity.deletes(), Entity.Deletes.MARK)
@@ -150,11 +150,11 @@ public final class ModelWriter {
                         entity.imports().stream()
                                 .filter(anImport -> anImport.source() != null)
                                 .toList(),
-                        anImport -> importSettings(Entries.block().text("name", anImport.name()), anImport));
+                        anImport -> importSettings(YamlBuilder.block().text("name", anImport.name()), anImport));
     }
 
-    private static Entries property(Property property, Scd byDefault) {
-        return Entries.flow()
+    private static YamlBuilder property(Property property, Scd byDefault) {
+        return YamlBuilder.flow()
                 .text("name", property.name())
                 .choice("type", property.type(), ValueType.TEXT)
                 .flag("key", property.key(), false)
@@ -163,23 +163,23 @@ public final class ModelWriter {
                 .text("unknown", property.unknown());
     }
 
-    private static Entries relationship(Relationship relationship, Scd byDefault) {
-        return Entries.flow()
+    private static YamlBuilder relationship(Relationship relationship, Scd byDefault) {
+        return YamlBuilder.flow()
                 .text("to", relationship.to())
                 .text("role", relationship.role())
                 .names("via", relationship.via())
                 .choice("scd", relationship.scd(), byDefault);
     }
 
-    private static Entries rule(Rule rule) {
-        return Entries.flow()
+    private static YamlBuilder rule(Rule rule) {
+        return YamlBuilder.flow()
                 .text("name", rule.name())
                 .text("check", rule.check())
                 .choice("action", rule.action(), Rule.Action.WARN);
     }
 
-    private static Entries importSettings(Entries entries, Import anImport) {
-        Entries mappings = Entries.block();
+    private static YamlBuilder importSettings(YamlBuilder entries, Import anImport) {
+        YamlBuilder mappings = YamlBuilder.block();
         anImport.mappings().forEach((name, mapping) -> mappings.put(name, mapping(mapping)));
         List<Import.SortKey> order = anImport.deduplicate();
         return entries.text("source", anImport.source())
@@ -199,7 +199,7 @@ public final class ModelWriter {
                         "deduplicate",
                         order == null
                                 ? null
-                                : Entries.flow()
+                                : YamlBuilder.flow()
                                         .names(
                                                 "order_by",
                                                 order.stream()
@@ -208,8 +208,8 @@ public final class ModelWriter {
                                         .node());
     }
 
-    private static Entries join(Import.Join join) {
-        return Entries.flow()
+    private static YamlBuilder join(Import.Join join) {
+        return YamlBuilder.flow()
                 .text("from", join.from())
                 .text("as", join.alias())
                 .nameOrNames("left", join.left())
@@ -218,10 +218,10 @@ public final class ModelWriter {
     }
 
     private static Node mapping(Mapping mapping) {
-        Entries entries = Entries.flow();
+        YamlBuilder entries = YamlBuilder.flow();
         if (mapping instanceof Mapping.Column column) {
             if (column.equals(Mapping.Column.named(column.names().get(0)))) {
-                return Entries.scalar(column.names().get(0));
+                return YamlBuilder.scalar(column.names().get(0));
             }
             entries.nameOrNames("column", column.names())
                     .choice("unit", column.unit(), null)

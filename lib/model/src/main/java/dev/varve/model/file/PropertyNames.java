@@ -1,6 +1,6 @@
 package dev.varve.model.file;
 
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import java.util.Comparator;
 import java.util.List;
 
@@ -10,7 +10,7 @@ record PropertyNames(List<String> names) {
     String exact(String typed) {
         return names.contains(typed)
                 ? typed
-                : Names.matches(typed, names).stream().findFirst().orElse(typed);
+                : DatabaseNames.matches(typed, names).stream().findFirst().orElse(typed);
     }
 
     /** The exact names in model order, for a list whose own order means nothing. */

@@ -1,9 +1,9 @@
 package dev.varve.model.file;
 
+import dev.varve.model.Keywords;
 import dev.varve.model.Source;
 import dev.varve.model.Source.Database.Engine;
 import dev.varve.model.Source.Topics;
-import dev.varve.model.Words;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,8 +15,9 @@ public final class SourceReader {
     private SourceReader() {}
 
     /** Nothing where it is unclear what kind of source that is. */
-    static Optional<Source> read(Yaml node, Report report) {
-        Fields source = new Fields(node, "a source", report, "name", "postgres", "mysql", "mariadb", "kafka", "files");
+    static Optional<Source> read(YamlValue node, ProblemReport report) {
+        YamlFields source =
+                new YamlFields(node, "a source", report, "name", "postgres", "mysql", "mariadb", "kafka", "files");
         String name = source.requiredText("name");
         List<String> kinds = Stream.of("postgres", "mysql", "mariadb", "kafka", "files")
                 .filter(source::written)
@@ -39,9 +40,9 @@ public final class SourceReader {
         return engine == Engine.POSTGRES ? 5432 : 3306;
     }
 
-    private static Source database(String name, Engine engine, Fields source) {
-        Fields database = source.fields(
-                Words.of(engine), "host", "port", "database", "user", "password_secret", "tls", "timezone");
+    private static Source database(String name, Engine engine, YamlFields source) {
+        YamlFields database = source.fields(
+                Keywords.of(engine), "host", "port", "database", "user", "password_secret", "tls", "timezone");
         return new Source.Database(
                 name,
                 engine,
@@ -54,8 +55,8 @@ public final class SourceReader {
                 database.text("timezone"));
     }
 
-    private static Source topics(String name, Fields source) {
-        Fields kafka = source.fields("kafka", "format", "bootstrap", "schema_registry", "tls", "sasl", "timezone");
+    private static Source topics(String name, YamlFields source) {
+        YamlFields kafka = source.fields("kafka", "format", "bootstrap", "schema_registry", "tls", "sasl", "timezone");
         String bootstrap = String.join(",", kafka.names("bootstrap")).strip().replaceAll(" *, *", ",");
         if (kafka.get("bootstrap").isPresent() && bootstrap.isEmpty()) {
             kafka.report()
@@ -73,33 +74,33 @@ public final class SourceReader {
                 kafka.text("timezone"));
     }
 
-    private static Topics.Registry registry(Yaml node, Fields kafka) {
+    private static Topics.Registry registry(YamlValue node, YamlFields kafka) {
         if (node.text != null) {
             return new Topics.Registry(node.text, null, null);
         }
-        Fields registry = kafka.fields("schema_registry", "url", "user", "password_secret");
+        YamlFields registry = kafka.fields("schema_registry", "url", "user", "password_secret");
         return new Topics.Registry(
                 registry.requiredText("url"), registry.text("user"), registry.text("password_secret"));
     }
 
-    private static Topics.Sasl sasl(Fields kafka) {
-        Fields sasl = kafka.fields("sasl", "mechanism", "user", "password_secret");
+    private static Topics.Sasl sasl(YamlFields kafka) {
+        YamlFields sasl = kafka.fields("sasl", "mechanism", "user", "password_secret");
         return new Topics.Sasl(
                 sasl.requiredText("mechanism").toUpperCase(Locale.ROOT),
                 sasl.requiredText("user"),
                 sasl.requiredText("password_secret"));
     }
 
-    private static Source.@Nullable Tls tls(Fields connection) {
+    private static Source.@Nullable Tls tls(YamlFields connection) {
         if (connection.get("tls").filter(node -> node.entries != null).isEmpty()) {
             return connection.flag("tls", false) ? new Source.Tls(null, null, null) : null;
         }
-        Fields tls = connection.fields("tls", "ca_secret", "certificate_secret", "key_secret");
+        YamlFields tls = connection.fields("tls", "ca_secret", "certificate_secret", "key_secret");
         return new Source.Tls(tls.text("ca_secret"), tls.text("certificate_secret"), tls.text("key_secret"));
     }
 
-    private static Source files(String name, Fields source) {
-        Fields files = source.fields(
+    private static Source files(String name, YamlFields source) {
+        YamlFields files = source.fields(
                 "files", "delimiter", "decimal", "date_format", "encoding", "sheet", "null_values", "timezone");
         String delimiter = files.text("delimiter");
         return new Source.Files(

@@ -2,7 +2,7 @@ package dev.varve.model.file;
 
 import static dev.varve.model.value.BadValue.quote;
 
-import dev.varve.model.value.Values;
+import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -53,12 +53,13 @@ final class YamlParser {
 
     private final ModelFile file;
     private final Variables variables;
-    private final Report report;
-    private final Allowance written;
-    private final Allowance filled;
+    private final ProblemReport report;
+    private final YamlSizeBudget written;
+    private final YamlSizeBudget filled;
 
     /** The files of a request share the allowances: one for their text, one for it with aliases and variables filled in. */
-    YamlParser(ModelFile file, Variables variables, Report report, Allowance written, Allowance filled) {
+    YamlParser(
+            ModelFile file, Variables variables, ProblemReport report, YamlSizeBudget written, YamlSizeBudget filled) {
         this.written = written;
         this.filled = filled;
         this.file = file;
@@ -67,7 +68,7 @@ final class YamlParser {
     }
 
     /** The documents that hold something; no list at all if the file is not YAML, which is then reported. */
-    Optional<List<Yaml>> documents() {
+    Optional<List<YamlValue>> documents() {
         try {
             return Optional.of(parse());
         } catch (Unreadable e) {
@@ -86,21 +87,21 @@ final class YamlParser {
         return Optional.empty();
     }
 
-    private List<Yaml> parse() throws Unreadable {
+    private List<YamlValue> parse() throws Unreadable {
         spend(written, 1, file.text().length(), 1);
         String text = Variables.mask(StringUtils.stripStart(file.text(), "\uFEFF"));
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new FailsafeSchema())
                 .setBufferSize(text.length() + 1)
-                .setCodePointLimit(Allowance.MOST_CHARACTERS + 1)
-                .setMaxAliasesForCollections(Allowance.MOST_VALUES)
+                .setCodePointLimit(YamlSizeBudget.MOST_CHARACTERS + 1)
+                .setMaxAliasesForCollections(YamlSizeBudget.MOST_VALUES)
                 .build();
         checkShape(new Parse(settings).parseString(text));
-        List<Yaml> documents = new ArrayList<>();
+        List<YamlValue> documents = new ArrayList<>();
         for (Node node : new Compose(settings).composeAllFromString(text)) {
             documents.add(convert(node, line(node.getStartMark()), 0));
         }
-        documents.removeIf(Yaml::isNothing);
+        documents.removeIf(YamlValue::isNothing);
         return documents;
     }
 
@@ -119,7 +120,7 @@ final class YamlParser {
         }
     }
 
-    private Yaml convert(Node node, int line, int depth) throws Unreadable {
+    private YamlValue convert(Node node, int line, int depth) throws Unreadable {
         if (depth > MOST_LEVELS) {
             throw new Unreadable(line, TOO_DEEP);
         }
@@ -129,29 +130,29 @@ final class YamlParser {
                     line, "a value that starts with '!' is a YAML tag, and a model has none. Put the value in quotes.");
         }
         if (node instanceof MappingNode mapping) {
-            return new Yaml(file.name(), line, null, null, entries(mapping, depth));
+            return new YamlValue(file.name(), line, null, null, entries(mapping, depth));
         }
         if (node instanceof SequenceNode sequence) {
-            List<Yaml> items = new ArrayList<>();
+            List<YamlValue> items = new ArrayList<>();
             for (Node item : sequence.getValue()) {
                 items.add(convert(item, line(item.getStartMark()), depth + 1));
             }
-            return new Yaml(file.name(), line, null, items, null);
+            return new YamlValue(file.name(), line, null, items, null);
         }
         return scalar((ScalarNode) node, line);
     }
 
-    private Yaml scalar(ScalarNode node, int line) {
+    private YamlValue scalar(ScalarNode node, int line) {
         if (node.isPlain() && NOTHING.contains(node.getValue())) {
-            return Yaml.nothing(file.name(), line, node.getValue());
+            return YamlValue.nothing(file.name(), line, node.getValue());
         }
         Set<String> problems = new LinkedHashSet<>();
         spend(filled, 0, variables.effort(node.getValue()), line);
         String text = variables.fill(node.getValue(), problems::add);
-        if (!Values.storable(text).equals(text)) {
+        if (!ValueText.storable(text).equals(text)) {
             problems.add("this text holds NUL or half of a surrogate pair, which can't be stored. Remove it.");
         }
-        Yaml scalar = new Yaml(file.name(), line, text, null, null);
+        YamlValue scalar = new YamlValue(file.name(), line, text, null, null);
         problems.forEach(problem -> refuse(line, problem));
         if (!problems.isEmpty()) {
             report.excuse(scalar);
@@ -159,9 +160,9 @@ final class YamlParser {
         return scalar;
     }
 
-    private Map<String, Yaml> entries(MappingNode mapping, int depth) throws Unreadable {
-        Map<String, Yaml> entries = new LinkedHashMap<>();
-        List<Yaml> merged = new ArrayList<>();
+    private Map<String, YamlValue> entries(MappingNode mapping, int depth) throws Unreadable {
+        Map<String, YamlValue> entries = new LinkedHashMap<>();
+        List<YamlValue> merged = new ArrayList<>();
         for (NodeTuple tuple : mapping.getValue()) {
             int line = line(tuple.getKeyNode().getStartMark());
             if (!(tuple.getKeyNode() instanceof ScalarNode keyNode)) {
@@ -170,12 +171,12 @@ final class YamlParser {
             }
             spend(filled, 1, variables.effort(keyNode.getValue()), line);
             String key = variables.fill(keyNode.getValue(), problem -> refuse(line, problem));
-            Yaml value = convert(tuple.getValueNode(), line, depth + 1);
+            YamlValue value = convert(tuple.getValueNode(), line, depth + 1);
             if (keyNode.isPlain() && key.equals("<<")) {
                 merged.addAll(value.items == null ? List.of(value) : value.items);
                 continue;
             }
-            Yaml first = entries.putIfAbsent(key, value);
+            YamlValue first = entries.putIfAbsent(key, value);
             if (first != null) {
                 refuse(
                         line,
@@ -183,7 +184,7 @@ final class YamlParser {
                                 + ". Keep one, or start a new list item with '- '.");
             }
         }
-        for (Yaml defaults : merged) {
+        for (YamlValue defaults : merged) {
             if (defaults.entries == null) {
                 report.refuse(defaults, "'<<' merges mappings, but this is " + defaults.shape() + ".");
             } else {
@@ -216,15 +217,15 @@ final class YamlParser {
     }
 
     /** Past the limit, no further file is read either. */
-    private void spend(Allowance allowance, int values, long characters, int line) {
+    private void spend(YamlSizeBudget allowance, int values, long characters, int line) {
         if (!allowance.spend(values, characters)) {
-            refuse(line, Allowance.SPENT);
+            refuse(line, YamlSizeBudget.SPENT);
             report.throwIfRefused();
         }
     }
 
     private void refuse(int line, String message) {
-        report.refuse(Yaml.nothing(file.name(), line), message);
+        report.refuse(YamlValue.nothing(file.name(), line), message);
     }
 
     private static int line(Optional<Mark> mark) {

@@ -1,16 +1,16 @@
 package dev.varve.model.plan;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
+import dev.varve.model.Keywords;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
 import dev.varve.model.Rule;
 import dev.varve.model.Scd;
-import dev.varve.model.Words;
-import dev.varve.model.plan.Change.Sign;
-import dev.varve.model.plan.Changes.Effect;
+import dev.varve.model.plan.ChangeCollector.Effect;
+import dev.varve.model.plan.PlannedChange.Sign;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +29,10 @@ final class EntityChanges {
     private final Model current;
     private final Model next;
     private final Entity entity;
-    private final Changes changes;
+    private final ChangeCollector changes;
     private final String subject;
 
-    EntityChanges(Model current, Model next, Entity entity, Changes changes) {
+    EntityChanges(Model current, Model next, Entity entity, ChangeCollector changes) {
         this.current = current;
         this.next = next;
         this.entity = entity;
@@ -47,7 +47,7 @@ final class EntityChanges {
                     Sign.ADD,
                     subject,
                     summary(),
-                    Effect.safe("creates cor." + Names.table(entity.slug()) + " and its views"));
+                    Effect.safe("creates cor." + DatabaseNames.table(entity.slug()) + " and its views"));
             startEmpty();
         } else if (old.id() != entity.id()) {
             changes.add(
@@ -223,7 +223,7 @@ final class EntityChanges {
 
     private static String summary(Relationship relationship) {
         return "to " + relationship.to() + (relationship.role() == null ? "" : " as " + relationship.role()) + " via "
-                + String.join(", ", relationship.via()) + ", scd " + Words.of(relationship.scd());
+                + String.join(", ", relationship.via()) + ", scd " + Keywords.of(relationship.scd());
     }
 
     private String meaning(Relationship relationship) {
@@ -269,6 +269,6 @@ final class EntityChanges {
     }
 
     private static String summary(Rule rule) {
-        return Words.of(rule.action()) + " unless " + rule.check();
+        return Keywords.of(rule.action()) + " unless " + rule.check();
     }
 }

@@ -7,8 +7,8 @@ import dev.varve.model.Model;
 import dev.varve.model.Property;
 import dev.varve.model.Source;
 import dev.varve.model.file.ModelWriter;
-import dev.varve.model.plan.Change.Sign;
-import dev.varve.model.plan.Changes.Effect;
+import dev.varve.model.plan.ChangeCollector.Effect;
+import dev.varve.model.plan.PlannedChange.Sign;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ final class ImportChanges {
 
     private ImportChanges() {}
 
-    static void describe(Model current, List<Import> old, Model next, Entity entity, Changes changes) {
+    static void describe(Model current, List<Import> old, Model next, Entity entity, ChangeCollector changes) {
         List<Import> before = declared(old);
         List<Import> after = declared(entity.imports());
         for (Import anImport : after) {
@@ -56,7 +56,8 @@ final class ImportChanges {
         changes.compareOrder("entity " + entity.slug(), "imports", ids(before), ids(after), Effect.NONE);
     }
 
-    private static void compare(Import earlier, Import anImport, Source source, Entity entity, Changes changes) {
+    private static void compare(
+            Import earlier, Import anImport, Source source, Entity entity, ChangeCollector changes) {
         String subject = subject(entity, anImport);
         changes.compare(subject, "name", earlier.name(), anImport.name(), Effect.NONE);
         List<String> old = ModelWriter.describe(earlier);

@@ -2,16 +2,16 @@ package dev.varve.model.plan;
 
 import dev.varve.expression.Expression;
 import dev.varve.model.ColumnUse;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
 import dev.varve.model.Source;
-import dev.varve.model.plan.Change.Sign;
-import dev.varve.model.plan.Changes.Effect;
+import dev.varve.model.plan.ChangeCollector.Effect;
+import dev.varve.model.plan.PlannedChange.Sign;
 import dev.varve.model.value.ValueType;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -67,7 +67,11 @@ final class KeyRespelling {
      * {@code via} only a wider type counts: another mapping is how references are mended, and splits no history.
      */
     static void describe(
-            Model current, Model next, Entity entity, BiFunction<Entity, Import, StagedKeys> staged, Changes changes) {
+            Model current,
+            Model next,
+            Entity entity,
+            BiFunction<Entity, Import, StagedKeys> staged,
+            ChangeCollector changes) {
         Entity old = current.entity(entity.id()).orElse(null);
         if (old == null) {
             return;
@@ -167,7 +171,7 @@ final class KeyRespelling {
 
     private void compareDerived(Property earlier, Property property) {
         String expression = Objects.requireNonNull(property.expression());
-        if (BusinessKeys.sameExpression(earlier.expression(), expression, before)) {
+        if (KeyContinuity.sameExpression(earlier.expression(), expression, before)) {
             Expression.compile(expression).inputs().forEach(input -> compareProperty(input, true));
         } else {
             reasons.add(property.name() + " has another expression");
@@ -219,7 +223,7 @@ final class KeyRespelling {
         List<String> oldInputs = Expression.compile(oldExpression).inputs();
         List<String> inputs = Expression.compile(expression).inputs();
         return sameColumns("", oldInputs, inputs)
-                && BusinessKeys.sameOverColumns(
+                && KeyContinuity.sameOverColumns(
                         oldExpression,
                         expression,
                         name -> inputs.contains(name) ? oldInputs.get(inputs.indexOf(name)) : name);
@@ -284,7 +288,7 @@ final class KeyRespelling {
 
     /** Case and spacing don't tell columns apart, but a name such as {@code %} stands for itself. */
     private static Set<String> comparable(Stream<String> names) {
-        return names.map(name -> Names.database(name).isEmpty() ? name : Names.database(name))
+        return names.map(name -> DatabaseNames.normalize(name).isEmpty() ? name : DatabaseNames.normalize(name))
                 .collect(Collectors.toCollection(HashSet::new));
     }
 }

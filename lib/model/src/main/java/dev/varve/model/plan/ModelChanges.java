@@ -1,14 +1,14 @@
 package dev.varve.model.plan;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Settings;
 import dev.varve.model.Source;
 import dev.varve.model.file.ModelWriter;
-import dev.varve.model.plan.Change.Sign;
-import dev.varve.model.plan.Changes.Effect;
+import dev.varve.model.plan.ChangeCollector.Effect;
+import dev.varve.model.plan.PlannedChange.Sign;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -16,8 +16,8 @@ import java.util.function.BiFunction;
 final class ModelChanges {
     private ModelChanges() {}
 
-    static List<Change> between(Model current, Model next, BiFunction<Entity, Import, StagedKeys> staged) {
-        Changes changes = new Changes();
+    static List<PlannedChange> between(Model current, Model next, BiFunction<Entity, Import, StagedKeys> staged) {
+        ChangeCollector changes = new ChangeCollector();
         settings(current.settings(), next.settings(), changes);
         next.sources().forEach(source -> source(current, next, source, changes));
         for (Entity entity : next.entities()) {
@@ -29,14 +29,14 @@ final class ModelChanges {
                 changes.add(
                         Sign.REMOVE,
                         "entity " + old.slug(),
-                        "cor." + Names.table(old.slug()) + " and its views",
+                        "cor." + DatabaseNames.table(old.slug()) + " and its views",
                         Effect.lossy("all its history is dropped, in staging too"));
             }
         }
         return changes.list();
     }
 
-    private static void settings(Settings old, Settings next, Changes changes) {
+    private static void settings(Settings old, Settings next, ChangeCollector changes) {
         changes.compare(
                 "settings",
                 "hash_algorithm",
@@ -59,7 +59,7 @@ final class ModelChanges {
                         "the _result views are " + (next.resultViews() ? "created" : "dropped") + "; versions stay"));
     }
 
-    private static void source(Model current, Model next, Source source, Changes changes) {
+    private static void source(Model current, Model next, Source source, ChangeCollector changes) {
         String subject = "source " + source.name();
         String description = ModelWriter.describe(source);
         Source old = current.source(source.name()).orElse(null);

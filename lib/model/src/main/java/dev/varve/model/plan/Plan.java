@@ -8,8 +8,8 @@ import java.util.List;
  *
  * @param next has the next version number; its new imports from streams have no job yet
  */
-public record Plan(Model next, List<Change> changes, List<String> warnings) {
+public record Plan(Model next, List<PlannedChange> changes, List<String> warnings) {
     public boolean needsForce() {
-        return changes.stream().anyMatch(Change::needsForce);
+        return changes.stream().anyMatch(PlannedChange::needsForce);
     }
 }

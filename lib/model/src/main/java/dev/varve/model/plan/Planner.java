@@ -10,7 +10,7 @@ import dev.varve.model.error.Refusal;
 import dev.varve.model.file.Declarations;
 import dev.varve.model.file.ModelFile;
 import dev.varve.model.validation.Finding;
-import dev.varve.model.validation.Validator;
+import dev.varve.model.validation.ModelValidator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -31,10 +31,10 @@ public final class Planner {
             Map<String, String> variables,
             BiFunction<Entity, Import, StagedKeys> staged) {
         Declarations declarations = Declarations.read(files, variables, current.settings());
-        Model declared = Merge.of(current, declarations);
-        List<Finding> findings = Validator.check(declared);
+        Model declared = ModelMerger.of(current, declarations);
+        List<Finding> findings = ModelValidator.check(declared);
         declarations.refuseProblems(findings);
-        Model next = Ids.assign(current, declared);
+        Model next = IdAssigner.assign(current, declared);
         List<Finding> advice = findings.stream()
                 .filter(finding -> isNewOrChanged(finding.path(), current, next))
                 .toList();

@@ -1,9 +1,9 @@
 package dev.varve.model.plan;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ final class Predecessors {
     }
 
     private static String formerColumn(@Nullable Property property) {
-        return property == null || property.was() == null ? "" : Names.column(property.was());
+        return property == null || property.was() == null ? "" : DatabaseNames.column(property.was());
     }
 
     static Map<String, Import> ofImports(Model current, List<Import> old, Model next, List<Import> imports) {

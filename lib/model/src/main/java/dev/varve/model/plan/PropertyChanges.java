@@ -2,11 +2,11 @@ package dev.varve.model.plan;
 
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.Entity;
+import dev.varve.model.Keywords;
 import dev.varve.model.Property;
 import dev.varve.model.Scd;
-import dev.varve.model.Words;
-import dev.varve.model.plan.Change.Sign;
-import dev.varve.model.plan.Changes.Effect;
+import dev.varve.model.plan.ChangeCollector.Effect;
+import dev.varve.model.plan.PlannedChange.Sign;
 import dev.varve.model.value.ValueType;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,8 @@ import java.util.Map;
  * @param before the old property that each new one continues
  * @param children what a change of versions means for other entities
  */
-record PropertyChanges(Entity old, Entity entity, Map<String, Property> before, Changes changes, String children) {
+record PropertyChanges(
+        Entity old, Entity entity, Map<String, Property> before, ChangeCollector changes, String children) {
     private static final String VERSIONS_GO = "the versions that only it started go, with their surrogate keys";
     private static final String ONE_ROW = "each key keeps one row; its other versions go, with their surrogate keys";
 
@@ -95,7 +96,7 @@ record PropertyChanges(Entity old, Entity entity, Map<String, Property> before, 
                 "expression",
                 earlier.expression(),
                 property.expression(),
-                BusinessKeys.sameExpression(earlier.expression(), property.expression(), before)
+                KeyContinuity.sameExpression(earlier.expression(), property.expression(), before)
                         ? Effect.NONE
                         : ImportChanges.FROM_NOW_ON);
         if (earlier.unknown() != null || property.unknown() != null) {
@@ -138,7 +139,7 @@ record PropertyChanges(Entity old, Entity entity, Map<String, Property> before, 
     }
 
     private static String summary(Property property) {
-        return property.type().word() + ", scd " + Words.of(property.scd())
+        return property.type().word() + ", scd " + Keywords.of(property.scd())
                 + (property.expression() == null ? "" : ", = " + property.expression());
     }
 }

@@ -4,7 +4,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
-import dev.varve.model.plan.Changes.Effect;
+import dev.varve.model.plan.ChangeCollector.Effect;
 import dev.varve.model.value.ValueType;
 import java.util.List;
 import java.util.function.BiPredicate;

@@ -2,16 +2,16 @@ package dev.varve.model.validation;
 
 import static dev.varve.model.value.BadValue.quote;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
+import dev.varve.model.Keywords;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
 import dev.varve.model.Rule;
 import dev.varve.model.Scd;
-import dev.varve.model.Words;
 import dev.varve.model.error.Refusal;
-import dev.varve.model.validation.ExpressionChecker.Use;
+import dev.varve.model.validation.ExpressionChecks.Use;
 import dev.varve.model.value.ValueType;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -32,10 +32,10 @@ final class EntityChecks {
 
     private final Model model;
     private final Entity entity;
-    private final Place place;
+    private final ModelLocation place;
     private final List<String> names;
 
-    EntityChecks(Model model, Entity entity, Place place) {
+    EntityChecks(Model model, Entity entity, ModelLocation place) {
         this.model = model;
         this.entity = entity;
         this.place = place;
@@ -55,7 +55,7 @@ final class EntityChecks {
         checkColumns();
         checkHistorization();
         RelationshipChecks.check(model, entity, place);
-        ImportChecks.check(model, entity, new Inputs(checkDerived(), checkRules()), place);
+        ImportChecks.check(model, entity, new ExpressionInputs(checkDerived(), checkRules()), place);
     }
 
     static Use useOf(ValueType type) {
@@ -64,7 +64,7 @@ final class EntityChecks {
 
     private void checkTitle() {
         String slug = entity.slug();
-        if (!Labels.check("title", entity.title(), place.at("title"))) {
+        if (!NameChecks.check("title", entity.title(), place.at("title"))) {
             return;
         }
         if (slug.isEmpty()) {
@@ -72,8 +72,8 @@ final class EntityChecks {
                     .refuse(
                             "the title " + quote(entity.title())
                                     + " has no Latin letter or digit to name its table with. Add a slug, as in 'slug: customer'.");
-        } else if (Labels.check("slug", slug, place.at("slug")) && !slug.equals(Names.slug(slug))) {
-            String example = Names.slug(slug).isEmpty() ? "customer" : Names.slug(slug);
+        } else if (NameChecks.check("slug", slug, place.at("slug")) && !slug.equals(DatabaseNames.slug(slug))) {
+            String example = DatabaseNames.slug(slug).isEmpty() ? "customer" : DatabaseNames.slug(slug);
             place.at("slug")
                     .refuse("the slug " + quote(slug)
                             + " may hold only a to z and digits, with single underscores between them. Write it like '"
@@ -96,7 +96,7 @@ final class EntityChecks {
 
     private void checkColumns() {
         Map<String, String> owners = new HashMap<>();
-        owners.put(Names.surrogateKey(entity.slug()), "the entity's surrogate key");
+        owners.put(DatabaseNames.surrogateKey(entity.slug()), "the entity's surrogate key");
         for (int i = 0; i < entity.relationships().size(); i++) {
             Relationship relationship = entity.relationships().get(i);
             String other = owners.putIfAbsent(
@@ -110,11 +110,11 @@ final class EntityChecks {
         Set<String> formerNames = new HashSet<>();
         for (int i = 0; i < names.size(); i++) {
             Property property = entity.properties().get(i);
-            Place at = place.at("properties", i);
-            if (Labels.check("property name", property.name(), at.at("name"))) {
+            ModelLocation at = place.at("properties", i);
+            if (NameChecks.check("property name", property.name(), at.at("name"))) {
                 checkColumn(property, owners, at.at("name"));
             }
-            if (property.was() != null && !formerNames.add(Names.database(property.was()))) {
+            if (property.was() != null && !formerNames.add(DatabaseNames.normalize(property.was()))) {
                 at.at("was")
                         .refuse("another property also was " + quote(property.was())
                                 + ". Only one can take over its history: remove 'was' from the other.");
@@ -122,7 +122,7 @@ final class EntityChecks {
         }
     }
 
-    private static void checkColumn(Property property, Map<String, String> owners, Place at) {
+    private static void checkColumn(Property property, Map<String, String> owners, ModelLocation at) {
         String column = property.column();
         String subject = "the property " + quote(property.name());
         String remedy = " Rename it; a mapping can still read it from a source column of that name.";
@@ -130,7 +130,7 @@ final class EntityChecks {
             at.refuse(subject + " has no letter or digit to name its column with." + remedy);
         } else if (column.startsWith("bg_")) {
             at.refuse(subject + " starts with bg_, which is reserved for Varve's own columns." + remedy);
-        } else if (Names.SYSTEM_COLUMNS.contains(column)) {
+        } else if (DatabaseNames.SYSTEM_COLUMNS.contains(column)) {
             at.refuse(subject + " has the name of a system column of PostgreSQL." + remedy);
         } else {
             String other = owners.putIfAbsent(column, subject);
@@ -153,7 +153,7 @@ final class EntityChecks {
         entity.relationships().forEach(relationship -> used.add(relationship.scd()));
         if (used.size() > 1) {
             place.warn(entity.slug() + " uses mixed historization types (scd "
-                    + used.stream().map(Words::of).collect(Collectors.joining(", "))
+                    + used.stream().map(Keywords::of).collect(Collectors.joining(", "))
                     + "). It loads; a property with scd 0 or 1 has one value in all versions of a key.");
         }
     }
@@ -172,7 +172,7 @@ final class EntityChecks {
                                 place.at("properties", i).at("expression")));
             }
         }
-        List<List<String>> cycles = Cycles.in(inputs);
+        List<List<String>> cycles = CycleFinder.in(inputs);
         for (List<String> cycle : cycles) {
             place.at("properties", names.indexOf(cycle.get(0)))
                     .at("expression")
@@ -188,7 +188,7 @@ final class EntityChecks {
         Set<String> earlier = new HashSet<>();
         for (int i = 0; i < entity.rules().size(); i++) {
             Rule rule = entity.rules().get(i);
-            Labels.checkUnique(
+            NameChecks.checkUnique(
                     "rule name", rule.name(), earlier, place.at("rules", i).at("name"));
             inputs.put(
                     rule.name(),
@@ -197,9 +197,9 @@ final class EntityChecks {
         return inputs;
     }
 
-    private List<String> inputsOf(String expression, Use use, Place at) {
+    private List<String> inputsOf(String expression, Use use, ModelLocation at) {
         try {
-            return ExpressionChecker.inputs(expression, names, use);
+            return ExpressionChecks.inputs(expression, names, use);
         } catch (Refusal mistake) {
             at.refuse(mistake.getMessage());
             return List.of();

@@ -23,7 +23,7 @@ final class ImportChecks {
 
     private ImportChecks() {}
 
-    static void check(Model model, Entity entity, Inputs inputs, Place place) {
+    static void check(Model model, Entity entity, ExpressionInputs inputs, ModelLocation place) {
         Set<String> earlier = new HashSet<>();
         Import aggregating = entity.imports().stream()
                 .filter(MappingChecks::aggregates)
@@ -31,8 +31,8 @@ final class ImportChecks {
                 .orElse(null);
         for (int i = 0; i < entity.imports().size(); i++) {
             Import anImport = entity.imports().get(i);
-            Place at = place.at("imports", i);
-            Labels.checkUnique("import name", anImport.name(), earlier, at.at("name"));
+            ModelLocation at = place.at("imports", i);
+            NameChecks.checkUnique("import name", anImport.name(), earlier, at.at("name"));
             if (aggregating != null && !MappingChecks.aggregates(anImport)) {
                 at.refuse("the import " + quote(aggregating.name()) + " aggregates and " + quote(anImport.name())
                         + " does not. Aggregate in all imports of an entity or in none.");
@@ -54,7 +54,7 @@ final class ImportChecks {
         }
     }
 
-    private static void checkFrom(Source source, String from, Place at) {
+    private static void checkFrom(Source source, String from, ModelLocation at) {
         record Form(Pattern pattern, String advice) {}
         Form form = source.match(
                 database -> database.engine() == Source.Database.Engine.POSTGRES
@@ -67,20 +67,20 @@ final class ImportChecks {
         require(form.pattern(), from, at, form.advice());
     }
 
-    private static void require(Pattern form, String from, Place at, String complaint) {
+    private static void require(Pattern form, String from, ModelLocation at, String complaint) {
         if (!form.matcher(from).matches()) {
             at.refuse(quote(from) + " is no " + complaint);
         }
     }
 
-    private static void checkJoins(Source source, List<Import.Join> joins, Place place) {
+    private static void checkJoins(Source source, List<Import.Join> joins, ModelLocation place) {
         Set<String> earlier = new HashSet<>();
         for (int i = 0; i < joins.size(); i++) {
             Import.Join join = joins.get(i);
-            Place at = place.at("joins", i);
+            ModelLocation at = place.at("joins", i);
             checkFrom(source, join.from(), at.at("from"));
             if (ALIAS.matcher(join.alias()).matches()) {
-                Labels.checkUnique("alias", join.alias(), earlier, at.at("as"));
+                NameChecks.checkUnique("alias", join.alias(), earlier, at.at("as"));
             } else {
                 at.at("as")
                         .refuse("the alias " + quote(join.alias())
@@ -107,7 +107,7 @@ final class ImportChecks {
         }
     }
 
-    private static void checkOptions(Source source, Import anImport, Place at) {
+    private static void checkOptions(Source source, Import anImport, ModelLocation at) {
         if (!source.hasFiles()) {
             forFilesOnly(anImport.mode() != Import.Mode.MERGE, "mode", source, at);
             forFilesOnly(anImport.clear(), "clear", source, at);
@@ -122,7 +122,7 @@ final class ImportChecks {
         }
     }
 
-    private static void checkTopicOptions(Source source, Import anImport, Place at) {
+    private static void checkTopicOptions(Source source, Import anImport, ModelLocation at) {
         if (source.hasDebeziumTopics()) {
             anImport.tables()
                     .forEach(pattern -> require(
@@ -141,7 +141,7 @@ final class ImportChecks {
         }
     }
 
-    private static void forFilesOnly(boolean used, String option, Source source, Place at) {
+    private static void forFilesOnly(boolean used, String option, Source source, ModelLocation at) {
         if (used) {
             at.at(option)
                     .refuse(option + " is for files only, and " + quote(source.name())

@@ -4,12 +4,12 @@ import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
+import dev.varve.model.Keywords;
 import dev.varve.model.Mapping;
 import dev.varve.model.Property;
 import dev.varve.model.Source;
-import dev.varve.model.Words;
 import dev.varve.model.error.Refusal;
-import dev.varve.model.validation.ExpressionChecker.Use;
+import dev.varve.model.validation.ExpressionChecks.Use;
 import dev.varve.model.value.ValueType;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,14 +23,15 @@ final class MappingChecks {
     private final Entity entity;
     private final Import anImport;
     private final @Nullable Source source;
-    private final Inputs inputs;
-    private final Place place;
+    private final ExpressionInputs inputs;
+    private final ModelLocation place;
     private final Map<String, Boolean> unstated = new HashMap<>();
 
     /** Mappings that read no column, and so have one value for all rows of a key. */
     private final Set<String> constants = new HashSet<>();
 
-    MappingChecks(Entity entity, Import anImport, @Nullable Source source, Inputs inputs, Place place) {
+    MappingChecks(
+            Entity entity, Import anImport, @Nullable Source source, ExpressionInputs inputs, ModelLocation place) {
         this.entity = entity;
         this.anImport = anImport;
         this.source = source;
@@ -52,10 +53,10 @@ final class MappingChecks {
         }
     }
 
-    private void checkMapping(String name, Mapping mapping, Place at) {
+    private void checkMapping(String name, Mapping mapping, ModelLocation at) {
         Property property = entity.property(name).orElse(null);
         if (property == null && !name.equals(Import.SOURCE_SYSTEM)) {
-            at.refuse(Labels.noProperty(entity, "mappings", name));
+            at.refuse(NameChecks.noProperty(entity, "mappings", name));
             return;
         }
         ValueType type = property == null ? ValueType.TEXT : property.type();
@@ -65,7 +66,7 @@ final class MappingChecks {
         } else if (mapping instanceof Mapping.Computed computed) {
             try {
                 Use use = aggregate == Mapping.Aggregate.COUNT ? Use.VALUE : EntityChecks.useOf(type);
-                if (ExpressionChecker.inputs(computed.expression(), null, use).isEmpty()) {
+                if (ExpressionChecks.inputs(computed.expression(), null, use).isEmpty()) {
                     constants.add(name);
                 }
             } catch (Refusal mistake) {
@@ -82,12 +83,12 @@ final class MappingChecks {
                             + ", so it can't aggregate. Remove 'aggregate'.");
         } else if (givesNumber && type != ValueType.TEXT && EntityChecks.useOf(type) != Use.NUMBER) {
             at.at("aggregate")
-                    .refuse(Words.of(aggregate) + " gives a number, but " + quote(name) + " is " + type.word()
+                    .refuse(Keywords.of(aggregate) + " gives a number, but " + quote(name) + " is " + type.word()
                             + ". Use min or max, or change its type.");
         }
     }
 
-    private void checkColumn(String name, Mapping.Column column, ValueType type, Place at) {
+    private void checkColumn(String name, Mapping.Column column, ValueType type, ModelLocation at) {
         boolean number = EntityChecks.useOf(type) == Use.NUMBER;
         String misfit = ", but " + quote(name) + " is " + type.word() + ". Remove it, or change the property's type.";
         Integer scale = column.scale();
@@ -114,10 +115,10 @@ final class MappingChecks {
         }
     }
 
-    private void checkOmitted(Place at) {
+    private void checkOmitted(ModelLocation at) {
         for (String name : anImport.omit()) {
             if (entity.property(name).isEmpty()) {
-                at.refuse(Labels.noProperty(entity, "omit", name));
+                at.refuse(NameChecks.noProperty(entity, "omit", name));
             } else if (anImport.mappings().containsKey(name)) {
                 at.refuse(quote(name) + " is both mapped and omitted. Remove one of the two.");
             }
@@ -169,7 +170,7 @@ final class MappingChecks {
     }
 
     private void checkAggregation() {
-        Place mappings = place.at("mappings");
+        ModelLocation mappings = place.at("mappings");
         if (source != null && !source.hasFiles()) {
             mappings.refuse("aggregate is for files only, and " + quote(source.name()) + " is a stream. Remove it.");
             return;
@@ -195,7 +196,7 @@ final class MappingChecks {
         }
     }
 
-    private void requireAggregate(String name, Place mappings) {
+    private void requireAggregate(String name, ModelLocation mappings) {
         Mapping mapping = anImport.mappings().get(name);
         if ((mapping == null || mapping.aggregate() == null) && !constants.contains(name)) {
             mappings.at(name)

@@ -3,12 +3,12 @@ package dev.varve.model.validation;
 import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.expression.text.Suggestions;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
+import dev.varve.model.Keywords;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
-import dev.varve.model.Words;
 import dev.varve.model.value.ValueType;
 import java.util.List;
 import java.util.Optional;
@@ -18,10 +18,10 @@ import java.util.stream.Collectors;
 final class RelationshipChecks {
     private RelationshipChecks() {}
 
-    static void check(Model model, Entity entity, Place place) {
+    static void check(Model model, Entity entity, ModelLocation place) {
         for (int i = 0; i < entity.relationships().size(); i++) {
             Relationship relationship = entity.relationships().get(i);
-            Place at = place.at("relationships", i);
+            ModelLocation at = place.at("relationships", i);
             checkRole(relationship, at.at("role"));
             checkVia(entity, relationship, at.at("via"));
             Optional<Entity> parent = model.entity(relationship.to());
@@ -42,29 +42,29 @@ final class RelationshipChecks {
         }
     }
 
-    private static void checkRole(Relationship relationship, Place at) {
+    private static void checkRole(Relationship relationship, ModelLocation at) {
         String role = relationship.role();
         if (role != null
-                && Labels.check("role", role, at)
-                && Names.database(role).isEmpty()) {
+                && NameChecks.check("role", role, at)
+                && DatabaseNames.normalize(role).isEmpty()) {
             at.refuse("the role " + quote(role) + " has no letter or digit to name its column with. Rename it.");
         }
     }
 
-    private static void checkVia(Entity entity, Relationship relationship, Place at) {
+    private static void checkVia(Entity entity, Relationship relationship, ModelLocation at) {
         for (String name : relationship.via()) {
             Property property = entity.property(name).orElse(null);
             if (property == null) {
-                at.refuse(Labels.noProperty(entity, "via", name));
+                at.refuse(NameChecks.noProperty(entity, "via", name));
             } else if (!property.key() && property.scd() != relationship.scd()) {
-                at.refuse("the relationship to " + relationship.to() + " has scd " + Words.of(relationship.scd())
-                        + ", but its via property " + quote(name) + " has scd " + Words.of(property.scd())
+                at.refuse("the relationship to " + relationship.to() + " has scd " + Keywords.of(relationship.scd())
+                        + ", but its via property " + quote(name) + " has scd " + Keywords.of(property.scd())
                         + ". Give both the same.");
             }
         }
     }
 
-    private static void checkAgainstKeys(Entity entity, Relationship relationship, Entity parent, Place at) {
+    private static void checkAgainstKeys(Entity entity, Relationship relationship, Entity parent, ModelLocation at) {
         List<Property> keys = parent.keys();
         if (keys.isEmpty()) {
             return;
@@ -85,14 +85,14 @@ final class RelationshipChecks {
         }
     }
 
-    private static void checkEffective(Entity entity, Place at) {
+    private static void checkEffective(Entity entity, ModelLocation at) {
         String name = entity.effective();
         if (name == null) {
             return;
         }
         ValueType type = entity.property(name).map(Property::type).orElse(null);
         if (type == null) {
-            at.refuse(Labels.noProperty(entity, "effective", name));
+            at.refuse(NameChecks.noProperty(entity, "effective", name));
         } else if (type != ValueType.DATE && type != ValueType.TIMESTAMP) {
             at.refuse("effective names " + quote(name) + ", which is " + type.word()
                     + ". Give it the type date or timestamp.");

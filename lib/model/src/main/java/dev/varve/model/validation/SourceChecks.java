@@ -31,9 +31,9 @@ final class SourceChecks {
 
     private SourceChecks() {}
 
-    static void check(Source source, Place place) {
-        Labels.check("source name", source.name(), place.at("name"));
-        Place at = place.at(source.keyword());
+    static void check(Source source, ModelLocation place) {
+        NameChecks.check("source name", source.name(), place.at("name"));
+        ModelLocation at = place.at(source.keyword());
         Runnable checkOfItsKind = source.match(
                 database -> () -> checkDatabase(database, at),
                 topics -> () -> checkTopics(topics, at),
@@ -41,7 +41,7 @@ final class SourceChecks {
         checkOfItsKind.run();
     }
 
-    private static void checkDatabase(Source.Database database, Place at) {
+    private static void checkDatabase(Source.Database database, ModelLocation at) {
         if (database.host().contains("@")) {
             at.at("host").refuse("host holds credentials, which must stay out of the model. " + USE_SECRETS);
         } else if (!HOST_ALONE.matcher(database.host()).matches()) {
@@ -63,7 +63,7 @@ final class SourceChecks {
         checkTimezone(database, at);
     }
 
-    private static void checkTopics(Source.Topics topics, Place at) {
+    private static void checkTopics(Source.Topics topics, ModelLocation at) {
         String bootstrap = topics.bootstrap();
         Source.Topics.Registry registry = topics.schemaRegistry();
         if (bootstrap == null) {
@@ -97,7 +97,7 @@ final class SourceChecks {
         }
     }
 
-    private static void checkRegistry(Source.Topics.Registry registry, Place at) {
+    private static void checkRegistry(Source.Topics.Registry registry, ModelLocation at) {
         if (registry.url().contains("@")) {
             at.at("url")
                     .refuse("the registry's URL holds credentials, which must stay out of the model. " + USE_SECRETS
@@ -124,7 +124,7 @@ final class SourceChecks {
         }
     }
 
-    private static void checkUser(@Nullable String user, Place at) {
+    private static void checkUser(@Nullable String user, ModelLocation at) {
         if (user != null && !ACCOUNT.matcher(user).matches()) {
             at.at("user")
                     .refuse(
@@ -132,7 +132,7 @@ final class SourceChecks {
         }
     }
 
-    private static void checkSecret(@Nullable String name, String key, Place at) {
+    private static void checkSecret(@Nullable String name, String key, ModelLocation at) {
         if (name != null && !SECRET.matcher(name).matches()) {
             at.at(key)
                     .refuse(key + " must be the name of a file in the secrets folder, not a path or the secret itself."
@@ -140,7 +140,7 @@ final class SourceChecks {
         }
     }
 
-    private static void checkTls(Source.@Nullable Tls tls, Place at) {
+    private static void checkTls(Source.@Nullable Tls tls, ModelLocation at) {
         if (tls == null) {
             return;
         }
@@ -152,7 +152,7 @@ final class SourceChecks {
         }
     }
 
-    private static void checkTimezone(Source source, Place at) {
+    private static void checkTimezone(Source source, ModelLocation at) {
         String timezone = source.timezone();
         if (timezone == null) {
             return;
@@ -171,7 +171,7 @@ final class SourceChecks {
         }
     }
 
-    private static void checkFiles(Source.Files files, Place at) {
+    private static void checkFiles(Source.Files files, ModelLocation at) {
         checkTimezone(files, at);
         String delimiter = files.delimiter();
         if (delimiter != null && (delimiter.length() != 1 || "\"\r\n".contains(delimiter))) {

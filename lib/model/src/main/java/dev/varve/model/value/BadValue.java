@@ -21,6 +21,6 @@ public final class BadValue extends Refusal {
 
     /** A value as messages show it: quoted, short and safe to store. */
     public static String quote(String value) {
-        return "'" + Values.storable(StringUtils.abbreviate(value, 80)) + "'";
+        return "'" + ValueText.storable(StringUtils.abbreviate(value, 80)) + "'";
     }
 }

@@ -59,7 +59,7 @@ class KeyRespellingTest {
         Model current = model(MODEL);
         Plan plan = plan(current, edited(text, replacement));
 
-        assertThat(plan.changes()).filteredOn(Change::needsForce).anySatisfy(change -> {
+        assertThat(plan.changes()).filteredOn(PlannedChange::needsForce).anySatisfy(change -> {
             assertThat(change.subject()).isEqualTo(subject);
             assertThat(change.description()).contains(why);
         });
@@ -87,7 +87,7 @@ class KeyRespellingTest {
     void aChangeThatKeepsTheSpellingNeedsNone(String text, String replacement) {
         assertThat(plan(model(MODEL), edited(text, replacement)).changes())
                 .isNotEmpty()
-                .noneMatch(Change::needsForce);
+                .noneMatch(PlannedChange::needsForce);
     }
 
     @ParameterizedTest

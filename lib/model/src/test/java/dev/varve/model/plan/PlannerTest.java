@@ -60,7 +60,9 @@ class PlannerTest {
     @Test
     void aRelationshipUnderAnotherRoleKeepsItsVersions() {
         Plan plan = plan(model(shop()), shopWith("role: home", "role: main"));
-        assertThat(plan.changes()).extracting(Change::sign).containsExactly(Change.Sign.ADD, Change.Sign.REMOVE);
+        assertThat(plan.changes())
+                .extracting(PlannedChange::sign)
+                .containsExactly(PlannedChange.Sign.ADD, PlannedChange.Sign.REMOVE);
         assertThat(plan.needsForce()).isFalse();
     }
 
@@ -146,7 +148,7 @@ class PlannerTest {
         assertThat(e(plan.next().withStreamJobs(jobs::incrementAndGet)).imports())
                 .map(anImport -> anImport.name() + " " + anImport.id() + " " + anImport.streamJob())
                 .containsExactly(expected.split(", ", -1));
-        assertThat(plan.changes()).isNotEmpty().noneMatch(Change::needsForce);
+        assertThat(plan.changes()).isNotEmpty().noneMatch(PlannedChange::needsForce);
     }
 
     @Test
@@ -177,7 +179,7 @@ class PlannerTest {
         Plan plan = Planner.delete(shop, "sale");
         assertThat(plan.next().entities()).extracting(Entity::slug).containsExactly("region", "customer");
         assertThat(plan.next().sources()).isEqualTo(shop.sources());
-        assertThat(plan.changes()).singleElement().matches(Change::needsForce);
+        assertThat(plan.changes()).singleElement().matches(PlannedChange::needsForce);
         assertThatThrownBy(() -> Planner.delete(shop, "customer")).hasMessageContaining("sale (customer_sk)");
         assertThatThrownBy(() -> Planner.delete(shop, "sales")).hasMessageContaining("Did you mean 'sale'?");
     }

@@ -61,7 +61,7 @@ class ValueTypeTest {
     @Test
     void thePartsOfAKeyStayApart() {
         for (var parts : List.of(List.of("a|b", "c"), List.of("a", "b|c"), List.of("a\\", "|"), List.of("", ""))) {
-            assertThat(Keys.split(Keys.join(parts), 2)).isEqualTo(parts);
+            assertThat(KeyText.split(KeyText.join(parts), 2)).isEqualTo(parts);
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.varve.platform.erasure;
 
 import dev.varve.model.value.BadValue;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,7 +22,8 @@ public final class KeyQuotes {
     private final Pattern pattern;
 
     public KeyQuotes(String key) {
-        String words = Stream.concat(Stream.of(key), Keys.split(key, 2).stream().filter(part -> !part.isEmpty()))
+        String words = Stream.concat(
+                        Stream.of(key), KeyText.split(key, 2).stream().filter(part -> !part.isEmpty()))
                 .flatMap(KeyQuotes::spellings)
                 .map(word -> word.replaceAll("\\p{Punct}", "\\\\$0"))
                 .distinct()

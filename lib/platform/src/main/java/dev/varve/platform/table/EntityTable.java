@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.fold.schema.Column;
 import dev.varve.fold.schema.TableSchema;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
 import dev.varve.model.Settings;
@@ -35,11 +35,11 @@ public record EntityTable(TableSchema schema) {
     }
 
     public String name() {
-        return "cor." + quote(Names.table(entity().slug()));
+        return "cor." + quote(DatabaseNames.table(entity().slug()));
     }
 
     public String surrogateKey() {
-        return quote(Names.surrogateKey(entity().slug()));
+        return quote(DatabaseNames.surrogateKey(entity().slug()));
     }
 
     public static String column(Column column) {
@@ -106,7 +106,7 @@ public record EntityTable(TableSchema schema) {
                 start));
         entity.relationships().stream().map(schema::via).distinct().forEach(via -> {
             String ids = via.stream().map(property -> "_" + property.id()).collect(joining());
-            String name = Names.fit("entity_" + entity.id() + "_via" + ids, "");
+            String name = DatabaseNames.fit("entity_" + entity.id() + "_via" + ids, "");
             indexes.add(new Index(name, "CREATE INDEX %s ON %s (%s)".formatted(name, name(), columns(via)), ids));
         });
         return indexes;

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.varve.fold.schema.Migration;
 import dev.varve.fold.schema.SchemaChange;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Relationship;
 import java.util.ArrayList;
 import java.util.List;
@@ -73,6 +73,6 @@ public final class MigrationSql {
     }
 
     private static String constraint(Relationship relationship) {
-        return quote(Names.fit(relationship.column(), "_fkey"));
+        return quote(DatabaseNames.fit(relationship.column(), "_fkey"));
     }
 }

@@ -7,7 +7,7 @@ import static dev.varve.fold.schema.Column.VALID_TO;
 import static dev.varve.platform.table.EntityTable.BEGIN;
 import static dev.varve.platform.table.EntityTable.END;
 
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,17 +31,21 @@ public final class Views {
     /** The table or view that has every version with its end. */
     public static String allVersions(EntityTable table) {
         return table.schema().settings().resultViews()
-                ? "cor." + EntityTable.quote(Names.resultView(table.entity().slug()))
+                ? "cor."
+                        + EntityTable.quote(
+                                DatabaseNames.resultView(table.entity().slug()))
                 : table.name();
     }
 
     public static String current(EntityTable table) {
-        return "cor." + EntityTable.quote(Names.currentView(table.entity().slug()));
+        return "cor."
+                + EntityTable.quote(DatabaseNames.currentView(table.entity().slug()));
     }
 
     /** The name of the function that gives the entity's rows at a time. */
     public static String atFunction(EntityTable table) {
-        return "cor." + EntityTable.quote(Names.atFunction(table.entity().slug()));
+        return "cor."
+                + EntityTable.quote(DatabaseNames.atFunction(table.entity().slug()));
     }
 
     /** Keeps the view's grants and the views that build on it. */

@@ -3,7 +3,7 @@ package dev.varve.platform.erasure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.model.value.BadValue;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -27,7 +27,7 @@ class KeyQuotesTest {
 
     @Test
     void passesOverAnotherKeyThatSharesAPart() {
-        KeyQuotes quotes = new KeyQuotes(Keys.join(List.of("Oslo", "7")));
+        KeyQuotes quotes = new KeyQuotes(KeyText.join(List.of("Oslo", "7")));
 
         assertThat(quotes.foundIn("the key 'Oslo|7'")).isTrue();
         assertThat(List.of("the key 'Oslo|8'", "the key 'Rome|7'")).noneMatch(quotes::foundIn);
@@ -37,7 +37,7 @@ class KeyQuotesTest {
     void findsEachPartAndAKeyThatAMessageHasCutShort() {
         String longKey = "x".repeat(200);
 
-        assertThat(new KeyQuotes(Keys.join(List.of("a|b", "7"))).foundIn("shop a|b"))
+        assertThat(new KeyQuotes(KeyText.join(List.of("a|b", "7"))).foundIn("shop a|b"))
                 .isTrue();
         assertThat(new KeyQuotes(longKey).foundIn("key " + BadValue.quote(longKey)))
                 .isTrue();

@@ -1,6 +1,6 @@
 package dev.varve.protocol.api;
 
-import dev.varve.model.Words;
+import dev.varve.model.Keywords;
 import dev.varve.protocol.message.JobState;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +13,8 @@ public record JobFilter(
     public static JobFilter of(@Nullable String entity, @Nullable String kind, @Nullable String state, boolean open) {
         return new JobFilter(
                 entity,
-                kind == null ? null : Words.choice("kind", kind, Job.Kind.class),
-                state == null ? null : Words.choice("state", state, JobState.class),
+                kind == null ? null : Keywords.choice("kind", kind, Job.Kind.class),
+                state == null ? null : Keywords.choice("state", state, JobState.class),
                 open);
     }
 

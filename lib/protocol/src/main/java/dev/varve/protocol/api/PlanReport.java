@@ -1,6 +1,6 @@
 package dev.varve.protocol.api;
 
-import dev.varve.model.plan.Change;
+import dev.varve.model.plan.PlannedChange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record PlanReport(
         int version,
-        List<Change> changes,
+        List<PlannedChange> changes,
         List<String> warnings,
         List<String> sql,
         @Nullable Job job) {}

@@ -3,8 +3,8 @@ package dev.varve.protocol.message;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.varve.model.Source;
+import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
-import dev.varve.model.value.Values;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -138,7 +138,7 @@ public sealed interface Query<A> {
                 List<@Nullable String> cells = new ArrayList<>();
                 for (Map<String, @Nullable String> row : rows) {
                     String value = row.get(name);
-                    cells.add(value == null ? null : Values.storable(StringUtils.abbreviate(value, "…", longest)));
+                    cells.add(value == null ? null : ValueText.storable(StringUtils.abbreviate(value, "…", longest)));
                 }
                 columns.put(name, cells);
             }

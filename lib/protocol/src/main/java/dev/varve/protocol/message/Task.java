@@ -53,7 +53,7 @@ public sealed interface Task {
     /** Takes back what the job {@code target} has loaded. */
     record Undo(long target) implements Task {}
 
-    /** Erases a business key, which is written as {@link dev.varve.model.value.Keys} joins it. */
+    /** Erases a business key, which is written as {@link dev.varve.model.value.KeyText} joins it. */
     record Forget(String key, Instant at) implements Task {}
 
     /** Folds every key afresh. As a dry run it only names the differences. */

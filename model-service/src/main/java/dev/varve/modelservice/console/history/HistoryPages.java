@@ -3,7 +3,7 @@ package dev.varve.modelservice.console.history;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
-import dev.varve.model.value.Keys;
+import dev.varve.model.value.KeyText;
 import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.ConsoleResponses;
@@ -121,7 +121,7 @@ public class HistoryPages {
         } catch (NotFound e) {
             ValueGrid following = ValueGrid.of(
                     entity,
-                    histories.asOf(slug, null, Keys.join(key), NEIGHBOURS).items());
+                    histories.asOf(slug, null, KeyText.join(key), NEIGHBOURS).items());
             return ConsoleResponses.html(Templates.unknown(subject, null, following));
         } catch (Refusal e) {
             return ConsoleResponses.html(Templates.unknown(subject, e.getMessage(), ValueGrid.of(entity, List.of())));

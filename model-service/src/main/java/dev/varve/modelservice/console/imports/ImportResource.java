@@ -1,7 +1,7 @@
 package dev.varve.modelservice.console.imports;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.access.RequiresRole;
@@ -162,7 +162,7 @@ public class ImportResource {
     }
 
     private static Stream<String> match(ImportInput part, String property) {
-        List<String> matches = Names.matches(property, part.columns());
+        List<String> matches = DatabaseNames.matches(property, part.columns());
         return matches.size() == 1
                 ? Stream.of(part.alias().isEmpty() ? matches.get(0) : part.alias() + "." + matches.get(0))
                 : Stream.empty();

@@ -1,7 +1,7 @@
 package dev.varve.modelservice.console.imports;
 
 import dev.varve.mapping.join.JoinEquality;
-import dev.varve.model.Names;
+import dev.varve.model.DatabaseNames;
 import dev.varve.protocol.message.Query;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,7 +43,7 @@ final class JoinedSample {
 
     /** The values of the column that a name means, or null if that is not exactly one. */
     static @Nullable List<@Nullable String> column(Map<String, List<@Nullable String>> columns, String name) {
-        List<String> matches = Names.matches(name, columns.keySet());
+        List<String> matches = DatabaseNames.matches(name, columns.keySet());
         return matches.size() == 1 ? Objects.requireNonNull(columns.get(matches.get(0))) : null;
     }
 

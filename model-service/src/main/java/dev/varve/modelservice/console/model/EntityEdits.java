@@ -1,7 +1,7 @@
 package dev.varve.modelservice.console.model;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
-import dev.varve.model.Names;
 import dev.varve.model.Relationship;
 import dev.varve.model.Scd;
 import dev.varve.model.error.Refusal;
@@ -69,13 +69,13 @@ final class EntityEdits {
     /** The slug is an entity's identity, so it follows the title only until the entity is saved. */
     static Entity details(Entity entity, Form form) {
         String title = form.text("title");
-        if (entity.id() == 0 && Names.slug(title).isEmpty()) {
+        if (entity.id() == 0 && DatabaseNames.slug(title).isEmpty()) {
             throw new Refusal("The title needs a Latin letter or a digit, to name the entity's table with.");
         }
         return new Entity(
                 entity.id(),
                 title,
-                entity.id() == 0 ? Names.slug(title) : entity.slug(),
+                entity.id() == 0 ? DatabaseNames.slug(title) : entity.slug(),
                 form.optional("description"),
                 form.choice("scd", Scd.class),
                 form.choice("deletes", Entity.Deletes.class),

@@ -1,9 +1,9 @@
 package dev.varve.modelservice.console.model;
 
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
-import dev.varve.model.Names;
 import dev.varve.modelservice.console.ConsoleResponses;
 import dev.varve.protocol.api.Job;
 import io.quarkus.qute.CheckedTemplate;
@@ -35,7 +35,7 @@ public record EntityPanel(
     }
 
     public String table() {
-        return "cor." + Names.table(entity.slug());
+        return "cor." + DatabaseNames.table(entity.slug());
     }
 
     /** The other entities that refer to this one. */

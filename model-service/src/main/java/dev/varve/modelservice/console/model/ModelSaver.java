@@ -6,7 +6,7 @@ import dev.varve.model.Settings;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.file.ModelWriter;
-import dev.varve.model.plan.Change;
+import dev.varve.model.plan.PlannedChange;
 import dev.varve.modelservice.apply.EditConflict;
 import dev.varve.modelservice.apply.ModelApplier;
 import dev.varve.modelservice.apply.ModelBusy;
@@ -61,7 +61,8 @@ public class ModelSaver {
 
     @CheckedTemplate(basePath = "console/model")
     static class Templates {
-        static native TemplateInstance plan(Edit edit, List<Change> changes, List<String> warnings, boolean loses);
+        static native TemplateInstance plan(
+                Edit edit, List<PlannedChange> changes, List<String> warnings, boolean loses);
     }
 
     /** Saves at once, unless that would lose data: then it shows the plan and asks. */
@@ -127,7 +128,7 @@ public class ModelSaver {
     }
 
     private static boolean loses(PlanReport plan) {
-        return plan.changes().stream().anyMatch(Change::needsForce);
+        return plan.changes().stream().anyMatch(PlannedChange::needsForce);
     }
 
     private static List<String> warnings(PlanReport plan, String place) {

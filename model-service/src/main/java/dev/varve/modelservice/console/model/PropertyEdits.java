@@ -3,8 +3,8 @@ package dev.varve.modelservice.console.model;
 import static dev.varve.model.value.BadValue.quote;
 
 import com.google.common.collect.Maps;
+import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
-import dev.varve.model.Names;
 import dev.varve.model.Property;
 import dev.varve.model.Relationship;
 import dev.varve.model.Scd;
@@ -35,7 +35,7 @@ final class PropertyEdits {
                 new HashSet<>(entity.properties().stream().map(Property::column).toList());
         List<Property> properties = new ArrayList<>(entity.properties());
         for (String line : lines.lines().map(String::strip).toList()) {
-            if (!line.isEmpty() && taken.add(Names.column(line))) {
+            if (!line.isEmpty() && taken.add(DatabaseNames.column(line))) {
                 properties.add(new Property(0, line, ValueType.TEXT, false, entity.scd(), null, null, null));
             }
         }
@@ -118,7 +118,7 @@ final class PropertyEdits {
 
     private static void refuseTaken(Entity entity, String name, @Nullable String own) {
         for (Property other : entity.properties()) {
-            if (!other.name().equals(own) && other.column().equals(Names.column(name))) {
+            if (!other.name().equals(own) && other.column().equals(DatabaseNames.column(name))) {
                 throw new Refusal("There is already a property " + quote(other.name()) + ". Choose another name.");
             }
         }

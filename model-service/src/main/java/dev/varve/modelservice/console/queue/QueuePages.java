@@ -1,7 +1,7 @@
 package dev.varve.modelservice.console.queue;
 
 import dev.varve.model.Entity;
-import dev.varve.model.Words;
+import dev.varve.model.Keywords;
 import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.ConsoleResponses;
@@ -123,6 +123,6 @@ public class QueuePages {
     }
 
     private static List<String> words(Enum<?>[] constants) {
-        return Arrays.stream(constants).map(Words::of).toList();
+        return Arrays.stream(constants).map(Keywords::of).toList();
     }
 }

@@ -1,0 +1,161 @@
+package dev.varve.expression.check;
+
+import dev.varve.expression.function.FunctionCall;
+import dev.varve.expression.function.FunctionDefinition;
+import dev.varve.expression.function.Operators;
+import dev.varve.expression.function.Type;
+import dev.varve.expression.function.TypedKernel;
+import dev.varve.expression.grammar.CompileException;
+import dev.varve.expression.grammar.Node;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves a tree's names, checks its types and arguments, and puts its kernels together. */
+public final class TypeChecker {
+    private static final Set<String> ACCESSORS = Set.of("str", "dt");
+    /** Functions whose result is one of the values that went in, or close to it. */
+    private static final Set<String> PASS_VALUES_ON =
+            Set.of("fillna", "where", "mask", "replace", "round", "abs", "clip");
+
+    private final List<Node.Column> inputs = new ArrayList<>();
+    /** For a term that a text join flows into, that join. */
+    private final IdentityHashMap<TypedKernel, Node.Binary> joins = new IdentityHashMap<>();
+
+    private TypeChecker() {}
+
+    /** Gives the checked expression, or throws a {@link CompileException}. */
+    public static CheckedExpression check(Node tree) {
+        TypeChecker checker = new TypeChecker();
+        TypedKernel term = checker.term(tree);
+        return new CheckedExpression(term.type(), term.kernel(), List.copyOf(checker.inputs), checker.joins.get(term));
+    }
+
+    private TypedKernel term(Node node) {
+        if (Constants.isSingle(node)) {
+            return TypedKernel.constant(Constants.value(node));
+        }
+        if (node instanceof Node.Column column) {
+            return column(column);
+        }
+        if (node instanceof Node.Unary unary) {
+            TypedKernel operand = term(unary.operand());
+            return madeOf(Operators.unary(unary.position(), unary.operator(), operand), operand);
+        }
+        if (node instanceof Node.Binary binary) {
+            return binary(binary);
+        }
+        if (node instanceof Node.Attribute attribute) {
+            return member(attribute, null);
+        }
+        if (node instanceof Node.Call call) {
+            return call(call);
+        }
+        if (node instanceof Node.Subscript subscript) {
+            return subscript(subscript);
+        }
+        if (node instanceof Node.Word word) {
+            throw Constants.unknown(word);
+        }
+        throw new CompileException(
+                node.position(), "A list or a dictionary can only be an argument, as of .isin or .map.");
+    }
+
+    private TypedKernel column(Node.Column column) {
+        int known = inputs.stream().map(Node.Column::name).toList().indexOf(column.name());
+        int index = known < 0 ? inputs.size() : known;
+        if (known < 0) {
+            inputs.add(column);
+        }
+        return new TypedKernel(Type.TEXT, batch -> batch.input(index));
+    }
+
+    private TypedKernel binary(Node.Binary binary) {
+        TypedKernel left = term(binary.left());
+        TypedKernel right = term(binary.right());
+        TypedKernel result =
+                madeOf(madeOf(Operators.binary(binary.position(), binary.operator(), left, right), left), right);
+        if (result.type().mayBeText()) {
+            joins.putIfAbsent(result, binary);
+        }
+        return result;
+    }
+
+    private TypedKernel call(Node.Call call) {
+        if (call.target() instanceof Node.Attribute attribute) {
+            return member(attribute, call.arguments());
+        }
+        Type type = term(call.target()).type();
+        throw new CompileException(
+                call.position(), "This is " + type.phrase() + ", not a function. Is a dot or an operator missing?");
+    }
+
+    private TypedKernel subscript(Node.Subscript subscript) {
+        int position = subscript.position();
+        List<Node> parts = subscript.parts();
+        if (subscript.target() instanceof Node.Attribute accessor
+                && accessor.name().equals("str")) {
+            return member(
+                    new Node.Attribute(position, accessor, parts.size() == 1 ? "get" : "slice"),
+                    parts.stream()
+                            .map(part -> new Node.Argument(part.position(), null, part))
+                            .toList());
+        }
+        if (parts.size() == 1
+                && subscript.target() instanceof Node.Call call
+                && call.target() instanceof Node.Attribute method
+                && method.name().equals("extract")) {
+            // In pandas this picks a column of the table that extract gives.
+            List<Node.Argument> arguments = new ArrayList<>(call.arguments());
+            arguments.add(new Node.Argument(parts.get(0).position(), "group", parts.get(0)));
+            return member(method, arguments);
+        }
+        throw new CompileException(
+                position,
+                term(subscript.target()).type() == Type.LIST
+                        ? "Brackets can't follow a list directly. Write .str[0] for an item, or .str.slice(...) for several."
+                        : "Brackets can't follow a value directly. Write .str.slice(stop=4) for a part of a text, or .str[0] for one character.");
+    }
+
+    /** A method with its arguments, or a property, which has none. */
+    private TypedKernel member(Node.Attribute attribute, @Nullable List<Node.Argument> written) {
+        String prefix = "";
+        TypedKernel receiver = null;
+        if (attribute.target() instanceof Node.Word module && module.name().equals("pd")) {
+            prefix = "pd.";
+        } else if (attribute.target() instanceof Node.Attribute accessor && ACCESSORS.contains(accessor.name())) {
+            prefix = accessor.name() + ".";
+            receiver = term(accessor.target());
+        } else {
+            receiver = term(attribute.target());
+        }
+        FunctionDefinition member = FunctionResolver.resolve(prefix, attribute);
+        Map<String, FunctionCall.Argument> arguments =
+                ArgumentMatcher.match(member, attribute.position(), written, this::term);
+        if (receiver == null) {
+            Object first = Objects.requireNonNull(arguments.get("arg")).value();
+            receiver = first instanceof TypedKernel term ? term : TypedKernel.constant(first);
+        }
+        FunctionResolver.requireReceiver(member, receiver.type(), attribute.position());
+        TypedKernel result = member.binder().apply(new FunctionCall(attribute.position(), receiver, arguments));
+        if (PASS_VALUES_ON.contains(member.name())) {
+            result = madeOf(result, receiver);
+            for (FunctionCall.Argument argument : arguments.values()) {
+                result = argument.value() instanceof TypedKernel term ? madeOf(result, term) : result;
+            }
+        }
+        return result;
+    }
+
+    private TypedKernel madeOf(TypedKernel result, TypedKernel operand) {
+        Node.Binary join = joins.get(operand);
+        if (join != null && result.type() != Type.TRUTH) {
+            joins.putIfAbsent(result, join);
+        }
+        return result;
+    }
+}

@@ -1,0 +1,132 @@
+package dev.varve.expression.function;
+
+import dev.varve.expression.grammar.CompileException;
+import dev.varve.expression.kernel.EvaluationFailure;
+import dev.varve.expression.kernel.Kernel;
+import dev.varve.expression.kernel.PythonValues;
+import dev.varve.expression.kernel.Timestamp;
+import dev.varve.expression.text.Suggestions;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A function's receiver and its arguments, which the checker has matched to the declared parameters. */
+public record FunctionCall(int position, TypedKernel receiver, Map<String, Argument> arguments) {
+    /**
+     * One argument, or a default that points at the function's name.
+     *
+     * @param value a constant, a list or map of constants, or a {@link TypedKernel} if it is computed
+     */
+    public record Argument(
+            int position, boolean given, @Nullable Object value) {}
+
+    Kernel map(Kernel.Step step) {
+        return receiver.kernel().map(step);
+    }
+
+    /** The receiver read as numbers. */
+    Kernel numbers() {
+        return receiver.numbers(position);
+    }
+
+    Kernel mapText(Function<String, @Nullable Object> step) {
+        return map(value -> step.apply(PythonValues.text(value)));
+    }
+
+    /** A test of each text, which gives the argument {@code na} for null, or false if there is none. */
+    Kernel test(Predicate<String> test) {
+        return receiver.kernel().map(value -> test.test(PythonValues.text(value)), declares("na") && truth("na"));
+    }
+
+    /** Next to timestamps, fixed text that is a timestamp counts as one. */
+    @Nullable
+    Object likeReceiver(@Nullable Object constant) {
+        if (receiver.type() != Type.TIMESTAMP || !(constant instanceof String)) {
+            return constant;
+        }
+        try {
+            return Timestamp.of(constant);
+        } catch (EvaluationFailure notATimestamp) {
+            return constant;
+        }
+    }
+
+    boolean declares(String name) {
+        return arguments.containsKey(name);
+    }
+
+    boolean isGiven(String name) {
+        return argument(name).given();
+    }
+
+    @Nullable
+    Object value(String name) {
+        return argument(name).value();
+    }
+
+    String text(String name) {
+        return (String) Objects.requireNonNull(value(name));
+    }
+
+    boolean truth(String name) {
+        return value(name) instanceof Boolean truth && truth;
+    }
+
+    /** No text is as long as an int's range, so a larger argument means the same as the largest int. */
+    int integer(String name) {
+        double number = ((Number) Objects.requireNonNull(value(name))).doubleValue();
+        return (int) Math.max(number, -Integer.MAX_VALUE + 1);
+    }
+
+    @Nullable
+    Integer integerOrNull(String name) {
+        return value(name) == null ? null : integer(name);
+    }
+
+    /** The items of a list, or the one constant. */
+    List<?> items(String name) {
+        return value(name) instanceof List<?> items ? items : Collections.singletonList(value(name));
+    }
+
+    TypedKernel term(String name) {
+        return value(name) instanceof TypedKernel term ? term : TypedKernel.constant(value(name));
+    }
+
+    /** The argument, which must be one of a few words. */
+    String choice(String name, List<String> choices) {
+        String word = text(name);
+        if (!choices.contains(word)) {
+            throw mistake(
+                    name,
+                    name + " can't be " + PythonValues.quoted(word) + "." + Suggestions.didYouMean(word, choices)
+                            + " The choices are " + String.join(", ", choices) + ".");
+        }
+        return word;
+    }
+
+    /** Prepares something from an argument, whose fault a failure then is. */
+    <T> T prepare(String name, Supplier<T> preparation) {
+        try {
+            return preparation.get();
+        } catch (EvaluationFailure failure) {
+            throw mistake(name, failure.sentence());
+        }
+    }
+
+    int position(String name) {
+        return argument(name).position();
+    }
+
+    CompileException mistake(String name, String sentence) {
+        return new CompileException(position(name), sentence);
+    }
+
+    private Argument argument(String name) {
+        return Objects.requireNonNull(arguments.get(name), name);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.varve.model.plan;
+
+import dev.varve.model.Keywords;
+import dev.varve.model.plan.PlannedChange.Sign;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The lines of a plan, as they are gathered. */
+final class ChangeCollector {
+    /** What a change does to stored history. */
+    record Effect(String text, boolean needsForce) {
+        static final Effect NONE = safe("stored history stays as it is");
+
+        static Effect safe(String text) {
+            return new Effect(text, false);
+        }
+
+        static Effect lossy(String text) {
+            return new Effect(text, true);
+        }
+
+        Effect and(String more) {
+            return more.isEmpty() ? this : new Effect(text + "; " + more, needsForce);
+        }
+    }
+
+    private final List<PlannedChange> lines = new ArrayList<>();
+
+    void add(Sign sign, String subject, String description, Effect effect) {
+        lines.add(new PlannedChange(
+                sign, printable(subject), printable(description), printable(effect.text()), effect.needsForce()));
+    }
+
+    /** Adds a line if the two values of a key differ. */
+    void compare(String subject, String key, @Nullable Object old, @Nullable Object next, Effect effect) {
+        if (!Objects.equals(old, next)) {
+            add(Sign.CHANGE, subject, key + ": " + show(old) + " -> " + show(next), effect);
+        }
+    }
+
+    /** Adds a line if the items that both lists have stand in another order. */
+    <T> void compareOrder(String subject, String what, List<T> old, List<T> next, Effect effect) {
+        if (!old.stream()
+                .filter(next::contains)
+                .toList()
+                .equals(next.stream().filter(old::contains).toList())) {
+            add(Sign.CHANGE, subject, "the order of its " + what, effect);
+        }
+    }
+
+    List<PlannedChange> list() {
+        return List.copyOf(lines);
+    }
+
+    private static String show(@Nullable Object value) {
+        return value instanceof Enum<?> choice ? Keywords.of(choice) : Objects.toString(value, "(none)");
+    }
+
+    private static String printable(String text) {
+        return text.replaceAll("\\p{Cc}", " ");
+    }
+}

@@ -1,0 +1,31 @@
+package dev.varve.model.plan;
+
+/**
+ * One line of a plan.
+ *
+ * @param subject what changes, such as {@code property customer.city}
+ * @param effect what that does to stored history
+ * @param needsForce whether it can lose data or surrogate keys, or split a key's history
+ */
+public record PlannedChange(Sign sign, String subject, String description, String effect, boolean needsForce) {
+    public enum Sign {
+        ADD,
+        CHANGE,
+        REMOVE
+    }
+
+    /** As a plan shows it: the change, and below it its effect. */
+    public String text(boolean markForce) {
+        String mark = switch (sign) {
+            case ADD -> "+ ";
+            case CHANGE -> "~ ";
+            case REMOVE -> "- ";
+        };
+        String text = mark
+                + subject
+                + (description.isEmpty() ? "" : ": " + description)
+                + (markForce && needsForce ? " (needs --force)" : "")
+                + (effect.isEmpty() ? "" : "\n" + effect);
+        return text.replace("\n", "\n    ");
+    }
+}

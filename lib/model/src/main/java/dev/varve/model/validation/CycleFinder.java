@@ -1,0 +1,39 @@
+package dev.varve.model.validation;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+final class CycleFinder {
+    private CycleFinder() {}
+
+    /** Cycles that share no node, each ending with its first node again. Edges to unknown nodes are ignored. */
+    static List<List<String>> in(Map<String, List<String>> edges) {
+        Map<String, List<String>> left = new LinkedHashMap<>(edges);
+        List<List<String>> cycles = new ArrayList<>();
+        while (!left.isEmpty()) {
+            if (!left.values().removeIf(targets -> targets.stream().noneMatch(left::containsKey))) {
+                List<String> cycle = walk(left);
+                cycles.add(cycle);
+                cycle.forEach(left::remove);
+            }
+        }
+        return cycles;
+    }
+
+    /** Every node has an edge to another that is left, so any walk ends in a cycle. */
+    private static List<String> walk(Map<String, List<String>> edges) {
+        List<String> path = new ArrayList<>();
+        String node = edges.keySet().iterator().next();
+        while (!path.contains(node)) {
+            path.add(node);
+            node = edges.getOrDefault(node, List.of()).stream()
+                    .filter(edges::containsKey)
+                    .findFirst()
+                    .orElseThrow();
+        }
+        path.add(node);
+        return path.subList(path.indexOf(node), path.size());
+    }
+}
