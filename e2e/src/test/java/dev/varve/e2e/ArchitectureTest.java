@@ -60,14 +60,8 @@ class ArchitectureTest {
     private static final DescribedPredicate<JavaClass> FRAMEWORK = resideInAnyPackage(
             "io.quarkus..", "io.smallrye..", "io.vertx..", "jakarta..", "org.eclipse.microprofile..");
     private static final DescribedPredicate<JavaClass> KAFKA = resideInAnyPackage("org.apache.kafka..", "kafka..");
-    private static final DescribedPredicate<JavaClass> DATABASE = resideInAnyPackage(
-            "java.sql..",
-            "javax.sql..",
-            "org.jdbi..",
-            "org.postgresql..",
-            "org.hibernate..",
-            "jakarta.persistence..",
-            "io.quarkus.hibernate..");
+    private static final DescribedPredicate<JavaClass> DATABASE =
+            resideInAnyPackage("java.sql..", "javax.sql..", "org.jdbi..", "org.postgresql..");
 
     /** Not even standalone does, which is wiring only: services meet in Kafka and nowhere else. */
     @Test
@@ -206,17 +200,6 @@ class ArchitectureTest {
                 .resideOutsideOfPackage(IMPORT_WORKER)
                 .should()
                 .dependOnClassesThat(resideInAnyPackage("io.debezium..", "org.apache.kafka.connect.."))
-                .check(VARVE);
-    }
-
-    @Test
-    void panacheIsForTheModelService() {
-        noClasses()
-                .that()
-                .resideOutsideOfPackage(MODEL_SERVICE)
-                .should()
-                .dependOnClassesThat(
-                        resideInAnyPackage("io.quarkus.hibernate..", "org.hibernate..", "jakarta.persistence.."))
                 .check(VARVE);
     }
 }

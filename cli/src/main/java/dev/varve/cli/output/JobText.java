@@ -1,5 +1,6 @@
 package dev.varve.cli.output;
 
+import dev.varve.model.Keywords;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.KeyChanges;
@@ -24,7 +25,7 @@ public final class JobText {
     }
 
     public static void progress(Job job, Terminal terminal) {
-        String step = Objects.requireNonNullElse(job.detail(), word(job.state()));
+        String step = Objects.requireNonNullElse(job.detail(), Keywords.of(job.state()));
         if (job.state() == JobState.WAITING) {
             terminal.waiting("job " + job.id() + ": " + step);
         }
@@ -65,13 +66,13 @@ public final class JobText {
 
     public static String what(Job job) {
         String input = job.kind() == Job.Kind.STREAM ? job.importName() : job.file();
-        return word(job.kind())
+        return Keywords.of(job.kind())
                 + (job.entity() == null ? "" : " " + job.entity())
                 + (input == null ? "" : " (" + TextTable.oneLine(input) + ")");
     }
 
     public static String state(Job job) {
-        return word(job.state()) + (job.dryRun() && job.kind() != Job.Kind.CHECK ? " (dry run)" : "");
+        return Keywords.of(job.state()) + (job.dryRun() && job.kind() != Job.Kind.CHECK ? " (dry run)" : "");
     }
 
     public static String seconds(Job job) {
@@ -180,9 +181,5 @@ public final class JobText {
                 + (more > 0 ? " and " + atLeast + number(more) + " more" : "")
                 + " of " + entity
                 + (more > 0 ? " (`varve jobs " + job.id() + " --json` lists up to 1,000)" : "");
-    }
-
-    private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

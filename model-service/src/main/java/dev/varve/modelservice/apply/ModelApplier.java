@@ -6,31 +6,21 @@ import dev.varve.model.error.Refusal;
 import dev.varve.model.file.ModelFile;
 import dev.varve.model.plan.Plan;
 import dev.varve.model.plan.Planner;
-import dev.varve.modelservice.access.Caller;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.modelservice.inspect.EntityRowStore;
 import dev.varve.modelservice.model.ModelVersions;
-import dev.varve.modelservice.model.Proposal;
-import dev.varve.modelservice.model.StoredVersion;
 import dev.varve.modelservice.model.VersionTable;
-import dev.varve.modelservice.queue.JobCommitStore;
-import dev.varve.modelservice.queue.JobTable;
 import dev.varve.modelservice.queue.QueueActivity;
-import dev.varve.modelservice.queue.StoredJob;
-import dev.varve.modelservice.workers.OpenProblemStore;
 import dev.varve.platform.table.MigrationSql;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.PlanReport;
 import dev.varve.protocol.api.Requests;
-import dev.varve.protocol.message.JobState;
-import dev.varve.protocol.message.PublishedModel;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,38 +33,32 @@ public class ModelApplier {
     /** How long one request waits for its turn; short enough for any proxy on the way. */
     private static final Duration TURN = Duration.ofSeconds(5);
 
+    private final VersionProposer proposer;
+    private final StagedKeyStore stagedKeys;
     private final ModelDatabase database;
     private final ModelVersions models;
     private final VersionTable versions;
-    private final JobTable jobs;
-    private final JobCommitStore commits;
     private final EntityRowStore tables;
-    private final OpenProblemStore states;
     private final DatabaseChecks databases;
     private final QueueActivity activity;
-    private final Caller caller;
 
     ModelApplier(
+            VersionProposer proposer,
+            StagedKeyStore stagedKeys,
             ModelDatabase database,
             ModelVersions models,
             VersionTable versions,
-            JobTable jobs,
-            JobCommitStore commits,
             EntityRowStore tables,
-            OpenProblemStore states,
             DatabaseChecks databases,
-            QueueActivity activity,
-            Caller caller) {
+            QueueActivity activity) {
+        this.proposer = proposer;
+        this.stagedKeys = stagedKeys;
         this.database = database;
         this.models = models;
         this.versions = versions;
-        this.jobs = jobs;
-        this.commits = commits;
         this.tables = tables;
-        this.states = states;
         this.databases = databases;
         this.activity = activity;
-        this.caller = caller;
     }
 
     public PlanReport plan(Requests.Apply request) throws InterruptedException {
@@ -112,7 +96,7 @@ public class ModelApplier {
             VersionTable.Latest base = activity.await(TURN, versions::latest, latest -> latest.openJob() == 0);
             Model current = models.current();
             if (base.openJob() != 0) {
-                requireOvertaking(
+                proposer.requireOvertaking(
                         base.openJob(),
                         current,
                         model -> planner.apply(model.withLastId(base.lastId())).next());
@@ -123,59 +107,12 @@ public class ModelApplier {
             }
             List<String> warnings = databases.check(current, plan.next());
             Model next = plan.next().withRemovalsSince(current, database.now());
-            Optional<Job> job = propose(base, next, deleted == null ? null : ModelVersions.entity(current, deleted));
+            Optional<Job> job =
+                    proposer.propose(base, next, deleted == null ? null : ModelVersions.entity(current, deleted));
             if (job.isPresent()) {
                 return report(current, plan, warnings, job.get());
             }
         }
-    }
-
-    private void requireOvertaking(long proposedJob, Model current, UnaryOperator<Model> change) {
-        if (view(proposedJob).state() != JobState.WAITING) {
-            throw new ModelBusy(view(proposedJob));
-        }
-        for (long job : versions.openJobs()) {
-            Proposal open = database.inTransaction(() -> models.proposal(versions.ofJob(job)));
-            if (!open.isIndependentOf(change, current)) {
-                throw new ModelBusy(view(job));
-            }
-        }
-    }
-
-    private Job view(long job) {
-        return database.inTransaction(() -> jobs.findById(job).view());
-    }
-
-    /** Takes the proposal back. False if it is too late for that. */
-    private boolean overtake(VersionTable.Latest base) {
-        StoredJob waiting = jobs.lock(base.openJob()).orElseThrow();
-        if (!versions.latest().equals(base) || !commits.prevent(waiting)) {
-            return false;
-        }
-        versions.ofJob(waiting.id()).settle(StoredVersion.State.OVERTAKEN);
-        versions.flush();
-        return true;
-    }
-
-    private boolean takeTurn(VersionTable.Latest base) {
-        versions.lock();
-        return versions.latest().equals(base);
-    }
-
-    private Optional<Job> propose(VersionTable.Latest base, Model next, @Nullable Entity deleted) {
-        return database.inTransaction(() -> {
-            boolean mayPropose = base.openJob() == 0 ? takeTurn(base) : overtake(base);
-            if (!mayPropose) {
-                return Optional.empty();
-            }
-            StoredJob job = new StoredJob(
-                    jobs.nextId(), deleted == null ? Job.Kind.APPLY : Job.Kind.DELETE, deleted, false, caller.name());
-            Model proposed = next.withVersion(base.number() + 1).withStreamJobs(jobs::nextId);
-            jobs.persist(job);
-            versions.persist(new StoredVersion(proposed, job.id(), caller.name()));
-            database.send(job.id(), new PublishedModel(PublishedModel.Stage.PROPOSED, job.id(), proposed));
-            return Optional.of(job.view());
-        });
     }
 
     /** One at a time, since a few lines of aliases can take as much of the heap as the largest model. */
@@ -183,7 +120,7 @@ public class ModelApplier {
         List<ModelFile> files = request.files().stream()
                 .map(file -> new ModelFile(file.name(), file.text()))
                 .toList();
-        Plan plan = Planner.plan(current, files, request.variables(), states::stagedKeys);
+        Plan plan = Planner.plan(current, files, request.variables(), stagedKeys::stagedKeys);
         refuseConflicts(request.base(), current, plan);
         return plan;
     }

@@ -1,17 +1,17 @@
 package dev.varve.modelservice.apply;
 
 import dev.varve.model.error.Refusal;
-import dev.varve.protocol.api.Job;
+import dev.varve.modelservice.queue.StoredJob;
 import dev.varve.protocol.message.JobState;
 
 /** Another change of the model is under way. The same request can be sent again. */
 public final class ModelBusy extends Refusal {
     private static final long serialVersionUID = 1L;
 
-    ModelBusy(Job job) {
+    ModelBusy(StoredJob job) {
         super("waiting for job " + job.id() + ", which is changing the model"
-                + (job.state() == JobState.WAITING
-                        ? " and is held up (" + job.detail() + "). `varve cancel " + job.id() + "` ends it."
+                + (job.status().state() == JobState.WAITING
+                        ? " and is held up (" + job.status().detail() + "). `varve cancel " + job.id() + "` ends it."
                         : ""));
     }
 }

@@ -19,7 +19,6 @@ import dev.varve.modelservice.model.KeyArguments;
 import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.model.NotFound;
 import dev.varve.modelservice.queue.JobTable;
-import dev.varve.modelservice.workers.StreamStatusStore;
 import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.protocol.api.History;
 import dev.varve.protocol.api.Page;
@@ -43,14 +42,14 @@ public class EntityHistories {
     private final ModelDatabase database;
     private final ModelVersions models;
     private final EntityRowStore tables;
-    private final StreamStatusStore staging;
+    private final StagedDataStore staging;
     private final JobTable jobs;
 
     EntityHistories(
             ModelDatabase database,
             ModelVersions models,
             EntityRowStore tables,
-            StreamStatusStore staging,
+            StagedDataStore staging,
             JobTable jobs) {
         this.database = database;
         this.models = models;
@@ -132,10 +131,15 @@ public class EntityHistories {
     private Map<Long, History.Origin> origins(Entity entity, String key) {
         try (MemoryBudget budget = MemoryBudget.forKey(entity, key)) {
             Map<Long, Statement> causes = staging.read(entity, reader -> causes(entity, key, reader, budget));
-            Map<Integer, StreamStatusStore.Lane> lanes = staging.lanes();
+            Map<Integer, StagedDataStore.TopicPartition> partitions = staging.partitions();
             Map<Long, History.Origin> origins = new HashMap<>();
-            database.useTransaction(
-                    () -> causes.forEach((start, cause) -> origins.put(start, origin(entity, cause, lanes))));
+            Map<Long, String> files = jobs.fileNames(causes.values().stream()
+                    .map(Statement::job)
+                    .filter(Objects::nonNull)
+                    .map(FileJob::job)
+                    .distinct()
+                    .toList());
+            causes.forEach((start, cause) -> origins.put(start, origin(entity, cause, files, partitions)));
             return origins;
         }
     }
@@ -165,27 +169,29 @@ public class EntityHistories {
                 .toList();
     }
 
-    private History.Origin origin(Entity entity, Statement cause, Map<Integer, StreamStatusStore.Lane> lanes) {
+    private static History.Origin origin(
+            Entity entity,
+            Statement cause,
+            Map<Long, String> files,
+            Map<Integer, StagedDataStore.TopicPartition> partitions) {
         Optional<Import> anImport = entity.importById(cause.importId());
         String importName = anImport.map(Import::name).orElse(null);
         String time = Times.text(cause.time());
         Observation row = cause.observation();
         FileJob job = cause.job();
         if (job != null) {
-            String file = jobs.findByIdOptional(job.job())
-                    .map(stored -> stored.view().file())
-                    .orElse(null);
+            String file = files.get(job.job());
             return new History.Origin(time, job.job(), importName, file, line(job, row), null, null, null);
         }
-        StreamStatusStore.Lane lane = row == null ? null : lanes.get(row.partition());
+        StagedDataStore.TopicPartition partition = row == null ? null : partitions.get(row.partition());
         return new History.Origin(
                 time,
                 anImport.map(Import::streamJob).orElse(null),
                 importName,
                 null,
                 null,
-                lane == null ? anImport.map(Import::from).orElse(null) : lane.topic(),
-                lane == null ? null : lane.partition(),
+                partition == null ? anImport.map(Import::from).orElse(null) : partition.topic(),
+                partition == null ? null : partition.partition(),
                 row == null ? null : row.offset());
     }
 

@@ -8,13 +8,14 @@ import dev.varve.fold.schema.Column;
 import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.model.Property;
 import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.platform.table.Views;
 import jakarta.inject.Singleton;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -55,16 +56,13 @@ public class EntityRowStore {
                                 .map(part -> EntityTable.column(part) + " = CAST(? AS " + EntityTable.type(part.type())
                                         + ")")
                                 .collect(joining(" AND ")));
-        String sql = "SELECT %s, %s FROM %s ORDER BY %s"
+        String sql = "SELECT %s AS surrogate_key, %s AS bytes FROM %s ORDER BY %s"
                 .formatted(
                         quote(DatabaseNames.surrogateKey(entity.slug())),
                         EntityTable.textBytes(entity),
                         ofKey,
                         entity.historized() ? Column.VALID_FROM : "1");
-        List<RowSize> sizes = database.jdbi()
-                .withHandle(handle -> handle.select(sql, key.toArray())
-                        .map((row, context) -> new RowSize(row.getLong(1), row.getLong(2)))
-                        .list());
+        List<RowSize> sizes = database.list(sql, RowSize.class, key.toArray());
         long otherBytes = VALUE_BYTES * (entity.properties().size() + 2);
         return new WindowedList<>(sizes, size -> otherBytes + size.bytes(), window -> rows(entity, ofKey, key, window));
     }
@@ -77,29 +75,25 @@ public class EntityRowStore {
         entity.relationships()
                 .forEach(relationship -> columns.put(relationship.column(), EntityTable.column(relationship)));
         String surrogateKey = quote(DatabaseNames.surrogateKey(entity.slug()));
-        String sql = "SELECT %s, %s, %s%s FROM %s AND %1$s = ANY(?)"
-                .formatted(
-                        surrogateKey,
-                        Column.DELETED,
-                        entity.historized()
-                                ? Column.VALID_FROM + "::text, " + Column.VALID_TO + "::text"
-                                : "NULL::text, NULL::text",
-                        columns.values().stream()
-                                .map(column -> ", " + column + "::text")
-                                .collect(joining()),
-                        ofKey);
+        String sql =
+                "SELECT %s AS surrogate_key, %s AS deleted, %s::text AS valid_from, %s::text AS valid_to%s FROM %s AND %1$s = ANY(?)"
+                        .formatted(
+                                surrogateKey,
+                                Column.DELETED,
+                                entity.historized() ? Column.VALID_FROM : "NULL",
+                                entity.historized() ? Column.VALID_TO : "NULL",
+                                columns.isEmpty() ? "" : ", " + asText(columns),
+                                ofKey);
         long[] numbers = wanted.stream().mapToLong(RowSize::surrogateKey).toArray();
         Map<Long, Row> rows = database.jdbi()
                 .withHandle(handle -> handle.select(sql, key.toArray())
                         .bind(key.size(), Databases.array(numbers))
-                        .map((row, context) -> {
-                            Map<String, @Nullable String> values = new LinkedHashMap<>();
-                            for (String name : columns.keySet()) {
-                                values.put(name, row.getString(5 + values.size()));
-                            }
-                            return new Row(
-                                    row.getLong(1), row.getString(3), row.getString(4), row.getBoolean(2), values);
-                        })
+                        .map((row, context) -> new Row(
+                                row.getLong("surrogate_key"),
+                                row.getString("valid_from"),
+                                row.getString("valid_to"),
+                                row.getBoolean("deleted"),
+                                values(row, columns)))
                         .collectToMap(Row::surrogateKey, row -> row));
         if (rows.size() < numbers.length) {
             throw new Refusal("A load removed versions of this key while they were read. Ask again.");
@@ -128,24 +122,18 @@ public class EntityRowStore {
                 : entity.keys().stream()
                         .map(part -> "CAST(? AS " + EntityTable.type(part.type()) + ")")
                         .collect(joining(", ", "(" + keys + ") > (", ")"));
+        Map<String, String> columns = new LinkedHashMap<>();
+        entity.properties().forEach(property -> columns.put(property.name(), EntityTable.column(property)));
         String sql = "SELECT %s FROM (SELECT * FROM %s WHERE %s ORDER BY %s LIMIT %d) found"
                 .formatted(
-                        entity.properties().stream()
-                                .map(property -> EntityTable.column(property) + "::text")
-                                .collect(joining(", ")),
+                        asText(columns),
                         at == null ? Views.current(table) : Views.atFunction(table) + "(CAST(? AS timestamp))",
                         condition,
                         keys,
                         limit);
         return database.jdbi()
                 .withHandle(handle -> handle.select(sql, arguments.toArray())
-                        .map((row, context) -> {
-                            Map<String, @Nullable String> values = new LinkedHashMap<>();
-                            for (Property property : entity.properties()) {
-                                values.put(property.name(), row.getString(values.size() + 1));
-                            }
-                            return values;
-                        })
+                        .map((row, context) -> values(row, columns))
                         .list());
     }
 
@@ -157,6 +145,23 @@ public class EntityRowStore {
                         "SELECT EXISTS (SELECT FROM %s WHERE %s <> -1)"
                                 .formatted(relation, quote(DatabaseNames.surrogateKey(entity.slug()))),
                         boolean.class);
+    }
+
+    /** A select list for the columns, which are given by users' names. Those may be too long to serve as labels. */
+    private static String asText(Map<String, String> columns) {
+        List<String> selected = new ArrayList<>();
+        columns.values().forEach(column -> selected.add(column + "::text AS value_" + selected.size()));
+        return String.join(", ", selected);
+    }
+
+    /** Reads what {@link #asText} selects. */
+    private static Map<String, @Nullable String> values(ResultSet row, Map<String, String> columns)
+            throws SQLException {
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        for (String name : columns.keySet()) {
+            values.put(name, row.getString("value_" + values.size()));
+        }
+        return values;
     }
 
     private static String allVersions(Model model, Entity entity) {

@@ -7,7 +7,6 @@ import dev.varve.fold.version.Fold;
 import dev.varve.model.Entity;
 import dev.varve.model.Property;
 import dev.varve.modelservice.model.ModelVersions;
-import dev.varve.modelservice.workers.StreamStatusStore;
 import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.protocol.api.Page;
 import dev.varve.protocol.api.Reject;
@@ -26,9 +25,9 @@ public class StagedRows {
     private static final int FEWEST_KEYS = 200;
 
     private final ModelVersions models;
-    private final StreamStatusStore staging;
+    private final StagedDataStore staging;
 
-    StagedRows(ModelVersions models, StreamStatusStore staging) {
+    StagedRows(ModelVersions models, StagedDataStore staging) {
         this.models = models;
         this.staging = staging;
     }

@@ -2,6 +2,7 @@ package dev.varve.modelservice.job;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
+import dev.varve.model.Keywords;
 import dev.varve.model.Model;
 import dev.varve.model.Relationship;
 import dev.varve.model.Source;
@@ -10,8 +11,10 @@ import dev.varve.model.value.KeyText;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.modelservice.model.KeyArguments;
 import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.queue.JobDefinition;
 import dev.varve.modelservice.queue.JobQueue;
 import dev.varve.modelservice.queue.JobTable;
+import dev.varve.modelservice.queue.ShownJob;
 import dev.varve.modelservice.queue.StoredJob;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.Requests;
@@ -20,8 +23,8 @@ import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** Makes the jobs that correct history or steer a stream. */
 @Singleton
@@ -42,35 +45,28 @@ public class CorrectionJobs {
         return database.inTransaction(() -> {
             Model model = models.hold();
             StoredJob target = jobs.lock(id);
-            checkUndoable(target.view());
-            Entity entity = Optional.ofNullable(target.entityId())
+            checkUndoable(ShownJob.of(target).toApi());
+            Entity entity = Optional.ofNullable(target.definition().entityId())
                     .flatMap(model::entity)
                     .orElseThrow(() -> new Refusal("The entity of job " + id + " was deleted."));
-            StoredJob job = jobs.create(Job.Kind.UNDO, entity, request.dryRun());
-            job.undoes(target);
-            return jobs.enqueue(job, model, entity, new Task.Undo(id));
+            JobDefinition job =
+                    jobs.define(Job.Kind.UNDO, entity, request.dryRun()).undoing(target.definition());
+            return jobs.enqueue(job, List.of(), model, new Task.Undo(id));
         });
     }
 
-    /** The key goes into the order alone, which leaves the outbox when the job ends. */
+    /** The key is stored only in the job's order, which is deleted when the job ends. */
     public Job forget(String name, Requests.Forget request) {
-        return database.inTransaction(() -> {
-            Model model = models.hold();
-            Entity entity = ModelVersions.entity(model, name);
-            List<String> parts = KeyArguments.parts(entity, request.key());
-            StoredJob job = jobs.create(Job.Kind.FORGET, entity, request.dryRun());
-            job.warn(outOfReach(model, entity));
-            return jobs.enqueue(job, model, entity, new Task.Forget(KeyText.join(parts), database.now()));
+        return onEntity(name, (model, entity) -> {
+            Task task = new Task.Forget(KeyText.join(KeyArguments.parts(entity, request.key())), database.now());
+            return jobs.enqueue(
+                    jobs.define(Job.Kind.FORGET, entity, request.dryRun()), outOfReach(model, entity), model, task);
         });
     }
 
+    /** A check that doesn't repair is a dry run. */
     public Job check(String name, Requests.Check request) {
-        return database.inTransaction(() -> {
-            Model model = models.hold();
-            Entity entity = ModelVersions.entity(model, name);
-            StoredJob job = jobs.create(Job.Kind.CHECK, entity, !request.repair());
-            return jobs.enqueue(job, model, entity, new Task.Check());
-        });
+        return enqueue(name, Job.Kind.CHECK, !request.repair(), new Task.Check());
     }
 
     public Job retry(String name, Requests.Retry request) {
@@ -104,24 +100,31 @@ public class CorrectionJobs {
             throw new Refusal(
                     "--clears covers all of the entity's files, and reads no topics. Leave out --since and --respell.");
         }
+        return enqueue(name, Job.Kind.REPROCESS, request.dryRun(), new Task.UpgradeClears());
+    }
+
+    private Job enqueue(String name, Job.Kind kind, boolean dryRun, Task task) {
+        return onEntity(
+                name, (model, entity) -> jobs.enqueue(jobs.define(kind, entity, dryRun), List.of(), model, task));
+    }
+
+    /** Runs the work in a transaction during which the model can't change. */
+    private Job onEntity(String name, BiFunction<Model, Entity, Job> work) {
         return database.inTransaction(() -> {
             Model model = models.hold();
-            Entity entity = ModelVersions.entity(model, name);
-            StoredJob job = jobs.create(Job.Kind.REPROCESS, entity, request.dryRun());
-            return jobs.enqueue(job, model, entity, new Task.UpgradeClears());
+            return work.apply(model, ModelVersions.entity(model, name));
         });
     }
 
+    /** As {@link #enqueue}, but refuses an entity that has no stream. */
     private Job onStreams(String name, Job.Kind kind, boolean dryRun, Task task) {
-        return database.inTransaction(() -> {
-            Model model = models.hold();
-            Entity entity = ModelVersions.entity(model, name);
+        return onEntity(name, (model, entity) -> {
             if (model.streamImports(entity).isEmpty()) {
-                throw new Refusal(
-                        entity.slug() + " has no import from topics or a database, so there is nothing to " + word(kind)
-                                + ". A file's job is taken back with `varve undo`, and run again with `varve load`.");
+                throw new Refusal(entity.slug() + " has no import from topics or a database, so there is nothing to "
+                        + Keywords.of(kind)
+                        + ". A file's job is taken back with `varve undo`, and run again with `varve load`.");
             }
-            return jobs.enqueue(jobs.create(kind, entity, dryRun), model, entity, task);
+            return jobs.enqueue(jobs.define(kind, entity, dryRun), List.of(), model, task);
         });
     }
 
@@ -133,7 +136,7 @@ public class CorrectionJobs {
         }
         if (target.kind() != Job.Kind.LOAD && target.kind() != Job.Kind.ADOPT) {
             throw new Refusal(
-                    job + " is of the kind " + word(target.kind()) + ". Only a load or an adopt can be undone.");
+                    job + " is of the kind " + Keywords.of(target.kind()) + ". Only a load or an adopt can be undone.");
         }
         if (target.state() == JobState.UNDONE) {
             throw new Refusal(job + " was already " + target.detail() + ".");
@@ -142,11 +145,11 @@ public class CorrectionJobs {
             throw new Refusal(job + " has not ended. Wait for it, or run `varve cancel " + target.id() + "`.");
         }
         if (target.state() != JobState.SUCCEEDED || target.dryRun()) {
-            throw new Refusal(job + " changed nothing (" + (target.dryRun() ? "dry run" : word(target.state()))
+            throw new Refusal(job + " changed nothing (" + (target.dryRun() ? "dry run" : Keywords.of(target.state()))
                     + "), so there is nothing to undo.");
         }
         table.openUndo(target.id()).ifPresent(undo -> {
-            throw new Refusal(job + " is being undone by job " + undo.id() + ".");
+            throw new Refusal(job + " is being undone by job " + undo + ".");
         });
     }
 
@@ -172,9 +175,5 @@ public class CorrectionJobs {
             }
         }
         return notes;
-    }
-
-    private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -5,9 +5,9 @@ import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.modelservice.model.ModelVersions;
+import dev.varve.modelservice.queue.JobDefinition;
 import dev.varve.modelservice.queue.JobQueue;
 import dev.varve.modelservice.queue.JobTable;
-import dev.varve.modelservice.queue.StoredJob;
 import dev.varve.modelservice.queue.UploadTable;
 import dev.varve.modelservice.queue.Uploads;
 import dev.varve.protocol.api.FileImport;
@@ -26,13 +26,21 @@ import java.util.stream.Collectors;
 /** Makes the jobs that read files. */
 @Singleton
 public class FileJobs {
+    private final UploadTable uploadTable;
     private final ModelDatabase database;
     private final ModelVersions models;
     private final JobQueue jobs;
     private final JobTable table;
     private final Uploads uploads;
 
-    FileJobs(ModelDatabase database, ModelVersions models, JobQueue jobs, JobTable table, Uploads uploads) {
+    FileJobs(
+            UploadTable uploadTable,
+            ModelDatabase database,
+            ModelVersions models,
+            JobQueue jobs,
+            JobTable table,
+            Uploads uploads) {
+        this.uploadTable = uploadTable;
         this.database = database;
         this.models = models;
         this.jobs = jobs;
@@ -50,52 +58,51 @@ public class FileJobs {
     public Job load(String name, Requests.Load request) {
         List<Long> ids = new ArrayList<>(request.joined().values());
         ids.add(request.upload());
-        return taking(ids, model -> {
+        return enqueueWithUploads(ids, model -> {
             Entity entity = ModelVersions.entity(model, name);
-            UploadTable.Stored upload = uploads.free(request.upload());
+            UploadTable.Stored upload = uploads.lockUnassigned(request.upload());
             Map<String, Upload> joined = new HashMap<>();
             request.joined()
-                    .forEach((alias, id) -> joined.put(alias, uploads.free(id).file()));
+                    .forEach((alias, id) ->
+                            joined.put(alias, uploads.lockUnassigned(id).file()));
             Requests.LoadOptions options = request.options();
-            FileLoadSettings choice =
-                    FileLoadSettings.of(model, entity, upload.file().name(), joined.keySet(), options, database.now());
+            FileLoadSettings settings =
+                    FileLoadSettings.of(model, entity, upload.name(), joined.keySet(), options, database.now());
 
-            StoredJob job = jobs.create(Job.Kind.LOAD, entity, options.dryRun());
-            job.runs(choice.fileImport());
-            job.reads(upload, choice.at());
-            table.loaded(entity.id(), upload.digest())
-                    .ifPresent(
-                            earlier -> job.warn(List.of("This file was loaded before, by job " + earlier.id() + ".")));
+            JobDefinition job = jobs.define(Job.Kind.LOAD, entity, options.dryRun())
+                    .reading(settings.fileImport(), upload, settings.at());
+            List<String> warnings = table.earlierLoad(entity.id(), upload.digest()).stream()
+                    .map(earlier -> "This file was loaded before, by job " + earlier + ".")
+                    .toList();
             return jobs.enqueue(
                     job,
+                    warnings,
                     model,
-                    entity,
                     new Task.LoadFile(
-                            choice.fileImport().id(),
+                            settings.fileImport().id(),
                             upload.file(),
                             joined,
-                            choice.at(),
-                            choice.mode(),
-                            choice.clear(),
-                            choice.distinct(),
+                            settings.at(),
+                            settings.mode(),
+                            settings.clear(),
+                            settings.distinct(),
                             options.force()));
         });
     }
 
     public Job adopt(String name, Requests.Adopt request) {
-        return taking(List.of(request.upload()), model -> {
+        return enqueueWithUploads(List.of(request.upload()), model -> {
             Entity entity = ModelVersions.entity(model, name);
-            UploadTable.Stored upload = uploads.free(request.upload());
+            UploadTable.Stored upload = uploads.lockUnassigned(request.upload());
             String importName = request.importName();
             Import fileImport = importName == null ? onlyImport(entity) : FileLoadSettings.named(entity, importName);
 
-            StoredJob job = jobs.create(Job.Kind.ADOPT, entity, request.dryRun());
-            job.runs(fileImport);
-            job.reads(upload, null);
+            JobDefinition job =
+                    jobs.define(Job.Kind.ADOPT, entity, request.dryRun()).reading(fileImport, upload, null);
             return jobs.enqueue(
                     job,
+                    List.of(),
                     model,
-                    entity,
                     new Task.Adopt(
                             fileImport.id(), upload.file(), request.validFrom(), request.validTo(), request.sk()));
         });
@@ -117,15 +124,15 @@ public class FileJobs {
     }
 
     /** The uploads go to the job or, if there is none, away. */
-    private Job taking(List<Long> ids, Function<Model, Job> enqueue) {
+    private Job enqueueWithUploads(List<Long> ids, Function<Model, Job> enqueue) {
         try {
             return database.inTransaction(() -> {
                 Job job = enqueue.apply(models.hold());
-                uploads.give(ids, job.id());
+                uploadTable.assign(ids, job.id());
                 return job;
             });
         } catch (RuntimeException e) {
-            uploads.discard(ids);
+            uploadTable.discard(ids);
             throw e;
         }
     }

@@ -33,17 +33,17 @@ record FileLoadSettings(Import fileImport, Instant at, Import.Mode mode, boolean
         }
         checkJoins(fileImport, aliases);
         String at = options.at();
-        FileLoadSettings choice = new FileLoadSettings(
+        FileLoadSettings settings = new FileLoadSettings(
                 fileImport,
                 at == null ? now : TimeOptions.at(at, file),
                 requireNonNullElse(options.mode(), fileImport.mode()),
                 requireNonNullElse(options.clear(), fileImport.clear()),
                 requireNonNullElse(options.distinct(), fileImport.distinct()));
-        if (choice.clear && choice.mode == Import.Mode.UPDATE) {
+        if (settings.clear && settings.mode == Import.Mode.UPDATE) {
             throw new Refusal("The mode update can't go with clear: after a clear there is no key left to update."
                     + " Use --mode merge, or --no-clear.");
         }
-        return choice;
+        return settings;
     }
 
     static Import named(Entity entity, String name) {

@@ -1,18 +1,18 @@
 package dev.varve.modelservice.job;
 
+import dev.varve.model.Keywords;
 import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.access.Caller;
-import dev.varve.modelservice.apply.MigrationOutcomes;
 import dev.varve.modelservice.queue.JobCommitStore;
 import dev.varve.modelservice.queue.JobQueue;
 import dev.varve.modelservice.queue.QueueActivity;
+import dev.varve.modelservice.queue.ShownJob;
 import dev.varve.modelservice.queue.StoredJob;
 import dev.varve.modelservice.queue.Uploads;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
 import jakarta.inject.Singleton;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -24,26 +24,23 @@ public class JobCancellation {
     /** How long to wait for a commit that is under way, and for the other services to follow up. */
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
+    private final JobUpdater updater;
     private final JobQueue jobs;
-    private final ReportConsumer reports;
     private final JobCommitStore commits;
-    private final MigrationOutcomes migrations;
     private final Uploads uploads;
     private final QueueActivity activity;
     private final Caller caller;
 
     JobCancellation(
+            JobUpdater updater,
             JobQueue jobs,
-            ReportConsumer reports,
             JobCommitStore commits,
-            MigrationOutcomes migrations,
             Uploads uploads,
             QueueActivity activity,
             Caller caller) {
+        this.updater = updater;
         this.jobs = jobs;
-        this.reports = reports;
         this.commits = commits;
-        this.migrations = migrations;
         this.uploads = uploads;
         this.activity = activity;
         this.caller = caller;
@@ -54,7 +51,9 @@ public class JobCancellation {
         check(jobs.find(id));
         Job job = activity.await(
                 PATIENCE,
-                () -> reports.endIf(id, this::cancel).orElseGet(() -> jobs.find(id)),
+                () -> updater.update(id, this::cancelledIfPossible)
+                        .map(ended -> ShownJob.of(ended).toApi())
+                        .orElseGet(() -> jobs.find(id)),
                 found -> found.state().ended());
         if (job.state() != JobState.CANCELLED) {
             throw tooLate(job);
@@ -80,15 +79,10 @@ public class JobCancellation {
         }
     }
 
-    private boolean cancel(StoredJob job) {
-        if (job.ended() || !commits.prevent(job)) {
-            return false;
-        }
-        job.cancel();
-        if (job.kind().migrates()) {
-            migrations.failed(job.id());
-        }
-        return true;
+    private StoredJob cancelledIfPossible(StoredJob job) {
+        return job.ended() || !commits.prevent(job)
+                ? job
+                : job.endedAs(JobState.CANCELLED, "cancelled before it changed anything");
     }
 
     private static Refusal tooLate(Job job) {
@@ -97,9 +91,8 @@ public class JobCancellation {
             return new Refusal(
                     start + "it has begun to commit. `varve jobs " + job.id() + "` shows how it ends." + wayBack(job));
         }
-        return new Refusal(
-                start + "it has already ended as " + job.state().name().toLowerCase(Locale.ROOT) + "."
-                        + (job.state() == JobState.SUCCEEDED ? wayBack(job) : ""));
+        return new Refusal(start + "it has already ended as " + Keywords.of(job.state()) + "."
+                + (job.state() == JobState.SUCCEEDED ? wayBack(job) : ""));
     }
 
     private static String wayBack(Job job) {

@@ -2,8 +2,9 @@ package dev.varve.modelservice.job;
 
 import dev.varve.model.Model;
 import dev.varve.modelservice.database.ModelDatabase;
+import dev.varve.modelservice.database.ModelOutboxStore;
 import dev.varve.modelservice.job.PendingMessageStore.PendingError;
-import dev.varve.modelservice.queue.StoredJob;
+import dev.varve.modelservice.queue.JobStatus;
 import dev.varve.platform.erasure.KeyQuoteStore;
 import dev.varve.platform.erasure.KeyQuotes;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
@@ -19,9 +20,11 @@ import org.jdbi.v3.core.Handle;
  */
 @Singleton
 public class QueueErasureStore {
+    private final ModelOutboxStore outbox;
     private final ModelDatabase database;
 
-    QueueErasureStore(ModelDatabase database) {
+    QueueErasureStore(ModelOutboxStore outbox, ModelDatabase database) {
+        this.outbox = outbox;
         this.database = database;
     }
 
@@ -36,7 +39,7 @@ public class QueueErasureStore {
                 eraseQuotes(key, entity);
                 eraseCauses(key, pending, otherWriters(model, entity));
             });
-            database.withdrawOrder(forget);
+            outbox.withdrawOrder(forget);
             PlannerStatisticsStore.sharedTables(transaction, "model")
                     .forEach(table -> PlannerStatisticsStore.renew(transaction, table));
         });
@@ -75,7 +78,7 @@ public class QueueErasureStore {
         key.replaceCause("model.job", "error", jobs);
     }
 
-    /** A job that is given its error while it is open keeps that when it fails: see {@link StoredJob#end}. */
+    /** A job that is given its error while it is open keeps that when it fails: see {@link JobStatus}. */
     private static void replacePendingErrors(
             Handle transaction, List<PendingError> errors, String jobs, String replacement) {
         transaction

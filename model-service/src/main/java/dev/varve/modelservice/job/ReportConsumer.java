@@ -19,9 +19,8 @@ import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.LoadLog;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.inject.Singleton;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jboss.logging.Logger;
 
@@ -30,6 +29,8 @@ import org.jboss.logging.Logger;
 class ReportConsumer {
     private static final Logger LOG = Logger.getLogger(ReportConsumer.class);
 
+    private final JobUpdater updater;
+    private final QueueErasureStore erasure;
     private final ModelDatabase database;
     private final JobTable jobs;
     private final MigrationOutcomes migrations;
@@ -38,9 +39,10 @@ class ReportConsumer {
     private final JobTraceStore traces;
     private final TotalTable totals;
     private final ModelVersions models;
-    private final QueueErasureStore queueTraces;
 
     ReportConsumer(
+            JobUpdater updater,
+            QueueErasureStore erasure,
             ModelDatabase database,
             JobTable jobs,
             MigrationOutcomes migrations,
@@ -48,10 +50,10 @@ class ReportConsumer {
             QueueActivity activity,
             JobTraceStore traces,
             TotalTable totals,
-            ModelVersions models,
-            QueueErasureStore queueTraces) {
+            ModelVersions models) {
+        this.updater = updater;
+        this.erasure = erasure;
         this.models = models;
-        this.queueTraces = queueTraces;
         this.traces = traces;
         this.totals = totals;
         this.database = database;
@@ -64,7 +66,7 @@ class ReportConsumer {
     @Incoming("job-reports")
     @Blocking
     void receiveReport(OutboxRecord record) throws InterruptedException {
-        Optional<JobReport> report = database.fetch(record, JobReport.class, this::take);
+        Optional<JobReport> report = record.fetch(database.jdbi(), JobReport.class, this::take);
         if (report.isPresent()) {
             take(report.get());
         }
@@ -73,7 +75,7 @@ class ReportConsumer {
     @Incoming("load-logs")
     @Blocking
     void receiveLoadLog(OutboxRecord record) throws InterruptedException {
-        Optional<LoadLog> log = database.fetch(record, LoadLog.class, this::take);
+        Optional<LoadLog> log = record.fetch(database.jdbi(), LoadLog.class, this::take);
         if (log.isPresent()) {
             update(log.get().job(), job -> take(job, log.get()));
         }
@@ -83,113 +85,76 @@ class ReportConsumer {
         update(report.job(), job -> take(job, report));
     }
 
-    private boolean take(StoredJob job, JobReport report) {
-        if (report.state() == JobState.RUNNING && job.kind().migrates() && migrations.isOvertaken(job.id())) {
-            return job.take(JobReport.of(job.id(), JobState.WAITING, "waiting behind an apply that has passed it"));
+    private StoredJob take(StoredJob job, JobReport report) {
+        boolean running = report.state() == JobState.RUNNING;
+        if (running && job.kind().migrates() && migrations.isOvertaken(job.id())) {
+            return job.after(JobReport.of(job.id(), JobState.WAITING, "waiting behind an apply that has passed it"));
         }
-        boolean ended = job.take(report);
-        if (report.state() == JobState.RUNNING && !job.ended() && job.kind() != Job.Kind.STREAM) {
-            traces.step(job.id(), report.detail());
+        if (running && !job.ended() && !job.isStream()) {
+            traces.startStep(job.id(), report.detail());
         }
-        if (ended && job.kind().migrates()) {
-            if (report.state() == JobState.SUCCEEDED) {
-                migrations.succeeded(job.id());
-            } else {
-                migrations.failed(job.id());
-            }
-        }
-        return ended;
+        return job.after(report);
     }
 
-    private boolean take(StoredJob job, LoadLog log) {
+    private StoredJob take(StoredJob job, LoadLog log) {
         if (log.kind() != LoadLog.Kind.LOAD) {
-            return false; // the load's own log, or the migration's report, has the counts of all tables
+            return job; // the load's own log, or the migration's report, has the counts of all tables
         }
-        boolean nextOfStream = job.kind() == Job.Kind.STREAM && log.batch() > job.lastBatch();
-        if (nextOfStream) {
-            traces.count(log);
+        StoredJob loaded = job.after(log);
+        if (loaded.equals(job)) {
+            return job; // a repeated or late log
         }
-        boolean ended = job.take(log);
-        Integer entity = job.entityId();
-        if (ended && !log.dryRun()) {
-            Long target = job.target();
+        if (job.isStream()) {
+            traces.countEvents(log);
+        }
+        Integer entity = job.definition().entityId();
+        if (!log.dryRun() && entity != null) {
+            Long target = job.definition().target();
             if (target != null) {
-                jobs.lock(target).orElseThrow().undoneBy(job.id());
+                jobs.update(jobs.lock(target).orElseThrow().undoneBy(job.id()));
             }
-            if (job.kind() == Job.Kind.FORGET && entity != null) {
+            if (job.kind() == Job.Kind.FORGET) {
                 takeEarlierLogs(entity, log.batch());
                 uploads.sweep();
-                queueTraces.erase(models.current(), entity, job.id());
+                erasure.erase(models.current(), entity, job.id());
             }
-        }
-        if ((nextOfStream || ended) && !log.dryRun() && entity != null) {
             totals.countLoad(entity, log);
         }
-        return ended;
+        return loaded;
     }
 
-    /** They usually have arrived. But a rename sends an entity's logs to another partition, and Kafka may lose one. */
+    /**
+     * Takes the logs that may quote the key before it is erased. They have usually arrived, but a rename sends an
+     * entity's logs to another partition, and Kafka may lose one.
+     */
     private void takeEarlierLogs(int entity, long batch) {
-        for (LoadLog earlier : queueTraces.pendingLogsBefore(entity, batch)) {
-            endIf(earlier.job(), job -> take(job, earlier));
+        for (LoadLog earlier : erasure.pendingLogsBefore(entity, batch)) {
+            updater.update(earlier.job(), job -> take(job, earlier));
         }
-        jobs.flush(); // the erasure works on their rows
     }
 
     /** A message that can't be taken must not halt the queue. If it ends its job, its outbox sends it again. */
-    private void update(long id, Predicate<StoredJob> ends) throws InterruptedException {
+    private void update(long id, UnaryOperator<StoredJob> change) throws InterruptedException {
         String what = "updating job " + id;
         try (var unused = JobLogScope.of(id)) {
             try {
-                Retry.whileTransient(what, () -> change(id, ends), cause -> {});
+                Retry.whileTransient(what, () -> commit(id, change), cause -> {});
             } catch (RuntimeException e) {
                 LOG.errorf(e, "a message of job %d was passed over", id);
                 JobReport stuck = JobReport.of(
                         id,
                         JobState.WAITING,
                         "Its result is not recorded. " + Failures.explanation(e, "model service"));
-                Retry.untilDone(what, () -> change(id, job -> job.take(stuck)));
+                Retry.untilDone(what, () -> commit(id, job -> job.after(stuck)));
             }
         }
     }
 
-    private void change(long id, Predicate<StoredJob> ends) {
-        if (endIf(id, ends).isPresent()) {
+    private void commit(long id, UnaryOperator<StoredJob> change) {
+        if (updater.update(id, change).isPresent()) {
             uploads.sweep();
         } else {
             activity.committed();
         }
-    }
-
-    /** Locks the job for a change, which says whether it has ended the job. Returns the job if so. */
-    Optional<Job> endIf(long id, Predicate<StoredJob> change) {
-        Optional<Job> ended =
-                database.inTransaction(() -> jobs.lock(id).filter(change).map(this::close));
-        if (ended.isPresent()) {
-            activity.committed();
-            logEnd(ended.get());
-        }
-        return ended;
-    }
-
-    private Job close(StoredJob job) {
-        database.withdrawOrder(job.id());
-        Job view = job.view();
-        if (!view.dryRun()) {
-            totals.countEnd(job.kind().migrates() ? null : job.entityId(), view.state());
-        }
-        return view;
-    }
-
-    /** Its error, its warnings and its file's name are users' text, and stay in the queue. */
-    private static void logEnd(Job job) {
-        LOG.infof(
-                "job %d (%s%s) has ended as %s: %d read, %d rejected",
-                job.id(),
-                job.kind().name().toLowerCase(Locale.ROOT),
-                job.entity() == null ? "" : " " + job.entity(),
-                job.state().name().toLowerCase(Locale.ROOT),
-                job.read(),
-                job.rejected());
     }
 }

@@ -7,7 +7,6 @@ import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
-import dev.varve.modelservice.database.ModelDatabase;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Set;
@@ -16,14 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** The model's applied versions, and what users name in them. */
 @Singleton
 public class ModelVersions {
-    private final ModelDatabase database;
     private final VersionTable versions;
 
     /** Versions never change, so the newest that was read need not be parsed again. */
     private volatile Model newest = Model.EMPTY;
 
-    ModelVersions(ModelDatabase database, VersionTable versions) {
-        this.database = database;
+    ModelVersions(VersionTable versions) {
         this.versions = versions;
     }
 
@@ -43,7 +40,8 @@ public class ModelVersions {
         }
         Model model = number == 0
                 ? Model.EMPTY
-                : database.inTransaction(() -> versions.applied(number).map(StoredVersion::model))
+                : versions.applied(number)
+                        .map(StoredVersion::model)
                         .orElseThrow(() -> new NotFound("No model version " + number
                                 + " was ever applied. The current one is " + versions.current() + "."));
         if (number > known.version()) {
@@ -53,16 +51,16 @@ public class ModelVersions {
     }
 
     /** Whether an open apply changes any of those entities or of their ancestors. Call it in a transaction. */
-    public boolean changes(long applyJob, Set<Integer> entities) {
+    public boolean applyConcerns(long applyJob, Set<Integer> entities) {
         Model current = current();
-        Set<Integer> changed = proposal(versions.ofJob(applyJob)).changedEntities();
+        Set<Integer> changed = proposalOf(applyJob).changedEntities();
         List<Entity> concerned =
                 entities.stream().flatMap(id -> current.entity(id).stream()).toList();
         return current.graph().withAncestors(concerned).stream().anyMatch(entity -> changed.contains(entity.id()));
     }
 
-    public Proposal proposal(StoredVersion open) {
-        Model proposed = open.model();
+    public Proposal proposalOf(long job) {
+        Model proposed = versions.ofJob(job).model();
         return new Proposal(version(versions.appliedBefore(proposed.version())), proposed);
     }
 

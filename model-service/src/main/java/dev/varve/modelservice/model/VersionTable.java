@@ -1,82 +1,94 @@
 package dev.varve.modelservice.model;
 
+import dev.varve.model.Model;
+import dev.varve.model.json.Json;
 import dev.varve.modelservice.database.ModelDatabase;
-import io.quarkus.hibernate.orm.panache.PanacheRepositoryBase;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Optional;
 
-/** The model's versions, and the pointer to the current one. */
+/** The model's versions in {@code model.version}, and the number of the current one in {@code model.head}. */
 @Singleton
-public class VersionTable implements PanacheRepositoryBase<StoredVersion, Integer> {
+public class VersionTable {
+    private static final String SELECT = "SELECT state, document, created_by FROM model.version ";
+
     private final ModelDatabase database;
 
-    VersionTable(ModelDatabase database) {
+    public VersionTable(ModelDatabase database) {
         this.database = database;
     }
 
-    /** The highest number and id that any version has used, and the job of the one that is being applied, or 0. */
+    /**
+     * The version with the highest number, whatever became of it.
+     *
+     * @param lastId the highest id that any version has given to an entity, a property or an import
+     * @param openJob the job that is applying it, or 0 if that has ended
+     */
     public record Latest(int number, int lastId, long openJob) {}
 
-    public int current() {
+    int current() {
         return database.one("SELECT version FROM model.head", int.class);
     }
 
-    /** The current version, which stays current until the transaction ends. */
-    public int holdCurrent() {
+    /** The current version's number, which can't change until the running transaction ends. */
+    int holdCurrent() {
         return database.one("SELECT version FROM model.head FOR SHARE", int.class);
     }
 
-    /** Shuts out other changes of the model, and new jobs, until the transaction ends. */
+    /** Makes other changes of the model, and new jobs, wait until the running transaction ends. */
     public void lock() {
         database.one("SELECT version FROM model.head FOR UPDATE", int.class);
     }
 
     public void makeCurrent(int number) {
-        database.jdbi().useHandle(handle -> handle.execute("UPDATE model.head SET version = ?", number));
+        database.execute("UPDATE model.head SET version = ?", number);
+    }
+
+    public void insertProposed(Model model, long job, String createdBy) {
+        database.execute("""
+                INSERT INTO model.version (number, state, job, last_id, document, created_by)
+                VALUES (?, 'PROPOSED', ?, ?, ?, ?)""", model.version(), job, model.lastId(), Json.write(model), createdBy);
+    }
+
+    public void setState(long job, StoredVersion.State state) {
+        database.execute("UPDATE model.version SET state = ? WHERE job = ?", state, job);
+    }
+
+    public void deleteOfJob(long job) {
+        database.execute("DELETE FROM model.version WHERE job = ?", job);
+    }
+
+    /** The version that an apply or a delete has proposed. */
+    public StoredVersion ofJob(long job) {
+        return database.one(SELECT + "WHERE job = ?", StoredVersion.class, job);
     }
 
     public Latest latest() {
-        return database.jdbi()
-                .withHandle(handle -> handle.createQuery("""
-                        SELECT number, last_id, CASE state WHEN 'PROPOSED' THEN job ELSE 0 END
-                        FROM model.version ORDER BY number DESC LIMIT 1""")
-                        .map((row, context) -> new Latest(row.getInt(1), row.getInt(2), row.getLong(3)))
-                        .findOne()
-                        .orElse(new Latest(0, 0, 0)));
+        return database.findOne("""
+                SELECT number, last_id, CASE state WHEN 'PROPOSED' THEN job ELSE 0 END AS open_job
+                FROM model.version ORDER BY number DESC LIMIT 1""", Latest.class).orElse(new Latest(0, 0, 0));
     }
 
-    public Optional<StoredVersion> applied(int number) {
-        return find("number = ?1 and state = ?2", number, StoredVersion.State.APPLIED)
-                .singleResultOptional();
+    /** The jobs whose versions are proposed or overtaken, in the order in which they were proposed. */
+    public List<Long> openJobs() {
+        return database.list(
+                "SELECT job FROM model.version WHERE state IN ('PROPOSED', 'OVERTAKEN') ORDER BY number", Long.class);
     }
 
-    /** The version that was current when that one was proposed. */
-    public int appliedBefore(int number) {
+    Optional<StoredVersion> applied(int number) {
+        return database.findOne(SELECT + "WHERE number = ? AND state = 'APPLIED'", StoredVersion.class, number);
+    }
+
+    /** The number of the version that was current when the given one was proposed. */
+    int appliedBefore(int number) {
         return database.one(
                 "SELECT coalesce(max(number), 0) FROM model.version WHERE state = 'APPLIED' AND number < ?",
                 int.class,
                 number);
     }
 
-    /** The jobs whose versions are proposed or overtaken, in the order in which they were proposed. */
-    public List<Long> openJobs() {
-        return database.jdbi()
-                .withHandle(handle -> handle.select(
-                                "SELECT job FROM model.version WHERE state IN ('PROPOSED', 'OVERTAKEN') ORDER BY number")
-                        .mapTo(long.class)
-                        .list());
-    }
-
-    /** Nobody made version 0. */
-    public Optional<String> author(int number) {
-        return database.jdbi()
-                .withHandle(handle -> handle.select("SELECT created_by FROM model.version WHERE number = ?", number)
-                        .mapTo(String.class)
-                        .findOne());
-    }
-
-    public StoredVersion ofJob(long job) {
-        return find("job", job).singleResult();
+    /** Empty for version 0, the empty model. */
+    Optional<String> author(int number) {
+        return database.findOne("SELECT created_by FROM model.version WHERE number = ?", String.class, number);
     }
 }

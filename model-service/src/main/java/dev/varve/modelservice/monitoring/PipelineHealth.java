@@ -25,10 +25,10 @@ class PipelineHealth {
     @Produces
     @Singleton
     @Wellness
-    HealthCheck streams(PipelineStatus situation) {
+    HealthCheck streams(PipelineStatus status) {
         return new ProblemCheck(
                 "streams",
-                () -> situation.streams().stream()
+                () -> status.streams().stream()
                         .filter(stream -> !stream.state().equals("running") || stream.lacksTopic())
                         .collect(Collectors.toMap(
                                 stream -> stream.entity() + "/" + stream.importName(),
@@ -39,11 +39,11 @@ class PipelineHealth {
     @Produces
     @Singleton
     @Wellness
-    HealthCheck captures(StreamStatusStore staging) {
+    HealthCheck captures(StreamStatusStore statuses) {
         return new ProblemCheck(
                 "captures",
-                () -> staging.captures().entrySet().stream()
-                        .filter(capture -> capture.getValue().state().equals("failed"))
+                () -> statuses.captures().entrySet().stream()
+                        .filter(capture -> capture.getValue().failed())
                         .collect(Collectors.toMap(
                                 Map.Entry::getKey,
                                 capture -> "failed; `varve jobs` and the import worker's log say why")));
@@ -52,10 +52,10 @@ class PipelineHealth {
     @Produces
     @Singleton
     @Wellness
-    HealthCheck jobs(PipelineStatus situation) {
+    HealthCheck jobs(PipelineStatus status) {
         return new ProblemCheck(
                 "jobs",
-                () -> situation.openJobs().stream()
+                () -> status.openJobs().stream()
                         .filter(job -> job.state() == JobState.WAITING
                                 || (job.state() == JobState.QUEUED
                                         && job.createdAt().plus(PATIENCE).isBefore(Instant.now())))
@@ -69,11 +69,11 @@ class PipelineHealth {
     @Produces
     @Singleton
     @Wellness
-    HealthCheck loads(PipelineStatus situation) {
+    HealthCheck loads(PipelineStatus status) {
         return new ProblemCheck(
                 "loads",
                 () -> Maps.toMap(
-                        situation.behindWithLoads(PATIENCE),
+                        status.behindWithLoads(PATIENCE),
                         entity -> "staged long ago and not loaded; see `varve jobs`, and that a load service is up"));
     }
 

@@ -1,6 +1,7 @@
 package dev.varve.modelservice.monitoring;
 
 import dev.varve.model.Entity;
+import dev.varve.model.Keywords;
 import dev.varve.model.Model;
 import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.queue.TotalTable;
@@ -22,7 +23,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -39,22 +39,22 @@ class PipelineMetrics extends Collector implements Collector.Describable {
 
     private final SharedProbe<List<MetricFamilySamples>> reading = new SharedProbe<>(Duration.ofSeconds(5), this::read);
     private final ModelVersions models;
-    private final PipelineStatus situation;
+    private final PipelineStatus status;
     private final TotalTable totals;
-    private final StreamStatusStore staging;
-    private final OpenProblemStore stateViews;
+    private final StreamStatusStore statuses;
+    private final OpenProblemStore problems;
 
     PipelineMetrics(
             ModelVersions models,
-            PipelineStatus situation,
+            PipelineStatus status,
             TotalTable totals,
-            StreamStatusStore staging,
-            OpenProblemStore stateViews) {
+            StreamStatusStore statuses,
+            OpenProblemStore problems) {
         this.models = models;
-        this.situation = situation;
+        this.status = status;
         this.totals = totals;
-        this.staging = staging;
-        this.stateViews = stateViews;
+        this.statuses = statuses;
+        this.problems = problems;
     }
 
     /** Quarkus would give Micrometer a registry that no one else can reach. */
@@ -98,8 +98,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         streams(families);
         captures(families);
         freshness(families, model);
-        rejects(families, model);
-        unresolved(families, model);
+        openProblems(families, model);
         totals(families, model);
         openJobs(families);
         return families.all();
@@ -110,7 +109,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
                 "varve_stream_state", "1 for the state that a stream is in", "entity", "import", "state");
         var lags =
                 families.gauge("varve_stream_lag_events", "Events that a stream has yet to read", "entity", "import");
-        for (PipelineStatus.Stream stream : situation.streams()) {
+        for (PipelineStatus.Stream stream : status.streams()) {
             for (String state : PipelineStatus.STREAM_STATES) {
                 states.addMetric(
                         List.of(stream.entity(), stream.importName(), state), state.equals(stream.state()) ? 1 : 0);
@@ -126,7 +125,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
     private void captures(MetricFamilies families) {
         var states = families.gauge("varve_capture_state", "1 for the state that a capture is in", "source", "state");
         var slots = families.gauge("varve_capture_slot_lag_bytes", "WAL that a capture's slot holds back", "source");
-        staging.captures().forEach((source, capture) -> {
+        statuses.captures().forEach((source, capture) -> {
             for (String state : CAPTURE_STATES) {
                 states.addMetric(List.of(source, state), state.equals(capture.state()) ? 1 : 0);
             }
@@ -143,7 +142,7 @@ class PipelineMetrics extends Collector implements Collector.Describable {
                 "entity");
         var lags = families.gauge(
                 "varve_load_lag_seconds", "How long the oldest staged batch has waited to be loaded", "entity");
-        Map<Integer, StreamStatusStore.Freshness> known = staging.freshness();
+        Map<Integer, StreamStatusStore.Freshness> known = statuses.freshness();
         for (Entity entity : model.entities()) {
             StreamStatusStore.Freshness freshness = known.get(entity.id());
             if (freshness != null) {
@@ -155,24 +154,17 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         }
     }
 
-    private void rejects(MetricFamilies families, Model model) {
+    private void openProblems(MetricFamilies families, Model model) {
         var rejects = families.gauge("varve_rejects", "Rejected rows that are kept now", "entity");
-        Map<Integer, Long> counts = staging.rejectCounts();
-        for (Entity entity : model.entities()) {
-            rejects.addMetric(
-                    List.of(entity.slug()), counts.getOrDefault(entity.id(), 0L).doubleValue());
-        }
-    }
-
-    private void unresolved(MetricFamilies families, Model model) {
         var unresolved = families.gauge(
                 "varve_unresolved_references", "References that are -1 now, since their parent is unknown", "entity");
-        Map<Long, Long> counts = stateViews.unresolvedByEntity(
-                model.entities().stream().map(entity -> (long) entity.id()).toList());
+        Map<Integer, Long> rejectCounts = problems.rejectedByEntity();
+        Map<Integer, Long> unresolvedCounts = problems.unresolvedByEntity();
         for (Entity entity : model.entities()) {
+            List<String> label = List.of(entity.slug());
+            rejects.addMetric(label, rejectCounts.getOrDefault(entity.id(), 0L).doubleValue());
             unresolved.addMetric(
-                    List.of(entity.slug()),
-                    counts.getOrDefault((long) entity.id(), 0L).doubleValue());
+                    label, unresolvedCounts.getOrDefault(entity.id(), 0L).doubleValue());
         }
     }
 
@@ -214,10 +206,10 @@ class PipelineMetrics extends Collector implements Collector.Describable {
     private void openJobs(MetricFamilies families) {
         var counts = families.gauge("varve_open_jobs", "Jobs that have not ended, but for streams", "state");
         var ages = families.gauge("varve_open_job_age_seconds", "Time since the oldest of them was asked for", "state");
-        List<Job> open = situation.openJobs();
+        List<Job> open = status.openJobs();
         Instant now = Instant.now();
         for (JobState state : List.of(JobState.QUEUED, JobState.RUNNING, JobState.WAITING)) {
-            List<String> label = List.of(state.name().toLowerCase(Locale.ROOT));
+            List<String> label = List.of(Keywords.of(state));
             List<Job> jobs = open.stream().filter(job -> job.state() == state).toList();
             counts.addMetric(label, jobs.size());
             ages.addMetric(

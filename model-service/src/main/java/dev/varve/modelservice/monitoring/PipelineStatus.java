@@ -1,11 +1,13 @@
 package dev.varve.modelservice.monitoring;
 
+import com.google.common.collect.Maps;
 import dev.varve.model.Entity;
+import dev.varve.model.Import;
 import dev.varve.model.Model;
-import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.modelservice.model.ModelVersions;
-import dev.varve.modelservice.queue.JobTable;
-import dev.varve.modelservice.queue.StoredJob;
+import dev.varve.modelservice.queue.JobQueue;
+import dev.varve.modelservice.queue.ShownJob;
+import dev.varve.modelservice.workers.StreamStatus;
 import dev.varve.modelservice.workers.StreamStatusStore;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
@@ -14,8 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How the streams and the open jobs stand, as the database has it, so that every replica says the same. */
@@ -23,10 +23,9 @@ import org.jspecify.annotations.Nullable;
 class PipelineStatus {
     static final List<String> STREAM_STATES = List.of("running", "waiting", "paused", "stopped");
 
-    private final ModelDatabase database;
     private final ModelVersions models;
-    private final JobTable jobs;
-    private final StreamStatusStore staging;
+    private final JobQueue jobs;
+    private final StreamStatusStore statuses;
 
     /** The lag is null until an import worker has seen the stream. */
     record Stream(
@@ -37,24 +36,23 @@ class PipelineStatus {
             @Nullable Long lag,
             boolean lacksTopic) {}
 
-    PipelineStatus(ModelDatabase database, ModelVersions models, JobTable jobs, StreamStatusStore staging) {
-        this.database = database;
+    PipelineStatus(ModelVersions models, JobQueue jobs, StreamStatusStore statuses) {
         this.models = models;
         this.jobs = jobs;
-        this.staging = staging;
+        this.statuses = statuses;
     }
 
     /** Without the streams, which never end. */
     List<Job> openJobs() {
-        return database.inTransaction(() -> jobs.open().stream()
-                .filter(job -> job.kind() != Job.Kind.STREAM)
-                .map(StoredJob::view)
-                .toList());
+        return jobs.open().stream()
+                .filter(job -> !job.stored().isStream())
+                .map(ShownJob::toApi)
+                .toList();
     }
 
     /** The entities with a batch that was staged longer ago than that, and is not loaded. */
     List<String> behindWithLoads(Duration patience) {
-        Map<Integer, StreamStatusStore.Freshness> freshness = staging.freshness();
+        Map<Integer, StreamStatusStore.Freshness> freshness = statuses.freshness();
         return models.current().entities().stream()
                 .filter(entity -> freshness.containsKey(entity.id())
                         && freshness.get(entity.id()).loadLag() > patience.toSeconds())
@@ -64,37 +62,31 @@ class PipelineStatus {
 
     List<Stream> streams() {
         Model model = models.current();
-        Map<Long, StreamStatusStore.Stream> readings = staging.streams();
-        Map<String, StreamStatusStore.Capture> captures = staging.captures();
-        Map<Long, StoredJob> open = database.inTransaction(
-                () -> jobs.open().stream().collect(Collectors.toMap(StoredJob::id, Function.identity())));
+        Map<Long, StreamStatus> readings = statuses.streams();
+        Map<Long, StreamStatus> withCaptures = StreamStatus.withCaptures(model, readings, statuses.captures());
+        Map<Long, ShownJob> open =
+                Maps.uniqueIndex(jobs.open(), job -> job.stored().id());
         List<Stream> streams = new ArrayList<>();
-        model.entities()
-                .forEach(entity -> model.streamImports(entity).forEach(anImport -> {
-                    StreamStatusStore.Stream reading = readings.get(anImport.streamJob());
-                    boolean lacksTopic = reading != null && reading.running() && reading.reason() != null;
-                    StreamStatusStore.Capture capture =
-                            captures.get(model.sourceOf(anImport).name());
-                    if (reading != null && capture != null) {
-                        reading = reading.behind(capture);
-                    }
-                    streams.add(new Stream(
-                            anImport.streamJob(),
-                            entity.slug(),
-                            anImport.name(),
-                            state(reading, open.get(anImport.streamJob())),
-                            reading == null ? null : reading.lag(),
-                            lacksTopic));
-                }));
+        for (Entity entity : model.entities()) {
+            for (Import anImport : model.streamImports(entity)) {
+                long job = anImport.streamJob();
+                StreamStatus reading = readings.get(job);
+                streams.add(new Stream(
+                        job,
+                        entity.slug(),
+                        anImport.name(),
+                        state(withCaptures.get(job), open.get(job)),
+                        reading == null ? null : reading.lag(),
+                        reading != null && reading.running() && reading.reason() != null));
+            }
+        }
         return streams;
     }
 
-    /** A stream that reads well still waits while its load fails. */
-    private static String state(StreamStatusStore.@Nullable Stream reading, @Nullable StoredJob job) {
+    /** A stream counts as waiting before a worker has seen it, and also while it reads well but its load is stuck. */
+    private static String state(@Nullable StreamStatus reading, @Nullable ShownJob job) {
         if (reading == null
-                || (reading.running()
-                        && job != null
-                        && job.view(reading, List.of()).state() == JobState.WAITING)) {
+                || (reading.running() && job != null && job.withStream(reading).state() == JobState.WAITING)) {
             return "waiting";
         }
         return reading.state();

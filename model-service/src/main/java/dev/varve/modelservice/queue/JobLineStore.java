@@ -1,10 +1,9 @@
 package dev.varve.modelservice.queue;
 
+import com.google.common.collect.Maps;
 import dev.varve.modelservice.database.ModelDatabase;
 import jakarta.inject.Singleton;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Finds the jobs that wait behind another job of their entity. */
 @Singleton
@@ -36,26 +35,18 @@ public class JobLineStore {
 
     private final ModelDatabase database;
 
-    /** The job that goes first, and whether that one is itself waiting. */
-    record Head(long job, boolean waits) {}
+    /** The job {@code id} waits behind the job {@code head}, which may be stuck itself. */
+    record JobAhead(long id, long head, boolean headWaits) {}
 
     JobLineStore(ModelDatabase database) {
         this.database = database;
     }
 
-    /** Has each of those jobs show the job that it waits behind, if any. */
-    public List<StoredJob> explain(List<StoredJob> jobs) {
-        if (jobs.stream().allMatch(StoredJob::ended)
-                || !database.one(ANY_LINE, boolean.class)
-                || !database.canRead("cor.loaded_batches")
-                || !database.canRead("stg.batches")) {
-            return jobs;
-        }
-        Map<Long, Head> heads = database.jdbi()
-                .withHandle(handle -> handle.createQuery(BEHIND)
-                        .map((row, context) -> Map.entry(row.getLong(1), new Head(row.getLong(2), row.getBoolean(3))))
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
-        jobs.forEach(job -> job.behind = job.ended() ? null : heads.get(job.id()));
-        return jobs;
+    /** For each open job that waits behind another one, by its id. */
+    Map<Long, JobAhead> jobsAhead() {
+        boolean any = database.one(ANY_LINE, boolean.class)
+                && database.canRead("cor.loaded_batches")
+                && database.canRead("stg.batches");
+        return any ? Maps.uniqueIndex(database.list(BEHIND, JobAhead.class), JobAhead::id) : Map.of();
     }
 }

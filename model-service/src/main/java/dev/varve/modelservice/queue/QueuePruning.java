@@ -12,10 +12,12 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 /** Keeps the queue from growing for ever. */
 @Singleton
 class QueuePruning {
+    private static final int JOBS_A_TRANSACTION = 5000;
+
     private final ModelDatabase database;
     private final ModelVersions models;
     private final Uploads uploads;
-    private final OldJobStore jobs;
+    private final JobTable jobs;
     private final TotalTable totals;
     private final Duration keep;
 
@@ -23,7 +25,7 @@ class QueuePruning {
             ModelDatabase database,
             ModelVersions models,
             Uploads uploads,
-            OldJobStore jobs,
+            JobTable jobs,
             TotalTable totals,
             @ConfigProperty(name = "varve.keep.jobs") Duration keep) {
         this.database = database;
@@ -51,6 +53,6 @@ class QueuePruning {
         List<Integer> entities =
                 models.hold().entities().stream().map(Entity::id).toList();
         totals.keepOnly(entities);
-        return jobs.pruneSome(keep, entities);
+        return jobs.prune(keep, entities, JOBS_A_TRANSACTION);
     }
 }

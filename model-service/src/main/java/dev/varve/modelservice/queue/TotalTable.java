@@ -1,5 +1,7 @@
 package dev.varve.modelservice.queue;
 
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Ints;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.KeyChanges;
@@ -9,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What each entity's jobs have done so far. It is counted with the job, so once, and outlives the job's pruning. */
@@ -26,6 +27,7 @@ public class TotalTable {
 
     /** The first three count jobs, those from {@code read} on count rows, and the last three business keys. */
     public record Total(
+            int entityId,
             long succeeded,
             long failed,
             long cancelled,
@@ -39,7 +41,7 @@ public class TotalTable {
             long keysAdded,
             long keysChanged,
             long keysDeleted) {
-        public static final Total ZERO = new Total(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+        public static final Total ZERO = new Total(NO_ENTITY, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     }
 
     public void countEnd(@Nullable Integer entity, JobState state) {
@@ -79,33 +81,14 @@ public class TotalTable {
 
     /** By the id of their entity. */
     public Map<Integer, Total> all() {
-        return database.jdbi()
-                .withHandle(handle -> handle.createQuery("SELECT * FROM model.total")
-                        .map((row, context) -> Map.entry(
-                                row.getInt("entity_id"),
-                                new Total(
-                                        row.getLong("succeeded"),
-                                        row.getLong("failed"),
-                                        row.getLong("cancelled"),
-                                        row.getLong("loads"),
-                                        row.getLong("load_millis"),
-                                        row.getLong("read"),
-                                        row.getLong("rejected"),
-                                        row.getLong("inserted"),
-                                        row.getLong("updated"),
-                                        row.getLong("removed"),
-                                        row.getLong("keys_added"),
-                                        row.getLong("keys_changed"),
-                                        row.getLong("keys_deleted"))))
-                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        return Maps.uniqueIndex(database.list("SELECT * FROM model.total", Total.class), Total::entityId);
     }
 
-    public void keepOnly(List<Integer> entities) {
-        database.jdbi()
-                .useHandle(handle -> handle.createUpdate(
-                                "DELETE FROM model.total WHERE entity_id <> :none AND entity_id <> ALL(:entities)")
-                        .bind("none", NO_ENTITY)
-                        .bindArray("entities", Integer.class, entities)
-                        .execute());
+    /** Deletes the totals of all other entities. */
+    void keepOnly(List<Integer> entities) {
+        database.execute(
+                "DELETE FROM model.total WHERE entity_id <> ? AND entity_id <> ALL(?)",
+                NO_ENTITY,
+                Ints.toArray(entities));
     }
 }

@@ -2,6 +2,7 @@ package dev.varve.modelservice.queue;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
 import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.platform.database.CopyWriter;
@@ -15,8 +16,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
 
 /** Uploaded files, in chunks that any import worker can read. */
 @Singleton
@@ -29,10 +28,15 @@ public class UploadTable {
         this.database = database;
     }
 
-    public record Stored(Upload file, String digest) {}
+    /** {@code digest} is the SHA-256 of the file's bytes. */
+    public record Stored(long id, String name, long bytes, String digest) {
+        public Upload file() {
+            return new Upload(id, name, bytes);
+        }
+    }
 
     /** One transaction, so an upload that breaks off leaves nothing. */
-    public Upload store(String name, InputStream content) {
+    Upload store(String name, InputStream content) {
         long id = database.one("SELECT nextval('model.upload_id')", long.class);
         return database.jdbi().inTransaction(handle -> {
             Hasher digest = Hashing.sha256().newHasher();
@@ -55,49 +59,34 @@ public class UploadTable {
         });
     }
 
-    /** An upload that no job has taken. */
-    public Optional<Stored> free(long id) {
-        return database.jdbi()
-                .withHandle(handle -> handle.select(
-                                "SELECT name, bytes, digest FROM model.upload WHERE id = ? AND job IS NULL FOR UPDATE",
-                                id)
-                        .map((row, context) ->
-                                new Stored(new Upload(id, row.getString(1), row.getLong(2)), row.getString(3)))
-                        .findOne());
+    /** The upload, unless a job has taken it. Within a transaction, no other job can take it before that ends. */
+    Optional<Stored> lockUnassigned(long id) {
+        return database.findOne(
+                "SELECT id, name, bytes, digest FROM model.upload WHERE id = ? AND job IS NULL FOR UPDATE",
+                Stored.class,
+                id);
     }
 
-    public void give(Collection<Long> uploads, long job) {
-        database.jdbi()
-                .useHandle(handle -> handle.createUpdate("UPDATE model.upload SET job = :job WHERE id = ANY(:ids)")
-                        .bind("job", job)
-                        .bindArray("ids", Long.class, uploads)
-                        .execute());
+    public void assign(Collection<Long> uploads, long job) {
+        database.execute("UPDATE model.upload SET job = ? WHERE id = ANY(?)", job, Longs.toArray(uploads));
     }
 
     /** Deletes those of the uploads that no job has taken. */
     public void discard(Collection<Long> uploads) {
-        database.jdbi()
-                .useHandle(handle -> delete(handle, "job IS NULL AND id = ANY(:ids)")
-                        .bindArray("ids", Long.class, uploads)
-                        .mapToMap()
-                        .list());
+        delete("job IS NULL AND id = ANY(?)", Longs.toArray(uploads));
     }
 
     /** Deletes the uploads of ended jobs, and those that no job took in time. */
-    public void sweep(Duration abandonedAfter) {
-        database.jdbi()
-                .useHandle(handle -> delete(handle, """
-                        job IS NULL AND created_at < now() - make_interval(secs => :seconds)
-                        OR EXISTS (SELECT FROM model.job WHERE id = upload.job AND ended_at IS NOT NULL)""")
-                        .bind("seconds", abandonedAfter.toSeconds())
-                        .mapToMap()
-                        .list());
+    void sweep(Duration abandonedAfter) {
+        delete("""
+                job IS NULL AND created_at < now() - make_interval(secs => ?)
+                OR EXISTS (SELECT FROM model.job WHERE id = upload.job AND ended_at IS NOT NULL)""", abandonedAfter.toSeconds());
     }
 
-    private static Query delete(Handle handle, String condition) {
-        return handle.createQuery("""
+    private void delete(String condition, Object argument) {
+        database.execute("""
                 WITH gone AS (DELETE FROM model.upload WHERE %s RETURNING id)
-                SELECT model.drop_chunks(array_agg(id)) FROM gone HAVING count(*) > 0""".formatted(condition));
+                SELECT model.drop_chunks(array_agg(id)) FROM gone HAVING count(*) > 0""".formatted(condition), argument);
     }
 
     private static byte[] next(InputStream content) {

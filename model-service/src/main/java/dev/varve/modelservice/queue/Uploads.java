@@ -6,7 +6,6 @@ import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 import java.io.InputStream;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import org.apache.commons.lang3.time.DurationFormatUtils;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
@@ -35,25 +34,17 @@ public class Uploads {
     /** For what needs a file only until it returns. */
     public <T> T useOnce(long id, Use<T> use) throws InterruptedException {
         try {
-            return use.of(free(id).file());
+            return use.of(lockUnassigned(id).file());
         } finally {
             table.discard(List.of(id));
         }
     }
 
-    public UploadTable.Stored free(long id) {
-        return table.free(id)
+    public UploadTable.Stored lockUnassigned(long id) {
+        return table.lockUnassigned(id)
                 .orElseThrow(() -> new Refusal("There is no upload " + id + ". An upload serves one request, within "
                         + DurationFormatUtils.formatDurationWords(abandonedAfter.toMillis(), true, true)
                         + "; send the file again."));
-    }
-
-    public void give(Collection<Long> ids, long job) {
-        table.give(ids, job);
-    }
-
-    public void discard(Collection<Long> ids) {
-        table.discard(ids);
     }
 
     public void sweep() {

@@ -4,7 +4,6 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
-import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.platform.kafka.Bus;
 import dev.varve.platform.kafka.OwnCluster;
 import dev.varve.platform.kafka.ReplyListener;
@@ -27,13 +26,13 @@ public class ImportWorkerClient {
     private static final Duration LONGEST_RESEND = Duration.ofSeconds(30);
 
     private final Bus bus;
-    private final ReplyListener answers;
-    private final ModelDatabase database;
+    private final ReplyListener replies;
+    private final AnswerStore answers;
 
-    ImportWorkerClient(Bus bus, OwnCluster cluster, ModelDatabase database) {
-        this.database = database;
+    ImportWorkerClient(Bus bus, OwnCluster cluster, AnswerStore answers) {
+        this.answers = answers;
         this.bus = bus;
-        this.answers = new ReplyListener(cluster, Topic.ANSWERS);
+        this.replies = new ReplyListener(cluster, Topic.ANSWERS);
     }
 
     /**
@@ -43,15 +42,15 @@ public class ImportWorkerClient {
      */
     public <A> A ask(Query<A> query, int modelVersion, Duration timeout) throws InterruptedException {
         Stopwatch asking = Stopwatch.createStarted();
-        if (!answers.awaitListening(timeout)) {
+        if (!replies.awaitListening(timeout)) {
             throw new Refusal("Kafka did not answer within " + timeout.toSeconds() + " s. Check that it is running.");
         }
-        try (ReplyListener.Mailbox mailbox = answers.open()) {
+        try (ReplyListener.Mailbox mailbox = replies.open()) {
             Duration patience = FIRST_RESEND;
             do {
                 var unused = bus.send(new Question(mailbox.id(), modelVersion, query)); // a lost one is sent again
                 boolean ready = mailbox.await(Comparators.min(patience, timeout.minus(asking.elapsed()))) != null;
-                Optional<Answer> answer = ready ? database.answer(mailbox.id()) : Optional.empty();
+                Optional<Answer> answer = ready ? answers.find(mailbox.id()) : Optional.empty();
                 if (answer.isPresent()) {
                     return body(answer.get(), query.answerType());
                 }
@@ -71,6 +70,6 @@ public class ImportWorkerClient {
 
     @PreDestroy
     void close() {
-        answers.close();
+        replies.close();
     }
 }

@@ -64,16 +64,11 @@ public final class Outbox implements AutoCloseable {
      * ends
      */
     public void add(Handle transaction, Message message, long job, @Nullable Long batch) {
-        write(transaction, message, job, batch);
+        table.insert(transaction, message, job, batch);
         transaction.afterCommit(this::wake);
     }
 
-    /** As {@link #add}, in a transaction that Jdbi doesn't run. Its commit must be followed by {@link #wake}. */
-    public void write(Handle transaction, Message message, long job, @Nullable Long batch) {
-        table.insert(transaction, message, job, batch);
-    }
-
-    public void wake() {
+    private void wake() {
         committed.release();
     }
 

@@ -59,41 +59,6 @@ public record Job(
         Instant createdAt,
         @Nullable Instant endedAt) {
 
-    /** The same job, with what has changed since it did its work. */
-    public Job with(long rejectedNow, long unresolvedNow, List<String> warningsNow) {
-        return new Job(
-                id,
-                kind,
-                entity,
-                state,
-                importName,
-                file,
-                at,
-                dryRun,
-                detail,
-                progress,
-                read,
-                rejectedNow,
-                skipped,
-                keysAdded,
-                keysChanged,
-                keysDeleted,
-                inserted,
-                updated,
-                removed,
-                repaired,
-                unresolvedNow,
-                lag,
-                removedKeys,
-                removedKeysByEntity,
-                differences,
-                warningsNow,
-                error,
-                createdBy,
-                createdAt,
-                endedAt);
-    }
-
     /** By slug, the removed surrogate keys that are known: without counts of keys, only those of its own entity. */
     public Map<String, List<Long>> removedKeysOfEach() {
         if (removedKeysByEntity != null) {
