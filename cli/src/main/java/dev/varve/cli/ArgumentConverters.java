@@ -6,7 +6,7 @@ import dev.varve.model.Import;
 import java.util.Locale;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads arguments, with messages in the user's terms rather than Java's. */
+/** Converts arguments for picocli, with error messages in the user's terms rather than Java's. */
 final class ArgumentConverters {
     private ArgumentConverters() {}
 

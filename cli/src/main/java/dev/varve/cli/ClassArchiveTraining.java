@@ -14,9 +14,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** Plays the usual commands against a stand-in, so that the launcher learns which classes to archive. */
+/**
+ * Runs the usual commands against a stand-in server. The launcher runs this once to record a class data archive, with
+ * which later commands start faster.
+ */
 public final class ClassArchiveTraining {
-    /** Reads as a job and as an upload. */
+    /** Can be parsed both as a job and as an upload. */
     private static final String ANSWER = """
             {"id": 1, "kind": "load", "entity": "e", "state": "succeeded", "file": "f", "read": 1, "progress": 1.0,
              "keys_added": 1, "keys_changed": 0, "keys_deleted": 0, "removed_keys_by_entity": {},

@@ -44,6 +44,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
                   varve load customers customers.csv
                   varve history customers 42
 
+/**
+ * The {@code varve} command, a thin client of the API. It parses the arguments, runs one of the {@link Commands}, and
+ * turns a failure into a sentence and an exit status.
+ */
                 `varve COMMAND --help` says more. The commands take VARVE_URL and VARVE_TOKEN,
                 or else read connection.json in VARVE_DATA or the default data folder.
                 Exit status: 0 done, 1 refused or failed, 2 wrong usage.""")
@@ -60,7 +64,7 @@ public final class Varve {
     private Varve() {}
 
     public static void main(String[] arguments) {
-        // Picocli would load java.sql and more for converters that no verb uses.
+        // Picocli would load java.sql and more for converters that no command uses.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         ApiClient.warmUp();
         Terminal terminal = new Terminal(
@@ -79,7 +83,8 @@ public final class Varve {
         CommandLine command = commandLine(arguments);
         boolean json =
                 Arrays.stream(arguments).takeWhile(word -> !word.equals("--")).anyMatch("--json"::equals);
-        // Written twice, this reference would crash JDK 17 when the launcher archives the classes.
+        // One variable for both uses: with the method reference written twice, JDK 17 crashes as it archives the
+        // classes.
         CommandLine.ITypeConverter<Long> wholeNumber = ArgumentConverters::wholeNumber;
         try {
             return command.setOut(terminal.helpOut())
@@ -98,14 +103,14 @@ public final class Varve {
         }
     }
 
-    /** The verbs and their options, as far as these arguments need them. */
+    /** The picocli model of the commands. If the arguments name a command, it has only that one. */
     public static CommandLine commandLine(String... arguments) {
         CommandLine command = new CommandLine(new Varve());
         command.getCommandSpec()
                 .version("Varve "
                         + Objects.requireNonNullElse(
                                 Varve.class.getPackage().getImplementationVersion(), "(unpackaged)"));
-        // Reading a verb's annotations takes time, so the others are left out where one is named.
+        // Reading a command's annotations takes time, so the others are left out where one is named.
         Map<String, Class<? extends ApiCommand>> commands = Commands.byName();
         if (arguments.length > 0 && commands.containsKey(arguments[0])) {
             commands.keySet().retainAll(List.of(arguments[0]));
@@ -126,13 +131,15 @@ public final class Varve {
             parsed.commandSpec().commandLine().usage(context.terminal().helpErr());
             return CommandLine.ExitCode.USAGE;
         }
-        CommandLine verb = parsed.subcommand().commandSpec().commandLine();
+        CommandLine subcommand = parsed.subcommand().commandSpec().commandLine();
         try {
-            return verb.<ApiCommand>getCommand().run(context) ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+            return subcommand.<ApiCommand>getCommand().run(context)
+                    ? CommandLine.ExitCode.OK
+                    : CommandLine.ExitCode.SOFTWARE;
         } catch (ParameterException e) {
             throw e;
         } catch (RuntimeException e) {
-            throw new CommandLine.ExecutionException(verb, e.toString(), e);
+            throw new CommandLine.ExecutionException(subcommand, e.toString(), e);
         }
     }
 

@@ -10,7 +10,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** It lives with the server, since only that knows the options of {@code up} and {@code demo} too. */
+/**
+ * {@code varve completion}. It is in this module because only here are the options of {@code up} and {@code demo} known
+ * too.
+ */
 @Command(
         name = "completion",
         description = "Prints the script that completes Varve's commands and options in a shell.",

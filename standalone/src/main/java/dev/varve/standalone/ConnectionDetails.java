@@ -14,7 +14,10 @@ public record ConnectionDetails(
         return new KafkaLogin(kafka, kafkaPassword);
     }
 
-    /** It holds a pass that runs out, not the token, since terminals are logged. */
+    /**
+     * A link that signs a browser in. It holds an expiring pass and not the token, since terminal output is often
+     * logged.
+     */
     String consoleLink() {
         return url + "/sign-in?pass=" + ConsolePass.LINK.issue(token, Instant.now());
     }

@@ -19,13 +19,13 @@ import java.util.HexFormat;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 
-/** Where one Varve keeps everything. It is locked for as long as it is open, or until the process dies. */
+/** The folder in which a standalone Varve keeps everything. It is locked until it is closed or the process dies. */
 public final class DataFolder implements AutoCloseable {
     static final String LOCK = "lock";
 
     private static final String FORMAT = "1";
 
-    /** Kafka reads its folder as a list, and PostgreSQL's programs pass theirs through a shell. */
+    /** Characters that a path can't have: Kafka splits it at commas, and PostgreSQL's programs pass it through a shell. */
     private static final String UNUSABLE = ",\"$`\\\n";
 
     private final Path path;
@@ -36,7 +36,7 @@ public final class DataFolder implements AutoCloseable {
         this.lock = lock;
     }
 
-    /** The folder in which the other commands look. */
+    /** The default data folder, in which the other commands look for {@code connection.json}. */
     static Path usual() {
         return variable("VARVE_DATA")
                 .or(() -> variable("XDG_DATA_HOME").map(home -> home.resolve("varve")))
@@ -117,7 +117,10 @@ public final class DataFolder implements AutoCloseable {
         return createPrivately(path.resolve(name));
     }
 
-    /** A random secret that is made once. It lies outside {@code secrets/}, where a model could name it. */
+    /**
+     * A random secret that is made at the first call. It is kept outside {@code secrets/}, since a model can name any
+     * file there.
+     */
     public String credential(String name) throws IOException {
         Path file = folder("credentials").resolve(name);
         if (!Files.exists(file)) {
@@ -128,7 +131,7 @@ public final class DataFolder implements AutoCloseable {
         return Files.readString(file).strip();
     }
 
-    /** The clients' settings come first, since {@code connection.json} says that all is ready. */
+    /** Writes the files that clients need. {@code connection.json} comes last, since it signals that all is ready. */
     public void publish(ConnectionDetails connection) throws IOException {
         KafkaLogin kafka = connection.kafkaLogin();
         writePrivately(path.resolve("kcat.conf"), KafkaLogin.lines(kafka.kcatSettings()));
@@ -145,7 +148,7 @@ public final class DataFolder implements AutoCloseable {
         return path.resolve("connection.json");
     }
 
-    /** The file appears whole, and with a temporary file's mode 600. */
+    /** Writes the file atomically, with mode 600, by renaming a temporary file. */
     private static void writePrivately(Path file, String text) throws IOException {
         Path draft = Files.createTempFile(file.getParent(), ".", ".tmp");
         Files.move(Files.writeString(draft, text, WRITE, SYNC), file, ATOMIC_MOVE);

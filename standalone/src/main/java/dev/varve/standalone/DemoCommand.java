@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code varve demo}: runs a fresh Varve, and shows it at work with {@link DemoTour}. */
 @Command(
         name = "demo",
         description = {
@@ -88,7 +89,10 @@ final class DemoCommand implements Callable<Integer> {
         void make(DataFolder outer) throws IOException;
     }
 
-    /** The other commands find the demo through the data folder around it, unless a Varve is running there. */
+    /**
+     * Changes the data folder around the demo's, unless a Varve is running there, and returns whether it did. The other
+     * commands find the demo through that folder.
+     */
     private boolean ifIdle(Change change) throws IOException {
         Optional<DataFolder> idle = DataFolder.tryLock(data);
         if (idle.isPresent()) {

@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What the demo shows. It has no way into Varve but the commands that it prints. */
-public final class DemoTour {
+/** The steps of the demo. It uses Varve only through the commands that it prints. */
+final class DemoTour {
     private static final String FIRST_DAY = "loyaltycard_2026-10-28T080000Z.csv";
     private static final String SECOND_DAY = "loyaltycard_2026-10-29T080000Z.csv";
     private static final String LATE = "loyaltycard_2026-10-28T200000Z.csv";
@@ -33,12 +33,12 @@ public final class DemoTour {
     private final Path data;
     private final DemoShop shop;
 
-    public DemoTour(Path data, URI database) {
+    DemoTour(Path data, URI database) {
         this.data = data;
         this.shop = new DemoShop(database);
     }
 
-    public void give() throws IOException, SQLException {
+    void give() throws IOException, SQLException {
         Files.createDirectories(file(""));
         for (String name : List.of("model.yaml", "shop.sql", FIRST_DAY, SECOND_DAY, LATE)) {
             String text = Resources.toString(Resources.getResource(DemoTour.class, "/demo/" + name), UTF_8);
@@ -70,7 +70,7 @@ public final class DemoTour {
     }
 
     /** {@code found} says whether the commands find this Varve by themselves. */
-    public void suggest(boolean found) {
+    void suggest(boolean found) {
         say("Try these in another terminal:");
         if (!found) {
             System.out.println("  export VARVE_DATA=" + ShellWords.quote(data));

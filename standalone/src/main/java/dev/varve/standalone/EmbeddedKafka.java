@@ -54,8 +54,8 @@ public final class EmbeddedKafka implements AutoCloseable {
     }
 
     /**
-     * For JMX, the broker would update a dozen moving averages of each topic every five seconds, however idle it is. No
-     * setting turns that off, so their pool gets no threads.
+     * Stops the broker from updating a dozen moving averages for each topic every five seconds, even while it is idle.
+     * They serve only JMX and no setting turns them off, so their thread pool is given no threads.
      */
     private static void leaveRatesAlone() {
         if (KafkaYammerMetrics.defaultRegistry().newScheduledThreadPool(0, "meter-tick")
@@ -83,7 +83,10 @@ public final class EmbeddedKafka implements AutoCloseable {
         return settings;
     }
 
-    /** Kafka ends the JVM when it can't go on, as on a full disk, and would do so without a word on the console. */
+    /**
+     * Prints a message when Kafka ends the JVM, as it does on a full disk. Otherwise nothing would appear on the
+     * console.
+     */
     static void reportFatalErrors(Path log) {
         Exit.Procedure halt = (status, message) -> {
             System.err.println("Kafka has failed, so Varve stops. See " + log + " for the cause.");
@@ -101,7 +104,9 @@ public final class EmbeddedKafka implements AutoCloseable {
         server.startup();
     }
 
-    /** A killed Varve's consumers would keep their partitions until their sessions run out. */
+    /**
+     * Removes the consumers of a Varve that was killed. They would keep their partitions until their sessions time out.
+     */
     void dismissFormerConsumers() throws InterruptedException {
         try (Admin admin = Admin.create(Map.<String, Object>copyOf(login.javaSettings()))) {
             for (GroupListing group : admin.listGroups(ListGroupsOptions.forConsumerGroups())

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public class EmbeddedServices implements QuarkusApplication {
     private static final Duration LONGEST_JOIN = Duration.ofMinutes(2);
 
-    /** Quarkus makes the instance, and has no way to hand it anything but text. */
+    /** Static, since Quarkus creates the instance and can pass it only strings. */
     private static @Nullable WhileUp whileUp;
 
     private final KafkaClientService kafka;

@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** Holds PostgreSQL's log to the size of Varve's own. The server keeps it open, so it is copied and emptied. */
+/**
+ * Limits PostgreSQL's log to the size of Varve's own. The server keeps the file open, so it is copied and emptied, not
+ * renamed.
+ */
 @Singleton
 class PostgresLogRotation {
     private final Path log;

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.lang3.function.Failable;
 
-/** One run of everything: PostgreSQL and Kafka start before the four services, and stop after them. */
+/** Runs all of Varve in one process. PostgreSQL and Kafka start before the four services, and stop after them. */
 public final class StandaloneServer {
     private final DataFolder folder;
     private final CompletableFuture<Void> stopRequested;
@@ -85,7 +85,7 @@ public final class StandaloneServer {
         }
     }
 
-    /** A killed Varve may have been copying a workbook. */
+    /** Deletes the temporary copies of workbooks that a killed Varve may have left. */
     private void removeLeftSpools() throws IOException {
         try (DirectoryStream<Path> left = Files.newDirectoryStream(folder.folder("spool"), "varve-*.spool")) {
             for (Path file : left) {
@@ -115,7 +115,10 @@ public final class StandaloneServer {
         return settings;
     }
 
-    /** Returns as soon as the end comes, whatever it is waiting for. */
+    /**
+     * Announces that Varve is ready once it is listening, and returns as soon as {@code end} completes, even before
+     * that.
+     */
     private void serve(
             CompletableFuture<?> listening, ConnectionDetails connection, WhenReady whenReady, CompletableFuture<?> end)
             throws Exception {

@@ -24,7 +24,7 @@ final class StopSignal implements AutoCloseable {
         if (closed.getCount() > 0) {
             System.err.println("Stopping...");
             requested.complete(null);
-            // A stop that was asked for is a success, which the JVM would report as a death by signal.
+            // A requested stop exits with 0. Left alone, the JVM would exit with the status of the signal.
             Runtime.getRuntime().halt(Uninterruptibles.awaitUninterruptibly(closed, LONGEST_STOP) ? 0 : 1);
         }
     }

@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code varve up}: runs a {@link StandaloneServer} until it is stopped. */
 @Command(
         name = "up",
         sortOptions = false,

@@ -33,7 +33,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Calls the REST API. HttpURLConnection, since the newer client takes a third of a second to start. */
+/** Calls the REST API. It uses HttpURLConnection, since java.net.http takes a third of a second to start. */
 public final class ApiClient {
     private static final Duration CONNECTING = Duration.ofSeconds(10);
     private static final Duration RESTART = Duration.ofMinutes(5);
@@ -67,13 +67,14 @@ public final class ApiClient {
         this.connection = ServerAddress.find(environment);
     }
 
-    /** Jackson takes as long to start as picocli does, so it starts on another core meanwhile. */
+    /** Starts Jackson on another thread. That takes as long as starting picocli, so the two overlap. */
     public static void warmUp() {
         Thread thread = new Thread(() -> Json.MAPPER.readerFor(Job.class));
         thread.setDaemon(true);
         thread.start();
     }
 
+    /** A path of the API from its segments, each of which is URL-encoded. */
     public static String path(Object... segments) {
         StringBuilder path = new StringBuilder();
         for (Object segment : segments) {
@@ -85,7 +86,7 @@ public final class ApiClient {
         return path.toString();
     }
 
-    /** A collection repeats its parameter. */
+    /** The query string, with its question mark. A value that is a collection repeats its parameter. */
     public static String query(Map<String, ?> parameters) {
         StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
         parameters.forEach((name, given) -> {
@@ -129,7 +130,7 @@ public final class ApiClient {
         return read(call("DELETE", path, null), type);
     }
 
-    /** The id of the upload. */
+    /** Sends the file, and returns the upload's id. */
     public long upload(DataFile file) {
         Answer answer = call("POST", "/uploads" + query(Map.of("name", file.name())), http -> {
             http.setRequestProperty("Content-Type", "application/octet-stream");
@@ -149,7 +150,10 @@ public final class ApiClient {
         return persistently(call, Instant.MAX);
     }
 
-    /** Sits out a restart, after which Varve may have another address. The call must be harmless to repeat. */
+    /**
+     * Repeats the call while Varve is unreachable, and looks up its address each time, since a restart may change that.
+     * The call must be harmless to repeat.
+     */
     public <T> T persistently(Supplier<T> call, Instant deadline) {
         Instant lost = null;
         while (true) {
@@ -213,7 +217,7 @@ public final class ApiClient {
                 if (status != HttpURLConnection.HTTP_CONFLICT) {
                     throw refusal(status, answer);
                 }
-                terminal.waiting(detail(status, answer)); // the server holds each such try for a while
+                terminal.waiting(detail(status, answer)); // the server has already waited, so no pause is needed here
             }
         } catch (HttpRetryException e) {
             throw refusal(e.responseCode(), "");

@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** What a verb works with. */
+/** What a command works with: the API, the terminal, the environment, and ways to follow a job and print a result. */
 public final class CommandContext {
     private static final Duration LONG_IN_QUEUE = Duration.ofSeconds(10);
 
@@ -40,7 +40,7 @@ public final class CommandContext {
         return api.get();
     }
 
-    /** Prints the result as JSON or, by running {@code text}, for people. */
+    /** Prints the command's result: as JSON with {@code --json}, and otherwise by running {@code text}. */
     public void show(Object result, Runnable text) {
         if (json) {
             terminal.json(result);
@@ -49,7 +49,7 @@ public final class CommandContext {
         }
     }
 
-    /** As {@link #show}, for the answer to a request that may be too long to hold. */
+    /** As {@link #show}, for a GET whose answer may be too long to hold in memory. */
     public void showAsItArrives(String path, ApiClient.JsonReader text) {
         api().stream(path, json ? terminal::copyJson : text);
     }
@@ -78,7 +78,10 @@ public final class CommandContext {
         return JobText.succeeded(job);
     }
 
-    /** Follows a job to its end, and tells people of it. */
+    /**
+     * Shows a job's progress until it has ended, then prints its outcome. With {@code --json}, only its warnings and
+     * error are printed.
+     */
     public Job follow(Job started) {
         Job job = await(started);
         JobText.report(job, terminal, !json);

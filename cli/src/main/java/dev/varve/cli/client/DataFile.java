@@ -9,10 +9,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A file that is to be sent. {@code bytes} is 0 for a pipe, whose size is not known. */
+/** A file that is to be uploaded. {@code bytes} is 0 for a pipe, whose size is not known. */
 public record DataFile(Path path, long bytes) {
 
-    /** Refuses now what would fail later, so that a command with several files does not stop halfway. */
+    /** Refuses a file that can't be uploaded, so that a command with several files fails before it sends the first. */
     public static DataFile of(Path path) {
         checkReadable(path);
         if (Files.isDirectory(path)) {
@@ -33,7 +33,7 @@ public record DataFile(Path path, long bytes) {
         return String.valueOf(path.getFileName());
     }
 
-    public void copyTo(OutputStream out, Terminal terminal) throws IOException {
+    void copyTo(OutputStream out, Terminal terminal) throws IOException {
         byte[] buffer = new byte[1 << 18];
         long sent = 0;
         try (InputStream in = Files.newInputStream(path)) {

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One file's way into an entity, with the files that its import joins. */
+/**
+ * A file to load into an entity, with the files that its import joins. {@code varve load} and {@code build} run lists
+ * of these.
+ */
 public record FileToLoad(String entity, @Nullable String importName, DataFile file, Map<String, DataFile> joined) {
 
     public static FileToLoad of(String entity, @Nullable String importName, Path file, Map<String, Path> with) {
@@ -20,9 +23,11 @@ public record FileToLoad(String entity, @Nullable String importName, DataFile fi
     }
 
     /**
-     * Runs the loads in their order until one fails, since a later one may build on it.
+     * Runs the loads in order, and stops at the first that fails, since a later one may build on it. Returns whether
+     * all succeeded.
      *
-     * @param options for a load, given the jobs before it
+     * @param asList whether {@code --json} prints a list of jobs, or the one job
+     * @param options gives a load's options from the jobs before it
      */
     public static boolean runAll(CommandContext context, List<FileToLoad> loads, boolean asList, Options options) {
         for (FileToLoad load : loads) {

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
-/** Reads a model file, or a folder of them. */
+/** Reads a model file, or a folder of them, into the request for a plan or an apply. */
 public final class ModelFiles {
     private ModelFiles() {}
 

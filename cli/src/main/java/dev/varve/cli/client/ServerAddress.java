@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where Varve runs. {@code origin} tells the user where the address came from. */
+/** Where Varve runs, and the token for it. {@code origin} says where the two came from, for error messages. */
 record ServerAddress(String url, String token, String origin) {
 
     public static ServerAddress find(Map<String, String> environment) {

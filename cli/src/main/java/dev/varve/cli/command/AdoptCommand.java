@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve adopt}: uploads another tool's history table, and follows the job that takes it over. */
 @Command(
         header = "Take over another tool's history table.",
         description = "The entity must be empty. Each row stays a version of its own.",

@@ -7,7 +7,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** What all verbs share. Picocli fills the fields, which is why they have starting values that never count. */
+/**
+ * The base of each command that calls the API. Picocli fills the annotated fields, so the initial value of a required
+ * one is never used.
+ */
 @Command(
         sortOptions = false,
         sortSynopsis = false,
@@ -28,9 +31,13 @@ public abstract class ApiCommand {
             description = "Show this help.")
     boolean help;
 
-    /** False if what it has reported is a failure. A {@link dev.varve.model.error.Refusal} is reported for it. */
+    /**
+     * Does the command's work. Return false for exit status 1 after printing why, or throw a {@link
+     * dev.varve.model.error.Refusal}, whose message is then printed.
+     */
     public abstract boolean run(CommandContext context);
 
+    /** Ends the command with the message and exit status 2, unless the usage is right. */
     void require(boolean rightUsage, String otherwise) {
         if (!rightUsage) {
             throw new ParameterException(spec.commandLine(), otherwise);

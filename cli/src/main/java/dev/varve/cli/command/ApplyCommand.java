@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve apply}: sends model files, and follows the job that migrates the tables. */
 @Command(
         header = "Create or update what model files name.",
         description =

@@ -18,6 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve build}: loads each file in a folder that an import of the model names. */
 @Command(
         header = "Run every file import whose files lie in a folder.",
         description = "Parents go first, and all files get one time. It stops at the first job that fails.",

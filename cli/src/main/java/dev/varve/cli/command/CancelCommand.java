@@ -7,6 +7,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve cancel}: ends a job that has not committed. */
 @Command(
         header = "End a job as if it had never run.",
         description =

@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve check}: runs a check job for one entity, or for each in turn. */
 @Command(
         header = "Compare the tables with a fresh fold of staging.",
         description = "Names each row that differs, up to 1,000 an entity, and then exits with 1.",

@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve delete}: deletes an entity, and follows the job that drops its tables. */
 @Command(
         header = "Delete an entity with its tables and its history.",
         description = "Refused while a relationship refers to the entity.",

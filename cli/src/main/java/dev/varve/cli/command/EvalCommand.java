@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve eval}: uploads a file, and prints an expression's results on its first rows. */
 @Command(
         header = "Try an expression on a file's first rows.",
         description = "Exits with 1 if a row has an error. Single quotes keep the shell off the backticks.",

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** {@code varve export}: prints a version of the model as YAML. */
 @Command(
         header = "Print the model as a model file.",
         footer = {"  varve export > model.yaml", "  diff <(varve export --version 3) <(varve export)"})

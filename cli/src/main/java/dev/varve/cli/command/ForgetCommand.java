@@ -9,6 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve forget}: follows the job that erases a key. */
 @Command(
         header = "Erase a key everywhere, for good.",
         description = "Replays of older events and files won't bring it back. Says what it can't reach.",

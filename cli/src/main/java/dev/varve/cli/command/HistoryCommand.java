@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve history}: prints a key's versions as they arrive, since there may be too many to hold. */
 @Command(
         header = "Show a key's versions, what changed in each, and why.",
         footer = {"  varve history customer 42", "  varve history order_line 1001 3"})

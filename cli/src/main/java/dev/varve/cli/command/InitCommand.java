@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve init}: prints a first model for a file or a table. */
 @Command(
         header = "Print a model for a file or a source's table.",
         description = "The model has types that lose nothing, a key that is unique in the data, and all else as SCD2.",

@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve jobs}: prints the queue as a table, or one job in full. */
 @Command(
         header = "Show the queue, newest first, or one job.",
         description = "A stream is one lasting job, with its counts and its lag.",

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A verb that prints a list, which the API gives a page at a time. */
+/** A command that prints a list, which it fetches from the API a page at a time. */
 abstract class ListingCommand extends ApiCommand {
     private static final int USUAL = 50;
 

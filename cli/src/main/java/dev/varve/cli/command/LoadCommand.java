@@ -14,6 +14,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve load}: uploads files, and follows the job of each. */
 @Command(
         header = "Load files into an entity.",
         description =

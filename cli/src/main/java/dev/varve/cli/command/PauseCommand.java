@@ -6,6 +6,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve pause}: follows the job that pauses an entity's streams. */
 @Command(
         header = "Stop reading an entity's streams.",
         description = "Events wait in their topics, for as long as those keep them.",

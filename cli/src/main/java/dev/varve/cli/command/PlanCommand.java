@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve plan}: prints what applying model files would change. */
 @Command(
         header = "Show what applying a model would change.",
         description = "Shows each change, what it does to stored history, and the SQL. Changes nothing.",

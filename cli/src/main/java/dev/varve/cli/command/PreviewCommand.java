@@ -10,6 +10,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve preview}: prints an entity's latest staged values. */
 @Command(
         header = "Show the latest staged values of the keys that exist.",
         description = "Values are text, and keys come in the order of their text.",

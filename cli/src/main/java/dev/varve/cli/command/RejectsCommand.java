@@ -10,6 +10,7 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve rejects}: prints the rows that were left out. */
 @Command(
         header = "Show the rows that were left out, and why.",
         description = "Oldest first. Long rows are cut, except with --json.",

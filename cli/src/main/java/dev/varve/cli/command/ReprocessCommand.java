@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve reprocess}: follows the job that reads an entity's topics again. */
 @Command(
         header = "Read an entity's topics again, through today's model.",
         description =

@@ -7,6 +7,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve resume}: follows the job that resumes an entity's streams. */
 @Command(header = "Go on reading an entity's paused or stopped streams.", footer = "  varve resume customer")
 final class ResumeCommand extends ApiCommand {
     @Parameters(paramLabel = "ENTITY", description = "Its slug.")

@@ -7,6 +7,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve retry}: follows the job that maps rejected events again. */
 @Command(
         header = "Send rejected events through today's model.",
         description = "Those that pass take their place in history; the others stay rejected.",

@@ -7,6 +7,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve undo}: follows the job that takes a file's job out of history. */
 @Command(
         header = "Make history as if a file's job had never run.",
         description = "Names the surrogate keys that it removes, since tables outside Varve may hold them.",

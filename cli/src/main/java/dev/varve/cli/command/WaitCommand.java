@@ -17,6 +17,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** {@code varve wait}: repeats its request until nothing is pending, or the time is up. */
 @Command(
         header = "Wait until all jobs and events are loaded or rejected.",
         description =

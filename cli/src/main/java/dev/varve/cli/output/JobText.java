@@ -12,13 +12,16 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
 
-/** Jobs in words. */
+/** Prints jobs for people. */
 public final class JobText {
     private static final int KEYS_SHOWN = 50;
 
     private JobText() {}
 
-    /** A check that finds differences has done its work, but is bad news. */
+    /**
+     * Whether the job counts as a success for the exit status. A check that found differences and did not repair them
+     * doesn't.
+     */
     public static boolean succeeded(Job job) {
         return job.state() == JobState.SUCCEEDED
                 && !(job.dryRun() && !job.differences().isEmpty());
@@ -36,7 +39,7 @@ public final class JobText {
         }
     }
 
-    /** Its warnings and its error, and with {@code result} its line and findings before them. */
+    /** Prints an ended job's warnings and error. With {@code result}, its summary line and findings come first. */
     public static void report(Job job, Terminal terminal, boolean result) {
         if (result) {
             printResult(job, terminal);
@@ -51,7 +54,7 @@ public final class JobText {
         }
     }
 
-    /** All that is known of it, as the command's result. */
+    /** Prints all that is known of a job, for {@code varve jobs ID}. */
     public static void describe(Job job, Terminal terminal) {
         printResult(job, terminal);
         terminal.print("  created " + job.createdAt() + " by " + TextTable.oneLine(job.createdBy()));
@@ -170,7 +173,9 @@ public final class JobText {
         }
     }
 
-    /** Of its own entity a job knows how many keys it removed; of another, only those that it lists. */
+    /**
+     * A job knows how many keys it removed from its own entity. Of another entity it knows only the keys that it lists.
+     */
     private static String removedKeys(Job job, String entity, List<Long> keys) {
         List<String> shown =
                 keys.stream().limit(KEYS_SHOWN).map(String::valueOf).toList();

@@ -3,7 +3,7 @@ package dev.varve.cli.output;
 import dev.varve.model.plan.PlannedChange;
 import dev.varve.protocol.api.PlanReport;
 
-/** Plans in words. */
+/** Prints plans for people, as {@code +}, {@code ~} and {@code -} lines with a tally. */
 public final class PlanText {
     private PlanText() {}
 

@@ -20,7 +20,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Standard output for results and standard error for all else. No text that passes here can drive a terminal. */
+/**
+ * The command's output: results go to standard output, and all else to standard error. Control characters are escaped,
+ * so users' data can't send commands to the terminal.
+ */
 public final class Terminal {
     private static final String ERASE_LINE = "\r\033[K";
     private static final int BAR = 20;
@@ -90,7 +93,10 @@ public final class Terminal {
         write(err, paint(Colour.RED, "error: ") + harmless(text) + "\n");
     }
 
-    /** With {@code json}, the error is also the document, unless there is one already. */
+    /**
+     * Prints an error. With {@code json} it is also printed as the JSON result, unless part of a result has been
+     * printed.
+     */
     public void fail(String text, boolean json) {
         error(text);
         if (json && !documentBegun) {
@@ -131,7 +137,7 @@ public final class Terminal {
                 .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE.withLinefeed("\n"));
     }
 
-    /** Part of a JSON list that may be too long to hold, an item a line. */
+    /** Prints more items of a JSON list, one a line. Call {@link #endJsonItems} after the last. */
     public void jsonItems(List<?> items) {
         StringBuilder text = new StringBuilder();
         for (Object item : items) {
@@ -145,7 +151,7 @@ public final class Terminal {
         print(documentBegun ? "\n]" : "[]");
     }
 
-    /** Says, once, what holds the work up. */
+    /** Says what holds the work up, unless that is what it said last. */
     public void waiting(String reason) {
         if (!reason.equals(waitingFor)) {
             waitingFor = reason;
@@ -153,7 +159,7 @@ public final class Terminal {
         }
     }
 
-    /** One line that replaces itself, and only on a terminal. */
+    /** Shows a line that the next output replaces. Without a terminal it shows nothing. */
     public void progress(String step, @Nullable Double done) {
         if (!interactive) {
             return;
@@ -165,7 +171,7 @@ public final class Terminal {
         }
     }
 
-    /** Ends a long listing that nobody reads any more. */
+    /** Throws {@link ReaderGone} if standard output was closed, to end a long listing that nobody reads. */
     public void checkReader() {
         if (out.checkError()) {
             throw new ReaderGone();
@@ -177,8 +183,11 @@ public final class Terminal {
         err.flush();
     }
 
-    /** The escapes are those of JSON, and of YAML's quoted text, so such documents keep their meaning. */
-    public static String harmless(String text) {
+    /**
+     * Escapes the characters that could control a terminal. The escapes are those of JSON and of YAML's quoted text, so
+     * such documents keep their meaning.
+     */
+    static String harmless(String text) {
         StringBuilder escaped = new StringBuilder();
         int copied = 0;
         char[] characters = text.toCharArray();

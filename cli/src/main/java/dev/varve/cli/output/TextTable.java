@@ -40,7 +40,10 @@ public final class TextTable {
         }
     }
 
-    /** A value that can't be taken for null, nor null for a value. */
+    /**
+     * A value as a cell. Text that is empty, has blanks at an end, or reads {@code null} is put in quotes, to tell it
+     * from a null.
+     */
     public static String value(@Nullable String value) {
         if (value == null) {
             return "null";

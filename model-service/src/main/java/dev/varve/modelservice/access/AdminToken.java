@@ -14,7 +14,10 @@ import java.time.Instant;
 import java.util.Optional;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** The shared secret that opens the API and the console to an admin. With OIDC there need be none. */
+/**
+ * {@code VARVE_TOKEN}: the shared secret that opens the API and the console with the role admin. With OIDC it is
+ * optional.
+ */
 @Startup
 @ApplicationScoped
 public class AdminToken {
@@ -30,7 +33,7 @@ public class AdminToken {
         }
     }
 
-    /** What the request gives as its token, be that this one or an issuer's. */
+    /** The request's bearer token, which may be this token or a JWT of the issuer. */
     public static Optional<String> bearer(RoutingContext request) {
         return Optional.ofNullable(request.request().getHeader(HttpHeaders.AUTHORIZATION))
                 .filter(header -> header.regionMatches(true, 0, SCHEME, 0, SCHEME.length()))
@@ -53,6 +56,7 @@ public class AdminToken {
         return kind.issue(secret.orElseThrow(), Instant.now());
     }
 
+    /** Whether the pass was issued with this token, and has not expired. */
     public boolean signed(ConsolePass kind, String pass) {
         return secret.filter(own -> kind.holds(pass, own, Instant.now())).isPresent();
     }

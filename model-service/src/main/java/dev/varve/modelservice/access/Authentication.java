@@ -1,14 +1,15 @@
 package dev.varve.modelservice.access;
 
-/** What came of checking who sent a request. */
+/** The outcome of checking who sent a request. */
 public sealed interface Authentication {
-    record Of(Person person) implements Authentication {}
+    record Verified(Person person) implements Authentication {}
 
-    record Lacking(String why) implements Authentication {}
+    /** The request has no credentials, or wrong ones. */
+    record Rejected(String why) implements Authentication {}
 
-    /** The issuer can't be asked. */
+    /** The OIDC issuer can't be reached, so the credentials may or may not be right. */
     record Unverifiable(String why) implements Authentication {}
 
     /** The browser is in the middle of signing in, and must go on to that address. */
-    record Elsewhere(String location) implements Authentication {}
+    record Redirect(String location) implements Authentication {}
 }

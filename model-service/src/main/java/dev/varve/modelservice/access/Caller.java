@@ -5,7 +5,9 @@ import jakarta.inject.Named;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
-/** Who sent the request that is being served; in a template, <code>{inject:caller.admin}</code>. */
+/**
+ * The person who sent the request that is being served. A template asks for it as <code>{inject:caller.admin}</code>.
+ */
 @Named
 @Singleton
 public class Caller {
@@ -17,6 +19,7 @@ public class Caller {
         this.request = request;
     }
 
+    /** Records who sent the request. A gate calls this once it has checked that. */
     public static void admit(RoutingContext request, Person person) {
         request.put(KEY, person);
     }

@@ -32,7 +32,10 @@ import org.jose4j.jwt.consumer.ErrorCodes;
 import org.jose4j.jwt.consumer.InvalidJwtException;
 import org.jspecify.annotations.Nullable;
 
-/** Has Quarkus check the tokens and sessions of the OIDC issuer, if there is one, and puts the outcome in Varve's terms. */
+/**
+ * The OpenID Connect issuer, if one is configured. Quarkus checks its tokens and sessions, and this class turns the
+ * outcome into an {@link Authentication}.
+ */
 @ApplicationScoped
 public class OidcIssuer {
     /** Where the issuer sends a browser back to. */
@@ -65,11 +68,11 @@ public class OidcIssuer {
     /** Checks the request's bearer token or, if it has none, its session. */
     public Uni<Authentication> check(RoutingContext request) {
         if (!exists()) {
-            return Uni.createFrom().item(new Authentication.Lacking("The token is not this Varve's."));
+            return Uni.createFrom().item(new Authentication.Rejected("The token is not this Varve's."));
         }
         return Uni.createFrom()
                 .deferred(() -> oidc.authenticate(request, providers))
-                .map(identity -> proof(request, identity))
+                .map(identity -> authentication(request, identity))
                 .onFailure()
                 .recoverWithItem(this::explain);
     }
@@ -78,9 +81,9 @@ public class OidcIssuer {
     public Uni<Authentication> signIn(RoutingContext request) {
         return oidc.getChallenge(request)
                 .<Authentication>map(challenge -> challenge.status == 302
-                        ? new Authentication.Elsewhere(
+                        ? new Authentication.Redirect(
                                 challenge.getHeaders().values().iterator().next())
-                        : new Authentication.Lacking("The sign-in needs cookies. Allow them, and try again."))
+                        : new Authentication.Rejected("The sign-in needs cookies. Allow them, and try again."))
                 .onFailure()
                 .recoverWithItem(this::explain);
     }
@@ -114,19 +117,21 @@ public class OidcIssuer {
         };
     }
 
-    private Authentication proof(RoutingContext request, @Nullable SecurityIdentity identity) {
+    private Authentication authentication(RoutingContext request, @Nullable SecurityIdentity identity) {
         if (identity == null) {
-            return new Authentication.Lacking("Nobody is signed in.");
+            return new Authentication.Rejected("Nobody is signed in.");
         }
         request.put(IDENTITY, identity);
         Role highest = Arrays.stream(Role.values())
                 .filter(role -> !Collections.disjoint(granting(role), identity.getRoles()))
                 .max(Comparator.naturalOrder())
                 .orElse(null);
-        return new Authentication.Of(new Person(name((JsonWebToken) identity.getPrincipal()), highest));
+        return new Authentication.Verified(new Person(name((JsonWebToken) identity.getPrincipal()), highest));
     }
 
-    /** People may choose their user names, so none is taken that would pass for the token's. */
+    /**
+     * The name to show for the token's subject. People may choose their user names, so "token" is not accepted as one.
+     */
     private static String name(JsonWebToken token) {
         String name = Stream.of("preferred_username", "email", "upn")
                 .map(token::<Object>getClaim)
@@ -139,10 +144,10 @@ public class OidcIssuer {
 
     private Authentication explain(Throwable failure) {
         if (failure instanceof AuthenticationRedirectException redirect) {
-            return new Authentication.Elsewhere(redirect.getRedirectUri());
+            return new Authentication.Redirect(redirect.getRedirectUri());
         }
         if (failure instanceof AuthenticationFailedException || failure instanceof AuthenticationCompletionException) {
-            return new Authentication.Lacking(
+            return new Authentication.Rejected(
                     fault(ExceptionUtils.throwableOfType(failure, InvalidJwtException.class)));
         }
         LOG.warnf(

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The settings {@code VARVE_OIDC_*}. Without an issuer, the others count for nothing. */
+/** The settings {@code VARVE_OIDC_*}. Without an issuer, the others are ignored. */
 @ConfigMapping(prefix = "varve.oidc")
 public interface OidcSettings {
     Optional<String> issuer();
@@ -15,14 +15,14 @@ public interface OidcSettings {
 
     Optional<String> clientSecret();
 
-    /** What the API's tokens must be meant for; by default the client's id. */
+    /** The {@code aud} that the API's tokens must have; by default the client's id. */
     Optional<String> audience();
 
-    /** What the console asks for beside {@code openid}. */
+    /** The scopes that the console asks for, besides {@code openid}. */
     @WithDefault("profile,email")
     List<String> scopes();
 
-    /** Where a token lists its roles; by default where the usual issuers do. */
+    /** The claims in which a token lists its roles; by default those that the usual issuers use. */
     Optional<List<String>> roleClaims();
 
     /** The defaults name Varve, since a bare "admin" at a shared issuer may well mean another product's. */

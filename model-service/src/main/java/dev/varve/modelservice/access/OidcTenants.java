@@ -20,8 +20,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells Quarkus what to demand of a bearer token, and how to sign a browser in. It meets the issuer only when a request
- * needs that, so the service starts while the issuer is down.
+ * Configures Quarkus OIDC with two tenants: one checks the API's bearer tokens, and one signs browsers in. Quarkus
+ * contacts the issuer only when a request needs it, so the service starts while the issuer is down.
  */
 @Startup
 @Singleton
@@ -68,7 +68,7 @@ class OidcTenants implements TenantConfigResolver {
                 .scopes(settings.scopes())
                 .pkceRequired()
                 .nonceRequired()
-                // For a short secret Quarkus would draw a key, which no other replica knows.
+                // Given a short client secret, Quarkus would generate a random key, which no other replica knows.
                 .stateSecret(
                         Hashing.sha256().hashString("state " + secret, UTF_8).toString())
                 .sessionAgeExtension(LONGEST_IDLE)
@@ -96,7 +96,7 @@ class OidcTenants implements TenantConfigResolver {
                 .subjectRequired()
                 .lifespanGrace(CLOCK_SKEW_SECONDS)
                 .forcedJwkRefreshInterval(BETWEEN_KEY_FETCHES)
-                // Quarkus checks no audience in what an issuer answers about a token.
+                // Introspection is off, since Quarkus does not check the audience in its result.
                 .allowJwtIntrospection(false)
                 .allowOpaqueTokenIntrospection(false)
                 .end();

@@ -2,7 +2,7 @@ package dev.varve.modelservice.access;
 
 import org.jspecify.annotations.Nullable;
 
-/** Someone who has proved who they are, with the highest role that they were given. */
+/** Someone whose identity has been checked. {@code role} is the highest that they have, and null if they have none. */
 public record Person(String name, @Nullable Role role) {
     /** Whoever holds the token. */
     public static final Person TOKEN = new Person("token", Role.ADMIN);

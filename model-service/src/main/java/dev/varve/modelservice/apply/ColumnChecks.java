@@ -16,14 +16,14 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Holds the new and changed mappings of one captured database against the columns that its tables have. Others are not
- * looked at, so that a model which is in use can always be applied again.
+ * Checks that the columns which new and changed mappings read exist in a captured database's tables. Unchanged mappings
+ * are not checked, so a model that is in use can always be applied again.
  */
 final class ColumnChecks {
-    private final List<Reader> changed;
+    private final List<ColumnReader> changed;
 
     /** A property's mapping, {@code time} or one column of a join, with all the columns that it reads. */
-    private record Reader(Entity entity, Import anImport, List<ColumnUse> uses) {
+    private record ColumnReader(Entity entity, Import anImport, List<ColumnUse> uses) {
         /** What must stay the same for the reader to count as unchanged. */
         List<Object> identity() {
             List<Object> identity = new ArrayList<>(List.of(anImport.id(), tables()));
@@ -48,7 +48,7 @@ final class ColumnChecks {
                 .toList();
     }
 
-    /** The tables whose columns it needs to know. */
+    /** The tables whose columns {@link #check} needs. */
     List<String> tables() {
         return changed.stream()
                 .flatMap(reader -> reader.tables().stream())
@@ -56,9 +56,11 @@ final class ColumnChecks {
                 .toList();
     }
 
-    /** A reader none of whose columns exist is an error; an expression that lacks only some of them, a warning. */
+    /**
+     * Adds an error for a mapping none of whose columns exist, and a warning for an expression that lacks only some.
+     */
     void check(Map<String, List<String>> columns, List<String> errors, List<String> warnings) {
-        for (Reader reader : changed) {
+        for (ColumnReader reader : changed) {
             if (columns.keySet().containsAll(reader.tables())) {
                 Function<Integer, List<String>> ofSide = side ->
                         columns.getOrDefault(reader.anImport().sideNames().get(side), List.of());
@@ -71,7 +73,7 @@ final class ColumnChecks {
         }
     }
 
-    private static String message(Reader reader, ColumnUse use, Function<Integer, List<String>> columnsOfSide) {
+    private static String message(ColumnReader reader, ColumnUse use, Function<Integer, List<String>> columnsOfSide) {
         ColumnUse.Candidate first = use.candidates().get(0);
         return "In the import '%s' of %s, %s reads the column %s, which the table '%s' doesn't have.%s Correct the name%s."
                 .formatted(
@@ -86,8 +88,8 @@ final class ColumnChecks {
                         use.property() == null ? "" : " in the import's `mappings`, or list the property under `omit`");
     }
 
-    private static List<Reader> readers(Model model, Source source) {
-        List<Reader> readers = new ArrayList<>();
+    private static List<ColumnReader> readers(Model model, Source source) {
+        List<ColumnReader> readers = new ArrayList<>();
         for (Entity entity : model.entities()) {
             for (Import anImport : entity.imports()) {
                 if (source.name().equals(anImport.source())) {
@@ -100,7 +102,7 @@ final class ColumnChecks {
                                         id -> new ArrayList<>())
                                 .add(use);
                     }
-                    byReader.values().forEach(uses -> readers.add(new Reader(entity, anImport, uses)));
+                    byReader.values().forEach(uses -> readers.add(new ColumnReader(entity, anImport, uses)));
                 }
             }
         }

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Has an import worker try the databases that a change begins to rely on. */
+/** Has an import worker check the source databases, tables and columns that a change of the model begins to use. */
 @Singleton
 class DatabaseChecks {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -23,7 +23,10 @@ class DatabaseChecks {
         this.questions = questions;
     }
 
-    /** The warnings; errors are a refusal. Giving up tables is not checked, since their database may be gone. */
+    /**
+     * Returns the warnings, and refuses if there are errors. Tables that the change stops using are not checked, since
+     * their database may be gone.
+     */
     List<String> check(Model current, Model next) throws InterruptedException {
         List<String> errors = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
@@ -51,7 +54,10 @@ class DatabaseChecks {
         return warnings;
     }
 
-    /** For an apply that changes nothing: like any other, it ends the capture of new columns that nothing reads. */
+    /**
+     * Ends the capture of new source columns that no mapping reads. An apply that makes a version does that anyway;
+     * this is for one that changes nothing. Returns the warnings.
+     */
     List<String> reviewColumns(Model model) throws InterruptedException {
         if (model.sources().stream()
                 .noneMatch(source -> source instanceof Source.Database
@@ -67,7 +73,7 @@ class DatabaseChecks {
         }
     }
 
-    /** A database that is down must not keep a mapping from being mended, so its columns then go unchecked. */
+    /** The tables' columns. If the database is down this only warns, so that a mapping can be corrected meanwhile. */
     private Map<String, List<String>> columnsOf(
             Source.Database database, List<String> tables, Model current, List<String> warnings)
             throws InterruptedException {

@@ -7,7 +7,7 @@ import dev.varve.model.error.Refusal;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** An edit would overwrite a change that its author has not seen. */
+/** Refuses an edit that would overwrite a change which its author has not seen. */
 public final class EditConflict extends Refusal {
     private static final long serialVersionUID = 1L;
 
@@ -16,7 +16,10 @@ public final class EditConflict extends Refusal {
                 + ", now " + current.version() + "). Reload it, and make your change again.");
     }
 
-    /** Refuses the step from current to next if it changes anything that is no longer as in the base. */
+    /**
+     * Refuses the step from {@code current} to {@code next} if it changes anything that has also changed since {@code
+     * base}.
+     */
     static void check(Model base, Model current, Model next) {
         Stream.concat(current.entities().stream(), next.entities().stream())
                 .map(Entity::slug)

@@ -25,8 +25,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans changes of the model, and proposes them to the load service, one at a time. A change overtakes those that wait,
- * as for a reader's lock, if it is independent of them.
+ * Serves {@code varve plan}, {@code apply} and {@code delete}. It plans a change against the current model, checks it,
+ * and hands it to {@link VersionProposer}.
  */
 @Singleton
 public class ModelApplier {
@@ -90,7 +90,9 @@ public class ModelApplier {
         });
     }
 
-    /** A plan counts only on the version that it was made for, so it is made again if another got in first. */
+    /**
+     * A plan is valid only for the version that it was made for, so it is made again if another change got in first.
+     */
     private PlanReport change(@Nullable String deleted, Function<Model, Plan> planner) throws InterruptedException {
         while (true) {
             VersionTable.Latest base = activity.await(TURN, versions::latest, latest -> latest.openJob() == 0);
@@ -115,7 +117,7 @@ public class ModelApplier {
         }
     }
 
-    /** One at a time, since a few lines of aliases can take as much of the heap as the largest model. */
+    /** Synchronized, since a few lines of YAML aliases can expand to take as much of the heap as the largest model. */
     private synchronized Plan plan(Model current, Requests.Apply request) {
         List<ModelFile> files = request.files().stream()
                 .map(file -> new ModelFile(file.name(), file.text()))

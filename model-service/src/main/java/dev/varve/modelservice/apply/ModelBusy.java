@@ -4,7 +4,7 @@ import dev.varve.model.error.Refusal;
 import dev.varve.modelservice.queue.StoredJob;
 import dev.varve.protocol.message.JobState;
 
-/** Another change of the model is under way. The same request can be sent again. */
+/** Refuses a change of the model because another is under way. The client may send the same request again. */
 public final class ModelBusy extends Refusal {
     private static final long serialVersionUID = 1L;
 

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one entity of a source entity's shape, with names that the model takes. */
+/** Drafts an entity from the columns of a file or a table, and changes the names that a model would not accept. */
 final class EntityDrafter {
     private final Model current;
     private final Query.Shape shape;
@@ -37,7 +37,10 @@ final class EntityDrafter {
         this.notes = new ArrayList<>(shape.notes());
     }
 
-    /** The implicit import does, unless there are settings or mappings to hold. */
+    /**
+     * The draft declares an import only if it needs a source's settings or a mapping. Otherwise the implicit import is
+     * enough.
+     */
     Draft file(String name, Source.@Nullable Files source) {
         String title = title(name.replaceFirst("(?i)(?<=.)(\\.[a-z]\\w{0,7})?(\\.gz)?$", ""));
         List<Property> properties = properties(title);
@@ -104,7 +107,7 @@ final class EntityDrafter {
             } else if (DatabaseNames.column(first).startsWith("bg_")) {
                 first = cut("source " + first, DatabaseNames.LONGEST_TITLE);
             }
-            // A made-up name must not take one that a later column has by right.
+            // A generated name must not be the own name of a later column.
             String name = unused(
                     first,
                     candidate -> taken.contains(DatabaseNames.column(candidate))

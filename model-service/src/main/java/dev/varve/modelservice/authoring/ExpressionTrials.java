@@ -32,13 +32,13 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Tries an expression on data, through the same worker as an import. */
+/** Tries an expression on sample data. An expression worker evaluates it, as it would for an import. */
 @Singleton
 public class ExpressionTrials {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
     private static final String SILENT = "No expression worker answered. Check that one is running, and try again.";
 
-    /** Few at a time, since a short request can have results that fill a message. */
+    /** Limits the trials that run at once, since even a short request can have results of the largest message size. */
     private final Semaphore turns = new Semaphore(2, true);
 
     private final ExpressionClient worker;
@@ -90,12 +90,15 @@ public class ExpressionTrials {
         return new Sampled(rows);
     }
 
-    /** Refuses an expression that no columns could make right. */
+    /** Refuses an expression that is wrong whatever the columns are. */
     public static void check(String expression) {
         compile(expression, null);
     }
 
-    /** The expression's names, each with the column that a mapping would take for it. */
+    /**
+     * For each name in the expression, the values of the column that a mapping would take for it. Refuses an unknown
+     * name.
+     */
     private static Map<String, List<@Nullable String>> inputs(
             String text, Map<String, List<@Nullable String>> columns) {
         Map<String, List<@Nullable String>> inputs = new LinkedHashMap<>();

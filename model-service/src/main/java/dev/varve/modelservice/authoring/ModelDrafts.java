@@ -9,7 +9,7 @@ import dev.varve.protocol.api.Requests;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 
-/** Writes a first model for a file or a table. */
+/** Serves {@code varve init}: writes a first model for a file or a table. */
 @Singleton
 public class ModelDrafts {
     private final ModelVersions models;

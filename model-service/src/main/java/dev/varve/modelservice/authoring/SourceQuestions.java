@@ -9,12 +9,12 @@ import jakarta.inject.Singleton;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Asks an import worker what a file or a table holds. */
+/** Asks an import worker what a file, a table or a topic holds, and allows more time for a larger file. */
 @Singleton
 class SourceQuestions {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    /** A file, which may be compressed, is read at no less than this. */
+    /** The slowest rate at which a worker is expected to read a file, which may be compressed. */
     private static final int BYTES_A_SECOND = 200_000;
 
     private final ModelVersions models;

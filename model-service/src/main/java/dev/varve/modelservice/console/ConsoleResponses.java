@@ -5,7 +5,10 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.List;
 
-/** The ways in which the console answers. console.js shows a refusal in the form that caused it. */
+/**
+ * The kinds of response that the console's routes give. An error needs none of them: console.js shows it in the form
+ * that caused it.
+ */
 public final class ConsoleResponses {
     public static final String HTML = MediaType.TEXT_HTML + ";charset=UTF-8";
 
@@ -14,12 +17,12 @@ public final class ConsoleResponses {
     /** Tells console.js to open a page, and what to announce there. */
     public record Done(String location, String notice, List<String> warnings) {}
 
-    /** A page, or the part of one that the request's target takes. */
+    /** A whole page, or the fragment that htmx swaps into the request's target. */
     public static Response html(TemplateInstance content) {
         return Response.ok(content.render(), HTML).build();
     }
 
-    /** A question that opens above the page, whatever the request's target was. */
+    /** A dialog that opens above the page, whatever the request's target was. */
     public static Response dialog(TemplateInstance content) {
         return Response.ok(content.render(), HTML)
                 .header("HX-Retarget", "#question")
@@ -33,12 +36,15 @@ public final class ConsoleResponses {
                 .build();
     }
 
-    /** The location stays relative, so that it holds behind a proxy. */
+    /** The location stays relative, so that it is right behind a proxy too. */
     public static Response.ResponseBuilder redirect(String path) {
         return Response.status(Response.Status.SEE_OTHER).header("Location", path);
     }
 
-    /** A page that a form names to go on to; the first page, if it would lead to another site. */
+    /**
+     * The path if it is one of this site, and otherwise {@code /}. Use it for any redirect target that a request
+     * supplies.
+     */
     public static String ownPath(String wanted) {
         return wanted.matches("/(?![/\\\\])\\p{Graph}*") ? wanted : "/";
     }

@@ -41,7 +41,7 @@ public final class DisplayFormats {
         return span.toDays() < 2 ? span.toHours() + " h " + span.toMinutesPart() + " min" : span.toDays() + " days";
     }
 
-    /** So far, if it has not ended. */
+    /** How long the job took, or has taken so far. */
     public static String took(Job job) {
         return span(Duration.between(job.createdAt(), Objects.requireNonNullElseGet(job.endedAt(), Instant::now)));
     }
@@ -51,7 +51,7 @@ public final class DisplayFormats {
         return Keywords.of((Enum<?>) constant);
     }
 
-    /** As much of a user's text as a page shows. */
+    /** A user's text, cut to the length that a page shows. */
     public static String start(String text) {
         return StringUtils.abbreviate(text, "…", LONGEST);
     }

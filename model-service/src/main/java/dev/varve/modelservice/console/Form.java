@@ -8,13 +8,13 @@ import java.util.Objects;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that a page has sent. One that is blank counts as absent. */
+/** The fields of a form that a page has sent. A blank field counts as absent. */
 public record Form(Map<String, List<String>> fields) {
     public List<String> all(String name) {
         return fields.getOrDefault(name, List.of());
     }
 
-    /** Just as it was typed, or empty. */
+    /** The field just as it was typed; empty if it is absent. */
     public String raw(String name) {
         return all(name).isEmpty() ? "" : all(name).get(0);
     }
@@ -23,6 +23,7 @@ public record Form(Map<String, List<String>> fields) {
         return StringUtils.stripToNull(raw(name));
     }
 
+    /** A required field, without surrounding blanks. */
     public String text(String name) {
         String text = optional(name);
         if (text == null) {

@@ -9,9 +9,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an editor shows as one types: a mistake, or results on sample rows.
+ * What an editor shows under a mapping or an expression while one types: a mistake, or its results on sample rows.
  *
- * @param valid whether there is something to judge and nothing wrong with it
+ * @param valid false if there is a mistake, and also if nothing has been typed
  */
 public record SampleResults(boolean valid, @Nullable String mistake, List<Row> rows) {
     public static final SampleResults NONE = new SampleResults(false, null, List.of());
@@ -22,8 +22,8 @@ public record SampleResults(boolean valid, @Nullable String mistake, List<Row> r
             ValueGrid.Cell result,
             @Nullable String error) {}
 
-    /** Without a sample the names are unknown, and only the rest is checked. */
-    public static SampleResults of(ExpressionTrials evaluations, String expression, Query.@Nullable Sample sample)
+    /** Without a sample the column names are unknown, so only the expression's syntax and functions are checked. */
+    public static SampleResults of(ExpressionTrials trials, String expression, Query.@Nullable Sample sample)
             throws InterruptedException {
         if (expression.isBlank()) {
             return NONE;
@@ -33,7 +33,7 @@ public record SampleResults(boolean valid, @Nullable String mistake, List<Row> r
                 ExpressionTrials.check(expression);
                 return of(List.of());
             }
-            List<Sampled.Row> all = evaluations.tryOn(expression, sample).rows();
+            List<Sampled.Row> all = trials.tryOn(expression, sample).rows();
             // A row that fails comes first, so that it is among those shown.
             return new SampleResults(
                     true,

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of users' values, as the tag {@code grid} shows them. */
+/** A table of users' values, as the template tag {@code grid} shows it. */
 public record ValueGrid(List<Column> columns, List<List<Cell>> rows) {
     public record Column(String name, boolean key, boolean number) {}
 

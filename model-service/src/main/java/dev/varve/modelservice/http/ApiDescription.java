@@ -9,7 +9,10 @@ import org.eclipse.microprofile.openapi.models.OpenAPI;
 import org.eclipse.microprofile.openapi.models.Operation;
 import org.eclipse.microprofile.openapi.models.media.Schema;
 
-/** Tells OpenAPI what the scanner can't see: the token, the form of errors, and that enums are in lower case. */
+/**
+ * Adds to the OpenAPI document what the scanner can't see: the token, the form of errors, and that enums are in lower
+ * case.
+ */
 @OpenApiFilter(stages = OpenApiFilter.RunStage.BUILD)
 public class ApiDescription implements OASFilter {
     @Override

@@ -14,7 +14,10 @@ import jakarta.ws.rs.core.Response;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 import org.jspecify.annotations.Nullable;
 
-/** Lets only bearer tokens into the API, never a cookie. The console's gate covers every other path. */
+/**
+ * Authenticates requests under {@code /api}. It accepts only bearer tokens, never a cookie. The console's gate covers
+ * all other paths.
+ */
 @Singleton
 public class ApiGate {
     private final AdminToken token;
@@ -32,28 +35,31 @@ public class ApiGate {
     @ServerRequestFilter(preMatching = true)
     Uni<Response> check(ContainerRequestContext request, RoutingContext http) {
         return covers(request)
-                ? proof(http).map(proof -> refusal(http, proof))
+                ? authentication(http).map(authentication -> refusal(http, authentication))
                 : Uni.createFrom().nullItem();
     }
 
-    private Uni<Authentication> proof(RoutingContext http) {
+    private Uni<Authentication> authentication(RoutingContext http) {
         if (AdminToken.bearer(http).isEmpty()) {
             return Uni.createFrom()
-                    .item(new Authentication.Lacking("The API needs the header 'Authorization: Bearer TOKEN'."));
+                    .item(new Authentication.Rejected("The API needs the header 'Authorization: Bearer TOKEN'."));
         }
-        return token.carriedBy(http) ? Uni.createFrom().item(new Authentication.Of(Person.TOKEN)) : issuer.check(http);
+        return token.carriedBy(http)
+                ? Uni.createFrom().item(new Authentication.Verified(Person.TOKEN))
+                : issuer.check(http);
     }
 
-    private static @Nullable Response refusal(RoutingContext http, Authentication proof) {
-        if (proof instanceof Authentication.Of known) {
+    /** The response that ends the request here, or null to let it through. */
+    private static @Nullable Response refusal(RoutingContext http, Authentication authentication) {
+        if (authentication instanceof Authentication.Verified known) {
             Caller.admit(http, known.person());
             return null;
         }
-        if (proof instanceof Authentication.Unverifiable unverifiable) {
+        if (authentication instanceof Authentication.Unverifiable unverifiable) {
             return ProblemResponses.answer(503, unverifiable.why()).build();
         }
-        // Only a browser's session leads elsewhere.
-        return ProblemResponses.answer(401, ((Authentication.Lacking) proof).why())
+        // A bearer token never leads to a redirect, so only this case is left.
+        return ProblemResponses.answer(401, ((Authentication.Rejected) authentication).why())
                 .header(HttpHeaders.WWW_AUTHENTICATE, "Bearer")
                 .build();
     }

@@ -26,13 +26,13 @@ import org.jboss.resteasy.reactive.server.spi.ResteasyReactiveContainerRequestCo
 /** Refuses a body that is too long before it is read, and lets only as many be read at once as the heap has room for. */
 @Singleton
 class BodyLimits {
-    /** All that a stranger may send, and so little that it need not wait its turn. */
+    /** The limit for a request that is not signed in. A body of this size is read without waiting for room. */
     private static final int SMALL_BYTES = 8 << 10;
 
     /** A short JSON string takes about this many times its length on the heap. */
     private static final int SWELLING = 16;
 
-    /** What the limits of length and of values let one body take. */
+    /** The most heap that one body can take, given the limits on its length and on its number of values. */
     private static final int LARGEST_SHARE_KB = 128 << 10;
 
     private static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -72,7 +72,7 @@ class BodyLimits {
         return Optional.empty();
     }
 
-    /** Looks into a body of unknown length, so that a short one doesn't take the room of the longest. */
+    /** Looks into a body of unknown length, so that a short one need not reserve room for the longest possible. */
     private static boolean endsSoon(ContainerRequestContext request) throws IOException {
         InputStream body = request.getEntityStream();
         byte[] start = body.readNBytes(SMALL_BYTES + 1);

@@ -20,6 +20,7 @@ import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
 
+/** The API's routes that read an entity's data. */
 @Path("/api/entities")
 @Tag(name = "Data")
 public class DataResource {

@@ -23,19 +23,20 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
+/** The API's routes that list entities, and start jobs on one. */
 @Path("/api/entities")
 @Tag(name = "Entities")
 @Consumes(MediaType.APPLICATION_JSON)
 public class EntityResource {
     private final ModelVersions models;
-    private final ModelApplier applies;
-    private final FileJobs loads;
+    private final ModelApplier applier;
+    private final FileJobs fileJobs;
     private final CorrectionJobs corrections;
 
-    EntityResource(ModelVersions models, ModelApplier applies, FileJobs loads, CorrectionJobs corrections) {
+    EntityResource(ModelVersions models, ModelApplier applier, FileJobs fileJobs, CorrectionJobs corrections) {
         this.models = models;
-        this.applies = applies;
-        this.loads = loads;
+        this.applier = applier;
+        this.fileJobs = fileJobs;
         this.corrections = corrections;
     }
 
@@ -52,7 +53,7 @@ public class EntityResource {
     @RequiresRole(Role.ADMIN)
     public PlanReport delete(@RestPath String entity, @RestQuery boolean force, @RestQuery @Nullable Integer base)
             throws InterruptedException {
-        return applies.delete(entity, force, base);
+        return applier.delete(entity, force, base);
     }
 
     @POST
@@ -60,7 +61,7 @@ public class EntityResource {
     @Operation(summary = "Refuses what a load would refuse, before its files are uploaded")
     @RequiresRole(Role.OPERATOR)
     public void preflight(@RestPath String entity, Requests.Preflight request) {
-        loads.preflight(entity, request);
+        fileJobs.preflight(entity, request);
     }
 
     @POST
@@ -68,7 +69,7 @@ public class EntityResource {
     @Operation(summary = "Starts the job that loads an upload")
     @RequiresRole(Role.OPERATOR)
     public Job load(@RestPath String entity, Requests.Load request) {
-        return loads.load(entity, request);
+        return fileJobs.load(entity, request);
     }
 
     @POST
@@ -76,7 +77,7 @@ public class EntityResource {
     @Operation(summary = "Starts the job that takes over another tool's history table")
     @RequiresRole(Role.OPERATOR)
     public Job adopt(@RestPath String entity, Requests.Adopt request) {
-        return loads.adopt(entity, request);
+        return fileJobs.adopt(entity, request);
     }
 
     @POST

@@ -13,14 +13,15 @@ import jakarta.ws.rs.core.MediaType;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 
+/** The API's routes that try an expression. */
 @Path("/api/expressions")
 @Tag(name = "Expressions")
 @Consumes(MediaType.APPLICATION_JSON)
 public class ExpressionResource {
-    private final ExpressionTrials evaluations;
+    private final ExpressionTrials trials;
 
-    ExpressionResource(ExpressionTrials evaluations) {
-        this.evaluations = evaluations;
+    ExpressionResource(ExpressionTrials trials) {
+        this.trials = trials;
     }
 
     @POST
@@ -28,7 +29,7 @@ public class ExpressionResource {
     @Operation(summary = "Evaluates an expression on columns of text")
     @RequiresRole(Role.VIEWER)
     public Evaluated evaluate(Requests.Evaluate request) throws InterruptedException {
-        return evaluations.evaluate(request);
+        return trials.evaluate(request);
     }
 
     @POST
@@ -36,6 +37,6 @@ public class ExpressionResource {
     @Operation(summary = "Evaluates an expression on the first rows of an upload")
     @RequiresRole(Role.OPERATOR)
     public Sampled sample(Requests.Sample request) throws InterruptedException {
-        return evaluations.sample(request);
+        return trials.sample(request);
     }
 }

@@ -28,7 +28,10 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
-/** Reads requests strictly: a misspelt {@code dry_run} must not start a real run. */
+/**
+ * Reads JSON requests strictly, and says what is wrong with one. An unknown field is an error: a misspelt {@code
+ * dry_run} must not start a real run.
+ */
 @Provider
 public class JsonBodies implements ReaderInterceptor {
     private static final int MOST_LEVELS = 20;
@@ -44,7 +47,7 @@ public class JsonBodies implements ReaderInterceptor {
         return MAPPER;
     }
 
-    /** JSON that came in a field of a form. */
+    /** Reads JSON from a form's field by the same rules. */
     public static <T> T read(String json, Class<T> type) {
         try {
             return MAPPER.readValue(json, type);

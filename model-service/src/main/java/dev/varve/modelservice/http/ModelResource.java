@@ -26,23 +26,28 @@ import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
+/** The API's routes that export, plan, apply and draft the model. */
 @Path("/api/model")
 @Tag(name = "Model")
 @Consumes(MediaType.APPLICATION_JSON)
 public class ModelResource {
     private final ModelVersions models;
-    private final ModelApplier applies;
+    private final ModelApplier applier;
     private final ModelDrafts drafts;
-    private final FileJobs loads;
+    private final FileJobs fileJobs;
     private final SourcePreviews previews;
 
     ModelResource(
-            ModelVersions models, ModelApplier applies, ModelDrafts drafts, FileJobs loads, SourcePreviews previews) {
+            ModelVersions models,
+            ModelApplier applier,
+            ModelDrafts drafts,
+            FileJobs fileJobs,
+            SourcePreviews previews) {
         this.previews = previews;
         this.models = models;
-        this.applies = applies;
+        this.applier = applier;
         this.drafts = drafts;
-        this.loads = loads;
+        this.fileJobs = fileJobs;
     }
 
     @GET
@@ -58,7 +63,7 @@ public class ModelResource {
     @Operation(summary = "What applying model files would change")
     @RequiresRole(Role.ADMIN)
     public PlanReport plan(Requests.Apply request) throws InterruptedException {
-        return applies.plan(request);
+        return applier.plan(request);
     }
 
     @POST
@@ -66,7 +71,7 @@ public class ModelResource {
     @Operation(summary = "Starts the job that applies model files; 409 while another does")
     @RequiresRole(Role.ADMIN)
     public PlanReport apply(Requests.Apply request) throws InterruptedException {
-        return applies.apply(request);
+        return applier.apply(request);
     }
 
     @POST
@@ -90,6 +95,6 @@ public class ModelResource {
     @Operation(summary = "All imports that read files, parents first")
     @RequiresRole(Role.VIEWER)
     public List<FileImport> fileImports() {
-        return loads.fileImports();
+        return fileJobs.fileImports();
     }
 }

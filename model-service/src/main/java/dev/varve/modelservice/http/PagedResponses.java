@@ -10,7 +10,9 @@ import java.net.URLEncoder;
 import java.util.List;
 import org.jboss.resteasy.reactive.RestResponse;
 
-/** A list is a plain JSON array. Where it goes on, a Link header leads to the next part. */
+/**
+ * Answers with one page of a list, as a plain JSON array. If the list goes on, a Link header leads to the next page.
+ */
 final class PagedResponses {
     private PagedResponses() {}
 

@@ -13,7 +13,7 @@ import jakarta.ws.rs.core.Response;
 import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
-/** Turns whatever goes wrong into a status and a {@link Problem}. */
+/** Turns every exception of a route into an HTTP status and a {@link Problem}. */
 public class ProblemResponses {
     private static final Logger LOG = Logger.getLogger(ProblemResponses.class);
 

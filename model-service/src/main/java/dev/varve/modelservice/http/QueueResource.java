@@ -36,12 +36,13 @@ import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.RestResponse;
 import org.jspecify.annotations.Nullable;
 
+/** The API's routes for jobs, waits and uploads. */
 @Path("/api")
 @Tag(name = "Queue")
 @Consumes(MediaType.APPLICATION_JSON)
 public class QueueResource {
     private final JobQueue jobs;
-    private final JobCancellation cancels;
+    private final JobCancellation cancellation;
     private final CorrectionJobs corrections;
     private final Waits waits;
     private final Uploads uploads;
@@ -49,14 +50,14 @@ public class QueueResource {
 
     QueueResource(
             JobQueue jobs,
-            JobCancellation cancels,
+            JobCancellation cancellation,
             CorrectionJobs corrections,
             Waits waits,
             Uploads uploads,
             JobTraceStore traces) {
         this.traces = traces;
         this.jobs = jobs;
-        this.cancels = cancels;
+        this.cancellation = cancellation;
         this.corrections = corrections;
         this.waits = waits;
         this.uploads = uploads;
@@ -100,7 +101,7 @@ public class QueueResource {
     @Operation(summary = "Ends a job that has not committed, as if it had never run")
     @RequiresRole(Role.OPERATOR)
     public Job cancel(@RestPath long id) throws InterruptedException {
-        return cancels.cancel(id);
+        return cancellation.cancel(id);
     }
 
     @POST
@@ -131,7 +132,6 @@ public class QueueResource {
         if (name == null || name.isBlank()) {
             throw new Refusal("An upload needs the file's name, as in /api/uploads?name=customers.csv.");
         }
-        ApiLimits.checkUpload(name, bytes);
-        return uploads.store(name, content == null ? InputStream.nullInputStream() : content);
+        return uploads.store(name, bytes, content);
     }
 }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 
-/** Holds every route of the API and the console to its role, before its body is read. */
+/** Refuses a request whose sender lacks the route's {@link RequiresRole role}, before its body is read. */
 @Singleton
 class RoleCheck {
     private final Caller caller;
@@ -33,21 +33,21 @@ class RoleCheck {
         if (route.isAnnotationPresent(OpenToAll.class)) {
             return Optional.empty();
         }
-        RequiresRole needs = route.getAnnotation(RequiresRole.class);
+        RequiresRole required = route.getAnnotation(RequiresRole.class);
         Person person = caller.person().orElse(null);
-        if (needs == null || person == null) {
+        if (required == null || person == null) {
             return refuse("No role may do this.");
         }
-        if (person.has(needs.value())) {
+        if (person.has(required.value())) {
             return Optional.empty();
         }
         Role held = person.role();
         return refuse("This needs the role %s, and %s has %s. Ask for %s at the OIDC issuer, then sign in again."
                 .formatted(
-                        Keywords.of(needs.value()),
+                        Keywords.of(required.value()),
                         person.name(),
                         held == null ? "no role in Varve" : "the role " + Keywords.of(held),
-                        String.join(" or ", new TreeSet<>(issuer.granting(needs.value())))));
+                        String.join(" or ", new TreeSet<>(issuer.granting(required.value())))));
     }
 
     private static Optional<Response> refuse(String detail) {

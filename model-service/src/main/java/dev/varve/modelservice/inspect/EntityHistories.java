@@ -33,7 +33,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Explains a key: its versions come from the entity's table, and their causes from staging. */
+/**
+ * Reads an entity's history: its rows as of a time, and a key's versions. The versions come from the entity's table.
+ * The observation behind each is found by folding the key's staged observations again.
+ */
 @Singleton
 public class EntityHistories {
     /** The memory that it takes to know the origin of one version. */
@@ -58,7 +61,10 @@ public class EntityHistories {
         this.jobs = jobs;
     }
 
-    /** Its versions' values are read as the list is walked, so the caller should keep few of them. */
+    /**
+     * A key's versions. Their values are fetched as the list is walked, so the caller should hold few versions at a
+     * time.
+     */
     public History of(String name, List<String> typedKey) {
         Model model = models.current();
         Entity entity = ModelVersions.entity(model, name);
@@ -114,7 +120,7 @@ public class EntityHistories {
                 row -> KeyText.join(KeyArguments.of(entity, row)));
     }
 
-    /** The time by which a version is current. */
+    /** The database's clock, which decides the version that is current. */
     public Instant now() {
         return database.now();
     }
@@ -127,7 +133,7 @@ public class EntityHistories {
         }
     }
 
-    /** By the start of their version. */
+    /** The origins of a key's versions, by the time at which each version starts. */
     private Map<Long, History.Origin> origins(Entity entity, String key) {
         try (MemoryBudget budget = MemoryBudget.forKey(entity, key)) {
             Map<Long, Statement> causes = staging.read(entity, reader -> causes(entity, key, reader, budget));
@@ -144,7 +150,10 @@ public class EntityHistories {
         }
     }
 
-    /** A row that is changed in place is explained by the latest observation. */
+    /**
+     * The statement behind each version, by its start. Without history there is one row, and the latest statement
+     * explains it.
+     */
     private static Map<Long, Statement> causes(
             Entity entity, String key, StagingViewStore reader, MemoryBudget budget) {
         RowLayout layout = new RowLayout(entity);

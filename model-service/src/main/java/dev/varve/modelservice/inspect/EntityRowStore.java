@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads entities as their users do. */
+/** Reads an entity's rows through the same views and functions that users query. */
 @Singleton
 public class EntityRowStore {
     /** The memory that a value takes in a row, besides its text. */

@@ -18,10 +18,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What staging holds for an entity, and what it has left out. */
+/**
+ * Serves {@code varve preview} and {@code varve rejects}: an entity's latest staged values, and the rows that were left
+ * out.
+ */
 @Singleton
 public class StagedRows {
-    /** Keys are read in chunks of no fewer, since many of them may be deleted. */
+    /** The fewest keys to read at once, even for a short page, since many of them may be deleted. */
     private static final int FEWEST_KEYS = 200;
 
     private final ModelVersions models;

@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 
-/** Makes the jobs that correct history or steer a stream. */
+/**
+ * Checks requests and queues the jobs that correct history (undo, forget, check, retry, reprocess), or pause and resume
+ * streams.
+ */
 @Singleton
 public class CorrectionJobs {
     private final ModelDatabase database;
@@ -153,6 +156,7 @@ public class CorrectionJobs {
         });
     }
 
+    /** The warnings of a forget, which name the places from which it can't erase the key. */
     private static List<String> outOfReach(Model model, Entity entity) {
         List<String> notes = new ArrayList<>();
         notes.add("Out of reach are backups, PostgreSQL's WAL, the deleted rows' bytes until a vacuum has freed them"

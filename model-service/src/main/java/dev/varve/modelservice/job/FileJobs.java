@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Makes the jobs that read files. */
+/** Checks requests and queues the jobs that read an uploaded file: load and adopt. */
 @Singleton
 public class FileJobs {
     private final UploadTable uploadTable;
@@ -108,7 +108,7 @@ public class FileJobs {
         });
     }
 
-    /** The declared ones, parents before their children. */
+    /** The file imports that the model declares, parents before their children. */
     public List<FileImport> fileImports() {
         Model model = models.current();
         return model.graph().parentsFirst().stream()
@@ -123,7 +123,7 @@ public class FileJobs {
                 .toList();
     }
 
-    /** The uploads go to the job or, if there is none, away. */
+    /** Queues a job and assigns the uploads to it. If that is refused or fails, the uploads are deleted. */
     private Job enqueueWithUploads(List<Long> ids, Function<Model, Job> enqueue) {
         try {
             return database.inTransaction(() -> {
@@ -137,7 +137,7 @@ public class FileJobs {
         }
     }
 
-    /** The implicit import counts only where the user has declared none. */
+    /** The entity's one declared import or, if it has none, its implicit one. Refuses if it has several. */
     private static Import onlyImport(Entity entity) {
         List<Import> declared = entity.imports().stream()
                 .filter(fileImport -> fileImport.source() != null)

@@ -13,7 +13,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 
-/** How one file is loaded: its import's settings, overridden by the request's. */
+/** How one file is loaded: the import that takes it, and that import's settings as the request overrides them. */
 record FileLoadSettings(Import fileImport, Instant at, Import.Mode mode, boolean clear, boolean distinct) {
 
     static FileLoadSettings of(

@@ -16,8 +16,8 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Cancels a job by ending it in the queue, which needs no other service. A job that has ended can't commit, and the
- * services stop its work and void its batch when they see that.
+ * Serves {@code varve cancel}. It ends the job in the queue, which works even while the other services are down. An
+ * ended job can't commit, and the services stop its work and void its batch when they see that it has ended.
  */
 @Singleton
 public class JobCancellation {
@@ -46,7 +46,7 @@ public class JobCancellation {
         this.caller = caller;
     }
 
-    /** The cancelled job. Refuses if it is too late. */
+    /** Returns the cancelled job. Refuses if the job has ended or has begun to commit. */
     public Job cancel(long id) throws InterruptedException {
         check(jobs.find(id));
         Job job = activity.await(
@@ -60,7 +60,7 @@ public class JobCancellation {
         }
         // The answer doesn't wait for a large file to be deleted. If that fails, the next sweep does it.
         var unused = CompletableFuture.runAsync(uploads::sweep);
-        // What it has staged is usually gone by the answer, but a service may be down.
+        // Gives the services a moment to void what the job has staged. They may be down, so this doesn't insist.
         activity.await(PATIENCE, () -> commits.isNextToLoad(id), staged -> !staged);
         return job;
     }

@@ -19,7 +19,7 @@ import org.jdbi.v3.core.Handle;
  * the workers have committed for other jobs and the queue has yet to receive, since Kafka may deliver that later.
  */
 @Singleton
-public class QueueErasureStore {
+class QueueErasureStore {
     private final ModelOutboxStore outbox;
     private final ModelDatabase database;
 
@@ -28,7 +28,7 @@ public class QueueErasureStore {
         this.database = database;
     }
 
-    public void erase(Model model, int entity, long forget) {
+    void erase(Model model, int entity, long forget) {
         String note = "This text may have quoted a key that job " + forget + " erased, and went with it.";
         database.jdbi().useHandle(transaction -> {
             // The pending errors come first: one that arrives meanwhile is then found in its job.

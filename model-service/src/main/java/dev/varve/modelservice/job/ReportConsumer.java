@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
 import org.jboss.logging.Logger;
 
-/** Keeps the queue up to date with what the other services say of its jobs. */
+/** Receives the job reports and load logs of the other services, and updates the queue with them. */
 @Singleton
 class ReportConsumer {
     private static final Logger LOG = Logger.getLogger(ReportConsumer.class);
@@ -133,7 +133,10 @@ class ReportConsumer {
         }
     }
 
-    /** A message that can't be taken must not halt the queue. If it ends its job, its outbox sends it again. */
+    /**
+     * Waits out an outage. After any other failure the job shows as waiting, and the next message is read, so that one
+     * bad message can't halt the queue. If this one would have ended its job, the sender's outbox sends it again.
+     */
     private void update(long id, UnaryOperator<StoredJob> change) throws InterruptedException {
         String what = "updating job " + id;
         try (var unused = JobLogScope.of(id)) {

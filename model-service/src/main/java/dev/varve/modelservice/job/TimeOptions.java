@@ -12,7 +12,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The times that users give to jobs. One without an offset is in UTC. */
+/**
+ * Reads the times of {@code --at} and {@code --since}, and the time in a file's name. A time without an offset is in
+ * UTC.
+ */
 final class TimeOptions {
     /** An ISO date and perhaps a time of day, with the separators that file names allow, or none. */
     private static final Pattern IN_A_NAME = Pattern.compile("""

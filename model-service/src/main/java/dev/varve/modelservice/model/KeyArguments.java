@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Business keys as users type them. */
+/** Converts the business keys that users type into the form in which they are stored. */
 public final class KeyArguments {
     private KeyArguments() {}
 
@@ -34,7 +34,7 @@ public final class KeyArguments {
         return parts;
     }
 
-    /** The key of a row whose values go by property name. */
+    /** The parts of a row's key. The row's values are given by property name. */
     public static List<String> of(Entity entity, Map<String, @Nullable String> row) {
         return entity.keys().stream()
                 .map(key -> Objects.requireNonNull(row.get(key.name())))

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The model's applied versions, and what users name in them. */
+/** Reads the model's applied versions, and finds the entities and sources that users name. */
 @Singleton
 public class ModelVersions {
     private final VersionTable versions;
@@ -50,7 +50,7 @@ public class ModelVersions {
         return model;
     }
 
-    /** Whether an open apply changes any of those entities or of their ancestors. Call it in a transaction. */
+    /** Whether an open apply changes any of the entities, or an ancestor of one. */
     public boolean applyConcerns(long applyJob, Set<Integer> entities) {
         Model current = current();
         Set<Integer> changed = proposalOf(applyJob).changedEntities();
@@ -59,17 +59,22 @@ public class ModelVersions {
         return current.graph().withAncestors(concerned).stream().anyMatch(entity -> changed.contains(entity.id()));
     }
 
+    /** The change that an open apply or delete makes. */
     public Proposal proposalOf(long job) {
         Model proposed = versions.ofJob(job).model();
         return new Proposal(version(versions.appliedBefore(proposed.version())), proposed);
     }
 
-    /** Who made that version. */
+    /** Who applied that version; null for version 0. */
     public @Nullable String author(Model model) {
         return versions.author(model.version()).orElse(null);
     }
 
-    /** The entity with that slug, or with a title that gives it. */
+    /**
+     * The entity with that slug or title.
+     *
+     * @throws NotFound with a suggestion, if there is none
+     */
     public static Entity entity(Model model, String name) {
         List<String> slugs = model.entities().stream().map(Entity::slug).toList();
         return model.entity(name)

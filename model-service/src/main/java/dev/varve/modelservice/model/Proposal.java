@@ -20,7 +20,7 @@ public record Proposal(Model base, Model proposed) {
         return new Migration(base, proposed).changedEntities();
     }
 
-    /** That model with this change. It keeps its number and its last id. */
+    /** Makes this change to another model. The result keeps that model's version number and last id. */
     public Model applyTo(Model model) {
         return new Model(
                 model.version(),

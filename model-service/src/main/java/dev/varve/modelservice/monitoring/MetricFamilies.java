@@ -6,7 +6,7 @@ import io.prometheus.client.GaugeMetricFamily;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The metrics of one scrape, while they are put together. */
+/** Collects the metrics of one scrape. */
 final class MetricFamilies {
     private final List<MetricFamilySamples> all = new ArrayList<>();
 

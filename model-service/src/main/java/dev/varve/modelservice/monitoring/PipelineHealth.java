@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import org.eclipse.microprofile.health.HealthCheck;
 
 /**
- * What keeps data from arriving. None of it bears on readiness, since the API is how it gets mended. The causes may
- * quote rows, so these checks only say where to read them.
+ * The wellness checks, which report what keeps data from arriving. They don't affect readiness, since users need the
+ * API to mend such problems. A cause may quote rows, so a check only says where to read it.
  */
 @Singleton
 class PipelineHealth {

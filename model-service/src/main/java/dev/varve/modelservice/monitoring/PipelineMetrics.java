@@ -68,13 +68,16 @@ class PipelineMetrics extends Collector implements Collector.Describable {
         registry.register(this);
     }
 
-    /** Nothing, or the registry would find out by a scrape while the service starts. */
+    /** Empty, since the registry would otherwise learn the metrics' names by a scrape while the service starts. */
     @Override
     public List<MetricFamilySamples> describe() {
         return List.of();
     }
 
-    /** Without the database there are no values rather than old ones, and the process's own metrics still come. */
+    /**
+     * If the database can't be read, the pipeline's metrics are left out rather than stale. The process's own still
+     * appear.
+     */
     @Override
     public List<MetricFamilySamples> collect() {
         List<MetricFamilySamples> families = new ArrayList<>();

@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How the streams and the open jobs stand, as the database has it, so that every replica says the same. */
+/**
+ * The state of the streams, open jobs and loads, for health checks and metrics. It comes from the database, so all
+ * replicas agree.
+ */
 @Singleton
 class PipelineStatus {
     static final List<String> STREAM_STATES = List.of("running", "waiting", "paused", "stopped");
@@ -42,7 +45,7 @@ class PipelineStatus {
         this.statuses = statuses;
     }
 
-    /** Without the streams, which never end. */
+    /** Oldest first, and without the streams, which never end. */
     List<Job> openJobs() {
         return jobs.open().stream()
                 .filter(job -> !job.stored().isStream())
@@ -50,7 +53,7 @@ class PipelineStatus {
                 .toList();
     }
 
-    /** The entities with a batch that was staged longer ago than that, and is not loaded. */
+    /** The slugs of the entities with a batch that has waited longer than that for its load. */
     List<String> behindWithLoads(Duration patience) {
         Map<Integer, StreamStatusStore.Freshness> freshness = statuses.freshness();
         return models.current().entities().stream()

@@ -7,7 +7,7 @@ import dev.varve.protocol.api.Job;
 import jakarta.inject.Singleton;
 import java.util.Set;
 
-/** What the other services have committed for a job, which the queue hears of only later. */
+/** Reads what the other services have committed for a job. The queue itself learns of that only later, by a message. */
 @Singleton
 public class JobCommitStore {
     private static final Set<Job.Kind> CHANGE_NO_STAGED_ROWS =
@@ -19,7 +19,10 @@ public class JobCommitStore {
         this.database = database;
     }
 
-    /** Keeps the job from committing until the running transaction ends. False if it has committed, or is doing so. */
+    /**
+     * Keeps the job from committing until the running transaction ends. False if it has committed, or is committing
+     * now.
+     */
     public boolean prevent(StoredJob job) {
         return database.jdbi().withHandle(transaction -> JobEndStore.holdBack(transaction, job.id()))
                 && !lists("cor", "ended_jobs", job.id())

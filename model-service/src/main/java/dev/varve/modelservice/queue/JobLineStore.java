@@ -5,12 +5,13 @@ import dev.varve.modelservice.database.ModelDatabase;
 import jakarta.inject.Singleton;
 import java.util.Map;
 
-/** Finds the jobs that wait behind another job of their entity. */
+/** Finds the jobs that wait behind another job of the same entity, since an entity's jobs run one after the other. */
 @Singleton
-public class JobLineStore {
+class JobLineStore {
     /**
-     * An entity's line has the jobs with batches to load, in the order of those, and then its other open jobs. A job
-     * that is reading a file waits for nobody yet, and a stream's short loads count only while one is stuck.
+     * An entity's line starts with the jobs that have batches to load, in the order of those batches. Its other open
+     * jobs follow. A job that is still reading its file waits for nobody yet. A stream's loads are short, so waiting
+     * for one, or as one, is shown only while the head of the line is stuck.
      */
     private static final String BEHIND = """
             WITH unloaded AS (

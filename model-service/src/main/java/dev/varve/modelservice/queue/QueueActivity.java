@@ -6,7 +6,10 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
-/** Lets a request wait for the queue to move. This replica's commits wake it at once; those of others, a poll. */
+/**
+ * Lets a request wait for the queue to change. A commit of this replica wakes it at once; those of other replicas are
+ * found by polling.
+ */
 @Singleton
 public class QueueActivity {
     /** The longest that one request waits, whatever it asks for. */
@@ -21,12 +24,15 @@ public class QueueActivity {
         T get() throws InterruptedException;
     }
 
+    /** Wakes all waiting requests, so that they read again. */
     public synchronized void committed() {
         commits++;
         notifyAll();
     }
 
-    /** The first state that is awaited, or the last one read when the time is up. */
+    /**
+     * Reads until the state is the awaited one, and returns it. When the time is up, it returns the last state read.
+     */
     public <T> T await(Duration patience, Reading<T> read, Predicate<T> awaited) throws InterruptedException {
         long end = deadline(patience);
         while (true) {

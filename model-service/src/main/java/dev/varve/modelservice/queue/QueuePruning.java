@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-/** Keeps the queue from growing for ever. */
+/** Regularly deletes old jobs, abandoned uploads and the totals of deleted entities. */
 @Singleton
 class QueuePruning {
     private static final int JOBS_A_TRANSACTION = 5000;
@@ -48,7 +48,7 @@ class QueuePruning {
         }
     }
 
-    /** The model is held, or an entity that is made meanwhile would be taken for a deleted one. */
+    /** It holds the model, or else an entity that is created meanwhile would be taken for a deleted one. */
     private boolean pruneSome() {
         List<Integer> entities =
                 models.hold().entities().stream().map(Entity::id).toList();

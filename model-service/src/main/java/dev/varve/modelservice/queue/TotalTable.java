@@ -13,10 +13,13 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What each entity's jobs have done so far. It is counted with the job, so once, and outlives the job's pruning. */
+/**
+ * Running totals of each entity's jobs, in {@code model.total}, for the metrics. They are updated in the same
+ * transaction as the job, so nothing counts twice, and they remain when the job is pruned.
+ */
 @Singleton
 public class TotalTable {
-    /** Stands for the jobs that change the model. */
+    /** The entity id under which applies and deletes are counted. */
     public static final int NO_ENTITY = 0;
 
     private final ModelDatabase database;
@@ -25,7 +28,10 @@ public class TotalTable {
         this.database = database;
     }
 
-    /** The first three count jobs, those from {@code read} on count rows, and the last three business keys. */
+    /**
+     * {@code succeeded} to {@code cancelled} count jobs, {@code read} to {@code removed} rows, and the last three
+     * business keys.
+     */
     public record Total(
             int entityId,
             long succeeded,

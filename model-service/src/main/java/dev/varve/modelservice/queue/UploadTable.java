@@ -17,7 +17,9 @@ import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Uploaded files, in chunks that any import worker can read. */
+/**
+ * Stores uploaded files in {@code model.upload} and {@code model.upload_chunk}, where any import worker can read them.
+ */
 @Singleton
 public class UploadTable {
     private static final int CHUNK_BYTES = 1 << 20;

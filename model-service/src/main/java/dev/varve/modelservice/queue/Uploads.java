@@ -2,6 +2,7 @@ package dev.varve.modelservice.queue;
 
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.ValueText;
+import dev.varve.protocol.api.ApiLimits;
 import dev.varve.protocol.message.Upload;
 import jakarta.inject.Singleton;
 import java.io.InputStream;
@@ -9,8 +10,12 @@ import java.time.Duration;
 import java.util.List;
 import org.apache.commons.lang3.time.DurationFormatUtils;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
+import org.jspecify.annotations.Nullable;
 
-/** Users' files, which are kept no longer than they are needed. An upload serves one request. */
+/**
+ * The files that users have uploaded. An upload serves one request, and is deleted when that request or its job has
+ * ended.
+ */
 @Singleton
 public class Uploads {
 
@@ -27,11 +32,13 @@ public class Uploads {
         T of(Upload file) throws InterruptedException;
     }
 
-    public Upload store(String name, InputStream content) {
-        return table.store(ValueText.storable(name), content);
+    /** Stores a request's body, which is null if it is empty. A stated length past the limit is refused at once. */
+    public Upload store(String name, long statedBytes, @Nullable InputStream content) {
+        ApiLimits.checkUpload(name, statedBytes);
+        return table.store(ValueText.storable(name), content == null ? InputStream.nullInputStream() : content);
     }
 
-    /** For what needs a file only until it returns. */
+    /** Runs work that needs the file only until it returns, and then deletes the upload. */
     public <T> T useOnce(long id, Use<T> use) throws InterruptedException {
         try {
             return use.of(lockUnassigned(id).file());
@@ -40,6 +47,7 @@ public class Uploads {
         }
     }
 
+    /** Refuses if there is no such upload, or a job has taken it. */
     public UploadTable.Stored lockUnassigned(long id) {
         return table.lockUnassigned(id)
                 .orElseThrow(() -> new Refusal("There is no upload " + id + ". An upload serves one request, within "
@@ -47,6 +55,7 @@ public class Uploads {
                         + "; send the file again."));
     }
 
+    /** Deletes the uploads of ended jobs, and those that no request has used in time. */
     public void sweep() {
         table.sweep(abandonedAfter);
     }

@@ -80,6 +80,7 @@ final class StreamWait {
         return new Horizon(lastJob, marks, ends, batches, List.copyOf(problems));
     }
 
+    /** Sets {@code ends}, once the captures have caught up with their databases and the topics can be reached. */
     private List<String> findEnds(Model model, List<AwaitedStream> imports) throws InterruptedException {
         Set<String> captured = imports.stream()
                 .filter(awaited -> awaited.source() instanceof Source.Database)
@@ -130,6 +131,7 @@ final class StreamWait {
                         .map(stream -> awaited.name() + " waits: " + stream.reason()));
     }
 
+    /** Sets {@code batches}, once each stream has read to the ends or is halted until a user acts. */
     private List<String> reachEnds(List<AwaitedStream> imports, List<Query.End> wanted) {
         // The offsets are read first, so each stream's last batch is at least the one that reached the ends.
         Map<Integer, Long> unread = statuses.unread(wanted);
@@ -159,6 +161,7 @@ final class StreamWait {
         return pending;
     }
 
+    /** What is pending while the batches are not all loaded. */
     private List<String> unloaded(List<AwaitedStream> imports, Map<Long, Long> reached) {
         Map<Long, Long> staged = new HashMap<>(reached);
         Map<Long, StreamStatus> streams = statuses.streams();

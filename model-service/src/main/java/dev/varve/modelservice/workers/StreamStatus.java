@@ -60,7 +60,7 @@ public record StreamStatus(
         if (detail == null || detail.isEmpty()) {
             return running() ? null : state;
         }
-        return (paused() || stopped()) && !detail.startsWith(state) ? state + ": " + detail : detail;
+        return paused() || stopped() ? state + ": " + detail : detail;
     }
 
     /** A running stream gets no events while its capture fails or starts, so it shows what the capture is doing. */

@@ -3,11 +3,11 @@ package dev.varve.protocol.api;
 import dev.varve.model.error.Refusal;
 import org.jspecify.annotations.Nullable;
 
-/** How much the API takes in one request. */
+/** How much the API takes in one request. The command checks the same limits before it sends anything. */
 public final class ApiLimits {
     public static final long UPLOAD_BYTES = 10L << 30;
 
-    /** Of JSON or a form. */
+    /** The longest body of JSON or of a form. */
     public static final int BODY_BYTES = 16 << 20;
 
     public static final String BODY_TOO_LONG =
@@ -20,7 +20,7 @@ public final class ApiLimits {
 
     private ApiLimits() {}
 
-    /** The size of a page that a request asks for. */
+    /** The page size for a request's {@code limit}: the default if there is none. Refuses one that is out of range. */
     public static int page(@Nullable Integer asked) {
         if (asked != null && (asked < 1 || asked > PAGE)) {
             throw new Refusal("The limit must be from 1 to " + PAGE + ", not " + asked + ".");

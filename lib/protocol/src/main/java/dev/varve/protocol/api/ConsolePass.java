@@ -10,7 +10,10 @@ import java.time.Duration;
 import java.time.Instant;
 import org.apache.commons.lang3.StringUtils;
 
-/** Opens the console for a time. It is signed with the token and tells nothing of it, so any replica can check it. */
+/**
+ * A signed, expiring ticket that signs a browser in to the console. It is an HMAC under {@code VARVE_TOKEN}, so it
+ * reveals nothing of the token, and any replica can check it.
+ */
 public enum ConsolePass {
     /** In the link that signs a browser in. */
     LINK(Duration.ofHours(12)),
@@ -33,6 +36,7 @@ public enum ConsolePass {
         return sign(token, now.plus(life).getEpochSecond());
     }
 
+    /** Whether the pass is of this kind, was issued with that token, and has not expired. */
     public boolean holds(String pass, String token, Instant now) {
         Long end = Longs.tryParse(StringUtils.substringBefore(pass, '.'));
         return end != null
@@ -44,7 +48,7 @@ public enum ConsolePass {
         byte[] signature = Hashing.hmacSha256(token.getBytes(UTF_8))
                 .hashString(name() + " " + end, UTF_8)
                 .asBytes();
-        // In hex, since a terminal leaves a dash at the end out of a link.
+        // Hex and not Base64, since a terminal would not take a trailing dash as part of the link.
         return end + "." + BaseEncoding.base16().lowerCase().encode(signature, 0, SIGNATURE_BYTES);
     }
 }

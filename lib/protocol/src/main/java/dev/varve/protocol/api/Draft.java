@@ -2,5 +2,5 @@ package dev.varve.protocol.api;
 
 import java.util.List;
 
-/** A model file for a source entity, and what the user should know about it. */
+/** What {@code varve init} returns: a first model file for a file or a table, and notes on the choices in it. */
 public record Draft(String entity, String yaml, List<String> notes) {}

@@ -34,8 +34,8 @@ public record History(String entity, Map<String, String> key, int versionCount, 
     }
 
     /**
-     * The observation behind a version. A file has no line for a key that it lacks, nor for a row that is as in the
-     * export before it. A truncate has no offset.
+     * The observation that started a version. {@code line} is null if a full export deleted the key by not listing it,
+     * or if the row is the same as in the export before. {@code offset} is null for a truncate.
      */
     public record Origin(
             String observedAt,

@@ -6,14 +6,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a wait waits for. Each part is fixed once, when the one before it is reached, so a wait ends even while
- * events keep coming. The client carries it, so that any replica can go on with the wait.
+ * What a {@code varve wait} waits for. Each component is fixed once, when the goal before it is reached, so the wait
+ * ends even while events keep coming. The client sends it back with each request, so any replica can go on with the
+ * wait.
  *
- * @param lastJob the newest job at the call
- * @param marks the positions of the captured databases
- * @param ends of the topics
- * @param batches for each stream's job, the last batch that it had staged on reaching the ends
- * @param problems found on the way: what can't be loaded until a user acts
+ * @param lastJob the newest job at the first request
+ * @param marks by source, the position in a captured database's log that its capture must reach
+ * @param ends the offsets that the streams must reach; null until the captures have reached their marks
+ * @param batches by a stream's job, the batch that must be loaded; null until the streams have reached the ends
+ * @param problems what was found on the way that can't be loaded until a user acts
  */
 public record Horizon(
         long lastJob,

@@ -59,7 +59,7 @@ public record Job(
         Instant createdAt,
         @Nullable Instant endedAt) {
 
-    /** By slug, the removed surrogate keys that are known: without counts of keys, only those of its own entity. */
+    /** The removed surrogate keys by entity slug. A job from before keys were counted knows only its own entity's. */
     public Map<String, List<Long>> removedKeysOfEach() {
         if (removedKeysByEntity != null) {
             return removedKeysByEntity;

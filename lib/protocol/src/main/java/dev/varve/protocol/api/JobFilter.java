@@ -4,7 +4,7 @@ import dev.varve.model.Keywords;
 import dev.varve.protocol.message.JobState;
 import org.jspecify.annotations.Nullable;
 
-/** Which jobs a list shows. What is null does not narrow it; {@code open} leaves out those that have ended. */
+/** Which jobs a list shows. A null component matches every job; {@code open} leaves out the jobs that have ended. */
 public record JobFilter(
         @Nullable String entity,
         Job.@Nullable Kind kind,
@@ -18,7 +18,7 @@ public record JobFilter(
                 open);
     }
 
-    /** Whether it asks for a state that a job has before it ends. */
+    /** Whether it asks for queued, running or waiting jobs. */
     public boolean liveState() {
         return state != null && !state.ended();
     }

@@ -5,10 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What applying would change.
+ * What applying model files would change, or is changing.
  *
- * @param version of the model that the changes start from
- * @param job that makes the changes; null for a mere plan, and where there are none
+ * @param version the model version that the changes start from
+ * @param sql the statements of the migration
+ * @param job the job that makes the changes; null for {@code varve plan}, and if there are no changes
  */
 public record PlanReport(
         int version,

@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row that was left out.
+ * A source row that an import left out, with the reason.
  *
  * @param importName null if the import was removed since
  * @param position a file and line, or a topic, partition and offset

@@ -15,7 +15,8 @@ public final class Requests {
     /**
      * Model files, with the values of the variables that they mention.
      *
-     * @param base the version that they were edited from; they are refused if they change what has changed since
+     * @param base the model version that the files were edited from. If it is given, they are refused where they would
+     *     overwrite a later change.
      */
     public record Apply(
             List<File> files,
@@ -35,7 +36,10 @@ public final class Requests {
         }
     }
 
-    /** Either an upload or a table is described. An upload is read with the settings of the source, if given. */
+    /**
+     * Asks for a first model of an upload or of a source's table. An upload is read with the source's settings, if one
+     * is named.
+     */
     public record Init(
             @Nullable Long upload,
             @Nullable String source,
@@ -48,7 +52,7 @@ public final class Requests {
             @Nullable String from) {}
 
     /**
-     * What a load may set. What is null is as the import has it.
+     * The settings of one load. Where a component is null, the import's own setting counts.
      *
      * @param at a time in ISO form, or {@code name} for the one in the file's name; by default, now
      */
@@ -112,9 +116,9 @@ public final class Requests {
     public record Resume(boolean skipLost) {}
 
     /**
-     * Waits up to {@code waitMs} for those entities, or for all if there are none.
+     * Waits up to {@code waitMs} for the named entities, or for all if none is named.
      *
-     * @param horizon from the answer before, to go on with the same wait
+     * @param horizon from the previous answer, to go on with the same wait; null in the first request
      * @param timeoutMs what is left of the whole wait, which bounds how long an import worker may take to answer
      */
     public record Wait(

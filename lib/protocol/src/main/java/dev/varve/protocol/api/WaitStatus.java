@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How far a wait has come. It is over when nothing is pending.
+ * How far a {@code varve wait} has come. It is over when nothing is pending.
  *
  * @param pending what is still being worked on
  * @param problems what can't be loaded until a user acts
- * @param rejected for each entity that has rejects, their number
- * @param warnings of columns that an import reads and that no event has had
+ * @param rejected by slug, the number of rejects of each entity that has any
+ * @param warnings about columns that an import reads and that no event has had
  */
 public record WaitStatus(
         List<String> pending,

@@ -30,7 +30,10 @@ import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 import org.jboss.resteasy.reactive.server.ServerResponseFilter;
 import org.jspecify.annotations.Nullable;
 
-/** Stands before every path outside the API, so a new page is closed and guarded from the start. */
+/**
+ * Authenticates every request outside the API, refuses cross-site ones, and adds the security headers. It is a filter
+ * on all paths, so a new page is protected without further work.
+ */
 @Singleton
 class ConsoleGate {
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
@@ -70,11 +73,12 @@ class ConsoleGate {
                                     "This request did not come from a page of this console, so it was not carried out.")
                             .build());
         }
-        return proof(request, http)
-                .chain(proof -> proof instanceof Authentication.Lacking && mayGoToIssuer(request, http)
-                        ? issuer.signIn(http)
-                        : Uni.createFrom().item(proof))
-                .map(proof -> refusal(request, http, proof));
+        return authentication(request, http)
+                .chain(authentication ->
+                        authentication instanceof Authentication.Rejected && mayGoToIssuer(request, http)
+                                ? issuer.signIn(http)
+                                : Uni.createFrom().item(authentication))
+                .map(authentication -> refusal(request, http, authentication));
     }
 
     @ServerResponseFilter
@@ -96,20 +100,25 @@ class ConsoleGate {
     }
 
     /** A sign-in with the token counts only where the issuer names nobody, as when it is down. */
-    private Uni<Authentication> proof(ContainerRequestContext request, RoutingContext http) {
-        Authentication holder = new Authentication.Of(Person.TOKEN);
+    private Uni<Authentication> authentication(ContainerRequestContext request, RoutingContext http) {
+        Authentication holder = new Authentication.Verified(Person.TOKEN);
         if (token.carriedBy(http)) {
             return Uni.createFrom().item(holder);
         }
         Cookie cookie = request.getCookies().get(cookieName(request));
         boolean pass = cookie != null && token.signed(ConsolePass.SESSION, cookie.getValue());
         return issuer.check(http)
-                .map(proof -> pass && !(proof instanceof Authentication.Of || proof instanceof Authentication.Elsewhere)
+                .map(authentication -> pass
+                                && !(authentication instanceof Authentication.Verified
+                                        || authentication instanceof Authentication.Redirect)
                         ? holder
-                        : proof);
+                        : authentication);
     }
 
-    /** Only where a browser opens a page: a script's request could not follow. */
+    /**
+     * Whether to redirect to the issuer's sign-in. Only a browser that opens a page can follow that; a script's request
+     * can't.
+     */
     private boolean mayGoToIssuer(ContainerRequestContext request, RoutingContext http) {
         return issuer.exists()
                 && READING.contains(request.getMethod())
@@ -119,13 +128,15 @@ class ConsoleGate {
                         .contains(MediaType.TEXT_HTML);
     }
 
-    private @Nullable Response refusal(ContainerRequestContext request, RoutingContext http, Authentication proof) {
-        if (proof instanceof Authentication.Of known) {
+    /** The response that ends the request here, or null to let it through. */
+    private @Nullable Response refusal(
+            ContainerRequestContext request, RoutingContext http, Authentication authentication) {
+        if (authentication instanceof Authentication.Verified known) {
             Caller.admit(http, known.person());
             return null;
         }
-        if (proof instanceof Authentication.Elsewhere elsewhere) {
-            return ConsoleResponses.redirect(elsewhere.location()).build();
+        if (authentication instanceof Authentication.Redirect redirect) {
+            return ConsoleResponses.redirect(redirect.location()).build();
         }
         if (OPEN.contains(request.getUriInfo().getPath())) {
             return null;
@@ -133,14 +144,16 @@ class ConsoleGate {
         String then = READING.contains(request.getMethod())
                 ? ConsoleResponses.ownPath(http.request().uri())
                 : "/";
-        return proof instanceof Authentication.Unverifiable unverifiable
+        return authentication instanceof Authentication.Unverifiable unverifiable
                 ? page.unavailable(then, unverifiable.why())
                 : page.ask(then, "");
     }
 
     /**
-     * SameSite is not enough, since another port of this host is the same site. No page can set these two headers.
-     * Browsers send the first only to https and loopback addresses. A script sends neither, but a token.
+     * The check against cross-site request forgery. A SameSite cookie is not enough, since another port of this host
+     * counts as the same site. No page can set the two headers that are read here. Browsers send {@code Sec-Fetch-Site}
+     * only to https and loopback addresses, hence the fallback to {@code Origin}. A script sends neither, but has a
+     * bearer token.
      */
     private static boolean fromOwnPage(ContainerRequestContext request, RoutingContext http) {
         String site = request.getHeaderString("Sec-Fetch-Site");

@@ -10,7 +10,7 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.net.URI;
 
-/** Offers the ways of signing in that this Varve has. {@code then} is the page to go on to. */
+/** The page that offers the configured ways of signing in. {@code then} is the page to open afterwards. */
 @Singleton
 class SignInPage {
     private final AdminToken token;
@@ -36,7 +36,9 @@ class SignInPage {
         return page(503, then, why).build();
     }
 
-    /** No redirect, since the pages' policy lets no form lead to another site. */
+    /**
+     * Sends the browser on with a Refresh header. The Content-Security-Policy lets no form redirect to another site.
+     */
     Response.ResponseBuilder leaveFor(URI address) {
         return page(200, "/", "").header("Refresh", "0; url=" + address);
     }

@@ -23,7 +23,10 @@ import java.util.Objects;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** Trades a link's pass, or the token, for a cookie, and signs out. The gate does the issuer's part of signing in. */
+/**
+ * Exchanges a link's pass, or the token, for a session cookie, and signs out. {@link ConsoleGate} handles signing in at
+ * the OIDC issuer.
+ */
 @Path("/")
 public class SignInResource {
     static final String PATH = "/sign-in";
@@ -60,7 +63,10 @@ public class SignInResource {
                 : ask(HOME, "This link has run out, or is another Varve's. Sign in with the token.");
     }
 
-    /** As it returns a Uni, its body is gathered without a thread, which a slow stranger could hold. */
+    /**
+     * It returns a Uni so that its body is read without a worker thread, which a slow anonymous client could otherwise
+     * hold.
+     */
     @POST
     @Path(PATH)
     @OpenToAll

@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The entity whose data a page shows, with the key that was searched for, if any. */
+/** What the history pages have in their header: the entity, the open tab, and the key that was searched for, if any. */
 public record BrowsedEntity(Model model, Entity entity, String tab, List<String> key) {
     public record Field(Property property, String value) {}
 

@@ -32,7 +32,7 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** An entity's data: its table at any time, a key's versions, staging and the rejected rows. */
+/** The pages of an entity's data: its table as of any time, a key's versions, its staged rows and its rejects. */
 @Path("/history")
 public class HistoryPages {
     private static final int PAGE = 50;

@@ -15,12 +15,14 @@ import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key's versions as its page tells them.
+ * A key's versions as its page shows them: a list, and a timeline of bands.
  *
- * @param chapters newest first
+ * @param shownVersions the versions on this page, newest first
  * @param earlier how many older versions are left out
+ * @param begin the label of the timeline's left end, as {@code end} is of its right end
  */
-public record KeyHistoryView(List<Chapter> chapters, int earlier, List<Band> bands, String begin, String end) {
+public record KeyHistoryView(
+        List<ShownVersion> shownVersions, int earlier, List<Band> bands, String begin, String end) {
     static final int PAGE = 100;
 
     /** The share of the timeline that all bands divide equally, so that a short one can still be hit. */
@@ -32,7 +34,7 @@ public record KeyHistoryView(List<Chapter> chapters, int earlier, List<Band> ban
      * @param future whether it starts, or its key is first seen, after now
      * @param lasted null for the last version, and for one that holds from the beginning of time
      */
-    public record Chapter(
+    public record ShownVersion(
             int number,
             History.Version version,
             String what,
@@ -54,25 +56,25 @@ public record KeyHistoryView(List<Chapter> chapters, int earlier, List<Band> ban
         List<History.Version> versions = history.versions();
         int end = Math.max(1, Math.min(upTo, versions.size()));
         int start = Math.max(0, end - PAGE);
-        List<Chapter> chapters = new ArrayList<>();
+        List<ShownVersion> shownVersions = new ArrayList<>();
         for (int i = start; i < end; i++) {
-            chapters.add(chapter(versions, i, Times.micros(now)));
+            shownVersions.add(shown(versions, i, Times.micros(now)));
         }
-        boolean timed = versions.get(0).validFrom() != null && chapters.size() > 1;
-        List<Band> bands = timed ? bands(chapters, Times.micros(now)) : List.of();
-        String begin = timed ? Times.text(starts(chapters).get(0)) : "";
-        Collections.reverse(chapters);
+        boolean timed = versions.get(0).validFrom() != null && shownVersions.size() > 1;
+        List<Band> bands = timed ? bands(shownVersions, Times.micros(now)) : List.of();
+        String begin = timed ? Times.text(starts(shownVersions).get(0)) : "";
+        Collections.reverse(shownVersions);
         return new KeyHistoryView(
-                chapters,
+                shownVersions,
                 start,
                 bands,
                 begin,
                 end < versions.size()
                         ? String.valueOf(versions.get(end).validFrom())
-                        : chapters.get(0).future() ? "" : "now");
+                        : shownVersions.get(0).future() ? "" : "now");
     }
 
-    private static Chapter chapter(List<History.Version> versions, int index, long now) {
+    private static ShownVersion shown(List<History.Version> versions, int index, long now) {
         History.Version version = versions.get(index);
         History.Version before = index == 0 ? null : versions.get(index - 1);
         boolean last = index == versions.size() - 1;
@@ -96,9 +98,9 @@ public record KeyHistoryView(List<Chapter> chapters, int earlier, List<Band> ban
         History.Origin origin = version.origin();
         boolean future =
                 from != null && Times.micros(before == null && origin != null ? origin.observedAt() : from) > now;
-        return new Chapter(
+        return new ShownVersion(
                 index + 1,
-                version.withValues(Map.of()), // they may be large, and the cells have their beginnings
+                version.withValues(Map.of()), // the values may be large, and the cells hold all that is shown
                 what,
                 last,
                 future,
@@ -110,36 +112,36 @@ public record KeyHistoryView(List<Chapter> chapters, int earlier, List<Band> ban
                 values);
     }
 
-    private static List<Band> bands(List<Chapter> chapters, long now) {
-        List<Long> edges = starts(chapters);
+    private static List<Band> bands(List<ShownVersion> shownVersions, long now) {
+        List<Long> edges = starts(shownVersions);
         long lastStart = edges.get(edges.size() - 1);
         // The open end is cut short, or an old key's changes would all shrink to the left.
         edges.add(lastStart + Math.max(1, Math.min(now - lastStart, (lastStart - edges.get(0)) / 3)));
-        double whole = edges.get(chapters.size()) - edges.get(0);
+        double whole = edges.get(shownVersions.size()) - edges.get(0);
         List<Band> bands = new ArrayList<>();
         double x = 0;
-        for (int i = 0; i < chapters.size(); i++) {
+        for (int i = 0; i < shownVersions.size(); i++) {
             double width =
-                    EQUAL_SHARE / chapters.size() + (1 - EQUAL_SHARE) * (edges.get(i + 1) - edges.get(i)) / whole;
-            Chapter chapter = chapters.get(i);
+                    EQUAL_SHARE / shownVersions.size() + (1 - EQUAL_SHARE) * (edges.get(i + 1) - edges.get(i)) / whole;
+            ShownVersion shown = shownVersions.get(i);
             bands.add(new Band(
-                    chapter.number(),
+                    shown.number(),
                     percent(x),
                     percent(width),
                     percent(x + width / 2),
-                    label(chapter, edges.get(i), width),
-                    chapter.version().deleted()));
+                    label(shown, edges.get(i), width),
+                    shown.version().deleted()));
             x += width;
         }
         return bands;
     }
 
     /** The first version is valid from 1900, so on the timeline it starts when it was observed. */
-    private static List<Long> starts(List<Chapter> chapters) {
+    private static List<Long> starts(List<ShownVersion> shownVersions) {
         List<Long> starts = new ArrayList<>();
-        chapters.forEach(chapter ->
-                starts.add(Times.micros(String.valueOf(chapter.version().validFrom()))));
-        History.Origin origin = chapters.get(0).version().origin();
+        shownVersions.forEach(
+                shown -> starts.add(Times.micros(String.valueOf(shown.version().validFrom()))));
+        History.Origin origin = shownVersions.get(0).version().origin();
         if (starts.get(0) == Times.BEGIN) {
             starts.set(0, origin == null ? starts.get(1) : Math.min(starts.get(1), Times.micros(origin.observedAt())));
         }
@@ -147,12 +149,11 @@ public record KeyHistoryView(List<Chapter> chapters, int earlier, List<Band> ban
     }
 
     /** As much as fits in a band of that width. */
-    private static String label(Chapter chapter, long start, double width) {
+    private static String label(ShownVersion shown, long start, double width) {
         if (width < 0.03) {
             return "";
         }
-        return "v" + chapter.number()
-                + (width < 0.14 ? "" : " · " + StringUtils.substringBefore(Times.text(start), ' '));
+        return "v" + shown.number() + (width < 0.14 ? "" : " · " + StringUtils.substringBefore(Times.text(start), ' '));
     }
 
     private static String percent(double share) {

@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.function.LongFunction;
 import java.util.regex.Pattern;
 
-/** Rejected rows as a file that is safe to open in a spreadsheet. */
+/** Writes rejected rows as a CSV file in which a spreadsheet runs no formula. */
 final class RejectsCsv {
     static final int CHUNK = 1000;
 

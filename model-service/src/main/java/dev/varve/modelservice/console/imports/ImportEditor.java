@@ -24,10 +24,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An import as its editor holds it, which may be far from valid.
+ * The state of the import editor. It holds what has been typed, which need not be a valid import yet.
  *
  * @param saved the import that is edited; for a new one, the defaults
- * @param parts the primary source entity, then the joins
+ * @param inputs the primary source entity, then the joins
  */
 public record ImportEditor(
         Model model,
@@ -35,8 +35,8 @@ public record ImportEditor(
         Import saved,
         String name,
         Source source,
-        List<ImportInput> parts,
-        List<MappingRow> fillings,
+        List<ImportInput> inputs,
+        List<MappingRow> mappingRows,
         Options options) {
     private static final Import BLANK = Import.withDefaults("", null, "");
 
@@ -71,10 +71,10 @@ public record ImportEditor(
 
     static ImportEditor read(Model model, Form form) {
         Entity entity = ModelVersions.entity(model, form.text("entity"));
-        List<ImportInput> parts = new ArrayList<>();
+        List<ImportInput> inputs = new ArrayList<>();
         do {
-            parts.add(ImportInput.read(form, parts.size()));
-        } while (!form.all("from." + parts.size()).isEmpty());
+            inputs.add(ImportInput.read(form, inputs.size()));
+        } while (!form.all("from." + inputs.size()).isEmpty());
         return new ImportEditor(
                 model,
                 entity,
@@ -84,7 +84,7 @@ public record ImportEditor(
                         .filter(source -> source.name().equals(form.raw("source")))
                         .findFirst()
                         .orElseThrow(() -> new Refusal("Choose a source.")),
-                parts,
+                inputs,
                 IntStream.range(0, entity.properties().size())
                         .mapToObj(index -> MappingRow.read(entity.properties().get(index), form, index))
                         .toList(),
@@ -96,12 +96,12 @@ public record ImportEditor(
                         form.raw("time").strip()));
     }
 
-    ImportEditor withParts(List<ImportInput> changed) {
-        return new ImportEditor(model, entity, saved, name, source, changed, fillings, options);
+    ImportEditor withInputs(List<ImportInput> changed) {
+        return new ImportEditor(model, entity, saved, name, source, changed, mappingRows, options);
     }
 
-    ImportEditor withFillings(List<MappingRow> changed) {
-        return new ImportEditor(model, entity, saved, name, source, parts, changed, options);
+    ImportEditor withMappingRows(List<MappingRow> changed) {
+        return new ImportEditor(model, entity, saved, name, source, inputs, changed, options);
     }
 
     /** The entity with this import in the place of the saved one. */
@@ -123,7 +123,7 @@ public record ImportEditor(
         return source.hasFiles();
     }
 
-    /** What the source has several of. */
+    /** The label for what an import of this source reads from. */
     public String noun() {
         return source.match(database -> "Table", topics -> "Topic", files -> "File name");
     }
@@ -132,9 +132,9 @@ public record ImportEditor(
         return choices(model);
     }
 
-    /** The previews, joined as the import would join them; null without a preview of the primary part. */
+    /** The previews, joined as the import would join them; null without a preview of the primary input. */
     Query.@Nullable Sample joinedSample() {
-        return JoinedSample.of(parts, JoinEquality.of(source));
+        return JoinedSample.of(inputs, JoinEquality.of(source));
     }
 
     /** The names that a mapping can use, as far as previews show them. */
@@ -144,11 +144,12 @@ public record ImportEditor(
     }
 
     /** The first values of a property that takes a column. */
-    public SampleResults values(MappingRow filling) {
-        boolean byName =
-                filling.kind() == MappingRow.Kind.UNMAPPED && filling.property().expression() == null;
-        String column =
-                byName ? filling.property().name() : filling.kind() == MappingRow.Kind.COLUMN ? filling.value() : "";
+    public SampleResults values(MappingRow mappingRow) {
+        boolean byName = mappingRow.kind() == MappingRow.Kind.UNMAPPED
+                && mappingRow.property().expression() == null;
+        String column = byName
+                ? mappingRow.property().name()
+                : mappingRow.kind() == MappingRow.Kind.COLUMN ? mappingRow.value() : "";
         Query.Sample sample = joinedSample();
         if (sample == null || column.isEmpty()) {
             return SampleResults.NONE;
@@ -161,20 +162,21 @@ public record ImportEditor(
     }
 
     private Import toImport() {
-        if (name.isEmpty() || parts.stream().anyMatch(part -> part.from().isEmpty())) {
+        if (name.isEmpty() || inputs.stream().anyMatch(input -> input.from().isEmpty())) {
             throw new Refusal(
                     name.isEmpty()
                             ? "Give the import a name."
                             : "Fill in each file name, table or topic to read from.");
         }
-        // The editor has no row for the source system, which so stays as it is.
+        // The editor has no row for the source system, so its saved mapping is kept.
         Map<String, Mapping> mappings = new LinkedHashMap<>(saved.mappings());
         List<String> omit = new ArrayList<>();
-        for (MappingRow filling : fillings) {
-            String property = filling.property().name();
-            filling.mapping(saved.mappings().get(property))
+        for (MappingRow mappingRow : mappingRows) {
+            String property = mappingRow.property().name();
+            mappingRow
+                    .mapping(saved.mappings().get(property))
                     .ifPresentOrElse(mapping -> mappings.put(property, mapping), () -> mappings.remove(property));
-            if (filling.kind() == MappingRow.Kind.OMITTED) {
+            if (mappingRow.kind() == MappingRow.Kind.OMITTED) {
                 omit.add(property);
             }
         }
@@ -183,8 +185,8 @@ public record ImportEditor(
                 saved.streamJob(),
                 name,
                 source.name(),
-                parts.get(0).from(),
-                parts.stream().skip(1).map(part -> part.join(saved.joins())).toList(),
+                inputs.get(0).from(),
+                inputs.stream().skip(1).map(input -> input.join(saved.joins())).toList(),
                 mappings,
                 omit,
                 files() ? options.mode() : BLANK.mode(),

@@ -10,7 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The primary source entity or a joined one, as typed. Its preview travels with the form.
+ * A file, table or topic that the import editor reads from: the primary one, or a joined one. Its preview is kept in a
+ * hidden field of the form.
  *
  * @param alias empty for the primary one, as are {@code left} and {@code right}
  */

@@ -33,19 +33,22 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** The editor of an import. Each of its buttons sends the whole form, and all but Save get it back changed. */
+/**
+ * The import editor. Each button posts the whole form, and all but Save get the changed form back, so the server keeps
+ * no state.
+ */
 @Path("/model/imports")
 public class ImportResource {
     private final ModelVersions models;
-    private final ModelSaver saves;
+    private final ModelSaver saver;
     private final SourcePreviews previews;
-    private final ExpressionTrials evaluations;
+    private final ExpressionTrials trials;
 
-    ImportResource(ModelVersions models, ModelSaver saves, SourcePreviews previews, ExpressionTrials evaluations) {
+    ImportResource(ModelVersions models, ModelSaver saver, SourcePreviews previews, ExpressionTrials trials) {
         this.models = models;
-        this.saves = saves;
+        this.saver = saver;
         this.previews = previews;
-        this.evaluations = evaluations;
+        this.trials = trials;
     }
 
     @CheckedTemplate(basePath = "console/imports")
@@ -64,7 +67,10 @@ public class ImportResource {
                 Templates.editor(ImportEditor.open(model, ModelVersions.entity(model, entity), name)));
     }
 
-    /** A button's action is a word, and after a colon the index of the part or property that it is for. */
+    /**
+     * Handles a button. Its action is a word and, if it is for one input or property, that row's index: {@code
+     * preview:1}.
+     */
     @POST
     @RequiresRole(Role.ADMIN)
     public Response act(Form form) throws InterruptedException {
@@ -74,37 +80,38 @@ public class ImportResource {
         if (action.equals("save")) {
             List<Source> added =
                     editor.model().sources().contains(editor.source()) ? List.of() : List.of(editor.source());
-            return saves.save(
+            return saver.save(
                     added,
                     List.of(editor.result()),
                     form.version(),
                     PageLinks.configuration(editor.entity().slug()));
         }
-        List<ImportInput> parts = editor.parts();
-        List<MappingRow> fillings = editor.fillings();
+        List<ImportInput> inputs = editor.inputs();
+        List<MappingRow> mappingRows = editor.mappingRows();
         return ConsoleResponses.html(Templates.editor(
                 switch (action) {
                     case "source" ->
-                        editor.withParts(
-                                parts.stream().map(part -> part.with(null)).toList());
-                    case "preview" -> editor.withParts(previewed(editor, form, index));
+                        editor.withInputs(
+                                inputs.stream().map(input -> input.with(null)).toList());
+                    case "preview" -> editor.withInputs(previewed(editor, form, index));
                     case "add-join" ->
-                        editor.withParts(Stream.concat(parts.stream(), Stream.of(ImportInput.BLANK))
+                        editor.withInputs(Stream.concat(inputs.stream(), Stream.of(ImportInput.BLANK))
                                 .toList());
                     case "remove-join" ->
-                        editor.withParts(IntStream.range(0, parts.size())
+                        editor.withInputs(IntStream.range(0, inputs.size())
                                 .filter(at -> at == 0 || at != index)
-                                .mapToObj(parts::get)
+                                .mapToObj(inputs::get)
                                 .toList());
-                    case "clear-joins" -> editor.withParts(parts.subList(0, 1));
-                    case "auto-map" -> editor.withFillings(autoMapped(editor));
+                    case "clear-joins" -> editor.withInputs(inputs.subList(0, 1));
+                    case "auto-map" -> editor.withMappingRows(autoMapped(editor));
                     case "remove-mapping" ->
-                        editor.withFillings(IntStream.range(0, fillings.size())
-                                .mapToObj(at -> at == index ? fillings.get(at).cleared() : fillings.get(at))
+                        editor.withMappingRows(IntStream.range(0, mappingRows.size())
+                                .mapToObj(
+                                        at -> at == index ? mappingRows.get(at).cleared() : mappingRows.get(at))
                                 .toList());
                     case "clear-mappings" ->
-                        editor.withFillings(
-                                fillings.stream().map(MappingRow::cleared).toList());
+                        editor.withMappingRows(
+                                mappingRows.stream().map(MappingRow::cleared).toList());
                     default -> throw new NotFound("There is no such action.");
                 }));
     }
@@ -114,27 +121,27 @@ public class ImportResource {
     @RequiresRole(Role.ADMIN)
     public Response values(@RestPath int row, Form form) throws InterruptedException {
         ImportEditor editor = ImportEditor.read(models.version(form.version()), form);
-        MappingRow filling = item(editor.fillings(), row);
-        if (filling.kind() != MappingRow.Kind.EXPRESSION) {
-            return ConsoleResponses.html(Templates.values(editor.values(filling)));
+        MappingRow mappingRow = item(editor.mappingRows(), row);
+        if (mappingRow.kind() != MappingRow.Kind.EXPRESSION) {
+            return ConsoleResponses.html(Templates.values(editor.values(mappingRow)));
         }
         return ConsoleResponses.html(
-                Templates.values(SampleResults.of(evaluations, filling.value(), editor.joinedSample())));
+                Templates.values(SampleResults.of(trials, mappingRow.value(), editor.joinedSample())));
     }
 
     private List<ImportInput> previewed(ImportEditor editor, Form form, int index) throws InterruptedException {
-        List<ImportInput> parts = new ArrayList<>(editor.parts());
+        List<ImportInput> inputs = new ArrayList<>(editor.inputs());
         String source = editor.model().sources().contains(editor.source())
                 ? editor.source().name()
                 : null;
-        ImportInput part = item(parts, index);
-        if (editor.files() ? !form.flag("file." + index) : part.from().isEmpty()) {
+        ImportInput input = item(inputs, index);
+        if (editor.files() ? !form.flag("file." + index) : input.from().isEmpty()) {
             throw new Refusal(editor.files() ? "Choose a file to preview." : "Name the table or topic to preview.");
         }
         Query.Sample sample = previews.of(
-                new Requests.Preview(editor.files() ? form.number("file." + index) : null, source, part.from()));
-        parts.set(index, part.with(sample));
-        return parts;
+                new Requests.Preview(editor.files() ? form.number("file." + index) : null, source, input.from()));
+        inputs.set(index, input.with(sample));
+        return inputs;
     }
 
     private static <T> T item(List<T> rows, int index) {
@@ -144,27 +151,28 @@ public class ImportResource {
         return rows.get(index);
     }
 
-    /** Maps each property that is still open to the column of its name: the primary one's, else a join's. */
+    /** Maps each unmapped property to the column of its name: in the primary input if that has one, else in a join. */
     private static List<MappingRow> autoMapped(ImportEditor editor) {
-        if (editor.parts().get(0).sample() == null) {
+        if (editor.inputs().get(0).sample() == null) {
             throw new Refusal("Preview the source first, so that its columns are known.");
         }
-        return editor.fillings().stream()
-                .map(filling -> filling.kind() != MappingRow.Kind.UNMAPPED
-                                || filling.property().expression() != null
-                        ? filling
-                        : editor.parts().stream()
-                                .flatMap(part -> match(part, filling.property().name()))
+        return editor.mappingRows().stream()
+                .map(mappingRow -> mappingRow.kind() != MappingRow.Kind.UNMAPPED
+                                || mappingRow.property().expression() != null
+                        ? mappingRow
+                        : editor.inputs().stream()
+                                .flatMap(input ->
+                                        match(input, mappingRow.property().name()))
                                 .findFirst()
-                                .map(column -> new MappingRow(filling.property(), MappingRow.Kind.COLUMN, column))
-                                .orElse(filling))
+                                .map(column -> new MappingRow(mappingRow.property(), MappingRow.Kind.COLUMN, column))
+                                .orElse(mappingRow))
                 .toList();
     }
 
-    private static Stream<String> match(ImportInput part, String property) {
-        List<String> matches = DatabaseNames.matches(property, part.columns());
+    private static Stream<String> match(ImportInput input, String property) {
+        List<String> matches = DatabaseNames.matches(property, input.columns());
         return matches.size() == 1
-                ? Stream.of(part.alias().isEmpty() ? matches.get(0) : part.alias() + "." + matches.get(0))
+                ? Stream.of(input.alias().isEmpty() ? matches.get(0) : input.alias() + "." + matches.get(0))
                 : Stream.empty();
     }
 }

@@ -12,19 +12,19 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins the previews of an import's parts, so that mappings can be tried. Each row of the primary preview gets
+ * Joins the previews of an import's inputs, so that mappings can be tried. Each row of the primary preview gets
  * its first partner. A partner that lies beyond its preview reads as null.
  */
 final class JoinedSample {
     private JoinedSample() {}
 
-    static Query.@Nullable Sample of(List<ImportInput> parts, JoinEquality equality) {
-        Query.Sample primary = parts.get(0).sample();
+    static Query.@Nullable Sample of(List<ImportInput> inputs, JoinEquality equality) {
+        Query.Sample primary = inputs.get(0).sample();
         if (primary == null) {
             return null;
         }
         Map<String, List<@Nullable String>> columns = new LinkedHashMap<>(primary.columns());
-        for (ImportInput join : parts.subList(1, parts.size())) {
+        for (ImportInput join : inputs.subList(1, inputs.size())) {
             Query.Sample other = join.sample();
             if (other != null && !join.alias().isEmpty()) {
                 List<List<@Nullable String>> theirs =

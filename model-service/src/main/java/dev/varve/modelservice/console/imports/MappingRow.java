@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How an import fills one property: a row of the editor. */
+/** A row of the import editor: how the import fills one property. */
 public record MappingRow(Property property, Kind kind, String value) {
     public enum Kind {
         /** From the column of the property's name, or by the property's own expression. */
@@ -37,7 +37,9 @@ public record MappingRow(Property property, Kind kind, String value) {
                 form.raw("value." + index).replace("\r\n", "\n"));
     }
 
-    /** A field of one line would drop the line breaks, which end comments. */
+    /**
+     * Whether it needs a text area. A one-line field would drop the line breaks, which end an expression's comments.
+     */
     public boolean multiline() {
         return value.contains("\n");
     }

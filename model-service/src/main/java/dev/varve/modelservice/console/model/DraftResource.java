@@ -18,7 +18,10 @@ import jakarta.ws.rs.core.Response;
 import java.util.List;
 import java.util.Map;
 
-/** The ways to begin an entity. Each opens a draft in the panel, and saves nothing. */
+/**
+ * The three ways to begin an entity: blank, from a file, or from a table. Each opens a draft in the panel, and saves
+ * nothing.
+ */
 @Path("/model/drafts")
 public class DraftResource {
     private final ModelVersions models;

@@ -24,21 +24,24 @@ import java.util.Map;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jspecify.annotations.Nullable;
 
-/** The panel's forms. Each works on the entity as the page showed it, which may no longer be the current one. */
+/**
+ * Handles the forms of the entity panel. Each edits the entity as of the model version that the page showed, which may
+ * no longer be the current one.
+ */
 @Path("/model/edits")
 public class EditResource {
     private static final int SAMPLE_ROWS = 5;
 
     private final ModelVersions models;
-    private final ModelSaver saves;
+    private final ModelSaver saver;
     private final StagedRows staged;
-    private final ExpressionTrials evaluations;
+    private final ExpressionTrials trials;
 
-    EditResource(ModelVersions models, ModelSaver saves, StagedRows staged, ExpressionTrials evaluations) {
+    EditResource(ModelVersions models, ModelSaver saver, StagedRows staged, ExpressionTrials trials) {
         this.models = models;
-        this.saves = saves;
+        this.saver = saver;
         this.staged = staged;
-        this.evaluations = evaluations;
+        this.trials = trials;
     }
 
     @CheckedTemplate(basePath = "console/model")
@@ -48,7 +51,10 @@ public class EditResource {
         static native TemplateInstance trial(SampleResults trial);
     }
 
-    /** An edit is saved at once, unless it is one of a draft or leaves the entity without a key. */
+    /**
+     * Saves the edit at once. If the entity is a draft, or is left without a key, the panel shows it as a draft
+     * instead.
+     */
     @POST
     @Path("{edit}")
     @RequiresRole(Role.ADMIN)
@@ -79,10 +85,12 @@ public class EditResource {
     @Path("delete")
     @RequiresRole(Role.ADMIN)
     public Response delete(Form form) throws InterruptedException {
-        return saves.delete(form.text("entity"), form.version());
+        return saver.delete(form.text("entity"), form.version());
     }
 
-    /** A choice of property for each key of the parent. */
+    /**
+     * The fields for a new relationship: for each key property of the parent, a choice among this entity's properties.
+     */
     @POST
     @Path("via")
     @RequiresRole(Role.ADMIN)
@@ -104,12 +112,12 @@ public class EditResource {
                 : staged.preview(entity.slug(), null, SAMPLE_ROWS).items();
         Query.Sample sample =
                 Query.Sample.of(entity.properties().stream().map(Property::name).toList(), rows);
-        return ConsoleResponses.html(Templates.trial(SampleResults.of(evaluations, form.raw("expression"), sample)));
+        return ConsoleResponses.html(Templates.trial(SampleResults.of(trials, form.raw("expression"), sample)));
     }
 
     private Response store(EntityDraft edited, Model model, Form form) throws InterruptedException {
         String slug = edited.entity().slug();
         String then = PageLinks.entity(slug) + "?tab=" + PageLinks.encode(form.raw("tab"));
-        return saves.save(edited.sources(), List.of(edited.entity()), model.version(), then);
+        return saver.save(edited.sources(), List.of(edited.entity()), model.version(), then);
     }
 }

@@ -10,10 +10,11 @@ import dev.varve.modelservice.model.ModelVersions;
 import java.util.List;
 
 /**
- * An entity that is new or has lost its key. It lives in the page alone, which sends it back with each edit.
+ * An entity that can't be saved yet, because it is new or has no key. It is stored only in the page, which sends it
+ * back with each edit.
  *
- * @param sources that its imports need and the model lacks
- * @param notes what the wizard found
+ * @param sources the sources that its imports need and the model lacks
+ * @param notes what the wizard found in the file or table
  */
 public record EntityDraft(Entity entity, List<Source> sources, List<String> notes) {
     static final String FIELD = "draft";
@@ -26,7 +27,7 @@ public record EntityDraft(Entity entity, List<Source> sources, List<String> note
                         withoutPastRenames(ModelVersions.entity(model, form.text("entity"))), List.of(), List.of());
     }
 
-    /** So that {@code was} tells only of renames that are still to be made. */
+    /** Clears each property's {@code was}, so that it names only renames that this edit makes. */
     private static Entity withoutPastRenames(Entity entity) {
         List<Property> properties = entity.properties().stream()
                 .map(one -> new Property(

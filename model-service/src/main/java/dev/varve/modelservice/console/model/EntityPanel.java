@@ -12,7 +12,7 @@ import jakarta.ws.rs.core.Response;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The entity that is open beside the canvas. */
+/** What the panel beside the canvas shows: one entity, saved or as a draft. */
 public record EntityPanel(
         Model model, Entity entity, @Nullable EntityDraft draft, String tab, List<Job> log) {
     static final String FIRST_TAB = "properties";

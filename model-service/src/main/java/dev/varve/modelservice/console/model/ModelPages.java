@@ -21,7 +21,7 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** The list of entities, the canvas and the panel. */
+/** The model's page: the list of entities, the canvas, and the panel of the entity that is open. */
 @Path("/model")
 public class ModelPages {
     private static final Set<String> TABS = Set.of(EntityPanel.FIRST_TAB, "configuration", "log");

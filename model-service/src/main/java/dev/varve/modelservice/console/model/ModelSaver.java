@@ -28,29 +28,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Applies what the pages have edited, as a model file and just as {@code varve apply} would. */
+/**
+ * Saves what the console's pages have edited. It writes a model file and applies that, just as {@code varve apply}
+ * would.
+ */
 @Singleton
 public class ModelSaver {
-    /** A longer migration is followed in the queue. */
+    /** How long a save waits for its migration. After that, the user is sent to the job's page. */
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private static final String FILE = "line";
     private static final Pattern PLACE = Pattern.compile("^" + FILE + ":(\\d+): ", Pattern.MULTILINE);
 
     private final ModelVersions models;
-    private final ModelApplier applies;
+    private final ModelApplier applier;
     private final JobQueue jobs;
 
-    ModelSaver(ModelVersions models, ModelApplier applies, JobQueue jobs) {
+    ModelSaver(ModelVersions models, ModelApplier applier, JobQueue jobs) {
         this.models = models;
-        this.applies = applies;
+        this.applier = applier;
         this.jobs = jobs;
     }
 
     /**
-     * A model file on its way in.
+     * A model file that is to be applied.
      *
-     * @param version of the model that it was edited from
+     * @param version the model version that it was edited from
      * @param then the page to open once it is applied
      */
     public record Edit(String yaml, int version, String then) {
@@ -70,7 +73,7 @@ public class ModelSaver {
             throws InterruptedException {
         Edit edit = new Edit(
                 ModelWriter.writeWithRenames(new Model(0, 0, Settings.DEFAULT, sources, entities)), version, then);
-        // The user has never seen this file, so its lines would mean nothing.
+        // The user has never seen this file, so messages leave out its line numbers.
         PlanReport plan = plan(edit, "");
         return loses(plan) ? ask(edit, plan, "") : apply(edit, false);
     }
@@ -82,7 +85,7 @@ public class ModelSaver {
 
     Response apply(Edit edit, boolean force) throws InterruptedException {
         try {
-            return finish(applies.apply(edit.request(force)), edit.then(), "Saved");
+            return finish(applier.apply(edit.request(force)), edit.then(), "Saved");
         } catch (ModelBusy e) {
             throw tryLater(e);
         }
@@ -90,7 +93,7 @@ public class ModelSaver {
 
     Response delete(String slug, int version) throws InterruptedException {
         try {
-            return finish(applies.delete(slug, true, version), "/model", "Deleted " + slug);
+            return finish(applier.delete(slug, true, version), "/model", "Deleted " + slug);
         } catch (ModelBusy e) {
             throw tryLater(e);
         }
@@ -98,7 +101,7 @@ public class ModelSaver {
 
     private PlanReport plan(Edit edit, String place) throws InterruptedException {
         try {
-            return applies.plan(edit.request(false));
+            return applier.plan(edit.request(false));
         } catch (ModelBusy | EditConflict | NotFound e) {
             throw e; // each has an HTTP status of its own, and names no line
         } catch (Refusal e) {

@@ -25,11 +25,11 @@ import org.apache.commons.lang3.StringUtils;
 @Path("/sources")
 public class SourceResource {
     private final ModelVersions models;
-    private final ModelSaver saves;
+    private final ModelSaver saver;
 
-    SourceResource(ModelVersions models, ModelSaver saves) {
+    SourceResource(ModelVersions models, ModelSaver saver) {
         this.models = models;
-        this.saves = saves;
+        this.saver = saver;
     }
 
     public record Listed(Source source, String settings, List<Entity> readers) {}
@@ -105,7 +105,7 @@ public class SourceResource {
         if (models.version(form.version()).source(source.name()).isPresent()) {
             throw new Refusal("There is already a source " + source.name() + ". Choose another name.");
         }
-        return saves.save(List.of(source), List.of(), form.version(), "/sources");
+        return saver.save(List.of(source), List.of(), form.version(), "/sources");
     }
 
     private static Listed listed(Model model, Source source) {

@@ -19,15 +19,15 @@ import java.util.List;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** The model, or one entity or source of it, as a file to edit. It reaches the settings that no form has. */
+/** Edits the model, or one entity or source of it, as YAML. That reaches the settings for which there is no form. */
 @Path("/model/yaml")
 public class YamlResource {
     private final ModelVersions models;
-    private final ModelSaver saves;
+    private final ModelSaver saver;
 
-    YamlResource(ModelVersions models, ModelSaver saves) {
+    YamlResource(ModelVersions models, ModelSaver saver) {
         this.models = models;
-        this.saves = saves;
+        this.saver = saver;
     }
 
     @CheckedTemplate(basePath = "console/model")
@@ -56,15 +56,15 @@ public class YamlResource {
     @Path("plan")
     @RequiresRole(Role.ADMIN)
     public Response plan(Form form) throws InterruptedException {
-        return saves.review(edit(form));
+        return saver.review(edit(form));
     }
 
-    /** The answer to every plan that the console shows. */
+    /** Called when the user confirms a plan, whichever page showed it. */
     @POST
     @Path("apply")
     @RequiresRole(Role.ADMIN)
     public Response apply(Form form) throws InterruptedException {
-        return saves.apply(edit(form), form.flag("force"));
+        return saver.apply(edit(form), form.flag("force"));
     }
 
     private static Response page(String subject, Model part, String back) {

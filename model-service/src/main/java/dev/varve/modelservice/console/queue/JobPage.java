@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * A job with how it has gone, and what a user can do about it.
+ * What the page of a job shows: its steps or its chart, and which actions it offers.
  *
  * @param paused whether it is a stream that a user or a rule has paused
  * @param stopped whether it is a stream that has stopped by itself, as when it has lost its place in a topic

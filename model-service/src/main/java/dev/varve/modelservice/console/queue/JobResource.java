@@ -12,7 +12,6 @@ import dev.varve.modelservice.job.FileJobs;
 import dev.varve.modelservice.job.JobCancellation;
 import dev.varve.modelservice.queue.JobQueue;
 import dev.varve.modelservice.queue.Uploads;
-import dev.varve.protocol.api.ApiLimits;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.Requests;
 import dev.varve.protocol.message.JobState;
@@ -38,21 +37,26 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** Starts jobs, and steers those that run. */
+/** The console's actions on jobs: upload, load, cancel, undo, retry, pause and resume. */
 @Path("/jobs")
 public class JobResource {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private final JobQueue jobs;
-    private final JobCancellation cancels;
-    private final FileJobs loads;
+    private final JobCancellation cancellation;
+    private final FileJobs fileJobs;
     private final CorrectionJobs corrections;
     private final Uploads uploads;
 
-    JobResource(JobQueue jobs, JobCancellation cancels, FileJobs loads, CorrectionJobs corrections, Uploads uploads) {
+    JobResource(
+            JobQueue jobs,
+            JobCancellation cancellation,
+            FileJobs fileJobs,
+            CorrectionJobs corrections,
+            Uploads uploads) {
         this.jobs = jobs;
-        this.cancels = cancels;
-        this.loads = loads;
+        this.cancellation = cancellation;
+        this.fileJobs = fileJobs;
         this.corrections = corrections;
         this.uploads = uploads;
     }
@@ -72,8 +76,7 @@ public class JobResource {
             @RestQuery @DefaultValue("upload") String name,
             @RestHeader(HttpHeaders.CONTENT_LENGTH) long bytes,
             @Nullable InputStream content) {
-        ApiLimits.checkUpload(name, bytes);
-        return uploads.store(name, content == null ? InputStream.nullInputStream() : content);
+        return uploads.store(name, bytes, content);
     }
 
     @POST
@@ -92,7 +95,7 @@ public class JobResource {
                 form.flag("dry_run"),
                 form.flag("force"));
         return ConsoleResponses.html(Templates.outcome(
-                loads.load(form.text("entity"), new Requests.Load(form.number("file"), joined, options))));
+                fileJobs.load(form.text("entity"), new Requests.Load(form.number("file"), joined, options))));
     }
 
     @GET
@@ -106,7 +109,7 @@ public class JobResource {
     @Path("{id}/cancel")
     @RequiresRole(Role.OPERATOR)
     public Response cancel(@RestPath long id) throws InterruptedException {
-        cancels.cancel(id);
+        cancellation.cancel(id);
         return ConsoleResponses.done(PageLinks.job(id), "The job is cancelled.", List.of());
     }
 

@@ -29,7 +29,7 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** The list of jobs, and the page of each. Both fetch themselves again to stay live. */
+/** The list of jobs, and the page of each job. Both poll, and so stay up to date. */
 @Path("/queue")
 public class QueuePages {
     private static final int PAGE = 50;

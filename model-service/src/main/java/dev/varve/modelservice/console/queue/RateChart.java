@@ -4,12 +4,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A stream's events in each minute, as bars in a box that is 100 high and ten wide for each. */
+/** A stream's events in each minute as SVG bars, in a box that is 100 units high and 10 wide for each minute. */
 public record RateChart(List<Bar> bars, long peak, long total) {
     private static final int HEIGHT = 100;
     private static final int STEP = 10;
 
-    /** A minute with any event at all is to be seen. */
+    /** The least height of a bar, so that a minute with a single event is visible. */
     private static final int LOWEST = 4;
 
     public record Bar(int x, long y, long height, long events, int minutesAgo) {}
