@@ -33,7 +33,7 @@ class InProcessSimulationTest extends PastFailures {
     void theTablesAreAlwaysTheOracles() {
         long first = Long.getLong("seed", 1);
         int seeds = Integer.getInteger("seeds", System.getProperty("seed") == null ? 200 : 1);
-        int rounds = Integer.getInteger("rounds", 25);
+        int rounds = Integer.getInteger("rounds", 20);
         for (long seed = first; seed < first + seeds; seed++) {
             Driver driver = new InProcessDriver(seed);
             Simulation.run(

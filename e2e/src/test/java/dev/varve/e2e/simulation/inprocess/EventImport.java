@@ -53,11 +53,12 @@ final class EventImport {
         this.partition = new SourcePartition(1, stream.topics().get(0), "", 0, 0, 0, false);
     }
 
-    /** Stages the records as one batch. They follow the topic's earlier ones. */
-    void stage(List<TopicRecord> records) {
+    /** Stages the records as one batch. They follow the topic's earlier ones, and the broker got them on that day. */
+    void stage(List<TopicRecord> records, int day) {
         List<Observation> observations = new ArrayList<>();
         List<Truncation> truncations = new ArrayList<>();
-        List<ReceivedRecord> received = records.stream().map(this::receive).toList();
+        List<ReceivedRecord> received =
+                records.stream().map(record -> receive(record, day)).toList();
         for (DatedEvent event : reader.of(received).toList()) {
             assertThat(event.error()).isNull();
             EventHeader header = event.header().inTable(DatedEvent.FIRST_TABLE);
@@ -75,9 +76,8 @@ final class EventImport {
         staging.stageEvents(observations, truncations);
     }
 
-    /** Like a broker, it stamps the record with the present time. */
-    private ReceivedRecord receive(TopicRecord record) {
-        long millis = Days.start(Days.PRESENT).toInstant(ZoneOffset.UTC).toEpochMilli();
+    private ReceivedRecord receive(TopicRecord record, int day) {
+        long millis = Days.start(day).toInstant(ZoneOffset.UTC).toEpochMilli();
         return new ReceivedRecord(
                 partition,
                 staging.nextOffset(),

@@ -1,7 +1,6 @@
 package dev.varve.e2e.simulation.inprocess;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
 import com.google.common.collect.Lists;
 import dev.varve.e2e.harness.Dice;
 import dev.varve.e2e.harness.TopicRecord;
@@ -13,6 +12,7 @@ import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptImport;
 import dev.varve.e2e.simulation.script.ScriptModel;
 import dev.varve.e2e.simulation.script.ScriptStep;
+import dev.varve.expression.Result;
 import dev.varve.fold.refold.LoadFindings;
 import dev.varve.fold.refold.RefoldLimits;
 import dev.varve.model.Entity;
@@ -116,7 +116,7 @@ public final class InProcessDriver implements Driver {
             return Result.withoutJob(apply(model.file(removal.remaining())));
         }
         if (step instanceof ScriptStep.Events events) {
-            stream(entity(model, events.entity()), SourceFormats.records(events));
+            stream(entity(model, events.entity()), events);
             return Result.withoutJob(false);
         }
         return step instanceof ScriptStep.DryRun dry ? job(dry.step(), model, true) : job(step, model, false);
@@ -138,10 +138,11 @@ public final class InProcessDriver implements Driver {
         return plan.needsForce();
     }
 
-    private void stream(Entity entity, List<TopicRecord> records) {
+    private void stream(Entity entity, ScriptStep.Events step) {
+        int day = step.changes().stream().mapToInt(ScriptStep.Change::day).max().orElseThrow();
         EventImport events = new EventImport(warehouse.model(), entity, warehouse.staging(entity));
-        for (List<TopicRecord> batch : Lists.partition(records, rowsPerBatch)) {
-            events.stage(batch);
+        for (List<TopicRecord> batch : Lists.partition(SourceFormats.records(step), rowsPerBatch)) {
+            events.stage(batch, day);
             if (dice.percent(70)) {
                 warehouse.loadEvents(entity);
             }

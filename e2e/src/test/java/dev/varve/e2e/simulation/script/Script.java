@@ -14,7 +14,10 @@ public final class Script {
     private final List<ScriptStep.Load> undoable = new ArrayList<>();
 
     /** The entity that gets most of the full exports, so that its chain of exports grows long. */
-    private final String exported;
+    private final String busiest;
+
+    /** Every fourth seed has long runs of that entity's events, since only those are folded from checkpoints. */
+    private final boolean mostlyEvents;
 
     private ScriptModel model;
     private int today = 3;
@@ -24,7 +27,8 @@ public final class Script {
         dice = new Dice(seed);
         models = new ModelGenerator(dice);
         model = models.first(prefix);
-        exported = dice.oneOf(ScriptModel.NAMES);
+        mostlyEvents = seed % 4 == 0;
+        busiest = dice.oneOf(ScriptModel.NAMES);
         ScriptModel.NAMES.forEach(name -> sources.put(name, new DataGenerator(dice, name, lastKey)));
     }
 
@@ -47,6 +51,10 @@ public final class Script {
     }
 
     private List<ScriptStep> nextRound() {
+        if (mostlyEvents && dice.percent(80)) {
+            today += dice.between(0, 4);
+            return List.of(events(busiest));
+        }
         today += dice.between(0, 1);
         List<ScriptStep> round = dice.percent(20) ? race() : List.of(loneStep());
         for (ScriptStep step : round) {
@@ -100,7 +108,7 @@ public final class Script {
     private ScriptStep load() {
         loads++;
         boolean export = dice.percent(45);
-        String name = export && dice.percent(70) ? exported : dice.oneOf(ScriptModel.NAMES);
+        String name = export && dice.percent(70) ? busiest : dice.oneOf(ScriptModel.NAMES);
         int day = dice.percent(export ? 20 : 40) ? dice.between(0, today) : today;
         return export
                 ? sources.get(name).export(loads, model.entity(name), day)
