@@ -1,6 +1,7 @@
 package dev.varve.e2e.simulation.inprocess;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.Lists;
 import dev.varve.e2e.harness.Dice;
 import dev.varve.e2e.harness.TopicRecord;
@@ -12,7 +13,6 @@ import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptImport;
 import dev.varve.e2e.simulation.script.ScriptModel;
 import dev.varve.e2e.simulation.script.ScriptStep;
-import dev.varve.expression.Result;
 import dev.varve.fold.refold.LoadFindings;
 import dev.varve.fold.refold.RefoldLimits;
 import dev.varve.model.Entity;
