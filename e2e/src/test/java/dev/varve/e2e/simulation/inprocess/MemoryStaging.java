@@ -45,7 +45,7 @@ final class MemoryStaging {
     private record Check() implements Content {}
 
     long nextBatch() {
-        return batches.size() + 1;
+        return batches.size() + 1L;
     }
 
     /** Gives out the offsets of the entity's topic. */

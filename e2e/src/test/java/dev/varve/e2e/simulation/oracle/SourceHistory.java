@@ -27,7 +27,7 @@ public record SourceHistory(
         return new SourceHistory(model, Map.of(), List.of(), null);
     }
 
-    /** @param job the job id of a load; of two files with the same time, the one with the higher id counts later */
+    /** Adds a step. {@code job} is the id of a load: of two files with the same time, the higher id counts later. */
     public SourceHistory after(ScriptStep step, long job) {
         Map<Long, ScriptStep.Load> standing = new TreeMap<>(files);
         List<ScriptStep.Events> delivered = new ArrayList<>(events);
