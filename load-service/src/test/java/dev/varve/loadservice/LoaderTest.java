@@ -1,5 +1,6 @@
 package dev.varve.loadservice;
 
+import static dev.varve.loadservice.TestWarehouse.SHOP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.fold.observation.StagedBatch;
@@ -15,16 +16,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Loads and repairs give the same tables and logs at every batch size. */
 class LoaderTest {
-    static final String SHOP = """
-            entities:
-              - title: Customer
-                properties: [{name: id, type: integer, key: true}, {name: city}, {name: phone, scd: 1}]
-              - title: Sale
-                foreign_keys: enforced
-                properties: [{name: id, type: integer, key: true}, {name: buyer, type: integer}]
-                relationships: [{to: customer, via: [buyer]}]
-            """;
-
     private static final String CUSTOMERS = """
             SELECT id, city, phone, bg_validfromtimestamp, bg_validtotimestamp, bg_isdeleted
             FROM cor.cor_en_customer WHERE customer_sk <> -1 ORDER BY 1, 4""";

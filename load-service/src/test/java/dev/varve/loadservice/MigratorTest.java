@@ -1,6 +1,6 @@
 package dev.varve.loadservice;
 
-import static dev.varve.loadservice.LoaderTest.SHOP;
+import static dev.varve.loadservice.TestWarehouse.SHOP;
 import static dev.varve.loadservice.LoaderTest.summaries;
 import static org.assertj.core.api.Assertions.assertThat;
 

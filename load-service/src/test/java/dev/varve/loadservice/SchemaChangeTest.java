@@ -50,7 +50,7 @@ class SchemaChangeTest {
     @Test
     void aForeignKeyIsAbsentWhileItsParentLosesVersions() {
         Migration migration =
-                between(LoaderTest.SHOP, LoaderTest.SHOP.replace("title: Customer", "title: Customer\n    scd: 1"));
+                between(TestWarehouse.SHOP, TestWarehouse.SHOP.replace("title: Customer", "title: Customer\n    scd: 1"));
 
         assertThat(migration.beforeRefold())
                 .hasExactlyElementsOfTypes(SchemaChange.DropForeignKey.class, SchemaChange.AlterTable.class);
@@ -59,7 +59,7 @@ class SchemaChangeTest {
 
     @Test
     void newTablesAreCreatedAndNotAltered() {
-        Migration migration = new Migration(Model.EMPTY, TestModels.of(LoaderTest.SHOP));
+        Migration migration = new Migration(Model.EMPTY, TestModels.of(TestWarehouse.SHOP));
 
         assertThat(migration.changes())
                 .hasExactlyElementsOfTypes(

@@ -38,9 +38,20 @@ import org.postgresql.ds.PGSimpleDataSource;
  * The load service on a real database, without Kafka. It stands in for the other services by writing their tables: it
  * proposes model versions, opens jobs and stages batches.
  */
-final class TestWarehouse implements AutoCloseable {
+public final class TestWarehouse implements AutoCloseable {
+    public static final String SHOP = """
+            entities:
+              - title: Customer
+                properties: [{name: id, type: integer, key: true}, {name: city}, {name: phone, scd: 1}]
+              - title: Sale
+                foreign_keys: enforced
+                properties: [{name: id, type: integer, key: true}, {name: buyer, type: integer}]
+                relationships: [{to: customer, via: [buyer]}]
+            """;
+
     private final AgroalDataSource pool;
     private final Handle handle;
+    private final LoadDatabase database;
     private final Loader loader;
     private final Migrator migrator;
     private Model model = Model.EMPTY;
@@ -48,7 +59,8 @@ final class TestWarehouse implements AutoCloseable {
     private long lastOffset;
 
     /** Batch sizes that must all give the same tables. */
-    enum Sizes {
+    @SuppressWarnings("ImmutableEnumChecker") // the limits are a record of numbers
+    public enum Sizes {
         ONE(new RefoldLimits(1, 500, 1, 1)),
         SEVEN(new RefoldLimits(7, 7 * 500, 7 * 500, 7)),
         /** No key fits in memory, so each is folded in windows of one row. */
@@ -62,7 +74,7 @@ final class TestWarehouse implements AutoCloseable {
         }
     }
 
-    TestWarehouse(Sizes sizes) throws SQLException {
+    public TestWarehouse(Sizes sizes) throws SQLException {
         PGSimpleDataSource server = TestDatabase.create().unwrap(PGSimpleDataSource.class);
         pool = AgroalDataSource.from(new AgroalPropertiesReader()
                 .readProperties(Map.of(
@@ -75,14 +87,18 @@ final class TestWarehouse implements AutoCloseable {
                         "maxSize",
                         "8")));
         Bus bus = (topic, key, value) -> CompletableFuture.completedFuture(null);
-        LoadDatabase database = new LoadDatabase(pool, bus);
+        database = new LoadDatabase(pool, bus);
         handle = Databases.open(pool).open();
         loader = new Loader(database, bus, sizes.limits, sizes.limits.keys());
         migrator = new Migrator(database, bus, sizes.limits);
     }
 
+    public LoadDatabase database() {
+        return database;
+    }
+
     /** Migrates to the model that the file gives, and returns the report that ends the job. */
-    JobReport apply(String yaml) throws InterruptedException {
+    public JobReport apply(String yaml) throws InterruptedException {
         long job = openJob();
         Model planned = TestModels.plan(model, yaml).next();
         // A version whose migration failed keeps its number, so each gets that of its job.
@@ -99,7 +115,7 @@ final class TestWarehouse implements AutoCloseable {
     }
 
     /** Loads a file that was observed on that day of January 2026. Each row has the properties' values, with commas. */
-    long file(String slug, int day, String... rows) throws InterruptedException {
+    public long file(String slug, int day, String... rows) throws InterruptedException {
         return load(slug, stageFile(slug, day, StagedBatch.Scope.LISTED, false, rows));
     }
 
@@ -174,7 +190,7 @@ final class TestWarehouse implements AutoCloseable {
     }
 
     /** Each row as its values with bars. A midnight of January 2026 is shown as its day, and other times as their year. */
-    List<String> rows(String query) {
+    public List<String> rows(String query) {
         return handle.select(query)
                 .mapToMap()
                 .map(row -> row.values().stream()
@@ -185,7 +201,7 @@ final class TestWarehouse implements AutoCloseable {
                 .list();
     }
 
-    void execute(String sql) {
+    public void execute(String sql) {
         handle.execute(sql);
     }
 
@@ -267,7 +283,7 @@ final class TestWarehouse implements AutoCloseable {
     }
 
     private static List<String> keys(String... rows) {
-        return Arrays.stream(rows).map(row -> row.split(",")[0]).toList();
+        return Arrays.stream(rows).map(row -> row.split(",", -1)[0]).toList();
     }
 
     private static long micros(int day) {

@@ -1,7 +1,6 @@
 package dev.varve.fold.schema;
 
 import dev.varve.fold.schema.Column.Role;
-import dev.varve.fold.schema.Column.Type;
 import dev.varve.fold.version.RowHash;
 import dev.varve.fold.version.TableRow;
 import dev.varve.model.DatabaseNames;
@@ -33,7 +32,7 @@ public record TableSchema(Entity entity, Settings settings) {
                 DatabaseNames.surrogateKey(entity.slug()),
                 Role.SURROGATE_KEY,
                 0,
-                Type.INTEGER,
+                Column.Type.INTEGER,
                 true,
                 UNKNOWN_KEY));
         for (int i = 0; i < entity.properties().size(); i++) {
@@ -43,30 +42,30 @@ public record TableSchema(Entity entity, Settings settings) {
                     property.column(),
                     Role.PROPERTY,
                     i,
-                    Type.of(property.type()),
+                    Column.Type.of(property.type()),
                     property.key(),
                     property.unknownValue()));
         }
         for (int i = 0; i < entity.relationships().size(); i++) {
             String name = entity.relationships().get(i).column();
-            columns.add(new Column("reference " + name, name, Role.REFERENCE, i, Type.INTEGER, true, UNKNOWN_KEY));
+            columns.add(new Column("reference " + name, name, Role.REFERENCE, i, Column.Type.INTEGER, true, UNKNOWN_KEY));
         }
         if (entity.historized()) {
-            columns.add(required(Column.VALID_FROM, Role.VALID_FROM, Type.TIMESTAMP, begin));
+            columns.add(required(Column.VALID_FROM, Role.VALID_FROM, Column.Type.TIMESTAMP, begin));
         }
         if (storesEnd()) {
-            columns.add(required(Column.VALID_TO, Role.VALID_TO, Type.TIMESTAMP, Times.text(Times.END)));
+            columns.add(required(Column.VALID_TO, Role.VALID_TO, Column.Type.TIMESTAMP, Times.text(Times.END)));
         }
-        columns.add(required(Column.EFFECTIVE, Role.EFFECTIVE, Type.TIMESTAMP, begin));
-        columns.add(required(Column.DELETED, Role.DELETED, Type.BOOLEAN, "false"));
-        columns.add(required(Column.LOADED_AT, Role.LOADED_AT, Type.TIMESTAMP, null));
-        columns.add(required(Column.UPDATED_AT, Role.UPDATED_AT, Type.TIMESTAMP, null));
-        columns.add(optional(Column.SOURCE_SYSTEM, Role.SOURCE_SYSTEM, Type.TEXT));
+        columns.add(required(Column.EFFECTIVE, Role.EFFECTIVE, Column.Type.TIMESTAMP, begin));
+        columns.add(required(Column.DELETED, Role.DELETED, Column.Type.BOOLEAN, "false"));
+        columns.add(required(Column.LOADED_AT, Role.LOADED_AT, Column.Type.TIMESTAMP, null));
+        columns.add(required(Column.UPDATED_AT, Role.UPDATED_AT, Column.Type.TIMESTAMP, null));
+        columns.add(optional(Column.SOURCE_SYSTEM, Role.SOURCE_SYSTEM, Column.Type.TEXT));
         if (RowHash.stored(entity, Scd.SCD1)) {
-            columns.add(optional(Column.SCD1_HASH, Role.SCD1_HASH, Type.BYTES));
+            columns.add(optional(Column.SCD1_HASH, Role.SCD1_HASH, Column.Type.BYTES));
         }
         if (RowHash.stored(entity, Scd.SCD2)) {
-            columns.add(optional(Column.SCD2_HASH, Role.SCD2_HASH, Type.BYTES));
+            columns.add(optional(Column.SCD2_HASH, Role.SCD2_HASH, Column.Type.BYTES));
         }
         return columns;
     }
@@ -78,11 +77,11 @@ public record TableSchema(Entity entity, Settings settings) {
                 .toList();
     }
 
-    private static Column required(String name, Role role, Type type, @Nullable String unknownValue) {
+    private static Column required(String name, Role role, Column.Type type, @Nullable String unknownValue) {
         return new Column(name, name, role, 0, type, true, unknownValue);
     }
 
-    private static Column optional(String name, Role role, Type type) {
+    private static Column optional(String name, Role role, Column.Type type) {
         return new Column(name, name, role, 0, type, false, null);
     }
 }
