@@ -102,8 +102,11 @@ class ArchitectureTest {
                                 FileInputStream.class,
                                 FileOutputStream.class,
                                 RandomAccessFile.class,
-                                ProcessBuilder.class,
-                                Runtime.class)))
+                                ProcessBuilder.class)))
+                // A memory budget may ask how large the heap is.
+                .orShould()
+                .callMethodWhere(target(owner(belongToAnyOf(Runtime.class)))
+                        .and(not(target(nameMatching("getRuntime|maxMemory")))))
                 .orShould()
                 .accessField(System.class, "out")
                 .orShould()

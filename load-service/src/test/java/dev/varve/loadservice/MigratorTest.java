@@ -1,7 +1,7 @@
 package dev.varve.loadservice;
 
-import static dev.varve.loadservice.TestWarehouse.SHOP;
 import static dev.varve.loadservice.LoaderTest.summaries;
+import static dev.varve.loadservice.TestWarehouse.SHOP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.loadservice.TestWarehouse.Sizes;

@@ -49,8 +49,8 @@ class SchemaChangeTest {
 
     @Test
     void aForeignKeyIsAbsentWhileItsParentLosesVersions() {
-        Migration migration =
-                between(TestWarehouse.SHOP, TestWarehouse.SHOP.replace("title: Customer", "title: Customer\n    scd: 1"));
+        Migration migration = between(
+                TestWarehouse.SHOP, TestWarehouse.SHOP.replace("title: Customer", "title: Customer\n    scd: 1"));
 
         assertThat(migration.beforeRefold())
                 .hasExactlyElementsOfTypes(SchemaChange.DropForeignKey.class, SchemaChange.AlterTable.class);

@@ -1,10 +1,10 @@
 package dev.varve.loadservice.migration;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.varve.loadservice.TestWarehouse;
 import io.quarkus.runtime.StartupEvent;
 import org.junit.jupiter.api.Test;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class OutdatedViewsTest {
     @Test
@@ -20,10 +20,12 @@ class OutdatedViewsTest {
 
             new OutdatedViews(warehouse.database()).start(new StartupEvent());
 
-            assertThat(warehouse.rows(
-                            "SELECT id FROM cor.cor_en_sale_at('2026-02-01') JOIN cor.cor_en_sale_current USING (id) ORDER BY 1"))
+            assertThat(
+                            warehouse.rows(
+                                    "SELECT id FROM cor.cor_en_sale_at('2026-02-01') JOIN cor.cor_en_sale_current USING (id) ORDER BY 1"))
                     .containsExactly("10", "11");
-            assertThat(warehouse.rows("SELECT job, count FROM cor.unresolved_count")).containsExactly(job + "|2");
+            assertThat(warehouse.rows("SELECT job, count FROM cor.unresolved_count"))
+                    .containsExactly(job + "|2");
             assertThat(warehouse.rows("SELECT * FROM cor.outdated_view")).isEmpty();
         }
     }

@@ -27,7 +27,8 @@ public record CascadingRefold(LoadTarget target, Model model, SurrogateKeys.Occa
     /** Ends the entity's refold and repairs its descendants. Returns what that wrote to each, parents first. */
     public List<LoadFindings> finish(EntityRefold first) {
         first.finish();
-        List<Entity> withDescendants = model.graph().withDescendants(first.findings().entity());
+        List<Entity> withDescendants =
+                model.graph().withDescendants(first.findings().entity());
         return inOrder(withDescendants.subList(1, withDescendants.size()), entity -> false, refold -> {}).stream()
                 .filter(findings -> findings.written() > 0)
                 .toList();

@@ -48,7 +48,8 @@ public record TableSchema(Entity entity, Settings settings) {
         }
         for (int i = 0; i < entity.relationships().size(); i++) {
             String name = entity.relationships().get(i).column();
-            columns.add(new Column("reference " + name, name, Role.REFERENCE, i, Column.Type.INTEGER, true, UNKNOWN_KEY));
+            columns.add(
+                    new Column("reference " + name, name, Role.REFERENCE, i, Column.Type.INTEGER, true, UNKNOWN_KEY));
         }
         if (entity.historized()) {
             columns.add(required(Column.VALID_FROM, Role.VALID_FROM, Column.Type.TIMESTAMP, begin));
