@@ -3,6 +3,7 @@ package dev.varve.e2e.stream;
 import static dev.varve.e2e.harness.TopicRecord.row;
 import static dev.varve.e2e.harness.VarveClient.day;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.e2e.harness.SharedVarve;
@@ -40,6 +41,10 @@ class SchemaDriftTest {
             assertThat(varve.refusal("wait", entity.name())).contains("offset 3", "'status'", "'tier'");
             assertThat(entity.versions("id, status")).containsExactly("1|bronze", "1|silver");
 
+            // The source has lost status, not id, so this is no rename.
+            assertThatThrownBy(() -> entity.apply(STATUS, "mappings: {id: tier}"))
+                    .hasMessageContaining("--force");
+
             entity.apply(STATUS, "mappings: {status: tier}");
             assertThat(varve.refusal("wait", entity.name())).contains("offset 4", "'city'", "omit");
 
@@ -75,7 +80,7 @@ class SchemaDriftTest {
                     key, TopicRecord.delete(row("pk", 9), day(4), 40).value()));
             assertThat(varve.refusal("wait", entity.name())).contains("'id'", "'pk'");
 
-            entity.apply(STATUS, "omit: [status, city], time: since, mappings: {id: {column: [pk, id]}}");
+            entity.apply(STATUS, "omit: [status, city], time: since, mappings: {id: pk}");
             varve.run("wait", entity.name());
             assertThat(entity.current("status")).hasSize(8).containsOnly("silver");
         }

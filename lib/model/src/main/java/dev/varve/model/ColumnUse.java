@@ -1,5 +1,6 @@
 package dev.varve.model;
 
+import dev.varve.expression.Expression;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -41,18 +42,18 @@ public record ColumnUse(
         }
     }
 
-    /** Every use of the import, without those of omitted properties. {@code inputs} gives the names in an expression. */
-    public static List<ColumnUse> of(Entity entity, Import anImport, Function<String, List<String>> inputs) {
+    /** Every use of the import, without those of omitted properties. */
+    public static List<ColumnUse> of(Entity entity, Import anImport) {
         List<ColumnUse> uses = new ArrayList<>();
         for (Property property : entity.properties()) {
             Mapping mapping = anImport.mappingOf(property);
             if (mapping != null && !anImport.omit().contains(property.name())) {
-                uses.addAll(ofMapping(anImport, property.id(), property.name(), mapping, inputs));
+                uses.addAll(ofMapping(anImport, property.id(), property.name(), mapping));
             }
         }
         Mapping sourceSystem = anImport.mappings().get(Import.SOURCE_SYSTEM);
         if (sourceSystem != null) {
-            uses.addAll(ofMapping(anImport, SOURCE_SYSTEM, Import.SOURCE_SYSTEM, sourceSystem, inputs));
+            uses.addAll(ofMapping(anImport, SOURCE_SYSTEM, Import.SOURCE_SYSTEM, sourceSystem));
         }
         Mapping.Column time = anImport.time();
         if (time != null) {
@@ -123,10 +124,9 @@ public record ColumnUse(
         return "'" + String.join("' or '", names) + "'";
     }
 
-    private static List<ColumnUse> ofMapping(
-            Import anImport, int property, String name, Mapping mapping, Function<String, List<String>> inputs) {
+    private static List<ColumnUse> ofMapping(Import anImport, int property, String name, Mapping mapping) {
         if (mapping instanceof Mapping.Computed computed) {
-            return inputs.apply(computed.expression()).stream()
+            return Expression.compile(computed.expression()).inputs().stream()
                     .map(input -> use(
                             anImport, inputId(property, input), "the expression for " + name, property, List.of(input)))
                     .toList();

@@ -1,6 +1,5 @@
 package dev.varve.modelservice.apply;
 
-import dev.varve.expression.Expression;
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Entity;
@@ -94,8 +93,7 @@ final class ColumnChecks {
             for (Import anImport : entity.imports()) {
                 if (source.name().equals(anImport.source())) {
                     Map<String, List<ColumnUse>> byReader = new LinkedHashMap<>();
-                    for (ColumnUse use : ColumnUse.of(
-                            entity, anImport, text -> Expression.compile(text).inputs())) {
+                    for (ColumnUse use : ColumnUse.of(entity, anImport)) {
                         Integer property = use.property();
                         byReader.computeIfAbsent(
                                         property == null ? use.id() : ColumnUse.propertyId(property),

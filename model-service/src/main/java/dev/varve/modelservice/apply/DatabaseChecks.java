@@ -1,5 +1,8 @@
 package dev.varve.modelservice.apply;
 
+import dev.varve.model.ColumnUse;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
@@ -10,6 +13,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Has an import worker check the source databases, tables and columns that a change of the model begins to use. */
 @Singleton
@@ -88,6 +93,29 @@ class DatabaseChecks {
                     + String.join(" ", found.errors()));
         }
         return found.columns();
+    }
+
+    /**
+     * The columns that a captured import reads and that its tables no longer have. Empty for any other import, and if
+     * the database doesn't answer.
+     */
+    Set<String> missingColumns(Model current, Entity entity, Import anImport) {
+        if (!(current.sourceOf(anImport) instanceof Source.Database database)) {
+            return Set.of();
+        }
+        List<String> tables = anImport.sideNames();
+        Map<String, List<String>> columns;
+        try {
+            columns = columnsOf(database, tables, current, new ArrayList<>());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Set.of();
+        }
+        return ColumnUse.of(entity, anImport).stream()
+                .filter(use -> columns.keySet().containsAll(tables))
+                .filter(use -> !use.isFoundIn(side -> columns.getOrDefault(tables.get(side), List.of())))
+                .flatMap(use -> use.names().stream())
+                .collect(Collectors.toSet());
     }
 
     private static List<String> tables(Model model, Source source) {

@@ -34,7 +34,7 @@ public class ModelApplier {
     private static final Duration TURN = Duration.ofSeconds(5);
 
     private final VersionProposer proposer;
-    private final StagedKeyStore stagedKeys;
+    private final ImportPastStore importPasts;
     private final ModelDatabase database;
     private final ModelVersions models;
     private final VersionTable versions;
@@ -44,7 +44,7 @@ public class ModelApplier {
 
     ModelApplier(
             VersionProposer proposer,
-            StagedKeyStore stagedKeys,
+            ImportPastStore importPasts,
             ModelDatabase database,
             ModelVersions models,
             VersionTable versions,
@@ -52,7 +52,7 @@ public class ModelApplier {
             DatabaseChecks databases,
             QueueActivity activity) {
         this.proposer = proposer;
-        this.stagedKeys = stagedKeys;
+        this.importPasts = importPasts;
         this.database = database;
         this.models = models;
         this.versions = versions;
@@ -122,7 +122,7 @@ public class ModelApplier {
         List<ModelFile> files = request.files().stream()
                 .map(file -> new ModelFile(file.name(), file.text()))
                 .toList();
-        Plan plan = Planner.plan(current, files, request.variables(), stagedKeys::stagedKeys);
+        Plan plan = Planner.plan(current, files, request.variables(), importPasts.under(current));
         refuseConflicts(request.base(), current, plan);
         return plan;
     }

@@ -1,6 +1,5 @@
 package dev.varve.importworker.capture.columns;
 
-import dev.varve.expression.Expression;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.ColumnUse.Candidate;
 import dev.varve.model.DatabaseNames;
@@ -43,11 +42,7 @@ record TableReads(List<Read> reads) {
         for (Entity entity : model.entities()) {
             for (Import anImport : entity.imports()) {
                 if (source.equals(anImport.source()) && anImport.sideNames().contains(table)) {
-                    ColumnUse.of(
-                                    entity,
-                                    anImport,
-                                    text -> Expression.compile(text).inputs())
-                            .forEach(use -> addReads(anImport, use, table, columns, reads));
+                    ColumnUse.of(entity, anImport).forEach(use -> addReads(anImport, use, table, columns, reads));
                 }
             }
         }

@@ -26,11 +26,13 @@ final class LostColumns {
      * otherwise the column was added.
      *
      * @param shownBy whether an event with the schema in question shows a loss, which depends on when it happened
+     * @param use where the import reads the column
      * @param column for the message: its name, and what reads it
      * @param lackedBy the newer schema that lacks the column, or null if the schema in question lacks it
      */
     record LostColumn(
             Predicate<SchemaSighting> shownBy,
+            ColumnUse use,
             String column,
             @Nullable TopicSchema lackedBy) {}
 
@@ -51,7 +53,7 @@ final class LostColumns {
             for (ColumnUse use : uses) {
                 if (loses(use, schema.topic(), other, schema.columns())) {
                     losses.add(new LostColumn(
-                            event -> event.isAfter(since), describe(use, other, schema.columns()), null));
+                            event -> event.isAfter(since), use, describe(use, other, schema.columns()), null));
                 } else if (loses(use, schema.topic(), schema.columns(), other) && isLatest(first, ofTable)) {
                     // The partition with the newer schema was read first, when the column looked like one yet to come.
                     losses.add(new LostColumn(
@@ -59,6 +61,7 @@ final class LostColumns {
                                             != first.eventId().partitionId()
                                     && first.isAfter(event)
                                     && !event.isAfter(first),
+                            use,
                             describe(use, schema.columns(), other),
                             entry.getKey()));
                 }
@@ -82,7 +85,10 @@ final class LostColumns {
             uses.stream()
                     .filter(use -> loses(use, key.topic(), otherKey, key.columns()))
                     .forEach(use -> losses.add(new LostColumn(
-                            event -> event.isAfter(entry.getValue()), describe(use, otherKey, key.columns()), null)));
+                            event -> event.isAfter(entry.getValue()),
+                            use,
+                            describe(use, otherKey, key.columns()),
+                            null)));
         }
         return losses;
     }

@@ -123,17 +123,20 @@ public final class SchemaCheck {
                 .map(LostColumns.LostColumn::column)
                 .distinct()
                 .collect(Collectors.joining(", and "));
+        Set<String> names =
+                shown.stream().flatMap(loss -> loss.use().names().stream()).collect(Collectors.toSet());
         ReceivedRecord lacking = newer == null ? event.received() : firstInBatch.get(newer);
         if (lacking != null) {
-            throw mismatch(lacking, "no longer has " + columns, "");
+            throw mismatch(lacking, names, "no longer has " + columns, "");
         }
         throw mismatch(
                 event.received(),
+                names,
                 "is older than an event of another partition, which was staged although it lacks " + columns,
                 " Then run `varve reprocess " + streamImport.entity().slug() + "`.");
     }
 
-    private ModelMismatch mismatch(ReceivedRecord event, String cause, String afterwards) {
+    private ModelMismatch mismatch(ReceivedRecord event, Set<String> lostNames, String cause, String afterwards) {
         String side = streamImport
                 .definition()
                 .sideNames()
@@ -143,7 +146,8 @@ public final class SchemaCheck {
                 ("The event of %s at %s %s. If a column was renamed, give the import its new name. If it was dropped,"
                                 + " list its property under `omit`, or remove what reads it. The import goes on from there once"
                                 + " the model is applied.%s")
-                        .formatted(side, event.place().position(), cause, afterwards));
+                        .formatted(side, event.place().position(), cause, afterwards),
+                lostNames);
     }
 
     private Layout layoutOf(DatedEvent event, Event.Change change) {

@@ -1,6 +1,5 @@
 package dev.varve.importworker.stream.event;
 
-import dev.varve.expression.Expression;
 import dev.varve.importworker.capture.topic.CaptureTopics;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Entity;
@@ -97,8 +96,7 @@ public record StreamImport(
 
     /** Every place at which the import reads a source column. */
     public List<ColumnUse> columnUses() {
-        return ColumnUse.of(
-                entity, definition, expression -> Expression.compile(expression).inputs());
+        return ColumnUse.of(entity, definition);
     }
 
     /** How messages name the import. */

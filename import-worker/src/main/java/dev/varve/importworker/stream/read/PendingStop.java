@@ -28,6 +28,7 @@ final class PendingStop {
     private final Set<Integer> held = new HashSet<>();
 
     private String reason = "";
+    private Set<String> lostColumns = Set.of();
     private long stopTime = Long.MAX_VALUE;
 
     /** {@code extents} says where the topics ended when the event was met. No partition need be read beyond that. */
@@ -51,6 +52,7 @@ final class PendingStop {
         if (held.isEmpty() || time < stopTime) {
             stopTime = time;
             reason = mismatch.getMessage();
+            lostColumns = mismatch.lostColumns();
         }
         held.add(mismatch.eventId().partitionId());
         return withoutLaterEvents(batch.endingPartitionAt(mismatch.eventId()));
@@ -76,8 +78,9 @@ final class PendingStop {
                 .toList();
     }
 
-    String reason() {
-        return reason;
+    /** The stop to store once all partitions have reached it. */
+    StreamAdvance.Stop under(int modelVersion) {
+        return new StreamAdvance.Stop(reason, lostColumns, modelVersion);
     }
 
     private long endOf(SourcePartition partition) {

@@ -115,7 +115,7 @@ final class ReadLoop implements AutoCloseable {
         if (progress.unsettled()) {
             return settle(progress);
         }
-        current.stop(progress, new StreamAdvance.Stop(stop.reason(), modelVersion));
+        current.stop(progress, stop.under(modelVersion));
         return batchStaged();
     }
 

@@ -2,6 +2,7 @@ package dev.varve.importworker.stream.read;
 
 import dev.varve.importworker.stream.state.SourcePartition;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,5 +22,5 @@ record StreamAdvance(
         @Nullable Stop stop) {
 
     /** The next event doesn't fit that version of the model. The stream goes on once there is a later one. */
-    record Stop(String reason, int modelVersion) {}
+    record Stop(String reason, Set<String> lostColumns, int modelVersion) {}
 }

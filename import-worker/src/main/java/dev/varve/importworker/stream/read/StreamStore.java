@@ -174,8 +174,13 @@ public class StreamStore {
         if (updated == 1 && stop != null) {
             transaction.execute(
                     """
-                    UPDATE stg.stream SET stop_reason = ?, stopped_version = ?, stopped_by_failure = false
-                    WHERE import_id = ? AND stopped_version <= ?""", ValueText.storable(stop.reason()), stop.modelVersion(), importId, stop.modelVersion());
+                    UPDATE stg.stream SET stop_reason = ?, lost_columns = ?, stopped_version = ?, stopped_by_failure = false
+                    WHERE import_id = ? AND stopped_version <= ?""",
+                    ValueText.storable(stop.reason()),
+                    stop.lostColumns().toArray(String[]::new),
+                    stop.modelVersion(),
+                    importId,
+                    stop.modelVersion());
         }
         return updated == 1 && new SourcePartitionTable(transaction).advance(importId, advance.nextOffsets());
     }

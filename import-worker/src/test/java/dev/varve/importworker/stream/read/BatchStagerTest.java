@@ -51,7 +51,7 @@ class BatchStagerTest {
 
         stream.feed(batchSize, List.of(city(1, "Oslo"), foreign, city(3, "Rome")));
         PendingStop stop = Objects.requireNonNull(stream.stager.pendingStop());
-        stream.stager.stop(stream.progress(), new StreamAdvance.Stop(stop.reason(), stream.model.version()));
+        stream.stager.stop(stream.progress(), stop.under(stream.model.version()));
 
         assertThat(stream.stagedKeys()).containsExactly("1");
         assertThat(stream.status()).startsWith("stopped").contains("supplier");

@@ -53,7 +53,7 @@ class PendingStopTest {
         holdAt(onDay(5, FIRST, 0), "later");
         holdAt(onDay(3, SECOND, 0), "earlier");
 
-        assertThat(stop.reason()).isEqualTo("earlier");
+        assertThat(stop.under(1).reason()).isEqualTo("earlier");
     }
 
     @Test

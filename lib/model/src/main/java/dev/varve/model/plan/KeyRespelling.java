@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -50,28 +49,23 @@ final class KeyRespelling {
     /** The reasons that are a wider type. */
     private final Set<String> widenings = new LinkedHashSet<>();
 
-    private final Supplier<StagedKeys> staged;
+    private final ImportPast past;
 
     /** One import under one version of the model. */
     private record Side(Entity entity, Import anImport, Source source) {}
 
-    private KeyRespelling(Side old, Side next, Map<String, Property> before, Supplier<StagedKeys> staged) {
+    private KeyRespelling(Side old, Side next, Map<String, Property> before, ImportPast past) {
         this.old = old;
         this.next = next;
         this.before = before;
-        this.staged = staged;
+        this.past = past;
     }
 
     /**
      * Adds a line for the business key and for each relationship that the next model may spell differently. For a
      * {@code via} only a wider type counts: another mapping is how references are mended, and splits no history.
      */
-    static void describe(
-            Model current,
-            Model next,
-            Entity entity,
-            BiFunction<Entity, Import, StagedKeys> staged,
-            ChangeCollector changes) {
+    static void describe(Model current, Model next, Entity entity, ImportPast past, ChangeCollector changes) {
         Entity old = current.entity(entity.id()).orElse(null);
         if (old == null) {
             return;
@@ -85,10 +79,10 @@ final class KeyRespelling {
                                             new Side(old, earlier, current.sourceOf(earlier)),
                                             new Side(entity, anImport, next.sourceOf(anImport)),
                                             before,
-                                            () -> staged.apply(old, earlier));
+                                            past);
                                     properties.forEach(name -> comparison.compareProperty(name, false));
                                     Set<String> found = counted.apply(comparison);
-                                    return found.isEmpty() || comparison.staged.get() == StagedKeys.NONE
+                                    return found.isEmpty() || comparison.stagedKeys() == StagedKeys.NONE
                                             ? Stream.empty()
                                             : found.stream();
                                 }))
@@ -133,7 +127,10 @@ final class KeyRespelling {
         if (oldMapping == null && mapping == null) {
             compareDerived(earlier, property);
         } else if (oldMapping instanceof Mapping.Column oldColumn && mapping instanceof Mapping.Column column) {
-            compareColumns(name, oldColumn, column);
+            // A property without a mapping reads the column of its name, so `was` says that the column is renamed too.
+            boolean renamedByWas = !old.anImport().mappings().containsKey(earlier.name())
+                    && !next.anImport().mappings().containsKey(name);
+            compareColumns(name, oldColumn, column, renamedByWas);
             compareReading(name, property.type(), isInput || !property.key(), oldColumn);
         } else if (oldMapping instanceof Mapping.Computed oldComputed
                 && mapping instanceof Mapping.Computed computed
@@ -158,7 +155,7 @@ final class KeyRespelling {
                         && (type == ValueType.DECIMAL
                                 || (type == ValueType.TEXT
                                         && straightFromColumn
-                                        && staged.get() == StagedKeys.PLAIN)))) {
+                                        && stagedKeys() == StagedKeys.PLAIN)))) {
             return;
         }
         String reason = property.name() + " becomes " + type.word()
@@ -178,8 +175,9 @@ final class KeyRespelling {
         }
     }
 
-    private void compareColumns(String property, Mapping.Column oldColumn, Mapping.Column column) {
-        if (!sameColumn(oldColumn.names(), column.names())) {
+    private void compareColumns(
+            String property, Mapping.Column oldColumn, Mapping.Column column, boolean renamedByWas) {
+        if (!sameColumn(oldColumn.names(), column.names(), renamedByWas)) {
             reasons.add("%s reads %s from %s, not from %s"
                     .formatted(
                             importTitle(),
@@ -191,8 +189,12 @@ final class KeyRespelling {
         }
     }
 
-    /** A name that the import didn't read is taken for the column's new name, unless it is of another side of a join. */
-    private boolean sameColumn(List<String> oldNames, List<String> names) {
+    /**
+     * Whether the names still mean the column that the old names meant. A new name might be another column, whose values
+     * would start new keys. So it needs evidence of a rename: the model says so, by `was` or by listing the old name
+     * beside it, or the source has lost the old column. It must also be on the same side of a join, and not be read already.
+     */
+    private boolean sameColumn(List<String> oldNames, List<String> names, boolean renamedByWas) {
         Set<String> known = comparable(oldNames.stream());
         List<String> added = names.stream()
                 .filter(name -> !known.containsAll(comparable(Stream.of(name))))
@@ -200,13 +202,14 @@ final class KeyRespelling {
         if (added.isEmpty()) {
             return true;
         }
-        Set<String> read = comparable(
-                ColumnUse.of(
-                                old.entity(),
-                                old.anImport(),
-                                text -> Expression.compile(text).inputs())
-                        .stream()
-                        .flatMap(use -> use.names().stream()));
+        boolean declared = renamedByWas || added.size() < names.size();
+        if (!declared
+                && !comparable(past.lostColumns(old.entity(), old.anImport()).stream())
+                        .containsAll(known)) {
+            return false;
+        }
+        Set<String> read =
+                comparable(ColumnUse.of(old.entity(), old.anImport()).stream().flatMap(use -> use.names().stream()));
         int side = old.anImport().sideOf(oldNames.get(0));
         return added.stream().allMatch(name -> next.anImport().sideOf(name) == side)
                 && comparable(added.stream()).stream().noneMatch(read::contains);
@@ -216,7 +219,8 @@ final class KeyRespelling {
     private boolean sameColumns(String prefix, List<String> oldNames, List<String> names) {
         return oldNames.size() == names.size()
                 && IntStream.range(0, names.size())
-                        .allMatch(i -> sameColumn(List.of(prefix + oldNames.get(i)), List.of(prefix + names.get(i))));
+                        .allMatch(i ->
+                                sameColumn(List.of(prefix + oldNames.get(i)), List.of(prefix + names.get(i)), false));
     }
 
     private boolean sameButForRenames(String oldExpression, String expression) {
@@ -280,6 +284,10 @@ final class KeyRespelling {
         if (!Objects.equals(earlier, later)) {
             reasons.add(importTitle() + " reads " + property + " with another `" + setting + "`");
         }
+    }
+
+    private StagedKeys stagedKeys() {
+        return past.stagedKeys(old.entity(), old.anImport());
     }
 
     private String importTitle() {

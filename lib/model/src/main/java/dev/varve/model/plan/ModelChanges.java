@@ -2,7 +2,6 @@ package dev.varve.model.plan;
 
 import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
-import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.Settings;
 import dev.varve.model.Source;
@@ -10,19 +9,18 @@ import dev.varve.model.file.ModelWriter;
 import dev.varve.model.plan.ChangeCollector.Effect;
 import dev.varve.model.plan.PlannedChange.Sign;
 import java.util.List;
-import java.util.function.BiFunction;
 
 /** Tells how two models differ, and what the step from one to the other does to stored history. */
 final class ModelChanges {
     private ModelChanges() {}
 
-    static List<PlannedChange> between(Model current, Model next, BiFunction<Entity, Import, StagedKeys> staged) {
+    static List<PlannedChange> between(Model current, Model next, ImportPast past) {
         ChangeCollector changes = new ChangeCollector();
         settings(current.settings(), next.settings(), changes);
         next.sources().forEach(source -> source(current, next, source, changes));
         for (Entity entity : next.entities()) {
             new EntityChanges(current, next, entity, changes).describe();
-            KeyRespelling.describe(current, next, entity, staged, changes);
+            KeyRespelling.describe(current, next, entity, past, changes);
         }
         for (Entity old : current.entities()) {
             if (next.entity(old.slug()).isEmpty()) {

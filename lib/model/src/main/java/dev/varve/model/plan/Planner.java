@@ -4,7 +4,6 @@ import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.Entity;
-import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.file.Declarations;
@@ -13,7 +12,6 @@ import dev.varve.model.validation.Finding;
 import dev.varve.model.validation.ModelValidator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 
 /** Works out the next model and what it does to stored history. It reads and changes nothing else. */
 public final class Planner {
@@ -22,14 +20,9 @@ public final class Planner {
     /**
      * Creates or updates what the files name, and leaves the rest alone.
      *
-     * @param staged what each import of the current model has brought
      * @throws Refusal with every problem, each as {@code file:line: cause and remedy}
      */
-    public static Plan plan(
-            Model current,
-            List<ModelFile> files,
-            Map<String, String> variables,
-            BiFunction<Entity, Import, StagedKeys> staged) {
+    public static Plan plan(Model current, List<ModelFile> files, Map<String, String> variables, ImportPast past) {
         Declarations declarations = Declarations.read(files, variables, current.settings());
         Model declared = ModelMerger.of(current, declarations);
         List<Finding> findings = ModelValidator.check(declared);
@@ -38,7 +31,7 @@ public final class Planner {
         List<Finding> advice = findings.stream()
                 .filter(finding -> isNewOrChanged(finding.path(), current, next))
                 .toList();
-        return new Plan(next, ModelChanges.between(current, next, staged), declarations.warnings(advice));
+        return new Plan(next, ModelChanges.between(current, next, past), declarations.warnings(advice));
     }
 
     /** Of the entity or source that a finding's path starts with. Advice about an unchanged one was given before. */

@@ -4,10 +4,13 @@ import static dev.varve.model.plan.Plans.model;
 import static dev.varve.model.plan.Plans.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.file.ModelFile;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -74,11 +77,7 @@ class KeyRespellingTest {
             note, type: integer | note
             upper()             | upper( ) # loud
             mappings: {         | mappings: {a: {column: [number, a]},
-            mappings: {         | mappings: {a: number,
             mappings: {         | mappings: {note: remark,
-            `label`             | `title`
-            left: zip           | left: postcode
-            right: id           | right: number
             `size` + `zone`     | `zone` + `size`
             right: id           | right: id, type: inner
             delimiter: ";"      | delimiter: ","
@@ -88,6 +87,21 @@ class KeyRespellingTest {
         assertThat(plan(model(MODEL), edited(text, replacement)).changes())
                 .isNotEmpty()
                 .noneMatch(PlannedChange::needsForce);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
+            mappings: {         | mappings: {a: number, | a
+            `label`             | `title`               | label
+            left: zip           | left: postcode        | zip
+            right: id           | right: number         | z.id
+            """)
+    void anotherColumnIsARenameOnlyIfTheSourceHasLostTheOldOne(String text, String replacement, String old) {
+        String next = edited(text, replacement);
+
+        assertThat(needsForce(MODEL, next, havingLost())).isTrue();
+        assertThat(needsForce(MODEL, next, havingLost("note"))).isTrue();
+        assertThat(needsForce(MODEL, next, havingLost("note", old))).isFalse();
     }
 
     @ParameterizedTest
@@ -102,9 +116,26 @@ class KeyRespellingTest {
     }
 
     private static boolean needsForce(String current, String next, StagedKeys staged) {
-        return Planner.plan(
-                        model(current), List.of(new ModelFile("m.yaml", next)), Map.of(), (entity, anImport) -> staged)
+        return needsForce(current, next, (entity, anImport) -> staged);
+    }
+
+    private static boolean needsForce(String current, String next, ImportPast past) {
+        return Planner.plan(model(current), List.of(new ModelFile("m.yaml", next)), Map.of(), past)
                 .needsForce();
+    }
+
+    private static ImportPast havingLost(String... lostColumns) {
+        return new ImportPast() {
+            @Override
+            public StagedKeys stagedKeys(Entity entity, Import anImport) {
+                return StagedKeys.PLAIN;
+            }
+
+            @Override
+            public Set<String> lostColumns(Entity entity, Import anImport) {
+                return Set.of(lostColumns);
+            }
+        };
     }
 
     private static String edited(String text, String replacement) {

@@ -1,21 +1,47 @@
 package dev.varve.modelservice.apply;
 
+import com.google.common.collect.Sets;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
+import dev.varve.model.Model;
+import dev.varve.model.plan.ImportPast;
 import dev.varve.model.plan.StagedKeys;
 import dev.varve.modelservice.database.ModelDatabase;
 import jakarta.inject.Singleton;
+import java.util.Set;
 
-/** Tells the planner whether an import has staged any keys, since changing how it reads them would split histories. */
+/** Tells the planner what the imports have read, so that it can see whether a change might split histories. */
 @Singleton
-class StagedKeyStore {
+class ImportPastStore {
     private final ModelDatabase database;
+    private final DatabaseChecks sources;
 
-    StagedKeyStore(ModelDatabase database) {
+    ImportPastStore(ModelDatabase database, DatabaseChecks sources) {
         this.database = database;
+        this.sources = sources;
     }
 
-    StagedKeys stagedKeys(Entity entity, Import anImport) {
+    /** It looks nothing up until the planner asks. */
+    ImportPast under(Model current) {
+        return new ImportPast() {
+            @Override
+            public StagedKeys stagedKeys(Entity entity, Import anImport) {
+                return ImportPastStore.this.stagedKeys(entity, anImport);
+            }
+
+            @Override
+            public Set<String> lostColumns(Entity entity, Import anImport) {
+                return Sets.union(columnsStoppedFor(anImport), sources.missingColumns(current, entity, anImport));
+            }
+        };
+    }
+
+    private Set<String> columnsStoppedFor(Import anImport) {
+        String sql = "SELECT name FROM stg.lost_columns WHERE import_id = ?";
+        return Set.copyOf(database.listIfReadable("stg.lost_columns", sql, String.class, anImport.id()));
+    }
+
+    private StagedKeys stagedKeys(Entity entity, Import anImport) {
         if (!hasStaged(entity, anImport)) {
             return StagedKeys.NONE;
         }

@@ -1,0 +1,15 @@
+package dev.varve.model.plan;
+
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import java.util.Set;
+
+/** What a plan needs to know about the data that the current model's imports have read. */
+public interface ImportPast {
+    StagedKeys stagedKeys(Entity entity, Import anImport);
+
+    /** The columns that the import reads and that its source is known to have lost, by their names in the model. */
+    default Set<String> lostColumns(Entity entity, Import anImport) {
+        return Set.of();
+    }
+}
