@@ -2,6 +2,7 @@ package dev.varve.protocol.message;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.google.common.reflect.TypeToken;
 import dev.varve.model.Source;
 import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
@@ -28,15 +29,16 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(Query.SampleTopic.class)
 })
 public sealed interface Query<A> {
-    Class<A> answerType();
+    /** The class that this kind of query names as {@code A}. */
+    @SuppressWarnings("unchecked")
+    default Class<A> answerType() {
+        return (Class<A>) TypeToken.of(getClass())
+                .resolveType(Query.class.getTypeParameters()[0])
+                .getRawType();
+    }
 
     /** Where the topics of those imports end now. It may also cover other imports from their clusters. */
-    record TopicEnds(List<Integer> imports) implements Query<Ends> {
-        @Override
-        public Class<Ends> answerType() {
-            return Ends.class;
-        }
-    }
+    record TopicEnds(List<Integer> imports) implements Query<Ends> {}
 
     /** An import has read a partition when its row in {@code stg.stream_offsets} has at least this offset. */
     record End(int importId, String topic, int partition, long offset) {}
@@ -51,23 +53,13 @@ public sealed interface Query<A> {
      * Whether the captured databases' changes have reached their topics. Ask first without marks: the answer has a mark
      * for each database's present position. Then ask with those marks until no source is behind.
      */
-    record CaptureProgress(Map<String, String> marks) implements Query<Captured> {
-        @Override
-        public Class<Captured> answerType() {
-            return Captured.class;
-        }
-    }
+    record CaptureProgress(Map<String, String> marks) implements Query<Captured> {}
 
     /** {@code behind} are names of sources; {@code problems} need a user before the capture can go on. */
     record Captured(Map<String, String> marks, List<String> behind, List<String> problems) {}
 
     /** Whether those tables of a database can be captured. */
-    record CheckDatabase(Source.Database source, List<String> tables) implements Query<Findings> {
-        @Override
-        public Class<Findings> answerType() {
-            return Findings.class;
-        }
-    }
+    record CheckDatabase(Source.Database source, List<String> tables) implements Query<Findings> {}
 
     /** {@code columns} has those of each table that can be captured. */
     record Findings(List<String> errors, List<String> warnings, Map<String, List<String>> columns) {}
@@ -76,26 +68,11 @@ public sealed interface Query<A> {
      * Sent after an apply that changed nothing, so that the captures leave out new columns that no import reads. The
      * answer is the number of captured tables.
      */
-    record ReviewColumns() implements Query<Integer> {
-        @Override
-        public Class<Integer> answerType() {
-            return Integer.class;
-        }
-    }
+    record ReviewColumns() implements Query<Integer> {}
 
-    record DescribeTable(Source.Database source, String table) implements Query<Shape> {
-        @Override
-        public Class<Shape> answerType() {
-            return Shape.class;
-        }
-    }
+    record DescribeTable(Source.Database source, String table) implements Query<Shape> {}
 
-    record DescribeFile(Source.Files source, long upload) implements Query<Shape> {
-        @Override
-        public Class<Shape> answerType() {
-            return Shape.class;
-        }
-    }
+    record DescribeFile(Source.Files source, long upload) implements Query<Shape> {}
 
     /** Columns with types that lose nothing and a key that is unique, and what the user should know about them. */
     record Shape(List<Column> columns, List<String> notes) {
@@ -103,27 +80,12 @@ public sealed interface Query<A> {
     }
 
     /** A file's first rows, as text. */
-    record SampleFile(Source.Files source, long upload, int rows) implements Query<Sample> {
-        @Override
-        public Class<Sample> answerType() {
-            return Sample.class;
-        }
-    }
+    record SampleFile(Source.Files source, long upload, int rows) implements Query<Sample> {}
 
-    record SampleTable(Source.Database source, String table, int rows) implements Query<Sample> {
-        @Override
-        public Class<Sample> answerType() {
-            return Sample.class;
-        }
-    }
+    record SampleTable(Source.Database source, String table, int rows) implements Query<Sample> {}
 
     /** The rows of a topic's latest events. */
-    record SampleTopic(Source.Topics source, String topic, int rows) implements Query<Sample> {
-        @Override
-        public Class<Sample> answerType() {
-            return Sample.class;
-        }
-    }
+    record SampleTopic(Source.Topics source, String topic, int rows) implements Query<Sample> {}
 
     /** {@code lines} numbers the rows: a file's by their lines, others from 1. */
     record Sample(List<Long> lines, Map<String, List<@Nullable String>> columns) {
