@@ -1,4 +1,4 @@
-package dev.varve.importworker.stream.pipeline;
+package dev.varve.importworker.stream.read;
 
 import dev.varve.importworker.capture.state.CaptureReaders;
 import dev.varve.importworker.stream.join.SourceRowTable;
