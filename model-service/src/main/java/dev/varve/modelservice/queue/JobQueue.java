@@ -69,7 +69,7 @@ public class JobQueue {
         return ShownJob.of(job).toApi();
     }
 
-    /** @throws NotFound if there is no such job */
+    /** The job as it stands now. Throws {@link NotFound} if there is none. */
     public Job find(long id) {
         return toApi(List.of(table.find(id).orElseThrow(() -> notFound(id)))).get(0);
     }
