@@ -1,9 +1,9 @@
 package dev.varve.cli.output;
 
 import dev.varve.model.Keywords;
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
-import dev.varve.protocol.message.KeyChanges;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

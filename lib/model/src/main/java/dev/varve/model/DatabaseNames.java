@@ -45,6 +45,11 @@ public final class DatabaseNames {
         return fit(normalize(title), "");
     }
 
+    /** Whether a column's name has the prefix {@code bg_} of Varve's own columns, which no property may have. */
+    public static boolean isReserved(String column) {
+        return column.startsWith("bg_");
+    }
+
     public static String table(String slug) {
         return fit("cor_en_" + slug, "");
     }

@@ -1,7 +1,7 @@
 package dev.varve.loadservice.migration;
 
-import dev.varve.fold.refold.LoadFindings;
 import dev.varve.fold.schema.Column;
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.model.value.Times;
 import dev.varve.platform.table.EntityTable;
 import java.util.List;
@@ -35,7 +35,7 @@ final class DroppedVersionStore {
         }
         List<Long> first = handle.select(
                         "SELECT %s %s ORDER BY 1 LIMIT ?".formatted(table.surrogateKey(), later),
-                        LoadFindings.MOST_LISTED)
+                        KeyChanges.MOST_LISTED)
                 .mapTo(long.class)
                 .list();
         markRemainingRows();

@@ -19,11 +19,11 @@ import dev.varve.loadservice.transaction.LoadTransaction;
 import dev.varve.loadservice.transaction.PostgresLoadTarget;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
-import dev.varve.protocol.message.KeyChanges;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -77,7 +77,7 @@ final class TableMigration {
             }
             if (altered.contains(entity.id()) || migration.refolds(entity) || findings.written() > 0) {
                 logs.logMigration(findings, altered.contains(entity.id()));
-                keys = keys.plus(LoadLogWriter.keyChanges(findings));
+                keys = keys.plus(findings.keyChanges());
             }
         }
         String detail = "model version " + next.version() + (written == 0 ? "" : "; " + written + " rows written");

@@ -5,18 +5,15 @@ import dev.varve.fold.observation.StagedBatch;
 import dev.varve.fold.refold.LoadFindings;
 import dev.varve.model.Entity;
 import dev.varve.model.Property;
-import dev.varve.protocol.message.ImportOverlap;
-import dev.varve.protocol.message.KeyChanges;
+import dev.varve.model.findings.ImportOverlap;
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.protocol.message.LoadLog;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Writes a transaction's load logs, one for each table, to {@code cor.load_log} and the outbox. A log gets its entity's
@@ -52,12 +49,6 @@ public final class LoadLogWriter {
         write(LoadLog.Kind.MIGRATION, List.of(), findings, List.of(), altered || findings.written() > 0);
     }
 
-    /** What was done to one entity's keys, as a job counts it. */
-    public static KeyChanges keyChanges(LoadFindings findings) {
-        return new KeyChanges(
-                findings.keysAdded(), findings.keysChanged(), findings.keysDeleted(), removedKeys(List.of(findings)));
-    }
-
     /** Only a load has batches and repairs. */
     private void write(
             LoadLog.Kind kind,
@@ -68,11 +59,8 @@ public final class LoadLogWriter {
         Entity entity = findings.entity();
         StagedBatch last = Iterables.getLast(batches, null);
         long batch = last == null ? transaction.entities().loadedBatch(entity.id()) : last.number();
-        List<LoadFindings> all =
-                Stream.concat(Stream.of(findings), repairs.stream()).toList();
-        List<ImportOverlap> overlaps = findings.overlaps().stream()
-                .map(found -> new ImportOverlap(found.firstImport(), found.secondImport(), found.property()))
-                .toList();
+        KeyChanges keys = findings.keyChanges();
+        KeyChanges withRepairs = repairs.stream().map(LoadFindings::keyChanges).reduce(keys, KeyChanges::plus);
 
         Set<String> stateWarnings = new LinkedHashSet<>();
         Set<String> warnings = new LinkedHashSet<>();
@@ -84,7 +72,7 @@ public final class LoadLogWriter {
             }
         }
         batches.forEach(one -> stateWarnings.addAll(one.stateWarnings()));
-        stateWarnings.addAll(ImportOverlap.warnings(overlaps, entity));
+        stateWarnings.addAll(ImportOverlap.warnings(findings.overlaps(), entity));
         warnings.addAll(stateWarnings);
 
         LoadLog log = new LoadLog(
@@ -102,32 +90,25 @@ public final class LoadLogWriter {
                 Instant.now(),
                 batches.stream().mapToLong(StagedBatch::read).sum(),
                 batches.stream().mapToLong(StagedBatch::rejected).sum(),
-                findings.keysAdded(),
-                findings.keysChanged(),
-                findings.keysDeleted(),
+                keys.added(),
+                keys.changed(),
+                keys.deleted(),
                 findings.inserted(),
                 findings.updated(),
                 findings.removed(),
                 repairs.stream().mapToLong(LoadFindings::written).sum(),
-                all.stream().mapToLong(LoadFindings::unresolved).sum(),
+                findings.unresolved()
+                        + repairs.stream().mapToLong(LoadFindings::unresolved).sum(),
                 findings.removedKeys(),
-                removedKeys(all),
+                withRepairs.removedByEntity(),
                 findings.differences(),
                 List.copyOf(warnings),
                 List.copyOf(stateWarnings),
-                overlaps);
+                findings.overlaps());
         new LoadLogTable(transaction.handle()).add(log);
         // The outbox keeps a log until its job has counted that batch. No job counts the other kinds, so they get
         // batch 0 and are kept only until they are sent.
         transaction.outbox().add(transaction.handle(), log, job, kind == LoadLog.Kind.LOAD ? batch : 0);
-    }
-
-    private static Map<String, List<Long>> removedKeys(List<LoadFindings> tables) {
-        Map<String, List<Long>> bySlug = new TreeMap<>();
-        tables.stream()
-                .filter(findings -> findings.removed() > 0)
-                .forEach(findings -> bySlug.put(findings.entity().slug(), findings.removedKeys()));
-        return bySlug;
     }
 
     private List<String> mostlyChangedProperties(StagedBatch file, LoadFindings findings) {

@@ -104,7 +104,7 @@ final class EntityDrafter {
             String first = cut(printable(column.name()), DatabaseNames.LONGEST_TITLE);
             if (DatabaseNames.column(first).isEmpty()) {
                 first = "column " + (properties.size() + 1);
-            } else if (DatabaseNames.column(first).startsWith("bg_")) {
+            } else if (DatabaseNames.isReserved(DatabaseNames.column(first))) {
                 first = cut("source " + first, DatabaseNames.LONGEST_TITLE);
             }
             // A generated name must not be the own name of a later column.

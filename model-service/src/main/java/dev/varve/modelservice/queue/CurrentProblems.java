@@ -1,9 +1,9 @@
 package dev.varve.modelservice.queue;
 
 import dev.varve.model.Model;
+import dev.varve.model.findings.ImportOverlap;
 import dev.varve.modelservice.workers.OpenProblemStore;
 import dev.varve.protocol.api.Job;
-import dev.varve.protocol.message.ImportOverlap;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.LoadLog;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.varve.modelservice.queue;
 
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.protocol.api.Job;
-import dev.varve.protocol.message.KeyChanges;
 import dev.varve.protocol.message.LoadLog;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.varve.modelservice.queue;
 
+import dev.varve.model.findings.ImportOverlap;
 import dev.varve.model.value.ValueText;
-import dev.varve.protocol.message.ImportOverlap;
 import dev.varve.protocol.message.LoadLog;
 import java.util.List;
 import java.util.stream.Stream;

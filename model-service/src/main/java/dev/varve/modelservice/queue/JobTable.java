@@ -2,11 +2,11 @@ package dev.varve.modelservice.queue;
 
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
+import dev.varve.model.findings.ImportOverlap;
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.model.json.Json;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.protocol.api.JobFilter;
-import dev.varve.protocol.message.ImportOverlap;
-import dev.varve.protocol.message.KeyChanges;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.LinkedHashMap;

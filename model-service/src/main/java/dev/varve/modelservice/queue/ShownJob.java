@@ -1,9 +1,9 @@
 package dev.varve.modelservice.queue;
 
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.modelservice.workers.StreamStatus;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
-import dev.varve.protocol.message.KeyChanges;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

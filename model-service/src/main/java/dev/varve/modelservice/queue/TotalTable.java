@@ -2,9 +2,9 @@ package dev.varve.modelservice.queue;
 
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Ints;
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.protocol.message.JobState;
-import dev.varve.protocol.message.KeyChanges;
 import dev.varve.protocol.message.LoadLog;
 import jakarta.inject.Singleton;
 import java.time.Duration;

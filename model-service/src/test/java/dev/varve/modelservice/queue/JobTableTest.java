@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.varve.model.error.Refusal;
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.JobFilter;
 import dev.varve.protocol.message.JobState;
-import dev.varve.protocol.message.KeyChanges;
 import dev.varve.testing.TestDatabase;
 import java.time.Duration;
 import java.time.Instant;

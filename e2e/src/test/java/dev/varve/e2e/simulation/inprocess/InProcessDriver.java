@@ -168,9 +168,9 @@ public final class InProcessDriver implements Driver {
                         did.inserted(),
                         did.updated(),
                         did.removed(),
-                        did.keysAdded(),
-                        did.keysChanged(),
-                        did.keysDeleted()),
+                        did.keyChanges().added(),
+                        did.keyChanges().changed(),
+                        did.keyChanges().deleted()),
                 false);
     }
 

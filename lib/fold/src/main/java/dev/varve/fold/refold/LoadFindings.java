@@ -1,11 +1,15 @@
 package dev.varve.fold.refold;
 
+import static dev.varve.model.findings.KeyChanges.MOST_LISTED;
+
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.fold.timeline.Statement;
 import dev.varve.fold.version.ParentReference;
 import dev.varve.fold.version.TableRow;
 import dev.varve.model.Entity;
+import dev.varve.model.findings.ImportOverlap;
+import dev.varve.model.findings.KeyChanges;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueText;
@@ -13,15 +17,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one transaction did to one entity's table, and what it noticed on the way. A load log is made from it. */
 public final class LoadFindings {
-    /** The most removed surrogate keys, and the most differences, that are listed. */
-    public static final int MOST_LISTED = 1000;
-
     private final Entity entity;
     private final boolean listsDifferences;
     private final boolean findsOverlaps;
@@ -29,7 +31,7 @@ public final class LoadFindings {
 
     private final List<Long> removedKeys = new ArrayList<>();
     private final List<String> differences = new ArrayList<>();
-    private final Set<Overlap> overlaps = new LinkedHashSet<>();
+    private final Set<ImportOverlap> overlaps = new LinkedHashSet<>();
     private final long[] keysChangedBySlot;
     private long keysAdded;
     private long keysChanged;
@@ -38,9 +40,6 @@ public final class LoadFindings {
     private long updated;
     private long removed;
     private long unresolved;
-
-    /** Two imports have both stated a property for one key. All three are given by their ids. */
-    public record Overlap(int firstImport, int secondImport, int property) {}
 
     /** {@code batch} is the last one that is loaded; null if the entity is only repaired or migrated. */
     public LoadFindings(Entity entity, @Nullable StagedBatch batch) {
@@ -74,19 +73,9 @@ public final class LoadFindings {
         return inserted + updated + removed;
     }
 
-    /** Business keys that were not alive and are now. A key is alive if its last version is not deleted. */
-    public long keysAdded() {
-        return keysAdded;
-    }
-
-    /** Business keys that were alive and are not now. */
-    public long keysDeleted() {
-        return keysDeleted;
-    }
-
-    /** The other business keys of which a row was written. */
-    public long keysChanged() {
-        return keysChanged;
+    public KeyChanges keyChanges() {
+        Map<String, List<Long>> removedByEntity = removed == 0 ? Map.of() : Map.of(entity.slug(), removedKeys());
+        return new KeyChanges(keysAdded, keysChanged, keysDeleted, removedByEntity);
     }
 
     /** The keys whose last row had a value for the property in that slot, and has another now. */
@@ -108,7 +97,7 @@ public final class LoadFindings {
         return List.copyOf(differences);
     }
 
-    public List<Overlap> overlaps() {
+    public List<ImportOverlap> overlaps() {
         return List.copyOf(overlaps);
     }
 
@@ -176,7 +165,7 @@ public final class LoadFindings {
             for (int slot = 0; values != null && slot < statedBy.length; slot++) {
                 if (ValueText.stated(values[slot])) {
                     if (statedBy[slot] != 0 && statedBy[slot] != importId) {
-                        overlaps.add(new Overlap(
+                        overlaps.add(new ImportOverlap(
                                 Math.min(statedBy[slot], importId),
                                 Math.max(statedBy[slot], importId),
                                 entity.properties().get(slot).id()));

@@ -19,6 +19,7 @@ public record Column(
         Type type,
         boolean required,
         @Nullable String unknownValue) {
+    // No property can collide with these names: see DatabaseNames.isReserved.
     public static final String VALID_FROM = "bg_validfromtimestamp";
     public static final String VALID_TO = "bg_validtotimestamp";
     public static final String EFFECTIVE = "bg_effectivetimestamp";

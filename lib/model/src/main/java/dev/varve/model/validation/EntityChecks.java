@@ -128,7 +128,7 @@ final class EntityChecks {
         String remedy = " Rename it; a mapping can still read it from a source column of that name.";
         if (column.isEmpty()) {
             at.refuse(subject + " has no letter or digit to name its column with." + remedy);
-        } else if (column.startsWith("bg_")) {
+        } else if (DatabaseNames.isReserved(column)) {
             at.refuse(subject + " starts with bg_, which is reserved for Varve's own columns." + remedy);
         } else if (DatabaseNames.SYSTEM_COLUMNS.contains(column)) {
             at.refuse(subject + " has the name of a system column of PostgreSQL." + remedy);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param read source rows
  * @param rejected those of them that are rejected now
  * @param skipped the events that a stream has left out since they are of other tables than its import's
- * @param keysAdded see {@link dev.varve.protocol.message.KeyChanges}, as for the next two; null where keys were not counted
+ * @param keysAdded see {@link dev.varve.model.findings.KeyChanges}, as for the next two; null where keys were not counted
  * @param inserted rows of the entity's table, as are {@code updated} and {@code removed}
  * @param repaired rows of other entities that were written because they refer to this one
  * @param unresolved references that it set to -1, and that still are

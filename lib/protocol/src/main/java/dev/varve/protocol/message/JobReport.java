@@ -1,5 +1,6 @@
 package dev.varve.protocol.message;
 
+import dev.varve.model.findings.KeyChanges;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -2,6 +2,8 @@ package dev.varve.protocol.message;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.varve.model.findings.ImportOverlap;
+import dev.varve.model.findings.KeyChanges;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;

@@ -1,4 +1,4 @@
-package dev.varve.protocol.message;
+package dev.varve.model.findings;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Import;

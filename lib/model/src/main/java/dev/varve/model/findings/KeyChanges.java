@@ -1,4 +1,4 @@
-package dev.varve.protocol.message;
+package dev.varve.model.findings;
 
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,9 @@ import java.util.stream.Stream;
  * @param removedByEntity by slug, the first thousand surrogate keys that were removed from each entity
  */
 public record KeyChanges(long added, long changed, long deleted, Map<String, List<Long>> removedByEntity) {
+    /** The most removed surrogate keys that a log or a job lists for one entity, and the most differences. */
     public static final int MOST_LISTED = 1000;
+
     public static final KeyChanges NONE = new KeyChanges(0, 0, 0, Map.of());
 
     public KeyChanges plus(KeyChanges later) {
