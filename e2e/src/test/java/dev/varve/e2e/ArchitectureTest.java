@@ -52,7 +52,7 @@ class ArchitectureTest {
     private static final String LOAD_SERVICE = "dev.varve.loadservice..";
     private static final String CLI = "dev.varve.cli..";
 
-    private static final JavaClasses VARVE = new ClassFileImporter()
+    static final JavaClasses VARVE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .withImportOption(location -> !location.contains("/dev/varve/testing/"))
             .importPackages("dev.varve");

@@ -233,7 +233,7 @@ final class EntityChanges {
         }
         return switch (relationship.scd()) {
             case SCD0 -> "refers to the version of " + parent + " that was valid when the key was first seen";
-            case SCD1 -> "refers to the current version of " + parent;
+            case SCD1 -> "refers to the last version of " + parent;
             case SCD2 ->
                 "passes versions on: each new version of " + parent + " starts a version of its children in "
                         + entity.slug();
