@@ -1,6 +1,5 @@
 package dev.varve.e2e;
 
-import com.google.common.io.MoreFiles;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -11,6 +10,8 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import static dev.varve.e2e.ArchitectureTest.VARVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
+import com.google.common.io.MoreFiles;
 import com.tngtech.archunit.core.domain.JavaClass;
 import dev.varve.e2e.harness.ExternalProgram;
 import java.io.IOException;
@@ -50,7 +51,8 @@ class LayoutTest {
                 .that()
                 .resideInAPackage(allowed[0])
                 .should()
-                .dependOnClassesThat(resideInAnyPackage("dev.varve.importworker..").and(not(resideInAnyPackage(allowed))))
+                .dependOnClassesThat(
+                        resideInAnyPackage("dev.varve.importworker..").and(not(resideInAnyPackage(allowed))))
                 .check(VARVE);
     }
 
@@ -64,7 +66,8 @@ class LayoutTest {
                 .resideOutsideOfPackage("dev.varve.platform.database")
                 .should()
                 .callMethodWhere(target(owner(nameMatching("org.jdbi.v3.core.Handle|java.sql.Connection")))
-                        .and(target(nameMatching("execute|select|create(Query|Update|Batch|Script|Statement)|prepare.*"))))
+                        .and(target(
+                                nameMatching("execute|select|create(Query|Update|Batch|Script|Statement)|prepare.*"))))
                 .check(VARVE);
     }
 
@@ -78,7 +81,8 @@ class LayoutTest {
     @Test
     void eachPackageSaysWhatItIsFor() throws IOException {
         assertThat(javaFiles("main").stream().map(Path::getParent).distinct())
-                .allSatisfy(folder -> assertThat(folder.resolve("package-info.java")).exists());
+                .filteredOn(folder -> !Files.exists(folder.resolve("package-info.java")))
+                .isEmpty();
     }
 
     @Test
@@ -88,10 +92,15 @@ class LayoutTest {
                 .results()
                 .map(match -> match.group(1))
                 .toList();
-        List<String> existing = new ArrayList<>(VARVE.stream().map(JavaClass::getSimpleName).toList());
-        javaFiles("test").forEach(file -> existing.add(MoreFiles.getNameWithoutExtension(file)));
+        List<String> existing =
+                new ArrayList<>(VARVE.stream().map(JavaClass::getSimpleName).toList());
+        Iterables.concat(javaFiles("main"), javaFiles("test"))
+                .forEach(file -> existing.add(MoreFiles.getNameWithoutExtension(file)));
 
-        assertThat(named).isNotEmpty().filteredOn(name -> !existing.contains(name)).isEmpty();
+        assertThat(named)
+                .isNotEmpty()
+                .filteredOn(name -> !existing.contains(name))
+                .isEmpty();
     }
 
     /** Of all modules. It stays out of the build's folders, where other tests make and delete files meanwhile. */
@@ -99,7 +108,9 @@ class LayoutTest {
         List<Path> files = new ArrayList<>();
         for (Path parent : List.of(ExternalProgram.ROOT, ExternalProgram.ROOT.resolve("lib"))) {
             for (Path module : MoreFiles.listFiles(parent)) {
-                MoreFiles.fileTraverser().breadthFirst(module.resolve("src/" + sourceSet + "/java")).forEach(files::add);
+                MoreFiles.fileTraverser()
+                        .breadthFirst(module.resolve("src/" + sourceSet + "/java"))
+                        .forEach(files::add);
             }
         }
         return files.stream().filter(file -> file.toString().endsWith(".java")).toList();

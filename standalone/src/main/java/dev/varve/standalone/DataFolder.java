@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.SYNC;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.varve.cli.client.ServerAddress;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
 import java.io.IOException;
@@ -38,21 +39,11 @@ public final class DataFolder implements AutoCloseable {
 
     /** The default data folder, in which the other commands look for {@code connection.json}. */
     static Path usual() {
-        return variable("VARVE_DATA")
-                .or(() -> variable("XDG_DATA_HOME").map(home -> home.resolve("varve")))
-                .orElseGet(() -> variable("HOME")
-                        .orElse(Path.of(System.getProperty("user.home")))
-                        .resolve(".local/share/varve"));
+        return ServerAddress.dataFolder(System.getenv());
     }
 
     static boolean isUsual(Path folder) throws IOException {
         return Files.exists(usual()) && Files.isSameFile(usual(), folder);
-    }
-
-    private static Optional<Path> variable(String name) {
-        return Optional.ofNullable(System.getenv(name))
-                .filter(value -> !value.isEmpty())
-                .map(Path::of);
     }
 
     public static DataFolder lock(Path path) throws IOException {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Where Varve runs, and the token for it. {@code origin} says where the two came from, for error messages. */
-record ServerAddress(String url, String token, String origin) {
+public record ServerAddress(String url, String token, String origin) {
 
     public static ServerAddress find(Map<String, String> environment) {
         Optional<String> url = variable(environment, "VARVE_URL");
@@ -61,7 +61,8 @@ record ServerAddress(String url, String token, String origin) {
         throw new Refusal("'" + url + "', from " + origin + ", is no address such as http://127.0.0.1:8080.");
     }
 
-    private static Path dataFolder(Map<String, String> environment) {
+    /** Where {@code varve up} keeps its data by default, and so where the other commands look for it. */
+    public static Path dataFolder(Map<String, String> environment) {
         String home = variable(environment, "HOME").orElse(System.getProperty("user.home"));
         return variable(environment, "VARVE_DATA")
                 .map(Path::of)

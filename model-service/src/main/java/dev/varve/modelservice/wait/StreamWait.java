@@ -1,5 +1,6 @@
 package dev.varve.modelservice.wait;
 
+import com.google.common.collect.Maps;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
@@ -98,16 +99,17 @@ final class StreamWait {
                 if (!behind.isEmpty()) {
                     return behind;
                 }
-                problems.addAll(scope.concerning(progress.problems(), captured));
+                problems.addAll(
+                        Maps.filterKeys(progress.problems(), captured::contains).values());
             }
             List<Integer> importIds =
                     imports.stream().map(awaited -> awaited.anImport().id()).toList();
             Query.Ends found = worker.ask(new Query.TopicEnds(importIds), model.version(), answerTime);
-            Set<String> slugs =
-                    imports.stream().map(awaited -> awaited.entity().slug()).collect(Collectors.toSet());
-            List<String> outages = scope.concerning(found.outages(), slugs);
+            List<String> outages = List.copyOf(
+                    Maps.filterKeys(found.outages(), importIds::contains).values());
             if (outages.isEmpty()) {
-                problems.addAll(scope.concerning(found.problems(), slugs));
+                problems.addAll(
+                        Maps.filterKeys(found.problems(), importIds::contains).values());
                 ends = found.ends();
             }
             return outages;

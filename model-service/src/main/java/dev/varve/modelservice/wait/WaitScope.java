@@ -6,7 +6,6 @@ import dev.varve.model.Model;
 import dev.varve.model.Source;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The entities that a wait is for, by id. An empty set stands for all. */
@@ -37,18 +36,5 @@ record WaitScope(Set<Integer> entities) {
                 .flatMap(entity -> model.streamImports(entity).stream()
                         .map(anImport -> new AwaitedStream(entity, anImport, model.sourceOf(anImport))))
                 .toList();
-    }
-
-    /** Of an import worker's messages, a wait for some entities keeps those that have one of the names as a word. */
-    List<String> concerning(List<String> messages, Set<String> names) {
-        return messages.stream()
-                .filter(message -> coversAll() || names.stream().anyMatch(name -> mentions(message, name)))
-                .toList();
-    }
-
-    private static boolean mentions(String text, String name) {
-        return Pattern.compile("(?<!\\w)" + Pattern.quote(name) + "(?!\\w)")
-                .matcher(text)
-                .find();
     }
 }

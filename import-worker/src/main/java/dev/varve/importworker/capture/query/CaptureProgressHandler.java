@@ -38,14 +38,14 @@ class CaptureProgressHandler implements QueryHandler<Query.CaptureProgress, Quer
             sources.forEach(source -> marks.put(source, Long.toString(captures.requestCatchUp(source))));
         }
         List<String> behind = new ArrayList<>();
-        List<String> problems = new ArrayList<>();
+        Map<String, String> problems = new TreeMap<>();
         marks.forEach((source, mark) -> {
             Optional<CaptureStore.Answer> answer = captures.answer(source, Long.parseLong(mark));
             if (answer.isEmpty()) {
                 behind.add(source);
             }
             answer.map(CaptureStore.Answer::problem)
-                    .ifPresent(problem -> problems.add("Source '" + source + "': " + problem));
+                    .ifPresent(problem -> problems.put(source, "Source '" + source + "': " + problem));
         });
         return new Query.Captured(marks, behind, problems);
     }

@@ -5,7 +5,9 @@ import dev.varve.model.Model;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Tells {@code varve wait} where the imports' topics end now. A stream that has lost events is stopped before the answer
@@ -27,8 +29,8 @@ class TopicEndsHandler implements QueryHandler<Query.TopicEnds, Query.Ends> {
     @Override
     public Query.Ends answer(Query.TopicEnds query, Model model) throws InterruptedException {
         List<Query.End> ends = new ArrayList<>();
-        List<String> outages = new ArrayList<>();
-        List<String> problems = new ArrayList<>();
+        Map<Integer, String> outages = new LinkedHashMap<>();
+        Map<Integer, String> problems = new LinkedHashMap<>();
         for (ClusterWatcher watcher : streams.watchers()) {
             for (LagCheck check : watcher.checkIfItReadsAny(query.imports())) {
                 check.readable()
@@ -36,7 +38,9 @@ class TopicEndsHandler implements QueryHandler<Query.TopicEnds, Query.Ends> {
                                 check.streamImport().id(), partition.topic(), partition.partition(), partition.end())));
                 if (check.problem() != null) {
                     (check.outage() ? outages : problems)
-                            .add(check.streamImport().title() + " can't read: " + check.problem());
+                            .put(
+                                    check.streamImport().id(),
+                                    check.streamImport().title() + " can't read: " + check.problem());
                 }
             }
         }

@@ -44,10 +44,10 @@ public sealed interface Query<A> {
     record End(int importId, String topic, int partition, long offset) {}
 
     /**
-     * {@code outages} and {@code problems} name the imports whose topics could not be asked, and say why. An outage may
+     * {@code outages} and {@code problems} say, by import id, why its topics could not be asked. An outage may
      * pass by itself; a problem needs the user.
      */
-    record Ends(List<End> ends, List<String> outages, List<String> problems) {}
+    record Ends(List<End> ends, Map<Integer, String> outages, Map<Integer, String> problems) {}
 
     /**
      * Whether the captured databases' changes have reached their topics. Ask first without marks: the answer has a mark
@@ -55,8 +55,8 @@ public sealed interface Query<A> {
      */
     record CaptureProgress(Map<String, String> marks) implements Query<Captured> {}
 
-    /** {@code behind} are names of sources; {@code problems} need a user before the capture can go on. */
-    record Captured(Map<String, String> marks, List<String> behind, List<String> problems) {}
+    /** {@code behind} are names of sources; {@code problems}, by source, need a user before the capture can go on. */
+    record Captured(Map<String, String> marks, List<String> behind, Map<String, String> problems) {}
 
     /** Whether those tables of a database can be captured. */
     record CheckDatabase(Source.Database source, List<String> tables) implements Query<Findings> {}
