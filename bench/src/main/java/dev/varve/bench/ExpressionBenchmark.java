@@ -24,7 +24,10 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** One line of a file of expressions, over a whole tab-separated table. {@code bench/run} gives the parameters. */
+/**
+ * Measures one expression, a line of the given file, over a whole tab-separated table. {@code bench/run} sets the
+ * parameters.
+ */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
@@ -42,7 +45,7 @@ public class ExpressionBenchmark {
     @Param("")
     String table = "";
 
-    /** The folder for what the expression gives, which is then compared with what pandas gives. */
+    /** The folder to write the expression's values to, so that they can be compared with those of pandas. */
     @Param("")
     String results = "";
 
@@ -60,7 +63,8 @@ public class ExpressionBenchmark {
                 .toList();
         expression = all.get(line);
         readTable();
-        // A worker's compiled code serves many expressions, and is slower than code that has seen only one.
+        // Run all expressions first, as a real worker does. Code that the JIT has compiled for only one would be
+        // unrealistically fast.
         all.forEach(other -> other.evaluate(columns, Math.min(rows, WARM_UP_ROWS)));
         columns.keySet().retainAll(expression.inputs());
     }

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** A checked expression over named text columns. It is immutable, and many threads may evaluate it at once. */
+/** A compiled expression over named text columns. It is immutable, and many threads may evaluate it at once. */
 public final class Expression {
     /** Few enough rows that a step's results are still in the processor's cache when the next step reads them. */
     private static final int ROWS_AT_A_TIME = 512;
@@ -46,7 +46,10 @@ public final class Expression {
         return compileWithBooleans(text, Set.of());
     }
 
-    /** As {@link #compile(String)}, where those of the names are boolean properties: see {@link BooleanInputs}. */
+    /**
+     * As {@link #compile(String)}, but the given names are boolean properties; {@link BooleanInputs} says how those
+     * behave.
+     */
     public static Expression compileWithBooleans(String text, Set<String> booleans) {
         return new Expression(text, booleans);
     }
@@ -67,7 +70,12 @@ public final class Expression {
         return checked.inputs().stream().map(Node.Column::name).toList();
     }
 
-    /** Refuses, for a number property, a result that comes from a {@code +} that joins text. */
+    /**
+     * Checks an expression whose result goes into a number property. Columns are text, so {@code `a` + `b`} gives 12
+     * for 1 and 2, which would pass for a number although a sum was meant.
+     *
+     * @throws ExpressionException if the result comes from a {@code +} that joins text
+     */
     public void requireNumber() {
         Node.Binary join = checked.join();
         if (join != null) {
@@ -84,7 +92,11 @@ public final class Expression {
         return checked.type() == Type.TRUTH;
     }
 
-    /** Refuses a result that is not a truth value. */
+    /**
+     * Checks an expression that is used as a rule.
+     *
+     * @throws ExpressionException if its result is not a truth value
+     */
     public void requireTruth() {
         if (!givesTruth()) {
             throw refusal(
@@ -96,7 +108,8 @@ public final class Expression {
     }
 
     /**
-     * Evaluates the first {@code rows} rows. A null cell is a null, and the columns are left as they are.
+     * Evaluates the first {@code rows} rows, without changing the columns. A row that fails gets an error in the
+     * result.
      *
      * @throws ExpressionException if one of the inputs has no column
      */

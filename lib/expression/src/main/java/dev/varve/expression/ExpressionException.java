@@ -3,7 +3,10 @@ package dev.varve.expression;
 import dev.varve.expression.grammar.CompileException;
 import dev.varve.expression.kernel.Texts;
 
-/** A mistake in an expression. The message is a sentence, the expression's line, and a caret under the place. */
+/**
+ * A mistake in an expression, as users see it. The message has a sentence, the expression's line, and a caret under the
+ * place.
+ */
 public final class ExpressionException extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int CHARACTERS_AROUND_CARET = 70;
@@ -26,7 +29,7 @@ public final class ExpressionException extends RuntimeException {
         return printable(before + after) + "\n" + " ".repeat(Texts.length(before)) + "^";
     }
 
-    /** Control characters would move the caret, or drive the terminal that shows the message. */
+    /** Blanks control characters, which would shift the caret or be obeyed by the user's terminal. */
     private static String printable(String text) {
         return text.replaceAll("\\p{Cc}", " ");
     }

@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** The messages for mistakes in an expression, and where they point. */
 class CompileErrorTest {
     /** Each expression has a ▸ where the caret must point. */
     @ParameterizedTest

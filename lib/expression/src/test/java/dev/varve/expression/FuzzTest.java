@@ -120,9 +120,10 @@ class FuzzTest {
     void everyFunctionAndOperatorOnEveryType() {
         List<String> operators = List.of("+", "-", "/", "%", "==", "<", "&");
         fuzz(() -> {
-            FunctionDefinition member = pick(FunctionCatalog.members());
-            String arguments = member.parameters() == null ? "" : "(" + several(OPERANDS, 3, ", ") + ")";
-            String call = (member.isModuleFunction() ? "" : "(" + pick(OPERANDS) + ").") + member.name() + arguments;
+            FunctionDefinition function = pick(FunctionCatalog.all());
+            String arguments = function.parameters() == null ? "" : "(" + several(OPERANDS, 3, ", ") + ")";
+            String call =
+                    (function.isModuleFunction() ? "" : "(" + pick(OPERANDS) + ").") + function.name() + arguments;
             return random.nextBoolean()
                     ? call
                     : pick(OPERANDS) + pick(operators) + (random.nextBoolean() ? call : pick(OPERANDS));

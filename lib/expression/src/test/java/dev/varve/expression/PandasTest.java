@@ -44,7 +44,6 @@ class PandasTest {
         String all = groups().stream()
                 .flatMap(group -> group.results().keySet().stream())
                 .collect(Collectors.joining("\n"));
-        assertThat(FunctionCatalog.members())
-                .allSatisfy(member -> assertThat(all).contains(member.name()));
+        assertThat(FunctionCatalog.all()).allSatisfy(function -> assertThat(all).contains(function.name()));
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Holds the manual's reference of functions to their definitions. */
 class ReferenceTest {
     private static final Path PAGE = Path.of("../../docs/expressions.md");
 
@@ -21,9 +22,8 @@ class ReferenceTest {
                 .takeWhile(line -> line.startsWith("|"))
                 .toList();
         assertThat(table)
-                .containsExactlyElementsOf(FunctionCatalog.members().stream()
-                        .map(ReferenceTest::row)
-                        .toList());
+                .containsExactlyElementsOf(
+                        FunctionCatalog.all().stream().map(ReferenceTest::row).toList());
     }
 
     @Test
@@ -39,8 +39,9 @@ class ReferenceTest {
                         assertThat(Expression.compile(example).inputs()).isNotEmpty());
     }
 
-    private static String row(FunctionDefinition member) {
+    private static String row(FunctionDefinition function) {
         return "| `%s` | %s | %s | %s |"
-                .formatted(member.signature(), member.receiver().phrase(), member.gives(), member.description());
+                .formatted(
+                        function.signature(), function.receiver().phrase(), function.gives(), function.description());
     }
 }

@@ -8,12 +8,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One place at which an import reads a source column: a property, an input of a mapping's expression, {@code time},
- * or one half of a join's condition. The sides of an import are numbered: 0 is its {@code from}, and its joins follow.
+ * One place at which an import reads a source column: a property, an input of a mapping's expression, the {@code time}
+ * option, or one half of a join's condition.
  *
- * @param id names the place in {@link Import#formerColumns()}
- * @param reader names the place in a message, such as "the property city"; an expression's inputs share it
- * @param property the id of the property that it fills; null for {@code time} and for a join
+ * <p>The tables, topics or files that an import reads are its sides. Side 0 is its {@code from}, side 1 its first join,
+ * and so on.
+ *
+ * @param id identifies the use in {@link Import#formerColumns()}; it is stored, so its form must not change
+ * @param reader how messages name the use, such as "the property city"; all inputs of one expression have the same
+ * @param property the id of the property that the column fills; null for {@code time} and for a join
  * @param names the column's alternative names, as the model spells them
  * @param candidates the columns that those names may mean
  * @param former the columns that earlier versions of the model read here, the latest first
@@ -26,15 +29,17 @@ public record ColumnUse(
         List<Candidate> candidates,
         List<Candidate> former) {
 
+    /** The id of the use by an import's {@code time} option. */
     public static final String TIME = "time";
 
     /** Stands for {@link Import#SOURCE_SYSTEM} where a property's id is needed. */
     public static final int SOURCE_SYSTEM = 0;
 
     /**
-     * A column of one side.
+     * A column of one side that a name in the model may mean.
      *
-     * @param loose whether it is meant only if side 0 lacks the name: {@code address_city} may mean {@code address.city}
+     * @param loose whether the column is only a fallback for when side 0 lacks the name. With a join whose alias is
+     *     {@code address}, the name {@code address_city} loosely means that join's column {@code city}.
      */
     public record Candidate(int side, String name, boolean loose) {
         public boolean isAmong(Collection<String> columns) {
@@ -42,7 +47,7 @@ public record ColumnUse(
         }
     }
 
-    /** Every use of the import, without those of omitted properties. */
+    /** Lists all of the import's uses, except those of omitted properties. */
     public static List<ColumnUse> of(Entity entity, Import anImport) {
         List<ColumnUse> uses = new ArrayList<>();
         for (Property property : entity.properties()) {
@@ -86,7 +91,7 @@ public record ColumnUse(
         return "right " + condition + " of " + join.alias();
     }
 
-    /** What a mapping's names may mean. */
+    /** The columns, on any side of the import, that the names may mean. */
     public static List<Candidate> candidates(Import anImport, List<String> names) {
         List<Candidate> candidates = new ArrayList<>();
         for (String name : names) {
@@ -106,7 +111,7 @@ public record ColumnUse(
         return candidates;
     }
 
-    /** The names of those candidates that are of that side. */
+    /** The column names of the candidates that belong to the given side. */
     public static List<String> namesOn(int side, List<Candidate> candidates) {
         return candidates.stream()
                 .filter(candidate -> candidate.side() == side)
@@ -114,7 +119,7 @@ public record ColumnUse(
                 .toList();
     }
 
-    /** Whether one of the candidates exists. {@code columns} gives those of a side. */
+    /** Whether the source has one of the candidates. {@code columns} gives the columns of a side by its number. */
     public boolean isFoundIn(Function<Integer, ? extends Collection<String>> columns) {
         return candidates.stream().anyMatch(candidate -> candidate.isAmong(columns.apply(candidate.side())));
     }
@@ -135,7 +140,10 @@ public record ColumnUse(
                 anImport, propertyId(property), "the property " + name, property, ((Mapping.Column) mapping).names()));
     }
 
-    /** A join's left column is of an earlier side, even where its name starts with the alias of a later one. */
+    /**
+     * The use of a join's left column, which always belongs to an earlier side. If its name starts with the alias of
+     * this join or a later one, the whole name is taken as a column of side 0.
+     */
     private static ColumnUse leftUse(Import anImport, Import.Join join, int condition, String reader) {
         String name = join.left().get(condition);
         ColumnUse use = use(anImport, leftId(join, condition), reader, null, List.of(name));
@@ -146,7 +154,8 @@ public record ColumnUse(
 
     private static ColumnUse use(
             Import anImport, String id, String reader, @Nullable Integer property, List<String> names) {
-        // Only a property is read from the joined row, in which a partner's column also has a loose name.
+        // Loose names exist only in the joined row. Properties are read from that row; `time` and join conditions are
+        // not.
         Function<List<String>, List<Candidate>> meanings = some -> candidates(anImport, some).stream()
                 .filter(candidate -> property != null || !candidate.loose())
                 .toList();

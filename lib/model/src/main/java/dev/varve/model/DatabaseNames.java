@@ -16,7 +16,7 @@ public final class DatabaseNames {
     /** The most characters of a title, or of any other name in a model. */
     public static final int LONGEST_TITLE = 55;
 
-    /** PostgreSQL's own, which no table can have as its columns. */
+    /** PostgreSQL's system columns, whose names no other column can have. */
     public static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
     private static final int IDENTIFIER_BYTES = 63;
@@ -25,13 +25,16 @@ public final class DatabaseNames {
 
     private DatabaseNames() {}
 
-    /** The title in lower case, with each run of other characters than letters and digits as one underscore. */
+    /**
+     * The name in lower case, with each run of characters other than letters and digits replaced by one underscore, and
+     * none at either end: {@code Unit Price (€)} becomes {@code unit_price}.
+     */
     public static String normalize(String title) {
         String composed = Normalizer.normalize(title, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
         return StringUtils.strip(SEPARATORS.matcher(composed).replaceAll("_"), "_");
     }
 
-    /** The database name in ASCII; empty where the title has no Latin letter or digit. */
+    /** The normalized title reduced to ASCII. It is empty if the title has no Latin letter or digit. */
     public static String slug(String title) {
         String plain = StringUtils.stripAccents(normalize(title))
                 .replace("ß", "ss")
@@ -74,7 +77,10 @@ public final class DatabaseNames {
         return fit(slug, "_sk");
     }
 
-    /** The source columns that a name means: those of that very name, else those with its database name. */
+    /**
+     * The source columns that a name in the model means: those with exactly that name or, if there is none, those that
+     * are equal to it when both are normalized.
+     */
     public static List<String> matches(String name, Collection<String> columns) {
         List<String> exact = columns.stream().filter(name::equals).toList();
         String wanted = normalize(name);
@@ -85,7 +91,10 @@ public final class DatabaseNames {
                         .toList();
     }
 
-    /** PostgreSQL would cut a long name silently, so it keeps its start and its suffix around a digest. */
+    /**
+     * Joins the two parts into an identifier of at most 63 bytes. PostgreSQL would cut a longer one silently, so that
+     * two names could collide. Here a long start is cut and followed by its digest, and the suffix is kept.
+     */
     public static String fit(String start, String suffix) {
         if (bytes(start + suffix) <= IDENTIFIER_BYTES) {
             return start + suffix;

@@ -10,12 +10,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A business entity. Wherever a saved entity refers to one of its properties, it uses that property's exact name.
+ * A business entity, such as a customer, whose history Varve keeps in one table. Wherever a saved entity refers to one
+ * of its properties, it uses that property's exact name.
  *
- * @param scd the default of its properties and relationships
- * @param effective the property whose value picks the parents' versions
- * @param imports includes the implicit import where no other reads files
- * @param removedImports by id, when each of its former imports of files left the model. No model file states them.
+ * @param slug the entity's name in commands, in the API and in the names of its table and views
+ * @param scd the default for its properties and relationships
+ * @param effective the date or timestamp property whose value decides which version of each parent a row refers to
+ * @param imports if no declared import reads files, this includes the implicit import, which takes uploads
+ * @param removedImports when each of its former file imports was removed from the model, by the import's id. Varve
+ *     records this itself; it is not part of a model file.
  */
 public record Entity(
         int id,
@@ -35,27 +38,31 @@ public record Entity(
         @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
         Map<Integer, Instant> removedImports) {
 
+    /** Whether a delete in the source marks the key as deleted, or is ignored. */
     public enum Deletes {
         MARK,
         IGNORE
     }
 
+    /** Whether the table has row hash columns ({@code HASH}) or not ({@code COLUMNS}). */
     public enum DeltaDetection {
         HASH,
         COLUMNS
     }
 
+    /** How the entity's relationships are declared as foreign keys in the database. */
     public enum ForeignKeys {
         NONE,
         DISABLED,
         ENFORCED
     }
 
+    /** The properties that form the business key, in order. */
     public List<Property> keys() {
         return properties.stream().filter(Property::key).toList();
     }
 
-    /** The properties with that historization, without the keys. */
+    /** The non-key properties of that SCD type. */
     public List<Property> properties(Scd historization) {
         return properties.stream()
                 .filter(property -> !property.key() && property.scd() == historization)
@@ -77,7 +84,7 @@ public record Entity(
         return !properties(Scd.SCD2).isEmpty() || relationships.stream().anyMatch(this::follows);
     }
 
-    /** Whether the parent's new versions start versions of this entity. */
+    /** Whether each new version of the relationship's parent starts a new version of the keys that refer to it. */
     public boolean follows(Relationship relationship) {
         return relationship.scd() == Scd.SCD2 && effective == null;
     }
@@ -86,26 +93,20 @@ public record Entity(
         return with(id, properties, relationships, imports);
     }
 
-    public Entity with(
-            int newId, List<Property> newProperties, List<Relationship> newRelationships, List<Import> imports) {
-        return new Entity(
-                newId,
-                title,
-                slug,
-                description,
-                scd,
-                deletes,
-                deltaDetection,
-                foreignKeys,
-                effective,
-                newProperties,
-                newRelationships,
-                rules,
-                imports,
-                removedImports);
+    public Entity with(int id, List<Property> properties, List<Relationship> relationships, List<Import> imports) {
+        return with(id, properties, relationships, imports, removedImports);
     }
 
     public Entity withRemovedImports(Map<Integer, Instant> removed) {
+        return with(id, properties, relationships, imports, removed);
+    }
+
+    private Entity with(
+            int id,
+            List<Property> properties,
+            List<Relationship> relationships,
+            List<Import> imports,
+            Map<Integer, Instant> removedImports) {
         return new Entity(
                 id,
                 title,
@@ -120,6 +121,6 @@ public record Entity(
                 relationships,
                 rules,
                 imports,
-                removed);
+                removedImports);
     }
 }

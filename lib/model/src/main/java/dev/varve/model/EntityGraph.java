@@ -15,14 +15,14 @@ public record EntityGraph(Model model) {
         return withAncestors(model.entities());
     }
 
-    /** Those entities and all that they refer to, directly or not, parents first. */
+    /** The given entities and all that they refer to, directly or indirectly, parents first. */
     public List<Entity> withAncestors(List<Entity> entities) {
         return ImmutableList.copyOf(Traverser.<Entity>forGraph(child ->
                         child.relationships().stream().map(model::parentOf).toList())
                 .depthFirstPostOrder(entities));
     }
 
-    /** The entity and all that refer to it, directly or not, parents first. */
+    /** The entity and all that refer to it, directly or indirectly, parents first. */
     public List<Entity> withDescendants(Entity entity) {
         List<Entity> found = new ArrayList<>(List.of(entity));
         if (children(entity).isEmpty()) {
@@ -36,7 +36,7 @@ public record EntityGraph(Model model) {
         return found;
     }
 
-    /** The entities that refer to the parent. A hierarchy is among its own children. */
+    /** The entities that refer to the parent, which includes the parent if it refers to itself. */
     public List<Entity> children(Entity parent) {
         return model.entities().stream().filter(child -> refers(child, parent)).toList();
     }

@@ -8,22 +8,28 @@ import com.google.common.collect.Iterables;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one source entity fills an entity.
+ * How a table, a topic or a file of a source fills an entity.
  *
- * @param streamJob the lasting job of an import from topics or a database; 0 for files
- * @param source null for the implicit import
- * @param from the primary source entity: a table, a topic or a file's name
- * @param mappings by property name or {@link #SOURCE_SYSTEM}; other properties take the column of their name
+ * @param streamJob the id of the long-running job that reads an import from topics or a database; 0 for files
+ * @param source the source's name; null for the implicit import, which takes uploads where no declared import reads
+ *     files
+ * @param from the table, topic or file name that gives the rows, before any join
+ * @param mappings by property name or {@link #SOURCE_SYSTEM}; a property without one reads the column of its own name
+ * @param omit the properties that this import says nothing about
+ * @param clear whether each file is a full export, so that a key which it lacks is gone
  * @param time the column that dates each row
- * @param deduplicate the sort order whose first row of each key is kept; null for no deduplication
- * @param maxShrink the share of its keys that a {@code clear} file may lose without being held; null for the default
- * @param tables patterns for the tables whose events are read from the topic; empty where it holds just one table
- * @param formerColumns by {@link ColumnUse#id()}, the names that earlier model versions read there, the latest first.
- *     A property whose mapping has ever changed has an entry, even an empty one. No model file states them.
+ * @param deduplicate keeps only the first row of each key in this sort order; null for no deduplication
+ * @param maxShrink the share of its keys that a {@code clear} file may lose before its load is held; null for the
+ *     default
+ * @param tables patterns for the tables whose events are read from the topic; empty if the topic holds just one table
+ * @param formerColumns the column names that earlier model versions read, by {@link ColumnUse#id()}, the latest first.
+ *     A property whose mapping has ever changed has an entry, which may be empty. Varve records this itself; it is not
+ *     part of a model file.
  */
 public record Import(
         int id,
@@ -47,20 +53,26 @@ public record Import(
         @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
         Map<String, List<String>> formerColumns) {
 
+    /** The key in {@link #mappings()} that fills the table's source system column instead of a property. */
     public static final String SOURCE_SYSTEM = "BG_SourceSystem";
 
+    /** Which rows of a file are loaded: those of new keys, those of existing keys, or both. */
     public enum Mode {
         INSERT,
         UPDATE,
         MERGE
     }
 
+    /** Whether a bad row fails its file's load, or is set aside as a reject. */
     public enum BadRows {
         FAIL,
         REJECT
     }
 
-    /** Whether a snapshot in the topic may be filtered, or has every row, so that the keys it lacks have vanished. */
+    /**
+     * What a Debezium snapshot in the topic is known to hold. A {@code COMPLETE} one has every row of its table, so a
+     * key that it lacks is gone. A {@code PARTIAL} one may be filtered.
+     */
     public enum Snapshots {
         @JsonEnumDefaultValue
         PARTIAL,
@@ -70,10 +82,10 @@ public record Import(
     public record SortKey(String column, boolean descending) {}
 
     /**
-     * An equi-join whose columns are known as {@code alias.column}.
+     * An equi-join with another table, topic or file, whose columns are then named {@code alias.column}.
      *
-     * @param left columns of the primary source entity, or {@code alias.column} of an earlier join
-     * @param right as many columns of {@code from}
+     * @param left columns of the import's {@code from}, or {@code alias.column} of an earlier join
+     * @param right the columns of this join's {@code from} that must equal them, pair by pair
      */
     public record Join(String from, String alias, List<String> left, List<String> right, boolean inner) {}
 
@@ -105,7 +117,9 @@ public record Import(
         return Stream.concat(Stream.of(from), joins.stream().map(Join::from)).toList();
     }
 
-    /** The side that has the column: a join's for {@code alias.column}, else 0. */
+    /**
+     * The number of the side that a column name belongs to: n for {@code alias.column} of the nth join, otherwise 0.
+     */
     public int sideOf(String column) {
         return 1
                 + Iterables.indexOf(
@@ -114,32 +128,45 @@ public record Import(
                                 true, 0, join.alias() + ".", 0, join.alias().length() + 1));
     }
 
-    /** The stated mapping, or else the column of the property's name. Null where the property is derived from others. */
+    /**
+     * The property's declared mapping, or by default the column of the property's name. Null if it has no mapping and
+     * its expression derives it from other properties.
+     */
     public @Nullable Mapping mappingOf(Property property) {
         Mapping mapping = mappings.get(property.name());
         return mapping == null && property.expression() == null ? Mapping.Column.named(property.name()) : mapping;
     }
 
-    /** The names that earlier model versions read at that {@link ColumnUse#id()}. */
+    /** The column names that earlier model versions read for the use with that {@link ColumnUse#id()}. */
     public List<String> formerNames(String use) {
         return formerColumns.getOrDefault(use, List.of());
     }
 
     public Import withFormerColumns(Map<String, List<String>> columns) {
-        return with(id, streamJob, mappings, omit, columns);
+        return with(id, streamJob, from, joins, mappings, omit, columns);
     }
 
     public Import withIds(int newId, long newStreamJob) {
-        return with(newId, newStreamJob, mappings, omit, formerColumns);
+        return with(newId, newStreamJob, from, joins, mappings, omit, formerColumns);
     }
 
     public Import withMappings(Map<String, Mapping> newMappings, List<String> newOmit) {
-        return with(id, streamJob, newMappings, newOmit, formerColumns);
+        return with(id, streamJob, from, joins, newMappings, newOmit, formerColumns);
+    }
+
+    /** The same import with the function applied to its {@code from} and to that of each join. */
+    public Import withSideNames(UnaryOperator<String> rename) {
+        List<Join> renamed = joins.stream()
+                .map(join -> new Join(rename.apply(join.from()), join.alias(), join.left(), join.right(), join.inner()))
+                .toList();
+        return with(id, streamJob, rename.apply(from), renamed, mappings, omit, formerColumns);
     }
 
     private Import with(
             int id,
             long streamJob,
+            String from,
+            List<Join> joins,
             Map<String, Mapping> mappings,
             List<String> omit,
             Map<String, List<String>> formerColumns) {

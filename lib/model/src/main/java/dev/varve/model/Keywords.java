@@ -4,7 +4,10 @@ import dev.varve.model.error.Refusal;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** How a model file spells the model's choices. */
+/**
+ * Converts between enum constants and the keywords that users write for them: {@code MERGE} is {@code merge}, and
+ * {@code SCD2} is {@code 2}.
+ */
 public final class Keywords {
     private Keywords() {}
 
@@ -14,7 +17,12 @@ public final class Keywords {
                 : choice.name().toLowerCase(Locale.ROOT);
     }
 
-    /** The choice that a word spells; {@code what} names it in the refusal. */
+    /**
+     * The constant that a keyword stands for, ignoring case.
+     *
+     * @param what how the message names the setting, such as "state"
+     * @throws Refusal if there is none
+     */
     public static <E extends Enum<E>> E choice(String what, String word, Class<E> type) {
         E[] choices = type.getEnumConstants();
         return Arrays.stream(choices)

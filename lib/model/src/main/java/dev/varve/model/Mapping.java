@@ -15,16 +15,16 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
 @JsonSubTypes({@JsonSubTypes.Type(Mapping.Column.class), @JsonSubTypes.Type(Mapping.Computed.class)})
 public sealed interface Mapping {
-    /** How the rows of a file that share a business key become one value. */
+    /** How the values of a file's rows with the same business key are combined; null if they are not. */
     @Nullable
     Aggregate aggregate();
 
     /**
      * A source column.
      *
-     * @param names alternatives, of which the first that the source has counts
-     * @param unit of a whole number that goes into a timestamp
-     * @param scale of a base64 decimal
+     * @param names alternative names; the first that the source has is read
+     * @param unit what a whole number counts, where it is read as a timestamp
+     * @param scale the number of decimal places of a decimal that an event encodes in base64
      */
     record Column(
             List<String> names,
@@ -39,7 +39,7 @@ public sealed interface Mapping {
             return new Column(others, unit, scale, aggregate);
         }
 
-        /** With more alternatives after its own. */
+        /** The same mapping with more alternative names after its own. */
         public Column orElse(List<String> more) {
             return more.isEmpty()
                     ? this
@@ -50,7 +50,7 @@ public sealed interface Mapping {
     /** An expression over source columns. */
     record Computed(String expression, @Nullable Aggregate aggregate) implements Mapping {}
 
-    /** What a time counts since 1970, where a source writes it as a number. */
+    /** The unit of a time that a source writes as a count since 1970. */
     enum Unit {
         S(0),
         MS(3),
@@ -65,7 +65,7 @@ public sealed interface Mapping {
         }
 
         /**
-         * The count in microseconds, rounded down.
+         * Converts the count to microseconds, rounded down.
          *
          * @throws ArithmeticException if a long can't hold that
          */
@@ -76,7 +76,7 @@ public sealed interface Mapping {
         }
 
         /**
-         * The time in UTC, to the nanosecond.
+         * Converts the count to a time in UTC, to the nanosecond.
          *
          * @throws java.time.DateTimeException if its year has over nine digits
          */

@@ -10,8 +10,8 @@ import java.util.function.LongSupplier;
 /**
  * One numbered version of everything that users have defined.
  *
- * @param lastId the highest id that any version has given to an entity, a property or an import. Staging stores
- *     ids, not names, so they survive a rename and are never reused.
+ * @param lastId the highest id that any version has given to an entity, a property or an import. Staging refers to
+ *     these by id, so that their data survives a rename. An id is never reused.
  */
 public record Model(int version, int lastId, Settings settings, List<Source> sources, List<Entity> entities) {
     public static final Model EMPTY = new Model(0, 0, Settings.DEFAULT, List.of(), List.of());
@@ -28,7 +28,7 @@ public record Model(int version, int lastId, Settings settings, List<Source> sou
         return sources.stream().filter(source -> source.name().equals(name)).findFirst();
     }
 
-    /** The implicit import reads files with no settings. */
+    /** The import's source. For the implicit import, that is a source of files with default settings. */
     public Source sourceOf(Import anImport) {
         String name = anImport.source();
         return name == null ? Source.Files.DEFAULT : source(name).orElseThrow();
@@ -66,7 +66,7 @@ public record Model(int version, int lastId, Settings settings, List<Source> sou
         return new Model(version, id, settings, sources, entities);
     }
 
-    /** Records that the imports of files which the earlier model has, and this one lacks, are removed at that time. */
+    /** Adds to {@link Entity#removedImports()} each file import that the earlier model has and this one lacks. */
     public Model withRemovalsSince(Model earlier, Instant time) {
         List<Entity> withRemovals = entities.stream()
                 .map(entity -> {
@@ -81,7 +81,7 @@ public record Model(int version, int lastId, Settings settings, List<Source> sou
         return new Model(version, lastId, settings, sources, withRemovals);
     }
 
-    /** Gives a job to each import from topics or a database that has none yet, in model order. */
+    /** Gives a job id to each import from topics or a database that has none yet, in model order. */
     public Model withStreamJobs(LongSupplier newJob) {
         List<Entity> withJobs = entities.stream()
                 .map(entity -> entity.withImports(entity.imports().stream()

@@ -4,12 +4,14 @@ import dev.varve.model.value.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attribute of an entity.
+ * One attribute of an entity, and a column of its table.
  *
- * @param expression derives the value from other properties
- * @param unknown the value in the unknown member, as canonical text
- * @param was the name before a rename
- * @param wasTimestamp whether it was widened from timestamp to text, so that any date in staging stands for a midnight
+ * @param key whether it is part of the business key
+ * @param expression derives the value from other properties; null if imports deliver it
+ * @param unknown its value in the table's unknown member, as canonical text; null for the type's default
+ * @param was its name before a rename
+ * @param wasTimestamp whether its type was changed from timestamp to text. A bare date in staging then stands for that
+ *     day's midnight.
  */
 public record Property(
         int id,
@@ -22,7 +24,7 @@ public record Property(
         @Nullable String was,
         boolean wasTimestamp) {
 
-    /** A property as it is declared, with no past. */
+    /** Creates a property that was never a timestamp. */
     public Property(
             int id,
             String name,

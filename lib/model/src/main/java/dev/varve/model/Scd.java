@@ -1,10 +1,10 @@
 package dev.varve.model;
 
-/** How changes to a value are kept. */
+/** The slowly changing dimension (SCD) type of a property or a relationship: how changes to its value are kept. */
 public enum Scd {
-    /** The earliest value stands in every version. */
+    /** All versions of a key have the earliest value. */
     SCD0,
-    /** The latest value stands in every version. */
+    /** All versions of a key have the latest value. */
     SCD1,
     /** A changed value starts a version. */
     SCD2

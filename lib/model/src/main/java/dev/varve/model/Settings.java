@@ -1,6 +1,11 @@
 package dev.varve.model;
 
-/** What holds for all entities. */
+/**
+ * The settings that apply to all entities.
+ *
+ * @param persistValidity whether historized tables store the end of each version in a column
+ * @param resultViews whether entities have a {@code _result} view
+ */
 public record Settings(HashAlgorithm hashAlgorithm, boolean persistValidity, boolean resultViews) {
     public static final Settings DEFAULT = new Settings(HashAlgorithm.SHA1, true, true);
 
@@ -16,6 +21,7 @@ public record Settings(HashAlgorithm hashAlgorithm, boolean persistValidity, boo
             this.standardName = standardName;
         }
 
+        /** The name under which {@link java.security.MessageDigest} knows the algorithm. */
         public String standardName() {
             return standardName;
         }

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Where data comes from. A component that ends in {@code Secret} names a file in the secrets folder. */
+/**
+ * Where data comes from: a database, Kafka topics or files. A component whose name ends in {@code Secret} holds the
+ * name of a file in the secrets folder, never the secret itself.
+ */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(Source.Database.class),
@@ -18,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Source {
     String name();
 
-    /** Where the source's times without an offset were written, as in {@code Europe/Oslo}; null for UTC. */
+    /** The zone of the source's times that have no offset, such as {@code Europe/Oslo}; null for UTC. */
     @Nullable
     String timezone();
 
@@ -53,7 +56,7 @@ public sealed interface Source {
         return this instanceof Topics topics ? ifTopics.apply(topics) : ifFiles.apply((Files) this);
     }
 
-    /** A database that Varve captures itself. */
+    /** A database whose changes Varve captures itself. */
     record Database(
             String name,
             Engine engine,
@@ -68,10 +71,17 @@ public sealed interface Source {
         public enum Engine {
             POSTGRES,
             MYSQL,
-            MARIADB
+            MARIADB;
+
+            public int defaultPort() {
+                return this == POSTGRES ? 5432 : 3306;
+            }
         }
 
-        /** A table's name as imports have it: with its schema on PostgreSQL, elsewhere without the database. */
+        /**
+         * Spells a table's name as saved imports do: {@code schema.table} on PostgreSQL, where the schema defaults to
+         * {@code public}, and the bare table name on MySQL and MariaDB.
+         */
         public String table(String typed) {
             if (engine == Engine.POSTGRES) {
                 return typed.contains(".") ? typed : "public." + typed;
@@ -80,7 +90,7 @@ public sealed interface Source {
         }
     }
 
-    /** Topics that others write; without {@code bootstrap}, on Varve's own cluster. */
+    /** Kafka topics that other programs write. If {@code bootstrap} is null, they are on Varve's own cluster. */
     record Topics(
             String name,
             Format format,
@@ -103,9 +113,9 @@ public sealed interface Source {
     }
 
     /**
-     * Uploads. Each setting is needed only where a file is ambiguous.
+     * Uploaded files. A setting that is null is detected from each file, or has a default.
      *
-     * @param nullValues the texts that stand for null in a cell; null for the usual ones
+     * @param nullValues the texts that stand for null in a cell; null for the default ones
      */
     record Files(
             String name,
@@ -124,7 +134,10 @@ public sealed interface Source {
         }
     }
 
-    /** A verified TLS connection. The secrets are PEM files; without a CA, the JVM's trust store counts. */
+    /**
+     * A TLS connection that verifies the server. The secrets are PEM files. Without a CA, the JVM's trust store is
+     * used.
+     */
     record Tls(
             @Nullable String caSecret,
             @Nullable String certificateSecret,

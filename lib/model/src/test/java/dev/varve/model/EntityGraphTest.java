@@ -6,6 +6,7 @@ import dev.varve.model.plan.Plans;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** The order of parents and children among a model's entities. */
 class EntityGraphTest {
     private final Model model = Plans.model("""
             entities:

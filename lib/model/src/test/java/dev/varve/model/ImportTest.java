@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.varve.model.json.Json;
 import org.junit.jupiter.api.Test;
 
+/** An import as earlier versions of Varve stored it. */
 class ImportTest {
     @Test
     void keysThatAStoredModelLacksTakeTheirDefaults() {

@@ -14,13 +14,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.math.NumberUtils;
 
-/** A real PostgreSQL server, as a process of its own that a signal to Varve's process group does not reach. */
+/**
+ * Installs, starts and stops a real PostgreSQL server in a folder. The server runs outside Varve's process group, so
+ * Ctrl-C does not stop it while Varve is still finishing its work.
+ */
 public final class EmbeddedPostgres implements AutoCloseable {
     public static final String USER = "varve";
     private static final String DATABASE = "varve";
 
-    /** Recovery after a power cut replays up to {@code max_wal_size}. */
-    private static final String PATIENCE = "--timeout=1800";
+    /**
+     * How long {@code pg_ctl} waits. It is long because recovery after a power cut replays up to {@code max_wal_size}
+     * of log.
+     */
+    private static final String TIMEOUT_OPTION = "--timeout=1800";
 
     private static final int WATCH_MILLIS = 500;
 
@@ -52,10 +58,13 @@ public final class EmbeddedPostgres implements AutoCloseable {
         Files.writeString(
                 data.resolve("postgresql.conf"),
                 Resources.toString(Resources.getResource(getClass(), "/embedded/postgresql.conf"), UTF_8));
-        programs.run("", "pg_ctl", "start", "--pgdata=" + data, "--log=" + log, "--options=-p " + port, PATIENCE);
+        programs.run("", "pg_ctl", "start", "--pgdata=" + data, "--log=" + log, "--options=-p " + port, TIMEOUT_OPTION);
     }
 
-    /** The cluster gets its name when it is whole, so that a start that was killed leaves nothing half made. */
+    /**
+     * Creates the cluster in a temporary folder and then renames it, so that a killed start leaves no half-made
+     * cluster.
+     */
     private void create() throws IOException, InterruptedException {
         Path draft = data.resolveSibling("data.new");
         if (Files.exists(draft)) {
@@ -82,8 +91,8 @@ public final class EmbeddedPostgres implements AutoCloseable {
     }
 
     /**
-     * Completes when the server that runs now has ended. {@link ProcessHandle#onExit} would wait until it is reaped,
-     * which in a container may be never.
+     * Completes when the running server has ended. It polls, because {@link ProcessHandle#onExit} waits until the
+     * process is reaped, which in a container may never happen.
      */
     public CompletableFuture<Void> onExit() throws IOException {
         return onExit(server().orElseThrow(() -> new Refusal("PostgreSQL has stopped; see " + log + ".")));
@@ -107,16 +116,16 @@ public final class EmbeddedPostgres implements AutoCloseable {
     /** Stops this folder's server, whoever started it. */
     public void stop() throws IOException, InterruptedException {
         if (server().isPresent()) {
-            programs.run("", "pg_ctl", "stop", "--pgdata=" + data, "--mode=fast", PATIENCE);
+            programs.run("", "pg_ctl", "stop", "--pgdata=" + data, "--mode=fast", TIMEOUT_OPTION);
         } else if (Files.exists(pidFile())) {
-            // A killed server's busy sessions outlive it, and no new server starts while they run.
+            // The server was killed. Its busy sessions may still run, and would keep a new server from starting.
             for (ProcessHandle orphan :
                     ProcessHandle.allProcesses().filter(programs::isServer).toList()) {
                 if (orphan.destroyForcibly()) {
                     onExit(orphan).join();
                 }
             }
-            // Its id may have passed to another program, which PostgreSQL would take for a running server.
+            // Another program may have the old process id by now, and PostgreSQL would take it for a running server.
             Files.deleteIfExists(pidFile());
         }
     }

@@ -10,14 +10,17 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * PostgreSQL refuses to run as root, yet root's data folder often lies where no other user can enter. Both ways here
- * give it another user id and keep root's access to files.
+ * The ways to run a PostgreSQL program when Varve runs as root. PostgreSQL refuses to run as root, but root's data
+ * folder is often in a place that no other user can enter. So each way gives the program another user id while keeping
+ * root's access to files.
  */
 enum NonRootLauncher {
-    /** In a user namespace root's own files appear as nobody's. */
+    /** Runs it in a user namespace, where both the program and root's files appear to belong to the user nobody. */
     NAMESPACE(0, "unshare --user"),
 
-    /** For containers, which forbid namespaces. */
+    /**
+     * Runs it as nobody, with the capability to bypass file permissions. This is for containers that forbid namespaces.
+     */
     CAPABILITY(
             65_534,
             "setpriv --reuid=65534 --regid=65534 --clear-groups --securebits=+no_setuid_fixup"
@@ -31,15 +34,18 @@ enum NonRootLauncher {
         this.command = command;
     }
 
-    /** The words to put before a program, which then owns that folder. */
+    /**
+     * The command to put before a program's own; empty unless Varve runs as root. It also changes the folder's owner to
+     * the user that the program will run as.
+     */
     static List<String> prefix(Path folder) throws IOException, InterruptedException {
         if (new UnixSystem().getUid() != 0) {
             return List.of();
         }
-        for (NonRootLauncher way : values()) {
-            if (way.works()) {
-                way.handOver(folder);
-                return List.of(way.command.split(" "));
+        for (NonRootLauncher launcher : values()) {
+            if (launcher.works()) {
+                launcher.changeOwner(folder);
+                return List.of(launcher.command.split(" "));
             }
         }
         throw new Refusal("PostgreSQL can't run as root, and neither unshare nor setpriv works here."
@@ -54,7 +60,7 @@ enum NonRootLauncher {
                 == 0;
     }
 
-    private void handOver(Path folder) throws IOException {
+    private void changeOwner(Path folder) throws IOException {
         if (!Files.getAttribute(folder, "unix:uid").equals(owner)) {
             try (Stream<Path> files = Files.walk(folder)) {
                 for (Path file : files.toList()) {

@@ -20,7 +20,10 @@ import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** Databases with the schemas of all services, on one real PostgreSQL that runs until the tests' JVM ends. */
+/**
+ * Creates databases for tests, with the schemas of all services. They share one PostgreSQL server, which stops with the
+ * JVM.
+ */
 public final class TestDatabase {
     private static final String TEMPLATE = "varve";
     private static final String PASSWORD = UUID.randomUUID().toString();
@@ -29,7 +32,7 @@ public final class TestDatabase {
 
     private TestDatabase() {}
 
-    /** A new database in which every migration has run, and nothing else. */
+    /** Creates a database in which all migrations have run, and which holds no other data. */
     public static DataSource create() {
         String name = "test_" + CREATED.incrementAndGet();
         try (Connection connection = connect(PORT.get(), "postgres").getConnection();

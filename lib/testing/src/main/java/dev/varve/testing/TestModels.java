@@ -8,7 +8,7 @@ import dev.varve.model.plan.StagedKeys;
 import java.util.List;
 import java.util.Map;
 
-/** Models that tests write as the text of a model file. */
+/** Makes models and plans for tests from the text of a model file. */
 public final class TestModels {
     private TestModels() {}
 

@@ -2,7 +2,6 @@ package dev.varve.modelservice.console;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Property;
-import dev.varve.model.value.ValueType;
 import dev.varve.modelservice.model.KeyArguments;
 import dev.varve.protocol.message.Query;
 import java.util.List;
@@ -55,6 +54,6 @@ public record ValueGrid(List<Column> columns, List<List<Cell>> rows) {
     }
 
     private static boolean number(Property property) {
-        return !property.key() && (property.type() == ValueType.INTEGER || property.type() == ValueType.DECIMAL);
+        return !property.key() && property.type().isNumber();
     }
 }

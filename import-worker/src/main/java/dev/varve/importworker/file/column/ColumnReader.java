@@ -60,7 +60,7 @@ public final class ColumnReader {
         this.type = type;
         this.zone = settings.zone();
         this.markers = new CellMarkers(settings);
-        this.numeric = type == ValueType.INTEGER || type == ValueType.DECIMAL;
+        this.numeric = type.isNumber();
         this.presumesPoint = type == ValueType.DECIMAL && column.style() == CellStyle.DECIMAL_POINT;
         this.choice = switch (type) {
             case TEXT, BOOLEAN -> null;

@@ -186,7 +186,7 @@ final class TypeGuess {
         if (reader == null) {
             return Optional.empty();
         }
-        if (type == ValueType.INTEGER || type == ValueType.DECIMAL) {
+        if (type.isNumber()) {
             if (code != null) {
                 return Optional.of(name + " stays text, since a number would change " + BadValue.quote(code) + ".");
             }

@@ -33,7 +33,7 @@ final class TableKey {
     /** Whether any of the row's cells could be a part of its key. Words can't where the key is a number. */
     boolean mayBeIn(FileRow row) {
         return typesByColumn.entrySet().stream().anyMatch(key -> {
-            boolean number = key.getValue() == ValueType.INTEGER || key.getValue() == ValueType.DECIMAL;
+            boolean number = key.getValue().isNumber();
             return row.filled(key.getKey()) && !(number && FooterNotes.hasLetters(row.label(key.getKey())));
         });
     }

@@ -126,7 +126,7 @@ final class RepeatedKeyStore {
 
     /** An extra as an SQL expression that sorts by value. Only numbers need a cast for that. */
     private static String typed(int extra, ValueType type) {
-        return extra(extra) + (type == ValueType.INTEGER || type == ValueType.DECIMAL ? "::numeric" : "");
+        return extra(extra) + (type.isNumber() ? "::numeric" : "");
     }
 
     private void execute(String sql) {

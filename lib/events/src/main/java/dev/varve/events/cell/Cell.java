@@ -129,10 +129,10 @@ public record Cell(Kind kind, String text) {
             case WHOLE -> numberAs(type, column.unit(), zone);
             case NUMBER -> numberAs(type, column.unit(), ZoneOffset.UTC);
             case BOOLEAN, JSON -> type.canonical(text);
-            case BITS -> type.canonical(numeric(type) ? bitsAsNumber() : text);
+            case BITS -> type.canonical(type.isNumber() ? bitsAsNumber() : text);
             case DURATION ->
                 type.canonical(
-                        numeric(type)
+                        type.isNumber()
                                 ? text
                                 : Duration.of(Long.parseLong(text), ChronoUnit.MICROS)
                                         .toString());
@@ -160,7 +160,7 @@ public record Cell(Kind kind, String text) {
             String iso = kind == Kind.LOCAL_TIME && text.endsWith("Z") ? text.substring(0, text.length() - 1) : text;
             return temporal(type) ? EpochCounts.canonical(iso, type, zone) : type.canonical(text);
         } catch (BadValue e) {
-            if (kind == Kind.STRING && numeric(type) && EncodedDecimals.unscaled(text) != null) {
+            if (kind == Kind.STRING && type.isNumber() && EncodedDecimals.unscaled(text) != null) {
                 throw new BadValue(text, "is not a number; if the source sends base64, " + scaleHint(column));
             }
             throw e;
@@ -194,10 +194,6 @@ public record Cell(Kind kind, String text) {
                             + " add `unit: s`, `ms`, `us` or `ns` to the column's mapping");
         }
         return EpochCounts.canonical(date, type, zone);
-    }
-
-    private static boolean numeric(ValueType type) {
-        return type == ValueType.INTEGER || type == ValueType.DECIMAL;
     }
 
     private static boolean temporal(ValueType type) {

@@ -17,35 +17,40 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches the arguments of a call to a function's parameters, as Python does, and checks their types. */
 final class ArgumentMatcher {
-    private final FunctionDefinition member;
+    private final FunctionDefinition function;
     private final List<Parameter> parameters;
     private final Function<Node, TypedKernel> checker;
 
     private ArgumentMatcher(
-            FunctionDefinition member, List<Parameter> parameters, Function<Node, TypedKernel> checker) {
-        this.member = member;
+            FunctionDefinition function, List<Parameter> parameters, Function<Node, TypedKernel> checker) {
+        this.function = function;
         this.parameters = parameters;
         this.checker = checker;
     }
 
-    /** Gives an argument for every parameter. {@code written} is null where the name has no parentheses. */
+    /**
+     * Returns an argument for every parameter, with defaults filled in.
+     *
+     * @param written the arguments in the expression; null if the name is not followed by parentheses
+     * @param checker compiles an argument that is not a constant
+     */
     static Map<String, FunctionCall.Argument> match(
-            FunctionDefinition member,
+            FunctionDefinition function,
             int position,
             @Nullable List<Node.Argument> written,
             Function<Node, TypedKernel> checker) {
-        List<Parameter> parameters = member.parameters();
+        List<Parameter> parameters = function.parameters();
         if (parameters == null) {
             if (written != null) {
                 throw new CompileException(
-                        position, member.name() + " takes no parentheses. Write " + member.signature() + ".");
+                        position, function.name() + " takes no parentheses. Write " + function.signature() + ".");
             }
             return Map.of();
         }
         if (written == null) {
-            throw new CompileException(position, member.name() + " needs parentheses: " + member.signature() + ".");
+            throw new CompileException(position, function.name() + " needs parentheses: " + function.signature() + ".");
         }
-        return new ArgumentMatcher(member, parameters, checker).match(position, written);
+        return new ArgumentMatcher(function, parameters, checker).match(position, written);
     }
 
     private Map<String, FunctionCall.Argument> match(int position, List<Node.Argument> written) {
@@ -67,7 +72,7 @@ final class ArgumentMatcher {
             if (parameter.required() && !matched.containsKey(parameter.name())) {
                 throw mistake(position, "The argument '" + parameter.name() + "' is missing.");
             }
-            matched.putIfAbsent(parameter.name(), new FunctionCall.Argument(position, false, parameter.fallback()));
+            matched.putIfAbsent(parameter.name(), new FunctionCall.Argument(position, false, parameter.defaultValue()));
         }
         return matched;
     }
@@ -92,7 +97,7 @@ final class ArgumentMatcher {
     private @Nullable Object value(Parameter parameter, Node.Argument argument) {
         Node node = argument.value();
         Object value = Constants.isConstant(node) ? Constants.value(node) : checker.apply(node);
-        boolean leftOut = value == null && !parameter.required() && parameter.fallback() == null;
+        boolean leftOut = value == null && !parameter.required() && parameter.defaultValue() == null;
         if (!leftOut && !fits(parameter.kind(), value)) {
             throw mistake(
                     argument.position(),
@@ -115,11 +120,11 @@ final class ArgumentMatcher {
             case CONSTANT -> !(value instanceof TypedKernel);
             case VALUE -> !(value instanceof List || value instanceof Map);
             case CONDITION ->
-                value instanceof Boolean || (value instanceof TypedKernel term && term.type() == Type.TRUTH);
+                value instanceof Boolean || (value instanceof TypedKernel typed && typed.type() == Type.TRUTH);
         };
     }
 
     private CompileException mistake(int position, String sentence) {
-        return new CompileException(position, sentence + " The form is " + member.signature() + ".");
+        return new CompileException(position, sentence + " The form is " + function.signature() + ".");
     }
 }

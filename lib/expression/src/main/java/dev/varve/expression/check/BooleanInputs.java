@@ -7,11 +7,14 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Rewrites a tree for inputs that are boolean properties, and so hold {@code true} or {@code false}. They read as
- * truth values print, {@code True} and {@code False}; they match either spelling; and as numbers they are 1 and 0.
- * As mere text, {@code 'false'} would be true under {@code .astype('bool')}.
+ * Rewrites a syntax tree so that inputs which are boolean properties behave like booleans.
+ *
+ * <p>Such an input holds the text {@code true} or {@code false}, and {@code .astype('bool')} would make both true, as
+ * it does any text that is not empty. After the rewrite, the input reads as {@code True} or {@code False}, equals
+ * either spelling in a comparison or a lookup, and counts as 1 or 0 where a number is needed.
  */
 public record BooleanInputs(Set<String> names) {
+    /** The functions whose first argument holds values that are compared with the input, or take its place. */
     private static final Set<String> MATCHING = Set.of("isin", "map", "replace", "fillna");
 
     public Node rewrite(Node node) {

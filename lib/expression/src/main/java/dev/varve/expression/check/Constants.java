@@ -15,7 +15,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the parts of a tree that are the same for every row: literals, and a few names from Python. */
+/**
+ * Evaluates the parts of a syntax tree that are the same for every row: literals, and a few Python names such as
+ * {@code pd.NA}.
+ */
 final class Constants {
     private static final Set<String> MISSING = Set.of("pd.NA", "pd.NaT", "np.nan");
     private static final Set<String> TYPES = Set.of("str", "int", "float", "bool");
@@ -43,12 +46,15 @@ final class Constants {
 
     private Constants() {}
 
-    /** Whether the node is one fixed value. */
+    /** Whether the node is a single constant value, as opposed to a list, a type or a flag. */
     static boolean isSingle(Node node) {
         return node instanceof Node.Literal || isNegativeNumber(node) || MISSING.contains(name(node));
     }
 
-    /** Whether the node is meant as a fixed argument. */
+    /**
+     * Whether the node is a constant argument: a single value, a list, a dictionary, a type or regular expression
+     * flags.
+     */
     static boolean isConstant(Node node) {
         return isSingle(node)
                 || node instanceof Node.Sequence
@@ -140,7 +146,7 @@ final class Constants {
         return flag;
     }
 
-    /** A bare or dotted name, such as {@code int} or {@code pd.NA}, or nothing for any other node. */
+    /** The node's bare or dotted name, such as {@code int} or {@code pd.NA}; empty for any other kind of node. */
     private static String name(Node node) {
         if (node instanceof Node.Attribute attribute && attribute.target() instanceof Node.Word module) {
             return module.name() + "." + attribute.name();

@@ -12,9 +12,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Finds the function that a name means, or says what to write instead. */
+/**
+ * Finds the function that a name means. If there is none, or it doesn't apply to the value, it says what to write
+ * instead.
+ */
 final class FunctionResolver {
-    /** Names from pandas, SQL or Java that no likeness of spelling would lead to the right function. */
+    /**
+     * Names from pandas, SQL or Java, with the function to suggest for each. They are too unlike it to be found by
+     * spelling.
+     */
     private static final Map<String, String> OTHER_NAMES = Map.of(
             "isnull", "isna",
             "notnull", "notna",
@@ -33,23 +39,23 @@ final class FunctionResolver {
                 .orElseThrow(() -> new CompileException(attribute.position(), unknown(prefix, attribute.name())));
     }
 
-    static void requireReceiver(FunctionDefinition member, Type type, int position) {
-        if (member.receiver().accepts(type)) {
+    static void requireReceiver(FunctionDefinition function, Type type, int position) {
+        if (function.receiver().accepts(type)) {
             return;
         }
         String remedy;
         if (type == Type.LIST) {
             remedy = "Pick one of its items first, as in .str[0].";
-        } else if (member.receiver() == Receiver.TIMESTAMP) {
+        } else if (function.receiver() == Receiver.TIMESTAMP) {
             remedy = "Write .astype('datetime64[ns]') before it, or use pd.to_datetime(..., format=...).";
-        } else if (member.receiver() == Receiver.NUMBER) {
+        } else if (function.receiver() == Receiver.NUMBER) {
             remedy = "Take a part first, such as .dt.year.";
         } else {
             remedy = "Write .astype('str') before it.";
         }
         throw new CompileException(
                 position,
-                member.name() + " needs " + member.receiver().phrase() + ", not " + type.phrase() + ". " + remedy);
+                function.name() + " needs " + function.receiver().phrase() + ", not " + type.phrase() + ". " + remedy);
     }
 
     private static String unknown(String prefix, String name) {
@@ -59,10 +65,13 @@ final class FunctionResolver {
         return "There is no function '" + prefix + name + "'." + suggestion(prefix, name);
     }
 
-    /** A sentence with its leading space, or nothing. The same name under another accessor comes first. */
+    /**
+     * A sentence that suggests a function, with a leading space. It prefers the same name under another accessor, such
+     * as {@code str.upper} for {@code upper}, then the closest spelling, and otherwise lists the choices.
+     */
     static String suggestion(String prefix, String name) {
         List<String> names = new ArrayList<>(
-                FunctionCatalog.members().stream().map(FunctionDefinition::name).toList());
+                FunctionCatalog.all().stream().map(FunctionDefinition::name).toList());
         String typed = name.toLowerCase(Locale.ROOT);
         String meant = names.stream()
                 .filter(known -> known.equals(typed) || known.endsWith("." + typed))

@@ -15,27 +15,34 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves a tree's names, checks its types and arguments, and puts its kernels together. */
+/** Resolves a syntax tree's names, checks its types and arguments, and compiles it to one kernel. */
 public final class TypeChecker {
     private static final Set<String> ACCESSORS = Set.of("str", "dt");
-    /** Functions whose result is one of the values that went in, or close to it. */
+    /**
+     * Functions that return one of their input values, or nearly, so that joined text is still joined text after them.
+     */
     private static final Set<String> PASS_VALUES_ON =
             Set.of("fillna", "where", "mask", "replace", "round", "abs", "clip");
 
     private final List<Node.Column> inputs = new ArrayList<>();
-    /** For a term that a text join flows into, that join. */
+    /** For each compiled part whose value comes from a {@code +} that joins text, that {@code +}. */
     private final IdentityHashMap<TypedKernel, Node.Binary> joins = new IdentityHashMap<>();
 
     private TypeChecker() {}
 
-    /** Gives the checked expression, or throws a {@link CompileException}. */
+    /**
+     * Checks and compiles the tree.
+     *
+     * @throws CompileException at the first mistake
+     */
     public static CheckedExpression check(Node tree) {
         TypeChecker checker = new TypeChecker();
-        TypedKernel term = checker.term(tree);
-        return new CheckedExpression(term.type(), term.kernel(), List.copyOf(checker.inputs), checker.joins.get(term));
+        TypedKernel typed = checker.compile(tree);
+        return new CheckedExpression(
+                typed.type(), typed.kernel(), List.copyOf(checker.inputs), checker.joins.get(typed));
     }
 
-    private TypedKernel term(Node node) {
+    private TypedKernel compile(Node node) {
         if (Constants.isSingle(node)) {
             return TypedKernel.constant(Constants.value(node));
         }
@@ -43,14 +50,14 @@ public final class TypeChecker {
             return column(column);
         }
         if (node instanceof Node.Unary unary) {
-            TypedKernel operand = term(unary.operand());
-            return madeOf(Operators.unary(unary.position(), unary.operator(), operand), operand);
+            TypedKernel operand = compile(unary.operand());
+            return inheritTextJoin(Operators.unary(unary.position(), unary.operator(), operand), operand);
         }
         if (node instanceof Node.Binary binary) {
             return binary(binary);
         }
         if (node instanceof Node.Attribute attribute) {
-            return member(attribute, null);
+            return function(attribute, null);
         }
         if (node instanceof Node.Call call) {
             return call(call);
@@ -75,10 +82,10 @@ public final class TypeChecker {
     }
 
     private TypedKernel binary(Node.Binary binary) {
-        TypedKernel left = term(binary.left());
-        TypedKernel right = term(binary.right());
-        TypedKernel result =
-                madeOf(madeOf(Operators.binary(binary.position(), binary.operator(), left, right), left), right);
+        TypedKernel left = compile(binary.left());
+        TypedKernel right = compile(binary.right());
+        TypedKernel result = inheritTextJoin(
+                inheritTextJoin(Operators.binary(binary.position(), binary.operator(), left, right), left), right);
         if (result.type().mayBeText()) {
             joins.putIfAbsent(result, binary);
         }
@@ -87,9 +94,9 @@ public final class TypeChecker {
 
     private TypedKernel call(Node.Call call) {
         if (call.target() instanceof Node.Attribute attribute) {
-            return member(attribute, call.arguments());
+            return function(attribute, call.arguments());
         }
-        Type type = term(call.target()).type();
+        Type type = compile(call.target()).type();
         throw new CompileException(
                 call.position(), "This is " + type.phrase() + ", not a function. Is a dot or an operator missing?");
     }
@@ -99,7 +106,7 @@ public final class TypeChecker {
         List<Node> parts = subscript.parts();
         if (subscript.target() instanceof Node.Attribute accessor
                 && accessor.name().equals("str")) {
-            return member(
+            return function(
                     new Node.Attribute(position, accessor, parts.size() == 1 ? "get" : "slice"),
                     parts.stream()
                             .map(part -> new Node.Argument(part.position(), null, part))
@@ -112,46 +119,47 @@ public final class TypeChecker {
             // In pandas this picks a column of the table that extract gives.
             List<Node.Argument> arguments = new ArrayList<>(call.arguments());
             arguments.add(new Node.Argument(parts.get(0).position(), "group", parts.get(0)));
-            return member(method, arguments);
+            return function(method, arguments);
         }
         throw new CompileException(
                 position,
-                term(subscript.target()).type() == Type.LIST
+                compile(subscript.target()).type() == Type.LIST
                         ? "Brackets can't follow a list directly. Write .str[0] for an item, or .str.slice(...) for several."
                         : "Brackets can't follow a value directly. Write .str.slice(stop=4) for a part of a text, or .str[0] for one character.");
     }
 
-    /** A method with its arguments, or a property, which has none. */
-    private TypedKernel member(Node.Attribute attribute, @Nullable List<Node.Argument> written) {
+    /** Compiles a function call. {@code written} is null for a name without parentheses, such as {@code .dt.year}. */
+    private TypedKernel function(Node.Attribute attribute, @Nullable List<Node.Argument> written) {
         String prefix = "";
         TypedKernel receiver = null;
         if (attribute.target() instanceof Node.Word module && module.name().equals("pd")) {
             prefix = "pd.";
         } else if (attribute.target() instanceof Node.Attribute accessor && ACCESSORS.contains(accessor.name())) {
             prefix = accessor.name() + ".";
-            receiver = term(accessor.target());
+            receiver = compile(accessor.target());
         } else {
-            receiver = term(attribute.target());
+            receiver = compile(attribute.target());
         }
-        FunctionDefinition member = FunctionResolver.resolve(prefix, attribute);
+        FunctionDefinition function = FunctionResolver.resolve(prefix, attribute);
         Map<String, FunctionCall.Argument> arguments =
-                ArgumentMatcher.match(member, attribute.position(), written, this::term);
+                ArgumentMatcher.match(function, attribute.position(), written, this::compile);
         if (receiver == null) {
             Object first = Objects.requireNonNull(arguments.get("arg")).value();
-            receiver = first instanceof TypedKernel term ? term : TypedKernel.constant(first);
+            receiver = first instanceof TypedKernel typed ? typed : TypedKernel.constant(first);
         }
-        FunctionResolver.requireReceiver(member, receiver.type(), attribute.position());
-        TypedKernel result = member.binder().apply(new FunctionCall(attribute.position(), receiver, arguments));
-        if (PASS_VALUES_ON.contains(member.name())) {
-            result = madeOf(result, receiver);
+        FunctionResolver.requireReceiver(function, receiver.type(), attribute.position());
+        TypedKernel result = function.binder().apply(new FunctionCall(attribute.position(), receiver, arguments));
+        if (PASS_VALUES_ON.contains(function.name())) {
+            result = inheritTextJoin(result, receiver);
             for (FunctionCall.Argument argument : arguments.values()) {
-                result = argument.value() instanceof TypedKernel term ? madeOf(result, term) : result;
+                result = argument.value() instanceof TypedKernel typed ? inheritTextJoin(result, typed) : result;
             }
         }
         return result;
     }
 
-    private TypedKernel madeOf(TypedKernel result, TypedKernel operand) {
+    /** Returns {@code result}, after noting that it comes from joined text if the operand does. */
+    private TypedKernel inheritTextJoin(TypedKernel result, TypedKernel operand) {
         Node.Binary join = joins.get(operand);
         if (join != null && result.type() != Type.TRUTH) {
             joins.putIfAbsent(result, join);

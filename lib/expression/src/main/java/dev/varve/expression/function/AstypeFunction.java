@@ -6,7 +6,7 @@ import dev.varve.expression.kernel.Timestamp;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
-/** The types that {@code astype} knows, under their names in pandas. */
+/** Compiles {@code astype}, which knows its target types by their names in pandas. */
 final class AstypeFunction {
     private static final List<String> NAMES = List.of(
             "str",

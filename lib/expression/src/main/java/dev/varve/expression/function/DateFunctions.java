@@ -23,7 +23,7 @@ import java.util.function.ToIntFunction;
 final class DateFunctions {
     private static final List<String> ISO_FORMATS = List.of("ISO8601", "mixed");
 
-    static final List<FunctionDefinition> MEMBERS = List.of(
+    static final List<FunctionDefinition> FUNCTIONS = List.of(
             method(
                             Receiver.SINGLE,
                             "pd.to_datetime",

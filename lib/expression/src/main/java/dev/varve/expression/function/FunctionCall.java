@@ -15,12 +15,19 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A function's receiver and its arguments, which the checker has matched to the declared parameters. */
+/**
+ * One call of a function, from which the function's definition builds a kernel. Its arguments have been matched to the
+ * parameters and have the declared kinds.
+ *
+ * @param receiver the value that the function is applied to: {@code `a`} in {@code `a`.str.upper()}
+ */
 public record FunctionCall(int position, TypedKernel receiver, Map<String, Argument> arguments) {
     /**
-     * One argument, or a default that points at the function's name.
+     * One argument.
      *
-     * @param value a constant, a list or map of constants, or a {@link TypedKernel} if it is computed
+     * @param position where a message about it points; for a default, at the function's name
+     * @param given false if the argument was left out and has its default
+     * @param value a constant, a list or map of constants, or a {@link TypedKernel} if it is computed for each row
      */
     public record Argument(
             int position, boolean given, @Nullable Object value) {}
@@ -38,14 +45,17 @@ public record FunctionCall(int position, TypedKernel receiver, Map<String, Argum
         return map(value -> step.apply(PythonValues.text(value)));
     }
 
-    /** A test of each text, which gives the argument {@code na} for null, or false if there is none. */
+    /** A kernel that tests each text. A null gives the argument {@code na}, or false if there is no such argument. */
     Kernel test(Predicate<String> test) {
         return receiver.kernel().map(value -> test.test(PythonValues.text(value)), declares("na") && truth("na"));
     }
 
-    /** Next to timestamps, fixed text that is a timestamp counts as one. */
+    /**
+     * Reads constant text as a timestamp if the receiver is a timestamp and the text is one. Other constants stay as
+     * they are.
+     */
     @Nullable
-    Object likeReceiver(@Nullable Object constant) {
+    Object asReceiverType(@Nullable Object constant) {
         if (receiver.type() != Type.TIMESTAMP || !(constant instanceof String)) {
             return constant;
         }
@@ -77,7 +87,7 @@ public record FunctionCall(int position, TypedKernel receiver, Map<String, Argum
         return value(name) instanceof Boolean truth && truth;
     }
 
-    /** No text is as long as an int's range, so a larger argument means the same as the largest int. */
+    /** The argument, clamped to the range of an int. No text is that long, so clamping changes no result. */
     int integer(String name) {
         double number = ((Number) Objects.requireNonNull(value(name))).doubleValue();
         return (int) Math.max(number, -Integer.MAX_VALUE + 1);
@@ -88,13 +98,13 @@ public record FunctionCall(int position, TypedKernel receiver, Map<String, Argum
         return value(name) == null ? null : integer(name);
     }
 
-    /** The items of a list, or the one constant. */
+    /** The argument as a list; a single constant gives a list of one. */
     List<?> items(String name) {
         return value(name) instanceof List<?> items ? items : Collections.singletonList(value(name));
     }
 
-    TypedKernel term(String name) {
-        return value(name) instanceof TypedKernel term ? term : TypedKernel.constant(value(name));
+    TypedKernel operand(String name) {
+        return value(name) instanceof TypedKernel typed ? typed : TypedKernel.constant(value(name));
     }
 
     /** The argument, which must be one of a few words. */
@@ -109,7 +119,10 @@ public record FunctionCall(int position, TypedKernel receiver, Map<String, Argum
         return word;
     }
 
-    /** Prepares something from an argument, whose fault a failure then is. */
+    /**
+     * Builds something from the named argument, such as a regular expression, and reports a failure as a mistake in
+     * that argument.
+     */
     <T> T prepare(String name, Supplier<T> preparation) {
         try {
             return preparation.get();

@@ -6,23 +6,25 @@ import java.util.stream.Stream;
 
 /** Every function of the language. */
 public final class FunctionCatalog {
-    private static final List<FunctionDefinition> MEMBERS = Stream.of(
-                    TextFunctions.MEMBERS,
-                    SearchFunctions.MEMBERS,
-                    ValueFunctions.MEMBERS,
-                    NumberFunctions.MEMBERS,
-                    DateFunctions.MEMBERS)
+    private static final List<FunctionDefinition> FUNCTIONS = Stream.of(
+                    TextFunctions.FUNCTIONS,
+                    SearchFunctions.FUNCTIONS,
+                    ValueFunctions.FUNCTIONS,
+                    NumberFunctions.FUNCTIONS,
+                    DateFunctions.FUNCTIONS)
             .flatMap(List::stream)
             .toList();
 
     private FunctionCatalog() {}
 
-    /** In the order of the reference. */
-    public static List<FunctionDefinition> members() {
-        return MEMBERS;
+    /** All functions, in the order in which the manual lists them. */
+    public static List<FunctionDefinition> all() {
+        return FUNCTIONS;
     }
 
     public static Optional<FunctionDefinition> find(String name) {
-        return MEMBERS.stream().filter(member -> member.name().equals(name)).findFirst();
+        return FUNCTIONS.stream()
+                .filter(function -> function.name().equals(name))
+                .findFirst();
     }
 }

@@ -7,12 +7,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one declaration of a function, from which come its checks, its kernel and its line in the reference.
+ * The definition of a function. The checks of its calls, its kernel and its row in the manual's reference all come from
+ * here.
  *
  * @param name with its accessor or module, as in {@code str.upper} or {@code pd.to_datetime}
- * @param parameters in order, or null for a property such as {@code dt.year}, which takes no parentheses
+ * @param parameters in order; null for an attribute such as {@code dt.year}, which takes no parentheses
  * @param gives how the reference names the result's type
- * @param binder makes the result's type and kernel from a call, once, when the expression is compiled
+ * @param binder builds the result's type and kernel for a call; it runs once, when the expression is compiled
  */
 public record FunctionDefinition(
         String name,
@@ -35,7 +36,7 @@ public record FunctionDefinition(
         return name.startsWith("pd.");
     }
 
-    /** As it is written, with its parameters and their defaults. */
+    /** The function as it is written, with its parameters and their defaults: {@code .round(decimals=0)}. */
     public String signature() {
         String written = isModuleFunction() ? name : "." + name;
         return parameters == null

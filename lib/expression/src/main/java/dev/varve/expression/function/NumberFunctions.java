@@ -11,9 +11,9 @@ import dev.varve.expression.kernel.PythonValues;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** The functions of numbers, which read text as a number. */
+/** The functions of numbers. Applied to text, they read it as a number first. */
 final class NumberFunctions {
-    static final List<FunctionDefinition> MEMBERS = List.of(
+    static final List<FunctionDefinition> FUNCTIONS = List.of(
             method(Receiver.NUMBER, "round", optional("decimals", Kind.INTEGER, 0L))
                     .about("Rounds, with ties to the even digit. `-2` rounds to hundreds.")
                     .gives("a number", NumberFunctions::round),
@@ -45,7 +45,7 @@ final class NumberFunctions {
     }
 
     private static Kernel bound(FunctionCall call, String name) {
-        TypedKernel bound = call.term(name);
+        TypedKernel bound = call.operand(name);
         if (!Receiver.NUMBER.accepts(bound.type())) {
             throw call.mistake(
                     name, "A bound must be a number, not " + bound.type().phrase() + ".");

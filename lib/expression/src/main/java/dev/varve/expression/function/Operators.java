@@ -8,7 +8,7 @@ import dev.varve.expression.kernel.PythonValues;
 import java.util.function.BinaryOperator;
 import java.util.function.IntPredicate;
 
-/** The types and kernels of the operators. */
+/** Checks the operand types of each operator, and builds its kernel. */
 public final class Operators {
     private Operators() {}
 
@@ -100,6 +100,7 @@ public final class Operators {
                                 operator.equals("!=")));
     }
 
+    /** The kernel of one side of a comparison. Text is read as a timestamp or a number if the other side is one. */
     private static Kernel readLike(int position, TypedKernel side, TypedKernel other) {
         if (side.type() == Type.TEXT && other.type().isTime()) {
             return side.timestamps(position);

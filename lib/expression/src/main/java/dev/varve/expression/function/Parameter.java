@@ -3,29 +3,36 @@ package dev.varve.expression.function;
 import dev.varve.expression.kernel.PythonValues;
 import org.jspecify.annotations.Nullable;
 
-/** A function's parameter. One that is optional accepts {@code None} where that is its default. */
+/**
+ * A function's parameter.
+ *
+ * @param defaultValue the default of an optional parameter. If it is null, the parameter also accepts {@code None}.
+ */
 public record Parameter(
-        String name, Kind kind, boolean required, @Nullable Object fallback) {
+        String name, Kind kind, boolean required, @Nullable Object defaultValue) {
     static Parameter required(String name, Kind kind) {
         return new Parameter(name, kind, true, null);
     }
 
-    static Parameter optional(String name, Kind kind, @Nullable Object fallback) {
-        return new Parameter(name, kind, false, fallback);
+    static Parameter optional(String name, Kind kind, @Nullable Object defaultValue) {
+        return new Parameter(name, kind, false, defaultValue);
     }
 
-    /** As a signature shows it. */
+    /** The parameter as a signature shows it: {@code width} or {@code side='left'}. */
     String declaration() {
         if (required) {
             return name;
         }
-        String shown = fallback == null
+        String shown = defaultValue == null
                 ? "None"
-                : fallback instanceof String ? PythonValues.quoted(fallback) : PythonValues.text(fallback);
+                : defaultValue instanceof String ? PythonValues.quoted(defaultValue) : PythonValues.text(defaultValue);
         return name + "=" + shown;
     }
 
-    /** What an argument may be. Only the last two may differ from row to row. */
+    /**
+     * What an argument may be. A {@code VALUE} or a {@code CONDITION} may be computed for each row; all others are
+     * constants.
+     */
     public enum Kind {
         TEXT("text in quotes"),
         TEXTS("text in quotes, or several in parentheses"),

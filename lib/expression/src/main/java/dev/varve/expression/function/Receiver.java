@@ -1,6 +1,6 @@
 package dev.varve.expression.function;
 
-/** What a function can be applied to. */
+/** The types of value that a function can be applied to. */
 public enum Receiver {
     TEXT("text"),
     TEXT_OR_LIST("text or a list"),

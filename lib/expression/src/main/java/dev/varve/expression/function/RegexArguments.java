@@ -6,7 +6,10 @@ import dev.varve.expression.function.Parameter.Kind;
 import dev.varve.expression.regex.Regex;
 import dev.varve.expression.regex.RegexFlags;
 
-/** The parameters that the functions with a regular expression share, and what is made of them. */
+/**
+ * The parameters that all functions with a regular expression share, and the compiling of their arguments to a
+ * {@link Regex}.
+ */
 final class RegexArguments {
     static final Parameter CASE = optional("case", Kind.TRUTH, true);
     static final Parameter FLAGS = optional("flags", Kind.INTEGER, 0L);

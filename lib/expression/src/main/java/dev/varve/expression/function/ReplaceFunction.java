@@ -13,20 +13,20 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The kernels of {@code replace}, which exchanges whole values. */
+/** Compiles {@code replace}, which exchanges whole values, unlike {@code str.replace}. */
 final class ReplaceFunction {
     private ReplaceFunction() {}
 
     static TypedKernel replace(FunctionCall call) {
         Map<?, ?> pairs = pairs(call);
         Type type = pairs.values().stream()
-                .map(value -> Type.of(call.likeReceiver(value)))
+                .map(value -> Type.of(call.asReceiverType(value)))
                 .reduce(call.receiver().type(), Type::or);
         if (call.truth("regex")) {
             return new TypedKernel(type, byPattern(call, pairs));
         }
         ConstantMap lookup = new ConstantMap();
-        pairs.forEach((old, value) -> lookup.put(call.likeReceiver(old), call.likeReceiver(value)));
+        pairs.forEach((old, value) -> lookup.put(call.asReceiverType(old), call.asReceiverType(value)));
         Object forNull = Conditionals.inPlaceOf(type == Type.NUMBER ? BigDecimal.ZERO : null, lookup.get(null, null));
         return new TypedKernel(
                 type,
@@ -52,12 +52,13 @@ final class ReplaceFunction {
                             ? call.prepare("value", () -> Replacement.parse(text, regex))
                             : value));
         });
-        return call.receiver().kernel().grow((original, room) -> {
-            // As in pandas, the original decides which rules apply, and each works on what the one before left.
+        return call.receiver().kernel().grow((original, lengthLimit) -> {
+            // As in pandas, a rule applies if it matches the original text, but it then works on the previous rule's
+            // result.
             Object value = original;
             for (Rule rule : rules) {
                 if (value instanceof String text && rule.regex().occursIn(original)) {
-                    value = rule.apply(text, room);
+                    value = rule.apply(text, lengthLimit);
                 }
             }
             return value;
@@ -88,12 +89,14 @@ final class ReplaceFunction {
         return pairs;
     }
 
-    /** Text replaces each match; any other new value replaces the whole. */
+    /**
+     * One pattern and its new value. A new value that is text replaces each match; any other replaces the whole text.
+     */
     private record Rule(Regex regex, @Nullable Object value) {
         @Nullable
-        Object apply(String text, long room) {
+        Object apply(String text, long lengthLimit) {
             if (value instanceof Replacement replacement) {
-                return regex.replace(text, replacement, Integer.MAX_VALUE, room);
+                return regex.replace(text, replacement, Integer.MAX_VALUE, lengthLimit);
             }
             return regex.occursIn(text) ? value : text;
         }

@@ -29,7 +29,7 @@ final class SearchFunctions {
     private static final Parameter NA = optional("na", Kind.TRUTH, null);
     private static final Parameter EXPAND = optional("expand", Kind.TRUTH, false);
 
-    static final List<FunctionDefinition> MEMBERS = List.of(
+    static final List<FunctionDefinition> FUNCTIONS = List.of(
             method(Receiver.TEXT, "str.startswith", AFFIXES, NA)
                     .about("Whether it starts with the text, or one of several. `na=True` lets null pass.")
                     .gives(Type.TRUTH, call -> hasAffix(call, String::startsWith)),
@@ -143,10 +143,10 @@ final class SearchFunctions {
         } else {
             steps.add(replacing(call, call.value("pat"), call.value("repl")));
         }
-        return call.receiver().kernel().grow((text, room) -> {
+        return call.receiver().kernel().grow((text, lengthLimit) -> {
             String replaced = text;
             for (int i = 0; i < steps.size(); i++) {
-                replaced = steps.get(i).apply(replaced, room);
+                replaced = steps.get(i).apply(replaced, lengthLimit);
             }
             return replaced;
         });
@@ -160,12 +160,12 @@ final class SearchFunctions {
         }
         if (!call.truth("regex") && RegexArguments.flags(call).bits() == 0) {
             int most = call.integer("n") < 0 ? Integer.MAX_VALUE : call.integer("n");
-            return (text, room) -> Texts.replace(text, part, replacement, most, room);
+            return (text, lengthLimit) -> Texts.replace(text, part, replacement, most, lengthLimit);
         }
         Regex regex = RegexArguments.regex(call, "pat", call.truth("regex") ? part : Regex.escape(part));
         Replacement template = call.prepare("repl", () -> Replacement.parse(replacement, regex));
         int most = most(call);
-        return (text, room) -> regex.replace(text, template, most, room);
+        return (text, lengthLimit) -> regex.replace(text, template, most, lengthLimit);
     }
 
     private static Kernel split(FunctionCall call) {
@@ -176,7 +176,7 @@ final class SearchFunctions {
         boolean isRegex = call.value("regex") == null ? Texts.length(separator) != 1 : call.truth("regex");
         if (isRegex && (separator.isEmpty() || !Regex.isLiteral(separator))) {
             Regex regex = RegexArguments.regex(call);
-            return call.receiver().kernel().grow((text, room) -> regex.split(text, most, room));
+            return call.receiver().kernel().grow((text, lengthLimit) -> regex.split(text, most, lengthLimit));
         }
         requireSeparator(call, separator);
         return call.mapText(text -> Texts.split(text, separator, most));

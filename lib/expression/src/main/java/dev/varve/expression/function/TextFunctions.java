@@ -23,7 +23,7 @@ final class TextFunctions {
     private static final Parameter WIDTH = required("width", Kind.INTEGER);
     private static final Parameter FILLCHAR = optional("fillchar", Kind.TEXT, " ");
 
-    static final List<FunctionDefinition> MEMBERS = List.of(
+    static final List<FunctionDefinition> FUNCTIONS = List.of(
             method(Receiver.TEXT, "str.upper")
                     .about("Upper case: `Straße` becomes `STRASSE`.")
                     .gives(Type.TEXT, call -> call.mapText(LetterCase::upper)),
@@ -135,8 +135,9 @@ final class TextFunctions {
 
     private static int width(FunctionCall call) {
         int width = call.integer("width");
-        if (width > InputBatch.ROOM) {
-            throw call.mistake("width", "The width is past the limit of " + InputBatch.ROOM + " characters.");
+        if (width > InputBatch.BASE_LENGTH_LIMIT) {
+            throw call.mistake(
+                    "width", "The width is past the limit of " + InputBatch.BASE_LENGTH_LIMIT + " characters.");
         }
         return width;
     }

@@ -4,10 +4,10 @@ import dev.varve.expression.kernel.Timestamp;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** What the checker knows of a column's values. */
+/** The type of an expression or of a part of it, as far as it is known before evaluation. */
 public enum Type {
     TEXT("text"),
-    /** A number that stays an integer even where it is missing, as in pandas' {@code Int64}. */
+    /** An integer. It stays one when a null is filled, as in pandas' {@code Int64}. */
     INTEGER("an integer"),
     /** An integer or a decimal, which may differ from row to row. */
     NUMBER("a number"),

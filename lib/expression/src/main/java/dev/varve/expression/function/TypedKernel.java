@@ -8,9 +8,9 @@ import dev.varve.expression.kernel.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A checked part of an expression: the type of its values, and the kernel that computes them.
+ * A compiled part of an expression: the type of its values, and the kernel that computes them.
  *
- * @param literal its text, if it is text in quotes
+ * @param literal the text, if the part is a text literal
  */
 public record TypedKernel(
         Type type, Kernel kernel, @Nullable String literal) {
@@ -32,7 +32,10 @@ public record TypedKernel(
         return read(position, value -> Timestamp.isMissing(value) ? null : Timestamp.of(value));
     }
 
-    /** A literal is read now, as one that can't be read would fail every row. */
+    /**
+     * Converts each value. A literal is converted at once, so that a bad one is a mistake in the expression, not an
+     * error in every row.
+     */
     private Kernel read(int position, Kernel.Step reader) {
         try {
             return literal == null ? kernel.map(reader) : Kernel.constant(reader.apply(literal));

@@ -19,7 +19,7 @@ final class ValueFunctions {
     private static final Parameter COND = required("cond", Kind.CONDITION);
     private static final Parameter OTHER = optional("other", Kind.VALUE, null);
 
-    static final List<FunctionDefinition> MEMBERS = List.of(
+    static final List<FunctionDefinition> FUNCTIONS = List.of(
             method(Receiver.ANY, "astype", required("dtype", Kind.TEXT))
                     .about("Converts to `'str'`, `'int'`, `'float'`, `'bool'` or `'datetime64[ns]'`.")
                     .gives("that type", AstypeFunction::convert),
@@ -68,7 +68,7 @@ final class ValueFunctions {
     private static Kernel isIn(FunctionCall call) {
         ConstantMap listed = new ConstantMap();
         for (Object item : call.items("values")) {
-            listed.put(call.likeReceiver(item), true);
+            listed.put(call.asReceiverType(item), true);
         }
         return call.receiver().kernel().map(value -> listed.get(value, false), listed.get(null, false));
     }
@@ -76,15 +76,15 @@ final class ValueFunctions {
     private static Kernel between(FunctionCall call) {
         String inclusive = call.choice("inclusive", List.of("both", "neither", "left", "right"));
         boolean both = inclusive.equals("both");
-        // The receiver runs once, or a chain of these calls would take exponential time.
-        TypedKernel value = new TypedKernel(call.receiver().type(), InputBatch::held);
+        // Both comparisons share one run of the receiver. Otherwise a chain of n calls would run it 2^n times.
+        TypedKernel value = new TypedKernel(call.receiver().type(), InputBatch::sharedColumn);
         TypedKernel above = Operators.binary(
-                call.position("left"), both || inclusive.equals("left") ? ">=" : ">", value, call.term("left"));
+                call.position("left"), both || inclusive.equals("left") ? ">=" : ">", value, call.operand("left"));
         TypedKernel below = Operators.binary(
-                call.position("right"), both || inclusive.equals("right") ? "<=" : "<", value, call.term("right"));
+                call.position("right"), both || inclusive.equals("right") ? "<=" : "<", value, call.operand("right"));
         Kernel test = Conditionals.and(above.kernel(), below.kernel());
         Kernel receiver = call.receiver().kernel();
-        return batch -> test.run(batch.holding(receiver.run(batch)));
+        return batch -> test.run(batch.withSharedColumn(receiver.run(batch)));
     }
 
     private static TypedKernel fill(FunctionCall call) {
@@ -104,7 +104,7 @@ final class ValueFunctions {
                 receiver.type().or(other.type()),
                 Conditionals.keep(
                         receiver.kernel(),
-                        call.term("cond").kernel(),
+                        call.operand("cond").kernel(),
                         wanted,
                         other.kernel(),
                         receiver.type() == Type.NUMBER));
@@ -116,8 +116,8 @@ final class ValueFunctions {
         // pandas keeps the entries in one column, where a decimal or a gap turns every number into a float.
         boolean decimals = type == Type.NUMBER || (type == Type.INTEGER && entries.containsValue(null));
         ConstantMap lookup = new ConstantMap();
-        entries.forEach((key, value) ->
-                lookup.put(call.likeReceiver(key), decimals ? Conditionals.inPlaceOf(BigDecimal.ZERO, value) : value));
+        entries.forEach((key, value) -> lookup.put(
+                call.asReceiverType(key), decimals ? Conditionals.inPlaceOf(BigDecimal.ZERO, value) : value));
         boolean skipsNull = call.value("na_action") != null
                 && call.choice("na_action", List.of("ignore")).equals("ignore");
         return new TypedKernel(
@@ -128,8 +128,8 @@ final class ValueFunctions {
     }
 
     private static TypedKernel other(FunctionCall call, String name) {
-        return call.value(name) instanceof TypedKernel term
-                ? term
-                : TypedKernel.constant(call.likeReceiver(call.value(name)));
+        return call.value(name) instanceof TypedKernel typed
+                ? typed
+                : TypedKernel.constant(call.asReceiverType(call.value(name)));
     }
 }

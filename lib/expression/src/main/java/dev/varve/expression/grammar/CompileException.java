@@ -1,6 +1,9 @@
 package dev.varve.expression.grammar;
 
-/** Something wrong in an expression's text, and the index of the character where it is. */
+/**
+ * A mistake in an expression's text, with the index of the character at which it is. It stays within this module:
+ * {@code Expression} turns it into an {@code ExpressionException}, which shows the place.
+ */
 public final class CompileException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -23,7 +23,10 @@ public final class Parser {
             List.of(COMPARISONS, Set.of("|"), Set.of("&"), Set.of("+", "-"), Set.of("*", "/", "//", "%"));
 
     private final List<Token> tokens;
-    /** The later stages recurse over the tree, so its height has a limit, which nesting alone does not give. */
+    /**
+     * The height of each node. Later stages recurse over the tree, so its height is limited. A limit on nesting is not
+     * enough: {@code a + b + c + ...} has no parentheses, but each operator adds a level.
+     */
     private final IdentityHashMap<Node, Integer> heights = new IdentityHashMap<>();
 
     private int index;
@@ -33,7 +36,11 @@ public final class Parser {
         this.tokens = tokens;
     }
 
-    /** Gives a tree, or throws a {@link CompileException}. */
+    /**
+     * Parses an expression.
+     *
+     * @throws CompileException at the first mistake
+     */
     public static Node parse(String text) {
         if (text.codePointCount(0, text.length()) > MOST_CHARACTERS) {
             throw new CompileException(
@@ -69,7 +76,7 @@ public final class Parser {
                         "Comparisons can't be chained, and & and | bind more tightly than they do."
                                 + " Put each in parentheses: (`a` > 1) & (`a` < 5).");
             }
-            left = above(left, new Node.Binary(operator.position(), operator.text(), left, binary(level + 1)));
+            left = checkHeight(left, new Node.Binary(operator.position(), operator.text(), left, binary(level + 1)));
             chained = true;
         }
         return left;
@@ -84,7 +91,7 @@ public final class Parser {
         Node node;
         if (accept("-") || accept("+") || accept("~")) {
             Node operand = unary();
-            node = above(operand, new Node.Unary(first.position(), first.text(), operand));
+            node = checkHeight(operand, new Node.Unary(first.position(), first.text(), operand));
         } else {
             node = chain();
         }
@@ -101,11 +108,11 @@ public final class Parser {
                     throw expected("a method's name");
                 }
                 Token name = next();
-                node = above(node, new Node.Attribute(name.position(), node, name.text()));
+                node = checkHeight(node, new Node.Attribute(name.position(), node, name.text()));
             } else if (accept("(")) {
-                node = above(node, new Node.Call(node.position(), node, items(")", this::argument)));
+                node = checkHeight(node, new Node.Call(node.position(), node, items(")", this::argument)));
             } else if (accept("[")) {
-                node = above(node, new Node.Subscript(position, node, subscript()));
+                node = checkHeight(node, new Node.Subscript(position, node, subscript()));
             } else {
                 return node;
             }
@@ -211,7 +218,8 @@ public final class Parser {
         return items;
     }
 
-    private Node above(Node child, Node parent) {
+    /** Returns the parent, after recording its height and checking that against the limit. */
+    private Node checkHeight(Node child, Node parent) {
         int height = Math.max(heights.getOrDefault(child, 0), tallestOperand(parent)) + 1;
         if (height > LONGEST_CHAIN) {
             throw new CompileException(
@@ -267,7 +275,7 @@ public final class Parser {
         return new CompileException(found.position(), sentence);
     }
 
-    /** What to write for a habit from Python, SQL or Java. */
+    /** Advice on what to write instead of an operator from Python, SQL or Java; empty if there is none. */
     private static String remedy(String found) {
         return switch (found.toLowerCase(Locale.ROOT)) {
             case "and", "&&" -> " Write (...) & (...).";

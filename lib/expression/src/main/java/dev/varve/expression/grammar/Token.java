@@ -1,6 +1,6 @@
 package dev.varve.expression.grammar;
 
-/** A piece of an expression. The text of a literal or a column is its content, without quotes or escapes. */
+/** A token of an expression. For a text literal or a column, {@code text} is the content, without quotes or escapes. */
 record Token(Kind kind, int position, String text) {
     enum Kind {
         COLUMN,

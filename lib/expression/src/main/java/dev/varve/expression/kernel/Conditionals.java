@@ -4,13 +4,13 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kernels that choose between cells. A failure counts only in the cell that is chosen, so a condition can guard a
- * conversion or a division.
+ * Kernels that choose between the cells of other kernels. All of those are computed, but a failure counts only if its
+ * cell is chosen. So in {@code (`a` / `b`).where(`b` != '0', 0)}, the division by zero fails no row.
  */
 public final class Conditionals {
     private Conditionals() {}
 
-    /** A null counts as false. */
+    /** Logical and, in which a null counts as false. */
     public static Kernel and(Kernel left, Kernel right) {
         return choose(left, right.map(truth -> truth, false), Kernel.constant(false));
     }
@@ -20,7 +20,8 @@ public final class Conditionals {
     }
 
     /**
-     * Keeps each value whose condition is as wanted, and takes the other kernel's cell for the rest.
+     * Keeps the value in each row whose condition equals {@code wanted}, and takes the cell of {@code other} in the
+     * rest.
      *
      * @param missingIsDecimal whether a number that replaces a null or a failure becomes a decimal
      */
@@ -54,7 +55,11 @@ public final class Conditionals {
         };
     }
 
-    /** Moves each number that lies beyond its bound, on the side that the sign gives, to it. Null is no bound. */
+    /**
+     * Limits each number to its bound. A null bound is no limit.
+     *
+     * @param sign 1 for an upper bound, -1 for a lower one
+     */
     public static Kernel clip(Kernel numbers, Kernel bound, int sign) {
         return batch -> {
             Object[] cells = numbers.run(batch);
@@ -71,7 +76,10 @@ public final class Conditionals {
         };
     }
 
-    /** As in pandas, a number that replaces another takes on its type where that loses nothing. */
+    /**
+     * The value to store when {@code replacement} takes the place of {@code old}. As in pandas, a number takes on the
+     * old number's type if that loses nothing: 5 in place of 1.5 is 5.0, and 5.0 in place of 1 is 5.
+     */
     public static @Nullable Object inPlaceOf(@Nullable Object old, @Nullable Object replacement) {
         if (!(old instanceof Number) || !(replacement instanceof Number number)) {
             return replacement;

@@ -5,7 +5,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A table of fixed values, in which 5 and 5.0 are one key, and text finds a number key that it spells. */
+/**
+ * A map with constant keys, for {@code isin}, {@code map} and {@code replace}. Keys are compared by value: 5 and 5.0
+ * are one key, and the text {@code '5'} finds it too.
+ */
 public final class ConstantMap {
     private final Map<@Nullable Object, @Nullable Object> entries = new HashMap<>();
     private boolean hasNumbers;

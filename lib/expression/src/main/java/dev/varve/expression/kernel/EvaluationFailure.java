@@ -1,6 +1,9 @@
 package dev.varve.expression.kernel;
 
-/** Why one row has no result. A step throws it, and it then travels in the row's cell in place of a value. */
+/**
+ * Why one row has no result. A step throws it; the kernel catches it and puts it in the row's cell in place of a value,
+ * so the other rows go on. Code that prepares a pattern or a format throws it too, and it then becomes a compile error.
+ */
 public final class EvaluationFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the forms that start with the year, and so can't be misread. */
+/** Parses ISO 8601 timestamps and similar forms that start with the year, in which day and month can't be confused. */
 final class IsoTimestamps {
     private static final Pattern FORMS = Pattern.compile("""
             (?<year>\\d{4})
@@ -42,7 +42,7 @@ final class IsoTimestamps {
         return Character.isLetter(text.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(text);
     }
 
-    /** The usual cases, {@code 2026-10-28} and {@code 2026-10-28 08:00:00}, or null for any other text. */
+    /** The fast path for {@code 2026-10-28} and {@code 2026-10-28 08:00:00}. It returns null for any other form. */
     private static @Nullable Timestamp plain(String text) {
         boolean timed = text.length() == 19
                 && (text.charAt(10) == ' ' || text.charAt(10) == 'T')

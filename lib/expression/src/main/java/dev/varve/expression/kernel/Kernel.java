@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 @FunctionalInterface
 public interface Kernel {
-    /** Gives a new column, which the caller may overwrite. */
+    /** Computes a cell for each row. The array is new, and the caller may overwrite it. */
     Object[] run(InputBatch batch);
 
     static Kernel constant(@Nullable Object value) {
@@ -72,29 +72,32 @@ public interface Kernel {
         };
     }
 
-    /** Fails each text that has outgrown its row's {@link InputBatch#room room}. */
+    /** Fails each row whose text is longer than {@link InputBatch#lengthLimit} allows. */
     default Kernel bounded() {
         return batch -> {
             Object[] cells = run(batch);
             for (int row = 0; row < cells.length; row++) {
                 if (cells[row] instanceof String text
-                        && text.length() > InputBatch.ROOM
-                        && text.length() > batch.room(row)) {
-                    cells[row] = InputBatch.outgrown(text);
+                        && text.length() > InputBatch.BASE_LENGTH_LIMIT
+                        && text.length() > batch.lengthLimit(row)) {
+                    cells[row] = InputBatch.tooLong(text);
                 }
             }
             return cells;
         };
     }
 
-    /** Applies a function that could make a text so long that it has to watch the row's room as it goes. */
+    /**
+     * Applies a function whose result could be too large to build first and check afterwards. The function is given the
+     * row's length limit and must fail as soon as it passes that.
+     */
     default Kernel grow(Growth growth) {
         return batch -> {
             Object[] cells = run(batch);
             for (int row = 0; row < cells.length; row++) {
                 if (cells[row] != null && !(cells[row] instanceof EvaluationFailure)) {
                     try {
-                        cells[row] = growth.apply(PythonValues.text(cells[row]), batch.room(row));
+                        cells[row] = growth.apply(PythonValues.text(cells[row]), batch.lengthLimit(row));
                     } catch (EvaluationFailure failure) {
                         cells[row] = failure;
                     }
@@ -111,10 +114,10 @@ public interface Kernel {
         Object apply(Object value);
     }
 
-    /** A function of a text and the length that its result may have. */
+    /** A function of a text, which is also given the greatest length that its result may have. */
     @FunctionalInterface
     interface Growth {
         @Nullable
-        Object apply(String text, long room);
+        Object apply(String text, long lengthLimit);
     }
 }

@@ -51,7 +51,10 @@ public final class LetterCase {
         return out.toString();
     }
 
-    /** The JDK has only the one-to-one title case, which leaves ß and ligatures as they are. */
+    /**
+     * Appends the title case of a character. The JDK only maps one character to one, so it would leave ß and ligatures
+     * unchanged.
+     */
     private static void appendCapital(StringBuilder out, int c) {
         int title = Character.toTitleCase(c);
         if (title != c || !Character.isLowerCase(c)) {
@@ -68,7 +71,7 @@ public final class LetterCase {
         }
     }
 
-    /** Unicode's condition for a final sigma. */
+    /** Whether the sigma at that index takes its final form, by Unicode's Final_Sigma condition. */
     private static boolean endsWord(String text, int at) {
         int before = at;
         while (before > 0 && isIgnorable(text.codePointBefore(before))) {

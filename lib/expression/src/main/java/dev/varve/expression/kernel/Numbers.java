@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * is a {@code BigDecimal}.
  */
 public final class Numbers {
-    /** On each side of the point. */
+    /** The most digits that a number may have on each side of its point. */
     public static final int MOST_DIGITS = 1_000;
 
     private static final int DIGITS_OF_A_LONG = 18;
@@ -64,7 +64,7 @@ public final class Numbers {
         return number instanceof BigInteger big ? new BigDecimal(big) : BigDecimal.valueOf(number.longValue());
     }
 
-    /** The integer in its smallest form, within the limit of digits. */
+    /** The integer as a {@code Long} if it fits one. It fails the row if the integer has too many digits. */
     public static Number integer(BigInteger integer) {
         if (integer.bitLength() < Long.SIZE) {
             return integer.longValue();
@@ -72,7 +72,7 @@ public final class Numbers {
         return bounded(new BigDecimal(integer)).toBigInteger();
     }
 
-    /** The decimal, if it is within the limit of digits. */
+    /** Returns the decimal, or fails the row if it has too many digits. */
     public static BigDecimal bounded(BigDecimal decimal) {
         if (decimal.signum() == 0) {
             return BigDecimal.ZERO;
@@ -111,7 +111,10 @@ public final class Numbers {
         return text.substring(0, end);
     }
 
-    /** The usual case, a few digits with perhaps a minus and a point, or null for any other text. */
+    /**
+     * The fast path for up to 18 characters of digits, with an optional minus and point. It returns null for any other
+     * text.
+     */
     private static @Nullable Number plain(String text) {
         int length = text.length();
         if (length == 0 || length > DIGITS_OF_A_LONG) {

@@ -5,7 +5,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
-/** What holds for values of every type: how they print and how they compare. */
+/** Prints, compares and adds values of any type, as Python does. */
 public final class PythonValues {
     private static final int LONGEST_QUOTE = 100;
 

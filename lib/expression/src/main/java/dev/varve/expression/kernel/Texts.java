@@ -7,7 +7,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.IntPredicate;
 
-/** Python's operations on text, which count code points. */
+/** Python's string operations. As in Python, lengths and positions count code points, not Java's chars. */
 public final class Texts {
     /** Unicode's Numeric_Type=Digit, which the JDK lacks, as pairs of a first code point and the one after the last. */
     private static final int[] DECORATED_DIGITS = {
@@ -48,7 +48,10 @@ public final class Texts {
         return text.substring(0, skipBack(text, text.length(), stripped));
     }
 
-    /** Pads to a width, with the share of the padding that goes on the left given by the side. */
+    /**
+     * Pads the text to a width. When both sides are padded, an odd character goes where Python's {@code center} puts
+     * it.
+     */
     public static String pad(String text, int width, Side side, String fill) {
         int length = length(text);
         if (width <= length) {
@@ -70,7 +73,7 @@ public final class Texts {
     }
 
     /** Replaces the first {@code most} occurrences. An empty part occurs around every character. */
-    public static String replace(String text, String part, String replacement, int most, long room) {
+    public static String replace(String text, String part, String replacement, int most, long lengthLimit) {
         if (most == Integer.MAX_VALUE && !part.isEmpty() && replacement.length() <= part.length()) {
             return text.replace(part, replacement);
         }
@@ -78,7 +81,8 @@ public final class Texts {
         int copied = 0;
         int found = text.indexOf(part);
         for (int count = 0; found >= 0 && count < most; count++) {
-            requireRoom(out.append(text, copied, found).append(replacement).length(), text, room);
+            requireWithinLimit(
+                    out.append(text, copied, found).append(replacement).length(), text, lengthLimit);
             copied = found + part.length();
             if (part.isEmpty()) {
                 found = found < text.length() ? text.offsetByCodePoints(found, 1) : -1;
@@ -86,14 +90,14 @@ public final class Texts {
                 found = text.indexOf(part, copied);
             }
         }
-        requireRoom(out.append(text, copied, text.length()).length(), text, room);
+        requireWithinLimit(out.append(text, copied, text.length()).length(), text, lengthLimit);
         return out.toString();
     }
 
-    /** Fails the row where what has been made of a text is longer than its room. */
-    public static void requireRoom(long made, String text, long room) {
-        if (made > room) {
-            throw InputBatch.outgrown(text);
+    /** Fails the row if the result built so far from {@code text}, of the given length, is longer than the limit. */
+    public static void requireWithinLimit(long length, String text, long lengthLimit) {
+        if (length > lengthLimit) {
+            throw InputBatch.tooLong(text);
         }
     }
 
@@ -163,7 +167,7 @@ public final class Texts {
         return codePoints;
     }
 
-    /** By code points. {@code String.compareTo} would put emoji before the end of the basic plane. */
+    /** Compares by code points, as Python does. {@code String.compareTo} would sort emoji before U+E000 to U+FFFF. */
     static int compare(String left, String right) {
         int shared = Math.min(left.length(), right.length());
         for (int i = 0; i < shared; i++) {

@@ -70,7 +70,7 @@ public record Timestamp(LocalDateTime local, @Nullable ZoneOffset offset, boolea
         return new Timestamp(utc().truncatedTo(unit), null, knownUtc || offset != null);
     }
 
-    /** The same, with the offset of UTC if it is known to be in UTC. */
+    /** Adds the offset +00:00 if the timestamp is known to be in UTC. */
     public Timestamp withKnownOffset() {
         return knownUtc ? new Timestamp(local, ZoneOffset.UTC) : this;
     }

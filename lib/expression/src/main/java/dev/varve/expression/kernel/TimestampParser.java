@@ -9,13 +9,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code strptime} format, compiled once. What the format leaves out is taken from the start of 1900. */
+/**
+ * Parses timestamps in a {@code strptime} format, which is compiled once. Fields that the format lacks are those of
+ * 1900-01-01 00:00:00.
+ */
 public final class TimestampParser {
     private static final Pattern PIECE = Pattern.compile("%.?|\\s+|[^%\\s]+", Pattern.DOTALL);
 
     private final String format;
     private final Pattern pattern;
-    /** The directive of each group. None comes twice, which keeps the pattern's backtracking small. */
+    /** The directive letter of each group of the pattern. No letter may occur twice, which also limits backtracking. */
     private final String directives;
 
     /** Throws a {@link EvaluationFailure} that says what is wrong with the format. */
@@ -92,7 +95,7 @@ public final class TimestampParser {
         return names.stream().map(name -> name.substring(0, 3)).collect(Collectors.joining("|"));
     }
 
-    /** What one text says. */
+    /** The fields that have been read from one text. */
     private static final class Fields {
         private int year = 1900;
         private int month = 1;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 
-/** A {@code strftime} format, taken apart once. Names are English, as in the C locale. */
+/** Prints timestamps in a {@code strftime} format, which is compiled once. Names are English, as in the C locale. */
 public final class TimestampPrinter {
     static final List<String> MONTHS = List.of(
             "January",

@@ -14,11 +14,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Gives one symbol to all characters that a pattern can't tell apart. RE2 then matches symbols instead of text, which
- * lends it Python's meaning of {@code \w}, {@code \b}, {@code $} and ignored case: its own is ASCII or differs.
+ * Translates a pattern and its texts into a small alphabet of symbols, which RE2 matches instead of the real
+ * characters.
+ *
+ * <p>RE2's own {@code \w}, {@code \b}, {@code $} and case folding are ASCII-only or otherwise differ from Python's. So
+ * the character sets are worked out here, with Python's meaning, and all characters that the pattern can't tell apart
+ * get one symbol. For {@code \d+-}, there is a symbol for all digits of any script, one for the hyphen, and one for the
+ * rest.
  */
 final class Alphabet {
-    /** All that RE2's {@code \b} takes for word characters. */
+    /** The symbols for word characters. They must be characters that RE2's {@code \b} takes for word characters too. */
     private static final String WORD_SYMBOLS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
     private static final char FIRST_OTHER_SYMBOL = 0x100;
@@ -31,11 +36,11 @@ final class Alphabet {
     private final char[] symbols;
     private final char[] latinSymbols = new char[256];
 
-    Alphabet(ParsedPattern syntax) {
-        lineEnds = syntax.lineEnds();
-        BitSet word = Objects.requireNonNullElseGet(syntax.word(), BitSet::new);
+    Alphabet(ParsedPattern parsed) {
+        lineEnds = parsed.lineEnds();
+        BitSet word = Objects.requireNonNullElseGet(parsed.word(), BitSet::new);
         Set<BitSet> sets = new LinkedHashSet<>(List.of(word));
-        for (ParsedPattern.Piece piece : syntax.pieces()) {
+        for (ParsedPattern.Piece piece : parsed.pieces()) {
             if (piece instanceof ParsedPattern.OneOf oneOf) {
                 sets.add(oneOf.characters());
             }
@@ -60,8 +65,8 @@ final class Alphabet {
         }
     }
 
-    /** The set as a class of symbols. */
-    String spell(BitSet set) {
+    /** Translates a set of characters to a character class of symbols, in RE2's syntax. */
+    String translate(BitSet set) {
         BitSet members = new BitSet();
         members.set(UNUSED_SYMBOL);
         members.set('\n', set.get('\n'));
@@ -73,21 +78,21 @@ final class Alphabet {
         return members.stream().mapToObj(Character::toString).collect(Collectors.joining("", "[", "]"));
     }
 
-    /** A symbol for each code point, and a line feed to mark the end. */
-    char[] spell(String text) {
-        char[] spelled = new char[Texts.length(text) + 1];
+    /** Translates a text to one symbol for each code point, and appends a line feed that marks the end. */
+    char[] translate(String text) {
+        char[] translated = new char[Texts.length(text) + 1];
         int at = 0;
-        for (int i = 0; i < spelled.length - 1; i++) {
+        for (int i = 0; i < translated.length - 1; i++) {
             int c = text.codePointAt(at);
             at += Character.charCount(c);
             if (c == '\n' && (lineEnds == LineEnds.ALL || (lineEnds == LineEnds.LAST && at == text.length()))) {
-                spelled[i] = '\n';
+                translated[i] = '\n';
             } else {
-                spelled[i] = c < latinSymbols.length ? latinSymbols[c] : search(c);
+                translated[i] = c < latinSymbols.length ? latinSymbols[c] : search(c);
             }
         }
-        spelled[spelled.length - 1] = '\n';
-        return spelled;
+        translated[translated.length - 1] = '\n';
+        return translated;
     }
 
     private char search(int c) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A pattern, taken apart.
+ * A regular expression as a sequence of character sets and the structure between them.
  *
  * @param groupNames the number of each named group
  * @param word the word characters, if the pattern tests for a word boundary

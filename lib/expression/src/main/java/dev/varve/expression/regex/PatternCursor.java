@@ -5,7 +5,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A place in a pattern or a replacement, which share Python's escapes for single characters. */
+/**
+ * Reads through a pattern or a replacement. It decodes Python's escapes for single characters, which are the same in
+ * both.
+ */
 final class PatternCursor {
     private static final Pattern OCTAL = Pattern.compile("[0-7]{1,3}");
     private static final Pattern HEXADECIMAL =

@@ -54,10 +54,10 @@ final class PatternParser {
         if (Texts.length(pattern) > MOST_CHARACTERS) {
             throw wrong("is longer than the limit of " + MOST_CHARACTERS + " characters");
         }
-        return new PatternParser(pattern, flags).syntax();
+        return new PatternParser(pattern, flags).parse();
     }
 
-    private ParsedPattern syntax() {
+    private ParsedPattern parse() {
         for (Matcher leading; (leading = pattern.take(LEADING_FLAGS)) != null; ) {
             flags = flags.with(leading.group(1));
         }
@@ -73,7 +73,10 @@ final class PatternParser {
         return new ParsedPattern(pieces, groups, groupNames, word, lineEnds);
     }
 
-    /** This and the methods below give the number of steps that they add to the matcher's program. */
+    /**
+     * Parses up to the end of the group. Like the other parsing methods, it returns the number of steps that it adds to
+     * the matcher.
+     */
     private int alternatives(int depth) {
         int steps = 0;
         skipComments();

@@ -18,21 +18,22 @@ public final class Regex {
 
     /** Throws a {@link Failure} that says what is wrong with the pattern. */
     public Regex(String source, RegexFlags flags) {
-        ParsedPattern syntax = PatternParser.parse(source, flags);
-        groups = syntax.groups();
-        groupNames = syntax.groupNames();
-        alphabet = new Alphabet(syntax);
-        String spelled = syntax.pieces().stream()
+        ParsedPattern parsed = PatternParser.parse(source, flags);
+        groups = parsed.groups();
+        groupNames = parsed.groupNames();
+        alphabet = new Alphabet(parsed);
+        String translated = parsed.pieces().stream()
                 .map(piece -> piece instanceof ParsedPattern.OneOf oneOf
-                        ? alphabet.spell(oneOf.characters())
+                        ? alphabet.translate(oneOf.characters())
                         : ((ParsedPattern.Structure) piece).text())
                 .collect(Collectors.joining());
-        // A match takes one symbol more, the end mark at the latest. This keeps the pattern itself off that mark, and
-        // off the false end that RE2/J gives the text when it looks for groups.
-        pattern = Pattern.compile("(?:" + spelled + ")(?s:.)");
+        // Every match consumes one extra symbol, which at the end of the text is the end mark. So the user's pattern
+        // can never match the end mark itself, nor see the false end at which RE2/J cuts the text when it looks for
+        // groups.
+        pattern = Pattern.compile("(?:" + translated + ")(?s:.)");
     }
 
-    /** Whether the pattern matches just the text that it is written as. */
+    /** Whether the pattern has no special character, and so matches only its own text. */
     public static boolean isLiteral(String source) {
         return source.chars().noneMatch(c -> "\\.^$*+?{[()|".indexOf(c) >= 0);
     }
@@ -78,22 +79,23 @@ public final class Regex {
         return count;
     }
 
-    public String replace(String text, Replacement replacement, int most, long room) {
+    public String replace(String text, Replacement replacement, int most, long lengthLimit) {
         Search search = new Search(text);
         StringBuilder out = new StringBuilder();
         for (int count = 0; count < most && search.next(); count++) {
             out.append(search.skipped());
             for (Replacement.Part part : replacement.parts()) {
                 String inserted = part.group() < 0 ? part.text() : search.group(part.group());
-                Texts.requireRoom(out.append(inserted == null ? "" : inserted).length(), text, room);
+                Texts.requireWithinLimit(
+                        out.append(inserted == null ? "" : inserted).length(), text, lengthLimit);
             }
         }
-        Texts.requireRoom(out.append(search.rest()).length(), text, room);
+        Texts.requireWithinLimit(out.append(search.rest()).length(), text, lengthLimit);
         return out.toString();
     }
 
     /** As in Python, the groups of each separator are items too. */
-    public String[] split(String text, int most, long room) {
+    public String[] split(String text, int most, long lengthLimit) {
         Search search = new Search(text);
         List<@Nullable String> items = new ArrayList<>();
         long length = 0;
@@ -102,7 +104,7 @@ public final class Regex {
             for (int group = 1; group <= groups; group++) {
                 String item = search.group(group);
                 length += item == null ? 1 : item.length() + 1;
-                Texts.requireRoom(length, text, room);
+                Texts.requireWithinLimit(length, text, lengthLimit);
                 items.add(item);
             }
         }
@@ -112,19 +114,19 @@ public final class Regex {
 
     /** Walks over the matches in one text. */
     private final class Search {
-        private final SymbolText subject;
+        private final SymbolText symbols;
         private final Matcher matcher;
         private int skippedFrom;
         private int end;
         private int from;
 
         Search(String text) {
-            subject = new SymbolText(text, alphabet);
-            matcher = pattern.matcher(subject);
+            symbols = new SymbolText(text, alphabet);
+            matcher = pattern.matcher(symbols);
         }
 
         boolean next() {
-            if (from > subject.end() || !matcher.find(from)) {
+            if (from > symbols.end() || !matcher.find(from)) {
                 return false;
             }
             skippedFrom = end;
@@ -135,17 +137,17 @@ public final class Regex {
 
         /** The text between the match before and this one. */
         String skipped() {
-            return subject.text(skippedFrom, matcher.start());
+            return symbols.text(skippedFrom, matcher.start());
         }
 
         String rest() {
-            return subject.text(end, subject.end());
+            return symbols.text(end, symbols.end());
         }
 
         @Nullable
         String group(int group) {
             int start = matcher.start(group);
-            return start < 0 ? null : subject.text(start, group == 0 ? end : matcher.end(group));
+            return start < 0 ? null : symbols.text(start, group == 0 ? end : matcher.end(group));
         }
     }
 }

@@ -4,9 +4,15 @@ import dev.varve.expression.kernel.EvaluationFailure;
 import dev.varve.expression.kernel.PythonValues;
 import org.jspecify.annotations.Nullable;
 
-/** A text as RE2 reads it: in a pattern's {@link Alphabet}, and with a limit on how often. */
+/**
+ * A text translated to a pattern's {@link Alphabet}, for RE2 to read. It counts the reads, and fails the row when there
+ * are too many.
+ */
 final class SymbolText implements CharSequence {
-    /** One search is linear, but one for each match, as in replace, could read the whole text every time. */
+    /**
+     * One search takes linear time. But {@code replace} searches again after each match, and each search may read to
+     * the end of the text, which would take quadratic time without this limit.
+     */
     private static final long READS_PER_CHARACTER = 100;
 
     private static final long FREE_READS = 1_000_000;
@@ -20,7 +26,7 @@ final class SymbolText implements CharSequence {
 
     SymbolText(String text, Alphabet alphabet) {
         this.text = text;
-        this.symbols = alphabet.spell(text);
+        this.symbols = alphabet.translate(text);
         this.offsets = end() == text.length() ? null : offsets(text, symbols.length);
         this.readsLeft = FREE_READS + READS_PER_CHARACTER * symbols.length;
     }

@@ -17,7 +17,7 @@ public final class Suggestions {
         return known.stream().min(Comparator.comparingInt(name -> distance(typed, name)));
     }
 
-    /** A sentence to append to a message, with its leading space, or nothing where no name is close. */
+    /** A sentence such as " Did you mean 'city'?", with its leading space; empty if no known name is close. */
     public static String didYouMean(String typed, Collection<String> known) {
         return nearest(typed, known)
                 .filter(name -> distance(typed, name) <= Math.max(2, name.length() / 2))

@@ -4,6 +4,7 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import dev.varve.expression.Expression;
+import dev.varve.expression.ExpressionResult;
 import dev.varve.mapping.evaluation.Evaluation.Result;
 import dev.varve.mapping.evaluation.Evaluation.Step;
 import dev.varve.model.value.BadValue;
@@ -70,10 +71,10 @@ public final class LocalEvaluator implements Evaluator {
     private Result run(Step step, Map<String, String[]> inputs, int rows, BitSet failedInputs) {
         Expression expression = compiled.getUnchecked(step);
         ZoneId zone = step.zone() == null ? ZoneOffset.UTC : ZoneId.of(step.zone());
-        dev.varve.expression.ExpressionResult raw =
+        ExpressionResult raw =
                 step.zone() == null ? expression.evaluate(inputs, rows) : expression.evaluateWithOffsets(inputs, rows);
         ValueType type = step.type();
-        boolean counts = expression.givesTruth() && (type == ValueType.INTEGER || type == ValueType.DECIMAL);
+        boolean counts = expression.givesTruth() && type.isNumber();
         @Nullable String[] values = raw.values();
         Map<Integer, String> errors = new HashMap<>(raw.errors());
         for (int row = 0; row < rows; row++) {

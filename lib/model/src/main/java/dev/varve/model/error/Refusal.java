@@ -1,6 +1,9 @@
 package dev.varve.model.error;
 
-/** Something that the user can mend. Its message names the place, the cause and the remedy, and is shown as it is. */
+/**
+ * A problem that the user can correct, as opposed to an outage or a bug. Its message is shown as it is, so it should
+ * name the place, the cause and the remedy.
+ */
 public class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a set of model files declares, and where. */
+/**
+ * The settings, sources and entities that a set of model files declares. It remembers the file and line of each, so
+ * that the problems which validation finds later can be reported there.
+ */
 public final class Declarations {
     private static final int MOST_FILES = 5000;
 
@@ -21,23 +24,30 @@ public final class Declarations {
     private final List<Source> sources = new ArrayList<>();
     private final List<Entity> entities = new ArrayList<>();
 
-    /** By the first two steps of a finding's path, such as {@code entities, customer}. */
+    /**
+     * Where each thing is declared, by the first two steps of a {@link Finding#path()}, such as {@code entities,
+     * customer}.
+     */
     private final Map<List<String>, YamlValue> nodes = new HashMap<>();
 
     private Settings settings;
 
-    /** False once so much is unreadable that validation would only report what follows from that. */
-    private boolean whole = true;
+    /**
+     * False once a whole file or source is unreadable. Validation is then skipped, as it would only report
+     * consequences.
+     */
+    private boolean canValidate = true;
 
     private Declarations(Settings current) {
         settings = current;
     }
 
     /**
-     * Reads the files. Most of their problems are kept for {@link #refuseProblems}, to be listed with those of validation.
+     * Reads the files. Most problems are not thrown here but kept, so that {@link #refuseProblems} can list them
+     * together with those of validation. The caller must call that before it uses the result.
      *
-     * @param current the settings that stay where the files name no others
-     * @throws Refusal if they can't be read at all
+     * @param current the settings to keep where the files declare none
+     * @throws Refusal if the files can't be read at all
      */
     public static Declarations read(List<ModelFile> files, Map<String, String> variables, Settings current) {
         if (files.isEmpty()) {
@@ -65,7 +75,7 @@ public final class Declarations {
     }
 
     /**
-     * Gives each finding that is no warning its file and line.
+     * Reports the problems found in reading, and the findings that are not warnings, each with its file and line.
      *
      * @throws Refusal with all problems, if reading or validation found any
      */
@@ -74,13 +84,13 @@ public final class Declarations {
                 .filter(finding -> !finding.warning())
                 .forEach(finding -> placeOf(finding)
                         .ifPresentOrElse(
-                                at -> report.refuseIfRead(at, finding.message()),
-                                () -> report.refuseElsewhere(finding.path().get(1)
+                                at -> report.refuseUnlessUnreadable(at, finding.message()),
+                                () -> report.refuseWithoutPlace(finding.path().get(1)
                                         + " (applied earlier, not in these files): " + finding.message())));
         report.throwIfRefused();
     }
 
-    /** The warnings of reading the files, and those of the given ones that are about what the files declare. */
+    /** The warnings from reading the files, and the given findings that concern something which the files declare. */
     public List<String> warnings(List<Finding> advice) {
         advice.forEach(finding -> placeOf(finding).ifPresent(at -> report.warn(at, finding.message())));
         return report.warnings();
@@ -98,7 +108,7 @@ public final class Declarations {
         YamlSizeBudget filled = new YamlSizeBudget();
         for (ModelFile file : files) {
             Optional<List<YamlValue>> documents = new YamlParser(file, variables, report, written, filled).documents();
-            whole &= documents.isPresent();
+            canValidate &= documents.isPresent();
             documents.ifPresent(all -> all.forEach(this::readDocument));
             documents.filter(List::isEmpty).ifPresent(none -> empty.add(YamlValue.nothing(file.name(), 1)));
         }
@@ -111,7 +121,7 @@ public final class Declarations {
                 report.warn(file, "the file is empty.");
             }
         }
-        if (!whole) {
+        if (!canValidate) {
             report.throwIfRefused();
         }
     }
@@ -121,8 +131,8 @@ public final class Declarations {
         readSettings(model.fields("settings", "hash_algorithm", "persist_validity", "result_views"));
         for (YamlValue node : model.list("sources")) {
             Optional<Source> source = SourceReader.read(node, report);
-            whole &= source.isPresent();
-            // Files that each repeat the source they use can be applied alone or together.
+            canValidate &= source.isPresent();
+            // An identical source may be declared in several files, so that they can be applied alone or together.
             source.filter(read -> !sources.contains(read) && isFirst("sources", read.name(), node))
                     .ifPresent(sources::add);
         }
@@ -159,7 +169,7 @@ public final class Declarations {
     private boolean isFirst(String list, String name, YamlValue node) {
         YamlValue first = nodes.putIfAbsent(List.of(list, name), node);
         if (first != null && !name.isEmpty()) {
-            report.refuseIfRead(
+            report.refuseUnlessUnreadable(
                     node,
                     quote(name) + " is already among the " + list + ", at " + first.place()
                             + ". Keep one, or rename it.");

@@ -16,7 +16,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one item of {@code entities}. Its ids are 0, and what it says of other entities and sources is as typed. */
+/**
+ * Reads one item of a model file's {@code entities}. All ids in the result are 0, and its references to other entities
+ * and to sources are not resolved yet.
+ */
 final class EntityReader {
     private record DeclaredProperty(YamlFields fields, String name, boolean key) {}
 
@@ -29,7 +32,10 @@ final class EntityReader {
     private final PropertyNames names;
     private final List<DeclaredRelationship> relationships;
 
-    /** Each scd that is stated or follows from one that is, by property name and by a relationship's index. */
+    /**
+     * The SCD types that are declared or inferred, by property name and by relationship index. The rest take the
+     * default.
+     */
     private final Map<String, Scd> propertyScds = new HashMap<>();
 
     private final Map<Integer, Scd> relationshipScds = new HashMap<>();
@@ -70,7 +76,7 @@ final class EntityReader {
     }
 
     Entity read() {
-        settleScds();
+        inferScds();
         String title = entity.requiredText("title");
         String effective = entity.text("effective");
         return new Entity(
@@ -94,8 +100,11 @@ final class EntityReader {
                 Map.of());
     }
 
-    /** A relationship and its via properties have one scd, so it is enough to state it on one of them. */
-    private void settleScds() {
+    /**
+     * Infers SCD types. A relationship and its {@code via} properties must have the same one, so a file need only
+     * declare it on one of them. This repeats until nothing changes, as relationships can share a property.
+     */
+    private void inferScds() {
         for (DeclaredProperty property : properties) {
             Optional<Scd> scd = property.fields().choice("scd", Scd.class);
             if (!property.key()) {

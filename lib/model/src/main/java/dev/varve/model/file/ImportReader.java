@@ -93,7 +93,7 @@ final class ImportReader {
 
     private static Mapping mapping(YamlValue node, ProblemReport report) {
         if (node.text != null) {
-            return new Mapping.Column(columns(List.of(node.text), node, report), null, null, null);
+            return plainColumn(node.text, node, report);
         }
         YamlFields mapping = new YamlFields(
                 node, "a property's mapping", report, "column", "expression", "unit", "scale", "aggregate");
@@ -119,7 +119,7 @@ final class ImportReader {
 
     private static Mapping.Column time(YamlValue node, ProblemReport report) {
         if (node.text != null) {
-            return new Mapping.Column(columns(List.of(node.text), node, report), null, null, null);
+            return plainColumn(node.text, node, report);
         }
         YamlFields time = new YamlFields(node, "time", report, "column", "unit");
         return new Mapping.Column(
@@ -127,6 +127,10 @@ final class ImportReader {
                 time.choice("unit", Mapping.Unit.class).orElse(null),
                 null,
                 null);
+    }
+
+    private static Mapping.Column plainColumn(String name, YamlValue at, ProblemReport report) {
+        return new Mapping.Column(columns(List.of(name), at, report), null, null, null);
     }
 
     private static List<String> columns(List<String> names, YamlValue at, ProblemReport report) {

@@ -16,7 +16,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.Node;
 
-/** Writes a model, or a part of one, as a model file without defaults. Applying it changes nothing. */
+/**
+ * Writes a model, or a part of one, as a model file, leaving out defaults. Applying that file to the model changes
+ * nothing.
+ */
 public final class ModelWriter {
     private ModelWriter() {}
 
@@ -24,7 +27,9 @@ public final class ModelWriter {
         return write(model, false);
     }
 
-    /** With each property's {@code was}, so that applying the file makes the renames. */
+    /**
+     * Also writes each property's {@code was}, so that applying the file to an earlier model renames its properties.
+     */
     public static String writeWithRenames(Model model) {
         return write(model, true);
     }
@@ -51,7 +56,7 @@ public final class ModelWriter {
         return connection(YamlBuilder.block(), source).print().strip();
     }
 
-    /** All of an import but its name, on one line for each key and each mapping. */
+    /** The import's settings, without its name: one line for each key and for each mapping. */
     public static List<String> describe(Import anImport) {
         return importSettings(YamlBuilder.block(), anImport).lines();
     }
@@ -69,7 +74,7 @@ public final class ModelWriter {
     private static YamlBuilder settings(Source.Database database) {
         return YamlBuilder.flow()
                 .text("host", database.host())
-                .number("port", database.port() == SourceReader.defaultPort(database.engine()) ? null : database.port())
+                .number("port", database.port() == database.engine().defaultPort() ? null : database.port())
                 .text("database", database.database())
                 .text("user", database.user())
                 .text("password_secret", database.passwordSecret())

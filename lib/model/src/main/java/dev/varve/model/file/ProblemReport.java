@@ -15,29 +15,32 @@ final class ProblemReport {
 
     private final List<Line> problems = new ArrayList<>();
     private final List<Line> warnings = new ArrayList<>();
-    private final Set<YamlValue> misread = new HashSet<>();
+    private final Set<YamlValue> unreadable = new HashSet<>();
 
-    /** A value could not be read. */
+    /** Reports that a value could not be read. Only the first such problem of each value is kept. */
     void refuse(YamlValue at, String message) {
-        if (misread.add(at)) {
+        if (unreadable.add(at)) {
             add(line(at, message));
         }
     }
 
-    /** Keeps quiet about what follows from a mistake that is reported elsewhere. */
-    void excuse(YamlValue at) {
-        misread.add(at);
+    /** Suppresses further problems at this value, since they would follow from one that is already reported. */
+    void suppressFurtherProblems(YamlValue at) {
+        unreadable.add(at);
     }
 
-    /** What was read makes no valid model. That is not news where a stand-in took the place of a misread value. */
-    void refuseIfRead(YamlValue at, String message) {
-        if (!misread.contains(at)) {
+    /** Reports a problem of validation, unless the value could not be read: then validation saw only a placeholder. */
+    void refuseUnlessUnreadable(YamlValue at, String message) {
+        if (!unreadable.contains(at)) {
             add(line(at, message));
         }
     }
 
-    /** The files break something that they don't declare. */
-    void refuseElsewhere(String message) {
+    /**
+     * Reports a problem that the files cause in a part of the model which they don't declare, so it has no file or
+     * line.
+     */
+    void refuseWithoutPlace(String message) {
         add(new Line("", 0, message));
     }
 
@@ -67,7 +70,9 @@ final class ProblemReport {
         return new Line(at.file, at.line, at.place() + ": " + message);
     }
 
-    /** Further lines of a message are indented, and control characters would drive the user's terminal. */
+    /**
+     * Sorts by file and line, indents continuation lines, and blanks control characters, which a terminal would obey.
+     */
     private static List<String> texts(List<Line> lines) {
         return lines.stream()
                 .sorted(Comparator.comparing(Line::file).thenComparingInt(Line::number))

@@ -4,16 +4,24 @@ import dev.varve.model.DatabaseNames;
 import java.util.Comparator;
 import java.util.List;
 
-/** The names of an entity's properties, in model order. */
+/**
+ * Resolves property names as users typed them, such as {@code unit_price}, to the declared ones, such as {@code Unit
+ * Price}.
+ *
+ * @param names the names of an entity's properties, in model order
+ */
 record PropertyNames(List<String> names) {
-    /** The name of the property that is meant. Where there is none it stays as typed, for validation to refuse. */
+    /**
+     * The declared name that the typed one means. An unknown name is returned unchanged, and validation refuses it
+     * later.
+     */
     String exact(String typed) {
         return names.contains(typed)
                 ? typed
                 : DatabaseNames.matches(typed, names).stream().findFirst().orElse(typed);
     }
 
-    /** The exact names in model order, for a list whose own order means nothing. */
+    /** Resolves the names and sorts them in model order, so that reordering such a list is no change of the model. */
     List<String> inOrder(List<String> typed) {
         return typed.stream()
                 .map(this::exact)

@@ -11,10 +11,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one item of {@code sources}. */
-public final class SourceReader {
+final class SourceReader {
     private SourceReader() {}
 
-    /** Nothing where it is unclear what kind of source that is. */
+    /**
+     * Reads the source. The result is empty, and a problem is reported, unless the item names exactly one kind of
+     * source.
+     */
     static Optional<Source> read(YamlValue node, ProblemReport report) {
         YamlFields source =
                 new YamlFields(node, "a source", report, "name", "postgres", "mysql", "mariadb", "kafka", "files");
@@ -36,10 +39,6 @@ public final class SourceReader {
                 });
     }
 
-    public static int defaultPort(Engine engine) {
-        return engine == Engine.POSTGRES ? 5432 : 3306;
-    }
-
     private static Source database(String name, Engine engine, YamlFields source) {
         YamlFields database = source.fields(
                 Keywords.of(engine), "host", "port", "database", "user", "password_secret", "tls", "timezone");
@@ -47,7 +46,7 @@ public final class SourceReader {
                 name,
                 engine,
                 database.requiredText("host"),
-                database.number("port").orElse(defaultPort(engine)),
+                database.number("port").orElse(engine.defaultPort()),
                 database.requiredText("database"),
                 database.requiredText("user"),
                 database.text("password_secret"),

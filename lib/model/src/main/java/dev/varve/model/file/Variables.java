@@ -5,14 +5,20 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Fills in <code>${NAME}</code>. That happens inside scalars, so a variable's value is never read as YAML. */
+/**
+ * Replaces <code>${NAME}</code> with a variable's value. This is done in each scalar after parsing, so a value is never
+ * parsed as YAML.
+ */
 record Variables(Map<String, String> values) {
     private static final String NAME = "([A-Za-z_][A-Za-z0-9_]*+)";
     private static final Pattern WRITTEN = Pattern.compile("\\$\\{" + NAME + "}");
     private static final Pattern MASKED = Pattern.compile("\\$\uFDD0" + NAME + "\uFDD1");
     private static final Pattern USE = Pattern.compile("\\$\\$\\{|\\$\\{(?:" + NAME + "})?");
 
-    /** Hides the braces behind noncharacters, since they would end an unquoted value in <code>{host: ${HOST}}</code>. */
+    /**
+     * Prepares a file for parsing: replaces the braces of each variable with Unicode noncharacters. Otherwise YAML
+     * would take the first closing brace in <code>{host: ${HOST}}</code> for the end of the mapping.
+     */
     static String mask(String file) {
         return WRITTEN.matcher(file).replaceAll("\\$\uFDD0$1\uFDD1");
     }
@@ -21,8 +27,11 @@ record Variables(Map<String, String> values) {
         return text.replace("${", "$${");
     }
 
-    /** The characters that filling it in would read and add, known before any memory is spent on them. */
-    long effort(String maskedScalar) {
+    /**
+     * The length of the scalar plus that of the values to insert, so that a size limit can be checked before filling
+     * it.
+     */
+    long filledLength(String maskedScalar) {
         return maskedScalar.length()
                 + uses(maskedScalar)
                         .results()
@@ -32,6 +41,7 @@ record Variables(Map<String, String> values) {
                         .sum();
     }
 
+    /** Inserts the variables' values. Each unset or malformed variable is passed to {@code refuse} as a message. */
     String fill(String maskedScalar, Consumer<String> refuse) {
         return uses(maskedScalar).replaceAll(use -> {
             String name = use.group(1);

@@ -20,9 +20,11 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
-/** Builds a YAML mapping, leaving out what is null, empty or the default. */
+/**
+ * Builds a YAML mapping for {@link ModelWriter}. It leaves out each entry whose value is null, empty or the default.
+ */
 final class YamlBuilder {
-    /** Text that every YAML reader takes for text without quotes. */
+    /** Text that needs no quotes, as no YAML reader would take it for a number, a boolean or null. */
     private static final Pattern PLAIN =
             Pattern.compile("(?i)(?!(null|true|false|yes|no|on|off|y|n)$)[\\p{L}_][\\p{L}\\p{N}_ ./-]*+");
 
@@ -123,7 +125,9 @@ final class YamlBuilder {
         return print(node());
     }
 
-    /** Each entry on one line, and each of a nested block on one of its own. */
+    /**
+     * Prints each entry on a line of its own. An entry that holds a block mapping gives a line for each inner entry.
+     */
     List<String> lines() {
         List<String> lines = new ArrayList<>();
         for (NodeTuple entry : entries) {

@@ -15,7 +15,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a mapping with known keys. What is wrong goes to the report and gets a stand-in, so that reading goes on. */
+/**
+ * Reads the fields of a YAML mapping whose keys are known. A wrong or missing value is added to the
+ * {@link ProblemReport} and read as a placeholder, such as the default or empty text, so that reading goes on and finds
+ * the other problems too.
+ */
 final class YamlFields {
     private static final Pattern PASSWORD = Pattern.compile("(?is)(pass(word|wd)?|pwd|secret)(\\W.*)?");
     private static final Pattern SHARE = Pattern.compile("([0-9]{1,3}|[0-9]{0,3}\\.[0-9]{1,9})( ?%)?");
@@ -25,10 +29,14 @@ final class YamlFields {
     private final Map<String, YamlValue> entries;
     private final ProblemReport report;
 
-    /** Whether a missing key has been explained already, by a wrong shape or an unknown key. */
-    private boolean garbled;
+    /** Set once a wrong shape or an unknown key is reported. A missing key is then probably the same mistake. */
+    private boolean missingKeysExplained;
 
-    /** {@code what} names the mapping in messages: "a property". */
+    /**
+     * Reports a node that is not a mapping, and each key that is not known.
+     *
+     * @param what how messages name the mapping, such as "a property"
+     */
     YamlFields(YamlValue node, String what, ProblemReport report, String... known) {
         this.node = node;
         this.what = what;
@@ -36,7 +44,7 @@ final class YamlFields {
         this.report = report;
         List<String> keys = List.of(known);
         if (node.entries == null && !node.isNothing()) {
-            garbled = true;
+            missingKeysExplained = true;
             report.refuse(
                     node,
                     what + " must be a mapping, as in {" + keys.get(0) + ": ...}, but this is " + node.shape()
@@ -44,12 +52,13 @@ final class YamlFields {
         }
         List<String> unknown =
                 entries.keySet().stream().filter(key -> !keys.contains(key)).toList();
-        // The other unknown keys may be the rest of a password that holds a comma.
+        // Report only the password's key. In {password: a,b}, YAML takes b for another key, and naming that key would
+        // leak part of the password.
         String password =
                 unknown.stream().filter(PASSWORD.asMatchPredicate()).findFirst().orElse(null);
         for (String key : password == null ? unknown : List.of(password)) {
-            garbled = true;
-            report.excuse(node);
+            missingKeysExplained = true;
+            report.suppressFurtherProblems(node);
             report.refuse(YamlValue.nothing(node.file, at(key).line), unknown(key, keys));
         }
     }
@@ -67,7 +76,7 @@ final class YamlFields {
         return Optional.ofNullable(entries.get(key)).filter(value -> !value.isNothing());
     }
 
-    /** Where to point for that key. */
+    /** The place for a message about the key: its value, or the whole mapping if the key is absent. */
     YamlValue at(String key) {
         return entries.getOrDefault(key, node);
     }
@@ -77,12 +86,12 @@ final class YamlFields {
     }
 
     void require(String key) {
-        if (get(key).isEmpty() && !garbled) {
+        if (get(key).isEmpty() && !missingKeysExplained) {
             report.refuse(
                     YamlValue.nothing(node.file, at(key).line), what + " needs '" + key + "'. Add it, with a value.");
         }
         if (get(key).isEmpty()) {
-            report.excuse(at(key));
+            report.suppressFurtherProblems(at(key));
         }
     }
 
@@ -96,7 +105,7 @@ final class YamlFields {
         return Objects.requireNonNullElse(text(key), "");
     }
 
-    /** One name, or a list of them. */
+    /** Reads a single name or a list of names. */
     List<String> names(String key) {
         return get(key).stream()
                 .flatMap(value -> (value.items == null ? List.of(value) : value.items).stream())
@@ -105,7 +114,10 @@ final class YamlFields {
                 .toList();
     }
 
-    /** One text or a list of them, in which {@code NULL} needs no quotes. An empty list differs from no list. */
+    /**
+     * Reads a single text or a list of texts as they are written, so that an unquoted {@code NULL} is that word. An
+     * empty list is returned as such; the result is absent only if no value is written.
+     */
     Optional<List<String>> literals(String key) {
         return Optional.ofNullable(entries.get(key))
                 .filter(value -> value.literal != null || !value.isNothing())

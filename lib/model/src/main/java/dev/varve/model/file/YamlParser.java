@@ -31,7 +31,10 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
-/** Turns one file's text into its documents, with aliases, merge keys and variables resolved. It builds no objects. */
+/**
+ * Parses one file into {@link YamlValue}s, with aliases, merge keys and variables resolved. It refuses custom tags and
+ * never instantiates a class that a file names.
+ */
 final class YamlParser {
     private static final Set<String> NOTHING = Set.of("", "~", "null", "Null", "NULL");
     private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)(^[ -]*+|:)\\x{A0}");
@@ -40,7 +43,7 @@ final class YamlParser {
     private static final String TOO_DEEP =
             "values are nested past the limit of " + MOST_LEVELS + " levels, or an alias refers to itself.";
 
-    /** Ends the reading of a file. */
+    /** A problem after which the rest of the file can't be read. */
     private static final class Unreadable extends Exception {
         private static final long serialVersionUID = 1L;
         private final int line;
@@ -57,7 +60,12 @@ final class YamlParser {
     private final YamlSizeBudget written;
     private final YamlSizeBudget filled;
 
-    /** The files of a request share the allowances: one for their text, one for it with aliases and variables filled in. */
+    /**
+     * All files of a request share the same two budgets.
+     *
+     * @param written counts the files as they are written
+     * @param filled counts them with aliases and variables expanded
+     */
     YamlParser(
             ModelFile file, Variables variables, ProblemReport report, YamlSizeBudget written, YamlSizeBudget filled) {
         this.written = written;
@@ -67,7 +75,7 @@ final class YamlParser {
         this.report = report;
     }
 
-    /** The documents that hold something; no list at all if the file is not YAML, which is then reported. */
+    /** The file's non-empty documents. If the file is not valid YAML, that is reported and the result is absent. */
     Optional<List<YamlValue>> documents() {
         try {
             return Optional.of(parse());
@@ -105,7 +113,10 @@ final class YamlParser {
         return documents;
     }
 
-    /** The library composes all nodes at once and by recursion, so their number and depth are checked on its events first. */
+    /**
+     * Checks the number and depth of nodes on the parser's events. This must come first: SnakeYAML builds the whole
+     * tree recursively, and could run out of heap or stack.
+     */
     private void checkShape(Iterable<Event> events) throws Unreadable {
         int depth = 0;
         for (Event event : events) {
@@ -147,7 +158,7 @@ final class YamlParser {
             return YamlValue.nothing(file.name(), line, node.getValue());
         }
         Set<String> problems = new LinkedHashSet<>();
-        spend(filled, 0, variables.effort(node.getValue()), line);
+        spend(filled, 0, variables.filledLength(node.getValue()), line);
         String text = variables.fill(node.getValue(), problems::add);
         if (!ValueText.storable(text).equals(text)) {
             problems.add("this text holds NUL or half of a surrogate pair, which can't be stored. Remove it.");
@@ -155,7 +166,7 @@ final class YamlParser {
         YamlValue scalar = new YamlValue(file.name(), line, text, null, null);
         problems.forEach(problem -> refuse(line, problem));
         if (!problems.isEmpty()) {
-            report.excuse(scalar);
+            report.suppressFurtherProblems(scalar);
         }
         return scalar;
     }
@@ -169,7 +180,7 @@ final class YamlParser {
                 throw new Unreadable(
                         line, "a key must be plain text. Put a value that starts with '{' or '[' in quotes.");
             }
-            spend(filled, 1, variables.effort(keyNode.getValue()), line);
+            spend(filled, 1, variables.filledLength(keyNode.getValue()), line);
             String key = variables.fill(keyNode.getValue(), problem -> refuse(line, problem));
             YamlValue value = convert(tuple.getValueNode(), line, depth + 1);
             if (keyNode.isPlain() && key.equals("<<")) {
@@ -194,7 +205,9 @@ final class YamlParser {
         return entries;
     }
 
-    /** The library's own message quotes the line, which may hold a password. */
+    /**
+     * Reports a syntax error with a likely remedy. SnakeYAML's own message quotes the line, which may hold a password.
+     */
     private void explain(MarkedYamlEngineException e) {
         int line = line(e.getProblemMark());
         String typed = file.text().lines().skip(line - 1L).findFirst().orElse("");
@@ -216,10 +229,10 @@ final class YamlParser {
                         + remedy);
     }
 
-    /** Past the limit, no further file is read either. */
-    private void spend(YamlSizeBudget allowance, int values, long characters, int line) {
-        if (!allowance.spend(values, characters)) {
-            refuse(line, YamlSizeBudget.SPENT);
+    /** Counts against the budget. Once that is exceeded, it throws all problems so far, so no further file is read. */
+    private void spend(YamlSizeBudget budget, int values, long characters, int line) {
+        if (!budget.spend(values, characters)) {
+            refuse(line, YamlSizeBudget.EXCEEDED_MESSAGE);
             report.throwIfRefused();
         }
     }

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A value in a model file, and where it stands. It is text, a list, a mapping or nothing; scalars have no types. */
+/**
+ * A value in a model file, with its file and line. It is a scalar ({@link #text}), a list ({@link #items}), a mapping
+ * ({@link #entries}), or nothing, where all three are null. Every scalar is text; {@link YamlFields} gives it a type.
+ */
 final class YamlValue {
     final String file;
     final int line;
@@ -13,7 +16,10 @@ final class YamlValue {
     final @Nullable List<YamlValue> items;
     final @Nullable Map<String, YamlValue> entries;
 
-    /** A single value as it is written, also one such as {@code NULL} that YAML takes for nothing. */
+    /**
+     * A scalar as it is written. Unlike {@link #text}, it is also set for a word that YAML reads as null, such as
+     * {@code NULL}.
+     */
     final @Nullable String literal;
 
     YamlValue(
@@ -63,7 +69,7 @@ final class YamlValue {
         return items != null ? "a list" : entries != null ? "a mapping" : "empty";
     }
 
-    /** The value at that path of keys and indexes, or the last one on the way that exists. */
+    /** Follows a path of keys and list indexes as far as it exists, and returns the value at which it stops. */
     YamlValue find(List<String> path) {
         YamlValue child = path.isEmpty() ? null : child(path.get(0));
         return child == null ? this : child.find(path.subList(1, path.size()));

@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.UncheckedIOException;
 
-/** The one JSON dialect of messages and stored models: snake case, lower-case enums, ISO times. */
+/** The JSON conventions of messages and stored models: snake case, lower-case enums and ISO times. */
 public final class Json {
     /** The format that this version of Varve writes, and the latest that it reads. */
     public static final int FORMAT = 1;
@@ -36,7 +36,12 @@ public final class Json {
         }
     }
 
-    /** Refuses a document of a later format, which a newer service wrote, rather than misread it. */
+    /**
+     * Reads a document.
+     *
+     * @throws IllegalStateException if its {@code format} is later than {@link #FORMAT}: a newer service wrote it, and
+     *     this one might misread it
+     */
     public static <T> T read(String json, Class<T> type) {
         try {
             return read(MAPPER.readTree(json), type);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of a plan, as they are gathered. */
+/** Collects the lines of a plan while two models are compared. */
 final class ChangeCollector {
     /** What a change does to stored history. */
     record Effect(String text, boolean needsForce) {
@@ -33,14 +33,14 @@ final class ChangeCollector {
                 sign, printable(subject), printable(description), printable(effect.text()), effect.needsForce()));
     }
 
-    /** Adds a line if the two values of a key differ. */
+    /** Adds a line such as {@code scd: 1 -> 2} if the old and the new value of a setting differ. */
     void compare(String subject, String key, @Nullable Object old, @Nullable Object next, Effect effect) {
         if (!Objects.equals(old, next)) {
             add(Sign.CHANGE, subject, key + ": " + show(old) + " -> " + show(next), effect);
         }
     }
 
-    /** Adds a line if the items that both lists have stand in another order. */
+    /** Adds a line if the items that are in both lists have changed their order. */
     <T> void compareOrder(String subject, String what, List<T> old, List<T> next, Effect effect) {
         if (!old.stream()
                 .filter(next::contains)

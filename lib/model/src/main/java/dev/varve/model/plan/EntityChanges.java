@@ -18,7 +18,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Describes what happens to one entity of the next model. */
+/**
+ * Adds the plan's lines for one entity of the next model: that it is new, starts over with a new business key, or
+ * changes its settings, relationships or rules. {@link PropertyChanges} and {@link ImportChanges} add the rest.
+ */
 final class EntityChanges {
     static final Effect REFOLDED =
             Effect.safe("all keys are folded again from staging; versions keep their surrogate keys");
@@ -48,7 +51,7 @@ final class EntityChanges {
                     subject,
                     summary(),
                     Effect.safe("creates cor." + DatabaseNames.table(entity.slug()) + " and its views"));
-            startEmpty();
+            describeAsNew();
         } else if (old.id() != entity.id()) {
             changes.add(
                     Sign.CHANGE,
@@ -57,21 +60,21 @@ final class EntityChanges {
                     Effect.lossy("all its history is dropped and it starts empty, with " + summary()
                                     + "; files must be loaded again")
                             .and(children("lose their references until then")));
-            startEmpty();
+            describeAsNew();
         } else if (!old.equals(entity)) {
-            Map<String, Property> before = Predecessors.ofProperties(old, entity);
-            settings(old, before);
-            new PropertyChanges(old, entity, before, changes, children("are folded again too")).describe();
-            relationships(old, before);
+            Map<String, Property> predecessors = Predecessors.ofProperties(old, entity);
+            settings(old, predecessors);
+            new PropertyChanges(old, entity, predecessors, changes, children("are folded again too")).describe();
+            relationships(old, predecessors);
             rules(old);
             List<Import> imports = old.imports().stream()
-                    .map(anImport -> ImportChanges.inNewNames(anImport, entity, before))
+                    .map(anImport -> ImportChanges.inNewNames(anImport, entity, predecessors))
                     .toList();
             ImportChanges.describe(current, imports, next, entity, changes);
         }
     }
 
-    private void startEmpty() {
+    private void describeAsNew() {
         for (Relationship relationship : entity.relationships()) {
             changes.add(Sign.ADD, subject(relationship), summary(relationship), Effect.safe(meaning(relationship)));
         }
@@ -103,17 +106,19 @@ final class EntityChanges {
                 .collect(Collectors.joining(", ", "(", ")"));
     }
 
-    private String children(String fate) {
-        List<String> children = next.entities().stream()
-                .filter(child -> child.id() != entity.id()
-                        && child.relationships().stream()
-                                .anyMatch(link -> link.to().equals(entity.slug())))
+    /**
+     * A phrase such as "its children (order, invoice) are folded again too", or empty text if no other entity refers to
+     * it.
+     */
+    private String children(String consequence) {
+        List<String> children = next.graph().children(entity).stream()
+                .filter(child -> child.id() != entity.id())
                 .map(Entity::slug)
                 .toList();
-        return children.isEmpty() ? "" : "its children (" + String.join(", ", children) + ") " + fate;
+        return children.isEmpty() ? "" : "its children (" + String.join(", ", children) + ") " + consequence;
     }
 
-    private void settings(Entity old, Map<String, Property> before) {
+    private void settings(Entity old, Map<String, Property> predecessors) {
         changes.compare(subject, "title", old.title(), entity.title(), Effect.NONE);
         if (!Objects.equals(old.description(), entity.description())) {
             changes.add(Sign.CHANGE, subject, "its description", Effect.NONE);
@@ -134,7 +139,8 @@ final class EntityChanges {
                         + "; versions and surrogate keys stay"));
         changes.compare(subject, "foreign_keys", old.foreignKeys(), entity.foreignKeys(), Effect.NONE);
 
-        // Marking deletes removes versions too: a deleted key takes on none of its parents' versions.
+        // Either direction can lose versions. Ignoring deletes removes those that deletes started. Marking them removes
+        // those that a parent's new versions started while the key was deleted.
         boolean followed = old.relationships().stream().anyMatch(old::follows);
         boolean deletesLose = entity.deletes() == Entity.Deletes.IGNORE ? old.historized() : followed;
         changes.compare(
@@ -145,7 +151,8 @@ final class EntityChanges {
                 (deletesLose ? VERSIONS_GO : REFOLDED).and(children("are folded again too")));
 
         String effective = entity.effective();
-        if (!Objects.equals(old.effective(), effective == null ? null : formerName(effective, before))) {
+        if (!Objects.equals(
+                old.effective(), effective == null ? null : Predecessors.formerName(effective, predecessors))) {
             boolean follows = entity.relationships().stream().anyMatch(entity::follows);
             changes.add(
                     Sign.CHANGE,
@@ -157,18 +164,19 @@ final class EntityChanges {
         }
     }
 
-    private void relationships(Entity old, Map<String, Property> before) {
+    private void relationships(Entity old, Map<String, Property> predecessors) {
         for (Relationship relationship : entity.relationships()) {
             Relationship earlier = withColumn(old, relationship.column()).orElse(null);
             if (earlier == null) {
                 changes.add(
                         Sign.ADD, subject(relationship), summary(relationship), REFOLDED.and(meaning(relationship)));
-            } else if (!earlier.equals(asBefore(relationship, before))) {
+            } else if (!earlier.equals(withOldNames(relationship, predecessors))) {
                 changes.add(
                         Sign.CHANGE,
                         subject(relationship),
                         summary(earlier) + " -> " + summary(relationship),
-                        (losesVersions(old, earlier, before) ? VERSIONS_GO : REFOLDED).and(meaning(relationship)));
+                        (losesVersions(old, earlier, predecessors) ? VERSIONS_GO : REFOLDED)
+                                .and(meaning(relationship)));
             }
         }
         for (Relationship earlier : old.relationships()) {
@@ -177,7 +185,8 @@ final class EntityChanges {
                         Sign.REMOVE,
                         subject(earlier),
                         summary(earlier),
-                        (losesVersions(old, earlier, before) ? VERSIONS_GO : REFOLDED).and("its column is dropped"));
+                        (losesVersions(old, earlier, predecessors) ? VERSIONS_GO : REFOLDED)
+                                .and("its column is dropped"));
             }
         }
         changes.compareOrder(
@@ -188,27 +197,25 @@ final class EntityChanges {
                 Effect.NONE);
     }
 
-    /** Whether it passed on a parent's versions that no relationship passes on any more, under whatever role. */
-    private boolean losesVersions(Entity old, Relationship earlier, Map<String, Property> before) {
+    /**
+     * Whether the old relationship started a version for each new version of its parent, and no relationship to that
+     * parent through the same properties does so any more. A mere change of role loses nothing.
+     */
+    private boolean losesVersions(Entity old, Relationship earlier, Map<String, Property> predecessors) {
         return old.follows(earlier)
                 && entity.relationships().stream()
                         .filter(entity::follows)
-                        .map(relationship -> asBefore(relationship, before))
+                        .map(relationship -> withOldNames(relationship, predecessors))
                         .noneMatch(same ->
                                 same.to().equals(earlier.to()) && same.via().equals(earlier.via()));
     }
 
-    private static Relationship asBefore(Relationship relationship, Map<String, Property> before) {
+    /** The relationship with its {@code via} properties under their old names, for comparison with the old model. */
+    private static Relationship withOldNames(Relationship relationship, Map<String, Property> predecessors) {
         List<String> via = relationship.via().stream()
-                .map(name -> formerName(name, before))
+                .map(name -> Predecessors.formerName(name, predecessors))
                 .toList();
         return new Relationship(relationship.to(), relationship.role(), via, relationship.scd());
-    }
-
-    /** Empty for a new property. */
-    private static String formerName(String name, Map<String, Property> before) {
-        Property earlier = before.get(name);
-        return earlier == null ? "" : earlier.name();
     }
 
     private static Optional<Relationship> withColumn(Entity entity, String column) {

@@ -13,8 +13,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out {@link Import#formerColumns()} for the next model. When a mapping moves from {@code status} to
- * {@code tier}, events with the old name may still be unread, or be kept for a join, and must be read as before.
+ * Works out {@link Import#formerColumns()} for the next model. When a mapping changes from the column {@code status} to
+ * {@code tier}, events that have {@code status} may still be unread in the topic, or be stored for a join. The import
+ * must remember the old name to read them.
  */
 final class FormerColumns {
     private final Import before;
@@ -62,14 +63,17 @@ final class FormerColumns {
         }
     }
 
-    /** Another unit or scale would misread the old column. */
+    /**
+     * Remembers the old names only if nothing else has changed: with another unit or scale, the old column would be
+     * misread.
+     */
     private void compareColumns(String id, Mapping.@Nullable Column old, Mapping.@Nullable Column next) {
         if (old != null && next != null && old.withNames(next.names()).equals(next)) {
-            note(id, id, old.names(), next.names());
+            remember(id, id, old.names(), next.names());
         }
     }
 
-    /** An input is renamed only if nothing else in the expression has changed. */
+    /** An input counts as renamed only if the rest of the expression is unchanged. */
     private void compareExpressions(int property, String old, String next) {
         List<String> oldInputs = Expression.compile(old).inputs();
         List<String> nextInputs = Expression.compile(next).inputs();
@@ -77,7 +81,7 @@ final class FormerColumns {
         for (int i = 0; i < nextInputs.size(); i++) {
             String input = nextInputs.get(i);
             String oldInput = onlyRenamed && !oldInputs.contains(input) ? oldInputs.get(i) : input;
-            note(
+            remember(
                     ColumnUse.inputId(property, oldInput),
                     ColumnUse.inputId(property, input),
                     List.of(oldInput),
@@ -93,13 +97,13 @@ final class FormerColumns {
         return text;
     }
 
-    /** Conditions that were only put in another order are no rename. */
+    /** Remembers the old columns of a join's conditions. Conditions that were only reordered don't count as renamed. */
     private void compareJoins(Import.Join old, Import.Join next) {
         for (int i = 0; i < next.left().size(); i++) {
             int left = old.left().contains(next.left().get(i))
                     ? old.left().indexOf(next.left().get(i))
                     : i;
-            note(
+            remember(
                     ColumnUse.leftId(old, left),
                     ColumnUse.leftId(next, i),
                     List.of(old.left().get(left)),
@@ -107,7 +111,7 @@ final class FormerColumns {
             int right = old.right().contains(next.right().get(i))
                     ? old.right().indexOf(next.right().get(i))
                     : i;
-            note(
+            remember(
                     ColumnUse.rightId(old, right),
                     ColumnUse.rightId(next, i),
                     List.of(next.alias() + "." + old.right().get(right)),
@@ -115,8 +119,11 @@ final class FormerColumns {
         }
     }
 
-    /** A name of another side is no earlier name of the same column. */
-    private void note(String oldId, String nextId, List<String> oldNames, List<String> nextNames) {
+    /**
+     * Records the names that a use no longer reads. A name from another side or another table is left out, as it can't
+     * be an earlier name of the same column.
+     */
+    private void remember(String oldId, String nextId, List<String> oldNames, List<String> nextNames) {
         int side = after.sideOf(nextNames.get(0));
         List<String> former = Stream.concat(oldNames.stream(), before.formerNames(oldId).stream())
                 .filter(name -> !nextNames.contains(name) && after.sideOf(name) == side)

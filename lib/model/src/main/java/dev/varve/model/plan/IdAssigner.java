@@ -9,7 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Gives a valid model its ids and implicit imports. What keeps its id keeps what staging holds under it. */
+/**
+ * Gives a validated model its ids, and adds the implicit import to each entity that has no import of files.
+ *
+ * <p>Staging stores data by id. So an entity, property or import that continues one of the current model takes over its
+ * id and its data, and one with a new id starts empty. An entity gets a new id when its business key changes, and a
+ * property when its new type can't hold all values of the old one.
+ */
 final class IdAssigner {
     private static final String IMPLICIT_NAME = "upload";
 
@@ -31,13 +37,13 @@ final class IdAssigner {
 
     private Entity entity(Entity entity) {
         Entity old = current.entity(entity.slug()).orElse(null);
-        Map<String, Property> before = old == null ? Map.of() : Predecessors.ofProperties(old, entity);
-        Entity kept = old != null && KeyContinuity.same(old, entity, before) ? old : null;
+        Map<String, Property> predecessors = old == null ? Map.of() : Predecessors.ofProperties(old, entity);
+        Entity kept = old != null && KeyContinuity.same(old, entity, predecessors) ? old : null;
         int id = kept == null ? ++lastId : kept.id();
 
         List<Property> properties = new ArrayList<>();
         for (Property property : entity.properties()) {
-            Property earlier = before.get(property.name());
+            Property earlier = predecessors.get(property.name());
             properties.add(new Property(
                     earlier != null && earlier.type().widensTo(property.type()) ? earlier.id() : ++lastId,
                     property.name(),

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** Describes what happens to an entity's imports. Users never declared an implicit one, so it has no line. */
+/** Adds the plan's lines for an entity's imports. The implicit import gets none, as users never declared it. */
 final class ImportChanges {
     static final Effect FROM_NOW_ON =
             Effect.safe("applies from now on; for the past, run 'varve reprocess' on streams and load files again");
@@ -38,7 +38,7 @@ final class ImportChanges {
                         subject(entity, anImport),
                         summary(anImport),
                         earlier == null
-                                ? start(next.sourceOf(anImport))
+                                ? effectOfAdding(next.sourceOf(anImport))
                                 : Effect.NONE.and("it takes over the keys of the files loaded so far"));
             } else {
                 compare(earlier, anImport, next.sourceOf(anImport), entity, changes);
@@ -50,7 +50,8 @@ final class ImportChanges {
                         Sign.REMOVE,
                         subject(entity, anImport),
                         summary(anImport),
-                        Effect.safe("the history that it brought stays").and(end(current, anImport, entity)));
+                        Effect.safe("the history that it brought stays")
+                                .and(effectOfRemoving(current, anImport, entity)));
             }
         }
         changes.compareOrder("entity " + entity.slug(), "imports", ids(before), ids(after), Effect.NONE);
@@ -62,28 +63,32 @@ final class ImportChanges {
         changes.compare(subject, "name", earlier.name(), anImport.name(), Effect.NONE);
         List<String> old = ModelWriter.describe(earlier);
         List<String> next = ModelWriter.describe(anImport);
-        String gone = only(old, next);
-        String come = only(next, old);
-        if (gone.isEmpty() && come.isEmpty()) {
+        String removed = linesOnlyIn(old, next);
+        String added = linesOnlyIn(next, old);
+        if (removed.isEmpty() && added.isEmpty()) {
             return;
         }
         boolean moved = !earlier.from().equals(anImport.from()) || !Objects.equals(earlier.source(), anImport.source());
         Effect effect = moved ? Effect.NONE.and("what it has not read before is read from its start") : FROM_NOW_ON;
-        String description =
-                gone.isEmpty() ? "now with " + come : come.isEmpty() ? "no longer with " + gone : gone + " -> " + come;
+        String description = removed.isEmpty()
+                ? "now with " + added
+                : added.isEmpty() ? "no longer with " + removed : removed + " -> " + added;
         changes.add(Sign.CHANGE, subject, description, source.hasFiles() ? NEXT_LOAD : effect);
     }
 
-    private static String only(List<String> these, List<String> others) {
+    private static String linesOnlyIn(List<String> these, List<String> others) {
         return these.stream().filter(line -> !others.contains(line)).collect(Collectors.joining(", "));
     }
 
-    /** The import as it reads once properties are renamed, reordered or dropped, which is no change of its own. */
-    static Import inNewNames(Import anImport, Entity entity, Map<String, Property> before) {
+    /**
+     * Rewrites an old import for the entity's new properties. Comparing that with the new import then shows no change
+     * where properties were only renamed, reordered or dropped.
+     */
+    static Import inNewNames(Import anImport, Entity entity, Map<String, Property> predecessors) {
         Map<String, Mapping> mappings = new LinkedHashMap<>();
         List<String> omit = new ArrayList<>();
         for (Property property : entity.properties()) {
-            Property earlier = before.get(property.name());
+            Property earlier = predecessors.get(property.name());
             if (earlier != null && anImport.omit().contains(earlier.name())) {
                 omit.add(property.name());
             } else if (earlier != null) {
@@ -95,14 +100,14 @@ final class ImportChanges {
         return anImport.withMappings(mappings, omit);
     }
 
-    private static Effect start(Source source) {
+    private static Effect effectOfAdding(Source source) {
         return Effect.safe(source.match(
                 database -> "the table's rows are read, then its changes",
                 topics -> "the topic is read from its start",
                 files -> "nothing is read until a file is loaded"));
     }
 
-    private static String end(Model current, Import removed, Entity entity) {
+    private static String effectOfRemoving(Model current, Import removed, Entity entity) {
         if (!current.readsFiles(removed)) {
             return "its stream ends";
         }

@@ -16,20 +16,28 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Staging stores a business key as text, so history survives only while the stored keys are keys of the next model too.
- * {@link KeyRespelling} tells whether a source's rows will still get them.
+ * Decides whether an entity keeps its business key, and so its history, from one model to the next.
+ *
+ * <p>Staging stores keys as text, so each stored key must still be a valid key with the same text. Renaming a key
+ * property keeps the key, and so does widening an integer to a decimal or to text. Adding or reordering key properties,
+ * or changing an expression that derives one, does not. Whether a source's rows will still map to the stored keys is a
+ * separate question, which {@link KeyRespelling} answers.
  */
 final class KeyContinuity {
-    /** A backtick name, a quoted text, or what an expression ignores. */
+    /** A name in backticks (group 1), a quoted text (group 2), white space or a comment. */
     private static final Pattern TOKEN =
             Pattern.compile("`([^`]*+)`|(\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+')|\\s++|#[^\\n]*+");
 
     private KeyContinuity() {}
 
-    /** {@code before} has the old property that each one of {@code next} continues. */
-    static boolean same(Entity old, Entity next, Map<String, Property> before) {
+    /**
+     * Whether the business key is the same, along with every property that it is derived from.
+     *
+     * @param predecessors the result of {@link Predecessors#ofProperties}
+     */
+    static boolean same(Entity old, Entity next, Map<String, Property> predecessors) {
         List<@Nullable Property> continued =
-                next.keys().stream().map(key -> before.get(key.name())).toList();
+                next.keys().stream().map(key -> predecessors.get(key.name())).toList();
         if (!old.keys().equals(continued)) {
             return false;
         }
@@ -37,10 +45,10 @@ final class KeyContinuity {
         Set<String> seen = new HashSet<>();
         while (!open.isEmpty()) {
             Property property = open.pop();
-            Property earlier = before.get(property.name());
+            Property earlier = predecessors.get(property.name());
             if (earlier == null
                     || !keepsText(earlier.type(), property.type())
-                    || !sameExpression(earlier.expression(), property.expression(), before)) {
+                    || !sameExpression(earlier.expression(), property.expression(), predecessors)) {
                 return false;
             }
             if (property.expression() != null) {
@@ -52,27 +60,26 @@ final class KeyContinuity {
         return true;
     }
 
-    /** Whether only spacing, comments and the names of renamed properties differ. */
-    static boolean sameExpression(@Nullable String old, @Nullable String next, Map<String, Property> before) {
+    /** Whether two expressions over properties differ only in spacing, comments and renamed properties. */
+    static boolean sameExpression(@Nullable String old, @Nullable String next, Map<String, Property> predecessors) {
         if (old == null || next == null) {
             return old == null && next == null;
         }
-        return bare(old, name -> name).equals(bare(next, name -> {
-            Property earlier = before.get(name);
-            return earlier == null ? "" : earlier.name();
-        }));
+        return normalize(old, name -> name)
+                .equals(normalize(next, name -> Predecessors.formerName(name, predecessors)));
     }
 
     /** Whether two expressions over a source's columns differ only in spacing, comments and renamed columns. */
     static boolean sameOverColumns(String old, String next, UnaryOperator<String> formerName) {
-        return bare(old, name -> name).equals(bare(next, formerName));
+        return normalize(old, name -> name).equals(normalize(next, formerName));
     }
 
     private static boolean keepsText(ValueType old, ValueType next) {
         return old == next || (old == ValueType.INTEGER && old.widensTo(next));
     }
 
-    private static String bare(String expression, UnaryOperator<String> rename) {
+    /** The expression without spacing and comments, and with each backtick name renamed. */
+    private static String normalize(String expression, UnaryOperator<String> rename) {
         return TOKEN.matcher(expression)
                 .replaceAll(token -> Matcher.quoteReplacement(
                         token.group(1) != null

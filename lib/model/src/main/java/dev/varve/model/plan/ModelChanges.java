@@ -10,7 +10,7 @@ import dev.varve.model.plan.ChangeCollector.Effect;
 import dev.varve.model.plan.PlannedChange.Sign;
 import java.util.List;
 
-/** Tells how two models differ, and what the step from one to the other does to stored history. */
+/** Lists how two models differ, and what each difference does to stored history. */
 final class ModelChanges {
     private ModelChanges() {}
 

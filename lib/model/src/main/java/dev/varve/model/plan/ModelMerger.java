@@ -10,16 +10,18 @@ import dev.varve.model.file.Declarations;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Lays what files declare over the current model, and spells out the names of parents and tables. */
+/**
+ * Merges what model files declare into the current model: each declared source or entity replaces the one of its name,
+ * and the others stay. It also resolves each relationship's parent to a slug, and each table to its full name.
+ */
 final class ModelMerger {
     private final Map<String, Source> sources = new LinkedHashMap<>();
     private final Map<String, Entity> entities = new LinkedHashMap<>();
 
     private ModelMerger() {}
 
-    /** The result has no implicit imports, and its ids mean nothing yet. */
+    /** The merged model. It has no implicit imports and no valid ids until it has passed {@link IdAssigner}. */
     static Model of(Model current, Declarations declared) {
         ModelMerger merge = new ModelMerger();
         current.sources().forEach(source -> merge.sources.put(source.name(), source));
@@ -63,33 +65,8 @@ final class ModelMerger {
     }
 
     private Import resolve(Import anImport) {
-        Source source = sources.get(anImport.source());
-        List<Import.Join> joins = anImport.joins().stream()
-                .map(join -> new Import.Join(
-                        table(source, join.from()), join.alias(), join.left(), join.right(), join.inner()))
-                .toList();
-        return new Import(
-                anImport.id(),
-                anImport.streamJob(),
-                anImport.name(),
-                anImport.source(),
-                table(source, anImport.from()),
-                joins,
-                anImport.mappings(),
-                anImport.omit(),
-                anImport.mode(),
-                anImport.clear(),
-                anImport.distinct(),
-                anImport.time(),
-                anImport.badRows(),
-                anImport.deduplicate(),
-                anImport.maxShrink(),
-                anImport.tables(),
-                anImport.snapshots(),
-                anImport.formerColumns());
-    }
-
-    private static String table(@Nullable Source source, String from) {
-        return source instanceof Source.Database database ? database.table(from) : from;
+        return sources.get(anImport.source()) instanceof Source.Database database
+                ? anImport.withSideNames(database::table)
+                : anImport;
     }
 }

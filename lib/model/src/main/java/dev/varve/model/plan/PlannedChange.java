@@ -14,7 +14,7 @@ public record PlannedChange(Sign sign, String subject, String description, Strin
         REMOVE
     }
 
-    /** As a plan shows it: the change, and below it its effect. */
+    /** Prints the change as a {@code +}, {@code ~} or {@code -} line, with its effect indented below it. */
     public String text(boolean markForce) {
         String mark = switch (sign) {
             case ADD -> "+ ";

@@ -15,10 +15,16 @@ import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds which property or import of the current model each one of the next continues. Results go by the new name. */
+/**
+ * Matches the properties and imports of an entity in the next model to those in the current model that they continue.
+ */
 final class Predecessors {
     private Predecessors() {}
 
+    /**
+     * The old property that each new one continues, by the new one's name: the one that its {@code was} names, or else
+     * the one with the same column. A property that continues none has no entry.
+     */
     static Map<String, Property> ofProperties(Entity old, Entity next) {
         Map<String, Property> unclaimed = new HashMap<>();
         old.properties().forEach(property -> unclaimed.put(property.column(), property));
@@ -36,8 +42,11 @@ final class Predecessors {
     }
 
     /**
-     * The properties whose {@code was} is still to be done. One that stayed in the file must not take a second
-     * property's history, while names that are swapped or handed on in one step must.
+     * The properties whose {@code was} asks for a rename that has not been applied yet.
+     *
+     * <p>A {@code was} may stay in the file after its rename. If {@code b} has {@code was: a} and a new property
+     * {@code a} is added later, {@code b} must not take over that one's history too. But two properties that swap their
+     * names in one step are both renamed.
      */
     private static List<Property> renamed(Map<String, Property> old, Entity next) {
         List<Property> pending = next.properties().stream()
@@ -50,12 +59,23 @@ final class Predecessors {
                 .toList();
     }
 
+    /** The old name of a property, given the result of {@link #ofProperties}; empty if the property is new. */
+    static String formerName(String name, Map<String, Property> predecessors) {
+        Property earlier = predecessors.get(name);
+        return earlier == null ? "" : earlier.name();
+    }
+
     private static String formerColumn(@Nullable Property property) {
         return property == null || property.was() == null ? "" : DatabaseNames.column(property.was());
     }
 
+    /**
+     * The old import that each new one continues, by the new one's name. Imports are matched by name, then by source
+     * and {@code from}, and last an implicit import is matched with any that is left. An import of files never
+     * continues an import of a stream, nor the reverse.
+     */
     static Map<String, Import> ofImports(Model current, List<Import> old, Model next, List<Import> imports) {
-        List<BiPredicate<Import, Import>> likenesses = List.of(
+        List<BiPredicate<Import, Import>> criteria = List.of(
                 (before, after) -> before.source() != null
                         && after.source() != null
                         && before.name().equals(after.name()),
@@ -64,7 +84,7 @@ final class Predecessors {
                 (before, after) -> before.source() == null || after.source() == null);
         List<Import> unclaimed = new ArrayList<>(old);
         Map<String, Import> found = new HashMap<>();
-        for (BiPredicate<Import, Import> alike : likenesses) {
+        for (BiPredicate<Import, Import> alike : criteria) {
             for (Import after : imports) {
                 unclaimed.stream()
                         .filter(before -> !found.containsKey(after.name())

@@ -12,22 +12,22 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Describes what happens to the properties of an entity that keeps its business key.
+ * Adds the plan's lines for the properties of an entity that keeps its business key.
  *
- * @param before the old property that each new one continues
- * @param children what a change of versions means for other entities
+ * @param predecessors the result of {@link Predecessors#ofProperties}
+ * @param children a phrase that says what a loss of versions means for the entity's children; empty if it has none
  */
 record PropertyChanges(
-        Entity old, Entity entity, Map<String, Property> before, ChangeCollector changes, String children) {
+        Entity old, Entity entity, Map<String, Property> predecessors, ChangeCollector changes, String children) {
     private static final String VERSIONS_GO = "the versions that only it started go, with their surrogate keys";
     private static final String ONE_ROW = "each key keeps one row; its other versions go, with their surrogate keys";
 
     void describe() {
         List<Property> dropped = old.properties().stream()
-                .filter(property -> !before.containsValue(property))
+                .filter(property -> !predecessors.containsValue(property))
                 .toList();
         for (Property property : entity.properties()) {
-            Property earlier = before.get(property.name());
+            Property earlier = predecessors.get(property.name());
             if (earlier == null) {
                 changes.add(
                         Sign.ADD,
@@ -44,7 +44,7 @@ record PropertyChanges(
                     Sign.REMOVE,
                     subject(property),
                     summary(property),
-                    losing("its column and its values are dropped", property));
+                    lossOf("its column and its values are dropped", property));
         }
         changes.compareOrder(
                 "entity " + entity.slug(),
@@ -76,7 +76,7 @@ record PropertyChanges(
                                 + (property.type() == ValueType.TEXT
                                         ? ", but from now on another spelling of a value is a change"
                                         : ""))
-                        : losing(
+                        : lossOf(
                                 "its stored values are lost, since not every "
                                         + earlier.type().word() + " value fits the new type",
                                 earlier));
@@ -87,7 +87,7 @@ record PropertyChanges(
                     earlier.scd(),
                     property.scd(),
                     earlier.scd() == Scd.SCD2
-                            ? losing("all keys are folded again from staging", earlier)
+                            ? lossOf("all keys are folded again from staging", earlier)
                             : EntityChanges.REFOLDED.and(
                                     property.scd() == Scd.SCD2 ? "its past changes become versions" : ""));
         }
@@ -96,7 +96,7 @@ record PropertyChanges(
                 "expression",
                 earlier.expression(),
                 property.expression(),
-                KeyContinuity.sameExpression(earlier.expression(), property.expression(), before)
+                KeyContinuity.sameExpression(earlier.expression(), property.expression(), predecessors)
                         ? Effect.NONE
                         : ImportChanges.FROM_NOW_ON);
         if (earlier.unknown() != null || property.unknown() != null) {
@@ -109,7 +109,7 @@ record PropertyChanges(
         }
     }
 
-    private Effect losing(String what, Property property) {
+    private Effect lossOf(String what, Property property) {
         if (property.scd() != Scd.SCD2) {
             return Effect.lossy(what);
         }
@@ -118,7 +118,7 @@ record PropertyChanges(
                 .and(children);
     }
 
-    /** A rename also changes which source column an import takes by name, which is easily overlooked. */
+    /** Warns that an import without a mapping for a renamed property now reads the source column of the new name. */
     private String readsAnotherColumn(Property property) {
         boolean byName = property.expression() == null
                 && entity.imports().stream()

@@ -9,7 +9,7 @@ import dev.varve.model.value.ValueType;
 import java.util.List;
 import java.util.function.BiPredicate;
 
-/** Tells what another {@code timezone} does to the entities that a source has been feeding. */
+/** Describes what a change of a source's {@code timezone} does to the existing entities that import from it. */
 final class TimezoneChange {
     private TimezoneChange() {}
 

@@ -5,6 +5,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
+/**
+ * Finds cycles in a directed graph of names, such as relationships between entities or expressions that read each
+ * other.
+ */
 final class CycleFinder {
     private CycleFinder() {}
 
@@ -22,7 +26,7 @@ final class CycleFinder {
         return cycles;
     }
 
-    /** Every node has an edge to another that is left, so any walk ends in a cycle. */
+    /** Follows edges until a node repeats. The caller has removed all dead ends, so one must. */
     private static List<String> walk(Map<String, List<String>> edges) {
         List<String> path = new ArrayList<>();
         String node = edges.keySet().iterator().next();

@@ -10,9 +10,7 @@ import dev.varve.model.Property;
 import dev.varve.model.Relationship;
 import dev.varve.model.Rule;
 import dev.varve.model.Scd;
-import dev.varve.model.error.Refusal;
 import dev.varve.model.validation.ExpressionChecks.Use;
-import dev.varve.model.value.ValueType;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,10 +22,10 @@ import java.util.stream.Collectors;
 
 /** Checks one entity: its names, columns, expressions and historization. */
 final class EntityChecks {
-    /** PostgreSQL has 1,600 columns for a table, among them Varve's own and all that were ever dropped. */
+    /** PostgreSQL allows 1,600 columns in a table, but that counts Varve's own and all that were ever dropped. */
     private static final int MOST_COLUMNS = 1000;
 
-    /** An index has 32 columns, and the unique key needs one for valid-from. */
+    /** PostgreSQL allows 32 columns in an index, and the unique index needs one for the version's start. */
     private static final int MOST_KEYS = 31;
 
     private final Model model;
@@ -56,10 +54,6 @@ final class EntityChecks {
         checkHistorization();
         RelationshipChecks.check(model, entity, place);
         ImportChecks.check(model, entity, new ExpressionInputs(checkDerived(), checkRules()), place);
-    }
-
-    static Use useOf(ValueType type) {
-        return type == ValueType.INTEGER || type == ValueType.DECIMAL ? Use.NUMBER : Use.VALUE;
     }
 
     private void checkTitle() {
@@ -158,7 +152,7 @@ final class EntityChecks {
         }
     }
 
-    /** The inputs of each derived property; none at all where they form a cycle. */
+    /** Checks the derived properties and returns the inputs of each, or an empty map if they form a cycle. */
     private Map<String, List<String>> checkDerived() {
         Map<String, List<String>> inputs = new LinkedHashMap<>();
         for (int i = 0; i < names.size(); i++) {
@@ -168,7 +162,7 @@ final class EntityChecks {
                         property.name(),
                         inputsOf(
                                 property.expression(),
-                                useOf(property.type()),
+                                Use.of(property.type()),
                                 place.at("properties", i).at("expression")));
             }
         }
@@ -198,11 +192,6 @@ final class EntityChecks {
     }
 
     private List<String> inputsOf(String expression, Use use, ModelLocation at) {
-        try {
-            return ExpressionChecks.inputs(expression, names, use);
-        } catch (Refusal mistake) {
-            at.refuse(mistake.getMessage());
-            return List.of();
-        }
+        return ExpressionChecks.check(expression, names, use, at).orElse(List.of());
     }
 }

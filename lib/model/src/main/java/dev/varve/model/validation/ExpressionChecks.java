@@ -2,29 +2,34 @@ package dev.varve.model.validation;
 
 import dev.varve.expression.Expression;
 import dev.varve.expression.ExpressionException;
-import dev.varve.model.error.Refusal;
+import dev.varve.model.value.ValueType;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the expressions in a model. */
 final class ExpressionChecks {
-    /** What an expression's result must be good for. */
+    /** What an expression's result is used as. */
     enum Use {
         VALUE,
         NUMBER,
-        TRUTH
+        TRUTH;
+
+        static Use of(ValueType type) {
+            return type.isNumber() ? NUMBER : VALUE;
+        }
     }
 
     private ExpressionChecks() {}
 
     /**
-     * Checks an expression, and gives the names that it has in backticks.
+     * Checks an expression, and reports its first mistake at the location.
      *
-     * @param names those that it may use; null for any, since a source's columns are not known yet
-     * @throws Refusal if it has a mistake
+     * @param names the names that it may use; null for any, since a source's columns are not known yet
+     * @return the names that it reads; absent if it has a mistake
      */
-    static List<String> inputs(String text, @Nullable Collection<String> names, Use use) {
+    static Optional<List<String>> check(String text, @Nullable Collection<String> names, Use use, ModelLocation at) {
         try {
             Expression expression = names == null ? Expression.compile(text) : Expression.compile(text, names);
             if (use == Use.NUMBER) {
@@ -32,9 +37,10 @@ final class ExpressionChecks {
             } else if (use == Use.TRUTH) {
                 expression.requireTruth();
             }
-            return expression.inputs();
+            return Optional.of(expression.inputs());
         } catch (ExpressionException mistake) {
-            throw new Refusal(String.valueOf(mistake.getMessage()));
+            at.refuse(String.valueOf(mistake.getMessage()));
+            return Optional.empty();
         }
     }
 }

@@ -8,7 +8,6 @@ import dev.varve.model.Keywords;
 import dev.varve.model.Mapping;
 import dev.varve.model.Property;
 import dev.varve.model.Source;
-import dev.varve.model.error.Refusal;
 import dev.varve.model.validation.ExpressionChecks.Use;
 import dev.varve.model.value.ValueType;
 import java.util.HashMap;
@@ -27,7 +26,10 @@ final class MappingChecks {
     private final ModelLocation place;
     private final Map<String, Boolean> unstated = new HashMap<>();
 
-    /** Mappings that read no column, and so have one value for all rows of a key. */
+    /**
+     * The properties whose mapping reads no column. All rows of a key have the same value there, so they need no
+     * aggregate.
+     */
     private final Set<String> constants = new HashSet<>();
 
     MappingChecks(
@@ -64,14 +66,10 @@ final class MappingChecks {
         if (mapping instanceof Mapping.Column column) {
             checkColumn(name, column, type, at);
         } else if (mapping instanceof Mapping.Computed computed) {
-            try {
-                Use use = aggregate == Mapping.Aggregate.COUNT ? Use.VALUE : EntityChecks.useOf(type);
-                if (ExpressionChecks.inputs(computed.expression(), null, use).isEmpty()) {
-                    constants.add(name);
-                }
-            } catch (Refusal mistake) {
-                at.at("expression").refuse(mistake.getMessage());
-            }
+            Use use = aggregate == Mapping.Aggregate.COUNT ? Use.VALUE : Use.of(type);
+            ExpressionChecks.check(computed.expression(), null, use, at.at("expression"))
+                    .filter(List::isEmpty)
+                    .ifPresent(noInputs -> constants.add(name));
         }
         if (aggregate == null) {
             return;
@@ -81,7 +79,7 @@ final class MappingChecks {
             at.at("aggregate")
                     .refuse("rows are grouped by the key " + quote(name)
                             + ", so it can't aggregate. Remove 'aggregate'.");
-        } else if (givesNumber && type != ValueType.TEXT && EntityChecks.useOf(type) != Use.NUMBER) {
+        } else if (givesNumber && type != ValueType.TEXT && !type.isNumber()) {
             at.at("aggregate")
                     .refuse(Keywords.of(aggregate) + " gives a number, but " + quote(name) + " is " + type.word()
                             + ". Use min or max, or change its type.");
@@ -89,16 +87,17 @@ final class MappingChecks {
     }
 
     private void checkColumn(String name, Mapping.Column column, ValueType type, ModelLocation at) {
-        boolean number = EntityChecks.useOf(type) == Use.NUMBER;
-        String misfit = ", but " + quote(name) + " is " + type.word() + ". Remove it, or change the property's type.";
+        boolean number = type.isNumber();
+        String wrongType =
+                ", but " + quote(name) + " is " + type.word() + ". Remove it, or change the property's type.";
         Integer scale = column.scale();
         if (scale == null) {
-            // A file's dates and texts are read as they are written.
-            boolean timely = source != null && source.hasFiles()
+            // In a file, only a timestamp takes a unit. In an event, a date or a text can too.
+            boolean takesUnit = (source != null && source.hasFiles())
                     ? type == ValueType.TIMESTAMP
                     : !number && type != ValueType.BOOLEAN;
-            if (column.unit() != null && !timely) {
-                at.at("unit").refuse("unit reads a whole number as a timestamp" + misfit);
+            if (column.unit() != null && !takesUnit) {
+                at.at("unit").refuse("unit reads a whole number as a timestamp" + wrongType);
             }
         } else if (source != null && source.hasFiles()) {
             at.at("scale")
@@ -107,7 +106,7 @@ final class MappingChecks {
         } else if (column.unit() != null) {
             at.at("scale").refuse("unit reads a time and scale reads a decimal. Keep one of the two.");
         } else if (!number && type != ValueType.TEXT) {
-            at.at("scale").refuse("scale reads a base64 decimal" + misfit);
+            at.at("scale").refuse("scale reads a base64 decimal" + wrongType);
         } else if (Math.abs(scale) > ValueType.MOST_DIGITS) {
             at.at("scale")
                     .refuse("scale is past the limit of " + ValueType.MOST_DIGITS
@@ -145,7 +144,7 @@ final class MappingChecks {
         });
     }
 
-    /** The properties from which this import derives that one. */
+    /** The properties from which this import derives the named one; none if it maps or omits it. */
     private List<String> inputsOf(String name) {
         return anImport.omit().contains(name) || anImport.mappings().containsKey(name)
                 ? List.of()
@@ -156,6 +155,7 @@ final class MappingChecks {
         return names.stream().filter(this::unstated).toList();
     }
 
+    /** Whether the import gives no value for the property, because it omits it or one that it is derived from. */
     private boolean unstated(String name) {
         Boolean known = unstated.get(name);
         if (known != null) {

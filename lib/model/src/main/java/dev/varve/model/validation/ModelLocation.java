@@ -3,7 +3,10 @@ package dev.varve.model.validation;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A part of the model that is being checked, and the list that its findings go to. */
+/**
+ * The place in the model that is being checked. {@link #at} steps into a key or a list item, and {@link #refuse} and
+ * {@link #warn} add a finding for the place. All locations of one validation share the list of findings.
+ */
 record ModelLocation(List<String> path, List<Finding> findings) {
     ModelLocation at(String key) {
         List<String> longer = new ArrayList<>(path);

@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Finds all that is wrong with a model as users declared it: before it has ids and implicit imports. */
+/** Finds all problems of a model as users declared it, that is, before it has ids and implicit imports. */
 public final class ModelValidator {
     private ModelValidator() {}
 

@@ -9,22 +9,20 @@ import dev.varve.model.Property;
 import java.util.List;
 import java.util.Set;
 
-/** Checks of the titles and names that users choose. */
+/** Checks the titles and names that users choose. */
 final class NameChecks {
-    static final int LONGEST = DatabaseNames.LONGEST_TITLE;
-
     private NameChecks() {}
 
-    /** Whether the label is fit for use; if not, the place is refused. */
-    static boolean check(String what, String label, ModelLocation place) {
-        int length = label.codePointCount(0, label.length());
-        if (label.isBlank()) {
+    /** Reports a name that is empty, too long or has a control character, and returns whether the name is valid. */
+    static boolean check(String what, String name, ModelLocation place) {
+        int length = name.codePointCount(0, name.length());
+        if (name.isBlank()) {
             place.refuse("the " + what + " is empty. Give it a letter or a digit at least.");
-        } else if (length > LONGEST) {
-            place.refuse("the " + what + " " + quote(label) + " has " + length + " characters. Shorten it to at most "
-                    + LONGEST + ".");
-        } else if (label.codePoints().anyMatch(Character::isISOControl)) {
-            place.refuse("the " + what + " " + quote(label)
+        } else if (length > DatabaseNames.LONGEST_TITLE) {
+            place.refuse("the " + what + " " + quote(name) + " has " + length + " characters. Shorten it to at most "
+                    + DatabaseNames.LONGEST_TITLE + ".");
+        } else if (name.codePoints().anyMatch(Character::isISOControl)) {
+            place.refuse("the " + what + " " + quote(name)
                     + " holds a line break or another control character. Remove that.");
         } else {
             return true;
@@ -32,12 +30,13 @@ final class NameChecks {
         return false;
     }
 
-    static void checkUnique(String what, String label, Set<String> earlier, ModelLocation place) {
-        if (check(what, label, place) && !earlier.add(label)) {
-            place.refuse("the " + what + " " + quote(label) + " is used twice here. Rename one of them.");
+    static void checkUnique(String what, String name, Set<String> earlier, ModelLocation place) {
+        if (check(what, name, place) && !earlier.add(name)) {
+            place.refuse("the " + what + " " + quote(name) + " is used twice here. Rename one of them.");
         }
     }
 
+    /** The message for a key, such as {@code via}, that names a property which the entity lacks. */
     static String noProperty(Entity entity, String key, String name) {
         List<String> names = entity.properties().stream().map(Property::name).toList();
         String suggestion = Suggestions.didYouMean(name, names);

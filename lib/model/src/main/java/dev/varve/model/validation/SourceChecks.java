@@ -14,14 +14,14 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Checks a source. No message repeats a connection's setting, since a password may have been typed there. */
+/** Checks a source. Messages never quote a connection setting, since a user may have typed a password there. */
 final class SourceChecks {
     private static final String HOST = "(?:[A-Za-z0-9._-]{1,253}|\\[[0-9A-Fa-f:.]{2,45}])";
     private static final Pattern HOST_ALONE = Pattern.compile(HOST);
     private static final Pattern BROKER = Pattern.compile(HOST + ":[0-9]{1,5}");
     private static final Pattern SECRET = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9._-]{0,252}");
 
-    /** Nothing that ends a part of a JDBC URL or a JAAS entry. */
+    /** A user name. It allows no character that could end a part of a JDBC URL or a JAAS entry. */
     private static final Pattern ACCOUNT = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.@$+ -]{1,255}");
 
     private static final Pattern DATABASE = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.$ -]{1,64}");
@@ -71,7 +71,7 @@ final class SourceChecks {
             if (topics.sasl() != null) {
                 at.at("sasl").refuse("sasl" + remedy);
             }
-            // A registry is reached with the source's certificates too.
+            // Without bootstrap, tls still has a use if the schema registry is reached over https.
             if (topics.tls() != null && (registry == null || !registry.url().startsWith("https:"))) {
                 at.at("tls").refuse("tls" + remedy);
             }

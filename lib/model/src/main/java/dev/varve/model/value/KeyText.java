@@ -5,14 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A business key as one text, from which its parts can be told again. */
+/** Encodes the parts of a business key as the one text that staging stores, and decodes it again. */
 public final class KeyText {
-    /** The longest key, in bytes: well inside what an entry of a PostgreSQL index holds. */
+    /** The longest key in bytes, which is well below the limit of an entry in a PostgreSQL index. */
     public static final int MOST_BYTES = 2000;
 
     private KeyText() {}
 
-    /** A key of one part is that part. Several are joined with {@code |}, which a backslash escapes. */
+    /**
+     * A key of one part is that part, unchanged. Several parts are joined with {@code |}, and a backslash is put before
+     * each {@code |} or backslash within a part.
+     */
     public static String join(List<String> parts) {
         if (parts.size() == 1) {
             return parts.get(0);
@@ -24,6 +27,7 @@ public final class KeyText {
         return String.join("|", escaped);
     }
 
+    /** The inverse of {@link #join}, for a key of {@code count} parts. */
     public static List<String> split(String key, int count) {
         if (count == 1) {
             return List.of(key);

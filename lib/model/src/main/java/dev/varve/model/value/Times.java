@@ -16,7 +16,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Points in time, which are always UTC and, as numbers, microseconds since 1970. */
+/** Converts points in time between text, {@code java.time} and microseconds since 1970. All results are in UTC. */
 public final class Times {
     /** Where every key's first version starts. */
     public static final long BEGIN = micros(LocalDate.of(1900, 1, 1).atStartOfDay());
@@ -54,12 +54,12 @@ public final class Times {
         return micros(LocalDateTime.ofInstant(time, ZoneOffset.UTC));
     }
 
-    /** Of a date or a timestamp in ISO form. */
+    /** Parses a date or a timestamp in ISO form. Without an offset, it is taken as UTC. */
     public static long micros(String text) {
         return micros(parse(text, ZoneOffset.UTC, "is not a time such as 2026-10-28 08:00:00"));
     }
 
-    /** Of a date's canonical text. */
+    /** The days since 1970 of a date, which must be given as canonical text. */
     public static int epochDay(String date) {
         return (int) day(date).toEpochDay();
     }
@@ -78,9 +78,10 @@ public final class Times {
     }
 
     /**
-     * The time, if an observation can have it.
+     * Returns the time unchanged, after checking that an observation can have it.
      *
-     * @throws BadValue if a version that starts then would be empty
+     * @throws BadValue unless it lies strictly between {@link #BEGIN} and {@link #END}; a version would otherwise be
+     *     empty
      */
     public static long observable(long micros) {
         if (micros <= BEGIN || micros >= END) {
@@ -90,12 +91,19 @@ public final class Times {
         return micros;
     }
 
-    /** The time as it is written, whatever offset follows: a date is the same day in every zone. */
+    /**
+     * Parses the time as it is written and ignores any offset. This is for dates, which must not shift with the zone.
+     */
     static LocalDateTime parseLocal(String text, String complaint) {
         return parse(text, null, complaint);
     }
 
-    /** The time in UTC, where a text without an offset is in that zone. Without a zone, the time as it is written. */
+    /**
+     * Parses the time and converts it to UTC.
+     *
+     * @param zone the zone of a text without an offset; null to convert nothing and return the time as it is written
+     * @param complaint the end of the {@link BadValue}'s message if the text is not a time
+     */
     static LocalDateTime parse(String text, @Nullable ZoneId zone, String complaint) {
         LocalDateTime time;
         try {
@@ -109,7 +117,7 @@ public final class Times {
         return time;
     }
 
-    /** The two canonical forms skip the formatter, which costs more than all else that is done to a row. */
+    /** Parses a plain date, or a time to the second, by hand: the formatter costs more than all other work on a row. */
     private static LocalDateTime read(String text, @Nullable ZoneId zone) {
         if (hasShape(text, "0000-00-00 00:00:00")) {
             LocalDate date = day(text);
@@ -133,8 +141,8 @@ public final class Times {
     }
 
     /**
-     * A time that a clock change repeats or skips takes the offset from before the change. Sources use the first and the
-     * last year for "always" and "never", which are the same in every zone.
+     * Converts a local time to UTC. A time that a clock change repeats or skips takes the offset from before the
+     * change. Times in the years 1 and 9999 stay as they are, since sources use them for "always" and "never".
      */
     private static LocalDateTime toUtc(LocalDateTime local, ZoneId zone) {
         return zone.equals(ZoneOffset.UTC) || local.getYear() <= FIRST_YEAR || local.getYear() >= LAST_YEAR

@@ -2,9 +2,15 @@ package dev.varve.model.value;
 
 import org.jspecify.annotations.Nullable;
 
-/** A value is its type's canonical text, null, or {@link #UNSTATED}. So equal values are equal strings. */
+/**
+ * Helpers for property values, which are held as strings throughout Varve. A value is the canonical text of its
+ * {@link ValueType}, null, or {@link #UNSTATED}. So two values are equal exactly when their strings are.
+ */
 public final class ValueText {
-    /** What a source did not say. No value can be this, since text that holds NUL is refused. */
+    /**
+     * Marks a value that the source did not give, as opposed to one that it gave as null. No real value can equal it,
+     * since text that holds NUL is refused.
+     */
     public static final String UNSTATED = "\0";
 
     private ValueText() {}
@@ -27,7 +33,9 @@ public final class ValueText {
         return bytes;
     }
 
-    /** For messages and rejects: the text with whatever PostgreSQL can't store replaced. */
+    /**
+     * Replaces NUL and unpaired surrogates, which PostgreSQL can't store, with U+FFFD. For messages and rejects only.
+     */
     public static String storable(String text) {
         StringBuilder safe = new StringBuilder(text.length());
         text.codePoints()

@@ -25,7 +25,7 @@ public enum ValueType {
         this.unknown = unknown;
     }
 
-    /** The value of the unknown member. */
+    /** The default value of a property of this type in a table's unknown member. */
     public String unknown() {
         return unknown;
     }
@@ -33,6 +33,10 @@ public enum ValueType {
     /** The type's name in a model file. */
     public String word() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    public boolean isNumber() {
+        return this == INTEGER || this == DECIMAL;
     }
 
     /** Whether every value of this type is also one of the other. */
@@ -44,15 +48,16 @@ public enum ValueType {
     }
 
     /**
-     * The canonical text of a value in a machine's spelling: a point in numbers, ISO 8601 in dates.
+     * Converts a value to its canonical text. The input must be in a locale-free form: a point as the decimal mark, and
+     * ISO 8601 for dates and times.
      *
-     * @throws BadValue if it is no value of this type
+     * @throws BadValue if it is not a value of this type
      */
     public String canonical(String text) {
         return canonical(text, ZoneOffset.UTC);
     }
 
-    /** As {@link #canonical(String)}, where a timestamp without an offset was written in that zone. */
+    /** As {@link #canonical(String)}, but reads a timestamp without an offset in the given zone. */
     public String canonical(String text, ZoneId zone) {
         return switch (this) {
             case TEXT -> text(text);
@@ -64,7 +69,10 @@ public enum ValueType {
         };
     }
 
-    /** Most text passes a loop that is quicker than the full check. */
+    /**
+     * Checks that PostgreSQL can store the text. Only text with NUL or very high characters needs the slower, full
+     * check.
+     */
     private static String text(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) == 0 || text.charAt(i) >= Character.MIN_SURROGATE) {
@@ -87,7 +95,9 @@ public enum ValueType {
         return text;
     }
 
-    /** The common case, which is canonical as it stands. */
+    /**
+     * Whether the text up to {@code end} is 1 to 18 digits without a leading zero, and so already a canonical integer.
+     */
     private static boolean plainDigits(String text, int end) {
         return end > 0 && end <= 18 && (text.charAt(0) != '0' || end == 1) && digits(text, 0, end);
     }
@@ -101,7 +111,7 @@ public enum ValueType {
         return true;
     }
 
-    /** Plain digits around a point need no arithmetic, only their trailing zeros cut. */
+    /** The canonical text of a decimal. The usual form, such as 12.50, only needs its trailing zeros cut off. */
     private static String decimal(String text) {
         int end = text.length();
         int point = text.indexOf('.') < 0 ? end : text.indexOf('.');

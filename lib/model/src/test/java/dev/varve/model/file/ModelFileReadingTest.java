@@ -24,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** What model files may hold, and the messages for those that can't be read. */
 class ModelFileReadingTest {
     private static final String CARD = "entities:\n  - title: Card\n    properties:\n      - {name: id, key: true}\n";
 

@@ -19,6 +19,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
+/** The text that a model is written as, and that applying it changes nothing. */
 class ModelWriterTest {
     private static final List<String> AWKWARD = List.of(
             "no", "007", "null", "~", " ", "'", "\"", "\\", ": ", " #", ", ", "{", "}", "[", "- ", "*", "&", "!", "%",

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** The ids and the plan's lines for each kind of change to a model. */
 class PlannerTest {
     private static final String ID = "{name: id, key: true}";
     private static final String LIVE = "{name: live, source: cdc, from: t}";

@@ -7,6 +7,7 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import org.junit.jupiter.api.Test;
 
+/** Which {@code date_format} patterns are valid, and how they read a text. */
 class DateFormatSettingTest {
     @Test
     void readsWhatEachValidDirectiveWrites() {

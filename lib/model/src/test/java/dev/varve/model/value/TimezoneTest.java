@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** How a source's time zone applies to its values. */
 class TimezoneTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** The canonical text of each type's values. */
 class ValueTypeTest {
     @ParameterizedTest
     @CsvSource({

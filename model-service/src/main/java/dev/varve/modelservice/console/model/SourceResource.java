@@ -6,7 +6,6 @@ import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.file.ModelWriter;
-import dev.varve.model.file.SourceReader;
 import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.ConsoleResponses;
@@ -59,7 +58,7 @@ public class SourceResource {
                         form.text("name"),
                         engine,
                         form.text("host"),
-                        form.flag("port") ? Ints.saturatedCast(form.number("port")) : SourceReader.defaultPort(engine),
+                        form.flag("port") ? Ints.saturatedCast(form.number("port")) : engine.defaultPort(),
                         form.text("database"),
                         form.text("user"),
                         form.optional("secret"),
