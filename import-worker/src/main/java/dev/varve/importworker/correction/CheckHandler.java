@@ -13,12 +13,7 @@ import org.jspecify.annotations.Nullable;
  * comparing, when the batch has its turn among the loads.
  */
 @Singleton
-class CheckHandler implements TaskHandler<Task.Check> {
-    private final Staging staging;
-
-    CheckHandler(Staging staging) {
-        this.staging = staging;
-    }
+record CheckHandler(Staging staging) implements TaskHandler<Task.Check> {
 
     @Override
     public Class<Task.Check> type() {

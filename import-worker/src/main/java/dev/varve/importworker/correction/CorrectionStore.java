@@ -1,14 +1,19 @@
 package dev.varve.importworker.correction;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.Iterators;
-import com.google.common.hash.Hashing;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
+import dev.varve.importworker.staging.ErasedKeyTable;
+import dev.varve.importworker.staging.RejectStore;
 import dev.varve.importworker.staging.WithdrawnRejectStore;
-import dev.varve.importworker.stream.pipeline.StreamErasureStore;
+import dev.varve.importworker.stream.intake.DirectIntakeStore;
+import dev.varve.importworker.stream.join.JoinErasureStore;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StreamTable;
+import dev.varve.mapping.outcome.ErasedKeys;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.staging.StagingViewStore;
 import org.jdbi.v3.core.Handle;
@@ -50,8 +55,7 @@ final class CorrectionStore {
         if (!dryRun) {
             erase(batch, key, micros);
         }
-        batch.list(Iterators.singletonIterator(
-                Hashing.sha256().hashString(key, UTF_8).toString()));
+        batch.list(Iterators.singletonIterator(ErasedKeys.digest(key).toString()));
     }
 
     /**
@@ -63,9 +67,7 @@ final class CorrectionStore {
                 .createUpdate("""
                         WITH erased AS (DELETE FROM %s WHERE key = :key RETURNING batch, micros),
                              listed AS (UPDATE stg.batch_part SET keys = array_remove(keys, :key::text)
-                                        WHERE entity = :entity AND :key::text = ANY(keys)),
-                             rejects AS (DELETE FROM stg.reject WHERE entity = :entity AND key = :key),
-                             errors AS (DELETE FROM cls.rule_error WHERE entity = :entity AND key = :key)
+                                        WHERE entity = :entity AND :key::text = ANY(keys))
                         INSERT INTO stg.forgotten AS known (entity, digest, micros)
                         SELECT :entity, sha256(convert_to(:key, 'UTF8')),
                                greatest(:micros, max(coalesce(e.micros, j.micros)))
@@ -75,8 +77,20 @@ final class CorrectionStore {
                 .bind("key", key)
                 .bind("micros", micros)
                 .execute();
-        // The erasure's rehearsal has waited for all earlier batches, so this leaves the entity no withdrawn reject.
-        WithdrawnRejectStore.discardLoaded(batch.transaction());
-        StreamErasureStore.erase(batch, key);
+        // The erasure's rehearsal has waited for the loads of all earlier jobs.
+        RejectStore.of(batch.transaction(), batch.entity().id()).erase(key);
+        eraseFromStreams(batch.transaction(), batch.entity(), key);
+    }
+
+    private static void eraseFromStreams(Handle transaction, Entity entity, String key) {
+        long erasedAt = ErasedKeyTable.read(transaction, entity.id()).until(key);
+        for (Import anImport : entity.imports()) {
+            // The new revision keeps a batch that was made before the erasure from committing.
+            if (StreamTable.of(transaction, anImport.id()).raiseRevision()) {
+                StateStore state = StateStore.stored(transaction, anImport.id());
+                new DirectIntakeStore(state).erase(key);
+                new JoinErasureStore(state).erase(key, erasedAt);
+            }
+        }
     }
 }

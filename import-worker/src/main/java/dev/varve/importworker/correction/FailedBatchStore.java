@@ -5,17 +5,13 @@ import dev.varve.model.json.Json;
 import dev.varve.platform.staging.LoadFailure;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /** Reads the load service's failures and the batches that they name, and records which failures are answered. */
-final class FailedBatchStore {
-    private final Handle handle;
+record FailedBatchStore(Handle handle) {
 
     /** {@code undo} tells the batch of an undo from that of a retry or reprocess, which is of the same kind. */
     record FailedBatch(StagedBatch.Kind kind, boolean dryRun, boolean rehearsal, boolean undo) {}
-
-    FailedBatchStore(Handle handle) {
-        this.handle = handle;
-    }
 
     /** There are none until a load service has started and created its view. */
     List<LoadFailure> unanswered() {
@@ -36,11 +32,7 @@ final class FailedBatchStore {
                         SELECT kind, dry_run, rehearsal,
                                number IN (SELECT batch FROM stg.undo u WHERE u.entity = b.entity) AS undo
                         FROM stg.batch b WHERE entity = ? AND number = ?""", failure.entity(), failure.lastBatch())
-                .map((row, context) -> new FailedBatch(
-                        StagedBatch.Kind.valueOf(row.getString("kind")),
-                        row.getBoolean("dry_run"),
-                        row.getBoolean("rehearsal"),
-                        row.getBoolean("undo")))
+                .map(ConstructorMapper.of(FailedBatch.class))
                 .one();
     }
 

@@ -25,14 +25,7 @@ import org.jspecify.annotations.Nullable;
  * for the key, and removes its rows. An erasure can't be taken back, so that load is first rehearsed as a dry run.
  */
 @Singleton
-class ForgetHandler implements TaskHandler<Task.Forget> {
-    private final Staging staging;
-    private final TopicPurge topics;
-
-    ForgetHandler(Staging staging, TopicPurge topics) {
-        this.staging = staging;
-        this.topics = topics;
-    }
+record ForgetHandler(Staging staging, TopicPurge topics) implements TaskHandler<Task.Forget> {
 
     @Override
     public Class<Task.Forget> type() {

@@ -3,6 +3,7 @@ package dev.varve.importworker.correction;
 import dev.varve.events.RawRecord;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.correction.FailedBatchStore.FailedBatch;
+import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.staging.VoidBatchStore;
@@ -31,6 +32,7 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers a {@link LoadFailure}. The load service loads no more of the entity until the batches that failed are changed:
@@ -43,18 +45,7 @@ import org.jdbi.v3.core.Handle;
  * </ul>
  */
 @Singleton
-class LoadFailureHandler {
-    private final StagingDatabase database;
-    private final Staging staging;
-    private final StreamStore streams;
-    private final SourceClusters clusters;
-
-    LoadFailureHandler(StagingDatabase database, Staging staging, StreamStore streams, SourceClusters clusters) {
-        this.database = database;
-        this.staging = staging;
-        this.streams = streams;
-        this.clusters = clusters;
-    }
+record LoadFailureHandler(StagingDatabase database, Staging staging, StreamStore streams, SourceClusters clusters) {
 
     /** Does nothing if the entity was deleted, or another worker has answered the failure. */
     void answer(LoadFailure failure, Model model) throws InterruptedException {
@@ -62,19 +53,19 @@ class LoadFailureHandler {
         if (entity == null) {
             return;
         }
-        Map<EventId, RawRecord> records = new HashMap<>();
-        for (StreamImport anImport : StreamImport.of(model, entity)) {
-            if (anImport.definition().streamJob() == failure.job()
-                    && !anImport.joined()
-                    && !failure.events().isEmpty()) {
-                fetch(anImport, failure.events(), records);
-            }
-        }
+        StreamImport stream = StreamImport.of(model, entity).stream()
+                .filter(anImport -> anImport.definition().streamJob() == failure.job())
+                .findFirst()
+                .orElse(null);
+        Map<EventId, RawRecord> records =
+                stream == null || stream.joined() || failure.events().isEmpty()
+                        ? Map.of()
+                        : fetch(stream, failure.events());
         // This adds no batch. It only needs the entity's lock.
         staging.append(entity, locked -> {
             FailedBatchStore store = new FailedBatchStore(locked.transaction());
             if (store.unanswered().stream().anyMatch(other -> other.id().equals(failure.id()))) {
-                changeBatches(locked.transaction(), entity, failure, store.lastBatchOf(failure), records);
+                changeBatches(locked, failure, store.lastBatchOf(failure), stream, records);
                 store.markAnswered(failure);
             }
             return failure;
@@ -82,8 +73,9 @@ class LoadFailureHandler {
     }
 
     /** Fetches the events' records from Kafka. Staging has only what they were mapped to, and a retry needs them whole. */
-    private void fetch(StreamImport anImport, List<LoadFailure.Event> events, Map<EventId, RawRecord> records)
+    private Map<EventId, RawRecord> fetch(StreamImport anImport, List<LoadFailure.Event> events)
             throws InterruptedException {
+        Map<EventId, RawRecord> records = new HashMap<>();
         try (SourceCluster cluster = clusters.connect(anImport.source())) {
             for (SourcePartition partition : streams.progress(anImport.id()).partitions()) {
                 NavigableSet<Long> offsets = events.stream()
@@ -96,17 +88,20 @@ class LoadFailureHandler {
                 }
             }
         }
+        return records;
     }
 
     private void changeBatches(
-            Handle transaction,
-            Entity entity,
+            BatchWriter locked,
             LoadFailure failure,
             FailedBatch batch,
+            @Nullable StreamImport stream,
             Map<EventId, RawRecord> records) {
-        RefusedEventStore refused = new RefusedEventStore(transaction, entity, failure);
+        Handle transaction = locked.transaction();
+        Entity entity = locked.entity();
+        RefusedEventStore refused = new RefusedEventStore(locked, failure);
         if (batch.kind() == StagedBatch.Kind.EVENTS && !failure.events().isEmpty()) {
-            refused.reject(records);
+            refused.reject(stream, records);
         } else if (batch.kind() == StagedBatch.Kind.EVENTS) {
             String reason = "Its events can't be loaded into " + entity.slug() + ". "
                     + Objects.requireNonNullElse(failure.reason(), "The load was cancelled.");

@@ -10,12 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out {@code varve undo}: the table becomes what it would be without one file's job. */
 @Singleton
-class UndoHandler implements TaskHandler<Task.Undo> {
-    private final Staging staging;
-
-    UndoHandler(Staging staging) {
-        this.staging = staging;
-    }
+record UndoHandler(Staging staging) implements TaskHandler<Task.Undo> {
 
     @Override
     public Class<Task.Undo> type() {

@@ -13,12 +13,7 @@ import org.jspecify.annotations.Nullable;
  * key that it lacks. After the empty batch that this stages, it spares the keys that other imports' exports list.
  */
 @Singleton
-class UpgradeClearsHandler implements TaskHandler<Task.UpgradeClears> {
-    private final Staging staging;
-
-    UpgradeClearsHandler(Staging staging) {
-        this.staging = staging;
-    }
+record UpgradeClearsHandler(Staging staging) implements TaskHandler<Task.UpgradeClears> {
 
     @Override
     public Class<Task.UpgradeClears> type() {

@@ -17,12 +17,18 @@ import org.jdbi.v3.core.statement.Update;
 
 /** Writes an entity's rejects ({@code stg.reject}) and rule errors ({@code cls.rule_error}). */
 public final class RejectStore {
+    /** All tables of rejects and rule errors, including those that a correction has set aside. */
+    public static final List<String> TABLES = List.of(
+            RejectStore.STORED, "cls.rule_error", WithdrawnRejectStore.REJECTS, WithdrawnRejectStore.RULE_ERRORS);
+
     public static final String COLUMNS =
             "entity, job, import_id, key, position, reason, data, lane, \"offset\", record";
     public static final String RULE_COLUMNS = "entity, job, key, position, error_count, description, \"values\"";
 
     /** A table of the places that {@link #bindPlaces} has bound. */
     public static final String PLACES = "unnest(:partitions::int[], :positions::text[])";
+
+    private static final String STORED = "stg.reject";
 
     private final Handle handle;
     private final int entity;
@@ -37,7 +43,7 @@ public final class RejectStore {
     }
 
     public static RejectStore of(Handle handle, int entity) {
-        return new RejectStore(handle, entity, "stg.reject", "cls.rule_error");
+        return new RejectStore(handle, entity, STORED, "cls.rule_error");
     }
 
     /** See {@link OutputWriter#toTemporaryTables}. */
@@ -45,8 +51,8 @@ public final class RejectStore {
         return new RejectStore(handle, entity, "pg_temp.reject", "pg_temp.rule_error");
     }
 
-    /** Writes them as they are: the caller, usually {@link OutputWriter}, has dropped those of erased keys. */
-    public void addRejects(long job, List<RejectedRow> rejects) {
+    /** Writes them as they are: {@link OutputWriter} has dropped those of erased keys. */
+    void addRejects(long job, List<RejectedRow> rejects) {
         if (rejects.isEmpty()) {
             return;
         }
@@ -129,12 +135,48 @@ public final class RejectStore {
         if (places.isEmpty()) {
             return;
         }
+        if (rejectTable.equals(STORED)) {
+            // Or they would come back if the load of the correction that has set them aside fails.
+            new RejectStore(handle, entity, WithdrawnRejectStore.REJECTS, WithdrawnRejectStore.RULE_ERRORS)
+                    .withdraw(places);
+        }
         Update delete = handle.createUpdate("""
                 WITH place AS (SELECT * FROM %s AS given (lane, position)),
                      taken AS (DELETE FROM %s r USING place p WHERE r.lane = p.lane AND r.position = p.position)
                 DELETE FROM %s e USING place p, stg.lane l, stg.stream s
                 WHERE e.position = p.position AND l.id = p.lane AND s.import_id = l.import_id AND e.job = s.job""".formatted(PLACES, rejectTable, ruleErrorTable));
         bindPlaces(delete, places).execute();
+    }
+
+    /** Deletes an event's reject, and leaves its rule error. */
+    public void removeReject(StagedOutput.Place place) {
+        handle.execute(
+                "DELETE FROM " + rejectTable + " WHERE lane = ? AND position = ?",
+                place.partitionId(),
+                place.position());
+    }
+
+    /** Stores what a correction has written to the {@link #temporary} tables, marked as added by its job. */
+    public void addFromTemporary(long correction) {
+        String copy = "INSERT INTO %1$s (correction, %3$s) SELECT ?, %3$s FROM %2$s ORDER BY id";
+        handle.execute(copy.formatted(rejectTable, "pg_temp.reject", COLUMNS), correction);
+        handle.execute(copy.formatted(ruleErrorTable, "pg_temp.rule_error", RULE_COLUMNS), correction);
+    }
+
+    /**
+     * Deletes all that is kept of a key. No batch of the entity may wait for its load. All withdrawn rejects then go, as
+     * they must: one whose key could not be read may still hold that key's values.
+     */
+    public void erase(String key) {
+        TABLES.forEach(table -> handle.execute("DELETE FROM " + table + " WHERE entity = ? AND key = ?", entity, key));
+        WithdrawnRejectStore.discardLoaded(handle);
+    }
+
+    /** For an import that is removed. The withdrawn ones go first, so that none is put back in between. */
+    public static void removeRejectedEvents(Handle transaction, int importId) {
+        for (String table : List.of(WithdrawnRejectStore.REJECTS, STORED)) {
+            transaction.execute("DELETE FROM " + table + " WHERE import_id = ? AND lane IS NOT NULL", importId);
+        }
     }
 
     public static Update bindPlaces(Update update, List<StagedOutput.Place> places) {

@@ -7,6 +7,9 @@ import org.jdbi.v3.core.Handle;
  * job's batch is loaded. If the load fails instead, they are put back: a reject may be the only copy of its row.
  */
 public final class WithdrawnRejectStore {
+    static final String REJECTS = "stg.withdrawn_reject";
+    static final String RULE_ERRORS = "stg.withdrawn_rule_error";
+
     private static final String REJECT = "id, at, correction, " + RejectStore.COLUMNS;
     private static final String RULE_ERROR = "id, correction, " + RejectStore.RULE_COLUMNS;
 
@@ -19,17 +22,14 @@ public final class WithdrawnRejectStore {
                 INSERT INTO %2$s (batch, %3$s) SELECT ?, %3$s FROM gone""";
         Handle transaction = batch.transaction();
         int entity = batch.entity().id();
+        transaction.execute(move.formatted("stg.reject", REJECTS, REJECT, rejects), entity, batch.number());
         transaction.execute(
-                move.formatted("stg.reject", "stg.withdrawn_reject", REJECT, rejects), entity, batch.number());
-        transaction.execute(
-                move.formatted("cls.rule_error", "stg.withdrawn_rule_error", RULE_ERROR, ruleErrors),
-                entity,
-                batch.number());
+                move.formatted("cls.rule_error", RULE_ERRORS, RULE_ERROR, ruleErrors), entity, batch.number());
     }
 
     /**
      * For a batch that is voided: deletes what its job has added, and puts back what it has withdrawn. An event's
-     * reject stays away if its import was removed meanwhile, or if its stream has rejected the event anew.
+     * reject stays away if its import was removed meanwhile, or if its stream has mapped the event anew.
      */
     public static void restore(Handle transaction, int entity, long batch, long job) {
         transaction.execute("""
@@ -39,8 +39,7 @@ public final class WithdrawnRejectStore {
                 WITH back AS (DELETE FROM stg.withdrawn_reject WHERE entity = %1$d AND batch = %2$d RETURNING *)
                 INSERT INTO stg.reject (%4$s) OVERRIDING SYSTEM VALUE
                 SELECT %4$s FROM back
-                WHERE (lane IS NULL OR lane IN (SELECT id FROM stg.lane))
-                  AND NOT EXISTS (SELECT FROM stg.reject r WHERE r.lane = back.lane AND r.position = back.position);
+                WHERE NOT EXISTS (SELECT FROM stg.reject r WHERE r.lane = back.lane AND r.position = back.position);
 
                 WITH back AS (DELETE FROM stg.withdrawn_rule_error WHERE entity = %1$d AND batch = %2$d RETURNING *)
                 INSERT INTO cls.rule_error (%5$s) OVERRIDING SYSTEM VALUE
@@ -49,7 +48,7 @@ public final class WithdrawnRejectStore {
     }
 
     /** Deletes for good what the batches that are loaded have withdrawn. */
-    public static void discardLoaded(Handle transaction) {
+    static void discardLoaded(Handle transaction) {
         transaction.execute("""
                 DELETE FROM stg.withdrawn_reject w USING cor.loaded_batches l
                 WHERE l.entity = w.entity AND w.batch <= l.loaded_batch;

@@ -1,9 +1,12 @@
 package dev.varve.importworker.staging;
 
-import static dev.varve.importworker.stream.pipeline.TestStream.CUSTOMER;
+import static dev.varve.importworker.stream.read.TestStream.BY_ID;
+import static dev.varve.importworker.stream.read.TestStream.CUSTOMER;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.importworker.stream.read.StoredStream;
+import dev.varve.importworker.stream.pipeline.TestBatchSize;
+import dev.varve.importworker.stream.read.TestStream;
+import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Entity;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -17,16 +20,16 @@ class WithdrawnRejectStoreTest {
     private static final String WITHDRAWN =
             "SELECT id FROM stg.withdrawn_reject UNION ALL SELECT id FROM stg.withdrawn_rule_error";
 
-    private final StoredStream stream =
-            new StoredStream("rules: [{name: short, check: '`city`.str.len() < 9', action: warn}]");
+    private final TestStream stream = new TestStream(
+            TestBatchSize.DEFAULT, BY_ID + ", rules: [{name: short, check: '`city`.str.len() < 9', action: warn}]", "");
     private final TestStaging staging = stream.staging;
-    private final Entity entity = StoredStream.model("", "").entities().get(0);
+    private final Entity entity = stream.streamImport.entity();
     private List<String> before;
     private long batch;
 
     @BeforeEach
     void withdrawARejectAndARuleError() throws InterruptedException {
-        stream.feed(7, List.of(CUSTOMER.write(1, "id", 1, "city", "Kuala Lumpur"), CUSTOMER.write(2, "id", "two")));
+        stream.feed(List.of(CUSTOMER.write(1, "id", 1, "city", "Kuala Lumpur"), CUSTOMER.write(2, "id", "two")));
         before = staging.rows(ALL_ROWS);
         batch = staging.staging().append(entity, writer -> {
             WithdrawnRejectStore.withdraw(writer, "true", "true");
@@ -51,11 +54,50 @@ class WithdrawnRejectStoreTest {
 
     @Test
     void theRejectOfARemovedStreamStaysAway() {
-        staging.execute("DELETE FROM stg.stream");
+        staging.database()
+                .jdbi()
+                .useTransaction(transaction -> RejectStore.removeRejectedEvents(transaction, stream.streamImport.id()));
 
         restore();
 
-        assertThat(staging.rows("SELECT id FROM stg.reject")).isEmpty();
+        assertThat(stream.rejects()).isEmpty();
+    }
+
+    @Test
+    void thoseOfEventsThatTheStreamHasMappedAnewStayAway() {
+        StagedOutput revision = new StagedOutput();
+        int partition = stream.store
+                .progress(stream.streamImport.id())
+                .partitions()
+                .get(0)
+                .id();
+        for (int offset = 0; offset < 2; offset++) {
+            revision.withdrawn().add(new StagedOutput.Place(partition, "customer, partition 0, offset " + offset));
+        }
+        staging.staging().append(entity, writer -> writer.write(0, revision));
+
+        restore();
+
+        assertThat(staging.rows(ALL_ROWS)).isEmpty();
+    }
+
+    @Test
+    void anErasureLeavesNoneEvenIfItsKeyIsUnknown() {
+        staging.execute("UPDATE cor.entity SET loaded_batch = ?", batch);
+
+        staging.database()
+                .jdbi()
+                .useTransaction(
+                        transaction -> RejectStore.of(transaction, entity.id()).erase("2"));
+
+        assertThat(staging.rows(WITHDRAWN)).isEmpty();
+    }
+
+    @Test
+    void theyGoWithTheirEntity() {
+        staging.database().jdbi().useTransaction(transaction -> new StagedEntityTable(transaction).delete(entity.id()));
+
+        assertThat(staging.rows(WITHDRAWN)).isEmpty();
     }
 
     @Test

@@ -5,13 +5,18 @@ import com.google.common.collect.ObjectArrays;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
 import dev.varve.events.cell.Cell;
+import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Mapping;
+import dev.varve.model.value.ValueText;
+import dev.varve.model.value.ValueType;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -131,6 +136,19 @@ public final class EventRow {
     public boolean states(Mapping.Column column) {
         int[] found = columns.find(column);
         return found.length > 0 && cells[found[0]].stated();
+    }
+
+    /** The column's value as text. Null if it is null, is not stated or can't be read. */
+    public @Nullable String text(Mapping.Column column) {
+        String text = new EventRows(List.of(this)).read(column, ValueType.TEXT, new RowErrors())[0];
+        return ValueText.stated(text) ? text : null;
+    }
+
+    /** Each column's {@link #text}, to show the row to a user. */
+    public Map<String, @Nullable String> texts() {
+        Map<String, @Nullable String> texts = new LinkedHashMap<>();
+        names().forEach(name -> texts.put(name, text(Mapping.Column.named(name))));
+        return texts;
     }
 
     /** A JSON array of the values in the order of their names: equal for equal message keys. */

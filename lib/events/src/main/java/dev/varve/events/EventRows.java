@@ -27,7 +27,7 @@ public final class EventRows implements SourceRows {
     }
 
     /** For rows that are read only as text, which no time zone changes. */
-    public EventRows(List<EventRow> rows) {
+    EventRows(List<EventRow> rows) {
         this(rows, ZoneOffset.UTC, false);
     }
 

@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.correct;
 
+import com.google.common.collect.Iterables;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
@@ -7,15 +8,17 @@ import dev.varve.importworker.staging.OutputWriter;
 import dev.varve.importworker.staging.RejectStore;
 import dev.varve.importworker.staging.WithdrawnRejectStore;
 import dev.varve.importworker.stream.event.ReceivedRecord;
+import dev.varve.importworker.stream.intake.DirectIntakeStore;
 import dev.varve.importworker.stream.join.JoinedRowTable;
 import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.EventLogTable;
+import dev.varve.importworker.stream.state.StagedValueTable;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Import;
 import dev.varve.platform.staging.StagingViewStore;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -26,14 +29,11 @@ import org.jdbi.v3.core.Handle;
  * <ul>
  *   <li>a copy of each table of the imports' state, and of the truncations that stand
  *   <li>{@code observation}, {@code reject} and {@code rule_error}: what the events give with today's model
- *   <li>{@code released}: the events that were mapped again, whose earlier observations no longer count
+ *   <li>{@code remapped}: the events that were mapped again, whose earlier observations no longer count
  *   <li>{@code withdrawn}: the places whose earlier rejects and rule errors no longer count
  * </ul>
  */
 final class CorrectionDraftStore {
-    /** The tables of the state whose rows can go with their event, with nothing else to be done. */
-    private static final List<String> BY_EVENT = List.of("row_key", "heir", "stated_input");
-
     private final Handle connection;
     private final int entityId;
     private final List<Integer> importIds;
@@ -62,11 +62,10 @@ final class CorrectionDraftStore {
                 CREATE TEMP TABLE standing_truncation AS SELECT * FROM stg.standing_truncation WHERE entity = %1$d;
                 CREATE TEMP TABLE reject (LIKE stg.reject INCLUDING ALL);
                 CREATE TEMP TABLE rule_error (LIKE cls.rule_error INCLUDING ALL);
-                CREATE TEMP TABLE released (lane int, "offset" bigint);
+                CREATE TEMP TABLE remapped (lane int, "offset" bigint);
                 CREATE TEMP TABLE withdrawn (lane int, position text)""".formatted(entityId));
-        List<String> indexed = new ArrayList<>(BY_EVENT);
-        indexed.addAll(List.of("source_row", "joined_row", "observation"));
-        indexed.forEach(table -> connection.execute("CREATE INDEX ON pg_temp." + table + " (lane, \"offset\")"));
+        Iterables.concat(StateStore.TABLES_BY_EVENT, List.of("observation"))
+                .forEach(table -> connection.execute("CREATE INDEX ON pg_temp." + table + " (lane, \"offset\")"));
     }
 
     /** Drops the draft, and releases the connection's advisory locks, which lets the streams go on. */
@@ -88,27 +87,25 @@ final class CorrectionDraftStore {
                                   WHERE entity = ? AND import_id = ? AND lane IS NOT NULL AND id > ?
                                   ORDER BY id LIMIT ?) next) sized
                         WHERE before < ? ORDER BY id""", entityId, importId, afterId, size.records(), size.bytes())
-                .map((row, context) -> new StoredReject(
-                        row.getLong("id"),
-                        new EventId(row.getInt("lane"), row.getLong("offset")),
-                        row.getBytes("record")))
+                .map((row, context) ->
+                        new StoredReject(row.getLong("id"), EventLogTable.eventId(row), row.getBytes("record")))
                 .list();
     }
 
     /** Drops all that those records have given so far. What later steps don't give again is taken back at the commit. */
-    void release(int importId, List<ReceivedRecord> records) {
+    void takeBack(int importId, List<ReceivedRecord> records) {
         List<EventId> events = records.stream().map(ReceivedRecord::eventId).toList();
         List<StagedOutput.Place> places =
                 records.stream().map(ReceivedRecord::place).toList();
         StateStore state = state(importId);
         rejoin(importId, events);
-        BY_EVENT.forEach(table -> state.remove(table, events));
+        new DirectIntakeStore(state).remove(events);
         state.remove("observation", events);
         state.remove("standing_truncation", events);
         new SourceRowTable(state).remove(events);
         StateStore.withEvents(
                         connection.createUpdate(
-                                "INSERT INTO pg_temp.released SELECT * FROM unnest(:lanes::int[], :offsets::bigint[])"),
+                                "INSERT INTO pg_temp.remapped SELECT * FROM unnest(:lanes::int[], :offsets::bigint[])"),
                         events)
                 .execute();
         RejectStore.temporary(connection, entityId).withdraw(places);
@@ -134,33 +131,28 @@ final class CorrectionDraftStore {
 
     /** Autovacuum doesn't see temporary tables, and staging the draft needs good plans. */
     void analyze() {
-        connection.execute("ANALYZE pg_temp.observation, pg_temp.released, pg_temp.withdrawn");
+        connection.execute("ANALYZE pg_temp.observation, pg_temp.remapped, pg_temp.withdrawn");
     }
 
-    /** Stages the observations that are new or changed, and marks those as absent that a released event no longer gives. */
+    /** Stages the observations that are new or changed, and marks those as absent that a remapped event no longer gives. */
     void stageObservations(BatchWriter batch) {
-        connection
-                .createUpdate("""
+        String staged = StagedValueTable.latestObservations(entityId, """
+                (lane, "offset") IN (SELECT lane, "offset" FROM pg_temp.remapped UNION SELECT lane, "offset" FROM wanted)""");
+        connection.execute("""
                         CREATE TEMP TABLE revision AS
                         WITH wanted AS (
                             SELECT DISTINCT ON (key, lane, "offset") * FROM pg_temp.observation
                             ORDER BY key, lane, "offset", batch DESC, kind),
-                        staged AS (
-                            SELECT DISTINCT ON (key, lane, "offset") * FROM %s
-                            WHERE batch NOT IN (SELECT number FROM stg.batch WHERE entity = %d AND dry_run)
-                              AND (lane, "offset") IN (SELECT lane, "offset" FROM pg_temp.released
-                                                       UNION SELECT lane, "offset" FROM wanted)
-                            ORDER BY key, lane, "offset", batch DESC, kind)
+                        staged AS (%1$s)
                         SELECT w.* FROM wanted w LEFT JOIN staged s USING (key, lane, "offset")
-                        WHERE CASE WHEN w.kind = %3$d THEN s.kind <> %3$d
+                        WHERE CASE WHEN w.kind = %2$d THEN s.kind <> %2$d
                                    ELSE (w.kind, w.micros, w.lifts, w.digest, w.position, w."values", w.origin) IS DISTINCT FROM
                                         (s.kind, s.micros, s.lifts, s.digest, s.position, s."values", s.origin) END
                         UNION ALL
-                        SELECT batch, micros, "offset", import_id, lane, %3$d::smallint, lifts, NULL, key, NULL, NULL, NULL
+                        SELECT batch, micros, "offset", import_id, lane, %2$d::smallint, lifts, NULL, key, NULL, NULL, NULL
                         FROM staged s
-                        WHERE kind <> %3$d AND (lane, "offset") IN (SELECT lane, "offset" FROM pg_temp.released)
-                          AND NOT EXISTS (SELECT FROM wanted w WHERE (w.key, w.lane, w."offset") = (s.key, s.lane, s."offset"))""".formatted(batch.observations(), entityId, Observation.Kind.ABSENT.code()))
-                .execute();
+                        WHERE kind <> %2$d AND (lane, "offset") IN (SELECT lane, "offset" FROM pg_temp.remapped)
+                          AND NOT EXISTS (SELECT FROM wanted w WHERE (w.key, w.lane, w."offset") = (s.key, s.lane, s."offset"))""".formatted(staged, Observation.Kind.ABSENT.code()));
         connection.execute("""
                 INSERT INTO %s
                 SELECT ?, micros, "offset", import_id, lane, kind, lifts, digest, key, position, "values", origin
@@ -190,24 +182,18 @@ final class CorrectionDraftStore {
         }
     }
 
-    /** Runs a rehearsal's staging. That marks the moved rows in {@code heir} as staged, but the real batch needs them too. */
-    void keepUnchanged(Runnable rehearsal) {
-        connection.execute("CREATE TEMP TABLE heir_before AS TABLE pg_temp.heir");
-        rehearsal.run();
-        connection.execute("DELETE FROM pg_temp.heir; INSERT INTO pg_temp.heir TABLE pg_temp.heir_before");
-    }
-
     /** Keeps those events rejected whose rows PostgreSQL has refused again in the rehearsal with that batch number. */
     void leaveOutRefusedIn(long rehearsal) {
         connection.execute("""
                 CREATE TEMP TABLE refused AS SELECT * FROM stg.reject WHERE entity = %d AND refused_in = %d;
                 DELETE FROM pg_temp.observation WHERE (key, lane, "offset") IN (SELECT key, lane, "offset" FROM refused);
-                DELETE FROM pg_temp.heir WHERE (key, lane, "offset") IN (SELECT key, lane, "offset" FROM refused);
-                DELETE FROM pg_temp.released WHERE (lane, "offset") IN (SELECT lane, "offset" FROM refused);
-                UPDATE pg_temp.joined_row j SET place = r.position FROM refused r
-                WHERE (j.key, j.lane, j."offset") = (r.key, r.lane, r."offset");
+                DELETE FROM pg_temp.remapped WHERE (lane, "offset") IN (SELECT lane, "offset" FROM refused);
                 INSERT INTO pg_temp.withdrawn SELECT lane, position FROM refused;
                 INSERT INTO pg_temp.reject (%3$s) SELECT %3$s FROM refused ORDER BY id""".formatted(entityId, rehearsal, RejectStore.COLUMNS));
+        for (int importId : importIds) {
+            new DirectIntakeStore(state(importId)).removeMovedRows("pg_temp.refused");
+            new JoinedRowTable(state(importId)).takePlacesFrom("pg_temp.refused");
+        }
     }
 
     /** Withdraws the stored rejects and rule errors that no longer count, and stores the draft's. */
@@ -217,19 +203,8 @@ final class CorrectionDraftStore {
                 (job, position) IN (
                     SELECT s.job, w.position FROM pg_temp.withdrawn w
                     JOIN stg.lane l ON l.id = w.lane JOIN stg.stream s USING (import_id))""");
-        // A joined row goes on naming its withdrawn reject, so that it can withdraw that again if it is put back.
-        connection.execute("""
-                UPDATE pg_temp.joined_row copy SET place = stored.place FROM stg.joined_row stored
-                WHERE (copy.row_id, copy.lane, copy."offset") = (stored.row_id, stored.lane, stored."offset")
-                  AND copy.place IS NULL AND stored.place IS NOT NULL""");
-        connection.execute(
-                "INSERT INTO stg.reject (correction, %1$s) SELECT ?, %1$s FROM pg_temp.reject ORDER BY id"
-                        .formatted(RejectStore.COLUMNS),
-                job);
-        connection.execute(
-                "INSERT INTO cls.rule_error (correction, %1$s) SELECT ?, %1$s FROM pg_temp.rule_error ORDER BY id"
-                        .formatted(RejectStore.RULE_COLUMNS),
-                job);
+        importIds.forEach(importId -> new JoinedRowTable(state(importId)).keepStoredPlaces());
+        RejectStore.of(connection, entityId).addFromTemporary(job);
     }
 
     void replaceState(int importId) {

@@ -15,26 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a correction of an entity's streams with the current model, and starts it over if an apply changes them. */
 @Singleton
-class CorrectionRunner {
+record CorrectionRunner(StreamSupervisor streams, StreamStore store, StagingDatabase database, Staging staging) {
     private static final int MOST_ATTEMPTS = 5;
-
-    private final StreamSupervisor streams;
-    private final StreamStore store;
-    private final StagingDatabase database;
-    private final Staging staging;
 
     @FunctionalInterface
     interface Work {
         /** Corrects those imports and commits. Returns what {@link TaskHandler#run} does. */
         @Nullable
         String run(StreamCorrection correction, List<StreamImport> imports) throws InterruptedException;
-    }
-
-    CorrectionRunner(StreamSupervisor streams, StreamStore store, StagingDatabase database, Staging staging) {
-        this.streams = streams;
-        this.store = store;
-        this.database = database;
-        this.staging = staging;
     }
 
     /** Corrects those streams of the job's entity that are {@code wanted}. */

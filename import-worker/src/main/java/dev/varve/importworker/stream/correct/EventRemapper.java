@@ -1,7 +1,6 @@
 package dev.varve.importworker.stream.correct;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.varve.events.RawRecord;
 import dev.varve.importworker.job.RunningJob;
@@ -9,13 +8,15 @@ import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BatchTooLarge;
+import dev.varve.importworker.stream.intake.IntakeLimits;
 import dev.varve.importworker.stream.intake.StreamWrite;
 import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.pipeline.EventPipeline;
+import dev.varve.importworker.stream.pipeline.PipelineFactory;
+import dev.varve.importworker.stream.pipeline.PipelineFactory.Purpose;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.outcome.StagedOutput;
 import java.util.ArrayList;
@@ -31,14 +32,18 @@ final class EventRemapper {
     private final StreamCorrection correction;
     private final EventPipeline pipeline;
     private final StreamImport streamImport;
-    private final StateAccess state;
     private final RunningJob job;
 
-    EventRemapper(StreamCorrection correction, EventPipeline pipeline, RunningJob job) {
+    EventRemapper(
+            StreamCorrection correction,
+            PipelineFactory pipelines,
+            StreamImport streamImport,
+            Purpose purpose,
+            RunningJob job) {
+        StateStore copy = correction.draft().state(streamImport.id());
         this.correction = correction;
-        this.pipeline = pipeline;
-        this.streamImport = pipeline.streamImport();
-        this.state = correction.state(streamImport.id());
+        this.pipeline = pipelines.of(streamImport, purpose, copy, job::waitsForExpressions, IntakeLimits.DEFAULT);
+        this.streamImport = streamImport;
         this.job = job;
     }
 
@@ -58,7 +63,8 @@ final class EventRemapper {
     /** Maps the import's rejected events from the records that their rejects keep. Returns the number of rejects. */
     long remapRejects(RecordBatchSize size) throws InterruptedException {
         CorrectionDraftStore draft = correction.draft();
-        Map<Integer, SourcePartition> partitions = state.read(StateStore::partitions);
+        Map<Integer, SourcePartition> partitions =
+                draft.state(streamImport.id()).partitions();
         long read = 0;
         var rejects = draft.storedRejects(streamImport.id(), 0, size);
         while (!rejects.isEmpty()) {
@@ -76,7 +82,7 @@ final class EventRemapper {
             read += rejects.size();
             job.progress("retrying", null, read);
             rejects = draft.storedRejects(
-                    streamImport.id(), Iterables.getLast(rejects).id(), size);
+                    streamImport.id(), rejects.get(rejects.size() - 1).id(), size);
         }
         return read;
     }
@@ -86,7 +92,7 @@ final class EventRemapper {
         correction.write(
                 streamImport, new StreamWrite(copy -> pipeline.snapshots().addTo(new StagedOutput(), copy, Map.of())));
         while (true) {
-            Optional<StreamWrite> step = pipeline.intake().settle(state, job::waitsForExpressions);
+            Optional<StreamWrite> step = pipeline.intake().settle();
             if (step.isEmpty()) {
                 return;
             }
@@ -97,17 +103,17 @@ final class EventRemapper {
 
     private int remapAtOnce(List<ReceivedRecord> records, long since) throws InterruptedException {
         List<DatedEvent> all = pipeline.reader().of(records).toList();
-        EventAdmission admission = new EventAdmission(streamImport, state);
+        EventAdmission admission = new EventAdmission(streamImport, pipeline.state());
         List<DatedEvent> admitted = ImmutableList.copyOf(admission.admit(all.iterator(), since));
-        // Events that are not admitted are released too, so that those of a table which is now skipped are taken back.
+        // Events that are not admitted are taken back too, since their table may have been read before.
         List<ReceivedRecord> inRange = since == Long.MIN_VALUE
                 ? records
                 : all.stream()
                         .filter(event -> event.header().time() >= since)
                         .map(DatedEvent::received)
                         .toList();
-        correction.draft().release(streamImport.id(), inRange);
-        StreamWrite step = pipeline.intake().take(admitted.iterator(), state, job::waitsForExpressions);
+        correction.draft().takeBack(streamImport.id(), inRange);
+        StreamWrite step = pipeline.intake().take(admitted.iterator());
         correction.write(
                 streamImport,
                 new StreamWrite(

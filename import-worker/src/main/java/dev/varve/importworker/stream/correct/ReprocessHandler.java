@@ -10,6 +10,7 @@ import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.SourceClusters;
 import dev.varve.importworker.stream.kafka.TopicExtent;
 import dev.varve.importworker.stream.pipeline.PipelineFactory;
+import dev.varve.importworker.stream.pipeline.PipelineFactory.Purpose;
 import dev.varve.importworker.stream.read.StreamStore;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.error.Refusal;
@@ -24,23 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out {@code varve reprocess}: sends the events that were read, and that Kafka still has, through today's model. */
 @Singleton
-class ReprocessHandler implements TaskHandler<Task.Reprocess> {
+record ReprocessHandler(
+        SourceClusters clusters, StreamStore store, PipelineFactory pipelines, CorrectionRunner corrections)
+        implements TaskHandler<Task.Reprocess> {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final String LOST_MEANWHILE =
             "A topic lost events while it was read again, and nothing was changed. Reprocess again.";
-
-    private final SourceClusters clusters;
-    private final StreamStore store;
-    private final PipelineFactory pipelines;
-    private final CorrectionRunner corrections;
-
-    ReprocessHandler(
-            SourceClusters clusters, StreamStore store, PipelineFactory pipelines, CorrectionRunner corrections) {
-        this.clusters = clusters;
-        this.store = store;
-        this.pipelines = pipelines;
-        this.corrections = corrections;
-    }
 
     @Override
     public Class<Task.Reprocess> type() {
@@ -53,11 +43,11 @@ class ReprocessHandler implements TaskHandler<Task.Reprocess> {
         return corrections.run(job, anImport -> true, (correction, imports) -> {
             long read = 0;
             for (StreamImport anImport : imports) {
-                EventRemapper remapper = new EventRemapper(correction, pipelines.forReprocessing(anImport), job);
+                EventRemapper remapper = new EventRemapper(correction, pipelines, anImport, Purpose.REPROCESSING, job);
                 read = reread(anImport, remapper, since, job, read);
                 remapper.finish();
                 if (task.since() == null) {
-                    correction.settleTables(anImport);
+                    correction.resetTables(anImport);
                 }
             }
             correction.commit(job.id(), job.dryRun(), read);

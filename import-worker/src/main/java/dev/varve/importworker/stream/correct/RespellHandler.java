@@ -1,19 +1,17 @@
 package dev.varve.importworker.stream.correct;
 
-import dev.varve.events.EventRow;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.pipeline.PipelineFactory;
+import dev.varve.importworker.stream.pipeline.PipelineFactory.Purpose;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.spelling.Unpadding;
 import dev.varve.model.error.Refusal;
 import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +20,7 @@ import org.jspecify.annotations.Nullable;
  * the source's collations. The job works from staging, so it also reaches events that Kafka no longer has.
  */
 @Singleton
-class RespellHandler implements TaskHandler<Task.Respell> {
-    private final PipelineFactory pipelines;
-    private final CorrectionRunner corrections;
-
-    RespellHandler(PipelineFactory pipelines, CorrectionRunner corrections) {
-        this.pipelines = pipelines;
-        this.corrections = corrections;
-    }
+record RespellHandler(PipelineFactory pipelines, CorrectionRunner corrections) implements TaskHandler<Task.Respell> {
 
     @Override
     public Class<Task.Respell> type() {
@@ -50,8 +41,7 @@ class RespellHandler implements TaskHandler<Task.Respell> {
                         Unpadding unpadding = new Unpadding(spelling);
                         refuseIfKeysWouldSplit(spelling, unpadding, respelling, imports);
                         if (streamImport.joined()) {
-                            respelling.rejoin(streamImport.id(), paddingBySide(spelling));
-                            new EventRemapper(correction, pipelines.forRespelling(streamImport), job).finish();
+                            rejoin(correction, spelling, job);
                         } else {
                             respelling.restage(streamImport.id(), unpadding);
                         }
@@ -85,14 +75,17 @@ class RespellHandler implements TaskHandler<Task.Respell> {
         }
     }
 
-    private static Map<String, UnaryOperator<EventRow>> paddingBySide(SourceSpelling spelling) {
+    /** For an import with joins: marks the padding in the kept rows of each side, and joins all of them afresh. */
+    private void rejoin(StreamCorrection correction, SourceSpelling spelling, RunningJob job)
+            throws InterruptedException {
         StreamImport streamImport = spelling.streamImport();
-        Map<String, UnaryOperator<EventRow>> bySide = new HashMap<>();
+        SourceRowTable rows = new SourceRowTable(correction.draft().state(streamImport.id()));
         for (int side = 0; side < streamImport.sides().size(); side++) {
-            bySide.put(
+            rows.rewrite(
                     streamImport.sides().get(side),
                     spelling.markPadding(streamImport.topics().get(side)));
         }
-        return bySide;
+        rows.relink();
+        new EventRemapper(correction, pipelines, streamImport, Purpose.RESPELLING, job).finish();
     }
 }

@@ -5,6 +5,7 @@ import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.pipeline.PipelineFactory;
+import dev.varve.importworker.stream.pipeline.PipelineFactory.Purpose;
 import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
@@ -14,14 +15,7 @@ import org.jspecify.annotations.Nullable;
  * history that it would have had at first.
  */
 @Singleton
-class RetryHandler implements TaskHandler<Task.Retry> {
-    private final PipelineFactory pipelines;
-    private final CorrectionRunner corrections;
-
-    RetryHandler(PipelineFactory pipelines, CorrectionRunner corrections) {
-        this.pipelines = pipelines;
-        this.corrections = corrections;
-    }
+record RetryHandler(PipelineFactory pipelines, CorrectionRunner corrections) implements TaskHandler<Task.Retry> {
 
     @Override
     public Class<Task.Retry> type() {
@@ -33,7 +27,7 @@ class RetryHandler implements TaskHandler<Task.Retry> {
         return corrections.run(job, anImport -> true, (correction, imports) -> {
             long read = 0;
             for (StreamImport anImport : imports) {
-                EventRemapper remapper = new EventRemapper(correction, pipelines.of(anImport), job);
+                EventRemapper remapper = new EventRemapper(correction, pipelines, anImport, Purpose.NEW_EVENTS, job);
                 read += remapper.remapRejects(RecordBatchSize.LARGE);
                 remapper.finish();
             }

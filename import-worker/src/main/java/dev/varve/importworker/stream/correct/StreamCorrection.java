@@ -6,11 +6,10 @@ import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.MovedRowValues;
 import dev.varve.importworker.stream.intake.StreamWrite;
-import dev.varve.importworker.stream.pipeline.EventAdmission;
-import dev.varve.importworker.stream.read.StreamStore;
-import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.sourcetable.TableFilter;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StateWarningTable;
+import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Entity;
 import dev.varve.model.error.Refusal;
@@ -21,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -60,9 +58,9 @@ final class StreamCorrection implements AutoCloseable {
 
     void begin() {
         for (StreamImport anImport : imports) {
-            revisions.put(
-                    anImport.id(),
-                    StreamStore.holdForCorrection(connection, anImport.id()).orElseThrow(Outdated::new));
+            StreamTable stream = StreamTable.of(connection, anImport.id());
+            stream.holdForCorrection();
+            revisions.put(anImport.id(), stream.revision().orElseThrow(Outdated::new));
         }
         // Even an append that adds no batch creates the table of observations, if there is none yet.
         var unused = staging.append(connection, entity, BatchWriter::number);
@@ -77,16 +75,6 @@ final class StreamCorrection implements AutoCloseable {
         return new RespellingStore(connection, entity);
     }
 
-    /** Reads the draft's copy of the import's state. */
-    StateAccess state(int importId) {
-        return new StateAccess() {
-            @Override
-            public <T> T read(Function<StateStore, T> reading) {
-                return reading.apply(draft.state(importId));
-            }
-        };
-    }
-
     /** Applies one step to the draft. A rule with {@code action: fail} that an event has broken fails the job. */
     void write(StreamImport anImport, StreamWrite step) {
         if (step.failure() != null) {
@@ -98,10 +86,13 @@ final class StreamCorrection implements AutoCloseable {
     }
 
     /** For a correction that has read all of the import's events: its skipped tables now follow today's model. */
-    void settleTables(StreamImport anImport) {
-        EventAdmission admission = new EventAdmission(anImport, state(anImport.id()));
-        admission.warnOfAllTables(draft.state(anImport.id()));
-        onCommit(() -> admission.settleTables(StateStore.stored(connection, anImport.id())));
+    void resetTables(StreamImport anImport) {
+        if (anImport.readsExternalConnector()) {
+            StateStore copy = draft.state(anImport.id());
+            TableFilter tables = new TableFilter(anImport, copy);
+            tables.renewWarnings(copy, true);
+            onCommit(() -> tables.resetTables(StateStore.stored(connection, anImport.id())));
+        }
     }
 
     /** Adds work to the transaction of the commit, unless that is a dry run. */
@@ -119,16 +110,12 @@ final class StreamCorrection implements AutoCloseable {
     void commit(long job, boolean dryRun, long read) throws InterruptedException {
         draft.analyze();
         if (!dryRun) {
-            long rehearsal = staging.rehearse(
-                    connection,
-                    entity,
-                    job,
-                    StagedBatch.Kind.CORRECTION,
-                    batch -> draft.keepUnchanged(() -> stage(batch)));
+            long rehearsal =
+                    staging.rehearse(connection, entity, job, StagedBatch.Kind.CORRECTION, batch -> stage(batch, true));
             draft.leaveOutRefusedIn(rehearsal);
         }
         staging.append(connection, entity, batch -> {
-            stage(batch);
+            stage(batch, false);
             if (!dryRun) {
                 draft.replaceRejects(batch, job);
                 imports.forEach(anImport -> replaceState(anImport.id()));
@@ -153,16 +140,19 @@ final class StreamCorrection implements AutoCloseable {
         }
     }
 
-    private void stage(BatchWriter batch) {
+    private void stage(BatchWriter batch, boolean rehearsal) {
         draft.stageObservations(batch);
         draft.stageTruncations(batch);
-        imports.forEach(anImport -> MovedRowValues.stage(draft.state(anImport.id()), batch, anImport.definition()));
+        imports.forEach(
+                anImport -> MovedRowValues.stage(draft.state(anImport.id()), batch, anImport.definition(), rehearsal));
     }
 
     private void replaceState(int importId) {
         draft.replaceState(importId);
-        long raised = StreamStore.raiseRevision(connection, importId).orElseThrow(Outdated::new);
-        if (!Objects.equals(revisions.get(importId), raised - 1)) {
+        StreamTable stream = StreamTable.of(connection, importId);
+        // Raised first, since that locks the row until the commit.
+        if (!stream.raiseRevision()
+                || !Objects.equals(revisions.get(importId), stream.revision().orElseThrow() - 1)) {
             throw new Outdated();
         }
     }

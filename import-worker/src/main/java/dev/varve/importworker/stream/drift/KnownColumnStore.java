@@ -3,6 +3,7 @@ package dev.varve.importworker.stream.drift;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.EventLogTable;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.model.value.ValueText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -58,9 +59,8 @@ public record KnownColumnStore(StateStore state) {
 
     /** Replaces the import's warnings about columns by those that follow from all that is stored. */
     public void renewWarnings(StreamImport streamImport) {
-        state.update("UPDATE stg.stream SET column_warnings = :warnings WHERE import_id = :import")
-                .bindArray("warnings", String.class, UnseenColumns.warnings(streamImport, read()))
-                .execute();
+        StreamTable.of(state.handle(), streamImport.id())
+                .setColumnWarnings(UnseenColumns.warnings(streamImport, read()));
     }
 
     private static List<String> storable(Collection<String> names) {

@@ -16,10 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compares one schema with the others of its table, to find the columns that the import reads and the source has lost.
  */
-final class LostColumns {
-    private final StreamImport streamImport;
-    private final List<ColumnUse> uses;
-    private final KnownColumns known;
+record LostColumns(StreamImport streamImport, List<ColumnUse> uses, KnownColumns known) {
 
     /**
      * A column that one schema has and another lacks. That is a loss only if the schema without it is the newer one;
@@ -35,12 +32,6 @@ final class LostColumns {
             ColumnUse use,
             String column,
             @Nullable TopicSchema lackedBy) {}
-
-    LostColumns(StreamImport streamImport, List<ColumnUse> uses, KnownColumns known) {
-        this.streamImport = streamImport;
-        this.uses = uses;
-        this.known = known;
-    }
 
     /** For the schema of an event that states a row. */
     List<LostColumn> ofRow(TopicSchema schema) {

@@ -9,12 +9,10 @@ import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.ReceivedRecord;
-import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.LeftOutInputs.Incomplete;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
@@ -40,41 +38,26 @@ import org.jspecify.annotations.Nullable;
  * event that leaves out an input of an expression is mapped a second time, with the value from {@link LeftOutInputs}.
  */
 public final class DirectIntake implements Intake {
-    private final StreamImport streamImport;
+    private final IntakeContext context;
     private final Mapper mapper;
     private final DatedEventReader reader;
     private final EventKeys keys;
     private final boolean carriesInputs;
     private final boolean reprocessing;
-    private final IntakeLimits limits;
 
     /** {@code reprocessing} says that the events were staged before. */
-    public DirectIntake(
-            StreamImport streamImport,
-            Mapper mapper,
-            DatedEventReader reader,
-            boolean reprocessing,
-            IntakeLimits limits) {
-        this.streamImport = streamImport;
-        this.mapper = mapper;
+    public DirectIntake(IntakeContext context, DatedEventReader reader, boolean reprocessing) {
+        this.context = context;
+        this.mapper = context.mapper();
         this.reader = reader;
-        this.keys = new EventKeys(mapper, streamImport.source());
+        this.keys = new EventKeys(context);
         this.carriesInputs = !mapper.carriedInputs().isEmpty();
         this.reprocessing = reprocessing;
-        this.limits = limits;
-    }
-
-    /** Erases a business key from the tables of this package. */
-    public static void erase(StateStore state, String key) {
-        new RowKeyTable(state).erase(key);
-        new MovedRowTable(state).erase(key);
-        new StatedInputTable(state).erase(key);
     }
 
     @Override
-    public StreamWrite take(Iterator<DatedEvent> events, StateAccess stateAccess, Runnable unanswered)
-            throws InterruptedException {
-        Step step = new Step(Set.of(), stateAccess, unanswered);
+    public StreamWrite take(Iterator<DatedEvent> events) throws InterruptedException {
+        Step step = new Step(Set.of());
         // Expressions go to their worker in one request. Without any, small parts stay in the processor's cache.
         Iterator<List<DatedEvent>> parts = mapper.hasExpressions()
                 ? Iterators.singletonIterator(ImmutableList.copyOf(events))
@@ -88,56 +71,51 @@ public final class DirectIntake implements Intake {
     @Override
     public void deleteAbsent(
             String topic, EventHeader header, SnapshotWindow snapshot, StateStore state, StagedOutput output) {
-        output.truncations().add(header.truncation(streamImport.id(), snapshot));
+        output.truncations().add(header.truncation(context.streamImport().id(), snapshot));
     }
 
     /** Maps more of the staged events whose left-out inputs a late event has changed. */
     @Override
-    public Optional<StreamWrite> settle(StateAccess stateAccess, Runnable unanswered) throws InterruptedException {
-        Set<UUID> rowIds = stateAccess.read(state -> new StatedInputTable(state).unsettled(limits.rows()));
+    public Optional<StreamWrite> settle() throws InterruptedException {
+        Set<UUID> rowIds = context.state()
+                .read(state ->
+                        new StatedInputTable(state).unsettled(context.limits().rows()));
         if (rowIds.isEmpty()) {
             return Optional.empty();
         }
-        Step step = new Step(rowIds, stateAccess, unanswered);
+        Step step = new Step(rowIds);
         step.add(List.of());
         return Optional.of(new StreamWrite(step::write));
     }
 
     private EventRows rowsOf(List<DatedEvent> events) {
-        return new EventRows(events.stream().map(keys::row).toList(), streamImport.source());
+        return new EventRows(
+                events.stream().map(keys::row).toList(), context.streamImport().source());
     }
 
     private final class Step {
-        private final StateAccess stateAccess;
-        private final Runnable unanswered;
-        private final ErasedKeys erasedKeys;
-        private final EventBatch batch;
+        private final ErasedKeys erasedKeys = context.erasedKeys();
+        private final EventBatch batch = new EventBatch(context.streamImport(), keys, erasedKeys);
         private final LeftOutInputs leftOutInputs;
 
-        Step(Set<UUID> unsettledRows, StateAccess stateAccess, Runnable unanswered) {
-            this.stateAccess = stateAccess;
-            this.unanswered = unanswered;
-            this.erasedKeys = stateAccess.read(
-                    state -> state.erasedKeys(streamImport.entity().id()));
-            this.batch = new EventBatch(streamImport, keys, erasedKeys);
-            this.leftOutInputs = new LeftOutInputs(streamImport, mapper, unsettledRows, limits.bytes());
+        Step(Set<UUID> unsettledRows) {
+            this.leftOutInputs = new LeftOutInputs(context, unsettledRows);
         }
 
         void add(List<DatedEvent> arrived) throws InterruptedException {
             List<DatedEvent> stating =
                     arrived.stream().filter(event -> event.header().states()).toList();
             EventRows rows = rowsOf(stating);
-            MappedRows mapped = mapper.map(rows, unanswered);
+            MappedRows mapped = mapper.map(rows, context.unanswered());
 
-            // The events that arrived, then those of earlier batches that they change; and the outcome of each that
-            // states.
+            // Events of earlier batches that these change are appended. Only events that state a row have an outcome.
             List<DatedEvent> events = new ArrayList<>(arrived);
             List<RowOutcome> outcomes = new ArrayList<>(mapped.outcomes());
             if (carriesInputs) {
                 leftOutInputs.note(stating, rows, mapped, erasedKeys);
                 mapWithEarlierInputs(stating, events, outcomes);
             }
-            Map<EventId, RowOutcome> earlierKeys = keys.earlier(events, unanswered);
+            Map<EventId, RowOutcome> earlierKeys = keys.earlier(events);
             retainStagedValues(events, outcomes, reprocessing ? 0 : stating.size());
 
             Iterator<RowOutcome> nextOutcome = outcomes.iterator();
@@ -152,16 +130,14 @@ public final class DirectIntake implements Intake {
 
         StagedOutput write(StateStore state) {
             leftOutInputs.write(state);
-            if (mapper.hasRespelledIntegers()) {
-                state.noteRespelledIntegers();
-            }
+            context.noteRespelledIntegers(state);
             return batch.write(state);
         }
 
         /** Replaces the outcomes of the events that lack inputs, and appends the staged events whose inputs have changed. */
         private void mapWithEarlierInputs(List<DatedEvent> stating, List<DatedEvent> events, List<RowOutcome> outcomes)
                 throws InterruptedException {
-            List<Incomplete> incomplete = stateAccess.read(leftOutInputs::incompleteEvents);
+            List<Incomplete> incomplete = context.state().read(leftOutInputs::incompleteEvents);
             if (incomplete.isEmpty()) {
                 return;
             }
@@ -169,7 +145,7 @@ public final class DirectIntake implements Intake {
             for (int i = 0; i < stating.size(); i++) {
                 indexes.put(stating.get(i).eventId(), i);
             }
-            Map<Integer, SourcePartition> partitions = stateAccess.read(StateStore::partitions);
+            Map<Integer, SourcePartition> partitions = context.state().read(StateStore::partitions);
             List<DatedEvent> lacking = new ArrayList<>();
             for (Incomplete each : incomplete) {
                 Integer index = indexes.get(each.event().eventId());
@@ -178,7 +154,7 @@ public final class DirectIntake implements Intake {
             List<RowOutcome> completed = mapper.map(
                             rowsOf(lacking),
                             (row, input) -> earlierInput(lacking.get(row), incomplete.get(row), input),
-                            unanswered)
+                            context.unanswered())
                     .outcomes();
             for (int i = 0; i < lacking.size(); i++) {
                 Integer index = indexes.get(lacking.get(i).eventId());
@@ -220,11 +196,11 @@ public final class DirectIntake implements Intake {
             }
             List<DatedEvent> stating =
                     events.stream().filter(event -> event.header().states()).toList();
-            RetainedValues retained = new RetainedValues(streamImport, mapper);
+            RetainedValues retained = new RetainedValues(context);
             for (int i = firstRestaged; i < outcomes.size(); i++) {
                 retained.retainLacking(stating.get(i).eventId(), keys.row(stating.get(i)), outcomes.get(i));
             }
-            retained.restore(stateAccess);
+            retained.restore();
         }
     }
 }

@@ -4,14 +4,9 @@ import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
 import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.state.EventId;
-import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.RowOutcome;
-import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Mapping;
-import dev.varve.model.Source;
-import dev.varve.model.value.ValueText;
-import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,14 +22,12 @@ public final class EventKeys {
     /** What Debezium puts in a NOT NULL column of a {@code before} row that the database did not log. */
     private static final Pattern FILLER = Pattern.compile("|0(\\.0*)?|false|1970-01-01([ T]00:00:00Z?)?");
 
-    private final Mapper mapper;
-    private final Source.Topics source;
+    private final IntakeContext context;
     private final List<SourceInput> inputs;
 
-    public EventKeys(Mapper mapper, Source.Topics source) {
-        this.source = source;
-        this.mapper = mapper;
-        this.inputs = mapper.keyInputs();
+    public EventKeys(IntakeContext context) {
+        this.context = context;
+        this.inputs = context.mapper().keyInputs();
     }
 
     /**
@@ -57,18 +50,16 @@ public final class EventKeys {
     }
 
     /** The business key that each event's row had before it, for the events that tell it themselves. */
-    Map<EventId, RowOutcome> earlier(List<DatedEvent> events, Runnable unanswered) throws InterruptedException {
-        return map(events, this::earlier, unanswered);
+    Map<EventId, RowOutcome> earlier(List<DatedEvent> events) throws InterruptedException {
+        return map(events, this::earlier);
     }
 
     /** The business keys that the events' message keys give. */
-    public Map<EventId, RowOutcome> ofMessages(List<DatedEvent> events, Runnable unanswered)
-            throws InterruptedException {
-        return map(events, DatedEvent::messageKey, unanswered);
+    public Map<EventId, RowOutcome> ofMessages(List<DatedEvent> events) throws InterruptedException {
+        return map(events, DatedEvent::messageKey);
     }
 
-    private Map<EventId, RowOutcome> map(
-            List<DatedEvent> events, Function<DatedEvent, EventRow> rowOf, Runnable unanswered)
+    private Map<EventId, RowOutcome> map(List<DatedEvent> events, Function<DatedEvent, EventRow> rowOf)
             throws InterruptedException {
         List<EventId> ids = new ArrayList<>();
         List<EventRow> rows = new ArrayList<>();
@@ -80,8 +71,9 @@ public final class EventKeys {
             }
         }
         Map<EventId, RowOutcome> found = new HashMap<>();
+        EventRows keyRows = new EventRows(rows, context.streamImport().source());
         List<RowOutcome> keys =
-                mapper.mapKeys(new EventRows(rows, source), unanswered).outcomes();
+                context.mapper().mapKeys(keyRows, context.unanswered()).outcomes();
         for (int i = 0; i < ids.size(); i++) {
             found.put(ids.get(i), keys.get(i));
         }
@@ -104,12 +96,10 @@ public final class EventKeys {
 
     /** Whether {@code before} has real values in the business key's columns, and no {@link #FILLER}s. */
     private boolean wasLogged(EventRow before, EventRow messageKey) {
-        EventRows rows = new EventRows(List.of(before));
         for (SourceInput input : inputs) {
             Mapping.Column column = input.underAnyName();
-            String value = rows.read(column, ValueType.TEXT, new RowErrors())[0];
+            String value = before.text(column);
             if (value == null
-                    || !ValueText.stated(value)
                     || (!messageKey.has(column) && FILLER.matcher(value).matches())) {
                 return false;
             }

@@ -65,28 +65,27 @@ final class LeftOutInputs {
     private final Map<EventId, Outdated> outdated = new LinkedHashMap<>();
     private final Set<UUID> resumedRows;
     private final Set<UUID> unsettledRows = new HashSet<>();
+
+    /** The limit for each of the two sums below. */
     private final long mostBytes;
-    /** What the earlier inputs of this step's own events take, and what the stored events take with theirs. */
+    /** The bytes of the earlier inputs that this step's new events need. */
     private long ownBytes;
 
+    /** The bytes of the stored events that are mapped again, with their earlier inputs. */
     private long storedBytes;
+
     private Map<String, @Nullable String> lastEarlier = Map.of();
     private @Nullable UUID lastDigest;
 
     /** A stored event that was mapped with other earlier inputs than it has now. */
     private record Outdated(Stub event, Map<String, @Nullable String> earlierInputs, UUID digest) {}
 
-    /**
-     * Starts a step.
-     *
-     * @param resumedRows rows that an earlier step had no room to finish
-     * @param mostBytes of the earlier inputs of new events, and as much again of stored events with theirs
-     */
-    LeftOutInputs(StreamImport streamImport, Mapper mapper, Set<UUID> resumedRows, long mostBytes) {
-        this.streamImport = streamImport;
-        this.mapper = mapper;
+    /** Starts a step. {@code resumedRows} are those that an earlier step had no room to finish. */
+    LeftOutInputs(IntakeContext context, Set<UUID> resumedRows) {
+        this.streamImport = context.streamImport();
+        this.mapper = context.mapper();
         this.resumedRows = resumedRows;
-        this.mostBytes = mostBytes;
+        this.mostBytes = context.limits().bytes();
         this.inputs = mapper.carriedInputs();
         this.names = inputs.stream().map(SourceInput::name).toList();
     }

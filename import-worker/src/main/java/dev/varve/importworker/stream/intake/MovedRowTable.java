@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * such an event an heir.
  */
 record MovedRowTable(StateStore state) {
+    static final String NAME = "heir";
+
     /** {@code values} are those that the event itself states. */
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     record MovedRow(EventHeader header, String key, byte[] values, String oldKey) {}
@@ -34,9 +36,9 @@ record MovedRowTable(StateStore state) {
     void replace(Collection<EventId> revised, Collection<MovedRow> added) {
         List<EventId> removed = new ArrayList<>(revised);
         added.forEach(row -> removed.add(row.header().eventId()));
-        state.remove("heir", removed);
+        state.remove(NAME, removed);
         state.copy(
-                "heir",
+                NAME,
                 EventLogTable.HEADER_COLUMNS + ", key, \"values\", old_key",
                 added,
                 (row, copy) -> EventLogTable.writeHeader(row.header(), copy)
@@ -98,6 +100,12 @@ record MovedRowTable(StateStore state) {
         PreparedBatch updates = state.batch("UPDATE state.heir SET staged = ? WHERE lane = ? AND \"offset\" = ?");
         staged.forEach(observation -> updates.add(observation.values(), observation.partition(), observation.offset()));
         updates.execute();
+    }
+
+    void removeAll(String eventTable) {
+        state.update("""
+                DELETE FROM state.heir
+                WHERE import_id = :import AND (key, lane, "offset") IN (SELECT key, lane, "offset" FROM %s)""".formatted(eventTable)).execute();
     }
 
     void erase(String key) {

@@ -12,6 +12,7 @@ import dev.varve.importworker.stream.intake.MovedRowTable.Move;
 import dev.varve.importworker.stream.intake.MovedRowTable.StoredValues;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
+import dev.varve.importworker.stream.state.RowHistories;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
@@ -34,6 +35,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It is staged again whenever either key's past changes, since the old key's events often lie in another partition,
  * which may be read later.
+ *
+ * <p>This is the fold's rule for properties, applied to staging, and not that of {@link RowHistories} for source columns.
+ * The old key's values may come from a file or another import, and most imports keep no events to follow a row through.
  */
 public final class MovedRowValues {
     private final MovedRowTable table;
@@ -63,16 +67,26 @@ public final class MovedRowValues {
                 .toArray();
     }
 
-    /** Adds the moved rows that are new or changed to a batch. Call it after the batch's other observations are written. */
-    public static void stage(StateStore state, BatchWriter batch, Import anImport) {
+    /**
+     * Adds the moved rows that are new or changed to a batch. Call it after the batch's other observations are written.
+     *
+     * @param rehearsal whether the real batch is still to come, so that the rows must not count as staged yet
+     */
+    public static void stage(StateStore state, BatchWriter batch, Import anImport, boolean rehearsal) {
         MovedRowTable table = new MovedRowTable(state);
         MemoryBudget.inParts(
                 table.affectedBy(batch),
                 move -> MemoryBudget.describe(batch.entity(), move.oldKey()),
-                (moves, budget) -> new MovedRowValues(table, batch, anImport).stage(moves, budget));
+                (moves, budget) -> {
+                    List<Observation> revisions = new MovedRowValues(table, batch, anImport).revisions(moves, budget);
+                    batch.observe(revisions);
+                    if (!rehearsal) {
+                        table.noteStaged(revisions);
+                    }
+                });
     }
 
-    private void stage(List<Move> moves, MemoryBudget budget) {
+    private List<Observation> revisions(List<Move> moves, MemoryBudget budget) {
         StagingViewStore staging =
                 StagingViewStore.loading(table.state().handle(), batch.entity().id(), batch.number());
         Timeline timeline = staging.timeline(layout);
@@ -103,8 +117,7 @@ public final class MovedRowValues {
                         .add(revision);
             }
         }
-        batch.observe(revisions);
-        table.noteStaged(revisions);
+        return revisions;
     }
 
     /**

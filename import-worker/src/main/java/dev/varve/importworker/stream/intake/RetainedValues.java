@@ -8,8 +8,6 @@ import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.StagedValueTable;
-import dev.varve.importworker.stream.state.StateAccess;
-import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Import;
@@ -27,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * this a reprocess would erase the past of a dropped or renamed column.
  */
 public final class RetainedValues {
+    private final IntakeContext context;
     private final StreamImport streamImport;
-    private final Mapper mapper;
     private final RowLayout layout;
     private final int[] slots;
     private final List<Retention> retentions = new ArrayList<>();
@@ -36,9 +34,9 @@ public final class RetainedValues {
     @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
     private record Retention(EventId event, RowOutcome.Accepted row, int[] slots) {}
 
-    public RetainedValues(StreamImport streamImport, Mapper mapper) {
-        this.streamImport = streamImport;
-        this.mapper = mapper;
+    public RetainedValues(IntakeContext context) {
+        this.context = context;
+        this.streamImport = context.streamImport();
         this.layout = new RowLayout(streamImport.entity());
         boolean mapsSourceSystem = streamImport.definition().mappings().containsKey(Import.SOURCE_SYSTEM);
         this.slots = IntStream.of(layout.statable())
@@ -66,20 +64,20 @@ public final class RetainedValues {
             if (ValueText.stated(row.values()[slot])) {
                 return false;
             }
-            List<SourceInput> inputs = mapper.inputsOfSlot(slot);
+            List<SourceInput> inputs = context.mapper().inputsOfSlot(slot);
             return inputs.isEmpty() || inputs.stream().anyMatch(input -> !EventRows.has(source, input));
         });
     }
 
     /** Writes the staged values into the rows that were noted. */
-    public void restore(StateAccess stateAccess) {
+    public void restore() {
         if (retentions.isEmpty()) {
             return;
         }
         List<EventId> events = Lists.transform(retentions, Retention::event);
         List<String> keys = Lists.transform(retentions, each -> each.row().key());
         Map<EventId, Map<String, byte[]>> staged =
-                stateAccess.read(state -> new StagedValueTable(state, streamImport.entity()).of(events, keys));
+                context.state().read(state -> new StagedValueTable(state, streamImport.entity()).of(events, keys));
         RowCodec codec = new RowCodec(layout);
         for (Retention retention : retentions) {
             byte[] stored = storedFor(retention.row().key(), staged.getOrDefault(retention.event(), Map.of()));

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores the business keys that each source row has had; see {@link KeyChangeTracker}. */
 final class RowKeyTable {
+    static final String NAME = "row_key";
+
     private static final String KEY_COLUMNS = "key, before_key, ended, ended_micros";
 
     /** The memory that an entry takes while its row's events are put in order. */
@@ -31,7 +33,7 @@ final class RowKeyTable {
 
     RowKeyTable(StateStore state) {
         this.state = state;
-        this.log = new EventLogTable(state, "row_key");
+        this.log = new EventLogTable(state, NAME);
     }
 
     /**

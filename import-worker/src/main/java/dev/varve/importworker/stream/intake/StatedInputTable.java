@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores what each event stated for the expressions that have several inputs; see {@link LeftOutInputs}. */
 final class StatedInputTable {
+    static final String NAME = "stated_input";
+
     private static final TypeReference<Map<String, @Nullable String>> INPUTS = new TypeReference<>() {};
 
     /** The memory that a stub takes while its row's events are put in order. */
@@ -35,7 +37,7 @@ final class StatedInputTable {
 
     StatedInputTable(StateStore state) {
         this.state = state;
-        this.log = new EventLogTable(state, "stated_input");
+        this.log = new EventLogTable(state, NAME);
     }
 
     /**

@@ -1,12 +1,14 @@
 package dev.varve.importworker.stream.join;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import dev.varve.events.EventRow;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.intake.IntakeContext;
 import dev.varve.importworker.stream.intake.RetainedValues;
 import dev.varve.importworker.stream.intake.RuleFailed;
 import dev.varve.importworker.stream.join.JoinedRowTable.Entry;
@@ -14,14 +16,13 @@ import dev.varve.importworker.stream.state.Digests;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RejectedRow;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.RowProvenance;
 import dev.varve.mapping.outcome.StagedOutput;
+import dev.varve.model.json.Json;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
@@ -57,11 +58,11 @@ final class JoinDifference {
 
     private record MappedSpan(ChangedSpan changed, RowOutcome outcome) {}
 
+    private final IntakeContext context;
     private final StreamImport streamImport;
     private final List<JoinSide> sides;
     private final Map<UUID, List<JoinedSpan>> spans;
     private final Map<Integer, SourcePartition> partitions;
-    private final StateAccess stateAccess;
     private final ErasedKeys erasedKeys;
     private final RowCodec codec;
 
@@ -84,39 +85,36 @@ final class JoinDifference {
 
     private @Nullable String failure;
 
-    JoinDifference(
-            StreamImport streamImport,
-            List<JoinSide> sides,
-            Map<UUID, List<JoinedSpan>> spans,
-            StateAccess stateAccess) {
-        this.streamImport = streamImport;
+    JoinDifference(IntakeContext context, List<JoinSide> sides, Map<UUID, List<JoinedSpan>> spans) {
+        this.context = context;
+        this.streamImport = context.streamImport();
         this.sides = sides;
         this.spans = spans;
-        this.stateAccess = stateAccess;
-        this.partitions = stateAccess.read(StateStore::partitions);
-        this.erasedKeys =
-                stateAccess.read(state -> state.erasedKeys(streamImport.entity().id()));
+
+        this.partitions = context.state().read(StateStore::partitions);
+        this.erasedKeys = context.erasedKeys();
         this.codec = new RowCodec(new RowLayout(streamImport.entity()));
         this.extraColumns = sides.stream()
                 .flatMap(side -> side.columns().names().map(side::qualified))
                 .collect(Collectors.toSet());
-        stateAccess
+        context.state()
                 .read(state -> new JoinedRowTable(state).of(spans.keySet()))
                 .forEach(entry -> stored.put(new SpanId(entry.rowId(), entry.cause()), entry));
     }
 
     /**
-     * Maps the spans that differ, up to about {@code mostBytes}. It removes the rows that don't fit from the caller's
+     * Maps the spans that differ, up to the step's limit of bytes. It removes the rows that don't fit from the caller's
      * map of spans.
      */
-    void map(Mapper mapper, RowSpillBuffer buffer, long mostBytes, Runnable unanswered) throws InterruptedException {
+    void map(RowSpillBuffer buffer) throws InterruptedException {
 
-        List<ChangedSpan> changed = changedSpans(buffer, mostBytes);
+        List<ChangedSpan> changed = changedSpans(buffer);
         JoinedRows rows = new JoinedRows(
                 streamImport, sides, changed.stream().map(ChangedSpan::row).toList());
-        List<RowOutcome> results =
-                mapper.map(rows, (row, input) -> null, unanswered).outcomes();
-        retainStagedValues(mapper, rows, changed, results);
+        List<RowOutcome> results = context.mapper()
+                .map(rows, (row, input) -> null, context.unanswered())
+                .outcomes();
+        retainStagedValues(rows, changed, results);
         for (int i = 0; i < results.size(); i++) {
             JoinedSpan span = changed.get(i).span();
             RowOutcome mapped =
@@ -132,7 +130,7 @@ final class JoinDifference {
     }
 
     /** The spans that differ, of as many whole rows as fit. If the first row alone is too large, its earliest spans. */
-    private List<ChangedSpan> changedSpans(RowSpillBuffer buffer, long mostBytes) {
+    private List<ChangedSpan> changedSpans(RowSpillBuffer buffer) {
         List<ChangedSpan> changed = new ArrayList<>();
         Set<UUID> taken = new HashSet<>();
         long bytes = 0;
@@ -148,7 +146,7 @@ final class JoinDifference {
                 if (known != null && digest.equals(known.digest())) {
                     continue;
                 }
-                if (bytes >= mostBytes) {
+                if (bytes >= context.limits().bytes()) {
                     boolean first = taken.isEmpty();
                     keepOnly(first ? Set.of(spanId.rowId()) : taken);
                     until = first ? span.time() : until;
@@ -168,9 +166,8 @@ final class JoinDifference {
     }
 
     /** A span that was staged before keeps the values that today's model can't make of its row. */
-    private void retainStagedValues(
-            Mapper mapper, JoinedRows rows, List<ChangedSpan> changed, List<RowOutcome> results) {
-        RetainedValues retained = new RetainedValues(streamImport, mapper);
+    private void retainStagedValues(JoinedRows rows, List<ChangedSpan> changed, List<RowOutcome> results) {
+        RetainedValues retained = new RetainedValues(context);
         Map<Integer, Predicate<EventRow>> predates = new HashMap<>();
         for (int i = 0; i < results.size(); i++) {
             ChangedSpan span = changed.get(i);
@@ -179,11 +176,14 @@ final class JoinDifference {
                         span.spanId().cause(),
                         mapped,
                         slot -> !ValueText.stated(mapped.values()[slot])
-                                || predates.computeIfAbsent(slot, unused -> rows.predates(mapper.inputsOfSlot(slot)))
+                                || predates.computeIfAbsent(
+                                                slot,
+                                                unused -> rows.predates(
+                                                        context.mapper().inputsOfSlot(slot)))
                                         .test(span.row()));
             }
         }
-        retained.restore(stateAccess);
+        retained.restore();
     }
 
     /** Whether the rows are revised to their ends. If not, they must stay marked as changed. */
@@ -294,7 +294,8 @@ final class JoinDifference {
             public RejectedRow reject(@Nullable String key, String reason) {
                 RejectedRow.Event event = new RejectedRow.Event(
                         entry.cause().partitionId(), entry.cause().offset(), new byte[0]);
-                String text = JoinedRows.text(row.without(extraColumns));
+                String text =
+                        Json.write(Maps.filterKeys(row.without(extraColumns).texts(), name -> !name.isEmpty()));
                 return new RejectedRow(streamImport.id(), key, time(), position(), reason, text, event);
             }
         };

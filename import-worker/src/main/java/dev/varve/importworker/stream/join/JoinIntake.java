@@ -9,15 +9,13 @@ import dev.varve.importworker.stream.event.DatedEvent;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.EventKeys;
 import dev.varve.importworker.stream.intake.Intake;
-import dev.varve.importworker.stream.intake.IntakeLimits;
+import dev.varve.importworker.stream.intake.IntakeContext;
 import dev.varve.importworker.stream.intake.StreamWrite;
 import dev.varve.importworker.stream.join.RowLinkTable.Link;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
-import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.importworker.stream.state.StateStore;
-import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.StagedOutput;
 import java.util.HashSet;
@@ -38,38 +36,31 @@ import java.util.stream.Collectors;
  */
 public final class JoinIntake implements Intake {
 
+    private final IntakeContext context;
     private final StreamImport streamImport;
-    private final Mapper mapper;
-    private final EventKeys keys;
     private final SourceSpelling spelling;
     private final SpoolFolder spool;
-    private final IntakeLimits limits;
 
     /** Made anew for each step, since a capture may have stored other collations meanwhile. */
     private List<JoinSide> sides;
 
-    public JoinIntake(
-            StreamImport streamImport, Mapper mapper, SourceSpelling spelling, SpoolFolder spool, IntakeLimits limits) {
-        this.limits = limits;
-        this.spool = spool;
-        this.streamImport = streamImport;
-        this.mapper = mapper;
-        this.keys = new EventKeys(mapper, streamImport.source());
+    public JoinIntake(IntakeContext context, SourceSpelling spelling, SpoolFolder spool) {
+        this.context = context;
+        this.streamImport = context.streamImport();
         this.spelling = spelling;
+        this.spool = spool;
         this.sides = JoinSide.of(streamImport, spelling);
     }
 
     @Override
-    public StreamWrite take(Iterator<DatedEvent> batch, StateAccess stateAccess, Runnable unanswered)
-            throws InterruptedException {
+    public StreamWrite take(Iterator<DatedEvent> batch) throws InterruptedException {
         List<DatedEvent> events = ImmutableList.copyOf(batch);
         StagedOutput output = new StagedOutput();
-        Map<EventId, RowOutcome> badKeys = keys.ofMessages(
-                events.stream()
-                        .filter(event -> event.error() != null && isPrimary(event))
-                        .toList(),
-                unanswered);
-        SideEventBuffer sideEvents = new SideEventBuffer(sides, mapper.keyColumns());
+        List<DatedEvent> badPrimaries = events.stream()
+                .filter(event -> event.error() != null && isPrimary(event))
+                .toList();
+        Map<EventId, RowOutcome> badKeys = new EventKeys(context).ofMessages(badPrimaries);
+        SideEventBuffer sideEvents = new SideEventBuffer(sides, context.mapper().keyColumns());
         for (DatedEvent event : events) {
             String error = event.error() == null ? sideEvents.add(event) : event.error();
             if (error != null) {
@@ -96,34 +87,34 @@ public final class JoinIntake implements Intake {
 
     /** Works from the last side to the first, since a side's changes reach only the rows of earlier sides. */
     @Override
-    public Optional<StreamWrite> settle(StateAccess stateAccess, Runnable unanswered) throws InterruptedException {
+    public Optional<StreamWrite> settle() throws InterruptedException {
         sides = JoinSide.of(streamImport, spelling);
         // Only the spans that differ are mapped, so a step may read more than it maps.
-        long sourceBytes = limits.bytes() * 3 / 2;
+        long sourceBytes = context.limits().bytes() * 3 / 2;
         for (int number = sides.size() - 1; number >= 0; number--) {
             JoinSide side = sides.get(number);
-            List<UUID> rowIds = stateAccess.read(
-                    state -> new SourceRowTable(state).changed(side.name(), limits.rows(), sourceBytes));
+            List<UUID> rowIds = context.state()
+                    .read(state -> new SourceRowTable(state)
+                            .changed(side.name(), context.limits().rows(), sourceBytes));
             if (!rowIds.isEmpty()) {
-                return Optional.of(settle(side, rowIds, stateAccess, unanswered));
+                return Optional.of(settle(side, rowIds));
             }
         }
         return Optional.empty();
     }
 
     /** Tries again with fewer of the rows if they don't fit in memory with their partners. */
-    private StreamWrite settle(JoinSide side, List<UUID> rowIds, StateAccess stateAccess, Runnable unanswered)
-            throws InterruptedException {
+    private StreamWrite settle(JoinSide side, List<UUID> rowIds) throws InterruptedException {
         try (RowSpillBuffer buffer =
                 new RowSpillBuffer(sides, spool, MemoryBudget.largest(streamImport.describeRow()))) {
-            Map<UUID, List<SourceRowState>> histories = stateAccess.read(
-                    state -> SourceRowState.histories(new SourceRowTable(state), side, rowIds, buffer));
-            return side.number() == 0 ? join(histories, buffer, stateAccess, unanswered) : passOn(side, histories);
+            Map<UUID, List<SourceRowState>> histories = context.state()
+                    .read(state -> SourceRowState.histories(new SourceRowTable(state), side, rowIds, buffer));
+            return side.number() == 0 ? join(histories, buffer) : passOn(side, histories);
         } catch (MemoryBudget.Exceeded e) {
             if (rowIds.size() == 1) {
                 throw e;
             }
-            return settle(side, MemoryBudget.smallerParts(rowIds).get(0), stateAccess, unanswered);
+            return settle(side, MemoryBudget.smallerParts(rowIds).get(0));
         }
     }
 
@@ -145,20 +136,16 @@ public final class JoinIntake implements Intake {
     }
 
     /** For changed primary rows: joins their whole past, and stages what differs. */
-    private StreamWrite join(
-            Map<UUID, List<SourceRowState>> histories,
-            RowSpillBuffer buffer,
-            StateAccess stateAccess,
-            Runnable unanswered)
+    private StreamWrite join(Map<UUID, List<SourceRowState>> histories, RowSpillBuffer buffer)
             throws InterruptedException {
         Map<UUID, List<JoinedSpan>> spans = new LinkedHashMap<>();
         histories.forEach((row, history) ->
                 spans.put(row, history.stream().map(JoinedSpan::of).toList()));
         for (JoinSide side : sides.subList(1, sides.size())) {
-            joinTo(spans, side, stateAccess.read(state -> partners(state, side, spans, buffer)));
+            joinTo(spans, side, context.state().read(state -> partners(state, side, spans, buffer)));
         }
-        JoinDifference difference = new JoinDifference(streamImport, sides, spans, stateAccess);
-        difference.map(mapper, buffer, limits.bytes(), unanswered);
+        JoinDifference difference = new JoinDifference(context, sides, spans);
+        difference.map(buffer);
         histories.keySet().retainAll(spans.keySet());
         Set<Link> links = links(sides.get(0), histories);
         return new StreamWrite(
@@ -167,9 +154,7 @@ public final class JoinIntake implements Intake {
                     if (difference.complete()) {
                         new SourceRowTable(state).markSettled(sides.get(0).name(), spans.keySet());
                     }
-                    if (mapper.hasRespelledIntegers()) {
-                        state.noteRespelledIntegers();
-                    }
+                    context.noteRespelledIntegers(state);
                     return difference.write(state);
                 },
                 difference.failure());
@@ -183,7 +168,7 @@ public final class JoinIntake implements Intake {
         int count = 0;
         for (var rows = spans.entrySet().iterator(); rows.hasNext(); ) {
             Map.Entry<UUID, List<JoinedSpan>> row = rows.next();
-            if (count >= limits.spans()) {
+            if (count >= context.limits().spans()) {
                 rows.remove();
             } else {
                 row.setValue(JoinedSpan.join(row.getValue(), side, partners));

@@ -2,17 +2,13 @@ package dev.varve.importworker.stream.join;
 
 import com.google.common.collect.Maps;
 import dev.varve.events.EventRow;
-import dev.varve.events.EventRows;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.spelling.SourceSpelling;
 import dev.varve.importworker.stream.state.Digests;
 import dev.varve.mapping.join.JoinEquality;
-import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
-import dev.varve.model.value.ValueText;
-import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +41,7 @@ record JoinSide(
         /** The same for all rows whose values in that column are equal; null for a value that equals nothing. */
         @Nullable
         String key(@Nullable EventRow row, Mapping.Column column) {
-            String text = text(row, column);
+            String text = row == null ? null : row.text(column);
             return text == null ? null : equality.key(text);
         }
     }
@@ -126,12 +122,6 @@ record JoinSide(
     @Nullable
     UUID reaches(EventRow row) {
         return digest("left", anchored(), each -> each.key(row, each.right()));
-    }
-
-    /** The row's value in that column, as joins compare it. Null if it is null or not stated, and so equals nothing. */
-    static @Nullable String text(@Nullable EventRow row, Mapping.Column column) {
-        String text = row == null ? null : new EventRows(List.of(row)).read(column, ValueType.TEXT, new RowErrors())[0];
-        return ValueText.stated(text) ? text : null;
     }
 
     private List<Condition> anchored() {

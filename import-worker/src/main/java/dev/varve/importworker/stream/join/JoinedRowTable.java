@@ -7,6 +7,7 @@ import dev.varve.importworker.stream.state.EventLogTable;
 import dev.varve.importworker.stream.state.StateStore;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jdbi.v3.core.statement.Update;
 import org.jspecify.annotations.Nullable;
@@ -100,5 +101,35 @@ public record JoinedRowTable(StateStore state) {
     public void redo(Collection<EventId> causes) {
         StateStore.withEvents(state.update(REDO.formatted(StateStore.AT_EVENTS)), causes)
                 .execute();
+    }
+
+    /**
+     * For a staged span that PostgreSQL has refused. Returns the position under which to reject it, which is {@code place}
+     * unless it has one. The span then takes that reject back when it changes.
+     */
+    public Optional<String> claimPlace(String key, EventId cause, String place) {
+        return state.query("""
+                UPDATE state.joined_row SET place = coalesce(place, :place)
+                WHERE key = :key AND lane = :partitionId AND "offset" = :offset RETURNING place""")
+                .bind("key", key)
+                .bind("place", place)
+                .bindMethods(cause)
+                .mapTo(String.class)
+                .findFirst();
+    }
+
+    /** Gives each span the position of its reject in that table, which has the columns of {@code stg.reject}. */
+    public void takePlacesFrom(String rejectTable) {
+        state.update("""
+                UPDATE state.joined_row j SET place = r.position FROM %s r
+                WHERE j.import_id = :import AND (j.key, j.lane, j."offset") = (r.key, r.lane, r."offset")""".formatted(rejectTable)).execute();
+    }
+
+    /** For a correction's copy. A span goes on naming its withdrawn reject, to take it back if a failed load restores it. */
+    public void keepStoredPlaces() {
+        state.update("""
+                UPDATE state.joined_row copy SET place = stored.place FROM stg.joined_row stored
+                WHERE (copy.row_id, copy.lane, copy."offset") = (stored.row_id, stored.lane, stored."offset")
+                  AND copy.import_id = :import AND copy.place IS NULL AND stored.place IS NOT NULL""").execute();
     }
 }

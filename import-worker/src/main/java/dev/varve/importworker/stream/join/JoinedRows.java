@@ -10,14 +10,11 @@ import dev.varve.model.ColumnUse;
 import dev.varve.model.ColumnUse.Candidate;
 import dev.varve.model.DatabaseNames;
 import dev.varve.model.Mapping;
-import dev.varve.model.json.Json;
 import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
 import java.time.ZoneId;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -103,14 +100,5 @@ record JoinedRows(StreamImport streamImport, List<JoinSide> sides, List<EventRow
 
     private List<Candidate> candidates(List<String> names) {
         return ColumnUse.candidates(streamImport.definition(), names);
-    }
-
-    /** A row as JSON, for its reject. */
-    static String text(EventRow row) {
-        Map<String, @Nullable String> values = new LinkedHashMap<>();
-        row.names().stream()
-                .filter(name -> !name.isEmpty())
-                .forEach(name -> values.put(name, JoinSide.text(row, Mapping.Column.named(name))));
-        return Json.write(values);
     }
 }

@@ -28,7 +28,7 @@ final class SideEventBuffer {
         this.keyColumns = keyColumns;
     }
 
-    /** Returns null, or the reason to reject the event. */
+    /** Returns null if the event is kept, else the reason to reject it. */
     @Nullable
     String add(DatedEvent event) {
         List<Entry> found = new ArrayList<>(1);
@@ -89,7 +89,7 @@ final class SideEventBuffer {
 
     private @Nullable UUID idOf(JoinSide side, EventRow row) {
         List<@Nullable String> values = identifyingColumns(side).stream()
-                .map(column -> JoinSide.text(row.withPadding(), column))
+                .map(column -> row.withPadding().text(column))
                 .toList();
         return values.contains(null) ? null : side.rowId(Json.write(values));
     }

@@ -1,6 +1,7 @@
 package dev.varve.importworker.stream.join;
 
 import com.google.common.collect.Lists;
+import dev.varve.events.EventRow;
 import dev.varve.fold.memory.WindowedList;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
@@ -15,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +76,7 @@ public final class SourceRowTable {
                 .execute();
     }
 
-    /** Hands on the events of those rows, of which it holds only some megabytes at a time. */
+    /** Passes the events of those rows to {@code use}. It fetches only some megabytes of them at once. */
     void forEach(Collection<UUID> rowIds, Consumer<Entry> use) {
         int widest = state.query("""
                 SELECT coalesce(max(octet_length(body)), 0) FROM state.source_row
@@ -90,6 +93,16 @@ public final class SourceRowTable {
                 .execute();
     }
 
+    /** Changes the kept rows of a side. The function must leave its own results as they are. */
+    public void rewrite(String side, UnaryOperator<EventRow> change) {
+        // The digest keeps the side's name, which is a user's text, out of the SQL.
+        state.rewriter("source_row", "md5(side) = '" + DigestUtils.md5Hex(side) + "'")
+                .rewrite(
+                        "body",
+                        byte[].class,
+                        body -> change.apply(EventRow.fromBytes(body)).toBytes());
+    }
+
     void markAllChanged(String side) {
         state.update("""
                 INSERT INTO state.changed_row
@@ -97,7 +110,7 @@ public final class SourceRowTable {
                 ON CONFLICT DO NOTHING""").bind("side", side).execute();
     }
 
-    /** The side's next changed rows: at most {@code limit}, up to the one with which their events reach {@code bytes} in memory. */
+    /** The side's next changed rows: at most {@code limit}, and no more once their events take {@code bytes} of memory. */
     List<UUID> changed(String side, int limit, long bytes) {
         Query sized = state.query("""
                 SELECT row_id, (SELECT coalesce(sum(:each + coalesce(octet_length(body), 0)), 0)

@@ -17,8 +17,8 @@ public final class EarlierRecords {
 
     private EarlierRecords() {}
 
-    /** Hands on the last thousand records that were read from the partition, in order and some at a time. */
-    public static void latest(SourceCluster cluster, SourcePartition partition, Consumer<List<ReceivedRecord>> use)
+    /** See {@link TopicLookup#forLatestRecords}. */
+    static void latest(SourceCluster cluster, SourcePartition partition, Consumer<List<ReceivedRecord>> use)
             throws InterruptedException {
         long from = cluster.extent(partition.topic())
                 .orRefuse()

@@ -2,25 +2,18 @@ package dev.varve.importworker.stream.kafka;
 
 import dev.varve.events.Event;
 import dev.varve.events.EventDecoder;
-import dev.varve.events.EventRow;
-import dev.varve.events.EventRows;
 import dev.varve.events.RawRecord;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.importworker.model.Secrets;
 import dev.varve.importworker.stream.registry.SchemaRegistry;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.mapping.row.RowErrors;
-import dev.varve.model.Mapping;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
-import dev.varve.model.value.ValueText;
-import dev.varve.model.value.ValueType;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,19 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** For the console's preview: the rows of a topic's latest events, newest first, as an expression would get them. */
 @Singleton
-class SampleTopicHandler implements QueryHandler<Query.SampleTopic, Query.Sample> {
+record SampleTopicHandler(SourceClusters clusters, Secrets secrets)
+        implements QueryHandler<Query.SampleTopic, Query.Sample> {
     /** More offsets than rows are read, since deletes, tombstones and transaction markers hold no row. */
     private static final int OFFSETS_PER_ROW = 4;
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
-
-    private final SourceClusters clusters;
-    private final Secrets secrets;
-
-    SampleTopicHandler(SourceClusters clusters, Secrets secrets) {
-        this.clusters = clusters;
-        this.secrets = secrets;
-    }
 
     @Override
     public Class<Query.SampleTopic> type() {
@@ -58,7 +44,7 @@ class SampleTopicHandler implements QueryHandler<Query.SampleTopic, Query.Sample
             Event event = decoder.decode(record);
             if (event instanceof Event.Change change && !change.after().isEmpty() && rows.size() < query.rows()) {
                 names.addAll(change.after().names());
-                rows.add(texts(change.after()));
+                rows.add(change.after().texts());
             } else if (event instanceof Event.Bad bad) {
                 complaint = bad.reason();
             }
@@ -92,15 +78,5 @@ class SampleTopicHandler implements QueryHandler<Query.SampleTopic, Query.Sample
         }
         records.sort(Comparator.comparingLong(RawRecord::timestamp).reversed());
         return records;
-    }
-
-    private static Map<String, @Nullable String> texts(EventRow row) {
-        EventRows reader = new EventRows(List.of(row));
-        Map<String, @Nullable String> texts = new HashMap<>();
-        for (String name : row.names()) {
-            String value = reader.read(Mapping.Column.named(name), ValueType.TEXT, new RowErrors())[0];
-            texts.put(name, ValueText.stated(value) ? value : null);
-        }
-        return texts;
     }
 }

@@ -2,6 +2,7 @@ package dev.varve.importworker.stream.kafka;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -24,7 +26,6 @@ import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
@@ -42,7 +43,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to a Kafka cluster that imports read. It writes nothing there: no topic, no group, no offsets. */
-public final class SourceCluster implements AutoCloseable {
+public final class SourceCluster implements TopicLookup, AutoCloseable {
     private static final int TIMEOUT_MILLIS = 5000;
 
     private final ClusterAddress address;
@@ -52,7 +53,7 @@ public final class SourceCluster implements AutoCloseable {
     private boolean closed;
 
     /** {@code clientSettings} is asked at each use, so that a changed secret takes effect. */
-    public SourceCluster(ClusterAddress address, Supplier<Map<String, Object>> clientSettings) {
+    SourceCluster(ClusterAddress address, Supplier<Map<String, Object>> clientSettings) {
         this.address = address;
         this.clientSettings = clientSettings;
     }
@@ -61,11 +62,17 @@ public final class SourceCluster implements AutoCloseable {
         return address.equals(ClusterAddress.of(source));
     }
 
-    public TopicExtent extent(String topic) throws InterruptedException {
+    TopicExtent extent(String topic) throws InterruptedException {
         return Objects.requireNonNull(extents(List.of(topic)).get(topic));
     }
 
-    /** The extent of each of the topics. If the cluster is out of reach, the extents say so, and nothing is thrown. */
+    @Override
+    public void forLatestRecords(SourcePartition partition, Consumer<List<ReceivedRecord>> use)
+            throws InterruptedException {
+        EarlierRecords.latest(this, partition, use);
+    }
+
+    @Override
     public Map<String, TopicExtent> extents(Collection<String> topics) throws InterruptedException {
         Map<String, TopicExtent> extents = new HashMap<>();
         try {
@@ -127,7 +134,10 @@ public final class SourceCluster implements AutoCloseable {
         return changed;
     }
 
-    /** Whether the partitions' topics still have their ids. Call it after reading: if a topic was deleted and created again, a consumer reads on in the new one and doesn't tell. */
+    /**
+     * Whether the partitions' topics still have their ids. Call it after reading: if a topic was deleted and created
+     * again, a consumer reads on in the new one and doesn't tell.
+     */
     public boolean stillHas(Collection<SourcePartition> partitions) throws InterruptedException {
         Map<String, String> ids = partitions.stream()
                 .collect(toMap(SourcePartition::topic, SourcePartition::topicId, (one, same) -> one));
@@ -146,7 +156,7 @@ public final class SourceCluster implements AutoCloseable {
         return true;
     }
 
-    Consumer<byte[], byte[]> consumer() {
+    KafkaConsumer<byte[], byte[]> consumer() {
         Map<String, Object> settings = clientSettings.get();
         settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, IsolationLevel.READ_COMMITTED.toString());
         settings.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");

@@ -7,14 +7,7 @@ import jakarta.inject.Singleton;
 
 /** Opens connections to the Kafka clusters that sources name. */
 @Singleton
-public class SourceClusters {
-    private final OwnCluster own;
-    private final Secrets secrets;
-
-    SourceClusters(OwnCluster own, Secrets secrets) {
-        this.own = own;
-        this.secrets = secrets;
-    }
+public record SourceClusters(OwnCluster own, Secrets secrets) {
 
     /** A connection that the caller must close. */
     public SourceCluster connect(Source.Topics source) {

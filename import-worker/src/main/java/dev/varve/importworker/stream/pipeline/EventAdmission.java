@@ -59,7 +59,7 @@ public final class EventAdmission {
     }
 
     /** The topics in which the admitted events have the last read of a snapshot. */
-    Set<String> snapshotEnds() {
+    public Set<String> snapshotEnds() {
         return snapshots.endedTopics();
     }
 
@@ -68,7 +68,7 @@ public final class EventAdmission {
      *
      * @param topicEnds where the partitions of the {@link #snapshotEnds} end now
      */
-    StagedOutput write(StateStore state, StagedOutput output, Map<String, List<Long>> topicEnds) {
+    public StagedOutput write(StateStore state, StagedOutput output, Map<String, List<Long>> topicEnds) {
         if (tables != null) {
             tables.countSkipped(state);
         }
@@ -82,19 +82,5 @@ public final class EventAdmission {
             snapshots.write(state, topicEnds, output.stateWarnings());
         }
         return output;
-    }
-
-    /** For a correction that has read all events again: renews the warnings of tables in its copy of the state. */
-    public void warnOfAllTables(StateStore copy) {
-        if (tables != null) {
-            tables.renewWarnings(copy, true);
-        }
-    }
-
-    /** When that correction commits: which tables count as read or skipped now follows today's model. */
-    public void settleTables(StateStore stored) {
-        if (tables != null) {
-            tables.settleTables(stored);
-        }
     }
 }

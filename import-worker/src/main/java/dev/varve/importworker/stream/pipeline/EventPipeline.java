@@ -4,6 +4,7 @@ import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.Intake;
 import dev.varve.importworker.stream.snapshot.CompleteSnapshots;
+import dev.varve.importworker.stream.state.StateAccess;
 import java.util.function.Supplier;
 
 /**
@@ -14,7 +15,11 @@ import java.util.function.Supplier;
  * @param newReader makes a further reader, since a reader remembers the form of the last record that it has decoded
  */
 public record EventPipeline(
-        StreamImport streamImport, DatedEventReader reader, Intake intake, Supplier<DatedEventReader> newReader) {
+        StreamImport streamImport,
+        StateAccess state,
+        DatedEventReader reader,
+        Intake intake,
+        Supplier<DatedEventReader> newReader) {
     public CompleteSnapshots snapshots() {
         return new CompleteSnapshots(streamImport, intake);
     }

@@ -1,5 +1,7 @@
 package dev.varve.importworker.stream.read;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Maps;
 import dev.varve.events.TableName;
 import dev.varve.importworker.stream.drift.KnownColumnStore;
 import dev.varve.importworker.stream.drift.KnownColumns;
@@ -12,26 +14,29 @@ import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.BatchTooLarge;
 import dev.varve.importworker.stream.intake.RuleFailed;
 import dev.varve.importworker.stream.intake.StreamWrite;
-import dev.varve.importworker.stream.kafka.EarlierRecords;
 import dev.varve.importworker.stream.kafka.RecordBatch;
-import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.kafka.TopicLookup;
+import dev.varve.importworker.stream.pipeline.EventAdmission;
 import dev.varve.importworker.stream.pipeline.EventPipeline;
-import dev.varve.importworker.stream.pipeline.TakenBatch;
 import dev.varve.importworker.stream.sourcetable.TopicTableStore;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.ColumnUse;
 import dev.varve.platform.failure.FailureKind;
 import dev.varve.platform.failure.Failures;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.commons.lang3.mutable.MutableLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,32 +44,21 @@ import org.jspecify.annotations.Nullable;
  * stage only the first part of a batch. The stored offsets then say so, and the rest is read again.
  */
 final class BatchStager {
-    private static final StreamWrite NOTHING = new StreamWrite(state -> new StagedOutput());
-
     private final EventPipeline pipeline;
     private final StreamImport streamImport;
-    private final List<ColumnUse> columnUses;
-    private final boolean sequential;
-    private final SourceCluster cluster;
-    private final StreamBatchWriter writer;
     private final StateAccess state;
-    private final Runnable waitsForExpressions;
+    private final List<ColumnUse> columnUses;
+    private final TopicLookup topics;
+    private final StreamBatchWriter writer;
     private @Nullable PendingStop pendingStop;
 
-    BatchStager(
-            EventPipeline pipeline,
-            boolean sequential,
-            SourceCluster cluster,
-            StreamBatchWriter writer,
-            Runnable waitsForExpressions) {
+    BatchStager(EventPipeline pipeline, TopicLookup topics, StreamBatchWriter writer) {
         this.pipeline = pipeline;
         this.streamImport = pipeline.streamImport();
+        this.state = pipeline.state();
         this.columnUses = streamImport.columnUses();
-        this.sequential = sequential;
-        this.cluster = cluster;
+        this.topics = topics;
         this.writer = writer;
-        this.state = writer.state(streamImport.id());
-        this.waitsForExpressions = waitsForExpressions;
     }
 
     /** False if the model has taken one of the partitions' topics from the import. */
@@ -93,20 +87,26 @@ final class BatchStager {
             } else {
                 String reason = "PostgreSQL can't stage the event: " + Failures.cause(e);
                 StreamWrite reject = new StreamWrite(stored -> rejection(records.get(0), reason));
-                commit(progress, reject, batch.nextOffsets(), 1, null);
+                commit(progress, reject, batch.nextOffsets(), 1);
             }
         }
     }
 
     /** Stages the next part of the work that earlier batches have left, such as joining. False if there is none. */
     boolean settle(StreamProgress progress) throws InterruptedException {
-        Optional<StreamWrite> write = pipeline.intake().settle(state, waitsForExpressions);
-        write.ifPresent(next -> commit(progress, next, Map.of(), 0, null));
+        Optional<StreamWrite> write = pipeline.intake().settle();
+        write.ifPresent(next -> commit(progress, next, Map.of(), 0));
         return write.isPresent();
     }
 
-    void stop(StreamProgress progress, StreamAdvance.Stop stop) {
-        commit(progress, NOTHING, Map.of(), 0, stop);
+    /** Call it once all partitions have reached the stop. The stream then goes on under a later version of the model. */
+    void stop(StreamProgress progress, PendingStop stop, int modelVersion) {
+        StreamWrite write = new StreamWrite(stored -> {
+            StreamTable.of(stored.handle(), streamImport.id())
+                    .stopForMismatch(modelVersion, stop.reason(), stop.lostColumns());
+            return new StagedOutput();
+        });
+        commit(progress, write, Map.of(), 0);
     }
 
     /**
@@ -150,21 +150,33 @@ final class BatchStager {
             } catch (ModelMismatch e) {
                 failedRule = null;
                 if (pendingStop == null) {
-                    pendingStop = new PendingStop(pipeline.reader(), cluster.extents(streamImport.topics()));
+                    pendingStop = new PendingStop(pipeline.reader(), topics.extents(streamImport.topics()));
                 }
                 batch = pendingStop.holdAt(e, batch);
             }
         }
     }
 
+    /** The way of a batch: its records are decoded, admitted, checked and mapped, and all that they give is committed. */
     private void stageAll(StreamProgress progress, RecordBatch batch, @Nullable String failedRule)
             throws InterruptedException {
-        TakenBatch taken = new TakenBatch(
-                pipeline, batch.records(), schemaCheck(progress.partitions()), state, waitsForExpressions);
-        Map<String, List<Long>> snapshotEnds = endsOf(taken.snapshotEnds());
-        StreamWrite write =
-                new StreamWrite(stored -> taken.write(stored, snapshotEnds, batch.nextOffsets()), failedRule);
-        commit(progress, write, batch.nextOffsets(), taken.eventsRead(), null);
+        SchemaCheck schemas = schemaCheck(progress.partitions());
+        EventAdmission admission = new EventAdmission(streamImport, state);
+        MutableLong read = new MutableLong();
+        Iterator<DatedEvent> admitted =
+                admission.admit(pipeline.reader().of(batch.records()).iterator(), Long.MIN_VALUE);
+        StreamWrite taken = pipeline.intake().take(Iterators.transform(admitted, event -> {
+            schemas.check(event);
+            read.increment();
+            return event;
+        }));
+        Map<String, List<Long>> topicEnds = endsOf(admission.snapshotEnds());
+        Function<StateStore, StagedOutput> write = stored -> {
+            schemas.storeLearnt(stored);
+            StagedOutput output = admission.write(stored, taken.write().apply(stored), topicEnds);
+            return pipeline.snapshots().addTo(output, stored, batch.nextOffsets());
+        };
+        commit(progress, new StreamWrite(write, failedRule), batch.nextOffsets(), read.longValue());
     }
 
     /** The first release did not record a topic's columns either. The check then learns them from the last events. */
@@ -183,18 +195,15 @@ final class BatchStager {
 
     private void forLatestEvents(SourcePartition partition, DatedEventReader reader, Consumer<DatedEvent> use)
             throws InterruptedException {
-        EarlierRecords.latest(cluster, partition, records -> reader.of(records).forEach(use));
+        topics.forLatestRecords(partition, records -> reader.of(records).forEach(use));
     }
 
-    /** For each of the topics, where its partitions end now. */
-    private Map<String, List<Long>> endsOf(Set<String> topics) throws InterruptedException {
-        Map<String, List<Long>> ends = new HashMap<>();
-        if (!topics.isEmpty()) {
-            cluster.extents(topics)
-                    .forEach(
-                            (topic, extent) -> ends.put(topic, extent.orRefuse().ends()));
-        }
-        return ends;
+    /** For each of those topics, where its partitions end now. */
+    private Map<String, List<Long>> endsOf(Set<String> names) throws InterruptedException {
+        return names.isEmpty()
+                ? Map.of()
+                : Map.copyOf(Maps.transformValues(
+                        topics.extents(names), extent -> extent.orRefuse().ends()));
     }
 
     private StagedOutput rejection(ReceivedRecord record, String reason) {
@@ -203,18 +212,8 @@ final class BatchStager {
         return output;
     }
 
-    private void commit(
-            StreamProgress progress,
-            StreamWrite write,
-            Map<SourcePartition, Long> nextOffsets,
-            long read,
-            StreamAdvance.@Nullable Stop stop) {
-        String pause = write.failure() == null
-                ? null
-                : write.failure() + " Then run `varve resume "
-                        + streamImport.entity().slug() + "`.";
-        StreamAdvance advance = new StreamAdvance(progress.revision(), sequential, nextOffsets, pause, stop);
-        if (!writer.commit(streamImport, advance, read, write.write())) {
+    private void commit(StreamProgress progress, StreamWrite write, Map<SourcePartition, Long> nextOffsets, long read) {
+        if (!writer.commit(progress.revision(), write, nextOffsets, read)) {
             // The pending stop holds its partitions where this batch would have left them.
             pendingStop = null;
         }

@@ -3,6 +3,7 @@ package dev.varve.importworker.stream.read;
 import dev.varve.importworker.capture.state.CaptureReaders;
 import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.model.DatabaseNames;
 import dev.varve.model.Import;
 import dev.varve.model.json.Json;
@@ -24,8 +25,8 @@ class CaptureReaderStore implements CaptureReaders {
                 .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
         joins.forEach((importId, json) -> {
             if (Stream.of(Json.read(json, Import.Join[].class)).anyMatch(join -> mayCompare(join, columns))) {
-                transaction.execute("UPDATE stg.stream SET revision = revision + 1 WHERE import_id = ?", importId);
-                transaction.execute("UPDATE stg.lane SET joined_offset = 0 WHERE import_id = ?", importId);
+                StreamTable.of(transaction, importId).raiseRevision();
+                new SourcePartitionTable(transaction).resetJoinedOffsets(importId);
                 new SourceRowTable(StateStore.stored(transaction, importId)).relink();
             }
         });
@@ -44,7 +45,7 @@ class CaptureReaderStore implements CaptureReaders {
 
     @Override
     public void noteLastBatch(Handle transaction, int importId, long batch) {
-        transaction.execute("UPDATE stg.stream SET last_batch = ? WHERE import_id = ?", batch, importId);
+        StreamTable.of(transaction, importId).setLastBatch(batch);
     }
 
     /** A join's column may have an alias before it. */

@@ -174,13 +174,14 @@ final class ClusterWatcher implements AutoCloseable {
         int importId = check.streamImport().id();
         StreamProgress progress = check.progress();
         if (!check.missingTopics().equals(progress.missingTopics())) {
-            store.setMissingTopics(importId, check.missingTopics());
+            store.withStream(importId, stream -> stream.setMissingTopics(check.missingTopics()));
         }
         if (!progress.partitions().containsAll(check.readable())) {
             store.withPartitions(table -> table.setEnds(check.readable()));
         }
         if (check.mustStop()) {
-            store.stopForLoss(importId, check.losses().get(0).partition(), check.stopMessage());
+            SourcePartition lost = check.losses().get(0).partition();
+            store.withStream(importId, stream -> stream.stopForLoss(lost, check.stopMessage()));
         }
         // The worker that owns partition 0 reads all of a sequential import, and settles it.
         List<SourcePartition> mine = check.mustStop() || progress.halted()

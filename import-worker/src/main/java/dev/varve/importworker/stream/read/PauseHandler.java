@@ -4,6 +4,7 @@ import dev.varve.importworker.job.JobLockStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.Task;
@@ -13,14 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out {@code varve pause}: holds an entity's streams where they are. */
 @Singleton
-class PauseHandler implements TaskHandler<Task.Pause> {
-    private final StreamSupervisor streams;
-    private final JobLockStore jobs;
-
-    PauseHandler(StreamSupervisor streams, JobLockStore jobs) {
-        this.streams = streams;
-        this.jobs = jobs;
-    }
+record PauseHandler(StreamSupervisor streams, JobLockStore jobs) implements TaskHandler<Task.Pause> {
 
     @Override
     public Class<Task.Pause> type() {
@@ -33,7 +27,8 @@ class PauseHandler implements TaskHandler<Task.Pause> {
         List<StreamImport> imports = streams.importsOf(job);
         jobs.endWith(
                 JobReport.of(job.id(), JobState.SUCCEEDED, "paused"),
-                transaction -> imports.forEach(anImport -> StreamStore.pause(transaction, anImport.id(), reason)));
+                transaction -> imports.forEach(
+                        anImport -> StreamTable.of(transaction, anImport.id()).pause(reason)));
         return null;
     }
 }

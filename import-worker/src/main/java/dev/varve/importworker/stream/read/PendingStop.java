@@ -78,9 +78,12 @@ final class PendingStop {
                 .toList();
     }
 
-    /** The stop to store once all partitions have reached it. */
-    StreamAdvance.Stop under(int modelVersion) {
-        return new StreamAdvance.Stop(reason, lostColumns, modelVersion);
+    String reason() {
+        return reason;
+    }
+
+    Set<String> lostColumns() {
+        return lostColumns;
     }
 
     private long endOf(SourcePartition partition) {

@@ -1,11 +1,15 @@
 package dev.varve.importworker.stream.read;
 
 import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.intake.IntakeLimits;
 import dev.varve.importworker.stream.kafka.PartitionCursor;
 import dev.varve.importworker.stream.kafka.RecordBatch;
 import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.kafka.SourceCluster;
+import dev.varve.importworker.stream.pipeline.PipelineFactory;
+import dev.varve.importworker.stream.pipeline.PipelineFactory.Purpose;
 import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.StateAccess;
 import dev.varve.model.Model;
 import dev.varve.platform.job.CrashGuard;
 import java.time.Duration;
@@ -24,12 +28,17 @@ import org.jspecify.annotations.Nullable;
 final class ReadLoop implements AutoCloseable {
     private static final Duration LINGER = Duration.ofSeconds(5);
 
+    /**
+     * Bounds the memory that all streams take together. A large batch takes a permit. Without one, a stream goes on in
+     * small batches, so that none waits for another.
+     */
+    private static final Semaphore LARGE_BATCHES = new Semaphore(4);
+
     private final int importId;
     private final SourceCluster cluster;
     private final StreamRunner runner;
     private final StreamServices services;
     private final CrashGuard crashGuard;
-    private final BatchSizes sizes;
     private final PartitionCursor cursor;
 
     /**
@@ -44,16 +53,12 @@ final class ReadLoop implements AutoCloseable {
     private int modelVersion;
     private long lastBatchAt = System.nanoTime();
 
-    /** A large batch takes a permit. Without one, a stream goes on in small batches, so that none waits for another. */
-    record BatchSizes(RecordBatchSize small, RecordBatchSize large, Semaphore largePermits) {}
-
-    ReadLoop(int importId, SourceCluster cluster, StreamRunner runner, StreamServices services, BatchSizes sizes) {
+    ReadLoop(int importId, SourceCluster cluster, StreamRunner runner, StreamServices services) {
         this.importId = importId;
         this.cluster = cluster;
         this.runner = runner;
         this.services = services;
         this.crashGuard = services.database().crashGuard();
-        this.sizes = sizes;
         this.cursor = new PartitionCursor(cluster);
     }
 
@@ -115,14 +120,14 @@ final class ReadLoop implements AutoCloseable {
         if (progress.unsettled()) {
             return settle(progress);
         }
-        current.stop(progress, stop.under(modelVersion));
+        current.stop(progress, stop, modelVersion);
         return batchStaged();
     }
 
     private boolean read(StreamProgress progress, List<SourcePartition> partitions) throws InterruptedException {
-        boolean large = sizes.largePermits().tryAcquire();
+        boolean large = LARGE_BATCHES.tryAcquire();
         try {
-            RecordBatch batch = cursor.read(partitions, large ? sizes.large() : sizes.small());
+            RecordBatch batch = cursor.read(partitions, large ? RecordBatchSize.LARGE : RecordBatchSize.SMALL);
             Set<SourcePartition> moved = batch.nextOffsets().keySet();
             if (moved.isEmpty()) {
                 return true;
@@ -147,7 +152,7 @@ final class ReadLoop implements AutoCloseable {
             return false;
         } finally {
             if (large) {
-                sizes.largePermits().release();
+                LARGE_BATCHES.release();
             }
         }
     }
@@ -173,17 +178,22 @@ final class ReadLoop implements AutoCloseable {
             stager = StreamImport.all(model).stream()
                     .filter(anImport -> anImport.id() == importId && cluster.serves(anImport.source()))
                     .findFirst()
-                    .map(anImport -> new BatchStager(
-                            services.pipelines().of(anImport),
-                            services.pipelines().isSequential(anImport),
-                            cluster,
-                            services.writer(),
-                            () -> runner.waitsFor("waiting for the expression worker")))
+                    .map(this::newStager)
                     .orElse(null);
             if (stager != null) {
                 stager.learnUntrackedTables();
             }
         }
         return stager;
+    }
+
+    private BatchStager newStager(StreamImport anImport) {
+        PipelineFactory pipelines = services.pipelines();
+        StateAccess state = StateAccess.stored(services.database().jdbi(), importId);
+        Runnable unanswered = () -> runner.waitsFor("waiting for the expression worker");
+        return new BatchStager(
+                pipelines.of(anImport, Purpose.NEW_EVENTS, state, unanswered, IntakeLimits.DEFAULT),
+                cluster,
+                new StreamBatchWriter(services.staging(), anImport, pipelines.isSequential(anImport)));
     }
 }

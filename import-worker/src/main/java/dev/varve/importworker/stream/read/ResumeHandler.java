@@ -6,6 +6,7 @@ import dev.varve.importworker.job.TaskHandler;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.SourceClusters;
+import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.model.error.Refusal;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
@@ -14,29 +15,18 @@ import jakarta.inject.Singleton;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out {@code varve resume}: lets an entity's streams go on, past lost events only with {@code --skip-lost}. */
 @Singleton
-class ResumeHandler implements TaskHandler<Task.Resume> {
-    private final StreamSupervisor streams;
-    private final SourceClusters clusters;
-    private final StreamStore store;
-    private final StreamFailureStore failures;
-    private final JobLockStore jobs;
-
-    ResumeHandler(
-            StreamSupervisor streams,
-            SourceClusters clusters,
-            StreamStore store,
-            StreamFailureStore failures,
-            JobLockStore jobs) {
-        this.streams = streams;
-        this.clusters = clusters;
-        this.store = store;
-        this.failures = failures;
-        this.jobs = jobs;
-    }
+record ResumeHandler(
+        StreamSupervisor streams,
+        SourceClusters clusters,
+        StreamStore store,
+        StreamFailureStore failures,
+        JobLockStore jobs)
+        implements TaskHandler<Task.Resume> {
 
     @Override
     public Class<Task.Resume> type() {
@@ -62,9 +52,14 @@ class ResumeHandler implements TaskHandler<Task.Resume> {
         failures.resume(job.entity());
         jobs.endWith(
                 report(job, checks),
-                transaction -> checks.forEach(check ->
-                        StreamStore.resume(transaction, check.streamImport().id(), check.losses())));
+                transaction -> checks.forEach(
+                        check -> resume(transaction, check.streamImport().id(), check.losses())));
         return null;
+    }
+
+    static void resume(Handle transaction, int importId, List<LostEvents> skipped) {
+        StreamTable.of(transaction, importId).resume();
+        skipped.forEach(loss -> new SourcePartitionTable(transaction).skip(importId, loss));
     }
 
     private JobReport report(RunningJob job, List<LagCheck> checks) {

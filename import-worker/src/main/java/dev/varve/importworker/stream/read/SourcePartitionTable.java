@@ -6,12 +6,7 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** The table {@code stg.lane}: each partition that a stream reads or has read, with its offsets. */
-final class SourcePartitionTable {
-    private final Handle handle;
-
-    SourcePartitionTable(Handle handle) {
-        this.handle = handle;
-    }
+record SourcePartitionTable(Handle handle) {
 
     /** Adds all of them or none. A partition that another worker has added meanwhile stays as it is. */
     void add(int importId, List<SourcePartition> partitions) {
@@ -42,12 +37,8 @@ final class SourcePartitionTable {
         String move =
                 "UPDATE stg.lane SET next_offset = ? WHERE id = ? AND next_offset = ? AND NOT retired AND NOT diverged";
         for (var next : nextOffsets.entrySet()) {
-            if (handle.execute(
-                            move,
-                            next.getValue(),
-                            next.getKey().id(),
-                            next.getKey().next())
-                    == 0) {
+            SourcePartition from = next.getKey();
+            if (handle.execute(move, next.getValue(), from.id(), from.next()) == 0) {
                 return false;
             }
         }
@@ -64,7 +55,10 @@ final class SourcePartitionTable {
         handle.execute("UPDATE stg.lane SET joined_offset = 0 WHERE import_id = ?", importId);
     }
 
-    /** Moves the partition past its loss, or retires it for its successor. Records the gap, in which a snapshot may have lost reads. */
+    /**
+     * Moves the partition past its loss, or retires it for its successor. Records the gap, in which a snapshot may have
+     * lost reads.
+     */
     void skip(int importId, LostEvents loss) {
         SourcePartition resumeAt = loss.resumeAt();
         if (resumeAt != null && resumeAt.id() == loss.partition().id()) {

@@ -3,62 +3,48 @@ package dev.varve.importworker.stream.read;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.Staging;
-import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.intake.MovedRowValues;
-import dev.varve.importworker.stream.state.StateAccess;
+import dev.varve.importworker.stream.intake.StreamWrite;
+import dev.varve.importworker.stream.pipeline.PipelineFactory;
+import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.mapping.outcome.StagedOutput;
-import dev.varve.model.Import;
-import jakarta.inject.Singleton;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
 
-/** Commits a stream's batch: its observations, its state and its offsets, in one transaction. */
-@Singleton
-class StreamBatchWriter {
-    private final StagingDatabase database;
-    private final Staging staging;
-
+/**
+ * Commits a stream's batches: each with its observations, its state and its offsets in one transaction.
+ *
+ * @param sequential see {@link PipelineFactory#isSequential}. Each batch of such an import raises its revision.
+ */
+record StreamBatchWriter(Staging staging, StreamImport streamImport, boolean sequential) {
     /** Rolls back a batch whose stream has moved on or was halted. */
     private static final class Outdated extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
 
-    StreamBatchWriter(StagingDatabase database, Staging staging) {
-        this.database = database;
-        this.staging = staging;
-    }
-
-    /** Reads the import's stored state, outside the batch's transaction. */
-    StateAccess state(int importId) {
-        return new StateAccess() {
-            @Override
-            public <T> T read(Function<StateStore, T> reading) {
-                return database.jdbi().withHandle(handle -> reading.apply(StateStore.stored(handle, importId)));
-            }
-        };
-    }
-
     /**
      * Returns false, with nothing changed, if another worker came first or the stream was halted or changed meanwhile.
      *
+     * @param revision the stream's revision when the batch was read
+     * @param nextOffsets for each partition as it stood before the batch, the offset at which to read on
      * @param read how many events the batch counts
-     * @param write changes the import's state within the transaction, and returns what to stage
      */
-    boolean commit(
-            StreamImport streamImport, StreamAdvance advance, long read, Function<StateStore, StagedOutput> write) {
+    boolean commit(long revision, StreamWrite step, Map<SourcePartition, Long> nextOffsets, long read) {
+        int importId = streamImport.id();
+        String pause = step.failure() == null
+                ? null
+                : step.failure() + " Then run `varve resume "
+                        + streamImport.entity().slug() + "`.";
         try {
             return staging.append(streamImport.entity(), batch -> {
-                StateStore state = StateStore.stored(batch.transaction(), streamImport.id());
-                StagedOutput output = write.apply(state);
-                boolean addsBatch = read > 0 || !output.isEmpty();
-                if (addsBatch) {
-                    stage(batch, streamImport.definition(), state, output, read);
-                }
+                StateStore state = StateStore.stored(batch.transaction(), importId);
+                long number = stage(batch, state, step.write().apply(state), read);
                 // Last, since this locks rows that the watcher of the whole cluster needs.
-                if (!StreamStore.advance(
-                        batch.transaction(), streamImport.id(), advance, addsBatch ? batch.number() : 0)) {
+                if (!StreamTable.of(state.handle(), importId).advance(revision, sequential, number, pause)
+                        || !new SourcePartitionTable(state.handle()).advance(importId, nextOffsets)) {
                     throw new Outdated();
                 }
                 return true;
@@ -68,16 +54,22 @@ class StreamBatchWriter {
         }
     }
 
-    private static void stage(BatchWriter batch, Import anImport, StateStore state, StagedOutput output, long read) {
-        StagedOutput written = batch.write(anImport.streamJob(), output);
-        MovedRowValues.stage(state, batch, anImport);
+    /** Returns the batch's number, or 0 if there is nothing to stage or to count. */
+    private long stage(BatchWriter batch, StateStore state, StagedOutput output, long read) {
+        if (read == 0 && output.isEmpty()) {
+            return 0;
+        }
+        long job = streamImport.definition().streamJob();
+        StagedOutput written = batch.write(job, output);
+        MovedRowValues.stage(state, batch, streamImport.definition(), false);
         batch.finish(new BatchWriter.Summary(
-                anImport.streamJob(),
+                job,
                 StagedBatch.Kind.EVENTS,
                 false,
                 read,
                 written.rejects().size(),
                 List.copyOf(output.warnings()),
                 List.copyOf(output.stateWarnings())));
+        return batch.number();
     }
 }

@@ -4,16 +4,16 @@ import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingDatabase;
+import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import dev.varve.model.value.ValueText;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Stops a stream for a failure that is no single event's fault, such as a dropped table. The stop lasts until a user
+ * Keeps the events of a stream that has stopped for a failure that is no single event's fault, such as a dropped table. The stop lasts until a user
  * resumes the stream or there is a later model.
  *
  * <p>Events that are staged but can't be loaded are <em>held</em> meanwhile. Their observations stay, but their batches
@@ -21,22 +21,10 @@ import org.jdbi.v3.core.Handle;
  * one batch has every key folded again.
  */
 @Singleton
-public class StreamFailureStore {
+public record StreamFailureStore(StagingDatabase database, Staging staging) {
     /** Held events whose stream runs again, or was removed: its observations still count. */
     private static final String RELEASABLE = """
             job NOT IN (SELECT job FROM stg.stream, stg.model WHERE stopped_version >= version)""";
-
-    private final StagingDatabase database;
-    private final Staging staging;
-
-    StreamFailureStore(StagingDatabase database, Staging staging) {
-        this.database = database;
-        this.staging = staging;
-    }
-
-    void stop(long job, String reason) {
-        database.jdbi().useHandle(handle -> stop(handle, job, reason));
-    }
 
     /** Stops the stream, and holds its events that are not loaded. The caller must hold the entity's lock. */
     public static void holdEvents(Handle transaction, Entity entity, long job, String reason) {
@@ -55,20 +43,21 @@ public class StreamFailureStore {
                 .bind("entity", entity.id())
                 .bind("job", job)
                 .execute();
-        // `varve wait` must not wait for a batch that has left the queue.
-        transaction.execute("UPDATE stg.stream SET last_batch = 0 WHERE job = ?", job);
-        stop(transaction, job, reason);
+        StreamTable stream = StreamTable.ofJob(transaction, job);
+        stream.setLastBatch(0); // `varve wait` must not wait for a batch that has left the queue
+        stream.stopForFailure(reason);
     }
 
     /** Ends the stops that failures have given the entity's streams. */
     void resume(Entity entity) {
-        database.jdbi().useHandle(handle -> entity.imports().forEach(anImport -> handle.execute("""
-                                UPDATE stg.stream SET stopped_version = 0, stop_reason = NULL, stopped_by_failure = false
-                                WHERE import_id = ? AND stopped_by_failure""", anImport.id())));
+        database.jdbi()
+                .useHandle(handle -> entity.imports()
+                        .forEach(anImport ->
+                                StreamTable.of(handle, anImport.id()).resumeAfterFailure()));
         releaseHeldEvents(entity);
     }
 
-    /** Has the held events of all streams that are no longer stopped loaded. */
+    /** Releases the held events of all streams that are no longer stopped. */
     void releaseHeldEvents(Model model) {
         database.jdbi()
                 .withHandle(handle -> handle.select("SELECT DISTINCT entity FROM stg.held_events WHERE " + RELEASABLE)
@@ -110,29 +99,8 @@ public class StreamFailureStore {
                     events.getKey(),
                     entity,
                     batch.number());
-            transaction.execute(
-                    "UPDATE stg.stream SET last_batch = ? WHERE job = ?",
-                    batch.number(),
-                    events.getValue().job());
+            StreamTable.ofJob(transaction, events.getValue().job()).setLastBatch(batch.number());
         });
         return held.isPresent();
-    }
-
-    /** The new revision keeps a batch that is under way from committing. A paused stream shows the stop, and stays halted. */
-    private static void stop(Handle handle, long job, String reason) {
-        handle.createUpdate("""
-                        UPDATE stg.stream
-                        SET stop_reason = :reason, stopped_version = (SELECT version FROM stg.model),
-                            stopped_by_failure = true, revision = revision + 1,
-                            halt = CASE WHEN halt IS NOT NULL THEN 'stopped' END,
-                            halt_detail = CASE WHEN halt = 'paused' THEN :reason ELSE halt_detail END
-                        WHERE job = :job""")
-                .bind("job", job)
-                .bind(
-                        "reason",
-                        ValueText.storable(reason)
-                                + " No event is lost. Mend the cause, then run `varve resume` for the"
-                                + " entity, or apply a changed model.")
-                .execute();
     }
 }

@@ -36,7 +36,6 @@ final class StreamRunner implements AutoCloseable {
     private final int importId;
     private final SourceCluster cluster;
     private final StreamServices services;
-    private final ReadLoop.BatchSizes sizes;
     private final ExecutorService threads;
     private volatile Set<Integer> partitionIds = Set.of();
     private volatile boolean sequential;
@@ -47,7 +46,7 @@ final class StreamRunner implements AutoCloseable {
     /** The failures since the last batch was staged, outages aside. */
     private int failures;
 
-    // What the stream waits for. The first of these three that is set is shown. The watcher of locks must never block,
+    // What the stream waits for. The first of these three that is set is shown. The JobWatcher must never block,
     // so it only sets lockWait, and the next assign() stores that.
     private @Nullable String clusterProblem;
     private volatile @Nullable String lockWait;
@@ -56,16 +55,11 @@ final class StreamRunner implements AutoCloseable {
     /** What was last stored. It is not null at first, so that a text which an earlier worker left is cleared. */
     private @Nullable String shown = "";
 
-    StreamRunner(
-            int importId,
-            SourceCluster cluster,
-            StreamServices services,
-            ReadLoop.BatchSizes sizes,
-            ExecutorService threads) {
+    StreamRunner(int importId, SourceCluster cluster, StreamServices services, ExecutorService threads) {
+
         this.importId = importId;
         this.cluster = cluster;
         this.services = services;
-        this.sizes = sizes;
         this.threads = threads;
     }
 
@@ -127,7 +121,7 @@ final class StreamRunner implements AutoCloseable {
     private void show() {
         String detail = ObjectUtils.firstNonNull(clusterProblem, lockWait, loopWait);
         if (!Objects.equals(detail, shown) && !closed) {
-            services.store().setTrouble(importId, detail);
+            services.store().withStream(importId, stream -> stream.setTrouble(detail));
             shown = detail;
         }
     }
@@ -138,7 +132,7 @@ final class StreamRunner implements AutoCloseable {
         try {
             // A loop that meets a lock drops its batch. Once the lock is gone, a new loop begins at the stored offsets.
             services.database().watcher().run(job, null, (unused, why) -> lockWait = why, () -> {
-                try (ReadLoop loop = new ReadLoop(importId, cluster, this, services, sizes)) {
+                try (ReadLoop loop = new ReadLoop(importId, cluster, this, services)) {
                     loop.run();
                 }
                 return true;
@@ -167,8 +161,8 @@ final class StreamRunner implements AutoCloseable {
         if (stops && !closed) {
             LOG.errorf(failure, "the stream stops; `varve jobs %d` says why", job);
             failures = 0;
-            services.failures()
-                    .stop(job, "Its events can't be staged. " + Failures.explanation(failure, "import worker"));
+            String reason = "Its events can't be staged. " + Failures.explanation(failure, "import worker");
+            services.store().withStream(importId, stream -> stream.stopForFailure(reason));
             return;
         }
         String cause =

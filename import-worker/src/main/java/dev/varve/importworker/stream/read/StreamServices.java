@@ -1,6 +1,7 @@
 package dev.varve.importworker.stream.read;
 
 import dev.varve.importworker.model.CurrentModel;
+import dev.varve.importworker.staging.Staging;
 import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import jakarta.inject.Singleton;
@@ -12,5 +13,5 @@ record StreamServices(
         PipelineFactory pipelines,
         StreamStore store,
         StreamFailureStore failures,
-        StreamBatchWriter writer,
+        Staging staging,
         StagingDatabase database) {}

@@ -5,7 +5,6 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.ClusterAddress;
-import dev.varve.importworker.stream.kafka.RecordBatchSize;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.SourceClusters;
 import dev.varve.model.Model;
@@ -24,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
 
 /** Follows the current model: stores its streams, and keeps a {@link ClusterWatcher} on each cluster that they read. */
@@ -35,10 +33,6 @@ public class StreamSupervisor {
             .setDaemon(true)
             .build());
     private final Map<ClusterAddress, ClusterWatcher> watchers = new HashMap<>();
-
-    /** All streams share the permits for large batches, which bounds the memory that they take together. */
-    private final ReadLoop.BatchSizes batchSizes =
-            new ReadLoop.BatchSizes(RecordBatchSize.SMALL, RecordBatchSize.LARGE, new Semaphore(4));
 
     private final SourceClusters clusters;
     private final PartitionAssignment assignment;
@@ -117,7 +111,7 @@ public class StreamSupervisor {
                 cluster,
                 services.store(),
                 assignment,
-                importId -> new StreamRunner(importId, cluster, services, batchSizes, threads));
+                importId -> new StreamRunner(importId, cluster, services, threads));
         watcher.start(threads);
         return watcher;
     }

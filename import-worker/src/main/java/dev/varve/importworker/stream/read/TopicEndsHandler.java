@@ -14,12 +14,7 @@ import java.util.Map;
  * goes out, so the wait can't end well without them.
  */
 @Singleton
-class TopicEndsHandler implements QueryHandler<Query.TopicEnds, Query.Ends> {
-    private final StreamSupervisor streams;
-
-    TopicEndsHandler(StreamSupervisor streams) {
-        this.streams = streams;
-    }
+record TopicEndsHandler(StreamSupervisor streams) implements QueryHandler<Query.TopicEnds, Query.Ends> {
 
     @Override
     public Class<Query.TopicEnds> type() {

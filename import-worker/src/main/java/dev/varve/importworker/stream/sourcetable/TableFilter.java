@@ -60,7 +60,7 @@ public final class TableFilter {
             BiConsumer<DatedEvent, TopicTable> reader,
             BiConsumer<DatedEvent, TopicTable> skipper) {
         events.forEach(event -> register(nameOf(event)));
-        // Tombstones may belong to the first table that is read, so settle which that is before looking at them.
+        // Tombstones may belong to the first table that is read, so decide which that is before looking at them.
         events.stream().filter(event -> !namesNoTable(event)).forEach(event -> decision(nameOf(event), event));
         Map<EventId, Long> owners = tombstoneOwners(events);
         for (DatedEvent event : events) {
@@ -80,8 +80,8 @@ public final class TableFilter {
     }
 
     /** For a correction that has read all events again: which tables count as read now follows today's model. */
-    public void settleTables(StateStore stored) {
-        new TopicTableStore(stored).settle(this::leavesOut);
+    public void resetTables(StateStore stored) {
+        new TopicTableStore(stored).reset(this::leavesOut);
     }
 
     /**

@@ -5,6 +5,7 @@ import dev.varve.importworker.stream.state.StateStore;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /**
  * For topics of several tables, stores the offsets at which a message key passes from one table to another. These
@@ -33,11 +34,7 @@ record TombstoneOwnerTable(StateStore state) {
                 .bind("lane", partitionId)
                 .bind("from", from)
                 .bind("to", to)
-                .map((row, context) -> new Entry(
-                        row.getObject("message_key", UUID.class),
-                        row.getLong("offset"),
-                        row.getLong("last_table"),
-                        row.getLong("deleted_in")))
+                .map(ConstructorMapper.of(Entry.class))
                 .list();
     }
 

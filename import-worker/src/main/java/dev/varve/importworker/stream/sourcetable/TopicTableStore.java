@@ -81,7 +81,7 @@ public record TopicTableStore(StateStore state) {
      * Once all events were read again, a table that is left out no longer counts as read, and no other has skipped
      * events.
      */
-    void settle(Predicate<TopicTable> leftOut) {
+    void reset(Predicate<TopicTable> leftOut) {
         for (TopicTable table : all()) {
             String assignment = leftOut.test(table) ? "was_read = false" : "skipped = 0";
             update("UPDATE stg.source_table SET " + assignment + " WHERE " + THIS_TABLE, table.topic(), table.name())
@@ -98,10 +98,6 @@ public record TopicTableStore(StateStore state) {
     }
 
     private Update update(String sql, String topic, TableName name) {
-        return state.update(sql)
-                .bind("topic", topic)
-                .bind("database", name.database())
-                .bind("schema", name.schema())
-                .bind("table", name.table());
+        return state.update(sql).bind("topic", topic).bindMethods(name);
     }
 }

@@ -6,15 +6,11 @@ import dev.varve.importworker.staging.StagingDatabase;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.model.Entity;
 import jakarta.inject.Singleton;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /** Tells which entities and imports were filled by the first release, and so go on by its rules of spelling. */
 @Singleton
-public class FormerSpellingStore {
-    private final StagingDatabase database;
-
-    public FormerSpellingStore(StagingDatabase database) {
-        this.database = database;
-    }
+public record FormerSpellingStore(StagingDatabase database) {
 
     /**
      * The rules of one import.
@@ -32,10 +28,7 @@ public class FormerSpellingStore {
                 .withHandle(handle -> handle.select("""
                         SELECT keeps_padding, has_former_keys, joins_exactly FROM stg.entity, stg.stream
                         WHERE id = ? AND import_id = ?""", entity.id(), importId)
-                        .map((row, context) -> new Rules(
-                                row.getBoolean("keeps_padding"),
-                                row.getBoolean("has_former_keys"),
-                                row.getBoolean("joins_exactly")))
+                        .map(ConstructorMapper.of(Rules.class))
                         .findOne()
                         .orElse(Rules.CURRENT));
     }

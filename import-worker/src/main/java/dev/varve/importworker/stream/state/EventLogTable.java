@@ -36,7 +36,7 @@ public record EventLogTable(StateStore state, String name) {
         state.remove(name, events, RowEvent::rowId, RowEvent::eventId);
     }
 
-    /** Hands on all events of those rows, and holds at most {@code atATime} of them itself. */
+    /** Passes all events of those rows to {@code use}. It fetches {@code atATime} of them at once. */
     public <E> void forEach(
             String columns, Collection<UUID> rowIds, int atATime, RowMapper<E> mapper, Consumer<E> use) {
         // The driver fetches in parts only inside a transaction.

@@ -16,13 +16,16 @@ import org.jdbi.v3.core.statement.Query;
 
 /** Reads back the values that an entity has in staging now, after all revisions. */
 public record StagedValueTable(StateStore state, Entity entity) {
-    /** Takes the staging table, the entity's id, a condition on the observations and the code of a stated one. */
-    private static final String LATEST = """
-            SELECT lane, "offset", key, "values" FROM (
+    /**
+     * A query for the observations that count now, among those that meet the SQL condition. An event that is staged
+     * again replaces what it had staged for the same key, and a dry run counts for nothing.
+     */
+    public static String latestObservations(int entityId, String condition) {
+        return """
                 SELECT DISTINCT ON (key, lane, "offset") * FROM %s
                 WHERE batch NOT IN (SELECT number FROM stg.batch WHERE entity = %d AND dry_run) AND %s
-                ORDER BY key, lane, "offset", batch DESC, kind) latest
-            WHERE kind = %d""";
+                ORDER BY key, lane, "offset", batch DESC, kind""".formatted(StagedObservationStore.observations(entityId), entityId, condition);
+    }
 
     /** Hands on what all imports have said of each of those keys so far, in order of time. Walk each list from its start. */
     public void forEachPast(List<String> keys, BiConsumer<String, List<Statement>> use) {
@@ -65,10 +68,7 @@ public record StagedValueTable(StateStore state, Entity entity) {
     }
 
     private String latest(String condition) {
-        return LATEST.formatted(
-                StagedObservationStore.observations(entity.id()),
-                entity.id(),
-                condition,
-                Observation.Kind.STATED.code());
+        return "SELECT lane, \"offset\", key, \"values\" FROM (%s) latest WHERE kind = %d"
+                .formatted(latestObservations(entity.id(), condition), Observation.Kind.STATED.code());
     }
 }

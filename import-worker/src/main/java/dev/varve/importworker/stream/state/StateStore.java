@@ -2,7 +2,6 @@ package dev.varve.importworker.stream.state;
 
 import com.google.common.collect.Lists;
 import dev.varve.importworker.staging.ErasedKeyTable;
-import dev.varve.importworker.staging.RespellingImportTable;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.platform.database.CopyWriter;
 import java.util.Collection;
@@ -24,7 +23,7 @@ import org.jdbi.v3.core.statement.Update;
  * <p>SQL that is given to this class writes {@code state.} for the schema of a table in {@link #TABLES}, and {@code
  * :import} for the import's id, so that it runs on either.
  */
-public final class StateStore {
+public final class StateStore implements StateAccess {
     /** The tables that a correction copies and replaces, and that are emptied when the import is removed. */
     public static final List<String> TABLES = List.of(
             "row_key",
@@ -38,6 +37,10 @@ public final class StateStore {
             "snapshot_run",
             "partnerless_row",
             "state_warning");
+
+    /** Those of the tables in which a correction looks events up, and whose copies it therefore indexes by event. */
+    public static final List<String> TABLES_BY_EVENT =
+            List.of("row_key", "heir", "stated_input", "source_row", "joined_row");
 
     /** A condition that picks the events which {@link #withEvents} binds. */
     public static final String AT_EVENTS =
@@ -70,13 +73,14 @@ public final class StateStore {
         return handle;
     }
 
-    public ErasedKeys erasedKeys(int entity) {
-        return ErasedKeyTable.read(handle, entity);
+    /** A correction holds one connection throughout, so its state needs no opening. */
+    @Override
+    public <T> T read(Function<StateStore, T> reading) {
+        return reading.apply(this);
     }
 
-    /** Records that the import has staged a whole number in another spelling than its source had, such as 7 for 007. */
-    public void noteRespelledIntegers() {
-        RespellingImportTable.add(handle, importId);
+    public ErasedKeys erasedKeys(int entity) {
+        return ErasedKeyTable.read(handle, entity);
     }
 
     /** The import's partitions by id, including those that it no longer reads. */
@@ -106,6 +110,11 @@ public final class StateStore {
 
     public PreparedBatch batch(String sql) {
         return handle.prepareBatch(inSchema(sql));
+    }
+
+    /** The import's rows of that table that meet the SQL condition, to change their values. */
+    public ColumnRewriteStore rewriter(String table, String condition) {
+        return new ColumnRewriteStore(handle, schema + "." + table, "import_id = " + importId + " AND " + condition);
     }
 
     /** Adds rows by COPY. It writes {@code import_id} itself, and {@code fields} must write the {@code columns}. */

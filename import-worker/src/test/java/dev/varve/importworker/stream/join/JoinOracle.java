@@ -1,6 +1,6 @@
 package dev.varve.importworker.stream.join;
 
-import dev.varve.importworker.stream.pipeline.TestStream;
+import dev.varve.importworker.stream.read.TestStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

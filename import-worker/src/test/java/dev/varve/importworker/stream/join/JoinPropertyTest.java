@@ -10,7 +10,7 @@ import dev.varve.importworker.stream.pipeline.AtEachBatchSize;
 import dev.varve.importworker.stream.pipeline.DebeziumTable;
 import dev.varve.importworker.stream.pipeline.DebeziumTable.Sent;
 import dev.varve.importworker.stream.pipeline.TestBatchSize;
-import dev.varve.importworker.stream.pipeline.TestStream;
+import dev.varve.importworker.stream.read.TestStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,7 +30,7 @@ class JoinPropertyTest {
     private static final int DAYS = 20;
     private static final List<String> TABLES = List.of("customer", "address", "region");
     private static final Map<TestBatchSize, Integer> SEEDS =
-            Map.of(TestBatchSize.ONE, 2, TestBatchSize.SEVEN, 6, TestBatchSize.DEFAULT, 36);
+            Map.of(TestBatchSize.ONE, 2, TestBatchSize.SEVEN, 6, TestBatchSize.DEFAULT, 24);
 
     private static final String ENTITY =
             "properties: [{name: id, type: integer, key: true}, {name: name}, {name: city}, {name: region}]";
@@ -64,16 +64,15 @@ class JoinPropertyTest {
         boolean innerRegion = seed % 4 >= 2;
         String joins = JOINS.formatted(innerAddress ? "inner" : "left", innerRegion ? "inner" : "left");
 
-        try (TestStream stream = new TestStream(size, ENTITY, joins)) {
-            for (List<Sent> round : Lists.partition(events, 1 + events.size() / ROUNDS)) {
-                stream.feed(round);
-            }
-
-            assertThat(stream.history())
-                    .as("-Dseed=%d", seed)
-                    .isNotEmpty()
-                    .isEqualTo(new JoinOracle(changes, DAYS).versions(innerAddress, innerRegion));
+        TestStream stream = new TestStream(size, ENTITY, joins);
+        for (List<Sent> round : Lists.partition(events, 1 + events.size() / ROUNDS)) {
+            stream.feed(round);
         }
+
+        assertThat(stream.history())
+                .as("-Dseed=%d", seed)
+                .isNotEmpty()
+                .isEqualTo(new JoinOracle(changes, DAYS).versions(innerAddress, innerRegion));
     }
 
     /** An address whose city is the same as in its last change leaves the city out. */

@@ -3,6 +3,7 @@ package dev.varve.importworker.stream.pipeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.varve.events.RawRecord;
+import dev.varve.importworker.stream.read.TestStream;
 import dev.varve.model.json.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package dev.varve.importworker.stream.pipeline;
 
 import dev.varve.importworker.stream.intake.IntakeLimits;
+import dev.varve.importworker.stream.read.TestStream;
 
 /** How many records a {@link TestStream} takes at once, and how much its intake does in one step. */
 public enum TestBatchSize {
@@ -16,11 +17,11 @@ public enum TestBatchSize {
         this.records = records;
     }
 
-    int records() {
+    public int records() {
         return records;
     }
 
-    IntakeLimits limits() {
+    public IntakeLimits limits() {
         return this == DEFAULT ? IntakeLimits.DEFAULT : new IntakeLimits(records, records, BYTES_A_ROW * records);
     }
 }

@@ -1,26 +1,26 @@
 package dev.varve.importworker.stream.read;
 
-import static dev.varve.importworker.stream.pipeline.TestStream.CUSTOMER;
+import static dev.varve.importworker.stream.read.TestStream.BY_ID;
+import static dev.varve.importworker.stream.read.TestStream.CUSTOMER;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.importworker.stream.pipeline.AtEachBatchSize;
 import dev.varve.importworker.stream.pipeline.DebeziumTable;
 import dev.varve.importworker.stream.pipeline.DebeziumTable.Sent;
+import dev.varve.importworker.stream.pipeline.TestBatchSize;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** A batch commits with its offsets, and only as far as its events allow. */
 class BatchStagerTest {
-    @ParameterizedTest
-    @ValueSource(ints = {1, 7})
-    void anEventThatPostgresRefusesIsRejectedAlone(int batchSize) throws InterruptedException {
-        StoredStream stream = new StoredStream("");
-        stream.feed(batchSize, cities(1, "Oslo"));
+    @AtEachBatchSize
+    void anEventThatPostgresRefusesIsRejectedAlone(TestBatchSize size) throws InterruptedException {
+        TestStream stream = new TestStream(size, BY_ID, "");
+        stream.feed(cities(1, "Oslo"));
         stream.staging.execute("ALTER TABLE " + stream.observations() + " ADD CONSTRAINT odd CHECK (key <> '4')");
 
-        stream.feed(batchSize, cities(2, "Bern", "Graz", "Rome", "Linz"));
+        stream.feed(cities(2, "Bern", "Graz", "Rome", "Linz"));
 
         assertThat(stream.stagedKeys()).containsExactly("1", "2", "3", "5");
         assertThat(stream.staging.rows("SELECT position, reason FROM stg.reject"))
@@ -31,27 +31,26 @@ class BatchStagerTest {
                 .containsExactly("5|1");
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 7})
-    void aFailedRulePausesTheStreamBeforeItsEvent(int batchSize) throws InterruptedException {
-        StoredStream stream = new StoredStream("rules: [{name: short, check: '`city`.str.len() < 9', action: fail}]");
+    @AtEachBatchSize
+    void aFailedRulePausesTheStreamBeforeItsEvent(TestBatchSize size) throws InterruptedException {
+        TestStream stream = new TestStream(
+                size, BY_ID + ", rules: [{name: short, check: '`city`.str.len() < 9', action: fail}]", "");
 
-        stream.feed(batchSize, cities(1, "Oslo", "Bern", "Kuala Lumpur", "Rome"));
+        stream.feed(cities(1, "Oslo", "Bern", "Kuala Lumpur", "Rome"));
 
         assertThat(stream.stagedKeys()).containsExactly("1", "2");
         assertThat(stream.partition().next()).isEqualTo(2);
         assertThat(stream.status()).startsWith("paused").contains("short", "varve resume customer");
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {1, 7})
-    void aSecondTableStopsTheStreamUntilTheNextModel(int batchSize) throws InterruptedException {
-        StoredStream stream = new StoredStream("");
+    @AtEachBatchSize
+    void aSecondTableStopsTheStreamUntilTheNextModel(TestBatchSize size) throws InterruptedException {
+        TestStream stream = new TestStream(size, BY_ID, "");
         Sent foreign = new DebeziumTable("customer", "supplier").write(2, "id", 2, "city", "Bern");
 
-        stream.feed(batchSize, List.of(city(1, "Oslo"), foreign, city(3, "Rome")));
+        stream.feed(List.of(city(1, "Oslo"), foreign, city(3, "Rome")));
         PendingStop stop = Objects.requireNonNull(stream.stager.pendingStop());
-        stream.stager.stop(stream.progress(), stop.under(stream.model.version()));
+        stream.stager.stop(stream.progress(), stop, stream.model.version());
 
         assertThat(stream.stagedKeys()).containsExactly("1");
         assertThat(stream.status()).startsWith("stopped").contains("supplier");

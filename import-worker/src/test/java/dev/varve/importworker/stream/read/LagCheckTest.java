@@ -1,5 +1,6 @@
 package dev.varve.importworker.stream.read;
 
+import static dev.varve.importworker.stream.read.TestStream.BY_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.importworker.stream.event.StreamImport;
@@ -11,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class LagCheckTest {
     private static final StreamImport IMPORT =
-            StreamImport.all(StoredStream.model("", "")).get(0);
+            StreamImport.all(TestStream.model(BY_ID, "")).get(0);
 
     /** Read up to offset 10, of 20 that the topic had then. */
     private static final SourcePartition READ = new SourcePartition(7, "customer", "t", 0, 10, 20, false);

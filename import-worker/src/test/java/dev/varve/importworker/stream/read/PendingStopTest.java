@@ -1,12 +1,14 @@
 package dev.varve.importworker.stream.read;
 
-import static dev.varve.importworker.stream.pipeline.TestStream.CUSTOMER;
+import static dev.varve.importworker.stream.read.TestStream.BY_ID;
+import static dev.varve.importworker.stream.read.TestStream.CUSTOMER;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.kafka.RecordBatch;
 import dev.varve.importworker.stream.kafka.TopicExtent;
+import dev.varve.importworker.stream.pipeline.TestBatchSize;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import java.util.List;
@@ -16,10 +18,9 @@ import org.junit.jupiter.api.Test;
 class PendingStopTest {
     private static final SourcePartition FIRST = new SourcePartition(1, "customer", "t", 0, 0, 3, false);
     private static final SourcePartition SECOND = new SourcePartition(2, "customer", "t", 1, 0, 3, false);
-    private static final StoredStream STREAM = new StoredStream("");
 
     private final PendingStop stop = new PendingStop(
-            STREAM.pipelines.of(STREAM.streamImport).reader(),
+            new TestStream(TestBatchSize.DEFAULT, BY_ID, "").pipeline.reader(),
             Map.of(
                     "customer",
                     new TopicExtent(
@@ -53,7 +54,7 @@ class PendingStopTest {
         holdAt(onDay(5, FIRST, 0), "later");
         holdAt(onDay(3, SECOND, 0), "earlier");
 
-        assertThat(stop.under(1).reason()).isEqualTo("earlier");
+        assertThat(stop.reason()).isEqualTo("earlier");
     }
 
     @Test

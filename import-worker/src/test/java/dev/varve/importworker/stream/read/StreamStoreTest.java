@@ -1,11 +1,14 @@
 package dev.varve.importworker.stream.read;
 
 import static dev.varve.importworker.stream.read.BatchStagerTest.city;
+import static dev.varve.importworker.stream.read.TestStream.BY_ID;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.RecordBatch;
+import dev.varve.importworker.stream.pipeline.TestBatchSize;
 import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.model.Entity;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
@@ -14,14 +17,15 @@ import org.junit.jupiter.api.Test;
 
 /** What keeps a batch from committing, and how a stream goes on after a loss or a failure. */
 class StreamStoreTest {
-    private final StoredStream stream = new StoredStream("");
+    private final TestStream stream = new TestStream(TestBatchSize.ONE, BY_ID, "");
     private final int importId = stream.streamImport.id();
     private final Jdbi jdbi = stream.staging.database().jdbi();
 
     @Test
     void aBatchThatTwoWorkersReadCommitsOnce() throws InterruptedException {
+        stream.send(city(1, "Oslo"));
         StreamProgress progress = stream.progress();
-        RecordBatch batch = stream.send(city(1, "Oslo"));
+        RecordBatch batch = stream.nextBatch(progress);
 
         stream.stager.stage(progress, batch);
         stream.stager.stage(progress, batch);
@@ -31,21 +35,22 @@ class StreamStoreTest {
 
     @Test
     void aPauseACorrectionAndAChangedImportEachKeepABatchFromCommitting() throws InterruptedException {
+        stream.send(city(1, "Oslo"));
         StreamProgress progress = stream.progress();
-        RecordBatch batch = stream.send(city(1, "Oslo"));
+        RecordBatch batch = stream.nextBatch(progress);
 
-        jdbi.useTransaction(transaction -> StreamStore.pause(transaction, importId, "on request"));
+        stream.store.withStream(importId, table -> table.pause("on request"));
         stream.stager.stage(progress, batch);
-        jdbi.useTransaction(transaction -> StreamStore.resume(transaction, importId, List.of()));
+        stream.store.withStream(importId, StreamTable::resume);
 
         try (Handle correction = jdbi.open()) {
-            assertThat(StreamStore.holdForCorrection(correction, importId)).contains(progress.revision());
+            StreamTable.of(correction, importId).holdForCorrection();
             assertThat(stream.progress().halted()).isTrue();
             stream.stager.stage(progress, batch);
             correction.execute("SELECT pg_advisory_unlock_all()");
         }
 
-        stream.store.saveChanged(stream.model.version(), StreamImport.all(StoredStream.model("", "omit: [city]")));
+        stream.store.saveChanged(stream.model.version(), StreamImport.all(TestStream.model(BY_ID, "omit: [city]")));
         stream.stager.stage(progress, batch);
         assertThat(stream.partition().next()).isZero();
 
@@ -55,12 +60,13 @@ class StreamStoreTest {
 
     @Test
     void resumingSkipsDeletedOffsetsOrReplacesThePartition() {
+        stream.send(city(1, "Oslo"));
         SourcePartition before = stream.partition();
-        stream.store.stopForLoss(importId, before, "lost");
+        stream.store.withStream(importId, table -> table.stopForLoss(before, "lost"));
         assertThat(stream.status()).isEqualTo("stopped|lost");
 
         resume(new LostEvents(before, "lost", before.at(5).endingAt(9)));
-        stream.store.stopForLoss(importId, before, "seen before the resume");
+        stream.store.withStream(importId, table -> table.stopForLoss(before, "seen before the resume"));
         assertThat(stream.progress().halted()).isFalse();
         assertThat(stream.partition()).isEqualTo(before.at(5).endingAt(9));
 
@@ -74,7 +80,7 @@ class StreamStoreTest {
 
     @Test
     void heldEventsLeaveTheQueueAndComeBackAsOneBatch() throws InterruptedException {
-        stream.feed(1, List.of(city(1, "Oslo"), city(2, "Bern")));
+        stream.feed(List.of(city(1, "Oslo"), city(2, "Bern")));
         Entity entity = stream.streamImport.entity();
         long job = stream.streamImport.definition().streamJob();
         StreamFailureStore failures = new StreamFailureStore(stream.staging.database(), stream.staging.staging());
@@ -92,6 +98,6 @@ class StreamStoreTest {
     }
 
     private void resume(LostEvents loss) {
-        jdbi.useTransaction(transaction -> StreamStore.resume(transaction, importId, List.of(loss)));
+        jdbi.useTransaction(transaction -> ResumeHandler.resume(transaction, importId, List.of(loss)));
     }
 }
