@@ -141,7 +141,7 @@ final class FileImportRun {
 
     private Pass read(FileInput input) throws InterruptedException {
         job.progress("reading the file", 0.0, 0L);
-        FileRowStore rows = reducer.newRowStore(scratch);
+        FileRowStore rows = reducer.newRowStore(scratch, spec.micros());
         // Requests to the expression worker are best large. Without them, a batch should fit the processor's cache.
         int batchRows =
                 Math.min(scratch.sizes().rows(), mapper.hasExpressions() ? Integer.MAX_VALUE : Mapper.ROWS_IN_CACHE);

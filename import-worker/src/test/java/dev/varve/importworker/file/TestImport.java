@@ -1,5 +1,7 @@
 package dev.varve.importworker.file;
 
+import dev.varve.model.value.Times;
+import dev.varve.mapping.outcome.ErasedKeys;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.fold.observation.Observation;
@@ -93,12 +95,11 @@ public final class TestImport {
 
     public TestImport load(int day, boolean clear, String... files) {
         Import anImport = definition();
-        Instant at = Instant.parse("2025-12-31T00:00:00Z").plus(Duration.ofDays(day));
         Task.LoadFile task = new Task.LoadFile(
                 anImport.id(),
                 new Upload(0, "sample", 0),
                 Map.of(),
-                at,
+ instant(day),
                 anImport.mode(),
                 clear,
                 anImport.distinct(),
@@ -108,6 +109,20 @@ public final class TestImport {
                 (running, scratch) -> new FileImportRun(
                                 task, running, anImport, Source.Files.DEFAULT, scratch, new LocalEvaluator())
                         .run(Stream.of(files).map(Samples::file).toList()));
+    }
+
+    /** Records that the key was erased on that day, as {@code varve forget} does. */
+    public TestImport forget(int day, String key) {
+        STAGING.execute(
+                "INSERT INTO stg.forgotten VALUES (?, ?, ?)",
+                entity.id(),
+                ErasedKeys.digest(key).asBytes(),
+                Times.micros(instant(day)));
+        return this;
+    }
+
+    private static Instant instant(int day) {
+        return Instant.parse("2025-12-31T00:00:00Z").plus(Duration.ofDays(day));
     }
 
     public TestImport run(Task task, Work work) {

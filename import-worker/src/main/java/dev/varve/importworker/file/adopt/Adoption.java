@@ -117,7 +117,7 @@ final class Adoption {
         if (task.surrogateKey() != null) {
             versionColumns.add(task.surrogateKey());
         }
-        FileRowStore rows = new FileRowStore(scratch, entity, AdoptedRowStore.EXTRAS);
+        FileRowStore rows = new FileRowStore(scratch, entity, AdoptedRowStore.EXTRAS, Times.END);
         read = 0;
         List<String> wanted = Stream.concat(
                         versionColumns.stream(), entity.properties().stream().map(Property::name))

@@ -1,5 +1,7 @@
 package dev.varve.importworker.file.mapped;
 
+import dev.varve.importworker.staging.ErasedKeyTable;
+import dev.varve.mapping.outcome.ErasedKeys;
 import com.google.common.collect.Iterators;
 import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.importworker.spool.Digester;
@@ -21,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A file's mapped rows on their way to staging. Most rows need no query and stay in a spool. Rows that are bad,
- * broke a rule or share their key with another go to the temporary table {@code file_row}, where SQL can compare
- * them.
+ * broke a rule or share their key with another go to the temporary table {@code file_row}, where SQL can compare them.
+ *
+ * <p>A row that {@code forget} has erased never enters the table, so it can't fail the job, count as a reject or be quoted
+ * in an error. Those that stay in the spool are dropped when it is staged.
  */
 public final class FileRowStore {
     /** The SQL condition for the rows of {@code file_row} that will be staged. */
@@ -35,6 +39,8 @@ public final class FileRowStore {
     private final FileRowEncoder encoder;
     private final Spool spool;
     private final Digester digester = new Digester();
+    private final ErasedKeys erased;
+    private final long fileTime;
 
     /** The numbers of the spool's rows that have moved to the table. */
     private final BitSet moved = new BitSet();
@@ -58,8 +64,15 @@ public final class FileRowStore {
             @Nullable String data,
             List<@Nullable String> extras) {}
 
-    /** Creates the table, in place of that of an earlier pass. Each row has that many extras. */
-    public FileRowStore(ScratchStore scratch, Entity entity, int extras) {
+    /**
+     * Creates the table, in place of that of an earlier pass.
+     *
+     * @param extras how many extras each row has
+     * @param fileTime the time of the rows that have none of their own, in microseconds
+     */
+    public FileRowStore(ScratchStore scratch, Entity entity, int extras, long fileTime) {
+        this.erased = ErasedKeyTable.read(scratch.handle(), entity.id());
+        this.fileTime = fileTime;
         this.scratch = scratch;
         this.encoder = new FileRowEncoder(entity, extras);
         this.spool = scratch.spool();
@@ -112,10 +125,9 @@ public final class FileRowStore {
         }
         shared.andNot(moved);
         if (!shared.isEmpty()) {
-            CopyWriter.copy(
-                    handle,
-                    "file_row",
-                    copy -> spool.rows(shared::get).forEachRemaining(row -> encoder.write(copy, row)));
+            Iterator<SpooledRow> rows =
+ Iterators.filter(spool.rows(shared::get), row -> !isErased(row.key(), row.micros()));
+ CopyWriter.copy(handle, "file_row", copy -> rows.forEachRemaining(row -> encoder.write(copy, row)));
             moved.or(shared);
             tableHasRows = true;
         }
@@ -184,7 +196,8 @@ public final class FileRowStore {
         return rows > 0;
     }
 
-    private void addToTable(List<Entry> entries, boolean withValues) {
+    private void addToTable(List<Entry> given, boolean withValues) {
+ List<Entry> entries = given.stream().filter(entry -> !isErased(entry.outcome().key(), entry.micros())).toList();
         if (entries.isEmpty()) {
             return;
         }
@@ -194,6 +207,10 @@ public final class FileRowStore {
                 .anyMatch(outcome -> outcome instanceof RowOutcome.Bad || outcome.ruleError() != null);
         CopyWriter.copy(
                 scratch.handle(), "file_row", copy -> entries.forEach(entry -> encoder.write(copy, entry, withValues)));
+    }
+
+    private boolean isErased(@Nullable String key, @Nullable Long micros) {
+        return erased.covers(key, micros == null ? fileTime : micros);
     }
 
     /** The row is encoded before it goes to the other thread, while its texts are still in this processor's cache. */

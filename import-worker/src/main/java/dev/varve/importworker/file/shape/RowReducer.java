@@ -68,9 +68,9 @@ public final class RowReducer {
                 : aggregation.firstStep(expressions);
     }
 
-    public FileRowStore newRowStore(ScratchStore scratch) {
-        return new FileRowStore(
-                scratch, job.entity(), firstAggregatedExtra + (aggregation == null ? 0 : aggregation.extras()));
+    public FileRowStore newRowStore(ScratchStore scratch, long fileTime) {
+ int extras = firstAggregatedExtra + (aggregation == null ? 0 : aggregation.extras());
+ return new FileRowStore(scratch, job.entity(), extras, fileTime);
     }
 
     /** Call it with the table's columns before the first {@link #add}. */
