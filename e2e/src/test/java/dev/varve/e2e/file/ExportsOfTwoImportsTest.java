@@ -40,7 +40,7 @@ class ExportsOfTwoImportsTest {
         assertThat(deletesOfKey1()).containsExactly(date(3));
 
         assertThat(varve.refusal("load", entity, varve.file(".csv", export(2, 50)), "--import", "erp"))
-                .contains("delete 60 keys (but for those that another import's export lists)");
+                .contains("delete 60 keys (a key stays as long as another import's export has it)");
     }
 
     @Test

@@ -38,7 +38,7 @@ final class ClearGuard {
         this.maxShrink = Objects.requireNonNullElse(spec.maxShrink(), DEFAULT_MAX_SHRINK);
         boolean otherExports =
                 jobs.stream().anyMatch(job -> job.clear() && !job.undone() && job.importId() != spec.importId());
-        this.unlessListed = otherExports ? " (but for those that another import's export lists)" : "";
+        this.unlessListed = otherExports ? " (a key stays as long as another import's export has it)" : "";
     }
 
     void check() {
