@@ -109,10 +109,13 @@ class DeferredStagingChanges {
     }
 
     private static void drop(Handle transaction, StagedEntityTable.Row deleted, Model model) {
-        new StagedEntityTable(transaction).delete(deleted.id());
+        StagedEntityTable entities = new StagedEntityTable(transaction);
+        entities.dropObservations(deleted.id());
         // If a new entity has the same slug, the view is now that entity's.
         if (model.entity(deleted.slug()).isEmpty()) {
             new RuleErrorViewStore(transaction, deleted.slug()).drop();
         }
+        // Last, since it may delete millions of rows, which every attempt that then meets a lock would roll back.
+        entities.delete(deleted.id());
     }
 }

@@ -101,10 +101,14 @@ public final class StagedEntityTable {
                 == 1;
     }
 
-    /** Deletes the entity with all that staging holds of it. */
-    public void delete(int entity) {
+    /** Waits for the entity's running batch, keeps out further ones, and drops its table of observations. */
+    public void dropObservations(int entity) {
         handle.execute("SELECT FROM stg.entity WHERE id = ? FOR UPDATE", entity);
         StagedObservationStore.of(handle, entity).drop();
+    }
+
+    /** Deletes the entity with its batches, rejects and rule errors. Call {@link #dropObservations} first. */
+    public void delete(int entity) {
         handle.execute("DELETE FROM stg.entity WHERE id = ?", entity);
     }
 }

@@ -1,5 +1,6 @@
 package dev.varve.importworker.staging;
 
+import org.jdbi.v3.core.Handle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -48,7 +49,7 @@ class StagingTest {
     @BeforeEach
     void emptyStaging() {
         test.database().jdbi().useTransaction(transaction -> {
-            new StagedEntityTable(transaction).delete(CUSTOMER.id());
+            deleteCustomer(transaction);
             transaction.execute("""
                     DELETE FROM stg.outbox; DELETE FROM stg.stream; DELETE FROM model.job; DELETE FROM cor.entity;
                     UPDATE stg.model SET version = 0""");
@@ -200,7 +201,7 @@ class StagingTest {
 
     @Test
     void aDeletedEntityTakesNoBatch() {
-        test.database().jdbi().useHandle(handle -> new StagedEntityTable(handle).delete(CUSTOMER.id()));
+        test.database().jdbi().useHandle(StagingTest::deleteCustomer);
 
         assertThatThrownBy(() -> stageEvents(output())).hasMessage("The entity customer was deleted.");
     }
@@ -238,6 +239,12 @@ class StagingTest {
         assertThat(test.rows("SELECT key FROM stg.reject")).isEmpty();
         assertThat(test.rows("SELECT extract(epoch FROM newest)::int FROM stg.entity"))
                 .containsExactly("1");
+    }
+
+    private static void deleteCustomer(Handle handle) {
+        StagedEntityTable entities = new StagedEntityTable(handle);
+        entities.dropObservations(CUSTOMER.id());
+        entities.delete(CUSTOMER.id());
     }
 
     private record Job(long id, Entity entity, boolean dryRun) implements StagingJob {}
