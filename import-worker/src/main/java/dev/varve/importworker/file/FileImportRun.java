@@ -4,6 +4,7 @@ import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.file.column.ColumnFormTable;
 import dev.varve.importworker.file.column.ColumnReaders;
 import dev.varve.importworker.file.column.FormMemory;
+import dev.varve.importworker.file.column.RememberedForm;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.FileRowReader;
@@ -80,9 +81,9 @@ final class FileImportRun {
         this.anImport = anImport;
         this.settings = settings;
         this.scratch = scratch;
-        List<FormMemory.Lesson> lessons =
+        List<RememberedForm> forms =
                 ColumnFormTable.read(scratch.handle(), job.entity().id(), anImport.id());
-        this.readers = new ColumnReaders(settings, new FormMemory(job.entity(), anImport, lessons));
+        this.readers = new ColumnReaders(settings, new FormMemory(job.entity(), anImport, forms));
         this.reducer = new RowReducer(job, anImport, task.distinct(), readers, expressions);
         this.mapper = reducer.newMapper();
         this.spec = new FileJobSpec(
@@ -118,16 +119,16 @@ final class FileImportRun {
     private FileInput input(List<SourceFile> files) {
         List<KeyColumn> key = KeyCellCheck.keyColumns(mapper);
         if (anImport.joins().isEmpty()) {
-            List<String> names = wanted().stream().flatMap(List::stream).toList();
+            List<String> names = wantedColumns().stream().flatMap(List::stream).toList();
             return new SingleFile(files.get(0), names, key, scratch.sizes().rows());
         }
-        JoinedFiles joined = new JoinedFiles(files, anImport.joins(), wanted(), key, scratch, job);
+        JoinedFiles joined = new JoinedFiles(files, anImport.joins(), wantedColumns(), key, scratch, job);
         joined.refuseMultiplying(anImport, task.distinct(), mapper.keyColumns());
         return joined;
     }
 
     /** The columns that the import reads, each with its alternative names. */
-    private List<List<String>> wanted() {
+    private List<List<String>> wantedColumns() {
         List<List<String>> wanted = new ArrayList<>();
         mapper.columns().forEach(column -> wanted.add(column.names()));
         if (anImport.deduplicate() != null) {
@@ -149,7 +150,7 @@ final class FileImportRun {
         Deque<PendingBatch> pending = new ArrayDeque<>();
         try (FileRowReader table = input.open()) {
             FileColumns columns = table.columns();
-            columns.require(wanted());
+            columns.require(wantedColumns());
             reducer.findSortColumns(columns);
             KeyCellCheck keys = new KeyCellCheck(job.entity(), mapper, columns);
             long given = 0;
@@ -189,8 +190,7 @@ final class FileImportRun {
     }
 
     private void stage(Pass pass, FaultyRowStore faulty, String file, List<String> inputWarnings) {
-        long rejected = faulty.rejected();
-        long keyless = faulty.keyless();
+        FaultyRowStore.Counts faults = faulty.counts();
         List<String> warnings = new ArrayList<>(inputWarnings);
         warnings.addAll(FaultReport.warnings(faulty, job.entity()));
         job.progress("staging", null, pass.read());
@@ -204,15 +204,15 @@ final class FileImportRun {
             Optional<String> reasonNotToClear = spec.clear() ? protection.reasonNotToClear(batch) : Optional.empty();
             reasonNotToClear.ifPresent(warnings::add);
             FileJobSpec safe = reasonNotToClear.isPresent() ? spec.withoutClear() : spec;
-            new FileBatchWriter(batch, rows, keyless, scratch, safe).write(previous);
+            new FileBatchWriter(batch, rows, faults.keyless(), scratch, safe).write(previous);
             if (!job.dryRun()) {
-                ColumnFormTable.write(batch, readers.lessons(job.id()));
+                ColumnFormTable.write(batch, readers.provenForms(job.id()));
                 if (mapper.hasRespelledIntegers()) {
                     RespellingImportTable.add(batch.transaction(), anImport.id());
                 }
             }
             batch.finish(new BatchWriter.Summary(
-                    job.id(), StagedBatch.Kind.FILE, job.dryRun(), pass.read(), rejected, warnings));
+                    job.id(), StagedBatch.Kind.FILE, job.dryRun(), pass.read(), faults.rejected(), warnings));
         });
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A file's row as staging will hold it.
  *
  * @param offset its line, or the surrogate key of an adopted row
- * @param extras texts that are not staged, and are needed only if another row turns out to have the same key
+ * @param unstaged texts that are not staged, and are needed only if another row turns out to have the same key
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
 public record SpooledRow(
@@ -20,7 +20,7 @@ public record SpooledRow(
         @Nullable Long micros,
         @Nullable UUID digest,
         byte @Nullable [] values,
-        List<@Nullable String> extras) {
+        List<@Nullable String> unstaged) {
 
     /** The mark by which an export says that it lacks a key of the export before it. */
     public static SpooledRow absent(String key) {
@@ -28,14 +28,14 @@ public record SpooledRow(
     }
 
     public SpooledRow withDigest(Digester digester) {
-        return new SpooledRow(offset, key, kind, micros, digester.of(Objects.requireNonNull(values)), values, extras);
+        return new SpooledRow(offset, key, kind, micros, digester.of(Objects.requireNonNull(values)), values, unstaged);
     }
 
     /** Roughly the memory that it takes. */
     public int bytes() {
         int bytes = 150 + key.length() + (values == null ? 0 : values.length);
-        for (String extra : extras) {
-            bytes += extra == null ? 4 : 40 + extra.length();
+        for (String text : unstaged) {
+            bytes += text == null ? 4 : 40 + text.length();
         }
         return bytes;
     }

@@ -34,8 +34,8 @@ final class SpooledRowCodec {
         }
         put(key);
         put(row.values());
-        for (String extra : row.extras()) {
-            put(extra == null ? null : extra.getBytes(UTF_8));
+        for (String text : row.unstaged()) {
+            put(text == null ? null : text.getBytes(UTF_8));
         }
         out.writeUInt32NoTag(buffer.position());
         out.writeRawBytes(buffer.array(), 0, buffer.position());
@@ -55,12 +55,12 @@ final class SpooledRowCodec {
         UUID digest = row.get() == 0 ? null : new UUID(row.getLong(), row.getLong());
         String key = new String(Objects.requireNonNull(take(row)), UTF_8);
         byte[] values = take(row);
-        List<@Nullable String> extras = new ArrayList<>();
+        List<@Nullable String> unstaged = new ArrayList<>();
         while (row.hasRemaining()) {
-            byte[] extra = take(row);
-            extras.add(extra == null ? null : new String(extra, UTF_8));
+            byte[] text = take(row);
+            unstaged.add(text == null ? null : new String(text, UTF_8));
         }
-        return new SpooledRow(offset, key, kind, micros == NO_TIME ? null : micros, digest, values, extras);
+        return new SpooledRow(offset, key, kind, micros == NO_TIME ? null : micros, digest, values, unstaged);
     }
 
     private void put(byte @Nullable [] bytes) {

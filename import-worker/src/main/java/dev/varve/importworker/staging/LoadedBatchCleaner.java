@@ -30,7 +30,7 @@ class LoadedBatchCleaner {
             if (!FailureKind.isTransient(e)) {
                 throw e;
             }
-            LOG.warnf("staging is swept later: %s", Failures.summary(e));
+            LOG.warnf("staging is cleaned up later: %s", Failures.summary(e));
         }
     }
 }

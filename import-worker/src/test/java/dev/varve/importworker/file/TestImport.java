@@ -1,7 +1,5 @@
 package dev.varve.importworker.file;
 
-import dev.varve.model.value.Times;
-import dev.varve.mapping.outcome.ErasedKeys;
 import static java.util.stream.Collectors.joining;
 
 import dev.varve.fold.observation.Observation;
@@ -18,10 +16,12 @@ import dev.varve.importworker.staging.StagedEntityTable;
 import dev.varve.importworker.staging.StagedObservationStore;
 import dev.varve.importworker.staging.TestStaging;
 import dev.varve.mapping.evaluation.LocalEvaluator;
+import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
+import dev.varve.model.value.Times;
 import dev.varve.protocol.message.Order;
 import dev.varve.protocol.message.Task;
 import dev.varve.protocol.message.Upload;
@@ -99,7 +99,7 @@ public final class TestImport {
                 anImport.id(),
                 new Upload(0, "sample", 0),
                 Map.of(),
- instant(day),
+                instant(day),
                 anImport.mode(),
                 clear,
                 anImport.distinct(),

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * run {@code unanswered} now and then while no answer comes; it may throw to give up.
  */
 public final class Mapper {
-    /** The best batch size without expressions: so few rows stay in the processor's cache while they are mapped. */
+    /** The best batch size without expressions. A batch this small stays in the processor's cache while it is mapped. */
     public static final int ROWS_IN_CACHE = 250;
 
     private final Entity entity;
@@ -51,6 +52,11 @@ public final class Mapper {
                 .map(rule -> graph.derived("rule " + rule.name(), rule.check(), ValueType.BOOLEAN))
                 .toList();
         allNodes = Stream.of(keys.parts(), slots, checks).flatMap(List::stream).toList();
+    }
+
+    /** The names of the key properties, and of those that they are derived from under that import. */
+    public static Set<String> propertiesOfKey(Entity entity, Import anImport) {
+        return new MappingGraph(entity, anImport).keyParts();
     }
 
     public MappedRows map(SourceRows rows, Runnable unanswered) throws InterruptedException {

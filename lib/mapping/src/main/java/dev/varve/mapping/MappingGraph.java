@@ -52,6 +52,10 @@ final class MappingGraph {
         entity.keys().forEach(this::addKeyPart);
     }
 
+    Set<String> keyParts() {
+        return keyParts;
+    }
+
     Node property(String name) {
         Node node = properties.get(name);
         if (node == null) {

@@ -109,9 +109,9 @@ final class AdoptedRowStore {
     }
 
     private void mark(String faults) {
-        rows.noteBadRows(handle().execute("""
+        handle().execute("""
                 UPDATE file_row r SET problem = f.problem FROM (%s) f (line, problem)
-                WHERE r.line = f.line AND r.problem IS NULL""".formatted(faults)));
+                WHERE r.line = f.line AND r.problem IS NULL""".formatted(faults));
     }
 
     private Handle handle() {

@@ -1,19 +1,18 @@
 package dev.varve.importworker.file.column;
 
 import dev.varve.fold.observation.FileJob;
-import dev.varve.importworker.file.column.FormMemory.Lesson;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.platform.staging.StagingViewStore;
 import java.util.Collection;
 import java.util.List;
 import org.jdbi.v3.core.Handle;
 
-/** Stores the forms of dates and numbers that each load has taught its import. */
+/** Stores the forms of dates and numbers that each load has proven. */
 public final class ColumnFormTable {
     private ColumnFormTable() {}
 
-    /** What the import's loads have taught, except the undone ones; each lesson once, and the latest first. */
-    public static List<Lesson> read(Handle handle, int entity, int importId) {
+    /** What the import's loads have proven, except the undone ones; each form once, and the latest first. */
+    public static List<RememberedForm> read(Handle handle, int entity, int importId) {
         Long[] batches = StagingViewStore.latest(handle, entity).fileJobs().stream()
                 .filter(job -> job.importId() == importId && !job.undone())
                 .map(FileJob::batch)
@@ -24,20 +23,21 @@ public final class ColumnFormTable {
                         GROUP BY subject, form ORDER BY max(batch) DESC""")
                 .bind("entity", entity)
                 .bindArray("batches", Long.class, (Object[]) batches)
-                .map((row, context) -> new Lesson(row.getString("subject"), row.getString("form"), row.getLong("job")))
+                .map((row, context) ->
+                        new RememberedForm(row.getString("subject"), row.getString("form"), row.getLong("job")))
                 .list();
     }
 
     /** Call it after the batch's row in {@code stg.file_job} is written. */
-    public static void write(BatchWriter batch, Collection<Lesson> lessons) {
-        for (Lesson lesson : lessons) {
+    public static void write(BatchWriter batch, Collection<RememberedForm> forms) {
+        for (RememberedForm form : forms) {
             batch.transaction()
                     .execute(
                             "INSERT INTO stg.column_form (entity, batch, subject, form) VALUES (?, ?, ?, ?)",
                             batch.entity().id(),
                             batch.number(),
-                            lesson.subject(),
-                            lesson.form());
+                            form.subject(),
+                            form.name());
         }
     }
 }

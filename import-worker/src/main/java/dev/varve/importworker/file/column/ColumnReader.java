@@ -118,12 +118,12 @@ public final class ColumnReader {
     public static boolean settle(Collection<ColumnReader> readers) {
         boolean decimalCommas = readers.stream()
                 .anyMatch(reader -> reader.choice != null && reader.choice.leader() == NumberForm.COMMA);
-        boolean right = true;
+        boolean readCorrectly = true;
         for (ColumnReader reader : readers) {
             reader.presumesPoint &= !decimalCommas;
-            right &= reader.choice == null || reader.choice.settle(reader.yearFirstCells);
+            readCorrectly &= reader.choice == null || reader.choice.settle(reader.yearFirstCells);
         }
-        return right;
+        return readCorrectly;
     }
 
     /** After {@link #settle}: the error if two forms fit equally well and disagree. */
@@ -167,8 +167,7 @@ public final class ColumnReader {
         @Nullable String[] formless = new String[cells.length];
         for (int row = 0; row < cells.length; row++) {
             // A cell that the file stores as a number or a date needs no form. But in a column of dates, a stored
-            // number
-            // such as 20261028 is read like text.
+            // number such as 20261028 is read like text.
             if (cells[row] != null && rows.get(row).typed().get(index) && (numeric || cells[row].indexOf('-') > 0)) {
                 formless[row] = cells[row];
             } else if (readsYearFirst && cells[row] != null) {

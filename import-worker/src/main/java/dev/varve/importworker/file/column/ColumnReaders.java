@@ -1,6 +1,5 @@
 package dev.varve.importworker.file.column;
 
-import dev.varve.importworker.file.column.FormMemory.Lesson;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.mapping.row.RowErrors;
@@ -49,7 +48,7 @@ public final class ColumnReaders {
                 columns, index, type, settings, memory.recall(columns.get(index).name(), names));
     }
 
-    /** Has {@link #settle} and {@link #lessons} cover another reader, which the caller may pick after the pass. */
+    /** Has {@link #settle} and {@link #provenForms} cover another reader, which the caller may pick after the pass. */
     public void include(Supplier<ColumnReader> reader) {
         others.add(reader);
     }
@@ -89,20 +88,20 @@ public final class ColumnReaders {
      */
     public boolean settle(String file) {
         List<ColumnReader> all = all();
-        boolean right = ColumnReader.settle(all);
+        boolean readCorrectly = ColumnReader.settle(all);
         for (ColumnReader reader : all) {
             reader.contradiction().or(reader::ambiguity).ifPresent(why -> {
                 throw new Refusal(file + ", " + why);
             });
         }
-        return right;
+        return readCorrectly;
     }
 
     /** After {@link #settle}: the forms that the job's file has proven. */
-    public List<Lesson> lessons(long job) {
+    public List<RememberedForm> provenForms(long job) {
         return all().stream()
                 .flatMap(reader ->
-                        reader.provenForm().stream().flatMap(form -> memory.lessons(reader.header(), form, job)))
+                        reader.provenForm().stream().flatMap(form -> memory.toRemember(reader.header(), form, job)))
                 .distinct()
                 .toList();
     }

@@ -124,9 +124,9 @@ final class FormChoice {
         if (!settled && yearFirstCells > cells && ambiguity("").isPresent()) {
             leader = 0;
         }
-        boolean right = settled || !differed[leader];
+        boolean readCorrectly = settled || !differed[leader];
         settled = true;
-        return right;
+        return readCorrectly;
     }
 
     /** The leading form, if the cells alone have picked it from several. */

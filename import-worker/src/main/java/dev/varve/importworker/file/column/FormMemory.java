@@ -15,22 +15,15 @@ import java.util.stream.Stream;
  * survives when both are renamed.
  */
 public final class FormMemory {
-    /**
-     * A form that a load has proven.
-     *
-     * @param subject whose form it is: {@code column NAME} or {@code property ID}
-     */
-    public record Lesson(String subject, String form, long job) {}
-
     private final Entity entity;
     private final Import anImport;
-    private final List<Lesson> lessons;
+    private final List<RememberedForm> forms;
 
-    /** {@code lessons} are those of the import's earlier loads, the latest first. */
-    public FormMemory(Entity entity, Import anImport, List<Lesson> lessons) {
+    /** {@code forms} are those of the import's earlier loads, the latest first. */
+    public FormMemory(Entity entity, Import anImport, List<RememberedForm> forms) {
         this.entity = entity;
         this.anImport = anImport;
-        this.lessons = lessons;
+        this.forms = forms;
     }
 
     /**
@@ -40,15 +33,13 @@ public final class FormMemory {
     List<RememberedForm> recall(String header, List<String> names) {
         return Stream.concat(subjects(header), names.stream().flatMap(this::subjects))
                 .distinct()
-                .flatMap(subject ->
-                        lessons.stream().filter(lesson -> lesson.subject().equals(subject)))
-                .map(lesson -> new RememberedForm(lesson.form(), lesson.job()))
+                .flatMap(subject -> forms.stream().filter(form -> form.subject().equals(subject)))
                 .toList();
     }
 
     /** What to store when that job has settled the form of the column with that header. */
-    Stream<Lesson> lessons(String header, String form, long job) {
-        return subjects(header).map(subject -> new Lesson(subject, form, job));
+    Stream<RememberedForm> toRemember(String header, String form, long job) {
+        return subjects(header).map(subject -> new RememberedForm(subject, form, job));
     }
 
     private Stream<String> subjects(String column) {

@@ -1,9 +1,10 @@
 package dev.varve.importworker.file.column;
 
 /**
- * The form that an earlier file had in a column.
+ * The form that a load has proven for a column.
  *
+ * @param subject whose form it is: {@code column NAME} or {@code property ID}
  * @param name as {@link ColumnReader#provenForm} gave it
- * @param job the load of that file
+ * @param job the load
  */
-record RememberedForm(String name, long job) {}
+public record RememberedForm(String subject, String name, long job) {}

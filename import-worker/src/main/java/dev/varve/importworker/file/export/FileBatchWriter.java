@@ -18,8 +18,8 @@ import java.util.Iterator;
 import java.util.Objects;
 
 /**
- * Writes a file's rows into a batch, and tells the load which keys to fold. A file that joins its import's {@link
- * ExportStore} stores only how it differs from the chain's head. Any other file stores every row.
+ * Writes a file's rows into a batch, and tells the load which keys to fold. A file that joins its import's chain of
+ * exports stores only how it differs from the chain's head. Any other file stores every row.
  */
 public final class FileBatchWriter {
     private final BatchWriter batch;

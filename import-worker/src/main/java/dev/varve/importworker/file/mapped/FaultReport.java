@@ -35,9 +35,9 @@ public final class FaultReport {
 
     public static List<String> warnings(FaultyRowStore rows, Entity entity) {
         List<String> warnings = new ArrayList<>();
-        rows.breaches(SHOWN)
-                .forEach(breach -> warnings.add((breach.action() == Rule.Action.WARN ? "Loaded " : "Rejected ")
-                        + count(breach.rows(), "row") + " that broke " + breach.rules() + "; see cls."
+        rows.brokenRules(SHOWN)
+                .forEach(broken -> warnings.add((broken.action() == Rule.Action.WARN ? "Loaded " : "Rejected ")
+                        + count(broken.rows(), "row") + " that broke " + broken.rules() + "; see cls."
                         + DatabaseNames.ruleErrors(entity.slug()) + "."));
         return warnings;
     }

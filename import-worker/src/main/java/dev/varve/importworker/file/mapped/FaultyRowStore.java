@@ -8,18 +8,40 @@ import org.jdbi.v3.core.Handle;
 
 /** Queries a file's bad rows and those that broke a rule. The rules that a bad row breaks don't count. */
 public final class FaultyRowStore {
+    private static final String FAULTY = "problem IS NOT NULL OR rule_action IS NOT NULL";
     private static final String REASON = "coalesce(problem, 'the row breaks the rule ' || rule_names)";
 
-    private final FileRowStore rows;
+    private final Handle handle;
+    private final Counts counts;
 
     /** A row that fails the job. {@code total} is the number of all such rows. */
     record Fault(long line, String reason, boolean byRule, long total) {}
 
     /** How many rows broke exactly that set of rules. */
-    record Breach(String rules, Rule.Action action, long rows) {}
+    record BrokenRules(String rules, Rule.Action action, long rows) {}
 
+    /**
+     * How many rows have a fault.
+     *
+     * @param rejected those that are left out
+     * @param keyless those that are left out and have no readable key
+     */
+    public record Counts(long faulty, long rejected, long keyless) {}
+
+    /** Counts the faulty rows, so create it after the last step that can make a row bad. */
     public FaultyRowStore(FileRowStore rows) {
-        this.rows = rows;
+        this.handle = rows.scratch().handle();
+        this.counts = handle.createQuery("""
+                        SELECT count(*) AS faulty, count(*) FILTER (WHERE NOT (%s)) AS rejected,
+                               count(*) FILTER (WHERE key IS NULL) AS keyless
+                        FROM file_row WHERE %s""".formatted(FileRowStore.GOOD, FAULTY))
+                .map((row, context) ->
+                        new Counts(row.getLong("faulty"), row.getLong("rejected"), row.getLong("keyless")))
+                .one();
+    }
+
+    public Counts counts() {
+        return counts;
     }
 
     /**
@@ -27,10 +49,10 @@ public final class FaultyRowStore {
      * ones.
      */
     List<Fault> failing(boolean badRowsFail, int most) {
-        if (!rows.mayHaveFaults()) {
+        if (counts.faulty() == 0) {
             return List.of();
         }
-        return handle().createQuery("""
+        return handle.createQuery("""
                         SELECT line, %s AS reason, problem IS NULL AS by_rule, count(*) OVER () AS total FROM file_row
                         WHERE CASE WHEN problem IS NULL THEN rule_action = :fail ELSE :badRowsFail END
                         ORDER BY line LIMIT :most""".formatted(REASON))
@@ -42,25 +64,16 @@ public final class FaultyRowStore {
                 .list();
     }
 
-    public long rejected() {
-        return count("NOT (" + FileRowStore.GOOD + ")");
-    }
-
-    /** How many of the rejected rows have no readable key. */
-    public long keyless() {
-        return count("key IS NULL");
-    }
-
     /** The commonest first. */
-    List<Breach> breaches(int most) {
-        if (!rows.mayHaveFaults()) {
+    List<BrokenRules> brokenRules(int most) {
+        if (counts.faulty() == 0) {
             return List.of();
         }
-        return handle().select("""
+        return handle.select("""
                         SELECT rule_names, rule_action, count(*) AS row_count FROM file_row
                         WHERE problem IS NULL AND rule_action IS NOT NULL
                         GROUP BY 1, 2 ORDER BY 3 DESC, 1 LIMIT ?""", most)
-                .map((row, context) -> new Breach(
+                .map((row, context) -> new BrokenRules(
                         row.getString("rule_names"),
                         Rule.Action.valueOf(row.getString("rule_action")),
                         row.getLong("row_count")))
@@ -69,25 +82,14 @@ public final class FaultyRowStore {
 
     /** Adds the rows to the batch's rejects and rule errors. {@code micros} is the time of those that have none. */
     public void log(BatchWriter batch, long job, int importId, long micros, String file) {
-        if (rows.mayHaveFaults()) {
-            batch.write(job, new FaultyFileRows(importId, file, """
+        if (counts.faulty() > 0) {
+            batch.write(
+                    job, new FaultyFileRows(importId, file, """
                     SELECT ctid::text AS id, line, key, coalesce(micros, %d) AS micros,
                            CASE WHEN NOT (%s) THEN %s END AS reason, data,
                            CASE WHEN problem IS NULL THEN rule_count END AS error_count,
                            rule_names AS description, rule_values AS "values"
-                    FROM file_row WHERE problem IS NOT NULL OR rule_action IS NOT NULL""".formatted(micros, FileRowStore.GOOD, REASON)));
+                    FROM file_row WHERE %s""".formatted(micros, FileRowStore.GOOD, REASON, FAULTY)));
         }
-    }
-
-    private long count(String condition) {
-        return rows.mayHaveFaults()
-                ? handle().createQuery("SELECT count(*) FROM file_row WHERE " + condition)
-                        .mapTo(long.class)
-                        .one()
-                : 0;
-    }
-
-    private Handle handle() {
-        return rows.scratch().handle();
     }
 }

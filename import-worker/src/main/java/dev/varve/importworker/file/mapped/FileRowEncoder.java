@@ -71,7 +71,7 @@ final class FileRowEncoder {
                 .text(row.key())
                 .bytea(row.values());
         writeFault(copy, null, null);
-        writeUnstaged(copy, row.extras());
+        writeUnstaged(copy, row.unstaged());
     }
 
     void write(CopyWriter copy, Entry entry, boolean withValues) {

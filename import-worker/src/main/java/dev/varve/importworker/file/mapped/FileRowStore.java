@@ -1,12 +1,12 @@
 package dev.varve.importworker.file.mapped;
 
-import dev.varve.importworker.staging.ErasedKeyTable;
-import dev.varve.mapping.outcome.ErasedKeys;
 import com.google.common.collect.Iterators;
 import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.importworker.spool.Digester;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.spool.SpooledRow;
+import dev.varve.importworker.staging.ErasedKeyTable;
+import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.model.Entity;
 import dev.varve.model.Rule;
@@ -48,7 +48,6 @@ public final class FileRowStore {
     private List<SpooledRow> part = new ArrayList<>();
     private int partBytes;
     private boolean tableHasRows;
-    private boolean mayHaveFaults;
 
     /**
      * One mapped row.
@@ -90,7 +89,7 @@ public final class FileRowStore {
         List<Entry> others = new ArrayList<>();
         for (Entry entry : entries) {
             if (entry.outcome() instanceof RowOutcome.Accepted row && row.ruleError() == null) {
-                hold(encoder.spooled(entry, row));
+                addToSpool(encoder.spooled(entry, row));
             } else {
                 others.add(entry);
             }
@@ -110,7 +109,7 @@ public final class FileRowStore {
 
     /** Moves every row that shares its key with another into the table. Returns whether the table may hold any row. */
     public boolean gatherRepeats() {
-        spoolPart();
+        flushPart();
         Handle handle = scratch.handle();
         BitSet shared = spool.repeated();
         if (tableHasRows && spool.size() > 0) {
@@ -126,8 +125,8 @@ public final class FileRowStore {
         shared.andNot(moved);
         if (!shared.isEmpty()) {
             Iterator<SpooledRow> rows =
- Iterators.filter(spool.rows(shared::get), row -> !isErased(row.key(), row.micros()));
- CopyWriter.copy(handle, "file_row", copy -> rows.forEachRemaining(row -> encoder.write(copy, row)));
+                    Iterators.filter(spool.rows(shared::get), row -> !isErased(row.key(), row.micros()));
+            CopyWriter.copy(handle, "file_row", copy -> rows.forEachRemaining(row -> encoder.write(copy, row)));
             moved.or(shared);
             tableHasRows = true;
         }
@@ -185,26 +184,14 @@ public final class FileRowStore {
         return scratch;
     }
 
-    /** Whether a row may be bad or have broken a rule. If not, no query need look for one. */
-    boolean mayHaveFaults() {
-        return mayHaveFaults;
-    }
-
-    /** Call it with the row count of a statement that sets {@code problem}. Returns whether it has set any. */
-    public boolean noteBadRows(int rows) {
-        mayHaveFaults |= rows > 0;
-        return rows > 0;
-    }
-
     private void addToTable(List<Entry> given, boolean withValues) {
- List<Entry> entries = given.stream().filter(entry -> !isErased(entry.outcome().key(), entry.micros())).toList();
+        List<Entry> entries = given.stream()
+                .filter(entry -> !isErased(entry.outcome().key(), entry.micros()))
+                .toList();
         if (entries.isEmpty()) {
             return;
         }
         tableHasRows = true;
-        mayHaveFaults |= entries.stream()
-                .map(Entry::outcome)
-                .anyMatch(outcome -> outcome instanceof RowOutcome.Bad || outcome.ruleError() != null);
         CopyWriter.copy(
                 scratch.handle(), "file_row", copy -> entries.forEach(entry -> encoder.write(copy, entry, withValues)));
     }
@@ -214,15 +201,15 @@ public final class FileRowStore {
     }
 
     /** The row is encoded before it goes to the other thread, while its texts are still in this processor's cache. */
-    private void hold(SpooledRow row) {
+    private void addToSpool(SpooledRow row) {
         part.add(row);
         partBytes += row.bytes();
         if (partBytes >= PART_BYTES || part.size() >= scratch.sizes().rows()) {
-            spoolPart();
+            flushPart();
         }
     }
 
-    private void spoolPart() {
+    private void flushPart() {
         List<SpooledRow> rows = part;
         part = new ArrayList<>();
         partBytes = 0;

@@ -1,6 +1,5 @@
 package dev.varve.importworker.file.shape;
 
-import dev.varve.expression.Expression;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.mapped.ModelVariants;
 import dev.varve.importworker.file.shape.RepeatedKeyStore.Aggregated;
@@ -19,7 +18,6 @@ import dev.varve.model.value.ValueType;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -59,8 +57,7 @@ final class Aggregation {
     }
 
     Mapper firstStep(Evaluator expressions) {
-        Set<String> needed = new HashSet<>();
-        entity.keys().forEach(key -> addWithInputs(key, needed));
+        Set<String> needed = Mapper.propertiesOfKey(entity, anImport);
         List<String> omit = new ArrayList<>(anImport.omit());
         List<Property> properties = new ArrayList<>();
         for (Property property : entity.properties()) {
@@ -154,15 +151,6 @@ final class Aggregation {
     }
 
     private boolean derived(Property property) {
-        return property.expression() != null && !anImport.mappings().containsKey(property.name());
-    }
-
-    /** Adds the property's name and, if it is derived, those of all properties that it is computed from. */
-    private void addWithInputs(Property property, Set<String> names) {
-        if (names.add(property.name()) && property.expression() != null && derived(property)) {
-            Expression.compile(property.expression())
-                    .inputs()
-                    .forEach(input -> addWithInputs(entity.property(input).orElseThrow(), names));
-        }
+        return anImport.mappingOf(property) == null;
     }
 }

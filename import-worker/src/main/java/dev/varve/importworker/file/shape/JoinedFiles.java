@@ -47,7 +47,7 @@ public final class JoinedFiles implements FileInput {
 
     private final List<Condition> conditions = new ArrayList<>();
     /** For each join, how many rows found no partner in the latest pass. */
-    private final long[] partnerless;
+    private final long[] rowsWithoutPartner;
 
     private final long[] rowsBySide;
     private final int batchRows;
@@ -72,7 +72,7 @@ public final class JoinedFiles implements FileInput {
         this.files = files;
         this.joins = joins;
         this.sides = new JoinSideStore(scratch);
-        this.partnerless = new long[joins.size()];
+        this.rowsWithoutPartner = new long[joins.size()];
         this.rowsBySide = new long[files.size()];
         this.batchRows = scratch.sizes().rows();
         List<List<String>> names = namesBySide(wanted);
@@ -85,8 +85,9 @@ public final class JoinedFiles implements FileInput {
             addSide(own);
             for (int part = 0; part < join.left().size(); part++) {
                 equals.add(new Equal(
-                        key(all.index(List.of(join.left().get(part)))),
-                        key(starts.get(side) + own.index(List.of(join.right().get(part))))));
+                        addComparedColumn(all.index(List.of(join.left().get(part)))),
+                        addComparedColumn(starts.get(side)
+                                + own.index(List.of(join.right().get(part))))));
             }
             conditions.add(new Condition(equals, join.inner()));
             all = all.join(join.alias(), own);
@@ -125,10 +126,10 @@ public final class JoinedFiles implements FileInput {
 
     @Override
     public FileRowReader open() {
-        Arrays.fill(partnerless, 0);
+        Arrays.fill(rowsWithoutPartner, 0);
         return new FileRowReader(
                 columns,
-                Iterators.transform(Iterators.filter(sides.join(conditions), this::stays), this::row),
+                Iterators.transform(Iterators.filter(sides.join(conditions), this::survivesInnerJoins), this::row),
                 () -> {});
     }
 
@@ -145,9 +146,9 @@ public final class JoinedFiles implements FileInput {
     @Override
     public List<String> warnings() {
         Stream<String> ofJoins = IntStream.range(0, joins.size())
-                .filter(join -> partnerless[join] > 0)
+                .filter(join -> rowsWithoutPartner[join] > 0)
                 .mapToObj(join -> "The join " + joins.get(join).alias() + " found no partner for "
-                        + FaultReport.count(partnerless[join], "row")
+                        + FaultReport.count(rowsWithoutPartner[join], "row")
                         + (joins.get(join).inner()
                                 ? ", which an inner join leaves out."
                                 : "; its columns are null there."));
@@ -200,7 +201,7 @@ public final class JoinedFiles implements FileInput {
     }
 
     /** Adds a column, by its index in a joined row, to the compared ones of its side. */
-    private JoinSideStore.Key key(int column) {
+    private JoinSideStore.Key addComparedColumn(int column) {
         int side = 0;
         while (starts.get(side + 1) <= column) {
             side++;
@@ -232,7 +233,7 @@ public final class JoinedFiles implements FileInput {
 
     /** The row, with a defect if it can't be joined. Only the primary file may have such rows. */
     private FileRow checked(int side, FileRow row) {
-        String defect = row.defect() == null ? spoiltJoinCell(side, row) : row.defect();
+        String defect = row.defect() == null ? joinCellComplaint(side, row) : row.defect();
         if (side > 0 && defect != null) {
             // If the row were rejected, the rows that join to it would silently get nulls.
             throw new Refusal(
@@ -245,7 +246,7 @@ public final class JoinedFiles implements FileInput {
      * The complaint about the first compared cell that is an error cell or a rounded number, or null. Such a cell
      * would find no partner, or a wrong one.
      */
-    private @Nullable String spoiltJoinCell(int side, FileRow row) {
+    private @Nullable String joinCellComplaint(int side, FileRow row) {
         for (int index : keys.get(side)) {
             FileColumns.Column column = columns.get(starts.get(side) + index);
             String error = row.error(index);
@@ -263,10 +264,10 @@ public final class JoinedFiles implements FileInput {
      * Whether the row survives the inner joins. A defective row always does, so that it is reported: its cells may
      * be in the wrong columns.
      */
-    private boolean stays(@Nullable FileRow[] parts) {
+    private boolean survivesInnerJoins(@Nullable FileRow[] parts) {
         for (int join = 0; join < joins.size(); join++) {
             if (parts[join + 1] == null) {
-                partnerless[join]++;
+                rowsWithoutPartner[join]++;
                 if (joins.get(join).inner()) {
                     return parts[0].defect() != null;
                 }

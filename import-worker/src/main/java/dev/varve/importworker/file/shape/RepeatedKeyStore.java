@@ -76,7 +76,7 @@ final class RepeatedKeyStore {
                                         .collect(joining()),
                                 join + 1))
                 .collect(joining());
-        return rows.noteBadRows(rows.scratch()
+        int marked = rows.scratch()
                 .handle()
                 .createUpdate("""
                         UPDATE file_row r SET problem = CASE
@@ -95,7 +95,8 @@ final class RepeatedKeyStore {
                           AND r.problem IS NULL""".formatted(culprit))
                 .bind("key", key)
                 .bindArray("joins", String.class, joins)
-                .execute());
+                .execute();
+        return marked > 0;
     }
 
     /**

@@ -8,7 +8,6 @@ import dev.varve.importworker.file.column.ColumnReaders;
 import dev.varve.importworker.file.content.FileColumns;
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.content.FileRowReader;
-import dev.varve.importworker.file.mapped.FileRowEntries;
 import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.job.RunningJob;
@@ -69,8 +68,8 @@ public final class RowReducer {
     }
 
     public FileRowStore newRowStore(ScratchStore scratch, long fileTime) {
- int extras = firstAggregatedExtra + (aggregation == null ? 0 : aggregation.extras());
- return new FileRowStore(scratch, job.entity(), extras, fileTime);
+        int extras = firstAggregatedExtra + (aggregation == null ? 0 : aggregation.extras());
+        return new FileRowStore(scratch, job.entity(), extras, fileTime);
     }
 
     /** Call it with the table's columns before the first {@link #add}. */

@@ -61,7 +61,7 @@ class RememberedFormTest {
         String file = "value\n25/03/2026\n26/03/2026\n03/27/2026\n";
         try (FileRowReader table = Samples.file(file).open(List.of())) {
             RowErrors errors = new RowErrors();
-            List<RememberedForm> memory = List.of(new RememberedForm("DAY_FIRST", 7));
+            List<RememberedForm> memory = List.of(new RememberedForm("column value", "DAY_FIRST", 7));
             var unused = new ColumnReader(table.columns(), 0, ValueType.DATE, Source.Files.DEFAULT, memory)
                     .read(table.batch(Integer.MAX_VALUE), errors);
             assertThat(errors.byRow().values()).singleElement().asString().contains("03/27/2026", "`date_format`");
@@ -79,7 +79,7 @@ class RememberedFormTest {
     private static Result read(String remembered, ValueType type, String cells, Source.Files settings) {
         String file = Arrays.stream(cells.split("~")).collect(Collectors.joining("\",1\n\"", "value,id\n\"", "\",1\n"));
         List<RememberedForm> memory = Stream.ofNullable(remembered)
-                .map(form -> new RememberedForm(form, 7))
+                .map(form -> new RememberedForm("column value", form, 7))
                 .toList();
         try (FileRowReader table = Samples.file(file).open(List.of("id"))) {
             ColumnReader reader = new ColumnReader(table.columns(), 0, type, settings, memory);

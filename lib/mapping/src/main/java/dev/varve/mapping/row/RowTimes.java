@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the column that dates each row, such as an import's {@code time}, in microseconds. A row whose time is missing,
- * or lies outside the years 1900 to 9999, gets an error and null. The constants differ in how they word that.
+ * or lies outside the years 1900 to 9999, gets an error and null. Each kind of source has a constant with its wording of that error.
  */
 public enum RowTimes {
     FILE("column ", " dates the row, and has no value", Long.MIN_VALUE),

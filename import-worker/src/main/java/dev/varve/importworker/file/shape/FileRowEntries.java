@@ -1,4 +1,4 @@
-package dev.varve.importworker.file.mapped;
+package dev.varve.importworker.file.shape;
 
 import dev.varve.importworker.file.content.FileRow;
 import dev.varve.importworker.file.mapped.FileRowStore.Entry;
@@ -21,11 +21,10 @@ import org.jspecify.annotations.Nullable;
  * @param rejecting whether the import rejects bad rows. Any row may then yet become a reject, for instance because a later
  *     one repeats its key, so each keeps its cells.
  */
-public record FileRowEntries(List<String> names, List<Import.Join> joins, boolean rejecting) {
+record FileRowEntries(List<String> names, List<Import.Join> joins, boolean rejecting) {
 
     /** {@code extras} has an array for each extra, with a value for each row. */
-    public List<Entry> of(
-            List<FileRow> rows, MappedRows mapped, @Nullable Long[] times, List<@Nullable String[]> extras) {
+    List<Entry> of(List<FileRow> rows, MappedRows mapped, @Nullable Long[] times, List<@Nullable String[]> extras) {
         List<Entry> entries = new ArrayList<>(rows.size());
         for (int index = 0; index < rows.size(); index++) {
             FileRow row = rows.get(index);
@@ -35,7 +34,7 @@ public record FileRowEntries(List<String> names, List<Import.Join> joins, boolea
                     times[index],
                     outcome,
                     rejecting || outcome instanceof RowOutcome.Rejected ? data(row) : null,
-                    extras.isEmpty() ? List.of() : across(extras, index)));
+                    extras.isEmpty() ? List.of() : extrasOfRow(extras, index)));
         }
         return entries;
     }
@@ -47,7 +46,7 @@ public record FileRowEntries(List<String> names, List<Import.Join> joins, boolea
                 : outcome;
     }
 
-    private static List<@Nullable String> across(List<@Nullable String[]> columns, int row) {
+    private static List<@Nullable String> extrasOfRow(List<@Nullable String[]> columns, int row) {
         List<@Nullable String> values = new ArrayList<>(columns.size());
         for (@Nullable String[] column : columns) {
             values.add(ValueText.stated(column[row]) ? column[row] : null);
