@@ -205,7 +205,8 @@ public class Loader {
                 return null;
             }
             PendingBatchStore pending = new PendingBatchStore(transaction.handle(), entityId);
-            JobWatcher.worksFor(pending.openJobAfter(loaded));
+            long expectedJob = pending.openJobAfter(loaded);
+            JobWatcher.worksFor(expectedJob);
             transaction.entities().lock(EntityLocks.forLoad(model, entity));
             if (transaction.appliedModel().read().version() != model.version()) {
                 // A migration came first, and may have changed which locks the load needs.
@@ -217,8 +218,16 @@ public class Loader {
                 return null;
             }
             // Another replica may have loaded some batches while this one waited for the locks.
-            List<StagedBatch> batches = pending.next(transaction.entities().loadedBatch(entityId), eventsALoad);
-            return batches.isEmpty() ? null : new BatchLoad(transaction, model, entity, batches, limits);
+            loaded = transaction.entities().loadedBatch(entityId);
+            List<StagedBatch> batches = pending.next(loaded, eventsALoad);
+            if (batches.isEmpty()) {
+                return null;
+            }
+            if (batches.get(0).job() != expectedJob) {
+                // The watcher must know the right job, or a blocked load would neither say so nor notice its cancel.
+                JobWatcher.worksFor(pending.openJobAfter(loaded));
+            }
+            return new BatchLoad(transaction, model, entity, batches, limits);
         }
     }
 }
