@@ -16,6 +16,7 @@
     <module>lib/fold</module>
     <module>lib/mapping</module>
     <module>lib/events</module>
+    <module>lib/files</module>
     <module>lib/protocol</module>
     <module>lib/platform</module>
     <module>lib/postgres</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>dev.varve</groupId>
         <artifactId>varve-events</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.varve</groupId>
+        <artifactId>varve-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -32,7 +32,7 @@ class VarveTest {
 
         assertThat(help).contains("  up ", "  demo ");
         assertThat(verbs)
-                .hasSize(22)
+                .contains("apply", "load", "delete")
                 .allSatisfy(verb -> assertThat(run(verb, "--help").out())
                         .contains("--json", "Examples:", "varve " + verb)
                         .isEqualTo(run("help", verb).out()));

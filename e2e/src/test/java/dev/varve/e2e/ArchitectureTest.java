@@ -50,6 +50,7 @@ class ArchitectureTest {
     private static final String IMPORT_WORKER = "dev.varve.importworker..";
     private static final String EXPRESSION_WORKER = "dev.varve.expressionworker..";
     private static final String LOAD_SERVICE = "dev.varve.loadservice..";
+    private static final String FILES = "dev.varve.files..";
     private static final String CLI = "dev.varve.cli..";
 
     static final JavaClasses VARVE = new ClassFileImporter()
@@ -83,7 +84,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(PURE_LIBRARIES)
                 .or()
-                .resideInAPackage(CLI)
+                .resideInAnyPackage(FILES, CLI)
                 .should()
                 .dependOnClassesThat(FRAMEWORK.or(KAFKA).or(DATABASE))
                 .check(VARVE);

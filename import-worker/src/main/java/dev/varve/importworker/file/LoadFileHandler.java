@@ -1,8 +1,8 @@
 package dev.varve.importworker.file;
 
-import dev.varve.importworker.file.format.SourceFile;
-import dev.varve.importworker.file.format.UploadStore;
+import dev.varve.files.format.SourceFile;
 import dev.varve.importworker.file.mapped.ScratchStore;
+import dev.varve.importworker.file.mapped.UploadStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.mapping.evaluation.Evaluator;

@@ -3,10 +3,8 @@
  * packages:
  *
  * <ol>
- *   <li>{@code format} reads the bytes as a table (whose types are in {@code content}), and {@code layout} skips its
- *       titles and footers.
- *   <li>{@code column} reads the cells as typed values, in one of the spellings of {@code form}.
- *   <li>{@code mapped} holds the mapped rows on disk.
+ *   <li>The library {@code dev.varve.files} reads the bytes as a table, and its cells as typed values.
+ *   <li>{@code mapped} fetches the upload, and holds its mapped rows on disk.
  *   <li>{@code shape} joins files before the mapping, and deduplicates or aggregates after it.
  *   <li>{@code export} stages the rows, or only their difference from the export before.
  * </ol>

@@ -1,12 +1,14 @@
 package dev.varve.importworker.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.varve.files.format.SourceFile;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.timeline.ExportChain;
-import dev.varve.importworker.file.format.Samples;
 import dev.varve.importworker.file.mapped.FileBatchSizes;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.job.RunningJob;
@@ -26,6 +28,7 @@ import dev.varve.protocol.message.Order;
 import dev.varve.protocol.message.Task;
 import dev.varve.protocol.message.Upload;
 import dev.varve.testing.TestModels;
+import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -108,7 +111,7 @@ public final class TestImport {
                 task,
                 (running, scratch) -> new FileImportRun(
                                 task, running, anImport, Source.Files.DEFAULT, scratch, new LocalEvaluator())
-                        .run(Stream.of(files).map(Samples::file).toList()));
+                        .run(Stream.of(files).map(TestImport::file).toList()));
     }
 
     /** Records that the key was erased on that day, as {@code varve forget} does. */
@@ -180,5 +183,15 @@ public final class TestImport {
         return """
                 SELECT %s FROM %s, CAST(to_timestamp(micros / 1e6) AT TIME ZONE 'UTC' AS date) AS "day"
                 WHERE batch = %s ORDER BY ctid""".formatted(columns, StagedObservationStore.observations(entity.id()), batch("number"));
+    }
+
+    public static SourceFile file(String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return new SourceFile(
+                "sample",
+                bytes.length,
+                () -> new ByteArrayInputStream(bytes),
+                Source.Files.DEFAULT,
+                () -> fail("text needs no temporary file"));
     }
 }

@@ -1,22 +1,22 @@
 package dev.varve.e2e.simulation.inprocess;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.fail;
 
 import dev.varve.e2e.harness.Unchecked;
 import dev.varve.e2e.simulation.script.Days;
 import dev.varve.e2e.simulation.script.ScriptStep;
+import dev.varve.files.column.ColumnReaders;
+import dev.varve.files.column.FormMemory;
+import dev.varve.files.content.FileRow;
+import dev.varve.files.content.FileRowReader;
+import dev.varve.files.format.SourceFile;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.timeline.ExportChain;
-import dev.varve.importworker.file.column.ColumnReaders;
-import dev.varve.importworker.file.column.FormMemory;
-import dev.varve.importworker.file.content.FileRow;
-import dev.varve.importworker.file.content.FileRowReader;
-import dev.varve.importworker.file.format.SourceFile;
 import dev.varve.importworker.file.mapped.KeyCellCheck;
-import dev.varve.importworker.spool.SpoolFolder;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.evaluation.LocalEvaluator;
@@ -29,7 +29,6 @@ import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.value.Times;
 import java.io.ByteArrayInputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +38,8 @@ final class CsvImport {
     private static final String NAME = "simulated.csv";
 
     /** Only workbooks are spooled, so nothing is written there. */
-    private static final SpoolFolder NO_SPOOL = new SpoolFolder(Path.of("target/unused-spool"));
-
     private final Entity entity;
+
     private final ScriptStep.Load load;
     private final Import anImport;
     private final Source.Files source;
@@ -62,7 +60,12 @@ final class CsvImport {
 
     void stage(long job, String csv, int rowsPerBatch, MemoryStaging staging) {
         byte[] bytes = csv.getBytes(UTF_8);
-        SourceFile file = new SourceFile(NAME, bytes.length, () -> new ByteArrayInputStream(bytes), source, NO_SPOOL);
+        SourceFile file = new SourceFile(
+                NAME,
+                bytes.length,
+                () -> new ByteArrayInputStream(bytes),
+                source,
+                () -> fail("CSV needs no temporary file"));
         ColumnReaders readers = new ColumnReaders(source, new FormMemory(entity, anImport, List.of()));
         long batch = staging.nextBatch();
         List<Observation> rows;

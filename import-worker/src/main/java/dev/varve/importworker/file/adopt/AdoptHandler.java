@@ -1,7 +1,7 @@
 package dev.varve.importworker.file.adopt;
 
-import dev.varve.importworker.file.format.UploadStore;
 import dev.varve.importworker.file.mapped.ScratchStore;
+import dev.varve.importworker.file.mapped.UploadStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
 import dev.varve.mapping.evaluation.Evaluator;

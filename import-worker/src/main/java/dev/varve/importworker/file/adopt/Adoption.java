@@ -1,16 +1,17 @@
 package dev.varve.importworker.file.adopt;
 
+import dev.varve.files.column.ColumnReaders;
+import dev.varve.files.column.FormMemory;
+import dev.varve.files.content.FileColumns;
+import dev.varve.files.content.FileRow;
+import dev.varve.files.content.FileRowReader;
+import dev.varve.files.format.SourceFile;
+import dev.varve.files.layout.KeyColumn;
 import dev.varve.fold.observation.StagedBatch;
-import dev.varve.importworker.file.column.ColumnReaders;
-import dev.varve.importworker.file.column.FormMemory;
-import dev.varve.importworker.file.content.FileColumns;
-import dev.varve.importworker.file.content.FileRow;
-import dev.varve.importworker.file.content.FileRowReader;
 import dev.varve.importworker.file.export.FileBatchWriter;
 import dev.varve.importworker.file.export.FileJobSpec;
 import dev.varve.importworker.file.export.PreviousExport;
-import dev.varve.importworker.file.format.SourceFile;
-import dev.varve.importworker.file.layout.KeyColumn;
+import dev.varve.importworker.file.mapped.BackgroundParsing;
 import dev.varve.importworker.file.mapped.FaultReport;
 import dev.varve.importworker.file.mapped.FaultyRowStore;
 import dev.varve.importworker.file.mapped.FileRowStore;
@@ -126,7 +127,7 @@ final class Adoption {
                 .map(property -> new KeyColumn(List.of(property.name()), property.type()))
                 .toList();
         int batchRows = scratch.sizes().rows();
-        try (FileRowReader table = file.open(wanted, key).readingAhead(batchRows)) {
+        try (FileRowReader table = BackgroundParsing.of(file.open(wanted, key), batchRows)) {
             FileColumns columns = table.columns();
             Mapper mapper = mapper(columns);
             columns.require(Stream.concat(

@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.describe;
 
-import dev.varve.importworker.file.content.CellStyle;
+import dev.varve.files.content.CellStyle;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

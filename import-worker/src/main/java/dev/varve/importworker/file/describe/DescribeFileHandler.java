@@ -1,7 +1,7 @@
 package dev.varve.importworker.file.describe;
 
-import dev.varve.importworker.file.format.UploadStore;
 import dev.varve.importworker.file.mapped.ScratchStore;
+import dev.varve.importworker.file.mapped.UploadStore;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.model.Model;
 import dev.varve.protocol.message.Query;

@@ -2,10 +2,10 @@ package dev.varve.importworker.file.describe;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.importworker.file.content.FileColumns;
-import dev.varve.importworker.file.content.FileRow;
-import dev.varve.importworker.file.content.FileRowReader;
-import dev.varve.importworker.file.format.SourceFile;
+import dev.varve.files.content.FileColumns;
+import dev.varve.files.content.FileRow;
+import dev.varve.files.content.FileRowReader;
+import dev.varve.files.format.SourceFile;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.model.Source;
 import dev.varve.model.value.BadValue;

@@ -2,7 +2,7 @@ package dev.varve.importworker.file.describe;
 
 import com.google.common.collect.Sets;
 import com.google.common.hash.Hashing;
-import dev.varve.importworker.file.content.FileRow;
+import dev.varve.files.content.FileRow;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.model.value.ValueType;
 import java.util.ArrayList;

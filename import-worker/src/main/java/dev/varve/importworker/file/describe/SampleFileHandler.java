@@ -1,11 +1,11 @@
 package dev.varve.importworker.file.describe;
 
-import dev.varve.importworker.file.column.ColumnReader;
-import dev.varve.importworker.file.content.FileColumns;
-import dev.varve.importworker.file.content.FileRow;
-import dev.varve.importworker.file.content.FileRowReader;
-import dev.varve.importworker.file.format.SourceFile;
-import dev.varve.importworker.file.format.UploadStore;
+import dev.varve.files.column.ColumnReader;
+import dev.varve.files.content.FileColumns;
+import dev.varve.files.content.FileRow;
+import dev.varve.files.content.FileRowReader;
+import dev.varve.files.format.SourceFile;
+import dev.varve.importworker.file.mapped.UploadStore;
 import dev.varve.importworker.job.QueryHandler;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Model;

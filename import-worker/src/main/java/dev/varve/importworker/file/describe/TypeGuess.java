@@ -1,10 +1,10 @@
 package dev.varve.importworker.file.describe;
 
-import dev.varve.importworker.file.column.ColumnReader;
-import dev.varve.importworker.file.content.CellMarkers;
-import dev.varve.importworker.file.content.FileColumns;
-import dev.varve.importworker.file.content.FileRow;
-import dev.varve.importworker.file.content.RoundedNumber;
+import dev.varve.files.column.ColumnReader;
+import dev.varve.files.content.CellMarkers;
+import dev.varve.files.content.FileColumns;
+import dev.varve.files.content.FileRow;
+import dev.varve.files.content.RoundedNumber;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.DatabaseNames;
 import dev.varve.model.Source;

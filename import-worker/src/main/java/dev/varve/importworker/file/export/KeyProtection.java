@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.export;
 
-import dev.varve.importworker.file.content.CellMarkers;
+import dev.varve.files.content.CellMarkers;
 import dev.varve.importworker.file.mapped.KeyCellCheck;
 import dev.varve.importworker.spool.Spool;
 import dev.varve.importworker.staging.BatchWriter;

@@ -1,10 +1,10 @@
 package dev.varve.importworker.file.mapped;
 
-import dev.varve.importworker.file.content.CellStyle;
-import dev.varve.importworker.file.content.FileColumns;
-import dev.varve.importworker.file.content.FileRow;
-import dev.varve.importworker.file.content.RoundedNumber;
-import dev.varve.importworker.file.layout.KeyColumn;
+import dev.varve.files.content.CellStyle;
+import dev.varve.files.content.FileColumns;
+import dev.varve.files.content.FileRow;
+import dev.varve.files.content.RoundedNumber;
+import dev.varve.files.layout.KeyColumn;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.row.SourceInput;

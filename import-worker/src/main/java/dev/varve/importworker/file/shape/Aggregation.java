@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.shape;
 
-import dev.varve.importworker.file.content.FileRow;
+import dev.varve.files.content.FileRow;
 import dev.varve.importworker.file.mapped.ModelVariants;
 import dev.varve.importworker.file.shape.RepeatedKeyStore.Aggregated;
 import dev.varve.mapping.MappedRows;

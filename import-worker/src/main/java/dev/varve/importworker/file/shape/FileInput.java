@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.shape;
 
-import dev.varve.importworker.file.content.FileRowReader;
+import dev.varve.files.content.FileRowReader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

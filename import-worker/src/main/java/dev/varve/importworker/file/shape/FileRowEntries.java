@@ -1,6 +1,6 @@
 package dev.varve.importworker.file.shape;
 
-import dev.varve.importworker.file.content.FileRow;
+import dev.varve.files.content.FileRow;
 import dev.varve.importworker.file.mapped.FileRowStore.Entry;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.outcome.RowOutcome;

@@ -3,7 +3,7 @@ package dev.varve.importworker.file.shape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.importworker.file.content.FileRow;
+import dev.varve.files.content.FileRow;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.mapping.join.JoinEquality;
 import dev.varve.model.json.Json;

@@ -3,12 +3,13 @@ package dev.varve.importworker.file.shape;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterators;
-import dev.varve.importworker.file.content.FileColumns;
-import dev.varve.importworker.file.content.FileRow;
-import dev.varve.importworker.file.content.FileRowReader;
-import dev.varve.importworker.file.content.RoundedNumber;
-import dev.varve.importworker.file.format.SourceFile;
-import dev.varve.importworker.file.layout.KeyColumn;
+import dev.varve.files.content.FileColumns;
+import dev.varve.files.content.FileRow;
+import dev.varve.files.content.FileRowReader;
+import dev.varve.files.content.RoundedNumber;
+import dev.varve.files.format.SourceFile;
+import dev.varve.files.layout.KeyColumn;
+import dev.varve.importworker.file.mapped.BackgroundParsing;
 import dev.varve.importworker.file.mapped.FaultReport;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.file.shape.JoinSideStore.Condition;
@@ -219,7 +220,7 @@ public final class JoinedFiles implements FileInput {
 
     private void store(int side, SourceFile file, List<String> wanted, List<KeyColumn> key, RunningJob job) {
         sides.addSide(keys.get(side).size());
-        try (FileRowReader table = file.open(wanted, key).readingAhead(batchRows)) {
+        try (FileRowReader table = BackgroundParsing.of(file.open(wanted, key), batchRows)) {
             for (List<FileRow> rows : table.batches(batchRows)) {
                 sides.addRows(rows.stream().map(row -> checked(side, row)).toList(), keys.get(side));
                 rowsBySide[side] += rows.size();

@@ -3,7 +3,7 @@ package dev.varve.importworker.file.shape;
 import static dev.varve.importworker.file.mapped.FileRowStore.extra;
 import static java.util.stream.Collectors.joining;
 
-import dev.varve.importworker.file.content.FileRow;
+import dev.varve.files.content.FileRow;
 import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.model.Mapping.Aggregate;
 import dev.varve.model.value.ValueType;

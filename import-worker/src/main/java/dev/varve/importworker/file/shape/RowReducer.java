@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
-import dev.varve.importworker.file.column.ColumnReaders;
-import dev.varve.importworker.file.content.FileColumns;
-import dev.varve.importworker.file.content.FileRow;
-import dev.varve.importworker.file.content.FileRowReader;
+import dev.varve.files.column.ColumnReaders;
+import dev.varve.files.content.FileColumns;
+import dev.varve.files.content.FileRow;
+import dev.varve.files.content.FileRowReader;
 import dev.varve.importworker.file.mapped.FileRowStore;
 import dev.varve.importworker.file.mapped.ScratchStore;
 import dev.varve.importworker.job.RunningJob;

@@ -1,8 +1,9 @@
 package dev.varve.importworker.file.shape;
 
-import dev.varve.importworker.file.content.FileRowReader;
-import dev.varve.importworker.file.format.SourceFile;
-import dev.varve.importworker.file.layout.KeyColumn;
+import dev.varve.files.content.FileRowReader;
+import dev.varve.files.format.SourceFile;
+import dev.varve.files.layout.KeyColumn;
+import dev.varve.importworker.file.mapped.BackgroundParsing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ public record SingleFile(SourceFile file, List<String> wanted, List<KeyColumn> k
         implements FileInput {
     @Override
     public FileRowReader open() {
-        return file.open(wanted, key).readingAhead(batchRows);
+        return BackgroundParsing.of(file.open(wanted, key), batchRows);
     }
 
     @Override

@@ -1,9 +1,9 @@
 package dev.varve.importworker.file.shape;
 
-import dev.varve.importworker.file.column.ColumnReader;
-import dev.varve.importworker.file.column.ColumnReaders;
-import dev.varve.importworker.file.content.FileColumns;
-import dev.varve.importworker.file.content.FileRow;
+import dev.varve.files.column.ColumnReader;
+import dev.varve.files.column.ColumnReaders;
+import dev.varve.files.content.FileColumns;
+import dev.varve.files.content.FileRow;
 import dev.varve.importworker.file.shape.RepeatedKeyStore.Order;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Import;

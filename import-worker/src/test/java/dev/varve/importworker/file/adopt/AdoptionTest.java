@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.varve.fold.observation.Observation;
 import dev.varve.importworker.file.AtEachBatchSize;
 import dev.varve.importworker.file.TestImport;
-import dev.varve.importworker.file.format.Samples;
 import dev.varve.mapping.evaluation.LocalEvaluator;
 import dev.varve.model.Import;
 import dev.varve.model.Source;
@@ -76,6 +75,6 @@ class AdoptionTest {
         return into.run(
                 task,
                 (job, scratch) -> new Adoption(task, job, anImport, Source.Files.DEFAULT, scratch, new LocalEvaluator())
-                        .run(Samples.file(table)));
+                        .run(TestImport.file(table)));
     }
 }

@@ -2,7 +2,7 @@ package dev.varve.importworker.file.describe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.importworker.file.content.CellStyle;
+import dev.varve.files.content.CellStyle;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,0 +1,25 @@
+package dev.varve.files.form;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way to spell a column's numbers or dates. It translates cells to the standard spelling: {@code -1234.5}
+ * for a number, and ISO 8601 for a date or a time.
+ */
+public interface ValueForm {
+
+    /**
+     * The cell in the standard spelling, or null if it is not in this form. The caller strips its white space first.
+     */
+    @Nullable
+    String read(String cell);
+
+    /** The name under which an import remembers the form. It is stored, so it must never change. */
+    String name();
+
+    /** A value in this form, for messages. */
+    String example();
+
+    /** The source's setting that picks this form. */
+    String setting();
+}

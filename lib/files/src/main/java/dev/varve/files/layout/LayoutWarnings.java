@@ -1,0 +1,66 @@
+package dev.varve.files.layout;
+
+import dev.varve.files.content.FileRow;
+import dev.varve.model.value.BadValue;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * The warnings of one pass over a file: which lines were skipped, and which were loaded although they look like
+ * a footer.
+ */
+public final class LayoutWarnings {
+    enum Skipped {
+        UNDERLINE("the underline"),
+        TOTALS("the totals"),
+        BORDER("the border"),
+        ROW_COUNT("the row count"),
+        NOTE("the note");
+
+        private final String name;
+
+        Skipped(String name) {
+            this.name = name;
+        }
+    }
+
+    private record Lines(FileRow first, long count) {}
+
+    private final String file;
+    private final Map<Skipped, Lines> skipped = new EnumMap<>(Skipped.class);
+    private final List<String> warnings = new ArrayList<>();
+
+    public LayoutWarnings(String file) {
+        this.file = file;
+    }
+
+    void skipped(Skipped kind, FileRow row) {
+        skipped.merge(kind, new Lines(row, 1), (earlier, unused) -> new Lines(earlier.first(), earlier.count() + 1));
+    }
+
+    void warn(FileRow row, String sentence) {
+        warnings.add(file + ", line " + row.line() + ": " + sentence);
+    }
+
+    public List<String> sentences() {
+        List<String> sentences = new ArrayList<>();
+        if (!skipped.isEmpty()) {
+            sentences.add(skipped.entrySet().stream()
+                    .map(entry -> describe(entry.getKey(), entry.getValue()))
+                    .collect(Collectors.joining("; ", "Skipped in " + file + ": ", ".")));
+        }
+        sentences.addAll(warnings);
+        return sentences;
+    }
+
+    private static String describe(Skipped kind, Lines lines) {
+        boolean onlyDashes = kind == Skipped.UNDERLINE || kind == Skipped.BORDER;
+        return kind.name
+                + (onlyDashes ? "" : " " + BadValue.quote(lines.first().text().replaceAll("\\s+", " ")))
+                + " in line " + lines.first().line()
+                + (lines.count() > 1 ? " and " + (lines.count() - 1) + " more" : "");
+    }
+}
