@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 record CheckHandler(Staging staging) implements TaskHandler<Task.Check> {
-
     @Override
     public Class<Task.Check> type() {
         return Task.Check.class;

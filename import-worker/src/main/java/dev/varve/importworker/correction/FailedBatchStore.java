@@ -9,7 +9,6 @@ import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /** Reads the load service's failures and the batches that they name, and records which failures are answered. */
 record FailedBatchStore(Handle handle) {
-
     /** {@code undo} tells the batch of an undo from that of a retry or reprocess, which is of the same kind. */
     record FailedBatch(StagedBatch.Kind kind, boolean dryRun, boolean rehearsal, boolean undo) {}
 

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 record ForgetHandler(Staging staging, TopicPurge topics) implements TaskHandler<Task.Forget> {
-
     @Override
     public Class<Task.Forget> type() {
         return Task.Forget.class;

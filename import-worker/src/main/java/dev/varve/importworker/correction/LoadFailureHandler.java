@@ -13,7 +13,7 @@ import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.EarlierRecords;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.SourceClusters;
-import dev.varve.importworker.stream.read.StreamFailureStore;
+import dev.varve.importworker.stream.read.HeldEventStore;
 import dev.varve.importworker.stream.read.StreamStore;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
@@ -46,7 +46,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 record LoadFailureHandler(StagingDatabase database, Staging staging, StreamStore streams, SourceClusters clusters) {
-
     /** Does nothing if the entity was deleted, or another worker has answered the failure. */
     void answer(LoadFailure failure, Model model) throws InterruptedException {
         Entity entity = model.entity(failure.entity()).orElse(null);
@@ -105,7 +104,7 @@ record LoadFailureHandler(StagingDatabase database, Staging staging, StreamStore
         } else if (batch.kind() == StagedBatch.Kind.EVENTS) {
             String reason = "Its events can't be loaded into " + entity.slug() + ". "
                     + Objects.requireNonNullElse(failure.reason(), "The load was cancelled.");
-            StreamFailureStore.holdEvents(transaction, entity, failure.job(), reason);
+            HeldEventStore.holdEvents(transaction, entity, failure.job(), reason);
         } else if (batch.dryRun() && refused.allRejectedBefore()) {
             refused.keepRejected(batch.rehearsal());
         } else {

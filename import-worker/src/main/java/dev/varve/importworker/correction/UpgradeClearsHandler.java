@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 record UpgradeClearsHandler(Staging staging) implements TaskHandler<Task.UpgradeClears> {
-
     @Override
     public Class<Task.UpgradeClears> type() {
         return Task.UpgradeClears.class;

@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
  * @param locked holds the entity's lock; it adds no batch
  */
 public record RefusedEventStore(BatchWriter locked, LoadFailure failure) {
-
     private static final String OF_EVENT = "key = :key AND lane = :lane AND \"offset\" = :offset";
 
     /** An event's own reject has its record and may name no key. A joined row's has the key and no record. */

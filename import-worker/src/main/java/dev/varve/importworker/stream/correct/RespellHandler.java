@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 record RespellHandler(PipelineFactory pipelines, CorrectionRunner corrections) implements TaskHandler<Task.Respell> {
-
     @Override
     public Class<Task.Respell> type() {
         return Task.Respell.class;

@@ -16,7 +16,6 @@ import org.jdbi.v3.core.Handle;
 
 /** For {@link RespellHandler}: drafts an entity's observations and its imports' state without {@code char(n)} padding. */
 record RespellingStore(Handle connection, Entity entity) {
-
     /** Whether the import has staged a key with a space anywhere in it. */
     boolean hasKeyWithSpace(int importId) {
         return anyStaged("import_id = " + importId + " AND strpos(key, ' ') > 0");

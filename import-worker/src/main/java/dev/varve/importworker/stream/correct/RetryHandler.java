@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 record RetryHandler(PipelineFactory pipelines, CorrectionRunner corrections) implements TaskHandler<Task.Retry> {
-
     @Override
     public Class<Task.Retry> type() {
         return Task.Retry.class;

@@ -14,7 +14,6 @@ import java.util.Set;
 
 /** Stores an import's {@link KnownColumns}, and the warnings that follow from them. Corrections change neither. */
 public record KnownColumnStore(StateStore state) {
-
     public KnownColumns read() {
         KnownColumns known = new KnownColumns();
         state.query("SELECT topic, name FROM stg.topic_column WHERE import_id = :import")

@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * Compares one schema with the others of its table, to find the columns that the import reads and the source has lost.
  */
 record LostColumns(StreamImport streamImport, List<ColumnUse> uses, KnownColumns known) {
-
     /**
      * A column that one schema has and another lacks. That is a loss only if the schema without it is the newer one;
      * otherwise the column was added.

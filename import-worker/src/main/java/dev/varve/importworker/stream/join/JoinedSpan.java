@@ -30,7 +30,6 @@ record JoinedSpan(
         List<@Nullable EventRow> rows,
         @Nullable JoinSide multiplied,
         @Nullable JoinSide partnerless) {
-
     static JoinedSpan of(SourceRowState state) {
         List<@Nullable EventRow> rows = state.row() == null ? List.of() : List.of(state.row());
         return new JoinedSpan(state.time(), state.cause(), state.cause(), rows, null, null);

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How a Kafka cluster is reached. Without {@code bootstrap} it is Varve's own. */
 public record ClusterAddress(@Nullable String bootstrap, Source.@Nullable Tls tls, Source.Topics.@Nullable Sasl sasl) {
-
     public static ClusterAddress of(Source.Topics source) {
         return new ClusterAddress(source.bootstrap(), source.tls(), source.sasl());
     }

@@ -8,7 +8,6 @@ import jakarta.inject.Singleton;
 /** Opens connections to the Kafka clusters that sources name. */
 @Singleton
 public record SourceClusters(OwnCluster own, Secrets secrets) {
-
     /** A connection that the caller must close. */
     public SourceCluster connect(Source.Topics source) {
         ClusterAddress address = ClusterAddress.of(source);

@@ -26,7 +26,6 @@ public record PipelineFactory(
         SourceColumnStore capturedColumns,
         FormerSpellingStore formerSpellings,
         SpoolFolder spool) {
-
     /** What a pipeline's events are. */
     public enum Purpose {
         /** Events that are not staged yet: new ones, and rejects that are retried. */

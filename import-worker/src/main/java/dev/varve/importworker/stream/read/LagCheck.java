@@ -30,7 +30,6 @@ record LagCheck(
         List<String> missingTopics,
         @Nullable String problem,
         boolean outage) {
-
     /** {@code progress} must be read before {@code extents}. Otherwise an offset could lie past the end, and seem lost. */
     static LagCheck of(StreamImport streamImport, StreamProgress progress, Map<String, TopicExtent> extents) {
         Map<String, TopicExtent> own =

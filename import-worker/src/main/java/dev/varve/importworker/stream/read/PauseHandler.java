@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** Carries out {@code varve pause}: holds an entity's streams where they are. */
 @Singleton
 record PauseHandler(StreamSupervisor streams, JobLockStore jobs) implements TaskHandler<Task.Pause> {
-
     @Override
     public Class<Task.Pause> type() {
         return Task.Pause.class;

@@ -24,10 +24,9 @@ record ResumeHandler(
         StreamSupervisor streams,
         SourceClusters clusters,
         StreamStore store,
-        StreamFailureStore failures,
+        HeldEventStore failures,
         JobLockStore jobs)
         implements TaskHandler<Task.Resume> {
-
     @Override
     public Class<Task.Resume> type() {
         return Task.Resume.class;

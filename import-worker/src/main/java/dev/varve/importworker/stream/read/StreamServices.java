@@ -12,6 +12,6 @@ record StreamServices(
         CurrentModel models,
         PipelineFactory pipelines,
         StreamStore store,
-        StreamFailureStore failures,
+        HeldEventStore failures,
         Staging staging,
         StagingDatabase database) {}

@@ -28,7 +28,6 @@ import org.jdbi.v3.core.statement.StatementContext;
 /** Keeps the stored streams in step with the model, and reads where each stands. */
 @Singleton
 public record StreamStore(StagingDatabase database) {
-
     /** Stores the imports that are new or changed, one by one, unless staging follows a later model by then. */
     public void saveChanged(int modelVersion, List<StreamImport> imports) {
         changed(imports)

@@ -15,7 +15,6 @@ import java.util.Map;
  */
 @Singleton
 record TopicEndsHandler(StreamSupervisor streams) implements QueryHandler<Query.TopicEnds, Query.Ends> {
-
     @Override
     public Class<Query.TopicEnds> type() {
         return Query.TopicEnds.class;

@@ -27,7 +27,6 @@ public record SnapshotReadRun(
         byte @Nullable [] position,
         boolean starts,
         boolean ends) {
-
     EventId firstRead() {
         return new EventId(partitionId, firstOffset);
     }

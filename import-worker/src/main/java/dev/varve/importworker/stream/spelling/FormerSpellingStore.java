@@ -11,7 +11,6 @@ import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 /** Tells which entities and imports were filled by the first release, and so go on by its rules of spelling. */
 @Singleton
 public record FormerSpellingStore(StagingDatabase database) {
-
     /**
      * The rules of one import.
      *

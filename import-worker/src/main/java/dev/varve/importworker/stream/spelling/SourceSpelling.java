@@ -33,7 +33,6 @@ public record SourceSpelling(
         SourceColumnStore captured,
         FormerSpellingStore former,
         boolean respelled) {
-
     /** What gives the events of one batch the spelling that the entity has stored. */
     public UnaryOperator<DatedEvent> forBatch() {
         if (!isCaptured()) {

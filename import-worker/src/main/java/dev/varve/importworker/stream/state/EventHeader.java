@@ -21,7 +21,6 @@ public record EventHeader(
         boolean lifts,
         @Nullable UUID digest,
         @Nullable Origin origin) {
-
     /** For a truncate or a complete snapshot, which deletes rows of a whole table. */
     public static EventHeader ofAllRows(EventId id, long time, byte @Nullable [] position, @Nullable Origin origin) {
         return new EventHeader(

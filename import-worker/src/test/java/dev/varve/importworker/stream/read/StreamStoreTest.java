@@ -83,10 +83,10 @@ class StreamStoreTest {
         stream.feed(List.of(city(1, "Oslo"), city(2, "Bern")));
         Entity entity = stream.streamImport.entity();
         long job = stream.streamImport.definition().streamJob();
-        StreamFailureStore failures = new StreamFailureStore(stream.staging.database(), stream.staging.staging());
+        HeldEventStore failures = new HeldEventStore(stream.staging.database(), stream.staging.staging());
         String batches = "SELECT number, first_batch, scope, read FROM stg.batch";
 
-        jdbi.useTransaction(transaction -> StreamFailureStore.holdEvents(transaction, entity, job, "No table."));
+        jdbi.useTransaction(transaction -> HeldEventStore.holdEvents(transaction, entity, job, "No table."));
         failures.releaseHeldEvents(stream.model);
         assertThat(stream.staging.rows(batches)).isEmpty();
         assertThat(stream.status()).startsWith("stopped|No table.");

@@ -13,15 +13,15 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Keeps the events of a stream that has stopped for a failure that is no single event's fault, such as a dropped table. The stop lasts until a user
- * resumes the stream or there is a later model.
+ * Keeps the events that are staged but can't be loaded, for a cause that is no single event's fault, such as a dropped
+ * table. Their stream is stopped until a user resumes it or there is a later model.
  *
- * <p>Events that are staged but can't be loaded are <em>held</em> meanwhile. Their observations stay, but their batches
+ * <p>The events are <em>held</em> meanwhile. Their observations stay, but their batches
  * leave the entity's queue, so that its other jobs can end. When the stream goes on, the events are <em>released</em>:
  * one batch has every key folded again.
  */
 @Singleton
-public record StreamFailureStore(StagingDatabase database, Staging staging) {
+public record HeldEventStore(StagingDatabase database, Staging staging) {
     /** Held events whose stream runs again, or was removed: its observations still count. */
     private static final String RELEASABLE = """
             job NOT IN (SELECT job FROM stg.stream, stg.model WHERE stopped_version >= version)""";
@@ -69,7 +69,7 @@ public record StreamFailureStore(StagingDatabase database, Staging staging) {
     private void releaseHeldEvents(Entity entity) {
         boolean more = true;
         while (more) {
-            more = staging.append(entity, StreamFailureStore::releaseOneStream);
+            more = staging.append(entity, HeldEventStore::releaseOneStream);
         }
     }
 
