@@ -170,6 +170,32 @@ class RefusedEventsTest {
     }
 
     @Test
+    void forgettingAChildsKeyErasesTheCauseOfItsParentsStoppedStream() {
+        try (StreamedEntity parent = StreamedEntity.of(varve, CITY, "")) {
+            String child = parent.name() + "_sale";
+            varve.apply("""
+                    entities:
+                      - title: %s
+                        properties: [{name: receipt, key: true}, {name: buyer, type: integer}]
+                        relationships: [{to: %s, via: [buyer]}]""".formatted(child, parent.name()));
+            varve.load(child, "receipt,buyer\nsecret4711,1\n", day(1));
+            varve.database().execute("""
+                    CREATE FUNCTION public.%1$s() RETURNS trigger LANGUAGE plpgsql AS $$
+                    BEGIN RAISE insufficient_privilege USING MESSAGE = NEW.receipt || ' is closed'; END $$;
+                    CREATE TRIGGER closed BEFORE UPDATE ON cor.cor_en_%1$s
+                    FOR EACH ROW EXECUTE FUNCTION public.%1$s()""".formatted(child));
+            parent.produce(city(1, "Oslo", 1));
+            assertThat(varve.refusal("wait", parent.name(), "--timeout", 120)).contains("secret4711");
+
+            varve.run("forget", child, "secret4711");
+
+            assertThat(parent.tablesWith("secret4711")).isEmpty();
+            assertThat(parent.job().toString()).doesNotContain("secret4711");
+            varve.run("delete", child, "--force");
+        }
+    }
+
+    @Test
     void whatRefusesEveryRowStopsTheStreamAndRejectsNothing() {
         try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
             entity.feed(city(1, "Oslo", 1));

@@ -45,7 +45,7 @@ record ForgetHandler(Staging staging, TopicPurge topics) implements TaskHandler<
         List<String> warnings = topics.run(loadLog -> quotesKey(loadLog, quotes, job));
         staging.append(job.entity(), batch -> {
             CorrectionStore.forget(batch, task.key(), micros, false);
-            KeyTraceStore.erase(batch, quotes);
+            KeyTraceStore.erase(batch, job.model(), quotes);
             batch.finish(new BatchWriter.Summary(job.id(), StagedBatch.Kind.ERASURE, false, 0, 0, warnings));
             return batch.number();
         });

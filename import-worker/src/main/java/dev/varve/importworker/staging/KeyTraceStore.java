@@ -1,5 +1,6 @@
 package dev.varve.importworker.staging;
 
+import dev.varve.model.Model;
 import dev.varve.platform.erasure.KeyQuoteStore;
 import dev.varve.platform.erasure.KeyQuotes;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
@@ -14,14 +15,16 @@ import org.jdbi.v3.core.Handle;
 public final class KeyTraceStore {
     private KeyTraceStore() {}
 
-    public static void erase(BatchWriter batch, KeyQuotes key) {
+    public static void erase(BatchWriter batch, Model model, KeyQuotes key) {
         Handle transaction = batch.transaction();
         String ofEntity = "entity = " + batch.entity().id();
         KeyQuoteStore quotes = new KeyQuoteStore(transaction, key);
         quotes.dropFrom("stg.batch", "warnings", ofEntity);
         quotes.dropFrom("stg.batch", "state_warnings", ofEntity);
         quotes.dropFrom("stg.held_events", "warnings", ofEntity);
-        String ofImports = batch.entity().imports().stream()
+        // An ancestor's stream repairs the entity's rows, and so can stop at one of them.
+        String ofImports = model.graph().withAncestors(List.of(batch.entity())).stream()
+                .flatMap(entity -> entity.imports().stream())
                 .map(anImport -> Integer.toString(anImport.id()))
                 .collect(Collectors.joining(",", "import_id = ANY('{", "}')"));
         for (String reason : List.of("halt_detail", "stop_reason", "trouble")) {

@@ -76,6 +76,7 @@ class QueueErasureStore {
                 .toList();
         replacePendingErrors(key.transaction(), quoting, jobs, KeyQuotes.ERASED_CAUSE);
         key.replaceCause("model.job", "error", jobs);
+        key.replaceCause("model.job", "detail", "kind = 'STREAM' AND (" + jobs + ")");
     }
 
     /** A job that is given its error while it is open keeps that when it fails: see {@link JobStatus}. */
