@@ -80,6 +80,51 @@ class MigratorTest {
     }
 
     @Test
+    void everyKindOfChangeToATableTakesItsNextNumberEvenAfterItsLogsArePruned() throws Exception {
+        try (var warehouse = new TestWarehouse(Sizes.DEFAULT)) {
+            String yaml = SHOP + """
+                      - title: Refund
+                        properties: [{name: id, type: integer, key: true}, {name: of, type: integer}]
+                        relationships: [{to: sale, via: [of]}]
+                    """;
+            warehouse.apply(yaml);
+            warehouse.file("customer", 1, "1,Oslo,111");
+            warehouse.file("sale", 1, "10,1");
+            warehouse.file("refund", 1, "20,10");
+            assertThat(summaries(warehouse.logs(warehouse.file("customer", 2, "1,Bergen,111"))))
+                    .containsExactly(
+                            "customer LOAD #2 +1 ~1 -0", "sale REPAIR #2 +1 ~1 -0", "refund REPAIR #2 +1 ~1 -0");
+            warehouse.execute("DELETE FROM cor.load_log");
+
+            yaml = yaml.replace("{name: city}", "{name: city, unknown: Nowhere}");
+            assertThat(logsOfApplying(warehouse, yaml)).containsExactly("customer MIGRATION #3 +0 ~0 -0");
+
+            yaml = yaml.replace("foreign_keys: enforced", "foreign_keys: none");
+            assertThat(logsOfApplying(warehouse, yaml)).containsExactly("sale MIGRATION #3 +0 ~0 -0");
+
+            assertThat(logsOfApplying(warehouse, yaml + "settings: {result_views: false}"))
+                    .isEmpty();
+            assertThat(logsOfApplying(warehouse, yaml + "settings: {hash_algorithm: md5}"))
+                    .containsExactly(
+                            "customer MIGRATION #4 +0 ~2 -0",
+                            "sale MIGRATION #4 +0 ~2 -0",
+                            "refund MIGRATION #3 +0 ~2 -0");
+
+            yaml = yaml.replaceFirst("type: integer, key: true", "type: integer")
+                    .replace("name: phone, scd: 1", "name: phone, type: integer, key: true");
+            assertThat(logsOfApplying(warehouse, yaml + "settings: {hash_algorithm: md5}"))
+                    .as("a new business key makes the customers' table anew")
+                    .containsExactly("sale MIGRATION #5 +0 ~1 -1", "refund MIGRATION #4 +0 ~1 -1");
+        }
+    }
+
+    private static List<String> logsOfApplying(TestWarehouse warehouse, String yaml) throws InterruptedException {
+        JobReport report = warehouse.apply(yaml);
+        assertThat(report.state()).as(report.detail()).isEqualTo(JobState.SUCCEEDED);
+        return summaries(warehouse.logs(report.job()));
+    }
+
+    @Test
     void aRefoldThatChangesNothingHasALogWithoutANumberAndOtherChangesHaveNone() throws Exception {
         try (var warehouse = new TestWarehouse(Sizes.DEFAULT)) {
             warehouse.apply(SHOP);

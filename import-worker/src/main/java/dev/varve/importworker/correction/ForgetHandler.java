@@ -55,7 +55,7 @@ record ForgetHandler(Staging staging, TopicPurge topics) implements TaskHandler<
     private static boolean quotesKey(String loadLog, KeyQuotes quotes, RunningJob job) {
         try {
             JsonNode log = Json.MAPPER.readTree(loadLog);
-            // A slug that the model no longer has may be an earlier one of the job's entity.
+            // A log of an entity that has been deleted since may quote the key too.
             Entity logged = job.model().entity(log.path("entity").asText()).orElse(job.entity());
             return logged.id() == job.entity().id()
                     && Stream.of("differences", "warnings")

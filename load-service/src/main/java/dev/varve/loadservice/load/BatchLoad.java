@@ -120,7 +120,7 @@ record BatchLoad(
         } else if (last().scope() == StagedBatch.Scope.SOLE) {
             loadFirstFile(refold, staging);
         } else {
-            pipeline(refold, staging, checkpoints, (comparing, handle, seen) -> comparing.of(keys(handle, seen)));
+            pipeline(refold, staging, checkpoints, (folding, handle, seen) -> folding.of(keys(handle, seen)));
         }
         refold.refoldLargeKeys(checkpoints);
         if (checkpoints != null) {
@@ -137,9 +137,9 @@ record BatchLoad(
         return repairs;
     }
 
-    /** Gives a load's differences. {@code handle} and {@code staging} are those that {@code comparing} reads through. */
+    /** Gives a load's differences. {@code handle} and {@code staging} are those that {@code folding} reads through. */
     private interface Differences {
-        Iterator<Difference> of(Refold comparing, Handle handle, StagingViewStore staging);
+        Iterator<Difference> of(Refold folding, Handle handle, StagingViewStore staging);
     }
 
     /**
@@ -149,16 +149,16 @@ record BatchLoad(
     private void pipeline(
             EntityRefold refold, StagingViewStore staging, @Nullable Checkpoints checkpoints, Differences differences) {
         if (refold.isHierarchy()) {
-            refold.writeAll(differences.of(refold.comparing(null), transaction.handle(), staging));
+            refold.writeAll(differences.of(refold.newRefold(null), transaction.handle(), staging));
             return;
         }
         transaction.onSecondConnection(second -> {
             StagingViewStore committed = stagingThrough(second);
-            Refold comparing = refold.comparing(
+            Refold folding = refold.newRefold(
                     other -> new RowReadStore(second, new EntityTable(other, model.settings())),
                     committed,
                     checkpoints);
-            try (ReadAhead<Difference> ahead = new ReadAhead<>(differences.of(comparing, second, committed))) {
+            try (ReadAhead<Difference> ahead = new ReadAhead<>(differences.of(folding, second, committed))) {
                 refold.writeAll(ahead);
             }
         });
@@ -169,10 +169,7 @@ record BatchLoad(
         boolean empty = needsNoStoredRows();
         transaction.onSecondConnection(scan -> stagingThrough(scan)
                 .scanFirstBatch(rows -> pipeline(
-                        refold,
-                        staging,
-                        null,
-                        (comparing, handle, seen) -> comparing.ofSoleObservations(rows, empty))));
+                        refold, staging, null, (folding, handle, seen) -> folding.ofSoleObservations(rows, empty))));
         indexes().buildMissing();
     }
 

@@ -70,17 +70,6 @@ final class PendingBatchStore {
     private List<StagedBatch> after(long number) {
         return handle.select("""
                         SELECT number, job, kind, scope, dry_run, read, rejected, warnings, state_warnings FROM stg.batches
-                        WHERE entity = ? AND number > ? ORDER BY number LIMIT 1000""", entity, number)
-                .map((row, context) -> new StagedBatch(
-                        row.getLong("number"),
-                        row.getLong("job"),
-                        StagedBatch.Kind.valueOf(row.getString("kind")),
-                        StagedBatch.Scope.valueOf(row.getString("scope")),
-                        row.getBoolean("dry_run"),
-                        row.getLong("read"),
-                        row.getLong("rejected"),
-                        List.of((String[]) row.getArray("warnings").getArray()),
-                        List.of((String[]) row.getArray("state_warnings").getArray())))
-                .list();
+                        WHERE entity = ? AND number > ? ORDER BY number LIMIT 1000""", entity, number).mapTo(StagedBatch.class).list();
     }
 }

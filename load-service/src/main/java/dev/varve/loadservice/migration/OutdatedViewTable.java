@@ -23,7 +23,7 @@ final class OutdatedViewTable {
 
     List<Outdated> all() {
         return handle.select("SELECT entity, kind FROM cor.outdated_view ORDER BY 1, 2")
-                .map((row, context) -> new Outdated(row.getInt("entity"), Kind.valueOf(row.getString("kind"))))
+                .mapTo(Outdated.class)
                 .list();
     }
 

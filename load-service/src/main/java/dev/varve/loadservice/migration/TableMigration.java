@@ -58,7 +58,7 @@ final class TableMigration {
         SchemaStore schema = new SchemaStore(handle);
         schema.change(migration.beforeRefold());
         transaction.appliedModel().save(next);
-        transaction.entities().follow(next);
+        transaction.entities().matchModel(next);
         Map<Integer, LoadFindings> refolded = Maps.uniqueIndex(
                 new CascadingRefold(target, next, SurrogateKeys.Occasion.NEW_MODEL, limits)
                         .migrate(migration, this::refoldAllKeys),

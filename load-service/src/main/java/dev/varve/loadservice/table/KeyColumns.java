@@ -43,7 +43,7 @@ record KeyColumns(List<Property> columns) {
 
     /**
      * A condition for {@link #rowsOf} that skips the search in a table without members. Such a table may lack its
-     * {@link IndexStore}, and yet be large after a load that was rolled back.
+     * {@linkplain IndexStore indexes}, and yet be large after a load that was rolled back.
      */
     static String unlessEmpty(EntityTable table) {
         return " AND EXISTS (SELECT FROM %s WHERE %s <> -1)".formatted(table.name(), table.surrogateKey());

@@ -17,10 +17,10 @@ import org.postgresql.util.ServerErrorMessage;
 public final class SchemaStore {
     /** A statement for each grant on a view or on one of its columns, to run if that view is made anew. */
     private static final String GRANTS = """
-            SELECT c.oid, c.relname, g.attname,
+            SELECT c.oid, c.relname AS relation, g.attname AS column,
                    format('GRANT %s%s ON cor.%I TO %s%s', g.privilege_type, ' (' || quote_ident(g.attname) || ')', c.relname,
                           CASE g.grantee WHEN 0 THEN 'PUBLIC' ELSE g.grantee::regrole::text END,
-                          CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' END)
+                          CASE WHEN g.is_grantable THEN ' WITH GRANT OPTION' END) AS sql
             FROM pg_class c, LATERAL (
                 SELECT NULL::name AS attname, * FROM aclexplode(c.relacl)
                 UNION ALL
@@ -43,13 +43,7 @@ public final class SchemaStore {
         if (statements.isEmpty()) {
             return;
         }
-        List<Grant> grants = handle.createQuery(GRANTS)
-                .map((row, context) -> new Grant(
-                        row.getLong("oid"),
-                        row.getString("relname"),
-                        row.getString("attname"),
-                        row.getString("format")))
-                .list();
+        List<Grant> grants = handle.createQuery(GRANTS).mapTo(Grant.class).list();
         // A table can't be altered while checks of foreign keys are pending.
         run("SET CONSTRAINTS ALL IMMEDIATE");
         statements.forEach(this::run);

@@ -22,7 +22,7 @@ public final class EntityStateTable {
     }
 
     /** Adds and deletes rows to match the model. It leaves the others alone, which their loads may have locked. */
-    public void follow(Model model) {
+    public void matchModel(Model model) {
         handle.createUpdate("""
                         WITH gone AS (DELETE FROM cor.entity WHERE id <> ALL(:ids))
                         INSERT INTO cor.entity (id) SELECT unnest(:ids) EXCEPT SELECT id FROM cor.entity""")

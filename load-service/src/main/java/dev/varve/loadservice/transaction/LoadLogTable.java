@@ -29,11 +29,9 @@ public final class LoadLogTable {
                 .execute();
     }
 
-    /** Removes the warnings that quote an erased key from the entity's logs, also those under an earlier slug. */
+    /** Removes the warnings that quote an erased key from the entity's logs. */
     public void dropWarnings(Entity entity, KeyQuoteStore quotes) {
-        String ofEntity = "entity = '%s' OR job IN (SELECT job FROM stg.batches WHERE entity = %d)"
-                .formatted(entity.slug(), entity.id());
-        quotes.dropFrom("cor.load_log", "warnings", ofEntity);
+        quotes.dropFrom("cor.load_log", "warnings", "entity = '%s'".formatted(entity.slug()));
     }
 
     /** Returns how many it has deleted. */

@@ -1,5 +1,6 @@
 package dev.varve.modelservice.database;
 
+import dev.varve.platform.database.ClockStore;
 import dev.varve.platform.database.Databases;
 import io.quarkus.agroal.DataSource;
 import jakarta.inject.Singleton;
@@ -8,25 +9,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.mapper.RowMapperFactory;
-import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /**
  * The model service's way to PostgreSQL. Every store runs its SQL through this, and so through Jdbi.
  *
  * <p>A transaction belongs to the thread: whatever stores run inside {@link #inTransaction} shares its connection.
- * Outside one, each statement commits on its own. A row can be read as any record whose components have the names of
- * its columns ({@code lastBatch} for {@code last_batch}).
+ * Outside one, each statement commits on its own.
  */
 @Singleton
 public class ModelDatabase {
     private final Jdbi jdbi;
 
     public ModelDatabase(@DataSource("model") javax.sql.DataSource source) {
-        RowMapperFactory records = (type, config) -> type instanceof Class<?> target && target.isRecord()
-                ? Optional.of(ConstructorMapper.of(target))
-                : Optional.empty();
-        this.jdbi = Databases.open(source).registerRowMapper(records);
+        this.jdbi = Databases.open(source);
     }
 
     /** Runs the work in the thread's transaction, or else in a new one. An exception rolls it back. */
@@ -34,9 +29,9 @@ public class ModelDatabase {
         return jdbi.inTransaction(transaction -> work.get());
     }
 
-    /** The database's clock. {@link Databases#now} says why it counts, and not this service's. */
+    /** The database's clock. {@link ClockStore} says why it counts, and not this service's. */
     public Instant now() {
-        return jdbi.withHandle(Databases::now);
+        return jdbi.withHandle(ClockStore::now);
     }
 
     /** For statements that the short forms below don't cover. */

@@ -124,8 +124,7 @@ class ReportConsumer {
     }
 
     /**
-     * Takes the logs that may quote the key before it is erased. They have usually arrived, but a rename sends an
-     * entity's logs to another partition, and Kafka may lose one.
+     * Takes the logs that may quote the key before it is erased. They have usually arrived, but Kafka may lose one.
      */
     private void takeEarlierLogs(int entity, long batch) {
         for (LoadLog earlier : erasure.pendingLogsBefore(entity, batch)) {

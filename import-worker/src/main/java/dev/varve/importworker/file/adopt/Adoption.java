@@ -36,7 +36,7 @@ import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueType;
-import dev.varve.platform.database.Databases;
+import dev.varve.platform.database.ClockStore;
 import dev.varve.protocol.message.Task;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -105,7 +105,7 @@ final class Adoption {
                 throw new Refusal("Only an empty entity can adopt a table, and " + entity.slug()
                         + " has history already. Undo its jobs, or adopt into a new entity.");
             }
-            long now = Times.micros(Databases.now(batch.transaction()));
+            long now = Times.micros(ClockStore.now(batch.transaction()));
             FileJobSpec spec =
                     new FileJobSpec(job.id(), anImport.id(), now, Import.Mode.MERGE, false, false, null, true);
             new FileBatchWriter(batch, observations, 0, scratch, spec).write(new PreviousExport(scratch, entity, spec));

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Brings keys of one entity's table in line with its staging, and queues the keys of its children for repair.
  *
  * <p>{@link #refold} does it all on the caller's thread. To fold on one thread and write on another, take differences
- * from {@link #comparing(Function, ObservationSource, Checkpoints)}, pass them to {@link #writeAll}, and end with
+ * from {@link #newRefold(Function, ObservationSource, Checkpoints)}, pass them to {@link #writeAll}, and end with
  * {@link #refoldLargeKeys}.
  */
 public final class EntityRefold {
@@ -70,18 +70,18 @@ public final class EntityRefold {
 
     /** Refolds those keys, which must be distinct, and writes their changes. */
     public void refold(List<String> keys, @Nullable Checkpoints checkpoints) {
-        Refold refold = comparing(checkpoints);
+        Refold refold = newRefold(checkpoints);
         writeAll(refold.of(Lists.partition(keys, cascade.limits().keys()).iterator()));
         refoldLargeKeys(checkpoints);
     }
 
     /** Computes differences through the target. */
-    public Refold comparing(@Nullable Checkpoints checkpoints) {
+    public Refold newRefold(@Nullable Checkpoints checkpoints) {
         return new Refold(context.get(), checkpoints, largeKeys::put);
     }
 
     /** Computes differences through readers that need not see what is written, so give it no key twice. */
-    public Refold comparing(
+    public Refold newRefold(
             Function<Entity, StoredRows> tables, ObservationSource staging, @Nullable Checkpoints checkpoints) {
         return new Refold(newContext(tables, staging), checkpoints, largeKeys::put);
     }

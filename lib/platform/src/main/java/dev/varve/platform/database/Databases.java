@@ -4,13 +4,13 @@ import dev.varve.platform.job.WatchedConnections;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
-import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.Collection;
+import java.util.Optional;
 import javax.sql.DataSource;
-import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.argument.Argument;
+import org.jdbi.v3.core.mapper.RowMapperFactory;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jdbi.v3.core.statement.StatementCustomizer;
@@ -31,22 +31,20 @@ public final class Databases {
 
     private Databases() {}
 
+    /**
+     * With the result, {@code mapTo} reads a row as any record whose components have the names of its columns, as {@code
+     * lastBatch} for {@code last_batch}. That uses reflection, so map by hand what runs for each of a user's rows.
+     */
     public static Jdbi open(DataSource source) {
-        Jdbi jdbi = Jdbi.create(new WatchedConnections(source)).setTemplateEngine(TemplateEngine.NOP);
+        RowMapperFactory records = (type, config) -> type instanceof Class<?> target && target.isRecord()
+                ? Optional.of(ConstructorMapper.of(target))
+                : Optional.empty();
+        Jdbi jdbi = Jdbi.create(new WatchedConnections(source))
+                .setTemplateEngine(TemplateEngine.NOP)
+                .registerRowMapper(records);
         // Bound values are users' data, which must stay out of exceptions and logs.
         jdbi.getConfig(StatementExceptions.class).setMessageRendering(StatementExceptions.MessageRendering.NONE);
         return jdbi;
-    }
-
-    /**
-     * The database's clock. Default times come from it, since the {@code _current} views go by it: a load dated by a
-     * service whose clock is ahead would not show there at once.
-     */
-    public static Instant now(Handle handle) {
-        return handle.select("SELECT clock_timestamp()")
-                .mapTo(OffsetDateTime.class)
-                .one()
-                .toInstant();
     }
 
     /** Makes PostgreSQL send the rows in binary from the first run on. The driver would switch only at the fifth. */

@@ -62,14 +62,11 @@ final class LockTable {
 
     /** All waits in the server, whoever waits. */
     List<Wait> waits() {
-        return connection
-                .createQuery(LOCKS + """
-                        SELECT waiter.pid AS waiter, holder.pid AS holder, holder.id
+        return connection.createQuery(LOCKS + """
+                        SELECT waiter.pid AS waiter, holder.pid AS holder, holder.id AS lock
                         FROM (SELECT pid, target, pg_blocking_pids(pid) AS holders
                               FROM locks WHERE NOT granted OFFSET 0) waiter
-                        JOIN locks holder ON holder.pid = ANY(holders) AND holder.target = waiter.target""")
-                .map((row, context) -> new Wait(row.getInt("waiter"), row.getInt("holder"), row.getString("id")))
-                .list();
+                        JOIN locks holder ON holder.pid = ANY(holders) AND holder.target = waiter.target""").mapTo(Wait.class).list();
     }
 
     /** Describes one of those locks and its holder for a user. Null if any of them has been released. */

@@ -42,15 +42,7 @@ record OutboxTable(String schema) {
     List<Unsent> oldestUnsent(Handle handle, int limit) {
         return handle.select("""
                         SELECT id, topic, key, job, payload, reference FROM %s
-                        WHERE NOT sent ORDER BY id LIMIT %d""".formatted(name(), limit))
-                .map((row, context) -> new Unsent(
-                        row.getLong("id"),
-                        row.getString("topic"),
-                        row.getString("key"),
-                        row.getLong("job"),
-                        row.getString("payload"),
-                        row.getObject("reference", UUID.class)))
-                .list();
+                        WHERE NOT sent ORDER BY id LIMIT %d""".formatted(name(), limit)).mapTo(Unsent.class).list();
     }
 
     void markSent(Handle handle, List<Unsent> messages) {
@@ -82,7 +74,7 @@ record OutboxTable(String schema) {
                         "SELECT job, payload FROM " + schema + ".messages WHERE reference = ? AND topic = ?",
                         reference,
                         topic.kafkaName())
-                .map((row, context) -> new StoredMessage(row.getLong("job"), row.getString("payload")))
+                .mapTo(StoredMessage.class)
                 .findOne();
     }
 }

@@ -10,7 +10,6 @@ import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.fold.observation.Truncation;
 import dev.varve.fold.refold.ObservationSource;
 import dev.varve.fold.timeline.Timeline;
-import dev.varve.model.Import;
 import dev.varve.platform.database.CopyReader;
 import dev.varve.platform.database.Databases;
 import java.sql.ResultSet;
@@ -102,9 +101,9 @@ public final class StagingViewStore implements ObservationSource {
     /** The events that this and later batches have staged for the key, oldest first. */
     public List<EventPlace> eventsSince(long firstBatch, String key) {
         return handle.select("""
-                        SELECT lane, "offset" FROM %s WHERE key = ? AND lane <> 0 AND batch BETWEEN ? AND ?
+                        SELECT lane AS partition, "offset" FROM %s WHERE key = ? AND lane <> 0 AND batch BETWEEN ? AND ?
                         GROUP BY lane, "offset" ORDER BY min(micros), "offset\"""".formatted(view()), key, firstBatch, upTo)
-                .map((row, context) -> new EventPlace(row.getInt("lane"), row.getLong("offset")))
+                .mapTo(EventPlace.class)
                 .list();
     }
 
@@ -176,7 +175,7 @@ public final class StagingViewStore implements ObservationSource {
 
     public List<FileJob> fileJobs() {
         return query("""
-                        SELECT batch, job, import_id, micros, mode, clear, chained,
+                        SELECT batch, job, import_id, micros AS time, mode, clear, chained,
                                batch IN (SELECT target FROM stg.undos WHERE entity = :entity AND %1$s) AS undone,
                                ignores_listings AND NOT EXISTS (
                                    SELECT FROM (SELECT number AS batch FROM stg.batches
@@ -184,16 +183,7 @@ public final class StagingViewStore implements ObservationSource {
                                    WHERE %1$s) AS ignores_listings
                         FROM stg.file_jobs WHERE entity = :entity AND %1$s ORDER BY batch""".formatted(VISIBLE))
                 .bind("entity", entity)
-                .map((row, context) -> new FileJob(
-                        row.getLong("batch"),
-                        row.getLong("job"),
-                        row.getInt("import_id"),
-                        row.getLong("micros"),
-                        Import.Mode.valueOf(row.getString("mode")),
-                        row.getBoolean("clear"),
-                        row.getBoolean("chained"),
-                        row.getBoolean("undone"),
-                        row.getBoolean("ignores_listings")))
+                .mapTo(FileJob.class)
                 .list();
     }
 
