@@ -1,5 +1,6 @@
 package dev.varve.importworker.capture.mysql;
 
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -39,8 +40,7 @@ final class MySqlTables implements SourceTables {
 
     private record Listed(String name, String kind, String created) {}
 
-    /** Its {@code toString} is part of stored fingerprints: renaming it or a component would snapshot every table again. */
-    private record Column(String name, String type, String declared, boolean key) {}
+    record Column(String name, String type, String declared, boolean key) {}
 
     @Override
     public List<SourceTable> inspect(Collection<String> names) throws SQLException {
@@ -84,16 +84,24 @@ final class MySqlTables implements SourceTables {
                                         + " and at least every hour. Those changes are dated by that reading.")
                                 .formatted(key, name))
                 .toList();
-        String fingerprint = Hashing.sha256()
-                .hashString(table.created() + columns + String.join(" ", cascades), UTF_8)
-                .toString();
         return new SourceTable(
                 name,
                 null,
                 warnings,
-                fingerprint,
+                fingerprint(table.created(), columns, cascades),
                 List.of(),
                 columns.stream().map(Column::name).toList());
+    }
+
+    /** Fingerprints are stored, so any change of the hashed text would have every table snapshotted again. */
+    static String fingerprint(String created, List<Column> columns, List<String> cascades) {
+        String definition = columns.stream()
+                .map(column -> "Column[name=%s, type=%s, declared=%s, key=%s]"
+                        .formatted(column.name(), column.type(), column.declared(), column.key()))
+                .collect(Collectors.joining(", ", "[", "]"));
+        return Hashing.sha256()
+                .hashString(created + definition + String.join(" ", cascades), UTF_8)
+                .toString();
     }
 
     @Override

@@ -70,10 +70,11 @@ final class Publication {
 
     /**
      * A text that changes whenever its options are set, even back to what they were, and when it comes to need a
-     * repair.
+     * repair. It is stored, so another form would make every table stale.
      */
     String version() throws SQLException {
-        return server.texts("SELECT xmin::text FROM pg_publication WHERE pubname = ?", name) + " " + repairs();
+        List<String> xmin = server.texts("SELECT xmin::text FROM pg_publication WHERE pubname = ?", name);
+        return "[" + String.join("", xmin) + "] " + repairs();
     }
 
     /** By table, as imports name it, the oid of its entry. A table that is taken out and added again gets another. */

@@ -1,5 +1,6 @@
 package dev.varve.importworker.capture.snapshot;
 
+import java.util.Objects;
 import dev.varve.importworker.capture.source.SourceDatabase;
 import io.debezium.data.Envelope;
 import java.time.Instant;
@@ -66,11 +67,13 @@ final class SnapshotEvents {
 
     /** The envelope's {@code source} block. */
     private static Struct origin(String table, long micros, Map<String, Object> place) {
-        Map<String, Object> fields = new LinkedHashMap<>(place);
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("connector", Objects.requireNonNull(place.get("connector")));
         fields.put("table", table);
         fields.put("snapshot", "true");
         fields.put("ts_ms", micros / 1000);
         fields.put("ts_us", micros);
+        fields.putAll(place);
         SchemaBuilder schema = SchemaBuilder.struct();
         fields.forEach((name, value) -> schema.field(name, Values.inferSchema(value)));
         Struct origin = new Struct(schema.build());

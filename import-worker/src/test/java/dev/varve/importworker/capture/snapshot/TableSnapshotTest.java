@@ -113,14 +113,13 @@ class TableSnapshotTest {
         assertThat(delete.getInt32("row")).isLessThan(row.getInt32("row"));
         assertThat(row.schema().fields())
                 .map(field -> field.name() + " " + field.schema().type())
-                .containsExactlyInAnyOrder(
-                        "pos INT64", "row INT32", "table STRING", "snapshot STRING", "ts_ms INT64", "ts_us INT64");
+                .containsExactly("connector STRING", "table STRING", "snapshot STRING", "ts_ms INT64", "ts_us INT64", "pos INT64", "row INT32");
     }
 
     private TableSnapshot snapshot(boolean logHasWholeRows) {
         return new TableSnapshot(
                 capture.table(),
-                new SnapshotEvents("t", INSTANT, step -> Map.of("pos", 3L, "row", step)),
+                new SnapshotEvents("t", INSTANT, step -> Map.of("connector", "mysql", "pos", 3L, "row", step)),
                 logHasWholeRows,
                 new ChangedKeyTable(capture.owned.handle()),
                 written::add);
