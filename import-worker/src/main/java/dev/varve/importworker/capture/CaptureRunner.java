@@ -31,31 +31,13 @@ import org.jboss.logging.Logger;
  * source's faults to pass however long that takes. After ten failures of Varve's own, it waits for a user.
  */
 @Singleton
-class CaptureRunner {
+record CaptureRunner(
+        CurrentModel models, SourceDatabases databases, OwnCluster cluster, GapWarnings gaps, CaptureReaders readers) {
     private static final Logger LOG = Logger.getLogger(CaptureRunner.class);
     private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
     private static final Duration UNTIL_ASKED = Duration.ofDays(36_500);
     private static final int MOST_OWN_FAILURES = 10;
-
-    private final CurrentModel models;
-    private final SourceDatabases databases;
-    private final OwnCluster cluster;
-    private final GapWarnings gaps;
-    private final CaptureReaders readers;
-
-    CaptureRunner(
-            CurrentModel models,
-            SourceDatabases databases,
-            OwnCluster cluster,
-            GapWarnings gaps,
-            CaptureReaders readers) {
-        this.models = models;
-        this.databases = databases;
-        this.cluster = cluster;
-        this.gaps = gaps;
-        this.readers = readers;
-    }
 
     /**
      * Returns when no import reads the source any more and its capture has been deleted. Fails when the lock is lost.
@@ -63,7 +45,7 @@ class CaptureRunner {
     void run(OwnedCaptureStore owned) throws Exception {
         CaptureRequests requests = new CaptureRequests(owned, models);
         Duration pause = FIRST_PAUSE;
-        String logged = "";
+        String lastLogged = "";
         int ownFailures = 0;
         while (true) {
             CaptureRequests.Request request = requests.latest();
@@ -72,16 +54,17 @@ class CaptureRunner {
                 delete(owned);
                 return;
             }
-            if (logged.isEmpty()) {
+            if (lastLogged.isEmpty()) {
                 owned.report(State.STARTING, null);
             }
-            Deadline steady = Deadline.in(LONGEST_PAUSE);
+            // A session that outlasts this has worked, so its failure doesn't continue a series of failures.
+            Deadline ranLong = Deadline.in(LONGEST_PAUSE);
             try (SourceDatabase database = databases.open(imports.source());
                     CaptureTopicAdmin topics = new CaptureTopicAdmin(cluster, owned)) {
                 new CaptureSession(owned, requests, database, topics, gaps, readers).run();
             } catch (SessionOutdated e) {
                 pause = FIRST_PAUSE;
-                logged = "";
+                lastLogged = "";
                 ownFailures = 0;
             } catch (Exception | OutOfMemoryError | StackOverflowError e) {
                 if (Thread.interrupted() || ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
@@ -90,7 +73,7 @@ class CaptureRunner {
                 String problem = e instanceof Refusal || e instanceof EmbeddedEngine.Stopped
                         ? e.getMessage()
                         : "The capture failed: " + Failures.cause(e);
-                ownFailures = steady.passed() && !logged.equals(problem) ? 0 : ownFailures;
+                ownFailures = ranLong.passed() && !lastLogged.equals(problem) ? 0 : ownFailures;
                 boolean givesUp = !liesWithTheSource(e) && ++ownFailures >= MOST_OWN_FAILURES;
                 owned.report(State.FAILED, givesUp ? problem + " It stays stopped until `varve wait`." : problem);
                 // Answer only the request that this attempt began with: the cause may be gone for a later one. An
@@ -98,15 +81,15 @@ class CaptureRunner {
                 if (ExceptionUtils.indexOfType(e, RetriableException.class) < 0) {
                     owned.answer(request.number(), problem);
                 }
-                if (steady.passed() || !logged.equals(problem)) {
+                if (ranLong.passed() || !lastLogged.equals(problem)) {
                     LOG.warnf(
                             "source '%s': %s",
                             owned.source(),
                             e instanceof Refusal ? problem : "the capture failed: " + Failures.summary(e));
                     LOG.debug("the failure's trace", e);
-                    logged = String.valueOf(problem);
+                    lastLogged = String.valueOf(problem);
                 }
-                pause = steady.passed() ? FIRST_PAUSE : ObjectUtils.min(pause.multipliedBy(2), LONGEST_PAUSE);
+                pause = ranLong.passed() ? FIRST_PAUSE : ObjectUtils.min(pause.multipliedBy(2), LONGEST_PAUSE);
                 requests.awaitChange(request, givesUp ? UNTIL_ASKED : pause);
             }
         }

@@ -154,6 +154,7 @@ final class CaptureSession {
                 .definitions(
                         SnapshotPlan.names(plan.joining()), owned.position().orElseThrow()));
         List<SnapshotPlan.Entry> unaltered = SnapshotPlan.unaltered(plan.joining(), database);
+        // The first tables start the schema history, so it takes every record, also those of the database itself.
         List<String> own = definitions.of(database.source().database(), SnapshotPlan.names(unaltered));
         storeAsStreamed(unaltered, first ? definitions.all() : own);
     }

@@ -56,7 +56,7 @@ class CaptureSupervisor {
     void start(@Observes StartupEvent event) {
         // The drivers read and print times in the JVM's zone, in which an hour a year may not exist.
         TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
-        repeat("following the captured databases", this::takeOn);
+        repeat("following the captured databases", this::tryToOwnSources);
         repeat("dropping replication slots", () -> {
             int version = models.atLeast(0).version();
             // Ask this before looking for slots: a capture abandons its slot just before it ends.
@@ -80,7 +80,7 @@ class CaptureSupervisor {
         }));
     }
 
-    private void takeOn() throws InterruptedException {
+    private void tryToOwnSources() throws InterruptedException {
         Model model = models.atLeast(0);
         Set<String> sources = new HashSet<>(captures.sources());
         sources.addAll(SourceImports.bySource(model).keySet());

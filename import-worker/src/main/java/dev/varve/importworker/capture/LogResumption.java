@@ -93,7 +93,7 @@ record LogResumption(
         return redefined;
     }
 
-    /** Also forgets the unfinished changes: what became of them is in the part of the log that is passed over. */
+    /** Also forgets prepared XA transactions and unstated large values, since the skipped log may have ended them. */
     private void jumpTo(LogPosition position) {
         new PreparedTransactionStore(owned).clear();
         owned.tables().all().forEach(new LargeValues(owned)::forget);

@@ -9,6 +9,7 @@ import dev.varve.importworker.capture.mysql.MySqlDatabase;
 import dev.varve.importworker.capture.mysql.MySqlDriver;
 import dev.varve.importworker.capture.mysql.MySqlLogGuard;
 import dev.varve.importworker.capture.postgres.PostgresDatabase;
+import dev.varve.importworker.capture.postgres.PostgresDriver;
 import dev.varve.importworker.capture.postgres.PostgresLogGuard;
 import dev.varve.importworker.capture.source.SourceDatabase;
 import dev.varve.importworker.capture.source.SourceLogin;
@@ -23,15 +24,7 @@ import java.sql.SQLException;
 
 /** Chooses the classes for a source's kind of database. A new kind is added to the two switches here. */
 @Singleton
-public class SourceDatabases {
-    private final SourceLogins logins;
-    private final CaptureStore captures;
-
-    SourceDatabases(SourceLogins logins, CaptureStore captures) {
-        this.logins = logins;
-        this.captures = captures;
-    }
-
+public record SourceDatabases(SourceLogins logins, CaptureStore captures) {
     /**
      * Connects to the source. The caller must close the result.
      *
@@ -43,7 +36,7 @@ public class SourceDatabases {
         SourceDatabase database = null;
         try {
             database = switch (source.engine()) {
-                case POSTGRES -> new PostgresDatabase(login, identity);
+                case POSTGRES -> new PostgresDatabase(new PostgresDriver(login), identity);
                 case MYSQL, MARIADB -> new MySqlDatabase(new MySqlDriver(login), identity);
             };
             return database;

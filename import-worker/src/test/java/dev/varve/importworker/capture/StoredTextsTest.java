@@ -6,8 +6,8 @@ import dev.varve.importworker.capture.source.LogPosition;
 import dev.varve.importworker.capture.source.SourceColumn;
 import dev.varve.importworker.capture.state.StaleCause;
 import dev.varve.importworker.capture.topic.CaptureTopics;
-import dev.varve.model.json.Json;
 import dev.varve.model.Source;
+import dev.varve.model.json.Json;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -37,7 +37,16 @@ class StoredTextsTest {
     void storedConstantsKeepTheirNames() {
         assertThat(StaleCause.values())
                 .extracting(Enum::name)
-                .contains("CASCADE", "DDL", "XA", "STATEMENT", "PARTIAL_ROWS", "ROLLBACK", "PUBLICATION", "INCIDENT", "UNKNOWN_DEFINITION");
+                .contains(
+                        "CASCADE",
+                        "DDL",
+                        "XA",
+                        "STATEMENT",
+                        "PARTIAL_ROWS",
+                        "ROLLBACK",
+                        "PUBLICATION",
+                        "INCIDENT",
+                        "UNKNOWN_DEFINITION");
         assertThat(SourceColumn.Kind.values())
                 .extracting(Enum::name)
                 .contains("PADDED", "TIMESTAMP", "ENUM", "SET", "FLOAT", "REQUIRED_DATE", "REQUIRED_YEAR", "OTHER");

@@ -17,9 +17,10 @@ import java.util.Set;
  *     and {@code 12:7} for its property 7
  * @param refills how often the model has changed so that the table's rows had to be read again
  */
-record ColumnChoice(int modelVersion, Set<String> reviewed, Set<String> leftOut, Set<String> filled, int refills) {
+public record ColumnChoice(
+        int modelVersion, Set<String> reviewed, Set<String> leftOut, Set<String> filled, int refills) {
 
-    public static final ColumnChoice NONE = new ColumnChoice(0, Set.of(), Set.of(), Set.of(), 0);
+    static final ColumnChoice NONE = new ColumnChoice(0, Set.of(), Set.of(), Set.of(), 0);
 
     /**
      * The choice under a model, for a table that has those columns now.

@@ -120,6 +120,7 @@ public final class ColumnFilter {
             SourceImports imports,
             boolean asked) {
         if (choice.equals(ColumnChoice.NONE)) {
+            // The table's first choice. If an earlier release streamed it, a column may have been renamed since.
             boolean altered = table.isStreamed() && !table.wasSnapshottedAs(present);
             return !(altered && reads.lacksColumn());
         }

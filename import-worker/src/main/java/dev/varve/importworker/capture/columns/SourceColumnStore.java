@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,14 +44,9 @@ public class SourceColumnStore {
 
     private static Map<String, SourceColumn> of(Handle handle, String topic) {
         return handle.select("""
-                        SELECT c.name, kind, precedence, pad_space, collation_name
+                        SELECT c.name, kind, precedence, pad_space, collation_name AS collation
                         FROM stg.source_column c JOIN stg.captured_table t ON t.id = table_id WHERE topic = ?""", topic)
-                .map((row, context) -> new SourceColumn(
-                        row.getString("name"),
-                        SourceColumn.Kind.valueOf(row.getString("kind")),
-                        row.getInt("precedence"),
-                        row.getBoolean("pad_space"),
-                        row.getString("collation_name")))
+                .map(ConstructorMapper.of(SourceColumn.class))
                 .collectToMap(SourceColumn::name, column -> column);
     }
 

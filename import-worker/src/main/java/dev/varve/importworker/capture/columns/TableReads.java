@@ -53,6 +53,7 @@ record TableReads(List<Read> reads) {
             Import anImport, ColumnUse use, String table, Map<String, List<String>> columns, List<Read> reads) {
         List<String> tables = anImport.sideNames();
         Function<Integer, List<String>> columnsOfSide = side -> columns.getOrDefault(tables.get(side), List.of());
+        // address_city may mean city of the joined table address, but only if the first table has no such column.
         boolean ofFirstSide = use.candidates().stream()
                 .anyMatch(candidate -> candidate.side() == 0 && candidate.isAmong(columnsOfSide.apply(0)));
         List<Candidate> meant = use.candidates().stream()

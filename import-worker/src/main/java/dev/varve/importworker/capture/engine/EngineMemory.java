@@ -83,8 +83,7 @@ public final class EngineMemory {
         @Override
         public Future<Map<ByteBuffer, ByteBuffer>> get(Collection<ByteBuffer> keys) {
             if (!first.isEmpty()) {
-                ByteBuffer value = ByteBuffer.wrap(
-                        Json.MAPPER.valueToTree(first).toString().getBytes(StandardCharsets.UTF_8));
+                ByteBuffer value = ByteBuffer.wrap(Json.write(first).getBytes(StandardCharsets.UTF_8));
                 executor.execute(() -> keys.forEach(key -> data.putIfAbsent(key, value)));
             }
             return super.get(keys);

@@ -15,13 +15,7 @@ import java.util.stream.Collectors;
  * Debezium's settings for one source, chosen so that nothing is lost, altered or locked. Here are those that all
  * databases share; {@link SourceDatabase#connectorSettings} adds the rest.
  */
-public final class EngineSettings {
-    private final SourceDatabase database;
-
-    public EngineSettings(SourceDatabase database) {
-        this.database = database;
-    }
-
+public record EngineSettings(SourceDatabase database) {
     /** For an engine that reads the log. */
     public Map<String, String> stream(Collection<String> tables, List<String> unloggedColumns, LogPosition position) {
         return settings("no_data", tables, unloggedColumns, position);
@@ -61,7 +55,10 @@ public final class EngineSettings {
         settings.put("skipped.operations", "none");
         settings.put("tombstones.on.delete", "false");
         settings.put("extended.headers.enabled", "false");
-        // Exact too, and unlike "precise" it doesn't turn NaN into null.
+        // Each kind of database names its CastingSnapshotQuery, and its ColumnConverter as "values.type".
+        settings.put("snapshot.query.mode", "custom");
+        settings.put("converters", "values");
+        // As exact as "precise", which would turn NaN into null.
         settings.put("decimal.handling.mode", "string");
         // The default puts a null in place of a value that it can't convert.
         settings.put("event.converting.failure.handling.mode", "fail");

@@ -120,8 +120,8 @@ public final class LogStream implements AutoCloseable {
         SourceDatabase.Mark mark = database.mark();
         while (true) {
             List<SourceRecord> batch = nextBatch(EmbeddedEngine.POLL);
-            // Only a record that is no change counts. A truncate carries the offset of its own end, and would be cut
-            // off.
+            // Cut only at a record that is no change. A truncate carries the offset of its own end, so it would seem to
+            // lie past the mark.
             int cut =
                     Iterables.indexOf(batch, record -> ChangeRecords.table(record) == null && mark.isReachedBy(record));
             if (cut >= 0) {

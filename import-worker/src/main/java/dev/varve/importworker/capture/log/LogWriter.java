@@ -26,7 +26,7 @@ public final class LogWriter implements ChangeSink {
     private final @Nullable LargeValues largeValues;
     private final Map<String, List<SourceRecord>> unsent = new HashMap<>();
 
-    /** What this batch has stored as stale already, so that its other transactions needn't store it again. */
+    /** By table, the causes of staleness that this batch has stored, so that it stores each only once. */
     private final SetMultimap<String, StaleCause> staleInBatch = HashMultimap.create();
 
     private Map<String, CapturedTable> tables = Map.of();

@@ -13,13 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Stores for {@link LargeValues}, by key, the columns that the log has not stated since the table's snapshot became
  * due.
  */
-final class UnstatedValueTable {
-    private final Handle handle;
-
-    UnstatedValueTable(Handle handle) {
-        this.handle = handle;
-    }
-
+record UnstatedValueTable(Handle handle) {
     /**
      * What one key's changes have left unstated.
      *

@@ -11,19 +11,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Asks a MySQL or MariaDB server how long it keeps its binary log, which is how long Varve may be down. */
-final class BinlogRetention {
+record BinlogRetention(SourceConnection server) {
     private static final Duration ADVISED = Duration.ofDays(1);
     private static final String RDS_SETTING = "binlog retention hours";
     private static final String RDS_REMEDY = "CALL mysql.rds_set_configuration('" + RDS_SETTING + "', 168);";
 
     /** No such database, table or procedure, or no access to it. */
     private static final Set<Integer> CANNOT_ASK = Set.of(1044, 1049, 1142, 1143, 1146, 1305, 1370);
-
-    private final SourceConnection server;
-
-    BinlogRetention(SourceConnection server) {
-        this.server = server;
-    }
 
     Optional<ShortRetention> check() throws SQLException {
         Map<String, String> variables = server.pairs("""

@@ -70,9 +70,7 @@ final class MySqlConnectorSettings {
         settings.put("enable.time.adjuster", "false");
         // In the other modes, a date such as February 30 in any table ends the reading of the log.
         settings.put("time.precision.mode", "structured");
-        settings.put("snapshot.query.mode", "custom");
         settings.put("snapshot.query.mode.custom.name", MySqlSnapshotQuery.NAME);
-        settings.put("converters", "values");
         settings.put("values.type", MySqlTypes.class.getName());
         settings.put("values." + MySqlTypes.MARIADB, Boolean.toString(driver.isMariaDb()));
         settings.put("values." + MySqlTypes.READS_LOG, Boolean.toString(readsLog));

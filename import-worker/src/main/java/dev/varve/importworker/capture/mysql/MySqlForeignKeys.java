@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * Finds the cascading foreign keys of a MySQL or MariaDB table. It reads SHOW CREATE TABLE, because MariaDB's
  * information_schema hides foreign keys from a user who may only SELECT.
  */
-final class MySqlForeignKeys {
+record MySqlForeignKeys(SourceConnection server) {
     private static final String NAME = "`(?:[^`]|``)++`";
     private static final Pattern QUOTED = Pattern.compile(NAME);
     private static final Pattern FOREIGN_KEY = Pattern.compile(
@@ -30,12 +30,6 @@ final class MySqlForeignKeys {
 
     /** No such database or table, or no access to it. */
     private static final Set<Integer> HIDDEN = Set.of(1044, 1049, 1142, 1146);
-
-    private final SourceConnection server;
-
-    MySqlForeignKeys(SourceConnection server) {
-        this.server = server;
-    }
 
     /** The table's own cascades, and those of its ancestors, which can set them off in turn. */
     List<Cascade> reaching(String database, String table) throws SQLException {

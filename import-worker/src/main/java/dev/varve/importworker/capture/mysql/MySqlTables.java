@@ -1,6 +1,5 @@
 package dev.varve.importworker.capture.mysql;
 
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -20,23 +19,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
 /** Inspects the tables of a MySQL or MariaDB source. */
-final class MySqlTables implements SourceTables {
+record MySqlTables(SourceConnection server, Source.Database source) implements SourceTables {
     /** Access denied to a table, and to a column. */
     private static final Set<Integer> UNREADABLE = Set.of(1142, 1143);
 
     /** A TIME, or a type with fractions of a second, as MariaDB stored it before 10.1. */
     private static final Pattern OUTDATED_TIME = Pattern.compile("(time|\\w+\\(\\d\\)) /\\* mariadb-5\\.3 \\*/");
-
-    private final SourceConnection server;
-    private final Source.Database source;
-
-    MySqlTables(SourceConnection server, Source.Database source) {
-        this.server = server;
-        this.source = source;
-    }
 
     private record Listed(String name, String kind, String created) {}
 

@@ -12,13 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Replication slots that are no longer read, and that any worker drops as soon as their server can be reached. */
 @Singleton
-public class AbandonedSlotTable {
-    private final StagingDatabase database;
-
-    AbandonedSlotTable(StagingDatabase database) {
-        this.database = database;
-    }
-
+public record AbandonedSlotTable(StagingDatabase database) {
     /** A slot to drop. The publication is null if the source's next slot uses it, so that it must stay. */
     public record Slot(
             Source.Database source, String name, @Nullable String publication) {}
@@ -69,7 +63,7 @@ public class AbandonedSlotTable {
                             "INSERT INTO stg.abandoned_slot (slot, source, definition, address, publication) VALUES (?, ?, ?, ?, ?)",
                             slot,
                             source.name(),
-                            json(source),
+                            Json.write(source),
                             address(source),
                             publication);
         });
@@ -83,13 +77,9 @@ public class AbandonedSlotTable {
         owned.handle()
                 .execute(
                         "UPDATE stg.abandoned_slot SET publication = NULL, definition = ? WHERE source = ? AND address = ?",
-                        json(source),
+                        Json.write(source),
                         source.name(),
                         address(source));
-    }
-
-    private static String json(Source.Database source) {
-        return Json.MAPPER.valueToTree(source).toString();
     }
 
     private static String address(Source.Database source) {

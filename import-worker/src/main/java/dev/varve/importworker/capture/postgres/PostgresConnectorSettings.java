@@ -55,10 +55,8 @@ final class PostgresConnectorSettings {
         Map<String, String> settings = new HashMap<>();
         settings.put("database.options", OUTPUT_FORMS);
         settings.put("include.unknown.datatypes", "true");
-        settings.put("snapshot.query.mode", "custom");
         settings.put("snapshot.query.mode.custom.name", PostgresSnapshotQuery.NAME);
         settings.put(PostgresSnapshotQuery.READS_LOG, Boolean.toString(readsLog));
-        settings.put("converters", "values");
         settings.put("values.type", PostgresTypes.class.getName());
         try (SourceConnection server = driver.connect()) {
             settings.put("values." + PostgresTypes.MONEY_SCALE, server.text("SELECT scale(1::money::numeric)"));

@@ -7,7 +7,6 @@ import com.google.common.collect.ImmutableMap;
 import dev.varve.importworker.capture.source.LogPosition;
 import dev.varve.importworker.capture.source.SourceConnection;
 import dev.varve.importworker.capture.source.SourceDatabase;
-import dev.varve.importworker.capture.source.SourceLogin;
 import dev.varve.importworker.capture.source.SourceValues;
 import dev.varve.model.error.Refusal;
 import java.sql.SQLException;
@@ -36,23 +35,19 @@ public final class PostgresDatabase extends SourceDatabase {
     private static final int FAILOVER_SLOTS = 17;
 
     private static final String COMMIT = "lsn_commit";
+    private static final String SESSION_SETTINGS =
+            "SET search_path = pg_catalog; SET synchronous_commit = local; SET lock_timeout = '2min'";
 
     private final PostgresDriver driver;
 
     private final Publication publication;
     private final PostgresTables tables;
 
-    public PostgresDatabase(SourceLogin login, String identity) throws SQLException {
-        super(
-                login,
-                identity,
-                new PostgresDriver(login)
-                        .connect()
-                        .setUp(
-                                "SET search_path = pg_catalog; SET synchronous_commit = local; SET lock_timeout = '2min'"));
-        this.driver = new PostgresDriver(login);
+    public PostgresDatabase(PostgresDriver driver, String identity) throws SQLException {
+        super(driver.login(), identity, driver.connect().setUp(SESSION_SETTINGS));
+        this.driver = driver;
         this.publication = new Publication(server, identity);
-        this.tables = new PostgresTables(server, login.source(), publication);
+        this.tables = new PostgresTables(server, source(), publication);
     }
 
     @Override

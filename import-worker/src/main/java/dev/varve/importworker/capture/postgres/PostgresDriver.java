@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** Connects to a PostgreSQL source. */
-record PostgresDriver(SourceLogin login) {
+public record PostgresDriver(SourceLogin login) {
     /** The JDBC driver's settings for TLS, which Debezium's connections use too. */
     Map<String, String> settings() {
         TlsFiles tls = login.tls();

@@ -16,17 +16,8 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Inspects the tables of a PostgreSQL source, and chooses those that its publication lists. */
-final class PostgresTables implements SourceTables {
-    private final SourceConnection server;
-    private final Source.Database source;
-    private final Publication publication;
-
-    PostgresTables(SourceConnection server, Source.Database source, Publication publication) {
-        this.server = server;
-        this.source = source;
-        this.publication = publication;
-    }
-
+record PostgresTables(SourceConnection server, Source.Database source, Publication publication)
+        implements SourceTables {
     @Override
     public List<SourceTable> inspect(Collection<String> names) throws SQLException {
         List<PostgresRelation> found = find(names);
@@ -64,6 +55,7 @@ final class PostgresTables implements SourceTables {
             return;
         }
         List<PostgresRelation> found = find(names);
+        // A published table stays despite most problems, so that the log keeps its changes until they are mended.
         List<String> wanted = new ArrayList<>();
         for (PostgresRelation table : found) {
             if (named(found, table.name()).size() == 1
@@ -73,7 +65,7 @@ final class PostgresTables implements SourceTables {
                 wanted.add(table.sqlName());
             }
         }
-        publication.list(wanted);
+        publication.setTables(wanted);
     }
 
     /**
@@ -119,7 +111,6 @@ final class PostgresTables implements SourceTables {
 
     @Override
     public Query.Shape describe(String name) throws SQLException {
-
         List<Query.Shape.Column> columns = server.list(
                 """
                 WITH RECURSIVE resolved AS (
@@ -140,7 +131,6 @@ final class PostgresTables implements SourceTables {
 
     @Override
     public Query.Sample sample(String name, int rows) throws SQLException {
-
         return server.sample(sqlName(name), rows);
     }
 

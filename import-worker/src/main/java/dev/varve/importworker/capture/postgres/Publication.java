@@ -11,23 +11,12 @@ import java.util.Set;
 /**
  * The publication that lists a PostgreSQL source's captured tables. Its methods take table names that are quoted for
  * SQL.
+ *
+ * @param name one that needs no quotes
  */
-final class Publication {
+record Publication(SourceConnection server, String name) {
     /** The first version that can publish generated columns. */
     private static final int GENERATED_COLUMNS = 18;
-
-    private final SourceConnection server;
-    private final String name;
-
-    /** The name must be one that needs no quotes. */
-    Publication(SourceConnection server, String name) {
-        this.server = server;
-        this.name = name;
-    }
-
-    String name() {
-        return name;
-    }
 
     boolean canHaveGeneratedColumns() throws SQLException {
         return server.majorVersion() >= GENERATED_COLUMNS;
@@ -41,7 +30,7 @@ final class Publication {
     }
 
     /** Creates it if need be, and makes it list just those tables. */
-    void list(List<String> wanted) throws SQLException {
+    void setTables(List<String> wanted) throws SQLException {
         if (!exists()) {
             server.execute("CREATE PUBLICATION " + name + options());
         }

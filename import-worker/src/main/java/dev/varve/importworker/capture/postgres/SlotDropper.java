@@ -16,16 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Drops the replication slots that are no longer read, before they fill their server's disk. */
 @Singleton
-public class SlotDropper {
+public record SlotDropper(AbandonedSlotTable slots, SourceLogins logins) {
     private static final Logger LOG = Logger.getLogger(SlotDropper.class);
-
-    private final AbandonedSlotTable slots;
-    private final SourceLogins logins;
-
-    SlotDropper(AbandonedSlotTable slots, SourceLogins logins) {
-        this.slots = slots;
-        this.logins = logins;
-    }
 
     /** Tries one slot, and returns whether any are left. */
     public boolean dropNext() {

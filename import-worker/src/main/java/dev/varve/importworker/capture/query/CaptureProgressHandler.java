@@ -18,13 +18,7 @@ import java.util.TreeMap;
  * and gets the requests' numbers as marks; later queries pass those marks back.
  */
 @Singleton
-class CaptureProgressHandler implements QueryHandler<Query.CaptureProgress, Query.Captured> {
-    private final CaptureStore captures;
-
-    CaptureProgressHandler(CaptureStore captures) {
-        this.captures = captures;
-    }
-
+record CaptureProgressHandler(CaptureStore captures) implements QueryHandler<Query.CaptureProgress, Query.Captured> {
     @Override
     public Class<Query.CaptureProgress> type() {
         return Query.CaptureProgress.class;

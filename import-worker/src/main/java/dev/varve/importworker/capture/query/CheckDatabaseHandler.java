@@ -19,13 +19,7 @@ import java.util.Map;
 
 /** Finds for {@code varve apply} all that keeps a database's tables from being captured. It changes nothing there. */
 @Singleton
-class CheckDatabaseHandler implements QueryHandler<Query.CheckDatabase, Query.Findings> {
-    private final SourceDatabases databases;
-
-    CheckDatabaseHandler(SourceDatabases databases) {
-        this.databases = databases;
-    }
-
+record CheckDatabaseHandler(SourceDatabases databases) implements QueryHandler<Query.CheckDatabase, Query.Findings> {
     @Override
     public Class<Query.CheckDatabase> type() {
         return Query.CheckDatabase.class;

@@ -11,13 +11,7 @@ import java.sql.SQLException;
 
 /** Describes a source's table for {@code varve init}. */
 @Singleton
-class DescribeTableHandler implements QueryHandler<Query.DescribeTable, Query.Shape> {
-    private final SourceDatabases databases;
-
-    DescribeTableHandler(SourceDatabases databases) {
-        this.databases = databases;
-    }
-
+record DescribeTableHandler(SourceDatabases databases) implements QueryHandler<Query.DescribeTable, Query.Shape> {
     @Override
     public Class<Query.DescribeTable> type() {
         return Query.DescribeTable.class;

@@ -12,13 +12,7 @@ import jakarta.inject.Singleton;
  * makes a new model version, which they notice themselves.
  */
 @Singleton
-class ReviewColumnsHandler implements QueryHandler<Query.ReviewColumns, Integer> {
-    private final StagingDatabase database;
-
-    ReviewColumnsHandler(StagingDatabase database) {
-        this.database = database;
-    }
-
+record ReviewColumnsHandler(StagingDatabase database) implements QueryHandler<Query.ReviewColumns, Integer> {
     @Override
     public Class<Query.ReviewColumns> type() {
         return Query.ReviewColumns.class;

@@ -13,13 +13,7 @@ import java.sql.SQLException;
 
 /** Gives some rows of a source's table, as its server prints them. */
 @Singleton
-class SampleTableHandler implements QueryHandler<Query.SampleTable, Query.Sample> {
-    private final SourceDatabases databases;
-
-    SampleTableHandler(SourceDatabases databases) {
-        this.databases = databases;
-    }
-
+record SampleTableHandler(SourceDatabases databases) implements QueryHandler<Query.SampleTable, Query.Sample> {
     @Override
     public Class<Query.SampleTable> type() {
         return Query.SampleTable.class;

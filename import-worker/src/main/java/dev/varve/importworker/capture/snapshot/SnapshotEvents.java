@@ -1,12 +1,12 @@
 package dev.varve.importworker.capture.snapshot;
 
-import java.util.Objects;
 import dev.varve.importworker.capture.source.SourceDatabase;
 import io.debezium.data.Envelope;
 import java.time.Instant;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;

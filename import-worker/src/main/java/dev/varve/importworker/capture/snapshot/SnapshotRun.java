@@ -179,9 +179,8 @@ public final class SnapshotRun {
 
     /** Reads the log past the start of those tables' queries. */
     private void passQueryStart(List<SnapshotPlan.Entry> started) throws Exception {
-        // A column added since the snapshot's instant would be dated back, and the log's events in between would seem
-        // to
-        // have lost it.
+        // A column that was added since the snapshot's instant would be dated back to it, and the log's events in
+        // between would seem to have lost that column.
         if (SnapshotPlan.unaltered(started, database).size() < started.size()) {
             throw new SessionOutdated();
         }

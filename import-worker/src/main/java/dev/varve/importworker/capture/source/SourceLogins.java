@@ -10,15 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a source's login from its secrets, which are read afresh each time. */
 @Singleton
-public class SourceLogins {
-    private final Secrets secrets;
-    private final Vertx vertx;
-
-    SourceLogins(Secrets secrets, Vertx vertx) {
-        this.secrets = secrets;
-        this.vertx = vertx;
-    }
-
+public record SourceLogins(Secrets secrets, Vertx vertx) {
     public SourceLogin of(Source.Database source) {
         String password = read(source.passwordSecret());
         Source.Tls tls = source.tls();

@@ -8,13 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What any worker may ask about the captured sources, whichever worker owns them. */
 @Singleton
-public class CaptureStore {
-    private final StagingDatabase database;
-
-    CaptureStore(StagingDatabase database) {
-        this.database = database;
-    }
-
+public record CaptureStore(StagingDatabase database) {
     /** How a request to catch up ended. If it has no problem, the topics hold all that was committed before it. */
     public record Answer(@Nullable String problem) {}
 

@@ -3,20 +3,11 @@ package dev.varve.importworker.capture.state;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /** The captured tables of one source: how far each has been snapshotted, and whether it is stale. */
-public final class CapturedTableStore {
-    private final Handle handle;
-    private final String source;
-
-    CapturedTableStore(Handle handle, String source) {
-        this.handle = handle;
-        this.source = source;
-    }
-
+public record CapturedTableStore(Handle handle, String source) {
     /**
      * Why a table must be read again: the log lacks some of its changes.
      *
@@ -42,14 +33,7 @@ public final class CapturedTableStore {
 
     public List<CapturedTable> all() {
         return handle.select("SELECT * FROM stg.captured_table WHERE source = ? ORDER BY name", source)
-                .map((row, context) -> new CapturedTable(
-                        row.getInt("id"),
-                        row.getString("name"),
-                        row.getString("topic"),
-                        row.getInt("snapshot"),
-                        row.getString("fingerprint"),
-                        row.getLong("snapshot_offset"),
-                        Set.of((Integer[]) row.getArray("readers").getArray())))
+                .map(ConstructorMapper.of(CapturedTable.class))
                 .list();
     }
 
@@ -61,11 +45,8 @@ public final class CapturedTableStore {
         handle.createUpdate("""
                         UPDATE stg.captured_table
                         SET snapshot = :snapshot, fingerprint = :fingerprint, snapshot_offset = :snapshotOffset,
-                            readers = :imports
-                        WHERE id = :id""")
-                .bindMethods(table)
-                .bindArray("imports", Integer.class, table.readers())
-                .execute();
+                            readers = :readers
+                        WHERE id = :id""").bindMethods(table).execute();
     }
 
     public void remove(CapturedTable table) {
@@ -114,12 +95,10 @@ public final class CapturedTableStore {
     }
 
     public Optional<Staleness> staleness(CapturedTable table) {
-        return handle.select("SELECT * FROM stg.captured_table WHERE id = ? AND stale_since IS NOT NULL", table.id())
-                .map((row, context) -> new Staleness(
-                        row.getLong("stale_since"),
-                        Stream.of((String[]) row.getArray("stale_causes").getArray())
-                                .map(StaleCause::valueOf)
-                                .toList()))
+        return handle.select("""
+                        SELECT stale_since AS since, stale_causes AS causes FROM stg.captured_table
+                        WHERE id = ? AND stale_since IS NOT NULL""", table.id())
+                .map(ConstructorMapper.of(Staleness.class))
                 .findOne();
     }
 

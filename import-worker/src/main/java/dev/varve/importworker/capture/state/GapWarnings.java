@@ -17,18 +17,8 @@ import org.jboss.logging.Logger;
 
 /** Warns that a source's log lacks changes, on the job of each import whose history is affected. */
 @Singleton
-public class GapWarnings {
+public record GapWarnings(CurrentModel models, Staging staging, CaptureReaders readers) {
     private static final Logger LOG = Logger.getLogger(GapWarnings.class);
-
-    private final CurrentModel models;
-    private final Staging staging;
-    private final CaptureReaders readers;
-
-    GapWarnings(CurrentModel models, Staging staging, CaptureReaders readers) {
-        this.models = models;
-        this.staging = staging;
-        this.readers = readers;
-    }
 
     /** The times are the source's, in microseconds. The warning rounds them outwards to seconds. */
     public void warn(String source, Collection<String> tables, long from, long to, String cause)

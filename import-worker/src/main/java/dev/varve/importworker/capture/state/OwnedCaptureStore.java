@@ -144,7 +144,7 @@ public final class OwnedCaptureStore implements AutoCloseable {
             appendSchemaHistory(moreSchemaHistory);
             handle.execute(
                     "UPDATE stg.capture SET position = ?, latest_time = greatest(latest_time, ?) WHERE source = ?",
-                    json(position),
+                    Json.write(position),
                     latestTime,
                     source);
         });
@@ -181,14 +181,14 @@ public final class OwnedCaptureStore implements AutoCloseable {
     }
 
     public void noteDefinition(Source.Database definition) {
-        set("definition", json(definition));
+        set("definition", Json.write(definition));
     }
 
     /** Gives up the position. Call it before creating the new slot, so that no crash leaves an unknown slot behind. */
     public void startOver(Source.Database definition, @Nullable String slot) {
         handle.execute(
                 "UPDATE stg.capture SET definition = ?, slot = ?, position = NULL WHERE source = ?",
-                json(definition),
+                Json.write(definition),
                 slot,
                 source);
     }
@@ -205,10 +205,6 @@ public final class OwnedCaptureStore implements AutoCloseable {
 
     private void set(String column, Object value) {
         handle.execute("UPDATE stg.capture SET " + column + " = ? WHERE source = ?", value, source);
-    }
-
-    private static String json(Object value) {
-        return Json.MAPPER.valueToTree(value).toString();
     }
 
     @Override

@@ -7,28 +7,21 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.statement.SqlStatement;
 
 /**
  * The living keys of each captured table: those whose last event in its topic is no delete. A snapshot needs them to
  * tell which rows have vanished, and the topic can't say, since it keeps only a week.
  */
-public final class LivingKeyStore {
+public record LivingKeyStore(Handle handle, int pageSize) {
     static final int PAGE_SIZE = 5_000;
-
-    private final Handle handle;
-    private final int pageSize;
-
-    LivingKeyStore(Handle handle, int pageSize) {
-        this.pageSize = pageSize;
-        this.handle = handle;
-    }
 
     /** A stored key: its schema and its payload as JSON, and the digest by which keys are sorted. */
     public record Key(UUID digest, String schema, String payload) {}
 
     /** Stores the keys as living, and as seen by the table's latest snapshot. */
-    public void add(CapturedTable table, String schema, Collection<String> payloads) {
+    void add(CapturedTable table, String schema, Collection<String> payloads) {
         handle.createUpdate("""
                         WITH known AS (
                             SELECT id FROM stg.captured_key_schema WHERE table_id = :table AND md5(schema) = md5(:schema)
@@ -76,7 +69,7 @@ public final class LivingKeyStore {
                 .bindArray("digests", UUID.class, digests.values());
     }
 
-    public void remove(CapturedTable table, Collection<String> payloads) {
+    void remove(CapturedTable table, Collection<String> payloads) {
         handle.createUpdate("""
                         DELETE FROM stg.captured_key
                         WHERE table_id = :table AND digest = ANY (ARRAY(SELECT md5(unnest(:payloads))::uuid))""")
@@ -85,7 +78,7 @@ public final class LivingKeyStore {
                 .execute();
     }
 
-    public void clear(CapturedTable table) {
+    void clear(CapturedTable table) {
         handle.execute("DELETE FROM stg.captured_key WHERE table_id = ?", table.id());
     }
 
@@ -95,12 +88,11 @@ public final class LivingKeyStore {
                 ? new UUID(0, 0)
                 : previous.get(previous.size() - 1).digest();
         return handle.select("""
-                        SELECT digest, schema, key
+                        SELECT digest, schema, key AS payload
                         FROM stg.captured_key k JOIN stg.captured_key_schema s ON s.id = k.key_schema
                         WHERE k.table_id = ? AND digest > ? AND snapshot < ?
                         ORDER BY digest LIMIT ?""", table.id(), after, table.snapshot(), pageSize)
-                .map((row, context) ->
-                        new Key(row.getObject("digest", UUID.class), row.getString("schema"), row.getString("key")))
+                .map(ConstructorMapper.of(Key.class))
                 .list();
     }
 }

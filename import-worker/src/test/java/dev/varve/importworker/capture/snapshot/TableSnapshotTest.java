@@ -5,6 +5,7 @@ import static dev.varve.importworker.capture.CaptureFixture.read;
 import static dev.varve.importworker.capture.CaptureFixture.withoutKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Lists;
 import dev.varve.importworker.capture.CaptureFixture;
 import dev.varve.importworker.capture.engine.ChangeRecords;
@@ -113,13 +114,20 @@ class TableSnapshotTest {
         assertThat(delete.getInt32("row")).isLessThan(row.getInt32("row"));
         assertThat(row.schema().fields())
                 .map(field -> field.name() + " " + field.schema().type())
-                .containsExactly("connector STRING", "table STRING", "snapshot STRING", "ts_ms INT64", "ts_us INT64", "pos INT64", "row INT32");
+                .containsExactly(
+                        "connector STRING",
+                        "table STRING",
+                        "snapshot STRING",
+                        "ts_ms INT64",
+                        "ts_us INT64",
+                        "pos INT64",
+                        "row INT32");
     }
 
     private TableSnapshot snapshot(boolean logHasWholeRows) {
         return new TableSnapshot(
                 capture.table(),
-                new SnapshotEvents("t", INSTANT, step -> Map.of("connector", "mysql", "pos", 3L, "row", step)),
+                new SnapshotEvents("t", INSTANT, step -> ImmutableMap.of("connector", "mysql", "pos", 3L, "row", step)),
                 logHasWholeRows,
                 new ChangedKeyTable(capture.owned.handle()),
                 written::add);

@@ -7,38 +7,29 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Stores the changes of a source's XA transactions until the log says whether they are committed. */
-public final class PreparedTransactionStore {
+public record PreparedTransactionStore(Handle handle, String source, int pageSize) {
     static final int PAGE_SIZE = 100;
 
-    private final Handle handle;
-    private final String source;
-    private final int pageSize;
-
     public PreparedTransactionStore(OwnedCaptureStore owned) {
-        this(owned, PAGE_SIZE);
-    }
-
-    PreparedTransactionStore(OwnedCaptureStore owned, int pageSize) {
-        this.handle = owned.handle();
-        this.source = owned.source();
-        this.pageSize = pageSize;
+        this(owned.handle(), owned.source(), PAGE_SIZE);
     }
 
     /** {@code tables} has the ids of those that were in the stream when it was prepared. */
-    public record Prepared(long id, Set<Integer> tables) {}
+    record Prepared(long id, Set<Integer> tables) {}
 
-    /** An event as its topic would have it, and its number within the transaction. */
+    /** An event as its topic would have it, and its number within the transaction. Public for Jdbi. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-    public record Change(int number, int table, byte @Nullable [] key, byte[] event) {}
+    public record Change(int number, int tableId, byte @Nullable [] key, byte[] event) {}
 
     /**
      * Stores a transaction and returns its id. If it is being read again after a restart, it replaces what was stored.
      */
-    public long begin(BinlogPoint start, Collection<CapturedTable> tables) {
+    long begin(BinlogPoint start, Collection<CapturedTable> tables) {
         handle.execute(
                 "DELETE FROM stg.prepared_transaction WHERE source = ? AND file = ? AND position = ?",
                 source,
@@ -57,9 +48,9 @@ public final class PreparedTransactionStore {
                 .one();
     }
 
-    public void add(long transaction, List<Change> changes) {
+    void add(long transaction, List<Change> changes) {
         try (PreparedBatch batch = handle.prepareBatch(
-                "INSERT INTO stg.prepared_change VALUES (:transaction, :number, :table, :key, :event)")) {
+                "INSERT INTO stg.prepared_change VALUES (:transaction, :number, :tableId, :key, :event)")) {
             changes.forEach(change ->
                     batch.bind("transaction", transaction).bindMethods(change).add());
             batch.execute();
@@ -67,20 +58,19 @@ public final class PreparedTransactionStore {
     }
 
     /** The log tells the xid only after the changes. */
-    public void name(long transaction, String xid) {
+    void name(long transaction, String xid) {
         handle.execute("UPDATE stg.prepared_transaction SET xid = ? WHERE id = ?", xid, transaction);
     }
 
     /**
      * The latest transaction with this xid before that point. An xid can be used again once its transaction has ended.
      */
-    public Optional<Prepared> find(String xid, BinlogPoint at) {
+    Optional<Prepared> find(String xid, BinlogPoint at) {
         return handle.select("""
                         SELECT id, tables FROM stg.prepared_transaction
                         WHERE source = ? AND xid = ? AND (file, position) < (?, ?)
                         ORDER BY file DESC, position DESC LIMIT 1""", source, xid, at.file(), at.position())
-                .map((row, context) -> new Prepared(row.getLong("id"), Set.of((Integer[])
-                        row.getArray("tables").getArray())))
+                .map(ConstructorMapper.of(Prepared.class))
                 .findOne();
     }
 
@@ -89,12 +79,11 @@ public final class PreparedTransactionStore {
         return handle.select("""
                         SELECT number, table_id, key, event FROM stg.prepared_change
                         WHERE transaction = ? AND number > ? ORDER BY number LIMIT ?""", transaction, after, pageSize)
-                .map((row, context) -> new Change(
-                        row.getInt("number"), row.getInt("table_id"), row.getBytes("key"), row.getBytes("event")))
+                .map(ConstructorMapper.of(Change.class))
                 .list();
     }
 
-    public void remove(long transaction) {
+    void remove(long transaction) {
         handle.execute("DELETE FROM stg.prepared_transaction WHERE id = ?", transaction);
     }
 

@@ -132,7 +132,9 @@ class BinlogInterpreterTest {
     /** As a new engine would. */
     private void interpret(List<SourceRecord> records, int batchSize) throws Exception {
         var interpreter = new BinlogInterpreter(
-                new CollectingSink(), cascades, new PreparedTransactionStore(capture.owned, batchSize));
+                new CollectingSink(),
+                cascades,
+                new PreparedTransactionStore(capture.owned.handle(), capture.owned.source(), batchSize));
         for (List<SourceRecord> batch : Lists.partition(records, batchSize)) {
             interpreter.read(batch, SECOND);
         }
