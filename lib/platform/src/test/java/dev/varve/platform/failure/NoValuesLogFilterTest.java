@@ -29,7 +29,7 @@ class NoValuesLogFilterTest {
                 withSuppressed)) {
             assertThat(logged("any", new RuntimeException(failure)))
                     .doesNotContain("Bern")
-                    .contains("Caused by: " + failure.getClass().getName(), "NoValuesTest.java");
+                    .contains("Caused by: " + failure.getClass().getName(), "NoValuesLogFilterTest.java");
             assertThat(Failures.summary(failure)).doesNotContain("Bern");
         }
     }
