@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.varve.fold.observation.Observation;
-import dev.varve.importworker.file.AtEachBatchSize;
+import dev.varve.importworker.file.AtEachFileBatchSize;
 import dev.varve.importworker.file.TestImport;
 import dev.varve.mapping.evaluation.LocalEvaluator;
 import dev.varve.model.Import;
@@ -14,7 +14,7 @@ import dev.varve.protocol.message.Task;
 import dev.varve.protocol.message.Upload;
 
 class AdoptionTest {
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void eachRowIsAVersionWithItsSurrogateKeyAndAnEndWithoutASuccessorIsADelete(int size) {
         String table = """
                 sk,id,city,since,until,dbt_is_deleted
@@ -36,7 +36,7 @@ class AdoptionTest {
         assertThatThrownBy(() -> adopt(people, table, "sk")).hasMessageContaining("Only an empty entity");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void gapsAreDeletesAndEmptyRowsAreLeftOut(int size) {
         TestImport people = adopt(new TestImport(size, CITY, ""), """
                 id,city,since,until
@@ -49,7 +49,7 @@ class AdoptionTest {
         assertThat(people.batch("warnings")).contains("inclusive", "Left out 1 row");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void aTableThatContradictsItselfIsRefusedByLine(int size) {
         assertThatThrownBy(() -> adopt(new TestImport(size, CITY, ""), """
                 sk,id,city,since,until

@@ -5,12 +5,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.varve.importworker.file.AtEachBatchSize;
+import dev.varve.importworker.file.AtEachFileBatchSize;
 import dev.varve.importworker.file.TestImport;
 import java.util.stream.IntStream;
 
 class FileBatchWriterTest {
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void eachExportStoresAndListsOnlyItsDifferenceFromTheOneBefore(int size) {
         TestImport people = new TestImport(size, CITY, "clear: true, bad_rows: reject").load(1, export(1, 105, ""));
         assertThat(people.staged()).hasSize(105);
@@ -25,7 +25,7 @@ class FileBatchWriterTest {
         assertThat(people.staged()).containsExactly("3|Oslo", "1|Oslo");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void anUnchangedRowIsListedIfAnotherFileCameBetween(int size) {
         TestImport people = new TestImport(size, CITY, "clear: true")
                 .load(1, export(1, 100, ""))
@@ -36,7 +36,7 @@ class FileBatchWriterTest {
         assertThat(people.listed()).containsExactly("7");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void aLateExportStoresEveryRowAndReachesEveryKey(int size) {
         TestImport people = new TestImport(size, CITY, "clear: true")
                 .load(5, export(1, 100, ""))
@@ -46,7 +46,7 @@ class FileBatchWriterTest {
         assertThat(people.batch("scope")).isEqualTo("ALL");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void anExportThatLooksCutOffIsRefusedUnlessMaxShrinkAllowsIt(int size) {
         TestImport people = new TestImport(size, CITY, "clear: true, max_shrink: 0.7").load(1, export(1, 400, ""));
 

@@ -4,7 +4,7 @@ import static dev.varve.importworker.file.TestImport.ID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.varve.importworker.file.AtEachBatchSize;
+import dev.varve.importworker.file.AtEachFileBatchSize;
 import dev.varve.importworker.file.TestImport;
 import org.junit.jupiter.api.Test;
 
@@ -13,7 +13,7 @@ class FileRowStoreTest {
     private static final String RULES = """
             {name: born, check: '`age` >= 0', action: fail}, {name: adult, check: '`age` >= 18', action: reject}""";
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void rowsOfErasedKeysNeitherFailABackfillNorCountAsRejects(int size) {
         TestImport people = new TestImport(size, AGE, "", RULES)
                 .forget(5, "1")

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.varve.importworker.file.AtEachBatchSize;
+import dev.varve.importworker.file.AtEachFileBatchSize;
 import dev.varve.importworker.file.TestImport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,7 +15,7 @@ class JoinedFilesTest {
     private static final String ADDRESS = "{from: addresses.csv, as: address, left: address_id, right: id}";
     private static final String OTHER = "joins: [{from: other.csv, as: other, left: kind, right: kind}]";
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void aLeftJoinKeepsRowsWithoutAPartnerAndNullMatchesNothing(int size) {
         TestImport people = new TestImport(size, CITY, "joins: [" + ADDRESS + "], mappings: {city: address.city}")
                 .load(1, "id,address_id\n1,10.0\n2,99\n3,\n", "id,city\n10,Oslo\n,Void\n");
@@ -24,7 +24,7 @@ class JoinedFilesTest {
         assertThat(people.batch("warnings")).contains("address found no partner for 2 rows");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void aJoinThatMultipliesAKeyIsNamed(int size) {
         TestImport people = new TestImport(size, CITY, """
                 mappings: {city: town.name}, \
@@ -52,7 +52,7 @@ class JoinedFilesTest {
                         "line 2 (key id '1'): the join other finds", "kind 'same'", cause, "unique in other");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void partnersMayBringKeysOfTheirOwn(int size) {
         TestImport people = new TestImport(size, CITY, OTHER + ", mappings: {id: other.id}")
                 .load(1, "kind,city\na,Oslo\n", "id,kind\n1,a\n2,a\n");
@@ -61,7 +61,7 @@ class JoinedFilesTest {
         assertThat(people.batch("read")).isEqualTo("1");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void aFewRepeatedPartnersAreRejected(int size) {
         TestImport people = new TestImport(size, CITY, OTHER + ", bad_rows: reject, mappings: {city: other.city}")
                 .load(1, "id,kind\n1,a\n2,b\n", "kind,city\na,Oslo\nb,Biel\nb,Bienne\n");
@@ -70,7 +70,7 @@ class JoinedFilesTest {
         assertThat(people.rejects()).hasSize(2).allMatch(reject -> reject.contains("other finds several partners"));
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void partnersOfRowsThatAnInnerJoinLeavesOutDoNotCount(int size) {
         TestImport people = new TestImport(size, CITY, """
                 mappings: {city: other.city}, joins: [{from: open.csv, as: open, left: id, right: id, type: inner}, \

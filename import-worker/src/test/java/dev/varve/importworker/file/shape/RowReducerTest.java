@@ -5,14 +5,14 @@ import static dev.varve.importworker.file.TestImport.ID;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.importworker.file.AtEachBatchSize;
+import dev.varve.importworker.file.AtEachFileBatchSize;
 import dev.varve.importworker.file.TestImport;
 import java.util.stream.IntStream;
 
 class RowReducerTest {
     private static final String ADDRESS = "joins: [{from: addresses.csv, as: address, left: address_id, right: id}]";
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void distinctDropsEqualRowsAndOtherRepeatsAreBad(int size) {
         TestImport people = new TestImport(size, CITY, "distinct: true, bad_rows: reject")
                 .load(1, "id,city,unused\n3,Oslo,a\n2,Rome,a\n1,Bern,a\n3,Oslo,a\n2,Rome,b\n");
@@ -24,7 +24,7 @@ class RowReducerTest {
                         "sample, line 6|the key id '2' is repeated: in lines 3 and 6");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void deduplicationSortsByWhatAColumnHoldsAndRulesSeeOnlyWhatItKeeps(int size) {
         TestImport people = new TestImport(
                         size,
@@ -46,7 +46,7 @@ class RowReducerTest {
         assertThat(people.staged()).containsExactly("1|Rome", "2|Bern");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void ofEqualPartnersDeduplicationKeepsTheFirstWhateverRuleTheOtherBreaks(int size) {
         TestImport people = new TestImport(
                         size,
@@ -58,7 +58,7 @@ class RowReducerTest {
         assertThat(people.staged()).containsExactly("1|Oslo");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void anOlderRowDoesNotStandInForABadOne(int size) {
         TestImport sizes = new TestImport(
                         size,
@@ -69,7 +69,7 @@ class RowReducerTest {
         assertThat(sizes.staged()).containsExactly("KEPT 1");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void derivedPropertiesAndRulesSeeTheAggregates(int size) {
         TestImport orders =
                 new TestImport(size, ID + """
@@ -93,7 +93,7 @@ class RowReducerTest {
         assertThat(orders.batch("read, rejected")).isEqualTo("5|1");
     }
 
-    @AtEachBatchSize
+    @AtEachFileBatchSize
     void aLateRowSettlesTheFormOfAllBeforeIt(int size) {
         String ambiguous =
                 IntStream.rangeClosed(1, 9).mapToObj(id -> id + ",03/04/2026\n").collect(joining());

@@ -16,7 +16,7 @@ public final class Regex {
     private final Alphabet alphabet;
     private final Pattern pattern;
 
-    /** Throws a {@link Failure} that says what is wrong with the pattern. */
+    /** Throws a {@link EvaluationFailure} that says what is wrong with the pattern. */
     public Regex(String source, RegexFlags flags) {
         ParsedPattern parsed = PatternParser.parse(source, flags);
         groups = parsed.groups();

@@ -9,4 +9,4 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest(name = "{0} rows")
 @ValueSource(ints = {1, 7, TestImport.DEFAULT_SIZES})
-public @interface AtEachBatchSize {}
+public @interface AtEachFileBatchSize {}
