@@ -22,7 +22,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The {@code varve} command: a thin client of the API. */
+/**
+ * The {@code varve} command, a thin client of the API. It parses the arguments, runs one of the {@link Commands}, and
+ * turns a failure into a sentence and an exit status.
+ */
 @Command(
         name = "varve",
         synopsisSubcommandLabel = "COMMAND",
@@ -44,10 +47,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
                   varve load customers customers.csv
                   varve history customers 42
 
-/**
- * The {@code varve} command, a thin client of the API. It parses the arguments, runs one of the {@link Commands}, and
- * turns a failure into a sentence and an exit status.
- */
                 `varve COMMAND --help` says more. The commands take VARVE_URL and VARVE_TOKEN,
                 or else read connection.json in VARVE_DATA or the default data folder.
                 Exit status: 0 done, 1 refused or failed, 2 wrong usage.""")

@@ -242,7 +242,10 @@ public final class TestStream {
     private void replaceEarlierStream() {
         jdbi.useTransaction(transaction -> {
             StagedEntityTable entities = new StagedEntityTable(transaction);
-            entities.all().forEach(entity -> entities.delete(entity.id()));
+            entities.all().forEach(entity -> {
+                entities.dropObservations(entity.id());
+                entities.delete(entity.id());
+            });
             transaction.execute("""
                     DELETE FROM stg.outbox; DELETE FROM model.job; DELETE FROM cor.entity; UPDATE stg.model SET version = 0""");
             transaction.execute(
