@@ -140,16 +140,15 @@ final class EntityChanges {
         changes.compare(subject, "foreign_keys", old.foreignKeys(), entity.foreignKeys(), Effect.NONE);
 
         // Either direction can lose versions. Ignoring deletes removes those that deletes started. Marking them removes
-        // those that a parent's new versions started while the key was deleted.
-        boolean followed = old.relationships().stream().anyMatch(old::follows);
-        boolean deletesLose = entity.deletes() == Entity.Deletes.IGNORE ? old.historized() : followed;
+        // those that a parent's new versions, or a file with `mode: update`, started while the key was deleted.
         changes.compare(
                 subject,
                 "deletes",
                 old.deletes(),
                 entity.deletes(),
-                (deletesLose ? VERSIONS_GO : REFOLDED).and(children("are folded again too")));
+                (old.historized() ? VERSIONS_GO : REFOLDED).and(children("are folded again too")));
 
+        boolean followed = old.relationships().stream().anyMatch(old::follows);
         String effective = entity.effective();
         if (!Objects.equals(
                 old.effective(), effective == null ? null : Predecessors.formerName(effective, predecessors))) {

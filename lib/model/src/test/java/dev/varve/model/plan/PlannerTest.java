@@ -58,6 +58,17 @@ class PlannerTest {
                 });
     }
 
+    /** A file with {@code mode: update} no longer counts for a key that was deleted, so its version goes. */
+    @ParameterizedTest
+    @CsvSource({"2, true", "1, false"})
+    void markingDeletesNeedsForceWhereThereAreVersions(int scd, boolean force) {
+        String yaml = "entities: [{title: e, scd: %d, deletes: %s, properties: [{name: id, key: true}, {name: a}]}]";
+
+        assertThat(plan(model(yaml.formatted(scd, "ignore")), yaml.formatted(scd, "mark"))
+                        .needsForce())
+                .isEqualTo(force);
+    }
+
     @Test
     void aRelationshipUnderAnotherRoleKeepsItsVersions() {
         Plan plan = plan(model(shop()), shopWith("role: home", "role: main"));
