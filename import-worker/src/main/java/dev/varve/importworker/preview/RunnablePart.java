@@ -53,7 +53,7 @@ public record RunnablePart(Entity entity, Import anImport, boolean whole) {
         List<ColumnUse> lost = new ArrayList<>(missing);
         Import withoutConditions = anImport.withJoins(
                 anImport.joins().stream()
-                        .map(join -> new Import.Join(join.from(), join.alias(), List.of(), List.of(), join.inner()))
+                        .map(join -> join.withColumns(List.of(), List.of()))
                         .toList(),
                 anImport.time(),
                 anImport.deduplicate());

@@ -13,12 +13,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a table, a topic or a file of a source fills an entity.
+ * How a table, a topic, a file or an entity of a source fills an entity.
  *
- * @param streamJob the id of the long-running job that reads an import from topics or a database; 0 for files
+ * @param streamJob the id of the long-running job that runs the import; 0 for files
  * @param source the source's name; null for the implicit import, which takes uploads where no declared import reads
  *     files
- * @param from the table, topic or file name that gives the rows, before any join
+ * @param from the table, topic, file name or entity that gives the rows, before any join
+ * @param where an expression over the source's columns; a row for which it isn't true doesn't exist for this import
  * @param mappings by property name or {@link #SOURCE_SYSTEM}; a property without one reads the column of its own name
  * @param omit the properties that this import says nothing about
  * @param clear whether each file is a full export, so that a key which it lacks is gone
@@ -38,6 +39,7 @@ public record Import(
         @Nullable String source,
         String from,
         List<Join> joins,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String where,
         Map<String, Mapping> mappings,
         List<String> omit,
         Mode mode,
@@ -82,12 +84,28 @@ public record Import(
     public record SortKey(String column, boolean descending) {}
 
     /**
-     * An equi-join with another table, topic or file, whose columns are then named {@code alias.column}.
+     * An equi-join with another table, topic, file or entity, whose columns are then named {@code alias.column}.
      *
      * @param left columns of the import's {@code from}, or {@code alias.column} of an earlier join
      * @param right the columns of this join's {@code from} that must equal them, pair by pair
+     * @param inner whether a row without a partner is left out
+     * @param full whether the rows of this join's {@code from} that are no row's partner are kept too
      */
-    public record Join(String from, String alias, List<String> left, List<String> right, boolean inner) {}
+    public record Join(
+            String from,
+            String alias,
+            List<String> left,
+            List<String> right,
+            boolean inner,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean full) {
+        public Join withFrom(String other) {
+            return new Join(other, alias, left, right, inner, full);
+        }
+
+        public Join withColumns(List<String> otherLeft, List<String> otherRight) {
+            return new Join(from, alias, otherLeft, otherRight, inner, full);
+        }
+    }
 
     /** An import without ids, and with every option at its default. */
     public static Import withDefaults(String name, @Nullable String source, String from) {
@@ -98,6 +116,7 @@ public record Import(
                 source,
                 from,
                 List.of(),
+                null,
                 Map.of(),
                 List.of(),
                 Mode.MERGE,
@@ -165,6 +184,7 @@ public record Import(
                 source,
                 from,
                 newJoins,
+                where,
                 mappings,
                 omit,
                 mode,
@@ -182,7 +202,7 @@ public record Import(
     /** The same import with the function applied to its {@code from} and to that of each join. */
     public Import withSideNames(UnaryOperator<String> rename) {
         List<Join> renamed = joins.stream()
-                .map(join -> new Join(rename.apply(join.from()), join.alias(), join.left(), join.right(), join.inner()))
+                .map(join -> join.withFrom(rename.apply(join.from())))
                 .toList();
         return with(id, streamJob, rename.apply(from), renamed, mappings, omit, formerColumns);
     }
@@ -202,6 +222,7 @@ public record Import(
                 source,
                 from,
                 joins,
+                where,
                 mappings,
                 omit,
                 mode,

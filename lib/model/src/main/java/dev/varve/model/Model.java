@@ -65,7 +65,31 @@ public record Model(
         return entity.imports().stream().filter(this::readsFiles).toList();
     }
 
-    /** The entity's imports from topics or a database. */
+    public boolean readsEntities(Import anImport) {
+        return sourceOf(anImport) instanceof Source.Entities;
+    }
+
+    /** The entity's imports that read other entities. */
+    public List<Import> readingImports(Entity entity) {
+        return entity.imports().stream().filter(this::readsEntities).toList();
+    }
+
+    /** The entity of each side of an import that reads entities. */
+    public List<Entity> inputsOf(Import anImport) {
+        return anImport.sideNames().stream()
+                .map(slug -> entity(slug).orElseThrow())
+                .toList();
+    }
+
+    /** The entities that have an import which reads that one. */
+    public List<Entity> readersOf(Entity input) {
+        return entities.stream()
+                .filter(entity -> readingImports(entity).stream()
+                        .anyMatch(anImport -> anImport.sideNames().contains(input.slug())))
+                .toList();
+    }
+
+    /** The entity's imports that run without end: those from topics, from a database and from other entities. */
     public List<Import> streamImports(Entity entity) {
         return entity.imports().stream()
                 .filter(anImport -> !readsFiles(anImport))
@@ -104,7 +128,7 @@ public record Model(
         return new Model(version, lastId, settings, sources, withRemovals, mirrors);
     }
 
-    /** Gives a job id to each import from topics or a database that has none yet, in model order. */
+    /** Gives a job id to each stream that has none yet, in model order. */
     public Model withStreamJobs(LongSupplier newJob) {
         List<Entity> withJobs = entities.stream()
                 .map(entity -> entity.withImports(entity.imports().stream()

@@ -9,14 +9,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where data comes from: a database, Kafka topics or files. A component whose name ends in {@code Secret} holds the
+ * Where data comes from: a database, Kafka topics, files or the model's own entities. A component whose name ends in {@code Secret} holds the
  * name of a file in the secrets folder, never the secret itself.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(Source.Database.class),
     @JsonSubTypes.Type(Source.Topics.class),
-    @JsonSubTypes.Type(Source.Files.class)
+    @JsonSubTypes.Type(Source.Files.class),
+    @JsonSubTypes.Type(Source.Entities.class)
 })
 public sealed interface Source {
     String name();
@@ -30,30 +31,45 @@ public sealed interface Source {
         return timezone == null ? ZoneOffset.UTC : ZoneId.of(timezone);
     }
 
-    /** Whether rows come in files, a job at a time. Otherwise they come as a stream of events, which never ends. */
+    /** Whether rows come in files, a job at a time. Otherwise the import is a stream, which never ends. */
     default boolean hasFiles() {
-        return match(database -> false, topics -> false, files -> true);
+        return match(database -> false, topics -> false, files -> true, entities -> false);
     }
 
     /** The key under which a model file describes this source, such as {@code postgres}, {@code kafka} or {@code files}. */
     default String keyword() {
-        return match(database -> Keywords.of(database.engine()), topics -> "kafka", files -> "files");
+        return match(
+                database -> Keywords.of(database.engine()),
+                topics -> "kafka",
+                files -> "files",
+                entities -> "entities");
     }
 
     /** Whether its topics are written by a Debezium connector that users run themselves. */
     default boolean hasDebeziumTopics() {
-        return match(database -> false, topics -> topics.format() == Topics.Format.DEBEZIUM, files -> false);
+        return match(
+                database -> false,
+                topics -> topics.format() == Topics.Format.DEBEZIUM,
+                files -> false,
+                entities -> false);
     }
 
     /**
      * Calls the function for this kind of source. Use it wherever each kind needs an answer of its own: a new kind then
      * fails to compile until all those places handle it.
      */
-    default <T> T match(Function<Database, T> ifDatabase, Function<Topics, T> ifTopics, Function<Files, T> ifFiles) {
+    default <T> T match(
+            Function<Database, T> ifDatabase,
+            Function<Topics, T> ifTopics,
+            Function<Files, T> ifFiles,
+            Function<Entities, T> ifEntities) {
         if (this instanceof Database database) {
             return ifDatabase.apply(database);
         }
-        return this instanceof Topics topics ? ifTopics.apply(topics) : ifFiles.apply((Files) this);
+        if (this instanceof Topics topics) {
+            return ifTopics.apply(topics);
+        }
+        return this instanceof Files files ? ifFiles.apply(files) : ifEntities.apply((Entities) this);
     }
 
     /** A database whose changes Varve captures itself. */
@@ -136,6 +152,15 @@ public sealed interface Source {
         /** The words that are null in every type but text, where NA may be Namibia. */
         public List<String> nullsOutsideText() {
             return nullValues == null ? List.of("NA", "N/A", "NaN") : nullValues;
+        }
+    }
+
+    /** The model's own entities. An import names them by their slugs, and its columns are their properties. */
+    record Entities(String name) implements Source {
+        /** Entities hold their times in UTC. */
+        @Override
+        public @Nullable String timezone() {
+            return null;
         }
     }
 

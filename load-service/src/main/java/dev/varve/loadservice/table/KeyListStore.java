@@ -5,6 +5,7 @@ import dev.varve.fold.memory.Lazily;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.table.EntityTable;
+import dev.varve.platform.table.KeyColumns;
 import java.util.Iterator;
 import java.util.List;
 import org.jdbi.v3.core.Handle;

@@ -5,6 +5,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.Relationship;
 import dev.varve.model.Settings;
 import dev.varve.platform.table.EntityTable;
+import dev.varve.platform.table.KeyColumns;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -13,6 +13,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.value.Times;
 import dev.varve.platform.database.Databases;
 import dev.varve.platform.table.EntityTable;
+import dev.varve.platform.table.KeyColumns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;

@@ -47,6 +47,10 @@ public class SourcePreviews {
                         files -> {
                             throw new Refusal(
                                     "The source '" + name + "' is one of files, so a preview needs an upload.");
+                        },
+                        entities -> {
+                            throw new Refusal(
+                                    "The source '" + name + "' is one of entities, whose rows `varve rows` shows.");
                         });
         return sources.ask(query, 0);
     }

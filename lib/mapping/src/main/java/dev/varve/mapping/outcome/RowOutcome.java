@@ -69,6 +69,19 @@ public sealed interface RowOutcome {
         }
     }
 
+    /** The row doesn't pass the import's {@code where}. It is no reject: for this import it doesn't exist. */
+    record Filtered(@Nullable String key) implements RowOutcome {
+        @Override
+        public @Nullable RuleError ruleError() {
+            return null;
+        }
+
+        @Override
+        public @Nullable String rejection() {
+            return null;
+        }
+    }
+
     /** A rule leaves the row out. */
     record Rejected(String key, RuleError ruleError) implements RowOutcome {
         @Override

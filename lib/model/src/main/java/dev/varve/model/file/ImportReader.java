@@ -18,7 +18,8 @@ final class ImportReader {
 
     private enum JoinType {
         LEFT,
-        INNER
+        INNER,
+        FULL
     }
 
     private ImportReader() {}
@@ -32,6 +33,7 @@ final class ImportReader {
                 "source",
                 "from",
                 "joins",
+                "where",
                 "mappings",
                 "omit",
                 "mode",
@@ -50,6 +52,7 @@ final class ImportReader {
                 anImport.requiredText("source"),
                 anImport.requiredText("from"),
                 anImport.list("joins").stream().map(item -> join(item, report)).toList(),
+                anImport.text("where"),
                 anImport.get("mappings")
                         .map(all -> mappings(all, names, report))
                         .orElse(Map.of()),
@@ -68,12 +71,14 @@ final class ImportReader {
 
     private static Import.Join join(YamlValue node, ProblemReport report) {
         YamlFields join = new YamlFields(node, "a join", report, "from", "as", "left", "right", "type");
+        JoinType type = join.choice("type", JoinType.class).orElse(JoinType.LEFT);
         return new Import.Join(
                 join.requiredText("from"),
                 join.requiredText("as"),
                 join.requiredNames("left"),
                 join.requiredNames("right"),
-                join.choice("type", JoinType.class).orElse(JoinType.LEFT) == JoinType.INNER);
+                type == JoinType.INNER,
+                type == JoinType.FULL);
     }
 
     private static Map<String, Mapping> mappings(YamlValue node, PropertyNames names, ProblemReport report) {

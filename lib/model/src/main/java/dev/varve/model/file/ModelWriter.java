@@ -92,7 +92,8 @@ public final class ModelWriter {
     }
 
     private static YamlBuilder connection(YamlBuilder entries, Source source) {
-        YamlBuilder settings = source.match(ModelWriter::settings, ModelWriter::settings, ModelWriter::settings);
+        YamlBuilder settings = source.match(
+                ModelWriter::settings, ModelWriter::settings, ModelWriter::settings, entities -> YamlBuilder.flow());
         return entries.put(
                 source.keyword(), settings.text("timezone", source.timezone()).node());
     }
@@ -197,6 +198,7 @@ public final class ModelWriter {
                 .names("tables", anImport.tables())
                 .choice("snapshots", anImport.snapshots(), Import.Snapshots.PARTIAL)
                 .list("joins", anImport.joins(), ModelWriter::join)
+                .text("where", anImport.where())
                 .unlessEmpty("mappings", mappings)
                 .names("omit", anImport.omit())
                 .choice("mode", anImport.mode(), Import.Mode.MERGE)
@@ -224,7 +226,7 @@ public final class ModelWriter {
                 .text("as", join.alias())
                 .nameOrNames("left", join.left())
                 .nameOrNames("right", join.right())
-                .text("type", join.inner() ? "inner" : null);
+                .text("type", join.inner() ? "inner" : join.full() ? "full" : null);
     }
 
     private static Node mapping(Mapping mapping) {

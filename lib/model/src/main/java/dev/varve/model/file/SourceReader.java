@@ -18,22 +18,23 @@ final class SourceReader {
      * source.
      */
     static Optional<Source> read(YamlValue node, ProblemReport report) {
-        YamlFields source =
-                new YamlFields(node, "a source", report, "name", "postgres", "mysql", "mariadb", "kafka", "files");
+        YamlFields source = new YamlFields(
+                node, "a source", report, "name", "postgres", "mysql", "mariadb", "kafka", "files", "entities");
         String name = source.requiredText("name");
-        List<String> kinds = Stream.of("postgres", "mysql", "mariadb", "kafka", "files")
+        List<String> kinds = Stream.of("postgres", "mysql", "mariadb", "kafka", "files", "entities")
                 .filter(source::written)
                 .toList();
         if (kinds.size() != 1) {
             report.refuse(
                     node,
-                    "a source needs exactly one of postgres, mysql, mariadb, kafka and files, as in 'files: {}'.");
+                    "a source needs exactly one of postgres, mysql, mariadb, kafka, files and entities, as in 'files: {}'.");
             return Optional.empty();
         }
         return Optional.of(
                 switch (kinds.get(0)) {
                     case "kafka" -> topics(name, source);
                     case "files" -> files(name, source);
+                    case "entities" -> entities(name, source);
                     default -> database(name, Engine.valueOf(kinds.get(0).toUpperCase(Locale.ROOT)), source);
                 });
     }
@@ -72,6 +73,11 @@ final class SourceReader {
         YamlFields registry = kafka.fields("schema_registry", "url", "user", "password_secret");
         return new Topics.Registry(
                 registry.requiredText("url"), registry.text("user"), registry.text("password_secret"));
+    }
+
+    private static Source entities(String name, YamlFields source) {
+        source.fields("entities"); // refuses any setting
+        return new Source.Entities(name);
     }
 
     private static Source files(String name, YamlFields source) {

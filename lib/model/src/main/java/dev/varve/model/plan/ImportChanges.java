@@ -116,7 +116,8 @@ final class ImportChanges {
         return Effect.safe(source.match(
                 database -> "the table's rows are read, then its changes",
                 topics -> "the topic is read from its start",
-                files -> "nothing is read until a file is loaded"));
+                files -> "nothing is read until a file is loaded",
+                entities -> "the whole history of its inputs is read, then their changes"));
     }
 
     private static String effectOfRemoving(Model current, Import removed, Entity entity) {

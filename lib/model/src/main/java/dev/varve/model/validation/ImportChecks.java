@@ -63,7 +63,8 @@ final class ImportChecks {
                                 BARE_TABLE,
                                 "table of the source's database. Write its bare name; another database needs a source of its own."),
                 topics -> new Form(TOPIC, "topic. Write one name of up to 249 letters, digits, '.', '_' and '-'."),
-                files -> new Form(FILE, "file's name. Write it without a folder, as in customers.csv."));
+                files -> new Form(FILE, "file's name. Write it without a folder, as in customers.csv."),
+                entities -> new Form(TABLE_PATTERN, "entity. Write its name as commands take it."));
         require(form.pattern(), from, at, form.advice());
     }
 

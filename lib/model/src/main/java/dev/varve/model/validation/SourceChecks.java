@@ -19,7 +19,8 @@ final class SourceChecks {
         Runnable checkOfItsKind = source.match(
                 database -> () -> checkDatabase(database, at),
                 topics -> () -> checkTopics(topics, at),
-                files -> () -> checkFiles(files, at));
+                files -> () -> checkFiles(files, at),
+                entities -> () -> {});
         checkOfItsKind.run();
     }
 

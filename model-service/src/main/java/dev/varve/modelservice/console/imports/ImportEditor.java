@@ -164,7 +164,7 @@ public record ImportEditor(
 
     /** The label for what an import of this source reads from. */
     public String noun() {
-        return source.match(database -> "Table", topics -> "Topic", files -> "File name");
+        return source.match(database -> "Table", topics -> "Topic", files -> "File name", entities -> "Entity");
     }
 
     public List<Source> sources() {
@@ -237,6 +237,7 @@ public record ImportEditor(
                         .skip(1)
                         .map(input -> input.join(saved.joins(), columns))
                         .toList(),
+                saved.where(),
                 mappings,
                 omit,
                 files() ? options.mode() : BLANK.mode(),

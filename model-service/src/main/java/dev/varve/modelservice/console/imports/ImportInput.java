@@ -79,7 +79,8 @@ public record ImportInput(
         List<List<String>> known = saved.stream()
                 .flatMap(join -> Stream.of(join.left(), join.right()))
                 .toList();
-        return new Import.Join(from, alias, names(left, known, joinedColumns), names(right, known, columns), inner);
+        return new Import.Join(
+                from, alias, names(left, known, joinedColumns), names(right, known, columns), inner, false);
     }
 
     private static List<String> names(String typed, List<List<String>> saved, List<String> previewed) {

@@ -71,7 +71,7 @@ class ImportPreviews {
                 omit.add(property);
             } else if (side != null && side > 0) {
                 Import.Join join = joins.get(side - 1);
-                joins.set(side - 1, new Import.Join(join.from(), join.alias(), List.of(), List.of(), join.inner()));
+                joins.set(side - 1, join.withColumns(List.of(), List.of()));
             }
         }
         return draft.withMappings(mappings, omit).withJoins(joins, draft.time(), draft.deduplicate());

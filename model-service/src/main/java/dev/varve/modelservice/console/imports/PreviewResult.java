@@ -150,8 +150,9 @@ public final class PreviewResult {
 
     private static String extent(ImportEditor editor, ImportPreview preview, int side) {
         ImportPreview.Reach reach = preview.reaches().get(side);
-        String noun = editor.source().match(database -> "row", topics -> "event", files -> "row");
-        String which = editor.source().match(database -> "", topics -> "the latest ", files -> "the first ");
+        String noun = editor.source().match(database -> "row", topics -> "event", files -> "row", entities -> "row");
+        String which =
+                editor.source().match(database -> "", topics -> "the latest ", files -> "the first ", entities -> "");
         return (reach.whole() ? "the " : which) + count(reach.rows(), noun) + " of "
                 + preview.inputs().get(side).name();
     }

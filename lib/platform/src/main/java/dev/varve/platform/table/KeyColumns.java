@@ -1,4 +1,4 @@
-package dev.varve.loadservice.table;
+package dev.varve.platform.table;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,7 +7,6 @@ import dev.varve.model.retype.NarrowedKey;
 import dev.varve.model.value.KeyText;
 import dev.varve.model.value.ValueType;
 import dev.varve.platform.database.Databases;
-import dev.varve.platform.table.EntityTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -15,14 +14,14 @@ import java.util.stream.IntStream;
 import org.jdbi.v3.core.statement.SqlStatement;
 
 /** Builds SQL for the columns that hold the parts of a business key: an entity's own, or a relationship's {@code via}. */
-record KeyColumns(List<Property> columns) {
+public record KeyColumns(List<Property> columns) {
     /**
      * A subquery of the table's rows whose columns hold one of the keys that {@link #bind} gives. Its form leaves the
      * planner only the index, since statistics may call a table empty that this very transaction has filled.
      *
      * @param condition empty, or more SQL that starts with AND
      */
-    String rowsOf(EntityTable table, String condition) {
+    public String rowsOf(EntityTable table, String condition) {
         if (columns.size() == 1) {
             return "(SELECT *, ctid FROM %s WHERE %s = ANY(%s)%s) found"
                     .formatted(
@@ -44,14 +43,14 @@ record KeyColumns(List<Property> columns) {
 
     /**
      * A condition for {@link #rowsOf} that skips the search in a table without members. Such a table may lack its
-     * {@linkplain IndexStore indexes}, and yet be large after a load that was rolled back.
+     * indexes, and yet be large after a load that was rolled back.
      */
-    static String unlessEmpty(EntityTable table) {
+    public static String unlessEmpty(EntityTable table) {
         return " AND EXISTS (SELECT FROM %s WHERE %s <> -1)".formatted(table.name(), table.surrogateKey());
     }
 
     /** No row has a key that doesn't fit a narrowed type. PostgreSQL would refuse A7, and take 007 for 7. */
-    <S extends SqlStatement<S>> S bind(S statement, Collection<String> keys) {
+    public <S extends SqlStatement<S>> S bind(S statement, Collection<String> keys) {
         NarrowedKey narrowed = new NarrowedKey(columns);
         List<List<String>> split = keys.stream()
                 .filter(key -> narrowed.misfit(key) == null)
@@ -67,7 +66,7 @@ record KeyColumns(List<Property> columns) {
     }
 
     /** SQL for the key as one text, as {@link KeyText#join} makes it. */
-    String text() {
+    public String text() {
         return columns.size() == 1
                 ? canonical(columns.get(0))
                 : columns.stream()
