@@ -1,13 +1,17 @@
 package dev.varve.model;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * The relationships among a model's entities. An entity that refers to another is its child. Validation allows no
- * cycle, except that an entity may refer to itself, as a hierarchy does.
+ * How a model's entities depend on each other. An entity that refers to another is its child, and one that reads
+ * another is its reader. Validation allows no cycle of the two, except that an entity may refer to itself, as a
+ * hierarchy does.
  */
 public record EntityGraph(Model model) {
     /** All entities, each after its parents and otherwise in the model's order. */
@@ -39,6 +43,30 @@ public record EntityGraph(Model model) {
     /** The entities that refer to the parent, which includes the parent if it refers to itself. */
     public List<Entity> children(Entity parent) {
         return model.entities().stream().filter(child -> refers(child, parent)).toList();
+    }
+
+    /** All entities, each after its parents and its inputs, and otherwise in the model's order. */
+    public List<Entity> upstreamFirst() {
+        return withUpstream(model.entities());
+    }
+
+    /** The given entities and all that they refer to or read, directly or indirectly, each after its parents and inputs. */
+    public List<Entity> withUpstream(List<Entity> entities) {
+        return ImmutableList.copyOf(Traverser.forGraph(this::parentsAndInputs).depthFirstPostOrder(entities));
+    }
+
+    /** The entities that read that one, directly or through other readers, each after its inputs. */
+    public List<Entity> allReadersOf(Entity input) {
+        Set<Entity> readers =
+                ImmutableSet.copyOf(Traverser.forGraph(model::readersOf).breadthFirst(model.readersOf(input)));
+        return upstreamFirst().stream().filter(readers::contains).toList();
+    }
+
+    private List<Entity> parentsAndInputs(Entity entity) {
+        return Stream.concat(
+                        entity.relationships().stream().map(model::parentOf),
+                        model.readingImports(entity).stream().flatMap(anImport -> model.inputsOf(anImport).stream()))
+                .toList();
     }
 
     private static boolean refers(Entity child, Entity parent) {

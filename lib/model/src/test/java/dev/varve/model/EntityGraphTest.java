@@ -24,6 +24,29 @@ class EntityGraphTest {
     }
 
     @Test
+    void readersComeAfterTheirInputsAndThoseAfterTheirParents() {
+        Model layered = Plans.plan(model, """
+                sources: [{name: core, entities: {}}]
+                entities:
+                  - title: top
+                    properties: [{name: id, key: true}]
+                    imports: [{name: main, source: core, from: other, joins: [{from: mart, as: m, left: id, right: id}]}]
+                  - {title: mart, properties: [{name: id, key: true}], imports: [{name: main, source: core, from: clerk}]}
+                """).next();
+        EntityGraph graph = layered.graph();
+
+        assertThat(graph.upstreamFirst())
+                .map(Entity::slug)
+                .containsExactly("shop", "clerk", "sale", "other", "mart", "top");
+        assertThat(graph.withUpstream(List.of(layered.entity("mart").orElseThrow())))
+                .map(Entity::slug)
+                .containsExactly("shop", "clerk", "mart");
+        assertThat(graph.allReadersOf(layered.entity("clerk").orElseThrow()))
+                .map(Entity::slug)
+                .containsExactly("mart", "top");
+    }
+
+    @Test
     void aHierarchyIsItsOwnChildButIsListedOnce() {
         Entity clerk = model.entity("clerk").orElseThrow();
 
