@@ -27,12 +27,18 @@ import org.jspecify.annotations.Nullable;
  * expressions.
  *
  * <p>A row may leave a value unstated, as an event does with an unchanged one. An expression then has no result either,
- * unless the row states another of its inputs and {@link EarlierInputs} know the missing one.
+ * unless the row states another of its inputs and {@link EarlierInputs} know the missing one. The filter differs:
+ * every row must pass or fail it, so it is computed even from earlier values alone.
  */
 final class BatchComputation implements AutoCloseable {
     private final SourceRows rows;
     private final @Nullable EarlierInputs earlier;
+    private final @Nullable Node filter;
     private final RowErrors errors = new RowErrors();
+
+    /** Why the filter has no result. They are kept apart, since the other errors of a row that fails it don't count. */
+    private final RowErrors filterErrors = new RowErrors();
+
     private final BitSet incomplete = new BitSet();
     private final Map<Node, @Nullable String[]> columns = new HashMap<>();
 
@@ -45,10 +51,19 @@ final class BatchComputation implements AutoCloseable {
     private final Evaluator.@Nullable Pending request;
 
     /** Reads the rows' columns, and starts the evaluation of the expressions. */
-    BatchComputation(SourceRows rows, @Nullable EarlierInputs earlier, List<Node> wanted, Evaluator evaluator) {
+    BatchComputation(
+            SourceRows rows,
+            @Nullable EarlierInputs earlier,
+            @Nullable Node filter,
+            List<Node> wanted,
+            Evaluator evaluator) {
         this.rows = rows;
         this.earlier = earlier;
-        wanted.forEach(this::visit);
+        this.filter = filter;
+        if (filter != null) {
+            visit(filter, filterErrors);
+        }
+        wanted.forEach(node -> visit(node, errors));
         request = steps.isEmpty() || rows.size() == 0 ? null : evaluator.start(request());
     }
 
@@ -58,7 +73,8 @@ final class BatchComputation implements AutoCloseable {
             List<Evaluation.Result> results = request.results(unanswered);
             int index = 0;
             for (Compute step : steps) {
-                columns.put(step, accept(step, results.get(index++)));
+                Evaluation.Result result = results.get(index++);
+                columns.put(step, step.equals(filter) ? acceptFilter(step, result) : accept(step, result));
             }
         }
     }
@@ -102,17 +118,39 @@ final class BatchComputation implements AutoCloseable {
         return errors;
     }
 
+    /**
+     * Returns the rows that fail the filter, and drops their errors. A row for which the filter has no result gets the
+     * reason as its error. Call this once all other errors are known.
+     */
+    BitSet applyFilter() {
+        BitSet failing = new BitSet();
+        if (filter != null) {
+            @Nullable String[] results = column(filter);
+            for (int row = 0; row < results.length; row++) {
+                String reason = filterErrors.of(row);
+                if (reason != null) {
+                    errors.remove(row);
+                    errors.add(row, reason, filterErrors.badColumns(row));
+                } else if (!"true".equals(results[row])) {
+                    errors.remove(row);
+                    failing.set(row);
+                }
+            }
+        }
+        return failing;
+    }
+
     /** See {@link MappedRows}. */
     BitSet incomplete() {
         return incomplete;
     }
 
-    private void visit(Node node) {
+    private void visit(Node node, RowErrors readErrors) {
         if (node instanceof Compute compute) {
-            compute.inputs().values().forEach(this::visit);
+            compute.inputs().values().forEach(input -> visit(input, readErrors));
             steps.add(compute);
         } else if (node instanceof Read read) {
-            columns.computeIfAbsent(read, unused -> rows.read(read.input(), errors));
+            columns.computeIfAbsent(read, unused -> rows.read(read.input(), readErrors));
         } else {
             String[] unstated = new String[rows.size()];
             Arrays.fill(unstated, ValueText.UNSTATED);
@@ -178,6 +216,29 @@ final class BatchComputation implements AutoCloseable {
 
     private BitSet unknownRows(Node node) {
         return unknown.computeIfAbsent(node, unused -> new BitSet());
+    }
+
+    /** Returns the filter's column. A row that leaves out an input whose earlier value isn't known gets an error. */
+    private @Nullable String[] acceptFilter(Compute step, Evaluation.Result result) {
+        step.inputs().forEach((name, input) -> {
+            @Nullable String[] values = column(input);
+            for (int row = 0; row < values.length; row++) {
+                if (!ValueText.stated(values[row])
+                        && (earlier == null || unknownRows(input).get(row))) {
+                    filterErrors.add(
+                            row,
+                            "`where` reads the column '%s', which this row leaves out, and whose last value is not known"
+                                    .formatted(name),
+                            input.columnNames());
+                    if (earlier == null) {
+                        incomplete.set(row);
+                    }
+                }
+            }
+        });
+        result.errors()
+                .forEach((row, reason) -> filterErrors.add(row, step.label() + ": " + reason, step.columnNames()));
+        return result.values();
     }
 
     /**

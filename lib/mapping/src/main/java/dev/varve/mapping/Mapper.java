@@ -16,6 +16,7 @@ import dev.varve.model.Mapping;
 import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a source's rows into an entity's, as one import says: mappings, derived properties, the business key and the
- * rules. It also tells which source columns that takes.
+ * Turns a source's rows into an entity's, as one import says: its filter, mappings, derived properties, the business
+ * key and the rules. It also tells which source columns that takes.
  *
  * <p>A slot is a value's place in the entity's {@link dev.varve.fold.observation.RowLayout}. The methods that wait for expressions
  * run {@code unanswered} now and then while no answer comes; it may throw to give up.
@@ -40,6 +41,9 @@ public final class Mapper {
     private final KeyMapping keys;
     private final List<Node> slots = new ArrayList<>();
     private final List<Node> checks;
+    private final @Nullable Node filter;
+
+    /** The key's parts, the slots and the checks. */
     private final List<Node> allNodes;
 
     /** By the indexes of the rules that a row has broken together. */
@@ -57,6 +61,7 @@ public final class Mapper {
         checks = entity.rules().stream()
                 .map(rule -> graph.derived("rule " + rule.name(), rule.check(), ValueType.BOOLEAN))
                 .toList();
+        filter = graph.filter();
         allNodes = Stream.of(keys.parts(), slots, checks).flatMap(List::stream).toList();
     }
 
@@ -72,14 +77,14 @@ public final class Mapper {
     /** An expression's input that a row leaves out is taken from {@code earlier}, if given. No row is then incomplete. */
     public MappedRows map(SourceRows rows, @Nullable EarlierInputs earlier, Runnable unanswered)
             throws InterruptedException {
-        try (Pending pending = new Pending(new BatchComputation(rows, earlier, allNodes, evaluator))) {
+        try (Pending pending = new Pending(new BatchComputation(rows, earlier, filter, allNodes, evaluator))) {
             return pending.finish(unanswered);
         }
     }
 
     /** As {@link #map}, but returns while the expressions are evaluated, so that the caller can read its next batch. */
     public Pending begin(SourceRows rows) {
-        return new Pending(new BatchComputation(rows, null, allNodes, evaluator));
+        return new Pending(new BatchComputation(rows, null, filter, allNodes, evaluator));
     }
 
     /** A batch whose expressions may still be under way. Closing it gives it up. */
@@ -98,8 +103,9 @@ public final class Mapper {
                 hasRespelledIntegers = true;
             }
             List<@Nullable String[]> columns = batch.columns(slots);
+            BitSet filtered = batch.applyFilter();
             return new MappedRows(
-                    businessKeys, columns, batch.errors(), ruleErrors(batch, columns), batch.incomplete());
+                    businessKeys, columns, batch.errors(), ruleErrors(batch, columns), batch.incomplete(), filtered);
         }
 
         @Override
@@ -110,18 +116,19 @@ public final class Mapper {
 
     /** Why rows have no value in one slot. {@link #map} tells only each row's first error, of whichever slot. */
     public RowErrors errorsOfSlot(int slot, SourceRows rows, Runnable unanswered) throws InterruptedException {
-        try (BatchComputation batch = new BatchComputation(rows, null, List.of(slots.get(slot)), evaluator)) {
+        try (BatchComputation batch = new BatchComputation(rows, null, null, List.of(slots.get(slot)), evaluator)) {
             batch.await(unanswered);
             return batch.errors();
         }
     }
 
-    /** Makes only the business keys, as a delete needs. The result has no columns, and no rule is checked. */
+    /** Makes only the business keys, as a delete needs. The result has no columns, and no rule or filter is checked. */
     public MappedRows mapKeys(SourceRows rows, Runnable unanswered) throws InterruptedException {
-        try (BatchComputation batch = new BatchComputation(rows, null, keys.parts(), evaluator)) {
+        try (BatchComputation batch = new BatchComputation(rows, null, null, keys.parts(), evaluator)) {
             batch.await(unanswered);
             @Nullable RuleError[] none = new RuleError[rows.size()];
-            return new MappedRows(keys.businessKeys(batch), List.of(), batch.errors(), none, batch.incomplete());
+            return new MappedRows(
+                    keys.businessKeys(batch), List.of(), batch.errors(), none, batch.incomplete(), new BitSet());
         }
     }
 
@@ -135,13 +142,12 @@ public final class Mapper {
 
     /** Whether mapping a batch takes a request to the evaluator. */
     public boolean hasExpressions() {
-        return allNodes.stream().anyMatch(Compute.class::isInstance);
+        return filter != null || allNodes.stream().anyMatch(Compute.class::isInstance);
     }
 
     /** Every source column that the import reads. */
     public List<Mapping.Column> columns() {
-        return allNodes.stream()
-                .flatMap(Node::sourceInputs)
+        return Stream.concat(allNodes.stream().flatMap(Node::sourceInputs), filterInputs().stream())
                 .map(SourceInput::column)
                 .distinct()
                 .toList();
@@ -157,21 +163,27 @@ public final class Mapper {
         return keys.parts().stream().flatMap(Node::sourceInputs).distinct().toList();
     }
 
+    /** The inputs of the import's {@code where}. */
+    public List<SourceInput> filterInputs() {
+        return filter == null ? List.of() : filter.sourceInputs().distinct().toList();
+    }
+
     /** The inputs that the slot's value is made of; none if it is omitted or constant. */
     public List<SourceInput> inputsOfSlot(int slot) {
         return slots.get(slot).sourceInputs().toList();
     }
 
     /**
-     * The inputs whose last values a stream must remember: those of expressions with several inputs, apart from the
-     * key's. An event may state only {@code last} of {@code first + " " + last}, and {@code first} is then needed too.
+     * The inputs whose last values a stream must remember: those of the filter and of expressions with several
+     * inputs, apart from the key's. An event may state only {@code last} of {@code first + " " + last}, and {@code first} is then needed too.
      */
     public List<SourceInput> carriedInputs() {
         List<String> ofKey = keyInputs().stream().map(SourceInput::name).toList();
-        return allNodes.stream()
+        Stream<SourceInput> ofExpressions = allNodes.stream()
                 .map(node -> node.sourceInputs().distinct().toList())
                 .filter(inputs -> inputs.size() > 1)
-                .flatMap(List::stream)
+                .flatMap(List::stream);
+        return Stream.concat(ofExpressions, filterInputs().stream())
                 .filter(input -> !ofKey.contains(input.name()))
                 .distinct()
                 .toList();

@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where each of an entity's values comes from under one import: a graph of source columns and expressions. */
 final class MappingGraph {
@@ -88,6 +89,15 @@ final class MappingGraph {
                 : mapped(ColumnUse.SOURCE_SYSTEM, Import.SOURCE_SYSTEM, mapping, ValueType.TEXT);
     }
 
+    /** The import's {@code where}; null if it has none. */
+    @Nullable
+    Node filter() {
+        String where = anImport.where();
+        return where == null
+                ? null
+                : compute("`where`", where, ValueType.BOOLEAN, name -> text(name, ColumnUse.whereId(name), false));
+    }
+
     /** An expression over the entity's properties, as a derived property or a rule has. */
     Node derived(String label, String expression, ValueType type) {
         return compute(label, expression, type, this::property);
@@ -107,17 +117,16 @@ final class MappingGraph {
         boolean ofKey = keyParts.contains(label);
         if (mapping instanceof Mapping.Computed computed) {
             return compute(
-                    label,
-                    computed.expression(),
-                    type,
-                    name -> new Read(new SourceInput(
-                            Mapping.Column.named(name),
-                            ValueType.TEXT,
-                            anImport.formerNames(ColumnUse.inputId(property, name)),
-                            ofKey)));
+                    label, computed.expression(), type, name -> text(name, ColumnUse.inputId(property, name), ofKey));
         }
         return new Read(new SourceInput(
                 (Mapping.Column) mapping, type, anImport.formerNames(ColumnUse.propertyId(property)), ofKey));
+    }
+
+    /** A source column as an expression reads it. {@code use} is its {@link ColumnUse#id()}. */
+    private Node text(String column, String use, boolean ofKey) {
+        return new Read(
+                new SourceInput(Mapping.Column.named(column), ValueType.TEXT, anImport.formerNames(use), ofKey));
     }
 
     private void addKeyPart(Property property) {

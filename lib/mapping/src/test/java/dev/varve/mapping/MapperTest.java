@@ -189,6 +189,41 @@ class MapperTest {
                 .containsExactly("a: a,2024-01-15 11:00:00,2024-01-15 11:00:00,?");
     }
 
+    @Test
+    void aRowThatFailsTheFilterHasNoOtherFaults() throws Exception {
+        Mapper mapper = mapper("""
+                properties:
+                  - {name: id, type: integer, key: true}
+                  - {name: age, type: integer}
+                rules:
+                  - {name: adult, check: '`age` >= 18', action: fail}
+                """, "where: '`total` > 100'");
+
+        assertThat(map(mapper, "id,age,total", "1,20,101", "2,old,99", "3,5,", "x,20,5", "4,old,101", "5,old,many"))
+                .containsExactly(
+                        "1: 1,20,?",
+                        "2 is filtered",
+                        "3 is filtered",
+                        "null is filtered",
+                        "4 is bad: column age is no integer",
+                        "5 is bad: `where`: 'many' is not a number.");
+        assertThat(mapper.columns()).flatMap(Mapping.Column::names).containsExactly("id", "age", "total");
+    }
+
+    @Test
+    void aFilterReadsAColumnThatIsLeftOutFromEarlierRowsAndNeverGuesses() throws Exception {
+        Mapper mapper = mapper("properties: [{name: id, key: true}]", "where: '`open`'");
+        String unknown = "a is bad: `where` reads the column 'open', which this row leaves out, and whose last value is"
+                + " not known";
+
+        assertThat(map(mapper, "id,open", "a,?", "b,yes", "c,0", "d,"))
+                .containsExactly(unknown + " (incomplete)", "b: b,?", "c is filtered", "d is filtered");
+        assertThat(map(mapper, (row, input) -> "true", "id,open", "a,?")).containsExactly("a: a,?");
+        assertThat(map(mapper, (row, input) -> "false", "id,open", "a,?")).containsExactly("a is filtered");
+        assertThat(map(mapper, (row, input) -> ValueText.UNSTATED, "id,open", "a,?"))
+                .containsExactly(unknown);
+    }
+
     private static Mapper mapper(String entityKeys, String importKeys) {
         Entity entity = TestModels.of("""
                 sources:
@@ -234,6 +269,9 @@ class MapperTest {
             return Stream.of(row.values())
                     .map(value -> ValueText.stated(value) ? String.valueOf(value) : "?")
                     .collect(Collectors.joining(",", row.key() + ": ", rules));
+        }
+        if (outcome instanceof RowOutcome.Filtered) {
+            return outcome.key() + " is filtered";
         }
         if (outcome instanceof RowOutcome.Bad bad) {
             return bad.key() + " is bad: " + bad.rejection();

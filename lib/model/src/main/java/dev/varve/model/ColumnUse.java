@@ -8,15 +8,15 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One place at which an import reads a source column: a property, an input of a mapping's expression, the {@code time}
- * option, or one half of a join's condition.
+ * One place at which an import reads a source column: a property, an input of a mapping's expression or of {@code
+ * where}, the {@code time} option, or one half of a join's condition.
  *
  * <p>The tables, topics or files that an import reads are its sides. Side 0 is its {@code from}, side 1 its first join,
  * and so on.
  *
  * @param id identifies the use in {@link Import#formerColumns()}; it is stored, so its form must not change
  * @param reader how messages name the use, such as "the property city"; all inputs of one expression have the same
- * @param property the id of the property that the column fills; null for {@code time} and for a join
+ * @param property the id of the property that the column fills; null for {@code where}, {@code time} and a join
  * @param names the column's alternative names, as the model spells them
  * @param candidates the columns that those names may mean
  * @param former the columns that earlier versions of the model read here, the latest first
@@ -31,6 +31,8 @@ public record ColumnUse(
 
     /** The id of the use by an import's {@code time} option. */
     public static final String TIME = "time";
+
+    private static final String WHERE_INPUT = "where input ";
 
     /** Stands for {@link Import#SOURCE_SYSTEM} where a property's id is needed. */
     public static final int SOURCE_SYSTEM = 0;
@@ -60,6 +62,12 @@ public record ColumnUse(
         if (sourceSystem != null) {
             uses.addAll(ofMapping(anImport, SOURCE_SYSTEM, Import.SOURCE_SYSTEM, sourceSystem));
         }
+        String where = anImport.where();
+        if (where != null) {
+            Expression.compile(where)
+                    .inputs()
+                    .forEach(input -> uses.add(use(anImport, whereId(input), "`where`", null, List.of(input))));
+        }
         Mapping.Column time = anImport.time();
         if (time != null) {
             uses.add(use(anImport, TIME, "`time`", null, time.names()));
@@ -81,6 +89,15 @@ public record ColumnUse(
 
     public static String inputId(int property, String input) {
         return propertyId(property) + " input " + input;
+    }
+
+    public static String whereId(String input) {
+        return WHERE_INPUT + input;
+    }
+
+    /** Whether the import's {@code where} reads the column. */
+    public boolean isOfWhere() {
+        return id.startsWith(WHERE_INPUT);
     }
 
     public static String leftId(Import.Join join, int condition) {
@@ -154,10 +171,10 @@ public record ColumnUse(
 
     private static ColumnUse use(
             Import anImport, String id, String reader, @Nullable Integer property, List<String> names) {
-        // Loose names exist only in the joined row. Properties are read from that row; `time` and join conditions are
-        // not.
+        // Loose names exist only in the joined row. Properties and `where` read that row; `time` and join conditions
+        // don't.
         Function<List<String>, List<Candidate>> meanings = some -> candidates(anImport, some).stream()
-                .filter(candidate -> property != null || !candidate.loose())
+                .filter(candidate -> property != null || id.startsWith(WHERE_INPUT) || !candidate.loose())
                 .toList();
         return new ColumnUse(
                 id, reader, property, names, meanings.apply(names), meanings.apply(anImport.formerNames(id)));

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *   <tr><td>breaks only {@code warn} rules</td><td>{@link Accepted}</td><td>an observation and a rule error</td></tr>
  *   <tr><td>breaks a {@code reject} rule</td><td>{@link Rejected}</td><td>a reject and a rule error</td></tr>
  *   <tr><td>breaks a {@code fail} rule</td><td>{@link Fatal}</td><td>nothing, since the job stops</td></tr>
+ *   <tr><td>fails the import's {@code where}</td><td>{@link Filtered}</td><td>a delete, if the import holds its key</td></tr>
  *   <tr><td>can't be read or mapped</td><td>{@link Bad}</td><td>a reject</td></tr>
  * </table>
  */

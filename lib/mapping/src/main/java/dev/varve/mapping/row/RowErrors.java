@@ -25,6 +25,11 @@ public final class RowErrors {
         }
     }
 
+    public void remove(int row) {
+        reasons.remove(row);
+        columns.remove(row);
+    }
+
     /** The columns that the row's reason is about. */
     public List<String> badColumns(int row) {
         return columns.getOrDefault(row, List.of());
