@@ -73,15 +73,18 @@ final class GraphWriter {
     private void write(SpooledRows rows, Function<NodeSet, SurrogateKeySet> affected, boolean resumed) {
         transactions.markUnfinished(to, layout);
         Map<NodeSet, SurrogateKeySet> gone = Maps.toMap(layout.nodeSets(), affected::apply);
-        int stepRows = Math.min(STEP_ROWS, STEP_VALUES / rows.table().columns().size());
-        for (List<Row> batch : rows.batches(stepRows, STEP_BYTES)) {
+        OutgoingVersions outgoing = outgoing(rows, gone);
+        for (List<Row> batch : batches(rows)) {
             ListMultimap<NodeSet, Map<String, Object>> wanted = ArrayListMultimap.create();
             batch.forEach(row -> rowNodes.nodes(rows.table().values(row)).forEach(wanted::put));
             if (!wanted.isEmpty()) {
-                write(wanted, resumed);
+                write(wanted, resumed, outgoing);
             }
             gone.forEach((nodes, keys) -> wanted.get(nodes)
                     .forEach(node -> keys.remove((Long) Objects.requireNonNull(node.get(nodes.surrogateKey())))));
+        }
+        if (outgoing != null) {
+            outgoing.endAll(transactions);
         }
         gone.forEach((nodes, keys) -> {
             keys.add(NO_ROW);
@@ -90,10 +93,36 @@ final class GraphWriter {
         transactions.run(step -> step.copies().save(to, layout));
     }
 
+    /** Whether readers can see some of a key's versions written, and others not, unless a step has them all. */
+    private boolean commitsHistoryInParts() {
+        return layout.history() && transactions.isStepwise();
+    }
+
+    private Iterable<List<Row>> batches(SpooledRows rows) {
+        int stepRows = Math.min(STEP_ROWS, STEP_VALUES / rows.table().columns().size());
+        return commitsHistoryInParts()
+                ? WholeKeyBatches.of(rows, rowNodes::key, stepRows, STEP_BYTES)
+                : rows.batches(stepRows, STEP_BYTES);
+    }
+
+    /** Null if no version has to be ended before it is removed. */
+    private @Nullable OutgoingVersions outgoing(SpooledRows rows, Map<NodeSet, SurrogateKeySet> affected) {
+        if (!commitsHistoryInParts()) {
+            return null;
+        }
+        SurrogateKeySet removed =
+                new ChangedRows(Objects.requireNonNull(affected.get(layout.versions())), rows).removed();
+        removed.remove(NO_ROW);
+        return removed.isEmpty() ? null : new OutgoingVersions(layout.versions(), removed);
+    }
+
     /** One step writes the nodes. If very many children have waited for them, further steps link the rest of those. */
-    private void write(ListMultimap<NodeSet, Map<String, Object>> wanted, boolean resumed) {
+    private void write(ListMultimap<NodeSet, Map<String, Object>> wanted, boolean resumed, @Nullable OutgoingVersions outgoing) {
         Map<EdgeRule, Iterator<long[]>> unlinked = new HashMap<>();
         transactions.run(step -> {
+            if (outgoing != null) {
+                outgoing.endBeside(step, wanted.get(layout.versions()));
+            }
             List<EdgeRule> rules = rules(step);
             for (NodeSet nodes : Iterables.filter(layout.nodeSets(), wanted::containsKey)) {
                 List<Object> ids = ids(nodes, wanted.get(nodes));

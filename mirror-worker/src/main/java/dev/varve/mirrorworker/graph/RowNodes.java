@@ -121,6 +121,11 @@ final class RowNodes {
         return row;
     }
 
+    /** The row's business key, as its nodes hold it. */
+    String key(Row row) {
+        return key(table.values(row), layout.businessKey());
+    }
+
     int indexOf(String column) {
         return Objects.requireNonNull(indexes.get(column));
     }

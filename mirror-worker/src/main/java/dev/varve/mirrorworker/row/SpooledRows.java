@@ -1,5 +1,12 @@
 package dev.varve.mirrorworker.row;
 
+import com.google.common.primitives.Longs;
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import java.util.Arrays;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.AbstractIterator;
 import dev.varve.fold.schema.Column;
 import dev.varve.platform.spool.SpoolFolder;
@@ -24,11 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpooledRows implements Iterable<Row>, AutoCloseable {
     private static final int BUFFER_BYTES = 64 << 10;
+    private static final int ROW_BUFFER_BYTES = 512;
+    private static final int POSITION_BITS = 40;
 
     private final MirroredTable table;
     private final SpoolFolder folder;
     private final FileChannel file;
-    private final Extent[] extents;
+    private final Supplier<List<Extent>> extents = Suppliers.memoize(this::measure);
     private long count;
     private long size;
     private long highestKey;
@@ -37,7 +46,6 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
         this.table = table;
         this.folder = folder;
         this.file = folder.open();
-        this.extents = Collections.nCopies(table.columns().size(), Extent.NONE).toArray(Extent[]::new);
     }
 
     public static SpooledRows of(MirroredTable table, Iterator<Row> rows, SpoolFolder folder) {
@@ -69,9 +77,9 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
         return highestKey;
     }
 
-    /** The room that these rows need, for each column. */
+    /** The room that these rows need, for each column. The first call reads them all. */
     public List<Extent> extents() {
-        return List.of(extents);
+        return extents.get();
     }
 
     @Override
@@ -97,8 +105,13 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
 
     /** The rows in lists of at most that many, and of little more than that many bytes. */
     public Iterable<List<Row>> batches(int mostRows, int bytes) {
+        return batches(this, mostRows, bytes);
+    }
+
+    /** The same, for some of the rows. */
+    public static Iterable<List<Row>> batches(Iterable<Row> some, int mostRows, int bytes) {
         return () -> new AbstractIterator<>() {
-            private final Iterator<Row> rows = SpooledRows.this.iterator();
+            private final Iterator<Row> rows = some.iterator();
 
             @Override
             protected @Nullable List<Row> computeNext() {
@@ -113,6 +126,35 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
         };
     }
 
+    /** The rows in groups that each hold all rows of a key, and rarely those of a second. It keeps 8 bytes for each row. */
+    public Iterable<Iterable<Row>> groupedBy(Function<Row, String> key) {
+        // Each has the hash of a row's key above the row's position in the file.
+        long[] places = new long[Math.toIntExact(count)];
+        Reader reader = new Reader(0, size);
+        for (int i = 0; i < places.length; i++) {
+            long position = reader.position;
+            long hash = Hashing.murmur3_32_fixed().hashUnencodedChars(key.apply(reader.next())).asInt();
+            places[i] = (hash << POSITION_BITS) | position;
+        }
+        Arrays.sort(places);
+        return () -> new AbstractIterator<>() {
+            private int next;
+
+            @Override
+            protected @Nullable Iterable<Row> computeNext() {
+                int start = next;
+                while (next < places.length && places[next] >> POSITION_BITS == places[start] >> POSITION_BITS) {
+                    next++;
+                }
+                return start == next
+                        ? endOfData()
+                        : Lists.transform(
+                                Longs.asList(places).subList(start, next),
+                                place -> rowAt(place & ((1L << POSITION_BITS) - 1)));
+            }
+        };
+    }
+
     @Override
     public void close() {
         try {
@@ -120,6 +162,10 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
         } catch (IOException e) {
             throw folder.failure(e);
         }
+    }
+
+    private Row rowAt(long position) {
+        return new Reader(position, size, ROW_BUFFER_BYTES).next();
     }
 
     private void write(Consumer<Consumer<Row>> source) {
@@ -143,10 +189,15 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
         count++;
         size += Integer.BYTES + row.bytes().length;
         highestKey = Math.max(highestKey, row.surrogateKey());
-        measure(row);
     }
 
-    private void measure(Row row) {
+    private List<Extent> measure() {
+        Extent[] needed = Collections.nCopies(table.columns().size(), Extent.NONE).toArray(Extent[]::new);
+        forEach(row -> widen(needed, row));
+        return List.of(needed);
+    }
+
+    private void widen(Extent[] extents, Row row) {
         FieldReader field = new FieldReader(row);
         for (int i = 0; i < extents.length; i++) {
             Column.Type type = field.next() ? table.columns().get(i).type() : null;
@@ -162,10 +213,16 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
     /** Reads the rows between two positions of the file. */
     private final class Reader implements Iterator<Row> {
         private final long end;
+        private final int bufferBytes;
         private long position;
         private ByteBuffer buffer = ByteBuffer.allocate(0);
 
         Reader(long start, long end) {
+            this(start, end, BUFFER_BYTES);
+        }
+
+        Reader(long start, long end, int bufferBytes) {
+            this.bufferBytes = bufferBytes;
             this.position = start;
             this.end = end;
         }
@@ -189,7 +246,7 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
         private ByteBuffer take(int bytes) {
             if (buffer.remaining() < bytes) {
                 buffer =
-                        buffer.capacity() < bytes ? ByteBuffer.allocate(Math.max(bytes, BUFFER_BYTES)) : buffer.clear();
+                        buffer.capacity() < bytes ? ByteBuffer.allocate(Math.max(bytes, bufferBytes)) : buffer.clear();
                 try {
                     while (buffer.position() < bytes) {
                         if (file.read(buffer, position + buffer.position()) < 0) {

@@ -1,5 +1,6 @@
 package dev.varve.e2e.mirror.graph;
 
+import dev.varve.fold.schema.Column;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -64,12 +65,7 @@ class GraphLargeWriteTest extends GraphFixture {
 
         // What a worker leaves that is killed between the steps that link the children.
         graph.site.run("MATCH ()-[edge:HOME]->() WITH edge LIMIT 6000 DELETE edge");
-        graph.site.run(
-                "MATCH (copy:_VarveCopy {entity: 'region'}) SET copy.state = replace(copy.state, $whole, $unfinished)",
-                "whole",
-                graph.position("region").toJson(),
-                "unfinished",
-                graph.position("region").unfinished().toJson());
+        markUnfinished("region");
         graph.copy("region");
         graph.expectEqual("region", "employee");
 
@@ -78,6 +74,44 @@ class GraphLargeWriteTest extends GraphFixture {
         assertThat(count("(:Region)")).isZero();
         graph.target.drop("employee", graph.position("employee"));
         assertThat(count("(:Employee)")).isZero();
+    }
+
+    @Test
+    void eachPartLeavesEveryKeyWithAWholeHistory() {
+        int keys = 1500;
+        graph.keepHistory(true);
+        for (int key = 1; key <= keys; key++) {
+            graph.put("region", key, "code", "r" + key, "name", "first " + key);
+            graph.succeed("region", key, keys + key, "2026-02-01", "name", "wrong " + key);
+        }
+        graph.copy("region");
+
+        for (int key = 2; key <= keys; key++) {
+            graph.remove("region", keys + key);
+            graph.put("region", key, Column.VALID_TO, MirroredGraph.day("9999-12-31"));
+            graph.succeed("region", key, 2 * keys + key, "2026-03-01", "name", "right " + key);
+        }
+        graph.remove("region", 1, keys + 1);
+        markUnfinished("region");
+        // A constraint of the user's fails the last part, in which that key happens to lie, as a crash would.
+        graph.site.run("CREATE CONSTRAINT mine FOR (r:RegionVersion) REQUIRE r.name IS UNIQUE");
+        try {
+            graph.put("region", 2 * keys + 1134, "name", "first 1");
+            assertThatThrownBy(() -> graph.copy("region")).isInstanceOf(Refusal.class);
+        } finally {
+            graph.site.run("DROP CONSTRAINT mine");
+        }
+
+        assertThat(graph.site.run("""
+                        MATCH (v:RegionVersion) WHERE v.bg_validfromtimestamp < v.bg_validtotimestamp
+                        WITH v ORDER BY v.bg_validfromtimestamp
+                        WITH v.code AS code, collect(toString(date(v.bg_validfromtimestamp)) + '/' + toString(date(v.bg_validtotimestamp))) AS spans
+                        RETURN DISTINCT spans"""))
+                .containsExactlyInAnyOrder(
+                        "[1900-01-01/2026-02-01, 2026-02-01/9999-12-31]",
+                        "[1900-01-01/2026-03-01, 2026-03-01/9999-12-31]");
+        graph.copy("region");
+        graph.expectEqual("region");
     }
 
     @Test
@@ -110,6 +144,16 @@ class GraphLargeWriteTest extends GraphFixture {
         }
         assertThatThrownBy(copy::join).hasCauseInstanceOf(PositionMoved.class);
         assertThat(count("(:Employee)")).isZero();
+    }
+
+    /** Leaves the position as a killed worker does, so that the next copy commits in parts. */
+    private void markUnfinished(String slug) {
+        graph.site.run(
+                "MATCH (copy:_VarveCopy {entity: $entity}) SET copy.state = replace(copy.state, $whole, $unfinished)",
+                "entity", slug, "whole",
+                graph.position(slug).toJson(),
+                "unfinished",
+                graph.position(slug).unfinished().toJson());
     }
 
     /** Each has a manager who comes later, and so mostly in another part. */
