@@ -117,7 +117,8 @@ final class GraphWriter {
     }
 
     /** One step writes the nodes. If very many children have waited for them, further steps link the rest of those. */
-    private void write(ListMultimap<NodeSet, Map<String, Object>> wanted, boolean resumed, @Nullable OutgoingVersions outgoing) {
+    private void write(
+            ListMultimap<NodeSet, Map<String, Object>> wanted, boolean resumed, @Nullable OutgoingVersions outgoing) {
         Map<EdgeRule, Iterator<long[]>> unlinked = new HashMap<>();
         transactions.run(step -> {
             if (outgoing != null) {

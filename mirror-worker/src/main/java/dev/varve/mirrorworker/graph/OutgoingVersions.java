@@ -1,10 +1,11 @@
 package dev.varve.mirrorworker.graph;
 
-import dev.varve.fold.schema.Column;
-import static dev.varve.mirrorworker.graph.WriteTransactions.STEP_ROWS;
 import static dev.varve.mirrorworker.graph.Cypher.quote;
+import static dev.varve.mirrorworker.graph.WriteTransactions.STEP_ROWS;
+
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
+import dev.varve.fold.schema.Column;
 import dev.varve.mirrorworker.row.SurrogateKeySet;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,8 @@ import java.util.Map;
 record OutgoingVersions(NodeSet versions, SurrogateKeySet surrogateKeys) {
     /** Ends those of the business keys that these version nodes have. */
     void endBeside(WriteStep step, List<Map<String, Object>> written) {
-        List<Object> keys = written.stream().map(node -> node.get(GraphLayout.KEY)).toList();
+        List<Object> keys =
+                written.stream().map(node -> node.get(GraphLayout.KEY)).toList();
         end(step, unended(step, keys).stream().flatMap(List::stream).toList());
     }
 
@@ -27,7 +29,9 @@ record OutgoingVersions(NodeSet versions, SurrogateKeySet surrogateKeys) {
         String keysOf = versions.seek("n", versions.surrogateKey(), "item") + " RETURN n." + quote(GraphLayout.KEY);
         for (long[] batch : surrogateKeys.batches(STEP_ROWS)) {
             List<List<Long>> byKey = transactions.get(step -> unended(
-                    step, step.query(Longs.asList(batch), keysOf).list(found -> found.get(0).asObject())));
+                    step,
+                    step.query(Longs.asList(batch), keysOf)
+                            .list(found -> found.get(0).asObject())));
             List<Long> part = new ArrayList<>();
             for (List<Long> ofKey : byKey) {
                 if (part.size() + ofKey.size() > STEP_ROWS) {

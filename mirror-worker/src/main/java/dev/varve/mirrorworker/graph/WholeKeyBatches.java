@@ -27,8 +27,8 @@ final class WholeKeyBatches extends AbstractIterator<List<Row>> {
 
     /** The limits are those of {@link SpooledRows#batches}. The keys come in no particular order. */
     static Iterable<List<Row>> of(SpooledRows rows, Function<Row, String> key, int mostRows, int bytes) {
-        Iterable<List<Row>> pieces = Iterables.concat(Iterables.transform(
-                rows.groupedBy(key), group -> SpooledRows.batches(group, mostRows, bytes)));
+        Iterable<List<Row>> pieces = Iterables.concat(
+                Iterables.transform(rows.groupedBy(key), group -> SpooledRows.batches(group, mostRows, bytes)));
         return () -> new WholeKeyBatches(pieces, mostRows, bytes);
     }
 

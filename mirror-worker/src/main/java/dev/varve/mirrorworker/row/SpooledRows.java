@@ -1,13 +1,10 @@
 package dev.varve.mirrorworker.row;
 
-import com.google.common.primitives.Longs;
-import com.google.common.collect.Lists;
-import com.google.common.hash.Hashing;
-import java.util.Arrays;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.AbstractIterator;
+import com.google.common.collect.Lists;
+import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
 import dev.varve.fold.schema.Column;
 import dev.varve.platform.spool.SpoolFolder;
 import java.io.BufferedOutputStream;
@@ -18,11 +15,14 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,7 +133,9 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
         Reader reader = new Reader(0, size);
         for (int i = 0; i < places.length; i++) {
             long position = reader.position;
-            long hash = Hashing.murmur3_32_fixed().hashUnencodedChars(key.apply(reader.next())).asInt();
+            long hash = Hashing.murmur3_32_fixed()
+                    .hashUnencodedChars(key.apply(reader.next()))
+                    .asInt();
             places[i] = (hash << POSITION_BITS) | position;
         }
         Arrays.sort(places);
@@ -192,7 +194,8 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
     }
 
     private List<Extent> measure() {
-        Extent[] needed = Collections.nCopies(table.columns().size(), Extent.NONE).toArray(Extent[]::new);
+        Extent[] needed =
+                Collections.nCopies(table.columns().size(), Extent.NONE).toArray(Extent[]::new);
         forEach(row -> widen(needed, row));
         return List.of(needed);
     }
@@ -245,8 +248,7 @@ public final class SpooledRows implements Iterable<Row>, AutoCloseable {
         /** The buffer, with at least that many bytes left, which the caller must read. */
         private ByteBuffer take(int bytes) {
             if (buffer.remaining() < bytes) {
-                buffer =
-                        buffer.capacity() < bytes ? ByteBuffer.allocate(Math.max(bytes, bufferBytes)) : buffer.clear();
+                buffer = buffer.capacity() < bytes ? ByteBuffer.allocate(Math.max(bytes, bufferBytes)) : buffer.clear();
                 try {
                     while (buffer.position() < bytes) {
                         if (file.read(buffer, position + buffer.position()) < 0) {

@@ -134,9 +134,13 @@ final class ColumnChanges {
                 .toList();
     }
 
-    /** Whether one of Varve's columns has had that name until this change. */
-    boolean isInUse(String name) {
-        return found.layout().withName(name).isPresent();
+    /** The present names of the columns that the entity keeps, but that are dropped and added again with another type. */
+    List<String> madeAnew() {
+        return changes.stream()
+                .filter(change -> change.step() == Step.ADD)
+                .map(Change::origin)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** The names of the columns that can be read all along. */

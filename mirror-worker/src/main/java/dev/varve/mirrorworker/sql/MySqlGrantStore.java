@@ -26,10 +26,13 @@ record MySqlGrantStore(TargetConnection connection, TableSql sql) implements Col
         }
         Optional<Set<String>> granted = grantedColumns();
         for (String name : names) {
-            if (granted.isEmpty() && changes.isInUse(name)) {
-                throw refusal(name, "and the mirror can't see who has a grant on that name. Grant its user " + RIGHT);
+            if (granted.isEmpty()) {
+                throw refusal(
+                        name,
+                        "and the mirror can't see whether a grant on that name is left from an earlier one. Grant its user "
+                                + RIGHT);
             }
-            if (granted.isPresent() && granted.get().contains(name)) {
+            if (granted.get().contains(name)) {
                 throw refusal(
                         name,
                         "and a grant on the table or on one of its views would pass to it. Revoke the grants on %s, and give them again when the mirror has caught up"
@@ -63,7 +66,7 @@ record MySqlGrantStore(TargetConnection connection, TableSql sql) implements Col
     }
 
     private Refusal refusal(String name, String rest) {
-        return new Refusal("In the table %s, the name %s goes to another column, %s."
+        return new Refusal("In the table %s, the name %s goes to a new or renamed column, %s."
                 .formatted(sql.dialect().shown(sql.table()), name, rest));
     }
 }

@@ -190,6 +190,11 @@ final class OracleDialect extends SqlDialect {
     }
 
     @Override
+    ColumnPrivileges columnPrivileges(TargetConnection connection, TableSql sql) {
+        return new OraclePolicyStore(connection, sql);
+    }
+
+    @Override
     String now() {
         return "SYS_EXTRACT_UTC(SYSTIMESTAMP)";
     }

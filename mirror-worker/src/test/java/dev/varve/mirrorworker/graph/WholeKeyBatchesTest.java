@@ -1,5 +1,7 @@
 package dev.varve.mirrorworker.graph;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
@@ -18,12 +20,13 @@ import java.util.Random;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WholeKeyBatchesTest {
-    private static final Model MODEL = TestModels.of("entities: [{title: Thing, properties: [{name: code, key: true}]}]");
+    private static final Model MODEL =
+            TestModels.of("entities: [{title: Thing, properties: [{name: code, key: true}]}]");
 
-    private final MirroredTable table = new MirroredTable(MODEL, MODEL.entity("thing").orElseThrow());
+    private final MirroredTable table =
+            new MirroredTable(MODEL, MODEL.entity("thing").orElseThrow());
 
     @Test
     void onlyAKeyThatIsLargerThanABatchIsDivided(@TempDir Path folder) {
@@ -48,6 +51,8 @@ class WholeKeyBatchesTest {
 
     private Row row(long surrogateKey, String code) {
         Map<String, Object> values = Map.of("thing_sk", surrogateKey, "code", code);
-        return table.row(table.columns().stream().map(column -> values.get(column.name())).toArray());
+        return table.row(table.columns().stream()
+                .map(column -> values.get(column.name()))
+                .toArray());
     }
 }

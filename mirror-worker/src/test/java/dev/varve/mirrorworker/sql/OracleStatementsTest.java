@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.antlr.v4.runtime.BaseErrorListener;
 import org.antlr.v4.runtime.CharStreams;
@@ -110,9 +111,34 @@ class OracleStatementsTest {
     }
 
     @Test
+    void aColumnIsNotMadeAnewWhileItMayHaveAPolicy() {
+        replace(Map.of("code", "a"));
+        Map<String, Object> longNote = Map.of("code", "a", "note", "n".repeat(2000));
+
+        oracle.policies.put("user_sec_relevant_cols", Set.of("NOTE"));
+        expectRefusal(longNote, "would lose its VPD policy");
+        oracle.policies.put("user_sec_relevant_cols", Set.of("CODE"));
+        oracle.policies.put("redaction_columns", Set.of("NOTE"));
+        expectRefusal(longNote, "would lose its redaction policy");
+        oracle.policies.remove("redaction_columns");
+        expectRefusal(longNote, "Grant its user SELECT ON sys.redaction_columns");
+        replace(Map.of("code", "c".repeat(400)));
+        assertThat(oracle.statements).noneMatch(sql -> sql.contains("DROP COLUMN"));
+
+        oracle.policies.put("redaction_columns", Set.of("CODE"));
+        replace(longNote);
+        assertThat(oracle.statements).anyMatch(sql -> sql.endsWith("DROP COLUMN \"NOTE\""));
+    }
+
+    @Test
     void anEmptyTextIsExpectedBackAsNull() {
         assertThat(dialect.asStored(table, row(Map.of("code", " ", "note", ""))))
                 .isEqualTo(row(Map.of("code", " ")));
+    }
+
+    private void expectRefusal(Map<String, Object> values, String words) {
+        assertThatThrownBy(() -> replace(values)).hasMessageContainingAll("the column NOTE", words);
+        position = copy.position().orElseThrow();
     }
 
     private void replace(Map<String, Object> values) {

@@ -8,6 +8,7 @@ import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,6 +31,10 @@ final class RecordingOracle {
             Pattern.compile("\"([^\"]+)\" ([A-Z]\\w+(?:\\([^)]*\\))?)(?= NULL| NOT NULL|\\)$)");
 
     final List<String> statements = new ArrayList<>();
+
+    /** The columns that each catalog view of policies lists. The user may not read a view that is missing here. */
+    final Map<String, Set<String>> policies =
+            new HashMap<>(Map.of("user_sec_relevant_cols", Set.of(), "redaction_columns", Set.of()));
 
     private final Map<String, String> kinds = new HashMap<>();
     private final Map<String, String> columns = new LinkedHashMap<>();
@@ -63,11 +68,19 @@ final class RecordingOracle {
         });
     }
 
-    private List<? extends List<?>> run(String sql, List<Object> bound) {
+    private List<? extends List<?>> run(String sql, List<Object> bound) throws SQLException {
         statements.add(sql);
         if (!sql.startsWith("SELECT")) {
             change(sql, bound);
             return List.of();
+        }
+        for (String view : List.of("user_sec_relevant_cols", "redaction_columns")) {
+            if (sql.contains(view) && !policies.containsKey(view)) {
+                throw new SQLException("ORA-00942: table or view does not exist", "42000", 942);
+            }
+            if (sql.contains(view) && policies.get(view).contains(Iterables.getLast(bound))) {
+                return List.of(List.of("found"));
+            }
         }
         if (sql.contains("user_objects")) {
             return Stream.ofNullable(kinds.get(Iterables.getLast(bound)))

@@ -1,9 +1,9 @@
 package dev.varve.e2e.mirror.graph;
 
-import dev.varve.fold.schema.Column;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.varve.fold.schema.Column;
 import dev.varve.mirrorworker.graph.GraphTarget;
 import dev.varve.mirrorworker.kind.Position;
 import dev.varve.mirrorworker.kind.PositionMoved;
@@ -150,7 +150,9 @@ class GraphLargeWriteTest extends GraphFixture {
     private void markUnfinished(String slug) {
         graph.site.run(
                 "MATCH (copy:_VarveCopy {entity: $entity}) SET copy.state = replace(copy.state, $whole, $unfinished)",
-                "entity", slug, "whole",
+                "entity",
+                slug,
+                "whole",
                 graph.position(slug).toJson(),
                 "unfinished",
                 graph.position(slug).unfinished().toJson());

@@ -68,13 +68,9 @@ class MariaDbMirrorTest extends SqlFixture {
     @Test
     void aGrantOnAColumnPassesToNoOtherColumn() {
         copy();
-        String user = sql().target().user() + "@localhost";
         String reader = sql().target().user() + "_reader@localhost";
         String grant = "SELECT (note) ON " + sql().table("thing") + "_current";
-        sql().execute(
-                        "CREATE USER " + reader,
-                        "GRANT " + grant + " TO " + reader,
-                        "REVOKE " + MariaDbSite.RIGHT_TO_SEE_GRANTS + " FROM " + user);
+        sql().execute("CREATE USER " + reader, "GRANT " + grant + " TO " + reader);
         changeModel("""
                 entities:
                   - {title: Thing, properties: [{name: code, key: true}, {name: note}, {name: amount, type: decimal}, {name: more}]}
@@ -83,8 +79,6 @@ class MariaDbMirrorTest extends SqlFixture {
 
         changeModel(CHANGED);
         put(1, Map.of("code", "a", "note", BigDecimal.TEN));
-        expectRefusal(MariaDbSite.RIGHT_TO_SEE_GRANTS);
-        sql().execute("GRANT " + MariaDbSite.RIGHT_TO_SEE_GRANTS + " TO " + user);
         expectRefusal("Revoke the grants on note");
         assertThat(sql().texts("SELECT note FROM " + sql().table("thing") + "_current"))
                 .isEmpty();
@@ -102,6 +96,11 @@ class MariaDbMirrorTest extends SqlFixture {
         changeModel(thing.formatted("{name: memo, was: note}"));
         copy();
         changeModel(thing.formatted("{name: memo}, {name: note}"));
+        String user = sql().target().user() + "@localhost";
+        sql().execute("REVOKE " + MariaDbSite.RIGHT_TO_SEE_GRANTS + " FROM " + user);
+        expectRefusal(MariaDbSite.RIGHT_TO_SEE_GRANTS);
+
+        sql().execute("GRANT " + MariaDbSite.RIGHT_TO_SEE_GRANTS + " TO " + user);
         expectRefusal("Revoke the grants on note");
     }
 

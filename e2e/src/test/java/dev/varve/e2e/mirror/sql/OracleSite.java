@@ -26,7 +26,9 @@ public final class OracleSite extends SqlSite {
                 () -> connectAs("system"),
                 "CREATE USER " + name + " IDENTIFIED BY \"" + PASSWORD
                         + "\" DEFAULT TABLESPACE users QUOTA UNLIMITED ON users",
-                "GRANT CREATE SESSION, CREATE TABLE, CREATE VIEW TO " + name);
+                "GRANT CREATE SESSION, CREATE TABLE, CREATE VIEW TO " + name,
+                // The user system may not pass on the narrower right to read sys.redaction_columns.
+                "GRANT SELECT_CATALOG_ROLE TO " + name);
     }
 
     @Override
