@@ -19,6 +19,7 @@ import dev.varve.loadservice.transaction.LoadLogTable;
 import dev.varve.loadservice.transaction.LoadLogWriter;
 import dev.varve.loadservice.transaction.LoadTransaction;
 import dev.varve.loadservice.transaction.PostgresLoadTarget;
+import dev.varve.loadservice.transaction.TableStateTable;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.platform.concurrent.ReadAhead;
@@ -28,6 +29,7 @@ import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.table.EntityTable;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +90,12 @@ record BatchLoad(
         transaction.entities().markLoaded(entity.id(), last().number());
         if (!new PendingBatchStore(transaction.handle(), entity.id()).isRehearsal(last())) {
             logs.logLoad(batches, findings, repairs);
+        }
+        if (!last().dryRun()) {
+            List<Entity> written = Stream.concat(Stream.of(findings), repairs.stream())
+                    .map(LoadFindings::entity)
+                    .toList();
+            new TableStateTable(transaction).add(written, model.version());
         }
     }
 

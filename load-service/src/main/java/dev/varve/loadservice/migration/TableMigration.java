@@ -1,6 +1,7 @@
 package dev.varve.loadservice.migration;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.varve.fold.refold.CascadingRefold;
 import dev.varve.fold.refold.EntityRefold;
 import dev.varve.fold.refold.LoadFindings;
@@ -17,6 +18,7 @@ import dev.varve.loadservice.transaction.EntityLocks;
 import dev.varve.loadservice.transaction.LoadLogWriter;
 import dev.varve.loadservice.transaction.LoadTransaction;
 import dev.varve.loadservice.transaction.PostgresLoadTarget;
+import dev.varve.loadservice.transaction.TableStateTable;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.findings.KeyChanges;
@@ -91,6 +93,13 @@ final class TableMigration {
                 keys = keys.plus(findings.keyChanges());
             }
         }
+        Set<Integer> changed = Sets.union(migration.changedEntities(), refolded.keySet());
+        new TableStateTable(transaction)
+                .add(
+                        next.entities().stream()
+                                .filter(entity -> changed.contains(entity.id()))
+                                .toList(),
+                        next.version());
         String detail = "model version " + next.version() + (written == 0 ? "" : "; " + written + " rows written");
         return new JobReport(job, JobState.SUCCEEDED, detail, null, null, keys);
     }
