@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 /** {@code varve delete}: deletes an entity, and follows the job that drops its tables. */
 @Command(
         header = "Delete an entity with its tables and its history.",
-        description = "Refused while a relationship refers to the entity.",
+        description = "Refused while a relationship refers to the entity, or another entity reads it.",
         footer = "  varve delete customer --force")
 final class DeleteCommand extends ApiCommand {
     @Parameters(paramLabel = "ENTITY", description = "Its slug.")

@@ -62,7 +62,9 @@ final class EntityChanges {
                     subject,
                     "new business key: " + keyChange(old),
                     Effect.lossy("all its history is dropped and it starts empty, with " + summary()
-                                    + "; files must be loaded again")
+                                    + (next.readingImports(entity).isEmpty()
+                                            ? "; files must be loaded again"
+                                            : "; its inputs are read again, and any files must be loaded again"))
                             .and(children("lose their references until then"))
                             .below(keysThatChange(old)));
             describeAsNew();
@@ -70,7 +72,14 @@ final class EntityChanges {
             Map<String, Property> predecessors = Predecessors.ofProperties(old, entity);
             settings(old, predecessors);
             new PropertyChanges(
-                            old, entity, predecessors, narrowings, nextFiles, changes, children("are folded again too"))
+                            next,
+                            old,
+                            entity,
+                            predecessors,
+                            narrowings,
+                            nextFiles,
+                            changes,
+                            children("are folded again too"))
                     .describe();
             relationships(old, predecessors);
             rules(old);
@@ -266,17 +275,22 @@ final class EntityChanges {
     }
 
     private void rules(Entity old) {
+        Effect checked = ReaderChanges.orWholePast(FROM_NOW_ON, next, entity);
         for (Rule rule : entity.rules()) {
             Optional<Rule> earlier = named(old, rule.name());
             if (earlier.isEmpty()) {
-                changes.add(Sign.ADD, subject(rule), summary(rule), FROM_NOW_ON);
+                changes.add(Sign.ADD, subject(rule), summary(rule), checked);
             } else if (!earlier.get().equals(rule)) {
-                changes.add(Sign.CHANGE, subject(rule), summary(earlier.get()) + " -> " + summary(rule), FROM_NOW_ON);
+                changes.add(Sign.CHANGE, subject(rule), summary(earlier.get()) + " -> " + summary(rule), checked);
             }
         }
         old.rules().stream()
                 .filter(rule -> named(entity, rule.name()).isEmpty())
-                .forEach(rule -> changes.add(Sign.REMOVE, subject(rule), summary(rule), Effect.NONE));
+                .forEach(rule -> changes.add(
+                        Sign.REMOVE,
+                        subject(rule),
+                        summary(rule),
+                        ReaderChanges.orWholePast(Effect.NONE, next, entity)));
         changes.compareOrder(
                 subject,
                 "rules",

@@ -81,7 +81,7 @@ final class IdAssigner {
             } else {
                 imports.add(anImport.withIds(earlier.id(), earlier.streamJob())
                         .withFormerColumns(
-                                declared.readsFiles(anImport)
+                                declared.readsFiles(anImport) || declared.readsEntities(anImport)
                                         ? Map.of()
                                         : FormerColumns.of(kept.properties(), earlier, properties, anImport)));
             }

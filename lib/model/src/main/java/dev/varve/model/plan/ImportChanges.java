@@ -11,6 +11,7 @@ import dev.varve.model.plan.ChangeCollector.Effect;
 import dev.varve.model.plan.PlannedChange.Sign;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,7 +44,7 @@ final class ImportChanges {
                         summary(anImport),
                         effect.below(nextFiles.columnsOf(anImport)));
             } else {
-                compare(earlier, anImport, next.sourceOf(anImport), entity, nextFiles, changes);
+                compare(earlier, anImport, next, entity, nextFiles, changes);
             }
         }
         for (Import anImport : before) {
@@ -61,31 +62,32 @@ final class ImportChanges {
     }
 
     private static void compare(
-            Import earlier,
-            Import anImport,
-            Source source,
-            Entity entity,
-            NextFiles nextFiles,
-            ChangeCollector changes) {
+            Import earlier, Import anImport, Model next, Entity entity, NextFiles nextFiles, ChangeCollector changes) {
         String subject = subject(entity, anImport);
         changes.compare(subject, "name", earlier.name(), anImport.name(), Effect.NONE);
         List<String> old = ModelWriter.describe(earlier);
-        List<String> next = ModelWriter.describe(anImport);
-        String removed = linesOnlyIn(old, next);
-        String added = linesOnlyIn(next, old);
+        List<String> lines = ModelWriter.describe(anImport);
+        String removed = linesOnlyIn(old, lines);
+        String added = linesOnlyIn(lines, old);
         if (removed.isEmpty() && added.isEmpty()) {
             return;
         }
-        boolean moved = !earlier.from().equals(anImport.from()) || !Objects.equals(earlier.source(), anImport.source());
-        Effect effect = moved ? Effect.NONE.and("what it has not read before is read from its start") : FROM_NOW_ON;
         String description = removed.isEmpty()
                 ? "now with " + added
                 : added.isEmpty() ? "no longer with " + removed : removed + " -> " + added;
-        changes.add(
-                Sign.CHANGE,
-                subject,
-                description,
-                source.hasFiles() ? NEXT_LOAD.below(nextFiles.columnsOf(anImport)) : effect);
+        changes.add(Sign.CHANGE, subject, description, effectOfChanging(earlier, anImport, next, entity, nextFiles));
+    }
+
+    private static Effect effectOfChanging(
+            Import earlier, Import anImport, Model next, Entity entity, NextFiles nextFiles) {
+        if (next.readsFiles(anImport)) {
+            return NEXT_LOAD.below(nextFiles.columnsOf(anImport));
+        }
+        if (next.readsEntities(anImport)) {
+            return ReaderChanges.wholePast(next, entity);
+        }
+        boolean moved = !earlier.from().equals(anImport.from()) || !Objects.equals(earlier.source(), anImport.source());
+        return moved ? Effect.NONE.and("what it has not read before is read from its start") : FROM_NOW_ON;
     }
 
     private static String linesOnlyIn(List<String> these, List<String> others) {
@@ -121,6 +123,10 @@ final class ImportChanges {
     }
 
     private static String effectOfRemoving(Model current, Import removed, Entity entity) {
+        if (current.readsEntities(removed)) {
+            return "it stops following " + String.join(", ", new LinkedHashSet<>(removed.sideNames()))
+                    + ", so no later change, correction or `forget` there reaches that history";
+        }
         if (!current.readsFiles(removed)) {
             return "its stream ends";
         }

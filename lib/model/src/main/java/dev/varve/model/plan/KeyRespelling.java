@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the changes after which a source row may get another business key, or name another parent, while its entity
- * keeps its history. It follows a key through everything that one import makes it from.
+ * keeps its history. It follows a key through everything that one import makes it from. An import that reads entities
+ * splits no history, since its whole past is derived again.
  */
 final class KeyRespelling {
     private static final String RESTATE =
@@ -73,6 +74,7 @@ final class KeyRespelling {
         Map<String, Property> before = Predecessors.ofProperties(old, entity);
         BiFunction<List<String>, Function<KeyRespelling, Set<String>>, String> explain =
                 (properties, counted) -> entity.imports().stream()
+                        .filter(anImport -> !next.readsEntities(anImport))
                         .flatMap(anImport -> old.importById(anImport.id()).stream()
                                 .flatMap(earlier -> {
                                     KeyRespelling comparison = new KeyRespelling(

@@ -26,6 +26,7 @@ final class ModelChanges {
         for (Entity entity : next.entities()) {
             new EntityChanges(current, next, entity, narrowings, changes).describe();
             KeyRespelling.describe(current, next, entity, past, changes);
+            ReaderChanges.describe(current, next, entity, changes);
         }
         for (Entity old : current.entities()) {
             if (next.entity(old.slug()).isEmpty()) {

@@ -14,7 +14,7 @@ import java.util.Map;
 
 /**
  * Merges what model files declare into the current model: each declared source, entity or mirror replaces the one of its name,
- * and the others stay. It also resolves each relationship's parent and each mirror's entities to slugs, and each table to its full name.
+ * and the others stay. It also resolves each relationship's parent, each import's inputs and each mirror's entities to slugs, and each table to its full name.
  */
 final class ModelMerger {
     private final Map<String, Source> sources = new LinkedHashMap<>();
@@ -77,8 +77,10 @@ final class ModelMerger {
     }
 
     private Import resolve(Import anImport) {
-        return sources.get(anImport.source()) instanceof Source.Database database
-                ? anImport.withSideNames(database::table)
-                : anImport;
+        Source source = sources.get(anImport.source());
+        if (source instanceof Source.Entities) {
+            return anImport.withSideNames(this::slug);
+        }
+        return source instanceof Source.Database database ? anImport.withSideNames(database::table) : anImport;
     }
 }

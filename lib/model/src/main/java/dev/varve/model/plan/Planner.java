@@ -59,7 +59,7 @@ public final class Planner {
     /**
      * Removes an entity, from the lists of mirrors too. The sources that it used stay.
      *
-     * @throws Refusal if there is none, or another entity refers to it
+     * @throws Refusal if there is none, or another entity refers to it or reads it
      */
     public static Plan delete(Model current, String slug) {
         List<String> slugs = current.entities().stream().map(Entity::slug).toList();
@@ -77,6 +77,15 @@ public final class Planner {
         if (!references.isEmpty()) {
             throw new Refusal(slug + " can't be deleted while a relationship refers to it: "
                     + String.join(", ", references) + ". Remove that relationship or delete its entity first.");
+        }
+        List<String> readers = others.stream()
+                .flatMap(reader -> current.readingImports(reader).stream()
+                        .filter(anImport -> anImport.sideNames().contains(slug))
+                        .map(anImport -> reader.slug() + " (its import " + anImport.name() + ")"))
+                .toList();
+        if (!readers.isEmpty()) {
+            throw new Refusal(slug + " can't be deleted while another entity reads it: " + String.join(", ", readers)
+                    + ". Remove that import or delete its entity first.");
         }
         return removal(
                 current,

@@ -71,8 +71,8 @@ final class Predecessors {
 
     /**
      * The old import that each new one continues, by the new one's name. Imports are matched by name, then by source
-     * and {@code from}, and last an implicit import is matched with any that is left. An import of files never
-     * continues an import of a stream, nor the reverse.
+     * and {@code from}, and last an implicit import is matched with any that is left. Imports of files, of events
+     * and of entities each continue only their own kind.
      */
     static Map<String, Import> ofImports(Model current, List<Import> old, Model next, List<Import> imports) {
         List<BiPredicate<Import, Import>> criteria = List.of(
@@ -89,6 +89,7 @@ final class Predecessors {
                 unclaimed.stream()
                         .filter(before -> !found.containsKey(after.name())
                                 && current.readsFiles(before) == next.readsFiles(after)
+                                && current.readsEntities(before) == next.readsEntities(after)
                                 && alike.test(before, after))
                         .findFirst()
                         .ifPresent(before -> {

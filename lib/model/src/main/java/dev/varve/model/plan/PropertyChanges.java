@@ -2,7 +2,9 @@ package dev.varve.model.plan;
 
 import dev.varve.expression.text.Suggestions;
 import dev.varve.model.Entity;
+import dev.varve.model.Import;
 import dev.varve.model.Keywords;
+import dev.varve.model.Model;
 import dev.varve.model.Property;
 import dev.varve.model.Scd;
 import dev.varve.model.error.Remedy;
@@ -20,6 +22,7 @@ import java.util.Map;
  * @param children a phrase that says what a loss of versions means for the entity's children; empty if it has none
  */
 record PropertyChanges(
+        Model next,
         Entity old,
         Entity entity,
         Map<String, Property> predecessors,
@@ -52,7 +55,7 @@ record PropertyChanges(
                         Sign.ADD,
                         subject(property),
                         summary(property),
-                        Effect.safe("a new column, null until a source states it; no new versions")
+                        effectOfAdding(property)
                                 .and(renameHint(property, dropped))
                                 .below(nextFiles.columnsFor(property)));
             } else {
@@ -74,6 +77,15 @@ record PropertyChanges(
                         .map(property -> predecessors.getOrDefault(property.name(), property))
                         .toList(),
                 EntityChanges.REFOLDED.and("row hashes follow the new order"));
+    }
+
+    private Effect effectOfAdding(Property property) {
+        List<Import> filling = ReaderChanges.importsThatFill(next, entity, property);
+        if (filling.isEmpty()) {
+            return Effect.safe("a new column, null until a source states it; no new versions");
+        }
+        return Effect.safe("a new column, filled for the whole past by " + ReaderChanges.named(filling))
+                .and(property.scd() == Scd.SCD2 ? "its past changes become versions" : "");
     }
 
     private void compare(Property earlier, Property property) {
@@ -98,7 +110,8 @@ record PropertyChanges(
                 narrowings
                         .madeFor(earlier)
                         .map(narrowing -> narrowing(narrowing, earlier, property))
-                        .orElseGet(() -> earlier.type().widensTo(property.type()) ? widening(property) : UNSURVEYED));
+                        .orElseGet(() -> earlier.type().widensTo(property.type()) ? widening(property) : UNSURVEYED)
+                        .below(derivedAgain(earlier, property)));
         if (!property.key()) {
             changes.compare(
                     subject,
@@ -117,7 +130,8 @@ record PropertyChanges(
                 property.expression(),
                 KeyContinuity.sameExpression(earlier.expression(), property.expression(), predecessors)
                         ? Effect.NONE
-                        : ImportChanges.FROM_NOW_ON.below(nextFiles.columnsFor(property)));
+                        : ReaderChanges.orWholePast(ImportChanges.FROM_NOW_ON, next, entity)
+                                .below(nextFiles.columnsFor(property)));
         if (earlier.unknown() != null || property.unknown() != null) {
             changes.compare(
                     subject,
@@ -126,6 +140,15 @@ record PropertyChanges(
                     property.unknownValue(),
                     Effect.safe("only the unknown member changes"));
         }
+    }
+
+    /** What a new type means for the imports that read entities; empty text if none fills the property. */
+    private String derivedAgain(Property earlier, Property property) {
+        List<Import> filling = ReaderChanges.importsThatFill(next, entity, property);
+        return filling.isEmpty()
+                ? ""
+                : "then the whole past of " + ReaderChanges.named(filling) + " is derived again in the new type"
+                        + (earlier.type().widensTo(property.type()) ? "" : ", and rows that don't fit are rejected");
     }
 
     private static Effect widening(Property property) {
@@ -187,7 +210,8 @@ record PropertyChanges(
     private String readsAnotherColumn(Property property) {
         boolean byName = property.expression() == null
                 && entity.imports().stream()
-                        .anyMatch(anImport -> !anImport.mappings().containsKey(property.name())
+                        .anyMatch(anImport -> !next.readsEntities(anImport)
+                                && !anImport.mappings().containsKey(property.name())
                                 && !anImport.omit().contains(property.name()));
         return byName ? "imports without a mapping for it now read the source column " + property.name() : "";
     }

@@ -43,4 +43,13 @@ final class ExpressionChecks {
             return Optional.empty();
         }
     }
+
+    /** The names that an expression reads; none if it has a mistake, which {@link #check} reports. */
+    static List<String> inputsOf(String text) {
+        try {
+            return Expression.compile(text).inputs();
+        } catch (ExpressionException e) {
+            return List.of();
+        }
+    }
 }

@@ -54,18 +54,37 @@ final class ImportChecks {
         }
     }
 
+    /** As {@link Model#readsEntities}, for a model whose import may name a source that it lacks. */
+    static boolean readsEntities(Model model, Import anImport) {
+        String name = anImport.source();
+        return name != null && model.source(name).orElse(null) instanceof Source.Entities;
+    }
+
+    static String notJoinedYet(Import.Join join) {
+        return "this reads " + quote(join.alias())
+                + ", which is not joined yet. Name columns of what the import reads first, or of an earlier join.";
+    }
+
     private static void checkFrom(Source source, String from, ModelLocation at) {
-        record Form(Pattern pattern, String advice) {}
-        Form form = source.match(
-                database -> database.engine() == Source.Database.Engine.POSTGRES
-                        ? new Form(TABLE_IN_SCHEMA, "table. Write it as schema.table, without quotes.")
-                        : new Form(
-                                BARE_TABLE,
-                                "table of the source's database. Write its bare name; another database needs a source of its own."),
-                topics -> new Form(TOPIC, "topic. Write one name of up to 249 letters, digits, '.', '_' and '-'."),
-                files -> new Form(FILE, "file's name. Write it without a folder, as in customers.csv."),
-                entities -> new Form(TABLE_PATTERN, "entity. Write its name as commands take it."));
-        require(form.pattern(), from, at, form.advice());
+        Runnable checkOfItsKind = source.match(
+                database -> () -> checkTable(database, from, at),
+                topics -> () -> require(
+                        TOPIC, from, at, "topic. Write one name of up to 249 letters, digits, '.', '_' and '-'."),
+                files -> () -> require(FILE, from, at, "file's name. Write it without a folder, as in customers.csv."),
+                entities -> () -> {}); // InputChecks looks the entity up
+        checkOfItsKind.run();
+    }
+
+    private static void checkTable(Source.Database database, String table, ModelLocation at) {
+        if (database.engine() == Source.Database.Engine.POSTGRES) {
+            require(TABLE_IN_SCHEMA, table, at, "table. Write it as schema.table, without quotes.");
+        } else {
+            require(
+                    BARE_TABLE,
+                    table,
+                    at,
+                    "table of the source's database. Write its bare name; another database needs a source of its own.");
+        }
     }
 
     private static void require(Pattern form, String from, ModelLocation at, String complaint) {
@@ -87,6 +106,12 @@ final class ImportChecks {
                         .refuse("the alias " + quote(join.alias())
                                 + " may hold only letters, digits, '_' and '-'. Rename it.");
             }
+            if (join.full() && !(source instanceof Source.Entities)) {
+                at.at("type")
+                        .refuse("the type full is for a source of entities, which " + quote(source.name())
+                                + " is not. Load each side into an entity of its own, and join those in a third"
+                                + " that reads them.");
+            }
             if (join.left().isEmpty() || join.left().size() != join.right().size()) {
                 at.refuse("the join compares columns in pairs, but has "
                         + join.left().size() + " on one side and "
@@ -94,10 +119,7 @@ final class ImportChecks {
             }
             for (Import.Join later : joins.subList(i, joins.size())) {
                 if (join.left().stream().anyMatch(column -> column.startsWith(later.alias() + "."))) {
-                    at.at("left")
-                            .refuse(
-                                    "this reads " + quote(later.alias())
-                                            + ", which is not joined yet. Name columns of what the import reads first, or of an earlier join.");
+                    at.at("left").refuse(notJoinedYet(later));
                 }
             }
             if (join.right().stream().anyMatch(column -> column.startsWith(join.alias() + "."))) {
@@ -109,7 +131,9 @@ final class ImportChecks {
     }
 
     private static void checkOptions(Source source, Import anImport, ModelLocation at) {
-        if (!source.hasFiles()) {
+        if (source instanceof Source.Entities) {
+            checkReadingOptions(anImport, at);
+        } else if (!source.hasFiles()) {
             forFilesOnly(anImport.mode() != Import.Mode.MERGE, "mode", source, at);
             forFilesOnly(anImport.clear(), "clear", source, at);
             forFilesOnly(anImport.distinct(), "distinct", source, at);
@@ -120,6 +144,27 @@ final class ImportChecks {
             at.at("mode")
                     .refuse(
                             "with clear no key counts as existing, so the mode update would load nothing. Use merge, or leave out clear.");
+        }
+    }
+
+    private static void checkReadingOptions(Import anImport, ModelLocation at) {
+        String follows = "keys come and go with the inputs' rows, and `where` leaves rows out";
+        notForReading(anImport.mode() != Import.Mode.MERGE, "mode", follows, at);
+        notForReading(anImport.clear(), "clear", follows, at);
+        notForReading(anImport.maxShrink() != null, "max_shrink", follows, at);
+        notForReading(anImport.distinct(), "distinct", "rows that give a key the same values are one anyway", at);
+        notForReading(anImport.time() != null, "time", "each row is dated by the inputs' versions", at);
+        notForReading(anImport.badRows() != Import.BadRows.FAIL, "bad_rows", "a bad row is always rejected", at);
+        notForReading(
+                anImport.deduplicate() != null,
+                "deduplicate",
+                "rows that give a key different values are rejected, so keep one of them with `where`",
+                at);
+    }
+
+    static void notForReading(boolean used, String option, String reason, ModelLocation at) {
+        if (used) {
+            at.at(option).refuse(option + " is not for an import that reads entities. Remove it: " + reason + ".");
         }
     }
 

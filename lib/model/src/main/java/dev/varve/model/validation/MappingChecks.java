@@ -91,7 +91,11 @@ final class MappingChecks {
         String wrongType =
                 ", but " + quote(name) + " is " + type.word() + ". Remove it, or change the property's type.";
         Integer scale = column.scale();
-        if (scale == null) {
+        if (source instanceof Source.Entities) {
+            String reason = "set it in the import that fills the input";
+            ImportChecks.notForReading(column.unit() != null, "unit", reason, at);
+            ImportChecks.notForReading(scale != null, "scale", reason, at);
+        } else if (scale == null) {
             // In a file, only a timestamp takes a unit. In an event, a date or a text can too.
             boolean takesUnit = (source != null && source.hasFiles())
                     ? type == ValueType.TIMESTAMP
@@ -171,6 +175,11 @@ final class MappingChecks {
 
     private void checkAggregation() {
         ModelLocation mappings = place.at("mappings");
+        if (source instanceof Source.Entities) {
+            mappings.refuse("aggregate is not for an import that reads entities. Remove it, and aggregate in a view of"
+                    + " your own on the entity's table.");
+            return;
+        }
         if (source != null && !source.hasFiles()) {
             mappings.refuse("aggregate is for files only, and " + quote(source.name()) + " is a stream. Remove it.");
             return;

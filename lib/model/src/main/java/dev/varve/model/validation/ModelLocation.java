@@ -1,6 +1,7 @@
 package dev.varve.model.validation;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -20,6 +21,12 @@ record ModelLocation(List<String> path, List<Finding> findings) {
 
     void refuse(String message) {
         findings.add(new Finding(path, message, false));
+    }
+
+    /** Whether this place, or one within it, has been refused. */
+    boolean hasProblem() {
+        return findings.stream()
+                .anyMatch(finding -> !finding.warning() && Collections.indexOfSubList(finding.path(), path) == 0);
     }
 
     void warn(String message) {

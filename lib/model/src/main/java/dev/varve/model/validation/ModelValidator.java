@@ -4,13 +4,12 @@ import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
+import dev.varve.model.Import;
 import dev.varve.model.Model;
-import dev.varve.model.Relationship;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -25,12 +24,16 @@ public final class ModelValidator {
                 .forEach(source -> SourceChecks.check(source, root.at("sources").at(source.name())));
         ModelLocation entities = root.at("entities");
         for (Entity entity : model.entities()) {
-            new EntityChecks(model, entity, entities.at(entity.slug())).check();
-            current.entity(entity.slug())
-                    .ifPresent(before -> RemovedJoinChecks.check(before, entity, entities.at(entity.slug())));
+            ModelLocation place = entities.at(entity.slug());
+            new EntityChecks(model, entity, place).check();
+            for (int i = 0; i < entity.imports().size(); i++) {
+                Import anImport = entity.imports().get(i);
+                List<String> aliases = RemovedJoinChecks.aliasesIn(current, entity, anImport);
+                checkColumns(model, current, entity, anImport, aliases, place.at("imports", i));
+            }
         }
         checkTableNames(model, entities);
-        checkCycles(model, entities);
+        EntityCycleChecks.check(model, entities);
         new MirrorChecks(model, current, root).check();
         return List.copyOf(root.findings());
     }
@@ -45,13 +48,28 @@ public final class ModelValidator {
         ModelLocation root = new ModelLocation(List.of(), new ArrayList<>());
         ModelLocation place = root.at("imports", index);
         new EntityChecks(model, entity, root).check();
-        new RemovedJoinChecks(entity.imports().get(index), formerAliases).check(entity, place);
+        checkColumns(model, model, entity, entity.imports().get(index), formerAliases, place);
         int depth = place.path().size();
         return root.findings().stream()
                 .filter(finding -> Collections.indexOfSubList(finding.path(), place.path()) == 0)
                 .map(finding -> new Finding(
                         finding.path().subList(depth, finding.path().size()), finding.message(), finding.warning()))
                 .toList();
+    }
+
+    /** The model knows the columns of entities. Of other sources' it knows only that a removed join has none. */
+    private static void checkColumns(
+            Model model,
+            Model current,
+            Entity entity,
+            Import anImport,
+            Collection<String> formerAliases,
+            ModelLocation place) {
+        if (ImportChecks.readsEntities(model, anImport)) {
+            InputChecks.check(model, current, entity, anImport, place);
+        } else if (!formerAliases.isEmpty()) {
+            new RemovedJoinChecks(anImport, formerAliases).check(entity, place);
+        }
     }
 
     private static void checkTableNames(Model model, ModelLocation entities) {
@@ -67,26 +85,6 @@ public final class ModelValidator {
                                     + name + " for a table or view. Give one another title or slug.");
                 }
             }
-        }
-    }
-
-    private static void checkCycles(Model model, ModelLocation entities) {
-        Map<String, List<String>> parents = new LinkedHashMap<>();
-        // Later entities first, so that a cycle is reported at the one that closed it.
-        for (int i = model.entities().size() - 1; i >= 0; i--) {
-            Entity entity = model.entities().get(i);
-            parents.put(
-                    entity.slug(),
-                    entity.relationships().stream()
-                            .map(Relationship::to)
-                            .filter(to -> !to.equals(entity.slug()))
-                            .toList());
-        }
-        for (List<String> cycle : CycleFinder.in(parents)) {
-            entities.at(cycle.get(0))
-                    .at("relationships")
-                    .refuse("relationships form a cycle: " + String.join(" -> ", cycle)
-                            + ". Remove one of them; only a relationship of an entity to itself may lead back.");
         }
     }
 }

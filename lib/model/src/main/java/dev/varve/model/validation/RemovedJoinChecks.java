@@ -2,12 +2,11 @@ package dev.varve.model.validation;
 
 import static dev.varve.model.value.BadValue.quote;
 
-import dev.varve.expression.Expression;
-import dev.varve.expression.ExpressionException;
 import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
+import dev.varve.model.Model;
 import dev.varve.model.Property;
 import java.util.Collection;
 import java.util.List;
@@ -27,19 +26,14 @@ final class RemovedJoinChecks {
         this.formerAliases = formerAliases;
     }
 
-    /** Checks each import against the one of its name that the entity had before. */
-    static void check(Entity before, Entity entity, ModelLocation place) {
-        for (int i = 0; i < entity.imports().size(); i++) {
-            Import anImport = entity.imports().get(i);
-            List<String> aliases = before.imports().stream()
-                    .filter(earlier -> earlier.name().equals(anImport.name()))
-                    .flatMap(earlier -> earlier.joins().stream())
-                    .map(Import.Join::alias)
-                    .toList();
-            if (!aliases.isEmpty()) {
-                new RemovedJoinChecks(anImport, aliases).check(entity, place.at("imports", i));
-            }
-        }
+    /** The aliases that the entity's import of that name has in the current model. */
+    static List<String> aliasesIn(Model current, Entity entity, Import anImport) {
+        return current.entity(entity.slug()).stream()
+                .flatMap(before -> before.imports().stream())
+                .filter(earlier -> earlier.name().equals(anImport.name()))
+                .flatMap(earlier -> earlier.joins().stream())
+                .map(Import.Join::alias)
+                .toList();
     }
 
     void check(Entity entity, ModelLocation place) {
@@ -69,7 +63,7 @@ final class RemovedJoinChecks {
                 column.names().stream().limit(1).forEach(name -> checkColumn(reader, name, at));
             }
         } else if (mapping instanceof Mapping.Computed computed) {
-            inputsOf(computed).forEach(name -> checkColumn(reader, name, at));
+            ExpressionChecks.inputsOf(computed.expression()).forEach(name -> checkColumn(reader, name, at));
         }
     }
 
@@ -84,14 +78,5 @@ final class RemovedJoinChecks {
         return formerAliases.stream()
                 .filter(alias -> anImport.sideOf(column) == 0 && Import.isOfJoin(column, alias))
                 .findFirst();
-    }
-
-    /** None if the expression has a mistake, which {@link MappingChecks} reports. */
-    private static List<String> inputsOf(Mapping.Computed mapping) {
-        try {
-            return Expression.compile(mapping.expression()).inputs();
-        } catch (ExpressionException e) {
-            return List.of();
-        }
     }
 }
