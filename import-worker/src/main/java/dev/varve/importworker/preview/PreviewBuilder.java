@@ -96,7 +96,13 @@ public final class PreviewBuilder {
             @Nullable String[] column = mapped.columns().get(slot);
             boolean suspect = mapped.errors().byRow().keySet().stream().anyMatch(row -> column[row] == null);
             RowErrors errors = suspect ? mapper.errorsOfSlot(slot, source, work::waitsForExpressions) : new RowErrors();
-            values.set(slot, extended(values.get(slot), column, errors, place));
+            values.set(
+                    slot,
+                    extended(
+                            values.get(slot),
+                            column,
+                            errors,
+                            row -> mapped.filtered().get(row) ? null : place.apply(row)));
         }
     }
 
@@ -126,6 +132,11 @@ public final class PreviewBuilder {
         }
     }
 
+    /** Adds a row that the import's filter leaves out. */
+    public void addFiltered(String place, @Nullable String key) {
+        addRow(place, Fate.FILTERED, key == null ? "a row without a key" : "the key " + BadValue.quote(key), null);
+    }
+
     public void warn(String warning) {
         warnings.add(warning);
     }
@@ -140,7 +151,8 @@ public final class PreviewBuilder {
                 rows,
                 (long) fates.count(Fate.LOADS) + fates.count(Fate.WARNS),
                 fates.count(Fate.REJECTED),
-                fates.count(Fate.FAILS));
+                fates.count(Fate.FAILS),
+                fates.count(Fate.FILTERED));
         return new ImportPreview(inputs, reaches, missing, values, withResult ? result : null, failure, warnings);
     }
 

@@ -75,7 +75,8 @@ public record RunnablePart(Entity entity, Import anImport, boolean whole) {
         }
         boolean dated = lost.stream().noneMatch(use -> use.id().equals(ColumnUse.TIME));
         List<Import.SortKey> order = anImport.deduplicate();
-        Import part = anImport.withMappings(mappings, omit)
+        Import part = anImport.withWhere(lost.stream().anyMatch(ColumnUse::isOfWhere) ? null : anImport.where())
+                .withMappings(mappings, omit)
                 .withJoins(
                         anImport.joins().subList(0, joins),
                         dated ? anImport.time() : null,

@@ -1,6 +1,7 @@
 package dev.varve.mapping;
 
 import dev.varve.expression.Expression;
+import dev.varve.expression.FilterExpression;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Entity;
@@ -93,9 +94,16 @@ final class MappingGraph {
     @Nullable
     Node filter() {
         String where = anImport.where();
-        return where == null
-                ? null
-                : compute("`where`", where, ValueType.BOOLEAN, name -> text(name, ColumnUse.whereId(name), false));
+        if (where == null) {
+            return null;
+        }
+        FilterExpression filter = FilterExpression.compile(where);
+        Map<String, Node> inputs = new LinkedHashMap<>();
+        for (String name : filter.inputs()) {
+            ValueType type = filter.booleans().contains(name) ? ValueType.BOOLEAN : ValueType.TEXT;
+            inputs.put(name, input(name, type, ColumnUse.whereId(name), false));
+        }
+        return new Compute("`where`", where, inputs, ValueType.BOOLEAN);
     }
 
     /** An expression over the entity's properties, as a derived property or a rule has. */
@@ -117,16 +125,18 @@ final class MappingGraph {
         boolean ofKey = keyParts.contains(label);
         if (mapping instanceof Mapping.Computed computed) {
             return compute(
-                    label, computed.expression(), type, name -> text(name, ColumnUse.inputId(property, name), ofKey));
+                    label,
+                    computed.expression(),
+                    type,
+                    name -> input(name, ValueType.TEXT, ColumnUse.inputId(property, name), ofKey));
         }
         return new Read(new SourceInput(
                 (Mapping.Column) mapping, type, anImport.formerNames(ColumnUse.propertyId(property)), ofKey));
     }
 
     /** A source column as an expression reads it. {@code use} is its {@link ColumnUse#id()}. */
-    private Node text(String column, String use, boolean ofKey) {
-        return new Read(
-                new SourceInput(Mapping.Column.named(column), ValueType.TEXT, anImport.formerNames(use), ofKey));
+    private Node input(String column, ValueType type, String use, boolean ofKey) {
+        return new Read(new SourceInput(Mapping.Column.named(column), type, anImport.formerNames(use), ofKey));
     }
 
     private void addKeyPart(Property property) {

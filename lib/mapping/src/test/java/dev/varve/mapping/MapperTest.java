@@ -212,7 +212,7 @@ class MapperTest {
 
     @Test
     void aFilterReadsAColumnThatIsLeftOutFromEarlierRowsAndNeverGuesses() throws Exception {
-        Mapper mapper = mapper("properties: [{name: id, key: true}]", "where: '`open`'");
+        Mapper mapper = mapper("properties: [{name: id, key: true}]", "where: '`open` == True'");
         String unknown = "a is bad: `where` reads the column 'open', which this row leaves out, and whose last value is"
                 + " not known";
 

@@ -1,6 +1,7 @@
 package dev.varve.model;
 
 import dev.varve.expression.Expression;
+import dev.varve.expression.FilterExpression;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -64,7 +65,7 @@ public record ColumnUse(
         }
         String where = anImport.where();
         if (where != null) {
-            Expression.compile(where)
+            FilterExpression.compile(where)
                     .inputs()
                     .forEach(input -> uses.add(use(anImport, whereId(input), "`where`", null, List.of(input))));
         }
@@ -97,6 +98,10 @@ public record ColumnUse(
 
     /** Whether the import's {@code where} reads the column. */
     public boolean isOfWhere() {
+        return isOfWhere(id);
+    }
+
+    public static boolean isOfWhere(String id) {
         return id.startsWith(WHERE_INPUT);
     }
 
@@ -174,7 +179,7 @@ public record ColumnUse(
         // Loose names exist only in the joined row. Properties and `where` read that row; `time` and join conditions
         // don't.
         Function<List<String>, List<Candidate>> meanings = some -> candidates(anImport, some).stream()
-                .filter(candidate -> property != null || id.startsWith(WHERE_INPUT) || !candidate.loose())
+                .filter(candidate -> property != null || isOfWhere(id) || !candidate.loose())
                 .toList();
         return new ColumnUse(
                 id, reader, property, names, meanings.apply(names), meanings.apply(anImport.formerNames(id)));

@@ -163,15 +163,19 @@ public record Import(
     }
 
     public Import withFormerColumns(Map<String, List<String>> columns) {
-        return with(id, streamJob, from, joins, mappings, omit, columns);
+        return with(id, streamJob, from, joins, where, mappings, omit, columns);
     }
 
     public Import withIds(int newId, long newStreamJob) {
-        return with(newId, newStreamJob, from, joins, mappings, omit, formerColumns);
+        return with(newId, newStreamJob, from, joins, where, mappings, omit, formerColumns);
     }
 
     public Import withMappings(Map<String, Mapping> newMappings, List<String> newOmit) {
-        return with(id, streamJob, from, joins, newMappings, newOmit, formerColumns);
+        return with(id, streamJob, from, joins, where, newMappings, newOmit, formerColumns);
+    }
+
+    public Import withWhere(@Nullable String newWhere) {
+        return with(id, streamJob, from, joins, newWhere, mappings, omit, formerColumns);
     }
 
     /** The same import with other joins, and with the options that name columns besides those of the mappings. */
@@ -204,7 +208,7 @@ public record Import(
         List<Join> renamed = joins.stream()
                 .map(join -> join.withFrom(rename.apply(join.from())))
                 .toList();
-        return with(id, streamJob, rename.apply(from), renamed, mappings, omit, formerColumns);
+        return with(id, streamJob, rename.apply(from), renamed, where, mappings, omit, formerColumns);
     }
 
     private Import with(
@@ -212,6 +216,7 @@ public record Import(
             long streamJob,
             String from,
             List<Join> joins,
+            @Nullable String where,
             Map<String, Mapping> mappings,
             List<String> omit,
             Map<String, List<String>> formerColumns) {

@@ -51,7 +51,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One job of {@code varve adopt}: reads the table, checks its rows against each other, and stages them. The
- * table holds the entity's own values, so neither mappings nor rules apply.
+ * table holds the entity's own values, so no mapping, filter or rule applies.
  */
 final class Adoption {
     /** How dbt and Varve itself flag the version that a delete starts. */
@@ -165,7 +165,7 @@ final class Adoption {
                 anImport.omit().stream().filter(name -> !columns.has(name)).toList();
         return new Mapper(
                 ModelVariants.withoutRules(entity, entity.properties()),
-                anImport.withMappings(mappings, omit),
+                anImport.withWhere(null).withMappings(mappings, omit),
                 expressions);
     }
 

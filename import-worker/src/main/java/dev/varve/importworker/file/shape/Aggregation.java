@@ -75,7 +75,7 @@ final class Aggregation {
     Mapper secondStep(Evaluator expressions) {
         Map<String, Mapping> mappings = new HashMap<>();
         values.forEach(value -> mappings.put(value.name(), Mapping.Column.named(value.name())));
-        return new Mapper(entity, anImport.withMappings(mappings, anImport.omit()), expressions);
+        return new Mapper(entity, anImport.withWhere(null).withMappings(mappings, anImport.omit()), expressions);
     }
 
     int extras() {

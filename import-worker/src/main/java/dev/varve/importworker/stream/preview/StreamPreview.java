@@ -233,6 +233,8 @@ final class StreamPreview {
                     broken == null ? Fate.LOADS : Fate.WARNS,
                     broken == null ? null : "it breaks " + broken.description(),
                     accepted.values());
+        } else if (outcome instanceof RowOutcome.Filtered) {
+            preview.addFiltered(place, outcome.key());
         } else {
             preview.addRow(
                     place, outcome instanceof RowOutcome.Fatal ? Fate.FAILS : Fate.REJECTED, outcome.rejection(), null);

@@ -70,7 +70,9 @@ public record Observation(
         /** Says nothing: an export of a chain lacks the key, or a revised event no longer concerns it. */
         ABSENT(5),
         /** A row of an adopted table, which stays a version of its own. */
-        ADOPTED(6);
+        ADOPTED(6),
+        /** The key's row fails its import's {@code where}. That deletes the key only if the import holds it. */
+        FILTERED(7);
 
         private static final Kind[] ALL = values();
 

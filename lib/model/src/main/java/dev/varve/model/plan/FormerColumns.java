@@ -1,6 +1,7 @@
 package dev.varve.model.plan;
 
 import dev.varve.expression.Expression;
+import dev.varve.expression.FilterExpression;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
@@ -41,6 +42,7 @@ final class FormerColumns {
                 ColumnUse.SOURCE_SYSTEM,
                 before.mappings().get(Import.SOURCE_SYSTEM),
                 after.mappings().get(Import.SOURCE_SYSTEM));
+        columns.compareFilters(before.where(), after.where());
         columns.compareColumns(ColumnUse.TIME, ColumnUse.TIME, before.time(), after.time());
         for (Import.Join join : after.joins()) {
             before.joins().stream()
@@ -76,20 +78,44 @@ final class FormerColumns {
         }
     }
 
-    /** An input counts as renamed only if the rest of the expression is unchanged. */
     private void compareExpressions(int oldProperty, int property, String old, String next) {
-        List<String> oldInputs = Expression.compile(old).inputs();
-        List<String> nextInputs = Expression.compile(next).inputs();
+        formerInputs(
+                        old,
+                        Expression.compile(old).inputs(),
+                        next,
+                        Expression.compile(next).inputs())
+                .forEach((input, oldInput) -> remember(
+                        ColumnUse.inputId(oldProperty, oldInput),
+                        ColumnUse.inputId(property, input),
+                        List.of(oldInput),
+                        List.of(input)));
+    }
+
+    private void compareFilters(@Nullable String old, @Nullable String next) {
+        if (old != null && next != null) {
+            formerInputs(
+                            old,
+                            FilterExpression.compile(old).inputs(),
+                            next,
+                            FilterExpression.compile(next).inputs())
+                    .forEach((input, oldInput) -> remember(
+                            ColumnUse.whereId(oldInput), ColumnUse.whereId(input), List.of(oldInput), List.of(input)));
+        }
+    }
+
+    /**
+     * For each input of the next expression, the name that it had in the old one. It counts as renamed only if the rest
+     * of the expression is unchanged.
+     */
+    private static Map<String, String> formerInputs(
+            String old, List<String> oldInputs, String next, List<String> nextInputs) {
         boolean onlyRenamed = withNumberedInputs(old, oldInputs).equals(withNumberedInputs(next, nextInputs));
+        Map<String, String> former = new HashMap<>();
         for (int i = 0; i < nextInputs.size(); i++) {
             String input = nextInputs.get(i);
-            String oldInput = onlyRenamed && !oldInputs.contains(input) ? oldInputs.get(i) : input;
-            remember(
-                    ColumnUse.inputId(oldProperty, oldInput),
-                    ColumnUse.inputId(property, input),
-                    List.of(oldInput),
-                    List.of(input));
+            former.put(input, onlyRenamed && !oldInputs.contains(input) ? oldInputs.get(i) : input);
         }
+        return former;
     }
 
     private static String withNumberedInputs(String expression, List<String> inputs) {

@@ -2,6 +2,7 @@ package dev.varve.model.validation;
 
 import dev.varve.expression.Expression;
 import dev.varve.expression.ExpressionException;
+import dev.varve.expression.FilterExpression;
 import dev.varve.model.value.ValueType;
 import java.util.Collection;
 import java.util.List;
@@ -50,6 +51,24 @@ final class ExpressionChecks {
             return Expression.compile(text).inputs();
         } catch (ExpressionException e) {
             return List.of();
+        }
+    }
+
+    /** The columns that a filter reads; none if it has a mistake, which {@link #checkFilter} reports. */
+    static List<String> inputsOfFilter(@Nullable String text) {
+        try {
+            return text == null ? List.of() : FilterExpression.compile(text).inputs();
+        } catch (ExpressionException e) {
+            return List.of();
+        }
+    }
+
+    /** Checks an import's {@code where}. */
+    static void checkFilter(String text, ModelLocation at) {
+        try {
+            FilterExpression.compile(text).doubts().forEach(at::warn);
+        } catch (ExpressionException mistake) {
+            at.refuse(String.valueOf(mistake.getMessage()));
         }
     }
 }

@@ -71,10 +71,7 @@ final class InputChecks {
         for (int i = 0; i < anImport.joins().size(); i++) {
             checkJoin(i + 1, anImport.joins().get(i), place.at("joins", i));
         }
-        String where = anImport.where();
-        if (where != null) {
-            checkExpression("where", where, place.at("where"));
-        }
+        checkInputs("where", ExpressionChecks.inputsOfFilter(anImport.where()), place.at("where"));
         for (Property property : reader.properties()) {
             if (!anImport.omit().contains(property.name())) {
                 checkMapping(property.name(), property.type(), anImport.mappingOf(property));
@@ -128,9 +125,8 @@ final class InputChecks {
         }
     }
 
-    private void checkExpression(String user, String expression, ModelLocation at) {
-        ExpressionChecks.inputsOf(expression)
-                .forEach(name -> require(user, ColumnUse.candidates(anImport, List.of(name)), at));
+    private void checkInputs(String user, List<String> names, ModelLocation at) {
+        names.forEach(name -> require(user, ColumnUse.candidates(anImport, List.of(name)), at));
     }
 
     private void checkMapping(String name, ValueType type, @Nullable Mapping mapping) {
@@ -139,7 +135,10 @@ final class InputChecks {
             return;
         }
         if (mapping instanceof Mapping.Computed computed) {
-            checkExpression("the expression for " + name, computed.expression(), at.at("expression"));
+            checkInputs(
+                    "the expression for " + name,
+                    ExpressionChecks.inputsOf(computed.expression()),
+                    at.at("expression"));
         } else if (mapping instanceof Mapping.Column column) {
             List<Candidate> candidates = ColumnUse.candidates(anImport, column.names());
             Optional<InputColumn> found = columns.find(column.names());

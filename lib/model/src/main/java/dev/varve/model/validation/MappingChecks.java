@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Checks how one import fills an entity's properties: its mappings, what it omits and what it aggregates. */
+/** Checks how one import fills an entity's properties: its mappings, its filter, what it omits and what it aggregates. */
 final class MappingChecks {
     private final Entity entity;
     private final Import anImport;
@@ -49,6 +49,10 @@ final class MappingChecks {
         anImport.mappings()
                 .forEach((name, mapping) ->
                         checkMapping(name, mapping, place.at("mappings").at(name)));
+        String where = anImport.where();
+        if (where != null) {
+            ExpressionChecks.checkFilter(where, place.at("where"));
+        }
         checkOmitted(place.at("omit"));
         if (aggregates(anImport)) {
             checkAggregation();

@@ -45,6 +45,8 @@ final class RemovedJoinChecks {
         }
         checkMapping(
                 Import.SOURCE_SYSTEM, anImport.mappings().get(Import.SOURCE_SYSTEM), mappings.at(Import.SOURCE_SYSTEM));
+        ExpressionChecks.inputsOfFilter(anImport.where())
+                .forEach(column -> checkColumn("`where`", column, place.at("where")));
         checkMapping("the rows' time", anImport.time(), place.at("time"));
         for (int i = 0; i < anImport.joins().size(); i++) {
             Import.Join join = anImport.joins().get(i);

@@ -55,7 +55,7 @@ public record ImportPreview(
             @Nullable String error) {}
 
     /** The first rows and some later faulty ones, and the counts of all. */
-    public record Result(List<Row> rows, long loaded, long rejected, long failing) {}
+    public record Result(List<Row> rows, long loaded, long rejected, long failing, long filtered) {}
 
     /** {@code values} are by property, and there are none unless the row loads. */
     public record Row(String place, Fate fate, @Nullable String reason, List<@Nullable String> values) {}
@@ -64,6 +64,8 @@ public record ImportPreview(
         LOADS,
         /** It loads, and breaks a rule. */
         WARNS,
+        /** The import's {@code where} leaves it out. */
+        FILTERED,
         REJECTED,
         /** It fails a file's job, or pauses a stream. */
         FAILS

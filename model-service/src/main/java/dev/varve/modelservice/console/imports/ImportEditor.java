@@ -47,7 +47,8 @@ public record ImportEditor(
 
     private static final String UPLOADS = "uploads";
 
-    public record Options(Import.Mode mode, boolean clear, boolean distinct, Import.BadRows badRows, String time) {}
+    public record Options(
+            Import.Mode mode, boolean clear, boolean distinct, Import.BadRows badRows, String time, String where) {}
 
     static ImportEditor open(Model model, Entity entity, @Nullable String name) {
         Import anImport = find(entity, name);
@@ -72,7 +73,8 @@ public record ImportEditor(
                         anImport.clear(),
                         anImport.distinct(),
                         anImport.badRows(),
-                        time == null ? "" : time.names().get(0)),
+                        time == null ? "" : time.names().get(0),
+                        Objects.requireNonNullElse(anImport.where(), "")),
                 false,
                 anImport.joins().stream().map(Import.Join::alias).collect(Collectors.toSet()));
     }
@@ -102,7 +104,8 @@ public record ImportEditor(
                                 form.flag("clear"),
                                 form.flag("distinct"),
                                 form.choice("bad_rows", Import.BadRows.class),
-                                form.raw("time").strip()),
+                                form.raw("time").strip(),
+                                form.raw("where").replace("\r\n", "\n")),
                         form.flag("stream_preview"),
                         Set.copyOf(form.all("read_alias")))
                 .withInputs(inputs);
@@ -207,7 +210,7 @@ public record ImportEditor(
                 && Stream.of(
                                 mappingRows.stream().map(MappingRow::value),
                                 inputs.stream().map(ImportInput::left),
-                                Stream.of(options.time()))
+                                Stream.of(options.time(), options.where()))
                         .flatMap(texts -> texts)
                         .anyMatch(column.asPredicate());
     }
@@ -237,7 +240,7 @@ public record ImportEditor(
                         .skip(1)
                         .map(input -> input.join(saved.joins(), columns))
                         .toList(),
-                saved.where(),
+                options.where().isBlank() ? null : options.where(),
                 mappings,
                 omit,
                 files() ? options.mode() : BLANK.mode(),

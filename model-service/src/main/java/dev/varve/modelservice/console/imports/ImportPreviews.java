@@ -57,7 +57,7 @@ class ImportPreviews {
                 .orElse(opened);
     }
 
-    /** The import without its faulty mappings. A faulty join has no columns, which makes it an unfinished one. */
+    /** The import without its faulty mappings and filter. A faulty join has no columns, which makes it an unfinished one. */
     private static Import runnable(ImportEditor editor, List<ImportProblem> problems) {
         Import draft = editor.draft();
         Map<String, Mapping> mappings = new LinkedHashMap<>(draft.mappings());
@@ -74,6 +74,7 @@ class ImportPreviews {
                 joins.set(side - 1, join.withColumns(List.of(), List.of()));
             }
         }
-        return draft.withMappings(mappings, omit).withJoins(joins, draft.time(), draft.deduplicate());
+        String where = problems.stream().anyMatch(ImportProblem::ofFilter) ? null : draft.where();
+        return draft.withWhere(where).withMappings(mappings, omit).withJoins(joins, draft.time(), draft.deduplicate());
     }
 }

@@ -16,6 +16,10 @@ record ImportProblem(
         @Nullable Integer side,
         @Nullable String property,
         boolean ofName) {
+    boolean ofFilter() {
+        return control.equals(ImportControls.quoted(ImportControls.FILTER));
+    }
+
     String sentence() {
         return control + ": " + message;
     }

@@ -122,6 +122,7 @@ final class ImportProblems {
             case "as" -> quoted(ImportControls.ALIAS);
             case "left" -> quoted(ImportControls.LEFT);
             case "right" -> quoted(ImportControls.RIGHT);
+            case "where" -> quoted(ImportControls.FILTER);
             case "time" -> quoted(ImportControls.TIME);
             case "mode" -> quoted("Mode");
             case "mappings" -> "Mappings";

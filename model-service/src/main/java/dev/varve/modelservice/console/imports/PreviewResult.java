@@ -59,6 +59,7 @@ public final class PreviewResult {
                 + (result.rejected() == 0
                         ? ""
                         : ", and " + DisplayFormats.count(result.rejected()) + " would be rejected")
+                + (result.filtered() == 0 ? "" : ". The filter leaves out " + count(result.filtered(), "row"))
                 + ".";
     }
 
@@ -161,13 +162,14 @@ public final class PreviewResult {
         String fate = switch (row.fate()) {
             case LOADS -> null;
             case WARNS -> "Loads, but";
+            case FILTERED -> "Left out by the filter:";
             case REJECTED -> "Rejected:";
             case FAILS -> editor.files() ? "Fails the load:" : "Pauses the stream:";
         };
         return new RowView(
                 row.place(),
                 fate,
-                row.fate() == ImportPreview.Fate.WARNS ? "muted" : "bad",
+                row.fate() == ImportPreview.Fate.WARNS || row.fate() == ImportPreview.Fate.FILTERED ? "muted" : "bad",
                 row.reason(),
                 PreviewValue.of(row.values()));
     }

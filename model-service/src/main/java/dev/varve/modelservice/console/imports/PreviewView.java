@@ -53,6 +53,16 @@ public final class PreviewView {
                 .toList();
     }
 
+    /** What is wrong with the filter. */
+    public List<String> filterMistakes() {
+        return Stream.concat(
+                        problems.stream().filter(ImportProblem::ofFilter).map(ImportProblem::message),
+                        preview.missing().stream()
+                                .filter(column -> ColumnUse.isOfWhere(column.use()))
+                                .map(ImportPreview.MissingColumn::message))
+                .toList();
+    }
+
     public PreviewResult result() {
         List<String> mistakes = Stream.concat(
                         problems.stream().filter(problem -> !problem.ofName()).map(ImportProblem::sentence),
@@ -154,7 +164,8 @@ public final class PreviewView {
                 .findFirst()
                 .orElse(
                         column.property() == null
-                                ? quoted(ImportControls.TIME)
+                                ? quoted(
+                                        ColumnUse.isOfWhere(column.use()) ? ImportControls.FILTER : ImportControls.TIME)
                                 : ImportControls.mapping(Import.SOURCE_SYSTEM));
         return control + ": " + column.message();
     }
