@@ -26,6 +26,7 @@ public final class Commands {
         commands.put("history", HistoryCommand.class);
         commands.put("rejects", RejectsCommand.class);
         commands.put("retry", RetryCommand.class);
+        commands.put("correct", CorrectCommand.class);
         commands.put("undo", UndoCommand.class);
         commands.put("reprocess", ReprocessCommand.class);
         commands.put("adopt", AdoptCommand.class);

@@ -34,11 +34,7 @@ final class CorrectionStore {
                 .findFirst()
                 .orElseThrow(() -> new Refusal("Job " + job + " has nothing left to undo in "
                         + batch.entity().slug() + "."));
-        transaction.execute(
-                "INSERT INTO stg.undo (entity, batch, target) VALUES (?, ?, ?)",
-                entity,
-                batch.number(),
-                target.batch());
+        noteUndo(batch, target.batch());
         if (target.chained() || target.clear()) {
             batch.scope(StagedBatch.Scope.ALL);
         } else {
@@ -48,6 +44,16 @@ final class CorrectionStore {
         if (!dryRun) {
             WithdrawnRejectStore.withdraw(batch, "job = " + job, "job = " + job);
         }
+    }
+
+    /** Records that the batch takes back the one of the number {@code target}. */
+    static void noteUndo(BatchWriter batch, long target) {
+        batch.transaction()
+                .execute(
+                        "INSERT INTO stg.undo (entity, batch, target) VALUES (?, ?, ?)",
+                        batch.entity().id(),
+                        batch.number(),
+                        target);
     }
 
     /** Erases the key unless it is a dry run. The batch lists only the key's digest, by which the load finds its rows. */
@@ -66,6 +72,7 @@ final class CorrectionStore {
         batch.transaction()
                 .createUpdate("""
                         WITH erased AS (DELETE FROM %s WHERE key = :key RETURNING batch, micros),
+                             reasons AS (DELETE FROM stg.correction WHERE entity = :entity AND key = :key),
                              listed AS (UPDATE stg.batch_part SET keys = array_remove(keys, :key::text)
                                         WHERE entity = :entity AND :key::text = ANY(keys))
                         INSERT INTO stg.forgotten AS known (entity, digest, micros)

@@ -8,7 +8,7 @@ import dev.varve.protocol.message.Task;
 import jakarta.inject.Singleton;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out {@code varve undo}: the table becomes what it would be without one file's job. */
+/** Carries out {@code varve undo}: the table becomes what it would be without one file's job, or one correction of a period. */
 @Singleton
 record UndoHandler(Staging staging) implements TaskHandler<Task.Undo> {
     @Override
@@ -18,8 +18,11 @@ record UndoHandler(Staging staging) implements TaskHandler<Task.Undo> {
 
     @Override
     public @Nullable String run(Task.Undo task, RunningJob job) {
-        staging.correct(
-                job, StagedBatch.Kind.CORRECTION, batch -> CorrectionStore.undo(batch, task.target(), job.dryRun()));
+        staging.correct(job, StagedBatch.Kind.CORRECTION, batch -> {
+            if (!PeriodCorrectionStore.undo(batch, task.target())) {
+                CorrectionStore.undo(batch, task.target(), job.dryRun());
+            }
+        });
         return null;
     }
 }

@@ -29,6 +29,7 @@ public final class VoidBatchStore {
         transaction.execute("""
                 DELETE FROM stg.observation_%1$d WHERE batch = %2$d;
                 DELETE FROM stg.file_job WHERE entity = %1$d AND batch = %2$d;
+                DELETE FROM stg.correction WHERE entity = %1$d AND batch = %2$d;
                 DELETE FROM stg.undo WHERE entity = %1$d AND batch = %2$d;
                 DELETE FROM stg.truncation WHERE entity = %1$d AND batch = %2$d""".formatted(entity, number));
     }

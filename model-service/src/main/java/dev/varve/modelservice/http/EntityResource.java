@@ -81,6 +81,14 @@ public class EntityResource {
     }
 
     @POST
+    @Path("{entity}/correct")
+    @Operation(summary = "Starts the job that gives a key other values for a period")
+    @RequiresRole(Role.OPERATOR)
+    public Job correct(@RestPath String entity, Requests.Correct request) {
+        return corrections.correct(entity, request);
+    }
+
+    @POST
     @Path("{entity}/forget")
     @Operation(summary = "Starts the job that erases a key")
     @RequiresRole(Role.ADMIN)

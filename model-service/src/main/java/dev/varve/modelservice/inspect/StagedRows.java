@@ -51,8 +51,7 @@ public class StagedRows {
                     entity,
                     reader -> Optional.ofNullable(
                                     reader.observations(List.of(key), 0, budget).get(key))
-                            .map(observations -> new Fold(layout)
-                                    .latest(key, reader.timeline(layout).of(observations)))
+                            .map(observations -> new Fold(layout).latest(key, reader.timeline(layout), observations))
                             .map(values -> named(entity.properties(), values)));
         }
     }
@@ -71,7 +70,7 @@ public class StagedRows {
             MemoryBudget.inParts(keys, key -> MemoryBudget.describe(entity, key), (some, budget) -> {
                 if (rows.size() < wanted) {
                     reader.observations(some, 0, budget).forEach((key, observations) -> {
-                        @Nullable String[] latest = fold.latest(key, timeline.of(observations));
+                        @Nullable String[] latest = fold.latest(key, timeline, observations);
                         if (latest != null) {
                             rows.add(new Row(key, named(entity.properties(), latest)));
                         }

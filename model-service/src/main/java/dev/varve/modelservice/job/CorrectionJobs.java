@@ -31,7 +31,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks requests and queues the jobs that correct history (undo, forget, check, retry, reprocess), or pause and resume
+ * Checks requests and queues the jobs that correct history (correct, undo, forget, check, retry, reprocess), or pause and resume
  * streams.
  */
 @Singleton
@@ -48,6 +48,14 @@ public class CorrectionJobs {
         this.jobs = jobs;
         this.table = table;
         this.uploads = uploads;
+    }
+
+    /** The key, the values and the reason are stored only in the job's order and in staging, where a forget finds them. */
+    public Job correct(String name, Requests.Correct request) {
+        return onEntity(name, (model, entity) -> {
+            Task task = CorrectionRequests.task(entity, request, database.now());
+            return jobs.enqueue(jobs.define(Job.Kind.CORRECT, entity, request.dryRun()), List.of(), model, task);
+        });
     }
 
     public Job undo(long id, Requests.Undo request) {
@@ -162,9 +170,9 @@ public class CorrectionJobs {
             throw new Refusal(job + " is a stream, and only a file's job can be undone. To mend what a stream loaded,"
                     + " change its import and run `varve reprocess " + target.entity() + "`.");
         }
-        if (target.kind() != Job.Kind.LOAD && target.kind() != Job.Kind.ADOPT) {
-            throw new Refusal(
-                    job + " is of the kind " + Keywords.of(target.kind()) + ". Only a load or an adopt can be undone.");
+        if (!target.kind().undoable()) {
+            throw new Refusal(job + " is of the kind " + Keywords.of(target.kind())
+                    + ". Only a load, an adopt or a correct can be undone.");
         }
         if (target.state() == JobState.UNDONE) {
             throw new Refusal(job + " was already " + target.detail() + ".");

@@ -116,7 +116,7 @@ public class JobCancellation {
         return job.dryRun()
                 ? ""
                 : switch (job.kind()) {
-                    case LOAD, ADOPT -> " " + Remedy.UNDO.of(job.id()) + " takes it back.";
+                    case LOAD, ADOPT, CORRECT -> " " + Remedy.UNDO.of(job.id()) + " takes it back.";
                     case APPLY -> " To go back, apply what `varve export --version N` prints.";
                     case PAUSE -> " " + Remedy.TAKE_BACK_PAUSE.of(String.valueOf(job.entity())) + ".";
                     case RESUME -> " " + Remedy.TAKE_BACK_RESUME.of(String.valueOf(job.entity())) + ".";

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads the times of {@code --at} and {@code --since}, and the time in a file's name. A time without an offset is in
+ * Reads the times of options such as {@code --at}, and the time in a file's name. A time without an offset is in
  * UTC.
  */
 final class TimeOptions {
@@ -33,8 +33,22 @@ final class TimeOptions {
     }
 
     static Instant parse(String option, String text) {
+        return instant(option, extended(text));
+    }
+
+    /** As {@link #parse}, for a period's start or end, which may also be the very start or end of history. */
+    static Instant bound(Remedy place, String text) {
+        try {
+            long micros = Times.micros(extended(text));
+            return Times.instant(micros == Times.BEGIN || micros == Times.END ? micros : Times.observable(micros));
+        } catch (BadValue e) {
+            throw new Refusal(place + e.getMessage() + ".");
+        }
+    }
+
+    private static String extended(String text) {
         Matcher compact = IN_A_NAME.matcher(text);
-        return instant(option, compact.matches() ? extended(compact) : text);
+        return compact.matches() ? extended(compact) : text;
     }
 
     private static Instant inName(String file) {

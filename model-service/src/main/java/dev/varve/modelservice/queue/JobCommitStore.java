@@ -11,7 +11,7 @@ import java.util.Set;
 @Singleton
 public class JobCommitStore {
     private static final Set<Job.Kind> CHANGE_NO_STAGED_ROWS =
-            Set.of(Job.Kind.LOAD, Job.Kind.ADOPT, Job.Kind.CHECK, Job.Kind.APPLY, Job.Kind.DELETE);
+            Set.of(Job.Kind.LOAD, Job.Kind.ADOPT, Job.Kind.CORRECT, Job.Kind.CHECK, Job.Kind.APPLY, Job.Kind.DELETE);
 
     private final ModelDatabase database;
 

@@ -83,12 +83,13 @@ final class AdoptedRowStore {
     static boolean anythingStaged(BatchWriter batch) {
         return batch.transaction()
                 .createQuery("""
-                        SELECT EXISTS (SELECT FROM %s WHERE batch NOT IN (
+                        SELECT EXISTS (SELECT FROM %s WHERE kind <> :undone AND batch NOT IN (
                             SELECT number FROM stg.batch WHERE entity = :entity AND dry_run
                             UNION SELECT target FROM stg.undo u
                             JOIN stg.batch b ON b.entity = u.entity AND b.number = u.batch
                             WHERE u.entity = :entity AND NOT b.dry_run))""".formatted(batch.observations()))
                 .bind("entity", batch.entity().id())
+                .bind("undone", Kind.CORRECTION_UNDONE.code())
                 .mapTo(boolean.class)
                 .one();
     }

@@ -68,9 +68,10 @@ record RespellHandler(PipelineFactory pipelines, CorrectionRunner corrections) i
         if (unpadding.changesKeys()
                 && respelling.hasPaddedKeyBeside(
                         all.stream().map(StreamImport::id).toList())) {
-            throw new Refusal(("%s also has padded keys from files, other topics or a deleted import, whose history"
-                            + " would be split. Nothing was changed, and the entity goes on with its padding.")
-                    .formatted(streamImport.entity().slug()));
+            throw new Refusal(
+                    ("%s also has padded keys from files, other topics, corrections or a deleted import, whose history"
+                                    + " would be split. Nothing was changed, and the entity goes on with its padding.")
+                            .formatted(streamImport.entity().slug()));
         }
     }
 

@@ -21,9 +21,12 @@ record RespellingStore(Handle connection, Entity entity) {
         return anyStaged("import_id = " + importId + " AND strpos(key, ' ') > 0");
     }
 
-    /** Whether any import but those has staged a key that looks padded. */
+    /** Whether any import but those, or a correction that is not undone, has staged a key that looks padded. */
     boolean hasPaddedKeyBeside(List<Integer> imports) {
-        return anyStaged("import_id <> ALL(ARRAY" + imports + ") AND " + StagedObservationStore.PADDED_KEY);
+        return anyStaged("""
+                import_id <> ALL(ARRAY%s) AND %s
+                AND NOT (import_id = 0 AND "offset" IN (SELECT job FROM stg.correction c JOIN stg.undo u
+                                                        ON u.entity = c.entity AND u.target = c.batch))""".formatted(imports, StagedObservationStore.PADDED_KEY));
     }
 
     /** For an import without joins: each observation is staged anew, and taken back from its padded key. */

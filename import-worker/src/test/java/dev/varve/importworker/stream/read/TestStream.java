@@ -269,7 +269,7 @@ public final class TestStream {
         List<String> keys = staged.keysAfter(Optional.empty(), Integer.MAX_VALUE);
         return new TreeMap<>(staged.observations(keys, 0, MemoryBudget.forPart(MemoryBudget.PART_BYTES)))
                 .entrySet().stream()
-                        .map(key -> new Fold(layout).versions(key.getKey(), timeline.of(key.getValue())))
+                        .map(key -> new Fold(layout).versions(key.getKey(), timeline, key.getValue()))
                         .toList();
     }
 

@@ -55,6 +55,11 @@ public record Observation(
         return 200 + key.length() + (values == null ? withheldBytes : values.length);
     }
 
+    /** Whether it is a user's correction, or the undo of one, and so not what a source said. */
+    public boolean corrects() {
+        return kind == Kind.CORRECTED || kind == Kind.CORRECTION_UNDONE;
+    }
+
     public boolean withheld() {
         return withheldBytes > 0;
     }
@@ -72,7 +77,11 @@ public record Observation(
         /** A row of an adopted table, which stays a version of its own. */
         ADOPTED(6),
         /** The key's row fails its import's {@code where}. That deletes the key only if the import holds it. */
-        FILTERED(7);
+        FILTERED(7),
+        /** A user's {@link PeriodCorrection}, which says how it is stored. */
+        CORRECTED(8),
+        /** Takes back the correction of the job that is its offset. */
+        CORRECTION_UNDONE(9);
 
         private static final Kind[] ALL = values();
 

@@ -29,6 +29,8 @@ public record StagedBatch(
         ADOPTION,
         /** An undo, a retry or a reprocessing. */
         CORRECTION,
+        /** A {@link PeriodCorrection}. */
+        PERIOD,
         /** Stages nothing. From it on, no file {@link FileJob#ignoresListings ignores listings}. */
         CLEAR_UPGRADE,
         /** Forgets a key. In the key's place it lists its SHA-256 in hex, since the list outlives the job. */

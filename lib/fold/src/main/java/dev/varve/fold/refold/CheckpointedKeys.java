@@ -43,7 +43,7 @@ final class CheckpointedKeys {
         LastVersions last = new LastVersions(new LinkedHashMap<>(), new HashMap<>(), new HashMap<>());
         context.observationsIfTheyFit(keys, checkpoints.lastBatch())
                 .forEach((key, observations) -> Optional.ofNullable(checkpoints.find(key))
-                        .flatMap(checkpoint -> checkpoint.with(observations, context.timeline()))
+                        .flatMap(checkpoint -> checkpoint.with(observations, context.timeline(), context.fold()))
                         .ifPresent(longer -> add(last, key, longer, budget)));
         return last;
     }

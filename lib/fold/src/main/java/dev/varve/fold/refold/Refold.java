@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import dev.varve.fold.memory.Lazily;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.PeriodCorrection;
 import dev.varve.fold.timeline.Statement;
 import dev.varve.fold.version.FoldCheckpoint;
 import dev.varve.fold.version.TableRow;
@@ -193,7 +194,8 @@ public final class Refold {
         Map<String, List<Version>> histories = new LinkedHashMap<>(2 * observations.size());
         for (Map.Entry<String, List<Observation>> entry : observations) {
             List<Statement> statements = context.timeline().of(entry.getValue());
-            histories.put(entry.getKey(), context.fold().versions(entry.getKey(), statements));
+            List<PeriodCorrection> corrections = context.timeline().corrections(entry.getValue());
+            histories.put(entry.getKey(), context.fold().versions(entry.getKey(), statements, corrections));
             context.findings().findOverlaps(statements);
             if (checkpointed != null) {
                 checkpointed.addIfLong(entry.getKey(), entry.getValue());

@@ -96,7 +96,7 @@ final class WindowedRefold {
     private boolean refoldFrom(FoldCheckpoint checkpoint, long lastBatch, String key) {
         try (MemoryBudget budget = budget(key)) {
             Optional<Outlined> outlined = checkpoint
-                    .with(observations(key, lastBatch, budget), context.timeline())
+                    .with(observations(key, lastBatch, budget), context.timeline(), context.fold())
                     .map(longer -> outline(key, longer, budget))
                     .filter(this::earlierRowsStand);
             outlined.ifPresent(last -> write(Map.of(key, last), budget));

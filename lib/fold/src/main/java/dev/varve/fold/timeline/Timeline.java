@@ -2,6 +2,7 @@ package dev.varve.fold.timeline;
 
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.PeriodCorrection;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.observation.Truncation;
@@ -12,10 +13,12 @@ import dev.varve.model.retype.NarrowedKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a key's observations count, and in what order. One instance serves one thread. */
@@ -64,7 +67,7 @@ public final class Timeline {
     }
 
     /**
-     * One key's statements in order of time, whatever the order of its observations. If values are withheld, the result
+     * What the sources said of one key, in order of time, whatever the order of its observations. If values are withheld, the result
      * is a {@link dev.varve.fold.memory.WindowedList}, which fetches them as it is walked.
      */
     public List<Statement> of(List<Observation> observations) {
@@ -81,7 +84,9 @@ public final class Timeline {
         List<Observation> fromFiles = new ArrayList<>();
         List<Observation> fromTopics = new ArrayList<>();
         for (Observation observation : observations) {
-            (files.staged(observation) ? fromFiles : fromTopics).add(observation);
+            if (!observation.corrects()) {
+                (files.staged(observation) ? fromFiles : fromTopics).add(observation);
+            }
         }
         List<Step> steps = new ArrayList<>();
         List<ExportListing> listings = files.addTo(steps, fromFiles);
@@ -90,13 +95,42 @@ public final class Timeline {
         return toStatements(steps, listings, skippedByMode(steps, listings));
     }
 
+    /** Of one key's observations, the corrections that are not undone, the earliest job first. */
+    public List<PeriodCorrection> corrections(List<Observation> observations) {
+        for (int i = 0; i < observations.size(); i++) {
+            if (observations.get(i).corrects()) {
+                return standingCorrections(observations);
+            }
+        }
+        return List.of();
+    }
+
+    private List<PeriodCorrection> standingCorrections(List<Observation> observations) {
+        Set<Long> undone = observations.stream()
+                .filter(row -> row.kind() == Observation.Kind.CORRECTION_UNDONE)
+                .map(Observation::offset)
+                .collect(Collectors.toSet());
+        List<Observation> standing = observations.stream()
+                .filter(row -> row.kind() == Observation.Kind.CORRECTED && !undone.contains(row.offset()))
+                .sorted(Comparator.comparingLong(Observation::offset))
+                .toList();
+        Iterator<byte[]> fetched =
+                withheld.fetch(standing.stream().filter(Observation::withheld).toList());
+        List<PeriodCorrection> corrections = new ArrayList<>();
+        for (Observation row : standing) {
+            byte[] values = row.withheld() ? fetched.next() : Objects.requireNonNull(row.values());
+            corrections.add(PeriodCorrection.of(row, decode(row, values)));
+        }
+        return corrections;
+    }
+
     /** The mark of a key that has no observations yet. */
     public HighWaterMark highWaterMark() {
         return highWaterMark;
     }
 
     public boolean isEvent(Observation observation) {
-        return !files.staged(observation);
+        return !files.staged(observation) && !observation.corrects();
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.varve.fold.memory.WindowedList;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.RowLayout;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -38,6 +39,13 @@ final class WithheldValues {
         return statements;
     }
 
+    /** The encoded values of those withheld observations, in their order. */
+    Iterator<byte[]> fetch(List<Observation> observations) {
+        return observations.isEmpty()
+                ? Collections.emptyIterator()
+                : staging.apply(observations).iterator();
+    }
+
     private long bytes(Statement statement) {
         return lacksValues(statement)
                 ? (long) VALUE_BYTES * width + observation(statement).withheldBytes()
@@ -45,11 +53,10 @@ final class WithheldValues {
     }
 
     private List<Statement> read(List<Statement> window) {
-        Iterator<byte[]> values = staging.apply(window.stream()
-                        .filter(WithheldValues::lacksValues)
-                        .map(WithheldValues::observation)
-                        .toList())
-                .iterator();
+        Iterator<byte[]> values = fetch(window.stream()
+                .filter(WithheldValues::lacksValues)
+                .map(WithheldValues::observation)
+                .toList());
         List<Statement> whole = new ArrayList<>(window.size());
         for (Statement one : window) {
             whole.add(

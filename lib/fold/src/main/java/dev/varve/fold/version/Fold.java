@@ -1,8 +1,11 @@
 package dev.varve.fold.version;
 
 import com.google.common.primitives.Ints;
+import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.PeriodCorrection;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.timeline.Statement;
+import dev.varve.fold.timeline.Timeline;
 import dev.varve.model.Scd;
 import dev.varve.model.value.KeyText;
 import dev.varve.model.value.Times;
@@ -18,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Turns a key's statements into its versions. The rules of historization are all here: {@link #advance} decides whether
  * the state at the end of an instant starts a version, and {@link #complete} gives every version the values that all of
- * them share, which are the earliest for SCD0 and the latest for SCD1.
+ * them share, which are the earliest for SCD0 and the latest for SCD1. Users' corrections come last: {@link
+ * CorrectionOverlay} lays them over the versions that the sources give.
  */
 public final class Fold {
     private final RowLayout layout;
@@ -41,16 +45,20 @@ public final class Fold {
     static final class State {
         private final @Nullable String[] latest;
         private final @Nullable String[] earliest;
+        private final List<PeriodCorrection> corrections;
+
+        /** As the sources give them, without the corrections. */
         private final List<Version> versions = new ArrayList<>(2);
 
-        private State(@Nullable String[] latest, @Nullable String[] earliest) {
+        private State(@Nullable String[] latest, @Nullable String[] earliest, List<PeriodCorrection> corrections) {
+            this.corrections = corrections;
             this.latest = latest;
             this.earliest = earliest;
         }
 
         /** A copy with only the open version, since later statements change no other. */
         State copy() {
-            State copy = new State(latest.clone(), earliest.clone());
+            State copy = new State(latest.clone(), earliest.clone(), corrections);
             if (!versions.isEmpty()) {
                 Version open = versions.get(versions.size() - 1);
                 copy.versions.add(open.withValues(open.values().clone()));
@@ -62,29 +70,54 @@ public final class Fold {
         long bytes() {
             return ValueText.bytes(latest)
                     + ValueText.bytes(earliest)
+                    + corrections.stream()
+                            .mapToLong(correction -> ValueText.bytes(correction.values()))
+                            .sum()
                     + versions.stream()
                             .mapToLong(version -> ValueText.bytes(version.values()))
                             .sum();
         }
     }
 
-    /** The versions in order of time; none for a key that was only ever deleted. */
-    public List<Version> versions(String key, List<Statement> statements) {
-        return versions(key, start(), statements);
+    /** The versions of a key with those observations, in order of time; none for a key that was only ever deleted. */
+    public List<Version> versions(String key, Timeline timeline, List<Observation> observations) {
+        return versions(key, timeline.of(observations), timeline.corrections(observations));
     }
 
-    State start() {
-        return new State(unstated(), unstated());
+    /** The same, from what a {@link Timeline} has made of the observations. */
+    public List<Version> versions(String key, List<Statement> statements, List<PeriodCorrection> corrections) {
+        return versions(key, start(corrections), statements);
+    }
+
+    /** Passes the same versions to {@code use} without holding them in memory. It walks the statements twice. */
+    public void forEachVersion(
+            String key, List<Statement> statements, List<PeriodCorrection> corrections, Consumer<Version> use) {
+        State end = start(corrections);
+        run(end, statements, version -> {});
+        forEachVersion(start(corrections), statements, version -> {
+            complete(key, version.values(), end);
+            use.accept(version);
+        });
+    }
+
+    State start(List<PeriodCorrection> corrections) {
+        return new State(unstated(), unstated(), corrections);
     }
 
     /** Goes on from that state, which must not be used again. */
     List<Version> versions(String key, State state, List<Statement> statements) {
-        run(state, statements, null);
-        List<String> parts = KeyText.split(key, keys.length);
-        for (Version version : state.versions) {
-            complete(version.values(), parts, state.earliest, state.latest);
+        List<Version> versions = state.versions;
+        if (state.corrections.isEmpty()) {
+            run(state, statements, null);
+        } else {
+            versions = new ArrayList<>();
+            forEachVersion(state, statements, versions::add);
         }
-        return state.versions;
+        List<String> parts = KeyText.split(key, keys.length);
+        for (Version version : versions) {
+            complete(version.values(), parts, state);
+        }
+        return versions;
     }
 
     /**
@@ -92,8 +125,29 @@ public final class Fold {
      * SCD1 values. It leaves the state as it is after the statements.
      */
     void forEachVersion(State state, List<Statement> statements, Consumer<Version> use) {
-        run(state, statements, use);
-        state.versions.forEach(use);
+        if (state.corrections.isEmpty()) {
+            run(state, statements, use);
+            state.versions.forEach(use);
+            return;
+        }
+        CorrectionOverlay overlay = new CorrectionOverlay(scd2, state.corrections, use);
+        run(state, statements, overlay::add);
+        state.versions.forEach(overlay::add);
+        overlay.end();
+    }
+
+    /**
+     * Whether later statements may decide if the state's open version is one with the version before it. They can if a
+     * correction bears on its start, and it still lacks a value that they may fill in.
+     */
+    boolean mayMergeBack(State state) {
+        if (state.corrections.isEmpty() || state.versions.isEmpty()) {
+            return false;
+        }
+        Version open = state.versions.get(state.versions.size() - 1);
+        return open.from() != Times.BEGIN
+                && state.corrections.stream().anyMatch(one -> one.from() <= open.from() && open.from() <= one.to())
+                && !Arrays.stream(scd2).allMatch(slot -> ValueText.stated(open.values()[slot]));
     }
 
     /**
@@ -101,7 +155,7 @@ public final class Fold {
      */
     @Nullable
     String[] complete(String key, @Nullable String[] values, State end) {
-        complete(values, KeyText.split(key, keys.length), end.earliest, end.latest);
+        complete(values, KeyText.split(key, keys.length), end);
         return values;
     }
 
@@ -137,15 +191,20 @@ public final class Fold {
         }
     }
 
-    /** The last stated value of each property, whatever its historization; null if the key doesn't exist now. */
-    public @Nullable String @Nullable [] latest(String key, List<Statement> statements) {
+    /**
+     * The last stated value of each property, whatever its historization, or that of a correction without an end; null if
+     * the key doesn't exist now.
+     */
+    public @Nullable String @Nullable [] latest(String key, Timeline timeline, List<Observation> observations) {
+        List<Statement> statements = timeline.of(observations);
         if (statements.isEmpty() || statements.get(statements.size() - 1).deletes()) {
             return null;
         }
+        int[] slots = Ints.concat(scd0, scd1, scd2);
         @Nullable String[] latest = unstated();
-        fillFromLatest(latest, Ints.concat(scd0, scd1, scd2), statements);
-        complete(latest, KeyText.split(key, keys.length), latest, latest);
-        return latest;
+        fillFromLatest(latest, slots, statements);
+        PeriodCorrection.layOver(latest, slots, Times.END - 1, timeline.corrections(observations));
+        return complete(key, latest, new State(latest, latest, List.of()));
     }
 
     /** Gives each of those slots that is not stated its last stated value. It reads no further back than it must. */
@@ -193,16 +252,19 @@ public final class Fold {
         return false;
     }
 
-    private void complete(
-            @Nullable String[] values, List<String> key, @Nullable String[] earliest, @Nullable String[] latest) {
+    private void complete(@Nullable String[] values, List<String> key, State end) {
         for (int part = 0; part < keys.length; part++) {
             values[keys[part]] = key.get(part);
         }
         for (int slot : scd0) {
-            values[slot] = earliest[slot];
+            values[slot] = end.earliest[slot];
         }
         for (int slot : scd1) {
-            values[slot] = latest[slot];
+            values[slot] = end.latest[slot];
+        }
+        if (!end.corrections.isEmpty()) {
+            PeriodCorrection.layOver(values, scd0, Times.BEGIN, end.corrections);
+            PeriodCorrection.layOver(values, scd1, Times.END - 1, end.corrections);
         }
         for (int slot = 0; slot < values.length; slot++) {
             values[slot] = ValueText.stated(values[slot]) ? values[slot] : null;

@@ -13,7 +13,7 @@ import java.util.Optional;
 /**
  * A cached fold of one key: the fold's state after the older observations, and the newest observations as they are.
  * Most new events can be folded from here, at a cost that doesn't grow with the history. A checkpoint is valid for one
- * model version, and only until a file job, an undo or a truncate is staged.
+ * model version, and only until a file job, a correction, an undo or a truncate is staged.
  */
 public final class FoldCheckpoint {
     /** This many observations are left unfolded, so that an event can come a little late or at the same instant. */
@@ -39,12 +39,17 @@ public final class FoldCheckpoint {
 
     /** A checkpoint that holds a key's whole history, with nothing folded yet. */
     public static FoldCheckpoint unfolded(List<Observation> observations, Timeline timeline, Fold fold) {
-        return new FoldCheckpoint(fold.start(), timeline.highWaterMark(), observations);
+        return new FoldCheckpoint(
+                fold.start(timeline.corrections(observations)),
+                timeline.highWaterMark(),
+                observations.stream()
+                        .filter(observation -> !observation.corrects())
+                        .toList());
     }
 
     /** Adds observations. Empty if they may change what is already folded; the caller must then fold the whole key. */
-    public Optional<FoldCheckpoint> with(List<Observation> added, Timeline timeline) {
-        return allLieBeyond(added, highWaterMark, timeline)
+    public Optional<FoldCheckpoint> with(List<Observation> added, Timeline timeline, Fold fold) {
+        return allLieBeyond(added, highWaterMark, timeline) && !fold.mayMergeBack(state)
                 ? Optional.of(
                         new FoldCheckpoint(state, highWaterMark, ImmutableList.copyOf(Iterables.concat(recent, added))))
                 : Optional.empty();

@@ -1,14 +1,15 @@
 package dev.varve.fold.version;
 
+import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.RowLayout;
-import dev.varve.fold.timeline.Statement;
+import dev.varve.fold.timeline.Timeline;
 import dev.varve.model.value.Times;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds in a key's statements the values that its entity's {@code _at} or {@code _current} gives for one time. It holds
+ * Finds in a key's observations the values that its entity's {@code _at} or {@code _current} gives for one time. It holds
  * only that one version. Parents are not needed, since the versions that they start change no value.
  */
 public final class RowAtTime {
@@ -38,10 +39,10 @@ public final class RowAtTime {
     }
 
     /** The values by the slots of the layout; null if the key doesn't exist at the time. */
-    public @Nullable String @Nullable [] of(String key, List<Statement> statements) {
+    public @Nullable String @Nullable [] of(String key, Timeline timeline, List<Observation> observations) {
         List<Version> valid = new ArrayList<>(1);
-        Fold.State state = fold.start();
-        fold.forEachVersion(state, statements, version -> {
+        Fold.State state = fold.start(timeline.corrections(observations));
+        fold.forEachVersion(state, timeline.of(observations), version -> {
             if (covers(version) && !version.deleted()) {
                 valid.add(version);
             }

@@ -96,10 +96,19 @@ public final class SurrogateKeys {
             return row.from();
         }
         // A model change never alters the time at which a key was first observed.
-        if (occasion == Occasion.NEW_MODEL) {
+        if (occasion == Occasion.NEW_MODEL || staysFirst(row, versions.get(0))) {
             return versions.get(0).started();
         }
         return effectiveIsStart ? row.effective() : row.from();
+    }
+
+    /**
+     * Whether the first row goes on as the first version although a correction, or its undo, has moved that version's
+     * start. A later part of it may have the old start then, and of a version that is split the earlier part keeps the key.
+     */
+    private boolean staysFirst(TableRow row, Version first) {
+        boolean rowPrecededObservation = row.effective() == row.to() - 1 && first.started() > row.effective();
+        return (first.precedesObservation() || rowPrecededObservation) && sameState(first, row);
     }
 
     /** A row whose start has moved goes to the earliest version with its values that overlaps it. */

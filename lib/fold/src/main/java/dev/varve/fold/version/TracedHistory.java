@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Says which statement gave each value of a key's versions. It knows no rule of historization: it gives the {@link
- * Fold} one instant at a time, and sees which values of the open version that changes. Loads don't use it.
+ * Fold} one instant at a time, and sees which values of the open version that changes. Loads don't use it, and it
+ * leaves corrections out.
  *
  * <p>It keeps no values, only the statements from which they can be fetched.
  */
@@ -91,7 +92,7 @@ public final class TracedHistory {
     }
 
     private void trace(String key, List<Statement> statements, List<Statement> withValues) {
-        Fold.State state = fold.start();
+        Fold.State state = fold.start(List.of());
         List<Version> folded = new ArrayList<>(2);
         int start = 0;
         for (int end = 1; end <= statements.size(); end++) {

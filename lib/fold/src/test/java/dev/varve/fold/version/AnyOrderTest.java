@@ -144,6 +144,53 @@ class AnyOrderTest {
     }
 
     @Test
+    void correctionsAmongLateEventsAndChainedExportsAndTheirUndos() {
+        for (int seed = 0; seed < SEEDS; seed++) {
+            var random = new Random(seed);
+            var stage = stage();
+            var facts = new ArrayList<Fact>();
+            var corrections = new ArrayList<Oracle.Corrected>();
+            String[] head = null;
+            for (int i = random.nextInt(12); i >= 0; i--) {
+                String[] row = random.nextBoolean() ? head : row(random);
+                long time = 2L * random.nextInt(10);
+                if (random.nextInt(3) == 0) {
+                    row = random.ints(1 + random.nextInt(4), 0, VALUES.length)
+                            .mapToObj(v -> VALUES[v])
+                            .toArray(String[]::new);
+                    long from = random.nextInt(6) == 0 ? Times.BEGIN : time;
+                    long to = random.nextInt(6) == 0 ? Times.END : time + 2 + 2L * random.nextInt(6);
+                    stage.correct(from, to, row);
+                    corrections.add(new Oracle.Corrected(from, to, fact(0, row).values()));
+                } else if (seed % 2 == 0) {
+                    stage.event(time, 100 * time + facts.size(), row);
+                    facts.add(fact(time, row));
+                    head = row;
+                } else {
+                    stage.job(time, Mode.MERGE, true, true);
+                    if (!Arrays.equals(row, head)) {
+                        stage.row(row == null ? Kind.ABSENT : Kind.STATED, null, row);
+                    }
+                    facts.add(fact(time, row));
+                    head = row;
+                }
+                assertThat(stage.surrogateKeys()).as("seed %d", seed).doesNotHaveDuplicates();
+            }
+            for (int index = corrections.size() - 1; index >= 0; index--) {
+                if (random.nextInt(4) == 0) {
+                    stage.undoCorrection(index);
+                    corrections.remove(index);
+                }
+            }
+
+            Collections.shuffle(stage.observations, random);
+            assertThat(stage.load())
+                    .as("seed %d", seed)
+                    .isEqualTo(new Oracle(facts, 2, 2, 1, 0).versions(corrections, 40));
+        }
+    }
+
+    @Test
     void theOracleKnowsAHistoryWorkedByHand() {
         var facts = List.of(
                 fact(1, null),

@@ -43,6 +43,10 @@ class FoldCheckpointTest {
             if (random.nextInt(4) == 0) {
                 stage.snapshot(random.nextInt(30), 30L + random.nextInt(9), 1, 2);
             }
+            for (int corrections = seed % 11 < 4 ? 2 : 0; corrections > 0; corrections--) {
+                int from = random.nextInt(100);
+                stage.correct(from, from + 1L + random.nextInt(60), row(random));
+            }
             var fold = new Fold(new RowLayout(entity));
             var timeline = new Timeline(new RowLayout(entity), stage.jobs, stage.truncations);
             var tail = FoldCheckpoint.of(stage.observations, timeline, fold);
@@ -58,14 +62,23 @@ class FoldCheckpointTest {
                         add(stage, now++, random);
                     }
                 }
-                var longer = tail.with(stage.observations.subList(before, stage.observations.size()), timeline);
+                var longer = tail.with(stage.observations.subList(before, stage.observations.size()), timeline, fold);
                 continued += longer.isPresent() ? 1 : 0;
                 refused += longer.isPresent() ? 0 : 1;
                 tail = longer.orElseGet(() -> FoldCheckpoint.of(stage.observations, timeline, fold));
 
-                var whole = text(fold.versions("k", timeline.of(stage.observations)));
+                var whole = text(fold.versions("k", timeline, stage.observations));
                 var last = text(tail.versions("k", timeline, fold));
                 assertThat(last.isEmpty()).as("seed %d", seed).isEqualTo(whole.isEmpty());
+                // A load uses the checkpoint only if a stored row starts where its versions do.
+                if (!last.isEmpty()
+                        && whole.stream().noneMatch(one -> start(one).equals(start(last.get(0))))) {
+                    assertThat(timeline.corrections(stage.observations))
+                            .as("seed %d", seed)
+                            .isNotEmpty();
+                    tail = FoldCheckpoint.of(stage.observations, timeline, fold);
+                    continue;
+                }
                 assertThat(whole.subList(whole.size() - last.size(), whole.size()))
                         .as("seed %d", seed)
                         .isEqualTo(last);
@@ -91,11 +104,36 @@ class FoldCheckpointTest {
             } else {
                 stage.event(i / 3, i, "v" + i);
             }
-            tail = tail.with(stage.observations.subList(i, i + 1), timeline)
+            tail = tail.with(stage.observations.subList(i, i + 1), timeline, fold)
                     .orElseThrow()
                     .shortened(timeline, fold);
         }
         assertThat(tail.versions("k", timeline, fold)).hasSizeLessThan(10);
+    }
+
+    @Test
+    void isNotUsedWhileAValueThatIsFilledInMayJoinItsVersionToACorrectedOne() {
+        var stage = new Stage(Entities.of(SCD2, SCD2))
+                .event(1, 1, "a")
+                .event(5, 5, "b")
+                .correct(3, 5, "b", "x");
+        for (int time = 6; time < 40; time++) {
+            stage.event(time, time, "b");
+        }
+        var fold = new Fold(stage.layout);
+        var timeline = new Timeline(stage.layout, List.of(), List.of());
+        var checkpoint = FoldCheckpoint.of(stage.observations, timeline, fold);
+        int before = stage.observations.size();
+
+        stage.event(40, 40, "b", "x");
+
+        assertThat(stage.load()).containsExactly("1 false [a, null]", "3 false [b, x]");
+        assertThat(checkpoint.with(stage.observations.subList(before, before + 1), timeline, fold))
+                .isEmpty();
+    }
+
+    private static String start(String version) {
+        return version.substring(0, version.indexOf(' '));
     }
 
     private static void add(Stage stage, int now, Random random) {

@@ -22,6 +22,16 @@ final class Oracle {
     /** A file with {@code clear}, whose fact is a delete where it lacks the key. */
     record Export(int importId, Fact fact) {}
 
+    /** A user's values for a period, as in a {@link Fact}. */
+    record Corrected(long from, long to, Map<Integer, Optional<String>> values) {}
+
+    private record Row(long start, boolean deleted, List<String> values) {
+        @Override
+        public String toString() {
+            return start + " " + deleted + " " + values;
+        }
+    }
+
     private final List<Fact> facts;
     private final int[] scd;
 
@@ -67,6 +77,49 @@ final class Oracle {
 
     /** Each version as "start deleted [values]". */
     List<String> versions() {
+        return rows().stream().map(Row::toString).toList();
+    }
+
+    /** The same with corrections, of which the last wins. It asks for the row at every time from -1 to {@code last}. */
+    List<String> versions(List<Corrected> corrections, long last) {
+        List<Row> said = rows();
+        var rows = new ArrayList<Row>();
+        for (long time = -1; time <= last && !said.isEmpty(); time++) {
+            int index = 0;
+            while (index + 1 < said.size() && said.get(index + 1).start() <= time) {
+                index++;
+            }
+            Row source = said.get(index);
+            long asOf = !source.deleted() ? time : index == 0 ? -1 : source.start();
+            var values = new ArrayList<>(source.values());
+            for (Corrected correction : corrections) {
+                correction.values().forEach((p, value) -> {
+                    long at = scd[p] == 2 ? asOf : scd[p] == 1 ? last : -1;
+                    if (correction.from() <= at && at < correction.to()) {
+                        values.set(p, value.orElse(null));
+                    }
+                });
+            }
+            Row before = rows.isEmpty() ? null : rows.get(rows.size() - 1);
+            if (before == null
+                    || before.deleted() != source.deleted()
+                    || !before.values().equals(values)) {
+                rows.add(new Row(time, source.deleted(), values));
+            }
+        }
+        if (!rows.isEmpty()) {
+            long end = rows.size() > 1 ? rows.get(1).start() : Long.MAX_VALUE;
+            rows.set(
+                    0,
+                    new Row(
+                            Math.min(said.get(0).start(), end - 1),
+                            rows.get(0).deleted(),
+                            rows.get(0).values()));
+        }
+        return rows.stream().map(Row::toString).toList();
+    }
+
+    private List<Row> rows() {
         var instants = facts.stream()
                 .map(Fact::time)
                 .distinct()
@@ -78,7 +131,7 @@ final class Oracle {
                 starts.add(i);
             }
         }
-        var versions = new ArrayList<String>();
+        var versions = new ArrayList<Row>();
         for (int v = 0; v < starts.size(); v++) {
             long last = instants.get((v + 1 < starts.size() ? starts.get(v + 1) : instants.size()) - 1);
             var values = new ArrayList<String>();
@@ -95,7 +148,7 @@ final class Oracle {
                 };
                 values.add(value(p, asOf));
             }
-            versions.add(instants.get(starts.get(v)) + " " + deleted(last) + " " + values);
+            versions.add(new Row(instants.get(starts.get(v)), deleted(last), values));
         }
         return versions;
     }

@@ -57,7 +57,7 @@ class OutlinedHistoryTest {
                 change(stage, random);
                 var timeline = timeline(layout, stage);
                 var fold = new Fold(layout);
-                List<TableRow> plain = rows(layout, load, fold.versions("k", timeline.of(stage.observations)), stored);
+                List<TableRow> plain = rows(layout, load, fold.versions("k", timeline, stage.observations), stored);
 
                 var tail = FoldCheckpoint.unfolded(withheld(stage.observations, random), timeline, fold);
                 var history = new OutlinedHistory("k", tail, timeline, layout, Settings.DEFAULT, bytes -> {});
@@ -93,7 +93,7 @@ class OutlinedHistoryTest {
             int time = random.nextInt(30);
             String[] row =
                     random.ints(3, 0, VALUES.length).mapToObj(i -> VALUES[i]).toArray(String[]::new);
-            switch (random.nextInt(12)) {
+            switch (random.nextInt(14)) {
                 case 0 -> stage.delete(time, time);
                 case 1 -> stage.event(time, time, row).revise(Kind.ABSENT, (String[]) null);
                 case 2, 3 -> stage.file(time, row);
@@ -104,6 +104,8 @@ class OutlinedHistoryTest {
                         stage.undo(random.nextInt(stage.jobs.size()));
                     }
                 }
+                case 8 -> stage.correct(time, time + 1L + random.nextInt(20), row);
+                case 9 -> stage.correct(random.nextBoolean() ? Times.BEGIN : time, Times.END, row);
                 default -> stage.event(time, time, row);
             }
         }

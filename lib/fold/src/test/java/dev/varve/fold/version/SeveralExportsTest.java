@@ -84,7 +84,7 @@ class SeveralExportsTest {
         var timeline = new Timeline(stage.layout, stage.jobs, List.of());
         FoldCheckpoint tail = FoldCheckpoint.of(stage.observations, timeline, new Fold(stage.layout));
         stage.observations.clear();
-        assertThat(tail.with(stage.by(OTHER).event(4, 1, "a").observations, timeline))
+        assertThat(tail.with(stage.by(OTHER).event(4, 1, "a").observations, timeline, new Fold(stage.layout)))
                 .isEmpty();
     }
 

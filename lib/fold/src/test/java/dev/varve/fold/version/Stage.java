@@ -4,6 +4,7 @@ import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Observation.Kind;
 import dev.varve.fold.observation.Origin;
+import dev.varve.fold.observation.PeriodCorrection;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.observation.SnapshotWindow;
@@ -158,6 +159,25 @@ public final class Stage {
         return this;
     }
 
+    /** Corrects a period, as the job that has the number of its batch. */
+    Stage correct(long from, long to, String... values) {
+        batch++;
+        observations.add(new PeriodCorrection(batch, from, to, row(values)).observation("k", batch, layout));
+        return this;
+    }
+
+    /** Undoes one of the corrections, counted from 0 in the order in which they were made. */
+    Stage undoCorrection(int index) {
+        long job = observations.stream()
+                .filter(observation -> observation.kind() == Kind.CORRECTED)
+                .map(Observation::offset)
+                .sorted()
+                .toList()
+                .get(index);
+        observations.add(PeriodCorrection.undoing("k", ++batch, job));
+        return this;
+    }
+
     /** The next jobs and events are of that import. */
     Stage by(int id) {
         importId = id;
@@ -179,7 +199,7 @@ public final class Stage {
 
     /** Each version as "start deleted [values]". */
     List<String> load() {
-        var versions = new Fold(layout).versions("k", new Timeline(layout, jobs, truncations).of(observations));
+        var versions = new Fold(layout).versions("k", new Timeline(layout, jobs, truncations), observations);
         rows = new RowBuilder(
                         layout,
                         Settings.DEFAULT,
@@ -218,13 +238,14 @@ public final class Stage {
     }
 
     private byte[] encode(String[] values) {
-        if (values == null) {
-            return null;
-        }
+        return values == null ? null : new RowCodec(layout).encode(row(values));
+    }
+
+    private String[] row(String[] values) {
         String[] row = new String[layout.width()];
         Arrays.fill(row, ValueText.UNSTATED);
         System.arraycopy(values, 0, row, 1, values.length);
-        return new RowCodec(layout).encode(row);
+        return row;
     }
 
     static byte[] position(long position) {

@@ -63,7 +63,7 @@ class TracedHistoryTest {
             Stage stage = stage(random, scds);
             List<Statement> statements =
                     new Timeline(stage.layout, stage.jobs, stage.truncations).of(stage.observations);
-            List<Version> versions = new Fold(stage.layout).versions("k", statements);
+            List<Version> versions = new Fold(stage.layout).versions("k", statements, List.of());
             TracedHistory traced = trace(stage);
 
             assertThat(traced.versions().stream().map(version -> version.from()).toList())

@@ -16,6 +16,13 @@ public enum Remedy {
     GIVE_TIME("give its time with --at", "type the time of the data"),
     BAD_TIME("--at: ", "Time of the data: "),
     BAD_TIME_IN_NAME("--at name", "Time of the data from the file's name"),
+    BAD_START("--from: ", "From: "),
+    BAD_END("--to: ", "Until: "),
+    GIVE_END("give its end with --to", "type its end under Until"),
+    ALL_TIME("--from 1900-01-01 --to 9999-12-31", "From 1900-01-01 and Until 9999-12-31"),
+    NO_END("--to 9999-12-31", "Until 9999-12-31"),
+    NAME_CORRECTED("Give --set PROPERTY=VALUE or --unset PROPERTY", "Choose a property to correct"),
+    UNSET("--unset %s gives null", "\"Set to null\" gives %s null"),
     GIVE_JOINED_FILE("Give that file with --with %s=FILE", "Choose the joined file for %s"),
 
     REJECT_BAD_ROWS("set `bad_rows: reject` in the import", "edit the import and let \"A bad row\" be rejected"),

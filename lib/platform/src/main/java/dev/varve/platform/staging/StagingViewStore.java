@@ -179,7 +179,7 @@ public final class StagingViewStore implements ObservationSource {
     }
 
     /**
-     * The property's values in all observations that can still count, so not in an undone file unless later exports build
+     * The property's values in all observations that can still count, so not in an undone correction, nor in an undone file unless later exports build
      * on it. A key's values are those of every observation, since a refold of all keys looks each of them up.
      */
     public StagedValues values(Entity definition, Property property) {
@@ -187,7 +187,7 @@ public final class StagingViewStore implements ObservationSource {
             return StagedValues.NONE;
         }
         String ignored = Stream.concat(
-                        hidden.stream(),
+                        Stream.concat(hidden.stream(), undoneCorrections().stream()),
                         fileJobs().stream()
                                 .filter(job -> job.undone() && !job.chained())
                                 .map(FileJob::batch))
@@ -204,6 +204,16 @@ public final class StagingViewStore implements ObservationSource {
                         .forEachRemaining(use);
             }
         };
+    }
+
+    /** The batches of the corrections of periods that have been undone. */
+    private List<Long> undoneCorrections() {
+        return query("""
+                        SELECT batch FROM stg.corrections
+                        WHERE entity = :entity AND batch IN (SELECT target FROM stg.undos WHERE entity = :entity AND %s)""".formatted(VISIBLE))
+                .bind("entity", entity)
+                .mapTo(long.class)
+                .list();
     }
 
     /** The highest surrogate key that an adopted table brought, or 0. */

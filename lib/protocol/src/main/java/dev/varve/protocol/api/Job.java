@@ -91,6 +91,7 @@ public record Job(
         MIRROR,
         LOAD,
         ADOPT,
+        CORRECT,
         UNDO,
         FORGET,
         CHECK,
@@ -107,6 +108,11 @@ public record Job(
         /** Whether the job stays open for as long as the model has its import or mirror, so that nobody waits for it. */
         public boolean lasts() {
             return this == STREAM || this == MIRROR;
+        }
+
+        /** Whether {@code undo} can take the job back. */
+        public boolean undoable() {
+            return this == LOAD || this == ADOPT || this == CORRECT;
         }
 
         /** Whether only an admin may start or cancel the job. */

@@ -99,6 +99,30 @@ public final class Requests {
         }
     }
 
+    /**
+     * Corrects a period of one key's history.
+     *
+     * @param key a part for each key property, in the model's order
+     * @param set the values by property name
+     * @param unset the properties that become null
+     * @param to by default, now
+     */
+    public record Correct(
+            List<String> key,
+            Map<String, @Nullable String> set,
+            List<String> unset,
+            String from,
+            @Nullable String to,
+            @Nullable String reason,
+            boolean dryRun) {
+        public Correct {
+            key = List.copyOf(required(key, "key"));
+            set = set == null ? Map.of() : set;
+            unset = unset == null ? List.of() : List.copyOf(unset);
+            required(from, "from");
+        }
+    }
+
     public record Undo(boolean dryRun) {}
 
     /** {@code key} has a part for each key property, in the model's order. */

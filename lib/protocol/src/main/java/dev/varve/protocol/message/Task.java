@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.varve.model.Import;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 @JsonSubTypes({
     @JsonSubTypes.Type(Task.LoadFile.class),
     @JsonSubTypes.Type(Task.Adopt.class),
+    @JsonSubTypes.Type(Task.Correct.class),
     @JsonSubTypes.Type(Task.Undo.class),
     @JsonSubTypes.Type(Task.Forget.class),
     @JsonSubTypes.Type(Task.Check.class),
@@ -50,7 +52,18 @@ public sealed interface Task {
             String validTo,
             @Nullable String surrogateKey) implements Task {}
 
-    /** Takes back what the job {@code target} has loaded. */
+    /** Gives some properties of a business key those values from one time until (exclusive) another. */
+    record Correct(
+            String key,
+            Instant from,
+            Instant to,
+            List<Value> values,
+            @Nullable String reason) implements Task {
+        /** The canonical text for the property of that id. */
+        public record Value(int property, @Nullable String text) {}
+    }
+
+    /** Takes back what the job {@code target} has loaded or corrected. */
     record Undo(long target) implements Task {}
 
     /** Erases a business key, which is written as {@link dev.varve.model.value.KeyText} joins it. */

@@ -69,7 +69,7 @@ public record JobPage(
     }
 
     public boolean undoable() {
-        return hasEntity && readsFile() && job.state() == JobState.SUCCEEDED && !job.dryRun();
+        return hasEntity && job.kind().undoable() && job.state() == JobState.SUCCEEDED && !job.dryRun();
     }
 
     /** Its upload is gone, so trying again means sending the file again. */
@@ -79,9 +79,5 @@ public record JobPage(
 
     public boolean streaming() {
         return stream() && !job.state().ended();
-    }
-
-    private boolean readsFile() {
-        return job.kind() == Job.Kind.LOAD || job.kind() == Job.Kind.ADOPT;
     }
 }
