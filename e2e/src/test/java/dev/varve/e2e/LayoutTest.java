@@ -42,7 +42,8 @@ class LayoutTest {
         "file,       staging model job spool preview",
         "capture,    staging model job",
         "stream,     staging model job spool preview capture",
-        "correction, staging model job stream"
+        "reading,    staging model job spool preview stream",
+        "correction, staging model job stream reading"
     })
     void aFeatureOfTheImportWorkerUsesOnlyThoseBelowIt(String feature, String below) {
         assertUsesOnly("dev.varve.importworker", feature, below);

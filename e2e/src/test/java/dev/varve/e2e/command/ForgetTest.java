@@ -5,6 +5,7 @@ import static dev.varve.e2e.harness.VarveClient.eventually;
 import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.StartedJob;
@@ -64,6 +65,48 @@ class ForgetTest {
         assertThat(varve.rows("SELECT stxname FROM pg_statistic_ext WHERE stxname ~ '" + name + "'"))
                 .hasSize(2);
         assertThat(varve.run("check", name).out()).contains("no differences");
+    }
+
+    @Test
+    void anErasureFlowsDownToAllThatReadersHaveEverMadeOfTheKey(VarveClient varve) {
+        String person = fresh("person");
+        String sale = fresh("sale");
+        String wide = fresh("wide");
+        String mart = fresh("mart");
+        String login = fresh("ann");
+        String street = fresh("elm");
+        varve.apply("""
+                sources: [{name: core, entities: {}}]
+                entities:
+                  - {title: %1$s, properties: [{name: login, key: true}, {name: number}, {name: street}]}
+                  - {title: %2$s, properties: [{name: id, key: true}, {name: buyer}]}
+                  - title: %3$s
+                    properties: [{name: id, key: true}, {name: street}]
+                    imports:
+                      - {name: all, source: core, from: %2$s, joins: [{from: %1$s, as: p, left: buyer, right: number}],
+                         mappings: {street: p.street}}
+                  - title: %4$s
+                    properties: [{name: street, key: true}]
+                    imports: [{name: all, source: core, from: %3$s, where: '`street`.notna()'}]
+                """.formatted(person, sale, wide, mart));
+        varve.load(person, "login,number,street\n" + login + ",1," + street + "\nbob,2,Oak\n", day(1));
+        varve.load(sale, "id,buyer\na,1\nb,2\n", day(1));
+        JsonNode mistake = varve.load(sale, "id,buyer\nb,1\n", day(2));
+        varve.run("wait");
+        // From now on only a revised observation of sale b has the street.
+        varve.run("undo", mistake.path("id"));
+        varve.run("wait");
+        assertThat(holders(varve, street)).contains("cor.cor_en_" + wide, "cor.cor_en_" + mart);
+
+        varve.run("forget", person, login);
+        varve.run("wait");
+
+        assertThat(varve.versions(wide, "id", "id, coalesce(street, '-')")).containsExactly("a|-", "b|Oak");
+        assertThat(varve.versions(mart, "street", "street")).containsExactly("Oak");
+        // The keys that a batch lists are deleted a few seconds after its load.
+        VarveClient.eventually()
+                .untilAsserted(() -> assertThat(holders(varve, street)).isEmpty());
+        assertThat(holders(varve, login)).isEmpty();
     }
 
     @Test

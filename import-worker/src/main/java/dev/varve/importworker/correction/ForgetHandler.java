@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
+import dev.varve.importworker.reading.ErasedInputTable;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.KeyTraceStore;
 import dev.varve.importworker.staging.Staging;
@@ -45,6 +46,7 @@ record ForgetHandler(Staging staging, TopicPurge topics) implements TaskHandler<
         List<String> warnings = topics.run(loadLog -> quotesKey(loadLog, quotes, job));
         staging.append(job.entity(), batch -> {
             CorrectionStore.forget(batch, task.key(), micros, false);
+            ErasedInputTable.add(batch, task.key());
             KeyTraceStore.erase(batch, job.model(), quotes);
             batch.finish(new BatchWriter.Summary(job.id(), StagedBatch.Kind.ERASURE, false, 0, 0, warnings));
             return batch.number();

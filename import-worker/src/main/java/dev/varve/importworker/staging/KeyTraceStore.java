@@ -7,6 +7,7 @@ import dev.varve.platform.erasure.KeyQuotes;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -27,7 +28,8 @@ public final class KeyTraceStore {
         List<Entity> withAncestors = model.graph().withAncestors(List.of(batch.entity()));
         // An answer to a failed load thus either commits before the following statements, or sees this batch.
         withAncestors.forEach(entity -> new StagedEntityTable(transaction).excludeAnswers(entity.id()));
-        String ofImports = withAncestors.stream()
+        // A reader's stream can stop at a row that it makes of the key.
+        String ofImports = Stream.concat(withAncestors.stream(), model.graph().allReadersOf(batch.entity()).stream())
                 .flatMap(entity -> entity.imports().stream())
                 .map(anImport -> Integer.toString(anImport.id()))
                 .collect(Collectors.joining(",", "import_id = ANY('{", "}')"));
@@ -43,6 +45,12 @@ public final class KeyTraceStore {
         }
         transaction.execute("DELETE FROM stg.answer"); // one that is still awaited is asked for again
 
+        renewStatistics(batch);
+    }
+
+    /** Call it last in the batch's transaction. */
+    public static void renewStatistics(BatchWriter batch) {
+        Handle transaction = batch.transaction();
         PlannerStatisticsStore.renew(transaction, batch.observations());
         PlannerStatisticsStore.sharedTables(transaction, "stg", "cls")
                 .forEach(table -> PlannerStatisticsStore.renew(transaction, table));

@@ -9,8 +9,8 @@ import java.util.Optional;
  * @param inputs the entity of each of the import's sides
  */
 public record InputColumns(Import anImport, List<Entity> inputs) {
-    /** A property of the entity on one side of the import. */
-    public record InputColumn(int side, Entity entity, Property property) {
+    /** A property of the entity on one side of the import. {@code slot} is its place among that entity's properties. */
+    public record InputColumn(int side, Entity entity, Property property, int slot) {
         /** As a plan names it: {@code customer.city}. */
         public String label() {
             return entity.slug() + "." + property.name();
@@ -38,7 +38,7 @@ public record InputColumns(Import anImport, List<Entity> inputs) {
         return DatabaseNames.matches(name, names).stream()
                 .findFirst()
                 .flatMap(input::property)
-                .map(property -> new InputColumn(side, input, property));
+                .map(property -> new InputColumn(side, input, property, names.indexOf(property.name())));
     }
 
     /** How a mapping names a property of that side: {@code city}, or {@code address.city} for a join. */

@@ -47,6 +47,11 @@ public record Model(
         return mirrors.stream().anyMatch(mirror -> mirror.covers(entity));
     }
 
+    /** Whether a mirror or another entity follows the changes of the entity's table. */
+    public boolean isFollowed(Entity entity) {
+        return isMirrored(entity) || !readersOf(entity).isEmpty();
+    }
+
     public List<Mirror> mirrorsOf(Entity entity) {
         return mirrors.stream().filter(mirror -> mirror.covers(entity)).toList();
     }

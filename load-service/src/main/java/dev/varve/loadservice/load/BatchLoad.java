@@ -10,6 +10,7 @@ import dev.varve.fold.refold.LoadTarget;
 import dev.varve.fold.refold.Refold;
 import dev.varve.fold.refold.RefoldLimits;
 import dev.varve.fold.version.SurrogateKeys;
+import dev.varve.loadservice.table.ChangedRowTable;
 import dev.varve.loadservice.table.IndexStore;
 import dev.varve.loadservice.table.KeyListStore;
 import dev.varve.loadservice.table.RowReadStore;
@@ -29,6 +30,7 @@ import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.table.EntityTable;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
@@ -131,6 +133,11 @@ record BatchLoad(
             refold.reserveSurrogateKeys(staging.highestAdoptedKey());
         }
 
+        boolean erasesInputs =
+                !last().dryRun() && new PendingBatchStore(transaction.handle(), entity.id()).hasInputErasure();
+        if (erasesInputs) {
+            cache.discard(entity.id());
+        }
         FoldCheckpointCache.Run checkpoints = cache.takeRun(model, entity, batches);
         if (kind == StagedBatch.Kind.ERASURE) {
             erase(refold, staging, target.rows(entity));
@@ -148,7 +155,7 @@ record BatchLoad(
             new UnresolvedReferenceStore(transaction.handle(), table()).recount(last().job());
         }
         List<LoadFindings> repairs = cascade.finish(refold);
-        if (kind == StagedBatch.Kind.ERASURE && !last().dryRun()) {
+        if (erasesInputs || (kind == StagedBatch.Kind.ERASURE && !last().dryRun())) {
             transaction.entities().countErasure(entity.id());
             eraseTraces();
         }
@@ -210,8 +217,13 @@ record BatchLoad(
     private void eraseTraces() {
         Handle handle = transaction.handle();
         transaction.outbox().prune(handle);
-        KeyQuoteStore.ofJob(handle, last().job()).ifPresent(key -> {
+        new ChangedRowTable(handle).dropErasedKeys(entity.id());
+        Optional<KeyQuoteStore> erased = last().kind() == StagedBatch.Kind.ERASURE
+                ? KeyQuoteStore.ofJob(handle, last().job())
+                : Optional.empty();
+        erased.ifPresent(key -> {
             new LoadLogTable(handle).dropWarnings(entity, key);
+            model.graph().allReadersOf(entity).forEach(reader -> new LoadLogTable(handle).dropWarnings(reader, key));
             new LoadFailureTable(handle).erase(model.graph().withAncestors(List.of(entity)), key.quotes());
         });
         PlannerStatisticsStore.renew(handle, table().name());
@@ -224,7 +236,7 @@ record BatchLoad(
     }
 
     private PostgresLoadTarget newTarget() {
-        return new PostgresLoadTarget(transaction, model.settings(), last().job(), limits, model::isMirrored);
+        return new PostgresLoadTarget(transaction, model.settings(), last().job(), limits, model::isFollowed);
     }
 
     private CascadingRefold cascade(LoadTarget target) {

@@ -72,7 +72,7 @@ public final class FoldCheckpointCache {
         }
     }
 
-    /** Ends the entity's run, since its last load has failed. */
+    /** Ends the entity's run, since its last load has failed or staging has lost observations. */
     void discard(int entity) {
         runs.remove(entity);
     }

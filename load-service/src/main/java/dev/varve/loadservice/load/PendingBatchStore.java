@@ -69,6 +69,13 @@ final class PendingBatchStore {
                 .one();
     }
 
+    /** Whether a batch that is yet to be loaded has deleted observations, since a key was erased from an input. */
+    boolean hasInputErasure() {
+        return handle.select("""
+                        SELECT EXISTS (SELECT FROM stg.input_erasures JOIN cor.loaded_batches USING (entity)
+                                       WHERE entity = ? AND batch > loaded_batch)""", entity).mapTo(boolean.class).one();
+    }
+
     /** How many erasures of those entities have been loaded. Staging keeps their batches for good. */
     static long loadedErasures(Handle handle, List<Entity> entities) {
         return handle.createQuery("""

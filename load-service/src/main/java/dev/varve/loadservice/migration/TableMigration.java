@@ -50,13 +50,14 @@ final class TableMigration {
         this.job = job;
         this.limits = limits;
         this.altered = migration.alteredEntities();
-        // An alteration changes rows that no list would name. With no list at all, mirrors copy the table afresh.
+        // An alteration changes rows that no list would name. With no list at all, mirrors and readers take the whole
+        // table.
         this.target = new PostgresLoadTarget(
                 transaction,
                 next.settings(),
                 job,
                 limits,
-                entity -> next.isMirrored(entity) && !altered.contains(entity.id()));
+                entity -> next.isFollowed(entity) && !altered.contains(entity.id()));
     }
 
     /** Returns the report that ends the job. */

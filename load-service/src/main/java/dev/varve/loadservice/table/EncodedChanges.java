@@ -4,8 +4,10 @@ import dev.varve.fold.refold.ChangeBatch;
 import dev.varve.fold.refold.RowChange;
 import dev.varve.fold.version.TableRow;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
@@ -19,6 +21,9 @@ final class EncodedChanges implements ChangeBatch {
 
     /** The surrogate keys of the removed rows. */
     final LongStream.Builder removed = LongStream.builder();
+
+    /** The business keys of the removed rows. */
+    final Set<String> keysOfRemoved = new HashSet<>();
 
     /** The surrogate keys of the rows whose start will change. */
     final LongStream.Builder vacating = LongStream.builder();
@@ -49,6 +54,7 @@ final class EncodedChanges implements ChangeBatch {
             update(update);
         } else {
             removed.add(change.surrogateKey());
+            keysOfRemoved.add(change.key());
         }
     }
 

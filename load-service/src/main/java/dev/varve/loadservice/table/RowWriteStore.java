@@ -24,7 +24,7 @@ public final class RowWriteStore {
 
     /**
      * @param loadTime the clock time, in microseconds, that the written rows get
-     * @param listsChangedRows whether to note them in {@link ChangedRowTable}, for mirrors
+     * @param listsChangedRows whether to note them in {@link ChangedRowTable}, for mirrors and readers
      */
     public RowWriteStore(Handle handle, EntityTable table, long job, long loadTime, boolean listsChangedRows) {
         this.handle = handle;
@@ -68,6 +68,9 @@ public final class RowWriteStore {
         copy(table.name(), changes.inserted);
         new UnresolvedReferenceStore(handle, table).write(job, changes.unresolved);
         listChanged(changes.touched.build());
+        if (listsChangedRows) {
+            new ChangedRowTable(handle).addRemoved(table.entity().id(), changes.keysOfRemoved);
+        }
     }
 
     private void listChanged(LongStream surrogateKeys) {

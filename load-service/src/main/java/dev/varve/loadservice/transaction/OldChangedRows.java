@@ -5,7 +5,7 @@ import io.quarkus.scheduler.Scheduled;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 
-/** Bounds what is kept for mirrors. One that is further behind than this copies its table afresh. */
+/** Bounds what is kept for mirrors and readers. One that is further behind than this takes its table afresh. */
 @Singleton
 class OldChangedRows {
     private static final Duration AGE = Duration.ofDays(7);

@@ -30,7 +30,7 @@ public final class PostgresLoadTarget implements LoadTarget {
     private final RepairQueue repairs;
     private final Map<Integer, RowWriteStore> writers = new HashMap<>();
 
-    /** {@code listsChangedRows} says for which entities the written rows are noted, for mirrors. */
+    /** {@code listsChangedRows} says for which entities the written rows are noted, for mirrors and readers. */
     public PostgresLoadTarget(
             LoadTransaction transaction,
             Settings settings,

@@ -5,6 +5,7 @@ import dev.varve.mirrorworker.kind.PositionMoved;
 import dev.varve.mirrorworker.row.MirroredTable;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.error.Remedy;
+import dev.varve.platform.table.TablesInMigration;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;

@@ -3,6 +3,7 @@ package dev.varve.mirrorworker.sync;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.varve.fold.schema.Column;
 import dev.varve.mirrorworker.kind.Position;
@@ -10,25 +11,23 @@ import dev.varve.mirrorworker.row.MirroredTable;
 import dev.varve.mirrorworker.row.Row;
 import dev.varve.mirrorworker.row.SpooledRows;
 import dev.varve.mirrorworker.row.SurrogateKeySet;
-import dev.varve.model.Model;
+import dev.varve.model.Entity;
 import dev.varve.platform.database.CopyReader;
 import dev.varve.platform.database.Databases;
 import dev.varve.platform.spool.SpoolFolder;
+import dev.varve.platform.table.ChangeListStore;
 import dev.varve.platform.table.EntityTable;
+import dev.varve.platform.table.TablesInMigration;
 import dev.varve.platform.table.Views;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.StatementException;
 
 /** Reads entity tables and their recent changes, all as of one moment. */
 final class TableSnapshotStore {
     private static final int KEYS_A_QUERY = 50_000;
     private static final int LISTS_A_FETCH = 100;
-    private static final String LOCK_NOT_AVAILABLE = "55P03";
-    private static final String UNDEFINED_TABLE = "42P01";
 
     private final Handle handle;
     private final SpoolFolder spool;
@@ -45,30 +44,12 @@ final class TableSnapshotStore {
      * @throws TablesInMigration without waiting
      */
     static void read(Handle handle, SpoolFolder spool, List<MirroredTable> tables, Consumer<TableSnapshotStore> work) {
-        TableSnapshotStore snapshot = new TableSnapshotStore(handle, spool);
-        Model model = tables.get(0).model();
-        try {
-            handle.useTransaction(transaction -> {
-                // The locks come before the first query takes the snapshot. A table that an apply rewrites after the
-                // snapshot would look empty.
-                handle.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY");
-                handle.execute("SET LOCAL enable_seqscan = off");
-                handle.execute(tables.stream()
-                        .map(table -> stored(table).name())
-                        .collect(joining(", ", "LOCK TABLE ", " IN ACCESS SHARE MODE NOWAIT")));
-                snapshot.require(model);
-                work.accept(snapshot);
-            });
-        } catch (StatementException e) {
-            String state = e.getCause() instanceof SQLException cause ? cause.getSQLState() : null;
-            if (LOCK_NOT_AVAILABLE.equals(state)) {
-                throw new TablesInMigration();
-            }
-            if (UNDEFINED_TABLE.equals(state)) {
-                snapshot.require(model);
-            }
-            throw e;
-        }
+        List<Entity> entities = Lists.transform(tables, MirroredTable::entity);
+        ChangeListStore.inSnapshot(handle, tables.get(0).model(), entities, transaction -> {
+            handle.execute("SET TRANSACTION READ ONLY; SET LOCAL enable_seqscan = off");
+            work.accept(new TableSnapshotStore(handle, spool));
+            return true;
+        });
     }
 
     TableVersion version(MirroredTable table) {
@@ -88,21 +69,15 @@ final class TableSnapshotStore {
         if (position.changeNumber() == now.lastChange()) {
             return Optional.of(touched).filter(none -> position.changeId().equals(now.lastChangeId()));
         }
-        String changes = "FROM cor.changed_rows WHERE entity = ? AND change_number > ? AND change_number <= ?";
-        boolean whole = handle.select(
-                        "SELECT count(DISTINCT change_number) = ? AND bool_or(follows = ?) IS TRUE " + changes,
-                        now.lastChange() - position.changeNumber(),
-                        position.changeId(),
-                        now.entity(),
-                        position.changeNumber(),
-                        now.lastChange())
-                .mapTo(boolean.class)
-                .one();
+        String changes = "FROM " + ChangeListStore.lists(now.entity(), position.changeNumber(), now.lastChange());
+        boolean whole = ChangeListStore.hasLists(handle, now.entity(), position.changeNumber(), now.lastChange())
+                && handle.select("SELECT bool_or(follows = ?) IS TRUE " + changes, position.changeId())
+                        .mapTo(boolean.class)
+                        .one();
         if (!whole) {
             return Optional.empty();
         }
-        Databases.binary(handle.select(
-                        "SELECT surrogate_keys " + changes, now.entity(), position.changeNumber(), now.lastChange()))
+        Databases.binary(handle.select("SELECT surrogate_keys " + changes))
                 .setFetchSize(LISTS_A_FETCH)
                 .mapTo(long[].class)
                 .forEach(touched::add);
@@ -123,15 +98,6 @@ final class TableSnapshotStore {
                                 .formatted(
                                         stored(table).surrogateKey(),
                                         Databases.unseen("'{" + Longs.join(",", some) + "}'", "bigint"))));
-    }
-
-    private void require(Model model) {
-        if (handle.select("SELECT version FROM cor.applied_model")
-                        .mapTo(int.class)
-                        .one()
-                != model.version()) {
-            throw new TablesInMigration();
-        }
     }
 
     private SpooledRows spool(MirroredTable table, Iterable<String> conditions) {

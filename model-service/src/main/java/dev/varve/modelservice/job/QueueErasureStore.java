@@ -10,6 +10,7 @@ import dev.varve.platform.erasure.KeyQuotes;
 import dev.varve.platform.erasure.PlannerStatisticsStore;
 import dev.varve.protocol.message.LoadLog;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.Handle;
@@ -33,10 +34,13 @@ class QueueErasureStore {
         database.jdbi().useHandle(transaction -> {
             // The pending errors come first: one that arrives meanwhile is then found in its job.
             List<PendingError> pending = PendingMessageStore.errors(transaction);
-            replacePendingErrors(transaction, pending, "entity_id = " + entity, note);
-            eraseErrors(transaction, entity, note);
+            List<Integer> holders = withReaders(model, entity);
+            for (int holder : holders) {
+                replacePendingErrors(transaction, pending, "entity_id = " + holder, note);
+                eraseErrors(transaction, holder, note);
+            }
             KeyQuoteStore.ofJob(transaction, forget).ifPresent(key -> {
-                eraseQuotes(key, entity);
+                holders.forEach(holder -> eraseQuotes(key, holder));
                 eraseCauses(key, pending, otherWriters(model, entity));
             });
             outbox.withdrawOrder(forget);
@@ -48,6 +52,13 @@ class QueueErasureStore {
     /** The load logs of the entity's earlier batches that may not have arrived. Take them before {@link #erase}. */
     List<LoadLog> pendingLogsBefore(int entity, long batch) {
         return database.jdbi().withHandle(handle -> PendingMessageStore.logsBefore(handle, entity, batch));
+    }
+
+    /** The ids of the entity and of all that read it, directly or not. */
+    private static List<Integer> withReaders(Model model, int entity) {
+        List<Integer> ids = new ArrayList<>(List.of(entity));
+        model.entity(entity).map(model.graph()::allReadersOf).orElse(List.of()).forEach(reader -> ids.add(reader.id()));
+        return ids;
     }
 
     /** An error or a difference can hold a row's values without its key, so all those of the entity's jobs go. */

@@ -1,14 +1,11 @@
 package dev.varve.importworker.stream.read;
 
-import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.pipeline.PipelineFactory;
 import dev.varve.importworker.stream.state.SourcePartition;
-import dev.varve.model.error.Refusal;
-import dev.varve.platform.failure.FailureKind;
+import dev.varve.importworker.stream.state.StreamFailures;
 import dev.varve.platform.failure.Failures;
-import dev.varve.platform.job.CrashGuard;
 import dev.varve.platform.job.JobLogScope;
 import java.util.List;
 import java.util.Objects;
@@ -30,9 +27,6 @@ final class StreamRunner implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(StreamRunner.class);
     private static final long PAUSE_AFTER_FAILURE_MILLIS = 2000;
 
-    /** Every failure gets this many, since a batch may fail only because an apply or another worker changed staging. */
-    private static final int FEWEST_ATTEMPTS = 3;
-
     private final int importId;
     private final SourceCluster cluster;
     private final StreamServices services;
@@ -43,8 +37,7 @@ final class StreamRunner implements AutoCloseable {
     private @Nullable Future<?> running;
     private boolean closed;
 
-    /** The failures since the last batch was staged, outages aside. */
-    private int failures;
+    private final StreamFailures failures = new StreamFailures();
 
     // What the stream waits for. The first of these three that is set is shown. The JobWatcher must never block,
     // so it only sets lockWait, and the next assign() stores that.
@@ -102,7 +95,7 @@ final class StreamRunner implements AutoCloseable {
     }
 
     synchronized void batchStaged() {
-        failures = 0;
+        failures.reset();
         waitsFor(null);
     }
 
@@ -153,20 +146,13 @@ final class StreamRunner implements AutoCloseable {
     }
 
     private synchronized void stopOrWait(Throwable failure) {
-        FailureKind kind = FailureKind.of(failure);
-        boolean tooLarge = failure instanceof CrashGuard.KeepsCrashing || failure instanceof MemoryBudget.Exceeded;
-        // Any other refusal says why the source's cluster can't be reached, such as for a secret that is missing.
-        boolean outage = kind == FailureKind.OUTAGE || (failure instanceof Refusal && !tooLarge);
-        boolean stops = tooLarge || (!outage && ++failures >= Math.max(kind.attempts(), FEWEST_ATTEMPTS));
-        if (stops && !closed) {
+        if (failures.stopsFor(failure) && !closed) {
             LOG.errorf(failure, "the stream stops; `varve jobs %d` says why", job);
-            failures = 0;
             String reason = "Its events can't be staged. " + Failures.explanation(failure, "import worker");
             services.store().withStream(importId, stream -> stream.stopForFailure(reason));
             return;
         }
-        String cause =
-                failure instanceof Refusal refusal ? refusal.getMessage() : "trying again: " + Failures.cause(failure);
+        String cause = StreamFailures.waitingCause(failure);
         if (!cause.equals(loopWait) && !closed) {
             LOG.warnf(failure, "the stream waits; `varve jobs %d` says why", job);
         }

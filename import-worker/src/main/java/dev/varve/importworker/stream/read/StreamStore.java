@@ -8,6 +8,7 @@ import dev.varve.importworker.stream.join.SourceRowTable;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.importworker.stream.state.StreamTable;
+import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.json.Json;
 import jakarta.inject.Singleton;
@@ -42,11 +43,12 @@ public record StreamStore(StagingDatabase database) {
                 .toList();
     }
 
-    /** Removes all other streams with their state and rejects, unless staging follows a later model by then. */
-    void removeOthers(int modelVersion, List<StreamImport> imports) {
+    /** Removes the streams that the model lacks, with their state and rejects, unless staging follows a later model by then. */
+    void removeOthers(Model model) {
         Set<Integer> others = new HashSet<>(storedDigests().keySet());
-        imports.forEach(anImport -> others.remove(anImport.id()));
-        others.forEach(importId -> database.unlessOutdated(modelVersion, transaction -> {
+        model.entities()
+                .forEach(entity -> model.streamImports(entity).forEach(anImport -> others.remove(anImport.id())));
+        others.forEach(importId -> database.unlessOutdated(model.version(), transaction -> {
             StreamTable.of(transaction, importId).delete();
             RejectStore.removeRejectedEvents(transaction, importId);
             StateStore.stored(transaction, importId).clear(StateStore.TABLES);

@@ -113,7 +113,7 @@ public class StreamSupervisor {
                         address, unused -> startWatcher(some.get(0).source()))
                 .follow(some));
         // Only now, so that no watcher waits for the locked rows of an import that is being removed.
-        services.store().removeOthers(model.version(), imports);
+        services.store().removeOthers(model);
         modelVersion = model.version();
     }
 

@@ -65,6 +65,10 @@ public final class StreamTable {
                 .isPresent();
     }
 
+    public boolean hasDefinition(String digest) {
+        return select("definition", String.class).filter(digest::equals).isPresent();
+    }
+
     public void delete() {
         handle.createUpdate("DELETE FROM stg.stream WHERE " + thisRow)
                 .bind("id", id)

@@ -253,7 +253,7 @@ public final class TestStream {
                     streamImport.entity().id());
             entities.follow(model);
         });
-        store.removeOthers(model.version(), List.of());
+        store.removeOthers(Model.EMPTY.withVersion(model.version()));
         store.saveChanged(model.version(), List.of(streamImport));
     }
 

@@ -37,6 +37,9 @@ public record Observation(
         @Nullable Origin origin,
         int withheldBytes) {
 
+    /** The partition of all that an import makes of other entities. Such an observation has its time as its offset. */
+    public static final int READING_PARTITION = -1;
+
     /** A row of a file. {@code time} is null unless a column dates the row. */
     public static Observation ofFileRow(
             String key,

@@ -5,6 +5,7 @@ import dev.varve.model.Retype;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.KeyText;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,13 @@ public final class NarrowedKey {
             }
         }
         return null;
+    }
+
+    /** Whether the text is a business key of those parts, in the one spelling that tables and staging give it. */
+    public static boolean isCanonical(String key, List<Property> parts) {
+        List<String> texts = KeyText.split(key, parts.size());
+        return texts.size() == parts.size()
+                && IntStream.range(0, texts.size()).allMatch(i -> fits(texts.get(i), parts.get(i)));
     }
 
     private static boolean fits(String text, Property part) {

@@ -79,8 +79,8 @@ public record KeyColumns(List<Property> columns) {
         return IntStream.range(0, columns.size()).mapToObj(part).collect(joining(", "));
     }
 
-    /** A decimal that was written by hand may have trailing zeros. */
-    private static String canonical(Property column) {
+    /** SQL for a column's canonical text. A decimal that was written by hand may have trailing zeros. */
+    public static String canonical(Property column) {
         return (column.type() == ValueType.DECIMAL ? "trim_scale(%s)::text" : "%s::text")
                 .formatted(EntityTable.column(column));
     }

@@ -1,7 +1,7 @@
-package dev.varve.mirrorworker.sync;
+package dev.varve.platform.table;
 
 /** The tables can't be read with the model that the worker knows, since an apply is changing them or has just done so. */
-final class TablesInMigration extends RuntimeException {
+public final class TablesInMigration extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     TablesInMigration() {
