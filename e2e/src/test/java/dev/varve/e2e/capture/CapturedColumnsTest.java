@@ -57,6 +57,20 @@ class CapturedColumnsTest {
     }
 
     @Test
+    void aJsonColumnIsCapturedForTheNestedValueThatIsReadOfIt() {
+        database.execute("""
+                ALTER TABLE t ADD doc jsonb;
+                UPDATE t SET doc = '{"tiers": [{"name": "gold"}]}'""");
+        varve.apply(model(JOIN.formatted("zone") + ", mappings: {status: doc.tiers.0.name}", "status"));
+        shop.catchUp();
+        database.execute("UPDATE t SET doc = '{\"tiers\": []}'");
+        shop.catchUp();
+
+        assertThat(shop.versions("t", "id, status")).hasSize(2).startsWith("1|gold|f");
+        assertThat(shop.current("t", "status IS NULL")).containsExactly("t");
+    }
+
+    @Test
     void anApplyThatChangesNothingAlsoEndsTheCaptureOfANewColumn() {
         String model = model(JOIN.formatted("zone"), "status");
         varve.apply(model);

@@ -133,9 +133,9 @@ final class FilePreview {
             }
             cells.add(byName);
         }
-        return new Query.Sample(
-                rows.stream().map(FileRow::line).toList(),
-                Query.Sample.of(names, cells).columns());
+        boolean json = reader.columns().headerLines() == null;
+        Query.Sample shown = json ? Query.Sample.withNested(names, cells) : Query.Sample.of(names, cells);
+        return new Query.Sample(rows.stream().map(FileRow::line).toList(), shown.columns());
     }
 
     private void run(RunnablePart part, List<SourceFile> files) throws InterruptedException {

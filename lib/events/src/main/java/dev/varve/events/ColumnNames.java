@@ -2,8 +2,12 @@ package dev.varve.events;
 
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
+import com.google.common.collect.Lists;
 import dev.varve.model.DatabaseNames;
+import dev.varve.model.Import;
 import dev.varve.model.Mapping;
+import dev.varve.model.NestedName;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,17 +26,40 @@ final class ColumnNames {
     private static final Interner<ColumnNames> KNOWN = Interners.newWeakInterner();
 
     private final List<String> names;
+    private final List<String> aliases;
     private final int hash;
-    private final Map<List<String>, int[]> found = new ConcurrentHashMap<>();
+    private final Map<List<String>, List<Place>> found = new ConcurrentHashMap<>();
     private volatile int @Nullable [] sorted;
 
-    private ColumnNames(List<String> names) {
+    /**
+     * Where a name leads in a row.
+     *
+     * @param indexes of the columns that match it; several are an ambiguity
+     * @param path the way on into a nested value; null for the whole column
+     */
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
+    record Place(int[] indexes, @Nullable String path) {}
+
+    private ColumnNames(List<String> names, List<String> aliases) {
         this.names = names;
+        this.aliases = aliases;
         this.hash = names.hashCode();
     }
 
     static ColumnNames of(List<String> names) {
-        return KNOWN.intern(new ColumnNames(List.copyOf(names)));
+        return KNOWN.intern(new ColumnNames(List.copyOf(names), List.of()));
+    }
+
+    /** Other names, of a row with the same joins. */
+    ColumnNames with(List<String> others) {
+        return KNOWN.intern(new ColumnNames(List.copyOf(others), aliases));
+    }
+
+    /** The names of the row after one more join. */
+    ColumnNames joined(String alias, List<String> all) {
+        List<String> more = new ArrayList<>(aliases);
+        more.add(alias);
+        return KNOWN.intern(new ColumnNames(List.copyOf(all), more));
     }
 
     List<String> names() {
@@ -53,18 +80,47 @@ final class ColumnNames {
         return order;
     }
 
-    /** The indexes of the columns that match the first of the mapping's names that matches any. Several mean an ambiguity. */
-    int[] find(Mapping.Column column) {
-        return found.computeIfAbsent(
-                column.names(),
-                alternatives -> alternatives.stream()
-                        .map(this::matches)
-                        .filter(matches -> !matches.isEmpty())
-                        .findFirst()
-                        .orElse(List.of())
-                        .stream()
-                        .mapToInt(names::indexOf)
-                        .toArray());
+    /**
+     * Where the mapping's names lead, in their order. The list ends at the first whole column, since only a nested value
+     * can turn out not to be there.
+     */
+    List<Place> find(Mapping.Column column) {
+        return found.computeIfAbsent(column.names(), alternatives -> {
+            List<Place> places = new ArrayList<>();
+            for (String name : alternatives) {
+                Place place = place(name);
+                if (place.indexes().length > 0) {
+                    places.add(place);
+                    if (place.path() == null) {
+                        break;
+                    }
+                }
+            }
+            return places;
+        });
+    }
+
+    private Place place(String name) {
+        List<String> whole = matches(name);
+        boolean ofJoin = aliases.stream().anyMatch(alias -> Import.isOfJoin(name, alias));
+        boolean settled = whole.stream().anyMatch(match -> ofJoin || !match.endsWith(ANY));
+        List<NestedName> nested = settled ? List.of() : NestedName.cut(name, this::parents);
+        return nested.isEmpty()
+                ? new Place(indexes(whole), null)
+                : new Place(
+                        indexes(Lists.transform(nested, NestedName::column)),
+                        nested.get(0).path());
+    }
+
+    /** The columns that the start of a nested name means. A join's alias hides a column of its name. */
+    private List<String> parents(String start) {
+        return aliases.stream().anyMatch(start::equalsIgnoreCase)
+                ? List.of()
+                : matches(start).stream().filter(match -> !match.endsWith(ANY)).toList();
+    }
+
+    private int[] indexes(List<String> columns) {
+        return columns.stream().mapToInt(names::indexOf).toArray();
     }
 
     /** Names match loosely, so {@code address.city} matches {@code address_city}. If the row has both, a name with a dot takes the column with one. */
@@ -92,7 +148,10 @@ final class ColumnNames {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other == this || (other instanceof ColumnNames columns && names.equals(columns.names));
+        return other == this
+                || (other instanceof ColumnNames columns
+                        && names.equals(columns.names)
+                        && aliases.equals(columns.aliases));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.varve.events;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.varve.events.cell.CellReader;
@@ -59,7 +61,7 @@ public final class EventDecoder {
     public Decoded read(RawRecord record) {
         SourceInfo source = SourceInfo.NONE;
         try {
-            TypedNode value = parse(record.value(), record.headers().get(AvroReader.VALUE_SCHEMA_HEADER));
+            TypedNode value = unquoted(parse(record.value(), record.headers().get(AvroReader.VALUE_SCHEMA_HEADER)));
             if (!value.isNull() && !value.node().isObject()) {
                 throw new Refusal("the value is a bare "
                         + value.node().getNodeType().name().toLowerCase(Locale.ROOT)
@@ -72,6 +74,18 @@ public final class EventDecoder {
         } catch (Refusal e) {
             return new Decoded(new Event.Bad(ValueText.storable(e.getMessage())), source);
         }
+    }
+
+    /** A string that holds a JSON object, as Debezium's outbox router sends it, is that object. */
+    private TypedNode unquoted(TypedNode value) {
+        String text = value.node().textValue();
+        if (text == null || !text.stripLeading().startsWith("{")) {
+            return value;
+        }
+        if (!UTF_8.newEncoder().canEncode(text)) {
+            throw new Refusal("the value is a string with half of a surrogate pair; its producer must send valid text");
+        }
+        return json.read(text.getBytes(UTF_8));
     }
 
     private Event plain(RawRecord record, TypedNode key, TypedNode value) {

@@ -4,9 +4,13 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.google.common.collect.ObjectArrays;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.CodedOutputStream;
+import dev.varve.events.ColumnNames.Place;
 import dev.varve.events.cell.Cell;
+import dev.varve.events.cell.FieldSchema;
+import dev.varve.events.cell.NestedCells;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.model.Mapping;
+import dev.varve.model.NestedValue;
 import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
 import java.io.ByteArrayOutputStream;
@@ -17,7 +21,9 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -27,19 +33,22 @@ public final class EventRow {
 
     private static final int BUFFER_BYTES = 256;
 
+    /** In the stored form, the code of a cell whose text is followed by its {@link Cell#memberKinds}. */
+    private static final byte DECLARED_JSON = 'J';
+
     private final ColumnNames columns;
     private final Cell[] cells;
 
-    private final Set<String> declaredColumns;
+    private final FieldSchema schema;
 
     EventRow(ColumnNames columns, Cell[] cells) {
-        this(columns, cells, Set.of());
+        this(columns, cells, FieldSchema.NONE);
     }
 
-    EventRow(ColumnNames columns, Cell[] cells, Set<String> declaredColumns) {
+    EventRow(ColumnNames columns, Cell[] cells, FieldSchema schema) {
         this.columns = columns;
         this.cells = cells;
-        this.declaredColumns = declaredColumns;
+        this.schema = schema;
     }
 
     private EventRow(List<String> names, List<Cell> cells) {
@@ -58,7 +67,7 @@ public final class EventRow {
             CodedInputStream in = CodedInputStream.newInstance(stored);
             while (!in.isAtEnd()) {
                 names.add(in.readString());
-                cells.add(new Cell(Cell.Kind.of(in.readRawByte()), in.readString()));
+                cells.add(readCell(in));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -72,16 +81,40 @@ public final class EventRow {
         try {
             CodedOutputStream out = CodedOutputStream.newInstance(bytes, BUFFER_BYTES);
             for (int i = 0; i < cells.length; i++) {
-                Cell cell = cells[i].storable();
                 out.writeStringNoTag(names().get(i));
-                out.writeRawByte(cell.kind().code());
-                out.writeStringNoTag(cell.text());
+                writeCell(cells[i].storable(), out);
             }
             out.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteArray();
+    }
+
+    private static Cell readCell(CodedInputStream in) throws IOException {
+        byte code = in.readRawByte();
+        String text = in.readString();
+        if (code != DECLARED_JSON) {
+            return new Cell(Cell.Kind.of(code), text);
+        }
+        Map<String, Cell.Kind> kinds = new TreeMap<>();
+        for (int left = in.readUInt32(); left > 0; left--) {
+            kinds.put(in.readString(), Cell.Kind.of(in.readRawByte()));
+        }
+        return new Cell(Cell.Kind.JSON, text, kinds);
+    }
+
+    private static void writeCell(Cell cell, CodedOutputStream out) throws IOException {
+        Map<String, Cell.Kind> kinds = cell.memberKinds();
+        out.writeRawByte(kinds == null ? cell.kind().code() : DECLARED_JSON);
+        out.writeStringNoTag(cell.text());
+        if (kinds != null) {
+            out.writeUInt32NoTag(kinds.size());
+            for (Map.Entry<String, Cell.Kind> member : kinds.entrySet()) {
+                out.writeStringNoTag(member.getKey());
+                out.writeRawByte(member.getValue().code());
+            }
+        }
     }
 
     public boolean isEmpty() {
@@ -95,7 +128,12 @@ public final class EventRow {
 
     /** The columns that its event's schema lists; none without a schema, and none in a row that was stored. */
     public Set<String> declaredColumns() {
-        return declaredColumns;
+        return schema.fields().keySet();
+    }
+
+    /** Its event's schema. Events with one schema mostly share one instance. A row that was stored has none. */
+    public FieldSchema schema() {
+        return schema;
     }
 
     /** Whether some value came without a schema. Unlike {@link #declaredColumns}, this also works for a stored row. */
@@ -105,15 +143,37 @@ public final class EventRow {
 
     /** The column's cell; null if the row lacks the column, or has several that match it. */
     public @Nullable Cell cell(Mapping.Column column) {
-        int[] found = columns.find(column);
-        return found.length == 1 ? cells[found[0]] : null;
+        NestedCells nested = new NestedCells();
+        Place place = choose(columns.find(column), nested);
+        return place == null || place.indexes().length > 1 ? null : cell(place, nested);
+    }
+
+    /** What a stated column holds at a name that reaches into it. Null if the name means no such thing in this row. */
+    public NestedValue.@Nullable Kind member(Mapping.Column column) {
+        List<Place> places = columns.find(column);
+        if (places.isEmpty() || places.get(0).path() == null) {
+            return null;
+        }
+        NestedCells nested = new NestedCells();
+        return member(Objects.requireNonNull(choose(places, nested)), nested);
+    }
+
+    /**
+     * Whether the name reaches into a value whose members no schema fixes. A member that such a value lacks is null,
+     * and is no sign that the event is older than a rename.
+     */
+    public boolean isFreeForm(Mapping.Column column) {
+        List<Place> places = columns.find(column);
+        return !places.isEmpty()
+                && places.get(0).path() != null
+                && cells[places.get(0).indexes()[0]].memberKinds() == null;
     }
 
     /** This row with one more column. */
     public EventRow with(String name, Cell cell) {
         List<String> names = new ArrayList<>(names());
         names.add(name);
-        return new EventRow(ColumnNames.of(names), ObjectArrays.concat(cells, cell));
+        return new EventRow(columns.with(names), ObjectArrays.concat(cells, cell));
     }
 
     /** This row without the columns of exactly those names. */
@@ -129,18 +189,18 @@ public final class EventRow {
                 kept.add(cells[i]);
             }
         }
-        return new EventRow(names, kept);
+        return new EventRow(columns.with(names), kept.toArray(Cell[]::new));
     }
 
-    /** Whether the row has that column, even if only with a placeholder. */
+    /** Whether the row has that column, even if only with a placeholder. Of a nested value, its column counts. */
     public boolean has(Mapping.Column column) {
-        return columns.find(column).length > 0;
+        return !columns.find(column).isEmpty();
     }
 
     /** Whether the row gives that column a value or null. */
     public boolean states(Mapping.Column column) {
-        int[] found = columns.find(column);
-        return found.length > 0 && cells[found[0]].stated();
+        List<Place> places = columns.find(column);
+        return !places.isEmpty() && cells[places.get(0).indexes()[0]].stated();
     }
 
     /** The column's value as text. Null if it is null, is not stated or can't be read. */
@@ -189,7 +249,7 @@ public final class EventRow {
         if (columns.equals(earlier.columns)) {
             Cell[] filled = new Cell[cells.length];
             Arrays.setAll(filled, i -> cells[i].stated() ? cells[i] : earlier.cells[i]);
-            return new EventRow(columns, filled, declaredColumns);
+            return new EventRow(columns, filled, schema);
         }
         List<String> names = new ArrayList<>(names());
         List<Cell> filled = new ArrayList<>(List.of(cells));
@@ -203,7 +263,7 @@ public final class EventRow {
                 filled.set(index, earlier.cells[i]);
             }
         }
-        return new EventRow(ColumnNames.of(names), filled.toArray(Cell[]::new), declaredColumns);
+        return new EventRow(columns.with(names), filled.toArray(Cell[]::new), schema);
     }
 
     /** This row and the partner's columns as {@code alias.column}; without a partner, each such column is null. */
@@ -217,14 +277,14 @@ public final class EventRow {
             partner.names().forEach(name -> names.add(alias + "." + name));
             joined.addAll(List.of(partner.cells));
         }
-        return new EventRow(names, joined);
+        return new EventRow(columns.joined(alias, names), joined.toArray(Cell[]::new));
     }
 
     /** This row with the function applied to each column's name and cell. It is the same instance if nothing changes. */
     public EventRow withCells(BiFunction<String, Cell, Cell> change) {
         Cell[] changed = new Cell[cells.length];
         Arrays.setAll(changed, i -> change.apply(names().get(i), cells[i]));
-        return Arrays.equals(changed, cells) ? this : new EventRow(columns, changed, declaredColumns);
+        return Arrays.equals(changed, cells) ? this : new EventRow(columns, changed, schema);
     }
 
     /** This row with its {@code char(n)} values as plain text, so that their padding counts as part of them. */
@@ -235,6 +295,30 @@ public final class EventRow {
 
     ColumnNames columns() {
         return columns;
+    }
+
+    /** Of the places that a mapping's names lead to, the first that has a value, or else the first of all. */
+    @Nullable
+    Place choose(List<Place> places, NestedCells nested) {
+        for (int i = 0; places.size() > 1 && i < places.size(); i++) {
+            NestedValue.Kind found = member(places.get(i), nested);
+            if (found == null || found.exists()) {
+                return places.get(i);
+            }
+        }
+        return places.isEmpty() ? null : places.get(0);
+    }
+
+    Cell cell(Place place, NestedCells nested) {
+        Cell cell = cells[place.indexes()[0]];
+        return place.path() == null ? cell : nested.cell(cell, place.path());
+    }
+
+    private NestedValue.@Nullable Kind member(Place place, NestedCells nested) {
+        Cell parent = cells[place.indexes()[0]];
+        return place.path() == null || !parent.stated()
+                ? null
+                : nested.find(parent, place.path()).kind();
     }
 
     Cell cell(int index) {

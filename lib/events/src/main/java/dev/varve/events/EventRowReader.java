@@ -38,6 +38,6 @@ final class EventRowReader {
         if (!names.equals(last.names())) {
             last = ColumnNames.of(names);
         }
-        return new EventRow(last, row, value.schema().fields().keySet());
+        return new EventRow(last, row, value.schema());
     }
 }

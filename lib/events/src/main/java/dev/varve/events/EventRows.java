@@ -1,11 +1,14 @@
 package dev.varve.events;
 
+import dev.varve.events.ColumnNames.Place;
 import dev.varve.events.cell.Cell;
+import dev.varve.events.cell.NestedCells;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Mapping;
 import dev.varve.model.Source;
+import dev.varve.model.error.Refusal;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
@@ -21,6 +24,7 @@ public final class EventRows implements SourceRows {
     private final List<EventRow> rows;
     private final ZoneId zone;
     private final boolean debezium;
+    private final NestedCells nested = new NestedCells();
 
     public EventRows(List<EventRow> rows, Source.Topics source) {
         this(rows, source.zone(), source.format() == Source.Topics.Format.DEBEZIUM);
@@ -63,7 +67,9 @@ public final class EventRows implements SourceRows {
      * without it would be rejected.
      */
     private static Mapping.Column columnFor(EventRow row, SourceInput input) {
-        return input.ofKey() || !row.declaredColumns().isEmpty() ? input.underAnyName() : input.column();
+        return input.ofKey() || (!row.declaredColumns().isEmpty() && !row.isFreeForm(input.column()))
+                ? input.underAnyName()
+                : input.column();
     }
 
     @Override
@@ -73,27 +79,28 @@ public final class EventRows implements SourceRows {
         boolean renamed = !input.formerNames().isEmpty();
         @Nullable String[] values = new String[rows.size()];
         ColumnNames columns = EventRow.EMPTY.columns();
-        int[] found = {};
+        List<Place> found = List.of();
         for (int i = 0; i < values.length; i++) {
             EventRow row = rows.get(i);
             if (renamed || !row.columns().equals(columns)) {
                 columns = row.columns();
                 found = columns.find(columnFor(row, input));
             }
-            if (found.length == 0) {
+            Place place = row.choose(found, nested);
+            if (place == null) {
                 values[i] = ValueText.UNSTATED;
-            } else if (found.length > 1) {
-                errors.add(i, ambiguity(column, row, found), column.names());
+            } else if (place.indexes().length > 1) {
+                errors.add(i, ambiguity(column, row, place.indexes()), column.names());
             } else {
+                Cell cell = row.cell(place, nested);
                 try {
-                    Cell cell = row.cell(found[0]);
-                    values[i] = cell.as(
-                            type,
-                            column,
-                            type == ValueType.TIMESTAMP && countsFromUtc(row, found[0]) ? ZoneOffset.UTC : zone);
-                } catch (BadValue e) {
-                    String name = ValueText.storable(row.names().get(found[0]));
-                    errors.add(i, "column " + name + ": " + e.getMessage(), List.of(name));
+                    boolean utc = type == ValueType.TIMESTAMP && countsFromUtc(cell, row, place);
+                    values[i] = cell.as(type, column, utc ? ZoneOffset.UTC : zone);
+                } catch (Refusal e) {
+                    String name = ValueText.storable(row.names().get(place.indexes()[0]));
+                    String read = place.path() == null ? name : name + "." + place.path();
+                    String colon = cell.kind() == Cell.Kind.UNREACHABLE ? " " : ": ";
+                    errors.add(i, "column " + read + colon + e.getMessage(), List.of(name));
                 }
             }
         }
@@ -105,9 +112,9 @@ public final class EventRows implements SourceRows {
      * table's column counts in local time, and only the fields that flattening adds, such as {@code __source_ts_ms},
      * count in UTC.
      */
-    private boolean countsFromUtc(EventRow row, int index) {
-        String name = row.names().get(index);
-        return row.cell(index).kind() == Cell.Kind.WHOLE
+    private boolean countsFromUtc(Cell cell, EventRow row, Place place) {
+        String name = row.names().get(place.indexes()[0]);
+        return cell.kind() == Cell.Kind.WHOLE
                 && (!debezium || name.startsWith(ColumnNames.ADDED) || name.contains("." + ColumnNames.ADDED));
     }
 

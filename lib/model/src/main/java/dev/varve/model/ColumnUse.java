@@ -48,6 +48,11 @@ public record ColumnUse(
         public boolean isAmong(Collection<String> columns) {
             return !DatabaseNames.matches(name, columns).isEmpty();
         }
+
+        /** Whether it is among the columns, or is a {@link NestedName} that reaches into one. */
+        public boolean reachesInto(Collection<String> columns) {
+            return !NestedName.columnsRead(name, columns).isEmpty();
+        }
     }
 
     /** Lists all of the import's uses, except those of omitted properties. */
@@ -144,6 +149,11 @@ public record ColumnUse(
     /** Whether the source has one of the candidates. {@code columns} gives the columns of a side by its number. */
     public boolean isFoundIn(Function<Integer, ? extends Collection<String>> columns) {
         return candidates.stream().anyMatch(candidate -> candidate.isAmong(columns.apply(candidate.side())));
+    }
+
+    /** As {@link #isFoundIn}, for a source with nested values: it is enough that it has the column that holds one. */
+    public boolean reachesInto(Function<Integer, ? extends Collection<String>> columns) {
+        return candidates.stream().anyMatch(candidate -> candidate.reachesInto(columns.apply(candidate.side())));
     }
 
     /** The names for a message: 'tier' or 'status'. */

@@ -65,7 +65,7 @@ final class ColumnChecks {
                 Function<Integer, List<String>> ofSide = side ->
                         columns.getOrDefault(reader.anImport().sideNames().get(side), List.of());
                 List<ColumnUse> lacking = reader.uses().stream()
-                        .filter(use -> !use.isFoundIn(ofSide))
+                        .filter(use -> !use.reachesInto(ofSide))
                         .toList();
                 List<String> findings = lacking.size() == reader.uses().size() ? errors : warnings;
                 lacking.forEach(use -> findings.add(message(reader, use, ofSide)));

@@ -113,7 +113,7 @@ class DatabaseChecks {
         }
         return ColumnUse.of(entity, anImport).stream()
                 .filter(use -> columns.keySet().containsAll(tables))
-                .filter(use -> !use.isFoundIn(side -> columns.getOrDefault(tables.get(side), List.of())))
+                .filter(use -> !use.reachesInto(side -> columns.getOrDefault(tables.get(side), List.of())))
                 .flatMap(use -> use.names().stream())
                 .collect(Collectors.toSet());
     }

@@ -2,6 +2,7 @@ package dev.varve.modelservice.authoring;
 
 import static dev.varve.model.value.BadValue.quote;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import dev.varve.expression.Expression;
 import dev.varve.expression.ExpressionException;
@@ -9,6 +10,8 @@ import dev.varve.mapping.evaluation.Evaluation;
 import dev.varve.mapping.evaluation.EvaluationWire;
 import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
+import dev.varve.model.NestedName;
+import dev.varve.model.NestedValue;
 import dev.varve.model.Property;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.ValueType;
@@ -129,6 +132,17 @@ public class ExpressionTrials {
             List<String> matches = DatabaseNames.matches(name, columns.keySet());
             if (matches.size() == 1) {
                 inputs.put(name, Objects.requireNonNull(columns.get(matches.get(0))));
+            }
+            List<NestedName> nested = NestedName.among(name, columns.keySet());
+            if (nested.size() == 1) {
+                List<NestedValue> members = Objects.requireNonNull(
+                                columns.get(nested.get(0).column()))
+                        .stream()
+                        .map(json -> NestedValue.of(json).at(nested.get(0).path()))
+                        .toList();
+                if (!NestedValue.isUnknown(Lists.transform(members, NestedValue::kind))) {
+                    inputs.put(name, members.stream().map(NestedValue::value).toList());
+                }
             }
         }
         List<String> known = new ArrayList<>(columns.keySet());

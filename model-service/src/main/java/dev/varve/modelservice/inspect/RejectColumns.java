@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.google.common.collect.Iterables;
 import dev.varve.fold.observation.RowCodec;
 import dev.varve.fold.observation.RowLayout;
-import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
+import dev.varve.model.NestedName;
 import dev.varve.model.Property;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.KeyText;
@@ -33,7 +33,7 @@ record RejectColumns(Map<String, @Nullable String> values, List<String> bad) {
         Map<String, @Nullable String> values = texts(cells == null ? rowIn(parse(data)) : parse(cells));
         List<String> bad = parse(badColumns)
                 .valueStream()
-                .flatMap(name -> DatabaseNames.matches(name.asText(), values.keySet()).stream())
+                .flatMap(name -> NestedName.columnsRead(name.asText(), values.keySet()).stream())
                 .distinct()
                 .toList();
         return new RejectColumns(values, bad);

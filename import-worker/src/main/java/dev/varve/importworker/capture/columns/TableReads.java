@@ -2,10 +2,10 @@ package dev.varve.importworker.capture.columns;
 
 import dev.varve.model.ColumnUse;
 import dev.varve.model.ColumnUse.Candidate;
-import dev.varve.model.DatabaseNames;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
+import dev.varve.model.NestedName;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -31,7 +31,7 @@ record TableReads(List<Read> reads) {
 
         private static List<String> matches(List<String> names, Collection<String> columns) {
             return names.stream()
-                    .flatMap(name -> DatabaseNames.matches(name, columns).stream())
+                    .flatMap(name -> NestedName.columnsRead(name, columns).stream())
                     .toList();
         }
     }
@@ -67,7 +67,7 @@ record TableReads(List<Read> reads) {
                         use.property(),
                         names,
                         ColumnUse.namesOn(side, use.former()),
-                        use.isFoundIn(columnsOfSide)));
+                        use.reachesInto(columnsOfSide)));
             }
         }
     }

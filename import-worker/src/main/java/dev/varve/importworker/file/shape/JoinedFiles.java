@@ -2,6 +2,7 @@ package dev.varve.importworker.file.shape;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import dev.varve.files.content.FileColumns;
 import dev.varve.files.content.FileRow;
@@ -191,9 +192,8 @@ public final class JoinedFiles implements FileInput {
         Stream.concat(wanted.stream(), joins.stream().map(Join::left))
                 .flatMap(List::stream)
                 .forEach(name -> {
-                    String alias = StringUtils.substringBefore(name, '.');
-                    int side = 1 + joins.stream().map(Join::alias).toList().indexOf(name.equals(alias) ? "" : alias);
-                    names.get(side).add(side == 0 ? name : name.substring(alias.length() + 1));
+                    int side = 1 + Iterables.indexOf(joins, join -> Import.isOfJoin(name, join.alias()));
+                    names.get(side).add(side == 0 ? name : StringUtils.substringAfter(name, '.'));
                 });
         return names;
     }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,7 +118,12 @@ record LostColumns(StreamImport streamImport, List<ColumnUse> uses, KnownColumns
             return false;
         }
         return anyAmong(use.candidates(), side, before)
-                ? !anyAmong(use.former(), side, Sets.difference(after, before))
+                ? !anyAmong(
+                        use.former().stream()
+                                .filter(former -> !DeclaredMembers.has(before, former.name()))
+                                .toList(),
+                        side,
+                        after)
                 : anyAmong(use.former(), side, before) && !anyAmong(use.former(), side, after);
     }
 
@@ -126,15 +132,19 @@ record LostColumns(StreamImport streamImport, List<ColumnUse> uses, KnownColumns
         return use.candidates().stream()
                 .anyMatch(other -> other.side() != side
                         && !other.loose()
-                        && other.isAmong(known.latest(streamImport.topics().get(other.side()))));
+                        && DeclaredMembers.has(
+                                known.latest(streamImport.topics().get(other.side())), other.name()));
     }
 
     private static boolean anyAmong(List<Candidate> candidates, int side, Collection<String> columns) {
-        return candidates.stream().anyMatch(candidate -> candidate.side() == side && candidate.isAmong(columns));
+        return candidates.stream()
+                .anyMatch(candidate -> candidate.side() == side && DeclaredMembers.has(columns, candidate.name()));
     }
 
     private static String describe(ColumnUse use, Set<String> before, Set<String> after) {
-        Set<String> added = new TreeSet<>(Sets.difference(after, before));
+        Set<String> added = Sets.difference(after, before).stream()
+                .map(DeclaredMembers::shown)
+                .collect(Collectors.toCollection(TreeSet::new));
         return "the column " + use.quotedNames() + ", which " + use.reader() + " reads"
                 + (added.isEmpty() ? "" : " (new there: '" + String.join("', '", added) + "')");
     }

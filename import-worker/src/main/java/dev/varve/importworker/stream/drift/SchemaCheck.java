@@ -10,6 +10,8 @@ import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.model.ColumnUse;
+import dev.varve.model.Mapping;
+import dev.varve.model.NestedValue;
 import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,6 +40,10 @@ public final class SchemaCheck {
 
     private final StreamImport streamImport;
     private final List<ColumnUse> uses;
+
+    /** The names that the import reads which may reach into nested values. */
+    private final List<Mapping.Column> dottedNames;
+
     private final KnownColumns known;
     private final KnownColumns learnt = new KnownColumns();
     private final LostColumns lostColumns;
@@ -58,6 +64,13 @@ public final class SchemaCheck {
     public SchemaCheck(StreamImport streamImport, List<ColumnUse> uses, KnownColumns known) {
         this.streamImport = streamImport;
         this.uses = uses;
+        this.dottedNames = uses.stream()
+                .flatMap(use -> use.candidates().stream())
+                .map(ColumnUse.Candidate::name)
+                .filter(name -> name.contains("."))
+                .distinct()
+                .map(Mapping.Column::named)
+                .toList();
         this.known = known;
         this.lostColumns = new LostColumns(streamImport, uses, known);
     }
@@ -150,13 +163,14 @@ public final class SchemaCheck {
                 lostNames);
     }
 
+    @SuppressWarnings("ReferenceEquality") // a schema may contain itself, so equals might never end
     private Layout layoutOf(DatedEvent event, Event.Change change) {
         EventRow row = change.after();
         byte[] leftOut = event.received().record().headers().get(LeftOutColumns.HEADER);
         Layout layout = lastLayout;
         if (layout == null
                 || !layout.row().names().equals(row.names())
-                || !layout.row().declaredColumns().equals(row.declaredColumns())
+                || layout.row().schema() != row.schema()
                 || !Arrays.equals(layout.leftOut(), leftOut)
                 || !layout.schema().topic().equals(event.topic())
                 || !layout.table().equals(event.source().table())
@@ -165,28 +179,47 @@ public final class SchemaCheck {
                     new ArrayList<>(row.declaredColumns().isEmpty() ? row.names() : row.declaredColumns());
             columns.addAll(change.messageKey().names());
             columns.addAll(LeftOutColumns.of(event.received().record()));
+            columns.forEach(name -> noteName(event.topic(), name));
+            columns.addAll(DeclaredMembers.of(row.schema()));
             layout = new Layout(row, leftOut, event.source().table(), schema(event, change, columns));
-            noteNames(layout.schema());
             lastLayout = layout;
+        }
+        for (int i = 0; i < dottedNames.size(); i++) {
+            noteMember(event.topic(), change, dottedNames.get(i));
         }
         return layout;
     }
 
-    private void noteNames(TopicSchema schema) {
-        Set<String> names = known.names().get(schema.topic());
-        for (String name : schema.columns()) {
-            if (!names.contains(name)
-                    && name.length() <= LONGEST_NAME
-                    && name.equals(ValueText.storable(name))
-                    && (names.size() < MOST_NAMES_A_TOPIC || isRead(name))) {
-                names.add(name);
-                learnt.names().put(schema.topic(), name);
+    /** Looks for a nested value that the import reads, until an event has had it. */
+    private void noteMember(String topic, Event.Change change, Mapping.Column column) {
+        String name = column.names().get(0);
+        if (!known.names().containsEntry(topic, name)) {
+            for (EventRow row : List.of(change.after(), change.messageKey())) {
+                NestedValue.Kind found = row.member(column);
+                if (found != null && (found.exists() || found.isLack())) {
+                    addName(topic, found.exists() ? name : KnownColumns.lackOf(name));
+                }
             }
         }
     }
 
+    private void noteName(String topic, String name) {
+        Set<String> names = known.names().get(topic);
+        if (!names.contains(name) && (names.size() < MOST_NAMES_A_TOPIC || isRead(name))) {
+            addName(topic, name);
+        }
+    }
+
+    private void addName(String topic, String name) {
+        if (name.length() <= LONGEST_NAME
+                && name.equals(ValueText.storable(name))
+                && known.names().put(topic, name)) {
+            learnt.names().put(topic, name);
+        }
+    }
+
     private boolean isRead(String name) {
-        return uses.stream().anyMatch(use -> use.isFoundIn(side -> List.of(name)));
+        return uses.stream().anyMatch(use -> use.reachesInto(side -> List.of(name)));
     }
 
     private void noteSchema(TopicSchema schema, SchemaSighting sighting) {

@@ -7,7 +7,8 @@ import java.util.Set;
  * The columns that the schema of some events declares.
  *
  * @param table the source's table, since the shards in one topic change one by one; empty where events name none
- * @param columns including those of the message key, and those that a capture left out
+ * @param columns including those of the message key, those that a capture left out, and the
+ *     {@link DeclaredMembers}
  * @param keyColumns the columns of the message key
  */
 public record TopicSchema(String topic, String table, Set<String> columns, List<String> keyColumns) {

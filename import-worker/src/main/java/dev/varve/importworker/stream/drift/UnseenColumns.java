@@ -7,7 +7,6 @@ import dev.varve.model.error.Remedy;
 import dev.varve.model.value.ValueText;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Warns of the columns that an import reads and that no event has had, as after a typing error. */
@@ -21,10 +20,17 @@ public final class UnseenColumns {
         return streamImport.columnUses().stream()
                 .filter(use -> use.candidates().stream()
                         .noneMatch(candidate -> seen.apply(candidate.side()).isEmpty()))
-                .filter(use -> !use.isFoundIn(seen))
+                .filter(use -> use.candidates().stream()
+                        .allMatch(candidate -> isUnseen(candidate, seen.apply(candidate.side()))))
                 .map(use -> warning(streamImport, use, seen))
                 .distinct()
                 .toList();
+    }
+
+    /** A nested value counts as seen with its column, until an event lacks it: a null or an empty array shows no mistake. */
+    private static boolean isUnseen(ColumnUse.Candidate candidate, Set<String> seen) {
+        return !candidate.isAmong(seen)
+                && (!candidate.reachesInto(seen) || seen.contains(KnownColumns.lackOf(candidate.name())));
     }
 
     private static String warning(StreamImport streamImport, ColumnUse use, Function<Integer, Set<String>> seen) {
@@ -34,7 +40,12 @@ public final class UnseenColumns {
                         streamImport.definition().sideNames().get(first.side()),
                         use.quotedNames(),
                         use.reader(),
-                        Suggestions.didYouMean(first.name(), new TreeSet<>(seen.apply(first.side()))),
+                        Suggestions.didYouMean(
+                                first.name(),
+                                seen.apply(first.side()).stream()
+                                        .filter(name -> !KnownColumns.isLack(name))
+                                        .sorted()
+                                        .toList()),
                         use.property() == null ? "" : " " + Remedy.MAP_OR_OMIT_ONE));
     }
 }

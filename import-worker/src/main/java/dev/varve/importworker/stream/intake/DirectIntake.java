@@ -20,7 +20,7 @@ import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.mapping.row.SourceInput;
-import dev.varve.model.DatabaseNames;
+import dev.varve.model.NestedName;
 import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -184,7 +184,7 @@ public final class DirectIntake implements Intake {
             boolean unknown = !EventRows.has(event.after(), input)
                     && ((reprocessing && !event.after().declaredColumns().isEmpty())
                             || input.column().names().stream()
-                                    .anyMatch(name -> !DatabaseNames.matches(name, leftOut)
+                                    .anyMatch(name -> !NestedName.columnsRead(name, leftOut)
                                             .isEmpty()));
             return unknown ? ValueText.UNSTATED : input.valueIn(incomplete.earlierInputs());
         }

@@ -7,6 +7,7 @@ import dev.varve.importworker.stream.state.EventId;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.model.Mapping;
+import dev.varve.model.NestedValue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +37,8 @@ public final class EventKeys {
      */
     boolean isWithin(EventRow row) {
         for (SourceInput input : inputs) {
-            if (!row.states(input.column())) {
+            NestedValue.Kind member = row.member(input.column());
+            if (!row.states(input.column()) || (member != null && !member.exists())) {
                 return false;
             }
         }

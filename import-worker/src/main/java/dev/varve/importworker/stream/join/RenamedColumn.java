@@ -42,7 +42,7 @@ record RenamedColumn(List<String> names, List<String> formerNames) {
         Mapping.Column column = new Mapping.Column(names, null, null, null);
         // Without a schema, an event that lacks the new name of a row that has had it only leaves it unstated.
         boolean onlyUnstated = earlier != null && earlier.has(column) && event.hasUntypedValues();
-        Cell cell = event.cell(onlyUnstated ? column : column.orElse(formerNames));
+        Cell cell = event.cell(onlyUnstated || event.isFreeForm(column) ? column : column.orElse(formerNames));
         return cell == null ? event : event.with(resolvedName(), cell);
     }
 }

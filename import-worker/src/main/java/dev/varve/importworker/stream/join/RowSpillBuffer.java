@@ -4,7 +4,7 @@ import dev.varve.events.EventRow;
 import dev.varve.events.cell.Cell;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.importworker.spool.TextSpool;
-import dev.varve.model.DatabaseNames;
+import dev.varve.model.NestedName;
 import dev.varve.platform.spool.SpoolFolder;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -58,7 +58,7 @@ final class RowSpillBuffer implements AutoCloseable {
                 budget.spend(cell.text().length());
                 return cell;
             }
-            Cell standIn = new Cell(cell.kind(), "");
+            Cell standIn = cell.withText("");
             standIns.put(standIn, spool.add(cell.text()));
             return standIn;
         });
@@ -70,7 +70,7 @@ final class RowSpillBuffer implements AutoCloseable {
                 ? row
                 : row.withCells((name, cell) -> {
                     TextSpool.Place place = standIns.get(cell);
-                    return place == null ? cell : new Cell(cell.kind(), spool.read(place));
+                    return place == null ? cell : cell.withText(spool.read(place));
                 });
     }
 
@@ -85,6 +85,6 @@ final class RowSpillBuffer implements AutoCloseable {
                 column,
                 unused -> joinColumns.stream()
                         .anyMatch(name ->
-                                !DatabaseNames.matches(name, List.of(column)).isEmpty()));
+                                !NestedName.columnsRead(name, List.of(column)).isEmpty()));
     }
 }

@@ -31,6 +31,8 @@ import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
+import dev.varve.model.Mapping;
+import dev.varve.model.NestedValue;
 import dev.varve.model.error.Refusal;
 import dev.varve.protocol.message.ImportPreview;
 import dev.varve.protocol.message.ImportPreview.Fate;
@@ -40,6 +42,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Joins and maps some events of an import's sides as its stream would. It serves one preview. */
@@ -81,11 +84,17 @@ final class StreamPreview {
             return preview.build(false);
         }
         RunnablePart part = RunnablePart.of(query.entity(), query.anImport(), preview::isReadable);
-        if (draft.streamImport().captured()) {
-            part = part.without(preview.findMissing(part, use -> use.isFoundIn(preview::columns), "has no column"));
-        } else if (!preview.columns(0).isEmpty()) {
+        StreamImport sampled = draft.streamImport();
+        if (sampled.captured()) {
+            part = part.without(preview.findMissing(
+                    part, use -> use.reachesInto(side -> sample(sampled, side).columns()), "has no column"));
+        }
+        if (!preview.columns(0).isEmpty()) {
             // Other events may have the column, and the stream runs without it.
-            preview.findMissing(part, use -> use.isFoundIn(preview::columns), "has no recent event with the column");
+            preview.findMissing(
+                    part,
+                    use -> use.candidates().stream().anyMatch(column -> isIn(sample(sampled, column.side()), column)),
+                    sampled.captured() ? "has no sampled row with the column" : "has no recent event with the column");
         }
         IntakeContext context = context(part.anImport());
         warnOfApproximations(context.streamImport());
@@ -123,8 +132,17 @@ final class StreamPreview {
         }
     }
 
+    private static boolean isIn(SideSample sample, ColumnUse.Candidate candidate) {
+        Mapping.Column column = Mapping.Column.named(candidate.name());
+        return candidate.reachesInto(sample.columns())
+                && !NestedValue.isUnknown(sample.events().stream()
+                        .map(event -> event.after().member(column))
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.toSet()));
+    }
+
     private static Query.Sample firstRows(SideSample sample) {
-        return Query.Sample.of(
+        return Query.Sample.withNested(
                 sample.columns(),
                 sample.events().stream()
                         .map(DatedEvent::after)
@@ -136,7 +154,8 @@ final class StreamPreview {
 
     private void warnOfApproximations(StreamImport streamImport) {
         List<String> read = streamImport.columnUses().stream()
-                .filter(use -> use.isFoundIn(side -> sample(streamImport, side).approximated()))
+                .filter(use ->
+                        use.reachesInto(side -> sample(streamImport, side).approximated()))
                 .map(ColumnUse::quotedNames)
                 .distinct()
                 .toList();

@@ -11,6 +11,7 @@ import dev.varve.importworker.stream.event.DatedEventReader;
 import dev.varve.importworker.stream.event.ModelMismatch;
 import dev.varve.importworker.stream.event.ReceivedRecord;
 import dev.varve.importworker.stream.event.StreamImport;
+import dev.varve.importworker.stream.read.TestStream;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.model.json.Json;
 import dev.varve.platform.secret.Secrets;
@@ -33,6 +34,10 @@ class SchemaCheckTest {
                 properties: [{name: id, key: true}, {name: city}]
                 imports: [{name: live, source: shop, from: customer}]
             """)).get(0);
+
+    private static final StreamImport NESTED = StreamImport.all(
+                    TestStream.model(TestStream.BY_ID, "mappings: {city: homes.0.city}"))
+            .get(0);
 
     private final DatedEventReader reader =
             new DatedEventReader(IMPORT, new Secrets(Path.of("none")), UnaryOperator::identity);
@@ -77,6 +82,40 @@ class SchemaCheckTest {
         check(0, 2, "id", "city");
 
         assertThat(known.latest("customer")).containsOnly("id", "city");
+    }
+
+    @Test
+    void aStructThatLosesAMemberStopsTheImportAndJsonTextNeverDoes() {
+        String struct = "'type':'array','items':{'type':'struct','fields':[{'field':'%s','type':'string'}]}";
+        checkNested(1, "'type':'string'", "'[{}]'");
+        checkNested(2, struct.formatted("city"), "null");
+        assertThatThrownBy(() -> checkNested(3, struct.formatted("town"), "null"))
+                .isInstanceOf(ModelMismatch.class)
+                .hasMessageContainingAll("no longer has the column 'homes.0.city'", "'homes.0.town'");
+    }
+
+    @Test
+    void aNestedValueIsUnseenFromAnObjectThatLacksItUntilOneHasIt() {
+        checkNested(1, "'type':'string'", "'[]'");
+        assertThat(UnseenColumns.warnings(NESTED, known)).isEmpty();
+        checkNested(2, "'type':'string'", "'[{}]'");
+        assertThat(UnseenColumns.warnings(NESTED, known))
+                .singleElement()
+                .asString()
+                .contains("'homes.0.city'");
+        checkNested(3, "'type':'string'", "'[{\\'city\\':null}]'");
+        assertThat(UnseenColumns.warnings(NESTED, known)).isEmpty();
+    }
+
+    /** Checks a flattened event with that schema and value of the column {@code homes}, in JSON with single quotes. */
+    private void checkNested(int day, String schema, String value) {
+        String json = """
+                {'schema':{'type':'struct','fields':[{'field':'id','type':'int32'},{'field':'homes',%s}]},
+                 'payload':{'id':1,'homes':%s}}""".formatted(schema, value).replace('\'', '"');
+        RawRecord record = new RawRecord(null, json.getBytes(UTF_8), Map.of(), TimeUnit.DAYS.toMillis(day));
+        SourcePartition source = new SourcePartition(0, "customer", "", 0, 0, 0, false);
+        reader.of(List.of(new ReceivedRecord(source, offset++, record)))
+                .forEach(new SchemaCheck(NESTED, NESTED.columnUses(), known)::check);
     }
 
     /** Checks an event whose schema has those columns, as Kafka Connect's JSON converter writes it. */

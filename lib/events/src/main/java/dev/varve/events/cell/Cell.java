@@ -2,6 +2,7 @@ package dev.varve.events.cell;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.model.Mapping;
+import dev.varve.model.error.Refusal;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
@@ -11,11 +12,17 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One value of an event's row: its text, and what kind of value that text stands for, as far as the event tells. */
-public record Cell(Kind kind, String text) {
+/**
+ * One value of an event's row: its text, and what kind of value that text stands for, as far as the event tells.
+ *
+ * @param memberKinds null except for an array, struct or map that has a schema. It holds the kinds that the JSON doesn't
+ *     show, such as that of a timestamp in UTC, by {@link dev.varve.model.NestedValue#path}.
+ */
+public record Cell(Kind kind, String text, @Nullable Map<String, Kind> memberKinds) {
     public static final Cell NULL = new Cell(Kind.NULL, "");
     static final Cell UNSTATED = new Cell(Kind.UNSTATED, "");
 
@@ -48,7 +55,9 @@ public record Cell(Kind kind, String text) {
         /** An array, a struct or a map. */
         JSON('j'),
         /** It does not fit its schema. That is an error only where an import reads its column. */
-        MALFORMED('!');
+        MALFORMED('!'),
+        /** A nested value whose parent can't have members. The text says so. It is never stored. */
+        UNREACHABLE('x');
 
         private static final Kind[] BY_CODE = new Kind[Byte.MAX_VALUE];
 
@@ -77,6 +86,14 @@ public record Cell(Kind kind, String text) {
         public static Kind of(byte code) {
             return BY_CODE[code];
         }
+    }
+
+    public Cell(Kind kind, String text) {
+        this(kind, text, null);
+    }
+
+    public Cell withText(String other) {
+        return new Cell(kind, other, memberKinds);
     }
 
     static Cell number(BigDecimal number) {
@@ -138,6 +155,7 @@ public record Cell(Kind kind, String text) {
                                         .toString());
             case MALFORMED ->
                 throw new BadValue(text, "is not what its schema declares, or is no valid text or number");
+            case UNREACHABLE -> throw new Refusal(text);
         };
     }
 

@@ -8,10 +8,17 @@ import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.varve.events.cell.Cell.Kind;
 import dev.varve.model.value.BadValue;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** Turns the values of a record into {@link Cell}s: by their {@link LogicalType} if they have one, else as they look. */
 public final class CellReader {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+    private static final Set<Kind> HIDDEN_BY_JSON =
+            EnumSet.of(Kind.PADDED, Kind.UTC_TIME, Kind.LOCAL_TIME, Kind.BYTES, Kind.BITS, Kind.DURATION);
 
     private final boolean debezium;
 
@@ -64,35 +71,49 @@ public final class CellReader {
     }
 
     private Cell container(JsonNode node, FieldSchema schema) {
+        Map<String, Kind> kinds = new TreeMap<>();
         try {
-            return new Cell(Kind.JSON, children(node, schema).toString());
+            String json = children(node, schema, kinds).toString();
+            return new Cell(Kind.JSON, json, !schema.declared() ? null : kinds.isEmpty() ? Map.of() : kinds);
         } catch (BadValue e) {
             return Cell.malformed(node);
         }
     }
 
-    /** Copies an array or object with its values decoded, so that a date inside shows as a date and not as a count. */
-    private JsonNode children(JsonNode node, FieldSchema schema) {
+    /**
+     * Copies an array or object with its values decoded, so that a date inside shows as a date and not as a count. It
+     * adds to {@code kinds} what {@link Cell#memberKinds} holds.
+     */
+    private JsonNode children(JsonNode node, FieldSchema schema, Map<String, Kind> kinds) {
         if (node.isArray()) {
             ArrayNode array = NODES.arrayNode();
-            node.forEach(element -> array.add(child(element, schema.element())));
+            node.forEach(element -> array.add(json(child(element, schema.element()), array.size(), kinds)));
             return array;
         }
         ObjectNode object = NODES.objectNode();
-        node.forEachEntry((name, field) -> object.set(name, child(field, schema.field(name))));
+        node.forEachEntry((name, field) -> object.set(name, json(child(field, schema.field(name)), name, kinds)));
         return object;
     }
 
-    private JsonNode child(JsonNode node, FieldSchema schema) {
-        if (node instanceof POJONode pojo && pojo.getPojo() instanceof TypedNode own) {
-            return child(own.node(), own.schema());
+    private Cell child(JsonNode node, FieldSchema schema) {
+        return node instanceof POJONode pojo && pojo.getPojo() instanceof TypedNode own
+                ? child(own.node(), own.schema())
+                : value(node, schema);
+    }
+
+    /** {@code step} is the cell's name or position in its parent. */
+    private static JsonNode json(Cell cell, Object step, Map<String, Kind> kinds) {
+        Map<String, Kind> inside = cell.memberKinds();
+        if (inside != null) {
+            inside.forEach((path, kind) -> kinds.put("." + step + path, kind));
+        } else if (HIDDEN_BY_JSON.contains(cell.kind())) {
+            kinds.put("." + step, cell.kind());
         }
-        Cell cell = value(node, schema);
         return switch (cell.kind()) {
             case NULL, UNSTATED -> NODES.nullNode();
             case TEXT, PADDED, UTC_TIME, LOCAL_TIME, STRING, BYTES, BITS -> NODES.textNode(cell.text());
             case NUMBER, WHOLE, BOOLEAN, DURATION, JSON -> NODES.rawValueNode(new RawValue(cell.text()));
-            case MALFORMED -> throw new BadValue(cell.text(), "does not fit its schema");
+            case MALFORMED, UNREACHABLE -> throw new BadValue(cell.text(), "does not fit its schema");
         };
     }
 }

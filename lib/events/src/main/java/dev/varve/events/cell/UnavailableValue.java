@@ -40,7 +40,7 @@ public final class UnavailableValue {
     }
 
     /** Checks the length first, which rules out nearly all values without hashing them. */
-    private static boolean is(String text) {
+    static boolean is(String text) {
         return text.length() >= TEXT.length() && text.length() < 3 * TEXT.length() && STRINGS.contains(text);
     }
 

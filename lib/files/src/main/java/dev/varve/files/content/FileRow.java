@@ -31,6 +31,7 @@ public record FileRow(
 
     private static final String NULL_MARKER = NO_VALUE + 'n';
     private static final String ERROR = NO_VALUE + 'e';
+    private static final String UNREADABLE = NO_VALUE + 'u';
 
     /** The cell of a formula whose result the workbook lacks. */
     public static final String UNCOMPUTED = errorCell("=");
@@ -52,6 +53,11 @@ public record FileRow(
         return ERROR + written;
     }
 
+    /** Encodes an error cell that the file doesn't show, with the complaint that {@link #error} gives. */
+    public static String unreadableCell(String complaint) {
+        return UNREADABLE + complaint;
+    }
+
     /** A cell's value; null if it is empty, a null marker or an error cell. */
     public @Nullable String cell(int column) {
         String cell = encoded(column);
@@ -61,14 +67,20 @@ public record FileRow(
     /** A cell as the file shows it, null markers and error cells included. */
     public @Nullable String written(int column) {
         String cell = encoded(column);
-        return cell != null && holdsNoValue(cell) ? cell.substring(ERROR.length()) : cell;
+        if (cell == null || !holdsNoValue(cell)) {
+            return cell;
+        }
+        return cell.startsWith(UNREADABLE) ? null : cell.substring(ERROR.length());
     }
 
     /** For an error cell, a complaint that can follow the column's name; null for any other. */
     public @Nullable String error(int column) {
         String cell = encoded(column);
-        if (cell == null || !cell.startsWith(ERROR)) {
+        if (cell == null || !holdsNoValue(cell) || cell.startsWith(NULL_MARKER)) {
             return null;
+        }
+        if (cell.startsWith(UNREADABLE)) {
+            return cell.substring(UNREADABLE.length());
         }
         return cell.equals(UNCOMPUTED)
                 ? "has a formula without its result; open the workbook in a spreadsheet program and save it"

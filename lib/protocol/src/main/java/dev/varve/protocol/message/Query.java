@@ -5,14 +5,19 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.google.common.reflect.TypeToken;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
+import dev.varve.model.NestedName;
+import dev.varve.model.NestedValue;
 import dev.varve.model.Source;
 import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -107,6 +112,40 @@ public sealed interface Query<A> {
     record Sample(List<Long> lines, Map<String, List<@Nullable String>> columns) {
         /** An answer must fit in one message. */
         private static final int MOST_CHARACTERS = 250_000;
+
+        private static final int MOST_NESTED = 100;
+
+        /** As {@link #of}, with a column after each one that holds JSON for every nested value that the rows have in it. */
+        public static Sample withNested(Collection<String> names, List<Map<String, @Nullable String>> rows) {
+            Set<String> all = new LinkedHashSet<>();
+            List<Map<String, @Nullable String>> widened = new ArrayList<>();
+            rows.forEach(row -> widened.add(new HashMap<>(row)));
+            int room = MOST_NESTED;
+            for (String name : names) {
+                all.add(name);
+                Set<String> paths = new LinkedHashSet<>();
+                List<NestedValue> values =
+                        rows.stream().map(row -> NestedValue.of(row.get(name))).toList();
+                for (NestedValue value : values) {
+                    value.addLeafPaths(paths, room);
+                }
+                room -= paths.size();
+                for (String path : paths) {
+                    String nested = ValueText.storable(name + path);
+                    if (!NestedName.among(nested, names).isEmpty() && all.add(nested)) {
+                        for (int row = 0; row < rows.size(); row++) {
+                            widened.get(row)
+                                    .put(
+                                            nested,
+                                            values.get(row)
+                                                    .at(path.substring(1))
+                                                    .value());
+                        }
+                    }
+                }
+            }
+            return of(all, widened);
+        }
 
         /** A row has null in a column that only others have. Where the values are long, each is cut. */
         public static Sample of(Collection<String> names, List<Map<String, @Nullable String>> rows) {
