@@ -42,6 +42,7 @@ class LayoutTest {
         "file,       staging model job spool preview",
         "capture,    staging model job",
         "stream,     staging model job spool preview capture",
+        "resync,     staging model job capture stream",
         "reading,    staging model job spool preview stream",
         "correction, staging model job stream reading"
     })

@@ -32,6 +32,7 @@ public final class Commands {
         commands.put("adopt", AdoptCommand.class);
         commands.put("forget", ForgetCommand.class);
         commands.put("check", CheckCommand.class);
+        commands.put("resync", ResyncCommand.class);
         commands.put("mirror", MirrorCommand.class);
         commands.put("source", SourceCommand.class);
         commands.put("delete", DeleteCommand.class);

@@ -116,7 +116,11 @@ public final class JobText {
 
     private static String line(Job job) {
         List<String> parts = new ArrayList<>(List.of("job " + job.id(), what(job), state(job)));
-        if (job.state() != JobState.FAILED && job.state() != JobState.CANCELLED) {
+        if (job.kind() == Job.Kind.RESYNC) {
+            Long changed = job.keysChanged();
+            parts.add(changed == null ? "" : count(changed, "key") + " changed");
+            parts.add(job.state() == JobState.SUCCEEDED ? number(job.read()) + " in the source" : "");
+        } else if (job.state() != JobState.FAILED && job.state() != JobState.CANCELLED) {
             parts.add(keyCounts(job));
             parts.add(counts(job));
         }

@@ -91,6 +91,29 @@ class MariaDbLostChangesTest extends MariaDbForClass {
     }
 
     @Test
+    @Tag("long")
+    void aResyncFindsChangesThatLeftNoTrace() throws Exception {
+        execute("""
+                CREATE TABLE land (id int PRIMARY KEY); INSERT INTO land VALUES (1), (2);
+                CREATE TABLE t (id int PRIMARY KEY, land int, FOREIGN KEY (land) REFERENCES land (id) ON DELETE CASCADE);
+                INSERT INTO t VALUES (1, 1), (2, 1), (3, 1), (4, 1)""");
+        varve.apply(source("") + shop.entity("t", "t", "id:integer", "land:integer"));
+        assertThat(varve.json("resync", shop.slug("t")).get("keys_changed").asInt())
+                .isZero();
+
+        varve.run("load", shop.slug("t"), varve.file(".csv", "id,land\n4,9\n"));
+        execute("""
+                INSERT INTO t VALUES (6, 1); SET sql_log_bin = 0;
+                UPDATE t SET land = 2 WHERE id = 1; DELETE FROM t WHERE id = 2; INSERT INTO t VALUES (5, 2);
+                SET sql_log_bin = 1""");
+
+        assertThat(varve.json("resync", shop.slug("t")).get("keys_changed").asInt())
+                .isEqualTo(4);
+        assertThat(shop.current("t", "id, land")).containsExactly("1|2", "3|1", "4|1", "5|2", "6|1");
+        shop.delete("t");
+    }
+
+    @Test
     void changesThatTheLogHasNoRowsOfAreReadAndNamed() throws Exception {
         execute(TABLE);
         varve.apply(source("") + shop.entity("t", "t", "id:integer", "city"));

@@ -90,8 +90,8 @@ class JobRunner {
 
     private static JobReport failure(Order order, RuntimeException cause) {
         LOG.errorf(cause, "job %d failed", order.job());
-        return JobReport.of(
-                order.job(), JobState.FAILED, Failures.explanation(cause, "import worker") + " Nothing was changed.");
+        String outcome = order.task() instanceof Task.Resync ? "" : " Nothing was changed.";
+        return JobReport.of(order.job(), JobState.FAILED, Failures.explanation(cause, "import worker") + outcome);
     }
 
     private void runWatched(Order order) throws Exception {
@@ -100,6 +100,7 @@ class JobRunner {
                 || task instanceof Task.Adopt
                 || task instanceof Task.Retry
                 || task instanceof Task.Respell
+                || task instanceof Task.Resync
                 || task instanceof Task.Reprocess;
         if (task instanceof Task.LoadFile || task instanceof Task.Adopt) {
             // How a file is read and stored depends on what earlier jobs have staged, and their loads may yet fail.

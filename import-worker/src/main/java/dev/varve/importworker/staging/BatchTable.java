@@ -45,9 +45,13 @@ final class BatchTable {
                 .execute();
     }
 
-    /** Also takes the job's id off the batch's message, or the job would count as having staged its real batch. */
     void markAsRehearsal(long number, long job) {
         handle.execute("UPDATE stg.batch SET rehearsal = true WHERE entity = ? AND number = ?", entity, number);
+        keepJobRunning(number, job);
+    }
+
+    /** Takes the job's id off the batch's message, or the job would count as having staged its last batch. */
+    void keepJobRunning(long number, long job) {
         handle.execute("UPDATE stg.outbox SET job = 0 WHERE job = ? AND batch = ?", job, number);
     }
 

@@ -27,6 +27,14 @@ public final class OpenJobStore {
                 .orElse(NextStep.NOTHING);
     }
 
+    /** Whether the job is open, and the queue has not had the log of that batch's load. */
+    static boolean hasYetToCount(Handle handle, long job, long batch) {
+        return handle.select(
+                        "SELECT EXISTS (SELECT FROM model.awaited_jobs WHERE id = ? AND last_batch < ?)", job, batch)
+                .mapTo(boolean.class)
+                .one();
+    }
+
     /**
      * Whether this transaction may end the job, by a batch or a report. Only one transaction ever may, even if two
      * workers run the job at once: the first leaves a message in the outbox, which stays while the job is open.

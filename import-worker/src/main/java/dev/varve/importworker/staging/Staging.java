@@ -79,6 +79,32 @@ public class Staging {
         return number;
     }
 
+    /**
+     * For a job that goes on after its batch, and ends with a report: stages the batch, and waits until it is loaded and
+     * the queue has counted it.
+     *
+     * @throws CancellationException if the job has ended meanwhile; a failed load of the batch ends it
+     */
+    public void step(StagingJob job, StagedBatch.Kind kind, Consumer<BatchWriter> work) throws InterruptedException {
+        long number = append(job.entity(), batch -> {
+            work.accept(batch);
+            batch.finish(new BatchWriter.Summary(job.id(), kind, false, 0, 0, List.of()));
+            new BatchTable(batch.transaction(), job.entity().id()).keepJobRunning(batch.number(), job.id());
+            return batch.number();
+        });
+        awaitLoads(job);
+        JobWatcher.withoutPermit(() -> unloaded.awaitCounted(job.id(), number));
+    }
+
+    /**
+     * Waits for the loads of all batches that are staged now.
+     *
+     * @throws CancellationException if the job has ended meanwhile
+     */
+    public void awaitLoads(StagingJob job) throws InterruptedException {
+        database.jdbi().useHandle(handle -> awaitLoads(handle, job.entity(), job.id()));
+    }
+
     private void awaitLoads(Handle connection, Entity entity, long job) throws InterruptedException {
         JobWatcher.withoutPermit(() -> unloaded.awaitAll(entity.id(), job));
         if (OpenJobStore.nextStep(connection, job) != OpenJobStore.NextStep.RUN) {

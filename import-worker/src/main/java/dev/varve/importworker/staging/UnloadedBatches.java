@@ -32,6 +32,13 @@ public class UnloadedBatches {
         await(entity, job, batches -> batches.lastUnloadedUpTo(last));
     }
 
+    /** Waits until the queue has the counts of that batch of the job's, or the job has ended. */
+    void awaitCounted(long job, long batch) throws InterruptedException {
+        while (database.jdbi().withHandle(handle -> OpenJobStore.hasYetToCount(handle, job, batch))) {
+            Thread.sleep(20);
+        }
+    }
+
     private void await(int entity, long job, Function<BatchTable, Optional<Long>> lastUnloaded)
             throws InterruptedException {
         Instant resendAt = Instant.now().plus(RESEND);

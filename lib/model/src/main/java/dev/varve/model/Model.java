@@ -70,6 +70,10 @@ public record Model(
         return entity.imports().stream().filter(this::readsFiles).toList();
     }
 
+    public boolean readsDatabase(Import anImport) {
+        return sourceOf(anImport) instanceof Source.Database;
+    }
+
     public boolean readsEntities(Import anImport) {
         return sourceOf(anImport) instanceof Source.Entities;
     }

@@ -121,6 +121,14 @@ public class EntityResource {
     }
 
     @POST
+    @Path("{entity}/resync")
+    @Operation(summary = "Starts the job that reads the entity's captured tables again, and mends what differs")
+    @RequiresRole(Role.OPERATOR)
+    public Job resync(@RestPath String entity) {
+        return corrections.resync(entity);
+    }
+
+    @POST
     @Path("{entity}/pause")
     @Operation(summary = "Starts the job that pauses the entity's streams, or that of one import")
     @RequiresRole(Role.OPERATOR)

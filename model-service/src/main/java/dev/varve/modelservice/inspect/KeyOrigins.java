@@ -180,7 +180,10 @@ final class KeyOrigins {
                 row == null ? null : row.offset());
     }
 
+    /** The row of a resync has none. */
     private static @Nullable Long line(FileJob job, @Nullable Observation row) {
-        return row != null && row.batch() == job.batch() && row.kind() == Observation.Kind.STATED ? row.offset() : null;
+        return row != null && row.batch() == job.batch() && row.kind() == Observation.Kind.STATED && row.offset() > 0
+                ? row.offset()
+                : null;
     }
 }

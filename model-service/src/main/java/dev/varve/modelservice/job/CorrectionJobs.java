@@ -107,6 +107,26 @@ public class CorrectionJobs {
         return onStreams(name, Job.Kind.REPROCESS, request.dryRun(), task);
     }
 
+    public Job resync(String name) {
+        return onEntity(name, (model, entity) -> {
+            if (entity.imports().stream().noneMatch(model::readsDatabase)) {
+                throw new Refusal(
+                        entity.slug() + " has no import from a captured database, so there is no table to read"
+                                + " again. " + insteadOfResync(model, entity));
+            }
+            return jobs.enqueue(jobs.define(Job.Kind.RESYNC, entity, false), List.of(), model, new Task.Resync());
+        });
+    }
+
+    private static String insteadOfResync(Model model, Entity entity) {
+        if (!model.readingImports(entity).isEmpty()) {
+            return "It follows the entities that it reads, so resync those.";
+        }
+        return model.streamImports(entity).isEmpty()
+                ? "To bring it in line with its source, load a full export with --clear."
+                : "Have the topic's producer send a new snapshot, with `snapshots: complete` in the import.";
+    }
+
     /** Pauses the stream of that import, or without one all of the entity's streams. */
     public Job pause(String name, @Nullable String importName) {
         return steer(name, importName, Job.Kind.PAUSE, Task.Pause::new);

@@ -100,7 +100,11 @@ public class JobCancellation {
     private StoredJob cancelledIfPossible(StoredJob job) {
         return job.ended() || !commits.prevent(job)
                 ? job
-                : job.endedAs(JobState.CANCELLED, "cancelled before it changed anything");
+                : job.endedAs(
+                        JobState.CANCELLED,
+                        job.kind() == Job.Kind.RESYNC
+                                ? "cancelled; what it had begun to read or mend still counts"
+                                : "cancelled before it changed anything");
     }
 
     private static Refusal tooLate(Job job) {

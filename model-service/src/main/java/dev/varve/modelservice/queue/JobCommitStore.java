@@ -30,7 +30,8 @@ public class JobCommitStore {
 
     /** Whether it is too late to cancel the job. Refuses if that is unknown. */
     public boolean hasCommitted(long job, Job.Kind kind) {
-        return lists("cor", "ended_jobs", job)
+        // No load ends a resync.
+        return (kind != Job.Kind.RESYNC && lists("cor", "ended_jobs", job))
                 || (!CHANGE_NO_STAGED_ROWS.contains(kind) && lists("stg", "irreversible_jobs", job));
     }
 

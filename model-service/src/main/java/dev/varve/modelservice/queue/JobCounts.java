@@ -49,6 +49,16 @@ public record JobCounts(
         return with(read, keysPlus(more));
     }
 
+    /** For a resync, whose one number says how far Varve was from the source. */
+    JobCounts withAllKeysAsChanged() {
+        KeyChanges keys = keyChanges;
+        return keys == null
+                ? this
+                : with(
+                        read,
+                        new KeyChanges(0, keys.added() + keys.changed() + keys.deleted(), 0, keys.removedByEntity()));
+    }
+
     JobCounts withRead(long rows) {
         return with(rows, keyChanges);
     }

@@ -59,6 +59,9 @@ public record ShownJob(
         JobDefinition definition = stored.definition();
         JobCounts counts = stored.counts();
         KeyChanges keys = counts.keyChanges();
+        if (definition.kind() == Job.Kind.RESYNC && state != JobState.SUCCEEDED && KeyChanges.NONE.equals(keys)) {
+            keys = null; // its 0 would claim that Varve agrees with the source
+        }
         return new Job(
                 definition.id(),
                 definition.kind(),

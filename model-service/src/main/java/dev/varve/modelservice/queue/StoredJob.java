@@ -55,7 +55,8 @@ public record StoredJob(JobDefinition definition, JobStatus status, JobCounts co
         Long read = report.read();
         JobCounts newCounts = read == null || isStream() ? counts : counts.withRead(read);
         if (report.state().ended() && !isStream()) {
-            if (kind() == Job.Kind.APPLY && report.state() == JobState.SUCCEEDED) {
+            if ((kind() == Job.Kind.APPLY && report.state() == JobState.SUCCEEDED)
+                    || (kind() == Job.Kind.RESYNC && report.keys() != null)) {
                 newCounts = newCounts.plus(report.keys());
             }
             return new StoredJob(definition, status.endedAs(report.state(), report.detail()), newCounts, findings);
@@ -65,8 +66,16 @@ public record StoredJob(JobDefinition definition, JobStatus status, JobCounts co
         return new StoredJob(definition, newStatus, newCounts, findings);
     }
 
-    /** The job after a load. A stream adds up its loads. Any other job that stages a batch succeeds with its load. */
+    /**
+     * The job after a load. A stream and a resync add up their loads. Any other job that stages a batch succeeds with its
+     * load.
+     */
     public StoredJob after(LoadLog log) {
+        if (kind() == Job.Kind.RESYNC) {
+            return log.batch() <= counts.lastBatch()
+                    ? this
+                    : new StoredJob(definition, status, counts.plus(log).withAllKeysAsChanged(), findings);
+        }
         if (isStream() ? log.batch() <= counts.lastBatch() : (ended() || kind().migrates())) {
             return this;
         }

@@ -34,6 +34,7 @@ public record SnapshotPlanner(
         List<SourceTable> inspected = database.tables().inspect(imports.tables());
         columns.follow(imports, inspected);
 
+        Set<String> requested = owned.snapshotRequests().awaitedTables(owned.source());
         List<SnapshotPlan.Entry> due = new ArrayList<>();
         List<SnapshotPlan.Entry> upToDate = new ArrayList<>();
         List<String> unloggedColumns = new ArrayList<>();
@@ -49,7 +50,9 @@ public record SnapshotPlanner(
             String fingerprint =
                     found.fingerprint() + ' ' + topicIds.get(table.topic()) + columns.fingerprint(table.name());
             var entry = new SnapshotPlan.Entry(table.readBy(imports.readersOf(table.name())), fingerprint, found);
-            if (!fingerprint.equals(table.fingerprint()) || hasLateReader(table, imports)) {
+            if (!fingerprint.equals(table.fingerprint())
+                    || hasLateReader(table, imports)
+                    || requested.contains(table.name())) {
                 due.add(entry);
             } else {
                 upToDate.add(entry);

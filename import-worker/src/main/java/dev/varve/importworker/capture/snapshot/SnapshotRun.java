@@ -97,10 +97,9 @@ public final class SnapshotRun {
                 deleteVanished(snapshot);
             }
             log.writer().shareWith(Map.of());
-            finished.forEach(snapshot -> owned.inTransaction(() -> {
-                owned.tables().save(snapshot.table());
-                largeValues.forget(snapshot.table());
-            }));
+            for (TableSnapshot snapshot : finished) {
+                finish(snapshot.table(), instant);
+            }
             return finished.size() == entries.size();
         }
     }
@@ -113,12 +112,24 @@ public final class SnapshotRun {
         owned.tables().markRead(table);
         // A reread may leave rows out, so a new import still needs the previous snapshot.
         long offset = reread ? table.snapshotOffset() : topics.end(table.topic());
+        if (!reread) {
+            owned.snapshotRequests().noteBegun(owned.source(), table.name(), instant, offset);
+        }
         return new TableSnapshot(
                 table.snapshotted(entry.fingerprint(), offset),
                 new SnapshotEvents(table.name(), instant, step -> database.snapshotPlace(log.position(), step)),
                 database.logsWholeRows(),
                 changedKeys,
                 event -> writer.send(table, event));
+    }
+
+    private void finish(CapturedTable table, long instant) throws Exception {
+        long end = topics.end(table.topic());
+        owned.inTransaction(() -> {
+            owned.tables().save(table);
+            largeValues.forget(table);
+            owned.snapshotRequests().noteFinished(owned.source(), table.name(), instant, end);
+        });
     }
 
     private void warnIfStale(CapturedTable table, long instant) throws InterruptedException {

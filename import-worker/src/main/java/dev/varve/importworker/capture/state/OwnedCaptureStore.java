@@ -68,6 +68,10 @@ public final class OwnedCaptureStore implements AutoCloseable {
         return new CapturedTableStore(handle, source);
     }
 
+    public SnapshotRequestStore snapshotRequests() {
+        return new SnapshotRequestStore(handle);
+    }
+
     public void report(State state, @Nullable String detail) {
         handle.execute("""
                 INSERT INTO stg.capture (source, state, detail) VALUES (?, ?, ?)

@@ -97,6 +97,7 @@ public record Job(
         CHECK,
         RETRY,
         REPROCESS,
+        RESYNC,
         PAUSE,
         RESUME;
 

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param detail the step that runs, what the job waits for, why it failed, or what it did
  * @param progress how much of the step is done, from 0 to 1
  * @param read source rows so far
- * @param keys of a migration that succeeded, what it did to the keys of all entities
+ * @param keys of a migration that succeeded, what it did to the keys of all entities; of a resync, the keys that its
+ *     snapshots have changed
  */
 public record JobReport(
         long job,

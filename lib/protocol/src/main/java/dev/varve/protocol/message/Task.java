@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(Task.Reprocess.class),
     @JsonSubTypes.Type(Task.Respell.class),
     @JsonSubTypes.Type(Task.UpgradeClears.class),
+    @JsonSubTypes.Type(Task.Resync.class),
     @JsonSubTypes.Type(Task.Pause.class),
     @JsonSubTypes.Type(Task.Resume.class)
 })
@@ -86,6 +87,9 @@ public sealed interface Task {
      * imports list.
      */
     record UpgradeClears() implements Task {}
+
+    /** Reads the entity's captured tables again, and mends the keys that differ from them. */
+    record Resync() implements Task {}
 
     /** Pauses the stream of that import, or without one all of the entity's streams. */
     record Pause(@Nullable Integer importId) implements Task {}

@@ -1,5 +1,6 @@
 package dev.varve.modelservice.console.queue;
 
+import dev.varve.model.Source;
 import dev.varve.modelservice.console.DisplayFormats;
 import dev.varve.modelservice.inspect.RejectedRows;
 import dev.varve.protocol.api.Job;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * What the page of a job shows: its steps, its chart or its mirror, and which actions it offers.
  *
  * @param hasEntity whether the job has an entity, and that still exists
+ * @param source what a stream's import reads; null for other jobs, and once the import is removed
  * @param lostEvents whether it is a stream that has stopped because events were lost
  * @param cancelObstacle why the visitor can't cancel the job; null if they can
  * @param mirror the mirror whose open job it is
@@ -25,6 +27,7 @@ public record JobPage(
         Job job,
         Trace trace,
         boolean hasEntity,
+        @Nullable Source source,
         boolean lostEvents,
         @Nullable String cancelObstacle,
         RejectedRows.Kinds rows,
@@ -79,5 +82,15 @@ public record JobPage(
 
     public boolean streaming() {
         return stream() && !job.state().ended();
+    }
+
+    public boolean resync() {
+        return job.kind() == Job.Kind.RESYNC;
+    }
+
+    /** A captured table's stream offers a resync, and a resync that has ended offers another. */
+    public boolean resyncable() {
+        return source instanceof Source.Database
+                || (hasEntity && resync() && job.state().ended());
     }
 }

@@ -39,7 +39,7 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** The console's actions on jobs: upload, load, cancel, undo, retry, pause and resume. */
+/** The console's actions on jobs: upload, load, cancel, undo, retry, resync, pause and resume. */
 @Path("/jobs")
 public class JobResource {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -113,8 +113,10 @@ public class JobResource {
     @Path("{id}/cancel")
     @RequiresRole(Role.OPERATOR)
     public Response cancel(@RestPath long id) throws InterruptedException {
-        cancellation.cancel(id);
-        return ConsoleResponses.done(PageLinks.job(id), "The job is cancelled, and has changed nothing.", List.of());
+        String notice = cancellation.cancel(id).kind() == Job.Kind.RESYNC
+                ? "The job is cancelled."
+                : "The job is cancelled, and has changed nothing.";
+        return ConsoleResponses.done(PageLinks.job(id), notice, List.of());
     }
 
     @POST
@@ -134,6 +136,17 @@ public class JobResource {
         return ConsoleResponses.done(
                 PageLinks.job(retry.id()),
                 "Job " + retry.id() + " retries the rejected events of " + retry.entity() + ".",
+                List.of());
+    }
+
+    @POST
+    @Path("resync")
+    @RequiresRole(Role.OPERATOR)
+    public Response resync(Form form) {
+        Job resync = corrections.resync(form.text("entity"));
+        return ConsoleResponses.done(
+                PageLinks.job(resync.id()),
+                "Job " + resync.id() + " reads the captured tables of " + resync.entity() + " again.",
                 List.of());
     }
 

@@ -2,6 +2,8 @@ package dev.varve.modelservice.console.queue;
 
 import dev.varve.model.Entity;
 import dev.varve.model.Keywords;
+import dev.varve.model.Model;
+import dev.varve.model.Source;
 import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.ConsoleResponses;
@@ -164,10 +166,21 @@ public class QueuePages {
                 job,
                 traces.of(job.id()),
                 hasEntity,
+                sourceOf(job),
                 job.halt() == Job.Halt.STOPPED && streamStates.hasLostEvents(job.id()),
                 cancellation.obstacle(job).orElse(null),
                 rejected.readableOf(job),
                 mirrorOf(job));
+    }
+
+    private @Nullable Source sourceOf(Job job) {
+        Model model = models.current();
+        return model.entities().stream()
+                .flatMap(entity -> model.streamImports(entity).stream())
+                .filter(anImport -> anImport.streamJob() == job.id())
+                .findFirst()
+                .map(model::sourceOf)
+                .orElse(null);
     }
 
     private @Nullable MirrorReport mirrorOf(Job job) {
