@@ -105,6 +105,11 @@ final class FileImportRun {
         job.progress("staging", null, pass.read());
         KeyProtection protection = new KeyProtection(file.name(), pass.keys(), settings, task.force());
         Spool rows = pass.rows().rowsToStage();
+        if (pass.rows().anyFiltered() && faults.faulty() == 0 && (rows.size() == 0 || rows.isFiltered(0))) {
+            warnings.add(
+                    "No row of " + file.name()
+                            + " passes the import's `where`. If some should, compare it with how the file spells their values.");
+        }
         scratch.stage(job.entity(), batch -> {
             if (!job.dryRun()) {
                 faulty.log(batch, job.id(), file);

@@ -32,6 +32,7 @@ import dev.varve.protocol.message.Query;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -49,6 +50,11 @@ final class FilePreview {
     private final WorkProgress work;
     private final FileSample sample;
     private final PreviewBuilder preview;
+
+    /** The rows that won't be staged. */
+    private final List<LeftOutRow> leftOutRows = new ArrayList<>();
+
+    private record LeftOutRow(long line, Runnable addToPreview) {}
 
     FilePreview(
             Entity entity,
@@ -149,6 +155,7 @@ final class FilePreview {
             @Override
             public void passBegins() {
                 preview.clearValues();
+                leftOutRows.clear();
             }
 
             @Override
@@ -161,6 +168,9 @@ final class FilePreview {
                                 ? place(rows.get(row).line())
                                 : null,
                         work);
+                mapped.filtered().stream()
+                        .filter(row -> rows.get(row).defect() == null)
+                        .forEach(row -> noteFiltered(rows.get(row).line(), mapped.keys()[row]));
             }
         });
         for (int side = 0; side < files.size(); side++) {
@@ -179,24 +189,27 @@ final class FilePreview {
         }
     }
 
-    /** Adds the rows that would be staged and the faulty ones, in the file's order. A row that only warns is both. */
+    /** Adds the rows that would be staged and the faulty and filtered ones, in the file's order. A row that only warns is both. */
     private void addRows(int importId, Spool staged, List<FaultyRowStore.FaultyRow> faults) {
         RowLayout layout = new RowLayout(entity);
         RowCodec codec = new RowCodec(layout);
         Map<String, String> warnings = new HashMap<>();
-        Deque<FaultyRowStore.FaultyRow> leftOut = new ArrayDeque<>();
         for (FaultyRowStore.FaultyRow fault : faults) {
             if (fault.staged()) {
                 warnings.put(fault.line() + " " + fault.key(), fault.reason());
             } else {
-                leftOut.add(fault);
+                Fate fate = fault.fails() ? Fate.FAILS : Fate.REJECTED;
+                leftOutRows.add(new LeftOutRow(
+                        fault.line(), () -> preview.addRow(place(fault.line()), fate, fault.reason(), null)));
             }
         }
+        leftOutRows.sort(Comparator.comparingLong(LeftOutRow::line));
+        Deque<LeftOutRow> leftOut = new ArrayDeque<>(leftOutRows);
         staged.rows().forEachRemaining(row -> {
             byte[] values = row.values();
             if (row.kind() == Observation.Kind.STATED && values != null) {
                 while (!leftOut.isEmpty() && leftOut.getFirst().line() < row.offset()) {
-                    addLeftOut(leftOut.removeFirst());
+                    leftOut.removeFirst().addToPreview().run();
                 }
                 String warning = warnings.get(row.offset() + " " + row.key());
                 preview.addRow(
@@ -206,7 +219,7 @@ final class FilePreview {
                         withKey(layout, row.key(), codec.decode(values, importId)));
             }
         });
-        leftOut.forEach(this::addLeftOut);
+        leftOut.forEach(row -> row.addToPreview().run());
     }
 
     /** Staging holds the key apart from the other values. */
@@ -219,8 +232,8 @@ final class FilePreview {
         return values;
     }
 
-    private void addLeftOut(FaultyRowStore.FaultyRow row) {
-        preview.addRow(place(row.line()), row.fails() ? Fate.FAILS : Fate.REJECTED, row.reason(), null);
+    private void noteFiltered(long line, @Nullable String key) {
+        leftOutRows.add(new LeftOutRow(line, () -> preview.addFiltered(place(line), key)));
     }
 
     private FileMapping mapping(RunnablePart part) {

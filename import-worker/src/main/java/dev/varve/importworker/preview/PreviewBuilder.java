@@ -163,7 +163,13 @@ public final class PreviewBuilder {
         if (!loads && alike.stream().anyMatch(row -> row.place().equals(place))) {
             return false;
         }
-        return rows.size() < PreviewLimits.SHOWN_ROWS || (fate != Fate.LOADS && alike.size() < LATER_FAULTS);
+        // Filtered rows may be most of the file, and must not crowd out those that load.
+        if (fate == Fate.FILTERED) {
+            return alike.size() < LATER_FAULTS;
+        }
+        long unfiltered =
+                rows.stream().filter(row -> row.fate() != Fate.FILTERED).count();
+        return unfiltered < PreviewLimits.SHOWN_ROWS || (fate != Fate.LOADS && alike.size() < LATER_FAULTS);
     }
 
     private ImportPreview.Values extended(

@@ -26,10 +26,6 @@ public final class DigestList implements AutoCloseable {
         out = CodedOutputStream.newInstance(Channels.newOutputStream(file), BUFFER_BYTES);
     }
 
-    public long size() {
-        return size;
-    }
-
     /** The key is in UTF-8. */
     public void add(byte[] key, @Nullable UUID digest) {
         size++;

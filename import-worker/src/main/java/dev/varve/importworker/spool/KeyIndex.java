@@ -23,8 +23,8 @@ final class KeyIndex {
     private int count;
     private int indexed;
 
-    /** How many rows have the key of an earlier one. */
-    private int laterCopies;
+    /** The rows that have the key of an earlier one. */
+    private final BitSet laterCopies = new BitSet();
 
     private int expectedRow;
     private long mask;
@@ -83,11 +83,11 @@ final class KeyIndex {
         return (BitSet) repeated.clone();
     }
 
-    int distinctKeys() {
+    BitSet laterCopies() {
         if (!ascending) {
             build();
         }
-        return count - laterCopies;
+        return (BitSet) laterCopies.clone();
     }
 
     /** Builds the hash table. That waits until it is first needed, when the number of rows is known. */
@@ -100,7 +100,6 @@ final class KeyIndex {
         }
         mask = LongMath.ceilingPowerOfTwo(count + count / 2 + 1L) - 1;
         slots.growTo(mask + 1);
-        laterCopies = 0;
         for (indexed = 0; indexed < count; indexed++) {
             long high = rows.get((long) LONGS_PER_ROW * indexed);
             long low = rows.get((long) LONGS_PER_ROW * indexed + 1);
@@ -110,7 +109,7 @@ final class KeyIndex {
             } else {
                 repeated.set(row(slots.get(slot)));
                 repeated.set(indexed);
-                laterCopies++;
+                laterCopies.set(indexed);
             }
         }
     }

@@ -73,13 +73,23 @@ public final class Spool implements AutoCloseable {
         return index.hasDigest(row, digest);
     }
 
+    /** Whether the row is a {@linkplain SpooledRow#filtered filtered row's mark}. */
+    public boolean isFiltered(int row) {
+        return hasDigest(row, SpooledRow.FILTERED_DIGEST);
+    }
+
     /** The numbers of the rows that share their key with another row. */
     public BitSet repeated() {
         return index.repeated();
     }
 
+    /** The numbers of the rows that have the key of an earlier row. */
+    public BitSet laterCopies() {
+        return index.laterCopies();
+    }
+
     public int distinctKeys() {
-        return index.distinctKeys();
+        return size - laterCopies().cardinality();
     }
 
     /**

@@ -22,6 +22,14 @@ public record SpooledRow(
         byte @Nullable [] values,
         List<@Nullable String> unstaged) {
 
+    /** The digest of every {@link #filtered} mark, so that a row which goes on failing is no difference between exports. */
+    public static final UUID FILTERED_DIGEST = new UUID(0, 1);
+
+    /** The mark of a row that fails its import's {@code where}. It keeps none of the row's values. */
+    public static SpooledRow filtered(long line, String key, @Nullable Long micros) {
+        return new SpooledRow(line, key, Observation.Kind.FILTERED, micros, FILTERED_DIGEST, null, List.of());
+    }
+
     /** The mark by which an export says that it lacks a key of the export before it. */
     public static SpooledRow absent(String key) {
         return new SpooledRow(0, key, Observation.Kind.ABSENT, null, null, null, List.of());

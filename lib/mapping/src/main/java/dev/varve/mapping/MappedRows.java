@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param ruleErrors for each row, the rules that it breaks, or null
  * @param incomplete the rows that state some but not all inputs of an expression, whose result is then not stated,
  *     and those that leave out an input of the filter, which are then bad
- * @param filtered the rows that fail the import's {@code where}; the mapping has left no error for them
+ * @param filtered the rows that fail the import's {@code where}; errors that a caller adds to them don't count
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared as a whole, and copies would cost
 public record MappedRows(
@@ -32,10 +32,10 @@ public record MappedRows(
 
     /** A {@code defect} that the source's reader has found in the row makes it bad, whatever its mapping gave. */
     public RowOutcome outcome(int row, @Nullable String defect) {
-        String error = defect == null ? errors.of(row) : defect;
-        if (error == null && filtered.get(row)) {
+        if (defect == null && filtered.get(row)) {
             return new RowOutcome.Filtered(keys[row]);
         }
+        String error = defect == null ? errors.of(row) : defect;
         return error == null
                 ? RowOutcome.of(Objects.requireNonNull(keys[row]), values(row), ruleErrors[row])
                 : new RowOutcome.Bad(keys[row], error, defect == null ? errors.badColumns(row) : List.of());

@@ -37,6 +37,7 @@ public final class Mapper {
     public static final int ROWS_IN_CACHE = 250;
 
     private final Entity entity;
+    private final Import anImport;
     private final Evaluator evaluator;
     private final KeyMapping keys;
     private final List<Node> slots = new ArrayList<>();
@@ -53,6 +54,7 @@ public final class Mapper {
 
     public Mapper(Entity entity, Import anImport, Evaluator evaluator) {
         this.entity = entity;
+        this.anImport = anImport;
         this.evaluator = evaluator;
         MappingGraph graph = new MappingGraph(entity, anImport);
         keys = new KeyMapping(entity, graph);
@@ -163,6 +165,24 @@ public final class Mapper {
         return keys.parts().stream().flatMap(Node::sourceInputs).distinct().toList();
     }
 
+    public boolean hasFilter() {
+        return filter != null;
+    }
+
+    /** A mapper that takes every row to pass. */
+    public Mapper withoutFilter() {
+        return new Mapper(entity, anImport.withWhere(null), evaluator);
+    }
+
+    /** The inputs of the properties and the source system, apart from the key's. */
+    public List<SourceInput> valueInputs() {
+        return slots.stream()
+                .flatMap(Node::sourceInputs)
+                .filter(input -> !input.ofKey())
+                .distinct()
+                .toList();
+    }
+
     /** The inputs of the import's {@code where}. */
     public List<SourceInput> filterInputs() {
         return filter == null ? List.of() : filter.sourceInputs().distinct().toList();
@@ -187,6 +207,11 @@ public final class Mapper {
                 .filter(input -> !ofKey.contains(input.name()))
                 .distinct()
                 .toList();
+    }
+
+    /** Whether a stream must remember its rows' earlier events. */
+    public boolean needsEarlierEvents() {
+        return filter != null || !carriedInputs().isEmpty();
     }
 
     /** The first slot that holds the input as it is, or -1. */

@@ -33,7 +33,10 @@ public record ColumnUse(
     /** The id of the use by an import's {@code time} option. */
     public static final String TIME = "time";
 
-    private static final String WHERE_INPUT = "where input ";
+    /** Has an empty entry in {@link Import#formerColumns()} once an import's {@code where} was added or changed. */
+    public static final String WHERE = "where";
+
+    private static final String WHERE_INPUT = WHERE + " input ";
 
     /** Stands for {@link Import#SOURCE_SYSTEM} where a property's id is needed. */
     public static final int SOURCE_SYSTEM = 0;

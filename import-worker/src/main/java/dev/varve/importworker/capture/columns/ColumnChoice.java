@@ -1,10 +1,12 @@
 package dev.varve.importworker.capture.columns;
 
 import com.google.common.collect.Sets;
+import com.google.common.hash.Hashing;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Which columns of a captured table reach its topic. A column is left out if no import reads it and it has been
@@ -14,7 +16,7 @@ import java.util.Set;
  * @param modelVersion the version of the model for which the choice was made
  * @param leftOut the table's columns that were left out under that version
  * @param filled the imports that read the table and the properties that they fill from it: {@code 12} for import 12,
- *     and {@code 12:7} for its property 7
+ *     {@code 12:7} for its property 7, and {@code 12?} before the hash of its {@code where}
  * @param refills how often the model has changed so that the table's rows had to be read again
  */
 public record ColumnChoice(
@@ -45,6 +47,14 @@ public record ColumnChoice(
                 // A new import reads the topic from its start, which gives it every column that is captured.
                 refill |= filled.contains(anImport) && !filled.contains(property);
             }
+        }
+        // A filter that is new, changed or gone must also judge the rows that don't change.
+        reads.filters()
+                .forEach((importId, where) ->
+                        nowFilled.add(importId + "?" + Hashing.murmur3_128().hashUnencodedChars(where)));
+        for (String changed : Sets.symmetricDifference(filled, nowFilled)) {
+            String anImport = StringUtils.substringBefore(changed, "?");
+            refill |= filled.contains(anImport) && nowFilled.contains(anImport);
         }
         return new ColumnChoice(version, nowReviewed, nowLeftOut, nowFilled, refill ? refills + 1 : refills);
     }

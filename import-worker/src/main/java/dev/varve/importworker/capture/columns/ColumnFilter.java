@@ -67,7 +67,7 @@ public final class ColumnFilter {
         }
     }
 
-    /** The end of the table's fingerprint. It changes when the rows must be read again to fill a property or a column. */
+    /** The end of the table's fingerprint. It changes when the rows must be read again for a property, a column or a filter. */
     public String fingerprint(String table) {
         int refills = columnsOf(table).choice().refills();
         return refills == 0 ? "" : " refill " + refills;

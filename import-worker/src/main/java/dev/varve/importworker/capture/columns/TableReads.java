@@ -8,6 +8,7 @@ import dev.varve.model.Model;
 import dev.varve.model.NestedName;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +16,12 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What all of a model's imports read of one captured table. */
-record TableReads(List<Read> reads) {
+/**
+ * What all of a model's imports read of one captured table.
+ *
+ * @param filters by import id, the {@code where} of those that take their rows from this table
+ */
+record TableReads(List<Read> reads, Map<Integer, String> filters) {
     /**
      * One {@link ColumnUse}, as far as it concerns this table.
      *
@@ -39,14 +44,19 @@ record TableReads(List<Read> reads) {
     /** {@code columns} has the present columns of the source's tables, by table. */
     static TableReads of(Model model, String source, String table, Map<String, List<String>> columns) {
         List<Read> reads = new ArrayList<>();
+        Map<Integer, String> filters = new HashMap<>();
         for (Entity entity : model.entities()) {
             for (Import anImport : entity.imports()) {
                 if (source.equals(anImport.source()) && anImport.sideNames().contains(table)) {
                     ColumnUse.of(entity, anImport).forEach(use -> addReads(anImport, use, table, columns, reads));
+                    String where = anImport.where();
+                    if (where != null && anImport.from().equals(table)) {
+                        filters.put(anImport.id(), where);
+                    }
                 }
             }
         }
-        return new TableReads(reads);
+        return new TableReads(reads, filters);
     }
 
     private static void addReads(

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Refuses a {@code clear} file that looks cut off, or like the export of something else: one without rows, one
  * with far fewer keys than its import held, and one that lacks most of those keys. Keys that another import
- * lists count too, although they would survive this file: they are lost as soon as that import drops them.
+ * lists count too, although they would survive this file: they are lost as soon as that import drops them. A held key whose row now fails the
+ * import's {@code where} is no sign of a cut, so it counts as in the file. Other filtered rows don't count.
  */
 final class ClearGuard {
     /** An import with fewer keys may lose any share of them. */
@@ -79,6 +80,19 @@ final class ClearGuard {
         }
     }
 
+    /** How many of the file's keys have only filtered rows. Their marks follow all other rows. */
+    private int onlyFiltered() {
+        int first = rows.size();
+        while (first > 0 && rows.isFiltered(first - 1)) {
+            first--;
+        }
+        return first == rows.size()
+                ? 0
+                : rows.size()
+                        - first
+                        - rows.laterCopies().get(first, rows.size()).cardinality();
+    }
+
     /** Why the file is refused, or null if it passes. */
     private @Nullable String objection(HeldKeyStore.Counts counts) {
         long held = counts.held();
@@ -86,7 +100,10 @@ final class ClearGuard {
         if (held < MANY_KEYS) {
             return null;
         }
-        long inFile = (spec.dated() ? rows.distinctKeys() : rows.size()) + keylessRejects;
+        long inFile = (spec.dated() ? rows.distinctKeys() : rows.size())
+                - onlyFiltered()
+                + counts.filtered()
+                + keylessRejects;
         long fewer = Math.max(0, held - inFile);
         if (BigDecimal.valueOf(fewer).compareTo(maxShrink.multiply(BigDecimal.valueOf(held))) > 0) {
             return String.format(

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what one import's files have staged, whether they stored every row or only a difference, and adds the next job. */
 final class ExportStore {
-    /** The SQL condition for the observations that stand for a file's rows, rejected ones included. */
+    /** The SQL condition for the observations that stand for a file's rows, rejected and filtered ones included. */
     static final String IN_FILE = "kind <> " + Kind.ABSENT.code();
 
     private final Handle transaction;

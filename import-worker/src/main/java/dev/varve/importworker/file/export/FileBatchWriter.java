@@ -32,7 +32,7 @@ public final class FileBatchWriter {
     /**
      * Prepares to write one file.
      *
-     * @param rows in the file's order; their keys are unique unless they have times of their own
+     * @param rows in the file's order, and then the marks of filtered rows; their keys are unique unless they have times of their own
      * @param keylessRejects how many more rows the file has, which were rejected without a readable key
      */
     public FileBatchWriter(BatchWriter batch, Spool rows, long keylessRejects, ScratchStore scratch, FileJobSpec spec) {
@@ -71,8 +71,12 @@ public final class FileBatchWriter {
     private void writeDifference(FileJob job, FileJob head, DigestList headRows) {
         BitSet unchanged = new BitSet(rows.size());
         Spool difference = scratch.spool();
+        HeldKeyStore.Counts counts = new HeldKeyStore.Counts(rows);
         headRows.forEach((key, digest) -> {
             int row = rows.find(key);
+            if (!SpooledRow.FILTERED_DIGEST.equals(digest)) {
+                counts.add(row);
+            }
             if (row < 0) {
                 difference.add(SpooledRow.absent(new String(key, UTF_8)));
             } else if (rows.hasDigest(row, digest)) {
@@ -80,7 +84,7 @@ public final class FileBatchWriter {
             }
         });
         int absent = difference.size();
-        guard.checkAfterComparing(head, new HeldKeyStore.Counts(headRows.size(), absent));
+        guard.checkAfterComparing(head, counts);
         rows.rows(row -> !unchanged.get(row)).forEachRemaining(difference::add);
         batch.copy(observations(difference.rows()));
 

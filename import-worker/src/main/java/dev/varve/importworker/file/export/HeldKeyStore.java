@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class HeldKeyStore {
     private static final String STATED = "kind IN (%d, %d)".formatted(Kind.STATED.code(), Kind.ADOPTED.code());
 
+    private static final String PASSING = ExportStore.IN_FILE + " AND kind <> " + Kind.FILTERED.code();
+
     private final ExportStore exports;
     private final FileJobSpec file;
 
@@ -29,8 +31,40 @@ final class HeldKeyStore {
     /** The last clear and the jobs after it. Jobs after the file count too, since their rows may have earlier times. */
     private final List<FileJob> sinceClear;
 
-    /** How many keys the import held, and how many of them the file lacks. */
-    record Counts(long held, long missing) {}
+    /** How many keys the import held, and what the file has of them. */
+    static final class Counts {
+        private final Spool rows;
+        private long held;
+        private long missing;
+        private long filtered;
+
+        Counts(Spool rows) {
+            this.rows = rows;
+        }
+
+        /** Counts a held key, given the number of its row in the file, or -1. */
+        void add(int row) {
+            held++;
+            if (row < 0) {
+                missing++;
+            } else if (rows.isFiltered(row)) {
+                filtered++;
+            }
+        }
+
+        long held() {
+            return held;
+        }
+
+        long missing() {
+            return missing;
+        }
+
+        /** Those whose row is there, and now fails the import's {@code where}. */
+        long filtered() {
+            return filtered;
+        }
+    }
 
     HeldKeyStore(ExportStore exports, FileJobSpec file) {
         this.exports = exports;
@@ -75,14 +109,13 @@ final class HeldKeyStore {
     }
 
     private Counts count(String query, Spool rows) {
-        long held = 0;
-        long missing = 0;
+        Counts counts = new Counts(rows);
         try (CopyReader keys = new CopyReader(exports.transaction(), query)) {
-            for (; keys.next(); held++) {
-                missing += rows.find(Objects.requireNonNull(keys.bytea())) < 0 ? 1 : 0;
+            while (keys.next()) {
+                counts.add(rows.find(Objects.requireNonNull(keys.bytea())));
             }
         }
-        return new Counts(held, missing);
+        return counts;
     }
 
     private String candidates() {
@@ -91,7 +124,7 @@ final class HeldKeyStore {
         String atTimeOfJob =
                 lastClear == null ? "micros IS NULL" : "(micros IS NULL OR batch = " + lastClear.batch() + ")";
         return "SELECT DISTINCT key FROM (%s%s) held"
-                .formatted(exports.keysQuery(upToFile, ExportStore.IN_FILE + " AND " + atTimeOfJob), datedRows());
+                .formatted(exports.keysQuery(upToFile, PASSING + " AND " + atTimeOfJob), datedRows());
     }
 
     /** Adds the keys of rows with times of their own, unless an adopted table has deleted them by the file's time. */
@@ -105,7 +138,7 @@ final class HeldKeyStore {
                  UNION ALL
                 SELECT key FROM (SELECT DISTINCT ON (key) key, kind FROM %s
                                  WHERE batch = ANY(%s) AND micros > %d AND micros <= %d
-                                 ORDER BY key, micros DESC, kind = %d DESC) latest
+                                 ORDER BY key, micros DESC, kind = %d DESC, kind) latest
                 WHERE %s""".formatted(
                         exports.observations(),
                         ExportStore.batches(unchained),

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file's mapped rows on their way to staging. Most rows need no query and stay in a spool. Rows that are bad,
  * broke a rule or share their key with another go to the temporary table {@code file_row}, where SQL can compare them.
+ * Those that fail the import's {@code where} take no part in that, and wait as {@link FilteredRows}.
  *
  * <p>A row that {@code forget} has erased never enters the table, so it can't fail the job, count as a reject or be quoted
  * in an error. Those that stay in the spool are dropped when it is staged.
@@ -38,6 +39,7 @@ public final class FileRowStore {
     private final Spool spool;
     private final Digester digester = new Digester();
     private final ErasedRowStore erased;
+    private final FilteredRows filtered;
 
     /** The numbers of the spool's rows that have moved to the table. */
     private final BitSet moved = new BitSet();
@@ -58,7 +60,11 @@ public final class FileRowStore {
             @Nullable Long micros,
             RowOutcome outcome,
             @Nullable String data,
-            List<@Nullable String> extras) {}
+            List<@Nullable String> extras) {
+        boolean isFiltered() {
+            return outcome instanceof RowOutcome.Filtered;
+        }
+    }
 
     /**
      * Creates the table, in place of that of an earlier pass.
@@ -70,6 +76,7 @@ public final class FileRowStore {
         this.scratch = scratch;
         this.encoder = new FileRowEncoder(entity, extras);
         this.spool = scratch.spool();
+        this.filtered = new FilteredRows(scratch);
         scratch.handle().execute("DROP TABLE IF EXISTS pg_temp.file_row");
         scratch.handle().execute("CREATE TEMP TABLE file_row (" + encoder.columns() + ")");
     }
@@ -130,9 +137,20 @@ public final class FileRowStore {
 
     /**
      * The rows to stage, in the file's order. A key whose rows are all left out gets a {@link Kind#KEPT} mark
-     * instead, so that {@code clear} doesn't delete it.
+     * instead, so that {@code clear} doesn't delete it. The marks of filtered rows come last.
      */
     public Spool rowsToStage() {
+        Spool rows = passingRows();
+        filtered.appendTo(rows);
+        return rows;
+    }
+
+    /** Whether any row has failed the import's {@code where}. */
+    public boolean anyFiltered() {
+        return filtered.any();
+    }
+
+    private Spool passingRows() {
         if (!gatherRepeats()) {
             return spool;
         }
@@ -147,8 +165,8 @@ public final class FileRowStore {
 
     /** Deletes the spool, so that its disk space is free for another pass over the file. */
     public void discard() {
-        scratch.awaitBackground();
-        spool.close();
+        closeSpool();
+        filtered.close();
     }
 
     /**
@@ -171,7 +189,7 @@ public final class FileRowStore {
                             Comparator.comparingLong(SpooledRow::offset))
                     .forEachRemaining(all::add);
         }
-        discard();
+        closeSpool();
         return all;
     }
 
@@ -179,8 +197,15 @@ public final class FileRowStore {
         return scratch;
     }
 
+    private void closeSpool() {
+        scratch.awaitBackground();
+        spool.close();
+    }
+
     private void addToTable(List<Entry> given, boolean withValues) {
+        given.stream().filter(Entry::isFiltered).forEach(filtered::add);
         List<Entry> entries = given.stream()
+                .filter(entry -> !entry.isFiltered())
                 .filter(entry -> !erased.covers(entry.outcome().key(), entry.micros()))
                 .map(erased::blankedIfUndated)
                 .toList();

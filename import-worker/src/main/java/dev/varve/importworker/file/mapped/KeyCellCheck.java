@@ -70,8 +70,15 @@ public final class KeyCellCheck {
                 }
                 boolean joinFailed =
                         row.defect() != null && !row.partners().isEmpty() && row.written(key.index()) == null;
-                if (key.own() && (rounded != null || row.error(key.index()) != null || joinFailed)) {
+                boolean unreadable = key.own() && (rounded != null || row.error(key.index()) != null || joinFailed);
+                if (unreadable) {
                     mapped.keys()[index] = null;
+                }
+                if (mapped.filtered().get(index) && row.defect() == null) {
+                    // Whichever key it has, the import is not to hold it.
+                    continue;
+                }
+                if (unreadable) {
                     firstUnreadableKey =
                             firstUnreadableKey == null ? row.line() : Math.min(firstUnreadableKey, row.line());
                 } else if (key.own() && key.asText() && row.cell(key.index()) == null) {

@@ -27,11 +27,12 @@ record FileRowEntries(List<String> names, List<Import.Join> joins, boolean rejec
         for (int index = 0; index < rows.size(); index++) {
             FileRow row = rows.get(index);
             RowOutcome outcome = outcome(row, mapped, index);
+            boolean mayBeRejected = outcome instanceof RowOutcome.Accepted ? rejecting : outcome.rejection() != null;
             entries.add(new Entry(
                     row.line(),
                     times[index],
                     outcome,
-                    rejecting || !(outcome instanceof RowOutcome.Accepted) ? RowCells.json(names, row) : null,
+                    mayBeRejected ? RowCells.json(names, row) : null,
                     extras.isEmpty() ? List.of() : extrasOfRow(extras, index)));
         }
         return entries;

@@ -35,6 +35,7 @@ enum JoinLimit {
      */
     static JoinLimit of(Import anImport, boolean distinct, int join, boolean copiesShareKey) {
         boolean resolved = distinct
+                || anImport.where() != null
                 || anImport.deduplicate() != null
                 || Aggregation.appliesTo(anImport)
                 || anImport.joins().stream().skip(join + 1L).anyMatch(Import.Join::inner);
@@ -55,7 +56,7 @@ enum JoinLimit {
                 "Join on columns that are unique in " + alias + ", or leave one row for each value in that file";
         if (this == NO_COPIES) {
             return "That would repeat the row's key. " + remedy
-                    + ". The import's `deduplicate` picks one partner, and `aggregate` combines them.";
+                    + ". The import's `where` or `deduplicate` picks one partner, and `aggregate` combines them.";
         }
         return String.format(
                 Locale.ROOT,

@@ -142,7 +142,7 @@ final class CorrectionDraftStore {
                         CREATE TEMP TABLE revision AS
                         WITH wanted AS (
                             SELECT DISTINCT ON (key, lane, "offset") * FROM pg_temp.observation
-                            ORDER BY key, lane, "offset", batch DESC, kind),
+                            ORDER BY key, lane, "offset", batch DESC, %3$s),
                         staged AS (%1$s)
                         SELECT w.* FROM wanted w LEFT JOIN staged s USING (key, lane, "offset")
                         WHERE CASE WHEN w.kind = %2$d THEN s.kind <> %2$d
@@ -152,7 +152,7 @@ final class CorrectionDraftStore {
                         SELECT batch, micros, "offset", import_id, lane, %2$d::smallint, lifts, NULL, key, NULL, NULL, NULL
                         FROM staged s
                         WHERE kind <> %2$d AND (lane, "offset") IN (SELECT lane, "offset" FROM pg_temp.remapped)
-                          AND NOT EXISTS (SELECT FROM wanted w WHERE (w.key, w.lane, w."offset") = (s.key, s.lane, s."offset"))""".formatted(staged, Observation.Kind.ABSENT.code()));
+                          AND NOT EXISTS (SELECT FROM wanted w WHERE (w.key, w.lane, w."offset") = (s.key, s.lane, s."offset"))""".formatted(staged, Observation.Kind.ABSENT.code(), StagedValueTable.RETRACTION_LAST));
         connection.execute("""
                 INSERT INTO %s
                 SELECT ?, micros, "offset", import_id, lane, kind, lifts, digest, key, position, "values", origin

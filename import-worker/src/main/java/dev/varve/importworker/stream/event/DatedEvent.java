@@ -2,12 +2,17 @@ package dev.varve.importworker.stream.event;
 
 import dev.varve.events.Event;
 import dev.varve.events.EventRow;
+import dev.varve.events.EventRows;
+import dev.varve.events.LeftOutColumns;
 import dev.varve.events.SourceInfo;
 import dev.varve.fold.observation.Observation;
 import dev.varve.fold.observation.Origin;
 import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.mapping.outcome.RejectedRow;
+import dev.varve.mapping.outcome.RowOutcome;
+import dev.varve.mapping.row.SourceInput;
+import dev.varve.model.NestedName;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +83,41 @@ public record DatedEvent(
         return received.reject(importId, key, time(), reason)
                 .withCells(row.statedTexts())
                 .marking(badColumns);
+    }
+
+    /**
+     * What becomes of an event that states a row, given what the mapping made of it. Its only possible error is that its
+     * {@code time} column doesn't date it, and that is no fault in a row that fails the filter.
+     */
+    public RowOutcome outcome(RowOutcome mapped) {
+        return mapped instanceof RowOutcome.Filtered ? mapped : mapped.withDefect(error);
+    }
+
+    /**
+     * The header for staging that the row fails the filter. If the {@code time} column doesn't date it and it has no place
+     * in a log, it loses its digest, so that the fold keeps it between its neighbours as it does a tombstone.
+     */
+    public EventHeader filteredHeader() {
+        return error == null || Origin.followsRow(header.origin())
+                ? header.as(Observation.Kind.FILTERED)
+                : new EventHeader(
+                        header.partitionId(),
+                        header.offset(),
+                        Observation.Kind.FILTERED,
+                        header.time(),
+                        null,
+                        false,
+                        null,
+                        header.origin());
+    }
+
+    /** Whether a capture has left that column out of the event, since no import read it at the time. */
+    public boolean wasCapturedWithout(SourceInput input) {
+        List<String> leftOut = LeftOutColumns.of(received.record());
+        return !leftOut.isEmpty()
+                && !EventRows.has(after(), input)
+                && input.column().names().stream()
+                        .anyMatch(name -> !NestedName.columnsRead(name, leftOut).isEmpty());
     }
 
     public boolean truncates() {

@@ -3,7 +3,6 @@ package dev.varve.importworker.stream.intake;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import dev.varve.events.EventRows;
-import dev.varve.events.LeftOutColumns;
 import dev.varve.events.RawRecord;
 import dev.varve.fold.observation.SnapshotWindow;
 import dev.varve.importworker.stream.event.DatedEvent;
@@ -14,13 +13,14 @@ import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.mapping.EarlierInputs;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.mapping.row.SourceInput;
-import dev.varve.model.NestedName;
+import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +42,7 @@ public final class DirectIntake implements Intake {
     private final Mapper mapper;
     private final DatedEventReader reader;
     private final EventKeys keys;
+    private final List<SourceInput> filterInputs;
     private final boolean carriesInputs;
     private final boolean reprocessing;
 
@@ -51,7 +52,8 @@ public final class DirectIntake implements Intake {
         this.mapper = context.mapper();
         this.reader = reader;
         this.keys = new EventKeys(context);
-        this.carriesInputs = !mapper.carriedInputs().isEmpty();
+        this.filterInputs = mapper.filterInputs();
+        this.carriesInputs = mapper.needsEarlierEvents();
         this.reprocessing = reprocessing;
     }
 
@@ -96,13 +98,15 @@ public final class DirectIntake implements Intake {
     private final class Step {
         private final ErasedKeys erasedKeys = context.erasedKeys();
         private final EventBatch batch = new EventBatch(context.streamImport(), keys, erasedKeys);
+        private final UncapturedFilterInputs uncaptured = new UncapturedFilterInputs(context, batch::warn);
         private final LeftOutInputs leftOutInputs;
 
         Step(Set<UUID> unsettledRows) {
             this.leftOutInputs = new LeftOutInputs(context, unsettledRows);
         }
 
-        void add(List<DatedEvent> arrived) throws InterruptedException {
+        void add(List<DatedEvent> read) throws InterruptedException {
+            List<DatedEvent> arrived = uncaptured.withoutUnstaged(read, reprocessing);
             List<DatedEvent> stating =
                     arrived.stream().filter(event -> event.header().states()).toList();
             EventRows rows = rowsOf(stating);
@@ -151,11 +155,11 @@ public final class DirectIntake implements Intake {
                 Integer index = indexes.get(each.event().eventId());
                 lacking.add(index == null ? decode(each.event(), partitions) : stating.get(index));
             }
-            List<RowOutcome> completed = mapper.map(
-                            rowsOf(lacking),
-                            (row, input) -> earlierInput(lacking.get(row), incomplete.get(row), input),
-                            context.unanswered())
-                    .outcomes();
+            EarlierInputs earlier = (row, input) -> earlierInput(lacking.get(row), incomplete.get(row), input);
+            SourceRows rows = new FilledRows(
+                    rowsOf(lacking),
+                    (row, input) -> incomplete.get(row).fills(input) ? earlier.value(row, input) : ValueText.UNSTATED);
+            List<RowOutcome> completed = uncaptured.map(lacking, rows, earlier);
             for (int i = 0; i < lacking.size(); i++) {
                 Integer index = indexes.get(lacking.get(i).eventId());
                 if (index == null) {
@@ -178,15 +182,17 @@ public final class DirectIntake implements Intake {
         /**
          * An input stays unstated, and with it the result, in two cases. A column that a capture left out had a value, so
          * null would be wrong. And a reprocess must not replace a result by one that is computed without a dropped column.
+         * The filter needs a result, so it takes a column that was never there for null; but not a placeholder, which
+         * stands for some value.
          */
         private @Nullable String earlierInput(DatedEvent event, Incomplete incomplete, SourceInput input) {
-            List<String> leftOut = LeftOutColumns.of(event.received().record());
-            boolean unknown = !EventRows.has(event.after(), input)
-                    && ((reprocessing && !event.after().declaredColumns().isEmpty())
-                            || input.column().names().stream()
-                                    .anyMatch(name -> !NestedName.columnsRead(name, leftOut)
-                                            .isEmpty()));
-            return unknown ? ValueText.UNSTATED : input.valueIn(incomplete.earlierInputs());
+            boolean absent = !EventRows.has(event.after(), input);
+            boolean unknown = filterInputs.contains(input)
+                    ? !absent && !input.isIn(incomplete.earlierInputs())
+                    : absent && reprocessing && !event.after().declaredColumns().isEmpty();
+            return unknown || event.wasCapturedWithout(input)
+                    ? ValueText.UNSTATED
+                    : input.valueIn(incomplete.earlierInputs());
         }
 
         /** The outcomes from the index {@code firstRestaged} on are of events that were staged before. */

@@ -16,6 +16,7 @@ import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.RowProvenance;
 import dev.varve.mapping.outcome.StagedOutput;
 import dev.varve.model.Property;
+import dev.varve.model.Source;
 import dev.varve.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -67,13 +68,15 @@ final class EventBatch {
         EventHeader header = event.header();
         UUID trackedRow = trackedRow(event);
         String oldKey = keyOf(before, header);
-        RowOutcome outcome = mapped.withDefect(event.error());
+        RowOutcome outcome = event.outcome(mapped);
         if (erased.covers(outcome.key(), header.time())) {
             if (trackedRow != null) {
                 keyChanges.add(new RowKeyTable.Entry(leavingForErasedKey(header), trackedRow, null, null, oldKey));
             }
         } else if (outcome instanceof RowOutcome.Accepted row) {
             accept(event, row, trackedRow, oldKey);
+        } else if (outcome instanceof RowOutcome.Filtered) {
+            filter(event, outcome.key(), trackedRow, oldKey);
         } else if (outcome instanceof RowOutcome.Fatal fatal && !revised.contains(header.eventId())) {
             // An import can't pause before an event that it has passed, so a revised event is rejected instead.
             throw new RuleFailed(event.received(), fatal.ruleError());
@@ -102,6 +105,10 @@ final class EventBatch {
                     new RowOutcome.Bad(
                             null, "the delete names no key" + cause, before == null ? List.of() : before.badColumns()));
         }
+    }
+
+    void warn(String warning) {
+        output.warnings().add(warning);
     }
 
     /** Writes what the stream has to remember, and returns what is to be staged. */
@@ -136,6 +143,25 @@ final class EventBatch {
     }
 
     /**
+     * A row that fails the filter leaves its key. Several of a database's rows may share a business key, of which the
+     * filter picks one, so a tracked row leaves only a key that it has held itself.
+     */
+    private void filter(DatedEvent event, @Nullable String key, @Nullable UUID trackedRow, @Nullable String oldKey) {
+        EventHeader header = event.filteredHeader();
+        if (trackedRow != null) {
+            String ofUnseenRow = streamImport.source().format() == Source.Topics.Format.DEBEZIUM ? null : key;
+            keyChanges.add(new RowKeyTable.Entry(header, trackedRow, null, null, ofUnseenRow));
+            return;
+        }
+        if (key != null) {
+            output.observations().add(header.observation(streamImport.id(), key, null));
+        }
+        if (oldKey != null && !oldKey.equals(key) && event.messageKey().isEmpty()) {
+            output.observations().add(header.observation(streamImport.id(), oldKey, null));
+        }
+    }
+
+    /**
      * Under {@code snapshots: complete}, the key of a rejected snapshot read is marked as kept, or the snapshot would
      * delete it as absent. A record that can't be read may be such a read.
      */
@@ -150,9 +176,9 @@ final class EventBatch {
         }
     }
 
-    /** The id of the event's source row if its message key doesn't tell its business key, which must then be tracked. */
+    /** The id of the event's source row if its business key {@linkplain EventKeys#needsTracking must be tracked}. */
     private @Nullable UUID trackedRow(DatedEvent event) {
-        if (event.messageKey().isEmpty() || keys.isWithin(event.messageKey())) {
+        if (event.messageKey().isEmpty() || !keys.needsTracking(event.messageKey())) {
             return null;
         }
         UUID row = Digests.of(streamImport.id(), event.rowIdentity(event.messageKey()));

@@ -23,6 +23,9 @@ public final class EventKeys {
     /** What Debezium puts in a NOT NULL column of a {@code before} row that the database did not log. */
     private static final Pattern FILLER = Pattern.compile("|0(\\.0*)?|false|1970-01-01([ T]00:00:00Z?)?");
 
+    /** Starts the name of the field by which topic routing tells a message key's table. */
+    private static final String ADDED_BY_DEBEZIUM = "__dbz__";
+
     private final IntakeContext context;
     private final List<SourceInput> inputs;
 
@@ -43,6 +46,22 @@ public final class EventKeys {
             }
         }
         return !row.isEmpty();
+    }
+
+    /**
+     * Whether the stream must remember which business key the row with that message key holds. It must if the message key
+     * doesn't tell. Under a filter it also must if the message key has further columns, as {@code (id, language)} has
+     * beside the business key {@code id}: the row that fails is then not always the one that holds the key.
+     */
+    boolean needsTracking(EventRow messageKey) {
+        return !isWithin(messageKey) || (context.mapper().hasFilter() && hasFurtherColumns(messageKey));
+    }
+
+    private boolean hasFurtherColumns(EventRow messageKey) {
+        long own = messageKey.names().stream()
+                .filter(name -> !name.startsWith(ADDED_BY_DEBEZIUM))
+                .count();
+        return own > inputs.size();
     }
 
     /** The event's row, with the key's columns from the message key if only that has them. */

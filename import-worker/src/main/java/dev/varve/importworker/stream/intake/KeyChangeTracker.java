@@ -110,14 +110,18 @@ final class KeyChangeTracker {
         table.replace(removed, added);
     }
 
-    /** Follows one row through its events. An event ends the key that the row held, unless it states that key again. */
+    /**
+     * Follows one row through its events. An event ends the key that the row held, unless it states that key again. A row
+     * that fails the filter holds none, whatever its next event says of it.
+     */
     private Map<EventId, Ending> endings(List<OrderedEvent<Entry>> events) {
         Map<EventId, Ending> endings = new HashMap<>();
         String held = null;
+        boolean filtered = false;
         for (OrderedEvent<Entry> ordered : events) {
             Entry entry = ordered.event();
             if (entry != null) {
-                String earlier = held == null ? entry.before() : held;
+                String earlier = held == null && !filtered ? entry.before() : held;
                 if (earlier != null && !earlier.equals(entry.key())) {
                     boolean datedBack = Origin.followsRow(entry.header().origin())
                             && ordered.time() < entry.header().time();
@@ -127,6 +131,7 @@ final class KeyChangeTracker {
                 }
             }
             held = entry == null ? null : entry.key();
+            filtered = entry != null && entry.header().kind() == Observation.Kind.FILTERED;
         }
         return endings;
     }

@@ -18,18 +18,21 @@ import dev.varve.importworker.stream.state.StateStore;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.ErasedKeys;
+import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.Source;
 import dev.varve.model.json.Json;
 import dev.varve.model.value.ValueText;
+import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,6 +41,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +50,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A late event can change that value for later events, which are staged already. Those are then mapped again: as
  * many as fit in this step, and the others in later ones.
+ *
+ * <p>Under a filter, all of a row's inputs are kept. An event that fails it stages no values, so the fold can't fill in
+ * what later ones leave out. Once a row may have failed, its events are therefore {@linkplain Incomplete#fills filled}
+ * here.
  */
 final class LeftOutInputs {
     /**
@@ -53,11 +61,33 @@ final class LeftOutInputs {
      *
      * @param stored whether an earlier batch has staged it
      */
-    record Incomplete(Entry event, boolean stored, Map<String, @Nullable String> earlierInputs) {}
+    record Incomplete(Entry event, boolean stored, Map<String, @Nullable String> earlierInputs) {
+        /** Whether the event is to state the input's earlier value as if it were its own. */
+        boolean fills(SourceInput input) {
+            return earlierInputs.containsKey(PASSED) && input.isIn(earlierInputs);
+        }
+    }
+
+    /**
+     * Is stored among an event's inputs, whose names all have a space. Its value is the filter's {@link #fingerprint} if the
+     * event has passed, and null if it may have failed. An event that can't change the verdict lacks it.
+     */
+    private static final String PASSED = "passed";
 
     private final StreamImport streamImport;
     private final Mapper mapper;
+
+    /** Those that expressions and the filter need, and then those that only a row which has failed the filter needs. */
     private final List<SourceInput> inputs;
+
+    /** For each of the former, the slot that holds its column, or -1. */
+    private final int[] slots;
+
+    /** The names of the latter. */
+    private final Set<String> plainNames;
+
+    /** Tells the import's filter from its earlier ones; null if it has none. */
+    private final @Nullable String fingerprint;
 
     private final List<String> names;
     private final Map<EventId, Entry> arrived = new LinkedHashMap<>();
@@ -86,8 +116,15 @@ final class LeftOutInputs {
         this.mapper = context.mapper();
         this.resumedRows = resumedRows;
         this.mostBytes = context.limits().bytes();
-        this.inputs = mapper.carriedInputs();
+        String where = streamImport.definition().where();
+        this.fingerprint = where == null ? null : Integer.toHexString(where.hashCode());
+        Set<SourceInput> kept = new LinkedHashSet<>(mapper.carriedInputs());
+        this.slots = kept.stream().mapToInt(this::slotOf).toArray();
+        kept.addAll(where == null ? List.of() : mapper.valueInputs());
+        this.inputs = List.copyOf(kept);
         this.names = inputs.stream().map(SourceInput::name).toList();
+        this.plainNames = new HashSet<>(names);
+        names.subList(0, slots.length).forEach(plainNames::remove);
     }
 
     /**
@@ -100,10 +137,15 @@ final class LeftOutInputs {
         for (int i = 0; i < inputs.size(); i++) {
             columns.add(rows.read(inputs.get(i), errors.get(i)));
         }
+        List<String> ofFilter = mapper.filterInputs().stream()
+                .map(SourceInput::name)
+                .filter(names::contains)
+                .toList();
         for (int row = 0; row < events.size(); row++) {
             DatedEvent event = events.get(row);
             String key = mapped.keys()[row];
-            if (key == null || event.error() != null || erasedKeys.covers(key, event.time())) {
+            boolean undated = event.error() != null && !mapped.filtered().get(row);
+            if (key == null || undated || erasedKeys.covers(key, event.time())) {
                 continue;
             }
             Map<String, @Nullable String> stated = new HashMap<>();
@@ -112,13 +154,29 @@ final class LeftOutInputs {
                     stated.put(names.get(i), columns.get(i)[row]);
                 }
             }
-            byte[] record =
-                    mapped.incomplete().get(row) ? event.received().record().toBytes() : null;
+            boolean lacksInputs = mapped.incomplete().get(row);
+            if (fingerprint != null) {
+                lacksInputs |= !stated.keySet().containsAll(names);
+                noteVerdict(stated, ofFilter, mapped.outcome(row, null));
+            }
+            byte[] record = lacksInputs && event.error() == null
+                    ? event.received().record().toBytes()
+                    : null;
             UUID formerRowId =
                     event.oldKey().isEmpty() ? null : Digests.of(streamImport.id(), event.rowIdentity(event.oldKey()));
             arrived.put(
                     event.eventId(),
                     new Entry(event.header(), rowIdOf(event, key), key, formerRowId, stated, record, null));
+        }
+    }
+
+    /** A rejected event has no verdict. Nor has one without any of the filter's inputs, which leaves the row's as it is. */
+    private void noteVerdict(Map<String, @Nullable String> stated, List<String> ofFilter, RowOutcome outcome) {
+        long known = ofFilter.stream().filter(stated::containsKey).count();
+        if (outcome instanceof RowOutcome.Filtered || (known > 0 && known < ofFilter.size())) {
+            stated.put(PASSED, null);
+        } else if (outcome instanceof RowOutcome.Accepted) {
+            stated.put(PASSED, fingerprint);
         }
     }
 
@@ -176,13 +234,24 @@ final class LeftOutInputs {
             Map<String, @Nullable String> stated = statedInputs.next();
             // Sorted, since their digest is made from their JSON.
             Map<String, @Nullable String> values = new TreeMap<>(earlier == null ? Map.of() : earlier);
+            boolean mayHaveFailed = fingerprint != null && earlier != null && !fingerprint.equals(earlier.get(PASSED));
             if (event.lacksInputs()) {
                 Map<String, @Nullable String> lacking = new TreeMap<>(values);
                 lacking.keySet().removeAll(stated.keySet());
+                if (mayHaveFailed) {
+                    lacking.put(PASSED, null);
+                } else {
+                    lacking.remove(PASSED);
+                    lacking.keySet().removeAll(plainNames);
+                }
                 mapWith(event, lacking);
                 replays.removeAll(event.header().digest()).forEach(replay -> mapWith(replay, lacking));
             }
             values.putAll(stated);
+            if (mayHaveFailed) {
+                // For good: if a late event made a staged value unstated again, RetainedValues would keep the old one.
+                values.put(PASSED, null);
+            }
             return values;
         });
         replays.values().forEach(replay -> mapWith(replay, Map.of()));
@@ -288,10 +357,10 @@ final class LeftOutInputs {
             long time = each.event().header().time();
             while (next < past.size() && past.get(next).time() <= time) {
                 @Nullable String[] values = past.get(next++).values();
-                for (SourceInput input : inputs) {
-                    int slot = mapper.slotOf(input);
+                for (int i = 0; i < slots.length; i++) {
+                    int slot = slots[i];
                     if (values != null && slot >= 0 && ValueText.stated(values[slot])) {
-                        latest.put(input, values[slot]);
+                        latest.put(inputs.get(i), values[slot]);
                     }
                 }
             }
@@ -307,14 +376,26 @@ final class LeftOutInputs {
     /** The inputs that have no value yet, and that staging could have because a property holds them. */
     private List<SourceInput> unknown(Incomplete each) {
         List<SourceInput> unknown = new ArrayList<>();
-        for (int i = 0; i < inputs.size(); i++) {
+        for (int i = 0; i < slots.length; i++) {
             String name = names.get(i);
             if (!each.earlierInputs().containsKey(name)
                     && !each.event().inputs().containsKey(name)
-                    && mapper.slotOf(inputs.get(i)) >= 0) {
+                    && slots[i] >= 0) {
                 unknown.add(inputs.get(i));
             }
         }
         return unknown;
+    }
+
+    /** The filter reads a number or a date as text, so a property of any type will do for it. */
+    private int slotOf(SourceInput input) {
+        if (input.type() != ValueType.TEXT || !mapper.filterInputs().contains(input)) {
+            return mapper.slotOf(input);
+        }
+        return Stream.of(ValueType.values())
+                .mapToInt(type -> mapper.slotOf(new SourceInput(input.column(), type)))
+                .filter(slot -> slot >= 0)
+                .findFirst()
+                .orElse(-1);
     }
 }

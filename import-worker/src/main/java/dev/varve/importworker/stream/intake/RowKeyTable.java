@@ -49,7 +49,7 @@ final class RowKeyTable {
     /**
      * One event of a source row.
      *
-     * @param key the business key that it states; null for a delete
+     * @param key the business key that it states; null for a delete, and if the row fails the filter
      * @param values what it states, only if it leaves something out
      * @param before the business key that the event says its row had
      */

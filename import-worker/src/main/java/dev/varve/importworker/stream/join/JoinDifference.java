@@ -17,6 +17,7 @@ import dev.varve.importworker.stream.state.EventHeader;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
 import dev.varve.importworker.stream.state.StateStore;
+import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RejectedRow;
 import dev.varve.mapping.outcome.RowOutcome;
@@ -110,9 +111,8 @@ final class JoinDifference {
         List<ChangedSpan> changed = changedSpans(buffer);
         JoinedRows rows = new JoinedRows(
                 streamImport, sides, changed.stream().map(ChangedSpan::row).toList());
-        List<RowOutcome> results = context.mapper()
-                .map(rows, (row, input) -> null, context.unanswered())
-                .outcomes();
+        List<RowOutcome> results = new ArrayList<>(outcomes(context.mapper(), rows));
+        retainPasses(rows, changed, results);
         retainStagedValues(rows, changed, results);
         for (int i = 0; i < results.size(); i++) {
             JoinedSpan span = changed.get(i).span();
@@ -161,6 +161,28 @@ final class JoinDifference {
     private void keepOnly(Set<UUID> rows) {
         spans.keySet().retainAll(rows);
         stored.keySet().removeIf(spanId -> !rows.contains(spanId.rowId()));
+    }
+
+    private List<RowOutcome> outcomes(Mapper mapper, JoinedRows rows) throws InterruptedException {
+        return mapper.map(rows, (row, input) -> null, context.unanswered()).outcomes();
+    }
+
+    /**
+     * A span that was staged before a filter's column was captured goes on passing. It has that column only from a later
+     * event, which must not decide about the row's past.
+     */
+    private void retainPasses(JoinedRows rows, List<ChangedSpan> changed, List<RowOutcome> results)
+            throws InterruptedException {
+        Predicate<EventRow> predates = rows.predates(context.mapper().filterInputs());
+        List<RowOutcome> unfiltered = null;
+        for (int i = 0; i < results.size(); i++) {
+            ChangedSpan span = changed.get(i);
+            Entry known = results.get(i) instanceof RowOutcome.Filtered ? stored.get(span.spanId()) : null;
+            if (known != null && known.stated() && predates.test(span.row())) {
+                unfiltered = unfiltered == null ? outcomes(context.mapper().withoutFilter(), rows) : unfiltered;
+                results.set(i, unfiltered.get(i));
+            }
+        }
     }
 
     /** A span that was staged before keeps the values that today's model can't make of its row. */
@@ -220,8 +242,8 @@ final class JoinDifference {
     }
 
     /**
-     * Follows one primary row through its spans. Where the row vanishes or gets another key, the key that it held is
-     * deleted.
+     * Follows one primary row through its spans. Where the row vanishes, fails the filter or gets another key, the key
+     * that it held is deleted.
      */
     private void revise(UUID rowId, List<JoinedSpan> history) {
         String held = null;
@@ -239,19 +261,26 @@ final class JoinDifference {
             } else {
                 entry = mapped == null ? Objects.requireNonNull(known) : stage(mapped.changed(), mapped.outcome());
             }
-            boolean leaves = !span.exists() || (entry.stated() && !Objects.equals(entry.key(), held));
+            boolean filtered = span.exists() && isFiltered(entry);
+            boolean leaves = !span.exists() || filtered || (entry.stated() && !Objects.equals(entry.key(), held));
             entry = entry.ending(leaves ? held : null);
-            held = leaves ? entry.key() : held;
+            held = filtered ? null : leaves ? entry.key() : held;
             if (!entry.equals(known)) {
                 added.add(entry);
                 if (entry.ended() != null) {
-                    output.observations().add(observationOf(entry, Kind.DELETED, entry.ended(), null));
+                    output.observations()
+                            .add(observationOf(entry, filtered ? Kind.FILTERED : Kind.DELETED, entry.ended(), null));
                 }
                 if (known != null) {
                     replace(known, entry);
                 }
             }
         }
+    }
+
+    /** A span that stages no values and has no reject has failed the filter, unless its key is erased. */
+    private boolean isFiltered(Entry entry) {
+        return !entry.stated() && entry.place() == null && !erasedKeys.covers(entry.key(), entry.time());
     }
 
     private Entry stage(ChangedSpan changed, RowOutcome outcome) {
@@ -263,7 +292,7 @@ final class JoinDifference {
             return new Entry(rowId, span.cause(), span.time(), changed.digest(), key, false, null, null);
         }
         boolean accepted = outcome instanceof RowOutcome.Accepted;
-        String place = accepted && outcome.ruleError() == null ? null : place(span);
+        String place = outcome.rejection() == null && outcome.ruleError() == null ? null : place(span);
         Entry entry = new Entry(rowId, span.cause(), span.time(), changed.digest(), key, accepted, null, place);
         output.add(outcome, provenance(entry, changed.row()));
         return entry;

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * two pairs differ because a join's conditions may name several earlier sides.
  *
  * @param name under which its events are kept
+ * @param bearsOnFilter whether the import's {@code where} may read this side or a later one
  */
 record JoinSide(
         int importId,
@@ -34,6 +35,7 @@ record JoinSide(
         String topic,
         String alias,
         boolean inner,
+        boolean bearsOnFilter,
         List<Condition> conditions,
         SideColumns columns) {
     /** A column of an earlier side that equals one of this side. */
@@ -67,6 +69,10 @@ record JoinSide(
                     streamImport.topics().get(number),
                     join == null ? "" : join.alias(),
                     join == null || join.inner(),
+                    uses.stream()
+                            .filter(ColumnUse::isOfWhere)
+                            .flatMap(use -> use.candidates().stream())
+                            .anyMatch(candidate -> candidate.side() >= number),
                     conditions,
                     SideColumns.of(number, streamImport.definition(), uses)));
         }

@@ -29,7 +29,7 @@ public record JoinedRowTable(StateStore state) {
      *
      * @param cause the event under whose id it is staged
      * @param digest of the time and the joined row; null to have the span mapped again
-     * @param stated whether the key's values are staged, which they are not if the row is rejected
+     * @param stated whether the key's values are staged, which they are not if the row is rejected or fails the filter
      * @param ended the key that is staged as deleted, if the row left one
      * @param place the position of its reject or rule error, if it has one
      */

@@ -75,10 +75,10 @@ record JoinedSpan(
         return row;
     }
 
-    /** What becomes of the span, given what the mapping made of its row. Several partners make it bad. */
+    /** What becomes of the span, given what the mapping made of its row. Several partners make it bad, unless it fails the filter whichever of them it takes. */
     RowOutcome outcome(RowOutcome mapped) {
         JoinSide side = multiplied;
-        if (side == null) {
+        if (side == null || (mapped instanceof RowOutcome.Filtered && !side.bearsOnFilter())) {
             return mapped;
         }
         String key = mapped.key() == null ? "this row" : "the key " + BadValue.quote(mapped.key());

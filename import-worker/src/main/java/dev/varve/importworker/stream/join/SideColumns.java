@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The extra columns that a side's rows get while they are joined, so that a column which was renamed or mapped anew
  * keeps its past. They are never stored.
  *
- * @param remapped the columns of properties whose mapping has changed at some time. A row that has not stated one of
+ * @param remapped the columns of properties whose mapping has changed at some time, and of a filter that has. A row that has not stated one of
  *     them yet gets a mark, since the value that it is filled with from a later event may not be the one that it had.
  */
 record SideColumns(List<RenamedColumn> renamed, List<Mapping.Column> remapped) {
@@ -24,8 +24,7 @@ record SideColumns(List<RenamedColumn> renamed, List<Mapping.Column> remapped) {
                         .distinct()
                         .toList(),
                 uses.stream()
-                        .filter(use -> use.property() != null
-                                && definition.formerColumns().containsKey(ColumnUse.propertyId(use.property())))
+                        .filter(use -> isRemapped(use, definition))
                         .map(use -> columnOn(side, use.candidates(), use.former()))
                         .filter(column -> !column.names().isEmpty())
                         .distinct()
@@ -74,5 +73,12 @@ record SideColumns(List<RenamedColumn> renamed, List<Mapping.Column> remapped) {
         return Stream.concat(
                 renamed.stream().map(RenamedColumn::resolvedName),
                 remapped.stream().map(SideColumns::unstatedMark));
+    }
+
+    private static boolean isRemapped(ColumnUse use, Import definition) {
+        Integer property = use.property();
+        return property == null
+                ? use.isOfWhere() && definition.formerColumns().containsKey(ColumnUse.WHERE)
+                : definition.formerColumns().containsKey(ColumnUse.propertyId(property));
     }
 }

@@ -59,7 +59,7 @@ public record PipelineFactory(
      * worker then reads all of its partitions, and only one batch can be under way.
      */
     public boolean isSequential(StreamImport streamImport) {
-        return streamImport.joined() || !mapper(streamImport).carriedInputs().isEmpty();
+        return streamImport.joined() || mapper(streamImport).needsEarlierEvents();
     }
 
     private Mapper mapper(StreamImport streamImport) {

@@ -27,6 +27,7 @@ import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.mapping.outcome.RuleError;
+import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Entity;
@@ -34,6 +35,7 @@ import dev.varve.model.Import;
 import dev.varve.model.Mapping;
 import dev.varve.model.NestedValue;
 import dev.varve.model.error.Refusal;
+import dev.varve.model.value.ValueText;
 import dev.varve.protocol.message.ImportPreview;
 import dev.varve.protocol.message.ImportPreview.Fate;
 import dev.varve.protocol.message.Query;
@@ -180,8 +182,7 @@ final class StreamPreview {
         addRows(
                 context,
                 stating.stream()
-                        .map(event -> new PresentRow(
-                                event.eventId(), event.time(), mapped -> mapped.withDefect(event.error())))
+                        .map(event -> new PresentRow(event.eventId(), event.time(), event::outcome))
                         .toList(),
                 new EventRows(
                         stating.stream().map(keys::row).toList(),
@@ -221,9 +222,15 @@ final class StreamPreview {
     }
 
     private void addRows(IntakeContext context, List<PresentRow> rows, SourceRows source) throws InterruptedException {
+        // A preview knows no earlier events. The filter takes a column that is left out for null, as in a row's first.
+        List<SourceInput> filterInputs = context.mapper().filterInputs();
         MappedRows mapped = context.streamImport().joined()
                 ? context.mapper().map(source, (row, input) -> null, context.unanswered())
-                : context.mapper().map(source, context.unanswered());
+                : context.mapper()
+                        .map(
+                                source,
+                                (row, input) -> filterInputs.contains(input) ? null : ValueText.UNSTATED,
+                                context.unanswered());
         Map<EventId, DatedEvent> events =
                 Maps.uniqueIndex(sample(context.streamImport(), 0).events(), DatedEvent::eventId);
         ErasedKeys erased = context.erasedKeys();

@@ -12,10 +12,17 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.jdbi.v3.core.statement.Query;
 
 /** Reads back the values that an entity has in staging now, after all revisions. */
 public record StagedValueTable(StateStore state, Entity entity) {
+    /** Orders what one batch says of one event and key: what it stages anew counts, and not its retraction. */
+    public static final String RETRACTION_LAST = "kind = " + Observation.Kind.ABSENT.code() + ", kind";
+
+    @SuppressWarnings("ArrayRecordComponent") // never compared as a whole
+    private record StagedEvent(EventId event, String key, boolean passed, byte[] values) {}
+
     /**
      * A query for the observations that count now, among those that meet the SQL condition. An event that is staged
      * again replaces what it had staged for the same key, and a dry run counts for nothing.
@@ -24,7 +31,7 @@ public record StagedValueTable(StateStore state, Entity entity) {
         return """
                 SELECT DISTINCT ON (key, lane, "offset") * FROM %s
                 WHERE batch NOT IN (SELECT number FROM stg.batch WHERE entity = %d AND dry_run) AND %s
-                ORDER BY key, lane, "offset", batch DESC, kind""".formatted(StagedObservationStore.observations(entityId), entityId, condition);
+                ORDER BY key, lane, "offset", batch DESC, %s""".formatted(StagedObservationStore.observations(entityId), entityId, condition, RETRACTION_LAST);
     }
 
     /** Hands on what all imports have said of each of those keys so far, in order of time. Walk each list from its start. */
@@ -43,18 +50,36 @@ public record StagedValueTable(StateStore state, Entity entity) {
      * keys, since staging is indexed by key. A correction finds them under any key.
      */
     public Map<EventId, Map<String, byte[]>> of(List<EventId> events, List<String> keys) {
+        Map<EventId, Map<String, byte[]>> found = new HashMap<>();
+        for (StagedEvent staged : find(events, keys)) {
+            if (staged.passed()) {
+                found.computeIfAbsent(staged.event(), event -> new HashMap<>()).put(staged.key(), staged.values());
+            }
+        }
+        return found;
+    }
+
+    /** Whether those events passed their import's filter. One that staged neither values nor a mark is missing. */
+    public Map<EventId, Boolean> verdicts(List<EventId> events, List<String> keys) {
+        return find(events, keys).stream()
+                .collect(Collectors.toMap(StagedEvent::event, StagedEvent::passed, Boolean::logicalOr));
+    }
+
+    private List<StagedEvent> find(List<EventId> events, List<String> keys) {
         if (!StagedObservationStore.hasObservations(state.handle(), entity.id())) {
-            return Map.of();
+            return List.of();
         }
         Query query = state.isCopy()
                 ? state.handle().createQuery("SELECT * FROM " + copyByEvent() + " WHERE " + StateStore.AT_EVENTS)
                 : state.query(latest("import_id = :import AND key = ANY(:keys) AND " + StateStore.AT_EVENTS))
                         .bindArray("keys", String.class, keys);
-        return StateStore.withEvents(query, events).reduceResultSet(new HashMap<>(), (found, row, context) -> {
-            found.computeIfAbsent(EventLogTable.eventId(row), event -> new HashMap<>())
-                    .put(row.getString("key"), row.getBytes("values"));
-            return found;
-        });
+        return StateStore.withEvents(query, events)
+                .map((row, context) -> new StagedEvent(
+                        EventLogTable.eventId(row),
+                        row.getString("key"),
+                        row.getInt("kind") == Observation.Kind.STATED.code(),
+                        row.getBytes("values")))
+                .list();
     }
 
     /**
@@ -68,7 +93,10 @@ public record StagedValueTable(StateStore state, Entity entity) {
     }
 
     private String latest(String condition) {
-        return "SELECT lane, \"offset\", key, \"values\" FROM (%s) latest WHERE kind = %d"
-                .formatted(latestObservations(entity.id(), condition), Observation.Kind.STATED.code());
+        return "SELECT lane, \"offset\", key, coalesce(\"values\", '') AS \"values\", kind FROM (%s) latest WHERE kind IN (%d, %d)"
+                .formatted(
+                        latestObservations(entity.id(), condition),
+                        Observation.Kind.STATED.code(),
+                        Observation.Kind.FILTERED.code());
     }
 }

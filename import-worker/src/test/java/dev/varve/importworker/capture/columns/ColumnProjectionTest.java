@@ -2,7 +2,9 @@ package dev.varve.importworker.capture.columns;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -15,7 +17,7 @@ class ColumnProjectionTest {
     private static final List<String> COLUMNS = List.of("id", "status", "hash");
     private static final TableReads.Read STATUS = read(1, 5, "status");
 
-    private final TableReads reads = new TableReads(List.of(STATUS));
+    private final TableReads reads = new TableReads(List.of(STATUS), Map.of());
     private final ColumnChoice first = ColumnChoice.NONE.following(1, reads, COLUMNS, true);
 
     @Test
@@ -28,7 +30,7 @@ class ColumnProjectionTest {
     @Test
     void aFormerNameIsCapturedOnlyInEventsThatLackThePresentOne() {
         TableReads renamed =
-                new TableReads(List.of(new TableReads.Read(1, 5, List.of("tier"), List.of("status"), true)));
+                new TableReads(List.of(new TableReads.Read(1, 5, List.of("tier"), List.of("status"), true)), Map.of());
         ColumnProjection projection =
                 new ColumnProjection(renamed, first.following(2, renamed, List.of("id", "tier"), true));
         assertThat(captured(projection, "id", "id", "status", "hash")).containsExactly("id", "status");
@@ -48,8 +50,21 @@ class ColumnProjectionTest {
         assertThat(refillsWith(read(2, 6, "status"))).isZero();
     }
 
+    @Test
+    void theTableIsReadAgainWhenAFilterIsAddedChangedOrRemoved() {
+        ColumnChoice choice = first;
+        List<Integer> refills = new ArrayList<>();
+        for (Map<Integer, String> filters : List.<Map<Integer, String>>of(
+                Map.of(1, "`status` == 'a'"), Map.of(1, "`status` == 'a'"), Map.of(1, "`status` == 'b'"), Map.of())) {
+            choice = choice.following(2, new TableReads(List.of(STATUS), filters), COLUMNS, true);
+            refills.add(choice.refills());
+        }
+
+        assertThat(refills).containsExactly(1, 1, 2, 3);
+    }
+
     private int refillsWith(TableReads.Read added) {
-        return first.following(2, new TableReads(List.of(STATUS, added)), COLUMNS, true)
+        return first.following(2, new TableReads(List.of(STATUS, added), Map.of()), COLUMNS, true)
                 .refills();
     }
 

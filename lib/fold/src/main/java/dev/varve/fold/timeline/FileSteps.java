@@ -82,8 +82,8 @@ final class FileSteps {
     /** Adds the steps of one key's rows, and returns the periods in which full exports list that key. */
     List<ExportListing> addTo(List<Step> steps, List<Observation> rows) {
         for (Observation row : rows) {
-            FileJob job = Objects.requireNonNull(jobs.get(row.batch()));
-            if (!job.chained() && !job.undone() && row.kind() != Kind.KEPT) {
+            FileJob job = jobOf(row);
+            if (!job.chained() && !job.undone() && row.kind() != Kind.KEPT && !isOutdated(row, rows)) {
                 steps.add(Step.of(row, job, Objects.requireNonNullElse(row.time(), job.time())));
             }
         }
@@ -92,6 +92,27 @@ final class FileSteps {
         }
         steps.addAll(removals);
         return addSweeps(steps, rows);
+    }
+
+    /**
+     * A filtered row that its {@code time} column doesn't date counts at its job's time. That is only a guess, which
+     * yields to a later file that dates the key's row before then.
+     */
+    private boolean isOutdated(Observation row, List<Observation> rows) {
+        if (row.kind() != Kind.FILTERED || row.time() != null) {
+            return false;
+        }
+        long guess = jobOf(row).time();
+        for (Observation other : rows) {
+            Long time = other.time();
+            if (time != null && time <= guess && other.kind() == Kind.STATED && other.importId() == row.importId()) {
+                FileJob job = jobOf(other);
+                if (!job.undone() && job.time() > guess) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private List<ExportListing> addSweeps(List<Step> steps, List<Observation> rows) {
@@ -103,10 +124,11 @@ final class FileSteps {
             while (next < rows.size() && before(rows.get(next), job)) {
                 next++;
             }
-            Observation own = null;
-            for (; next < rows.size() && rows.get(next).batch() == job.batch(); next++) {
-                own = own == null || time(rows.get(next), job) < time(own, job) ? rows.get(next) : own;
+            int first = next;
+            while (next < rows.size() && rows.get(next).batch() == job.batch()) {
+                next++;
             }
+            Observation own = deciding(rows, first, next, job);
             if (job.chained() && (own != null || (inChain != null && inChain.importId() != job.importId()))) {
                 inChain = own;
             }
@@ -116,7 +138,7 @@ final class FileSteps {
                 steps.add(step);
             }
             ExportListing listing = listings.isEmpty() ? null : listings.get(job.batch());
-            if (listing != null && row != null && row.kind() != Kind.ABSENT) {
+            if (listing != null && row != null && row.kind() != Kind.ABSENT && row.kind() != Kind.FILTERED) {
                 ofKey.add(listing);
             }
         }
@@ -124,11 +146,29 @@ final class FileSteps {
     }
 
     /**
-     * The step, if any, that a {@code clear} or chained job adds for a key. {@code row} is its earliest row of that
-     * key.
+     * Among a job's rows of one key, which lie between those indexes, the one that tells whether its file has the key: the
+     * latest up to the job's time if that is filtered, and else the earliest of the others.
      */
+    private static @Nullable Observation deciding(List<Observation> rows, int from, int to, FileJob job) {
+        Observation earliest = null;
+        Observation lastFiltered = null;
+        long lastOtherTime = Long.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            Observation row = rows.get(i);
+            long time = time(row, job);
+            if (row.kind() != Kind.FILTERED) {
+                earliest = earliest == null || time < time(earliest, job) ? row : earliest;
+                lastOtherTime = time <= job.time() ? Math.max(lastOtherTime, time) : lastOtherTime;
+            } else if (time <= job.time() && (lastFiltered == null || time > time(lastFiltered, job))) {
+                lastFiltered = row;
+            }
+        }
+        return lastFiltered != null && time(lastFiltered, job) > lastOtherTime ? lastFiltered : earliest;
+    }
+
+    /** The step, if any, that a {@code clear} or chained job adds for a key. {@code row} is the {@link #deciding} one. */
     private static @Nullable Step sweep(FileJob job, @Nullable Observation row) {
-        if (row == null || row.kind() == Kind.ABSENT) {
+        if (row == null || row.kind() == Kind.ABSENT || (row.kind() == Kind.FILTERED && !job.chained())) {
             return job.clear() ? Step.of(Step.Action.SWEEP, job) : null;
         }
         if (row.kind() == Kind.KEPT) {
@@ -139,6 +179,10 @@ final class FileSteps {
         }
         // A row dated before an earlier job's delete still shows that the key exists at this job's time.
         return time(row, job) < job.time() ? Step.of(Step.Action.HOLD, job) : null;
+    }
+
+    private FileJob jobOf(Observation row) {
+        return Objects.requireNonNull(jobs.get(row.batch()));
     }
 
     private static boolean before(Observation row, FileJob job) {

@@ -32,6 +32,8 @@ public final class HighWaterMark {
 
     private byte[] highestPosition = FIRST;
 
+    private boolean anyFiltered;
+
     private record Place(int importId, int partition) {}
 
     /** The mark of a key without observations. File jobs and truncations count for it, since they bear on every key. */
@@ -54,6 +56,7 @@ public final class HighWaterMark {
         time = other.time;
         sourceTime = other.sourceTime;
         highestPosition = other.highestPosition;
+        anyFiltered = other.anyFiltered;
     }
 
     public HighWaterMark after(List<Observation> observations) {
@@ -64,18 +67,22 @@ public final class HighWaterMark {
             long loggedAt = seen.origin() == null ? Long.MIN_VALUE : Origin.sourceTime(seen.origin(), at);
             next.pass(place(seen), at, loggedAt, seen.offset(), seen.position());
             next.tables.add(Origin.tableOf(seen.origin()));
+            next.anyFiltered |= seen.kind() == Observation.Kind.FILTERED;
         }
         return next;
     }
 
     /**
      * Whether the event lies beyond this mark. A later offset shows that it is no revision, and a later position that
-     * it is no replay. A tombstone never does, since its effect depends on its neighbours.
+     * it is no replay. A tombstone never does, since its effect depends on its neighbours. Nor does a filtered row, or a
+     * delete after one: {@link KeyHolders} judges them by the whole past.
      */
     public boolean precedes(Observation event) {
         Place place = place(event);
         return event.kind() != Observation.Kind.TOMBSTONE
                 && event.kind() != Observation.Kind.KEPT
+                && event.kind() != Observation.Kind.FILTERED
+                && !(anyFiltered && event.kind() == Observation.Kind.DELETED)
                 && timeOf(event) > time
                 && laterInTheLog(event)
                 && ofTheOnlyTable(event)

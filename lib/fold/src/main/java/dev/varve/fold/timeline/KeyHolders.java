@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A {@code clear} file that lacks the key doesn't delete it while another import's last export lists it. Say that
  * erp's export drops the key on Monday, and crm's still has it. Then the key lives until crm's export drops it too, or
  * the import crm is removed.
+ *
+ * <p>A row that fails its import's {@code where} counts as one that a {@code clear} file lacks. It doesn't exist for that
+ * import, so the source's delete of it deletes nothing either.
  */
 final class KeyHolders {
     private final List<ExportListing> listings;
@@ -20,6 +23,10 @@ final class KeyHolders {
     /** The imports whose {@code clear} file lacked the key but did not delete it, since another import listed it. */
     private final List<Integer> overruled = new ArrayList<>(0);
 
+    /** The imports whose row has failed their {@code where}, and has not passed since. */
+    private final List<Integer> filtering = new ArrayList<>(0);
+
+    private @Nullable Step lastStated;
     private @Nullable Deferred deferred;
     private boolean deletedByFile;
 
@@ -36,6 +43,8 @@ final class KeyHolders {
     boolean hold(Step step) {
         boolean returns = !holders.contains(step.importId()) || (deletedByFile && respectsListings(step));
         add(step.importId());
+        filtering.remove(Integer.valueOf(step.importId()));
+        lastStated = step.action() == Step.Action.STATE ? step : lastStated;
         if (returns || step.action() == Step.Action.STATE) {
             deletedByFile = false;
             // The import brings the key back, as it would have if the sweep had deleted it.
@@ -55,7 +64,15 @@ final class KeyHolders {
         Integer importId = step.importId();
         boolean held = holders.remove(importId);
         if (step.action() == Step.Action.DELETE) {
-            return delete(step);
+            return filtering.contains(importId) ? null : delete(step);
+        }
+        if (step.filtered()) {
+            if (!filtering.contains(importId)) {
+                filtering.add(importId);
+            }
+            if (isTakenOver(step)) {
+                return null;
+            }
         }
         if (!respectsListings(step)) {
             // A late file must not take away a delete that the first release has stored.
@@ -67,6 +84,16 @@ final class KeyHolders {
         List<Integer> others = listers(step.time());
         others.removeIf(importId::equals);
         return deleteUnlessListed(step, others);
+    }
+
+    /**
+     * Whether another import has stated the key in the same instant. If two imports split a table by their filters, a
+     * row thus moves from one to the other without a delete, whichever of them is first in order.
+     */
+    private boolean isTakenOver(Step filtered) {
+        return lastStated != null
+                && lastStated.time() == filtered.time()
+                && lastStated.importId() != filtered.importId();
     }
 
     private @Nullable Step deleteUnlessListed(Step sweep, List<Integer> listers) {

@@ -101,7 +101,7 @@ final class PartitionEvents {
     }
 
     /**
-     * Drops replays and redundant tombstones. Any other tombstone has only Kafka's timestamp, which is moved as far as
+     * Drops replays and redundant tombstones. Any other {@linkplain Step#undated undated} event is moved as far as
      * needed to keep it between its neighbours.
      */
     private List<Step> placeTombstones() {
@@ -112,7 +112,7 @@ final class PartitionEvents {
             if (original[i] >= 0 || (step.tombstone() && redundant(i))) {
                 continue;
             }
-            if (step.tombstone()) {
+            if (step.undated()) {
                 long time = Math.min(step.time(), timeOfNextEvent(i));
                 step = last == null
                         ? step.at(time)
@@ -142,7 +142,7 @@ final class PartitionEvents {
 
     private long timeOfNextEvent(int index) {
         for (int i = index + 1; i < steps.size(); i++) {
-            if (original[i] < 0 && !steps.get(i).tombstone()) {
+            if (original[i] < 0 && !steps.get(i).undated()) {
                 return steps.get(i).time();
             }
         }

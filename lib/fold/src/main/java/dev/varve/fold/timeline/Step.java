@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param loggedAt under a {@code time} column, the source's corrected time of the event; it orders the events of one
  *     date
- * @param leaves whether the key's last event in this partition with this time and log position is a delete
+ * @param leaves whether the key's last event in this partition with this time and log position is a delete. A
+ *     file's filtered row has it too, so that a passing row of the same time comes after it.
  */
 @SuppressWarnings("ArrayRecordComponent") // ordered by ORDER, never compared for equality
 record Step(
@@ -61,9 +62,11 @@ record Step(
     }
 
     static Step of(Observation row, @Nullable FileJob job, long time) {
-        Action action = row.kind() == Observation.Kind.STATED || row.kind() == Observation.Kind.ADOPTED
-                ? Action.STATE
-                : Action.DELETE;
+        Action action = switch (row.kind()) {
+            case STATED, ADOPTED -> Action.STATE;
+            case FILTERED -> Action.SWEEP;
+            default -> Action.DELETE;
+        };
         return new Step(
                 action,
                 time,
@@ -71,7 +74,7 @@ record Step(
                 job,
                 Origin.NOT_LOGGED,
                 row.position(),
-                false,
+                job != null && action == Action.SWEEP,
                 row.partition(),
                 row.offset(),
                 row.origin(),
@@ -139,6 +142,18 @@ record Step(
                 offset,
                 origin,
                 observation);
+    }
+
+    boolean filtered() {
+        return observation != null && observation.kind() == Observation.Kind.FILTERED;
+    }
+
+    /**
+     * Whether the event has only Kafka's timestamp: a tombstone, or a filtered row that its {@code time} column doesn't
+     * date, which is staged without a digest.
+     */
+    boolean undated() {
+        return tombstone() || (filtered() && observation != null && observation.digest() == null);
     }
 
     boolean tombstone() {

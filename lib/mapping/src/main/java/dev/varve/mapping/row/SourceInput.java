@@ -4,6 +4,7 @@ import dev.varve.model.Mapping;
 import dev.varve.model.value.ValueType;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,11 +34,18 @@ public record SourceInput(Mapping.Column column, ValueType type, List<String> fo
 
     /** Finds its value among those that are stored by {@link #name()}, also under a name that the column had before. */
     public @Nullable String valueIn(Map<String, @Nullable String> values) {
+        return nameIn(values).map(values::get).orElse(null);
+    }
+
+    /** Whether {@link #valueIn} finds a value or a null. */
+    public boolean isIn(Map<String, @Nullable String> values) {
+        return nameIn(values).isPresent();
+    }
+
+    private Optional<String> nameIn(Map<String, @Nullable String> values) {
         return Stream.concat(Stream.of(name()), underAnyName().names().stream().map(this::name))
                 .filter(values::containsKey)
-                .findFirst()
-                .map(values::get)
-                .orElse(null);
+                .findFirst();
     }
 
     private String name(String columnNames) {

@@ -92,6 +92,9 @@ final class FormerColumns {
     }
 
     private void compareFilters(@Nullable String old, @Nullable String next) {
+        if (next != null && (!next.equals(old) || before.formerColumns().containsKey(ColumnUse.WHERE))) {
+            found.put(ColumnUse.WHERE, List.of());
+        }
         if (old != null && next != null) {
             formerInputs(
                             old,

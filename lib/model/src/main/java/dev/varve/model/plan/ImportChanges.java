@@ -80,14 +80,30 @@ final class ImportChanges {
 
     private static Effect effectOfChanging(
             Import earlier, Import anImport, Model next, Entity entity, NextFiles nextFiles) {
+        boolean refiltered = !Objects.equals(earlier.where(), anImport.where());
         if (next.readsFiles(anImport)) {
-            return NEXT_LOAD.below(nextFiles.columnsOf(anImport));
+            return NEXT_LOAD
+                    .below(refiltered ? effectOfFilter(anImport, entity, "when a file has their rows") : "")
+                    .below(nextFiles.columnsOf(anImport));
         }
         if (next.readsEntities(anImport)) {
             return ReaderChanges.wholePast(next, entity);
         }
         boolean moved = !earlier.from().equals(anImport.from()) || !Objects.equals(earlier.source(), anImport.source());
-        return moved ? Effect.NONE.and("what it has not read before is read from its start") : FROM_NOW_ON;
+        if (moved) {
+            return Effect.NONE.and("what it has not read before is read from its start");
+        }
+        String when = next.sourceOf(anImport) instanceof Source.Database
+                ? "at once, since the table is read again"
+                : "when their rows next change";
+        return FROM_NOW_ON.below(refiltered ? effectOfFilter(anImport, entity, when) : "");
+    }
+
+    /** What a filter that is new, changed or gone does to the keys that it judges otherwise than before. */
+    private static String effectOfFilter(Import anImport, Entity entity, String when) {
+        boolean deletes = anImport.where() != null && entity.deletes() == Entity.Deletes.MARK;
+        return "keys that now pass are added" + (deletes ? ", and those that now fail are marked deleted, " : " ")
+                + when + "; earlier versions stay";
     }
 
     private static String linesOnlyIn(List<String> these, List<String> others) {
