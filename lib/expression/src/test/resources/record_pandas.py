@@ -3,6 +3,7 @@
 Add an expression with an empty list to a group, then run: python record_pandas.py
 """
 
+import hashlib
 import json
 import re
 from pathlib import Path
@@ -12,6 +13,9 @@ import pandas as pd
 
 ERROR = "<error>"
 TEXT = pd.StringDtype("python", na_value=np.nan)
+
+# The one function that pandas lacks
+pd.Series.str.sha256 = lambda self: self._data.map(lambda text: hashlib.sha256(text.encode()).hexdigest(), na_action="ignore")
 
 
 def result(expression: str, row: dict[str, str | None]) -> str | None:

@@ -109,6 +109,22 @@ class EvaluatorTest {
         assertThat(inOslo("pd.to_datetime(`a`, unit='s')", "60")).containsExactly("1970-01-01 00:01:00");
     }
 
+    @Test
+    void aTimeThatWasGivenAZoneIsThatMomentWhateverTheSourcesZoneIs() {
+        String inNewYork = "pd.to_datetime(`a`).dt.tz_localize('America/New_York')";
+        assertThat(List.of(
+                        inNewYork,
+                        inNewYork + ".dt.tz_convert('Asia/Kathmandu')",
+                        inNewYork + ".dt.tz_convert(None).dt.floor('h') + pd.Timedelta(0) + pd.DateOffset(days=0)",
+                        inNewYork + ".dt.tz_convert('UTC').dt.tz_localize(None)",
+                        inNewYork + ".dt.tz_convert('Europe/Oslo').dt.tz_localize(None)"))
+                .map(expression -> inOslo(expression, "2026-07-01 12:00")[0])
+                .containsOnly("2026-07-01 16:00:00");
+        assertThat(inOslo(inNewYork, "1880-01-01")).containsExactly("1880-01-01 04:56:02");
+        assertThat(inOslo("pd.to_datetime(`a`).dt.tz_localize(None)", "2026-07-01 12:00Z"))
+                .containsExactly("2026-07-01 10:00:00");
+    }
+
     private static String[] inOslo(String expression, String... cells) {
         Step step = new Step(expression, Map.of("a", 0), Set.of(), ValueType.TIMESTAMP, "Europe/Oslo");
         return evaluate(cells, step).get(0).values();

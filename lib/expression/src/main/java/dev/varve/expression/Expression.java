@@ -74,9 +74,15 @@ public final class Expression {
      * Checks an expression whose result goes into a number property. Columns are text, so {@code `a` + `b`} gives 12
      * for 1 and 2, which would pass for a number although a sum was meant.
      *
-     * @throws ExpressionException if the result comes from a {@code +} that joins text
+     * @throws ExpressionException if the result comes from a {@code +} that joins text, or is a duration
      */
     public void requireNumber() {
+        if (checked.type().isSpan()) {
+            throw refusal(
+                    text.length() - text.stripLeading().length(),
+                    "This gives " + checked.type().phrase() + ", but the result goes into a number. Write (...).dt.days"
+                            + " or (...).dt.total_seconds() around it.");
+        }
         Node.Binary join = checked.join();
         if (join != null) {
             throw refusal(

@@ -52,7 +52,17 @@ class CompileErrorTest {
             pd.to_datetime(`a`, ▸format='%m %m') => %M the minute
             pd.to_datetime(`a`).dt.strftime(▸'%Q') => '%Q'
             pd.to_datetime(`a`) ▸> 'May' => 'May' is not an ISO date
-            pd.to_datetime(`a`) ▸- 1 => needs numbers, not a timestamp
+            pd.to_datetime(`a`) ▸- 1 => such as pd.Timedelta(days=1)
+            `a` ▸+ pd.Timedelta(days=1) => Read the text with pd.to_datetime
+            pd.to_datetime(`a`) ▸+ pd.to_datetime(`b`) => can't take a timestamp and a timestamp
+            pd.to_timedelta(`a`) ▸> 30 => Can't compare a duration with an integer
+            pd.to_datetime(`a`).dt.▸days => Subtract one time from another
+            pd.to_datetime(`a`).dt.tz_localize(▸'Europe/Olso') => Did you mean 'Europe/Oslo'?
+            pd.to_datetime(`a`).dt.tz_localize('UTC', ▸ambiguous='infer') => Each row is computed alone
+            pd.to_datetime(`a`, utc=True).dt.tz_localize(▸'UTC') => .dt.tz_convert
+            pd.to_datetime(`a`).dt.floor(▸'MS') => a month's first day
+            pd.Timedelta(▸'1M') => pd.DateOffset(months=1)
+            pd.Timestamp.▸now() => has no clock
             `a` ▸* 'x' => 'x' is not a number
             `a` ▸== True => Can't compare text with a truth value
             `a` ▸& `a` => needs truth values

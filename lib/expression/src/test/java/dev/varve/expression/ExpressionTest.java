@@ -45,6 +45,11 @@ class ExpressionTest {
             `a`.astype('datetime64[s]') => 2027-01-01 00:30:00.75 => 2027-01-01 00:30:00
             pd.to_datetime(`a`).dt.date == '2027-01-01' => 2027-01-01 09:00 => True
             'shop' => null => shop
+            (pd.to_datetime(`a`).dt.date - '2026-01-01').dt.days => 2026-01-03 23:00 => 2
+            pd.to_timedelta(`a`, unit='D') => 1.5 => 1 days 12:00:00
+            pd.to_timedelta(`a`) => P0Y0M1DT-1H-30M0S => 0 days 22:30:00
+            pd.Timestamp('2026-01-31') + pd.DateOffset(months=`a`) => 13 => 2027-02-28 00:00:00
+            pd.to_datetime(`a`).dt.tz_localize('Pacific/Chatham', nonexistent='shift_forward') => 2026-09-27 02:50 => 2026-09-27 03:45:00+13:45
             """)
     void gives(String text, String value, String expected) {
         ExpressionResult result = evaluate(text, value);
@@ -69,6 +74,15 @@ class ExpressionTest {
             `a`.astype('datetime64[ns]') => 2027-02-29 => '2027-02-29' is not a date and time that exists.
             pd.to_datetime(`a`, format='%d.%m.%Y') => 1.2. => '1.2.' doesn't have the format '%d.%m.%Y'.
             pd.to_datetime(`a`, unit='s') => 1700000000000 => '1700000000000' is outside the years
+            pd.to_datetime(`a`).dt.tz_localize('Europe/Oslo') => 2026-10-25 02:30 => ambiguous=True
+            pd.to_datetime(`a`).dt.tz_localize('Europe/Oslo') => 2026-03-29 02:30 => nonexistent='shift_forward'
+            pd.to_datetime(`a`).dt.tz_localize('UTC') => 2026-03-29 02:30Z => has a zone already
+            pd.to_datetime(`a`).dt.tz_convert('UTC') => 2026-03-29 => has no zone to convert from
+            pd.to_datetime(`a`) - pd.Timestamp('2026-01-01') => 2026-03-29 02:30Z => Only one of
+            pd.to_datetime(`a`) + pd.Timedelta(days=1) => 9999-12-31 => outside the years 1 to 9999
+            pd.to_timedelta(`a`, unit='D') => 1e9 => past the limit of 100000000 days
+            pd.to_timedelta(`a`) => P1M => 'P1M' is not a duration
+            pd.Timedelta(days=1) / `a` => 0 => Division by zero
             `a`.str.zfill(9000) + `a`.str.zfill(9000) => 1 => grows past the limit
             `a`.str.zfill(9000).str.replace('0', '00') => 1 => grows past the limit
             `a`.str.zfill(9000).str.replace('.', r'\\g<0>-', regex=True) => 1 => grows past the limit

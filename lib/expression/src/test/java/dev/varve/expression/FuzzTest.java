@@ -75,6 +75,10 @@ class FuzzTest {
             "`t`.astype('int')",
             "pd.to_datetime(`t`)",
             "pd.to_datetime(`t`).dt.date",
+            "pd.to_datetime(`t`).dt.tz_localize('Europe/Oslo')",
+            "pd.to_timedelta(`t`, 'D')",
+            "pd.DateOffset(months=`t`)",
+            "'UTC'",
             "`t`.fillna(0)",
             "`t`.str.split().fillna('x')",
             "None",
@@ -118,7 +122,7 @@ class FuzzTest {
 
     @Test
     void everyFunctionAndOperatorOnEveryType() {
-        List<String> operators = List.of("+", "-", "/", "%", "==", "<", "&");
+        List<String> operators = List.of("+", "-", "*", "/", "//", "%", "==", "<", "&");
         fuzz(() -> {
             FunctionDefinition function = pick(FunctionCatalog.all());
             String arguments = function.parameters() == null ? "" : "(" + several(OPERANDS, 3, ", ") + ")";

@@ -88,6 +88,7 @@ final class Constants {
             case "false" -> "Write False.";
             case "none", "null", "nan" -> "Write None.";
             case "pd", "to_datetime" -> "Write pd.to_datetime(...).";
+            case "timedelta" -> "Write pd.Timedelta(days=1).";
             case "np" -> "Functions follow their value, as in `a`.where(`a` > 0, 0).";
             case "str", "int", "float", "bool" -> "To convert a value, write .astype('" + name + "') after it.";
             default ->

@@ -30,7 +30,8 @@ final class FunctionResolver {
             "substr", "str.slice",
             "length", "str.len",
             "center", "str.pad",
-            "weekday", "dt.dayofweek");
+            "weekday", "dt.dayofweek",
+            "astimezone", "dt.tz_convert");
 
     private FunctionResolver() {}
 
@@ -46,9 +47,13 @@ final class FunctionResolver {
         String remedy;
         if (type == Type.LIST) {
             remedy = "Pick one of its items first, as in .str[0].";
-        } else if (function.receiver() == Receiver.TIMESTAMP) {
+        } else if (function.receiver() == Receiver.DURATION) {
+            remedy = "Subtract one time from another first, or use pd.to_timedelta(...).";
+        } else if (type == Type.DURATION && !function.name().startsWith("str.")) {
+            remedy = "Take .dt.days or .dt.total_seconds() of it.";
+        } else if (function.receiver().accepts(Type.TIMESTAMP)) {
             remedy = "Write .astype('datetime64[ns]') before it, or use pd.to_datetime(..., format=...).";
-        } else if (function.receiver() == Receiver.NUMBER) {
+        } else if (function.receiver().accepts(Type.NUMBER)) {
             remedy = "Take a part first, such as .dt.year.";
         } else {
             remedy = "Write .astype('str') before it.";

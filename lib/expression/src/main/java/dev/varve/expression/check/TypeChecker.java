@@ -1,8 +1,10 @@
 package dev.varve.expression.check;
 
 import dev.varve.expression.function.FunctionCall;
+import dev.varve.expression.function.FunctionCatalog;
 import dev.varve.expression.function.FunctionDefinition;
 import dev.varve.expression.function.Operators;
+import dev.varve.expression.function.Receiver;
 import dev.varve.expression.function.Type;
 import dev.varve.expression.function.TypedKernel;
 import dev.varve.expression.grammar.CompileException;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Resolves a syntax tree's names, checks its types and arguments, and compiles it to one kernel. */
 public final class TypeChecker {
     private static final Set<String> ACCESSORS = Set.of("str", "dt");
+    private static final Set<String> CLOCK_READERS = Set.of("now", "today", "utcnow");
     /**
      * Functions that return one of their input values, or nearly, so that joined text is still joined text after them.
      */
@@ -27,6 +30,8 @@ public final class TypeChecker {
     private final List<Node.Column> inputs = new ArrayList<>();
     /** For each compiled part whose value comes from a {@code +} that joins text, that {@code +}. */
     private final IdentityHashMap<TypedKernel, Node.Binary> joins = new IdentityHashMap<>();
+
+    private int columnReads;
 
     private TypeChecker() {}
 
@@ -73,6 +78,7 @@ public final class TypeChecker {
     }
 
     private TypedKernel column(Node.Column column) {
+        columnReads++;
         int known = inputs.stream().map(Node.Column::name).toList().indexOf(column.name());
         int index = known < 0 ? inputs.size() : known;
         if (known < 0) {
@@ -130,6 +136,12 @@ public final class TypeChecker {
 
     /** Compiles a function call. {@code written} is null for a name without parentheses, such as {@code .dt.year}. */
     private TypedKernel function(Node.Attribute attribute, @Nullable List<Node.Argument> written) {
+        if (CLOCK_READERS.contains(attribute.name())) {
+            throw new CompileException(
+                    attribute.position(),
+                    "An expression has no clock, since a row must give the same result whenever it is read."
+                            + " Use a column, or a fixed time such as pd.Timestamp('2026-01-01').");
+        }
         String prefix = "";
         TypedKernel receiver = null;
         if (attribute.target() instanceof Node.Word module && module.name().equals("pd")) {
@@ -138,13 +150,18 @@ public final class TypeChecker {
             prefix = accessor.name() + ".";
             receiver = compile(accessor.target());
         } else {
+            int reads = columnReads;
             receiver = compile(attribute.target());
+            // In pandas a fixed time or duration has its functions without the accessor: pd.Timestamp(...).year.
+            boolean fixed = reads == columnReads && Receiver.TIMESTAMP_OR_DURATION.accepts(receiver.type());
+            prefix = fixed && FunctionCatalog.find("dt." + attribute.name()).isPresent() ? "dt." : "";
         }
         FunctionDefinition function = FunctionResolver.resolve(prefix, attribute);
         Map<String, FunctionCall.Argument> arguments =
                 ArgumentMatcher.match(function, attribute.position(), written, this::compile);
         if (receiver == null) {
-            Object first = Objects.requireNonNull(arguments.get("arg")).value();
+            String name = Objects.requireNonNull(function.parameters()).get(0).name();
+            Object first = Objects.requireNonNull(arguments.get(name)).value();
             receiver = first instanceof TypedKernel typed ? typed : TypedKernel.constant(first);
         }
         FunctionResolver.requireReceiver(function, receiver.type(), attribute.position());

@@ -1,8 +1,10 @@
 package dev.varve.expression.function;
 
+import dev.varve.expression.kernel.Durations;
 import dev.varve.expression.kernel.Numbers;
 import dev.varve.expression.kernel.PythonValues;
 import dev.varve.expression.kernel.Timestamp;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 
@@ -31,14 +33,13 @@ final class AstypeFunction {
         String name = call.choice("dtype", NAMES);
         Type from = call.receiver().type();
         if (name.startsWith("str")) {
-            return new TypedKernel(
-                    Type.TEXT,
-                    call.map(value -> value instanceof Timestamp time ? time.printShort() : PythonValues.text(value)));
+            return new TypedKernel(Type.TEXT, call.map(AstypeFunction::text));
         }
         boolean toTime = name.startsWith("datetime");
         if (toTime ? !from.mayBeText() && !from.isTime() : !Receiver.NUMBER.accepts(from)) {
-            String remedy =
-                    toTime && from.isNumber() ? " Write pd.to_datetime(..., unit='s'), with the number's unit." : "";
+            String remedy = toTime && from.isNumber()
+                    ? " Write pd.to_datetime(..., unit='s'), with the number's unit."
+                    : from == Type.DURATION ? " Take .dt.days or .dt.total_seconds() first." : "";
             throw call.mistake("dtype", "Can't convert " + from.phrase() + " to '" + name + "'." + remedy);
         }
         return switch (name) {
@@ -55,6 +56,13 @@ final class AstypeFunction {
             case "datetime64[s]" -> timestamps(call, ChronoUnit.SECONDS);
             default -> new TypedKernel(Type.INTEGER, call.map(Numbers::toInteger));
         };
+    }
+
+    private static String text(Object value) {
+        if (value instanceof Timestamp time) {
+            return time.printShort();
+        }
+        return value instanceof Duration duration ? Durations.printShort(duration) : PythonValues.text(value);
     }
 
     private static TypedKernel timestamps(FunctionCall call, ChronoUnit unit) {

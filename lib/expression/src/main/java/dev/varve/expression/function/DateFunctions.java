@@ -13,6 +13,7 @@ import dev.varve.expression.kernel.Timestamp;
 import dev.varve.expression.kernel.TimestampParser;
 import dev.varve.expression.kernel.TimestampPrinter;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -35,7 +36,13 @@ final class DateFunctions {
                             optional("unit", Kind.TEXT, null))
                     .about(
                             "Reads text in an ISO form or in `format`, or a number of `D`, `s`, `ms`, `us` or `ns` since 1970. `errors='coerce'` gives null for a bad value, `utc=True` converts to UTC, and `exact=False` looks for the format anywhere.")
-                    .gives(Type.TIMESTAMP, DateFunctions::toTimestamp),
+                    .gives("a timestamp", DateFunctions::toTimestamp),
+            method(Receiver.SINGLE, "pd.Timestamp", required("ts_input", Kind.TEXT), optional("tz", Kind.TEXT, null))
+                    .about("A fixed time, in an ISO form.")
+                    .gives("a timestamp", call -> {
+                        ZoneId zone = ZoneFunctions.zone(call);
+                        return TypedKernel.zoned(zone, call.receiver().timestamps(call.position("ts_input"), zone));
+                    }),
             method(Receiver.TIMESTAMP, "dt.strftime", required("date_format", Kind.TEXT))
                     .about("Prints it in a format, such as `'%d.%m.%Y'`.")
                     .gives(Type.TEXT, DateFunctions::print),
@@ -53,28 +60,38 @@ final class DateFunctions {
                     "dt.dayofweek",
                     "From 0 for Monday to 6 for Sunday.",
                     time -> time.getDayOfWeek().getValue() - 1),
+            name("dt.day_name", "The day of the week, such as `Monday`.", "%A"),
+            name("dt.month_name", "The month, such as `January`.", "%B"),
+            part("dt.dayofyear", "The day of the year, from 1.", LocalDateTime::getDayOfYear),
+            part(
+                    "dt.days_in_month",
+                    "How many days its month has.",
+                    time -> time.toLocalDate().lengthOfMonth()),
             part("dt.hour", "The hour, from 0 to 23.", LocalDateTime::getHour),
             part("dt.minute", "The minute.", LocalDateTime::getMinute),
             part("dt.second", "The second.", LocalDateTime::getSecond));
 
     private DateFunctions() {}
 
-    private static Kernel toTimestamp(FunctionCall call) {
+    private static TypedKernel toTimestamp(FunctionCall call) {
         Function<Object, Timestamp> reader = reader(call);
         boolean utc = call.truth("utc");
-        boolean coerce = call.choice("errors", List.of("raise", "coerce")).equals("coerce");
-        return call.map(value -> {
+        boolean coerce = call.coerces();
+        return TypedKernel.zoned(utc ? ZoneOffset.UTC : call.receiver().zone(), call.map(value -> {
             try {
                 Timestamp read = Timestamp.isMissing(value) ? null : reader.apply(value);
-                return read != null && utc ? new Timestamp(read.utc(), ZoneOffset.UTC) : read;
+                return read != null && utc ? new Timestamp(read.utc(), ZoneOffset.UTC, ZoneOffset.UTC, false) : read;
             } catch (EvaluationFailure failure) {
                 return coerce ? null : failure;
             }
-        });
+        }));
     }
 
     private static Function<Object, Timestamp> reader(FunctionCall call) {
         Type from = call.receiver().type();
+        if (from.isSpan()) {
+            throw call.mistake("arg", "Can't make a timestamp of " + from.phrase() + ". Add it to one.");
+        }
         if (call.value("unit") != null) {
             if (call.value("format") != null) {
                 throw call.mistake("unit", "Give either a format or a unit.");
@@ -102,6 +119,13 @@ final class DateFunctions {
         return property(Receiver.TIMESTAMP, name)
                 .about(description)
                 .gives(Type.NUMBER, call -> call.map(value -> (long) part.applyAsInt(((Timestamp) value).local())));
+    }
+
+    private static FunctionDefinition name(String name, String description, String format) {
+        TimestampPrinter printer = new TimestampPrinter(format);
+        return method(Receiver.TIMESTAMP, name)
+                .about(description)
+                .gives(Type.TEXT, call -> call.map(value -> printer.print((Timestamp) value)));
     }
 
     private static Kernel print(FunctionCall call) {

@@ -1,11 +1,13 @@
 package dev.varve.expression.function;
 
 import dev.varve.expression.grammar.CompileException;
+import dev.varve.expression.kernel.DurationParser;
 import dev.varve.expression.kernel.EvaluationFailure;
 import dev.varve.expression.kernel.Kernel;
 import dev.varve.expression.kernel.PythonValues;
 import dev.varve.expression.kernel.Timestamp;
 import dev.varve.expression.text.Suggestions;
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -51,19 +53,40 @@ public record FunctionCall(int position, TypedKernel receiver, Map<String, Argum
     }
 
     /**
-     * Reads constant text as a timestamp if the receiver is a timestamp and the text is one. Other constants stay as
-     * they are.
+     * Reads constant text as a timestamp or a duration if the receiver is one and the text is too. Other constants stay
+     * as they are.
      */
     @Nullable
     Object asReceiverType(@Nullable Object constant) {
-        if (receiver.type() != Type.TIMESTAMP || !(constant instanceof String)) {
+        if (!(constant instanceof String)) {
             return constant;
         }
         try {
-            return Timestamp.of(constant);
-        } catch (EvaluationFailure notATimestamp) {
+            if (receiver.type() != Type.TIMESTAMP) {
+                return receiver.type() == Type.DURATION ? DurationParser.of(constant) : constant;
+            }
+            ZoneId zone = receiver.zone();
+            return zone == null
+                    ? Timestamp.of(constant)
+                    : Timestamp.of(constant).placedIn(zone);
+        } catch (EvaluationFailure ofAnotherType) {
             return constant;
         }
+    }
+
+    /** Whether the argument {@code errors} asks for null in place of a bad value. */
+    boolean coerces() {
+        return choice("errors", List.of("raise", "coerce")).equals("coerce");
+    }
+
+    /** The argument read as numbers. */
+    Kernel numbers(String name) {
+        TypedKernel operand = operand(name);
+        if (!Receiver.NUMBER.accepts(operand.type())) {
+            throw mistake(
+                    name, name + " must be a number, not " + operand.type().phrase() + ".");
+        }
+        return operand.numbers(position(name));
     }
 
     boolean declares(String name) {

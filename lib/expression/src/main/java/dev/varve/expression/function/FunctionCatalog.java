@@ -11,7 +11,10 @@ public final class FunctionCatalog {
                     SearchFunctions.FUNCTIONS,
                     ValueFunctions.FUNCTIONS,
                     NumberFunctions.FUNCTIONS,
-                    DateFunctions.FUNCTIONS)
+                    DateFunctions.FUNCTIONS,
+                    ZoneFunctions.FUNCTIONS,
+                    RoundingOfTimes.FUNCTIONS,
+                    DurationFunctions.FUNCTIONS)
             .flatMap(List::stream)
             .toList();
 

@@ -8,6 +8,7 @@ import dev.varve.expression.kernel.Arithmetic;
 import dev.varve.expression.kernel.Conditionals;
 import dev.varve.expression.kernel.Kernel;
 import dev.varve.expression.kernel.PythonValues;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -17,9 +18,9 @@ final class NumberFunctions {
             method(Receiver.NUMBER, "round", optional("decimals", Kind.INTEGER, 0L))
                     .about("Rounds, with ties to the even digit. `-2` rounds to hundreds.")
                     .gives("a number", NumberFunctions::round),
-            method(Receiver.NUMBER, "abs")
-                    .about("The number without its sign.")
-                    .gives("a number", call -> mapNumbers(call, Arithmetic::abs)),
+            method(Receiver.NUMBER_OR_DURATION, "abs")
+                    .about("It without its sign.")
+                    .gives("the same", NumberFunctions::abs),
             method(Receiver.NUMBER, "clip", optional("lower", Kind.VALUE, null), optional("upper", Kind.VALUE, null))
                     .about("Moves a number that is outside the bounds to the nearer one. Null is no bound.")
                     .gives("a number", NumberFunctions::clip));
@@ -29,6 +30,12 @@ final class NumberFunctions {
     private static TypedKernel round(FunctionCall call) {
         int places = call.integer("decimals");
         return mapNumbers(call, number -> Arithmetic.round(number, places));
+    }
+
+    private static TypedKernel abs(FunctionCall call) {
+        return call.receiver().type() == Type.DURATION
+                ? new TypedKernel(Type.DURATION, call.map(duration -> ((Duration) duration).abs()))
+                : mapNumbers(call, Arithmetic::abs);
     }
 
     private static TypedKernel mapNumbers(FunctionCall call, UnaryOperator<Number> step) {

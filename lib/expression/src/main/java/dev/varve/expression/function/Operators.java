@@ -5,17 +5,23 @@ import dev.varve.expression.kernel.Arithmetic;
 import dev.varve.expression.kernel.Conditionals;
 import dev.varve.expression.kernel.Kernel;
 import dev.varve.expression.kernel.PythonValues;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.IntPredicate;
 
 /** Checks the operand types of each operator, and builds its kernel. */
 public final class Operators {
+    private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/", "//", "%");
+
     private Operators() {}
 
     public static TypedKernel unary(int position, String operator, TypedKernel operand) {
         if (operator.equals("~")) {
             requireTruth(position, operator, operand);
             return new TypedKernel(Type.TRUTH, operand.kernel().map(truth -> !(Boolean) truth));
+        }
+        if (operand.type().isSpan()) {
+            return operator.equals("+") ? operand : TimeOperators.negate(operand);
         }
         requireNumber(position, operator, operand);
         Kernel numbers = operand.numbers(position);
@@ -25,6 +31,9 @@ public final class Operators {
     }
 
     public static TypedKernel binary(int position, String operator, TypedKernel left, TypedKernel right) {
+        if (ARITHMETIC.contains(operator) && TimeOperators.apply(operator, left.type(), right.type())) {
+            return TimeOperators.binary(position, operator, left, right);
+        }
         return switch (operator) {
             case "+" -> plus(position, left, right);
             case "-" -> arithmetic(position, operator, left, right, Arithmetic::subtract);
@@ -100,17 +109,21 @@ public final class Operators {
                                 operator.equals("!=")));
     }
 
-    /** The kernel of one side of a comparison. Text is read as a timestamp or a number if the other side is one. */
+    /** The kernel of one side of a comparison. Text is read as a timestamp, a duration or a number if the other side is one. */
     private static Kernel readLike(int position, TypedKernel side, TypedKernel other) {
         if (side.type() == Type.TEXT && other.type().isTime()) {
-            return side.timestamps(position);
+            return side.timestamps(position, other.zone());
+        }
+        if (side.type() == Type.TEXT && other.type() == Type.DURATION) {
+            return side.durations(position);
         }
         return side.type() == Type.TEXT && other.type().isNumber() ? side.numbers(position) : side.kernel();
     }
 
     private static boolean comparable(Type one, Type other) {
         return switch (one) {
-            case LIST -> false;
+            case LIST, OFFSET -> false;
+            case DURATION -> other == Type.DURATION || other.mayBeText() || other == Type.NONE;
             case TRUTH -> other != Type.TEXT && !other.isTime();
             case TIMESTAMP, DATE -> !other.isNumber();
             case TEXT, INTEGER, NUMBER, MIXED, NONE -> true;

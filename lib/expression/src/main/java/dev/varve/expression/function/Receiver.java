@@ -7,6 +7,9 @@ public enum Receiver {
     /** Text is read as a number. */
     NUMBER("a number"),
     TIMESTAMP("a timestamp"),
+    DURATION("a duration"),
+    TIMESTAMP_OR_DURATION("a timestamp or a duration"),
+    NUMBER_OR_DURATION("a number or a duration"),
     SINGLE("a single value"),
     ANY("any value");
 
@@ -24,8 +27,11 @@ public enum Receiver {
         return switch (this) {
             case TEXT -> type.mayBeText();
             case TEXT_OR_LIST -> type.mayBeText() || type == Type.LIST;
-            case NUMBER -> type != Type.LIST && !type.isTime();
+            case NUMBER -> type != Type.LIST && !type.isTime() && !type.isSpan();
             case TIMESTAMP -> type == Type.TIMESTAMP;
+            case DURATION -> type == Type.DURATION;
+            case TIMESTAMP_OR_DURATION -> type == Type.TIMESTAMP || type == Type.DURATION;
+            case NUMBER_OR_DURATION -> NUMBER.accepts(type) || type == Type.DURATION;
             case SINGLE -> type != Type.LIST;
             case ANY -> true;
         };

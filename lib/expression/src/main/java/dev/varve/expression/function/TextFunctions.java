@@ -39,6 +39,9 @@ final class TextFunctions {
             method(Receiver.TEXT, "str.normalize", required("form", Kind.TEXT))
                     .about("The Unicode normal form `NFC`, `NFD`, `NFKC` or `NFKD`.")
                     .gives(Type.TEXT, TextFunctions::normalize),
+            method(Receiver.TEXT, "str.sha256")
+                    .about("The SHA-256 digest of the text as UTF-8, in hex. pandas has no such function.")
+                    .gives(Type.TEXT, call -> call.mapText(Texts::sha256)),
             method(Receiver.TEXT, "str.strip", TO_STRIP)
                     .about("Takes white space, or any of the given characters, off both ends.")
                     .gives(

@@ -2,6 +2,7 @@ package dev.varve.expression.function;
 
 import dev.varve.expression.kernel.Timestamp;
 import java.math.BigDecimal;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The type of an expression or of a part of it, as far as it is known before evaluation. */
@@ -14,6 +15,8 @@ public enum Type {
     TRUTH("a truth value"),
     TIMESTAMP("a timestamp"),
     DATE("a date"),
+    DURATION("a duration"),
+    OFFSET("a calendar offset"),
     LIST("a list"),
     /** Of one type in some rows and another in others, as after filling text with a number. */
     MIXED("values of mixed types"),
@@ -32,6 +35,9 @@ public enum Type {
         if (constant instanceof Timestamp) {
             return TIMESTAMP;
         }
+        if (constant instanceof Duration) {
+            return DURATION;
+        }
         return constant == null ? NONE : constant instanceof Boolean ? TRUTH : TEXT;
     }
 
@@ -46,6 +52,11 @@ public enum Type {
 
     public boolean isTime() {
         return this == TIMESTAMP || this == DATE;
+    }
+
+    /** Whether it can be added to a time. */
+    public boolean isSpan() {
+        return this == DURATION || this == OFFSET;
     }
 
     public boolean mayBeText() {

@@ -9,7 +9,10 @@ import dev.varve.expression.kernel.Conditionals;
 import dev.varve.expression.kernel.ConstantMap;
 import dev.varve.expression.kernel.InputBatch;
 import dev.varve.expression.kernel.Kernel;
+import dev.varve.expression.kernel.Timestamp;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -77,7 +80,11 @@ final class ValueFunctions {
         String inclusive = call.choice("inclusive", List.of("both", "neither", "left", "right"));
         boolean both = inclusive.equals("both");
         // Both comparisons share one run of the receiver. Otherwise a chain of n calls would run it 2^n times.
-        TypedKernel value = new TypedKernel(call.receiver().type(), InputBatch::sharedColumn);
+        TypedKernel value = new TypedKernel(
+                call.receiver().type(),
+                InputBatch::sharedColumn,
+                null,
+                call.receiver().zone());
         TypedKernel above = Operators.binary(
                 call.position("left"), both || inclusive.equals("left") ? ">=" : ">", value, call.operand("left"));
         TypedKernel below = Operators.binary(
@@ -94,14 +101,15 @@ final class ValueFunctions {
         Kernel filling = receiver.type() == Type.NUMBER
                 ? other.kernel().map(value -> Conditionals.inPlaceOf(BigDecimal.ZERO, value))
                 : other.kernel();
-        return new TypedKernel(receiver.type().or(other.type()), Conditionals.fill(receiver.kernel(), filling));
+        return either(receiver, other, Conditionals.fill(receiver.kernel(), filling));
     }
 
     private static TypedKernel keep(FunctionCall call, boolean wanted) {
         TypedKernel receiver = call.receiver();
         TypedKernel other = other(call, "other");
-        return new TypedKernel(
-                receiver.type().or(other.type()),
+        return either(
+                receiver,
+                other,
                 Conditionals.keep(
                         receiver.kernel(),
                         call.operand("cond").kernel(),
@@ -127,9 +135,27 @@ final class ValueFunctions {
                         .map(value -> lookup.get(value, null), skipsNull ? null : lookup.get(null, null)));
     }
 
+    /** The argument that takes the receiver's place in some rows. Its timestamps are put in the receiver's zone. */
     private static TypedKernel other(FunctionCall call, String name) {
-        return call.value(name) instanceof TypedKernel typed
+        if (!(call.value(name) instanceof TypedKernel typed)) {
+            Object constant = call.value(name);
+            boolean noTime =
+                    call.receiver().type() == Type.DURATION && Long.valueOf(0).equals(constant);
+            return TypedKernel.constant(noTime ? Duration.ZERO : call.asReceiverType(constant));
+        }
+        ZoneId zone = call.receiver().zone();
+        return zone == null || typed.type() != Type.TIMESTAMP
                 ? typed
-                : TypedKernel.constant(call.asReceiverType(call.value(name)));
+                : new TypedKernel(
+                        Type.TIMESTAMP,
+                        typed.kernel()
+                                .map(value -> value instanceof Timestamp time && time.offset() != null
+                                        ? time.in(zone)
+                                        : value));
+    }
+
+    private static TypedKernel either(TypedKernel receiver, TypedKernel other, Kernel kernel) {
+        Type type = receiver.type().or(other.type());
+        return type == Type.TIMESTAMP ? TypedKernel.zoned(receiver.zone(), kernel) : new TypedKernel(type, kernel);
     }
 }

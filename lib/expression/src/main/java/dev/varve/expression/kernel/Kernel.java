@@ -1,13 +1,13 @@
 package dev.varve.expression.kernel;
 
 import java.util.Arrays;
-import java.util.function.BinaryOperator;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Computes one step of an expression for a whole batch. A cell is null, a {@link EvaluationFailure}, or a value: a
- * {@code String}, a number as in {@link Numbers}, a {@code Boolean}, a {@link Timestamp}, a {@code LocalDate} or a
- * {@code String[]}.
+ * {@code String}, a number as in {@link Numbers}, a {@code Boolean}, a {@link Timestamp}, a {@code LocalDate}, a
+ * {@code Duration}, a {@link CalendarOffset} or a {@code String[]}.
  */
 @FunctionalInterface
 public interface Kernel {
@@ -48,7 +48,7 @@ public interface Kernel {
     }
 
     /** Applies a function to each pair of values, and gives a fixed result where either is null. */
-    default Kernel combine(Kernel other, BinaryOperator<Object> step, @Nullable Object forNull) {
+    default Kernel combine(Kernel other, BiFunction<Object, Object, @Nullable Object> step, @Nullable Object forNull) {
         return batch -> {
             Object[] cells = run(batch);
             Object[] others = other.run(batch);

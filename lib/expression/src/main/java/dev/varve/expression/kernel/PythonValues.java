@@ -1,6 +1,7 @@
 package dev.varve.expression.kernel;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.stream.Collectors;
@@ -25,6 +26,9 @@ public final class PythonValues {
         if (value instanceof Timestamp timestamp) {
             return timestamp.print();
         }
+        if (value instanceof Duration duration) {
+            return Durations.print(duration);
+        }
         if (value instanceof String[] items) {
             return Arrays.stream(items)
                     .map(item -> item == null ? "None" : literal(item))
@@ -41,10 +45,13 @@ public final class PythonValues {
                 : literal(text.substring(0, text.offsetByCodePoints(LONGEST_QUOTE + 1, -1))) + "...";
     }
 
-    /** Orders two values. Text is read as a timestamp or a number where the other side is one. */
+    /** Orders two values. Text is read as a duration, a timestamp or a number where the other side is one. */
     public static int compare(Object left, Object right) {
         if (left instanceof String a && right instanceof String b) {
             return Texts.compare(a, b);
+        }
+        if (left instanceof Duration || right instanceof Duration) {
+            return DurationParser.of(left).compareTo(DurationParser.of(right));
         }
         if (isTime(left) || isTime(right)) {
             return Timestamp.of(left).utc().compareTo(Timestamp.of(right).utc());

@@ -1,11 +1,14 @@
 package dev.varve.expression.kernel;
 
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 
@@ -38,6 +41,8 @@ public final class TimestampPrinter {
             'r', "%I:%M:%S %p",
             'n', "\n",
             't', "\t");
+
+    private static final DateTimeFormatter ZONE_NAME = DateTimeFormatter.ofPattern("zzz", Locale.US);
 
     private final List<Part> parts = new ArrayList<>();
 
@@ -106,12 +111,18 @@ public final class TimestampPrinter {
             case 'P' -> (out, t) -> out.append(t.local().getHour() < 12 ? "am" : "pm");
             case 's' -> (out, t) -> out.append(t.utc().toEpochSecond(ZoneOffset.UTC));
             case 'z' -> (out, t) -> out.append(t.printOffset().replace(":", ""));
-            case 'Z' ->
-                (out, t) -> out.append(
-                        t.offset() == null ? "" : "UTC" + t.printOffset().replace("+00:00", ""));
+            case 'Z' -> (out, t) -> out.append(zoneName(t));
             case '%' -> (out, t) -> out.append('%');
             default -> throw unknown(letter);
         };
+    }
+
+    private static String zoneName(Timestamp time) {
+        ZoneId zone = time.zone();
+        if (zone == null || zone instanceof ZoneOffset) {
+            return time.offset() == null ? "" : "UTC" + time.printOffset().replace("+00:00", "");
+        }
+        return ZONE_NAME.format(time.utc().toInstant(ZoneOffset.UTC).atZone(zone));
     }
 
     static EvaluationFailure unknown(char letter) {
