@@ -1,5 +1,6 @@
 package dev.varve.modelservice.console.model;
 
+import java.util.function.UnaryOperator;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 record PropertyRename(String old, String name) {
     /** A text literal, a comment or a name: a backtick inside the first two starts no name. */
     private static final Pattern QUOTED =
-            Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|'(?:[^'\\\\]|\\\\.)*+'|#.*|`[^`]*`");
+            Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|'(?:[^'\\\\]|\\\\.)*+'|#.*|`([^`]*)`");
 
     Entity in(Entity entity) {
         boolean read = entity.property(old).orElseThrow().expression() == null;
@@ -74,8 +75,14 @@ record PropertyRename(String old, String name) {
     }
 
     private String inExpression(String expression) {
-        return QUOTED.matcher(expression)
-                .replaceAll(found -> Matcher.quoteReplacement(
-                        found.group().equals("`" + old + "`") ? "`" + name + "`" : found.group()));
+        return inExpression(expression, one -> one.equals(old) ? name : one);
+    }
+
+    /** The expression with the function applied to each name in backticks. */
+    static String inExpression(String expression, UnaryOperator<String> rename) {
+        return QUOTED.matcher(expression).replaceAll(found -> {
+            String inBackticks = found.group(1);
+            return Matcher.quoteReplacement(inBackticks == null ? found.group() : "`" + rename.apply(inBackticks) + "`");
+        });
     }
 }
