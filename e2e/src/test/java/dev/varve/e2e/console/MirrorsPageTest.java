@@ -58,7 +58,12 @@ class MirrorsPageTest {
         user.press("Close");
 
         user.press("Remove " + name);
-        user.saving(() -> user.press("Remove the mirror"));
+        varve.apply("mirrors: [{entities: [%s], %s]"
+                .formatted(slug, target.yaml().substring(1).replace("127.0.0.1", "localhost")));
+        user.press("Remove the mirror");
+        user.sees("Someone changed " + name);
+        user.fitsBothWidths("mirror-removal-conflict");
+        user.saving(() -> user.press("Remove it anyway"));
         assertThat(varve.run("export").out()).doesNotContain(name);
     }
 

@@ -93,11 +93,12 @@ public class ModelApplier {
         });
     }
 
-    public PlanReport removeMirror(String name) throws InterruptedException {
-        return change(
-                null,
-                current -> Planner.removeMirror(
-                        current, ModelVersions.mirror(current, name).name()));
+    public PlanReport removeMirror(String name, @Nullable Integer base) throws InterruptedException {
+        return change(null, current -> {
+            Plan plan = Planner.removeMirror(current, ModelVersions.mirror(current, name).name());
+            refuseConflicts(base, current, plan);
+            return plan;
+        });
     }
 
     public PlanReport removeSource(String name, @Nullable Integer base) throws InterruptedException {

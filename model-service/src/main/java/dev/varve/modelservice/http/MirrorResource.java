@@ -77,6 +77,6 @@ public class MirrorResource {
     @Operation(summary = "Starts the job that takes a mirror out of the model; 409 while the model is changing")
     @RequiresRole(Role.ADMIN)
     public PlanReport remove(@RestPath String mirror) throws InterruptedException {
-        return applier.removeMirror(mirror);
+        return applier.removeMirror(mirror, null);
     }
 }

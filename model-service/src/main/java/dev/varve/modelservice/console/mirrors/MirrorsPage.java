@@ -82,6 +82,6 @@ public class MirrorsPage {
     @Path("remove")
     @RequiresRole(Role.ADMIN)
     public Response remove(Form form) throws InterruptedException {
-        return saver.removeMirror(form.text("mirror"));
+        return saver.removeMirror(form.text("mirror"), form.version());
     }
 }

@@ -64,7 +64,7 @@ class ConflictDialogs {
      */
     Response afterRefusal(ModelSaver.Edit edit, Refusal refusal, Planning planning) throws InterruptedException {
         Model current = models.current();
-        if (edit.version() == current.version() || refusal instanceof ModelBusy || refusal instanceof NotFound) {
+        if (edit.version() == current.version() || refusal instanceof NotFound) {
             throw refusal;
         }
         RebasedEdit rebased;

@@ -1,5 +1,6 @@
 package dev.varve.modelservice.console.model;
 
+import dev.varve.modelservice.console.model.ConflictDialogs.Removal;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Settings;
@@ -64,6 +65,12 @@ public class ModelSaver {
         }
     }
 
+    /** A call of {@link ModelApplier} that changes the model. */
+    @FunctionalInterface
+    private interface ModelChange {
+        PlanReport start() throws InterruptedException;
+    }
+
     @CheckedTemplate(basePath = "console/model")
     static class Templates {
         static native TemplateInstance plan(
@@ -102,39 +109,42 @@ public class ModelSaver {
 
     Response apply(Edit edit, boolean force) throws InterruptedException {
         try {
-            return finish(applier.apply(edit.request(force)), edit.then(), "Saved");
+            return finish(start(() -> applier.apply(edit.request(force))), edit.then(), "Saved");
         } catch (EditConflict conflict) {
             return afterRefusal(edit, conflict);
-        } catch (ModelBusy e) {
-            throw tryLater(e);
         }
     }
 
     Response delete(String slug, int version) throws InterruptedException {
-        try {
-            return finish(applier.delete(slug, true, version), "/model", "Deleted " + slug);
-        } catch (EditConflict conflict) {
-            return conflicts.beforeRemoval(version, new ConflictDialogs.Removal("/model/edits/delete", "entity", slug));
-        } catch (ModelBusy e) {
-            throw tryLater(e);
-        }
+        Removal removal = new Removal("/model/edits/delete", "entity", slug);
+        return remove(() -> applier.delete(slug, true, version), removal, version, "/model", "Deleted " + slug);
     }
 
     Response removeSource(String name, int version) throws InterruptedException {
+        Removal removal = new Removal("/sources/remove", "source", name);
+        return remove(() -> applier.removeSource(name, version), removal, version, "/sources", "Removed " + name);
+    }
+
+    public Response removeMirror(String name, int version) throws InterruptedException {
+        Removal removal = new Removal("/mirrors/remove", "mirror", name);
+        return remove(() -> applier.removeMirror(name, version), removal, version, "/mirrors", "Removed " + name);
+    }
+
+    private Response remove(ModelChange change, Removal removal, int version, String then, String what)
+            throws InterruptedException {
         try {
-            return finish(applier.removeSource(name, version), "/sources", "Removed " + name);
+            return finish(start(change), then, what);
         } catch (EditConflict conflict) {
-            return conflicts.beforeRemoval(version, new ConflictDialogs.Removal("/sources/remove", "source", name));
-        } catch (ModelBusy e) {
-            throw tryLater(e);
+            return conflicts.beforeRemoval(version, removal);
         }
     }
 
-    public Response removeMirror(String name) throws InterruptedException {
+    private static PlanReport start(ModelChange change) throws InterruptedException {
         try {
-            return finish(applier.removeMirror(name), "/mirrors", "Removed " + name);
-        } catch (ModelBusy e) {
-            throw tryLater(e);
+            return change.start();
+        } catch (ModelBusy busy) {
+            throw new Refusal(
+                    "Nothing was saved yet: Varve is " + busy.getMessage() + ". Try again once that has ended.");
         }
     }
 
@@ -145,7 +155,7 @@ public class ModelSaver {
     private PlanReport plan(Edit edit, String place) throws InterruptedException {
         try {
             return applier.plan(edit.request(false));
-        } catch (ModelBusy | EditConflict | NotFound e) {
+        } catch (EditConflict | NotFound e) {
             throw e; // each has an HTTP status of its own, and names no line
         } catch (Refusal e) {
             throw new Refusal(placed(e.getMessage(), place));
@@ -183,9 +193,5 @@ public class ModelSaver {
 
     private static String placed(String message, String place) {
         return PLACE.matcher(message).replaceAll(place);
-    }
-
-    private static Refusal tryLater(ModelBusy busy) {
-        return new Refusal("Nothing was saved yet: Varve is " + busy.getMessage() + ". Try again once that has ended.");
     }
 }
