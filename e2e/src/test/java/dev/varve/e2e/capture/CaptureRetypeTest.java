@@ -43,4 +43,23 @@ class CaptureRetypeTest {
                 .containsExactly("1|-1|1.5|f", "1|20|1.5|f", "1|20|2|f");
         shop.delete("t");
     }
+
+    @Test
+    void storedTextsBecomeWhatTheNextSnapshotGives(VarveClient varve) {
+        Shop shop = new Shop(varve);
+        DatabaseClient database = varve.database().create(shop.name);
+        database.execute("""
+                CREATE DOMAIN flags AS bit(4);
+                CREATE TABLE t (id int PRIMARY KEY, fixed flags, free varbit, digits text, due date);
+                INSERT INTO t VALUES (1, '0110', '101', '101', 'infinity')""");
+        varve.apply(shop.postgres(database) + shop.entity("t", "t", "id", "fixed", "free", "digits", "due"));
+        shop.catchUp();
+
+        varve.apply(shop.postgres(database)
+                + shop.entity("t", "t", "id", "fixed:integer", "free:integer", "digits:integer", "due:date"));
+        shop.catchUp();
+
+        assertThat(shop.versions("t", "fixed, free, digits, due")).containsExactly("6|5|101|9999-12-31|f");
+        shop.delete("t");
+    }
 }

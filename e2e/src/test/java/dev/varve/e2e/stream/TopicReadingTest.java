@@ -151,6 +151,19 @@ class TopicReadingTest {
     }
 
     @Test
+    @Tag("long")
+    void theLatestEventsSayHowStoredTextsAreNarrowed() {
+        String properties = "properties: [{name: id, key: true}, {name: city, type: %s}, {name: born, type: %s}]";
+        try (StreamedEntity entity = StreamedEntity.of(varve, properties.formatted("text", "text"), "")) {
+            entity.feed(TopicRecord.update(row("id", 1, "city", "101", "born", 20000), day(1), 10));
+
+            entity.apply(properties.formatted("integer", "date"), "");
+
+            assertThat(entity.versions("city, born")).containsExactly("101|2024-10-04");
+        }
+    }
+
+    @Test
     void rulesWarnRejectAndPauseBeforeTheBadEvent() {
         String rules = CITY + """
                 , rules: [{name: capital, check: "`city` == `city`.str.title()", action: warn}, \

@@ -1,5 +1,7 @@
 package dev.varve.model;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.value.ValueType;
 import java.util.List;
 import java.util.Map;
@@ -22,18 +24,22 @@ public record Retype(int formerId, ValueType from, ValueType to, Map<Integer, Re
      * @param dateFormat the source's {@code date_format}
      * @param nulls the words that are null outside text
      * @param unit what a number counts, if it is to be read as a timestamp
+     * @param encoding how events encoded the column; null unless the texts come straight from a column of events
+     * @param scale the number of decimal places, if base64 is to be read as a decimal
      */
     public record Reading(
             List<String> forms,
             @Nullable String dateFormat,
             List<String> nulls,
             String zone,
-            Mapping.@Nullable Unit unit) {
+            Mapping.@Nullable Unit unit,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EventEncoding encoding,
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer scale) {
         /** For values that are stored in their canonical text, whatever their source wrote. */
-        public static final Reading STANDARD = new Reading(List.of(), null, List.of(), "Z", null);
+        public static final Reading STANDARD = new Reading(List.of(), null, List.of(), "Z", null, null, null);
 
         public Reading withForms(List<String> others) {
-            return new Reading(others, dateFormat, nulls, zone, unit);
+            return new Reading(others, dateFormat, nulls, zone, unit, encoding, scale);
         }
     }
 

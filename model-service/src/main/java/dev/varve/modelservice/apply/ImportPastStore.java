@@ -1,5 +1,7 @@
 package dev.varve.modelservice.apply;
 
+import dev.varve.model.ColumnUse;
+import dev.varve.model.value.EventEncoding;
 import com.google.common.collect.Sets;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
@@ -18,8 +20,10 @@ import java.util.Set;
 class ImportPastStore {
     private final ModelDatabase database;
     private final DatabaseChecks sources;
+    private final SourceEncodings encodings;
 
-    ImportPastStore(ModelDatabase database, DatabaseChecks sources) {
+    ImportPastStore(ModelDatabase database, DatabaseChecks sources, SourceEncodings encodings) {
+        this.encodings = encodings;
         this.database = database;
         this.sources = sources;
     }
@@ -42,6 +46,11 @@ class ImportPastStore {
             @Override
             public StagedValues stagedValues(Entity entity, Property property) {
                 return ImportPastStore.this.stagedValues(entity, property);
+            }
+
+            @Override
+            public EventEncoding encodingOf(Import anImport, ColumnUse.Candidate column) {
+                return encodings.of(current, anImport, column);
             }
 
             @Override

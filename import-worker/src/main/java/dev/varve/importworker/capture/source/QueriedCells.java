@@ -1,5 +1,8 @@
 package dev.varve.importworker.capture.source;
 
+import java.util.stream.Collectors;
+import java.util.Map;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.events.EventRow;
 import dev.varve.events.cell.Cell;
 import dev.varve.model.value.BadValue;
@@ -30,9 +33,18 @@ final class QueriedCells {
     /** MySQL's dates with a zero for the year, the month or the day, which a capture makes null. */
     private static final Pattern ZERO_DATE = Pattern.compile("(0000-..-..|....-00-..|....-..-00).*");
 
+    private static final Pattern BIT_STRING = Pattern.compile("(?i)(var)?bit");
     private static final Pattern ZERO_FILL = Pattern.compile("^0+(?=\\d)");
 
-    private record Column(String name, int type, String typeName, int scale) {}
+    private record Column(String name, int type, String typeName, int precision, int scale) {
+        /** A single bit is a boolean, and MySQL's driver may call a {@code TINYINT(1)} one. */
+        EventEncoding encoding() {
+            if (BIT_STRING.matcher(typeName).matches()) {
+                return precision == 1 ? EventEncoding.TEXT : EventEncoding.BITS;
+            }
+            return isBinary(type) ? EventEncoding.BYTES : EventEncoding.TEXT;
+        }
+    }
 
     private final List<Column> columns = new ArrayList<>();
     private final List<String> names;
@@ -44,7 +56,8 @@ final class QueriedCells {
                     described.getColumnName(i),
                     described.getColumnType(i),
                     described.getColumnTypeName(i),
-                    described.getScale(i)));
+                    described.getPrecision(i),
+ described.getScale(i)));
         }
         this.names = columns.stream().map(Column::name).toList();
         this.instantType = instantType;
@@ -59,6 +72,10 @@ final class QueriedCells {
                 .filter(column -> APPROXIMATED.matcher(column.typeName()).matches())
                 .map(Column::name)
                 .toList();
+    }
+
+    Map<String, EventEncoding> encodings() {
+        return columns.stream().collect(Collectors.toMap(Column::name, Column::encoding));
     }
 
     EventRow row(ResultSet row) throws SQLException {

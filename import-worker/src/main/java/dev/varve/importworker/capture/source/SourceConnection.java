@@ -108,7 +108,7 @@ public record SourceConnection(Connection connection) implements AutoCloseable {
                 for (int taken = 0; more && taken < most && take.test(cells.row(found)); taken++) {
                     more = found.next();
                 }
-                return new TableScan(cells.names(), cells.approximated(), !more);
+                return new TableScan(cells.names(), cells.approximated(), cells.encodings(), !more);
             }
         } finally {
             connection.setAutoCommit(true);

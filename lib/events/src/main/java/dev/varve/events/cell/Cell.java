@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.model.Mapping;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.value.BadValue;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
 import java.math.BigDecimal;
@@ -117,6 +118,19 @@ public record Cell(Kind kind, String text, @Nullable Map<String, Kind> memberKin
 
     public boolean stated() {
         return kind != Kind.UNSTATED;
+    }
+
+    /** What its text means in another type than text; null if the cell holds no value. */
+    public @Nullable EventEncoding encoding() {
+        return switch (kind) {
+            case UNSTATED, NULL, MALFORMED, UNREACHABLE -> null;
+            case TEXT, PADDED, UTC_TIME, LOCAL_TIME, NUMBER, BOOLEAN, JSON -> EventEncoding.TEXT;
+            case STRING -> EventEncoding.STRING;
+            case WHOLE -> EventEncoding.WHOLE;
+            case BYTES -> EventEncoding.BYTES;
+            case BITS -> EventEncoding.BITS;
+            case DURATION -> EventEncoding.DURATION;
+        };
     }
 
     /** This cell, or a malformed one if its text has a lone surrogate, which UTF-8 would silently replace. */

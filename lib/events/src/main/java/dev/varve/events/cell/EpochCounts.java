@@ -1,5 +1,6 @@
 package dev.varve.events.cell;
 
+import dev.varve.model.value.Times;
 import static dev.varve.events.cell.UncountableDates.INFINITE;
 import static dev.varve.events.cell.UncountableDates.MINUS_INFINITE;
 
@@ -36,20 +37,11 @@ final class EpochCounts {
     private static final Set<Integer> MINUS_INFINITE_DAYS =
             Set.of(UncountableDates.MINUS_INFINITE_DAY, -625821273, -625821272, -625821271);
 
-    /** The form of a date under Debezium's {@code time.precision.mode=isostring}. */
-    private static final String ZONED_DATE = "2026-10-28Z";
-
     private EpochCounts() {}
 
-    /** An ISO text as the type's canonical text. A property holds the years 1 to 9999, so the infinities become the first and last day of those. */
+    /** An ISO text as the type's canonical text. */
     static String canonical(String iso, ValueType type, ZoneId zone) {
-        return type.canonical(
-                switch (iso) {
-                    case INFINITY -> "9999-12-31";
-                    case MINUS_INFINITY -> "0001-01-01";
-                    default -> iso.length() == ZONED_DATE.length() && iso.endsWith("Z") ? StringUtils.chop(iso) : iso;
-                },
-                zone);
+        return type.canonical(Times.ofEvent(iso), zone);
     }
 
     static String date(int days) {

@@ -1,5 +1,7 @@
 package dev.varve.model.plan;
 
+import dev.varve.model.ColumnUse;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
@@ -26,6 +28,11 @@ final class CachedImportPast implements ImportPast {
     @Override
     public Set<String> lostColumns(Entity entity, Import anImport) {
         return lostColumnsByImport.computeIfAbsent(anImport.id(), id -> past.lostColumns(entity, anImport));
+    }
+
+    @Override
+    public EventEncoding encodingOf(Import anImport, ColumnUse.Candidate column) {
+        return past.encodingOf(anImport, column);
     }
 
     @Override

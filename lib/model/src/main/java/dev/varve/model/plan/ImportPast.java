@@ -1,5 +1,7 @@
 package dev.varve.model.plan;
 
+import dev.varve.model.ColumnUse;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
@@ -13,6 +15,11 @@ public interface ImportPast {
     /** The columns that the import reads and that its source is known to have lost, by their names in the model. */
     default Set<String> lostColumns(Entity entity, Import anImport) {
         return Set.of();
+    }
+
+    /** How the events of an import from topics or a database encode one of its columns. */
+    default EventEncoding encodingOf(Import anImport, ColumnUse.Candidate column) {
+        return EventEncoding.UNKNOWN;
     }
 
     /** Whether any of the entity's keys was ever forgotten. */

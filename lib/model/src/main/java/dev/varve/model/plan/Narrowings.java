@@ -1,5 +1,8 @@
 package dev.varve.model.plan;
 
+import org.jspecify.annotations.Nullable;
+import dev.varve.model.ColumnUse;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.expression.Expression;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
@@ -58,14 +61,12 @@ final class Narrowings {
             old.removedImports()
                     .keySet()
                     .forEach(removed ->
-                            choices.put(removed, new ReadingChoice(from, to, Source.Files.DEFAULT, anyColumn)));
+                            choices.put(removed, new ReadingChoice(from, to, Source.Files.DEFAULT, anyColumn, null)));
             for (Import before : old.imports()) {
                 Import after = successors.get(before.id());
-                choices.put(
-                        before.id(),
-                        after == null
-                                ? new ReadingChoice(from, to, current.sourceOf(before), before.mappingOf(earlier))
-                                : new ReadingChoice(from, to, declared.sourceOf(after), after.mappingOf(property)));
+                Source source = after == null ? current.sourceOf(before) : declared.sourceOf(after);
+                Mapping mapping = after == null ? before.mappingOf(earlier) : after.mappingOf(property);
+                choices.put(before.id(), new ReadingChoice(from, to, source, mapping, encoding(before, earlier, mapping)));
             }
             if (to == ValueType.TIMESTAMP && isDerivedFromTimestamp(old, earlier)) {
                 choices.clear(); // its texts are in UTC already, whatever their source's zone
@@ -85,6 +86,26 @@ final class Narrowings {
                     guessesZone,
                     property.key() && past.hasErasedKeys(old));
         });
+    }
+
+    /** How events encoded what the import has stored; null unless that came straight from a column of events. */
+    private @Nullable EventEncoding encoding(Import before, Property earlier, @Nullable Mapping nextMapping) {
+        if (current.readsFiles(before)
+                || current.readsEntities(before)
+                || !ReadingChoice.storesAsWritten(earlier.type())
+                || !(before.mappingOf(earlier) instanceof Mapping.Column column)) {
+            return null;
+        }
+        // A unit or a scale has decoded the value before it was stored, or says how a number is to be read now.
+        boolean counts = nextMapping instanceof Mapping.Column next && next.unit() != null;
+        if (column.unit() != null || column.scale() != null || counts) {
+            return EventEncoding.TEXT;
+        }
+        return ColumnUse.candidates(before, column.names()).stream()
+                .map(candidate -> past.encodingOf(before, candidate))
+                .filter(encoding -> encoding != EventEncoding.UNKNOWN)
+                .findFirst()
+                .orElse(EventEncoding.UNKNOWN);
     }
 
     private boolean readsTopicsOutsideUtc(Import before, Model declared, Map<Integer, Import> successors) {

@@ -40,6 +40,9 @@ record PropertyChanges(
     private static final String ZONE_GUESSED =
             "times from topics may be off by their source's time zone, since staging doesn't"
                     + " keep which of them were in UTC; 'varve reprocess' reads those events again";
+    private static final String BITS_GUESSED =
+            "ones and zeros are read as decimal digits, since the source doesn't show now whether they are bit strings;"
+                    + " if they are, run 'varve reprocess' afterwards: ";
     private static final String ERASED_KEYS_MISSED =
             "a forgotten key is recognized only in its old spelling, so one such as 007 can come back as 7; forget those again";
     private static final String ONE_ROW = "each key keeps one row; its other versions go, with their surrogate keys";
@@ -174,6 +177,9 @@ record PropertyChanges(
             effect = effect.below(
                     "a point is taken to separate thousands, which is wrong for a number from a spreadsheet or from JSON: "
                             + survey.pointDropped().examples());
+        }
+        if (survey.mayBeBits().any()) {
+            effect = effect.below(BITS_GUESSED + survey.mayBeBits().examples());
         }
         if (survey.merged().any()) {
             effect = effect.below(

@@ -1,5 +1,8 @@
 package dev.varve.model.retype;
 
+import java.util.HashSet;
+import java.util.TreeMap;
+import dev.varve.model.value.EventEncoding;
 import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.model.Property;
@@ -31,6 +34,11 @@ public final class ConversionSurvey {
     private final Cases unpadded = new Cases();
     private final Cases merged = new Cases();
     private final Cases pointDropped = new Cases();
+
+    /** By import, its values that are other numbers if read as bits. */
+    private final Map<Integer, Cases> possibleBits = new TreeMap<>();
+
+    private final Set<Integer> importsWithoutBits = new HashSet<>();
     private long values;
 
     private @Nullable String key;
@@ -111,12 +119,21 @@ public final class ConversionSurvey {
         return pointDropped;
     }
 
+    /**
+     * The numbers that may be bit strings, which a load reads otherwise: their source could not say how it encodes the
+     * column, and all its values are ones and zeros.
+     */
+    public Cases mayBeBits() {
+        return possibleBits.values().stream().findFirst().orElseGet(Cases::new);
+    }
+
     /** Staging stores keys as text, so those must also stay just as they are. */
     public boolean lossless() {
         return !misfits.any()
                 && !unpadded.any()
                 && !merged.any()
                 && !pointDropped.any()
+                && !mayBeBits().any()
                 && !(property.key() && respelled.any());
     }
 
@@ -131,12 +148,16 @@ public final class ConversionSurvey {
             return;
         }
         values++;
+        EventEncoding encoding = conversion.encodingOf(value.importId());
+        if (encoding == EventEncoding.UNKNOWN && property.type().isNumber()) {
+            lookForBits(text, value.importId());
+        }
         try {
             String converted = conversion.convert(text, value.importId());
             if (!text.equals(converted)) {
                 String example = quote(text) + " becomes " + converted;
                 respelled.add(example);
-                if (property.type().isNumber() && LEADING_ZERO.matcher(text).lookingAt()) {
+                if (property.type().isNumber() && encoding != EventEncoding.BITS && LEADING_ZERO.matcher(text).lookingAt()) {
                     unpadded.add(example);
                 }
                 if (property.type().isNumber()
@@ -149,6 +170,17 @@ public final class ConversionSurvey {
             compareWithinKey(text, converted);
         } catch (BadValue misfit) {
             misfits.add(String.valueOf(misfit.getMessage()));
+        }
+    }
+
+    private void lookForBits(String text, int importId) {
+        if (!EventText.looksLikeBits(text)) {
+            importsWithoutBits.add(importId);
+            possibleBits.remove(importId);
+        } else if (text.length() > 1 && !importsWithoutBits.contains(importId)) {
+            possibleBits
+                    .computeIfAbsent(importId, id -> new Cases())
+                    .add(quote(text) + " as bits is " + EventText.bitsAsNumber(text));
         }
     }
 

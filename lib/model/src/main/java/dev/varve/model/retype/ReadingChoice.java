@@ -1,5 +1,6 @@
 package dev.varve.model.retype;
 
+import dev.varve.model.value.EventEncoding;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
@@ -22,13 +23,19 @@ public final class ReadingChoice {
     private final StoredTextReader reader;
     private final Multiset<String> fits = HashMultiset.create();
 
-    /** {@code mapping} is null for a derived property. */
-    public ReadingChoice(ValueType from, ValueType to, Source source, @Nullable Mapping mapping) {
-        // Only text is stored as it was written. So are the digits of an integer that stands for a time, as 20261028
-        // does.
-        boolean asWritten = from == ValueType.TEXT || from == ValueType.INTEGER;
-        this.possible = asWritten ? asWritten(to, source, mapping) : Retype.Reading.STANDARD;
+    /**
+     * @param mapping null for a derived property
+     * @param encoding how events encoded the stored texts; null unless they come straight from a column of events
+     */
+    public ReadingChoice(
+            ValueType from, ValueType to, Source source, @Nullable Mapping mapping, @Nullable EventEncoding encoding) {
+        this.possible = storesAsWritten(from) ? asWritten(to, source, mapping, encoding) : Retype.Reading.STANDARD;
         this.reader = new StoredTextReader(to, possible);
+    }
+
+    /** Only text is stored as it was written. So are the digits of an integer that stands for a time, as 20261028 does. */
+    public static boolean storesAsWritten(ValueType type) {
+        return type == ValueType.TEXT || type == ValueType.INTEGER;
     }
 
     /** Reads the values only if some import has several forms to choose from. Both maps are by import id. */
@@ -53,7 +60,7 @@ public final class ReadingChoice {
                 .toList());
     }
 
-    private static Retype.Reading asWritten(ValueType type, Source source, @Nullable Mapping mapping) {
+    private static Retype.Reading asWritten(ValueType type, Source source, @Nullable Mapping mapping, @Nullable EventEncoding encoding) {
         String zone = source.zone().getId();
         Mapping.Unit unit =
                 type == ValueType.TIMESTAMP && mapping instanceof Mapping.Column column ? column.unit() : null;
@@ -63,8 +70,9 @@ public final class ReadingChoice {
                     : ValueForm.candidates(type, files.decimal(), files.dateFormat()).stream()
                             .map(ValueForm::name)
                             .toList();
-            return new Retype.Reading(forms, files.dateFormat(), files.nullsOutsideText(), zone, unit);
+            return new Retype.Reading(forms, files.dateFormat(), files.nullsOutsideText(), zone, unit, null, null);
         }
-        return new Retype.Reading(List.of(), null, List.of(), zone, unit);
+        Integer scale = mapping instanceof Mapping.Column column ? column.scale() : null;
+        return new Retype.Reading(List.of(), null, List.of(), zone, unit, encoding, scale);
     }
 }

@@ -1,5 +1,6 @@
 package dev.varve.model.retype;
 
+import dev.varve.model.value.EventEncoding;
 import com.google.common.base.CharMatcher;
 import dev.varve.model.Mapping;
 import dev.varve.model.Retype;
@@ -39,7 +40,8 @@ final class StoredTextReader {
      */
     @Nullable
     String read(String text) {
-        String bare = bare(text);
+        EventEncoding encoding = reading.encoding();
+        String bare = bare(encoding == null ? text : EventText.decode(text, encoding, reading.scale(), type));
         if (isNull(bare)) {
             return null;
         }

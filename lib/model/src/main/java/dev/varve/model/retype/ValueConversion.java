@@ -1,5 +1,6 @@
 package dev.varve.model.retype;
 
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.Retype;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.ValueType;
@@ -51,6 +52,19 @@ public final class ValueConversion {
             throw new BadValue(value, "may be " + asWritten + " as its source wrote it, or date from an earlier type");
         }
         return value;
+    }
+
+    /**
+     * How events encoded that import's texts; null if they are not events' texts. Nothing is known of an import that was
+     * removed.
+     */
+    @Nullable
+    EventEncoding encodingOf(int importId) {
+        Retype.Reading reading = retype.readings().get(importId);
+        if (reading != null) {
+            return reading.encoding();
+        }
+        return retype.from() == ValueType.TEXT && importId > 0 ? EventEncoding.UNKNOWN : null;
     }
 
     private boolean isCanonical(String value) {

@@ -59,6 +59,18 @@ public final class Times {
         return micros(parse(text, ZoneOffset.UTC, "is not a time such as 2026-10-28 08:00:00"));
     }
 
+    /**
+     * An event's ISO date or timestamp in a form that a property takes. A property holds the years 1 to 9999, so the
+     * infinities become the first and last day of those. Debezium may end a date with a Z.
+     */
+    public static String ofEvent(String iso) {
+        return switch (iso) {
+            case "infinity" -> "9999-12-31";
+            case "-infinity" -> "0001-01-01";
+            default -> iso.length() == DATE_LENGTH + 1 && iso.endsWith("Z") ? iso.substring(0, DATE_LENGTH) : iso;
+        };
+    }
+
     /** The days since 1970 of a date, which must be given as canonical text. */
     public static int epochDay(String date) {
         return (int) day(date).toEpochDay();

@@ -1,5 +1,6 @@
 package dev.varve.model.plan;
 
+import dev.varve.model.value.EventEncoding;
 import static dev.varve.model.plan.Plans.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -118,6 +119,31 @@ class RetypeTest {
         assertThat(plan.changes().get(0).effect().contains("may be off")).isEqualTo(force);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '^', textBlock = """
+            BITS    | integer | ^^            | 101;0011 | false | '101' becomes 5, '0011' becomes 3
+            BITS    | integer | ^^            | 101;0101 | true  | become equal
+            BITS    | integer | ^a: {expression: '`a`'}^ | 101 | false | all stored values fit, and are converted\\nversions
+            TEXT    | integer | ^^            | 101;10   | false | all stored values fit, and are converted\\nversions
+            UNKNOWN | integer | ^^            | 1;101    | true  | '101' as bits is 5
+            UNKNOWN | integer | ^^            | 101;7;10 | false | all stored values fit
+            UNKNOWN | integer | ^^            | 0;1      | false | all stored values fit
+            BYTES   | integer | ^^            | 1234     | true  | '1234' is the base64 of binary data
+            BYTES   | decimal | ^a: {column: a, scale: 2}^ | 1234 | false | all stored values fit, and are converted\\nversions
+            WHOLE   | date    | ^^            | 20000    | false | becomes 2024-10-04
+            TEXT    | date    | ^^            | infinity | false | becomes 9999-12-31
+            """)
+    void anEventsTextIsReadByTheEncodingOfItsColumn(
+            EventEncoding encoding, String type, String mappings, String values, boolean force, String effect) {
+        Model current = model(stream("", "{name: a}", mappings));
+
+        Plan plan = plan(current, stream("", "{name: a, type: " + type + "}", mappings), values, encoding);
+
+        assertThat(plan.changes().get(0).effect()).contains(effect.replace("\\n", "\n"));
+        assertThat(plan.needsForce()).isEqualTo(force);
+        assertThat(Json.read(Json.write(plan.next()), Model.class)).isEqualTo(plan.next());
+    }
+
     @Test
     void aStreamStillReadsTheFormerNamesOfTheColumn() {
         Model renamed = plan(model(stream("", "{name: a}", "")), stream("", "{name: a}", "a: b"), "")
@@ -163,10 +189,19 @@ class RetypeTest {
 
     /** The values, separated by semicolons, are all of one key. */
     private static Plan plan(Model current, String yaml, String values) {
+        return plan(current, yaml, values, EventEncoding.TEXT);
+    }
+
+    private static Plan plan(Model current, String yaml, String values, EventEncoding encoding) {
         return Planner.plan(current, List.of(new ModelFile("m.yaml", yaml)), Map.of(), new ImportPast() {
             @Override
             public StagedKeys stagedKeys(Entity entity, Import anImport) {
                 return StagedKeys.RESPELLED;
+            }
+
+            @Override
+            public EventEncoding encodingOf(Import anImport, ColumnUse.Candidate column) {
+                return encoding;
             }
 
             @Override

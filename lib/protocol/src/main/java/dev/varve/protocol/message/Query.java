@@ -8,6 +8,7 @@ import dev.varve.model.Import;
 import dev.varve.model.NestedName;
 import dev.varve.model.NestedValue;
 import dev.varve.model.Source;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.value.ValueText;
 import dev.varve.model.value.ValueType;
 import java.util.ArrayList;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(Query.ReviewColumns.class),
     @JsonSubTypes.Type(Query.DescribeTable.class),
     @JsonSubTypes.Type(Query.DescribeFile.class),
+    @JsonSubTypes.Type(Query.TableEncodings.class),
+    @JsonSubTypes.Type(Query.TopicEncodings.class),
     @JsonSubTypes.Type(Query.SampleFile.class),
     @JsonSubTypes.Type(Query.SampleTable.class),
     @JsonSubTypes.Type(Query.SampleTopic.class),
@@ -87,6 +90,14 @@ public sealed interface Query<A> {
     record Shape(List<Column> columns, List<String> notes) {
         public record Column(String name, ValueType type, boolean key) {}
     }
+
+    /** How a capture's events encode the table's columns. */
+    record TableEncodings(Source.Database source, String table) implements Query<Encodings> {}
+
+    /** How the topic's latest events encode those columns. One in which none of them has a value is left out. */
+    record TopicEncodings(Source.Topics source, String topic, List<String> columns) implements Query<Encodings> {}
+
+    record Encodings(Map<String, EventEncoding> byColumn) {}
 
     /** A file's first rows, as text. */
     record SampleFile(Source.Files source, long upload, int rows) implements Query<Sample> {}
