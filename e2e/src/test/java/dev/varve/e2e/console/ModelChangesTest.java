@@ -1,5 +1,6 @@
 package dev.varve.e2e.console;
 
+import org.junit.jupiter.api.Tag;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.varve.e2e.harness.VarveClient.day;
 import static dev.varve.e2e.harness.VarveClient.fresh;
@@ -65,6 +66,36 @@ class ModelChangesTest {
         user.press("Add properties");
         user.sees("the next file must have the column 'Discount'");
         user.saving(() -> user.press("Apply"));
+    }
+
+    @Test
+    @Tag("long")
+    void whatAnotherEntityReadsIsKeptAndItsRenameIsPassedOn(Visitor user) {
+        String mart = fresh("mart");
+        varve.apply("""
+                sources: [{name: %2$s, entities: {}}]
+                entities:
+                  - {title: %1$s, properties: [{name: id, key: true}, {name: size}]}
+                  - title: %2$s
+                    properties: [{name: id, key: true}, {name: size}]
+                    imports: [{name: main, source: %2$s, from: %1$s}]
+                """.formatted(slug, mart));
+        user.open(varve, "/model/entities/" + slug);
+
+        user.chooseFor("size", "Delete property");
+        user.sees(mart + " reads " + slug + ".size");
+        user.fitsBothWidths("drop-read-property");
+
+        edit(user, "size", "weight", "text");
+        user.sees("import " + mart + ".main");
+        user.fitsBothWidths("plan-rename-read-property");
+        user.saving(() -> user.press("Apply"));
+        assertThat(varve.get("/model/yaml?entity=" + mart).body()).contains("size: weight");
+
+        user.choose("Actions", "Delete entity");
+        user.press("Delete with its history");
+        user.sees("another entity reads it: " + mart);
+        varve.run("delete", mart, "--force");
     }
 
     @Test
