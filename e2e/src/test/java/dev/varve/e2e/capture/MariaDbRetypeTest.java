@@ -1,12 +1,13 @@
 package dev.varve.e2e.capture;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static org.assertj.core.api.Assertions.assertThat;
 
 @ExtendWith(SharedVarve.class)
 @Tag("long")

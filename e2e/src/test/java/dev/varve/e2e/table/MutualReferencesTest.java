@@ -1,18 +1,18 @@
 package dev.varve.e2e.table;
 
-import dev.varve.e2e.harness.ExternalProgram;
-import static dev.varve.e2e.harness.VarveClient.eventually;
 import static dev.varve.e2e.harness.VarveClient.day;
+import static dev.varve.e2e.harness.VarveClient.eventually;
 import static dev.varve.e2e.harness.VarveClient.fresh;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.varve.e2e.harness.ExternalProgram;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs the model with which docs/model.md gets round a cycle of relationships. */
 @ExtendWith(SharedVarve.class)
@@ -21,7 +21,8 @@ class MutualReferencesTest {
     void aThirdEntityLinksEachStoreToItsManagerOfTheTime(VarveClient varve) throws IOException {
         String prefix = fresh("m");
         String section = StringUtils.substringAfter(
-                Files.readString(ExternalProgram.ROOT.resolve("docs/model.md")), "#### Entities that refer to each other");
+                Files.readString(ExternalProgram.ROOT.resolve("docs/model.md")),
+                "#### Entities that refer to each other");
         varve.apply(StringUtils.substringBetween(section, "```yaml", "```")
                 .replaceAll("(title: |to: |from: |source: |name: (?=core))", "$1" + prefix + "_"));
 

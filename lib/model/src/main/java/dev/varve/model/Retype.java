@@ -33,8 +33,12 @@ public record Retype(int formerId, ValueType from, ValueType to, Map<Integer, Re
             List<String> nulls,
             String zone,
             Mapping.@Nullable Unit unit,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EventEncoding encoding,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer scale) {
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            EventEncoding encoding,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Integer scale) {
         /** For values that are stored in their canonical text, whatever their source wrote. */
         public static final Reading STANDARD = new Reading(List.of(), null, List.of(), "Z", null, null, null);
 

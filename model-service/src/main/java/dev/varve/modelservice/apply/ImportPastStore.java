@@ -1,8 +1,7 @@
 package dev.varve.modelservice.apply;
 
-import dev.varve.model.ColumnUse;
-import dev.varve.model.value.EventEncoding;
 import com.google.common.collect.Sets;
+import dev.varve.model.ColumnUse;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
@@ -10,6 +9,7 @@ import dev.varve.model.Property;
 import dev.varve.model.plan.ImportPast;
 import dev.varve.model.plan.StagedKeys;
 import dev.varve.model.retype.StagedValues;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.platform.staging.StagingViewStore;
 import jakarta.inject.Singleton;

@@ -95,7 +95,8 @@ public class ModelApplier {
 
     public PlanReport removeMirror(String name, @Nullable Integer base) throws InterruptedException {
         return change(null, current -> {
-            Plan plan = Planner.removeMirror(current, ModelVersions.mirror(current, name).name());
+            Plan plan = Planner.removeMirror(
+                    current, ModelVersions.mirror(current, name).name());
             refuseConflicts(base, current, plan);
             return plan;
         });

@@ -1,11 +1,9 @@
 package dev.varve.importworker.capture.source;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-import dev.varve.model.value.EventEncoding;
 import dev.varve.events.EventRow;
 import dev.varve.events.cell.Cell;
 import dev.varve.model.value.BadValue;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.value.ValueType;
 import io.debezium.time.ZonedTimestamp;
 import java.sql.ResultSet;
@@ -19,7 +17,9 @@ import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Turns a query's rows into those that a capture's events would hold, for a preview: starting Debezium for each would
@@ -57,7 +57,7 @@ final class QueriedCells {
                     described.getColumnType(i),
                     described.getColumnTypeName(i),
                     described.getPrecision(i),
- described.getScale(i)));
+                    described.getScale(i)));
         }
         this.names = columns.stream().map(Column::name).toList();
         this.instantType = instantType;

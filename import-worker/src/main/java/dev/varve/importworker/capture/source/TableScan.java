@@ -1,8 +1,8 @@
 package dev.varve.importworker.capture.source;
 
-import java.util.Map;
 import dev.varve.model.value.EventEncoding;
 import java.util.List;
+import java.util.Map;
 
 /**
  * What a query of some of a table's rows has shown, besides the rows.
@@ -11,4 +11,5 @@ import java.util.List;
  * @param encodings by column, how a capture's events encode it
  * @param whole whether all rows were handed on
  */
-public record TableScan(List<String> columns, List<String> approximated, Map<String, EventEncoding> encodings, boolean whole) {}
+public record TableScan(
+        List<String> columns, List<String> approximated, Map<String, EventEncoding> encodings, boolean whole) {}

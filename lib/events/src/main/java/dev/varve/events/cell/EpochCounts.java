@@ -1,12 +1,12 @@
 package dev.varve.events.cell;
 
-import dev.varve.model.value.Times;
 import static dev.varve.events.cell.UncountableDates.INFINITE;
 import static dev.varve.events.cell.UncountableDates.MINUS_INFINITE;
 
 import com.google.common.primitives.Ints;
 import dev.varve.model.Mapping;
 import dev.varve.model.value.BadValue;
+import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueType;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -19,7 +19,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns counts since 1970, or since midnight, into ISO 8601. */

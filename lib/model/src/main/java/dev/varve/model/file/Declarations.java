@@ -19,6 +19,9 @@ import java.util.Optional;
  * that the problems which validation finds later can be reported there.
  */
 public final class Declarations {
+    /** In a problem, it follows the name of an entity, source or mirror that has no file and line. */
+    public static final String NOT_IN_FILES = " (applied earlier, not in these files)";
+
     private static final int MOST_FILES = 5000;
 
     private final ProblemReport report = new ProblemReport();
@@ -91,8 +94,8 @@ public final class Declarations {
                 .forEach(finding -> placeOf(finding)
                         .ifPresentOrElse(
                                 at -> report.refuseUnlessUnreadable(at, finding.message()),
-                                () -> report.refuseWithoutPlace(finding.path().get(1)
-                                        + " (applied earlier, not in these files): " + finding.message())));
+                                () -> report.refuseWithoutPlace(
+                                        finding.path().get(1) + NOT_IN_FILES + ": " + finding.message())));
         report.throwIfRefused();
     }
 

@@ -1,11 +1,11 @@
 package dev.varve.model.plan;
 
 import dev.varve.model.ColumnUse;
-import dev.varve.model.value.EventEncoding;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
 import dev.varve.model.retype.StagedValues;
+import dev.varve.model.value.EventEncoding;
 import java.util.Set;
 
 /** What a plan needs to know about the data that the current model's imports have read. */

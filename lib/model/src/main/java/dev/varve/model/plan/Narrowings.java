@@ -1,9 +1,7 @@
 package dev.varve.model.plan;
 
-import org.jspecify.annotations.Nullable;
-import dev.varve.model.ColumnUse;
-import dev.varve.model.value.EventEncoding;
 import dev.varve.expression.Expression;
+import dev.varve.model.ColumnUse;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
@@ -14,6 +12,7 @@ import dev.varve.model.Source;
 import dev.varve.model.retype.ConversionSurvey;
 import dev.varve.model.retype.ReadingChoice;
 import dev.varve.model.retype.StagedValues;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.value.ValueType;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One plan's changes to a type that may not hold all of a property's values. Each reads the entity's whole staging, so it
@@ -66,7 +66,8 @@ final class Narrowings {
                 Import after = successors.get(before.id());
                 Source source = after == null ? current.sourceOf(before) : declared.sourceOf(after);
                 Mapping mapping = after == null ? before.mappingOf(earlier) : after.mappingOf(property);
-                choices.put(before.id(), new ReadingChoice(from, to, source, mapping, encoding(before, earlier, mapping)));
+                choices.put(
+                        before.id(), new ReadingChoice(from, to, source, mapping, encoding(before, earlier, mapping)));
             }
             if (to == ValueType.TIMESTAMP && isDerivedFromTimestamp(old, earlier)) {
                 choices.clear(); // its texts are in UTC already, whatever their source's zone

@@ -1,20 +1,20 @@
 package dev.varve.model.retype;
 
-import java.util.HashSet;
-import java.util.TreeMap;
-import dev.varve.model.value.EventEncoding;
 import static dev.varve.model.value.BadValue.quote;
 
 import dev.varve.model.Property;
 import dev.varve.model.Scd;
 import dev.varve.model.retype.StagedValues.StagedValue;
 import dev.varve.model.value.BadValue;
+import dev.varve.model.value.EventEncoding;
 import java.math.BigDecimal;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -157,7 +157,9 @@ public final class ConversionSurvey {
             if (!text.equals(converted)) {
                 String example = quote(text) + " becomes " + converted;
                 respelled.add(example);
-                if (property.type().isNumber() && encoding != EventEncoding.BITS && LEADING_ZERO.matcher(text).lookingAt()) {
+                if (property.type().isNumber()
+                        && encoding != EventEncoding.BITS
+                        && LEADING_ZERO.matcher(text).lookingAt()) {
                     unpadded.add(example);
                 }
                 if (property.type().isNumber()

@@ -26,7 +26,8 @@ final class EventText {
     private EventText() {}
 
     static boolean looksLikeBits(String text) {
-        return text.length() <= Byte.SIZE * ValueType.MOST_DIGITS && BITS.matcher(text).matches();
+        return text.length() <= Byte.SIZE * ValueType.MOST_DIGITS
+                && BITS.matcher(text).matches();
     }
 
     static String bitsAsNumber(String bits) {
@@ -60,7 +61,9 @@ final class EventText {
     }
 
     private static String decimal(String base64, int scale) {
-        if (base64.length() > 2 * ValueType.MOST_DIGITS || !BASE64.matcher(base64).matches() || base64.length() % 4 != 0) {
+        if (base64.length() > 2 * ValueType.MOST_DIGITS
+                || !BASE64.matcher(base64).matches()
+                || base64.length() % 4 != 0) {
             throw new BadValue(base64, "is no decimal in base64");
         }
         return new BigDecimal(new BigInteger(Base64.getDecoder().decode(base64)), scale).toPlainString();

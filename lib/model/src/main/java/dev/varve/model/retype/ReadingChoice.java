@@ -1,12 +1,12 @@
 package dev.varve.model.retype;
 
-import dev.varve.model.value.EventEncoding;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import dev.varve.model.Mapping;
 import dev.varve.model.Retype;
 import dev.varve.model.Source;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.value.ValueType;
 import dev.varve.model.value.form.ValueForm;
 import java.util.List;
@@ -60,7 +60,8 @@ public final class ReadingChoice {
                 .toList());
     }
 
-    private static Retype.Reading asWritten(ValueType type, Source source, @Nullable Mapping mapping, @Nullable EventEncoding encoding) {
+    private static Retype.Reading asWritten(
+            ValueType type, Source source, @Nullable Mapping mapping, @Nullable EventEncoding encoding) {
         String zone = source.zone().getId();
         Mapping.Unit unit =
                 type == ValueType.TIMESTAMP && mapping instanceof Mapping.Column column ? column.unit() : null;

@@ -1,10 +1,10 @@
 package dev.varve.model.retype;
 
-import dev.varve.model.value.EventEncoding;
 import com.google.common.base.CharMatcher;
 import dev.varve.model.Mapping;
 import dev.varve.model.Retype;
 import dev.varve.model.value.BadValue;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueType;
 import dev.varve.model.value.form.DateForm;

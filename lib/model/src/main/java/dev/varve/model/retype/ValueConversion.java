@@ -1,8 +1,8 @@
 package dev.varve.model.retype;
 
-import dev.varve.model.value.EventEncoding;
 import dev.varve.model.Retype;
 import dev.varve.model.value.BadValue;
+import dev.varve.model.value.EventEncoding;
 import dev.varve.model.value.ValueType;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.varve.model.plan;
 
-import dev.varve.model.value.EventEncoding;
 import static dev.varve.model.plan.Plans.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import dev.varve.model.file.ModelFile;
 import dev.varve.model.json.Json;
 import dev.varve.model.retype.StagedValues;
 import dev.varve.model.retype.StagedValues.StagedValue;
+import dev.varve.model.value.EventEncoding;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -4,7 +4,6 @@ import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
 import dev.varve.model.plan.PlannedChange;
 import dev.varve.modelservice.apply.EditConflict;
-import dev.varve.modelservice.apply.ModelBusy;
 import dev.varve.modelservice.console.ConsoleResponses;
 import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.model.NotFound;

@@ -127,7 +127,8 @@ public class EditResource {
         Upload upload = upload(form);
         String then = PageLinks.entity(slug) + "?tab=" + PageLinks.encode(form.raw("tab"))
                 + (upload == null ? "" : "&upload=" + upload.id());
-        List<Entity> entities = KeyRetype.withChildren(model, ReaderEdits.withUnreadableOmitted(model, edited.entity()));
+        List<Entity> entities =
+                KeyRetype.withChildren(model, ReaderEdits.withUnreadableOmitted(model, edited.entity()));
         return saver.save(edited.sources(), ReaderEdits.withRenamesPassedOn(model, entities), model.version(), then);
     }
 

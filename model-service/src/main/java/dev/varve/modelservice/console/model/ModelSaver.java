@@ -1,11 +1,11 @@
 package dev.varve.modelservice.console.model;
 
-import dev.varve.modelservice.console.model.ConflictDialogs.Removal;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Settings;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
+import dev.varve.model.file.Declarations;
 import dev.varve.model.file.ModelWriter;
 import dev.varve.model.plan.PlannedChange;
 import dev.varve.modelservice.apply.EditConflict;
@@ -13,6 +13,7 @@ import dev.varve.modelservice.apply.ModelApplier;
 import dev.varve.modelservice.apply.ModelBusy;
 import dev.varve.modelservice.console.ConsoleResponses;
 import dev.varve.modelservice.console.PageLinks;
+import dev.varve.modelservice.console.model.ConflictDialogs.Removal;
 import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.model.NotFound;
 import dev.varve.modelservice.queue.JobQueue;
@@ -192,6 +193,6 @@ public class ModelSaver {
     }
 
     private static String placed(String message, String place) {
-        return PLACE.matcher(message).replaceAll(place);
+        return PLACE.matcher(message).replaceAll(place).replace(Declarations.NOT_IN_FILES, "");
     }
 }

@@ -1,6 +1,5 @@
 package dev.varve.modelservice.console.model;
 
-import java.util.function.UnaryOperator;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
@@ -10,6 +9,7 @@ import dev.varve.model.Rule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -82,7 +82,8 @@ record PropertyRename(String old, String name) {
     static String inExpression(String expression, UnaryOperator<String> rename) {
         return QUOTED.matcher(expression).replaceAll(found -> {
             String inBackticks = found.group(1);
-            return Matcher.quoteReplacement(inBackticks == null ? found.group() : "`" + rename.apply(inBackticks) + "`");
+            return Matcher.quoteReplacement(
+                    inBackticks == null ? found.group() : "`" + rename.apply(inBackticks) + "`");
         });
     }
 }

@@ -46,7 +46,8 @@ final class ReaderEdits {
         Set<String> omit = new LinkedHashSet<>(anImport.omit());
         for (Property property : edited.properties()) {
             String name = property.name();
-            if (anImport.mappings().containsKey(name) || columns.find(List.of(name)).isPresent()) {
+            if (anImport.mappings().containsKey(name)
+                    || columns.find(List.of(name)).isPresent()) {
                 continue;
             }
             if (property.expression() == null) {

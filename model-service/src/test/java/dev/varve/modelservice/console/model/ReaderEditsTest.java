@@ -1,5 +1,7 @@
 package dev.varve.modelservice.console.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
@@ -13,7 +15,6 @@ import dev.varve.testing.TestModels;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ReaderEditsTest {
     private final Model model = TestModels.of("""
@@ -55,12 +56,16 @@ class ReaderEditsTest {
     void aNewPropertyWithoutAColumnIsOmittedUntilItGetsAnExpression() {
         Entity added = PropertyEdits.addAll(model.entities().get(2), "city\nloud");
 
-        Model next = plan(List.of(ReaderEdits.withUnreadableOmitted(model, added))).next();
+        Model next =
+                plan(List.of(ReaderEdits.withUnreadableOmitted(model, added))).next();
 
         Entity slim = next.entities().get(2);
         assertThat(slim.imports().get(0).omit()).containsExactly("loud");
         Entity derived = PropertyEdits.change(slim, "loud", "loud", ValueType.TEXT, Scd.SCD2, "`city`.str.upper()");
-        assertThat(ReaderEdits.withUnreadableOmitted(next, derived).imports().get(0).omit())
+        assertThat(ReaderEdits.withUnreadableOmitted(next, derived)
+                        .imports()
+                        .get(0)
+                        .omit())
                 .isEmpty();
     }
 
