@@ -26,7 +26,8 @@ class RefusedEventsTest {
 
     @Test
     void aRefusedRowIsOneRejectUntilItsCauseIsMended() {
-        try (StreamedEntity entity = StreamedEntity.of(varve, CITY, "")) {
+        String warned = CITY + ", rules: [{name: short, check: '`city`.str.len() < 5', action: warn}]";
+        try (StreamedEntity entity = StreamedEntity.of(varve, warned, "")) {
             alter(entity, "ADD CONSTRAINT no_atlantis CHECK (city <> 'Atlantis')");
             entity.produce(city(1, "Oslo", 1), city(1, "Atlantis", 2), city(2, "Bern", 2), city(1, "Rome", 3));
             varve.run("wait", entity.name(), "--timeout", 120);
@@ -34,16 +35,19 @@ class RefusedEventsTest {
             assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|Rome", "2|Bern");
             assertThat(entity.rejectReasons()).singleElement().asString().contains("'1'", "no_atlantis");
             assertThat(entity.job().path("rejected").asInt()).isOne();
+            assertThat(varve.json("rejects", entity.name(), "--warned")).isEmpty();
 
             assertThat(varve.json("reprocess", entity.name()).path("rejected").asInt())
                     .isOne();
             assertThat(entity.rejectReasons()).hasSize(1);
+            assertThat(varve.json("rejects", entity.name(), "--warned")).isEmpty();
             varve.run("check", entity.name());
 
-            entity.apply(CITY, "mappings: {city: {expression: '`city`.str.upper()'}}");
+            entity.apply(warned, "mappings: {city: {expression: '`city`.str.upper()'}}");
             varve.run("retry", entity.name());
             assertThat(entity.versions("id, city")).containsExactly("1|Oslo", "1|ATLANTIS", "1|Rome", "2|Bern");
             assertThat(entity.rejectReasons()).isEmpty();
+            assertThat(varve.json("rejects", entity.name(), "--warned")).hasSize(1);
         }
     }
 

@@ -167,6 +167,14 @@ public final class RejectStore {
                 place.position());
     }
 
+    /** A row that broke only {@code warn} rules was not loaded after all. Its rule error stays, as a reject's does. */
+    public void noteLeftOut(long job, String position) {
+        handle.execute(
+                "UPDATE " + ruleErrorTable + " SET warned = false WHERE warned AND job = ? AND position = ?",
+                job,
+                position);
+    }
+
     /** Stores what a correction has written to the {@link #temporary} tables, marked as added by its job. */
     public void addFromTemporary(long correction) {
         String copy = "INSERT INTO %1$s (correction, %3$s) SELECT ?, %3$s FROM %2$s ORDER BY id";

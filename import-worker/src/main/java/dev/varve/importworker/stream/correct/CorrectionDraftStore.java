@@ -188,6 +188,7 @@ final class CorrectionDraftStore {
                 CREATE TEMP TABLE refused AS SELECT * FROM stg.reject WHERE entity = %d AND refused_in = %d;
                 DELETE FROM pg_temp.observation WHERE (key, lane, "offset") IN (SELECT key, lane, "offset" FROM refused);
                 DELETE FROM pg_temp.remapped WHERE (lane, "offset") IN (SELECT lane, "offset" FROM refused);
+                UPDATE pg_temp.rule_error SET warned = false WHERE (job, position) IN (SELECT job, position FROM refused);
                 INSERT INTO pg_temp.withdrawn SELECT lane, position FROM refused;
                 INSERT INTO pg_temp.reject (%3$s) SELECT %3$s FROM refused ORDER BY id""".formatted(entityId, rehearsal, RejectStore.COLUMNS));
         for (int importId : importIds) {

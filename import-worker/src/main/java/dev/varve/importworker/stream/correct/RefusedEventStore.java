@@ -135,7 +135,9 @@ public record RefusedEventStore(BatchWriter locked, LoadFailure failure) {
                     .orElse(position);
             StreamTable.of(transaction, anImport.id()).raiseRevision();
         }
-        RejectStore.of(transaction, failure.entity()).removeReject(new StagedOutput.Place(partition.id(), position));
+        RejectStore rejects = RejectStore.of(transaction, failure.entity());
+        rejects.removeReject(new StagedOutput.Place(partition.id(), position));
+        rejects.noteLeftOut(failure.job(), position);
         RawRecord record = records.get(id);
         String data = record == null ? asJson(unstaged.values(), anImport.id()) : record.text();
         RejectedRow.Event kept =
