@@ -1,7 +1,11 @@
 package dev.varve.cli.output;
 
+import dev.varve.protocol.api.CorrectedPeriod;
 import dev.varve.protocol.api.History;
+import dev.varve.protocol.api.History.Origin.Kind;
 import dev.varve.protocol.api.NamedVersion;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -18,23 +22,41 @@ public final class HistoryText {
     }
 
     public void head(History history) {
+        terminal.print(
+                history.entity() + " " + key(history.key()) + ": " + JobText.count(history.versionCount(), "version"));
+        for (CorrectedPeriod correction : history.corrections()) {
+            terminal.print("");
+            terminal.print(
+                    Terminal.Colour.BOLD,
+                    "corrected by " + TextTable.oneLine(correction.createdBy()) + " in job " + correction.job()
+                            + ", at " + correction.createdAt().truncatedTo(ChronoUnit.SECONDS));
+            correction(correction, terminal);
+        }
+    }
+
+    static String key(Map<String, String> parts) {
         StringJoiner key = new StringJoiner(", ");
-        history.key().forEach((name, value) -> key.add(name + " = " + TextTable.value(value)));
-        terminal.print(history.entity() + " " + key + ": " + JobText.count(history.versionCount(), "version"));
+        parts.forEach((name, value) -> key.add(name + " = " + TextTable.value(value)));
+        return key.toString();
+    }
+
+    /** Prints a correction's period, values and reason. */
+    static void correction(CorrectedPeriod correction, Terminal terminal) {
+        terminal.print("  from " + correction.from() + " to " + correction.to());
+        correction.values().forEach((name, value) -> terminal.print("  = " + name + ": " + TextTable.value(value)));
+        if (correction.reason() != null) {
+            terminal.print("  reason: " + TextTable.oneLine(correction.reason()));
+        }
     }
 
     public void version(History.Version version) {
         History.Version previous = before;
-        History.Origin origin = version.origin();
         String validity = version.validFrom() == null ? "" : "  " + version.validFrom() + " to " + version.validTo();
         terminal.print("");
         terminal.print(
                 Terminal.Colour.BOLD,
                 "sk " + version.surrogateKey() + validity + (version.future() ? "  (in the future)" : ""));
-        terminal.print(
-                origin == null
-                        ? "  started by a new version of a parent"
-                        : (version.validFrom() == null ? "  last observed " : "  observed ") + place(origin));
+        terminal.print("  " + cause(version));
         if (version.deleted()) {
             terminal.print(Terminal.Colour.RED, "  - deleted");
         } else if (previous != null && previous.deleted()) {
@@ -73,6 +95,17 @@ public final class HistoryText {
         }
     }
 
+    private static String cause(History.Version version) {
+        History.Origin origin = version.origin();
+        if (origin == null) {
+            return "started by a new version of a parent";
+        }
+        if (origin.kind() == Kind.CORRECTION || origin.kind() == Kind.CORRECTION_END) {
+            return "started by " + origin.description() + ", job " + origin.job();
+        }
+        return (version.validFrom() == null ? "last observed " : "observed ") + place(origin);
+    }
+
     /** A reference is followed by its parent's key and name. */
     private static String value(History.Version version, String name) {
         String value = TextTable.value(version.values().get(name));
@@ -93,13 +126,27 @@ public final class HistoryText {
         if (origin == null) {
             return version.parents().containsKey(name) ? "" : "  (not stated)";
         }
-        return Objects.equals(origin, version.origin()) ? "" : "  (stated " + place(origin) + ")";
+        History.Origin head = version.origin();
+        if (origin.equals(head)) {
+            return "";
+        }
+        if (origin.kind() == Kind.CORRECTION) {
+            return "  (corrected in job " + origin.job() + ")";
+        }
+        String description = origin.description();
+        boolean sameObservation = head != null
+                && head.observedAt().equals(origin.observedAt())
+                && Objects.equals(head.job(), origin.job());
+        return description != null && sameObservation
+                ? "  (" + TextTable.oneLine(description) + ")"
+                : "  (stated " + place(origin) + ")";
     }
 
     private static String place(History.Origin origin) {
         StringJoiner text = new StringJoiner(", ");
         text.add(origin.observedAt());
         add(text, "job ", origin.job());
+        add(text, "", origin.description());
         add(text, "", origin.file());
         add(text, "line ", origin.line());
         add(text, "topic ", origin.topic());

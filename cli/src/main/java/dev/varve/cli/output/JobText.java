@@ -2,6 +2,7 @@ package dev.varve.cli.output;
 
 import dev.varve.model.Keywords;
 import dev.varve.model.findings.KeyChanges;
+import dev.varve.protocol.api.CorrectedPeriod;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
 import java.time.Duration;
@@ -67,6 +68,11 @@ public final class JobText {
         if (settings != null) {
             terminal.print("  mode " + Keywords.of(settings.mode()) + (settings.clear() ? ", clear" : "")
                     + (settings.distinct() ? ", distinct" : "") + (settings.force() ? ", forced" : ""));
+        }
+        CorrectedPeriod correction = job.correction();
+        if (correction != null) {
+            terminal.print("  key " + HistoryText.key(correction.key()));
+            HistoryText.correction(correction, terminal);
         }
         job.warnings().forEach(warning -> terminal.print(Terminal.Colour.YELLOW, "  warning: " + warning));
         if (job.error() != null) {

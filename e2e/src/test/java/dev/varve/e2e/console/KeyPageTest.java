@@ -224,6 +224,40 @@ class KeyPageTest {
         assertThat(user.page.locator(".children li")).hasText(new String[] {"a · Alt", "2"});
     }
 
+    @Test
+    void aPeriodIsCorrectedAfterADryRunAndTakesItsPlaceInTheTimeline(Visitor user) {
+        applyFamily();
+        load(parent, "id,city,name\n1,Oslo,Ann", day(10));
+        load(parent, "id,city,name\n1,Rome,Ann", day(30));
+        user.open(varve, "/history/" + parent + "/key?key=1");
+
+        user.press("Correct");
+        user.field("city").fill("Bern");
+        user.field("Set to null: name").check();
+        user.field("From").fill("2026-01-05");
+        user.field("Until").fill("2026-01-02");
+        user.field("Reason").fill("<i>reported</i> late");
+        user.press("Correct the key");
+        user.sees("Until: the period must end after it starts");
+        user.field("Until").fill("2026-01-20");
+        user.field("Dry run").check();
+        user.press("Correct the key");
+        user.sees("2 inserted");
+        user.fitsBothWidths("key-correct");
+        user.field("Dry run").uncheck();
+        user.press("Correct the key");
+
+        assertThat(user.page.locator(".versions h2"))
+                .hasText(new String[] {"v4 · Changed", "v3 · Changed", "v2 · Corrected", "v1 · Before the correction"});
+        assertThat(user.page.locator("#version-2 .why")).containsText("by token: <i>reported</i> late");
+        assertThat(user.page.locator("#version-3")).containsText("started by the end of a correction");
+        user.fitsBothWidths("key-corrected");
+        user.page.locator(".corrections a").click();
+        user.sees("<i>reported</i> late");
+        assertThat(user.button("Undo")).isVisible();
+        user.fitsBothWidths("job-correct");
+    }
+
     private void applyFamily() {
         varve.apply("""
                 entities:

@@ -87,6 +87,8 @@ class EventMemoryTest {
             entity.feed(
                     TopicRecord.create(row("id", 1, "email", "a", "city", "Oslo"), day(1), 10),
                     TopicRecord.update(row("id", 1, "email", "b", "city", UNCHANGED), day(2), 20));
+            assertThat(varve.run("history", entity.name(), "b").out())
+                    .contains("+ city: Oslo  (carried over from the key a)");
 
             entity.apply(BY_EMAIL, "omit: [city]");
             entity.feed(TopicRecord.create(row("id", 2, "email", "a"), day(3), 30));

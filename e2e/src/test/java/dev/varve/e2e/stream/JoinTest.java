@@ -64,6 +64,12 @@ class JoinTest {
             assertThat(entity.versions("id, city, bg_isdeleted"))
                     .containsExactly(
                             "1|Oslo|f", "1|Rome|f", "1|Rome|t", "2|Oslo|f", "2|Rome|f", "2|Rome|t", "2|null|f");
+            JsonNode first = varve.json("history", entity.name(), 2).at("/versions/0");
+            assertThat(first.at("/origin/offset").isNumber()).isTrue();
+            assertThat(first.at("/value_origins/city/kind").asText()).isEqualTo("joined_row");
+            assertThat(first.at("/value_origins/city/offset").isNull()).isTrue();
+            assertThat(varve.run("history", entity.name(), 2).out())
+                    .contains("+ city: Oslo  (a row joined from " + entity.name() + ")");
         }
     }
 

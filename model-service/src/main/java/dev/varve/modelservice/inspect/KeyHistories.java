@@ -1,7 +1,9 @@
 package dev.varve.modelservice.inspect;
 
+import com.google.common.collect.Lists;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.memory.WindowedList;
+import dev.varve.fold.observation.PeriodCorrection;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Relationship;
@@ -12,6 +14,7 @@ import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.modelservice.model.KeyArguments;
 import dev.varve.modelservice.model.NotFound;
 import dev.varve.modelservice.queue.JobTable;
+import dev.varve.modelservice.workers.CorrectedPeriodStore;
 import dev.varve.platform.table.EntityTable;
 import dev.varve.protocol.api.History;
 import dev.varve.protocol.api.NamedVersion;
@@ -35,18 +38,21 @@ public class KeyHistories {
     private final NamedVersionStore names;
     private final StagedDataStore staging;
     private final JobTable jobs;
+    private final CorrectedPeriodStore periods;
 
     KeyHistories(
             ModelDatabase database,
             KeyVersionStore tables,
             NamedVersionStore names,
             StagedDataStore staging,
-            JobTable jobs) {
+            JobTable jobs,
+            CorrectedPeriodStore periods) {
         this.database = database;
         this.tables = tables;
         this.names = names;
         this.staging = staging;
         this.jobs = jobs;
+        this.periods = periods;
     }
 
     /** The table and staging as one snapshot of the database has them. */
@@ -82,7 +88,14 @@ public class KeyHistories {
         Map<String, String> key = new LinkedHashMap<>();
         entity.keys().forEach(property -> key.put(property.name(), parts.get(key.size())));
         Long first = origins.firstObserved();
-        return new History(entity.slug(), key, first == null ? null : Times.text(first), versions.size(), versions);
+        List<Long> correcting = Lists.transform(snapshot.traced().corrections(), PeriodCorrection::job);
+        return new History(
+                entity.slug(),
+                key,
+                first == null ? null : Times.text(first),
+                versions.size(),
+                List.copyOf(periods.ofJobs(model, correcting).values()),
+                versions);
     }
 
     /** The database's clock, which decides the version that is current. */
@@ -117,7 +130,7 @@ public class KeyHistories {
         KeyVersionStore.Row row = rows.get(index).row();
         long from = snapshot.outlines().get(index).from();
         long to = index + 1 < rows.size() ? snapshot.outlines().get(index + 1).from() : Times.END;
-        long start = index == 0 ? Objects.requireNonNullElse(origins.firstObserved(), from) : from;
+        long start = index == 0 ? Math.min(Objects.requireNonNullElse(origins.firstObserved(), from), to - 1) : from;
         boolean current = snapshot.current().equals(Optional.of(row.surrogateKey()));
         return new History.Version(
                 row.surrogateKey(),

@@ -5,6 +5,7 @@ import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.memory.WindowedList;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.PeriodCorrection;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.timeline.Statement;
 import dev.varve.fold.timeline.Timeline;
@@ -16,7 +17,9 @@ import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Times;
 import dev.varve.modelservice.queue.JobTable;
 import dev.varve.platform.staging.StagingViewStore;
+import dev.varve.platform.staging.StagingViewStore.EventPlace;
 import dev.varve.protocol.api.History;
+import dev.varve.protocol.api.History.Origin.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -27,6 +30,8 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The observations behind one key's rows, with their places in files and topics. Times are in microseconds. */
@@ -38,17 +43,28 @@ final class KeyOrigins {
     private final Traced traced;
     private final Map<Long, String> fileNames;
     private final Map<Integer, StagedDataStore.TopicPartition> partitions;
+    private final Map<EventPlace, StagedDataStore.MovedRow> moves;
+    private final CorrectionOrigins corrections;
     private final NavigableMap<Long, TracedHistory.TracedVersion> versions = new TreeMap<>();
+
+    /** Without those that a correction hides. */
+    private final List<TracedHistory.Amendment> shownAmendments;
+
     private final List<History.Amendment> amendments;
 
     /** What staging says of the key. {@code statements} are all that count, in order and without their values. */
-    record Traced(List<Statement> statements, TracedHistory history) {
+    record Traced(String key, List<Statement> statements, List<PeriodCorrection> corrections, TracedHistory history) {
         static Traced read(Entity entity, String key, StagingViewStore staging, MemoryBudget budget) {
             RowLayout layout = new RowLayout(entity);
             Timeline timeline = staging.timeline(layout);
-            List<Statement> statements = timeline.inOrder(
-                    staging.observations(List.of(key), 0, budget).getOrDefault(key, List.of()));
-            return new Traced(statements, TracedHistory.of(layout, key, timeline, statements, budget::spend));
+            List<Observation> observations =
+                    staging.observations(List.of(key), 0, budget).getOrDefault(key, List.of());
+            List<Statement> statements = timeline.inOrder(observations);
+            return new Traced(
+                    key,
+                    statements,
+                    timeline.corrections(observations),
+                    TracedHistory.of(layout, key, timeline, statements, budget::spend));
         }
     }
 
@@ -56,6 +72,8 @@ final class KeyOrigins {
         this.entity = entity;
         this.traced = traced;
         this.partitions = staging.partitions();
+        this.moves = staging.movesTo(entity, traced.key());
+        this.corrections = new CorrectionOrigins(entity, traced.corrections());
         this.fileNames = jobs.fileNames(traced.statements().stream()
                 .map(Statement::job)
                 .filter(Objects::nonNull)
@@ -63,8 +81,12 @@ final class KeyOrigins {
                 .distinct()
                 .toList());
         traced.history().versions().forEach(version -> versions.put(version.from(), version));
+        this.shownAmendments = traced.history().amendments().stream()
+                .filter(amendment ->
+                        corrections.giving(amendment.slot(), amendment.after().time()) == null)
+                .toList();
         this.amendments = new WindowedList<>(
-                traced.history().amendments(),
+                shownAmendments,
                 amendment -> bytes(amendment.after()) + bytes(amendment.before()),
                 window -> staging.read(entity, reader -> withValues(window, reader)));
     }
@@ -81,7 +103,7 @@ final class KeyOrigins {
     History.@Nullable Origin ofRow(long from) {
         TracedHistory.TracedVersion version = versions.get(from);
         if (version == null) {
-            return null;
+            return corrections.cutting(from);
         }
         return origin(
                 entity.historized()
@@ -99,8 +121,13 @@ final class KeyOrigins {
         for (int slot = 0; version != null && slot < entity.properties().size(); slot++) {
             Property property = entity.properties().get(slot);
             TracedHistory.Credit credit = version.getValue().credits()[slot];
-            if (credit != null && explains(credit, property, values.get(property.name()))) {
-                origins.put(property.name(), origin(credit.statement()));
+            PeriodCorrection correction = corrections.giving(slot, from);
+            String value = values.get(property.name());
+            String corrected = correction == null ? null : correction.values()[slot];
+            if (correction != null && explains(text -> Objects.equals(text, corrected), property, value)) {
+                origins.put(property.name(), CorrectionOrigins.start(correction));
+            } else if (credit != null && explains(credit::isFor, property, value)) {
+                origins.put(property.name(), ofValue(credit.statement(), slot));
             }
         }
         return origins;
@@ -113,15 +140,15 @@ final class KeyOrigins {
 
     private int amendmentsBefore(long time) {
         // The comparator never finds an equal, so the search ends before the first amendment of that time.
-        List<Long> times = Lists.transform(
-                traced.history().amendments(), amendment -> amendment.after().time());
+        List<Long> times =
+                Lists.transform(shownAmendments, amendment -> amendment.after().time());
         return -1 - Collections.binarySearch(times, time, (one, wanted) -> one < wanted ? -1 : 1);
     }
 
     /** Whether the table still has the value that was stated. It may have been changed by hand, or by a load just now. */
-    private static boolean explains(TracedHistory.Credit credit, Property property, @Nullable String value) {
+    private static boolean explains(Predicate<@Nullable String> isStated, Property property, @Nullable String value) {
         try {
-            return credit.isFor(value == null ? null : property.type().canonical(value));
+            return isStated.test(value == null ? null : property.type().canonical(value));
         } catch (BadValue e) {
             return false;
         }
@@ -153,9 +180,45 @@ final class KeyOrigins {
                             : Objects.requireNonNull(fetched.next().values())[slot],
                     Objects.requireNonNull(fetched.next().values())[slot],
                     origin(amendment.after()),
-                    before == null ? null : origin(before)));
+                    before == null ? null : ofValue(before, slot)));
         }
         return whole;
+    }
+
+    /** What gave a value. That is its statement's origin, unless the statement has gathered values from elsewhere. */
+    private History.Origin ofValue(Statement statement, int slot) {
+        History.Origin origin = origin(statement);
+        Observation row = statement.observation();
+        if (row == null || origin.kind() != Kind.EVENT) {
+            return origin;
+        }
+        if (row.joined()) {
+            return placeless(Kind.JOINED_ROW, statement, inputs(statement), List.of());
+        }
+        StagedDataStore.MovedRow move = moves.get(new EventPlace(row.partition(), row.offset()));
+        return move == null || move.statedSlots().get(slot)
+                ? origin
+                : placeless(Kind.KEY_CHANGE, statement, List.of(), move.formerKey());
+    }
+
+    private History.Origin placeless(Kind kind, Statement statement, List<String> inputs, List<String> formerKey) {
+        Optional<Import> anImport = entity.importById(statement.importId());
+        return History.Origin.placeless(
+                kind,
+                Times.text(statement.time()),
+                anImport.map(Import::streamJob).orElse(null),
+                anImport.map(Import::name).orElse(null),
+                inputs,
+                formerKey);
+    }
+
+    /** What the statement's import reads today. */
+    private List<String> inputs(Statement statement) {
+        return entity.importById(statement.importId()).stream()
+                .flatMap(anImport -> Stream.concat(
+                        Stream.of(anImport.from()), anImport.joins().stream().map(Import.Join::from)))
+                .distinct()
+                .toList();
     }
 
     private History.Origin origin(Statement statement) {
@@ -166,10 +229,25 @@ final class KeyOrigins {
         FileJob job = statement.job();
         if (job != null) {
             String file = fileNames.get(job.job());
-            return new History.Origin(time, job.job(), importName, file, line(job, row), null, null, null);
+            return new History.Origin(
+                    Kind.FILE,
+                    time,
+                    job.job(),
+                    importName,
+                    file,
+                    line(job, row),
+                    null,
+                    null,
+                    null,
+                    List.of(),
+                    List.of());
+        }
+        if (row != null && row.partition() == Observation.READING_PARTITION) {
+            return placeless(Kind.INPUTS, statement, inputs(statement), List.of());
         }
         StagedDataStore.TopicPartition partition = row == null ? null : partitions.get(row.partition());
         return new History.Origin(
+                Kind.EVENT,
                 time,
                 anImport.map(Import::streamJob).orElse(null),
                 importName,
@@ -177,7 +255,9 @@ final class KeyOrigins {
                 null,
                 partition == null ? anImport.map(Import::from).orElse(null) : partition.topic(),
                 partition == null ? null : partition.partition(),
-                row == null ? null : row.offset());
+                row == null ? null : row.offset(),
+                List.of(),
+                List.of());
     }
 
     /** The row of a resync has none. */

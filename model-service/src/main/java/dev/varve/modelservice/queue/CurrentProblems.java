@@ -4,6 +4,7 @@ import dev.varve.model.Model;
 import dev.varve.model.findings.ImportOverlap;
 import dev.varve.modelservice.mirror.MirrorProgress;
 import dev.varve.modelservice.workers.OpenProblemStore;
+import dev.varve.protocol.api.CorrectedPeriod;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
 import dev.varve.protocol.message.LoadLog;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is still wrong with the work of some jobs: rows that are rejected now, references that are unresolved now, and
@@ -52,7 +54,7 @@ final class CurrentProblems {
     }
 
     /** The job in the API's form. A dry run leaves no state behind, so it goes on showing what it found. */
-    Job addTo(ShownJob shown) {
+    Job addTo(ShownJob shown, @Nullable CorrectedPeriod correction) {
         StoredJob job = shown.stored();
         JobDefinition definition = job.definition();
         Set<String> warnings = new LinkedHashSet<>(job.findings().warnings());
@@ -65,7 +67,7 @@ final class CurrentProblems {
             warnings.add(FUTURE_FILE);
         }
         if (definition.dryRun()) {
-            return shown.toApi(job.counts().rejected(), job.counts().unresolved(), List.copyOf(warnings));
+            return shown.toApi(job.counts().rejected(), job.counts().unresolved(), List.copyOf(warnings), null);
         }
         long rejects = rejected.getOrDefault(job.id(), 0L);
         if (job.kind() == Job.Kind.LOAD && rejects > 0) {
@@ -81,7 +83,7 @@ final class CurrentProblems {
                 .flatMap(model::entity)
                 .ifPresent(entity ->
                         warnings.addAll(ImportOverlap.warnings(job.findings().overlaps(), entity)));
-        return shown.toApi(rejects, unresolved.getOrDefault(job.id(), 0L), List.copyOf(warnings));
+        return shown.toApi(rejects, unresolved.getOrDefault(job.id(), 0L), List.copyOf(warnings), correction);
     }
 
     private boolean stillHolds(String warning) {

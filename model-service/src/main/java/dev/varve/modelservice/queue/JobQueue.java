@@ -9,9 +9,11 @@ import dev.varve.modelservice.mirror.MirrorProgress;
 import dev.varve.modelservice.mirror.MirrorProgressStore;
 import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.model.NotFound;
+import dev.varve.modelservice.workers.CorrectedPeriodStore;
 import dev.varve.modelservice.workers.OpenProblemStore;
 import dev.varve.modelservice.workers.StreamStatus;
 import dev.varve.modelservice.workers.StreamStatusStore;
+import dev.varve.protocol.api.CorrectedPeriod;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.JobFilter;
 import dev.varve.protocol.api.Page;
@@ -33,6 +35,7 @@ public class JobQueue {
     private final StreamStatusStore streams;
     private final MirrorProgressStore mirrors;
     private final OpenProblemStore problems;
+    private final CorrectedPeriodStore periods;
     private final ModelVersions models;
     private final QueueActivity activity;
     private final Caller caller;
@@ -44,6 +47,7 @@ public class JobQueue {
             StreamStatusStore streams,
             MirrorProgressStore mirrors,
             OpenProblemStore problems,
+            CorrectedPeriodStore periods,
             ModelVersions models,
             QueueActivity activity,
             Caller caller) {
@@ -53,6 +57,7 @@ public class JobQueue {
         this.streams = streams;
         this.mirrors = mirrors;
         this.problems = problems;
+        this.periods = periods;
         this.models = models;
         this.activity = activity;
         this.caller = caller;
@@ -126,8 +131,16 @@ public class JobQueue {
                 jobs.stream().anyMatch(StoredJob::dependsOnMirrors) ? mirrors.read(model) : List.of();
         CurrentProblems current =
                 new CurrentProblems(jobs, model, problems, anyStream ? streams.columnWarnings() : Map.of(), mirrored);
+        Map<Long, CorrectedPeriod> corrections = periods.ofJobs(
+                model,
+                jobs.stream()
+                        .filter(job -> job.kind() == Job.Kind.CORRECT)
+                        .map(StoredJob::id)
+                        .toList());
         return inLine(jobs).stream()
-                .map(job -> current.addTo(job.stored().ended() ? job : withProgress(job, readings, mirrored)))
+                .map(job -> current.addTo(
+                        job.stored().ended() ? job : withProgress(job, readings, mirrored),
+                        corrections.get(job.stored().id())))
                 .toList();
     }
 

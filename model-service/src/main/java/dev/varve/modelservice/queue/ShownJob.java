@@ -3,6 +3,7 @@ package dev.varve.modelservice.queue;
 import dev.varve.model.findings.KeyChanges;
 import dev.varve.modelservice.mirror.MirrorProgress;
 import dev.varve.modelservice.workers.StreamStatus;
+import dev.varve.protocol.api.CorrectedPeriod;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.JobState;
 import java.util.List;
@@ -52,10 +53,11 @@ public record ShownJob(
         return toApi(
                 stored.counts().rejected(),
                 stored.counts().unresolved(),
-                stored.findings().warnings());
+                stored.findings().warnings(),
+                null);
     }
 
-    Job toApi(long rejected, long unresolved, List<String> warnings) {
+    Job toApi(long rejected, long unresolved, List<String> warnings, @Nullable CorrectedPeriod correction) {
         JobDefinition definition = stored.definition();
         JobCounts counts = stored.counts();
         KeyChanges keys = counts.keyChanges();
@@ -73,6 +75,7 @@ public record ShownJob(
                 definition.file(),
                 definition.observedAt(),
                 definition.settings(),
+                correction,
                 definition.dryRun(),
                 detail,
                 stored.status().progress(),

@@ -63,6 +63,11 @@ public record Observation(
         return kind == Kind.CORRECTED || kind == Kind.CORRECTION_UNDONE;
     }
 
+    /** Whether it is a stream's joined row. Those have a position of one byte, which no source's log gives. */
+    public boolean joined() {
+        return position != null && position.length == 1;
+    }
+
     public boolean withheld() {
         return withheldBytes > 0;
     }

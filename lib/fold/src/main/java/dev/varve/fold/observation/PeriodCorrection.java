@@ -4,7 +4,6 @@ import dev.varve.model.value.Times;
 import dev.varve.model.value.ValueText;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 public record PeriodCorrection(
         long job, long from, long to, @Nullable String[] values) {
 
-    /** Reads a {@link Observation.Kind#CORRECTED} observation, given its decoded values. */
-    public static PeriodCorrection of(Observation staged, @Nullable String[] values) {
-        ByteBuffer period = ByteBuffer.wrap(Objects.requireNonNull(staged.position()));
-        return new PeriodCorrection(staged.offset(), period.getLong(), period.getLong(), values);
+    /** Reads a {@link Observation.Kind#CORRECTED} observation from its offset, its position and its decoded values. */
+    public static PeriodCorrection of(long offset, byte[] position, @Nullable String[] values) {
+        ByteBuffer period = ByteBuffer.wrap(position);
+        return new PeriodCorrection(offset, period.getLong(), period.getLong(), values);
     }
 
     /** The observation that takes back that job's correction of the key. */

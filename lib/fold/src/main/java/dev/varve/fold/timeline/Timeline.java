@@ -119,7 +119,8 @@ public final class Timeline {
         List<PeriodCorrection> corrections = new ArrayList<>();
         for (Observation row : standing) {
             byte[] values = row.withheld() ? fetched.next() : Objects.requireNonNull(row.values());
-            corrections.add(PeriodCorrection.of(row, decode(row, values)));
+            corrections.add(
+                    PeriodCorrection.of(row.offset(), Objects.requireNonNull(row.position()), decode(row, values)));
         }
         return corrections;
     }

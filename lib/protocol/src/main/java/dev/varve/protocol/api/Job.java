@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param entity its slug; null for an apply and for a mirror
  * @param halt why a stream that is waiting doesn't go on by itself; null for all other jobs
  * @param settings how a file was loaded; null for other kinds, and for the loads of earlier releases
+ * @param correction what a correct has staged; null for other kinds, for a dry run, and once its key is erased
  * @param mirror the name of the mirror whose lasting job this is
  * @param at the time of a file's observations
  * @param detail the step that runs, what the job waits for, or what it did
@@ -42,6 +43,7 @@ public record Job(
         @Nullable String file,
         @Nullable Instant at,
         @Nullable Settings settings,
+        @Nullable CorrectedPeriod correction,
         boolean dryRun,
         @Nullable String detail,
         @Nullable Double progress,

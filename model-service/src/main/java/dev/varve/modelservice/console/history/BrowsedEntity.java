@@ -27,6 +27,11 @@ public record BrowsedEntity(Model model, Entity entity, String tab, List<String>
         return entity.keys().stream().map(Property::name).toList();
     }
 
+    /** The properties that a correction can set. */
+    public List<Property> correctable() {
+        return entity.properties().stream().filter(property -> !property.key()).toList();
+    }
+
     public boolean streamed() {
         return !model.streamImports(entity).isEmpty();
     }

@@ -1,5 +1,6 @@
 package dev.varve.modelservice.console.history;
 
+import com.google.common.collect.Lists;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
@@ -13,6 +14,7 @@ import dev.varve.modelservice.inspect.KeyHistories;
 import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.model.NotFound;
 import dev.varve.protocol.api.ChildKey;
+import dev.varve.protocol.api.CorrectedPeriod;
 import dev.varve.protocol.api.History;
 import dev.varve.protocol.api.Page;
 import io.quarkus.qute.CheckedTemplate;
@@ -43,7 +45,11 @@ public class KeyPage {
     @CheckedTemplate(basePath = "console/history")
     static class Templates {
         static native TemplateInstance key(
-                BrowsedEntity subject, KeyHistoryView story, long opened, List<ChildList> children);
+                BrowsedEntity subject,
+                KeyHistoryView story,
+                List<CorrectedPeriod> corrections,
+                long opened,
+                List<ChildList> children);
 
         static native TemplateInstance unknownMember(BrowsedEntity subject, List<ChildList> children);
 
@@ -92,8 +98,12 @@ public class KeyPage {
                             model, entity, history, KeyHistoryView.Position.of(upto, amendments), histories.now());
             List<String> parts = List.copyOf(history.key().values());
             String address = PageLinks.key(slug, parts) + "&";
-            return ConsoleResponses.html(
-                    Templates.key(subject, story, version, childLists(model, entity, parts, paging, address)));
+            return ConsoleResponses.html(Templates.key(
+                    subject,
+                    story,
+                    Lists.reverse(history.corrections()),
+                    version,
+                    childLists(model, entity, parts, paging, address)));
         } catch (NotFound e) {
             return ConsoleResponses.html(Templates.unknown(subject, null));
         } catch (Refusal e) {

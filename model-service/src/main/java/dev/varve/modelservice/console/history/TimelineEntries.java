@@ -9,6 +9,7 @@ import dev.varve.modelservice.console.DisplayFormats;
 import dev.varve.modelservice.console.PageLinks;
 import dev.varve.modelservice.console.ValueGrid;
 import dev.varve.modelservice.console.VersionLink;
+import dev.varve.protocol.api.CorrectedPeriod;
 import dev.varve.protocol.api.History;
 import dev.varve.protocol.api.NamedVersion;
 import java.time.Duration;
@@ -17,6 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Words one key's versions and amendments as the entries of its page. */
@@ -36,9 +40,7 @@ final class TimelineEntries {
     /** The start of a version, with the amendments of that same instant. */
     TimelineEntry started(
             int number, History.@Nullable Version before, History.Version version, List<History.Amendment> amendments) {
-        String time = Objects.toString(
-                before == null && history.firstObservedAt() != null ? history.firstObservedAt() : version.validFrom(),
-                "");
+        String time = Objects.toString(before == null ? startOfFirst(version) : version.validFrom(), "");
         List<TimelineEntry.Change> changes = new ArrayList<>();
         if (before != null) {
             version.changed().forEach(name -> changes.add(change(name, before, version)));
@@ -89,21 +91,54 @@ final class TimelineEntries {
                 null);
     }
 
+    /** When the key was first observed, unless a correction ends its first version before that. */
+    private @Nullable String startOfFirst(History.Version first) {
+        return precedesObservation(first)
+                ? first.validTo()
+                : ObjectUtils.firstNonNull(history.firstObservedAt(), first.validFrom());
+    }
+
+    private boolean precedesObservation(History.Version first) {
+        String observed = history.firstObservedAt();
+        String end = first.validTo();
+        return observed != null && end != null && Times.micros(observed) >= Times.micros(end);
+    }
+
+    /** The corrections that give the version a value. */
+    private List<CorrectedPeriod> corrections(History.Version version) {
+        Set<Long> jobs = version.valueOrigins().values().stream()
+                .filter(origin -> origin.kind() == History.Origin.Kind.CORRECTION)
+                .map(History.Origin::job)
+                .collect(Collectors.toSet());
+        return history.corrections().stream()
+                .filter(correction -> jobs.contains(correction.job()))
+                .toList();
+    }
+
     private TimelineEntry.StartedVersion row(History.Version version) {
         return new TimelineEntry.StartedVersion(
                 version.surrogateKey(),
                 entity.historized(),
                 version.current(),
                 version.deleted(),
+                corrections(version),
                 version.values().keySet().stream()
                         .map(name -> value(name, version))
                         .toList());
     }
 
-    private static String title(int number, History.@Nullable Version before, History.Version version) {
-        String what = version.deleted()
-                ? "Deleted"
-                : before == null ? "First seen" : before.deleted() ? "Came back" : "Changed";
+    private String title(int number, History.@Nullable Version before, History.Version version) {
+        History.Origin origin = version.origin();
+        String what;
+        if (version.deleted()) {
+            what = "Deleted";
+        } else if (before == null) {
+            what = precedesObservation(version) ? "Before the correction" : "First seen";
+        } else if (origin != null && origin.kind() == History.Origin.Kind.CORRECTION) {
+            what = "Corrected";
+        } else {
+            what = before.deleted() ? "Came back" : "Changed";
+        }
         return "v" + number + " · " + what;
     }
 
@@ -164,7 +199,7 @@ final class TimelineEntries {
         String kind = null;
         if (origin == null) {
             kind = "no source stated this value";
-        } else if (!origin.observedAt().equals(version.validFrom())) {
+        } else if (Times.micros(origin.observedAt()) > Times.micros(Objects.requireNonNull(version.validFrom()))) {
             kind = "filled in later";
         }
         return new TimelineEntry.Change(

@@ -2,6 +2,7 @@ package dev.varve.modelservice.console.history;
 
 import dev.varve.model.Scd;
 import dev.varve.modelservice.console.ValueGrid;
+import dev.varve.protocol.api.CorrectedPeriod;
 import dev.varve.protocol.api.History;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +25,19 @@ public record TimelineEntry(
         History.@Nullable Origin origin,
         List<Change> changes,
         @Nullable StartedVersion version) {
-    /** {@code versioned} is false for the one row of an entity that keeps no history. */
+    /**
+     * A row of the table.
+     *
+     * @param versioned false for the one row of an entity that keeps no history
+     * @param corrections those that give it a value
+     */
     public record StartedVersion(
-            long surrogateKey, boolean versioned, boolean current, boolean deleted, List<Value> values) {}
+            long surrogateKey,
+            boolean versioned,
+            boolean current,
+            boolean deleted,
+            List<CorrectedPeriod> corrections,
+            List<Value> values) {}
 
     /** A value, or a parent's key and name with a remark on which of its versions is meant. */
     public record Shown(ValueGrid.Cell cell, @Nullable String remark) {}
@@ -63,11 +74,12 @@ public record TimelineEntry(
         return version != null ? "version-" + number : "amended-" + time.replaceAll("\\D", "");
     }
 
-    /** Its CSS class. */
+    /** Its CSS classes. */
     public String tone() {
         if (version == null) {
             return future ? "amended future" : "amended";
         }
-        return future ? "future" : version.deleted() ? "deleted" : version.current() ? "current" : "";
+        String tone = future ? "future" : version.deleted() ? "deleted" : version.current() ? "current" : "";
+        return version.corrections().isEmpty() ? tone : "corrected " + tone;
     }
 }

@@ -72,12 +72,20 @@ public record JobPage(
     }
 
     public boolean undoable() {
-        return hasEntity && job.kind().undoable() && job.state() == JobState.SUCCEEDED && !job.dryRun();
+        return hasEntity
+                && job.kind().undoable()
+                && !correctsErasedKey()
+                && job.state() == JobState.SUCCEEDED
+                && !job.dryRun();
     }
 
     /** Its upload is gone, so trying again means sending the file again. */
     public boolean repeatable() {
         return hasEntity && job.kind() == Job.Kind.LOAD && job.state().ended() && !undoable();
+    }
+
+    private boolean correctsErasedKey() {
+        return job.kind() == Job.Kind.CORRECT && job.correction() == null;
     }
 
     public boolean streaming() {

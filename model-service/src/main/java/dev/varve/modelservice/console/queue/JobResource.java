@@ -30,6 +30,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -102,6 +103,30 @@ public class JobResource {
         return outcomeOf(fileJobs.load(form.text("entity"), new Requests.Load(form.number("file"), joined, options)));
     }
 
+    /** A dry run shows its outcome in the dialog. A real one leads to the key's page, as that is afterwards. */
+    @POST
+    @Path("correct")
+    @RequiresRole(Role.OPERATOR)
+    public Response correct(Form form) throws InterruptedException {
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        form.all("property").stream()
+                .filter(name -> !form.raw("set." + name).isEmpty())
+                .forEach(name -> values.put(name, form.raw("set." + name)));
+        Requests.Correct request = new Requests.Correct(
+                form.all("key"),
+                values,
+                form.all("unset"),
+                form.text("from"),
+                form.optional("to"),
+                form.optional("reason"),
+                form.flag("dry_run"));
+        String entity = form.text("entity");
+        Job job = corrections.correct(entity, request);
+        return job.dryRun()
+                ? outcomeOf(job)
+                : awaited(PageLinks.key(entity, request.key()), job, "Job " + job.id() + " has corrected the key.");
+    }
+
     @GET
     @Path("{id}/outcome")
     @RequiresRole(Role.VIEWER)
@@ -155,8 +180,8 @@ public class JobResource {
     @RequiresRole(Role.OPERATOR)
     public Response pause(@RestPath long stream) throws InterruptedException {
         Job job = openStream(stream);
-        return steered(
-                stream,
+        return awaited(
+                PageLinks.job(stream),
                 corrections.pause(Objects.requireNonNull(job.entity()), job.importName()),
                 "The stream is paused.");
     }
@@ -167,8 +192,8 @@ public class JobResource {
     public Response resume(@RestPath long stream, Form form) throws InterruptedException {
         Job job = openStream(stream);
         Requests.Resume request = new Requests.Resume(form.flag("skip_lost"));
-        return steered(
-                stream,
+        return awaited(
+                PageLinks.job(stream),
                 corrections.resume(Objects.requireNonNull(job.entity()), job.importName(), request),
                 "The stream is resumed.");
     }
@@ -185,7 +210,8 @@ public class JobResource {
         return ConsoleResponses.html(Templates.outcome(job, rejected.readableOf(job)));
     }
 
-    private Response steered(long stream, Job started, String notice) throws InterruptedException {
+    /** Waits a while for a short job, and then leads to that page. */
+    private Response awaited(String page, Job started, String notice) throws InterruptedException {
         Job job = jobs.await(started.id(), PATIENCE);
         if (job.state() == JobState.FAILED) {
             throw new Refusal(String.valueOf(job.error()));
@@ -194,7 +220,7 @@ public class JobResource {
             throw new Refusal("Job " + job.id() + " was cancelled.");
         }
         return ConsoleResponses.done(
-                PageLinks.job(stream),
+                page,
                 job.state().ended() ? notice : "That waits in the queue, as job " + job.id() + ".",
                 job.warnings());
     }
