@@ -1,5 +1,7 @@
 package dev.varve.e2e.capture;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.DatabaseClient;
@@ -68,6 +70,35 @@ class CapturedColumnsTest {
 
         assertThat(shop.versions("t", "id, status")).hasSize(2).startsWith("1|gold|f");
         assertThat(shop.current("t", "status IS NULL")).containsExactly("t");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                                                   | size
+            joins: [{from: public.z, as: z, left: zone, right: id}], | z.land
+            """)
+    void aNewFiltersColumnIsCapturedAndJudgesThePresentButNotThePast(String joins, String column) {
+        database.execute("INSERT INTO t VALUES (2, 'gold', 8, 'IT', 'secret 5')");
+        varve.apply(model(joins, "status"));
+        shop.catchUp();
+
+        varve.apply(model(joins + "where: '`" + column + "` == \"IT\"'", "status"));
+        shop.catchUp();
+        database.execute("UPDATE t SET status = 'silver'; INSERT INTO t VALUES (3, 'never', 7, 'big', '')");
+        shop.catchUp();
+
+        String[] history = {"1|bronze|f", "1|bronze|t", "2|gold|f", "2|silver|f"};
+        assertThat(shop.versions("t", "id, status")).containsExactly(history);
+        varve.run("reprocess", shop.slug("t"));
+        assertThat(shop.versions("t", "id, status")).containsExactly(history);
+        assertThat(varve.run("history", shop.slug("t"), "1").out()).contains("stopped passing the import's filter");
+
+        String kept = """
+                SELECT (SELECT count(*) FROM stg.stated_input WHERE inputs LIKE '%never%')
+                     + (SELECT count(*) FROM stg.source_row WHERE position('never' IN body) > 0)""";
+        assertThat(varve.rows(kept)).containsExactly("1");
+        varve.run("forget", shop.slug("t"), "3");
+        assertThat(varve.rows(kept)).containsExactly("0");
     }
 
     @Test

@@ -98,6 +98,32 @@ class ImportEditorTest {
     }
 
     @Test
+    void aFilterIsTriedOnThePreviewAndSaved(Visitor user) {
+        varve.apply("""
+                sources: [{name: %1$s, files: {}}]
+                entities: [{title: %1$s, properties: [{name: id, key: true}, {name: city}]}]
+                """.formatted(slug));
+        open(user);
+        user.page
+                .getByLabel("File to preview")
+                .first()
+                .setInputFiles(csv("people.csv", "id,city,active\n1,Oslo,TRUE\n2,Rome,false\n"));
+        Locator filter = user.page.locator("#where");
+
+        filter.fill("`active`");
+        assertThat(user.page.locator("#filter")).containsText("(`active` == True)");
+        filter.fill("`activ` == True");
+        assertThat(user.page.locator("#filter")).containsText("people.csv has no column 'activ'");
+        filter.fill("`active` == True");
+        user.sees("1 row would load. The filter leaves out 1 row.");
+        assertThat(results(user)).containsExactly("line 2|1|Oslo", "line 3|Left out by the filter: the key '2'");
+        user.fitsBothWidths("import-filter");
+
+        user.saving(() -> user.press("Save"));
+        user.sees("`active` == True");
+    }
+
+    @Test
     void tablesAreJoinedByTheirCollationAndEnterStartsNothing(Visitor user) {
         DatabaseClient shop = varve.database().create(slug);
         shop.execute("""

@@ -41,6 +41,7 @@ class NextFilesTest {
             {name: b, was: a}                       | ^^                    | must have the column 'b'
             {name: b, was: a}                       | ^, mappings: {b: a}^  | ^^
             {name: a}                               | ^, mappings: {a: z}^  | must have the column 'z'
+            {name: a}                               | ^, where: '`z` > 1'^  | must have the column 'z'
             {name: a}                               | ^, time: at^          | must have the column 'at'
             """)
     void aDeclaredImportsNewColumnsAreNamed(String properties, String options, String demand) {
