@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * the import crm is removed.
  *
  * <p>A row that fails its import's {@code where} counts as one that a {@code clear} file lacks. It doesn't exist for that
- * import, so the source's delete of it deletes nothing either.
+ * import, so the event that deletes it deletes nothing either.
  */
 final class KeyHolders {
     private final List<ExportListing> listings;
@@ -64,7 +64,7 @@ final class KeyHolders {
         Integer importId = step.importId();
         boolean held = holders.remove(importId);
         if (step.action() == Step.Action.DELETE) {
-            return filtering.contains(importId) ? null : delete(step);
+            return step.job() == null && filtering.contains(importId) ? null : delete(step);
         }
         if (step.filtered()) {
             if (!filtering.contains(importId)) {

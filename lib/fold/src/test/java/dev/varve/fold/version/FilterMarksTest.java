@@ -82,6 +82,14 @@ class FilterMarksTest {
     }
 
     @Test
+    void aResyncStillDeletesAStrayKeyWhoseRowIsFiltered() {
+        stage.by(ERP).file(1, "a").by(CRM);
+        failingEvent(2).job(3, Mode.MERGE, false, false).row(Kind.DELETED, 3L);
+
+        assertThat(stage.load()).containsExactly("1 false [a]", "3 true [a]");
+    }
+
+    @Test
     void itMovesBetweenTwoImportsWithoutADelete() {
         stage.by(CRM).event(1, 1, "a").by(ERP).event(2, 2, "b").by(CRM);
         failingEvent(2).event(3, 3, "c").by(ERP);
