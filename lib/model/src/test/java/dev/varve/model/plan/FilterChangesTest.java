@@ -1,5 +1,7 @@
 package dev.varve.model.plan;
 
+import static dev.varve.model.plan.Plans.plan;
+import static dev.varve.model.plan.Plans.model;
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Model;
 import org.junit.jupiter.api.Test;
