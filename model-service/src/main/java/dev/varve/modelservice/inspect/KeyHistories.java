@@ -137,6 +137,7 @@ public class KeyHistories {
                 row.validFrom(),
                 row.validTo(),
                 row.deleted(),
+                row.deleted() && origins.isFiltered(from),
                 row.values(),
                 before == null ? List.of() : changed(before, row),
                 origins.ofRow(from),

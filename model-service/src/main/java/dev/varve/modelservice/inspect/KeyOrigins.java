@@ -16,10 +16,10 @@ import dev.varve.model.Property;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Times;
 import dev.varve.modelservice.queue.JobTable;
-import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.platform.staging.StagingViewStore.EventPlace;
-import dev.varve.protocol.api.History;
+import dev.varve.platform.staging.StagingViewStore;
 import dev.varve.protocol.api.History.Origin.Kind;
+import dev.varve.protocol.api.History;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -105,10 +105,7 @@ final class KeyOrigins {
         if (version == null) {
             return corrections.cutting(from);
         }
-        return origin(
-                entity.historized()
-                        ? version.cause()
-                        : traced.statements().get(traced.statements().size() - 1));
+        return origin(cause(version));
     }
 
     /**
@@ -136,6 +133,17 @@ final class KeyOrigins {
     /** The amendments from one time until (exclusive) another. Their values are fetched as the list is walked. */
     List<History.Amendment> amendments(long from, long to) {
         return amendments.subList(amendmentsBefore(from), amendmentsBefore(to));
+    }
+
+    /** Whether the row that starts then is caused by a source row that fails its import's filter. */
+    boolean isFiltered(long from) {
+        Map.Entry<Long, TracedHistory.TracedVersion> version = versions.floorEntry(from);
+        Observation row = version == null ? null : cause(version.getValue()).observation();
+        return row != null && row.kind() == Observation.Kind.FILTERED;
+    }
+
+    private Statement cause(TracedHistory.TracedVersion version) {
+        return entity.historized() ? version.cause() : traced.statements().get(traced.statements().size() - 1);
     }
 
     private int amendmentsBefore(long time) {
@@ -262,7 +270,7 @@ final class KeyOrigins {
 
     /** The row of a resync has none. */
     private static @Nullable Long line(FileJob job, @Nullable Observation row) {
-        return row != null && row.batch() == job.batch() && row.kind() == Observation.Kind.STATED && row.offset() > 0
+        return row != null && row.batch() == job.batch() && (row.kind() == Observation.Kind.STATED || row.kind() == Observation.Kind.FILTERED) && row.offset() > 0
                 ? row.offset()
                 : null;
     }

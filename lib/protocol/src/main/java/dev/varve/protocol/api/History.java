@@ -23,6 +23,7 @@ public record History(
      * One row of the entity's table.
      *
      * @param validFrom null where the entity keeps no history, as is {@code validTo}
+     * @param filtered whether it is deleted because the key's row stopped passing an import's {@code where}
      * @param values by property name, and for each relationship by its column
      * @param changed the names of the values that differ from the version before
      * @param origin what started it; null where a parent's new version did. Where the entity keeps no history, the
@@ -38,6 +39,7 @@ public record History(
             @Nullable String validFrom,
             @Nullable String validTo,
             boolean deleted,
+            boolean filtered,
             Map<String, @Nullable String> values,
             List<String> changed,
             @Nullable Origin origin,

@@ -63,7 +63,7 @@ final class TimelineEntries {
         String first = history.firstObservedAt();
         return new TimelineEntry(
                 1,
-                version.deleted() ? "Deleted, with its last values" : "Latest values",
+                version.deleted() ? deletion(version) + ", with its last values" : "Latest values",
                 origin == null ? "" : origin.observedAt(),
                 version.future() ? "in the future" : first == null ? "" : "first seen " + first,
                 version.future(),
@@ -131,7 +131,7 @@ final class TimelineEntries {
         History.Origin origin = version.origin();
         String what;
         if (version.deleted()) {
-            what = "Deleted";
+            what = deletion(version);
         } else if (before == null) {
             what = precedesObservation(version) ? "Before the correction" : "First seen";
         } else if (origin != null && origin.kind() == History.Origin.Kind.CORRECTION) {
@@ -140,6 +140,10 @@ final class TimelineEntries {
             what = before.deleted() ? "Came back" : "Changed";
         }
         return "v" + number + " · " + what;
+    }
+
+    private static String deletion(History.Version version) {
+        return version.filtered() ? "Deleted by the import's filter" : "Deleted";
     }
 
     private String span(int number, String time, History.Version version) {
