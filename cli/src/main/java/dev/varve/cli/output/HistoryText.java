@@ -1,8 +1,8 @@
 package dev.varve.cli.output;
 
 import dev.varve.protocol.api.CorrectedPeriod;
-import dev.varve.protocol.api.History.Origin.Kind;
 import dev.varve.protocol.api.History;
+import dev.varve.protocol.api.History.Origin.Kind;
 import dev.varve.protocol.api.NamedVersion;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -58,7 +58,9 @@ public final class HistoryText {
                 "sk " + version.surrogateKey() + validity + (version.future() ? "  (in the future)" : ""));
         terminal.print("  " + cause(version));
         if (version.deleted()) {
-            terminal.print(Terminal.Colour.RED, "  - deleted" + (version.filtered() ? ": its row stopped passing the import's filter" : ""));
+            terminal.print(
+                    Terminal.Colour.RED,
+                    "  - deleted" + (version.filtered() ? ": its row stopped passing the import's filter" : ""));
         } else if (previous != null && previous.deleted()) {
             terminal.print(Terminal.Colour.GREEN, "  + returned");
         }

@@ -1,7 +1,5 @@
 package dev.varve.e2e.capture;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.DatabaseClient;
@@ -9,8 +7,11 @@ import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Which columns a capture copies, and what happens when the source's columns change. */
 @ExtendWith(SharedVarve.class)
@@ -73,6 +74,7 @@ class CapturedColumnsTest {
     }
 
     @ParameterizedTest
+    @Tag("long")
     @CsvSource(delimiter = '|', textBlock = """
             ''                                                   | size
             joins: [{from: public.z, as: z, left: zone, right: id}], | z.land

@@ -16,10 +16,10 @@ import dev.varve.model.Property;
 import dev.varve.model.value.BadValue;
 import dev.varve.model.value.Times;
 import dev.varve.modelservice.queue.JobTable;
-import dev.varve.platform.staging.StagingViewStore.EventPlace;
 import dev.varve.platform.staging.StagingViewStore;
-import dev.varve.protocol.api.History.Origin.Kind;
+import dev.varve.platform.staging.StagingViewStore.EventPlace;
 import dev.varve.protocol.api.History;
+import dev.varve.protocol.api.History.Origin.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -143,7 +143,9 @@ final class KeyOrigins {
     }
 
     private Statement cause(TracedHistory.TracedVersion version) {
-        return entity.historized() ? version.cause() : traced.statements().get(traced.statements().size() - 1);
+        return entity.historized()
+                ? version.cause()
+                : traced.statements().get(traced.statements().size() - 1);
     }
 
     private int amendmentsBefore(long time) {
@@ -270,7 +272,10 @@ final class KeyOrigins {
 
     /** The row of a resync has none. */
     private static @Nullable Long line(FileJob job, @Nullable Observation row) {
-        return row != null && row.batch() == job.batch() && (row.kind() == Observation.Kind.STATED || row.kind() == Observation.Kind.FILTERED) && row.offset() > 0
+        return row != null
+                        && row.batch() == job.batch()
+                        && (row.kind() == Observation.Kind.STATED || row.kind() == Observation.Kind.FILTERED)
+                        && row.offset() > 0
                 ? row.offset()
                 : null;
     }

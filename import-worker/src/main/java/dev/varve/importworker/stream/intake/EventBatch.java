@@ -69,6 +69,9 @@ final class EventBatch {
         UUID trackedRow = trackedRow(event);
         String oldKey = keyOf(before, header);
         RowOutcome outcome = event.outcome(mapped);
+        if (trackedRow != null && keys.isWithin(event.messageKey())) {
+            trackEarlierHolder(event, outcome);
+        }
         if (erased.covers(outcome.key(), header.time())) {
             if (trackedRow != null) {
                 keyChanges.add(new RowKeyTable.Entry(leavingForErasedKey(header), trackedRow, null, null, oldKey));
@@ -149,7 +152,10 @@ final class EventBatch {
     private void filter(DatedEvent event, @Nullable String key, @Nullable UUID trackedRow, @Nullable String oldKey) {
         EventHeader header = event.filteredHeader();
         if (trackedRow != null) {
-            String ofUnseenRow = streamImport.source().format() == Source.Topics.Format.DEBEZIUM ? null : key;
+            // Plain JSON may have a new message key in each record.
+            boolean byBusinessKey = streamImport.source().format() != Source.Topics.Format.DEBEZIUM
+                    && !keys.isWithin(event.messageKey());
+            String ofUnseenRow = byBusinessKey ? key : null;
             keyChanges.add(new RowKeyTable.Entry(header, trackedRow, null, null, ofUnseenRow));
             return;
         }
@@ -158,6 +164,25 @@ final class EventBatch {
         }
         if (oldKey != null && !oldKey.equals(key) && event.messageKey().isEmpty()) {
             output.observations().add(header.observation(streamImport.id(), oldKey, null));
+        }
+    }
+
+    /**
+     * A row whose message key holds its business key is tracked only while the import has a filter. So a key may be held
+     * by a row that is not known, and that is taken to be the key's first row since then. To find it in any order of
+     * arrival, all of the key's events are also tracked as those of one row that holds nothing. Only the first of them can
+     * then end the key, and does so if it fails.
+     */
+    private void trackEarlierHolder(DatedEvent event, RowOutcome outcome) {
+        String key = outcome.key();
+        if (key == null || erased.covers(key, event.time())) {
+            return;
+        }
+        UUID holder = Digests.of(streamImport.id(), "holder of", key);
+        keyChanges.touch(holder);
+        if (outcome.rejection() == null) {
+            String ended = outcome instanceof RowOutcome.Filtered ? key : null;
+            keyChanges.add(new RowKeyTable.Entry(event.filteredHeader(), holder, null, null, ended));
         }
     }
 

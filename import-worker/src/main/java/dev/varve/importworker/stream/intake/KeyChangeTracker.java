@@ -42,6 +42,12 @@ final class KeyChangeTracker {
     private final Set<EventId> revised;
     private final Map<UUID, List<Entry>> arrived = new LinkedHashMap<>();
 
+    private record EntryId(UUID rowId, EventId event) {
+        EntryId(Entry entry) {
+            this(entry.rowId(), entry.eventId());
+        }
+    }
+
     /** It adds to all three collections. What is stored for the {@code revised} events is replaced by what arrives now. */
     KeyChangeTracker(StreamImport streamImport, StagedOutput output, List<MovedRow> movedRows, Set<EventId> revised) {
         this.streamImport = streamImport;
@@ -69,24 +75,30 @@ final class KeyChangeTracker {
         if (arrived.isEmpty()) {
             return;
         }
+        Set<EventId> replaced = Set.copyOf(revised);
         List<Truncation> truncations = new ArrayList<>(table.truncations());
         truncations.addAll(output.truncations());
         for (List<UUID> rowIds : Iterables.partition(arrived.keySet(), ROWS_AT_A_TIME)) {
             MemoryBudget.inParts(
                     rowIds,
                     rowId -> streamImport.describeRow(),
-                    (some, budget) -> write(table, some, truncations, budget));
+                    (some, budget) -> write(table, some, replaced, truncations, budget));
         }
     }
 
-    private void write(RowKeyTable table, List<UUID> rowIds, List<Truncation> truncations, MemoryBudget budget) {
+    private void write(
+            RowKeyTable table,
+            List<UUID> rowIds,
+            Set<EventId> replaced,
+            List<Truncation> truncations,
+            MemoryBudget budget) {
         ListMultimap<UUID, Entry> stored = table.of(rowIds, budget);
         List<Entry> removed = new ArrayList<>();
         List<Entry> added = new ArrayList<>();
-        Map<EventId, Entry> changed = new HashMap<>();
+        Map<EntryId, Entry> changed = new HashMap<>();
         for (UUID rowId : rowIds) {
             List<Entry> standing = new ArrayList<>();
-            stored.get(rowId).forEach(entry -> (revised.contains(entry.eventId()) ? removed : standing).add(entry));
+            stored.get(rowId).forEach(entry -> (replaced.contains(entry.eventId()) ? removed : standing).add(entry));
             List<Entry> all = new ArrayList<>(standing);
             all.addAll(touch(rowId));
             Map<EventId, Ending> endings = endings(OrderedEvent.inOrder(rowId, all, truncations));
@@ -95,15 +107,17 @@ final class KeyChangeTracker {
                 if (!ending.equals(entry.ending())) {
                     removed.add(entry);
                     revised.add(entry.eventId());
-                    changed.put(entry.eventId(), entry.with(ending));
+                    changed.put(new EntryId(entry), entry.with(ending));
                 }
             }
             touch(rowId).forEach(entry -> added.add(entry.with(endings.getOrDefault(entry.eventId(), Ending.NONE))));
         }
         // Stored entries were read without their values, which only those that are staged again need.
         for (Entry entry : table.withValues(List.copyOf(changed.values()))) {
-            added.add(entry.with(
-                    Objects.requireNonNull(changed.get(entry.eventId())).ending()));
+            Entry anew = changed.get(new EntryId(entry));
+            if (anew != null) {
+                added.add(entry.with(anew.ending()));
+            }
         }
         removed.forEach(this::retract);
         added.forEach(this::stage);

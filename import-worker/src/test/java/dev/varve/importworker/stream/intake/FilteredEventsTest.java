@@ -78,6 +78,32 @@ class FilteredEventsTest {
     }
 
     @Test
+    void aKeysFirstTrackedRowIsTakenForItsHolderUntilAnEarlierOneArrives() throws InterruptedException {
+        TestStream stream = new TestStream(TestBatchSize.DEFAULT, BY_ID, OPEN);
+        // Without a message key the event is not tracked, like those from before a filter.
+        stream.feed(CUSTOMER.write(1, "id", 1, "city", "Oslo", "status", "open").withoutMessageKey());
+
+        stream.feed(ofLine(2, CUSTOMER.write(4, "id", 1, "city", "Rome", "status", "closed")));
+        assertThat(stream.history()).containsExactly("1|Oslo", "1|Oslo deleted @4");
+
+        stream.feed(ofLine(1, CUSTOMER.write(2, "id", 1, "city", "Oslo", "status", "open")));
+        assertThat(stream.history()).containsExactly("1|Oslo");
+
+        stream.feed(ofLine(2, CUSTOMER.write(3, "id", 1, "city", "Rome", "status", "open")));
+        assertThat(stream.history()).containsExactly("1|Oslo", "1|Rome @3", "1|Rome deleted @4");
+    }
+
+    @Test
+    void aLateEventMakesAFailingRowTheHolder() throws InterruptedException {
+        TestStream stream = new TestStream(TestBatchSize.DEFAULT, BY_ID, OPEN);
+
+        stream.feed(ofLine(1, CUSTOMER.write(2, "id", 1, "city", "Oslo", "status", "closed")));
+        stream.feed(ofLine(1, CUSTOMER.write(1, "id", 1, "city", "Oslo", "status", "open")));
+
+        assertThat(stream.history()).containsExactly("1|Oslo", "1|Oslo deleted @2");
+    }
+
+    @Test
     void aFailingRowNeedsNoTimeAndAPlaceholderIsNeverTakenForNull() throws InterruptedException {
         TestStream stream = new TestStream(TestBatchSize.DEFAULT, BY_ID, OPEN + ", time: since");
 

@@ -1,14 +1,15 @@
 package dev.varve.model.plan;
 
-import static dev.varve.model.plan.Plans.plan;
 import static dev.varve.model.plan.Plans.model;
+import static dev.varve.model.plan.Plans.plan;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.varve.model.ColumnUse;
 import dev.varve.model.Model;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What the plan says of an import's {@code where}. */
 class FilterChangesTest {
