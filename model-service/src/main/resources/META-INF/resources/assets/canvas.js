@@ -1,4 +1,5 @@
 // Lays out the entities with parents to the left of their children, draws the relationships, and pans and zooms.
+// An entity that reads another is laid out as its child, but their arrow points the way that the data flows.
 import { revealOpenEntity } from './controls.js';
 
 const WIDTH = 196;
@@ -13,6 +14,9 @@ const LOOP = 22;
 const PADDING = 6;
 const LONGEST_LABEL = 26;
 
+/** How far below its relationships the lines to an entity's readers leave it. */
+const READERS_BELOW = 16;
+
 /** Below this a box can't be read, so the canvas rather shows a part of the model. */
 const READABLE = 0.7;
 const TITLES_ONLY = 0.45;
@@ -23,7 +27,7 @@ function read(sheet) {
   }));
   const bySlug = d3.index(nodes, node => node.slug);
   for (const child of nodes) {
-    child.edges = JSON.parse(child.box.dataset.edges).map(({ to, label }) => ({ child, parent: bySlug.get(to), label }));
+    child.edges = JSON.parse(child.box.dataset.edges).map(({ to, ...edge }) => ({ child, parent: bySlug.get(to), ...edge }));
     child.height = Math.max(child.box.offsetHeight, (child.edges.length + 1) * ROW);
   }
   const edges = nodes.flatMap(node => node.edges);
@@ -34,7 +38,7 @@ function read(sheet) {
   return { nodes, edges };
 }
 
-/** The sets of entities that relationships connect, largest first. */
+/** The sets of entities that edges connect, largest first. */
 function islands(nodes) {
   const seen = new Set();
   const reach = node => (seen.has(node) ? [] : [seen.add(node) && node, ...[...node.parents, ...node.children].flatMap(reach)]);
@@ -43,13 +47,34 @@ function islands(nodes) {
 
 const depth = node => (node.depth ??= 1 + Math.max(-1, ...node.parents.map(depth)));
 
+/** Keeps a passage free in each column that an edge crosses, so that it runs behind no box. Like edges share theirs. */
+function addPassages(island) {
+  const passages = [];
+  for (const edge of island.flatMap(node => node.edges)) {
+    // The edge's last stop before its child.
+    edge.via = edge.parent;
+    while (edge.via.depth < edge.child.depth - 1) {
+      const { via: before, reads } = edge;
+      edge.via = passages.find(passage => passage.before === before && passage.reads === reads);
+      if (!edge.via) passages.push(edge.via = { before, reads, depth: before.depth + 1, height: 0, edges: [] });
+    }
+  }
+  return [...island, ...passages];
+}
+
+/** The height at which an edge meets a box or a passage. */
+const levelAt = (stop, reads) => stop.y + stop.height / 2 + (reads && stop.box ? READERS_BELOW : 0);
+
 /** A box goes level with its parents, as far as the boxes above it allow. */
-function layOut(island) {
-  island.forEach(depth);
-  for (const root of island.filter(node => !node.parents.length && node.children.length)) {
+function layOut(boxes) {
+  boxes.forEach(depth);
+  for (const root of boxes.filter(node => !node.parents.length && node.children.length)) {
     root.depth = d3.min(root.children, depth) - 1;
   }
-  const middle = node => d3.mean(node.parents, parent => parent.y + parent.height / 2);
+  const island = addPassages(boxes);
+  const middle = node => (node.before
+    ? levelAt(node.before, node.reads)
+    : d3.mean(node.edges.filter(edge => edge.parent !== node), edge => levelAt(edge.via, edge.reads)));
   let right = -BEND;
   for (const [, members] of d3.sort(d3.group(island, depth), ([column]) => column)) {
     const lane = d3.max(members.flatMap(node => node.edges), edge => edge.reach) ?? 0;
@@ -78,25 +103,33 @@ function pack(layouts) {
 
 /** Writes the labels, and notes how far each reaches out from its box. Lines come first, so that none hides a label. */
 function draw(svg, edges) {
-  const lines = svg.append('g').selectAll('path').data(edges).join('path').attr('marker-end', 'url(#arrow)');
+  const lines = svg.append('g').selectAll('path').data(edges).join('path').classed('reads', edge => edge.reads)
+    .attr('marker-start', edge => (edge.reads ? 'url(#flow)' : null))
+    .attr('marker-end', edge => (edge.reads ? null : 'url(#arrow)'));
   const labels = svg.append('g').selectAll('text').data(edges).join('text').attr('text-anchor', 'end')
     .text(({ label }) => (label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label));
   labels.each((edge, at, texts) => {
-    edge.indent = PADDING + (edge.child === edge.parent ? LOOP : 0);
+    edge.indent = PADDING + (edge.child === edge.parent ? LOOP : edge.reads ? PADDING : 0);
     edge.reach = edge.indent + texts[at].getComputedTextLength();
   });
   labels.append('title').text(edge => edge.label);
   return { lines, labels };
 }
 
+/** The path leftwards from a point to a stop, and on through the passages to the parent. */
+function bend(source, stop, reads) {
+  const y = levelAt(stop, reads);
+  const path = d3.linkHorizontal()({ source, target: [stop.x + WIDTH, y] }).replace('M', 'L');
+  return stop.before ? path + bend([stop.x - stop.lane, y], stop.before, reads) : path;
+}
+
 /** The rows are in the order of the parents from top to bottom, so that a child's lines don't cross. Loops come last. */
 function route(child) {
-  const level = ({ parent }) => (parent === child ? Infinity : parent.y + parent.height / 2);
+  const level = ({ via, reads }) => (via === child ? Infinity : levelAt(via, reads));
   d3.sort(child.edges, level).forEach((edge, row) => {
     const [x, y] = [child.x, child.y + (row + 1) * ROW];
     const isLoop = edge.parent === child;
-    const bend = () => d3.linkHorizontal()({ source: [x - child.lane, y], target: [edge.parent.x + WIDTH, level(edge)] });
-    edge.path = isLoop ? `M${x},${y - 12}h${6 - LOOP}a6,6 0 0 0 0,12H${x}` : `M${x},${y}${bend().replace('M', 'L')}`;
+    edge.path = isLoop ? `M${x},${y - 12}h${6 - LOOP}a6,6 0 0 0 0,12H${x}` : `M${x},${y}${bend([x - child.lane, y], edge.via, edge.reads)}`;
     edge.labelAt = { x: x - edge.indent, y: y - (isLoop ? 2 : 5) };
   });
 }
@@ -133,8 +166,14 @@ function start(canvas, sheet) {
     frame(open);
   }
 
+  /** Near the model's left or right end, the view shows the open entity's neighbours rather than the space beyond. */
+  function within(x) {
+    const half = Math.min(width / 2, (canvas.clientWidth / 2 - MARGIN) / READABLE);
+    return Math.max(half, Math.min(width - half, x));
+  }
+
   function frame(open) {
-    if (open && fitting() < READABLE) centre(open.x + WIDTH / 2, open.y + open.height / 2, READABLE);
+    if (open && fitting() < READABLE) centre(within(open.x + WIDTH / 2), open.y + open.height / 2, READABLE);
     else if (fitting() < TITLES_ONLY) view.call(zoom.transform, d3.zoomIdentity.translate(MARGIN, MARGIN).scale(READABLE));
     else fit();
   }

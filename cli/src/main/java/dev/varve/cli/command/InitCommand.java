@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 
 /** {@code varve init}: prints a first model for a file or a table. */
 @Command(
-        header = "Print a model for a file or a source's table.",
+        header = "Print a model for a file, a table or an entity.",
         description = "The model has types that lose nothing, a key that is unique in the data, and all else as SCD2.",
         footer = {"  varve init customers.csv > model.yaml", "  varve init --source shop --from public.customer"})
 final class InitCommand extends ApiCommand {
@@ -23,11 +23,15 @@ final class InitCommand extends ApiCommand {
     @Option(
             names = "--source",
             paramLabel = "NAME",
-            description = "An applied source: the table's database, or the one whose settings read FILE.")
+            description =
+                    "An applied source: the table's database, a source of entities, or the one whose settings read FILE.")
     @Nullable
     String source;
 
-    @Option(names = "--from", paramLabel = "TABLE", description = "The table to describe.")
+    @Option(
+            names = "--from",
+            paramLabel = "TABLE",
+            description = "The table to describe, or the entity to draft a mart of.")
     @Nullable
     String table;
 

@@ -103,7 +103,7 @@ class FirstHistoryTest {
         user.field("Column or expression for city").fill("`town`.str.uper()");
         user.sees("upper");
         user.field("Column or expression for city").fill("`town`.str.upper()");
-        assertThat(user.page.locator("output").nth(2)).hasText("BERN BASEL");
+        assertThat(user.page.locator("#values-2")).hasText("BERN BASEL");
         user.saving(() -> user.press("Save"));
     }
 

@@ -70,7 +70,7 @@ class ImportEditorTest {
         user.fitsBothWidths("import-editor");
 
         user.field("A bad row").selectOption("reject");
-        user.field("Without a partner").selectOption("true");
+        user.field("Without a partner").selectOption("inner");
         user.sees("2 rows would load, and 2 would be rejected.");
         user.sees("finds no partner for 1 row, which is left out");
         user.field("Equals its column").fill("zone");
@@ -193,7 +193,7 @@ class ImportEditorTest {
         user.sees("has no recent event with the column 'city'");
 
         join(user, places, "place", "no");
-        user.field("Without a partner").selectOption("true");
+        user.field("Without a partner").selectOption("inner");
         mapping(user, "city").fill("`at.city`.str.upper()");
         assertThat(user.page.locator("#values-1")).hasText("BIENNE");
         user.sees("1 row would load, and 1 would be rejected.");

@@ -125,7 +125,12 @@ final class Visitor implements AutoCloseable {
     }
 
     void chooseSource(String name) {
-        page.locator("#source").selectOption(name);
+        select("#source", name);
+    }
+
+    /** Chooses in one of the editor's lists that change its form. */
+    void select(String list, String option) {
+        page.locator(list).selectOption(option);
         awaitEditor();
     }
 

@@ -6,6 +6,8 @@ import dev.varve.expression.text.Suggestions;
 import dev.varve.importworker.job.WorkProgress;
 import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
+import dev.varve.mapping.outcome.RowOutcome;
+import dev.varve.mapping.outcome.RuleError;
 import dev.varve.mapping.row.RowErrors;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.ColumnUse;
@@ -129,6 +131,22 @@ public final class PreviewBuilder {
                 cut.add(cut(slots[slot]));
             }
             rows.add(new ImportPreview.Row(place, fate, reason == null ? null : ValueText.storable(reason), cut));
+        }
+    }
+
+    /** Adds a row of a stream, with the fate that follows from its outcome. */
+    public void addOutcome(String place, RowOutcome outcome) {
+        if (outcome instanceof RowOutcome.Accepted accepted) {
+            RuleError broken = accepted.ruleError();
+            addRow(
+                    place,
+                    broken == null ? Fate.LOADS : Fate.WARNS,
+                    broken == null ? null : "it breaks " + broken.description(),
+                    accepted.values());
+        } else if (outcome instanceof RowOutcome.Filtered) {
+            addFiltered(place, outcome.key());
+        } else {
+            addRow(place, outcome instanceof RowOutcome.Fatal ? Fate.FAILS : Fate.REJECTED, outcome.rejection(), null);
         }
     }
 

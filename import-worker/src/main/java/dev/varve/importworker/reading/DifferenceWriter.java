@@ -126,11 +126,15 @@ final class DifferenceWriter {
     }
 
     private RejectedRow reject(String key, KeySpans.Conflict conflict) {
+        return ReadingFaultStore.reject(
+                reading, key, conflict.from(), reading.positionOfOwn(key), reason(reading, conflict), "");
+    }
+
+    static String reason(ReadingImport reading, KeySpans.Conflict conflict) {
         String rows = conflict.one().equals(conflict.other())
                 ? "several partners of " + reading.position(conflict.one())
                 : reading.position(conflict.one()) + " and " + reading.position(conflict.other());
-        String reason = (conflict.from() == Times.BEGIN ? "" : "from " + Times.text(conflict.from()) + ": ") + rows
+        return (conflict.from() == Times.BEGIN ? "" : "from " + Times.text(conflict.from()) + ": ") + rows
                 + " give this key different values. Add a property to the key that tells them apart, or filter the import so that one is left";
-        return ReadingFaultStore.reject(reading, key, conflict.from(), reading.positionOfOwn(key), reason, "");
     }
 }

@@ -126,21 +126,32 @@ final class RootMapping implements AutoCloseable {
                 faulty.addFaults(outcome, new Provenance(rows, i));
             }
             String key = outcome.key();
-            if (key != null && !(outcome instanceof RowOutcome.Filtered)) {
-                byte[] values =
-                        outcome instanceof RowOutcome.Accepted accepted ? codec.encode(accepted.values()) : null;
-                given.add(new KeySpanStore.Row(
-                        key, new KeySpan(row.root(), row.from(), row.to(), row.firstObserved(), values)));
+            KeySpan span = spanOf(row, outcome, codec);
+            if (key != null && span != null) {
+                given.add(new KeySpanStore.Row(key, span));
             }
         }
         spans.add(given);
         faults.add(faulty);
     }
 
-    /** The row's span for a message, with a space before it; empty if the row is valid at all times. */
-    private static String during(JoinedVersions row) {
-        return (row.from() == Times.BEGIN ? "" : " from " + Times.text(row.from()))
-                + (row.to() == Times.END ? "" : " until " + Times.text(row.to()));
+    /** What the row gives the key of its outcome; null if it has no key or is filtered out. */
+    static @Nullable KeySpan spanOf(JoinedVersions row, RowOutcome outcome, RowCodec codec) {
+        if (outcome.key() == null || outcome instanceof RowOutcome.Filtered) {
+            return null;
+        }
+        byte[] values = outcome instanceof RowOutcome.Accepted accepted ? codec.encode(accepted.values()) : null;
+        return new KeySpan(row.root(), row.from(), row.to(), row.firstObserved(), values);
+    }
+
+    /** A span for a message, with a space before it; empty if it covers all times. */
+    static String during(long from, long to) {
+        return (from == Times.BEGIN ? "" : " from " + Times.text(from))
+                + (to == Times.END ? "" : " until " + Times.text(to));
+    }
+
+    static String during(JoinedVersions row) {
+        return during(row.from(), row.to());
     }
 
     private record Provenance(InputRows rows, int index) implements RowProvenance {

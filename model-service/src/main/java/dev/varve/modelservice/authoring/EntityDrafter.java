@@ -24,8 +24,10 @@ import java.util.function.Predicate;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Drafts an entity from the columns of a file or a table, and changes the names that a model would not accept. */
+/** Drafts an entity from the columns of a file, a table or another entity, and changes the names that a model would not accept. */
 final class EntityDrafter {
+    private static final String MART = " Mart";
+
     private final Model current;
     private final Query.Shape shape;
     private final List<String> notes;
@@ -51,6 +53,18 @@ final class EntityDrafter {
     Draft table(Source.Database source, String table) {
         String title = title(table.substring(table.lastIndexOf('.') + 1));
         return draft(title, properties(title), source, table);
+    }
+
+    /** An entity that reads the input, and has its properties with their types, key and historization. */
+    static Draft mart(Model current, Source.Entities source, Entity input) {
+        String title = unused(
+                cut(input.title(), DatabaseNames.LONGEST_TITLE - MART.length()) + MART,
+                taken -> current.entity(DatabaseNames.slug(taken)).isPresent());
+        List<Property> properties = input.properties().stream()
+                .map(one -> new Property(0, one.name(), one.type(), one.key(), one.scd(), null, null, null))
+                .toList();
+        return new EntityDrafter(current, new Query.Shape(List.of(), List.of()))
+                .draft(title, properties, source, input.slug());
     }
 
     private Draft draft(String title, List<Property> properties, @Nullable Source source, String from) {
@@ -133,7 +147,7 @@ final class EntityDrafter {
                         .isPresent()));
     }
 
-    private static String unused(String first, Predicate<String> used) {
+    static String unused(String first, Predicate<String> used) {
         String name = first;
         for (int number = 2; used.test(name); number++) {
             String suffix = "_" + number;

@@ -14,7 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Shows what a file, a table or a topic holds, and what an import would make of it, before anything is imported. */
+/** Shows what a file, a table, a topic or an entity holds, and what an import would make of it, before anything is imported. */
 @Singleton
 public class SourcePreviews {
     private static final int ROWS = 20;
@@ -38,7 +38,7 @@ public class SourcePreviews {
                     upload, file -> sources.ask(new Query.SampleFile(sources.files(name), upload, ROWS), file.bytes()));
         }
         if (name == null || from == null) {
-            throw new Refusal("Give either an upload, or a source and its table or topic.");
+            throw new Refusal("Give either an upload, or a source and its table, topic or entity.");
         }
         Query<Query.Sample> query = ModelVersions.source(models.current(), name)
                 .match(
@@ -48,10 +48,8 @@ public class SourcePreviews {
                             throw new Refusal(
                                     "The source '" + name + "' is one of files, so a preview needs an upload.");
                         },
-                        entities -> {
-                            throw new Refusal(
-                                    "The source '" + name + "' is one of entities, whose rows `varve rows` shows.");
-                        });
+                        entities -> new Query.SampleEntity(
+                                ModelVersions.entity(models.current(), from).slug(), ROWS));
         return sources.ask(query, 0);
     }
 
@@ -63,6 +61,9 @@ public class SourcePreviews {
     public ImportPreview ofImport(Entity entity, Import draft, Source source, List<@Nullable Long> files)
             throws InterruptedException {
         Entity alone = entity.withImports(List.of(draft));
+        if (source instanceof Source.Entities) {
+            return sources.ask(new Query.PreviewReading(alone, draft), 0);
+        }
         if (!(source instanceof Source.Files settings)) {
             return sources.ask(new Query.PreviewStream(alone, draft, source), 0);
         }

@@ -94,7 +94,7 @@ public class ModelResource {
 
     @POST
     @Path("preview")
-    @Operation(summary = "Some rows of an upload, or of a source's table or topic")
+    @Operation(summary = "Some rows of an upload, or of a source's table, topic or entity")
     @RequiresRole(Role.ADMIN)
     public Query.Sample preview(Requests.Preview request) throws InterruptedException {
         return previews.of(request);

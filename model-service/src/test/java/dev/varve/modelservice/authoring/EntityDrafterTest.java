@@ -79,6 +79,33 @@ class EntityDrafterTest {
                 .contains("already has");
     }
 
+    @Test
+    void aMartReadsItsInputAndReplacesNothing() {
+        Model before = applied(Model.EMPTY, """
+                sources: [{name: core, files: {}}]
+                entities:
+                  - title: Shop
+                    properties:
+                      - {name: id, type: integer, key: true}
+                      - {name: city, scd: 1}
+                      - {name: loud, expression: '`city`.str.upper()'}
+                  - {title: Shop Mart, properties: [{name: id, key: true}]}
+                """);
+        Entity shop = before.entity("shop").orElseThrow();
+
+        Model after = applied(
+                before,
+                EntityDrafter.mart(before, ModelDrafts.sourceOfEntities(before), shop)
+                        .yaml());
+
+        Entity mart = after.entity("shop_mart_2").orElseThrow();
+        assertThat(after.readersOf(shop)).containsExactly(mart);
+        assertThat(mart.properties())
+                .usingRecursiveFieldByFieldElementComparatorOnFields("name", "type", "key", "scd")
+                .isEqualTo(shop.properties());
+        assertThat(after.sources()).hasSize(2).containsAll(before.sources());
+    }
+
     private static String source(Entity entity, Property property, List<String> columns) {
         Mapping mapping = entity.imports().get(0).mappings().get(property.name());
         String name = mapping instanceof Mapping.Column column ? column.names().get(0) : property.name();

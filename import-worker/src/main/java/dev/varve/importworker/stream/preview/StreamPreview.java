@@ -26,7 +26,6 @@ import dev.varve.mapping.MappedRows;
 import dev.varve.mapping.Mapper;
 import dev.varve.mapping.outcome.ErasedKeys;
 import dev.varve.mapping.outcome.RowOutcome;
-import dev.varve.mapping.outcome.RuleError;
 import dev.varve.mapping.row.SourceInput;
 import dev.varve.mapping.row.SourceRows;
 import dev.varve.model.ColumnUse;
@@ -241,7 +240,7 @@ final class StreamPreview {
             if (!erased.covers(outcome.key(), row.time())) {
                 String place = sampler.place(
                         Objects.requireNonNull(events.get(row.event())).received());
-                addRow(place, outcome);
+                preview.addOutcome(place, outcome);
                 // A row with several partners is mapped as if it had none, so its values would mislead.
                 boolean defective = !Objects.equals(
                         outcome.rejection(), mapped.outcome(index, null).rejection());
@@ -249,22 +248,6 @@ final class StreamPreview {
             }
         }
         preview.addValues(context.mapper(), source, mapped, row -> places[row], work);
-    }
-
-    private void addRow(String place, RowOutcome outcome) {
-        if (outcome instanceof RowOutcome.Accepted accepted) {
-            RuleError broken = accepted.ruleError();
-            preview.addRow(
-                    place,
-                    broken == null ? Fate.LOADS : Fate.WARNS,
-                    broken == null ? null : "it breaks " + broken.description(),
-                    accepted.values());
-        } else if (outcome instanceof RowOutcome.Filtered) {
-            preview.addFiltered(place, outcome.key());
-        } else {
-            preview.addRow(
-                    place, outcome instanceof RowOutcome.Fatal ? Fate.FAILS : Fate.REJECTED, outcome.rejection(), null);
-        }
     }
 
     private SideSample sample(StreamImport streamImport, int side) {

@@ -109,7 +109,8 @@ public final class Views {
                 : "SELECT * FROM " + table.name();
     }
 
-    private static String currentQuery(EntityTable table) {
+    /** The query of the view {@link #current}. */
+    public static String currentQuery(EntityTable table) {
         String condition = exists(table);
         if (table.entity().historized()) {
             condition += " AND %s < %s AND %s <= %1$s".formatted(NOW, VALID_TO, VALID_FROM);

@@ -38,7 +38,7 @@ public final class Requests {
     }
 
     /**
-     * Asks for a first model of an upload or of a source's table. An upload is read with the source's settings, if one
+     * Asks for a first model of an upload or of a source's table or entity. An upload is read with the source's settings, if one
      * is named.
      */
     public record Init(
@@ -46,7 +46,7 @@ public final class Requests {
             @Nullable String source,
             @Nullable String table) {}
 
-    /** The first rows of an upload, read with the settings of the source if given, or of a source's table or topic. */
+    /** The first rows of an upload, read with the settings of the source if given, or of a source's table, topic or entity. */
     public record Preview(
             @Nullable Long upload,
             @Nullable String source,

@@ -37,7 +37,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(Query.SampleFile.class),
     @JsonSubTypes.Type(Query.SampleTable.class),
     @JsonSubTypes.Type(Query.SampleTopic.class),
+    @JsonSubTypes.Type(Query.SampleEntity.class),
     @JsonSubTypes.Type(Query.PreviewFiles.class),
+    @JsonSubTypes.Type(Query.PreviewReading.class),
     @JsonSubTypes.Type(Query.PreviewStream.class)
 })
 public sealed interface Query<A> {
@@ -107,6 +109,9 @@ public sealed interface Query<A> {
     /** The rows of a topic's latest events. */
     record SampleTopic(Source.Topics source, String topic, int rows) implements Query<Sample> {}
 
+    /** Some present rows of the entity with that slug. */
+    record SampleEntity(String entity, int rows) implements Query<Sample> {}
+
     /**
      * Runs an import on some rows of its files, and stages nothing. The import need not be saved, and a join without
      * columns is one that isn't finished.
@@ -118,6 +123,9 @@ public sealed interface Query<A> {
 
     /** As {@link PreviewFiles}, for tables or topics. One whose name is empty is not read. */
     record PreviewStream(Entity entity, Import anImport, Source source) implements Query<ImportPreview> {}
+
+    /** As {@link PreviewStream}, for an import that reads entities. */
+    record PreviewReading(Entity entity, Import anImport) implements Query<ImportPreview> {}
 
     /** {@code lines} numbers the rows: a file's by their lines, others from 1. */
     record Sample(List<Long> lines, Map<String, List<@Nullable String>> columns) {

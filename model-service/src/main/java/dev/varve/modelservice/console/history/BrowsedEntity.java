@@ -3,6 +3,7 @@ package dev.varve.modelservice.console.history;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Property;
+import dev.varve.modelservice.console.Lineage;
 import dev.varve.modelservice.model.ModelVersions;
 import java.util.Comparator;
 import java.util.List;
@@ -30,6 +31,10 @@ public record BrowsedEntity(Model model, Entity entity, String tab, List<String>
     /** The properties that a correction can set. */
     public List<Property> correctable() {
         return entity.properties().stream().filter(property -> !property.key()).toList();
+    }
+
+    public Lineage lineage() {
+        return Lineage.of(model, entity);
     }
 
     public boolean streamed() {

@@ -10,6 +10,7 @@ public final class ImportControls {
     public static final String LEFT = "Where this column";
     public static final String RIGHT = "Equals its column";
     public static final String FILTER = "Filter";
+    public static final String PARTNERLESS = "Without a partner";
     public static final String TIME = "Column that dates each row";
 
     private ImportControls() {}

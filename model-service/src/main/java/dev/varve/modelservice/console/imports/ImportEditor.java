@@ -2,16 +2,20 @@ package dev.varve.modelservice.console.imports;
 
 import static dev.varve.model.value.BadValue.quote;
 
+import com.google.common.collect.Lists;
 import dev.varve.model.Entity;
+import dev.varve.model.EntityGraph;
 import dev.varve.model.Import;
 import dev.varve.model.Mapping;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
+import dev.varve.modelservice.authoring.ModelDrafts;
 import dev.varve.modelservice.console.Form;
 import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.model.NotFound;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +57,7 @@ public record ImportEditor(
     static ImportEditor open(Model model, Entity entity, @Nullable String name) {
         Import anImport = find(entity, name);
         Mapping.Column time = anImport.time();
-        return new ImportEditor(
+        ImportEditor opened = new ImportEditor(
                 model,
                 entity,
                 anImport,
@@ -77,6 +81,7 @@ public record ImportEditor(
                         Objects.requireNonNullElse(anImport.where(), "")),
                 false,
                 anImport.joins().stream().map(Import.Join::alias).collect(Collectors.toSet()));
+        return opened.withInputs(opened.inputs());
     }
 
     static ImportEditor read(Model model, Form form) {
@@ -112,7 +117,8 @@ public record ImportEditor(
     }
 
     /** Other inputs have other columns, so each guess between a column and an expression is made anew. */
-    ImportEditor withInputs(List<ImportInput> changed) {
+    ImportEditor withInputs(List<ImportInput> given) {
+        List<ImportInput> changed = readsEntities() ? asEntities(given) : given;
         Set<String> columns = Set.copyOf(columnsOf(changed));
         Set<String> aliases = new TreeSet<>(readAliases);
         inputs.stream().map(ImportInput::alias).filter(this::reads).forEach(aliases::add);
@@ -129,6 +135,11 @@ public record ImportEditor(
                 aliases);
     }
 
+    private List<ImportInput> asEntities(List<ImportInput> given) {
+        List<Entity> readable = readableEntities();
+        return given.stream().map(input -> input.asOneOf(readable)).toList();
+    }
+
     ImportEditor withMappingRows(List<MappingRow> changed) {
         return new ImportEditor(
                 model, entity, saved, name, source, inputs, changed, options, streamPreview, readAliases);
@@ -140,9 +151,11 @@ public record ImportEditor(
 
     /** After the source was changed. The previewed files stay, so that they are read with its settings. */
     ImportEditor withOtherSource() {
-        List<ImportInput> unread = inputs.stream()
-                .map(input -> input.withUpload(files() ? input.upload() : null))
-                .toList();
+        List<ImportInput> unread = readsEntities()
+                ? asEntities(Lists.transform(inputs, input -> input.withUpload(null)))
+                : inputs.stream()
+                        .map(input -> input.withUpload(files() ? input.upload() : null))
+                        .toList();
         return new ImportEditor(model, entity, saved, name, source, unread, mappingRows, options, false, readAliases);
     }
 
@@ -165,6 +178,20 @@ public record ImportEditor(
         return source.hasFiles();
     }
 
+    public boolean readsEntities() {
+        return source instanceof Source.Entities;
+    }
+
+    /** The entities that the import can read without closing a cycle, by title. */
+    public List<Entity> readableEntities() {
+        EntityGraph graph = model.graph();
+        return model.entities().stream()
+                .filter(other ->
+                        graph.withUpstream(List.of(other)).stream().noneMatch(above -> above.id() == entity.id()))
+                .sorted(Comparator.comparing(Entity::title, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+    }
+
     /** The label for what an import of this source reads from. */
     public String noun() {
         return source.match(database -> "Table", topics -> "Topic", files -> "File name", entities -> "Entity");
@@ -176,6 +203,9 @@ public record ImportEditor(
 
     /** Whether there is anything for an import worker to read. */
     public boolean hasPreview() {
+        if (readsEntities()) {
+            return !inputs.get(0).from().isEmpty();
+        }
         return files() ? !uploads().isEmpty() : streamPreview;
     }
 
@@ -204,7 +234,7 @@ public record ImportEditor(
     }
 
     /** Whether any field has {@code alias.column} in it. */
-    private boolean reads(String alias) {
+    boolean reads(String alias) {
         Pattern column = Pattern.compile("(^|[`,])\\s*" + Pattern.quote(alias + "."), Pattern.CASE_INSENSITIVE);
         return !alias.isEmpty()
                 && Stream.of(
@@ -246,7 +276,7 @@ public record ImportEditor(
                 files() ? options.mode() : BLANK.mode(),
                 files() && options.clear(),
                 files() && options.distinct(),
-                options.time().isEmpty() ? null : MappingRow.column(options.time(), saved.time()),
+                options.time().isEmpty() || readsEntities() ? null : MappingRow.column(options.time(), saved.time()),
                 files() ? options.badRows() : BLANK.badRows(),
                 files() ? saved.deduplicate() : null,
                 files() ? saved.maxShrink() : null,
@@ -268,7 +298,8 @@ public record ImportEditor(
     }
 
     private static List<Source> choices(Model model) {
-        return Stream.concat(model.sources().stream(), Stream.of(plainFiles(model)))
+        return Stream.concat(
+                        model.sources().stream(), Stream.of(plainFiles(model), ModelDrafts.sourceOfEntities(model)))
                 .distinct()
                 .toList();
     }

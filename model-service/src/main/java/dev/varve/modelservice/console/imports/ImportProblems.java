@@ -55,7 +55,8 @@ final class ImportProblems {
                 settle(place, "a column's name has no backticks. Remove them, or choose \"by an expression\".");
             }
         }
-        if (Mapping.Column.hasBackticks(editor.options().time())) {
+        if (!editor.readsEntities()
+                && Mapping.Column.hasBackticks(editor.options().time())) {
             settle(List.of("time"), "it takes a column's name, without backticks.");
         }
     }
@@ -73,7 +74,7 @@ final class ImportProblems {
 
     private void validate() {
         Model model = editor.model();
-        Import draft = editor.draft();
+        Import draft = withoutUnchosenJoins(editor.draft());
         List<Import> imports = Stream.concat(
                         editor.entity().imports().stream()
                                 .filter(other -> other.source() != null && !other.equals(editor.saved())),
@@ -87,6 +88,13 @@ final class ImportProblems {
                 .filter(finding ->
                         !finding.warning() && settled.stream().noneMatch(place -> overlap(place, finding.path())))
                 .forEach(finding -> add(finding.path(), finding.message()));
+    }
+
+    /** Validation checks no column while an input is unknown, so a join that has no entity yet would hide other problems. */
+    private Import withoutUnchosenJoins(Import draft) {
+        List<Import.Join> chosen =
+                draft.joins().stream().takeWhile(join -> !join.from().isEmpty()).toList();
+        return editor.readsEntities() ? draft.withJoins(chosen, null, null) : draft;
     }
 
     /** Whether one place lies within the other, in the same field, join or mapping. */
@@ -123,6 +131,7 @@ final class ImportProblems {
             case "left" -> quoted(ImportControls.LEFT);
             case "right" -> quoted(ImportControls.RIGHT);
             case "where" -> quoted(ImportControls.FILTER);
+            case "type" -> quoted(ImportControls.PARTNERLESS);
             case "time" -> quoted(ImportControls.TIME);
             case "mode" -> quoted("Mode");
             case "mappings" -> "Mappings";

@@ -1,7 +1,6 @@
 package dev.varve.modelservice.console.imports;
 
 import com.google.common.collect.Sets;
-import dev.varve.model.DatabaseNames;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
@@ -85,6 +84,7 @@ public class ImportResource {
         ImportEditor changed = switch (action) {
             case "source" -> editor.withOtherSource();
             case "preview" -> previewing(editor, form, index);
+            case "entity" -> withChosenEntity(editor, index);
             case "add-join" ->
                 editor.withInputs(Stream.concat(inputs.stream(), Stream.of(ImportInput.BLANK))
                         .toList());
@@ -94,7 +94,9 @@ public class ImportResource {
                         .mapToObj(inputs::get)
                         .toList());
             case "clear-joins" -> editor.withInputs(inputs.subList(0, 1));
-            case "auto-map" -> autoMapped(previews.of(editor).editor());
+            case "auto-map" ->
+                AutoMapping.of(
+                        editor.readsEntities() ? editor : previews.of(editor).editor());
             case "remove-mapping" ->
                 editor.withMappingRows(IntStream.range(0, mappingRows.size())
                         .mapToObj(at -> at == index ? mappingRows.get(at).cleared() : mappingRows.get(at))
@@ -145,11 +147,24 @@ public class ImportResource {
         }
     }
 
-    private ImportEditor previewing(ImportEditor editor, Form form, int index) {
-        List<ImportInput> inputs = new ArrayList<>(editor.inputs());
-        if (index < 0 || index >= inputs.size()) {
+    private static void requireRow(ImportEditor editor, int index) {
+        if (index < 0 || index >= editor.inputs().size()) {
             throw new NotFound("The form has no row " + index + ".");
         }
+    }
+
+    private static ImportEditor withChosenEntity(ImportEditor editor, int index) {
+        requireRow(editor, index);
+        List<ImportInput> inputs = new ArrayList<>(editor.inputs());
+        if (index > 0) {
+            inputs.set(index, JoinGuess.of(editor, index));
+        }
+        return editor.withInputs(inputs);
+    }
+
+    private ImportEditor previewing(ImportEditor editor, Form form, int index) {
+        List<ImportInput> inputs = new ArrayList<>(editor.inputs());
+        requireRow(editor, index);
         if (!editor.files()) {
             if (inputs.get(index).from().isEmpty()) {
                 throw new Refusal("Fill in " + ImportControls.quoted(editor.noun()) + " to preview it.");
@@ -163,28 +178,5 @@ public class ImportResource {
         uploads.keepForPreviews(file);
         inputs.set(index, inputs.get(index).withUpload(file));
         return editor.withInputs(inputs);
-    }
-
-    /** Maps each unmapped property to the column of its name: in the primary input if that has one, else in a join. */
-    private static ImportEditor autoMapped(ImportEditor editor) {
-        if (editor.inputs().get(0).columns().isEmpty()) {
-            throw new Refusal("Preview the source first, so that its columns are known.");
-        }
-        return editor.withMappingRows(editor.mappingRows().stream()
-                .map(mappingRow -> mappingRow.kind() != MappingRow.Kind.UNMAPPED
-                                || mappingRow.property().expression() != null
-                        ? mappingRow
-                        : editor.namedInputs()
-                                .flatMap(input ->
-                                        match(input, mappingRow.property().name()))
-                                .findFirst()
-                                .map(mappingRow::fromColumn)
-                                .orElse(mappingRow))
-                .toList());
-    }
-
-    private static Stream<String> match(ImportInput input, String property) {
-        List<String> matches = DatabaseNames.matches(property, input.columns());
-        return matches.size() == 1 ? Stream.of(input.qualified(matches.get(0))) : Stream.empty();
     }
 }

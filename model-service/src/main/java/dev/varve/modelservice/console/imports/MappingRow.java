@@ -64,6 +64,10 @@ public record MappingRow(Property property, Kind kind, String value, Decided dec
         return kind == Kind.COLUMN || kind == Kind.EXPRESSION;
     }
 
+    MappingRow byExpression(String expression) {
+        return new MappingRow(property, Kind.EXPRESSION, expression);
+    }
+
     MappingRow fromColumn(String column) {
         return new MappingRow(property, Kind.COLUMN, column);
     }

@@ -138,7 +138,8 @@ public final class PreviewResult {
             return Optional.empty();
         }
         return Optional.of("The join '" + join.alias() + "' finds no partner for " + rows + ", which "
-                + (one ? "is " : "are ") + (join.inner() ? "left out." : "kept with null in the join's columns."));
+                + (one ? "is " : "are ")
+                + (join.type() == ImportInput.JoinType.INNER ? "left out." : "kept with null in the join's columns."));
     }
 
     static String count(long number, String noun) {
@@ -151,9 +152,10 @@ public final class PreviewResult {
 
     private static String extent(ImportEditor editor, ImportPreview preview, int side) {
         ImportPreview.Reach reach = preview.reaches().get(side);
-        String noun = editor.source().match(database -> "row", topics -> "event", files -> "row", entities -> "row");
-        String which =
-                editor.source().match(database -> "", topics -> "the latest ", files -> "the first ", entities -> "");
+        String noun = editor.source()
+                .match(database -> "row", topics -> "event", files -> "row", entities -> side == 0 ? "key" : "version");
+        String which = editor.source()
+                .match(database -> "", topics -> "the latest ", files -> "the first ", entities -> "the first ");
         return (reach.whole() ? "the " : which) + count(reach.rows(), noun) + " of "
                 + preview.inputs().get(side).name();
     }

@@ -22,7 +22,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The three ways to begin an entity: blank, from a file, or from a table. Each opens a draft in the panel, and saves
+ * The ways to begin an entity: blank, or from a file, a table or another entity. Each opens a draft in the panel, and saves
  * nothing.
  */
 @Path("/model/drafts")
@@ -64,6 +64,13 @@ public class DraftResource {
     @RequiresRole(Role.ADMIN)
     public Response table(Form form) throws InterruptedException {
         return open(drafts.draft(new Requests.Init(null, form.text("source"), form.text("table"))), null);
+    }
+
+    @POST
+    @Path("entity")
+    @RequiresRole(Role.ADMIN)
+    public Response entity(Form form) {
+        return open(drafts.ofEntity(ModelDrafts.sourceOfEntities(models.current()), form.text("input")), null);
     }
 
     private Response open(Draft draft, @Nullable Upload upload) {

@@ -6,6 +6,7 @@ import dev.varve.model.Import;
 import dev.varve.model.Mirror;
 import dev.varve.model.Model;
 import dev.varve.modelservice.console.ConsoleResponses;
+import dev.varve.modelservice.console.Lineage;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.message.Upload;
 import io.quarkus.qute.CheckedTemplate;
@@ -56,6 +57,14 @@ public record EntityPanel(
                 .filter(child ->
                         child.relationships().stream().anyMatch(one -> one.to().equals(entity.slug())))
                 .toList();
+    }
+
+    public Lineage lineage() {
+        return Lineage.of(model, entity);
+    }
+
+    public boolean deletable() {
+        return children().isEmpty() && model.readersOf(entity).isEmpty();
     }
 
     /** The names of the mirrors that copy it. */

@@ -95,6 +95,13 @@ public class SourceResource {
         return add(form, files(form, null));
     }
 
+    @POST
+    @Path("entities")
+    @RequiresRole(Role.ADMIN)
+    public Response addEntities(Form form) throws InterruptedException {
+        return add(form, new Source.Entities(form.text("name")));
+    }
+
     /** The dialog has no field for the null markers, so the source keeps its own. */
     @POST
     @Path("settings")
