@@ -39,7 +39,7 @@ class MigratorTest {
                     item.formatted("{name: c}, {name: size, type: decimal}, {name: added, unknown: \"it's\"}");
             JobReport refused = warehouse.apply(reshaped);
             assertThat(refused.state()).isEqualTo(JobState.FAILED);
-            assertThat(refused.detail()).contains("view mine depends on", "Drop what depends on it");
+            assertThat(refused.detail()).contains("view public.mine is in the way", "Drop it");
             assertThat(warehouse.logs(refused.job())).isEmpty();
 
             warehouse.execute("DROP VIEW public.mine");

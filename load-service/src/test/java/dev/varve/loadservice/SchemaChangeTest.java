@@ -2,6 +2,7 @@ package dev.varve.loadservice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.platform.table.UserViews;
 import dev.varve.fold.schema.Alteration;
 import dev.varve.fold.schema.Column;
 import dev.varve.fold.schema.Migration;
@@ -40,7 +41,7 @@ class SchemaChangeTest {
         Migration migration = between(ITEM.formatted("{name: a}"), ITEM.formatted("{name: b, was: a}"));
 
         assertThat(migration.refolds(migration.to().entities().get(0))).isFalse();
-        assertThat(MigrationSql.of(migration.changes()))
+        assertThat(MigrationSql.of(migration.changes(), UserViews.NONE))
                 .containsExactly(
                         "ALTER TABLE cor.\"cor_en_item\" RENAME COLUMN \"a\" TO \"b\"",
                         "ALTER VIEW cor.\"cor_en_item_result\" RENAME COLUMN \"a\" TO \"b\"",

@@ -121,7 +121,7 @@ class AsOfTest {
 
         String narrower = model("", "{name: town}, {name: size, type: decimal}");
         assertThat(varve.refusal("apply", varve.file(".yaml", narrower), "--force"))
-                .contains("view " + name, "left as they were");
+                .contains("view public." + name, "left as they were");
         varve.database().execute("DROP VIEW public." + name);
         varve.apply(narrower, "--force");
         assertThat(varve.rows("SELECT town, size FROM " + table + "_at('2026-02-01')"))

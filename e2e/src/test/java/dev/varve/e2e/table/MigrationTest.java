@@ -37,9 +37,13 @@ class MigrationTest {
         varve.load(name, "id,size\n1,7\n", day(1));
         varve.database().execute("""
                 CREATE ROLE %1$s; GRANT SELECT ON %2$s_current TO %1$s; GRANT SELECT (size) ON %2$s_result TO %1$s;
-                CREATE VIEW public.%1$s_sizes AS SELECT size FROM %2$s_current""".formatted(name, table));
+                CREATE VIEW public.%1$s_sizes AS SELECT size FROM %2$s_current;
+                CREATE VIEW public.%1$s_ids AS SELECT id FROM %2$s_current""".formatted(name, table));
         String wider = model("{name: size, type: decimal}");
 
+        assertThat(varve.run("plan", varve.file(".yaml", wider)).err())
+                .contains(name + "_sizes is in the way")
+                .doesNotContain(name + "_ids");
         assertThat(varve.refusal("apply", varve.file(".yaml", wider))).contains(name + "_sizes", "left as they were");
         varve.load(name, "id,size\n1,8\n", day(2));
         varve.database().execute("DROP VIEW public." + name + "_sizes");
@@ -48,6 +52,7 @@ class MigrationTest {
 
         assertThat(varve.rows("SELECT size FROM %s WHERE %s_sk > 0 ORDER BY %2$s_sk".formatted(table, name)))
                 .containsExactly("7", "8", "0.5");
+        assertThat(varve.rows("SELECT id FROM public." + name + "_ids ORDER BY 1")).containsExactly("1", "2");
         assertThat(varve.rows("""
                 SELECT has_table_privilege('%1$s', '%2$s_current', 'SELECT'),
                        has_column_privilege('%1$s', '%2$s_result', 'size', 'SELECT'),

@@ -1,5 +1,7 @@
 package dev.varve.loadservice.table;
 
+import dev.varve.platform.table.UserViews;
+import dev.varve.platform.table.UserViewStore;
 import dev.varve.fold.schema.SchemaChange;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.database.GrantStore;
@@ -37,9 +39,12 @@ public final class SchemaStore {
         this.handle = handle;
     }
 
-    /** Tables and views that are dropped and made again keep their grants. */
+    /** Tables and views that are dropped and made again keep their grants, and users' views that are not in the way stay. */
     public void change(List<SchemaChange> changes) {
-        List<String> statements = MigrationSql.of(changes);
+        UserViewStore catalog = new UserViewStore(handle);
+        UserViews views = catalog.before(changes);
+        refuse(views.inTheWay());
+        List<String> statements = MigrationSql.of(changes, views);
         if (statements.isEmpty()) {
             return;
         }
@@ -48,6 +53,7 @@ public final class SchemaStore {
         run("SET CONSTRAINTS ALL IMMEDIATE");
         statements.forEach(this::run);
         run("SET CONSTRAINTS ALL DEFERRED");
+        refuse(catalog.latecomers(views));
         grants.stream().filter(this::lost).forEach(grant -> run(grant.sql()));
         GrantStore.complete(handle, "cor");
     }
@@ -55,6 +61,12 @@ public final class SchemaStore {
     /** Checks the deferred constraints now. Work that is rolled back would otherwise never meet them. */
     public void checkDeferredConstraints() {
         handle.execute("SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED");
+    }
+
+    private static void refuse(List<String> obstacles) {
+        if (!obstacles.isEmpty()) {
+            throw new Refusal(String.join("\n", obstacles));
+        }
     }
 
     /** Whether the grant's table or view has been made anew, and still has the grant's column. */

@@ -1,5 +1,7 @@
 package dev.varve.modelservice.apply;
 
+import dev.varve.fold.schema.Migration;
+import dev.varve.fold.schema.SchemaChange;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.error.Refusal;
@@ -12,6 +14,8 @@ import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.model.VersionTable;
 import dev.varve.modelservice.queue.QueueActivity;
 import dev.varve.platform.table.MigrationSql;
+import dev.varve.platform.table.UserViewStore;
+import dev.varve.platform.table.UserViews;
 import dev.varve.protocol.api.Job;
 import dev.varve.protocol.api.PlanReport;
 import dev.varve.protocol.api.Requests;
@@ -67,7 +71,7 @@ public class ModelApplier {
     public PlanReport plan(Requests.Apply request) throws InterruptedException {
         Model current = models.current();
         Plan plan = plan(current, request);
-        return report(current, plan, checkOutside(current, plan.next()), null);
+        return report(current, plan, checkOutside(current, plan.next()));
     }
 
     /** The report's job ends when the tables are migrated. */
@@ -125,14 +129,14 @@ public class ModelApplier {
             }
             Plan plan = planner.apply(current.withLastId(base.lastId()));
             if (plan.changes().isEmpty()) {
-                return report(current, plan, databases.reviewColumns(current), null);
+                return report(current, plan, databases.reviewColumns(current));
             }
-            List<String> warnings = checkOutside(current, plan.next());
+            PlanReport report = report(current, plan, checkOutside(current, plan.next()));
             Model next = plan.next().withRemovalsSince(current, database.now());
             Optional<Job> job =
                     proposer.propose(base, next, deleted == null ? null : ModelVersions.entity(current, deleted));
             if (job.isPresent()) {
-                return report(current, plan, warnings, job.get());
+                return new PlanReport(report.version(), report.changes(), report.warnings(), report.sql(), job.get());
             }
         }
     }
@@ -185,9 +189,13 @@ public class ModelApplier {
         }
     }
 
-    private static PlanReport report(Model current, Plan plan, List<String> more, @Nullable Job job) {
+    /** Users' views that are in the way are only warned of here. The migration looks for them again, and refuses. */
+    private PlanReport report(Model current, Plan plan, List<String> more) {
+        List<SchemaChange> changes = new Migration(current, plan.next()).changes();
+        UserViews views = database.jdbi().withHandle(handle -> new UserViewStore(handle).before(changes));
         List<String> warnings = new ArrayList<>(plan.warnings());
         warnings.addAll(more);
-        return new PlanReport(current.version(), plan.changes(), warnings, MigrationSql.of(current, plan.next()), job);
+        warnings.addAll(views.inTheWay());
+        return new PlanReport(current.version(), plan.changes(), warnings, MigrationSql.of(changes, views), null);
     }
 }

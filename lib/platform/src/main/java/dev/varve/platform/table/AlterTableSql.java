@@ -1,5 +1,9 @@
 package dev.varve.platform.table;
 
+import com.google.common.collect.Maps;
+import java.util.stream.Collectors;
+import java.util.HashMap;
+import java.util.Set;
 import static dev.varve.platform.table.EntityTable.column;
 import static dev.varve.platform.table.EntityTable.quote;
 import static dev.varve.platform.table.EntityTable.type;
@@ -39,14 +43,12 @@ final class AlterTableSql {
     List<String> statements() {
         Map<String, String> oldViews = Views.of(before);
         Map<String, String> newViews = Views.of(after);
-        // A view can gain columns and rename them in place. For any other change it must be dropped.
-        boolean viewsSurvive = before.schema().storesEnd() == after.schema().storesEnd()
-                && before.entity().historized() == after.entity().historized()
-                && all(DropColumn.class).isEmpty()
-                && all(CastColumn.class).isEmpty();
+        boolean viewsSurvive = viewsSurvive();
         // The function has the row type of what it reads, and so follows added and renamed columns by itself.
         boolean functionSurvives = viewsSurvive && Views.allVersions(before).equals(Views.allVersions(after));
-        if (!functionSurvives) {
+        // If it reads the table itself, its row type stays whatever the columns, and it is replaced in place.
+        boolean readsTable = !before.schema().settings().resultViews() && !after.schema().settings().resultViews();
+        if (!functionSurvives && !readsTable) {
             statements.add(Views.dropAtFunction(before));
         }
         List<String> keptViews = new ArrayList<>();
@@ -78,6 +80,49 @@ final class AlterTableSql {
             statements.addAll(Views.createAtFunction(after));
         }
         return statements;
+    }
+
+    /** A view can gain columns and rename them in place. For any other change it must be made anew. */
+    boolean viewsSurvive() {
+        return before.schema().storesEnd() == after.schema().storesEnd()
+                && before.entity().historized() == after.entity().historized()
+                && all(DropColumn.class).isEmpty()
+                && all(CastColumn.class).isEmpty();
+    }
+
+    /** Whether a view or the function goes or is made anew, or a column is renamed. */
+    boolean changesViews() {
+        return !viewsSurvive()
+                || !all(RenameColumn.class).isEmpty()
+                || !Views.allVersions(before).equals(Views.allVersions(after));
+    }
+
+    /** The columns that the views had, which are the table's and a version's end. */
+    Set<String> formerColumns() {
+        return Stream.concat(before.schema().columns().stream().map(Column::name), Stream.of(Column.VALID_TO))
+                .collect(Collectors.toSet());
+    }
+
+    /** The new name of each of the table's columns that stays and keeps its type, by its old name. */
+    Map<String, String> keptTableColumns() {
+        Map<String, Column> byId = Maps.uniqueIndex(after.schema().columns(), Column::id);
+        Map<String, String> kept = new HashMap<>();
+        for (Column old : before.schema().columns()) {
+            Column column = byId.get(old.id());
+            if (column != null && column.type() == old.type()) {
+                kept.put(old.name(), column.name());
+            }
+        }
+        return kept;
+    }
+
+    /** The same for the views, which have a version's end whether or not the table stores it. */
+    Map<String, String> keptViewColumns() {
+        Map<String, String> kept = keptTableColumns();
+        if (after.entity().historized()) {
+            kept.put(Column.VALID_TO, Column.VALID_TO);
+        }
+        return kept;
     }
 
     /** If one column takes another's name, all first get a temporary name: their id. */

@@ -15,13 +15,13 @@ import java.util.List;
 public final class MigrationSql {
     private MigrationSql() {}
 
-    /** All of a migration's statements, as a plan shows them. */
+    /** All of a migration's statements, for a database in which users have built nothing. */
     public static List<String> of(Model from, Model to) {
-        return of(new Migration(from, to).changes());
+        return of(new Migration(from, to).changes(), UserViews.NONE);
     }
 
-    public static List<String> of(List<SchemaChange> changes) {
-        return changes.stream().flatMap(change -> of(change).stream()).toList();
+    public static List<String> of(List<SchemaChange> changes, UserViews views) {
+        return changes.stream().flatMap(change -> views.around(change, of(change)).stream()).toList();
     }
 
     private static List<String> of(SchemaChange change) {
