@@ -2,13 +2,13 @@ package dev.varve.loadservice;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.varve.platform.table.UserViews;
 import dev.varve.fold.schema.Alteration;
 import dev.varve.fold.schema.Column;
 import dev.varve.fold.schema.Migration;
 import dev.varve.fold.schema.SchemaChange;
 import dev.varve.model.Model;
 import dev.varve.platform.table.MigrationSql;
+import dev.varve.platform.table.UserViews;
 import dev.varve.testing.TestModels;
 import java.util.List;
 import org.junit.jupiter.api.Test;

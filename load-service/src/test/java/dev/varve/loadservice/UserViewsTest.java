@@ -1,5 +1,7 @@
 package dev.varve.loadservice;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.varve.loadservice.TestWarehouse.Sizes;
 import dev.varve.protocol.message.JobReport;
 import dev.varve.protocol.message.JobState;
@@ -7,7 +9,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Users' views through changes of the columns below them. */
 class UserViewsTest {
@@ -52,17 +53,23 @@ class UserViewsTest {
             warehouse.file("item", 3, "x,a3,b3");
 
             assertThat(warehouse.rows(OBJECTS)).isEqualTo(objects);
-            assertThat(warehouse.rows("SELECT * FROM cor.cor_en_item_current").get(0)).startsWith("3|x|a3|b3|3|");
+            assertThat(warehouse.rows("SELECT * FROM cor.cor_en_item_current").get(0))
+                    .startsWith("3|x|a3|b3|3|");
             warehouse.execute("SET ROLE " + role);
-            assertThat(warehouse.rows("SELECT * FROM mine.versions ORDER BY a")).containsExactly("x|a1", "x|a2", "x|a3");
-            assertThat(warehouse.rows("SELECT * FROM mine.now, mine.above, mine.total()")).containsExactly("a3|b3|3|1");
+            assertThat(warehouse.rows("SELECT * FROM mine.versions ORDER BY a"))
+                    .containsExactly("x|a1", "x|a2", "x|a3");
+            assertThat(warehouse.rows("SELECT * FROM mine.now, mine.above, mine.total()"))
+                    .containsExactly("a3|b3|3|1");
             assertThat(warehouse.rows("SELECT * FROM mine.january, mine.kept")).containsExactly("a1|b1");
             warehouse.execute("REFRESH MATERIALIZED VIEW mine.kept");
             assertThat(warehouse.rows("SELECT * FROM mine.kept")).containsExactly("b3");
             warehouse.execute("RESET ROLE");
 
             assertThat(warehouse.apply(model.formatted("{name: c}")).detail())
-                    .contains("materialized view mine.kept is", "view mine.now is", "column a of cor.cor_en_item_current,")
+                    .contains(
+                            "materialized view mine.kept is",
+                            "view mine.now is",
+                            "column a of cor.cor_en_item_current,")
                     .doesNotContain("mine.versions", "mine.january", "mine.above", "mine.total");
             assertThat(warehouse.delete("item").detail())
                     .contains("view mine.versions is", "(mine.above)", "view mine.january is", "function mine.total()");

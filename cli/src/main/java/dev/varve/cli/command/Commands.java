@@ -23,6 +23,7 @@ public final class Commands {
         commands.put("pause", PauseCommand.class);
         commands.put("resume", ResumeCommand.class);
         commands.put("preview", PreviewCommand.class);
+        commands.put("rows", RowsCommand.class);
         commands.put("history", HistoryCommand.class);
         commands.put("rejects", RejectsCommand.class);
         commands.put("retry", RetryCommand.class);

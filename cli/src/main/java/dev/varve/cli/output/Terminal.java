@@ -81,6 +81,11 @@ public final class Terminal {
         write(out, paint(colour, text) + "\n");
     }
 
+    /** Prints text in a format without escapes, such as CSV. Escapes would falsify a file, so only a person gets them. */
+    public void data(String text) {
+        write(out, interactive ? harmless(text) : text);
+    }
+
     public void note(String text) {
         write(err, harmless(text) + "\n");
     }

@@ -57,6 +57,7 @@ class FindingTest {
         filtersAndDownloads(user);
         opensALongValue(user);
         followsACompositeKeyAndAReference(user);
+        seesWhatWasKnownEarlier(user);
     }
 
     @Test
@@ -214,6 +215,26 @@ class FindingTest {
         assertThat(keys(user)).hasSize(5);
         filter(user, "id", "is", "seven");
         user.sees("is not an integer");
+    }
+
+    private void seesWhatWasKnownEarlier(Visitor user) throws IOException {
+        String then = varve.rows("SELECT (clock_timestamp() AT TIME ZONE 'UTC')::text")
+                .get(0);
+        varve.load(customer, "id,name,city,note,balance\n5101,Anna Late,Thun,,-5\n", day(1).plusSeconds(1));
+        user.open(varve, "/history/" + customer);
+        user.field("As known at").fill(then);
+        search(user);
+        user.follow("Next page");
+        assertThat(keys(user)).hasSize(50).startsWith("51");
+        user.fitsBothWidths("table-known-at");
+        user.field("Search").fill("anna");
+        search(user);
+        assertThat(download(user)).hasLineCount(2).contains("Anna Zimmermann");
+        user.follow(line);
+        assertThat(user.rows()).startsWith("A-1|1|5101|bolt");
+        user.field("As known at").fill("2020-01-01");
+        search(user);
+        user.sees("did not exist yet");
     }
 
     private void opensALongValue(Visitor user) {

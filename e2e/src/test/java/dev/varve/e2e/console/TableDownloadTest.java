@@ -4,9 +4,11 @@ import static dev.varve.e2e.harness.VarveClient.day;
 import static dev.varve.e2e.harness.VarveClient.fresh;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.cli.Varve;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
 import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -69,7 +71,29 @@ class TableDownloadTest {
         VarveClient.eventually()
                 .until(() -> varve.rows("SELECT pid FROM pg_locks WHERE relation = 'cor.cor_en_" + slug + "'::regclass")
                         .isEmpty());
+        aFailureMidwayBreaksTheAnswerOff();
         assertThat(varve.get(path() + "?q=changed").body()).contains("\"" + ROWS + "\",\"changed\"");
+    }
+
+    /** The command's reader ends the database session behind the answer when the first rows arrive. */
+    private void aFailureMidwayBreaksTheAnswerOff() {
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        ByteArrayOutputStream out = new ByteArrayOutputStream() {
+            @Override
+            public synchronized void write(byte[] bytes, int offset, int length) {
+                if (size() == 0) {
+                    varve.rows(
+                            "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE relation = 'cor.cor_en_%s'::regclass"
+                                    .formatted(slug));
+                }
+                super.write(bytes, offset, length);
+            }
+        };
+
+        assertThat(Varve.run(varve.environment(), out, err, "rows", slug)).isOne();
+        assertThat(err.toString(StandardCharsets.UTF_8)).contains("broke off after");
+        assertThat(out.toString(StandardCharsets.UTF_8).lines().reduce((earlier, later) -> later))
+                .hasValue("\"error: the rows break off here");
     }
 
     private HttpResponse<InputStream> download() throws IOException, InterruptedException {

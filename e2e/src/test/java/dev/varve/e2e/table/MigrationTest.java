@@ -52,7 +52,8 @@ class MigrationTest {
 
         assertThat(varve.rows("SELECT size FROM %s WHERE %s_sk > 0 ORDER BY %2$s_sk".formatted(table, name)))
                 .containsExactly("7", "8", "0.5");
-        assertThat(varve.rows("SELECT id FROM public." + name + "_ids ORDER BY 1")).containsExactly("1", "2");
+        assertThat(varve.rows("SELECT id FROM public." + name + "_ids ORDER BY 1"))
+                .containsExactly("1", "2");
         assertThat(varve.rows("""
                 SELECT has_table_privilege('%1$s', '%2$s_current', 'SELECT'),
                        has_column_privilege('%1$s', '%2$s_result', 'size', 'SELECT'),

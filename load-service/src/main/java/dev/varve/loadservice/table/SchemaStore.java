@@ -1,11 +1,11 @@
 package dev.varve.loadservice.table;
 
-import dev.varve.platform.table.UserViews;
-import dev.varve.platform.table.UserViewStore;
 import dev.varve.fold.schema.SchemaChange;
 import dev.varve.model.error.Refusal;
 import dev.varve.platform.database.GrantStore;
 import dev.varve.platform.table.MigrationSql;
+import dev.varve.platform.table.UserViewStore;
+import dev.varve.platform.table.UserViews;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;

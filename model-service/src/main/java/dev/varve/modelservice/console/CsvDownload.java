@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.varve.protocol.api.CsvCells;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
@@ -13,19 +14,10 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A download of users' values as a CSV file in which a spreadsheet runs no formula. */
 public final class CsvDownload {
-    /**
-     * Where a spreadsheet would start a formula. One that splits at semicolons or tabs does not see this file's
-     * quotes, so a cell can also start after those, and after a line break.
-     */
-    private static final Pattern FORMULA = Pattern.compile("(^|[;\\t\\r\\n])(?=[\\h\"]*+[=+\\-@＝＋－＠])");
-
-    private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-[0-9]+(\\.[0-9]+)?");
-
     private static final QuoteStrategy ALL_BUT_NULL = new QuoteStrategy() {
         @Override
         public boolean quoteEmpty(int line, int field) {
@@ -58,16 +50,11 @@ public final class CsvDownload {
         Writer text = new OutputStreamWriter(out, UTF_8);
         text.write('\uFEFF'); // without it, Excel reads the system's code page
         CsvWriter csv = CsvWriter.builder().quoteStrategy(ALL_BUT_NULL).build(text);
-        csv.writeRecord(header.stream().map(CsvDownload::inert).toList());
-        rows.forEach(row -> csv.writeRecord(
-                row.stream().map(cell -> cell == null ? null : inert(cell)).toList()));
+        csv.writeRecord(header.stream().map(CsvCells::inert).toList());
+        rows.forEach(row -> csv.writeRecord(row.stream()
+                .map(cell -> cell == null ? null : CsvCells.inert(cell))
+                .toList()));
         // Not closed after a failure, since the browser would then take the rows so far for the whole file.
         csv.close();
-    }
-
-    static String inert(String cell) {
-        return NEGATIVE_NUMBER.matcher(cell).matches()
-                ? cell
-                : FORMULA.matcher(cell).replaceAll("$1'");
     }
 }

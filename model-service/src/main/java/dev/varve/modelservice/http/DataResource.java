@@ -11,6 +11,7 @@ import dev.varve.modelservice.search.FoundRows;
 import dev.varve.modelservice.search.PropertyFilter;
 import dev.varve.modelservice.search.RowQuery;
 import dev.varve.modelservice.search.RowSearch;
+import dev.varve.modelservice.search.SearchedTable;
 import dev.varve.protocol.api.ApiLimits;
 import dev.varve.protocol.api.Page;
 import dev.varve.protocol.api.Reject;
@@ -19,6 +20,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.ServiceUnavailableException;
 import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.UriInfo;
 import java.util.List;
 import java.util.Map;
@@ -71,6 +73,7 @@ public class DataResource {
             @Context UriInfo request,
             @RestPath String entity,
             @RestQuery @DefaultValue("") String at,
+            @RestQuery("known_at") @DefaultValue("") String knownAt,
             @RestQuery boolean earlier,
             @RestQuery @DefaultValue("") String q,
             @RestQuery List<String> filter,
@@ -80,8 +83,9 @@ public class DataResource {
         Model model = models.current();
         // A @RestQuery would drop the empty values, and the others would then belong to the wrong filters.
         List<String> values = request.getQueryParameters().getOrDefault("value", List.of());
-        RowQuery query = new RowQuery(at, earlier, q, PropertyFilter.of(filter, test, values));
-        FoundRows found = search.page(model, ModelVersions.entity(model, entity), query, after, ApiLimits.page(limit));
+        RowQuery query = new RowQuery(at, knownAt, earlier, q, PropertyFilter.of(filter, test, values));
+        FoundRows found = search.page(
+                search.table(model, ModelVersions.entity(model, entity), query), after, ApiLimits.page(limit));
         if (found.cutShort() && found.page().next() == null) {
             throw new ServiceUnavailableException("The search ran out of time before it had looked at any rows.");
         }
@@ -90,6 +94,21 @@ public class DataResource {
                         found.page().items().stream().map(FoundRow::values).toList(),
                         found.page().next()),
                 request);
+    }
+
+    @GET
+    @Path("{entity}/rows/all")
+    @Operation(
+            summary = "All keys that existed at a time in one answer, as Varve knows them now or knew them at known_at")
+    @RequiresRole(Role.VIEWER)
+    public Response allRows(
+            @RestPath String entity,
+            @RestQuery @DefaultValue("") String at,
+            @RestQuery("known_at") @DefaultValue("") String knownAt) {
+        Model model = models.current();
+        SearchedTable table = search.table(
+                model, ModelVersions.entity(model, entity), new RowQuery(at, knownAt, false, "", List.of()));
+        return StreamedRows.answer(table, search.all(table));
     }
 
     @GET

@@ -4,6 +4,8 @@ import dev.varve.model.Model;
 import dev.varve.model.json.Json;
 import dev.varve.modelservice.database.ModelDatabase;
 import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
@@ -73,6 +75,20 @@ public class VersionTable {
     public List<Long> openJobs() {
         return database.list(
                 "SELECT job FROM model.version WHERE state IN ('PROPOSED', 'OVERTAKEN') ORDER BY number", Long.class);
+    }
+
+    /** In any state, since the tables have a version a moment before it counts as applied. */
+    public StoredVersion numbered(int number) {
+        return database.one(SELECT + "WHERE number = ?", StoredVersion.class, number);
+    }
+
+    /** The last applied versions of those that had been proposed by that time. */
+    public List<StoredVersion> lastAppliedOfProposedBy(Instant time, int count) {
+        return database.list(
+                SELECT + "WHERE state = 'APPLIED' AND created_at <= ? ORDER BY number DESC LIMIT ?",
+                StoredVersion.class,
+                time.atOffset(ZoneOffset.UTC),
+                count);
     }
 
     Optional<StoredVersion> applied(int number) {

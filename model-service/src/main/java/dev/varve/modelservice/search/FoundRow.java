@@ -18,4 +18,9 @@ public record FoundRow(
         @Nullable String validTo,
         boolean deleted,
         Map<String, @Nullable String> values,
-        List<Long> references) {}
+        List<Long> references) {
+    /** A row of a table of the past. A fold doesn't tell which surrogate keys it had, so it has 0 and no references. */
+    static FoundRow ofPast(List<String> key, Map<String, @Nullable String> values) {
+        return new FoundRow(0, key, null, null, false, values, List.of());
+    }
+}

@@ -47,8 +47,17 @@ final class FoundRowStore implements KeyRanges {
         this.query = query;
         entity = table.entity();
         keys = EntityTable.columns(entity.keys());
-        conditions = new RowConditions(
+        conditions = conditions(database, table, query);
+    }
+
+    static RowConditions conditions(ModelDatabase database, EntityTable table, RowQuery query) {
+        return new RowConditions(
                 table, query, text -> database.one("SELECT " + RowConditions.folded("?::text"), String.class, text));
+    }
+
+    /** Has PostgreSQL end the transaction if its client takes no rows for long. */
+    static void limitStalls(Handle transaction) {
+        transaction.execute("SET LOCAL idle_in_transaction_session_timeout = " + LONGEST_STALL.toMillis());
     }
 
     /** Walks on until it has enough rows, however long that takes. */
@@ -65,9 +74,9 @@ final class FoundRowStore implements KeyRanges {
     void forEach(Consumer<FoundRow> consumer) {
         List<String> none = List.of();
         database.jdbi().useTransaction(handle -> {
-            handle.execute("SET LOCAL idle_in_transaction_session_timeout = " + LONGEST_STALL.toMillis());
+            limitStalls(handle);
             followIndex(handle);
-            statement(handle, walkSql(none, none, Integer.MAX_VALUE), none, none)
+            statement(handle, walkSql(none, none, Long.MAX_VALUE), none, none)
                     .setFetchSize(FETCH_ROWS)
                     .map((row, context) -> row(row))
                     .forEach(consumer);
@@ -141,7 +150,7 @@ final class FoundRowStore implements KeyRanges {
         handle.execute("SET LOCAL enable_seqscan = off");
     }
 
-    private String walkSql(List<String> after, List<String> upTo, int limit) {
+    private String walkSql(List<String> after, List<String> upTo, long limit) {
         return "SELECT %s %s FROM %s WHERE %s AND %s ORDER BY %s LIMIT %d"
                 .formatted(
                         query.earlier() ? "DISTINCT ON (" + keys + ")" : "",
@@ -213,7 +222,7 @@ final class FoundRowStore implements KeyRanges {
         return bindKey(bindKey(handle.createQuery(sql).bindMap(conditions.arguments()), "after", after), "upTo", upTo);
     }
 
-    private static Query bindKey(Query statement, String name, List<String> key) {
+    static Query bindKey(Query statement, String name, List<String> key) {
         for (int part = 0; part < key.size(); part++) {
             statement.bind(name + part, key.get(part));
         }

@@ -66,15 +66,10 @@ final class RowConditions {
         if (query.earlier()) {
             return Views.allVersions(table);
         }
-        if (query.at().isBlank()) {
-            return Views.current(table);
-        }
-        try {
-            String time = Times.text(Times.micros(query.at().strip()));
-            return Views.atFunction(table) + "(" + argument(time, ValueType.TIMESTAMP) + ")";
-        } catch (BadValue e) {
-            throw new Refusal("As of: " + e.getMessage() + ".");
-        }
+        Long time = query.time();
+        return time == null
+                ? Views.current(table)
+                : Views.atFunction(table) + "(" + argument(Times.text(time), ValueType.TIMESTAMP) + ")";
     }
 
     /** A whole key such as {@code A-17, 2} or a timestamp is found too, though its words are not. */

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,27 +28,42 @@ public class RowSearch {
 
     private final Semaphore downloads = new Semaphore(MOST_DOWNLOADS);
     private final ModelDatabase database;
+    private final PastTables pastTables;
 
-    RowSearch(ModelDatabase database) {
+    RowSearch(ModelDatabase database, PastTables pastTables) {
         this.database = database;
+        this.pastTables = pastTables;
+    }
+
+    /** The table that the query looks at. It refuses a time of which Varve can't know the table. */
+    public SearchedTable table(Model model, Entity entity, RowQuery query) {
+        EntityTable today = new EntityTable(entity, model.settings());
+        Long clock = query.clock();
+        return clock == null ? new SearchedTable(today, query, null) : pastTables.at(clock, today, query);
     }
 
     /** {@code after} is a key in the form of {@link KeyText}. */
-    public FoundRows page(Model model, Entity entity, RowQuery query, @Nullable String after, int limit) {
-        FoundRowStore store = store(model, entity, query);
+    public FoundRows page(SearchedTable table, @Nullable String after, int limit) {
+        Entity entity = table.entity();
         List<String> start = after == null
                 ? List.of()
                 : KeyArguments.parts(entity, KeyText.split(after, entity.keys().size()));
-        if (!query.narrows()) {
-            return SearchSteps.complete(store.list(start, limit + 1), limit);
-        }
         long deadline = System.nanoTime() + LONGEST.toNanos();
-        return SearchSteps.run(store, start, limit, () -> System.nanoTime() - deadline > 0);
+        BooleanSupplier timeIsUp = () -> System.nanoTime() - deadline > 0;
+        if (table.past() != null) {
+            return new PastRowStore(database, table, table.past()).page(start, limit, timeIsUp);
+        }
+        FoundRowStore store = new FoundRowStore(database, table.table(), table.query());
+        return table.query().narrows()
+                ? SearchSteps.run(store, start, limit, timeIsUp)
+                : SearchSteps.complete(store.list(start, limit + 1), limit);
     }
 
     /** Refuses a wrong query at once. The result reads all of the rows, and hands each to its consumer. */
-    public Consumer<Consumer<FoundRow>> all(Model model, Entity entity, RowQuery query) {
-        FoundRowStore store = store(model, entity, query);
+    public Consumer<Consumer<FoundRow>> all(SearchedTable table) {
+        Consumer<Consumer<FoundRow>> rows = table.past() != null
+                ? new PastRowStore(database, table, table.past())::forEach
+                : new FoundRowStore(database, table.table(), table.query())::forEach;
         if (downloads.availablePermits() == 0) {
             throw new Refusal(
                     "Varve is sending " + MOST_DOWNLOADS + " downloads already. Try again when one has ended.");
@@ -56,7 +72,7 @@ public class RowSearch {
         return consumer -> {
             downloads.acquireUninterruptibly();
             try {
-                store.forEach(consumer);
+                rows.accept(consumer);
             } finally {
                 downloads.release();
             }
@@ -71,16 +87,15 @@ public class RowSearch {
                             entity.keys().get(part).name(), PropertyFilter.Comparison.IS, key.get(part)))
                     .toList();
             try {
-                return !store(model, entity, new RowQuery("", true, "", parts))
+                return !new FoundRowStore(
+                                database,
+                                new EntityTable(entity, model.settings()),
+                                new RowQuery("", "", true, "", parts))
                         .walk(List.of(), List.of(), 1)
                         .isEmpty();
             } catch (KeyRanges.TooSlow e) {
                 return false; // the search that follows will say so
             }
         });
-    }
-
-    private FoundRowStore store(Model model, Entity entity, RowQuery query) {
-        return new FoundRowStore(database, new EntityTable(entity, model.settings()), query);
     }
 }

@@ -3,6 +3,7 @@ package dev.varve.modelservice.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.varve.protocol.api.CsvCells;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
@@ -17,14 +18,14 @@ class CsvDownloadTest {
     @ValueSource(strings = {"=1+1", "+1", "-1+1", "@A1", " =1", "\"=1\""})
     void aFormulaIsTextWhereverACellCanStart(String formula) {
         for (String before : new String[] {"", "a;", "a\t", "a\n", "a\r"}) {
-            assertThat(CsvDownload.inert(before + formula)).isEqualTo(before + "'" + formula);
+            assertThat(CsvCells.inert(before + formula)).isEqualTo(before + "'" + formula);
         }
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"a=b, 2026-10-28; x@y", "-12", "-0.50"})
     void otherTextStaysAsItIs(String text) {
-        assertThat(CsvDownload.inert(text)).isEqualTo(text);
+        assertThat(CsvCells.inert(text)).isEqualTo(text);
     }
 
     @Test

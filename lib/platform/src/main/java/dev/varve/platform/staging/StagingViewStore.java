@@ -157,6 +157,11 @@ public final class StagingViewStore implements ObservationSource {
         return upTo == 0 ? Optional.empty() : Optional.of("SELECT key FROM " + view());
     }
 
+    /** A query of each key that the batches up to the last have staged. There must be such a batch. */
+    public String distinctKeysQuery() {
+        return "SELECT DISTINCT key FROM %s WHERE batch <= %d".formatted(view(), upTo);
+    }
+
     /**
      * The observations of a first batch whose scope is {@code SOLE}. They come as they lie in the table,
      * which is their file's order. It needs a transaction, and takes up its connection until {@code use} returns.

@@ -1,14 +1,11 @@
 package dev.varve.platform.table;
 
-import com.google.common.collect.Maps;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.Set;
 import static dev.varve.platform.table.EntityTable.column;
 import static dev.varve.platform.table.EntityTable.quote;
 import static dev.varve.platform.table.EntityTable.type;
 import static dev.varve.platform.table.EntityTable.unknownValue;
 
+import com.google.common.collect.Maps;
 import dev.varve.fold.schema.Alteration;
 import dev.varve.fold.schema.Alteration.AddColumn;
 import dev.varve.fold.schema.Alteration.CastColumn;
@@ -19,8 +16,11 @@ import dev.varve.fold.schema.Alteration.RenameColumn;
 import dev.varve.fold.schema.Column;
 import dev.varve.fold.schema.SchemaChange;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -47,7 +47,8 @@ final class AlterTableSql {
         // The function has the row type of what it reads, and so follows added and renamed columns by itself.
         boolean functionSurvives = viewsSurvive && Views.allVersions(before).equals(Views.allVersions(after));
         // If it reads the table itself, its row type stays whatever the columns, and it is replaced in place.
-        boolean readsTable = !before.schema().settings().resultViews() && !after.schema().settings().resultViews();
+        boolean readsTable = !before.schema().settings().resultViews()
+                && !after.schema().settings().resultViews();
         if (!functionSurvives && !readsTable) {
             statements.add(Views.dropAtFunction(before));
         }

@@ -21,7 +21,9 @@ public final class MigrationSql {
     }
 
     public static List<String> of(List<SchemaChange> changes, UserViews views) {
-        return changes.stream().flatMap(change -> views.around(change, of(change)).stream()).toList();
+        return changes.stream()
+                .flatMap(change -> views.around(change, of(change)).stream())
+                .toList();
     }
 
     private static List<String> of(SchemaChange change) {

@@ -1,16 +1,17 @@
 package dev.varve.platform.table;
 
 import static dev.varve.platform.table.EntityTable.quote;
-import dev.varve.platform.table.UsedRelation.TypedColumn;
+import static java.util.stream.Collectors.joining;
+
 import dev.varve.fold.schema.SchemaChange;
 import dev.varve.model.DatabaseNames;
+import dev.varve.platform.table.UsedRelation.TypedColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.apache.commons.lang3.StringUtils;
-import static java.util.stream.Collectors.joining;
 
 /**
  * The statements that keep users' views through one change of a table's columns.

@@ -11,12 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param function the qualified name of the function {@code _at} that returns its rows, if there is one
  */
 public record UsedRelation(
-        String name,
-        String live,
-        int retired,
-        @Nullable String function,
-        List<TypedColumn> columns,
-        List<Use> uses) {
+        String name, String live, int retired, @Nullable String function, List<TypedColumn> columns, List<Use> uses) {
     public record TypedColumn(int number, String name, String type) {}
 
     public enum Way {

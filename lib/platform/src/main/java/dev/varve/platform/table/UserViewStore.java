@@ -57,7 +57,8 @@ public final class UserViewStore {
         this.handle = handle;
     }
 
-    private record Name(String name, String live, int retired, @Nullable String function) {}
+    private record Name(
+            String name, String live, int retired, @Nullable String function) {}
 
     private record Dependency(
             String object,
@@ -89,7 +90,8 @@ public final class UserViewStore {
                 .flatMap(change -> relations(new EntityTable(change.table())).stream())
                 .flatMap(relation -> relation.uses().stream())
                 .filter(use -> use.column() != null && use.column().startsWith(RetiredViewSql.GONE))
-                .map(use -> UserViews.sentence(use, "uses a column that is gone, or that this change drops or gives another type"))
+                .map(use -> UserViews.sentence(
+                        use, "uses a column that is gone, or that this change drops or gives another type"))
                 .distinct()
                 .toList();
     }
@@ -147,7 +149,8 @@ public final class UserViewStore {
         Map<Long, List<String>> builtOn = new HashMap<>();
         Set<UsedRelation.Use> uses = new LinkedHashSet<>();
         for (Dependency found : dependencies) {
-            List<String> above = found.view() == null ? List.of() : builtOn.computeIfAbsent(found.view(), this::builtOn);
+            List<String> above =
+                    found.view() == null ? List.of() : builtOn.computeIfAbsent(found.view(), this::builtOn);
             uses.add(new UsedRelation.Use(found.object(), found.way(), found.column(), above));
             if (found.whole()) {
                 uses.add(new UsedRelation.Use(found.object(), UsedRelation.Way.WHOLE_ROW, null, above));
@@ -157,6 +160,9 @@ public final class UserViewStore {
     }
 
     private List<String> builtOn(long view) {
-        return handle.createQuery(BUILT_ON).bind("view", view).mapTo(String.class).list();
+        return handle.createQuery(BUILT_ON)
+                .bind("view", view)
+                .mapTo(String.class)
+                .list();
     }
 }

@@ -2,6 +2,7 @@ package dev.varve.platform.table;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+
 import dev.varve.fold.schema.SchemaChange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,8 +28,9 @@ public record UserViews(Map<SchemaChange, List<UsedRelation>> relations) {
         relations.forEach((change, used) -> used.forEach(relation -> {
             Map<String, List<UsedRelation.Use>> byObject = relation.uses().stream()
                     .collect(groupingBy(UsedRelation.Use::object, LinkedHashMap::new, toList()));
-            byObject.values().forEach(uses -> cause(change, relation, uses)
-                    .ifPresent(cause -> sentences.add(sentence(uses.get(0), cause))));
+            byObject.values()
+                    .forEach(uses -> cause(change, relation, uses)
+                            .ifPresent(cause -> sentences.add(sentence(uses.get(0), cause))));
         }));
         return sentences.stream().distinct().toList();
     }
@@ -75,9 +77,8 @@ public record UserViews(Map<SchemaChange, List<UsedRelation>> relations) {
     }
 
     static String sentence(UsedRelation.Use use, String cause) {
-        String others = use.builtOnIt().isEmpty()
-                ? ""
-                : " with what builds on it (" + String.join(", ", use.builtOnIt()) + ")";
+        String others =
+                use.builtOnIt().isEmpty() ? "" : " with what builds on it (" + String.join(", ", use.builtOnIt()) + ")";
         return "The %s is in the way: it %s. Drop it%s before you apply, and create it anew afterwards."
                 .formatted(use.object(), cause, others);
     }

@@ -17,6 +17,7 @@ import dev.varve.modelservice.model.ModelVersions;
 import dev.varve.modelservice.search.FoundRow;
 import dev.varve.modelservice.search.PropertyFilter;
 import dev.varve.modelservice.search.RowQuery;
+import dev.varve.modelservice.search.SearchedTable;
 import dev.varve.protocol.api.NamedVersion;
 import jakarta.inject.Singleton;
 import java.util.ArrayList;
@@ -41,14 +42,20 @@ class EntityGrids {
 
     private record FilledColumn<R>(Column column, Function<R, Cell> cell) {}
 
-    ValueGrid ofTable(Model model, Entity entity, RowQuery query, List<FoundRow> rows) {
+    /** A table of the past has no surrogate keys, by which a parent or a whole value could be found. */
+    ValueGrid ofTable(Model model, SearchedTable table, List<FoundRow> rows) {
+        Entity entity = table.entity();
+        RowQuery query = table.query();
+        boolean today = table.past() == null;
         List<Property> properties = keyFirst(entity);
         List<FilledColumn<FoundRow>> columns = new ArrayList<>();
         for (Property property : properties) {
             columns.add(new FilledColumn<>(column(property), row -> {
                 String value = row.values().get(property.name());
-                return Cell.around(value, matchIndex(value, property, query))
-                        .wholeAt(PageLinks.value(entity.slug(), row.surrogateKey(), property.name()))
+                Cell cell = Cell.around(value, matchIndex(value, property, query));
+                return (today
+                                ? cell.wholeAt(PageLinks.value(entity.slug(), row.surrogateKey(), property.name()))
+                                : cell)
                         .linkedTo(property.key() ? view.keptIn(PageLinks.key(entity.slug(), row.key())) : null);
             }));
             int done = properties.indexOf(property);
@@ -56,7 +63,7 @@ class EntityGrids {
                 columns.add(versionColumn(entity));
             }
             entity.relationships().stream()
-                    .filter(relationship -> place(entity, properties, relationship) == done)
+                    .filter(relationship -> today && place(entity, properties, relationship) == done)
                     .forEach(relationship -> columns.add(parentColumn(model, entity, relationship, rows)));
         }
         return grid(columns, rows);

@@ -15,6 +15,8 @@ import dev.varve.modelservice.search.FoundRows;
 import dev.varve.modelservice.search.PropertyFilter;
 import dev.varve.modelservice.search.RowQuery;
 import dev.varve.modelservice.search.RowSearch;
+import dev.varve.modelservice.search.SearchedTable;
+import dev.varve.platform.table.EntityTable;
 import dev.varve.protocol.api.Page;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
@@ -56,6 +58,7 @@ public class HistoryPages {
         static native TemplateInstance table(
                 BrowsedEntity subject,
                 RowQuery query,
+                SearchedTable shown,
                 List<PropertyFilter.Comparison> comparisons,
                 String mistake,
                 FoundRows found,
@@ -81,28 +84,31 @@ public class HistoryPages {
     public Response table(@RestPath String slug) {
         BrowsedEntity subject = BrowsedEntity.of(models.current(), slug, "table");
         RowQuery query = view.query();
+        SearchedTable shown = new SearchedTable(
+                new EntityTable(subject.entity(), subject.model().settings()), query, null);
         FoundRows found = FoundRows.NONE;
         String mistake = "";
         try {
             String after = view.here().first(TableView.PAGE).orElse(null);
-            found = search.page(subject.model(), subject.entity(), query, after, PAGE);
+            shown = search.table(subject.model(), subject.entity(), query);
+            found = search.page(shown, after, PAGE);
         } catch (Refusal e) {
             mistake = e.getMessage();
         }
         return ConsoleResponses.html(Templates.table(
                 subject,
                 query,
+                shown,
                 List.of(PropertyFilter.Comparison.values()),
                 mistake,
                 found,
-                grids.ofTable(
-                        subject.model(), subject.entity(), query, found.page().items()),
+                grids.ofTable(subject.model(), shown, found.page().items()),
                 Paging.of(view.here(), TableView.PAGE, found.page().next())));
     }
 
     /**
      * Where the search form goes. An exact key opens its page, unless the table was {@code shown} for that text already:
-     * then the reader is changing its date or its filters.
+     * then the reader is changing its date or its filters. Nor does it for a table of the past, since the page is today's.
      */
     @GET
     @Path("{slug}/find")
@@ -112,7 +118,9 @@ public class HistoryPages {
         Entity entity = ModelVersions.entity(model, slug);
         String text = view.query().text();
         Optional<List<String>> key =
-                text.isEmpty() || text.equals(shown) ? Optional.empty() : search.exactKey(model, entity, text);
+                text.isEmpty() || text.equals(shown) || !view.query().knownAt().isEmpty()
+                        ? Optional.empty()
+                        : search.exactKey(model, entity, text);
         String page = key.map(parts -> PageLinks.key(entity.slug(), parts)).orElse(PageLinks.table(entity.slug()));
         return ConsoleResponses.redirect(view.queryIn(page)).build();
     }

@@ -14,6 +14,7 @@ import dev.varve.modelservice.model.NotFound;
 import dev.varve.modelservice.search.FoundRow;
 import dev.varve.modelservice.search.RowQuery;
 import dev.varve.modelservice.search.RowSearch;
+import dev.varve.modelservice.search.SearchedTable;
 import jakarta.ws.rs.DefaultValue;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
@@ -50,9 +51,10 @@ public class TableDownloads {
         Model model = models.current();
         Entity entity = ModelVersions.entity(model, slug);
         RowQuery query = view.query();
-        Consumer<Consumer<FoundRow>> found = search.all(model, entity, query);
-        List<String> header =
-                new ArrayList<>(entity.properties().stream().map(Property::name).toList());
+        SearchedTable table = search.table(model, entity, query);
+        Consumer<Consumer<FoundRow>> found = search.all(table);
+        List<String> header = new ArrayList<>(
+                table.entity().properties().stream().map(Property::name).toList());
         if (query.earlier()) {
             header.addAll(List.of(Column.VALID_FROM, Column.VALID_TO, Column.DELETED));
         }

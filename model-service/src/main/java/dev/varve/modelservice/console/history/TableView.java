@@ -25,11 +25,13 @@ public class TableView {
 
     private static final String TEXT = "q";
     private static final String AT = "at";
+    private static final String KNOWN_AT = "known_at";
     private static final String EARLIER = "earlier";
     private static final String FILTER = "filter";
     private static final String TEST = "test";
     private static final String VALUE = "value";
-    private static final Set<String> ALL = Set.of(TEXT, AT, EARLIER, FILTER, TEST, VALUE, PAGE, PAGE + Paging.BACK);
+    private static final Set<String> ALL =
+            Set.of(TEXT, AT, KNOWN_AT, EARLIER, FILTER, TEST, VALUE, PAGE, PAGE + Paging.BACK);
 
     private final RoutingContext request;
 
@@ -42,6 +44,7 @@ public class TableView {
         PageAddress here = here();
         return new RowQuery(
                 here.first(AT).orElse("").strip(),
+                here.first(KNOWN_AT).orElse("").strip(),
                 here.first(EARLIER).filter(Boolean::parseBoolean).isPresent(),
                 here.first(TEXT).orElse("").strip(),
                 PropertyFilter.of(here.all(FILTER), here.all(TEST), here.all(VALUE)).stream()
@@ -58,7 +61,8 @@ public class TableView {
 
     /** For a link to another entity, or to a key that the table didn't list. */
     public String dateIn(String address) {
-        return address(new RowQuery(query().at(), false, "", List.of())).addedTo(address);
+        return address(new RowQuery(query().at(), query().knownAt(), false, "", List.of()))
+                .addedTo(address);
     }
 
     /** The cell with the date in its link, if it has one. */
@@ -77,13 +81,13 @@ public class TableView {
         List<PropertyFilter> others = query.filters().stream()
                 .filter(filter -> !filter.equals(dropped))
                 .toList();
-        return address(new RowQuery(query.at(), query.earlier(), query.text(), others))
+        return address(new RowQuery(query.at(), query.knownAt(), query.earlier(), query.text(), others))
                 .text();
     }
 
     public String withEarlier() {
         RowQuery query = query();
-        return address(new RowQuery(query.at(), true, query.text(), query.filters()))
+        return address(new RowQuery(query.at(), query.knownAt(), true, query.text(), query.filters()))
                 .text();
     }
 
@@ -98,6 +102,9 @@ public class TableView {
         }
         if (!query.at().isEmpty()) {
             parameters.add(new PageAddress.Parameter(AT, query.at()));
+        }
+        if (!query.knownAt().isEmpty()) {
+            parameters.add(new PageAddress.Parameter(KNOWN_AT, query.knownAt()));
         }
         if (query.earlier()) {
             parameters.add(new PageAddress.Parameter(EARLIER, "true"));
