@@ -33,8 +33,8 @@ public final class RepeatedWait {
         return new RepeatedWait(context, entities, false, deadline).await();
     }
 
-    /** Waits until the mirrors have what the tables hold now, however long that takes. */
-    public static WaitStatus forMirrors(CommandContext context) {
+    /** Waits until what the tables hold now has reached their readers and the mirrors, however long that takes. */
+    public static WaitStatus forReadersAndMirrors(CommandContext context) {
         RepeatedWait wait = new RepeatedWait(context, List.of(), true, Instant.ofEpochMilli(Long.MAX_VALUE));
         return context.api().persistently(wait::await);
     }

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         header = "Run every file import whose files lie in a folder.",
         description =
-                "Parents go first, and all files get one time. It stops at the first job that fails, and else returns when the mirrors have caught up.",
+                "Parents go first, and all files get one time. It stops at the first job that fails, and else returns when the entities that read others, and the mirrors, have caught up.",
         footer = "  varve build exports/2026-10-28 --at 2026-10-28")
 final class BuildCommand extends ApiCommand {
     @Parameters(paramLabel = "DIR", description = "Holds files with the names that the imports give in 'from'.")
@@ -79,11 +79,11 @@ final class BuildCommand extends ApiCommand {
                         null,
                         dryRun,
                         force));
-        return loaded && (dryRun || mirrorsCatchUp(context));
+        return loaded && (dryRun || readersAndMirrorsCatchUp(context));
     }
 
-    private static boolean mirrorsCatchUp(CommandContext context) {
-        List<String> problems = RepeatedWait.forMirrors(context).problems();
+    private static boolean readersAndMirrorsCatchUp(CommandContext context) {
+        List<String> problems = RepeatedWait.forReadersAndMirrors(context).problems();
         problems.forEach(context.terminal()::error);
         return problems.isEmpty();
     }

@@ -11,7 +11,8 @@ import picocli.CommandLine.Parameters;
 /** {@code varve pause}: follows the job that pauses an entity's streams. */
 @Command(
         header = "Stop reading an entity's streams.",
-        description = "Events wait in their topics, for as long as those keep them.",
+        description =
+                "Events wait in their topics, for as long as those keep them. An import that reads entities catches up later.",
         footer = "  varve pause customer")
 final class PauseCommand extends ApiCommand {
     @Parameters(paramLabel = "ENTITY", description = "Its slug.")

@@ -18,12 +18,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         header = "Wait until all jobs and events are loaded or rejected.",
         description =
-                "Covers the jobs that are open now, and what the topics and captured databases hold now, and then the mirrors. Exits with 1 if something can't be loaded until you act, as with a paused import.",
+                "Covers the jobs that are open now, and what the topics and captured databases hold now, then the entities that read others, and then the mirrors. Exits with 1 if something can't be loaded until you act, as with a paused import.",
         footer = {"  varve wait --timeout 600 --strict && dbt run", "  varve wait customer"})
 final class WaitCommand extends ApiCommand {
     private static final double FOREVER_SECONDS = 1e10;
 
-    @Parameters(paramLabel = "ENTITY", description = "Wait only for these (default: all).")
+    @Parameters(paramLabel = "ENTITY", description = "Wait only for these, and for what they read (default: all).")
     List<String> entities = new ArrayList<>();
 
     @Option(names = "--timeout", paramLabel = "SECONDS", description = "Give up after this long, with exit status 1.")

@@ -6,6 +6,7 @@ import static dev.varve.e2e.harness.VarveClient.fresh;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.playwright.Locator;
+import dev.varve.e2e.harness.DatabaseClient;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.TopicRecord;
 import dev.varve.e2e.harness.VarveClient;
@@ -21,6 +22,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
 import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -127,7 +129,7 @@ class JobPagesTest {
                             event.key(), "{\"schema\": " + SCHEMA + ", \"payload\": " + event.value() + "}")));
             user.open(varve, "/queue?kind=stream&entity=" + slug);
             user.page.locator("tr:has-text('north') a").click();
-            user.press("Retry rejected events");
+            user.press("Retry rejected rows");
             user.sees("retries the rejected events");
             user.follow("Read them");
             assertThat(faulty(user)).hasText(new String[] {"old"});
@@ -168,6 +170,47 @@ class JobPagesTest {
         } finally {
             varve.run("delete", slug, "--force");
         }
+    }
+
+    @Test
+    @Tag("long")
+    void aCapturedTableIsResyncedAndItsReaderSpeaksOfEntities(Visitor user) {
+        DatabaseClient shop = varve.database().create(slug);
+        shop.execute("CREATE TABLE t (id int PRIMARY KEY, age int, note text); INSERT INTO t VALUES (1, 30, 'a')");
+        varve.secret(slug, shop.password());
+        varve.apply("""
+                sources:
+                  - {name: %1$s, postgres: {host: localhost, port: %3$d, database: %1$s, user: %4$s, password_secret: %1$s}}
+                  - {name: %1$s_core, entities: {}}
+                entities:
+                  - title: %1$s
+                    %2$s
+                    imports: [{name: live, source: %1$s, from: public.t}]
+                  - title: %1$s_mart
+                    %2$s
+                    imports: [{name: slim, source: %1$s_core, from: %1$s}]
+                """.formatted(slug, PEOPLE, shop.port(), shop.user()));
+        varve.run("wait", slug + "_mart");
+        varve.run("load", slug, varve.file(".csv", "id,age,note\n1,99,a\n"));
+
+        user.open(varve, "/queue?kind=stream&entity=" + slug);
+        user.page.locator("tr:has-text('live') a").click();
+        user.press("Resync");
+        user.fitsBothWidths("resync-dialog");
+        user.press("Resync the entity");
+        user.sees("agrees with the source now");
+        assertThat(user.page.locator(".figures")).containsText(Pattern.compile("Keys changed\\s*1"));
+        user.fitsBothWidths("job-resync");
+
+        user.open(varve, "/queue?kind=stream&entity=" + slug + "_mart");
+        user.page.locator("tr:has-text('slim') a").click();
+        user.press("Pause");
+        assertThat(user.page.locator(".heading .state")).hasText("paused");
+        assertThat(user.page.locator(".facts")).containsText(Pattern.compile("Reads\\s*" + slug));
+        assertThat(user.page.locator("main")).not().containsText(Pattern.compile("topic|[Ee]vent|Resync"));
+        user.fitsBothWidths("job-reading");
+        varve.run("delete", slug + "_mart", "--force");
+        varve.run("delete", slug, "--force");
     }
 
     @Test

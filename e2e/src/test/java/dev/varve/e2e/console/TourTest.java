@@ -119,7 +119,7 @@ class TourTest {
         String panel = "/model/entities/" + estate;
         String table = "/history/" + estate;
         String run = "Run the import register";
-        String retry = "Retry rejected events";
+        String retry = "Retry rejected rows";
         return List.of(
                 new Stop("model", "/model", "Model", Set.of(), Set.of("Entity from a file")),
                 new Stop("properties", panel, "hectares", Set.of(run), Set.of("Add", "Delete entity")),
@@ -204,7 +204,7 @@ class TourTest {
             assertThat(state(operator)).hasText("paused");
             operator.press("Resume");
             assertThat(operator.button("Pause")).isVisible();
-            operator.press("Retry rejected events");
+            operator.press("Retry rejected rows");
             operator.sees("retries the rejected events");
             operator.follow("Read them");
             assertThat(operator.page.locator(".faulty dd")).hasText("half full");

@@ -158,6 +158,21 @@ class SeparateServicesTest {
 
         assertThat(current("id, name", "product")).containsExactly("1|Tea");
         assertThat(current("id, name", "customer")).containsExactly("1|Ada");
+        assertThat(varve.json("resync", "customer").get("keys_changed").asInt()).isZero();
+
+        varve.apply("""
+                sources: [{name: core, entities: {}}]
+                entities:
+                  - title: buyer
+                    properties: [{name: id, type: integer, key: true}, {name: name}]
+                    imports: [{name: main, source: core, from: customer, joins: [{from: city, as: city, left: id, right: id}]}]
+                """);
+        varve.run("wait", "buyer", "--timeout", 60);
+        shop.execute("UPDATE customer SET name = 'Eve'");
+        varve.run("wait", "buyer", "--timeout", 60);
+        assertThat(current("id, name", "buyer")).containsExactly("1|Eve");
+        shop.execute("UPDATE customer SET name = 'Ada'");
+        varve.run("delete", "buyer", "--force");
     }
 
     @Test
@@ -265,7 +280,7 @@ class SeparateServicesTest {
                           AND (writes OR has_table_privilege(r.oid, c.oid, 'SELECT'))
                         GROUP BY 1 ORDER BY 1"""))
                 .containsExactly(
-                        "varve_import|cls, stg|null",
+                        "varve_import|cls, stg|" + entities,
                         "varve_load|cor|null",
                         "varve_mirror|mir|" + entities,
                         "varve_model|model|" + entities + ", cor.load_log",

@@ -166,15 +166,19 @@ class MonitoringTest {
         String model = """
                 sources:
                   - {name: %1$s, postgres: {host: localhost, port: %2$d, database: %1$s, user: %3$s, password_secret: %1$s}}
+                  - {name: %1$s_core, entities: {}}
                 entities:
                   - title: %1$s
                     properties: [{name: id, type: integer, key: true}, {name: city}]
                     imports: [{name: live, source: %1$s, from: public.t}]
+                  - title: %1$s_mart
+                    properties: [{name: id, type: integer, key: true}]
+                    imports: [{name: slim, source: %1$s_core, from: %1$s}]
                 """.formatted(name, shop.port(), shop.user());
         varve.secret(name, shop.password());
         varve.apply(model);
         MirrorDatabase mirror = MirrorDatabase.applied(varve, fresh("dwh"));
-        varve.run("wait", name, "--timeout", 120);
+        varve.run("wait", name, name + "_mart", "--timeout", 120);
 
         MetricsScrape scrape = MetricsScrape.of(varve);
         assertThat(scrape.value("varve_capture_state{source=%s,state=streaming}", name))
@@ -198,6 +202,7 @@ class MonitoringTest {
         }
 
         varve.run("mirror", "remove", mirror.name());
+        varve.run("delete", name + "_mart", "--force");
         varve.secret(name, marked);
         shop.execute(
                 "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()");

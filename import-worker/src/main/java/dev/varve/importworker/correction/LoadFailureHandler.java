@@ -3,6 +3,7 @@ package dev.varve.importworker.correction;
 import dev.varve.events.RawRecord;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.importworker.correction.FailedBatchStore.FailedBatch;
+import dev.varve.importworker.reading.RefusedKeyStore;
 import dev.varve.importworker.staging.BatchWriter;
 import dev.varve.importworker.staging.StagedEntityTable;
 import dev.varve.importworker.staging.Staging;
@@ -18,6 +19,7 @@ import dev.varve.importworker.stream.read.HeldEventStore;
 import dev.varve.importworker.stream.read.StreamStore;
 import dev.varve.importworker.stream.state.EventId;
 import dev.varve.importworker.stream.state.SourcePartition;
+import dev.varve.mapping.reading.ReadingImport;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.value.BadValue;
@@ -40,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>A stream's events whose rows were refused become rejects.
+ *   <li>If the stream reads entities, the refused keys become rejects, and keep the history that they had.
  *   <li>A stream whose batches failed for any other cause is stopped, and its events are held.
  *   <li>A correction's dry run goes on without those rejects that were refused again.
  *   <li>Any other job's batch is voided, and the job fails or is cancelled.
@@ -57,6 +60,10 @@ record LoadFailureHandler(StagingDatabase database, Staging staging, StreamStore
                 .filter(anImport -> anImport.definition().streamJob() == failure.job())
                 .findFirst()
                 .orElse(null);
+        ReadingImport reading = model.importOfStream(failure.job())
+                .filter(model::readsEntities)
+                .map(anImport -> new ReadingImport(model, entity, anImport))
+                .orElse(null);
         Map<EventId, RawRecord> records =
                 stream == null || stream.joined() || failure.events().isEmpty()
                         ? Map.of()
@@ -67,7 +74,11 @@ record LoadFailureHandler(StagingDatabase database, Staging staging, StreamStore
             new StagedEntityTable(locked.transaction()).lockForAnswer(entity.id());
             store.unanswered(failure.id(), model.graph().withDescendants(entity))
                     .ifPresent(stored -> {
-                        changeBatches(locked, stored, store.lastBatchOf(stored), stream, records);
+                        if (reading != null && !stored.events().isEmpty()) {
+                            new RefusedKeyStore(locked, reading).reject(stored);
+                        } else {
+                            changeBatches(locked, stored, store.lastBatchOf(stored), stream, records);
+                        }
                         store.markAnswered(stored);
                     });
             return failure;
@@ -105,8 +116,8 @@ record LoadFailureHandler(StagingDatabase database, Staging staging, StreamStore
         if (batch.kind() == StagedBatch.Kind.EVENTS && !failure.events().isEmpty()) {
             refused.reject(stream, records);
         } else if (batch.kind() == StagedBatch.Kind.EVENTS) {
-            String reason = "Its events can't be loaded into " + entity.slug() + ". "
-                    + Objects.requireNonNullElse(failure.reason(), "The load was cancelled.");
+            String reason = (stream == null ? "Its rows" : "Its events") + " can't be loaded into " + entity.slug()
+                    + ". " + Objects.requireNonNullElse(failure.reason(), "The load was cancelled.");
             HeldEventStore.holdEvents(transaction, entity, failure.job(), reason);
         } else if (batch.dryRun() && refused.allRejectedBefore()) {
             refused.keepRejected(batch.rehearsal());

@@ -53,7 +53,8 @@ public final class ErasedInputTable {
                                    WHERE import_id = :import AND e.id = ANY(ever_read) AND (
                                        last_input_erasure > loaded_batch OR EXISTS (
                                            SELECT FROM stg.batch WHERE entity = e.id AND number > loaded_batch
-                                                                   AND kind = 'ERASURE' AND NOT dry_run))) AS not_loaded,
+                                                                   AND kind = 'ERASURE' AND NOT dry_run)))
+                               OR EXISTS (SELECT FROM stg.readings WHERE import_id = :import AND held_up) AS not_loaded,
                                count(*) > 0 AS some_keys, count(*) > count(key) AS any_key
                         FROM stg.erased_input WHERE import_id = :import""")
                 .bind("import", importId)

@@ -5,6 +5,7 @@ import com.google.common.util.concurrent.MoreExecutors;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.varve.importworker.model.CurrentModel;
 import dev.varve.importworker.staging.Staging;
+import dev.varve.importworker.stream.read.HeldEventStore;
 import dev.varve.mapping.evaluation.Evaluator;
 import dev.varve.mapping.reading.ReadingImport;
 import dev.varve.model.Model;
@@ -32,15 +33,18 @@ class ReadingSupervisor {
             .build());
     private final CurrentModel models;
     private final ReadingStore store;
+    private final HeldEventStore held;
     private final Staging staging;
     private final Evaluator evaluator;
     private final Map<Integer, ReadingRunner> runners = new HashMap<>();
     private Map<Integer, ReadingImport> imports = Map.of();
     private Model model = Model.EMPTY;
 
-    ReadingSupervisor(CurrentModel models, ReadingStore store, Staging staging, Evaluator evaluator) {
+    ReadingSupervisor(
+            CurrentModel models, ReadingStore store, HeldEventStore held, Staging staging, Evaluator evaluator) {
         this.models = models;
         this.store = store;
+        this.held = held;
         this.staging = staging;
         this.evaluator = evaluator;
     }
@@ -62,6 +66,8 @@ class ReadingSupervisor {
     private void look() throws InterruptedException {
         Model current = models.atLeast(model.version());
         if (current.version() != model.version()) {
+            // First, since `varve wait` takes an import that follows this model to have no batches held back.
+            held.releaseHeldEvents(current);
             store.follow(current);
             imports = Maps.uniqueIndex(ReadingImport.all(current), ReadingImport::id);
             runners.keySet().retainAll(imports.keySet());

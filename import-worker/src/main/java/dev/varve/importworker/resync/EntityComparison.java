@@ -135,20 +135,15 @@ final class EntityComparison {
             }
         }
 
-        /** A file's job is of one import, so each import's mends are a batch of their own. */
         private void stageMends() throws InterruptedException {
-            for (ImportSnapshot snapshot : snapshots) {
-                List<Observation> rows = mends.stream()
-                        .filter(mend -> mend.importId() == snapshot.importId())
-                        .toList();
-                if (!rows.isEmpty()) {
-                    job.progress("mending keys", null, compared);
-                    staging.step(job, StagedBatch.Kind.FILE, batch -> {
-                        batch.observe(rows);
-                        ResyncStore.addFileJob(batch, job.id(), snapshot, rows.size());
-                    });
-                }
+            if (mends.isEmpty()) {
+                return;
             }
+            job.progress("mending keys", null, compared);
+            staging.step(job, StagedBatch.Kind.FILE, batch -> {
+                batch.observe(mends);
+                ResyncStore.addFileJob(batch, job.id(), snapshots.get(0), mends.size());
+            });
             mends.clear();
             mendBytes = 0;
         }

@@ -165,8 +165,8 @@ final class KeyComparison {
                 .filter(stated -> stated <= begunAt)
                 .reduce(lastInstant, Math::max);
         if (rows.isEmpty()) {
-            return Observation.ofFileRow(
-                    key, 0, snapshots.get(0).importId(), Observation.Kind.DELETED, time, 0, null, null);
+            // Of no import, since an import whose filter the row fails can't delete the key.
+            return Observation.ofFileRow(key, 0, 0, Observation.Kind.DELETED, time, 0, null, null);
         }
         @Nullable String[] values = unstated();
         for (SourceRow row : rows) {

@@ -105,6 +105,14 @@ public record Model(
                 .toList();
     }
 
+    /** The import whose stream has that job. */
+    public Optional<Import> importOfStream(long job) {
+        return entities.stream()
+                .flatMap(entity -> streamImports(entity).stream())
+                .filter(anImport -> anImport.streamJob() == job)
+                .findFirst();
+    }
+
     /** Which entities refer to which. */
     public EntityGraph graph() {
         return new EntityGraph(this);

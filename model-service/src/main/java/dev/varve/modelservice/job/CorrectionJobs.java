@@ -1,5 +1,6 @@
 package dev.varve.modelservice.job;
 
+import com.google.common.collect.Lists;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Keywords;
@@ -62,7 +63,7 @@ public class CorrectionJobs {
         return database.inTransaction(() -> {
             Model model = models.hold();
             StoredJob target = jobs.lock(id);
-            checkUndoable(ShownJob.of(target).toApi());
+            checkUndoable(model, ShownJob.of(target).toApi());
             Entity entity = Optional.ofNullable(target.definition().entityId())
                     .flatMap(model::entity)
                     .orElseThrow(() -> new Refusal("The entity of job " + id + " was deleted."));
@@ -90,6 +91,10 @@ public class CorrectionJobs {
     }
 
     public Job retry(String name, Requests.Retry request) {
+        if (request.dryRun()) {
+            refuseIfOnlyReading(
+                    name, "a retry has no dry run: it has the import read them again. Leave out --dry-run.");
+        }
         return onStreams(name, Job.Kind.RETRY, request.dryRun(), new Task.Retry());
     }
 
@@ -101,6 +106,10 @@ public class CorrectionJobs {
         if (request.respell() && since != null) {
             throw new Refusal("--respell covers the entity's whole history. Leave out --since.");
         }
+        refuseIfOnlyReading(
+                name,
+                "there is nothing to reprocess: it always follows their whole past, by today's model. Reprocess those"
+                        + " entities, or try its rejects again with " + Remedy.RETRY.of(name) + ".");
         Task task = request.respell()
                 ? new Task.Respell()
                 : new Task.Reprocess(since == null ? null : TimeOptions.parse("--since", since));
@@ -164,6 +173,16 @@ public class CorrectionJobs {
                 name, (model, entity) -> jobs.enqueue(jobs.define(kind, entity, dryRun), List.of(), model, task));
     }
 
+    /** Refuses an entity that has streams, but none that reads topics. */
+    private void refuseIfOnlyReading(String name, String consequence) {
+        Model model = models.current();
+        Entity entity = ModelVersions.entity(model, name);
+        List<Import> streams = model.streamImports(entity);
+        if (!streams.isEmpty() && streams.stream().allMatch(model::readsEntities)) {
+            throw new Refusal(entity.slug() + " reads other entities, so " + consequence);
+        }
+    }
+
     /** Runs the work in a transaction during which the model can't change. */
     private Job onEntity(String name, BiFunction<Model, Entity, Job> work) {
         return database.inTransaction(() -> {
@@ -176,7 +195,8 @@ public class CorrectionJobs {
     private Job onStreams(String name, Job.Kind kind, boolean dryRun, Task task) {
         return onEntity(name, (model, entity) -> {
             if (model.streamImports(entity).isEmpty()) {
-                throw new Refusal(entity.slug() + " has no import from topics or a database, so there is nothing to "
+                throw new Refusal(entity.slug()
+                        + " has no import from topics, a database or other entities, so there is nothing to "
                         + Keywords.of(kind)
                         + ". A file's job is taken back with `varve undo`, and run again with `varve load`.");
             }
@@ -184,8 +204,12 @@ public class CorrectionJobs {
         });
     }
 
-    private void checkUndoable(Job target) {
+    private void checkUndoable(Model model, Job target) {
         String job = "Job " + target.id();
+        if (model.importOfStream(target.id()).filter(model::readsEntities).isPresent()) {
+            throw new Refusal(job + " is a stream that follows the entities that it reads. Undo the job there, and "
+                    + target.entity() + " follows.");
+        }
         if (target.kind() == Job.Kind.STREAM) {
             throw new Refusal(job + " is a stream, and only a file's job can be undone. To mend what a stream loaded,"
                     + " change its import and run `varve reprocess " + target.entity() + "`.");
@@ -216,12 +240,22 @@ public class CorrectionJobs {
                 + " for reuse, and the deleted records' bytes in Kafka's files until their retention ends.");
         notes.add("Rejects whose key could not be read stay, as do uploads that still wait for their job.");
         for (Import anImport : model.streamImports(entity)) {
+            if (model.readsEntities(anImport)) {
+                notes.add("The rows that it read from " + String.join(", ", anImport.sideNames())
+                        + " stay there, until you forget them too.");
+                continue;
+            }
             notes.add("The events of " + anImport.from() + " stay in their topic until its retention ends. Varve drops"
                     + " them if they are read again.");
             if (model.sourceOf(anImport) instanceof Source.Database) {
                 notes.add("Varve keeps the primary key of the row in " + anImport.from()
                         + " until the source deletes it.");
             }
+        }
+        List<Entity> readers = model.graph().allReadersOf(entity);
+        if (!readers.isEmpty()) {
+            notes.add("The erasure reaches " + String.join(", ", Lists.transform(readers, Entity::slug))
+                    + " after this job, as soon as their streams run. `varve wait` waits for that.");
         }
         if (table.hasHadMirror()) {
             notes.add("Of mirrors, out of reach are their targets' backups and logs, what others have read from them, a"

@@ -117,15 +117,21 @@ class PipelineMetrics extends Collector implements Collector.Describable {
                 "varve_stream_state", "1 for the state that a stream is in", "entity", "import", "state");
         var lags =
                 families.gauge("varve_stream_lag_events", "Events that a stream has yet to read", "entity", "import");
+        var readingLags = families.gauge(
+                "varve_reading_lag_changes",
+                "Changes of its inputs that an import which reads entities has yet to read",
+                "entity",
+                "import");
         for (PipelineStatus.Stream stream : status.streams()) {
             for (String state : PipelineStatus.STREAM_STATES) {
                 states.addMetric(
                         List.of(stream.entity(), stream.importName(), state), state.equals(stream.state()) ? 1 : 0);
             }
             if (stream.lag() != null) {
-                lags.addMetric(
-                        List.of(stream.entity(), stream.importName()),
-                        stream.lag().doubleValue());
+                (stream.readsEntities() ? readingLags : lags)
+                        .addMetric(
+                                List.of(stream.entity(), stream.importName()),
+                                stream.lag().doubleValue());
             }
         }
     }

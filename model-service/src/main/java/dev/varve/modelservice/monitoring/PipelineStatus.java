@@ -30,11 +30,12 @@ class PipelineStatus {
     private final JobQueue jobs;
     private final StreamStatusStore statuses;
 
-    /** The lag is null until an import worker has seen the stream. */
+    /** The lag is as in {@link StreamStatus}, and null until an import worker has seen the stream. */
     record Stream(
             long job,
             String entity,
             String importName,
+            boolean readsEntities,
             String state,
             @Nullable Long lag,
             boolean lacksTopic) {}
@@ -66,7 +67,7 @@ class PipelineStatus {
     List<Stream> streams() {
         Model model = models.current();
         Map<Long, StreamStatus> readings = statuses.streams();
-        Map<Long, StreamStatus> withCaptures = StreamStatus.withCaptures(model, readings, statuses.captures());
+        Map<Long, StreamStatus> shown = statuses.streamsAsShown(model);
         Map<Long, ShownJob> open =
                 Maps.uniqueIndex(jobs.open(), job -> job.stored().id());
         List<Stream> streams = new ArrayList<>();
@@ -74,12 +75,14 @@ class PipelineStatus {
             for (Import anImport : model.streamImports(entity)) {
                 long job = anImport.streamJob();
                 StreamStatus reading = readings.get(job);
+                StreamStatus status = shown.get(job);
                 streams.add(new Stream(
                         job,
                         entity.slug(),
                         anImport.name(),
-                        state(withCaptures.get(job), open.get(job)),
-                        reading == null ? null : reading.lag(),
+                        model.readsEntities(anImport),
+                        state(status, open.get(job)),
+                        status == null ? null : status.lag(),
                         reading != null && reading.running() && reading.reason() != null));
             }
         }

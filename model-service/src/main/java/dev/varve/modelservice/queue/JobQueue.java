@@ -125,8 +125,7 @@ public class JobQueue {
     private List<Job> toApi(List<StoredJob> jobs) {
         Model model = models.current();
         boolean anyStream = jobs.stream().anyMatch(StoredJob::isStream);
-        Map<Long, StreamStatus> readings =
-                anyStream ? StreamStatus.withCaptures(model, streams.streams(), streams.captures()) : Map.of();
+        Map<Long, StreamStatus> readings = anyStream ? streams.streamsAsShown(model) : Map.of();
         List<MirrorProgress> mirrored =
                 jobs.stream().anyMatch(StoredJob::dependsOnMirrors) ? mirrors.read(model) : List.of();
         CurrentProblems current =

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows one wait through the streams in three steps: it finds the topics' ends once the captures have caught up,
+ * Follows one wait through the streams of topics in three steps: it finds the topics' ends once the captures have caught up,
  * waits until the streams have read to those ends, and waits until what they staged by then is loaded. The goal of each
  * step is fixed once and kept in the {@link Horizon}, so the wait ends even while events keep coming.
  */
@@ -62,7 +62,7 @@ final class StreamWait {
 
     /** Takes as many steps as are possible now. Like each step, it returns what is still pending, in users' words. */
     List<String> advance(Model model) throws InterruptedException {
-        List<AwaitedStream> imports = scope.streams(model);
+        List<AwaitedStream> imports = scope.withInputs(model).streams(model);
         List<String> pending = List.of();
         if (imports.isEmpty()) {
             return pending;
@@ -77,8 +77,8 @@ final class StreamWait {
     }
 
     /** The horizon from which the next request goes on. */
-    Horizon horizon(long lastJob, @Nullable Long flush) {
-        return new Horizon(lastJob, marks, ends, batches, flush, List.copyOf(problems));
+    Horizon horizon(long lastJob, Map<Long, Horizon.Reading> readings, @Nullable Long flush) {
+        return new Horizon(lastJob, marks, ends, batches, readings, flush, List.copyOf(problems));
     }
 
     /** Sets {@code ends}, once the captures have caught up with their databases and the topics can be reached. */

@@ -62,32 +62,42 @@ public class Waits {
     /** Waits for as long as the request allows. If something is still pending, the client sends the horizon back. */
     public WaitStatus await(Requests.Wait request) throws InterruptedException {
         Model model = models.current();
-        WaitScope scope = new WaitScope(request.entities().stream()
+        WaitScope named = new WaitScope(request.entities().stream()
                 .map(name -> ModelVersions.entity(model, name).id())
                 .collect(Collectors.toSet()));
         Horizon horizon = Objects.requireNonNullElseGet(
-                request.horizon(), () -> new Horizon(table.newestId(), Map.of(), null, null, null, List.of()));
+                request.horizon(),
+                () -> new Horizon(table.newestId(), Map.of(), null, null, Map.of(), null, List.of()));
         long left = Objects.requireNonNullElse(request.timeoutMs(), MOST_ANSWER_MILLIS);
         Duration answerTime = Duration.ofMillis(Longs.constrainToRange(left, LEAST_ANSWER_MILLIS, MOST_ANSWER_MILLIS));
-        StreamWait streams = new StreamWait(worker, statuses, queue, scope, horizon, answerTime);
-        MirrorWait mirrors = new MirrorWait(mirrorProgress, scope, horizon.flush());
+        StreamWait streams = new StreamWait(worker, statuses, queue, named, horizon, answerTime);
+        ReadingWait readings = new ReadingWait(statuses, queue, named, horizon.readings());
+        MirrorWait mirrors = new MirrorWait(mirrorProgress, named, horizon.flush());
         // No message announces a mirror's progress, but this also reads again ten times a second.
         List<String> pending = activity.await(
                 Duration.ofMillis(request.waitMs()),
                 () -> {
-                    List<String> loads = request.mirrorsOnly() ? List.of() : unloaded(scope, horizon, streams);
+                    List<String> loads = request.mirrorsOnly() ? List.of() : unloaded(named, horizon, streams);
+                    loads = loads.isEmpty() ? readings.advance(models.current()) : loads;
                     return loads.isEmpty() ? mirrors.advance(models.current()) : loads;
                 },
                 List::isEmpty);
-        Horizon reached = streams.horizon(horizon.lastJob(), mirrors.flush());
+        Horizon reached = streams.horizon(horizon.lastJob(), readings.goals(), mirrors.flush());
+        List<String> halted = Stream.of(reached.problems(), readings.problems(), mirrors.problems())
+                .flatMap(List::stream)
+                .toList();
         return request.mirrorsOnly()
-                ? new WaitStatus(pending, mirrors.problems(), Map.of(), List.of(), reached)
-                : status(scope, pending, reached, mirrors.problems());
+                ? new WaitStatus(pending, halted, Map.of(), List.of(), reached)
+                : status(named.withInputs(models.current()), pending, reached, halted);
     }
 
     /** Jobs come first, since an apply or a resume among them decides which streams count. */
-    private List<String> unloaded(WaitScope scope, Horizon horizon, StreamWait streams) throws InterruptedException {
-        List<String> jobs = openJobs(scope, horizon.lastJob());
+    private List<String> unloaded(WaitScope named, Horizon horizon, StreamWait streams) throws InterruptedException {
+        Model model = models.current();
+        List<String> jobs = openJobs(named.withInputs(model), horizon.lastJob());
+        if (jobs.isEmpty() && models.current().version() != model.version()) {
+            return unloaded(named, horizon, streams); // an apply may have added inputs, whose jobs count too
+        }
         return jobs.isEmpty() ? streams.advance(models.current()) : jobs;
     }
 
@@ -105,7 +115,7 @@ public class Waits {
         return !job.kind().lasts() && scope.covers(job.definition().entityId());
     }
 
-    private WaitStatus status(WaitScope scope, List<String> pending, Horizon horizon, List<String> ofMirrors) {
+    private WaitStatus status(WaitScope scope, List<String> pending, Horizon horizon, List<String> halted) {
         Model model = models.current();
         Map<String, Long> rejected = new TreeMap<>();
         problems.rejectedByEntity()
@@ -117,8 +127,6 @@ public class Waits {
                 .flatMap(stream -> columnWarnings.getOrDefault(stream.job(), List.of()).stream()
                         .map(warning -> stream.name() + ": " + warning))
                 .toList();
-        List<String> halted =
-                Stream.concat(horizon.problems().stream(), ofMirrors.stream()).toList();
         return new WaitStatus(pending, halted, rejected, warnings, horizon);
     }
 

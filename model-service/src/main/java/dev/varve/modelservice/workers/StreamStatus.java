@@ -1,19 +1,15 @@
 package dev.varve.modelservice.workers;
 
-import dev.varve.model.Entity;
-import dev.varve.model.Import;
-import dev.varve.model.Model;
 import dev.varve.protocol.api.Job;
-import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the reading of an import's topics is getting on, as its import worker last wrote.
+ * How a stream is getting on, as its import worker last wrote.
  *
  * @param job the stream's lasting job
  * @param state {@code running}, {@code waiting}, {@code paused} or {@code stopped}
- * @param lag the events that it has yet to read; null while that is unknown
+ * @param lag the events that it has yet to read, or the changes of the entities that it reads; null while that is unknown
  * @param lastBatch the last batch that it has staged
  * @param skipped the events that it left out because they belong to other tables
  */
@@ -24,21 +20,6 @@ public record StreamStatus(
         @Nullable Long lag,
         long lastBatch,
         long skipped) {
-
-    /** The streams by job, each {@linkplain #fedBy combined} with the status of its source's capture, if it has one. */
-    public static Map<Long, StreamStatus> withCaptures(
-            Model model, Map<Long, StreamStatus> streams, Map<String, CaptureStatus> captures) {
-        Map<Long, StreamStatus> combined = new HashMap<>(streams);
-        for (Entity entity : model.entities()) {
-            for (Import anImport : model.streamImports(entity)) {
-                CaptureStatus capture = captures.get(model.sourceOf(anImport).name());
-                if (capture != null) {
-                    combined.computeIfPresent(anImport.streamJob(), (job, stream) -> stream.fedBy(capture));
-                }
-            }
-        }
-        return combined;
-    }
 
     public boolean running() {
         return state.equals("running");
@@ -69,7 +50,7 @@ public record StreamStatus(
     }
 
     /** A running stream gets no events while its capture fails or starts, so it shows what the capture is doing. */
-    private StreamStatus fedBy(CaptureStatus capture) {
+    StreamStatus fedBy(CaptureStatus capture) {
         if (!running()) {
             return this;
         }
@@ -79,6 +60,19 @@ public record StreamStatus(
             case "snapshot" -> with(state, "taking a snapshot");
             default -> this;
         };
+    }
+
+    /** For an import that reads entities, given their last changes. */
+    StreamStatus at(@Nullable ReadingPosition position, Map<Integer, Long> lastChanges) {
+        Long behind = position == null ? null : position.behind(lastChanges);
+        StreamStatus counted = new StreamStatus(job, state, detail, behind, lastBatch, skipped);
+        if (reason() != null) {
+            return counted;
+        }
+        if (position != null && position.heldUp()) {
+            return counted.with("waiting", ReadingPosition.HELD_UP);
+        }
+        return behind == null ? counted.with(state, "reading its inputs") : counted;
     }
 
     private StreamStatus with(String newState, String newDetail) {

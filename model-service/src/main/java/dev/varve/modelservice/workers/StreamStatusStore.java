@@ -1,11 +1,17 @@
 package dev.varve.modelservice.workers;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
+import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
 import dev.varve.modelservice.database.ModelDatabase;
 import dev.varve.protocol.message.Query;
 import jakarta.inject.Singleton;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +34,15 @@ public class StreamStatusStore {
 
     private record ColumnWarnings(long job, List<String> warnings) {}
 
+    private record InputPosition(
+            int importId,
+            int modelVersion,
+            boolean heldUp,
+            @Nullable Integer entity,
+            @Nullable Long changeNumber) {}
+
+    private record LastChange(int entity, long lastChange) {}
+
     private record Unread(int importId, long events) {}
 
     /** By the id of their job. A stream is missing until an import worker has seen it. */
@@ -37,6 +52,50 @@ public class StreamStatusStore {
                 FROM stg.stream_states LEFT JOIN stg.skipped_events USING (import_id)""";
         return Maps.uniqueIndex(
                 database.listIfReadable("stg.stream_states", sql, StreamStatus.class), StreamStatus::job);
+    }
+
+    /** As {@link #streams}, each combined with the state of its capture, or with how far it has read its inputs. */
+    public Map<Long, StreamStatus> streamsAsShown(Model model) {
+        Map<Long, StreamStatus> shown = new HashMap<>(streams());
+        Map<String, CaptureStatus> captures = captures();
+        Supplier<Map<Integer, ReadingPosition>> positions = Suppliers.memoize(this::readingPositions);
+        Supplier<Map<Integer, Long>> changes = Suppliers.memoize(this::lastChanges);
+        for (Entity entity : model.entities()) {
+            for (Import anImport : model.streamImports(entity)) {
+                CaptureStatus capture = captures.get(model.sourceOf(anImport).name());
+                if (model.readsEntities(anImport)) {
+                    ReadingPosition position = positions.get().get(anImport.id());
+                    shown.computeIfPresent(anImport.streamJob(), (job, stream) -> stream.at(position, changes.get()));
+                } else if (capture != null) {
+                    shown.computeIfPresent(anImport.streamJob(), (job, stream) -> stream.fedBy(capture));
+                }
+            }
+        }
+        return shown;
+    }
+
+    /** By the id of an import that reads entities. It is missing until an import worker has seen it. */
+    public Map<Integer, ReadingPosition> readingPositions() {
+        String sql = """
+                SELECT import_id, r.model_version, held_up, entity, change_number
+                FROM stg.readings r LEFT JOIN stg.input_positions USING (import_id)""";
+        Map<Integer, ReadingPosition> positions = new HashMap<>();
+        for (InputPosition input : database.listIfReadable("stg.readings", sql, InputPosition.class)) {
+            ReadingPosition position = positions.computeIfAbsent(
+                    input.importId(),
+                    unused -> new ReadingPosition(input.modelVersion(), input.heldUp(), new HashMap<>()));
+            if (input.entity() != null && input.changeNumber() != null) {
+                position.staged().put(input.entity(), input.changeNumber());
+            }
+        }
+        return positions;
+    }
+
+    /** By the id of each entity, the number of the last change of its table. */
+    public Map<Integer, Long> lastChanges() {
+        String sql = "SELECT entity, last_change FROM cor.entity_changes";
+        return database.listIfReadable("cor.entity_changes", sql, LastChange.class).stream()
+                .collect(Collectors.toMap(LastChange::entity, LastChange::lastChange));
     }
 
     /** Whether the stream with that job is stopped because it has lost events. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a correction of an entity's streams with the current model, and starts it over if an apply changes them. */
 @Singleton
-record CorrectionRunner(StreamSupervisor streams, StreamStore store, StagingDatabase database, Staging staging) {
+public record CorrectionRunner(StreamSupervisor streams, StreamStore store, StagingDatabase database, Staging staging) {
     private static final int MOST_ATTEMPTS = 5;
 
     @FunctionalInterface

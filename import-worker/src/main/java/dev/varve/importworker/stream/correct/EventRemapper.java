@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Sends one import's records through today's model, as steps of a correction. */
-final class EventRemapper {
+public final class EventRemapper {
     private final StreamCorrection correction;
     private final EventPipeline pipeline;
     private final StreamImport streamImport;

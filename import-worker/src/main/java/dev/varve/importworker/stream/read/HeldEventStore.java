@@ -57,7 +57,7 @@ public record HeldEventStore(StagingDatabase database, Staging staging) {
     }
 
     /** Releases the held events of all streams that are no longer stopped. */
-    void releaseHeldEvents(Model model) {
+    public void releaseHeldEvents(Model model) {
         database.jdbi()
                 .withHandle(handle -> handle.select("SELECT DISTINCT entity FROM stg.held_events WHERE " + RELEASABLE)
                         .mapTo(int.class)
@@ -98,6 +98,12 @@ public record HeldEventStore(StagingDatabase database, Staging staging) {
                     events.getKey(),
                     entity,
                     batch.number());
+            // An erasure from an input that was among them reaches the table only with this batch.
+            transaction.execute(
+                    "UPDATE stg.entity SET last_input_erasure = ? WHERE id = ? AND last_input_erasure >= ?",
+                    batch.number(),
+                    entity,
+                    events.getKey());
             StreamTable.ofJob(transaction, events.getValue().job()).setLastBatch(batch.number());
         });
         return held.isPresent();

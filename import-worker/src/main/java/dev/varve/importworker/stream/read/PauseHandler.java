@@ -3,7 +3,6 @@ package dev.varve.importworker.stream.read;
 import dev.varve.importworker.job.JobLockStore;
 import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.job.TaskHandler;
-import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.model.error.Remedy;
 import dev.varve.protocol.message.JobReport;
@@ -24,11 +23,11 @@ record PauseHandler(StreamSupervisor streams, JobLockStore jobs) implements Task
     @Override
     public @Nullable String run(Task.Pause task, RunningJob job) throws InterruptedException {
         String reason = Remedy.PAUSED.of(job.entity().slug());
-        List<StreamImport> imports = streams.importsOf(job, task.importId());
+        List<Integer> importIds = streams.streamsOf(job, task.importId()).importIds();
         jobs.endWith(
                 JobReport.of(job.id(), JobState.SUCCEEDED, "paused"),
-                transaction -> imports.forEach(
-                        anImport -> StreamTable.of(transaction, anImport.id()).pause(reason)));
+                transaction -> importIds.forEach(
+                        importId -> StreamTable.of(transaction, importId).pause(reason)));
         return null;
     }
 }

@@ -35,8 +35,8 @@ record ResumeHandler(
     @Override
     public @Nullable String run(Task.Resume task, RunningJob job) throws InterruptedException {
         List<LagCheck> checks = new ArrayList<>();
-        List<StreamImport> imports = streams.importsOf(job, task.importId());
-        for (StreamImport streamImport : imports) {
+        EntityStreams imports = streams.streamsOf(job, task.importId());
+        for (StreamImport streamImport : imports.ofTopics()) {
             try (SourceCluster cluster = clusters.connect(streamImport.source())) {
                 LagCheck check = LagCheck.of(
                         streamImport, store.progress(streamImport.id()), cluster.extents(streamImport.topics()));
@@ -51,11 +51,11 @@ record ResumeHandler(
                 checks.add(check);
             }
         }
-        failures.resume(job.entity(), imports.stream().map(StreamImport::id).toList());
-        jobs.endWith(
-                report(job, checks),
-                transaction -> checks.forEach(
-                        check -> resume(transaction, check.streamImport().id(), check.losses())));
+        failures.resume(job.entity(), imports.importIds());
+        jobs.endWith(report(job, checks), transaction -> {
+            checks.forEach(check -> resume(transaction, check.streamImport().id(), check.losses()));
+            imports.ofEntities().forEach(anImport -> resume(transaction, anImport.id(), List.of()));
+        });
         return null;
     }
 

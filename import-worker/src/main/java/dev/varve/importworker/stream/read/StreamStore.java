@@ -43,6 +43,10 @@ public record StreamStore(StagingDatabase database) {
                 .toList();
     }
 
+    boolean areStored(List<Integer> importIds) {
+        return storedDigests().keySet().containsAll(importIds);
+    }
+
     /** Removes the streams that the model lacks, with their state and rejects, unless staging follows a later model by then. */
     void removeOthers(Model model) {
         Set<Integer> others = new HashSet<>(storedDigests().keySet());

@@ -6,6 +6,7 @@ import dev.varve.importworker.job.RunningJob;
 import dev.varve.importworker.stream.event.StreamImport;
 import dev.varve.importworker.stream.kafka.SourceCluster;
 import dev.varve.importworker.stream.kafka.SourceClusters;
+import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.error.Refusal;
@@ -64,7 +65,7 @@ public class StreamSupervisor {
         MoreExecutors.shutdownAndAwaitTermination(threads, Duration.ofSeconds(5));
     }
 
-    /** The streams of a job's entity in the current model. They are stored by the time this returns. */
+    /** The streams of topics that a job's entity has in the current model. They are stored by the time this returns. */
     public List<StreamImport> importsOf(RunningJob job) throws InterruptedException {
         Model model = services.models().latest();
         followModel();
@@ -77,15 +78,29 @@ public class StreamSupervisor {
         return imports;
     }
 
-    /** The stream of that import, or without one all that {@link #importsOf(RunningJob)} gives. */
-    List<StreamImport> importsOf(RunningJob job, @Nullable Integer importId) throws InterruptedException {
-        List<StreamImport> imports = importsOf(job).stream()
-                .filter(anImport -> importId == null || anImport.id() == importId)
-                .toList();
-        if (imports.isEmpty()) {
-            throw new Refusal("The import was removed meanwhile.");
+    /** The stream of that import, or without one all of the entity's. They are stored by the time this returns. */
+    public EntityStreams streamsOf(RunningJob job, @Nullable Integer importId) throws InterruptedException {
+        while (true) {
+            Model model = services.models().latest();
+            followModel();
+            Entity entity =
+                    model.entity(job.entity().id()).orElseThrow(() -> new Refusal("The job's entity was deleted."));
+            EntityStreams streams = new EntityStreams(
+                    StreamImport.of(model, entity).stream()
+                            .filter(anImport -> importId == null || anImport.id() == importId)
+                            .toList(),
+                    model.readingImports(entity).stream()
+                            .filter(anImport -> importId == null || anImport.id() == importId)
+                            .toList());
+            if (streams.importIds().isEmpty()) {
+                throw new Refusal("The import was removed meanwhile.");
+            }
+            if (services.store().areStored(streams.importIds())) {
+                return streams;
+            }
+            // Another thread stores the imports that read entities.
+            Thread.sleep(20);
         }
-        return imports;
     }
 
     /** The watchers of the current model's clusters. */

@@ -147,7 +147,7 @@ public final class StreamTable {
 
     /** The new revision keeps a batch that is under way from committing. A paused stream shows the stop, and stays halted. */
     public void stopForFailure(String cause) {
-        String reason = ValueText.storable(cause) + " No event is lost. Mend the cause, then "
+        String reason = ValueText.storable(cause) + " Nothing is lost. Mend the cause, then "
                 + Remedy.RESUME_AFTER_FAILURE + ", or apply a changed model.";
         set("""
                 stop_reason = :reason, stopped_version = (SELECT version FROM stg.model),

@@ -53,7 +53,7 @@ public enum Remedy {
     LIST_BAD_ROWS("`varve rejects --job %s` lists them", "they can be read from the page of job %s"),
     LIST_WARNED_ROWS("`varve rejects --job %s --warned` lists them", "they can be read from the page of job %s"),
     SEE_RULE_ERRORS("see cls.%s.", "they can be read from the job's page."),
-    PAUSED("Paused until `varve resume %s`.", "Its events wait in their topic until it is resumed."),
+    PAUSED("Paused until `varve resume %s`.", "What arrives meanwhile waits until it is resumed."),
     RESUME_AFTER_FAILURE("run `varve resume` for the entity", "press Resume on the stream's page"),
     TAKE_BACK_PAUSE("`varve resume %s` takes it back", "Resume on the page of each stream of %s takes it back"),
     TAKE_BACK_RESUME(
@@ -61,7 +61,7 @@ public enum Remedy {
     WATCH_JOB("`varve jobs %s` shows how it ends", "The page of job %s shows how it ends"),
     RESUME("run `varve resume %s`", "press Resume on the page of the stream of %s"),
     SKIP_LOST("run `varve resume %s --skip-lost`", "press \"Skip lost events\" on the page of the stream of %s"),
-    RETRY("`varve retry %s`", "\"Retry rejected events\" for %s"),
+    RETRY("`varve retry %s`", "\"Retry rejected rows\" for %s"),
     UNDO("`varve undo %s`", "Undo on the page of job %s"),
     CANCEL("`varve cancel %s`", "\"Cancel the job\" on the page of job %s"),
     REPAIR_MIRROR("`varve mirror check %s --repair`", "Check, with Repair ticked, for the mirror %s"),

@@ -19,7 +19,7 @@ public final class GrantStore {
     /**
      * The grants that are missing. Readers and the model service get what is published for users: entity tables, their
      * views, rule errors and the load log. The model service, the import worker and the load service get all other views.
-     * The mirror worker gets the entity tables and its few views.
+     * The import worker also gets the entity tables, since imports read them. The mirror worker gets those and its few views.
      */
     private static final String MISSING = """
             SELECT format('GRANT SELECT ON %I.%I TO %I', nspname, relname, rolname)
@@ -27,6 +27,7 @@ public final class GrantStore {
             JOIN pg_class c ON relnamespace = n.oid AND relkind IN ('r', 'v') AND pg_get_userbyid(relowner) = current_user
             JOIN pg_roles r ON CASE
                 WHEN rolname = 'varve_mirror' THEN relname = ANY(:mirrorViews) OR relkind = 'r' AND relname ~ '^cor_en_'
+                WHEN rolname = 'varve_import' AND relkind = 'r' THEN relname ~ '^cor_en_'
                 WHEN relname ~ '^(cor_en_|cls_en_|load_log$)' THEN rolname IN (:reader, 'varve_model')
                 ELSE relkind = 'v' AND rolname IN ('varve_model', 'varve_import', 'varve_load') END
             WHERE nspname = ANY(:schemas)

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param inserted rows of the entity's table, as are {@code updated} and {@code removed}
  * @param repaired rows of other entities that were written because they refer to this one
  * @param unresolved references that it set to -1, and that still are
- * @param lag the events that a stream has yet to read, or the changes that a mirror has yet to get
+ * @param lag the events that a stream has yet to read, or the changes that a mirror or a reader of entities has yet to get
  * @param removedKeys the first thousand surrogate keys that were removed
  * @param removedKeysByEntity the same by slug, for every entity that lost some; null where keys were not counted
  * @param differences for a check, the first thousand rows that differ from staging

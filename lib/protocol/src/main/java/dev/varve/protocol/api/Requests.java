@@ -152,7 +152,7 @@ public final class Requests {
      *
      * @param horizon from the previous answer, to go on with the same wait; null in the first request
      * @param timeoutMs what is left of the whole wait, which bounds how long an import worker may take to answer
-     * @param mirrorsOnly whether to wait only until the mirrors have what the tables hold now
+     * @param mirrorsOnly whether to wait only until what the tables hold now has reached their readers and the mirrors
      */
     public record Wait(
             List<String> entities,

@@ -1,6 +1,5 @@
 package dev.varve.modelservice.console.queue;
 
-import dev.varve.model.Source;
 import dev.varve.modelservice.console.DisplayFormats;
 import dev.varve.modelservice.inspect.RejectedRows;
 import dev.varve.protocol.api.Job;
@@ -18,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * What the page of a job shows: its steps, its chart or its mirror, and which actions it offers.
  *
  * @param hasEntity whether the job has an entity, and that still exists
- * @param source what a stream's import reads; null for other jobs, and once the import is removed
+ * @param captured whether it is the stream of an import from a captured database
+ * @param inputs the slugs of the entities that it reads, if it is such a stream
  * @param lostEvents whether it is a stream that has stopped because events were lost
  * @param cancelObstacle why the visitor can't cancel the job; null if they can
  * @param mirror the mirror whose open job it is
@@ -27,7 +27,8 @@ public record JobPage(
         Job job,
         Trace trace,
         boolean hasEntity,
-        @Nullable Source source,
+        boolean captured,
+        List<String> inputs,
         boolean lostEvents,
         @Nullable String cancelObstacle,
         RejectedRows.Kinds rows,
@@ -36,6 +37,15 @@ public record JobPage(
 
     public boolean stream() {
         return job.kind() == Job.Kind.STREAM;
+    }
+
+    public String unit() {
+        return unitOf(inputs);
+    }
+
+    /** What the chart of a stream with those inputs counts. */
+    static String unitOf(List<String> inputs) {
+        return inputs.isEmpty() ? "event" : "row";
     }
 
     public RateChart chart() {
@@ -98,7 +108,6 @@ public record JobPage(
 
     /** A captured table's stream offers a resync, and a resync that has ended offers another. */
     public boolean resyncable() {
-        return source instanceof Source.Database
-                || (hasEntity && resync() && job.state().ended());
+        return captured || (hasEntity && resync() && job.state().ended());
     }
 }

@@ -3,7 +3,6 @@ package dev.varve.modelservice.console.queue;
 import dev.varve.model.Entity;
 import dev.varve.model.Keywords;
 import dev.varve.model.Model;
-import dev.varve.model.Source;
 import dev.varve.modelservice.access.RequiresRole;
 import dev.varve.modelservice.access.Role;
 import dev.varve.modelservice.console.ConsoleResponses;
@@ -72,7 +71,7 @@ public class QueuePages {
 
     public record Choice(String name, String label, String chosen, List<String> options) {}
 
-    public record StreamCard(Job job, RateChart chart) {}
+    public record StreamCard(Job job, RateChart chart, String unit) {}
 
     /** {@code first} is the address of the newest page; {@code streams} are those that most need a look. */
     public record Listing(
@@ -130,7 +129,9 @@ public class QueuePages {
                                 .thenComparing(Job::id))
                         .limit(STREAMS_SHOWN)
                         .map(job -> new StreamCard(
-                                job, RateChart.of(traces.of(job.id()).rate())))
+                                job,
+                                RateChart.of(traces.of(job.id()).rate()),
+                                JobPage.unitOf(inputsOf(models.current(), job))))
                         .toList(),
                 streams.size())));
     }
@@ -160,27 +161,25 @@ public class QueuePages {
     }
 
     private JobPage view(Job job) {
-        boolean hasEntity =
-                job.entity() != null && models.current().entity(job.entity()).isPresent();
+        Model model = models.current();
+        boolean hasEntity = job.entity() != null && model.entity(job.entity()).isPresent();
         return new JobPage(
                 job,
                 traces.of(job.id()),
                 hasEntity,
-                sourceOf(job),
+                model.importOfStream(job.id()).filter(model::readsDatabase).isPresent(),
+                inputsOf(model, job),
                 job.halt() == Job.Halt.STOPPED && streamStates.hasLostEvents(job.id()),
                 cancellation.obstacle(job).orElse(null),
                 rejected.readableOf(job),
                 mirrorOf(job));
     }
 
-    private @Nullable Source sourceOf(Job job) {
-        Model model = models.current();
-        return model.entities().stream()
-                .flatMap(entity -> model.streamImports(entity).stream())
-                .filter(anImport -> anImport.streamJob() == job.id())
-                .findFirst()
-                .map(model::sourceOf)
-                .orElse(null);
+    private static List<String> inputsOf(Model model, Job job) {
+        return model.importOfStream(job.id()).filter(model::readsEntities).stream()
+                .flatMap(anImport -> anImport.sideNames().stream())
+                .distinct()
+                .toList();
     }
 
     private @Nullable MirrorReport mirrorOf(Job job) {
