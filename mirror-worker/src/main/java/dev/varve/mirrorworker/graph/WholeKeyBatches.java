@@ -8,6 +8,7 @@ import dev.varve.mirrorworker.row.Row;
 import dev.varve.mirrorworker.row.SpooledRows;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +40,12 @@ final class WholeKeyBatches extends AbstractIterator<List<Row>> {
         }
         List<Row> batch = new ArrayList<>(pieces.next());
         long size = size(batch);
-        while (pieces.hasNext()
-                && batch.size() + pieces.peek().size() <= mostRows
-                && size + size(pieces.peek()) <= bytes) {
-            size += size(pieces.peek());
+        while (pieces.hasNext()) {
+            List<Row> next = Objects.requireNonNull(pieces.peek());
+            size += size(next);
+            if (batch.size() + next.size() > mostRows || size > bytes) {
+                break;
+            }
             batch.addAll(pieces.next());
         }
         return batch;
