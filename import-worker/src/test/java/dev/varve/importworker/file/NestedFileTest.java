@@ -24,6 +24,14 @@ class NestedFileTest {
     }
 
     @Test
+    void aFilterReadsNestedValues() {
+        TestImport people = new TestImport(7, CITY, "where: '`tags.0` == \"a\"'")
+                .load(1, json("{'id':1,'city':'Oslo','tags':['a']}\n{'id':2,'city':'Rome','tags':[]}"));
+
+        assertThat(people.staged()).contains("1|Oslo").doesNotContain("2|Rome");
+    }
+
+    @Test
     void aParentThatIsNoObjectMakesABadRow() {
         TestImport people = new TestImport(7, CITY, "mappings: {city: address.city}, bad_rows: reject")
                 .load(1, json("{'id':1,'address':'n/a'}\n{'id':2,'address':{'city':'Oslo'}}\n{'id':3}"));

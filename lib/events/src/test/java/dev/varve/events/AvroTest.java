@@ -89,6 +89,16 @@ class AvroTest {
     }
 
     @Test
+    void readsANestedValueAndAnObjectInsideAString() throws IOException {
+        String string = json("{'type':'string'}");
+        schemas.put("ids/78", string);
+        byte[] outbox = framed(78, avro(string, json("'{\\'a\\':[5]}'")));
+
+        assertThat(text(change(decoder, record(null, framed(2, update))).after(), "days.off.1")).isEqualTo("1970-01-02");
+        assertThat(text(change(decoder, record(null, outbox)).after(), "a.0")).isEqualTo("5");
+    }
+
+    @Test
     void readsAnEnvelopeWithEachSchemaFetchedOnce() throws IOException {
         RawRecord record = record(framed(1, avro(KEY, "{\"id\":1}")), framed(2, update));
         change(decoder, record);

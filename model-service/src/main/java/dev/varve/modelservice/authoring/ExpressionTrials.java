@@ -77,7 +77,7 @@ public class ExpressionTrials {
     /** Without any column there is one row, so that a constant has a result. */
     public Evaluated evaluate(Requests.Evaluate request) throws InterruptedException {
         Map<String, List<@Nullable String>> columns = request.columns();
-        Map<String, List<@Nullable String>> inputs = inputs(request.expression(), columns);
+        Map<String, List<@Nullable String>> inputs = inputs(request.expression(), withNested(request.expression(), columns));
         Evaluation.Result result = run(request.expression(), inputs, rows(columns), Types.ALL_TEXT);
         if (!result.errors().isEmpty()) {
             int row = Collections.min(result.errors().keySet());
@@ -95,7 +95,7 @@ public class ExpressionTrials {
                     new Query.SampleFile(sources.files(request.source()), file.id(), ApiLimits.page(request.limit())),
                     file.bytes());
         });
-        return tryOn(request.expression(), sample, Types.ALL_TEXT);
+        return tryOn(request.expression(), new Query.Sample(sample.lines(), withNested(request.expression(), sample.columns())), Types.ALL_TEXT);
     }
 
     /** With no rows, this only checks the expression and its names. */
@@ -133,22 +133,28 @@ public class ExpressionTrials {
             if (matches.size() == 1) {
                 inputs.put(name, Objects.requireNonNull(columns.get(matches.get(0))));
             }
-            List<NestedName> nested = NestedName.among(name, columns.keySet());
-            if (nested.size() == 1) {
-                List<NestedValue> members = Objects.requireNonNull(
-                                columns.get(nested.get(0).column()))
-                        .stream()
-                        .map(json -> NestedValue.of(json).at(nested.get(0).path()))
-                        .toList();
-                if (!NestedValue.isUnknown(Lists.transform(members, NestedValue::kind))) {
-                    inputs.put(name, members.stream().map(NestedValue::value).toList());
-                }
-            }
         }
         List<String> known = new ArrayList<>(columns.keySet());
         known.addAll(inputs.keySet());
         compile(text, known);
         return inputs;
+    }
+
+    /** A source's columns, and one more for each nested value that the expression reads of them. */
+    private static Map<String, List<@Nullable String>> withNested(String text, Map<String, List<@Nullable String>> columns) {
+        Map<String, List<@Nullable String>> all = new LinkedHashMap<>(columns);
+        for (String name : compile(text, null).inputs()) {
+            List<NestedName> nested = NestedName.among(name, columns.keySet());
+            if (nested.size() == 1) {
+                List<NestedValue> members = Objects.requireNonNull(columns.get(nested.get(0).column())).stream()
+                        .map(json -> NestedValue.of(json).at(nested.get(0).path()))
+                        .toList();
+                if (!NestedValue.isUnknown(Lists.transform(members, NestedValue::kind))) {
+                    all.put(name, members.stream().map(NestedValue::value).toList());
+                }
+            }
+        }
+        return all;
     }
 
     private static Expression compile(String text, @Nullable Collection<String> names) {

@@ -84,7 +84,7 @@ public record SourceConnection(Connection connection) implements AutoCloseable {
                     }
                     rows.add(row);
                 }
-                return Query.Sample.withNested(names, rows);
+                return Query.Sample.of(names, rows);
             }
         }
     }

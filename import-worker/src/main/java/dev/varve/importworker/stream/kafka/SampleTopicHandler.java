@@ -52,7 +52,7 @@ record SampleTopicHandler(SourceClusters clusters, Secrets secrets)
                                     + " has no rows to show. Check its name, or go on without a preview."
                             : "The latest events of " + query.topic() + " can't be read: " + complaint + ".");
         }
-        return Query.Sample.withNested(names, rows);
+        return Query.Sample.of(names, rows);
     }
 
     private List<RawRecord> latest(Query.SampleTopic query) throws InterruptedException {

@@ -42,6 +42,18 @@ class NestedIntakeTest {
         assertThat(stream.history()).containsExactly("1|Oslo", "1|Rome @3", "1|null @4");
     }
 
+    @AtEachBatchSize
+    void aFilterReadsANestedValueThatAnEventMayLeaveOut(TestBatchSize size) throws InterruptedException {
+        TestStream stream = new TestStream(size, BY_ID, "where: '`state.code` != \"gone\"'");
+        stream.feed(
+                CUSTOMER.write(1, "id", 1, "city", "Oslo", "state", row("code", "new")),
+                CUSTOMER.write(2, "id", 1, "city", "Oslo", "state", row("code", "gone")),
+                CUSTOMER.write(3, "id", 1, "city", "Rome", "state", UNCHANGED),
+                CUSTOMER.write(4, "id", 1, "city", "Bern", "state", row()));
+
+        assertThat(stream.history()).containsExactly("1|Oslo", "1|Oslo deleted @2", "1|Bern @4");
+    }
+
     private static Object meta(int day) {
         return row("n", day, "at", "2026-01-0" + day);
     }
