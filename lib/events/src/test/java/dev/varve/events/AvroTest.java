@@ -94,7 +94,8 @@ class AvroTest {
         schemas.put("ids/78", string);
         byte[] outbox = framed(78, avro(string, json("'{\\'a\\':[5]}'")));
 
-        assertThat(text(change(decoder, record(null, framed(2, update))).after(), "days.off.1")).isEqualTo("1970-01-02");
+        assertThat(text(change(decoder, record(null, framed(2, update))).after(), "days.off.1"))
+                .isEqualTo("1970-01-02");
         assertThat(text(change(decoder, record(null, outbox)).after(), "a.0")).isEqualTo("5");
     }
 

@@ -77,7 +77,8 @@ public class ExpressionTrials {
     /** Without any column there is one row, so that a constant has a result. */
     public Evaluated evaluate(Requests.Evaluate request) throws InterruptedException {
         Map<String, List<@Nullable String>> columns = request.columns();
-        Map<String, List<@Nullable String>> inputs = inputs(request.expression(), withNested(request.expression(), columns));
+        Map<String, List<@Nullable String>> inputs =
+                inputs(request.expression(), withNested(request.expression(), columns));
         Evaluation.Result result = run(request.expression(), inputs, rows(columns), Types.ALL_TEXT);
         if (!result.errors().isEmpty()) {
             int row = Collections.min(result.errors().keySet());
@@ -95,7 +96,10 @@ public class ExpressionTrials {
                     new Query.SampleFile(sources.files(request.source()), file.id(), ApiLimits.page(request.limit())),
                     file.bytes());
         });
-        return tryOn(request.expression(), new Query.Sample(sample.lines(), withNested(request.expression(), sample.columns())), Types.ALL_TEXT);
+        return tryOn(
+                request.expression(),
+                new Query.Sample(sample.lines(), withNested(request.expression(), sample.columns())),
+                Types.ALL_TEXT);
     }
 
     /** With no rows, this only checks the expression and its names. */
@@ -141,12 +145,15 @@ public class ExpressionTrials {
     }
 
     /** A source's columns, and one more for each nested value that the expression reads of them. */
-    private static Map<String, List<@Nullable String>> withNested(String text, Map<String, List<@Nullable String>> columns) {
+    private static Map<String, List<@Nullable String>> withNested(
+            String text, Map<String, List<@Nullable String>> columns) {
         Map<String, List<@Nullable String>> all = new LinkedHashMap<>(columns);
         for (String name : compile(text, null).inputs()) {
             List<NestedName> nested = NestedName.among(name, columns.keySet());
             if (nested.size() == 1) {
-                List<NestedValue> members = Objects.requireNonNull(columns.get(nested.get(0).column())).stream()
+                List<NestedValue> members = Objects.requireNonNull(
+                                columns.get(nested.get(0).column()))
+                        .stream()
                         .map(json -> NestedValue.of(json).at(nested.get(0).path()))
                         .toList();
                 if (!NestedValue.isUnknown(Lists.transform(members, NestedValue::kind))) {

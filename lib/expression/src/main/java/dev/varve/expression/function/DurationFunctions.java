@@ -49,7 +49,7 @@ final class DurationFunctions {
                     .gives(Type.OFFSET, DurationFunctions::offset),
             part("dt.days", "The whole days, rounded down: minus one hour has -1.", Durations::days),
             part("dt.seconds", "The whole seconds beyond `days`, from 0 to 86399.", Durations::secondsOfDay),
-            part("dt.microseconds", "The microseconds beyond `seconds`.", duration -> duration.getNano() / 1_000L),
+            part("dt.microseconds", "The microseconds beyond `seconds`.", duration -> duration.toNanosPart() / 1_000L),
             method(Receiver.DURATION, "dt.total_seconds")
                     .about("Its whole length in seconds, as a decimal.")
                     .gives(

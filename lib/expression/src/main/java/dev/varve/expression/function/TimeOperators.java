@@ -132,6 +132,6 @@ final class TimeOperators {
 
     private static TypedKernel combine(
             Type type, TypedKernel left, Kernel right, BiFunction<Object, Object, Object> step) {
-        return new TypedKernel(type, left.kernel().combine(right, step::apply, null));
+        return new TypedKernel(type, left.kernel().combine(right, step, null));
     }
 }

@@ -3,6 +3,7 @@ package dev.varve.expression.kernel;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.Objects;
@@ -69,7 +70,7 @@ public record ClockChanges(Repeated repeated, Skipped skipped, Duration shift) {
     private static LocalDateTime before(LocalDateTime local, ZoneOffsetTransition gap) {
         LocalDateTime hour = local.truncatedTo(ChronoUnit.HOURS);
         return (hour.isAfter(gap.getDateTimeBefore()) ? gap.getDateTimeBefore() : hour)
-                .minusNanos(local.getNano() % 1_000 == 0 ? 1_000 : 1);
+                .minusNanos(local.get(ChronoField.NANO_OF_SECOND) % 1_000 == 0 ? 1_000 : 1);
     }
 
     private static EvaluationFailure failure(LocalDateTime local, String what, ZoneId zone, String choice) {

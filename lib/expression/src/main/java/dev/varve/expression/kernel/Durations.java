@@ -19,16 +19,16 @@ public final class Durations {
 
     /** The whole days, rounded down: minus one hour has -1. */
     public static long days(Duration duration) {
-        return Math.floorDiv(duration.getSeconds(), SECONDS_A_DAY);
+        return Math.floorDiv(duration.toSeconds(), SECONDS_A_DAY);
     }
 
     /** The whole seconds beyond its {@link #days}. */
     public static long secondsOfDay(Duration duration) {
-        return Math.floorMod(duration.getSeconds(), SECONDS_A_DAY);
+        return Math.floorMod(duration.toSeconds(), SECONDS_A_DAY);
     }
 
     public static BigDecimal nanos(Duration duration) {
-        return BigDecimal.valueOf(duration.getSeconds(), -9).add(BigDecimal.valueOf(duration.getNano()));
+        return BigDecimal.valueOf(duration.toSeconds(), -9).add(BigDecimal.valueOf(duration.toNanosPart()));
     }
 
     /** Rounds to whole nanoseconds, and fails the row if that is too long. */
@@ -92,18 +92,18 @@ public final class Durations {
         StringBuilder out =
                 new StringBuilder().append(days(duration)).append(duration.isNegative() ? " days +" : " days ");
         return Timestamp.timeOfDay(
-                        out, LocalTime.ofSecondOfDay(secondsOfDay(duration)).withNano(duration.getNano()))
+                        out, LocalTime.ofSecondOfDay(secondsOfDay(duration)).withNano(duration.toNanosPart()))
                 .toString();
     }
 
     /** As pandas' {@code astype('str')}, which leaves the time out of whole days. */
     public static String printShort(Duration duration) {
-        return secondsOfDay(duration) == 0 && duration.getNano() == 0 ? days(duration) + " days" : print(duration);
+        return secondsOfDay(duration) == 0 && duration.toNanosPart() == 0 ? days(duration) + " days" : print(duration);
     }
 
     /** pandas counts in microseconds unless a value needs nanoseconds, and drops what is left of a product or a quotient. */
     private static Duration cutLike(Duration operand, BigDecimal nanos) {
-        return ofNanos(operand.getNano() % 1_000 == 0 ? nanos.setScale(-3, RoundingMode.DOWN) : nanos);
+        return ofNanos(operand.toNanosPart() % 1_000 == 0 ? nanos.setScale(-3, RoundingMode.DOWN) : nanos);
     }
 
     private static BigDecimal divisor(Duration dividend, BigDecimal divisor) {

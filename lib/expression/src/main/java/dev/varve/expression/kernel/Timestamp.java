@@ -9,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -132,7 +133,8 @@ public record Timestamp(
     /** {@link Duration#between} throws and catches an exception for each span of over 292 years. */
     public static Duration between(LocalDateTime from, LocalDateTime to) {
         return Duration.ofSeconds(
-                to.toEpochSecond(ZoneOffset.UTC) - from.toEpochSecond(ZoneOffset.UTC), to.getNano() - from.getNano());
+                to.toEpochSecond(ZoneOffset.UTC) - from.toEpochSecond(ZoneOffset.UTC),
+                to.get(ChronoField.NANO_OF_SECOND) - from.get(ChronoField.NANO_OF_SECOND));
     }
 
     private LocalDateTime checked(LocalDateTime result) {

@@ -30,6 +30,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -125,7 +126,7 @@ final class JsonLinesFormat extends AbstractIterator<FileRow> {
         JsonLinesFormat rows = new JsonLinesFormat(file, fields, List.of());
         try (rows.parser) {
             while (!sought.isEmpty() && rows.hasNext()) {
-                FileRow row = rows.next();
+                FileRow row = Objects.requireNonNull(rows.next());
                 Map<String, NestedValue> parents = new HashMap<>();
                 sought.forEach(
                         name -> found.put(name, rows.member(row, name, parents).kind()));

@@ -73,7 +73,8 @@ final class RemovedJoinChecks {
         removedJoinOf(column)
                 .ifPresent(alias -> at.refuse(reader + " reads " + quote(column) + ", but the join " + quote(alias)
                         + " is no longer in the import. Name another column, or add the join again. If the source"
-                        + " itself has a column of that name, write it as " + DatabaseNames.normalize(column) + ". If you mean a nested value, apply the import without this name first."));
+                        + " itself has a column of that name, write it as " + DatabaseNames.normalize(column)
+                        + ". If you mean a nested value, apply the import without this name first."));
     }
 
     private Optional<String> removedJoinOf(String column) {
