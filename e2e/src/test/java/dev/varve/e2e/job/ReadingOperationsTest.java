@@ -113,6 +113,8 @@ class ReadingOperationsTest {
         varve.run("forget", top, 2);
         assertThat(varve.refusal("wait", bottom, "--timeout", 40)).contains("of " + middle, "stopped", "foreign key");
 
+        assertThat(varve.refusal("retry", middle)).contains("is halted", "job " + streamJob(middle));
+
         sql("DROP TABLE public.%s");
         varve.run("resume", middle);
         varve.run("retry", middle);

@@ -67,16 +67,17 @@ public record ReadingRetryStore(StagingDatabase database, Staging staging) {
                         .one());
     }
 
-    /** Waiting would not help, since a resume queues behind this job. */
+    /**
+     * Waiting would not help, since a resume queues behind this job. The cause stays with the stream, where a forget of an
+     * input finds it.
+     */
     private void refuseIfHalted(RunningJob job, Import anImport) {
-        database.jdbi()
-                .withHandle(handle ->
-                        handle.select("""
-                                SELECT state || '. ' || coalesce(detail, '') FROM stg.stream_states
-                                WHERE import_id = ? AND state IN ('paused', 'stopped')""", anImport.id()).mapTo(String.class).findOne())
-                .ifPresent(halt -> {
-                    throw new Refusal("The import %s of %s is %s Retry once it runs again."
-                            .formatted(anImport.name(), job.entity().slug(), halt));
-                });
+        String sql = """
+                SELECT EXISTS (SELECT FROM stg.stream_states JOIN stg.readings USING (import_id)
+                               WHERE import_id = ? AND (state IN ('paused', 'stopped') OR held_up))""";
+        if (database.jdbi().withHandle(handle -> handle.select(sql, anImport.id()).mapTo(boolean.class).one())) {
+            throw new Refusal("The import %s of %s is halted, and job %d says why. Retry once it runs again."
+                    .formatted(anImport.name(), job.entity().slug(), anImport.streamJob()));
+        }
     }
 }
