@@ -102,7 +102,8 @@ class ForgetTest {
         varve.run("wait");
 
         assertThat(varve.versions(wide, "id", "id, coalesce(street, '-')")).containsExactly("a|-", "b|Oak");
-        assertThat(varve.rows("SELECT street FROM cor.cor_en_%s WHERE %1$s_sk > 0".formatted(mart))).containsExactly("Oak");
+        assertThat(varve.rows("SELECT street FROM cor.cor_en_%s WHERE %1$s_sk > 0".formatted(mart)))
+                .containsExactly("Oak");
         // The keys that a batch lists are deleted a few seconds after its load.
         VarveClient.eventually()
                 .untilAsserted(() -> assertThat(holders(varve, street)).isEmpty());

@@ -75,7 +75,9 @@ public record ReadingRetryStore(StagingDatabase database, Staging staging) {
         String sql = """
                 SELECT EXISTS (SELECT FROM stg.stream_states JOIN stg.readings USING (import_id)
                                WHERE import_id = ? AND (state IN ('paused', 'stopped') OR held_up))""";
-        if (database.jdbi().withHandle(handle -> handle.select(sql, anImport.id()).mapTo(boolean.class).one())) {
+        if (database.jdbi()
+                .withHandle(handle ->
+                        handle.select(sql, anImport.id()).mapTo(boolean.class).one())) {
             throw new Refusal("The import %s of %s is halted, and job %d says why. Retry once it runs again."
                     .formatted(anImport.name(), job.entity().slug(), anImport.streamJob()));
         }

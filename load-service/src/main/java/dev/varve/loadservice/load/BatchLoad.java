@@ -225,6 +225,7 @@ record BatchLoad(
             new LoadLogTable(handle).dropWarnings(entity, key);
             model.graph().allReadersOf(entity).forEach(reader -> new LoadLogTable(handle).dropWarnings(reader, key));
             new LoadFailureTable(handle).erase(model.graph().withAncestors(List.of(entity)), key.quotes());
+            new LoadFailureTable(handle).erase(model.graph().allReadersOf(entity), key.quotes());
         });
         PlannerStatisticsStore.renew(handle, table().name());
         PlannerStatisticsStore.sharedTables(handle, "cor")
