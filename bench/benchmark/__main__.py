@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .bench import Bench
 from .figure import Figure, table
-from .parts import expressions, freshness, growth, mirrors, peer, ratios, search, shapes, startup, storage
+from .parts import expressions, freshness, growth, mirrors, peer, ratios, reading, search, shapes, startup, storage
 from .programs import ROOT
 
 PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
@@ -23,6 +23,7 @@ PARTS: dict[str, Callable[[Bench], Iterator[Figure]]] = {
     "search": search.measure,
     "growth": growth.measure,
     "mirrors": mirrors.measure,
+    "reading": reading.measure,
     "expressions": expressions.measure,
 }
 
