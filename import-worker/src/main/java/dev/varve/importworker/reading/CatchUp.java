@@ -90,7 +90,7 @@ public record CatchUp(
         } catch (TablesInMigration | Outdated e) {
             return false;
         } catch (RootMapping.RuleBroken e) {
-            String pause = ValueText.storable(e.getMessage()) + " Then "
+            String pause = ValueText.storable(String.valueOf(e.getMessage())) + " Then "
                     + Remedy.RESUME.of(reading.entity().slug()) + ".";
             StreamTable.of(connection, reading.id()).advance(state.revision(), false, 0, pause);
             return false;

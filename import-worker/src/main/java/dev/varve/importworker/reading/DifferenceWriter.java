@@ -62,11 +62,11 @@ final class DifferenceWriter {
     }
 
     private void readKey(PeekingIterator<KeySpanStore.Row> rows) {
-        String key = rows.peek().key();
+        String key = Objects.requireNonNull(rows.peek()).key();
         try (MemoryBudget budget = MemoryBudget.forKey(reading.entity(), key)) {
             KeySpans spans = new KeySpans(budget);
-            while (rows.hasNext() && rows.peek().key().equals(key)) {
-                KeySpan span = rows.next().span();
+            while (rows.hasNext() && Objects.requireNonNull(rows.peek()).key().equals(key)) {
+                KeySpan span = Objects.requireNonNull(rows.next()).span();
                 if (span != null) {
                     spans.add(span);
                     wantedBytes += span.values() == null ? 0 : span.values().length;
