@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.varve.e2e.harness.Cities;
 import dev.varve.e2e.harness.SharedVarve;
 import dev.varve.e2e.harness.VarveClient;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -46,6 +47,30 @@ class ReadingTest {
         eventually()
                 .untilAsserted(() -> assertThat(varve.versions(mart, "id", columns))
                         .containsExactly("1|OSLO|2026-01-01", "2|ROME|2026-01-03"));
+    }
+
+    @Test
+    void aReaderOfAnEntityAndOfItsMartSeesNoStateBetweenTheirLoads(VarveClient varve) {
+        String input = fresh("input");
+        String mart = fresh("mart");
+        String both = fresh("both");
+        varve.apply(MODEL.formatted(input, mart, """
+                properties: [{name: id, type: integer, key: true}, {name: city}]
+                    imports: [{name: main, source: core, from: %1$s}]
+                  - title: %3$s
+                    properties: [{name: id, type: integer, key: true}, {name: city}, {name: m_city}]
+                    imports: [{name: main, source: core, from: %1$s, joins: [{from: %2$s, as: m, left: id, right: id}]}]""".formatted(input, mart, both)));
+        varve.load(input, "id,city,size\n1,Oslo,1\n", day(1));
+        varve.load(input, "id,city,size\n1,Rome,1\n", day(5));
+        varve.run("wait", both);
+        List<String> before = varve.versions(both, "id", both + "_sk, city, m_city");
+
+        varve.load(input, "id,city,size\n1,Rome,1\n", day(3));
+        varve.run("wait", both);
+
+        assertThat(varve.versions(both, "id", both + "_sk, city, m_city"))
+                .hasSize(2)
+                .isEqualTo(before);
     }
 
     @Test

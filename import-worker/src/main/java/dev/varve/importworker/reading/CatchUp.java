@@ -60,13 +60,18 @@ public record CatchUp(
      * @param unanswered runs now and then while the expression worker doesn't answer, and may throw to give up
      */
     public boolean run(Runnable unanswered) {
+        return run(new UpstreamWait(), unanswered);
+    }
+
+    /** {@code upstream} remembers for how long the import's earlier tries have waited. */
+    boolean run(UpstreamWait upstream, Runnable unanswered) {
         try (Handle connection = database.jdbi().open()) {
             ReadingTable table = new ReadingTable(connection, reading);
             if (!table.tryLock()) {
                 return false;
             }
             try (Releasing unused = table::release) {
-                return runLocked(connection, table, unanswered);
+                return runLocked(connection, table, upstream, unanswered);
             }
         }
     }
@@ -76,7 +81,7 @@ public record CatchUp(
         void close();
     }
 
-    private boolean runLocked(Handle connection, ReadingTable table, Runnable unanswered) {
+    private boolean runLocked(Handle connection, ReadingTable table, UpstreamWait upstream, Runnable unanswered) {
         ReadingTable.State state = table.state().orElse(null);
         if (state == null) {
             return false;
@@ -84,7 +89,12 @@ public record CatchUp(
         table.reshape();
         try {
             Optional<Derived> derived = ChangeListStore.inSnapshot(
-                    connection, model, reading.inputs(), snapshot -> derive(snapshot, table, unanswered));
+                    connection,
+                    model,
+                    reading.inputs(),
+                    snapshot -> upstream.isOver(table.upstreamBehind(model))
+                            ? derive(snapshot, table, unanswered)
+                            : Optional.empty());
             return derived.isPresent()
                     && staging.append(connection, reading.entity(), batch -> stage(batch, table, derived.get()));
         } catch (TablesInMigration | Outdated e) {

@@ -32,6 +32,7 @@ final class ReadingRunner {
     private static final Semaphore RUNNING = new Semaphore(4, true);
 
     private final StreamFailures failures = new StreamFailures();
+    private final UpstreamWait upstream = new UpstreamWait();
     private @Nullable Future<?> running;
 
     /** The watcher of jobs must never block, so it only sets this, and the next {@link #start} stores it. */
@@ -56,7 +57,11 @@ final class ReadingRunner {
         JobLogScope scope = JobLogScope.of(job);
         try {
             if (database.watcher()
-                    .run(job, RUNNING, (unused, why) -> lockWait = why, () -> catchUp.run(patience(catchUp)))) {
+                    .run(
+                            job,
+                            RUNNING,
+                            (unused, why) -> lockWait = why,
+                            () -> catchUp.run(upstream, patience(catchUp)))) {
                 failures.reset();
                 withStream(catchUp, stream -> stream.setTrouble(null));
             }

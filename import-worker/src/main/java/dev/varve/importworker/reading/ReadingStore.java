@@ -32,10 +32,7 @@ public record ReadingStore(StagingDatabase database) {
         return database.jdbi()
                 .withHandle(handle -> handle.select("""
                                 SELECT import_id FROM stg.stream s JOIN stg.reading USING (import_id)
-                                WHERE %s AND (trouble IS NOT NULL OR (
-                                    SELECT bool_and(change_number = last_change) IS NOT TRUE
-                                    FROM stg.input_positions p JOIN cor.entity_changes USING (entity)
-                                    WHERE p.import_id = s.import_id))""".formatted(ReadingTable.RUNS))
+                                WHERE %s AND (trouble IS NOT NULL OR %s)""".formatted(ReadingTable.RUNS, ReadingTable.IS_BEHIND))
                         .mapTo(int.class)
                         .list());
     }

@@ -4,9 +4,12 @@ import com.google.common.collect.Lists;
 import dev.varve.importworker.stream.state.StreamTable;
 import dev.varve.mapping.reading.ReadingImport;
 import dev.varve.model.Entity;
+import dev.varve.model.Import;
+import dev.varve.model.Model;
 import dev.varve.model.Property;
 import dev.varve.model.json.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jdbi.v3.core.Handle;
@@ -16,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class ReadingTable {
     /** A condition on {@code stg.stream} that is true unless the stream is paused or stopped. */
     static final String RUNS = "halt IS NULL AND stopped_version < (SELECT version FROM stg.model)";
+
+    /** A condition on {@code stg.stream s} that is true while a reading import has something to stage. */
+    static final String IS_BEHIND = """
+            (SELECT bool_and(change_number = last_change) IS NOT TRUE
+             FROM stg.input_positions p JOIN cor.entity_changes USING (entity) WHERE p.import_id = s.import_id)""";
 
     private final Handle handle;
     private final ReadingImport reading;
@@ -127,6 +135,24 @@ final class ReadingTable {
                 .bindArray("inputs", Integer.class, inputIds())
                 .mapTo(Position.class)
                 .list();
+    }
+
+    /** By id, the revisions of the running imports that feed its inputs and have something to stage or to load. */
+    Map<Integer, Long> upstreamBehind(Model model) {
+        List<Integer> upstream = model.graph().withUpstream(reading.inputs()).stream()
+                .flatMap(entity -> model.readingImports(entity).stream())
+                .map(Import::id)
+                .toList();
+        return upstream.isEmpty()
+                ? Map.of()
+                : handle.createQuery("""
+                        SELECT import_id, revision FROM stg.stream s
+                        WHERE import_id = ANY(:imports) AND %s AND (%s OR EXISTS (
+                            SELECT FROM stg.batch b JOIN cor.loaded_batches USING (entity)
+                            WHERE b.job = s.job AND number > loaded_batch))""".formatted(RUNS, IS_BEHIND))
+                        .bindArray("imports", Integer.class, upstream)
+                        .map((row, context) -> Map.entry(row.getInt("import_id"), row.getLong("revision")))
+                        .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
     }
 
     /** Notes that the import has staged what follows from those changes, by its present definition. */

@@ -1,11 +1,12 @@
 package dev.varve.mapping.reading;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.model.value.Times;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class KeySpansTest {
     private final KeySpans spans = new KeySpans(MemoryBudget.forPart(MemoryBudget.PART_BYTES));
