@@ -6,6 +6,18 @@ import java.util.concurrent.Callable;
 public final class Unchecked {
     private Unchecked() {}
 
+    /** Work without a result. */
+    public interface Work {
+        void run() throws Exception;
+    }
+
+    public static void run(Work work) {
+        get(() -> {
+            work.run();
+            return work;
+        });
+    }
+
     public static <T> T get(Callable<T> work) {
         try {
             return work.call();

@@ -26,8 +26,8 @@ import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
- * The simulation through Kafka and PostgreSQL, with two load services and a mirror. It covers the SQL, the locks and the races that
- * {@link InProcessSimulationTest} can't, and takes some seconds a seed.
+ * The simulation through Kafka and PostgreSQL, with two load services and a mirror. It covers the command, the locks and the races that
+ * the other simulations can't, and takes some seconds a seed.
  *
  * <p>{@code -Dseed=N} replays one seed, {@code -Dseeds=N} runs that many from it on, and {@code -Drounds=N} sets their
  * length. With {@code -Dvarve.data}, the tables of a failed seed stay there to be looked at.
@@ -91,7 +91,7 @@ class ServerSimulationTest extends PastFailures {
                         () -> Simulation.run(
                                 driver(),
                                 "-Dtest=ServerSimulationTest -Dseed=%d -Drounds=%d".formatted(seed, rounds),
-                                Script.of(seed, rounds, VarveClient.fresh("s"), LAST_KEY))));
+                                Script.of(seed, rounds, VarveClient.fresh("s"), new Script.Bounds(LAST_KEY, true)))));
     }
 
     private static boolean bothLoad(Admin admin) {

@@ -13,12 +13,17 @@ import dev.varve.e2e.simulation.oracle.ActualRow;
 import dev.varve.e2e.simulation.oracle.HistoryOracle;
 import dev.varve.e2e.simulation.oracle.SourceHistory;
 import dev.varve.e2e.simulation.oracle.TableChecker;
+import dev.varve.e2e.simulation.script.Days;
+import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptModel;
 import dev.varve.e2e.simulation.script.ScriptStep;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Plays a script through a driver. After each round, the tables must equal the oracle's and the jobs' counts be true. */
 final class Simulation {
@@ -27,6 +32,12 @@ final class Simulation {
     private final List<List<ScriptStep>> played = new ArrayList<>();
     private SourceHistory history;
     private Map<String, Map<Long, List<ActualRow>>> rows = Map.of();
+    private Map<String, Driver.Changes> changes = Map.of();
+
+    /** By round, how things stood after it. */
+    private final List<Moment> past = new ArrayList<>();
+
+    private record Moment(Instant clock, SourceHistory history) {}
 
     private Simulation(Driver driver, ScriptModel model) {
         this.driver = driver;
@@ -42,7 +53,7 @@ final class Simulation {
     static void run(Driver driver, String title, List<List<ScriptStep>> rounds) {
         Simulation simulation =
                 new Simulation(driver, ((ScriptStep.Apply) rounds.get(0).get(0)).model());
-        try {
+        try (driver) {
             rounds.forEach(simulation::play);
             driver.finish(simulation.history.model());
         } catch (AssertionError | RuntimeException e) {
@@ -58,45 +69,121 @@ final class Simulation {
 
     private void play(List<ScriptStep> round) {
         played.add(round);
-        ScriptModel model = history.model();
-        int loadsBefore = driver.loads(model);
-        List<Driver.Result> results = driver.take(round, model);
-        for (int i = 0; i < round.size(); i++) {
-            history = history.after(round.get(i), results.get(i).job());
+        if (round.get(0) instanceof ScriptStep.ReadAsKnown read) {
+            checkRead(read);
+        } else {
+            take(round);
         }
-        Map<String, Map<Long, List<ActualRow>>> before = rows;
-        rows = driver.tables(history.model());
+        past.add(new Moment(driver.now(), history));
+    }
 
-        // The events of one step may reach the tables in several loads.
-        TableChecker.Gap gap = round.size() > 1 || driver.loads(model) > loadsBefore + 1
-                ? TableChecker.Gap.SERIES
-                : round.get(0) instanceof ScriptStep.Apply ? TableChecker.Gap.ONE_MIGRATION : TableChecker.Gap.ONE_LOAD;
-        assertThat(checker.faults(HistoryOracle.tables(history), rows, gap).stream()
-                        .limit(10))
-                .isEmpty();
-        if (round.size() == 1) {
+    private void take(List<ScriptStep> round) {
+        SourceHistory earlier = history;
+        List<Driver.Result> results = driver.take(round, history.model());
+        for (int i = 0; i < round.size(); i++) {
+            ScriptStep step = round.get(i);
+            Driver.Result result = results.get(i);
+            if (result.refusal() == null) {
+                history = history.after(step, result.job());
+            } else {
+                assertThat(mayBeRefused(step, earlier, round.size() > 1))
+                        .as("%s was refused: %s", step, result.refusal())
+                        .isTrue();
+            }
+        }
+        ScriptModel model = history.model();
+        Map<String, Map<Long, List<ActualRow>>> before = rows;
+        Map<String, Driver.Changes> changesBefore = changes;
+        rows = driver.tables(model);
+        changes = driver.changes(model);
+
+        HistoryOracle oracle = new HistoryOracle(history);
+        List<String> faults =
+                checker.faults(oracle.tables(), rows, entity -> gap(changesBefore.get(entity), changes.get(entity)));
+        assertThat(faults.stream().limit(10)).isEmpty();
+        assertThat(driver.rejectedKeys(model)).as("the keys that have rejects").isEqualTo(oracle.rejectedKeys());
+        if (round.size() == 1 && results.get(0).refusal() == null) {
             checkResult(round.get(0), results.get(0), before);
         }
     }
 
+    /** A script doesn't know which keys exist, so it may correct one that doesn't, and then undo that. */
+    private boolean mayBeRefused(ScriptStep step, SourceHistory earlier, boolean raced) {
+        if (step instanceof ScriptStep.DryRun dry) {
+            return mayBeRefused(dry.step(), earlier, raced);
+        }
+        if (step instanceof ScriptStep.Undo undo && undo.target() instanceof ScriptStep.Correct correct) {
+            return raced
+                    || !earlier.jobs().containsValue(correct)
+                    || earlier.erasures().contains(new ScriptStep.Forget(correct.entity(), correct.key()));
+        }
+        return step instanceof ScriptStep.Correct correct
+                && (raced || !rows.get(correct.entity()).containsKey(correct.key()));
+    }
+
+    private static TableChecker.Gap gap(Driver.@Nullable Changes before, Driver.Changes after) {
+        if (before == null) {
+            return TableChecker.Gap.SERIES;
+        }
+        int loads = after.loads() - before.loads();
+        int migrations = after.migrations() - before.migrations();
+        if (loads + migrations > 1) {
+            return TableChecker.Gap.SERIES;
+        }
+        return loads == 1 ? TableChecker.Gap.ONE_LOAD : TableChecker.Gap.ONE_MIGRATION;
+    }
+
+    /** After each round the tables were the oracle's. So they are what Varve must answer, but for the keys forgotten since. */
+    private void checkRead(ScriptStep.ReadAsKnown read) {
+        Moment then = past.get(read.round());
+        ScriptModel model = then.history().model();
+        LocalDateTime at = Days.start(read.day());
+        List<Map<String, @Nullable String>> answer = driver.rowsAsKnown(model.slug(read.entity()), at, then.clock());
+        Map<Long, Map<String, @Nullable String>> expected =
+                new HistoryOracle(then.history().withErasuresOf(history)).rowsAt(read.entity(), at);
+        boolean inputForgotten = Sets.difference(
+                        history.erasures(), then.history().erasures())
+                .stream()
+                .anyMatch(forget -> model.readsFrom(read.entity(), forget.entity()));
+        if (!inputForgotten) {
+            assertThat(answer).containsExactlyInAnyOrderElementsOf(expected.values());
+        } else if (driver.erasesInReaders()) {
+            // The rows that had a share in a forgotten key are known only as they were made again without it.
+            assertThat(answer)
+                    .as("the rows whose key only a forgotten key gave")
+                    .allMatch(row ->
+                            past.stream().skip(read.round()).anyMatch(moment -> hasKey(moment, read.entity(), row)));
+        }
+    }
+
+    private boolean hasKey(Moment moment, String entity, Map<String, @Nullable String> row) {
+        return new HistoryOracle(moment.history().withErasuresOf(history))
+                .tables()
+                .get(entity)
+                .containsKey(Long.valueOf(row.get(ScriptEntity.KEY)));
+    }
+
     private void checkResult(ScriptStep step, Driver.Result result, Map<String, Map<Long, List<ActualRow>>> before) {
         if (step instanceof ScriptStep.Apply && !result.forced()) {
-            before.forEach((entity, old) -> assertThat(bySk(rows.get(entity)).keySet())
-                    .as("the surrogate keys of %s after a change that needed no force", entity)
-                    .containsAll(bySk(old).keySet()));
+            before.forEach((entity, old) -> {
+                if (history.model().entity(entity).reading() == null) {
+                    assertThat(bySk(rows.get(entity)).keySet())
+                            .as("the surrogate keys of %s after a change that needed no force", entity)
+                            .containsAll(bySk(old).keySet());
+                }
+            });
         } else if (step instanceof ScriptStep.DryRun dry) {
-            String entity = entity(dry.step());
-            int versions = HistoryOracle.tables(history.after(dry.step(), result.job())).get(entity).values().stream()
-                    .mapToInt(List::size)
-                    .sum();
+            String entity = dry.step().entity();
+            int versions = new HistoryOracle(history.after(dry.step(), result.job()))
+                    .tables().get(entity).values().stream().mapToInt(List::size).sum();
             assertThat(rows).as("the tables after a dry run").isEqualTo(before);
             assertThat(result.counts().inserted() - result.counts().removed())
                     .as("the rows that a dry run would add")
                     .isEqualTo(versions - bySk(rows.get(entity)).size());
-        } else if (step instanceof ScriptStep.Load || step instanceof ScriptStep.Undo) {
+        } else if (step instanceof ScriptStep.Job job) {
             assertThat(result.counts())
                     .as("the job's counts")
-                    .isEqualTo(counts(before.get(entity(step)), rows.get(entity(step))));
+                    .isEqualTo(counts(before.get(job.entity()), rows.get(job.entity())));
         }
         if (step instanceof ScriptStep.Load load && driver.numbersKeysInFileOrder()) {
             Map<Long, List<ActualRow>> table = rows.get(load.entity());
@@ -139,10 +226,6 @@ final class Simulation {
 
     private static boolean alive(List<ActualRow> versions) {
         return !versions.isEmpty() && !Iterables.getLast(versions).deleted();
-    }
-
-    private static String entity(ScriptStep job) {
-        return (job instanceof ScriptStep.Undo undo ? undo.load() : (ScriptStep.Load) job).entity();
     }
 
     /** The stored rows by their surrogate keys. */

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * comparing, when the batch has its turn among the loads.
  */
 @Singleton
-record CheckHandler(Staging staging) implements TaskHandler<Task.Check> {
+public record CheckHandler(Staging staging) implements TaskHandler<Task.Check> {
     @Override
     public Class<Task.Check> type() {
         return Task.Check.class;

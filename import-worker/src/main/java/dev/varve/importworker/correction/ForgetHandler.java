@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * for the key, and removes its rows. An erasure can't be taken back, so that load is first rehearsed as a dry run.
  */
 @Singleton
-record ForgetHandler(Staging staging, TopicPurge topics) implements TaskHandler<Task.Forget> {
+public record ForgetHandler(Staging staging, TopicPurge topics) implements TaskHandler<Task.Forget> {
     @Override
     public Class<Task.Forget> type() {
         return Task.Forget.class;

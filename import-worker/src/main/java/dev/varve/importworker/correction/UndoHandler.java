@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out {@code varve undo}: the table becomes what it would be without one file's job, or one correction of a period. */
 @Singleton
-record UndoHandler(Staging staging) implements TaskHandler<Task.Undo> {
+public record UndoHandler(Staging staging) implements TaskHandler<Task.Undo> {
     @Override
     public Class<Task.Undo> type() {
         return Task.Undo.class;

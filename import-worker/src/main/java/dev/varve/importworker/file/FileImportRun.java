@@ -30,7 +30,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** One job of {@code varve load}: reads and joins the files, maps their rows, leaves one for each key, and stages those. */
-final class FileImportRun {
+public final class FileImportRun {
     private static final String REMEDY = "Mend the file, or " + Remedy.REJECT_BAD_ROWS + " to load the rest.";
     private static final String REPEAT_REMEDY =
             " Some rows share a key. Of those, " + Remedy.DISTINCT + " and the import's `deduplicate` picks one.";
@@ -45,7 +45,7 @@ final class FileImportRun {
     private final PreviousExport previous;
     private final ErasedRowStore erased;
 
-    FileImportRun(
+    public FileImportRun(
             Task.LoadFile task,
             RunningJob job,
             Import anImport,
@@ -72,7 +72,7 @@ final class FileImportRun {
     }
 
     /** {@code files} are the primary file, then one for each join. */
-    void run(List<SourceFile> files) throws InterruptedException {
+    public void run(List<SourceFile> files) throws InterruptedException {
         ImportedFile file = new ImportedFile(anImport.id(), files.get(0).name(), spec.micros());
         FileInput input = mapping.input(
                 files.stream().map(each -> each.with(erased.quotes())).toList(), FileExtent.WHOLE);

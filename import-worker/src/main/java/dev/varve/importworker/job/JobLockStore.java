@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public class JobLockStore {
     private final StagingDatabase database;
 
-    JobLockStore(StagingDatabase database) {
+    public JobLockStore(StagingDatabase database) {
         this.database = database;
     }
 

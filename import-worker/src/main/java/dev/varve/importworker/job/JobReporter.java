@@ -7,12 +7,12 @@ import dev.varve.protocol.message.JobState;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the queue how one job is getting on. After a wait for a lock, it shows the job's last step again. */
-final class JobReporter implements JobWatcher.Listener {
+public final class JobReporter implements JobWatcher.Listener {
     private final long job;
     private final Bus bus;
     private JobReport last;
 
-    JobReporter(long job, Bus bus) {
+    public JobReporter(long job, Bus bus) {
         this.job = job;
         this.bus = bus;
         this.last = JobReport.of(job, JobState.QUEUED, "waiting until the import worker has room for it");

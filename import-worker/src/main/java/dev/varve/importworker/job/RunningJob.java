@@ -24,7 +24,7 @@ public final class RunningJob implements StagingJob, WorkProgress {
     private final RateLimiter reports = RateLimiter.create(4);
     private @Nullable String step;
 
-    RunningJob(Order order, Model model, Entity entity, JobReporter reporter, JobLockStore locks) {
+    public RunningJob(Order order, Model model, Entity entity, JobReporter reporter, JobLockStore locks) {
         this.order = order;
         this.model = model;
         this.entity = entity;

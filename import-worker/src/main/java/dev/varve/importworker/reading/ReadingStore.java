@@ -28,7 +28,7 @@ public record ReadingStore(StagingDatabase database) {
     }
 
     /** The ids of the running imports that have something to catch up with, or a trouble to clear. */
-    List<Integer> due() {
+    public List<Integer> due() {
         return database.jdbi()
                 .withHandle(handle -> handle.select("""
                                 SELECT import_id FROM stg.stream s JOIN stg.reading USING (import_id)

@@ -11,11 +11,11 @@ import jakarta.inject.Singleton;
 
 /** Finds what an entity's table was at an earlier clock time, and refuses where Varve can't know that. */
 @Singleton
-class PastTables {
+public class PastTables {
     private final ModelDatabase database;
     private final VersionTable versions;
 
-    PastTables(ModelDatabase database, VersionTable versions) {
+    public PastTables(ModelDatabase database, VersionTable versions) {
         this.database = database;
         this.versions = versions;
     }

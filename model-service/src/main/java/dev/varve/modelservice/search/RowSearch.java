@@ -30,7 +30,7 @@ public class RowSearch {
     private final ModelDatabase database;
     private final PastTables pastTables;
 
-    RowSearch(ModelDatabase database, PastTables pastTables) {
+    public RowSearch(ModelDatabase database, PastTables pastTables) {
         this.database = database;
         this.pastTables = pastTables;
     }

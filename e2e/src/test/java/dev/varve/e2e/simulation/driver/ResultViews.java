@@ -1,36 +1,44 @@
 package dev.varve.e2e.simulation.driver;
 
-import dev.varve.e2e.harness.DatabaseClient;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.primitives.Longs;
 import dev.varve.e2e.simulation.oracle.ActualRow;
 import dev.varve.e2e.simulation.script.Days;
 import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptModel;
 import dev.varve.e2e.simulation.script.ScriptType;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the entities' rows from PostgreSQL through their views, as a user would. */
-record ResultViews(DatabaseClient database) {
+public record ResultViews(Jdbi database) {
     private static final Set<String> NOT_PREDICTED =
             Set.of("bg_loadtimestamp", "bg_updatetimestamp", "bg_sourcesystem");
 
     /** By entity and business key, each key's rows in order of time. */
-    Map<String, Map<Long, List<ActualRow>>> read(ScriptModel model) {
+    public Map<String, Map<Long, List<ActualRow>>> read(ScriptModel model) {
         Map<String, Map<Long, List<ActualRow>>> tables = new HashMap<>();
-        try (Connection connection = database.connect();
-                Statement statement = connection.createStatement()) {
+        try (Handle handle = database.open();
+                Statement statement = handle.getConnection().createStatement()) {
             for (ScriptEntity entity : model.entities()) {
                 tables.put(entity.name(), read(statement, model.slug(entity.name()), entity.historized()));
             }
@@ -40,19 +48,46 @@ record ResultViews(DatabaseClient database) {
         return tables;
     }
 
-    /** How many loads have committed so far. */
-    int loads(ScriptModel model) {
-        return Integer.parseInt(database.rows(
-                        "SELECT count(*) FROM cor.load_log WHERE kind = 'load' AND NOT dry_run AND starts_with(entity, '%s')"
-                                .formatted(model.prefix()))
-                .get(0));
+    /** See {@link Driver#changes}. */
+    public Map<String, Driver.Changes> changes(ScriptModel model) {
+        List<String> logs = texts("""
+                SELECT concat(entity, '|', kind = 'migration') FROM cor.load_log
+                WHERE change_number IS NOT NULL AND starts_with(entity, '%s')""".formatted(model.slug("")));
+        return Maps.toMap(
+                Lists.transform(model.entities(), ScriptEntity::name),
+                name -> new Driver.Changes(
+                        Collections.frequency(logs, model.slug(name) + "|f"),
+                        Collections.frequency(logs, model.slug(name) + "|t")));
+    }
+
+    /** See {@link Driver#rejectedKeys}. */
+    public Map<String, Set<@Nullable Long>> rejectedKeys(ScriptModel model) {
+        Map<String, Set<@Nullable Long>> keys = new HashMap<>();
+        for (String reject : texts("""
+                SELECT concat(replace(slug, '%1$s', ''), '|', key) FROM stg.reject JOIN stg.entity e ON e.id = entity
+                WHERE starts_with(slug, '%1$s')""".formatted(model.slug("")))) {
+            List<String> cells = Splitter.on('|').splitToList(reject);
+            keys.computeIfAbsent(cells.get(0), entity -> new HashSet<>()).add(Longs.tryParse(cells.get(1)));
+        }
+        return keys;
+    }
+
+    public Instant now() {
+        String micros = texts("SELECT (extract(epoch FROM clock_timestamp()) * 1e6)::bigint")
+                .get(0);
+        return Instant.EPOCH.plus(Long.parseLong(micros), ChronoUnit.MICROS);
     }
 
     /** The surrogate keys in an entity's view of what exists now. */
     List<Long> current(String slug) {
-        return database.rows("SELECT %1$s_sk FROM cor.cor_en_%1$s_current".formatted(slug)).stream()
+        return texts("SELECT %1$s_sk FROM cor.cor_en_%1$s_current".formatted(slug)).stream()
                 .map(Long::valueOf)
                 .toList();
+    }
+
+    private List<String> texts(String query) {
+        return database.withHandle(
+                handle -> handle.select(query).mapTo(String.class).list());
     }
 
     private static Map<Long, List<ActualRow>> read(Statement statement, String slug, boolean historized)

@@ -2,6 +2,7 @@ package dev.varve.e2e.simulation.driver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -15,13 +16,20 @@ import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptImport;
 import dev.varve.e2e.simulation.script.ScriptModel;
 import dev.varve.e2e.simulation.script.ScriptStep;
+import dev.varve.e2e.simulation.script.ScriptType;
+import dev.varve.model.json.Json;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 
 /** Plays steps on a running Varve through its command and its topics. The steps of a round race on threads of their own. */
 public final class ServerDriver implements Driver {
@@ -29,14 +37,14 @@ public final class ServerDriver implements Driver {
     private final ResultViews views;
     private final MirrorDatabase mirror;
 
-    /** The job id of each load, by its number in the script. */
+    /** The job id of each load and correction, by its number in the script. */
     private final Map<Integer, Long> jobs = new ConcurrentHashMap<>();
 
     /** After each round, the mirror must equal the tables. */
     public ServerDriver(VarveClient varve, MirrorDatabase mirror) {
         this.mirror = mirror;
         this.varve = varve;
-        this.views = new ResultViews(varve.database());
+        this.views = new ResultViews(Jdbi.create(varve.database()::connect));
     }
 
     @Override
@@ -44,7 +52,9 @@ public final class ServerDriver implements Driver {
         List<CompletableFuture<Result>> running = round.stream()
                 .map(step -> Background.supply(() -> take(step, model)))
                 .toList();
-        return running.stream().map(CompletableFuture::join).toList();
+        List<Result> results = running.stream().map(CompletableFuture::join).toList();
+        varve.run("wait", "--timeout", 120);
+        return results;
     }
 
     @Override
@@ -57,14 +67,30 @@ public final class ServerDriver implements Driver {
                         .filter(row -> !row.deleted())
                         .map(ActualRow::sk)
                         .toList()));
-        varve.run("wait", "--timeout", 120);
         mirror.assertEqualsTheTables(tables.keySet().stream().map(model::slug).toList());
         return tables;
     }
 
     @Override
-    public int loads(ScriptModel model) {
-        return views.loads(model);
+    public Map<String, Changes> changes(ScriptModel model) {
+        return views.changes(model);
+    }
+
+    @Override
+    public Map<String, Set<@Nullable Long>> rejectedKeys(ScriptModel model) {
+        return views.rejectedKeys(model);
+    }
+
+    @Override
+    public Instant now() {
+        return views.now();
+    }
+
+    @Override
+    public List<Map<String, @Nullable String>> rowsAsKnown(String slug, LocalDateTime at, Instant knownAt) {
+        return Json.MAPPER.convertValue(
+                varve.json("rows", slug, "--at", Days.date(Days.of(at)), "--known-at", knownAt),
+                new TypeReference<>() {});
     }
 
     @Override
@@ -91,14 +117,21 @@ public final class ServerDriver implements Driver {
         }
         if (step instanceof ScriptStep.Events events) {
             varve.kafka().produce(model.slug(events.entity()), SourceFormats.records(events));
-            // With --strict it would also fail for a property that no event has stated yet.
-            assertThat(varve.run("wait", "--timeout", 120).out()).contains("nothing is rejected");
             return Result.withoutJob(false);
         }
-        JsonNode job = varve.json(words(step, model).toArray());
+        return job(step, model);
+    }
+
+    private Result job(ScriptStep step, ScriptModel model) {
+        CommandResult ended = varve.attempt(
+                Stream.concat(words(step, model), Stream.of("--json")).toArray());
+        if (ended.status() != 0) {
+            return Result.refused(ended.err());
+        }
+        JsonNode job = Json.read(ended.out(), JsonNode.class);
         long id = job.required("id").asLong();
-        if (step instanceof ScriptStep.Load load) {
-            jobs.put(load.number(), id);
+        if (step instanceof ScriptStep.Undoable undoable) {
+            jobs.put(undoable.number(), id);
         }
         Counts counts = new Counts(
                 job.required("inserted").asLong(),
@@ -107,7 +140,7 @@ public final class ServerDriver implements Driver {
                 job.required("keys_added").asLong(),
                 job.required("keys_changed").asLong(),
                 job.required("keys_deleted").asLong());
-        return new Result(id, counts, false);
+        return Result.ofJob(id, counts);
     }
 
     /** Returns whether the change needed {@code --force}. */
@@ -127,7 +160,26 @@ public final class ServerDriver implements Driver {
             return Stream.concat(words(dry.step(), model), Stream.of("--dry-run"));
         }
         if (step instanceof ScriptStep.Undo undo) {
-            return Stream.of("undo", jobs.get(undo.load().number()));
+            return Stream.of("undo", jobs.getOrDefault(undo.target().number(), 0L));
+        }
+        if (step instanceof ScriptStep.Forget forget) {
+            return Stream.of("forget", model.slug(forget.entity()), forget.key());
+        }
+        if (step instanceof ScriptStep.Correct correct) {
+            Stream<String> values = correct.values().entrySet().stream().map(value -> {
+                String name = model.entity(correct.entity()).nameOf(value.getKey());
+                return value.getValue() == null
+                        ? "--unset=" + name
+                        : "--set=" + name + "=" + ScriptType.spell(value.getValue());
+            });
+            return Stream.concat(
+                    Stream.of(
+                            "correct",
+                            model.slug(correct.entity()),
+                            correct.key(),
+                            "--from=" + Days.date(correct.from()),
+                            "--to=" + Days.date(correct.until())),
+                    values);
         }
         ScriptStep.Load load = (ScriptStep.Load) step;
         return Stream.of(

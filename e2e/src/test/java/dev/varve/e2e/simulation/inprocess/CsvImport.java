@@ -1,9 +1,9 @@
 package dev.varve.e2e.simulation.inprocess;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.fail;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.varve.e2e.harness.Unchecked;
+import dev.varve.e2e.simulation.driver.SourceFormats;
 import dev.varve.e2e.simulation.script.Days;
 import dev.varve.e2e.simulation.script.ScriptStep;
 import dev.varve.files.column.ColumnReaders;
@@ -28,16 +28,12 @@ import dev.varve.model.Import;
 import dev.varve.model.Model;
 import dev.varve.model.Source;
 import dev.varve.model.value.Times;
-import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the file of one load through the import worker's readers and the mapper, into staging. */
 final class CsvImport {
-    private static final String NAME = "simulated.csv";
-
-    /** Only workbooks are spooled, so nothing is written there. */
     private final Entity entity;
 
     private final ScriptStep.Load load;
@@ -59,19 +55,13 @@ final class CsvImport {
     }
 
     void stage(long job, String csv, int rowsPerBatch, MemoryStaging staging) {
-        byte[] bytes = csv.getBytes(UTF_8);
-        SourceFile file = new SourceFile(
-                NAME,
-                bytes.length,
-                () -> new ByteArrayInputStream(bytes),
-                source,
-                () -> fail("CSV needs no temporary file"));
+        SourceFile file = SourceFormats.file(csv, source);
         ColumnReaders readers = new ColumnReaders(source, new FormMemory(entity, anImport, List.of()));
         long batch = staging.nextBatch();
         List<Observation> rows;
         do {
             rows = read(file, readers, rowsPerBatch, batch);
-        } while (!readers.settle(NAME));
+        } while (!readers.settle(file.name()));
 
         long time = Times.micros(Days.start(load.day()));
         ExportChain chain = new ExportChain(anImport.id(), staging.fileJobs(), InProcessDriver.LEAST_CHAINED_ROWS);
@@ -101,18 +91,17 @@ final class CsvImport {
                         : RowTimes.FILE.read(cells, anImport.time(), mapped.errors());
                 for (int i = 0; i < rows.size(); i++) {
                     RowOutcome outcome = mapped.outcome(i, rows.get(i).defect());
-                    if (!(outcome instanceof RowOutcome.Accepted row)) {
-                        throw new AssertionError("a row was rejected: " + outcome.rejection());
-                    }
+                    assertThat(outcome.rejection()).isNull();
+                    byte[] values = outcome instanceof RowOutcome.Accepted row ? codec.encode(row.values()) : null;
                     observations.add(Observation.ofFileRow(
-                            row.key(),
+                            outcome.key(),
                             batch,
                             anImport.id(),
-                            Observation.Kind.STATED,
+                            values == null ? Observation.Kind.FILTERED : Observation.Kind.STATED,
                             times[i],
                             rows.get(i).line(),
                             null,
-                            codec.encode(row.values())));
+                            values));
                 }
             }
         }

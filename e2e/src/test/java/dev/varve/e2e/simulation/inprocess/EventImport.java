@@ -1,12 +1,9 @@
 package dev.varve.e2e.simulation.inprocess;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Iterables;
-import dev.varve.e2e.harness.TopicRecord;
 import dev.varve.e2e.harness.Unchecked;
-import dev.varve.e2e.simulation.script.Days;
 import dev.varve.events.EventRow;
 import dev.varve.events.EventRows;
 import dev.varve.events.RawRecord;
@@ -26,13 +23,10 @@ import dev.varve.mapping.evaluation.LocalEvaluator;
 import dev.varve.mapping.outcome.RowOutcome;
 import dev.varve.model.Entity;
 import dev.varve.model.Model;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Takes an entity's Debezium records through the import worker's decoder and the mapper, into staging. */
 final class EventImport {
@@ -53,50 +47,42 @@ final class EventImport {
         this.partition = new SourcePartition(1, stream.topics().get(0), "", 0, 0, 0, false);
     }
 
-    /** Stages the records as one batch. They follow the topic's earlier ones, and the broker got them on that day. */
-    void stage(List<TopicRecord> records, int day) {
+    /** Stages the records as one batch. They follow the topic's earlier ones. */
+    void stage(List<RawRecord> records) {
         List<Observation> observations = new ArrayList<>();
         List<Truncation> truncations = new ArrayList<>();
-        List<ReceivedRecord> received =
-                records.stream().map(record -> receive(record, day)).toList();
+        List<ReceivedRecord> received = records.stream()
+                .map(record -> new ReceivedRecord(partition, staging.nextOffset(), record))
+                .toList();
         for (DatedEvent event : reader.of(received).toList()) {
             assertThat(event.error()).isNull();
             EventHeader header = event.header().inTable(DatedEvent.FIRST_TABLE);
             if (event.truncates()) {
                 truncations.add(header.truncation(stream.id(), null));
             } else if (header.states()) {
-                RowOutcome.Accepted row = accepted(() -> mapper.map(rows(event.after()), () -> {}));
+                RowOutcome outcome = outcome(() -> mapper.map(rows(event.after()), () -> {}));
                 observations.add(
-                        header.observation(staging.nextBatch(), stream.id(), row.key(), codec.encode(row.values())));
+                        outcome instanceof RowOutcome.Accepted row
+                                ? header.observation(
+                                        staging.nextBatch(), stream.id(), row.key(), codec.encode(row.values()))
+                                : event.filteredHeader()
+                                        .inTable(DatedEvent.FIRST_TABLE)
+                                        .observation(staging.nextBatch(), stream.id(), outcome.key(), null));
             } else {
-                RowOutcome.Accepted row = accepted(() -> mapper.mapKeys(rows(event.messageKey()), () -> {}));
+                RowOutcome row = outcome(() -> mapper.mapKeys(rows(event.messageKey()), () -> {}));
                 observations.add(header.observation(staging.nextBatch(), stream.id(), row.key(), null));
             }
         }
         staging.stageEvents(observations, truncations);
     }
 
-    private ReceivedRecord receive(TopicRecord record, int day) {
-        long millis = Days.start(day).toInstant(ZoneOffset.UTC).toEpochMilli();
-        return new ReceivedRecord(
-                partition,
-                staging.nextOffset(),
-                new RawRecord(bytes(record.key()), bytes(record.value()), Map.of(), millis));
-    }
-
     private EventRows rows(EventRow row) {
         return new EventRows(List.of(row), stream.source());
     }
 
-    private static RowOutcome.Accepted accepted(Callable<MappedRows> mapping) {
+    private static RowOutcome outcome(Callable<MappedRows> mapping) {
         RowOutcome outcome = Unchecked.get(mapping).outcome(0, null);
-        if (outcome instanceof RowOutcome.Accepted row) {
-            return row;
-        }
-        throw new AssertionError("an event was rejected: " + outcome.rejection());
-    }
-
-    private static byte @Nullable [] bytes(@Nullable String text) {
-        return text == null ? null : text.getBytes(UTF_8);
+        assertThat(outcome.rejection()).isNull();
+        return outcome;
     }
 }

@@ -3,6 +3,7 @@ package dev.varve.e2e.simulation.inprocess;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.varve.e2e.harness.Dice;
 import dev.varve.e2e.harness.TopicRecord;
 import dev.varve.e2e.simulation.driver.Driver;
@@ -13,8 +14,12 @@ import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptImport;
 import dev.varve.e2e.simulation.script.ScriptModel;
 import dev.varve.e2e.simulation.script.ScriptStep;
+import dev.varve.e2e.simulation.script.ScriptType;
+import dev.varve.fold.observation.PeriodCorrection;
+import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.refold.LoadFindings;
 import dev.varve.fold.refold.RefoldLimits;
+import dev.varve.mapping.reading.ReadingImport;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Model;
@@ -25,16 +30,22 @@ import dev.varve.model.plan.Plan;
 import dev.varve.model.plan.Planner;
 import dev.varve.model.plan.StagedKeys;
 import dev.varve.model.retype.StagedValues;
-import java.time.ZoneOffset;
+import dev.varve.model.value.Times;
+import dev.varve.model.value.ValueText;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays steps on the product's code in this thread, with staging and the tables in memory. A seed decides the batch
- * sizes, the order of the steps that race, and how long staged events wait for their load.
+ * sizes, the order of the steps that race, and how long staged events wait for their load and changes for their readers.
  */
 public final class InProcessDriver implements Driver {
     /** A server chains exports from 100 rows on. With this bound instead, a script needs few keys. */
@@ -46,10 +57,18 @@ public final class InProcessDriver implements Driver {
     private final int rowsPerBatch;
     private final MemoryWarehouse warehouse;
 
-    /** The job id of each load, by its number in the script. */
+    /** The job id of each load and correction, by its number in the script. */
     private final Map<Integer, Long> jobs = new HashMap<>();
 
+    /** By the clock's time, the warehouse as it was then. */
+    private final Map<Instant, Moment> past = new HashMap<>();
+
+    /** By the slug of each reader. */
+    private final Map<String, MemoryReading> readings = new HashMap<>();
+
     private long lastJob;
+
+    private record Moment(Model model, Map<Integer, Long> loadedBatches) {}
 
     public InProcessDriver(long seed) {
         // The script's dice have the same seed, and must not roll the same numbers.
@@ -69,9 +88,24 @@ public final class InProcessDriver implements Driver {
         Result[] results = new Result[round.size()];
         for (int step : dice.shuffled(IntStream.range(0, round.size()).boxed().toList())) {
             results[step] = take(round.get(step), model);
+            if (round.size() > 1 && dice.percent(30)) {
+                dice.shuffled(ReadingImport.all(warehouse.model())).forEach(this::catchUp);
+            }
         }
         dice.shuffled(warehouse.model().entities()).forEach(warehouse::loadEvents);
+        for (ReadingImport reading : ReadingImport.all(warehouse.model())) {
+            catchUp(reading);
+            warehouse.loadEvents(reading.entity());
+        }
         return List.of(results);
+    }
+
+    private void catchUp(ReadingImport reading) {
+        readings.computeIfAbsent(reading.entity().slug(), slug -> new MemoryReading(warehouse, rowsPerBatch))
+                .catchUp(reading);
+        if (dice.percent(50)) {
+            warehouse.loadEvents(reading.entity());
+        }
     }
 
     @Override
@@ -85,8 +119,38 @@ public final class InProcessDriver implements Driver {
     }
 
     @Override
-    public int loads(ScriptModel model) {
-        return warehouse.loads();
+    public Map<String, Changes> changes(ScriptModel model) {
+        return Maps.toMap(
+                Lists.transform(model.entities(), ScriptEntity::name), name -> warehouse.changes(entity(model, name)));
+    }
+
+    @Override
+    public Map<String, Set<@Nullable Long>> rejectedKeys(ScriptModel model) {
+        Map<String, Set<@Nullable Long>> keys = Maps.toMap(
+                Lists.transform(model.readers(), ScriptEntity::name),
+                name -> readings.get(model.slug(name)).rejectedKeys());
+        return Maps.filterValues(keys, some -> !some.isEmpty());
+    }
+
+    @Override
+    public Instant now() {
+        Instant now = Days.instant(Days.PRESENT).plusSeconds(past.size());
+        past.put(now, new Moment(warehouse.model(), warehouse.loadedBatches()));
+        return now;
+    }
+
+    @Override
+    public List<Map<String, @Nullable String>> rowsAsKnown(String slug, LocalDateTime at, Instant knownAt) {
+        Moment then = past.get(knownAt);
+        Entity entity = then.model().entity(slug).orElseThrow();
+        return warehouse
+                .staging(entity)
+                .rowsAt(entity, Times.micros(at), then.loadedBatches().getOrDefault(entity.id(), 0L));
+    }
+
+    @Override
+    public boolean erasesInReaders() {
+        return false;
     }
 
     /** Keys that are folded in windows are numbered after the others. */
@@ -121,7 +185,9 @@ public final class InProcessDriver implements Driver {
             stream(entity(model, events.entity()), events);
             return Result.withoutJob(false);
         }
-        return step instanceof ScriptStep.DryRun dry ? job(dry.step(), model, true) : job(step, model, false);
+        return step instanceof ScriptStep.DryRun dry
+                ? job(dry.step(), model, true)
+                : job((ScriptStep.Job) step, model, false);
     }
 
     /** Returns whether the change needed force. */
@@ -139,46 +205,53 @@ public final class InProcessDriver implements Driver {
             }
         });
         if (!plan.changes().isEmpty()) {
-            warehouse.migrate(plan.next()
-                    .withRemovalsSince(current, Days.start(Days.PRESENT).toInstant(ZoneOffset.UTC)));
+            warehouse.migrate(plan.next().withRemovalsSince(current, Days.instant(Days.PRESENT)));
         }
         return plan.needsForce();
     }
 
     private void stream(Entity entity, ScriptStep.Events step) {
-        int day = step.changes().stream().mapToInt(ScriptStep.Change::day).max().orElseThrow();
         EventImport events = new EventImport(warehouse.model(), entity, warehouse.staging(entity));
         for (List<TopicRecord> batch : Lists.partition(SourceFormats.records(step), rowsPerBatch)) {
-            events.stage(batch, day);
+            events.stage(Lists.transform(batch, record -> SourceFormats.raw(record, step)));
             if (dice.percent(70)) {
                 warehouse.loadEvents(entity);
             }
         }
     }
 
-    private Result job(ScriptStep step, ScriptModel model, boolean dryRun) {
-        ScriptStep.Load load = step instanceof ScriptStep.Undo undo ? undo.load() : (ScriptStep.Load) step;
-        Entity entity = entity(model, load.entity());
+    private Result job(ScriptStep.Job step, ScriptModel model, boolean dryRun) {
+        Entity entity = entity(model, step.entity());
         MemoryStaging staging = warehouse.staging(entity);
         lastJob++;
-        if (step instanceof ScriptStep.Undo) {
-            staging.stageUndo(jobs.get(load.number()));
-        } else {
-            jobs.put(load.number(), lastJob);
+        if (step instanceof ScriptStep.Undo undo) {
+            staging.stageUndo(jobs.get(undo.target().number()));
+        } else if (step instanceof ScriptStep.Forget forget) {
+            warehouse.loadEvents(entity);
+            staging.stageErasure(Long.toString(forget.key()));
+        } else if (step instanceof ScriptStep.Correct correct) {
+            stage(correct, model.entity(step.entity()), entity);
+        } else if (step instanceof ScriptStep.Load load) {
             new CsvImport(warehouse.model(), entity, load)
                     .stage(lastJob, SourceFormats.csv(load, model.entity(load.entity())), rowsPerBatch, staging);
         }
+        if (step instanceof ScriptStep.Undoable undoable) {
+            jobs.put(undoable.number(), lastJob);
+        }
         LoadFindings did = warehouse.loadJob(entity, dryRun);
-        return new Result(
-                lastJob,
-                new Counts(
-                        did.inserted(),
-                        did.updated(),
-                        did.removed(),
-                        did.keyChanges().added(),
-                        did.keyChanges().changed(),
-                        did.keyChanges().deleted()),
-                false);
+        return Result.ofJob(lastJob, new Counts(did.inserted(), did.updated(), did.removed(), did.keyChanges()));
+    }
+
+    /** A server refuses to correct a key that doesn't exist. Here the correction waits for its key, as after an undo. */
+    private void stage(ScriptStep.Correct step, ScriptEntity scripted, Entity entity) {
+        RowLayout layout = new RowLayout(entity);
+        @Nullable String[] values = new String[layout.width()];
+        Arrays.fill(values, ValueText.UNSTATED);
+        step.values()
+                .forEach((column, value) -> values[layout.slot(scripted.nameOf(column))] = ScriptType.canonical(value));
+        PeriodCorrection correction = new PeriodCorrection(
+                lastJob, Times.micros(Days.start(step.from())), Times.micros(Days.start(step.until())), values);
+        warehouse.staging(entity).stageCorrection(Long.toString(step.key()), correction, layout);
     }
 
     private Entity entity(ScriptModel model, String name) {

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation;
+import dev.varve.fold.observation.PeriodCorrection;
 import dev.varve.fold.observation.RowLayout;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.fold.observation.StagedProperty;
@@ -12,6 +13,7 @@ import dev.varve.fold.refold.ObservationSource;
 import dev.varve.fold.timeline.ExportChain;
 import dev.varve.fold.timeline.ExportReach;
 import dev.varve.fold.timeline.Timeline;
+import dev.varve.fold.version.RowAtTime;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
 import dev.varve.model.Property;
@@ -27,6 +29,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One entity's staging in memory: its batches, numbered from 1, and the keys that each of them concerns. */
 final class MemoryStaging {
@@ -44,6 +47,11 @@ final class MemoryStaging {
     private record Undo(long job) implements Content {}
 
     private record Events(List<Truncation> truncations) implements Content {}
+
+    private record Correction(long job, String key) implements Content {}
+
+    /** It hides the key's observations, later ones too, so that a dry run can be taken back. */
+    private record Erasure(String key) implements Content {}
 
     private record Check() implements Content {}
 
@@ -93,12 +101,28 @@ final class MemoryStaging {
         add(StagedBatch.Kind.FILE, reach.keys() == ExportReach.Keys.ALL, listed, new File(export, rows.size()));
     }
 
+    void stageCorrection(String key, PeriodCorrection correction, RowLayout layout) {
+        store(List.of(correction.observation(key, nextBatch(), layout)));
+        add(StagedBatch.Kind.PERIOD, false, List.of(key), new Correction(correction.job(), key));
+    }
+
     void stageUndo(long job) {
+        for (Correction target : contents(Correction.class, batches.size()).toList()) {
+            if (target.job() == job) {
+                store(List.of(PeriodCorrection.undoing(target.key(), nextBatch(), job)));
+                add(StagedBatch.Kind.CORRECTION, false, List.of(target.key()), new Undo(job));
+                return;
+            }
+        }
         FileJob target = fileJobs().stream()
                 .filter(candidate -> candidate.job() == job)
                 .findFirst()
                 .orElseThrow();
         add(StagedBatch.Kind.CORRECTION, target.chained() || target.clear(), keys(storedBy(target)), new Undo(job));
+    }
+
+    void stageErasure(String key) {
+        add(StagedBatch.Kind.ERASURE, false, List.of(key), new Erasure(key));
     }
 
     void stageCheck() {
@@ -149,6 +173,8 @@ final class MemoryStaging {
 
     /** Staging as it stood after that batch. */
     ObservationSource asOf(long lastBatch) {
+        Set<String> erased =
+                contents(Erasure.class, batches.size()).map(Erasure::key).collect(Collectors.toSet());
         return new ObservationSource() {
             @Override
             public Timeline timeline(RowLayout layout) {
@@ -167,7 +193,7 @@ final class MemoryStaging {
                     List<Observation> ofKey = new ArrayList<>();
                     // Latest first, because SQL promises no order and the fold must not rely on one.
                     for (Observation row : Lists.reverse(byKey.getOrDefault(key, List.of()))) {
-                        if (after < row.batch() && row.batch() <= lastBatch) {
+                        if (after < row.batch() && row.batch() <= lastBatch && !erased.contains(key)) {
                             budget.spend(row.bytes());
                             ofKey.add(budget.isLargest() ? withoutValues(row) : row);
                         }
@@ -177,6 +203,26 @@ final class MemoryStaging {
                 return found;
             }
         };
+    }
+
+    /** The rows that exist at that time, by staging as it stood after that batch. */
+    List<Map<String, @Nullable String>> rowsAt(Entity entity, long time, long lastBatch) {
+        RowLayout layout = new RowLayout(entity);
+        RowAtTime rowAtTime = RowAtTime.at(layout, time);
+        ObservationSource staged = asOf(lastBatch);
+        Timeline timeline = staged.timeline(layout);
+        List<Map<String, @Nullable String>> rows = new ArrayList<>();
+        staged.observations(allKeys(), 0, MemoryBudget.forPart(MemoryBudget.PART_BYTES))
+                .forEach((key, ofKey) -> {
+                    @Nullable String[] values = rowAtTime.of(key, timeline, ofKey);
+                    if (values != null) {
+                        Map<String, @Nullable String> row = new TreeMap<>();
+                        entity.properties()
+                                .forEach(property -> row.put(property.name(), values[layout.slot(property.name())]));
+                        rows.add(row);
+                    }
+                });
+        return rows;
     }
 
     private static Observation withoutValues(Observation row) {

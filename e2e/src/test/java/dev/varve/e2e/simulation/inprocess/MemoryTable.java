@@ -52,6 +52,9 @@ final class MemoryTable implements StoredRows {
     /** The keys' rows as {@link #resultView} last showed them. A key that is written loses its entry. */
     private final Map<String, List<ActualRow>> shown = new HashMap<>();
 
+    /** Those that have changed the table. */
+    private final Set<Long> transactions = new HashSet<>();
+
     private TableSchema schema;
     long lastSurrogateKey;
 
@@ -67,6 +70,14 @@ final class MemoryTable implements StoredRows {
         copy.byKey.putAll(byKey);
         copy.lastSurrogateKey = lastSurrogateKey;
         return copy;
+    }
+
+    Set<Long> transactions() {
+        return transactions;
+    }
+
+    Set<String> keys() {
+        return byKey.keySet();
     }
 
     ChangeBatch newBatch(long transaction) {
@@ -121,6 +132,7 @@ final class MemoryTable implements StoredRows {
         rows.sort(Comparator.comparingLong(written -> written.row().from()));
         byKey.compute(key, (same, old) -> rows.isEmpty() ? null : rows);
         shown.remove(key);
+        transactions.add(transaction);
     }
 
     private TableRow remove(List<WrittenRow> rows, long surrogateKey) {
@@ -133,7 +145,8 @@ final class MemoryTable implements StoredRows {
     }
 
     /** Does to the stored rows only what the alterations say, so that one which is missing shows. */
-    void alter(SchemaChange.AlterTable change) {
+    void alter(SchemaChange.AlterTable change, long transaction) {
+        transactions.add(transaction);
         boolean onlyFirst = change.alterations().contains(new Alteration.RemoveLaterVersions());
         schema = change.table();
         byKey.replaceAll((key, rows) -> (onlyFirst ? rows.subList(0, 1) : rows)
@@ -259,7 +272,7 @@ final class MemoryTable implements StoredRows {
     }
 
     /** Where the table doesn't store ends, a row ends when the next one starts. */
-    private List<TableRow> rowsOf(String key) {
+    List<TableRow> rowsOf(String key) {
         List<TableRow> rows = new ArrayList<>(Lists.transform(byKey.getOrDefault(key, List.of()), WrittenRow::row));
         for (int i = 0; i < rows.size() && !schema.storesEnd(); i++) {
             rows.set(i, rows.get(i).until(i + 1 < rows.size() ? rows.get(i + 1).from() : Times.END));

@@ -2,6 +2,8 @@ package dev.varve.e2e.simulation.inprocess;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.varve.e2e.simulation.driver.Driver;
 import dev.varve.fold.observation.StagedBatch;
 import dev.varve.fold.refold.CascadingRefold;
 import dev.varve.fold.refold.ChangeBatch;
@@ -20,6 +22,7 @@ import dev.varve.model.Entity;
 import dev.varve.model.Model;
 import dev.varve.model.Relationship;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +43,7 @@ final class MemoryWarehouse implements LoadTarget, RepairQueue {
     private final FoldCheckpointCache checkpoints = new FoldCheckpointCache();
     private Model model = Model.EMPTY;
     private long transaction;
-    private int loads;
+    private final Set<Long> migrations = new HashSet<>();
 
     MemoryWarehouse(RefoldLimits limits) {
         this.limits = limits;
@@ -54,9 +57,15 @@ final class MemoryWarehouse implements LoadTarget, RepairQueue {
         return limits;
     }
 
-    /** How many loads have committed. */
-    int loads() {
-        return loads;
+    Driver.Changes changes(Entity entity) {
+        Set<Long> all = rows(entity).transactions();
+        int migrated = Sets.intersection(all, migrations).size();
+        return new Driver.Changes(all.size() - migrated, migrated);
+    }
+
+    /** By entity id, the last batch that its table shows. */
+    Map<Integer, Long> loadedBatches() {
+        return Map.copyOf(loadedBatches);
     }
 
     MemoryStaging staging(Entity entity) {
@@ -90,13 +99,13 @@ final class MemoryWarehouse implements LoadTarget, RepairQueue {
     /** Batches that wait for their load stay where they are, and are later folded under the new model. */
     void migrate(Model next) {
         Migration migration = new Migration(model, next);
-        transaction++;
+        migrations.add(++transaction);
         for (SchemaChange change : migration.beforeRefold()) {
             int entity = change.table().entity().id();
             if (change instanceof SchemaChange.CreateTable) {
                 tables.put(entity, new MemoryTable(change.table()));
             } else if (change instanceof SchemaChange.AlterTable alter) {
-                tables.get(entity).alter(alter);
+                tables.get(entity).alter(alter, transaction);
             }
         }
         model = next;
@@ -110,7 +119,6 @@ final class MemoryWarehouse implements LoadTarget, RepairQueue {
     private LoadFindings commit(Entity entity, List<StagedBatch> batches) {
         LoadFindings findings = load(entity, batches);
         loadedBatches.put(entity.id(), Iterables.getLast(batches).number());
-        loads++;
         return findings;
     }
 

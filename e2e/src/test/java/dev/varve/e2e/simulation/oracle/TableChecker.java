@@ -1,5 +1,6 @@
 package dev.varve.e2e.simulation.oracle;
 
+import dev.varve.e2e.simulation.script.Days;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableChecker {
     /**
-     * What has happened since the last check. In a series of transactions a version may be removed and come back with a
+     * What has happened to a table since the last check. In a series of transactions a version may be removed and come back with a
      * new surrogate key, so fewer rules can be checked.
      */
     public enum Gap {
@@ -38,13 +39,14 @@ public final class TableChecker {
     public List<String> faults(
             Map<String, Map<Long, List<ExpectedVersion>>> expected,
             Map<String, Map<Long, List<ActualRow>>> actual,
-            Gap gap) {
+            Function<String, Gap> gaps) {
         List<String> faults = new ArrayList<>();
         expected.forEach((entity, versions) -> compareCounts(entity, versions, actual.get(entity), faults));
         if (!faults.isEmpty()) {
             return faults;
         }
         expected.forEach((entity, versions) -> {
+            Gap gap = gaps.apply(entity);
             Map<Long, List<MatchedRow>> table = new TreeMap<>();
             versions.forEach((key, history) -> {
                 List<ActualRow> rows = actual.get(entity).get(key);
@@ -117,7 +119,8 @@ public final class TableChecker {
         return expected.keySet().stream()
                 .filter(column -> !Objects.equals(expected.get(column), found.get(column)))
                 .map(column -> "the version of day %d has %s = %s, not %s"
-                        .formatted(matched.version().since(), column, found.get(column), expected.get(column)));
+                        .formatted(
+                                Days.of(matched.version().since()), column, found.get(column), expected.get(column)));
     }
 
     private static Stream<String> reuse(MatchedRow matched, List<MatchedRow> before, long highest) {
@@ -134,26 +137,33 @@ public final class TableChecker {
     private static Stream<String> lostKey(MatchedRow old, List<MatchedRow> before, List<MatchedRow> now, Gap gap) {
         ExpectedVersion was = old.version();
         MatchedRow first = now.get(0);
-        if (old.equals(before.get(0))
-                && first.row().sk() == old.row().sk()
-                && first.version().content().equals(was.content())) {
-            // A first version reaches back to 1900, and where it is split the earlier part keeps the key.
+        // A first version reaches back to 1900. So it may keep its key wherever it starts: the earlier part does if it
+        // is
+        // split, and so it may if the next version is merged with it.
+        boolean firstStays = first.row().sk() == before.get(0).row().sk()
+                && first.version().content().equals(before.get(0).version().content());
+        if (firstStays && old.equals(before.get(0))) {
             return Stream.empty();
         }
         boolean gone = find(now, old.row().sk()).isEmpty();
         return now.stream()
+                .skip(firstStays ? 1 : 0)
                 .filter(matched -> matched.row().sk() != old.row().sk())
                 .filter(matched -> {
                     ExpectedVersion is = matched.version();
-                    boolean sameStart = is.since() == was.since();
+                    boolean sameStart = is.since().equals(was.since());
                     boolean sameContent =
                             gap == Gap.ONE_MIGRATION ? sameStart : is.content().equals(was.content());
-                    boolean overlaps = is.since() < was.until() && was.since() < is.until();
+                    boolean overlaps =
+                            is.since().isBefore(was.until()) && was.since().isBefore(is.until());
                     boolean newKey = find(before, matched.row().sk()).isEmpty();
                     return (sameStart && sameContent) || (gone && newKey && (sameStart || (sameContent && overlaps)));
                 })
                 .map(matched -> "the version of day %d had the surrogate key %d, and has %d"
-                        .formatted(was.since(), old.row().sk(), matched.row().sk()));
+                        .formatted(
+                                Days.of(was.since()),
+                                old.row().sk(),
+                                matched.row().sk()));
     }
 
     private static Stream<String> rewrite(MatchedRow old, List<MatchedRow> now) {

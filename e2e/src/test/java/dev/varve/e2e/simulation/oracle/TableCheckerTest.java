@@ -114,7 +114,9 @@ class TableCheckerTest {
         Map<Long, List<ActualRow>> table = rows.stream()
                 .collect(Collectors.groupingBy(row -> Long.valueOf(row.columns().get("id"))));
         return checker.faults(
-                HistoryOracle.tables(history), Map.of(ScriptModel.HIERARCHY, table), TableChecker.Gap.ONE_LOAD);
+                new HistoryOracle(history).tables(),
+                Map.of(ScriptModel.HIERARCHY, table),
+                entity -> TableChecker.Gap.ONE_LOAD);
     }
 
     private static ScriptStep load(int day, long key, long manager) {

@@ -2,6 +2,7 @@ package dev.varve.e2e.simulation.script;
 
 import dev.varve.e2e.harness.Dice;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,7 +13,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Generates the files and events of one entity. */
+/** Generates the files, events and corrections of one entity. */
 public final class DataGenerator {
     /** Small files and events concern only the keys from 0 to this one, and those keys refer only to each other. */
     static final int BUSY_KEYS = 5;
@@ -20,6 +21,7 @@ public final class DataGenerator {
     private final Dice dice;
     private final String name;
     private final int lastKey;
+    private final boolean partialUnderFilter;
 
     /** The source table as it is now: by key, the values by column. */
     private final Map<Long, Map<String, @Nullable Object>> table = new TreeMap<>();
@@ -29,8 +31,9 @@ public final class DataGenerator {
     private final Set<String> narrowedColumns = new HashSet<>();
     private long position = 100;
 
-    DataGenerator(Dice dice, String name, int lastKey) {
-        this.lastKey = lastKey;
+    DataGenerator(Dice dice, String name, Script.Bounds bounds) {
+        this.lastKey = bounds.lastKey();
+        this.partialUnderFilter = bounds.partialUnderFilter();
         this.dice = dice;
         this.name = name;
     }
@@ -103,16 +106,40 @@ public final class DataGenerator {
         return new ScriptStep.Events(name, dice.percent(50) ? dice.shuffled(changes) : changes);
     }
 
+    /**
+     * A correction of one or two properties. Its period may begin before the key does, or have no start or no end. A
+     * property without versions can only be corrected for all time.
+     */
+    ScriptStep.Correct correction(int number, ScriptEntity entity, int today) {
+        long key = dice.between(0, BUSY_KEYS);
+        boolean allTime = !entity.historized() || dice.percent(15);
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        for (int left = dice.between(1, 2); left > 0; left--) {
+            ScriptProperty property = dice.oneOf(allTime ? entity.properties() : entity.withScd(2));
+            values.put(property.column(), value(property, key));
+        }
+        int day = dice.between(-1, today);
+        int from = allTime || dice.percent(10) ? Days.EARLIEST : day;
+        int until = allTime || dice.percent(10) ? Days.LATEST : day + dice.oneOf(List.of(1, 2, 3, 5, 100));
+        return new ScriptStep.Correct(number, name, key, from, until, values);
+    }
+
     /** Varve reads a late event by the present model, so its values must have the present types. */
-    private static ScriptStep.Change inPresentTypes(ScriptStep.Change change, ScriptEntity entity) {
+    private ScriptStep.Change inPresentTypes(ScriptStep.Change change, ScriptEntity entity) {
         Map<String, @Nullable Object> values = new LinkedHashMap<>(change.values());
         entity.properties().forEach(property -> {
             Object value = values.get(property.column());
             if (value != null) {
                 values.put(property.column(), property.current(value));
+            } else if (change.operation() == ScriptStep.Operation.WRITE && !mayBePartial(entity)) {
+                values.put(property.column(), null);
             }
         });
         return new ScriptStep.Change(change.position(), change.day(), change.operation(), change.key(), values);
+    }
+
+    private boolean mayBePartial(ScriptEntity entity) {
+        return partialUnderFilter || entity.filter() == ScriptFilter.NONE;
     }
 
     private ScriptStep.Change event(ScriptEntity entity, int today) {
@@ -126,13 +153,13 @@ public final class DataGenerator {
             return new ScriptStep.Change(position, day, ScriptStep.Operation.DELETE, key, Map.of());
         }
         Map<String, @Nullable Object> values = row(entity, ScriptImport.LIVE, key);
-        if (dice.percent(40)) {
+        if (dice.percent(40) && mayBePartial(entity)) {
             values.keySet().removeIf(unused -> dice.percent(50));
         }
         return new ScriptStep.Change(position, day, ScriptStep.Operation.WRITE, key, values);
     }
 
-    /** The key's row, either as it was or with one value changed. */
+    /** The key's row, either as it was or changed a little. */
     private Map<String, @Nullable Object> row(ScriptEntity entity, ScriptImport anImport, long key) {
         if (dice.percent(65)) {
             change(entity, key);
@@ -142,7 +169,12 @@ public final class DataGenerator {
 
     private void change(ScriptEntity entity, long key) {
         ScriptProperty property = dice.oneOf(entity.properties());
-        table.computeIfAbsent(key, unused -> new HashMap<>()).put(property.column(), value(property, key));
+        Map<String, @Nullable Object> stored = table.computeIfAbsent(key, unused -> new HashMap<>());
+        stored.put(property.column(), value(property, key));
+        if (entity.filter() != ScriptFilter.NONE && dice.percent(60)) {
+            stored.put(
+                    ScriptFilter.COLUMN, dice.oneOf(Arrays.asList("open", "open", "open", "closed", "closed", null)));
+        }
     }
 
     private Map<String, @Nullable Object> stored(ScriptEntity entity, ScriptImport anImport, long key) {
@@ -157,6 +189,9 @@ public final class DataGenerator {
                 row.put(property.column(), value == null ? null : property.current(value));
             }
         }
+        if (entity.filter() != ScriptFilter.NONE) {
+            row.put(ScriptFilter.COLUMN, stored.getOrDefault(ScriptFilter.COLUMN, "open"));
+        }
         return row;
     }
 
@@ -164,7 +199,7 @@ public final class DataGenerator {
         if (dice.percent(12)) {
             return null;
         }
-        if (ScriptModel.NAMES.contains(property.column())) {
+        if (ScriptModel.holdsKeys(property.column())) {
             // One past the last key is a parent that never arrives.
             return (long) (key <= BUSY_KEYS ? dice.between(0, BUSY_KEYS + 1) : dice.between(0, lastKey + 1));
         }

@@ -1,5 +1,6 @@
 package dev.varve.e2e.simulation.script;
 
+import com.google.common.collect.Iterables;
 import dev.varve.e2e.harness.Dice;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,23 +9,35 @@ import java.util.TreeMap;
 
 /** Generates a script's first model, and random changes to it. */
 final class ModelGenerator {
-    private static final List<Integer> MOSTLY_SCD2 = List.of(2, 2, 2, 2, 1, 0);
+    static final List<Integer> MOSTLY_SCD2 = List.of(2, 2, 2, 2, 1, 0);
     private static final Map<String, List<String>> OPTIONS = new TreeMap<>(Map.of(
             "deletes", List.of("mark", "mark", "mark", "ignore"),
             "delta_detection", List.of("hash", "hash", "columns"),
             "foreign_keys", List.of("none", "disabled", "enforced")));
 
     private final Dice dice;
+    private final ReaderGenerator readers;
     private int names;
 
     ModelGenerator(Dice dice) {
         this.dice = dice;
+        this.readers = new ReaderGenerator(dice);
     }
 
     ScriptModel first(String prefix) {
         List<ScriptEntity> entities =
                 ScriptModel.NAMES.stream().map(this::entity).toList();
         return new ScriptModel(prefix, entities, ScriptType.INTEGER, "sha1", dice.percent(70));
+    }
+
+    /** Adds the next layer of readers, which finds its inputs as full as they are by then. */
+    ScriptStep.Apply newReader(ScriptModel model) {
+        ScriptModel next = readers.withReader(model, options());
+        return new ScriptStep.Apply("add " + Iterables.getLast(next.entities()), next);
+    }
+
+    ScriptStep.Apply changeOfReading(ScriptModel model) {
+        return readers.changeOfReading(model);
     }
 
     /** A change that affects only the tables. Files and events are read as before, so it may race with them. */
@@ -66,7 +79,7 @@ final class ModelGenerator {
                     new ScriptModel(
                             model.prefix(), model.entities(), type, model.hashAlgorithm(), model.persistValidity()));
         }
-        ScriptEntity entity = dice.oneOf(model.entities());
+        ScriptEntity entity = model.entity(dice.oneOf(ScriptModel.NAMES));
         List<ScriptProperty> plain = entity.properties().stream()
                 .filter(property -> property.column().startsWith("p"))
                 .toList();
@@ -80,7 +93,7 @@ final class ModelGenerator {
             ScriptType type = dice.oneOf(property.type().wider());
             return apply(model, entity.with(property.retyped(type)), "widen " + property.column() + " to " + type);
         }
-        if (plain.size() > 1 && dice.percent(25)) {
+        if (plain.size() > 1 && !model.isRead(entity.name(), property.column()) && dice.percent(25)) {
             properties.remove(property);
             return apply(model, entity.withProperties(properties), "drop " + property.column());
         }
@@ -117,9 +130,17 @@ final class ModelGenerator {
             properties.add(
                     ScriptProperty.of(ScriptEntity.DAY, ScriptType.DATE, dice.oneOf(MOSTLY_SCD2), dice.percent(50)));
         }
+        return new ScriptEntity(name, properties, parents, options(), child && dice.percent(20))
+                .withFilter(
+                        dice.percent(50)
+                                ? ScriptFilter.NONE
+                                : dice.oneOf(List.of(ScriptFilter.NOT_CLOSED, ScriptFilter.OPEN)));
+    }
+
+    private Map<String, String> options() {
         Map<String, String> options = new TreeMap<>();
         OPTIONS.forEach((option, values) -> options.put(option, dice.oneOf(values)));
-        return new ScriptEntity(name, properties, parents, options, child && dice.percent(20));
+        return options;
     }
 
     private ScriptProperty property() {
@@ -133,6 +154,7 @@ final class ModelGenerator {
     }
 
     private static ScriptStep.Apply apply(ScriptModel model, ScriptEntity changed, String change) {
-        return new ScriptStep.Apply(changed.name() + ", " + change, model.with(changed));
+        return new ScriptStep.Apply(
+                changed.name() + ", " + change, ReaderGenerator.withTypesOfInputs(model.with(changed)));
     }
 }

@@ -2,7 +2,7 @@ package dev.varve.e2e.simulation.script;
 
 import java.util.Locale;
 
-/** The four imports that every entity of a script has. */
+/** The four imports that each entity of a script has, unless it reads entities. */
 public enum ScriptImport {
     /** Files with every property. */
     FULL,

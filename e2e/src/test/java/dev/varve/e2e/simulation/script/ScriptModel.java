@@ -9,7 +9,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A script's model. It has three entities: a parent, a hierarchy that refers to itself, and a child of both.
+ * A script's model. It has three entities: a parent, a hierarchy that refers to itself, and a child of both. Up to two
+ * more read entities. An entity comes after its parents and inputs.
  *
  * @param prefix starts the name of each entity, so that several scripts can run on one Varve
  * @param keyType the type of every business key, and so of every {@code via} property
@@ -19,8 +20,10 @@ public record ScriptModel(
     public static final String PARENT = "region";
     public static final String HIERARCHY = "employee";
     public static final String CHILD = "sale";
+    public static final String FIRST_READER = "merged";
+    public static final String SECOND_READER = "mart";
 
-    /** Parents first. */
+    /** The entities of files and events, parents first. */
     static final List<String> NAMES = List.of(PARENT, HIERARCHY, CHILD);
 
     public ScriptEntity entity(String name) {
@@ -28,6 +31,26 @@ public record ScriptModel(
                 .filter(entity -> entity.name().equals(name))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    public List<ScriptEntity> readers() {
+        return entities.stream().filter(entity -> entity.reading() != null).toList();
+    }
+
+    /** Whether the reader's rows are made of that entity's, directly or through another reader. */
+    public boolean readsFrom(String reader, String entity) {
+        ScriptReading reading = entity(reader).reading();
+        return reading != null
+                && reading.inputs().stream().anyMatch(input -> input.equals(entity) || readsFrom(input, entity));
+    }
+
+    boolean isRead(String entity, String column) {
+        return readers().stream().anyMatch(reader -> reader.reading().reads(entity, column));
+    }
+
+    /** Whether the values of that column are business keys, and so have the {@link #keyType}. */
+    public static boolean holdsKeys(String column) {
+        return column.equals(ScriptEntity.KEY) || NAMES.contains(column);
     }
 
     /** The entity's name in Varve, which is also the name of its topic. */
@@ -47,14 +70,21 @@ public record ScriptModel(
         return new ScriptModel(prefix, all, keyType, hashAlgorithm, persistValidity);
     }
 
-    /** The model file, as JSON, in which each entity has those imports. */
+    public ScriptModel plus(ScriptEntity added) {
+        List<ScriptEntity> all =
+                Stream.concat(entities.stream(), Stream.of(added)).toList();
+        return new ScriptModel(prefix, all, keyType, hashAlgorithm, persistValidity);
+    }
+
+    /** The model file, as JSON, in which each entity of files and events has those imports. */
     public String file(Set<ScriptImport> imports) {
         return Json.write(Map.of(
                 "settings", Map.of("hash_algorithm", hashAlgorithm, "persist_validity", persistValidity),
                 "sources",
                         List.of(
                                 Map.of("name", "simulated_files", "files", Map.of("delimiter", ",", "decimal", ".")),
-                                Map.of("name", "simulated_events", "kafka", Map.of("format", "debezium"))),
+                                Map.of("name", "simulated_events", "kafka", Map.of("format", "debezium")),
+                                Map.of("name", ScriptReading.SOURCE, "entities", Map.of())),
                 "entities",
                         entities.stream()
                                 .map(entity -> declare(entity, imports))
@@ -82,7 +112,11 @@ public record ScriptModel(
                         .toList());
         declared.put(
                 "imports",
-                imports.stream().map(anImport -> declare(entity, anImport)).toList());
+                entity.reading() == null
+                        ? imports.stream()
+                                .map(anImport -> declare(entity, anImport))
+                                .toList()
+                        : List.of(entity.reading().declare(entity, this)));
         if (entity.fact()) {
             declared.put("effective", entity.property(ScriptEntity.DAY).name());
         }
@@ -90,7 +124,7 @@ public record ScriptModel(
     }
 
     private Map<String, Object> declare(ScriptProperty property) {
-        ScriptType type = NAMES.contains(property.column()) ? keyType : property.type();
+        ScriptType type = holdsKeys(property.column()) ? keyType : property.type();
         Map<String, Object> declared =
                 new TreeMap<>(Map.of("name", property.name(), "type", type.word(), "scd", property.scd()));
         if (property.was() != null) {
@@ -115,6 +149,7 @@ public record ScriptModel(
                         .filter(property -> !anImport.delivers(property))
                         .map(ScriptProperty::name)
                         .toList());
+        entity.filter().where().ifPresent(where -> declared.put("where", where));
         if (anImport == ScriptImport.DATED) {
             declared.put("time", "at");
         }

@@ -18,7 +18,7 @@ public record ScriptProperty(
         return new ScriptProperty(column, column, null, List.of(type), scd, partial);
     }
 
-    ScriptType type() {
+    public ScriptType type() {
         return types.get(types.size() - 1);
     }
 

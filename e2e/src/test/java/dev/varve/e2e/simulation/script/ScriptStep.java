@@ -25,9 +25,20 @@ public sealed interface ScriptStep {
         }
     }
 
-    /** The load of a file. {@code number} identifies it within the script, since job ids are given only when it runs. */
+    /** A step that is a job of one entity. */
+    sealed interface Job extends ScriptStep {
+        String entity();
+    }
+
+    /** A job that can be undone. */
+    sealed interface Undoable extends Job {
+        /** Identifies it within the script, since job ids are given only when it runs. */
+        int number();
+    }
+
+    /** The load of a file. */
     record Load(int number, String entity, ScriptImport anImport, Mode mode, boolean clear, int day, List<Line> lines)
-            implements ScriptStep {
+            implements Undoable {
         @Override
         public String toString() {
             return "load #%d %s %s %s%s day %d, %d rows: %s"
@@ -45,14 +56,38 @@ public sealed interface ScriptStep {
         }
     }
 
-    record Undo(Load load) implements ScriptStep {
+    /** Gives a key those values from the day {@code from} until the day {@code until}. */
+    record Correct(int number, String entity, long key, int from, int until, Map<String, @Nullable Object> values)
+            implements Undoable {
         @Override
         public String toString() {
-            return "undo #" + load.number();
+            return "correct #%d %s %d from day %d until day %d: %s".formatted(number, entity, key, from, until, values);
         }
     }
 
-    record DryRun(ScriptStep step) implements ScriptStep {
+    record Undo(Undoable target) implements Job {
+        @Override
+        public String entity() {
+            return target.entity();
+        }
+
+        @Override
+        public String toString() {
+            return "undo #" + target.number();
+        }
+    }
+
+    /** An erasure is dated by the real clock, so nothing that a script says of the key later brings it back. */
+    record Forget(String entity, long key) implements Job {}
+
+    /**
+     * Asks for the entity's rows on that day, as Varve knew them after an earlier round. It is a round of its own.
+     *
+     * @param round counted from 0
+     */
+    record ReadAsKnown(String entity, int day, int round) implements ScriptStep {}
+
+    record DryRun(Job step) implements ScriptStep {
         @Override
         public String toString() {
             return "dry run of " + step;

@@ -81,6 +81,11 @@ public enum ScriptType {
         return value;
     }
 
+    /** The value as Varve prints it, and as a join compares it. */
+    public static @Nullable String canonical(@Nullable Object value) {
+        return value == null ? null : (String) TEXT.widen(value);
+    }
+
     /** The value as a source writes it in a file or an event. */
     public static String spell(Object value) {
         return value instanceof LocalDateTime time

@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * Sends a stream's batches of records through its pipeline and commits them, under one version of the model. It may
  * stage only the first part of a batch. The stored offsets then say so, and the rest is read again.
  */
-final class BatchStager {
+public final class BatchStager {
     private final EventPipeline pipeline;
     private final StreamImport streamImport;
     private final StateAccess state;
@@ -52,7 +52,7 @@ final class BatchStager {
     private final StreamBatchWriter writer;
     private @Nullable PendingStop pendingStop;
 
-    BatchStager(EventPipeline pipeline, TopicLookup topics, StreamBatchWriter writer) {
+    public BatchStager(EventPipeline pipeline, TopicLookup topics, StreamBatchWriter writer) {
         this.pipeline = pipeline;
         this.streamImport = pipeline.streamImport();
         this.state = pipeline.state();
@@ -73,7 +73,7 @@ final class BatchStager {
     }
 
     /** If PostgreSQL refuses what an event stages, this halves the batch until that event is alone, and rejects it. */
-    void stage(StreamProgress progress, RecordBatch batch) throws InterruptedException {
+    public void stage(StreamProgress progress, RecordBatch batch) throws InterruptedException {
         try {
             stageUpToObstacle(progress, batch);
         } catch (RuntimeException e) {
@@ -93,7 +93,7 @@ final class BatchStager {
     }
 
     /** Stages the next part of the work that earlier batches have left, such as joining. False if there is none. */
-    boolean settle(StreamProgress progress) throws InterruptedException {
+    public boolean settle(StreamProgress progress) throws InterruptedException {
         Optional<StreamWrite> write = pipeline.intake().settle();
         write.ifPresent(next -> commit(progress, next, Map.of(), 0));
         return write.isPresent();

@@ -6,9 +6,9 @@ import java.util.Map;
 import org.jdbi.v3.core.Handle;
 
 /** The table {@code stg.lane}: each partition that a stream reads or has read, with its offsets. */
-record SourcePartitionTable(Handle handle) {
+public record SourcePartitionTable(Handle handle) {
     /** Adds all of them or none. A partition that another worker has added meanwhile stays as it is. */
-    void add(int importId, List<SourcePartition> partitions) {
+    public void add(int importId, List<SourcePartition> partitions) {
         handle.useTransaction(transaction -> partitions.forEach(partition -> transaction
                 .createUpdate("""
                         INSERT INTO stg.lane (

@@ -20,7 +20,7 @@ import java.util.Map;
  *
  * @param sequential see {@link PipelineFactory#isSequential}. Each batch of such an import raises its revision.
  */
-record StreamBatchWriter(Staging staging, StreamImport streamImport, boolean sequential) {
+public record StreamBatchWriter(Staging staging, StreamImport streamImport, boolean sequential) {
     /** Rolls back a batch whose stream has moved on or was halted. */
     private static final class Outdated extends RuntimeException {
         private static final long serialVersionUID = 1L;

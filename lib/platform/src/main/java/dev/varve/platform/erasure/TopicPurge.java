@@ -46,7 +46,7 @@ public class TopicPurge {
 
     private final OwnCluster cluster;
 
-    TopicPurge(OwnCluster cluster) {
+    public TopicPurge(OwnCluster cluster) {
         this.cluster = cluster;
     }
 
