@@ -18,6 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** How imports that read entities are waited for, shown, halted and retried. Two layers read the entity {@code top}. */
+@Tag("long")
 @ExtendWith(SharedVarve.class)
 class ReadingOperationsTest {
     private final VarveClient varve;
@@ -48,7 +49,6 @@ class ReadingOperationsTest {
     }
 
     @Test
-    @Tag("long")
     void aBuildAndAnApplyAreFollowedThroughEachLayer(@TempDir Path folder) throws IOException {
         Files.writeString(folder.resolve(top + ".csv"), "id,city\n1,Oslo\n");
         varve.run("build", folder, "--at", day(1));
@@ -75,7 +75,6 @@ class ReadingOperationsTest {
     }
 
     @Test
-    @Tag("long")
     void aRefusedKeyKeepsItsHistoryUntilARetryOrAChangeOfItsInput() {
         varve.load(top, "id,city\n1,Oslo\n2,Graz\n3,Bern\n", day(1));
         varve.run("wait", bottom, "--timeout", 40);
@@ -96,7 +95,6 @@ class ReadingOperationsTest {
     }
 
     @Test
-    @Tag("long")
     void aForeignKeyHoldsBackAnUndoAndAForgetUntilItIsGone() {
         varve.load(top, "id,city\n1,Oslo\n2,Graz\n", day(1));
         JsonNode moved = varve.load(top, "id,city\n1,Rome\n2,Linz\n", day(2));
@@ -123,7 +121,6 @@ class ReadingOperationsTest {
     }
 
     @Test
-    @Tag("long")
     void aTableThatRefusesEveryRowStopsTheImportUntilTheNextModel() {
         varve.load(top, "id,city\n1,Oslo\n", day(1));
         varve.run("wait", bottom, "--timeout", 40);
