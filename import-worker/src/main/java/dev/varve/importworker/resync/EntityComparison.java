@@ -1,6 +1,5 @@
 package dev.varve.importworker.resync;
 
-import com.google.common.collect.Iterables;
 import dev.varve.fold.memory.MemoryBudget;
 import dev.varve.fold.observation.FileJob;
 import dev.varve.fold.observation.Observation;
@@ -109,7 +108,7 @@ final class EntityComparison {
                     if (mendBytes >= MEND_BYTES_A_BATCH) {
                         stageMends();
                     }
-                    keys = staged.keysAfter(Optional.of(Iterables.getLast(keys)), KEYS_AT_A_TIME);
+                    keys = staged.keysAfter(Optional.of(keys.get(keys.size() - 1)), KEYS_AT_A_TIME);
                 }
             }
             stageMends();

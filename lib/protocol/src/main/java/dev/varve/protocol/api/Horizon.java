@@ -35,6 +35,8 @@ public record Horizon(
     }
 
     /**
+     * The goal of one import that reads entities.
+     *
      * @param changes by the id of each input, the change that the import must stage, under at least that model version
      * @param batch the batch that must then be loaded; null until it is known, and 0 once nothing is left to wait for
      * @param problem why the import can't get there until a user acts
