@@ -28,8 +28,7 @@ final class FileSteps {
     private final List<FileJob> sweeping;
 
     /**
-     * The period in which each {@code clear} file lists its keys, by batch. Empty unless several imports have such
-     * files.
+     * The period in which each {@code clear} file lists its keys, by batch. Empty unless several imports have files.
      */
     private final Map<Long, ExportListing> listings = new HashMap<>();
 
@@ -45,7 +44,8 @@ final class FileSteps {
                 .filter(job -> job.clear() && !job.undone())
                 .sorted(Comparator.comparingLong(FileJob::time).thenComparingLong(FileJob::job))
                 .collect(Collectors.groupingBy(FileJob::importId));
-        if (exports.size() > 1) {
+        // Not only another import's clear file yields to a listing: so does any of its files with a filtered row.
+        if (jobs.stream().mapToInt(FileJob::importId).distinct().count() > 1) {
             exports.forEach((importId, inOrder) -> addListings(entity, importId, inOrder));
         }
     }

@@ -45,6 +45,14 @@ class FilterMarksTest {
     }
 
     @Test
+    void itStaysWhileTheOnlyImportWithExportsListsIt() {
+        stage.by(ERP).export(1, "a").by(CRM).file(2, "a");
+
+        assertThat(failingFile(3, Mode.MERGE).load()).containsExactly("1 false [a]");
+        assertThat(stage.by(ERP).export(4).load()).containsExactly("1 false [a]", "4 true [a]");
+    }
+
+    @Test
     void aChainedExportThatRepeatsTheMarkDeletesWhatCameBetween() {
         stage.job(1, Mode.MERGE, false, true).row(Kind.FILTERED, null);
         stage.file(2, "a").job(3, Mode.MERGE, false, true);
