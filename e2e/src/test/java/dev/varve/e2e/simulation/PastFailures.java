@@ -7,7 +7,9 @@ import dev.varve.e2e.simulation.script.ScriptEntity;
 import dev.varve.e2e.simulation.script.ScriptImport;
 import dev.varve.e2e.simulation.script.ScriptModel;
 import dev.varve.e2e.simulation.script.ScriptProperty;
+import dev.varve.e2e.simulation.script.ScriptReading;
 import dev.varve.e2e.simulation.script.ScriptStep;
+import dev.varve.e2e.simulation.script.ScriptTerm.Input;
 import dev.varve.e2e.simulation.script.ScriptType;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +88,31 @@ abstract class PastFailures {
                 undone,
                 new ScriptStep.Undo(undone),
                 new ScriptStep.Load(3, ScriptModel.PARENT, ScriptImport.FULL, ScriptStep.Mode.MERGE, true, 1, lines));
+    }
+
+    @Test
+    void aVersionKeepsItsKeyWhenALateFileReachesItsReaderByTwoWays() {
+        Input key = new Input(0, ScriptEntity.KEY);
+        ScriptProperty direct = ScriptProperty.of("p", ScriptType.TEXT, 2, true);
+        ScriptProperty joined = ScriptProperty.of("q", ScriptType.TEXT, 2, true);
+        ScriptEntity input = new ScriptEntity(ScriptModel.PARENT, List.of(direct), List.of(), Map.of(), false);
+        ScriptEntity copy = new ScriptEntity(ScriptModel.FIRST_READER, List.of(direct), List.of(), Map.of(), false)
+                .withReading(new ScriptReading(
+                        input.name(), List.of(), null, Map.of(key.column(), key, "p", new Input(0, "p"))));
+        ScriptEntity both = new ScriptEntity(
+                        ScriptModel.SECOND_READER, List.of(direct, joined), List.of(), Map.of(), false)
+                .withReading(new ScriptReading(
+                        input.name(),
+                        List.of(new ScriptReading.Join(
+                                copy.name(), ScriptReading.JoinType.INNER, List.of(key), List.of(key.column()))),
+                        null,
+                        Map.of(key.column(), key, "p", new Input(0, "p"), "q", new Input(1, "p"))));
+        inTurn(
+                new ScriptStep.Apply("a diamond", model(input).plus(copy).plus(both)),
+                load(ScriptModel.PARENT, 1, Map.of("p", "Oslo")),
+                load(ScriptModel.PARENT, 5, Map.of("p", "Rome")),
+                load(ScriptModel.PARENT, 4, Map.of("p", "Rome")),
+                load(ScriptModel.PARENT, 3, Map.of("p", "Rome")));
     }
 
     private static ScriptModel model(ScriptEntity entity) {

@@ -105,6 +105,25 @@ final class Simulation {
         if (round.size() == 1 && results.get(0).refusal() == null) {
             checkResult(round.get(0), results.get(0), before);
         }
+        if (round.size() == 1 && round.get(0) instanceof ScriptStep.Job) {
+            checkOneLoadEach(changesBefore);
+        }
+    }
+
+    /**
+     * A job must reach each reader in one load, even by two ways. Otherwise the reader has shown a state that was never true,
+     * which may have cost versions their surrogate keys. A relationship adds a repair, and its readers follow that too.
+     */
+    private void checkOneLoadEach(Map<String, Driver.Changes> before) {
+        for (ScriptEntity reader : history.model().readers()) {
+            if (!reader.parents().isEmpty()) {
+                return;
+            }
+            assertThat(changes.get(reader.name()).loads()
+                            - before.get(reader.name()).loads())
+                    .as("the loads of %s that one job has caused", reader.name())
+                    .isLessThanOrEqualTo(1);
+        }
     }
 
     /** A script doesn't know which keys exist, so it may correct one that doesn't, and then undo that. */

@@ -141,7 +141,10 @@ public final class TableChecker {
         // is
         // split, and so it may if the next version is merged with it.
         boolean firstStays = first.row().sk() == before.get(0).row().sk()
-                && first.version().content().equals(before.get(0).version().content());
+                && (gap == Gap.ONE_MIGRATION
+                        || first.version()
+                                .content()
+                                .equals(before.get(0).version().content()));
         if (firstStays && old.equals(before.get(0))) {
             return Stream.empty();
         }

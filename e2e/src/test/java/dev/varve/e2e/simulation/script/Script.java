@@ -123,10 +123,15 @@ public final class Script {
             steps.add(job());
         }
         ScriptModel.NAMES.stream().filter(unused -> dice.percent(40)).forEach(name -> steps.add(events(name)));
-        if (dice.percent(35)) {
+        // A correction would be refused if its property's name or SCD type changed first.
+        if (dice.percent(35) && steps.stream().noneMatch(Script::corrects)) {
             steps.add(models.changeOfTables(model));
         }
         return steps;
+    }
+
+    private static boolean corrects(ScriptStep step) {
+        return (step instanceof ScriptStep.DryRun dry ? dry.step() : step) instanceof ScriptStep.Correct;
     }
 
     private ScriptStep events(String name) {
