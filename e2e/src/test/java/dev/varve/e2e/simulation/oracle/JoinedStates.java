@@ -101,7 +101,7 @@ final class JoinedStates {
             } else if (now.isEmpty() && !states.isEmpty() && reader.marksDeletes()) {
                 states.put(time, new KeyState(states.lastEntry().getValue().values(), true));
             }
-            before = now;
+            before = now.size() > 1 ? before : now;
         }
         return states;
     }

@@ -1,5 +1,6 @@
 package dev.varve.e2e.simulation.script;
 
+import com.google.common.collect.Lists;
 import dev.varve.e2e.harness.Dice;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,6 +92,12 @@ public final class DataGenerator {
                 delivered.clear(); // a replay with a value that no longer fits would be rejected
             }
         }
+        if (!mayBePartial(entity)) {
+            // An event that was held back lacks the columns that have been added since.
+            List<String> columns = Lists.transform(entity.properties(), ScriptProperty::column);
+            delayed.removeIf(change -> change.operation() == ScriptStep.Operation.WRITE
+                    && !change.values().keySet().containsAll(columns));
+        }
         List<ScriptStep.Change> changes = new ArrayList<>();
         if (dice.percent(50)) {
             delayed.forEach(change -> changes.add(inPresentTypes(change, entity)));
@@ -125,14 +132,12 @@ public final class DataGenerator {
     }
 
     /** Varve reads a late event by the present model, so its values must have the present types. */
-    private ScriptStep.Change inPresentTypes(ScriptStep.Change change, ScriptEntity entity) {
+    private static ScriptStep.Change inPresentTypes(ScriptStep.Change change, ScriptEntity entity) {
         Map<String, @Nullable Object> values = new LinkedHashMap<>(change.values());
         entity.properties().forEach(property -> {
             Object value = values.get(property.column());
             if (value != null) {
                 values.put(property.column(), property.current(value));
-            } else if (change.operation() == ScriptStep.Operation.WRITE && !mayBePartial(entity)) {
-                values.put(property.column(), null);
             }
         });
         return new ScriptStep.Change(change.position(), change.day(), change.operation(), change.key(), values);
