@@ -111,6 +111,35 @@ class ForgetTest {
     }
 
     @Test
+    void anErasureReachesReadersWhoseKeysHaveAnotherTypeOrMoreParts(VarveClient varve) {
+        String person = fresh("person");
+        String numbered = fresh("numbered");
+        String paired = fresh("paired");
+        varve.apply("""
+                sources: [{name: core, entities: {}}]
+                entities:
+                  - {title: %1$s, properties: [{name: login, key: true}, {name: number}, {name: street}]}
+                  - title: %2$s
+                    properties: [{name: number, type: integer, key: true}, {name: street}]
+                    imports: [{name: all, source: core, from: %1$s}]
+                  - title: %3$s
+                    properties: [{name: number, key: true}, {name: street, key: true}]
+                    imports: [{name: all, source: core, from: %1$s}]
+                """.formatted(person, numbered, paired));
+        varve.load(person, "login,number,street\nann,1,Elm\nbob,2,Oak\n", day(1));
+        varve.run("wait", numbered);
+        varve.run("wait", paired);
+
+        varve.run("forget", person, "ann");
+
+        for (String reader : List.of(numbered, paired)) {
+            varve.run("wait", reader);
+            assertThat(varve.rows("SELECT street FROM cor.cor_en_%s WHERE %1$s_sk > 0".formatted(reader)))
+                    .containsExactly("Oak");
+        }
+    }
+
+    @Test
     void aNarrowerKeyThatMightLetItComeBackNeedsForce(VarveClient varve) {
         String name = fresh("agent");
         String model = "entities: [{title: " + name + ", properties: [{name: id, key: true, type: %s}]}]";

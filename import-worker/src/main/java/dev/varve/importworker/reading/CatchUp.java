@@ -189,6 +189,7 @@ public record CatchUp(
     private void erase(BatchWriter batch, ReadingTable table, Derived derived) {
         Handle transaction = batch.transaction();
         ReadObservationStore observations = new ReadObservationStore(transaction, reading);
+        derived.spans().unmarkKeysNeverStaged(batch.observations());
         observations.dropRevised(batch.number(), Optional.of(ERASED_KEYS));
         batch.list("SELECT key, 0 AS line FROM (" + ERASED_KEYS + ") erased");
         ErasedInputTable.addAll(batch, ERASED_KEYS);

@@ -80,6 +80,16 @@ final class KeySpanStore {
                 GROUP BY key""".formatted(roots, reading.id(), stagedKeys.orElse("SELECT key FROM span LIMIT 0")));
     }
 
+    /**
+     * Leaves only those keys marked as erased that are in that table of observations. The key that is spelled like a root
+     * is a guess, which may have the wrong type or too few parts, so that no load could look it up.
+     */
+    void unmarkKeysNeverStaged(String observations) {
+        handle.execute("""
+                UPDATE affected SET erased = false
+                WHERE erased AND NOT EXISTS (SELECT FROM %s WHERE key = affected.key)""".formatted(observations));
+    }
+
     /** A query of the other roots that may give an affected key. */
     String rootsBesides(String roots) {
         return """
