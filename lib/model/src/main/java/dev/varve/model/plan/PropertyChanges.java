@@ -123,6 +123,7 @@ record PropertyChanges(
                     property.scd(),
                     earlier.scd() == Scd.SCD2
                             ? lossOf("all keys are folded again from staging", earlier)
+                                    .and(correctionsThatCount(property.scd()))
                             : EntityChanges.REFOLDED.and(
                                     property.scd() == Scd.SCD2 ? "its past changes become versions" : ""));
         }
@@ -143,6 +144,11 @@ record PropertyChanges(
                     property.unknownValue(),
                     Effect.safe("only the unknown member changes"));
         }
+    }
+
+    /** A property without periods has its first or its last value, so only a correction that reaches there counts. */
+    private static String correctionsThatCount(Scd scd) {
+        return "of its corrections, only those without " + (scd == Scd.SCD0 ? "a start" : "an end") + " still count";
     }
 
     /** What a new type means for the imports that read entities; empty text if none fills the property. */

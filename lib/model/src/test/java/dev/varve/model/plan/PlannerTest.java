@@ -27,6 +27,8 @@ class PlannerTest {
             name: rating}         | name: rating}\\n      - {name: zip} | false | ADD property customer.zip | no new versions
             \\n      - {name: total, type: decimal} | \\n      - {name: Total, type: decimal} | false | CHANGE property sale.Total | stays as it is
             name: rating}         | name: rating, scd: 1}     | true  | CHANGE property customer.rating    | its children (sale) are folded again
+            name: rating}         | name: rating, scd: 1}     | true  | CHANGE property customer.rating    | corrections, only those without an end
+            name: rating}         | name: rating, scd: 0}     | true  | CHANGE property customer.rating    | corrections, only those without a start
             total, type: decimal  | total, type: decimal, scd: 1 | true | CHANGE property sale.total       | each key keeps one row
             first_name, scd: 1    | first_name                | false | CHANGE property customer.first_name | past changes become versions
             first_name, scd: 1    | first_name, scd: 0        | false | CHANGE property customer.first_name | keep their surrogate keys
