@@ -91,15 +91,14 @@ public class ExpressionTrials {
 
     public Sampled sample(Requests.Sample request) throws InterruptedException {
         Query.Sample sample = uploads.useOnce(request.upload(), file -> {
-            compile(request.expression(), null);
+            List<String> nested = compile(request.expression(), null).inputs().stream()
+                    .filter(name -> name.contains("."))
+                    .toList();
             return sources.ask(
-                    new Query.SampleFile(sources.files(request.source()), file.id(), ApiLimits.page(request.limit())),
+                    new Query.SampleFile(sources.files(request.source()), file.id(), ApiLimits.page(request.limit()), nested),
                     file.bytes());
         });
-        return tryOn(
-                request.expression(),
-                new Query.Sample(sample.lines(), withNested(request.expression(), sample.columns())),
-                Types.ALL_TEXT);
+        return tryOn(request.expression(), sample, Types.ALL_TEXT);
     }
 
     /** With no rows, this only checks the expression and its names. */

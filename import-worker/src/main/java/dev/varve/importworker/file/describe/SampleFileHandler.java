@@ -39,8 +39,11 @@ class SampleFileHandler implements QueryHandler<Query.SampleFile, Query.Sample> 
 
     @Override
     public Query.Sample answer(Query.SampleFile query, Model model) {
-        SourceFile file = uploads.file(query.upload(), query.source());
-        try (FileRowReader table = file.open(List.of())) {
+        return sample(uploads.file(query.upload(), query.source()), query);
+    }
+
+    static Query.Sample sample(SourceFile file, Query.SampleFile query) {
+        try (FileRowReader table = file.open(query.nested())) {
             List<FileRow> rows = withinOneMessage(table.batch(query.rows()));
             RowErrors errors = new RowErrors();
             for (int row = 0; row < rows.size(); row++) {

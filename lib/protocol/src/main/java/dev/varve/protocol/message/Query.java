@@ -1,5 +1,7 @@
 package dev.varve.protocol.message;
 
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.google.common.reflect.TypeToken;
@@ -101,8 +103,8 @@ public sealed interface Query<A> {
 
     record Encodings(Map<String, EventEncoding> byColumn) {}
 
-    /** A file's first rows, as text. */
-    record SampleFile(Source.Files source, long upload, int rows) implements Query<Sample> {}
+    /** A file's first rows, as text. Each of the {@code nested} names is a column too if a load would find it. */
+    record SampleFile(Source.Files source, long upload, int rows, @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> nested) implements Query<Sample> {}
 
     record SampleTable(Source.Database source, String table, int rows) implements Query<Sample> {}
 
