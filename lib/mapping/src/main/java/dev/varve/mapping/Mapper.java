@@ -209,9 +209,9 @@ public final class Mapper {
                 .toList();
     }
 
-    /** Whether a stream must remember its rows' earlier events. */
+    /** Whether a stream must remember its rows' earlier events. A removed filter leaves values that only they have. */
     public boolean needsEarlierEvents() {
-        return filter != null || !carriedInputs().isEmpty();
+        return filter != null || anImport.wasRefiltered() || !carriedInputs().isEmpty();
     }
 
     /** The first slot that holds the input as it is, or -1. */

@@ -33,7 +33,7 @@ public record ColumnUse(
     /** The id of the use by an import's {@code time} option. */
     public static final String TIME = "time";
 
-    /** Has an empty entry in {@link Import#formerColumns()} once an import's {@code where} was added or changed. */
+    /** Has an empty entry in {@link Import#formerColumns()} once an import's {@code where} was added, changed or removed. */
     public static final String WHERE = "where";
 
     private static final String WHERE_INPUT = WHERE + " input ";

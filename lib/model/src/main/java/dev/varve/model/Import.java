@@ -162,6 +162,11 @@ public record Import(
         return formerColumns.getOrDefault(use, List.of());
     }
 
+    /** Whether a stream's {@code where} was ever added, changed or removed. */
+    public boolean wasRefiltered() {
+        return formerColumns.containsKey(ColumnUse.WHERE);
+    }
+
     public Import withFormerColumns(Map<String, List<String>> columns) {
         return with(id, streamJob, from, joins, where, mappings, omit, columns);
     }

@@ -95,7 +95,8 @@ public class ExpressionTrials {
                     .filter(name -> name.contains("."))
                     .toList();
             return sources.ask(
-                    new Query.SampleFile(sources.files(request.source()), file.id(), ApiLimits.page(request.limit()), nested),
+                    new Query.SampleFile(
+                            sources.files(request.source()), file.id(), ApiLimits.page(request.limit()), nested),
                     file.bytes());
         });
         return tryOn(request.expression(), sample, Types.ALL_TEXT);

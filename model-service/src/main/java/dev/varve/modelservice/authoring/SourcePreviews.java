@@ -35,7 +35,9 @@ public class SourcePreviews {
         String from = request.from();
         if (upload != null) {
             return uploads.useOnce(
-                    upload, file -> sources.ask(new Query.SampleFile(sources.files(name), upload, ROWS, List.of()), file.bytes()));
+                    upload,
+                    file -> sources.ask(
+                            new Query.SampleFile(sources.files(name), upload, ROWS, List.of()), file.bytes()));
         }
         if (name == null || from == null) {
             throw new Refusal("Give either an upload, or a source and its table, topic or entity.");

@@ -60,8 +60,9 @@ public final class DirectIntake implements Intake {
     @Override
     public StreamWrite take(Iterator<DatedEvent> events) throws InterruptedException {
         Step step = new Step(Set.of());
-        // Expressions go to their worker in one request. Without any, small parts stay in the processor's cache.
-        Iterator<List<DatedEvent>> parts = mapper.hasExpressions()
+        // Expressions go to their worker in one request, and earlier inputs are found once a step. Without either,
+        // small parts stay in the processor's cache.
+        Iterator<List<DatedEvent>> parts = mapper.hasExpressions() || carriesInputs
                 ? Iterators.singletonIterator(ImmutableList.copyOf(events))
                 : Iterators.partition(events, Mapper.ROWS_IN_CACHE);
         while (parts.hasNext()) {
@@ -102,7 +103,7 @@ public final class DirectIntake implements Intake {
         private final LeftOutInputs leftOutInputs;
 
         Step(Set<UUID> unsettledRows) {
-            this.leftOutInputs = new LeftOutInputs(context, unsettledRows);
+            this.leftOutInputs = new LeftOutInputs(context, unsettledRows, reprocessing);
         }
 
         void add(List<DatedEvent> read) throws InterruptedException {
@@ -162,12 +163,13 @@ public final class DirectIntake implements Intake {
             List<RowOutcome> completed = uncaptured.map(lacking, rows, earlier);
             for (int i = 0; i < lacking.size(); i++) {
                 Integer index = indexes.get(lacking.get(i).eventId());
+                RowOutcome outcome = withRemedy(completed.get(i), lacking.get(i), incomplete.get(i));
                 if (index == null) {
                     batch.revise(lacking.get(i), incomplete.get(i).event().key());
                     events.add(lacking.get(i));
-                    outcomes.add(completed.get(i));
+                    outcomes.add(outcome);
                 } else {
-                    outcomes.set(index, completed.get(i));
+                    outcomes.set(index, outcome);
                 }
             }
         }
@@ -183,16 +185,38 @@ public final class DirectIntake implements Intake {
          * An input stays unstated, and with it the result, in two cases. A column that a capture left out had a value, so
          * null would be wrong. And a reprocess must not replace a result by one that is computed without a dropped column.
          * The filter needs a result, so it takes a column that was never there for null; but not a placeholder, which
-         * stands for some value.
+         * stands for some value, nor a column that the row may have stated before the filter read it.
          */
         private @Nullable String earlierInput(DatedEvent event, Incomplete incomplete, SourceInput input) {
             boolean absent = !EventRows.has(event.after(), input);
             boolean unknown = filterInputs.contains(input)
-                    ? !absent && !input.isIn(incomplete.earlierInputs())
+                    ? (!absent && !input.isIn(incomplete.earlierInputs())) || mayPrecedeFilter(event, incomplete, input)
                     : absent && reprocessing && !event.after().declaredColumns().isEmpty();
             return unknown || event.wasCapturedWithout(input)
                     ? ValueText.UNSTATED
                     : input.valueIn(incomplete.earlierInputs());
+        }
+
+        /** Whether the event lacks an input whose last value may be in an event from before the filter read it. */
+        private boolean mayPrecedeFilter(DatedEvent event, Incomplete incomplete, SourceInput input) {
+            return !reprocessing
+                    && context.streamImport().definition().wasRefiltered()
+                    && !EventRows.has(keys.row(event), input)
+                    && !event.wasCapturedWithout(input)
+                    && !FilterInputGaps.isKnown(input, incomplete.earlierInputs());
+        }
+
+        private RowOutcome withRemedy(RowOutcome outcome, DatedEvent event, Incomplete incomplete) {
+            if (outcome instanceof RowOutcome.Bad bad
+                    && filterInputs.stream().anyMatch(input -> mayPrecedeFilter(event, incomplete, input))) {
+                String reason =
+                        "%s; the row has events from before the filter read that column. Run `varve reprocess %s`"
+                                .formatted(
+                                        bad.rejection(),
+                                        context.streamImport().entity().slug());
+                return new RowOutcome.Bad(bad.key(), reason, bad.badColumns());
+            }
+            return outcome;
         }
 
         /** The outcomes from the index {@code firstRestaged} on are of events that were staged before. */

@@ -53,7 +53,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Under a filter, all of a row's inputs are kept. An event that fails it stages no values, so the fold can't fill in
  * what later ones leave out. Once a row may have failed, its events are therefore {@linkplain Incomplete#fills filled}
- * here.
+ * here, also after the filter is removed.
  */
 final class LeftOutInputs {
     /**
@@ -74,6 +74,9 @@ final class LeftOutInputs {
      */
     private static final String PASSED = "passed";
 
+    /** Stands in the place of {@link #PASSED} in an event that lacks it, with the fingerprint of the filter that it met. */
+    private static final String MET = "met";
+
     private final StreamImport streamImport;
     private final Mapper mapper;
 
@@ -86,8 +89,12 @@ final class LeftOutInputs {
     /** The names of the latter. */
     private final Set<String> plainNames;
 
-    /** Tells the import's filter from its earlier ones; null if it has none. */
+    /** Tells the import's filter from its earlier ones; empty if it was removed, and null if there never was one. */
     private final @Nullable String fingerprint;
+
+    private final boolean refiltered;
+    private final boolean reprocessing;
+    private final FilterInputGaps gaps;
 
     private final List<String> names;
     private final Map<EventId, Entry> arrived = new LinkedHashMap<>();
@@ -111,20 +118,24 @@ final class LeftOutInputs {
     private record Outdated(Stub event, Map<String, @Nullable String> earlierInputs, UUID digest) {}
 
     /** Starts a step. {@code resumedRows} are those that an earlier step had no room to finish. */
-    LeftOutInputs(IntakeContext context, Set<UUID> resumedRows) {
+    LeftOutInputs(IntakeContext context, Set<UUID> resumedRows, boolean reprocessing) {
         this.streamImport = context.streamImport();
         this.mapper = context.mapper();
         this.resumedRows = resumedRows;
         this.mostBytes = context.limits().bytes();
         String where = streamImport.definition().where();
-        this.fingerprint = where == null ? null : Integer.toHexString(where.hashCode());
+        this.refiltered = streamImport.definition().wasRefiltered();
+        this.reprocessing = reprocessing;
+        this.fingerprint = where != null ? Integer.toHexString(where.hashCode()) : refiltered ? "" : null;
         Set<SourceInput> kept = new LinkedHashSet<>(mapper.carriedInputs());
         this.slots = kept.stream().mapToInt(this::slotOf).toArray();
-        kept.addAll(where == null ? List.of() : mapper.valueInputs());
+        kept.addAll(fingerprint == null ? List.of() : mapper.valueInputs());
         this.inputs = List.copyOf(kept);
         this.names = inputs.stream().map(SourceInput::name).toList();
         this.plainNames = new HashSet<>(names);
         names.subList(0, slots.length).forEach(plainNames::remove);
+        this.gaps = new FilterInputGaps(
+                mapper.filterInputs().stream().filter(inputs::contains).toList());
     }
 
     /**
@@ -158,6 +169,7 @@ final class LeftOutInputs {
             if (fingerprint != null) {
                 lacksInputs |= !stated.keySet().containsAll(names);
                 noteVerdict(stated, ofFilter, mapped.outcome(row, null));
+                FilterInputGaps.noteLeftOut(stated, names);
             }
             byte[] record = lacksInputs && event.error() == null
                     ? event.received().record().toBytes()
@@ -177,6 +189,8 @@ final class LeftOutInputs {
             stated.put(PASSED, null);
         } else if (outcome instanceof RowOutcome.Accepted) {
             stated.put(PASSED, fingerprint);
+        } else {
+            stated.put(MET, fingerprint);
         }
     }
 
@@ -192,10 +206,11 @@ final class LeftOutInputs {
         Set<UUID> rowIds = new HashSet<>(table.lackingInputs(fresh.keySet()));
         arrived.values().stream().filter(event -> event.record() != null).forEach(event -> rowIds.add(event.rowId()));
         rowIds.addAll(resumedRows);
+        Map<String, Long> firstStaged = firstStaged(state);
         MemoryBudget.inParts(
                 List.copyOf(rowIds),
                 row -> streamImport.describeRow(),
-                (rows, budget) -> walk(histories(table, rows, fresh, budget), table));
+                (rows, budget) -> walk(histories(table, rows, fresh, budget), table, firstStaged));
         Map<EventId, Entry> stored =
                 table.entries(outdated.values().stream().map(Outdated::event).toList(), true);
         outdated.forEach((id, event) -> Optional.ofNullable(stored.get(id))
@@ -216,8 +231,31 @@ final class LeftOutInputs {
         table.replaceUnsettled(resumedRows, unsettledRows);
     }
 
-    /** Finds the earlier inputs of each event that lacks some. A replay gets those of the event that it repeats. */
-    private void walk(RowHistories<Stub> histories, StatedInputTable table) {
+    /** When the keys whose new events leave out a filter's input were first staged, if that can have been before the filter. */
+    private Map<String, Long> firstStaged(StateStore state) {
+        if (!refiltered || reprocessing) {
+            return Map.of();
+        }
+        return new StagedValueTable(state, streamImport.entity())
+                .firstStated(arrived.values().stream()
+                        .filter(event -> gaps.leavesOutAny(event.inputs()))
+                        .map(Entry::key)
+                        .distinct()
+                        .toList());
+    }
+
+    /** Whether a row's first kept event is also the first that the import has read of it. */
+    private boolean beginsRow(Entry event, Map<String, Long> firstStaged) {
+        return !refiltered
+                || (event.formerRowId() == null
+                        && event.header().time() < firstStaged.getOrDefault(event.key(), Long.MAX_VALUE));
+    }
+
+    /**
+     * Finds the earlier inputs of each event that lacks some. A replay gets those of the event that it repeats. Another
+     * filter applies from then on, so it is no reason to map a stored event again unless a new one comes before that.
+     */
+    private void walk(RowHistories<Stub> histories, StatedInputTable table, Map<String, Long> firstStaged) {
         List<Stub> inOrder = Lists.transform(histories.inOrder(), ordered -> Objects.requireNonNull(ordered.event()));
         Set<EventId> counted = inOrder.stream().map(Stub::eventId).collect(Collectors.toSet());
         ListMultimap<@Nullable UUID, Stub> replays = ArrayListMultimap.create();
@@ -229,12 +267,30 @@ final class LeftOutInputs {
                         inOrder, event -> 100L * inputs.size() + event.inputBytes(), events -> inputsOf(events, table))
                 .iterator();
 
+        Set<@Nullable UUID> changedRows = new HashSet<>(resumedRows);
+
         histories.<Map<String, @Nullable String>>carryValues((ordered, earlier) -> {
             Stub event = Objects.requireNonNull(ordered.event());
-            Map<String, @Nullable String> stated = statedInputs.next();
+            Map<String, @Nullable String> noted = statedInputs.next();
+            Map<String, @Nullable String> stated = noted;
             // Sorted, since their digest is made from their JSON.
             Map<String, @Nullable String> values = new TreeMap<>(earlier == null ? Map.of() : earlier);
-            boolean mayHaveFailed = fingerprint != null && earlier != null && !fingerprint.equals(earlier.get(PASSED));
+            if (fingerprint != null) {
+                Entry own = arrived.get(event.eventId());
+                if (own != null && (reprocessing || (earlier == null && beginsRow(own, firstStaged)))) {
+                    gaps.noteNeverStated(own.inputs());
+                }
+                FilterInputGaps.carryNeverStated(own == null ? noted : own.inputs(), values);
+                stated = FilterInputGaps.withoutNotes(noted);
+                stated.remove(MET);
+            }
+            if (refiltered && (arrived.containsKey(event.eventId()) || changedRows.contains(event.formerRowId()))) {
+                changedRows.add(event.rowId());
+            }
+            boolean due = !refiltered || changedRows.contains(event.rowId());
+            boolean mayHaveFailed = fingerprint != null
+                    && ((earlier != null && !fingerprint.equals(earlier.get(PASSED)))
+                            || !fingerprint.equals(noted.getOrDefault(MET, fingerprint)));
             if (event.lacksInputs()) {
                 Map<String, @Nullable String> lacking = new TreeMap<>(values);
                 lacking.keySet().removeAll(stated.keySet());
@@ -244,8 +300,15 @@ final class LeftOutInputs {
                     lacking.remove(PASSED);
                     lacking.keySet().removeAll(plainNames);
                 }
-                mapWith(event, lacking);
-                replays.removeAll(event.header().digest()).forEach(replay -> mapWith(replay, lacking));
+                if (due) {
+                    mapWith(event, lacking);
+                }
+                replays.removeAll(event.header().digest()).stream()
+                        .filter(replay -> due || arrived.containsKey(replay.eventId()))
+                        .forEach(replay -> mapWith(replay, lacking));
+            }
+            if (refiltered) {
+                gaps.forgetUnread(noted, values);
             }
             values.putAll(stated);
             if (mayHaveFailed) {
@@ -337,6 +400,9 @@ final class LeftOutInputs {
      * added, may have stated a property that holds the same column.
      */
     private void fillFromStaging(StateStore state) {
+        if (refiltered) {
+            incomplete.forEach(this::fillFromProperties);
+        }
         Map<String, List<Incomplete>> open = incomplete.stream()
                 .filter(each -> !unknown(each).isEmpty())
                 .sorted(Comparator.comparingLong(each -> each.event().header().time()))
@@ -346,6 +412,17 @@ final class LeftOutInputs {
                     .forEachPast(
                             List.copyOf(open.keySet()),
                             (key, past) -> fillFrom(past, Objects.requireNonNull(open.get(key))));
+        }
+    }
+
+    /** Staging lacks what a row stated while it failed an earlier filter, so a property's kept input goes before it. */
+    private void fillFromProperties(Incomplete each) {
+        for (SourceInput input : unknown(each)) {
+            SourceInput ofProperty =
+                    mapper.inputsOfSlot(slots[inputs.indexOf(input)]).get(0);
+            if (ofProperty.isIn(each.earlierInputs())) {
+                each.earlierInputs().put(input.name(), ofProperty.valueIn(each.earlierInputs()));
+            }
         }
     }
 

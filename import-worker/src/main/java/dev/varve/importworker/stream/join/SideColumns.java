@@ -78,7 +78,7 @@ record SideColumns(List<RenamedColumn> renamed, List<Mapping.Column> remapped) {
     private static boolean isRemapped(ColumnUse use, Import definition) {
         Integer property = use.property();
         return property == null
-                ? use.isOfWhere() && definition.formerColumns().containsKey(ColumnUse.WHERE)
+                ? use.isOfWhere() && definition.wasRefiltered()
                 : definition.formerColumns().containsKey(ColumnUse.propertyId(property));
     }
 }

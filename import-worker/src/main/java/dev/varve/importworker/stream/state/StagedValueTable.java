@@ -65,6 +65,20 @@ public record StagedValueTable(StateStore state, Entity entity) {
                 .collect(Collectors.toMap(StagedEvent::event, StagedEvent::passed, Boolean::logicalOr));
     }
 
+    /** For those of the keys whose values this import has staged, the earliest time of them. */
+    public Map<String, Long> firstStated(List<String> keys) {
+        if (keys.isEmpty() || !StagedObservationStore.hasObservations(state.handle(), entity.id())) {
+            return Map.of();
+        }
+        return state.query("SELECT key, min(micros) AS time FROM (%s) latest WHERE kind = %d GROUP BY key"
+                        .formatted(
+                                latestObservations(entity.id(), "import_id = :import AND key = ANY(:keys)"),
+                                Observation.Kind.STATED.code()))
+                .bindArray("keys", String.class, keys)
+                .map((row, context) -> Map.entry(row.getString("key"), row.getLong("time")))
+                .collectToMap(Map.Entry::getKey, Map.Entry::getValue);
+    }
+
     private List<StagedEvent> find(List<EventId> events, List<String> keys) {
         if (!StagedObservationStore.hasObservations(state.handle(), entity.id())) {
             return List.of();

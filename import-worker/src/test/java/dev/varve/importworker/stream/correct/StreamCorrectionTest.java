@@ -19,7 +19,7 @@ import dev.varve.protocol.message.Order;
 import dev.varve.protocol.message.Task;
 import java.util.List;
 
-/** Retries, with all batches marked as loaded so that a rehearsal need not wait. */
+/** Retries and reprocessing, with all batches marked as loaded so that a rehearsal need not wait. */
 class StreamCorrectionTest {
     private static final long JOB = 99;
 
@@ -54,7 +54,34 @@ class StreamCorrectionTest {
         assertThat(stream.rejects()).isEmpty();
     }
 
+    @AtEachBatchSize
+    void aReprocessLetsAnAddedFilterJudgeRowsThatLeaveItsColumnOut(TestBatchSize size) throws InterruptedException {
+        TestStream unfiltered = new TestStream(size, BY_ID, "");
+        unfiltered.feed(
+                CUSTOMER.write(1, "id", 1, "city", "Oslo", "status", "open"),
+                CUSTOMER.write(1, "id", 2, "city", "Graz"));
+        TestStream stream = unfiltered.changedTo("where: '`status` != \"closed\"'");
+        stream.feed(CUSTOMER.write(2, "id", 1, "city", "Rome"), CUSTOMER.write(2, "id", 2, "city", "Linz"));
+        assertThat(stream.rejects()).hasSize(2);
+
+        correct(stream, stream.model, false, Purpose.REPROCESSING, all -> all.remap(stream.records(), Long.MIN_VALUE));
+        stream.feed(CUSTOMER.write(3, "id", 2, "city", "Wien"));
+
+        assertThat(stream.history()).containsExactly("1|Oslo", "1|Rome @2", "2|Graz", "2|Linz @2", "2|Wien @3");
+        assertThat(stream.rejects()).isEmpty();
+    }
+
+    private interface Remapping {
+        long read(EventRemapper remapper) throws InterruptedException;
+    }
+
     private static void retry(TestStream stream, Model mended, TestBatchSize size, boolean dryRun)
+            throws InterruptedException {
+        RecordBatchSize records = new RecordBatchSize(size.records(), 1 << 20);
+        correct(stream, mended, dryRun, Purpose.NEW_EVENTS, remapper -> remapper.remapRejects(records));
+    }
+
+    private static void correct(TestStream stream, Model mended, boolean dryRun, Purpose purpose, Remapping remapping)
             throws InterruptedException {
         stream.staging.execute("UPDATE cor.entity SET loaded_batch = 1000");
         StreamImport anImport = StreamImport.all(mended).get(0);
@@ -70,8 +97,8 @@ class StreamCorrectionTest {
                 anImport.entity(),
                 List.of(anImport))) {
             correction.begin();
-            EventRemapper remapper = new EventRemapper(correction, stream.pipelines, anImport, Purpose.NEW_EVENTS, job);
-            long read = remapper.remapRejects(new RecordBatchSize(size.records(), 1 << 20));
+            EventRemapper remapper = new EventRemapper(correction, stream.pipelines, anImport, purpose, job);
+            long read = remapping.read(remapper);
             remapper.finish();
             correction.commit(JOB, dryRun, read);
         }

@@ -133,6 +133,78 @@ class FilteredEventsTest {
         assertThat(stream.rejects()).isEmpty();
     }
 
+    @AtEachBatchSize
+    void anAddedFilterRejectsWhatItCannotJudge(TestBatchSize size) throws InterruptedException {
+        TestStream unfiltered = new TestStream(size, BY_ID, "");
+        unfiltered.feed(CUSTOMER.write(1, "id", 1, "city", "Oslo", "status", "open", "land", "NO"));
+        TestStream stream = unfiltered.changedTo("where: '(`status` == \"open\") & (`land` != \"CH\")'");
+
+        stream.feed(
+                CUSTOMER.write(2, "id", 1, "city", "Rome", "land", "IT"), CUSTOMER.write(3, "id", 1, "city", "Bern"));
+        assertThat(stream.history()).containsExactly("1|Oslo");
+        assertThat(stream.rejects())
+                .hasSize(2)
+                .allSatisfy(reason -> assertThat(reason).contains("'status'", "`varve reprocess customer`"));
+
+        stream.feed(CUSTOMER.write(4, "id", 1, "status", "open"));
+        assertThat(stream.history()).containsExactly("1|Oslo", "1|Bern @4");
+    }
+
+    @AtEachBatchSize
+    void aColumnThatARowHasNeverStatedIsNullUnderALaterFilterToo(TestBatchSize size) throws InterruptedException {
+        TestStream first = new TestStream(size, BY_ID, "where: '`gone`.isna()'");
+        first.feed(CUSTOMER.write(1, "id", 1, "city", "Oslo"));
+        TestStream stream = first.changedTo("where: '`gone` != \"yes\"'");
+
+        stream.feed(CUSTOMER.write(1, "id", 2, "city", "Graz"), CUSTOMER.write(2, "id", 2, "city", "Linz"));
+        stream.feed(CUSTOMER.write(3, "id", 1, "city", "Rome"), CUSTOMER.write(3, "id", 2, "city", "Wien"));
+
+        assertThat(stream.history()).containsExactly("1|Oslo", "1|Rome @3", "2|Graz", "2|Linz @2", "2|Wien @3");
+        assertThat(stream.rejects()).isEmpty();
+    }
+
+    @AtEachBatchSize
+    void aRemovedFilterGivesBackWhatWasStatedMeanwhileAndLeavesThePast(TestBatchSize size) throws InterruptedException {
+        TestStream filtered = new TestStream(size, BY_ID, OPEN);
+        filtered.feed(
+                CUSTOMER.write(1, "id", 1, "city", "Oslo", "status", "open"),
+                CUSTOMER.write(2, "id", 1, "status", "closed"),
+                CUSTOMER.write(3, "id", 1, "city", "Rome"));
+        TestStream stream = filtered.changedTo("");
+
+        stream.feed(CUSTOMER.write(4, "id", 1, "status", "closed"));
+
+        assertThat(stream.history()).containsExactly("1|Oslo", "1|Oslo deleted @2", "1|Rome @4");
+    }
+
+    @Test
+    void aFilterThatComesBackDoesNotJudgeByAValueFromItsFirstTime() throws InterruptedException {
+        TestStream first = new TestStream(TestBatchSize.DEFAULT, BY_ID, OPEN);
+        first.feed(CUSTOMER.write(1, "id", 1, "city", "Oslo", "status", "closed"));
+        TestStream unfiltered = first.changedTo("");
+        unfiltered.feed(CUSTOMER.write(2, "id", 1, "city", "Rome", "status", "open"));
+        TestStream stream = unfiltered.changedTo(OPEN);
+
+        stream.feed(CUSTOMER.write(3, "id", 1, "city", "Bern"));
+
+        assertThat(stream.current()).containsExactly("1|Rome");
+        assertThat(stream.rejects()).singleElement().asString().contains("varve reprocess");
+    }
+
+    @Test
+    void anotherFilterJudgesByWhatAPropertyWasGivenWhileTheRowFailed() throws InterruptedException {
+        String entity = "properties: [{name: id, type: integer, key: true}, {name: city}, {name: n, type: integer}]";
+        TestStream first = new TestStream(TestBatchSize.DEFAULT, entity, OPEN);
+        first.feed(
+                CUSTOMER.write(1, "id", 1, "city", "Oslo", "n", 1, "status", "open"),
+                CUSTOMER.write(2, "id", 1, "n", 9, "status", "closed"));
+        TestStream stream = first.changedTo("where: '`n` > 5'");
+
+        stream.feed(CUSTOMER.write(3, "id", 1, "city", "Rome"));
+
+        assertThat(stream.history()).containsExactly("1|Oslo|1", "1|Oslo|1 deleted @2", "1|Rome|9 @3");
+    }
+
     private static Sent ofLine(int line, Sent event) {
         RawRecord record = event.record();
         byte[] key = Json.write(row("id", 1, "line", line)).getBytes(UTF_8);

@@ -59,6 +59,7 @@ import javax.sql.DataSource;
 import org.apache.kafka.common.TopicPartition;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /**
@@ -92,12 +93,13 @@ public final class TestStream {
     public final PipelineFactory pipelines = Shared.PIPELINES;
     public final StreamStore store = new StreamStore(Shared.DATABASE);
     public final StreamImport streamImport;
-    final Model model;
+    public final Model model;
     final EventPipeline pipeline;
     final BatchStager stager;
 
     private final Jdbi jdbi = Shared.DATABASE.jdbi();
     private final TestBatchSize size;
+    private final String entity;
 
     /** Each partition, at the offset where it ends. */
     private final Map<TopicPartition, SourcePartition> ends = new HashMap<>();
@@ -107,10 +109,20 @@ public final class TestStream {
 
     /** For the parameters, see {@link #model}. */
     public TestStream(TestBatchSize size, String entity, String importSettings) {
+        this(size, entity, model(entity, importSettings), null);
+    }
+
+    private TestStream(TestBatchSize size, String entity, Model model, @Nullable TestStream before) {
         this.size = size;
-        this.model = model(entity, importSettings);
+        this.entity = entity;
+        this.model = model;
         this.streamImport = StreamImport.all(model).get(0);
-        replaceEarlierStream();
+        if (before == null) {
+            replaceEarlierStream();
+        } else {
+            ends.putAll(before.ends);
+            sent.addAll(before.sent);
+        }
         StateAccess state = StateAccess.stored(jdbi, streamImport.id());
         this.pipeline = pipelines.of(streamImport, Purpose.NEW_EVENTS, state, () -> {}, size.limits());
         this.stager = new BatchStager(
@@ -121,10 +133,25 @@ public final class TestStream {
 
     /** {@code entity} and {@code importSettings} are YAML entries of the entity and of its import. */
     public static Model model(String entity, String importSettings) {
-        return TestModels.of("""
+        return TestModels.of(modelFile(entity, importSettings));
+    }
+
+    private static String modelFile(String entity, String importSettings) {
+        return """
                 sources: [{name: shop, kafka: {format: debezium}}]
                 entities: [{title: Customer, %s, imports: [{name: live, source: shop, from: customer, %s}]}]
-                """.formatted(entity, importSettings));
+                """.formatted(entity, importSettings);
+    }
+
+    /** The same stream from here on, with other settings of its import. */
+    public TestStream changedTo(String importSettings) {
+        Model next = TestModels.plan(model, modelFile(entity, importSettings)).next();
+        return new TestStream(size, entity, next.withVersion(model.version()), this);
+    }
+
+    /** All records so far. */
+    public List<ReceivedRecord> records() {
+        return List.copyOf(sent);
     }
 
     /** Day 1 is the first of January 2026. */

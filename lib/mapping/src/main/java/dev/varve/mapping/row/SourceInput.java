@@ -42,10 +42,13 @@ public record SourceInput(Mapping.Column column, ValueType type, List<String> fo
         return nameIn(values).isPresent();
     }
 
+    /** Its {@link #name()}, and then those under which it may have been stored before. */
+    public Stream<String> storedNames() {
+        return Stream.concat(Stream.of(name()), underAnyName().names().stream().map(this::name));
+    }
+
     private Optional<String> nameIn(Map<String, @Nullable String> values) {
-        return Stream.concat(Stream.of(name()), underAnyName().names().stream().map(this::name))
-                .filter(values::containsKey)
-                .findFirst();
+        return storedNames().filter(values::containsKey).findFirst();
     }
 
     private String name(String columnNames) {

@@ -92,7 +92,7 @@ final class FormerColumns {
     }
 
     private void compareFilters(@Nullable String old, @Nullable String next) {
-        if (next != null && (!next.equals(old) || before.formerColumns().containsKey(ColumnUse.WHERE))) {
+        if (!Objects.equals(old, next) || before.wasRefiltered()) {
             found.put(ColumnUse.WHERE, List.of());
         }
         if (old != null && next != null) {

@@ -1,9 +1,9 @@
 package dev.varve.protocol.message;
 
-import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.reflect.TypeToken;
 import dev.varve.model.Entity;
 import dev.varve.model.Import;
@@ -104,7 +104,11 @@ public sealed interface Query<A> {
     record Encodings(Map<String, EventEncoding> byColumn) {}
 
     /** A file's first rows, as text. Each of the {@code nested} names is a column too if a load would find it. */
-    record SampleFile(Source.Files source, long upload, int rows, @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> nested) implements Query<Sample> {}
+    record SampleFile(
+            Source.Files source,
+            long upload,
+            int rows,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> nested) implements Query<Sample> {}
 
     record SampleTable(Source.Database source, String table, int rows) implements Query<Sample> {}
 
