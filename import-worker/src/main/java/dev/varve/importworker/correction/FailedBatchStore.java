@@ -14,8 +14,9 @@ import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /** Reads the load service's failures and the batches that they name, and records which failures are answered. */
 record FailedBatchStore(Handle handle) {
-    /** {@code undo} tells the batch of an undo from that of a retry or reprocess, which is of the same kind. */
-    record FailedBatch(StagedBatch.Kind kind, boolean dryRun, boolean rehearsal, boolean undo) {}
+    /** {@code undo} tells the batch of an undo from that of a retry or reprocess, which is of the same kind. {@code laterStep} says
+     * that its job has loaded a batch before, as a resync does. */
+    record FailedBatch(StagedBatch.Kind kind, boolean dryRun, boolean rehearsal, boolean undo, boolean laterStep) {}
 
     /** There are none until a load service has started and created its view. */
     List<LoadFailure> unanswered() {
@@ -60,7 +61,9 @@ record FailedBatchStore(Handle handle) {
     FailedBatch lastBatchOf(LoadFailure failure) {
         return handle.select("""
                         SELECT kind, dry_run, rehearsal,
-                               number IN (SELECT batch FROM stg.undo u WHERE u.entity = b.entity) AS undo
+                               number IN (SELECT batch FROM stg.undo u WHERE u.entity = b.entity) AS undo,
+                               EXISTS (SELECT FROM stg.batch e
+                                       WHERE e.job = b.job AND e.number < b.number AND NOT e.dry_run) AS later_step
                         FROM stg.batch b WHERE entity = ? AND number = ?""", failure.entity(), failure.lastBatch())
                 .map(ConstructorMapper.of(FailedBatch.class))
                 .one();

@@ -151,6 +151,9 @@ record LoadFailureHandler(StagingDatabase database, Staging staging, StreamStore
         if (!batch.dryRun() && batch.kind() == StagedBatch.Kind.CORRECTION && !batch.undo()) {
             return "The table is as it was. Mend the cause, and run `varve reprocess " + entity.slug() + "`.";
         }
+        if (batch.laterStep()) {
+            return "What the job had mended before this stays. Mend the cause, and run the job again.";
+        }
         return "Nothing was changed. Mend the cause, and run the job again.";
     }
 }

@@ -265,8 +265,9 @@ public class CorrectionJobs {
         for (Entity child : model.entities()) {
             for (Relationship relationship : child.relationships()) {
                 if (relationship.to().equals(entity.slug())) {
-                    notes.add("Rows of " + child.slug() + " keep the key in " + String.join(", ", relationship.via())
-                            + "; their references become -1.");
+                    String which = readers.contains(child) ? " that outlast the erasure" : "";
+                    notes.add("Rows of " + child.slug() + which + " keep the key in "
+                            + String.join(", ", relationship.via()) + "; their references become -1.");
                 }
             }
         }
