@@ -43,10 +43,20 @@ final class Replica {
         app.kill();
     }
 
+    /** A service exits if PostgreSQL goes away while it checks its migrations. It is then started again, as Kubernetes would. */
     void restart() {
-        life.incrementAndGet();
-        app = start();
-        awaitStart();
+        for (int attempt = 1; ; attempt++) {
+            life.incrementAndGet();
+            app = start();
+            try {
+                awaitStart();
+                return;
+            } catch (AssertionError exited) {
+                if (attempt == 3 || !app.console().contains("org.flywaydb.core")) {
+                    throw exited;
+                }
+            }
+        }
     }
 
     void freeze() throws IOException, InterruptedException {
