@@ -97,6 +97,7 @@ class ForgetTest {
         varve.run("undo", mistake.path("id"));
         varve.run("wait");
         assertThat(holders(varve, street)).contains("cor.cor_en_" + wide, "cor.cor_en_" + mart);
+        varve.database().execute("ANALYZE stg.batch_part, cor.cor_en_%s, cor.cor_en_%s".formatted(wide, mart));
 
         varve.run("forget", person, login);
         varve.run("wait");

@@ -36,6 +36,9 @@ public final class UserViewStore {
             coalesce(strpos(r.ev_action::text, format(:wholeRow, c.reltype)) > 0, false) whole
             WHERE c.oid = to_regclass(:relation) AND d.deptype = 'n' AND d.classid <> 'pg_constraint'::regclass
               AND o.identity IS NOT NULL -- it is null for what has just been dropped
+              AND NOT (:dropped AND EXISTS ( -- such as a trigger, which goes with its table
+                  SELECT FROM pg_depend part
+                  WHERE (part.classid, part.objid, part.refobjid) = (d.classid, d.objid, c.oid) AND part.deptype IN ('a', 'i')))
               AND NOT EXISTS (
                   SELECT FROM unnest(:own) name
                   WHERE coalesce(r.ev_class, d.objid) IN (to_regclass(name), to_regprocedure(name || '(timestamp)')))
@@ -72,9 +75,9 @@ public final class UserViewStore {
         Map<SchemaChange, List<UsedRelation>> relations = new LinkedHashMap<>();
         for (SchemaChange change : changes) {
             if (change instanceof SchemaChange.AlterTable alter && new AlterTableSql(alter).changesViews()) {
-                relations.put(change, relations(new EntityTable(alter.before())));
+                relations.put(change, relations(new EntityTable(alter.before()), false));
             } else if (change instanceof SchemaChange.DropTable) {
-                relations.put(change, relations(new EntityTable(change.table())));
+                relations.put(change, relations(new EntityTable(change.table()), true));
             }
         }
         return new UserViews(relations);
@@ -87,7 +90,7 @@ public final class UserViewStore {
     public List<String> latecomers(UserViews before) {
         return before.relations().keySet().stream()
                 .filter(SchemaChange.AlterTable.class::isInstance)
-                .flatMap(change -> relations(new EntityTable(change.table())).stream())
+                .flatMap(change -> relations(new EntityTable(change.table()), false).stream())
                 .flatMap(relation -> relation.uses().stream())
                 .filter(use -> use.column() != null && use.column().startsWith(RetiredViewSql.GONE))
                 .map(use -> UserViews.sentence(
@@ -97,7 +100,7 @@ public final class UserViewStore {
     }
 
     /** The retired views come first, then the live ones, then the table. Readers lock them in that order too. */
-    private List<UsedRelation> relations(EntityTable table) {
+    private List<UsedRelation> relations(EntityTable table, boolean dropped) {
         List<Name> names = new ArrayList<>();
         List<String> suffixed = handle.createQuery("""
                         SELECT relname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
@@ -116,7 +119,12 @@ public final class UserViewStore {
                 .toList();
         return names.stream()
                 .map(name -> new UsedRelation(
-                        name.name(), name.live(), name.retired(), name.function(), columns(name), uses(name, own)))
+                        name.name(),
+                        name.live(),
+                        name.retired(),
+                        name.function(),
+                        columns(name),
+                        uses(name, own, dropped)))
                 .toList();
     }
 
@@ -138,10 +146,11 @@ public final class UserViewStore {
                 .list();
     }
 
-    private List<UsedRelation.Use> uses(Name relation, List<String> own) {
+    private List<UsedRelation.Use> uses(Name relation, List<String> own, boolean dropped) {
         List<Dependency> dependencies = handle.createQuery(USES)
                 .bind("relation", relation.name())
                 .bind("function", relation.function())
+                .bind("dropped", dropped)
                 .bind("wholeRow", ":varattno 0 :vartype %s ")
                 .bindArray("own", String.class, own)
                 .mapTo(Dependency.class)
