@@ -108,6 +108,7 @@ class ImportEditorTest {
                 .getByLabel("File to preview")
                 .first()
                 .setInputFiles(csv("people.csv", "id,city,active\n1,Oslo,TRUE\n2,Rome,false\n"));
+        user.sees("2 rows would load");
         Locator filter = user.page.locator("#where");
 
         filter.fill("`active`");
